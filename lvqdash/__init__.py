@@ -1,0 +1,14 @@
+"""The statistical physics of prototype learning.
+
+The names here are the public interface; the modules beneath may change from release to release.
+"""
+
+from lvqdash.scenario.base import ScenarioError
+from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.learner import Rule
+from lvqdash.scenario.parameters import Schedule
+from lvqdash.tasks import run
+from lvqdash.version import __version__
+
+__all__ = ["Cluster", "Dynamics", "Rule", "ScenarioError", "Schedule", "__version__", "run"]

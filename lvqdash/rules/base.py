@@ -1,0 +1,102 @@
+"""What a learning rule consists of."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
+
+from lvqdash.kernels import Flags, Floats, kernel
+
+
+class Averaging(IntEnum):
+    """Which kernel takes a rule's Gaussian averages, and what it makes of the rule's parameter."""
+
+    STEPS = 0  # f is constant on each region; the parameter, if any, is the widest gap on the region's first edge
+    RANKS = 1  # the regions hold ranks, which become exp(−rank/parameter), normalised
+    BELL = 2  # a Gaussian window, as wide as the parameter, replaces each region's first edge
+    SOFTMAX = 3  # the likelihood ratio of a mixture whose variance is the parameter
+
+
+class Region(NamedTuple):
+    """Where d_near < d_far for each of K − 1 edges (near, far), and the value of f there."""
+
+    edges: Sequence[tuple[int, int]]
+    f: Sequence[float]
+
+
+@dataclass(frozen=True)
+class LearningRule:
+    """To add a rule, make one of these in a module of its own and list it in `RULES`.
+
+    The rule is stated twice, and tests hold one against the other: `modulate` for one example, and `regions` for
+    the theory's averages.
+    """
+
+    name: str
+    title: str
+    summary: str
+    formula: str
+    """f, in TeX."""
+    modulate: Callable[[Floats, Flags, float, Floats], None]
+    """(distances, which prototypes have the example's label, parameter, f): sets the non-zero entries of f."""
+    regions: Callable[[Sequence[bool]], Iterator[Region]]
+    """The regions in which f is not zero, given which prototypes have the example's label."""
+    averaging: Averaging = Averaging.STEPS
+    parameter: str | None = None
+    """The key of its parameter in a scenario's `rule`."""
+    supervised: bool = True
+    window: float = 0.0
+    """The half-width in d_J − d_W of the window as drawn, in units of the parameter."""
+    cost: str = ""
+    """The cost per example that it descends, in TeX."""
+    title_with_window: str = ""
+
+    @property
+    def soft(self) -> bool:
+        """Whether the parameter also scales the step, so that η/parameter is the rate that matters."""
+        return self.averaging in (Averaging.BELL, Averaging.SOFTMAX)
+
+
+def only(count: int, values: dict[int, float]) -> list[float]:
+    return [values.get(S, 0.0) for S in range(count)]
+
+
+def nearer_than(S: int, others: Sequence[int]) -> list[tuple[int, int]]:
+    return [(S, T) for T in others if T != S]
+
+
+def winner_regions(values: Sequence[float]) -> Iterator[Region]:
+    """The nearest prototype S gets values[S]."""
+    K = len(values)
+    return (Region(nearer_than(S, range(K)), only(K, {S: value})) for S, value in enumerate(values) if value)
+
+
+def mistake_regions(right: Sequence[bool]) -> Iterator[Region]:
+    """For each nearest right J and nearest wrong W: d_W < d_J, with f_J = +1 and f_W = −1."""
+    rights = [S for S, is_right in enumerate(right) if is_right]
+    wrongs = [S for S, is_right in enumerate(right) if not is_right]
+    for J in rights:
+        for W in wrongs:
+            edges = [(W, J), *nearer_than(J, rights), *nearer_than(W, wrongs)]
+            yield Region(edges, only(len(right), {J: 1.0, W: -1.0}))
+
+
+@kernel
+def nearest(d: Floats, excluded: int) -> int:
+    best = -1
+    for S in range(len(d)):
+        if excluded != S and (best < 0 or d[S] < d[best]):
+            best = S
+    return best
+
+
+@kernel
+def nearest_right_and_wrong(d: Floats, right: Flags) -> tuple[int, int]:
+    J = W = -1
+    for S in range(len(d)):
+        if right[S]:
+            if J < 0 or d[S] < d[J]:
+                J = S
+        elif W < 0 or d[S] < d[W]:
+            W = S
+    return J, W

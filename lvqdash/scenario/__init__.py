@@ -1,0 +1,23 @@
+"""Scenarios: typed, frozen and validated input."""
+
+from collections.abc import Mapping
+
+from lvqdash.scenario.base import ScenarioError, choose, quoted
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
+
+TASKS: dict[str, type[Scenario]] = {"dynamics": Dynamics}
+
+
+def read_scenario(fields: object) -> Scenario:
+    """The typed scenario for a dict, of the class that its `task` names."""
+    if isinstance(fields, tuple(TASKS.values())):
+        return fields
+    if not isinstance(fields, Mapping):
+        raise ScenarioError(f"a scenario must be a table of keys, such as clusters and rule, not {quoted(fields)}")
+    task = next((value for key, value in fields.items() if str(key).strip().lower() == "task"), None)
+    try:
+        model = TASKS[choose("dynamics" if task is None else task, TASKS)]
+    except ScenarioError as error:
+        raise error.within("task") from None
+    return model.read(fields)

@@ -1,0 +1,160 @@
+"""The keys of every scenario: the clusters, the prototypes and a sweep."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import cycle, islice
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BeforeValidator, model_validator
+
+from lvqdash.kernels import Floats
+from lvqdash.scenario.base import Label, Model, ScenarioError, counted, number, quoted, text, whole_number, within
+from lvqdash.scenario.parameters import Parameter, Schedule
+from lvqdash.theory.model import Mixture
+
+FORMAT_VERSION = 1
+MOST_CLUSTERS = 12
+MOST_PROTOTYPES = 3
+MOST_POINTS = 10_000
+ROUNDING = 1e-6
+"""How far a sum of priors or a matrix may miss its constraint, since people round what they type."""
+
+Matrix = Annotated[
+    tuple[Annotated[tuple[Annotated[float, within(-1e12, 1e12)], ...], counted(1, MOST_CLUSTERS)], ...],
+    counted(1, MOST_CLUSTERS),
+]
+
+
+def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: str) -> Floats:
+    if len(matrix) != rows or any(len(row) != columns for row in matrix):
+        raise ScenarioError(f"must have {rows} rows of {columns} numbers: {meaning}", key)
+    return np.array(matrix)
+
+
+def symmetric(matrix: Floats, key: str) -> Floats:
+    gap = np.abs(matrix - matrix.T) / (1 + np.abs(matrix))
+    if gap.max() > ROUNDING:
+        i, j = np.unravel_index(gap.argmax(), gap.shape)
+        raise ScenarioError(f"must be symmetric, but has {matrix[i, j]:g} opposite {matrix[j, i]:g}", key)
+    return (matrix + matrix.T) / 2
+
+
+class Cluster(Model):
+    p: Annotated[float | Schedule, Parameter(
+        "Prior", "p", "The share of the examples that come from this cluster. The others adjust, to sum to 1.",
+        limits=(0, 1), slider=(0.01, 0.99), step=0.01, schedule=True,
+    )]  # fmt: skip
+    v: Annotated[float, Parameter(
+        "Variance", "v", "The cluster's variance in each of the N directions.", limits=(1e-4, 1e4), slider=(0.1, 10),
+    )] = 1.0  # fmt: skip
+    ell: Annotated[float, Parameter(
+        "Separation", "ℓ", "The distance of a cluster's centre from the origin; the larger, the easier the problem.",
+        limits=(0, 1000), slider=(0, 5), step=0.05,
+    )] = 1.0  # fmt: skip
+    label: Label | None = None
+
+
+def _axis_value(value: object) -> float | None:
+    return None if value is None else number(value, -1e12, 1e12)
+
+
+class Axis(Model):
+    """One axis of a sweep. A null value leaves the key out, as for a rule without a window."""
+
+    key: Annotated[str, text(60)]
+    values: Annotated[tuple[Annotated[float | None, BeforeValidator(_axis_value)], ...], counted(1, MOST_POINTS)]
+
+
+def _version(value: object) -> int:
+    if whole_number(value, 1, 10**6) > FORMAT_VERSION:
+        raise ScenarioError(f"this release reads format {FORMAT_VERSION}, not {quoted(value)}; update lvqdash")
+    return FORMAT_VERSION
+
+
+class Scenario(Model):
+    """What to compute. Each task has a subclass."""
+
+    version: Annotated[int, BeforeValidator(_version)] = FORMAT_VERSION
+    task: str
+    clusters: Annotated[tuple[Cluster, ...], counted(1, MOST_CLUSTERS)]
+    overlaps: Matrix | None = None
+    prototypes: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)] | None = None
+    K: Annotated[int | None, Parameter(
+        "Prototypes", "K", "How many prototypes compete for the examples.",
+        limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
+    )] = None  # fmt: skip
+    sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = None
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(fields.get("sweep"), (Mapping, Axis)):
+            fields["sweep"] = [fields["sweep"]]
+        if isinstance(fields.get("sweep"), (list, tuple)) and not fields["sweep"]:
+            del fields["sweep"]
+        return fields
+
+    @model_validator(mode="after")
+    def _check_data(self) -> Self:
+        scheduled = [index for index, cluster in enumerate(self.clusters) if isinstance(cluster.p, Schedule)]
+        total = sum(cluster.p for cluster in self.clusters if not isinstance(cluster.p, Schedule))
+        if len(scheduled) > 1:
+            raise ScenarioError("only one prior may follow a schedule; the others rescale", f"clusters.{scheduled[1]}.p")
+        if scheduled and not total:
+            raise ScenarioError("a schedule needs another cluster with a prior above 0", f"clusters.{scheduled[0]}.p")
+        if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
+            raise ScenarioError(f"the priors p must sum to 1, not {total:.7g}", "clusters")
+        if self.prototypes and self.K not in (None, len(self.prototypes)):
+            raise ScenarioError(f"is {self.K}, but `prototypes` lists {len(self.prototypes)}; give one of them", "K")
+        if self.overlaps is not None:
+            T = self.mixture.T
+            if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
+                raise ScenarioError("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
+            if (least := np.linalg.eigvalsh(T)[0]) < -ROUNDING:
+                problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
+                raise ScenarioError(problem, "overlaps")
+        return self
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        M = len(self.clusters)
+        T = np.eye(M)
+        if self.overlaps is not None:
+            T = symmetric(checked_matrix(self.overlaps, M, M, "overlaps", "one for each pair of clusters"), "overlaps")
+        v, ell = np.array([(cluster.v, cluster.ell) for cluster in self.clusters]).T.copy()
+        return Mixture(v, ell, T)
+
+    @cached_property
+    def cluster_labels(self) -> tuple[Label, ...]:
+        return tuple(index if c.label is None else c.label for index, c in enumerate(self.clusters, 1))
+
+    @cached_property
+    def classes(self) -> tuple[Label, ...]:
+        """The clusters' distinct labels, in order of appearance."""
+        return tuple(dict.fromkeys(self.cluster_labels))
+
+    @cached_property
+    def labels(self) -> tuple[Label, ...]:
+        """The prototypes' labels."""
+        return self.prototypes or tuple(islice(cycle(self.classes), self.K or 2))
+
+    def priors(self, times: Floats, after: bool = True) -> Floats:
+        """A row of priors for each time."""
+        fixed = np.array([0.0 if isinstance(cluster.p, Schedule) else cluster.p for cluster in self.clusters])
+        priors = np.tile(fixed / fixed.sum(), (len(times), 1))
+        for index, cluster in enumerate(self.clusters):
+            if isinstance(cluster.p, Schedule):
+                share = cluster.p.at(times, after)
+                priors *= 1 - share[:, None]
+                priors[:, index] = share
+        return priors
+
+    def filled(self) -> dict[str, Any]:
+        """As a dict, with the defaults written out. Under a sweep, those that an axis could change stay implied."""
+        fields = self.to_dict()
+        for cluster, label in zip(fields["clusters"], self.cluster_labels, strict=True):
+            cluster["label"] = label
+        if not self.sweep:
+            fields.pop("K", None)
+            fields |= {"overlaps": self.mixture.T.tolist(), "prototypes": list(self.labels)}
+        return {key: fields[key] for key in self._spellings.values() if key in fields}

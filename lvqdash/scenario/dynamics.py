@@ -1,0 +1,59 @@
+"""The task `dynamics`: learning curves from the order parameters' differential equations."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from lvqdash.kernels import Floats
+from lvqdash.scenario.base import ScenarioError, counted, one_of
+from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.parameters import LONGEST_TIME, Parameter, Time, check_ascending
+
+MOST_TIMES = 10_000
+GRID_POINTS = 200
+TRAINING_TIME = Parameter(
+    "Training time", "α", "How many examples are shown, in units of the dimension N.",
+    limits=(1e-6, LONGEST_TIME), slider=(1, 1e4), default=40,
+)  # fmt: skip
+
+
+def plotting_grid(end: float, count: int = GRID_POINTS) -> Floats:
+    """Times from 0 to `end` that are close together on a linear axis and on a logarithmic one."""
+    if end < 1e-100:
+        return np.zeros(1)
+    fine = end * np.logspace(np.log10(min(0.01 / end, 1e-3)), 0, 400)
+    # Half of the points are spent evenly in time, and half evenly in its logarithm.
+    progress = fine / end + np.linspace(0, 1, len(fine))
+    return np.concatenate([[0.0], np.interp(np.linspace(progress[0], 2, count - 1)[:-1], progress, fine), [end]])
+
+
+class Timed(Learner):
+    """A learner that is followed over given times."""
+
+    times: Annotated[tuple[Time, ...], counted(1, MOST_TIMES)] | None = None
+    alpha_max: Annotated[float | None, TRAINING_TIME] = None
+
+    @model_validator(mode="after")
+    def _check_times(self) -> Self:
+        if self.times is None and self.alpha_max is None:
+            raise ScenarioError("is required, unless `times` lists the times wanted", "alpha_max")
+        if self.times is not None and self.alpha_max is not None:
+            raise ScenarioError("stands in place of alpha_max; give one of them", "times")
+        check_ascending(self.times or (), "times")
+        return self
+
+    @property
+    def end(self) -> float:
+        return self.times[-1] if self.times else self.alpha_max or 0.0
+
+    def times_until(self, end: float) -> Floats:
+        """The times to report for a run that lasts until `end`."""
+        if self.times:
+            times = np.array(self.times)
+            return times[times <= end]
+        return np.union1d(plotting_grid(end), [time for time in self.knots if time < end])
+
+
+class Dynamics(Timed):
+    task: Annotated[str, one_of("dynamics")] = "dynamics"

@@ -1,0 +1,103 @@
+"""Reading a scenario from a file or a share link, as people really save and paste them."""
+
+import codecs
+import json
+import re
+import tomllib
+from typing import Any
+
+from lvqdash.scenario import read_scenario
+from lvqdash.scenario.base import ScenarioError, quoted
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.links import read_link
+
+LARGEST_FILE = 1_000_000
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
+]  # fmt: skip
+
+
+def decode(content: bytes) -> str:
+    """Text in UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or else in Windows' Western code page."""
+    if len(content) > LARGEST_FILE:
+        raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
+    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), "utf-8")
+    if encoding == "utf-8" and 0 in content[:2]:
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text = content.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
+    text = re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0")).replace("\xa0", " ")
+    if "\0" in text:
+        raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
+    return text
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ScenarioError("is given twice", key[:60])
+        table[key] = value
+    return table
+
+
+def _hint(line: str) -> str:
+    if re.search("[“”‘’]", line):
+        return '; it has curly quotes, which must be plain ones (")'
+    if re.search(r"[:=]\s*-?\d+,\d", line):
+        return "; a decimal comma must be a point"
+    return ""
+
+
+def parse(text: str) -> Any:
+    """JSON or TOML, told apart by how the text begins."""
+    if not text.strip():
+        raise ScenarioError("the file is empty")
+    is_json = re.match(r'\s*(//.*\s*)*(\{|\[\s*[{\]"\d])', text) is not None
+    lines = text.split("\n")
+    try:
+        return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
+    except json.JSONDecodeError as error:
+        comma = re.search(r",\s*$", text[: error.pos]) and text[error.pos : error.pos + 1] in ("]", "}")
+        comment = text[error.pos : error.pos + 1] in ("/", "#")
+        cause = "a comma before the closing bracket" if comma else "JSON has no comments" if comment else error.msg
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ScenarioError(f"not valid JSON at {where}: {cause}{_hint(lines[error.lineno - 1])}") from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise ScenarioError(f"not valid TOML: {error}{_hint(lines[int(line[1]) - 1]) if line else ''}") from None
+    except RecursionError:
+        raise ScenarioError("the file's brackets are nested too deeply") from None
+    except ScenarioError:
+        raise
+    except ValueError:
+        raise ScenarioError("the file holds a number with too many digits") from None
+
+
+def is_link(text: str) -> bool:
+    return re.match(r"\s*<?(https?://|[^\s#\"{]*#v(=|%3D))", text, re.IGNORECASE) is not None
+
+
+def scenario_of_link(url: str) -> Scenario:
+    """The scenario of a link, which is only read, never fetched."""
+    fragment = url.partition("#")[2]
+    if not fragment.strip():
+        raise ScenarioError(f"the link {quoted(url)} holds no scenario; copy it whole, with all that follows the #")
+    link = read_link(fragment)
+    if link.faults:
+        raise ScenarioError(link.faults[0])
+    return read_scenario(link.scenario)
+
+
+def scenario_of_file(content: bytes) -> Scenario:
+    """The scenario in a file, which may also be a saved result or a saved link."""
+    text = decode(content)
+    if is_link(text):
+        return scenario_of_link(text)
+    fields = parse(text)
+    if isinstance(fields, dict) and "lvqdash_version" in fields and "scenario" in fields:
+        fields = fields["scenario"]
+    return read_scenario(fields)

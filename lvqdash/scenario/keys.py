@@ -1,0 +1,103 @@
+"""Dotted keys, such as `clusters.0.v`, as sweeps, links and controls use them."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+from lvqdash.scenario.base import ScenarioError, number
+
+Fields = dict[str, Any]
+_ALTERNATIVES = [("eta", "eta_ratio"), ("K", "prototypes"), ("alpha_max", "times")]
+
+
+def flatten(tree: Any, prefix: str = "") -> Fields:
+    """Every single value, and every list of single values, by its dotted key."""
+    if isinstance(tree, list) and any(isinstance(item, (dict, list)) for item in tree):
+        tree = dict(enumerate(tree))
+    if not isinstance(tree, dict):
+        return {prefix[:-1]: tree}
+    return {key: value for name, branch in tree.items() for key, value in flatten(branch, f"{prefix}{name}.").items()}
+
+
+def nest(flat: Mapping[str, Any]) -> Fields:
+    """The inverse of `flatten`. Of two keys that cannot both hold, the later wins; gaps in a list close up."""
+    tree: Fields = {}
+    for key, value in flat.items():
+        *parents, leaf = key.split(".")
+        node = tree
+        for part in parents:
+            if not isinstance(node.get(part), dict):
+                node[part] = {}
+            node = node[part]
+        node[leaf] = value
+    return {key: _listed(branch) for key, branch in tree.items()}
+
+
+def _listed(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    if all(key.isdecimal() for key in node):
+        return [_listed(node[key]) for key in sorted(node, key=int)]
+    return {key: _listed(branch) for key, branch in node.items()}
+
+
+def lookup(fields: Any, key: str) -> Any:
+    """The value at a dotted key, or None; `*` takes the first entry of a list."""
+    for part in key.replace("*", "0").split("."):
+        if isinstance(fields, list) and part.isdecimal() and int(part) < len(fields):
+            fields = fields[int(part)]
+        elif isinstance(fields, dict):
+            fields = fields.get(part)
+        else:
+            return None
+    return fields
+
+
+def put(node: Any, key: str, value: Any) -> None:
+    """Set a dotted key in place; `*` sets all entries of a list, and None removes the key."""
+    part, _, rest = key.partition(".")
+    places: list[Any] = [part]
+    if isinstance(node, list):
+        if part != "*" and not (part.isdecimal() and int(part) < len(node)):
+            raise ScenarioError(f"the index must be * or from 0 to {len(node) - 1}, not {part!r}")
+        places = list(range(len(node))) if part == "*" else [int(part)]
+    elif not isinstance(node, dict):
+        raise ScenarioError(f"there is no key {part!r} inside a single value")
+    for place in places:
+        if rest:
+            put(node.setdefault(place, {}) if isinstance(node, dict) else node[place], rest, value)
+        elif value is None and isinstance(node, dict):
+            node.pop(place, None)
+        else:
+            node[place] = value
+
+
+def assigned(fields: Fields, key: str, value: Any) -> Fields:
+    """A copy of a scenario's fields with one key set, and whatever is tied to that key adjusted."""
+    fields = copy.deepcopy(fields)
+    parts = key.split(".")
+    try:
+        if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
+            M = len(fields["clusters"])
+            fields["overlaps"] = [[float(i == j) for j in range(M)] for i in range(M)]
+        put(fields, key, value)
+        if parts[:-2] in (["overlaps"], ["init", "Q"]):
+            put(fields, ".".join([*parts[:-2], parts[-1], parts[-2]]), value)
+        if parts[0::2] == ["clusters", "p"] and parts[1] != "*" and not isinstance(value, dict):
+            rescale_priors(fields["clusters"], int(parts[1]), number(value, 0, 1))
+    except ScenarioError as error:
+        raise error.within(key) from None
+    for one, other in (*_ALTERNATIVES, *(pair[::-1] for pair in _ALTERNATIVES)):
+        if key == one:
+            fields.pop(other, None)
+    return fields
+
+
+def rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
+    """Give one cluster a prior, and share the rest among the others in their present proportions."""
+    others = [cluster for position, cluster in enumerate(clusters) if position != index]
+    weights = [cluster["p"]["values"][0] if isinstance(cluster["p"], dict) else cluster["p"] for cluster in others]
+    total = sum(weights)
+    clusters[index]["p"] = prior
+    for cluster, weight in zip(others, weights, strict=True):
+        cluster["p"] = float(f"{(1 - prior) * (weight / total if total else 1 / len(others)):.12g}")

@@ -1,0 +1,235 @@
+"""The keys that say how prototypes learn: the rule, the learning rate and the start."""
+
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from lvqdash.kernels import Floats
+from lvqdash.rules import RULES
+from lvqdash.rules.base import Averaging, LearningRule
+from lvqdash.scenario.base import Model, ScenarioError, choose
+from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
+from lvqdash.scenario.parameters import Parameter, Schedule, parameters_of
+from lvqdash.theory.model import Course, Stage
+from lvqdash.theory.tables import Table, table
+
+LAMBDA = Parameter(
+    "Neighbourhood", "λ", "How much the prototypes that are not nearest share in an example. At 0 the winner takes all.",
+    limits=(0, 1000), slider=(0, 3), step=0.01, default=0.5, schedule=True,
+)  # fmt: skip
+_TITLES = {title: name for name, rule in RULES.items() for title in (rule.title, rule.title_with_window) if title}
+
+
+class Rule(Model):
+    name: Annotated[str, BeforeValidator(lambda value: choose(value, RULES, _TITLES))]
+    delta: Annotated[float | Schedule | None, Parameter(
+        "Window", "δ", "Only examples with |d_J − d_W| ≤ δ, near the decision boundary, cause a step. ∞ is no window.",
+        limits=(0, 1e6), slider=(0.05, 100), default=5, schedule=True, unlimited=True,
+    )] = None  # fmt: skip
+    v_g: Annotated[float | Schedule | None, Parameter(
+        "Softness", "v_G", "The width of GLVQ's Gaussian window around the decision boundary.",
+        limits=(1e-3, 1e6), slider=(0.1, 100), default=5, schedule=True,
+    )] = None  # fmt: skip
+    v_soft: Annotated[float | Schedule | None, Parameter(
+        "Softness", "v_soft", "The variance that RSLVQ assumes around each prototype. Near 0 it learns as LFM does.",
+        limits=(1e-3, 1e6), slider=(0.05, 50), default=1, schedule=True,
+    )] = None  # fmt: skip
+    lam: Annotated[float | Schedule | None, LAMBDA] = Field(None, alias="lambda")
+    normalised: bool | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        own = self.definition.parameter
+        for key, parameter in RULE_PARAMETERS.items():
+            if key != own and self._value(key) is not None:
+                raise ScenarioError(f"is not used by {self.name}, which takes {own or 'no parameter'}", key)
+            if key == own and self._value(key) is None and not parameter.unlimited:
+                low, high = parameter.limits
+                raise ScenarioError(f"is required for {self.name}: a number from {low:g} to {high:g}", key)
+        if self.normalised and self.definition.averaging != Averaging.BELL:
+            raise ScenarioError(f"is for glvq alone, not {self.name}", "normalised")
+        return self
+
+    def _value(self, key: str) -> float | Schedule | None:
+        return getattr(self, "lam" if key == "lambda" else key)
+
+    @property
+    def definition(self) -> LearningRule:
+        return RULES[self.name]
+
+    @property
+    def parameter(self) -> float | Schedule | None:
+        return self._value(self.definition.parameter) if self.definition.parameter else None
+
+    @property
+    def title(self) -> str:
+        return (self.parameter is not None and self.definition.title_with_window) or self.definition.title
+
+
+RULE_PARAMETERS = parameters_of(Rule)
+
+
+class Start(Model):
+    """Where the prototypes start: R = 0 and Q = R T⁺ Rᵀ + off_plane·I unless given, and then the asymmetry."""
+
+    R: Matrix | None = None
+    Q: Matrix | None = None
+    off_plane: Annotated[float, Parameter(
+        "Out of the plane", "Q_⊥", "The squared length that each prototype starts with outside span(B).",
+        limits=(0, 1e6), slider=(1e-6, 100),
+    )] = 1e-4  # fmt: skip
+    asymmetry: Annotated[float, Parameter(
+        "Asymmetry", "a", "A nudge that tells like prototypes apart at the start. The smaller, the longer a plateau.",
+        limits=(0, 10), slider=(1e-9, 1), zero=True,
+    )] = 1e-3  # fmt: skip
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        # A start that is spelt out is taken as it is.
+        return {"asymmetry": 0.0} | fields if "R" in fields or "Q" in fields else fields
+
+
+def _values(setting: float | Schedule | None, times: Floats, after: bool) -> Floats:
+    if isinstance(setting, Schedule):
+        return setting.at(times, after)
+    return np.full(len(times), np.inf if setting is None else setting)
+
+
+class Learner(Scenario):
+    """The keys of the tasks in which prototypes learn on line."""
+
+    rule: Rule
+    eta: Annotated[float | Schedule | None, Parameter(
+        "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
+        limits=(0, 1000), slider=(0.01, 10), default=0.5, schedule=True, zero=True,
+    )] = None  # fmt: skip
+    eta_ratio: Annotated[float | None, Parameter(
+        "Rate over softness", "η/v", "The learning rate divided by the softness, which sets the true size of a step.",
+        limits=(0, 1000), slider=(0.01, 10), zero=True,
+    )] = None  # fmt: skip
+    init: Start = Field(default_factory=Start)
+    drift: Annotated[float, Parameter(
+        "Drift", "c", "How fast the clusters' directions wander at random. What was learnt goes stale as exp(−cα).",
+        limits=(0, 1000), slider=(0.001, 3), zero=True,
+    )] = 0.0  # fmt: skip
+    weight_decay: Annotated[float, Parameter(
+        "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
+        limits=(0, 1000), slider=(0.001, 3), zero=True,
+    )] = 0.0  # fmt: skip
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(fields.get("rule"), str):
+            fields["rule"] = {"name": fields["rule"]}
+        if "asymmetry" in fields and isinstance(start := fields.get("init", {}), Mapping):
+            if "asymmetry" in start:
+                raise ScenarioError("is given twice, here and in `init`", "asymmetry")
+            fields["init"] = {**start, "asymmetry": fields.pop("asymmetry")}
+        return super()._prepare(fields)
+
+    @model_validator(mode="after")
+    def _check_learner(self) -> Self:
+        if self.eta is None and self.eta_ratio is None:
+            raise ScenarioError("is required: the learning rate, or 0 for the limit of small rates", "eta")
+        if self.eta is not None and self.eta_ratio is not None:
+            raise ScenarioError("stands in place of eta; give one of them", "eta_ratio")
+        if self.eta_ratio is not None and not self.rule.definition.soft:
+            raise ScenarioError(f"is for glvq and rslvq; {self.rule.name} takes eta", "eta_ratio")
+        if self.rule.definition.supervised:
+            self._check_labels()
+        if self.init.R is not None or self.init.Q is not None:
+            self._check_start()
+        return self
+
+    def _check_labels(self) -> None:
+        title, key = self.rule.title, "prototypes" if self.prototypes else "K"
+        if len(self.classes) < 2:
+            raise ScenarioError(f"{title} needs two classes, but every cluster has the same label", "clusters")
+        for label in self.labels:
+            if label not in self.classes:
+                allowed = ", ".join(map(str, self.classes))
+                raise ScenarioError(f"no cluster has the label {label}; their labels are {allowed}", key)
+        for label in self.classes:
+            if label not in self.labels:
+                raise ScenarioError(f"{title} needs a prototype for each class, and class {label} has none", key)
+
+    def _check_start(self) -> None:
+        R, Q = self.plain_start
+        if np.abs(self.mixture.positions(R) @ self.mixture.B.T - R).max() > 10 * ROUNDING * (1 + np.abs(R).max()):
+            raise ScenarioError("no prototype has these overlaps, as the clusters' directions are dependent", "init.R")
+        if np.linalg.eigvalsh(Q - self.mixture.in_span(R))[0] < -ROUNDING * (1 + np.abs(Q).max()):
+            raise ScenarioError("is too small for R: Q − R T⁺ Rᵀ must be positive semi-definite", "init.Q")
+
+    @cached_property
+    def roles(self) -> tuple[Hashable, ...]:
+        """Equal for the prototypes that the rule cannot tell apart."""
+        return self.labels if self.rule.definition.supervised else (0,) * len(self.labels)
+
+    @cached_property
+    def plain_start(self) -> tuple[Floats, Floats]:
+        """R(0) and Q(0) before the asymmetry is added."""
+        K, M = len(self.labels), len(self.clusters)
+        R, Q = np.zeros((K, M)), self.init.off_plane * np.eye(K)
+        if self.init.R is not None:
+            R = checked_matrix(self.init.R, K, M, "init.R", "a row for each prototype, an entry for each cluster")
+            Q += self.mixture.in_span(R)
+        if self.init.Q is not None:
+            Q = symmetric(checked_matrix(self.init.Q, K, K, "init.Q", "one for each pair of prototypes"), "init.Q")
+        return R, Q
+
+    @cached_property
+    def start(self) -> tuple[Floats, Floats]:
+        """R(0) and Q(0). The j-th of like prototypes gains j·asymmetry·B_σ, with σ going round their clusters."""
+        (R, Q), T = self.plain_start, self.mixture.T
+        nudges = np.zeros_like(R)
+        for S, role in enumerate(self.roles):
+            if self.roles.count(role) > 1:
+                supervised = self.rule.definition.supervised
+                served = [sigma for sigma, label in enumerate(self.cluster_labels) if not supervised or label == role]
+                j = self.roles[:S].count(role)
+                nudges[S, served[j % len(served)]] = (j + 1) * self.init.asymmetry
+        cross = nudges @ R.T
+        return R + nudges @ T, Q + (cross + cross.T) + nudges @ T @ nudges.T
+
+    @property
+    def small_eta(self) -> bool:
+        return self.eta == 0 or self.eta_ratio == 0
+
+    @property
+    def table(self) -> Table:
+        return table(self.rule.name, self.labels, self.cluster_labels)
+
+    @cached_property
+    def knots(self) -> list[float]:
+        """The times at which a schedule bends or jumps."""
+        settings = [self.eta, self.rule.parameter, *(cluster.p for cluster in self.clusters)]
+        return sorted({time for setting in settings if isinstance(setting, Schedule) for time in setting.times})
+
+    def settings(self, times: Floats, after: bool = True) -> Floats:
+        """A row (η, the rule's parameter, the priors) for each time."""
+        parameter = _values(self.rule.parameter, times, after)
+        if self.small_eta:
+            eta = np.ones(len(times))
+        else:
+            eta = _values(self.eta, times, after) if self.eta_ratio is None else self.eta_ratio * parameter
+        return np.column_stack([eta, parameter, self.priors(times, after)])
+
+    def course(self, end: float) -> Course:
+        bounds = np.array([0.0, *(time for time in self.knots if 0 < time < end), end])
+        first = self.settings(bounds[:-1])
+        slopes = np.zeros_like(first)
+        if self.knots and end > 0:
+            np.subtract(self.settings(bounds[1:], after=False), first, out=slopes, where=np.isfinite(first))
+            slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
+        stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))
+        return Course(stages, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+
+    def filled(self) -> dict[str, Any]:
+        fields = super().filled()
+        if not self.sweep:
+            R, Q = self.plain_start
+            fields["init"] = {"R": R.tolist(), "Q": Q.tolist(), "asymmetry": self.init.asymmetry}
+        return fields

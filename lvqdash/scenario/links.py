@@ -1,0 +1,123 @@
+"""Share links: the state of a page as dotted keys in the URL's fragment. `docs/formats.md` describes the format."""
+
+import copy
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import quote, unquote
+
+from lvqdash.scenario.base import AnyModel, ScenarioError, quoted
+from lvqdash.scenario.common import FORMAT_VERSION
+from lvqdash.scenario.keys import Fields, flatten, lookup, nest, put
+
+LONGEST_LINK = 200_000
+MOST_PINS = 6
+_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]{0,30}(\.[A-Za-z0-9_]{1,30}){0,5}")
+_PIN = re.compile(rf"pin([1-{MOST_PINS}])(?:\.(.+))?")
+
+
+@dataclass
+class Link:
+    """What a link holds. Values read from one are still text, which validation turns into numbers."""
+
+    scenario: Fields = field(default_factory=dict)
+    view: Fields = field(default_factory=dict)
+    pins: dict[int, Fields] = field(default_factory=dict)
+    """Scenarios by their number, which gives each its line style."""
+    faults: list[str] = field(default_factory=list)
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_written, value))
+    if isinstance(value, str):
+        return quote(value, safe="*")
+    return "null" if value is None else str(value).lower().removesuffix(".0").replace("+", "")
+
+
+def _entries(fields: Fields) -> dict[str, str]:
+    return {key: _written(value) for key, value in flatten(fields).items() if key != "version"}
+
+
+def write_link(link: Link) -> str:
+    """The fragment, without its #. A pin is written as its differences from the scenario."""
+    main = _entries(link.scenario)
+    parts = [f"v={FORMAT_VERSION}", *(f"{key}={value}" for key, value in main.items())]
+    for number, fields in sorted(link.pins.items()):
+        own = _entries(fields)
+        changes = {key: own.get(key, "") for key in main | own if own.get(key) != main.get(key)}
+        parts += [f"pin{number}.{key}={value}" for key, value in changes.items()] or [f"pin{number}"]
+    parts += [f"view.{key}={value}" for key, value in _entries(link.view).items()]
+    return "&".join([*parts, "end"])
+
+
+def _read_values(entries: dict[str, str]) -> Fields:
+    flat: Fields = {}
+    for key, written in entries.items():
+        nullable = key.endswith(".values")
+        items = [None if nullable and item == "null" else unquote(item) for item in written.split(",")]
+        if written:
+            flat[key] = items if len(items) > 1 or nullable else items[0]
+    return nest(flat)
+
+
+def read_link(fragment: str) -> Link:
+    """Whatever can be read from a fragment, with a sentence for each part that cannot."""
+    if len(fragment) > LONGEST_LINK:
+        return Link(faults=[f"the link is longer than {LONGEST_LINK:,} characters"])
+    # Mail wraps long lines and escapes ampersands; some programs escape the whole fragment.
+    fragment = re.sub(r"\s+", "", fragment).removeprefix("#").replace("&amp;", "&")
+    if "=" not in fragment and "%3d" in fragment.lower():
+        fragment = unquote(fragment)
+    parts, faults = re.sub(r"(?<=&end)[.,;:!?)>\]'\"]+$", "", fragment).split("&"), []
+    if parts[0].startswith("v=") and "end" not in parts:
+        faults.append("the link is cut short, so its last settings are missing")
+        parts = parts[:-1]
+    main: dict[str, str] = {}
+    view: dict[str, str] = {}
+    pins: dict[int, dict[str, str]] = {}
+    for part in parts:
+        key, equals, value = part.partition("=")
+        pin = _PIN.fullmatch(key)
+        if part in ("", "end"):
+            continue
+        if not _KEY.fullmatch(key) or not (equals or pin):
+            faults.append(f"{quoted(part)} is not of the form key=value")
+        elif pin:
+            pins.setdefault(int(pin[1]), {}).update({pin[2]: value} if pin[2] else {})
+        elif key.startswith("view."):
+            view[key.removeprefix("view.")] = value
+        else:
+            main["version" if key == "v" else key] = value
+    return Link(_read_values(main), _read_values(view), {n: _read_values(main | own) for n, own in pins.items()}, faults)
+
+
+def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, Any]]:
+    """Changes that may mend a fault at `key`, the smallest first."""
+    parts = key.split(".")
+    for place in (".".join(parts[:length]) for length in range(len(parts), 0, -1)):
+        for value in (lookup(fallback, place), None):
+            if lookup(fields, place) != value:
+                yield place, value
+
+
+def salvage(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[str]]:
+    """The nearest valid thing to `fields`, mended from `fallback`, and the faults that were found."""
+    fields, faults = copy.deepcopy(fields), dict[str, str]()
+    tried: list[tuple[str, Any]] = []
+    while len(tried) < 40:
+        try:
+            return model.read(fields), list(faults.values())
+        except ScenarioError as error:
+            faults.setdefault(error.key.split(".")[0], str(error))
+            repair = next((change for change in _repairs(fields, fallback, error.key) if change not in tried), None)
+        if repair is None:
+            break
+        tried.append(repair)
+        place, value = repair
+        try:
+            put(fields, place, copy.deepcopy(value))
+        except ScenarioError:
+            continue
+    return model.read(fallback), list(faults.values())

@@ -1,0 +1,155 @@
+"""The task `dynamics`. Whatever derives from the order parameters is computed when it is first asked for."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lvqdash.kernels import Floats
+from lvqdash.scenario.dynamics import Timed
+from lvqdash.tasks.result import Result
+from lvqdash.theory import observables, state
+from lvqdash.theory.integrate import Trajectory, integrate
+from lvqdash.theory.linear import Hyperplane, best_linear
+from lvqdash.theory.model import PARAMETER, PRIORS, Mixture
+
+_ENDINGS = {
+    "diverged": "The prototypes diverge: at {when} they are too far out to follow, so the curve ends there.",
+    "collapsed": "Two prototypes collide at {when}, and the limit η → 0 has no curve beyond. A finite η keeps them "
+    "apart.",
+    "stopped": "The equations are too stiff to follow beyond {when} within the budget, so the curve ends there. A "
+    "shorter time or less extreme settings may help.",
+}
+
+
+def solve(scenario: Timed) -> Trajectory:
+    course, start = scenario.course(scenario.end), state.pack(*scenario.start)
+    return integrate(scenario.table, scenario.mixture, course, start, scenario.roles, scenario.times_until)
+
+
+def time_symbol(scenario: Timed) -> str:
+    return "α̃" if scenario.small_eta else "α"
+
+
+@lru_cache(maxsize=16)
+def _remembered_planes(v: bytes, ell: bytes, T: bytes, first_class: tuple[bool, ...], p: bytes) -> list[Hyperplane]:
+    """One search costs more than a curve, and most sliders leave the data alone."""
+    M = len(first_class)
+    mixture = Mixture(np.frombuffer(v), np.frombuffer(ell), np.frombuffer(T).reshape(M, M))
+    return best_linear(mixture, np.array(first_class), np.frombuffer(p).reshape(-1, M))
+
+
+class DynamicsResult(Result):
+    """The order parameters along a run. Arrays have time as their first axis."""
+
+    reported = (
+        "stopped_at", "time_unit", "times", "R", "Q", "error", "classes", "class_error", "quantisation_error", "cost",
+        "delta_q", "angle", "best_linear_error",
+    )  # fmt: skip
+    scenario: Timed
+
+    def __init__(self, scenario: Timed, trajectory: Trajectory) -> None:
+        self.scenario = scenario
+        self.times, self._states, self.status, self.stopped_at = trajectory
+        self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
+        self.classes = scenario.classes
+        self.R, self.Q, self._D = state.unpack(self._states, len(scenario.labels), len(scenario.clusters))
+
+    @property
+    def message(self) -> str | None:
+        if self.stopped_at is None:
+            return None
+        return _ENDINGS[self.status].format(when=f"{time_symbol(self.scenario)} = {self.stopped_at:.3g}")
+
+    @cached_property
+    def _settings(self) -> Floats:
+        return self.scenario.settings(self.times)
+
+    def _averaged(self, by_cluster: Floats) -> Floats:
+        return np.sum(self._settings[:, PRIORS:] * by_cluster, axis=1)
+
+    @cached_property
+    def _competition(self) -> tuple[Floats, Floats]:
+        return observables.competition(self.scenario.mixture, len(self.scenario.labels), self._states)
+
+    @cached_property
+    def _cluster_error(self) -> Floats:
+        wrong = [[own != label for own in self.scenario.labels] for label in self.scenario.cluster_labels]
+        return np.minimum(np.sum(self._competition[0] * wrong, axis=2), 1.0)
+
+    @cached_property
+    def error(self) -> Floats:
+        """The probability that the nearest prototype has the wrong label."""
+        return np.minimum(self._averaged(self._cluster_error), 1.0)
+
+    @cached_property
+    def class_error(self) -> Floats:
+        """[time, class]: the error among the examples of each of `classes`."""
+        members = np.array([[label == name for name in self.classes] for label in self.scenario.cluster_labels])
+        # The clusters of a class without any examples count alike.
+        weights = self._settings[:, PRIORS:, None] * members + 1e-300 * members
+        return np.sum(weights * self._cluster_error[:, :, None], axis=1) / weights.sum(axis=1)
+
+    @cached_property
+    def quantisation_error(self) -> Floats:
+        """⟨min_S d_S − ξ²⟩/2."""
+        return self._averaged(self._competition[1])
+
+    @cached_property
+    def win_share(self) -> Floats:
+        """[time, prototype]: the share of the examples to which each prototype is nearest."""
+        return np.sum(self._settings[:, PRIORS:, None] * self._competition[0], axis=1)
+
+    @cached_property
+    def cost(self) -> Floats | None:
+        """The cost per example that GLVQ or RSLVQ descends."""
+        scenario, v = self.scenario, self.scenario.mixture.v
+        if not scenario.rule.definition.soft:
+            return None
+        scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
+        widths = self._settings[:, PARAMETER, None] * scale
+        return self._averaged(observables.soft_cost(scenario.table, scenario.mixture, widths, self._states))
+
+    @cached_property
+    def distances(self) -> Floats:
+        """[time, S, T]: |w_S − w_T|."""
+        return np.sqrt(self._D)
+
+    @property
+    def delta_q(self) -> Floats | None:
+        """|w_1 − w_2|, for two prototypes."""
+        return self.distances[:, 0, 1] if len(self.scenario.labels) == 2 else None
+
+    @cached_property
+    def _best_planes(self) -> list[Hyperplane] | None:
+        if len(self.classes) != 2 or not len(self.times):
+            return None
+        mixture, priors = self.scenario.mixture, self._settings[:, PRIORS:]
+        steady = bool(np.all(priors == priors[0]))
+        planes = _remembered_planes(
+            mixture.v.tobytes(), mixture.ell.tobytes(), mixture.T.tobytes(),
+            tuple(label == self.classes[0] for label in self.scenario.cluster_labels),
+            (priors[0] if steady else priors).tobytes(),
+        )  # fmt: skip
+        return planes * len(priors) if steady else planes
+
+    @cached_property
+    def best_linear_error(self) -> Floats | None:
+        """The error of the best linear decision at each time, for two classes."""
+        return np.array([plane.error for plane in self._best_planes]) if self._best_planes else None
+
+    @cached_property
+    def angle(self) -> Floats | None:
+        """The angle, in radians, between the learnt boundary and the best linear one, for two prototypes.
+
+        Where either has no direction, they count as perpendicular.
+        """
+        if self.delta_q is None or not self._best_planes:
+            return None
+        positions = self.scenario.mixture.positions(self.R)
+        towards_first = (positions[:, 0] - positions[:, 1]) * (1 if self.scenario.labels[0] == self.classes[0] else -1)
+        along = np.sum(towards_first * [plane.normal for plane in self._best_planes], axis=1)
+        return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
+
+
+def run(scenario: Timed) -> DynamicsResult:
+    return DynamicsResult(scenario, solve(scenario))

@@ -1,0 +1,46 @@
+"""What the results of all tasks share."""
+
+import math
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lvqdash.scenario.common import Scenario
+from lvqdash.version import __version__
+
+
+def plain(value: Any) -> Any:
+    """As strict JSON: lists for arrays, and null for what is not finite."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
+    if hasattr(value, "to_dict"):
+        return value.to_dict()
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    return value
+
+
+class Result:
+    """The answer to a scenario. `status` is `ok`, or another word with a `message`."""
+
+    reported: ClassVar[tuple[str, ...]] = ()
+    """The attributes that `to_dict` reports, where they are not None."""
+    lvqdash_version = __version__
+    scenario: Scenario
+    status = "ok"
+
+    @property
+    def message(self) -> str | None:
+        return None
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `lvqdash run` prints."""
+        fields = {name: getattr(self, name) for name in ("lvqdash_version", "status", "message", *self.reported)}
+        return {"scenario": self.scenario.filled()} | {key: plain(v) for key, v in fields.items() if v is not None}
+
+    def __repr__(self) -> str:
+        return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"

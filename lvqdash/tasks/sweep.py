@@ -1,0 +1,22 @@
+"""A task run at every point of one or two axes."""
+
+from typing import Any, NamedTuple
+
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.sweeps import Values
+from lvqdash.tasks.result import Result
+
+
+class Point(NamedTuple):
+    values: Values
+    result: Any
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"values": list(self.values), "result": self.result.to_dict()}
+
+
+class SweepResult(Result):
+    reported = ("points",)
+
+    def __init__(self, scenario: Scenario, points: list[Point]) -> None:
+        self.scenario, self.points = scenario, points

@@ -1,0 +1,1 @@
+"""The theory for N → ∞: arrays in, arrays out."""

@@ -1,0 +1,42 @@
+"""What can be measured along a run."""
+
+import numpy as np
+
+from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.theory.averages import averages, rank_energy
+from lvqdash.theory.model import Mixture
+from lvqdash.theory.state import read_distances, read_means
+from lvqdash.theory.tables import Table, unlabelled
+
+
+@kernel
+def _measure(
+    averaging: int, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, states: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """⟨f_S⟩, the rank energy and the cost, for each state and cluster."""
+    M, _, K = values.shape
+    mean_f, energy, cost = np.empty((len(states), M, K)), np.empty((len(states), M)), np.empty((len(states), M))
+    m, G, N, D, floored = np.empty(K), np.empty((K, K)), np.empty((K, K)), np.empty((K, K)), np.empty((K, K))
+    for t in range(len(states)):
+        read_distances(states[t], M, D, floored)
+        for sigma in range(M):
+            read_means(states[t], M, sigma, ell[sigma], m)
+            A = mean_f[t, sigma]
+            cost[t, sigma] = averages(
+                averaging, edges[sigma], values[sigma], parameters[t, sigma], v[sigma], m, floored, A, G, N
+            )
+            energy[t, sigma] = rank_energy(v[sigma], m, floored, A, G)
+    return mean_f, energy, cost
+
+
+def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
+    """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
+    M = len(mixture.v)
+    wins, energy, _ = _measure(*unlabelled("vq", K, M), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states)
+    # Rounding can carry the sum a hair past 1.
+    return wins / wins.sum(axis=2, keepdims=True), energy
+
+
+def soft_cost(table: Table, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
+    """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
+    return _measure(*table, np.ascontiguousarray(parameters), mixture.v, mixture.ell, states)[2]

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -12,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numpy.typing import NDArray
 
 from lvqdash import settings
@@ -52,3 +54,21 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=folder is not None, error_model="numpy")(function))
     finally:
         numba.config.CACHE_DIR = others_folder
+
+
+class _Announcer(event.Listener):
+    said = False
+
+    def on_start(self, _: object) -> None:
+        if not self.said:
+            self.said = True
+            print("lvqdash: compiling the kernels. This takes up to a minute, once.", file=sys.stderr, flush=True)
+
+    def on_end(self, _: object) -> None:
+        """Nothing more to say."""
+
+
+@cache
+def announce_compiling() -> None:
+    """From now on, say so when a kernel is not in the cache."""
+    event.register("numba:compile", _Announcer())

@@ -26,8 +26,8 @@ def modulate(d: Floats, right: Flags, v_soft: float, f: Floats) -> None:
 RULE = LearningRule(
     name="rslvq",
     title="RSLVQ",
-    summary="The prototypes are read as a Gaussian mixture, and climb the likelihood of the right label. P(S) is the "
-    "share of prototype S in the example among all prototypes, and P_y(S) its share among the right ones.",
+    summary="The prototypes are read as a Gaussian mixture, and climb the likelihood of the right label. $P(S)$ is the "
+    "share of prototype S in the example among all prototypes, and $P_y(S)$ its share among the right ones.",
     formula=r"f_S = \frac{P_y(S) - P(S)}{v_\mathrm{soft}}, \qquad P(S) \propto e^{-d_S / 2 v_\mathrm{soft}}",
     cost=r"-\ln \sum_{S \text{ right}} P(S)",
     modulate=modulate,

@@ -96,7 +96,9 @@ def _plain_name(name: str) -> str:
 def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
     """One of `names`, whatever its letter case and spacing."""
     names = list(names)
-    spellings = {_plain_name(spelling): name for spelling, name in [*(aliases or {}).items(), *zip(names, names, strict=True)]}
+    spellings = {
+        _plain_name(spelling): name for spelling, name in [*(aliases or {}).items(), *zip(names, names, strict=True)]
+    }
     if isinstance(value, str) and _plain_name(value) in spellings:
         return spellings[_plain_name(value)]
     raise ScenarioError(f"{quoted(value)} is not known; {suggestion(str(value), names)}")

@@ -99,7 +99,9 @@ class Scenario(Model):
         scheduled = [index for index, cluster in enumerate(self.clusters) if isinstance(cluster.p, Schedule)]
         total = sum(cluster.p for cluster in self.clusters if not isinstance(cluster.p, Schedule))
         if len(scheduled) > 1:
-            raise ScenarioError("only one prior may follow a schedule; the others rescale", f"clusters.{scheduled[1]}.p")
+            raise ScenarioError(
+                "only one prior may follow a schedule; the others rescale", f"clusters.{scheduled[1]}.p"
+            )
         if scheduled and not total:
             raise ScenarioError("a schedule needs another cluster with a prior above 0", f"clusters.{scheduled[0]}.p")
         if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
@@ -109,7 +111,9 @@ class Scenario(Model):
         if self.overlaps is not None:
             T = self.mixture.T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
-                raise ScenarioError("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
+                raise ScenarioError(
+                    "must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps"
+                )
             if (least := np.linalg.eigvalsh(T)[0]) < -ROUNDING:
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")

@@ -90,7 +90,9 @@ def read_link(fragment: str) -> Link:
             view[key.removeprefix("view.")] = value
         else:
             main["version" if key == "v" else key] = value
-    return Link(_read_values(main), _read_values(view), {n: _read_values(main | own) for n, own in pins.items()}, faults)
+    return Link(
+        _read_values(main), _read_values(view), {n: _read_values(main | own) for n, own in pins.items()}, faults
+    )
 
 
 def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, Any]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, Self
 
@@ -85,6 +86,7 @@ class Parameter:
         return core_schema.no_info_before_validator_function(self.check, handler(source))
 
 
+@cache
 def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
     """The parameters of a model and of the models in it, by dotted key; `*` stands for any index of a list."""
     found: dict[str, Parameter] = {}

@@ -1,12 +1,14 @@
 """The task `dynamics`. Whatever derives from the order parameters is computed when it is first asked for."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.tasks.result import Result
+from lvqdash.tasks.result import Result, cells
 from lvqdash.theory import observables, state
 from lvqdash.theory.integrate import Trajectory, integrate
 from lvqdash.theory.linear import Hyperplane, best_linear
@@ -120,7 +122,7 @@ class DynamicsResult(Result):
         return self.distances[:, 0, 1] if len(self.scenario.labels) == 2 else None
 
     @cached_property
-    def _best_planes(self) -> list[Hyperplane] | None:
+    def best_planes(self) -> list[Hyperplane] | None:
         if len(self.classes) != 2 or not len(self.times):
             return None
         mixture, priors = self.scenario.mixture, self._settings[:, PRIORS:]
@@ -135,7 +137,7 @@ class DynamicsResult(Result):
     @cached_property
     def best_linear_error(self) -> Floats | None:
         """The error of the best linear decision at each time, for two classes."""
-        return np.array([plane.error for plane in self._best_planes]) if self._best_planes else None
+        return np.array([plane.error for plane in self.best_planes]) if self.best_planes else None
 
     @cached_property
     def angle(self) -> Floats | None:
@@ -143,12 +145,31 @@ class DynamicsResult(Result):
 
         Where either has no direction, they count as perpendicular.
         """
-        if self.delta_q is None or not self._best_planes:
+        if self.delta_q is None or not self.best_planes:
             return None
         positions = self.scenario.mixture.positions(self.R)
         towards_first = (positions[:, 0] - positions[:, 1]) * (1 if self.scenario.labels[0] == self.classes[0] else -1)
-        along = np.sum(towards_first * [plane.normal for plane in self._best_planes], axis=1)
+        along = np.sum(towards_first * [plane.normal for plane in self.best_planes], axis=1)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
+
+    def rows(self) -> list[dict[str, Any]]:
+        names = (
+            "error",
+            "class_error",
+            "quantisation_error",
+            "cost",
+            "delta_q",
+            "angle",
+            "best_linear_error",
+            "R",
+            "Q",
+        )
+        return rows_in_time(self, names)
+
+
+def rows_in_time(result: Any, names: Sequence[str]) -> list[dict[str, Any]]:
+    series = {result.time_unit: result.times} | {name: getattr(result, name) for name in names}
+    return [cells(**{name: v[t] for name, v in series.items() if v is not None}) for t in range(len(result.times))]
 
 
 def run(scenario: Timed) -> DynamicsResult:

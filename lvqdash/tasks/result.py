@@ -24,6 +24,16 @@ def plain(value: Any) -> Any:
     return value
 
 
+def cells(**named: Any) -> dict[str, Any]:
+    """Values as the cells of one row: the entry [0, 1] of R becomes R_1_2."""
+    return {
+        "_".join([name, *(str(i + 1) for i in index)]): plain(np.asarray(value)[index].item())
+        for name, value in named.items()
+        if value is not None
+        for index in np.ndindex(np.shape(value))
+    }
+
+
 class Result:
     """The answer to a scenario. `status` is `ok`, or another word with a `message`."""
 
@@ -41,6 +51,10 @@ class Result:
         """What `lvqdash run` prints."""
         fields = {name: getattr(self, name) for name in ("lvqdash_version", "status", "message", *self.reported)}
         return {"scenario": self.scenario.filled()} | {key: plain(v) for key, v in fields.items() if v is not None}
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The numbers as the rows of one table."""
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"

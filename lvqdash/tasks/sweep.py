@@ -20,3 +20,11 @@ class SweepResult(Result):
 
     def __init__(self, scenario: Scenario, points: list[Point]) -> None:
         self.scenario, self.points = scenario, points
+
+    def rows(self) -> list[dict[str, Any]]:
+        keys = [axis.key for axis in self.scenario.sweep or ()]
+        return [
+            dict(zip(keys, values, strict=True)) | {"status": result.status} | row
+            for values, result in self.points
+            for row in result.rows() or [{}]
+        ]

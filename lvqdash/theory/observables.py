@@ -32,7 +32,9 @@ def _measure(
 def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
     """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
     M = len(mixture.v)
-    wins, energy, _ = _measure(*unlabelled("vq", K, M), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states)
+    wins, energy, _ = _measure(
+        *unlabelled("vq", K, M), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states
+    )
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy
 

@@ -1,0 +1,5 @@
+"""The WSGI entry: `gunicorn app:server`."""
+
+from lvqdash.web.app import create_app
+
+server = create_app().server

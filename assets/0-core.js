@@ -1,0 +1,49 @@
+// What the other scripts share. Dash loads assets in the order of their names, so this one comes first.
+window.lvq = {
+  on(topic, listener) {
+    document.addEventListener(`lvq:${topic}`, (event) => listener(event.detail));
+  },
+
+  emit(topic, detail) {
+    document.dispatchEvent(new CustomEvent(`lvq:${topic}`, { detail }));
+  },
+
+  // Listens on the document, since Dash replaces parts of the page.
+  listen(type, selector, listener) {
+    document.addEventListener(type, (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) listener(element, event);
+    });
+  },
+
+  all: (selector, root = document) => [...root.querySelectorAll(selector)],
+
+  // The numbers of an array in Plotly's binary form.
+  unpack({ dtype, bdata }) {
+    const { buffer } = Uint8Array.from(atob(bdata), (character) => character.charCodeAt(0));
+    return dtype === "f8" ? new Float64Array(buffer) : new Float32Array(buffer);
+  },
+
+  figures: (value, digits) => String(Number(value.toPrecision(digits))),
+
+  // Text in which v_G has its subscript. It is never read as HTML.
+  write(element, text) {
+    if (element.written === text) return;
+    element.written = text;
+    const parts = text.split(/(?<=(?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/u);
+    const sub = (part) => Object.assign(document.createElement("sub"), { textContent: part });
+    element.replaceChildren(...parts.map((part, index) => (index % 2 ? sub(part) : part)));
+  },
+
+  // Storage throws where a browser forbids it, as in some frames.
+  stored(area, key, value) {
+    try {
+      return value === undefined ? window[area].getItem(key) : window[area].setItem(key, value);
+    } catch {
+      return null;
+    }
+  },
+
+  // The component behind `controls.Input`.
+  Input: ({ attributes }) => React.createElement("input", attributes),
+};

@@ -1,0 +1,36 @@
+// Says what went wrong: a lost connection, a damaged link, a value that is not allowed.
+(() => {
+  const notices = { connection: "", link: "", edit: "" };
+
+  function say(changes) {
+    Object.assign(notices, changes);
+    const text = Object.values(notices).filter(Boolean).join("\n");
+    const element = document.getElementById("notice-text");
+    document.getElementById("notice").hidden = !text;
+    document.getElementById("dismiss").hidden = Boolean(notices.connection);
+    document.body.classList.toggle("offline", Boolean(notices.connection));
+    if (element.textContent !== text) element.textContent = text;
+  }
+
+  function nameOf(key) {
+    const input = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+    return (input?.ariaLabel ?? input?.labels?.[0]?.textContent ?? input?.textContent ?? "").replace(", typed", "");
+  }
+
+  lvq.on("connection", (reached) => {
+    say({ connection: reached ? "" : "The server cannot be reached, so the plots are out of date. Your changes are kept; trying again…" });
+  });
+  lvq.on("failure", () => say({ edit: "The server could not compute this. Change a setting, or go back." }));
+  lvq.on("navigate", () => say({ link: "", edit: "" }));
+  lvq.on("reply", ({ faults, refused, edits }) => {
+    const refusals = Object.entries(refused).map(([key, problem]) => `${[nameOf(key), problem].filter(Boolean).join(": ")}.`);
+    const more = faults.length > 3 ? ` (and ${faults.length - 3} more)` : "";
+    if (faults.length) say({ link: `This link is damaged, and was opened as far as possible: ${faults.slice(0, 3).join("; ")}${more}.` });
+    else if (edits.length) say({ link: "" });
+    say({ edit: refusals.join("\n") });
+  });
+  lvq.listen("click", "#dismiss", () => {
+    say({ link: "", edit: "" });
+    lvq.relay.dropRefused();
+  });
+})();

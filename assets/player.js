@@ -1,0 +1,103 @@
+// Play, pause and scrub: one cursor in time across all plots, moved without the server.
+(() => {
+  const PLAY_MS = 7000;
+  let timeline = null;
+  let playing = null;
+  lvq.cursor = null; // null follows the end of the run
+
+  const element = (id) => document.getElementById(id);
+  const end = () => timeline.times.at(-1);
+  const now = () => Math.min(lvq.cursor ?? Infinity, end());
+
+  // The scrubber runs along the time axis, be that linear or logarithmic.
+  const logarithmic = () => timeline.log && timeline.times.length > 2;
+  const timeAt = (share) => (logarithmic() ? timeline.times[1] * (end() / timeline.times[1]) ** share : share * end());
+  function shareOf(time) {
+    if (!logarithmic()) return end() ? time / end() : 1;
+    return Math.max(0, Math.log(time / timeline.times[1]) / Math.log(end() / timeline.times[1]));
+  }
+
+  // The last frame not after the cursor, and a reader of a column of frames, interpolated to the cursor.
+  lvq.moment = () => {
+    const { times } = timeline;
+    const next = times.findIndex((time) => time > now());
+    const index = next < 0 ? times.length - 1 : Math.max(next - 1, 0);
+    const share = next <= 0 ? 0 : (now() - times[index]) / (times[next] - times[index]);
+    const read = (frames, column = 0) => {
+      const width = frames.length / times.length;
+      const value = frames[index * width + column];
+      return share ? value + share * (frames[next * width + column] - value) : value;
+    };
+    return { index, read };
+  };
+
+  function mark(plot) {
+    if (!timeline || !plot.figure?.layout.meta.cursor || !plot.element._fullLayout) return;
+    const { xaxis, yaxis } = plot.element._fullLayout;
+    plot.cursor ??= plot.overlay.appendChild(Object.assign(document.createElement("div"), { className: "cursor" }));
+    const x = lvq.pixel(xaxis, now());
+    plot.cursor.hidden = lvq.cursor === null || !(x >= xaxis._offset - 1 && x <= xaxis._offset + xaxis._length + 1);
+    Object.assign(plot.cursor.style, { left: `${x}px`, top: `${yaxis._offset}px`, height: `${yaxis._length}px` });
+  }
+
+  function showTime() {
+    const [time, value] = timeline.symbols;
+    const words = `${time} = ${lvq.figures(now(), 3)}   ${value} = ${lvq.moment().read(timeline.values).toPrecision(3).replace("-", "−")}`;
+    element("scrub").value = 1000 * shareOf(now());
+    element("scrub").ariaValueText = element("readout").textContent = words;
+    lvq.fill(element("scrub"));
+  }
+
+  function seek(share) {
+    lvq.cursor = share >= 1 ? null : timeAt(share);
+    showTime();
+    for (const plot of lvq.plots.values()) {
+      mark(plot);
+      if (plot.figure?.layout.meta.motion) lvq.redraw(plot);
+    }
+  }
+
+  function setPlaying(state) {
+    playing = state;
+    element("play")?.classList.toggle("playing", Boolean(state));
+    element("play")?.setAttribute("aria-label", state ? "Pause" : "Play");
+  }
+
+  function pause() {
+    setPlaying(null);
+    lvq.emit("cursor-rest");
+  }
+
+  function play() {
+    const run = { began: performance.now() - PLAY_MS * (now() < end() ? shareOf(now()) : 0) };
+    setPlaying(run);
+    (function step() {
+      if (playing !== run) return;
+      const share = (performance.now() - run.began) / PLAY_MS;
+      seek(share);
+      if (share >= 1) pause();
+      else requestAnimationFrame(step);
+    })();
+  }
+
+  lvq.listen("click", "#play", () => timeline && (playing ? pause() : play()));
+  lvq.listen("input", "#scrub", (scrub) => {
+    setPlaying(null);
+    if (timeline) seek(scrub.value / 1000);
+  });
+  lvq.listen("change", "#scrub", pause);
+  lvq.on("drawn", mark);
+  lvq.on("navigate", (link) => {
+    setPlaying(null);
+    const cursor = Number(/&view\.cursor=([^&]+)/.exec(link)?.[1]);
+    lvq.cursor = cursor >= 0 ? cursor : null;
+    for (const plot of lvq.plots.values()) if (plot.figure) lvq.redraw(plot);
+  });
+  lvq.on("reply", ({ timeline: given, edits }) => {
+    timeline = given && { ...given, times: lvq.unpack(given.times), values: lvq.unpack(given.values) };
+    if (!timeline) return setPlaying(null);
+    if (!edits.some(({ key }) => key === "preset" || key === "reset")) return showTime();
+    setPlaying(null);
+    seek(1);
+  });
+})();

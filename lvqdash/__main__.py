@@ -1,0 +1,5 @@
+import sys
+
+from lvqdash.cli import main
+
+sys.exit(main())

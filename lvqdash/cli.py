@@ -1,0 +1,110 @@
+"""The `lvqdash` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from lvqdash import export
+from lvqdash.kernels import announce_compiling
+from lvqdash.scenario.base import ScenarioError, whole_number
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
+from lvqdash.settings import SettingError
+from lvqdash.tasks import run
+from lvqdash.version import __version__
+
+
+class _Refusal(Exception):
+    """Something that the user can put right."""
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        try:
+            return whole_number(text, low, high)
+        except ScenarioError as error:
+            raise argparse.ArgumentTypeError(error.problem) from None
+
+    return read
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("lvqdash", description="The statistical physics of prototype learning.")
+    parser.add_argument("--version", action="version", version=f"lvqdash {__version__}")
+    commands = parser.add_subparsers(required=True)
+    serve = commands.add_parser("serve", help="run the dashboard (the default)")
+    serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 admits other machines (default: %(default)s)")
+    serve.add_argument("--port", type=_whole(1, 65535), default=8050, help="default: %(default)s")
+    serve.add_argument("--workers", type=_whole(1, 256), help="processes (default: one a core, at most 4)")
+    serve.set_defaults(command=_serve)
+    compute = commands.add_parser("run", help="compute a scenario")
+    compute.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
+    compute.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
+    compute.set_defaults(command=_run)
+    return parser
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from lvqdash.web.serve import serve  # Dash takes a second to import, and `run` has no use for it
+
+    try:
+        serve(arguments.host, arguments.port, arguments.workers)
+    except OSError as error:
+        where = f"{arguments.host}:{arguments.port}"
+        raise _Refusal(f"cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None
+
+
+def _scenario(source: str) -> Scenario:
+    if is_link(source):
+        return scenario_of_link(source)
+    try:
+        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+            return scenario_of_file(file.read(LARGEST_FILE + 1))
+    except OSError as error:
+        raise _Refusal(f"cannot read {source[:200]}: {error.strerror}") from None
+
+
+def _check_output(output: Path, source: str) -> None:
+    if output.suffix.lower() not in export.FORMATS:
+        raise _Refusal(f"the name of the output must end in {', '.join(export.FORMATS)}, unlike {output}")
+    if not output.parent.is_dir():
+        raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
+    if not is_link(source) and output.resolve() == Path(source).resolve():
+        raise _Refusal(f"the output would overwrite the scenario {source}; choose another name")
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    output: Path | None = arguments.output
+    if output:
+        _check_output(output, arguments.file)
+    announce_compiling()
+    result = run(_scenario(arguments.file))
+    if result.message:
+        print(f"lvqdash: {result.message}", file=sys.stderr)
+    if not output:
+        print(export.as_json(result), flush=True)
+        return
+    try:
+        output.write_bytes(export.FORMATS[output.suffix.lower()](result).encode())
+    except OSError as error:
+        raise _Refusal(f"cannot write {output}: {error.strerror}") from None
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words.insert(0, "serve")
+    arguments = _parser().parse_args(words)
+    try:
+        arguments.command(arguments)
+    except (ScenarioError, SettingError, _Refusal) as error:
+        print(f"lvqdash: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # As in `lvqdash run … | head`. Python flushes once more on leaving, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0

@@ -1,0 +1,168 @@
+"""Quantities of a run against time."""
+
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lvqdash.figures.parts import Figure, Trace, axis, blank, figure, line, markup, note, round_range, subscript
+from lvqdash.figures.theme import Theme
+from lvqdash.kernels import Floats
+from lvqdash.scenario.learner import Learner
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.theory.model import ETA
+
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+class Pin(NamedTuple):
+    """A run kept for comparison."""
+
+    number: int
+    name: str
+    result: Any
+
+
+def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
+    if not scenario.rule.definition.supervised:
+        return theme.neutral(S)
+    label = scenario.labels[S]
+    return theme.class_colour(scenario.classes.index(label), scenario.labels[:S].count(label))
+
+
+def measure(scenario: Learner) -> tuple[str, str, str]:
+    """The attribute, name and symbol of the error by which a rule is judged."""
+    if scenario.rule.definition.supervised:
+        return "error", "generalisation error", "ε"
+    return "quantisation_error", "quantisation error", "E"
+
+
+class Curves:
+    """The plots of one run against time, with pinned runs beside it."""
+
+    def __init__(self, result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = (), log_time: bool = False) -> None:
+        self.result, self.theme, self.pins, self.log_time = result, theme, pins, log_time
+        self.scenario = result.scenario
+
+    def _times_of(self, other: DynamicsResult) -> Floats:
+        """Another run's times in this run's unit, through α̃ = ηα with the mean η of the run whose η is finite."""
+        if other.scenario.small_eta == self.scenario.small_eta:
+            return other.times
+        finite = other.scenario if self.scenario.small_eta else self.scenario
+        eta = float(finite.settings(np.linspace(0, finite.end, 200))[:, ETA].mean()) or 1.0
+        return other.times * eta if self.scenario.small_eta else other.times / eta
+
+    def _time_axis(self) -> dict[str, Any]:
+        times = self.result.times
+        reached = [self._times_of(pin.result) for pin in self.pins] if self.result.stopped_at is not None else []
+        end = min(self.scenario.end, max(run[-1] if len(run) else 0 for run in [times, *reached])) or 1.0
+        first = min([*times[times > 0][:1], end / 10])
+        title = "rescaled time α̃ = ηα" if self.scenario.small_eta else "time α = examples / N"
+        return axis(self.theme, title, [first if self.log_time else 0, end], self.log_time)
+
+    def _figure(self, title: str, traces: list[Trace], y: dict[str, Any], legend: bool = False, **more: Any) -> Figure:
+        return figure(self.theme, title, traces, self._time_axis(), y, legend=legend, meta={"cursor": True}, **more)
+
+    def _compared(self, attribute: str, name: str, factor: float = 1.0) -> tuple[list[Trace], list[Floats]]:
+        """This run's curve, then the pins' where they have one; and their values."""
+        values = [factor * getattr(self.result, attribute)]
+        traces = [
+            line(self.result.times, values[0], name, self.theme.stroke(self.theme.colours.accent, 2.8), meta="now")
+        ]
+        for pin in self.pins:
+            if (theirs := getattr(pin.result, attribute)) is not None:
+                values.append(factor * theirs)
+                stroke = self.theme.pin_stroke(pin.number)
+                traces.append(line(self._times_of(pin.result), values[-1], markup(pin.name), stroke))
+        return traces, values
+
+    def _several(self, title: str, y_title: str, curves: Sequence[tuple[str, Floats, str, int]]) -> Figure:
+        """Curves as (name, values, colour, dash), with a legend."""
+        times, theme = self.result.times, self.theme
+        traces = [line(times, y, name, theme.stroke(colour, 2, _DASHES[dash % 4])) for name, y, colour, dash in curves]
+        y = axis(
+            theme, y_title, round_range(curve[1] for curve in curves), zeroline=True, zerolinecolor=theme.colours.grid
+        )
+        return self._figure(title, traces, y, legend=True)
+
+    def learning_curve(self) -> Figure:
+        theme, result = self.theme, self.result
+        attribute, name, symbol = measure(self.scenario)
+        traces, values = self._compared(attribute, self.scenario.rule.title)
+        notes, best = [], result.best_linear_error if attribute == "error" else None
+        if best is not None:
+            values.append(best)
+            traces.append(
+                line(result.times, best, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot"))
+            )
+            place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
+            notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
+        bounds = round_range(values, least_span=0.01)
+        if attribute == "error":
+            # Coarse steps with room for the note, so that the axis rarely moves.
+            least, most = min(v.min(initial=0.5) for v in values), max(v.max(initial=0.5) for v in values)
+            bounds = [max(np.floor(10 * least - 0.4) / 10, -0.025), min(np.ceil(10 * most - 0.15) / 10 + 0.02, 1.02)]
+        return self._figure("Learning curve", traces, axis(theme, f"{name} {symbol}", bounds), annotations=notes)
+
+    def overlaps(self, clusters: Sequence[int]) -> Figure:
+        curves = [
+            (
+                f"R{subscript(S, sigma)}",
+                self.result.R[:, S, sigma],
+                prototype_colour(self.theme, self.scenario, S),
+                dash,
+            )
+            for S in range(len(self.scenario.labels))
+            for dash, sigma in enumerate(dict.fromkeys(clusters))
+        ]
+        return self._several(
+            "Overlaps of prototypes and clusters", "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>", curves
+        )
+
+    def lengths(self) -> Figure:
+        curves = []
+        for S, T in combinations_with_replacement(range(len(self.scenario.labels)), 2):
+            colour = prototype_colour(self.theme, self.scenario, S) if S == T else self.theme.colours.muted
+            curves.append((f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, 0 if S == T else 1 + (S + T - 1) % 3))
+        return self._several("Overlaps among prototypes", "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>", curves)
+
+    def cost(self) -> Figure:
+        """What the rule descends; for a rule that descends nothing, the quantisation error."""
+        soft = self.result.cost is not None
+        name = f"cost of {self.scenario.rule.title}" if soft else "quantisation error"
+        traces, values = self._compared("cost" if soft else "quantisation_error", name)
+        return self._figure(name[0].upper() + name[1:], traces, axis(self.theme, name, round_range(values)))
+
+    def class_errors(self) -> Figure:
+        curves = [
+            (f"class {markup(label)}", self.result.class_error[:, index], self.theme.class_colour(index), 0)
+            for index, label in enumerate(self.result.classes)
+        ]
+        return self._several("Error by class", "share misclassified", curves)
+
+    def win_shares(self) -> Figure:
+        curves = [
+            (f"w{subscript(S)}", shares, prototype_colour(self.theme, self.scenario, S), 0)
+            for S, shares in enumerate(self.result.win_share.T)
+        ]
+        return self._several("How often each prototype is nearest", "share of the examples", curves)
+
+    def distances(self) -> Figure:
+        if self.result.delta_q is not None:
+            traces, values = self._compared("delta_q", "Δq")
+            y = axis(self.theme, "Δq = |w₁ − w₂|", round_range([*values, [0.0]], floor=0))
+            return self._figure("Distance between the prototypes", traces, y)
+        curves = [
+            (f"|w{subscript(S)} − w{subscript(T)}|", self.result.distances[:, S, T], self.theme.neutral(index), index)
+            for index, (S, T) in enumerate(combinations(range(len(self.scenario.labels)), 2))
+        ]
+        return self._several("Distances between the prototypes", "distance", curves)
+
+    def angle(self) -> Figure:
+        title = "Angle to the best linear boundary"
+        if self.result.angle is None:
+            return blank(self.theme, title, "The angle needs two prototypes and two classes.")
+        traces, values = self._compared("angle", "φ", 180 / np.pi)
+        top = 92 if max(angles.max(initial=0) for angles in values) < 91 else 182
+        return self._figure(title, traces, axis(self.theme, "angle φ", [0, top], ticksuffix="°", dtick=top // 90 * 15))

@@ -1,0 +1,133 @@
+"""Axes, traces and text, from which the figures are put together."""
+
+import base64
+import html
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lvqdash.figures.theme import FONT, Theme, translucent
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def subscript(*indices: int) -> str:
+    """Indices from 0, as people count them: ₁₂, or ₁,₁₂ where digits would run together."""
+    return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(_SUBSCRIPTS)
+
+
+def markup(text: object) -> str:
+    """Any text, safe from Plotly's reading of tags."""
+    return html.escape(str(text), quote=False)
+
+
+def symbols(text: str) -> str:
+    """Safe text in which v_G has its subscript."""
+    return re.sub(r"(?<=\b\w)_([\w⊥]+)", r"<sub>\1</sub>", markup(text))
+
+
+def figures_of(value: float, digits: int = 3) -> str:
+    """A number to a few significant figures, with a true minus sign."""
+    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e6 else f"{value:.{digits}g}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+
+
+def packed(values: ArrayLike, dtype: str = "f4") -> dict[str, str]:
+    """An array in Plotly's binary form."""
+    array = np.clip(np.asarray(values, dtype=float), -1e38, 1e38).astype("<" + dtype)
+    spec = {"dtype": dtype, "bdata": base64.b64encode(array.tobytes()).decode()}
+    return spec | {"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else spec
+
+
+def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_span: float = 1e-6) -> list[float]:
+    """A range with round ends around all the values, so that small changes leave an axis where it is."""
+    values = np.concatenate([np.ravel(part) for part in series] or [[0.0]])
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    span = max(high - low, least_span, 1e-6 * abs(high))
+    decade = 10 ** math.floor(math.log10(span / 6))
+    step = next(size * decade for size in (1, 2, 5, 10) if size * decade >= span / 8)
+    middle, reach = (low + high) / 2, 0.54 * span
+    low, high = math.floor((middle - reach) / step) * step, math.ceil((middle + reach) / step) * step
+    return [low if floor is None else max(low, floor), high]
+
+
+def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, **more: Any) -> dict[str, Any]:
+    colours = theme.colours
+    spec = {
+        "title": {"text": title, "standoff": 4 if theme.compact else 8},
+        "type": "log" if log else "linear",
+        "range": [math.log10(end) for end in bounds] if log else list(bounds),
+        "gridcolor": colours.grid,
+        "linecolor": translucent(colours.muted, 0.5),
+        "showline": True,
+        "zeroline": False,
+        "tickfont": {"color": colours.muted, "size": theme.type_size * 0.92},
+        "exponentformat": "power",
+        "minexponent": 4,
+        "ticklabelstandoff": 3,
+    }
+    if log:
+        decades = math.log10(bounds[1] / bounds[0])
+        spec |= (
+            {"dtick": math.ceil(decades / (3 if theme.compact else 7))}
+            if decades > 1.7
+            else {"minorloglabels": "complete"}
+        )
+    return spec | more
+
+
+def line(x: ArrayLike, y: ArrayLike, name: str, stroke: dict[str, Any], **more: Any) -> Trace:
+    """A curve; `name` is markup. A single point would not show as a line, and becomes a dot."""
+    return {
+        "type": "scatter", "mode": "lines" if np.size(x) != 1 else "markers", "x": packed(x), "y": packed(y),
+        "name": name, "line": stroke, "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
+    } | more  # fmt: skip
+
+
+def dots(x: ArrayLike, y: ArrayLike, name: str, marker: dict[str, Any], **more: Any) -> Trace:
+    return {
+        "type": "scatter", "mode": "markers", "x": packed(x), "y": packed(y), "name": name, "marker": marker,
+        "hovertemplate": "%{fullData.name}<br>(%{x:.3~f}, %{y:.3~f})<extra></extra>",
+    } | more  # fmt: skip
+
+
+def note(theme: Theme, text: str, x: float = 0.5, y: float = 0.5, **more: Any) -> dict[str, Any]:
+    """Text on a plot; by default placed as a fraction of the plot's area."""
+    font = {"color": theme.colours.muted, "size": theme.type_size * 0.92}
+    return {"text": text, "x": x, "y": y, "xref": "paper", "yref": "paper", "showarrow": False, "font": font} | more
+
+
+def figure(
+    theme: Theme, title: str, traces: Sequence[Trace], x: dict[str, Any], y: dict[str, Any], *,
+    legend: bool = False, meta: dict[str, Any] | None = None, **more: Any,
+) -> Figure:  # fmt: skip
+    """The title goes in `meta`: a page shows it as a heading, and an export draws it."""
+    size, colours = theme.type_size, theme.colours
+    layout = {
+        "xaxis": x,
+        "yaxis": y,
+        "font": {"family": FONT, "size": size, "color": colours.ink},
+        "paper_bgcolor": colours.paper,
+        "plot_bgcolor": colours.paper,
+        "margin": {"l": size * 4.6, "r": size * 1.2, "t": size * 0.6, "b": size * 3.6},
+        "showlegend": legend,
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": size * 0.92}},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": colours.paper, "font": {"color": colours.ink, "family": FONT}},
+        "dragmode": False if theme.compact else "zoom",
+        "meta": {"title": title} | (meta or {}),
+    }
+    return {"data": list(traces), "layout": layout | more}
+
+
+def blank(theme: Theme, title: str, reason: str) -> Figure:
+    """In place of a plot that does not apply, a sentence that says why."""
+    hidden = {"visible": False, "range": [0, 1]}
+    return figure(theme, title, [], hidden, dict(hidden), annotations=[note(theme, reason)])

@@ -1,0 +1,93 @@
+"""The geometry of a plane in span(B), and of the cuts that boundaries and windows make in it."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from lvqdash.kernels import Floats
+from lvqdash.rules.base import LearningRule, nearer_than
+from lvqdash.scenario.base import Label
+from lvqdash.theory.model import Mixture
+
+Point = tuple[float, float]
+
+
+class Plane:
+    """The plane of two of the B_σ: the first axis along one, the second at right angles towards the other."""
+
+    def __init__(self, mixture: Mixture, clusters: Sequence[int]) -> None:
+        self.mixture, self.clusters = mixture, tuple(clusters)
+        first, second = mixture.B[list(clusters)]
+        self.cosine = float(first @ second)
+        across = second - self.cosine * first
+        length = np.linalg.norm(across)
+        self.axes = np.array([first, across / length if length > 1e-5 else 0 * across])
+        self.centres = mixture.centres @ self.axes.T
+
+    def coordinates(self, R: Floats) -> Floats:
+        return self.mixture.positions(R) @ self.axes.T
+
+    def moved(self, R: Floats, point: Sequence[float]) -> Floats:
+        """The overlaps of a prototype after it has moved, within the plane, to a point."""
+        return R + (np.array(point) - self.coordinates(R)) @ self.axes @ self.mixture.B.T
+
+
+class Cut(NamedTuple):
+    """The points with d_near − d_far ≤ slack · (the window's half-width) for each (near, far, slack).
+
+    If `edge` is set, only the side on which the first of these is an equality.
+    """
+
+    sides: list[tuple[int, int, int]]
+    edge: bool
+
+
+def boundary_cuts(labels: Sequence[object]) -> list[Cut]:
+    """Where the nearest prototype changes to one of another label."""
+    K = len(labels)
+    return [
+        Cut([(S, T, 0), *((near, far, 0) for near, far in nearer_than(S, range(K)) if far != T)], True)
+        for S, T in combinations(range(K), 2)
+        if labels[S] != labels[T]
+    ]
+
+
+def window_cuts(rule: LearningRule, labels: Sequence[Label]) -> list[Cut]:
+    """Where an example of some class falls inside the window: the rule's regions, as deep as the window is wide."""
+    regions = {
+        tuple(region.edges): None
+        for label in dict.fromkeys(labels)
+        for region in rule.regions([own == label for own in labels])
+    }
+    return [Cut([(edges[0][1], edges[0][0], 1), *((near, far, 0) for near, far in edges)], False) for edges in regions]
+
+
+def outline(cuts: Sequence[Cut], points: Floats, lengths: Floats, half_width: float, reach: float) -> Floats:
+    """The cuts' corners within ±reach, as rows (x, y), with a row of NaN after each cut.
+
+    At a point x of the plane d_S = Q_SS − 2 x·w_S + x², with the full Q_SS: a prototype far out of the plane loses
+    ground in it. `assets/plane.js` does the same for the moments that are played in the browser.
+    """
+    corners: list[Point] = []
+    for cut in cuts:
+        shape = [(-reach, -reach), (reach, -reach), (reach, reach), (-reach, reach)]
+        for index, (near, far, slack) in enumerate(cut.sides):
+            a, b = (2 * (points[far] - points[near])).tolist()
+            c = float(lengths[near] - lengths[far]) - slack * half_width
+            shape = _clipped(shape, [a * x + b * y + c for x, y in shape], cut.edge and index == 0)
+        corners += [*shape, *shape[:1], (np.nan, np.nan)] if shape else []
+    return np.array(corners).reshape(-1, 2)
+
+
+def _clipped(shape: list[Point], excess: list[float], only_edge: bool) -> list[Point]:
+    """One step of Sutherland and Hodgman's clipping: the part of a convex shape where the excess is not positive."""
+    kept = []
+    for i, (x, y) in enumerate(shape):
+        if (excess[i - 1] <= 0) != (excess[i] <= 0):
+            share = excess[i] / (excess[i] - excess[i - 1])
+            kept.append((x + share * (shape[i - 1][0] - x), y + share * (shape[i - 1][1] - y)))
+        if excess[i] <= 0 and not only_edge:
+            kept.append((x, y))
+    return kept

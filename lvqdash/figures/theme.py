@@ -1,0 +1,83 @@
+"""The one look of all figures, in a light and a dark version."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Palette(NamedTuple):
+    paper: str
+    ink: str
+    muted: str
+    grid: str
+    accent: str
+    classes: tuple[tuple[str, ...], ...]
+    """For each class its colour (after Okabe and Ito), then the shades of its further prototypes."""
+    neutral: tuple[str, ...]
+    """For what belongs to no class."""
+
+
+LIGHT = Palette(
+    "#ffffff", "#1c2330", "#5b6678", "#e9ecf2", "#5140c4",
+    (
+        ("#0072b2", "#3fa7e0", "#00405f", "#7cc0e8"), ("#d55e00", "#e69f00", "#8a3a00", "#f0a070"),
+        ("#00916a", "#4cc4a0", "#005740"), ("#c2609a", "#e0a0c6"), ("#8f8200",), ("#5f6b7a",),
+    ),
+    ("#5140c4", "#b03a86", "#0e7c86", "#8a6d00", "#4b5563", "#a13d2d"),
+)  # fmt: skip
+DARK = Palette(
+    "#181d27", "#e6e9f0", "#9ba6b8", "#272e3c", "#a99fff",
+    (
+        ("#56b4e9", "#b3e0fa", "#2f86c0", "#86a8ff"), ("#f5893a", "#f7c55c", "#c9631c", "#ffb99a"),
+        ("#35c79b", "#9be8cd", "#1c9470"), ("#e092c0", "#f3c8e0"), ("#e0d44e",), ("#aab4c2",),
+    ),
+    ("#a99fff", "#f08cc8", "#5cd0d8", "#e0c060", "#c3cad6", "#ff9b8a"),
+)  # fmt: skip
+MARKERS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram")
+PIN_DASHES = ("8,4", "3,3", "12,3,2,3", "16,5", "8,3,2,3,2,3", "4,8")
+"""Dash patterns in pixels, by a pin's number."""
+FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+
+
+@dataclass(frozen=True)
+class Theme:
+    dark: bool = False
+    compact: bool = False
+    """For the small plots of a phone."""
+    scale: float = 1.0
+    """Of type, lines and markers."""
+
+    @property
+    def colours(self) -> Palette:
+        return DARK if self.dark else LIGHT
+
+    @property
+    def type_size(self) -> float:
+        return (10 if self.compact else 13) * self.scale
+
+    def class_colour(self, index: int, shade: int = 0) -> str:
+        shades = self.colours.classes[index % len(self.colours.classes)]
+        return shades[shade % len(shades)]
+
+    def neutral(self, index: int) -> str:
+        return self.colours.neutral[index % len(self.colours.neutral)]
+
+    def stroke(self, colour: str, width: float = 2.0, dash: str = "solid") -> dict[str, Any]:
+        return {"color": colour, "width": width * self.scale * (0.8 if self.compact else 1), "dash": dash}
+
+    def pin_stroke(self, number: int, colour: str | None = None) -> dict[str, Any]:
+        dash = ",".join(f"{float(length) * self.scale:g}px" for length in PIN_DASHES[number - 1].split(","))
+        return self.stroke(colour or self.neutral(number), 1.6, dash)
+
+    def marker(self, colour: str, size: float, symbol: str = "circle", rim: float = 1.5) -> dict[str, Any]:
+        size *= self.scale * (0.72 if self.compact else 1)
+        outline = colour if symbol.endswith(("-thin", "-open")) else self.colours.paper
+        return {"color": colour, "size": size, "symbol": symbol, "line": {"color": outline, "width": rim * self.scale}}
+
+
+def class_marker(index: int) -> str:
+    return MARKERS[index % len(MARKERS)]
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"

@@ -1,0 +1,110 @@
+"""Results on disk, shared by the workers. The cache only ever saves time: whatever goes wrong, it is bypassed."""
+
+import base64
+import contextlib
+import hashlib
+import json
+import logging
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import diskcache
+import numpy as np
+
+from lvqdash.version import source_digest
+
+_LOCK_WAIT = 0.05
+_log = logging.getLogger(__name__)
+
+
+class _BytesOnly(diskcache.Disk):
+    """diskcache unpickles whatever a row asks it to (CVE-2025-69872). This reads plain bytes and nothing else."""
+
+    def get(self, key: Any, raw: bool) -> Any:
+        return key
+
+    def fetch(self, mode: int, filename: str | None, value: Any, read: bool) -> bytes:
+        return value if mode == diskcache.core.MODE_RAW and isinstance(value, bytes) else b""
+
+    def remove(self, file_path: str) -> None:
+        """No value is kept in a file, so a row that names one is not to be believed."""
+
+
+def _encode(array: np.ndarray) -> dict[str, Any]:
+    return {"float64": base64.b64encode(array.astype("<f8").tobytes()).decode(), "shape": array.shape}
+
+
+def _decode(node: dict[str, Any]) -> Any:
+    if "float64" not in node:
+        return node
+    return np.frombuffer(bytearray(base64.b64decode(node["float64"])), "<f8").reshape(node["shape"])
+
+
+def digest(question: Any) -> str:
+    """A name for a JSON value, which changes with the code."""
+    return hashlib.sha256(json.dumps([source_digest(), question], sort_keys=True).encode()).hexdigest()[:32]
+
+
+def _checksum(key: str, payload: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + payload).digest()
+
+
+class Cache:
+    """Keeps JSON values, which may hold arrays of floats."""
+
+    def __init__(self, folder: Path, size: int, retry_after: float = 30.0) -> None:
+        self.folder, self.size, self.retry_after = folder, size, retry_after
+        self._store: diskcache.Cache | None = None
+        self._owner, self._failed_at, self._opening = 0, -np.inf, threading.Lock()
+
+    @classmethod
+    def none(cls) -> "Cache":
+        return cls(Path(), 0)
+
+    def _open(self) -> diskcache.Cache:
+        with self._opening:
+            if self._store is None or self._owner != os.getpid():
+                self.folder.mkdir(parents=True, exist_ok=True)
+                # diskcache would wait a minute for a lock while it sets itself up, whatever its timeout.
+                with contextlib.closing(sqlite3.connect(self.folder / "cache.db", timeout=5 * _LOCK_WAIT)) as probe:
+                    probe.execute("BEGIN IMMEDIATE")
+                self._store = diskcache.Cache(
+                    self.folder, timeout=_LOCK_WAIT, disk=_BytesOnly, size_limit=self.size, disk_min_file_size=2**30,
+                    sqlite_mmap_size=0, sqlite_cache_size=500,
+                )  # fmt: skip
+                self._owner = os.getpid()
+            return self._store
+
+    def _attempt(self, action: Callable[[diskcache.Cache], Any]) -> Any:
+        if not self.size or time.monotonic() < self._failed_at + self.retry_after:
+            return None
+        try:
+            return action(self._open())
+        except diskcache.Timeout:
+            return None
+        except Exception as error:  # whatever a damaged database makes SQLite or diskcache raise
+            _log.warning("The cache in %s is bypassed for now (%s). It is safe to delete.", self.folder, error)
+            self._store, self._failed_at = None, time.monotonic()
+            return None
+
+    def get(self, question: Any) -> Any:
+        """The stored answer, or None."""
+        key = digest(question)
+        stored = self._attempt(lambda store: store.get(key))
+        if stored and stored[:32] == _checksum(key, stored[32:]):
+            return json.loads(stored[32:], object_hook=_decode)
+        return None
+
+    def remember(self, question: Any, compute: Callable[[], Any]) -> Any:
+        answer = self.get(question)
+        if answer is None:
+            answer, key = compute(), digest(question)
+            payload = json.dumps(answer, default=_encode).encode()
+            if len(payload) < self.size / 10:
+                self._attempt(lambda store: store.set(key, _checksum(key, payload) + payload))
+        return answer

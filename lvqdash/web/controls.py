@@ -1,0 +1,158 @@
+"""Controls. Each carries a `data-key`; `assets/controls.js` reports its changes as edits of that key.
+
+They are native inputs, which come with keyboard and touch handling. A control is hidden while its key has no value.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from lvqdash.scenario.parameters import Parameter
+
+
+class Input(Component):
+    """An <input>, which `dash.html` lacks. Unlike `dcc.Input` it takes ARIA attributes and leaves its value to us."""
+
+    _namespace, _type = "lvq", "Input"
+
+    def __init__(self, **attributes: Any) -> None:
+        self._prop_names = self.available_properties = ["attributes"]
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
+        super().__init__(attributes={name.replace("_", "-"): value for name, value in attributes.items()})
+
+
+def attributes(**named: Any) -> dict[str, Any]:
+    """Keyword arguments for `data-*` and `aria-*` attributes."""
+    return {name.replace("_", "-"): value for name, value in named.items() if value is not None}
+
+
+def rich(text: str) -> list[Any]:
+    """Text in which v_G has its subscript."""
+    parts = re.split(r"(?<=\b\w)_([\w⊥]+)", text)
+    return [html.Sub(part) if index % 2 else part for index, part in enumerate(parts) if part]
+
+
+def _spoken(text: str) -> str:
+    return text.replace("_", " ").strip()
+
+
+def _control(key: str, kind: str, children: list[Any], help_text: str) -> html.Div:
+    tip = html.P(rich(help_text), id=f"help-{key}", className="help")
+    return html.Div([*children, tip], className=f"control {kind}", **attributes(data_control=key))
+
+
+def _described(key: str) -> dict[str, Any]:
+    return attributes(data_key=key, aria_describedby=f"help-{key}")
+
+
+def _box(key: str, name: str, **more: Any) -> Input:
+    return Input(type="text", id=f"box-{key}", aria_label=name, autoComplete="off", spellCheck=False, **more)
+
+
+def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = False) -> html.Div:
+    """A slider with typed entry. Axes hold still while it is dragged, unless it `rescales` them."""
+    symbol = parameter.symbol + index
+    name = _spoken(f"{parameter.name} {symbol}")
+    scale = {key: getattr(parameter, key) for key in ("slider", "step", "zero", "unlimited")} | {"rescales": rescales}
+    label = html.Label([parameter.name, " ", html.Span(rich(symbol), className="symbol")], htmlFor=f"range-{key}")
+    track = Input(type="range", id=f"range-{key}", aria_label=name, data_scale=json.dumps(scale), **_described(key))
+    box = _box(key, f"{name}, typed", inputMode="decimal", **_described(key))
+    return _control(key, "slider", [label, box, track], parameter.help)
+
+
+def _select(key: str, options: Mapping[Any, str], **more: Any) -> html.Select:
+    items = [html.Option(text, value=str(value), disabled=value == "") for value, text in options.items()]
+    return html.Select(items, id=f"select-{key}", **more)
+
+
+def select(key: str, name: str, options: Mapping[Any, str], help_text: str) -> html.Div:
+    """The option with the value "" shows a state, and cannot be chosen."""
+    label = html.Label(name, htmlFor=f"select-{key}")
+    return _control(key, "select", [label, _select(key, options, **_described(key))], help_text)
+
+
+def select_row(key: str, name: str, entries: Mapping[str, str], options: Mapping[Any, str], help_text: str) -> html.Div:
+    """One choice for each of `entries`, which maps a key's last part to its name."""
+    described = {"aria_describedby": f"help-{key}"}
+    choices = [
+        _select(f"{key}.{part}", options, **attributes(data_key=f"{key}.{part}", aria_label=label, **described))
+        for part, label in entries.items()
+    ]
+    return _control(key, "select", [html.Span(name), html.Div(choices, className="row")], help_text)
+
+
+def switch(key: str, name: str | list[Any], help_text: str) -> html.Div:
+    box = Input(type="checkbox", role="switch", id=f"switch-{key}", **_described(key))
+    label = html.Label([box, html.Span(rich(name) if isinstance(name, str) else name)])
+    return _control(key, "switch", [label], help_text)
+
+
+def tabs(key: str, name: str, options: Mapping[str, str], kind: str = "tabs") -> html.Div:
+    """A row of choices, as radio buttons: arrow keys move among them."""
+    choices = [
+        html.Label(
+            [Input(type="radio", id=f"radio-{key}-{value}", name=key, value=value, data_key=key), html.Span(text)]
+        )
+        for value, text in options.items()
+    ]
+    return html.Div(choices, className=kind, role="radiogroup", **attributes(aria_label=name, data_control=key))
+
+
+def button(key: str, text: Any, value: Any = "", label: str | None = None, kind: str = "", **more: Any) -> html.Button:
+    marks = attributes(data_key=key, aria_label=label)
+    return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, title=label, **marks, **more)
+
+
+def cell(key: str, name: str) -> Input:
+    """A box in a table. Its id differs from that of a slider's box for the same key."""
+    return _box(f"cell-{key}", name, data_key=key)
+
+
+def grid(caption: str, columns: Sequence[str], rows: Iterable[tuple[Any, Sequence[Any]]], kind: str = "") -> html.Div:
+    head = html.Tr([html.Td(), *(html.Th(rich(name), scope="col") if name else html.Td() for name in columns)])
+    body = [html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, cells in rows]
+    table = html.Table([html.Caption(rich(caption)), html.Thead(head), html.Tbody(body)])
+    return html.Div(table, className=f"grid {kind}", tabIndex=0 if kind else None)
+
+
+def group(title: str, *children: Any) -> html.Section:
+    return html.Section([html.H2(title), *children], className="group")
+
+
+def more(title: str, *children: Any) -> html.Details:
+    return html.Details([html.Summary(title), *children], className="more")
+
+
+def text(name: str, kind: str = "", **more: Any) -> html.Span:
+    """A place for words that come with each answer."""
+    return html.Span(className=kind, **attributes(data_text=name), **more)
+
+
+def plot(name: str, *tools: Any) -> html.Figure:
+    """A card for the figure of this name."""
+    unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
+    caption = html.Figcaption([html.H2(), html.Div([unzoom, *tools], className="tools")])
+    canvas = html.Div(
+        [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")], className="canvas"
+    )
+    return html.Figure([caption, canvas], className="card", **attributes(data_plot=name))
+
+
+def cards(children: Iterable[Any]) -> html.Div:
+    return html.Div(list(children), className="cards")
+
+
+def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any]) -> list[Any]:
+    """Controls on one side; on the other a summary, the main plots with their tools, and further plots."""
+    summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
+    top = html.Div([summary, html.Div(stage, className="stage"), html.Div(under, className="under")], className="top")
+    return [
+        html.Div([
+            html.Section(panel, className="panel", **attributes(aria_label="Settings")),
+            html.Div([top, html.Div(details, className="details")], className="results"),
+        ], className="workbench")
+    ]  # fmt: skip

@@ -1,0 +1,8 @@
+"""The pages, by path."""
+
+from typing import Any
+
+from lvqdash.web.page import Page
+from lvqdash.web.pages.learning import LearningPage
+
+PAGES: dict[str, Page[Any, Any]] = {page.path: page for page in (LearningPage(),)}

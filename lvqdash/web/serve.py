@@ -1,0 +1,57 @@
+"""Serving the app: with gunicorn, or with waitress where gunicorn cannot run."""
+
+import os
+import socket
+from typing import Any
+
+import flask
+
+from lvqdash import settings
+from lvqdash.web.app import create_app
+
+_THREADS = 4
+
+
+def _address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _check_free(host: str, port: int) -> None:
+    """Raises OSError now, and not after the kernels have been compiled."""
+    socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+
+
+def _with_gunicorn(application: Any, server: flask.Flask, options: dict[str, Any]) -> None:
+    class Application(application):
+        def load_config(self) -> None:
+            for key, value in options.items():
+                self.cfg.set(key, value)
+
+        def load(self) -> flask.Flask:
+            return server
+
+    Application().run()
+
+
+def serve(host: str, port: int, workers: int | None) -> None:
+    _check_free(host, port)
+    server = create_app().server
+    shown = "localhost" if host in ("0.0.0.0", "::") else host
+    print(f"lvqdash is at http://{_address(shown, port)}{settings.url_prefix()} (Ctrl+C stops it)", flush=True)
+    try:
+        from gunicorn.app.base import BaseApplication
+    except ImportError:
+        import waitress
+
+        waitress.serve(server, host=host, port=port, threads=_THREADS)
+        return
+    options = {
+        "bind": _address(host, port),
+        "workers": workers or min(os.cpu_count() or 1, 4),
+        # Threads, because a browser's idle connection would occupy a whole synchronous worker.
+        "worker_class": "gthread",
+        "threads": _THREADS,
+        "graceful_timeout": 8,
+        "control_socket_disable": True,
+    }
+    _with_gunicorn(BaseApplication, server, options)

@@ -77,6 +77,12 @@
     lvq.relay.edit(key, input.type === "checkbox" ? input.checked : input.value, key === "preset");
   });
 
+  // The tabs sit at the window's lower edge, so what they open would be out of sight.
+  lvq.listen("click", ".details .tabs input", (tab) => {
+    const smooth = matchMedia("(prefers-reduced-motion: no-preference)").matches;
+    tab.closest(".details").scrollIntoView({ block: "nearest", behavior: smooth ? "smooth" : "auto" });
+  });
+
   lvq.listen("click", "button[data-key]", (button) => lvq.relay.edit(button.dataset.key, button.value, true));
 
   lvq.listen("pointerdown", "input[type=range][data-key]", (input) => {

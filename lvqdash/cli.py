@@ -6,12 +6,11 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from lvqdash import export
+from lvqdash import export, settings
 from lvqdash.kernels import announce_compiling
 from lvqdash.scenario.base import ScenarioError, whole_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
-from lvqdash.settings import SettingError
 from lvqdash.tasks import run
 from lvqdash.version import __version__
 
@@ -36,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True)
     serve = commands.add_parser("serve", help="run the dashboard (the default)")
     serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 admits other machines (default: %(default)s)")
-    serve.add_argument("--port", type=_whole(1, 65535), default=8050, help="default: %(default)s")
+    serve.add_argument("--port", type=_whole(1, 65535), default=settings.port(), help="default: %(default)s")
     serve.add_argument("--workers", type=_whole(1, 256), help="processes (default: one a core, at most 4)")
     serve.set_defaults(command=_serve)
     compute = commands.add_parser("run", help="compute a scenario")
@@ -99,7 +98,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     try:
         arguments.command(arguments)
-    except (ScenarioError, SettingError, _Refusal) as error:
+    except (ScenarioError, settings.SettingError, _Refusal) as error:
         print(f"lvqdash: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -30,6 +30,11 @@ def cache_bytes() -> int:
     return int(text) * 1_000_000
 
 
+def port() -> str:
+    """As text: it is checked as the default of `--port`."""
+    return os.environ.get("LVQDASH_PORT", "").strip() or "8050"
+
+
 def url_prefix() -> str:
     """The path that the dashboard is served under, with a slash at both ends."""
     text = os.environ.get("LVQDASH_URL_PREFIX", "").strip().strip("/")

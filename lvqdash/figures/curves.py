@@ -98,11 +98,17 @@ class Curves:
             )
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
             notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
+        if not self.log_time and len(result.times) > 50:
+            # The first instant's plunge would flatten all the rest.
+            values[0] = values[0][result.times >= 0.002 * result.times[-1]]
+            values[1:] = [
+                curve[curve <= max(values[0].max(), curve[len(curve) // 3 :].max(initial=0))] for curve in values[1:]
+            ]
         bounds = round_range(values, least_span=0.01)
         if attribute == "error":
             # Coarse steps with room for the note, so that the axis rarely moves.
-            least, most = min(v.min(initial=0.5) for v in values), max(v.max(initial=0.5) for v in values)
-            bounds = [max(np.floor(10 * least - 0.4) / 10, -0.025), min(np.ceil(10 * most - 0.15) / 10 + 0.02, 1.02)]
+            least, most = min(v.min(initial=1) for v in values), max(v.max(initial=0) for v in values)
+            bounds = [max(np.floor(20 * least - 0.5) / 20, -0.03), min(np.ceil(10 * most - 0.1) / 10 + 0.02, 1.02)]
         return self._figure("Learning curve", traces, axis(theme, f"{name} {symbol}", bounds), annotations=notes)
 
     def overlaps(self, clusters: Sequence[int]) -> Figure:

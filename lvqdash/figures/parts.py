@@ -61,7 +61,7 @@ def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_s
 def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, **more: Any) -> dict[str, Any]:
     colours = theme.colours
     spec = {
-        "title": {"text": title, "standoff": 4 if theme.compact else 8},
+        "title": {"text": title, "standoff": 4 if theme.compact else 8, "font": {"size": theme.type_size}},
         "type": "log" if log else "linear",
         "range": [math.log10(end) for end in bounds] if log else list(bounds),
         "gridcolor": colours.grid,
@@ -87,7 +87,7 @@ def line(x: ArrayLike, y: ArrayLike, name: str, stroke: dict[str, Any], **more: 
     """A curve; `name` is markup. A single point would not show as a line, and becomes a dot."""
     return {
         "type": "scatter", "mode": "lines" if np.size(x) != 1 else "markers", "x": packed(x), "y": packed(y),
-        "name": name, "line": stroke, "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
+        "name": name, "line": stroke | {"simplify": False}, "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
     } | more  # fmt: skip
 
 

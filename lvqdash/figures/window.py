@@ -74,7 +74,7 @@ def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
     means, spreads = _gap_moments(result)
     settings = scenario.settings(result.times[-1:])[0]
     bounds = round_range([means - 3 * spreads, means + 3 * spreads])
-    gaps = np.linspace(bounds[0], bounds[1], 200)
+    gaps = np.unique(means + np.outer(np.linspace(-4, 4, 120 // len(means) + 21), spreads))
     densities = (
         settings[PRIORS:] * np.exp(-0.5 * ((gaps[:, None] - means) / spreads) ** 2) / spreads / math.sqrt(2 * math.pi)
     )

@@ -156,6 +156,10 @@ class Model(BaseModel):
             raise _explained(error) from None
 
     @classmethod
+    def known_keys(cls) -> list[str]:
+        return list(dict.fromkeys(cls._spellings.values()))
+
+    @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         """Subclasses turn shorthands into fields here."""
         return fields
@@ -165,7 +169,7 @@ class Model(BaseModel):
     def _known_keys(cls, given: object) -> object:
         if isinstance(given, cls):
             return given
-        known = dict.fromkeys(cls._spellings.values())
+        known = cls.known_keys()
         if not isinstance(given, Mapping):
             raise ScenarioError(f"must be a table with keys among {', '.join(known)}, not {quoted(given)}")
         fields: dict[str, Any] = {}

@@ -161,4 +161,4 @@ class Scenario(Model):
         if not self.sweep:
             fields.pop("K", None)
             fields |= {"overlaps": self.mixture.T.tolist(), "prototypes": list(self.labels)}
-        return {key: fields[key] for key in self._spellings.values() if key in fields}
+        return {key: fields[key] for key in self.known_keys() if key in fields}

@@ -150,6 +150,7 @@ class DynamicsResult(Result):
         positions = self.scenario.mixture.positions(self.R)
         towards_first = (positions[:, 0] - positions[:, 1]) * (1 if self.scenario.labels[0] == self.classes[0] else -1)
         along = np.sum(towards_first * [plane.normal for plane in self.best_planes], axis=1)
+        along = along if self.scenario.rule.definition.supervised else np.abs(along)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
 
     def rows(self) -> list[dict[str, Any]]:

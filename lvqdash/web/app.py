@@ -49,7 +49,8 @@ def _layout(prefix: str) -> html.Div:
 
 
 def _add_routes(server: flask.Flask, prefix: str, plotly_url: str) -> None:
-    server.add_url_rule(f"{prefix}healthz", "healthz", lambda: {"status": "ok", "version": __version__})
+    for path in {"/healthz", f"{prefix}healthz"}:
+        server.add_url_rule(path, path, lambda: {"status": "ok", "version": __version__})
     server.add_url_rule(plotly_url, "plotly", lambda: flask.send_file(PLOTLY_JS, max_age=365 * 24 * 3600))
 
     @server.before_request

@@ -21,7 +21,7 @@ def _rounded(values: Any) -> Any:
 
 
 def _only(model: type[Scenario], fields: Fields) -> Any:
-    return model.read({"task": "dynamics"} | {key: fields[key] for key in fields if key in model._spellings})
+    return model.read({"task": "dynamics"} | {key: fields[key] for key in fields if key in model.known_keys()})
 
 
 def _learner(fields: Fields) -> Learner:

@@ -131,7 +131,13 @@ class Page(Generic[S, V]):
             if not isinstance(value, str) or value not in self.presets:
                 raise ScenarioError("there is no such preset", key)
             chosen = self.presets[value].link()
-            return Link(chosen.scenario, chosen.view, chosen.pins or link.pins)
+            # The user's own pins stay, and those that came with a preset go.
+            given = [
+                self.scenario_type.read(pin) for preset in self.presets.values() for pin in preset.link().pins.values()
+            ]
+            own = {number: pin for number, pin in link.pins.items() if self.scenario_type.read(pin) not in given}
+            free = (number for number in range(1, MOST_PINS + 1) if number not in own)
+            return Link(chosen.scenario, chosen.view, own | dict(zip(free, chosen.pins.values(), strict=False)))
         if key.startswith("pin."):
             _edit_pins(link, key, value)
         elif key.startswith("view."):
@@ -146,7 +152,7 @@ class Page(Generic[S, V]):
     def preset_picker(self) -> html.Div:
         options = {"": "Your own settings"} | {name: preset.title for name, preset in self.presets.items()}
         picker = controls.select("preset", "Preset", options, "A ready-made scenario that shows one effect.")
-        return html.Div([picker, controls.button("reset", "Reset", kind="quiet")], className="presets")
+        return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")
 
     def show_preset(self, state: State[S, V], drawing: Drawing) -> str:
         """Select the preset that the scenario is, if any, and return its description."""

@@ -75,7 +75,7 @@ def _details(tab: str, curves: Curves, plane: tuple[int, int]) -> dict[str, Figu
             return {"cost": curves.cost(), "classes": curves.class_errors()}
         case "cost":
             return {"cost": curves.cost(), "wins": curves.win_shares()}
-        case "geometry" if result.angle is not None:
+        case "geometry" if result.angle is not None and result.scenario.rule.definition.supervised:
             return {"distance": curves.distances(), "angle": curves.angle()}
         case "geometry":
             return {"distance": curves.distances(), "wins": curves.win_shares()}

@@ -1,0 +1,37 @@
+# `make run` and `make test` each set up all that they need, in .venv.
+PYTHON ?= python3
+BIN = .venv/bin
+
+.PHONY: run test lint benchmark requirements
+
+run: .venv/installed
+	$(BIN)/lvqdash serve $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python tests/programs.py
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/installed-test
+	$(BIN)/python tests/programs.py
+	$(BIN)/python -m benchmarks $(ARGS)
+
+requirements: .venv/installed-lint
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
+		--custom-compile-command "make requirements" -o requirements.txt
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lvqdash needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing into .venv; this takes a minute, once."
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet -r requirements.txt -e ".[$*]"
+	touch $@

@@ -1,0 +1,96 @@
+"""Using the dashboard in Chromium, as a person would."""
+
+import numpy as np
+
+from tests.programs import chromium
+
+_IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page [data-shape]')
+    && ![...lvq.plots.values()].some((plot) => plot.stale && plot.visible !== false)"""
+
+
+def launch(playwright):
+    flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=chromium(), args=flags)
+
+
+class Visitor:
+    def __init__(self, browser, origin, phone=False, dark=False):
+        size = {"width": 390, "height": 844} if phone else {"width": 1366, "height": 768}
+        context = browser.new_context(viewport=size, color_scheme="dark" if dark else "light", reduced_motion="reduce")
+        self.origin, self.page, self.errors, self.requests = origin, context.new_page(), [], []
+        self.page.set_default_timeout(60_000)
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+
+    def open(self, path):
+        self.page.goto(self.origin + path)
+        return self.settle()
+
+    def until(self, condition, argument=None):
+        self.page.wait_for_function(condition, arg=argument)
+        return self
+
+    def settle(self):
+        self.page.wait_for_timeout(40)
+        return self.until(_IDLE)
+
+    def slider(self, name):
+        return self.page.get_by_role("slider", name=name, exact=True)
+
+    def box(self, name):
+        boxes = self.page.get_by_role("textbox", name=name, exact=True)
+        return boxes.or_(self.page.get_by_role("textbox", name=f"{name}, typed", exact=True))
+
+    def type(self, name, text):
+        self.box(name).fill(str(text))
+        self.box(name).press("Enter")
+        return self.settle()
+
+    def choose(self, name, label):
+        self.page.get_by_role("combobox", name=name, exact=True).select_option(label=label)
+        return self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).click()
+        return self.settle()
+
+    def more(self):
+        self.page.get_by_text("More", exact=True).click()
+        return self
+
+    def drag(self, name, start, end, steps=30, pause=30, release=True):
+        """From one fraction of a slider's length to another."""
+        self.slider(name).scroll_into_view_if_needed()
+        area = self.slider(name).bounding_box()
+        for index, share in enumerate(np.linspace(start, end, steps)):
+            self.page.mouse.move(area["x"] + share * area["width"], area["y"] + area["height"] / 2)
+            if not index:
+                self.page.mouse.down()
+            self.page.wait_for_timeout(pause)
+        if release:
+            self.page.mouse.up()
+        return self.settle()
+
+    def plot(self, name, expression):
+        return self.page.evaluate(
+            f"() => {{ const plot = document.getElementById('plot-{name}'); return {expression} }}"
+        )
+
+    def traces(self, name, axis="y"):
+        """What a plot shows now: (name, values) for each trace."""
+        found = self.plot(name, f"plot._fullData.map((t) => [t.name, Array.from(t.{axis} ?? [], (v) => v ?? NaN)])")
+        return [(label, np.array(values, dtype=float)) for label, values in found]
+
+    def ranges(self, name):
+        return self.plot(name, "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]")
+
+    def text(self, selector):
+        return self.page.locator(selector).inner_text()
+
+    @property
+    def link(self):
+        return self.page.evaluate("location.href")
+
+    @property
+    def notice(self):
+        return self.page.locator("#notice-text").text_content()

@@ -1,0 +1,130 @@
+import contextlib
+import json
+from urllib.parse import quote
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lvqdash import ScenarioError
+from lvqdash.scenario import read_scenario
+from lvqdash.scenario.files import scenario_of_file, scenario_of_link
+from lvqdash.scenario.links import Link, read_link, write_link
+from lvqdash.web.pages import PAGES
+from tests.strategies import learners
+from tests.support import scenario
+
+CLEAN = scenario(clusters=[{"p": 0.7}, {"p": 0.3}])
+JSON = json.dumps(CLEAN, indent=1)
+TOML = '# η\neta = 0.1\ntimes = [1, 10, 40]\n[rule]\nname = "lvq21"\ndelta = 1\n[[clusters]]\np = 0.7\n[[clusters]]\np = 0.3\n'
+LINK = "v=1&clusters.0.p=0.7&clusters.1.p=0.3&rule.name=lvq21&rule.delta=1&eta=0.1&times=1,10,40&end"
+TYPED = '{"Clusters": [{"P": "0,7"}, {"p": " .3"}], "RULE": {"Name": "LVQ 2.1", "delta": "1"}, "eta": "1e-1", "times": [1, "10", 40.0]}'
+
+
+@pytest.mark.parametrize(
+    "text", [JSON, TOML, TYPED, f"https://example.org/lvq/#{LINK}\n"], ids=["json", "toml", "typed", "link"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
+def test_a_file_as_people_save_it(text, encoding, newline):
+    assert scenario_of_file(text.replace("\n", newline).encode(encoding)) == read_scenario(CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b" ", "the file is empty"),
+        (b'{"eta": 1,\n}', "line 2, column 1: a comma before the closing bracket|line 1, column 10"),
+        (b'{"eta": 0,5}', "a decimal comma must be a point"),
+        (b"eta = 0,5", "a decimal comma must be a point"),
+        ("{“eta”: 1}".encode("cp1252"), "curly quotes"),
+        (b'// mine\n{"eta": 1}', "JSON has no comments"),
+        (b'{"eta": 1, "eta": 2}', "eta: is given twice"),
+        (b"[1, 2]", "must be a table of keys"),
+        (b'{"a":' * 100_000, "nested too deeply"),
+        (b" " * 1_000_001, "larger than 1,000,000 bytes"),
+        (b"PK\x03\x04\x00\x00binary", "not a text file"),
+    ],
+    ids=range(11),
+)
+def test_a_bad_file_has_its_cause_named(content, cause):
+    with pytest.raises(ScenarioError, match=cause):
+        scenario_of_file(content)
+
+
+@pytest.mark.parametrize(
+    "pasted", [LINK, LINK + ").", LINK.replace("&", "&amp;"), quote(LINK), LINK[:40] + "\n " + LINK[40:]]
+)
+def test_a_link_as_mail_and_chat_deliver_it(pasted):
+    assert scenario_of_link(f"http://example.org/#{pasted}") == read_scenario(CLEAN)
+
+
+@settings(max_examples=60)
+@given(learners(), st.lists(learners(), max_size=3))
+def test_a_link_restores_the_scenario_and_its_pins(fields, pins):
+    typed = [read_scenario(each) for each in (fields, *pins, fields)]
+    link = read_link(
+        write_link(Link(typed[0].to_dict(), pins={n: pin.to_dict() for n, pin in enumerate(typed[1:], 1)}))
+    )
+    assert link.faults == []
+    assert [read_scenario(each) for each in (link.scenario, *link.pins.values())] == typed
+
+
+@pytest.mark.parametrize("label", ["a&b=c,d#e", "<b>é %41</b>", "null", "end", -1])
+def test_any_label_survives_a_link(label):
+    typed = read_scenario(scenario(clusters=[{"p": 0.5, "label": label}, {"p": 0.5}], prototypes=[2, label]))
+    assert scenario_of_link("#" + write_link(Link(typed.to_dict()))) == typed
+
+
+def test_a_damaged_link_keeps_what_is_sound():
+    state, faults = PAGES["/"].open(LINK.replace("eta=0.1", "eta=fast&colour=red&view.tab=none&pin1.rule.delta=3"))
+    assert (state.scenario.rule.delta, state.scenario.alpha_max, state.pins[1].rule.delta) == (1, 40, 3)
+    assert {fault.split(":")[0] for fault in faults} == {"eta", "colour", "view.tab"}
+
+
+def test_a_link_cut_anywhere_says_so():
+    for length in range(4, len(LINK)):
+        assert "cut short" in PAGES["/"].open(LINK[:length])[1][0]
+
+
+def mutations(text, pieces):
+    """The text with a few stretches replaced."""
+    splice = st.tuples(
+        st.integers(0, len(text)), st.integers(0, 8), st.one_of(st.sampled_from(pieces), st.text(max_size=4))
+    )
+
+    def apply(splices):
+        changed = text
+        for start, length, piece in splices:
+            changed = changed[:start] + piece + changed[start + length :]
+        return changed
+
+    return st.lists(splice, min_size=1, max_size=4).map(apply)
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(list(PAGES.values())),
+    mutations(
+        LINK,
+        ["&", "=", ".", ",", "%", "&pin1.", "&view.", "&K=3", "&init.R.0=", ".times=1", "&overlaps=", "1e999", "²"],
+    ),
+)
+def test_any_link_opens(page, fragment):
+    state, _ = page.open(fragment)
+    assert page.open(write_link(state.link())) == (state, [])
+
+
+@settings(max_examples=600)
+@given(
+    st.one_of(
+        *(
+            mutations(text, ["[", "]", "{}", '"', "null", "true", "1e999", "NaN", "-", "[[1]]", "1979-05-27"])
+            for text in (JSON, TOML)
+        )
+    )
+)
+def test_any_file_is_read_or_refused(text):
+    with contextlib.suppress(ScenarioError):
+        typed = scenario_of_file(text.encode())
+        assert read_scenario(typed.to_dict()) == typed

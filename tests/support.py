@@ -1,0 +1,106 @@
+"""Scenarios and real servers for the tests."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+RULE_EXAMPLES = [
+    {"name": "lvq1"},
+    {"name": "lvq_plus"},
+    {"name": "lvq21"},
+    {"name": "lvq21", "delta": 2},
+    {"name": "lfm"},
+    {"name": "lfm", "delta": 3},
+    {"name": "glvq", "v_g": 3},
+    {"name": "glvq", "v_g": 3, "normalised": True},
+    {"name": "rslvq", "v_soft": 1.5},
+    {"name": "vq"},
+    {"name": "ng", "lambda": 0.7},
+]
+THREE_CLUSTERS = {
+    "clusters": [
+        {"p": 0.45, "v": 0.7, "ell": 1.6, "label": 1},
+        {"p": 0.35, "v": 1.6, "ell": 1.1, "label": 2},
+        {"p": 0.2, "v": 1.0, "ell": 2.0, "label": 1},
+    ],
+    "overlaps": [[1, 0.3, -0.2], [0.3, 1, 0.1], [-0.2, 0.1, 1]],
+}
+
+
+def rule_id(rule):
+    return "-".join(map(str, rule.values()))
+
+
+def reference(name):
+    return json.loads((ROOT / "tests" / "reference" / f"{name}.json").read_text())
+
+
+def two_clusters(p=0.7, v=(1, 1), ell=1):
+    return [{"p": p, "v": v[0], "ell": ell}, {"p": 1 - p, "v": v[1], "ell": ell}]
+
+
+def scenario(**changes):
+    """A small scenario; a change to None leaves the key out."""
+    fields = {"clusters": two_clusters(), "rule": {"name": "lvq21", "delta": 1}, "eta": 0.1, "times": [1, 10, 40]}
+    return {key: value for key, value in (fields | changes).items() if value is not None}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def fetch(url, **options):
+    with LOCAL.open(urllib.request.Request(url, **options), timeout=60) as response:
+        return response.read()
+
+
+class Server:
+    """A process that serves the dashboard. `{port}` in its command stands for its port."""
+
+    SERVE = (sys.executable, "-m", "lvqdash", "serve", "--workers", "2")
+
+    def __init__(self, folder, command=SERVE, env=None, **options):
+        self.port, self.log = free_port(), folder / "server.log"
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [word.replace("{port}", str(self.port)) for word in command]
+        self.env = os.environ | {"LVQDASH_CACHE_DIR": str(folder / "cache")} | (env or {})
+        self.env["LVQDASH_PORT"] = str(self.port)
+        self.options = {"cwd": folder} | options
+
+    def launch(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.env, stdout=log, stderr=log, start_new_session=True, **self.options
+            )
+        return self
+
+    def ready(self):
+        deadline = time.monotonic() + 400
+        while time.monotonic() < deadline and self.process.poll() is None:
+            with contextlib.suppress(OSError):
+                if json.loads(fetch(f"{self.url}/healthz"))["status"] == "ok":
+                    return self
+            time.sleep(0.1)
+        self.stop()
+        raise AssertionError(f"The server did not start:\n{self.log.read_text()}")
+
+    def stop(self):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self.launch().ready()
+
+    def __exit__(self, *_):
+        self.stop()

@@ -1,0 +1,62 @@
+import csv
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+import lvqdash
+from lvqdash.cli import main
+from lvqdash.scenario.links import Link, write_link
+from tests.support import scenario
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "scenario.json"
+    path.write_text(json.dumps(scenario()))
+    return path
+
+
+def test_a_file_standard_input_a_link_and_a_saved_result_agree(file, tmp_path, capsys):
+    expected = lvqdash.run(scenario()).to_dict()
+    piped = subprocess.check_output([sys.executable, "-m", "lvqdash", "run", "-"], input=file.read_bytes())
+    assert json.loads(piped) == expected
+    assert main(["run", str(file), "-o", str(tmp_path / "result.json")]) == 0
+    for source in (file, tmp_path / "result.json", "http://localhost/#" + write_link(Link(scenario()))):
+        assert main(["run", str(source)]) == 0
+        assert json.loads(capsys.readouterr().out) == expected
+
+
+def test_csv_holds_the_numbers_and_their_origin(file, tmp_path):
+    main(["run", str(file), "-o", str(tmp_path / "out.CSV")])
+    rows = list(csv.DictReader((tmp_path / "out.CSV").read_text().splitlines()))
+    again = lvqdash.run(json.loads(rows[0]["scenario"]))
+    assert [float(row["R_2_1"]) for row in rows] == again.R[:, 1, 0].tolist()
+    assert [float(row["alpha"]) for row in rows] == [1, 10, 40]
+    assert rows[0]["lvqdash_version"] == lvqdash.__version__
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.json"], "cannot read missing.json"),
+        (["{file}", "-o", "out.xlsx"], "must end in .json, .csv, .html"),
+        (["{file}", "-o", "nowhere/out.csv"], "there is no folder nowhere"),
+        (["{file}", "-o", "{file}"], "would overwrite the scenario"),
+        (["http://localhost/"], "holds no scenario"),
+        (["http://localhost/#v=1&eta=1"], "cut short"),
+        (["http://localhost/#v=1&eta=1&end"], "clusters: is required"),
+    ],
+)
+def test_a_refusal_exits_with_2(file, capsys, arguments, message):
+    assert main(["run", *(word.format(file=file) for word in arguments)]) == 2
+    assert message in capsys.readouterr().err
+    assert json.loads(file.read_text()) == scenario()
+
+
+def test_a_port_in_use_is_explained(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert main(["--port", str(taken.getsockname()[1])]) == 2
+    assert "Choose another --port" in capsys.readouterr().err

@@ -1,22 +1,22 @@
 // Turns what is done to a control into an edit, and shows the values that come back.
 (() => {
-  const LOG_STEPS = 200;
   let focused = null;
   lvq.dragging = null;
 
   // A slider's positions: 0 to `last`, with an optional stop at each end for 0 and for no value.
   function scaleOf(range) {
     if (range.scale) return range.scale;
-    const { slider: [low, high], step, zero, unlimited, rescales } = JSON.parse(range.dataset.scale);
+    const { slider: [low, high], step, zero, unlimited, rescales, positions, whole } = JSON.parse(range.dataset.scale);
     if (step) {
       Object.assign(range, { min: low, max: high, step });
       return (range.scale = { rescales, value: Number, position: (value) => value });
     }
     const span = Math.log(high / low);
-    // Two figures give round values; a narrow range needs more, or neighbouring positions would coincide.
-    const digits = span > 3 ? 2 : span > 0.7 ? 3 : 5;
-    const values = Array.from({ length: LOG_STEPS + 1 }, (_, i) => low * Math.exp((span * i) / LOG_STEPS));
-    const stops = [...(zero ? [0] : []), ...new Set(values.map((value) => Number(value.toPrecision(digits)))), ...(unlimited ? [null] : [])];
+    // As few figures as keep most neighbouring positions apart.
+    const digits = Math.max(2, Math.ceil(Math.log10(positions / span)));
+    const values = Array.from({ length: positions + 1 }, (_, i) => low * Math.exp((span * i) / positions));
+    const rounded = values.map((value) => Math.min(Math.max(Number(value.toPrecision(digits)), low), high));
+    const stops = [...(zero ? [0] : []), ...new Set(whole ? rounded.map(Math.round) : rounded), ...(unlimited ? [null] : [])];
     Object.assign(range, { min: 0, max: stops.length - 1, step: 1 });
     const distance = (stop, value) => (stop === value ? 0 : stop && value ? Math.abs(Math.log(stop / value)) : Infinity);
     const position = (value) => stops.reduce((best, stop, i) => (distance(stop, value) < distance(stops[best], value) ? i : best), 0);

@@ -16,7 +16,7 @@
   }
 
   function write() {
-    if (!shown || lvq.dragging || !lvq.relay.idle() || (damaged && !changedBy)) return;
+    if (!shown || lvq.dragging || lvq.relay.editing() || (damaged && !changedBy)) return;
     const link = withCursor(shown.link, lvq.cursor);
     if (`#${link}` !== location.hash) {
       const newStep = changedBy && (changedBy.action || changedBy.key !== last.key || Date.now() - last.time > SAME_GESTURE_MS);
@@ -49,7 +49,7 @@
     document.title = `${title} · lvqdash`;
     for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
   });
-  for (const topic of ["idle", "release", "cursor-rest"]) lvq.on(topic, write);
+  for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, write);
 
   lvq.listen("click", "nav [data-page]", (anchor, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -41,6 +41,19 @@
     }
   });
 
+  // A sample of examples, projected on a plane that turns as the prototypes learn.
+  lvq.on("compose", ({ plot, shown: { data } }) => {
+    const { projection } = plot.figure.layout.meta;
+    if (!projection || lvq.cursor === null) return;
+    const { size } = projection;
+    const [frames, { read }] = [lvq.unpack(projection.axes), lvq.moment()];
+    const axes = [0, size].map((first) => Array.from({ length: size }, (_, i) => read(frames, first + i)));
+    projection.clouds.map(lvq.unpack).forEach((cloud, trace) => {
+      const along = (axis) => Array.from({ length: cloud.length / size }, (_, n) => axis.reduce((sum, a, i) => sum + a * cloud[n * size + i], 0));
+      Object.assign(data[trace], { x: along(axes[0]), y: along(axes[1]) });
+    });
+  });
+
   function place(handle) {
     const { xaxis, yaxis } = handle.plot.element._fullLayout;
     const [x, y] = [lvq.pixel(xaxis, handle.at[0]), lvq.pixel(yaxis, handle.at[1])];
@@ -67,7 +80,7 @@
     handles.slice(starts.length).forEach((handle) => handle.remove());
     starts.forEach(({ at, colour }, S) => {
       const handle = handles[S] ?? newHandle(plot, S);
-      if (!handle.at || (lvq.dragging?.input !== handle && lvq.relay.idle())) handle.at = at;
+      if (!handle.at || (lvq.dragging?.input !== handle && !lvq.relay.editing())) handle.at = at;
       handle.style.color = colour;
       // Prototypes often start on one spot. Rings of different sizes keep each within reach.
       const above = starts.slice(S + 1).filter((other) => Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 0.02);

@@ -31,30 +31,19 @@
     return { index, read };
   };
 
-  function mark(plot) {
-    if (!timeline || !plot.figure?.layout.meta.cursor || !plot.element._fullLayout) return;
-    const { xaxis, yaxis } = plot.element._fullLayout;
-    plot.cursor ??= plot.overlay.appendChild(Object.assign(document.createElement("div"), { className: "cursor" }));
-    const x = lvq.pixel(xaxis, now());
-    plot.cursor.hidden = lvq.cursor === null || !(x >= xaxis._offset - 1 && x <= xaxis._offset + xaxis._length + 1);
-    Object.assign(plot.cursor.style, { left: `${x}px`, top: `${yaxis._offset}px`, height: `${yaxis._length}px` });
-  }
-
   function showTime() {
     const [time, value] = timeline.symbols;
     const words = `${time} = ${lvq.figures(now(), 3)}   ${value} = ${lvq.moment().read(timeline.values).toPrecision(3).replace("-", "−")}`;
     element("scrub").value = 1000 * shareOf(now());
     element("scrub").ariaValueText = element("readout").textContent = words;
     lvq.fill(element("scrub"));
+    lvq.emit("cursor", lvq.cursor === null ? null : now());
   }
 
   function seek(share) {
     lvq.cursor = share >= 1 ? null : timeAt(share);
     showTime();
-    for (const plot of lvq.plots.values()) {
-      mark(plot);
-      if (plot.figure?.layout.meta.motion) lvq.redraw(plot);
-    }
+    for (const plot of lvq.plots.values()) if (plot.figure?.layout.meta.motion || plot.figure?.layout.meta.projection) lvq.redraw(plot);
   }
 
   function setPlaying(state) {
@@ -86,7 +75,6 @@
     if (timeline) seek(scrub.value / 1000);
   });
   lvq.listen("change", "#scrub", pause);
-  lvq.on("drawn", mark);
   lvq.on("navigate", (link) => {
     setPlaying(null);
     const cursor = Number(/&view\.cursor=([^&]+)/.exec(link)?.[1]);

@@ -26,7 +26,7 @@
     const before = plot.axes[name];
     const same = before?.meaning === meaning(axis);
     const middle = (axis.range[0] + axis.range[1]) / 2;
-    const held = same && lvq.dragging?.holdsAxes && before.range[0] <= middle && middle <= before.range[1];
+    const held = same && lvq.dragging?.holdsAxes && !plot.figure.layout.meta.follows && before.range[0] <= middle && middle <= before.range[1];
     const now = { meaning: meaning(axis), range: held ? before.range : axis.range, zoom: same ? before.zoom : null };
     plot.axes[name] = now;
     plot.held ||= String(now.range) !== String(axis.range);
@@ -42,6 +42,7 @@
     for (const name of AXES.filter((name) => figure.layout[name]?.range)) {
       shown.layout[name] = { ...figure.layout[name], range: rangeFor(plot, name) };
     }
+    if (figure.layout.scene) shown.layout.scene = structuredClone({ ...figure.layout.scene, camera: plot.camera ?? figure.layout.scene.camera });
     lvq.emit("compose", { plot, shown });
     const first = !element.on;
     Plotly.react(element, shown.data, shown.layout, CONFIG);
@@ -52,13 +53,19 @@
 
   function watch(plot) {
     plot.element.on("plotly_relayout", (change) => {
-      for (const name of AXES) {
-        if (Object.keys(change).some((key) => key.startsWith(`${name}.range`))) plot.axes[name].zoom = [...plot.element.layout[name].range];
+      for (const name of AXES.filter((name) => Object.keys(change).some((key) => key.startsWith(`${name}.range`)))) {
+        plot.axes[name].zoom = [...plot.element.layout[name].range];
+        lvq.redraw(plot);
       }
-      lvq.redraw(plot);
+      // The camera of a 3-D plot stays where the user has put it.
+      if (change["scene.camera"]) plot.camera = change["scene.camera"];
+    });
+    // A trace that names an edit makes it, with the point's custom data, when clicked.
+    plot.element.on("plotly_click", ({ points: [point] }) => {
+      const key = point?.data.meta?.edit;
+      if (key) lvq.emit("pick", { key, value: point.customdata, x: point.x, y: point.y });
     });
     plot.element.on("plotly_doubleclick", () => unzoom(plot));
-    lvq.emit("plot", plot);
   }
 
   function unzoom(plot) {
@@ -113,6 +120,7 @@
     }
   });
 
+  lvq.on("pick", ({ key, value }) => value !== undefined && lvq.relay.edit(key, value, true));
   lvq.on("release", () => [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw));
   lvq.listen("click", ".unzoom", (button) => unzoom(plotOf(button)));
 })();

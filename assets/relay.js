@@ -20,7 +20,7 @@
     [waiting, wanted] = [[], false];
     const shapes = Object.fromEntries(lvq.all("[data-shape]").map((slot) => [slot.parentElement.id, slot.dataset.shape]));
     const request = { serial, ...place, shapes, edits: sent.edits.map(({ key, value }) => [key, value]) };
-    lvq.emit("request", request);
+    lvq.emit("request", { request, edited: sent.fresh.length > 0 });
     clearTimeout(timer);
     timer = setTimeout(retry, PATIENCE_MS);
     dash_clientside.set_props("request", { data: request });
@@ -52,7 +52,7 @@
       lvq.emit("reply", { ...reply, path: place.path, edits: edits.filter((edit) => !refused.includes(edit)) });
     }
     send();
-    if (!sent) lvq.emit("idle");
+    lvq.emit("settled");
   }
 
   lvq.relay = {
@@ -77,6 +77,7 @@
     },
     unsettled: (key) => [...waiting, ...held].some((edit) => edit.key === key),
     idle: () => !sent && !wanted,
+    editing: () => waiting.length > 0 || Boolean(sent?.fresh.length),
   };
 
   window.dash_clientside = Object.assign(window.dash_clientside ?? {}, {

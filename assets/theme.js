@@ -17,7 +17,7 @@
 
   apply();
   lvq.on("start", apply);
-  lvq.on("request", (request) => Object.assign(request, { dark: isDark(), compact: narrow.matches }));
+  lvq.on("request", ({ request }) => Object.assign(request, { dark: isDark(), compact: narrow.matches }));
   system.addEventListener("change", redraw);
   narrow.addEventListener("change", redraw);
   lvq.listen("click", "#theme", () => {

@@ -6,9 +6,21 @@ The names here are the public interface; the modules beneath may change from rel
 from lvqdash.scenario.base import ScenarioError
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.learner import Rule
 from lvqdash.scenario.parameters import Schedule
+from lvqdash.scenario.simulation import Simulation
 from lvqdash.tasks import run
 from lvqdash.version import __version__
 
-__all__ = ["Cluster", "Dynamics", "Rule", "ScenarioError", "Schedule", "__version__", "run"]
+__all__ = [
+    "Cluster",
+    "Dynamics",
+    "Equilibrium",
+    "Rule",
+    "ScenarioError",
+    "Schedule",
+    "Simulation",
+    "__version__",
+    "run",
+]

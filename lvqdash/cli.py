@@ -1,17 +1,22 @@
 """The `lvqdash` command."""
 
 import argparse
+import contextlib
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
+
+from tqdm import tqdm
 
 from lvqdash import export, settings
 from lvqdash.kernels import announce_compiling
 from lvqdash.scenario.base import ScenarioError, whole_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
-from lvqdash.tasks import run
+from lvqdash.tasks import compute
+from lvqdash.tasks.crew import Crew
 from lvqdash.version import __version__
 
 
@@ -38,10 +43,11 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=_whole(1, 65535), default=settings.port(), help="default: %(default)s")
     serve.add_argument("--workers", type=_whole(1, 256), help="processes (default: one a core, at most 4)")
     serve.set_defaults(command=_serve)
-    compute = commands.add_parser("run", help="compute a scenario")
-    compute.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
-    compute.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
-    compute.set_defaults(command=_run)
+    run = commands.add_parser("run", help="compute a scenario")
+    run.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
+    run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
+    run.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
+    run.set_defaults(command=_run)
     return parser
 
 
@@ -74,12 +80,28 @@ def _check_output(output: Path, source: str) -> None:
         raise _Refusal(f"the output would overwrite the scenario {source}; choose another name")
 
 
+@contextlib.contextmanager
+def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
+    if arguments.jobs == 1:
+        yield None
+        return
+    pool = ProcessPoolExecutor(arguments.jobs)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def _run(arguments: argparse.Namespace) -> None:
     output: Path | None = arguments.output
     if output:
         _check_output(output, arguments.file)
     announce_compiling()
-    result = run(_scenario(arguments.file))
+    scenario = _scenario(arguments.file)
+    # The bar shows on a terminal only, and only for work that lasts.
+    bar = tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
+    with bar, _executor(arguments) as executor:
+        result = compute(scenario, Crew(executor, lambda share: bar.update(share - bar.n)))
     if result.message:
         print(f"lvqdash: {result.message}", file=sys.stderr)
     if not output:

@@ -39,7 +39,7 @@ def kernel_folder() -> Path | None:
     # Numba will not even read from a folder that it cannot write to, as in a read-only container.
     with contextlib.suppress(OSError):
         copy, owner = Path(tempfile.mkdtemp(prefix="lvqdash-")), os.getpid()
-        atexit.register(lambda: os.getpid() == owner and shutil.rmtree(copy, ignore_errors=True))
+        atexit.register(lambda: shutil.rmtree(copy, ignore_errors=True) if os.getpid() == owner else None)
         if folder.is_dir():
             shutil.copytree(folder, copy, dirs_exist_ok=True)
         return copy

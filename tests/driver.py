@@ -5,6 +5,7 @@ import numpy as np
 from tests.programs import chromium
 
 _IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page [data-shape]')
+    && !document.body.classList.contains('working')
     && ![...lvq.plots.values()].some((plot) => plot.stale && plot.visible !== false)"""
 
 

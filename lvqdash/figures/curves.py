@@ -6,11 +6,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace, axis, blank, figure, line, markup, note, round_range, subscript
-from lvqdash.figures.theme import Theme
+from lvqdash.figures.parts import (
+    Figure,
+    Trace,
+    axis,
+    blank,
+    dots,
+    figure,
+    line,
+    markup,
+    note,
+    packed,
+    round_range,
+    subscript,
+)
+from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.model import ETA
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -41,9 +55,16 @@ def measure(scenario: Learner) -> tuple[str, str, str]:
 class Curves:
     """The plots of one run against time, with pinned runs beside it."""
 
-    def __init__(self, result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = (), log_time: bool = False) -> None:
+    def __init__(
+        self,
+        result: DynamicsResult,
+        theme: Theme,
+        pins: Sequence[Pin] = (),
+        log_time: bool = False,
+        simulated: SimulationResult | None = None,
+    ) -> None:
         self.result, self.theme, self.pins, self.log_time = result, theme, pins, log_time
-        self.scenario = result.scenario
+        self.scenario, self.simulated = result.scenario, simulated
 
     def _times_of(self, other: DynamicsResult) -> Floats:
         """Another run's times in this run's unit, through α̃ = ηα with the mean η of the run whose η is finite."""
@@ -77,13 +98,39 @@ class Curves:
                 traces.append(line(self._times_of(pin.result), values[-1], markup(pin.name), stroke))
         return traces, values
 
-    def _several(self, title: str, y_title: str, curves: Sequence[tuple[str, Floats, str, int]]) -> Figure:
-        """Curves as (name, values, colour, dash), with a legend."""
-        times, theme = self.result.times, self.theme
+    def _measured(
+        self, attribute: str, entry: tuple[int, ...], colour: str, singles: int = 0
+    ) -> tuple[list[Trace], list[Floats]]:
+        """The simulation's means, with bars of one standard deviation, and some single runs; and the bars' ends."""
+        runs, theme = self.simulated, self.theme
+        if not runs or not len(runs.times):
+            return [], []
+        faint = theme.stroke(translucent(colour, 0.3), 1)
+        traces = [
+            line(runs.times, run[attribute].T[entry[::-1]], "one run", faint, showlegend=False)
+            for run in runs.singles[:singles]
+        ]
+        at = runs.spaced(8 if theme.compact else 16, self.log_time)
+        mean, spread = (getattr(runs, name)[at, *entry] for name in (attribute, f"{attribute}_std"))
+        bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
+        marker = theme.marker(colour, 6, "circle-open", 1.3)
+        traces.append(dots(runs.times[at], mean, "simulated mean", marker, error_y=bars, showlegend=False))
+        return traces, [mean - spread, mean + spread]
+
+    def _several(
+        self,
+        title: str,
+        y_title: str,
+        curves: Sequence[tuple[str, Floats, str, int]],
+        measured: Sequence[tuple[str, tuple[int, ...]]] = (),
+    ) -> Figure:
+        """Curves as (name, values, colour, dash), with a legend. `measured` says what each is in the simulation."""
+        times, theme, values = self.result.times, self.theme, [curve[1] for curve in curves]
         traces = [line(times, y, name, theme.stroke(colour, 2, _DASHES[dash % 4])) for name, y, colour, dash in curves]
-        y = axis(
-            theme, y_title, round_range(curve[1] for curve in curves), zeroline=True, zerolinecolor=theme.colours.grid
-        )
+        for (attribute, entry), curve in zip(measured, curves, strict=False):
+            bars, ends = self._measured(attribute, entry, curve[2], singles=1)
+            traces, values = traces + bars, values + ends
+        y = axis(theme, y_title, round_range(values), zeroline=True, zerolinecolor=theme.colours.grid)
         return self._figure(title, traces, y, legend=True)
 
     def learning_curve(self) -> Figure:
@@ -104,6 +151,8 @@ class Curves:
             values[1:] = [
                 curve[curve <= max(values[0].max(), curve[len(curve) // 3 :].max(initial=0))] for curve in values[1:]
             ]
+        bars, ends = self._measured(attribute, (), theme.colours.ink, singles=3)
+        traces, values = traces + bars, values + ends
         bounds = round_range(values, least_span=0.01)
         if attribute == "error":
             # Coarse steps with room for the note, so that the axis rarely moves.
@@ -112,26 +161,31 @@ class Curves:
         return self._figure("Learning curve", traces, axis(theme, f"{name} {symbol}", bounds), annotations=notes)
 
     def overlaps(self, clusters: Sequence[int]) -> Figure:
+        shown = list(dict.fromkeys(clusters))
+        entries = [(S, sigma) for S in range(len(self.scenario.labels)) for sigma in shown]
         curves = [
             (
-                f"R{subscript(S, sigma)}",
-                self.result.R[:, S, sigma],
+                f"R{subscript(S, s)}",
+                self.result.R[:, S, s],
                 prototype_colour(self.theme, self.scenario, S),
-                dash,
+                shown.index(s),
             )
-            for S in range(len(self.scenario.labels))
-            for dash, sigma in enumerate(dict.fromkeys(clusters))
+            for S, s in entries
         ]
+        y_title = "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>"
         return self._several(
-            "Overlaps of prototypes and clusters", "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>", curves
+            "Overlaps of prototypes and clusters", y_title, curves, [("R", entry) for entry in entries]
         )
 
     def lengths(self) -> Figure:
-        curves = []
-        for S, T in combinations_with_replacement(range(len(self.scenario.labels)), 2):
+        """Of more than three prototypes, the squared lengths alone."""
+        K, curves = len(self.scenario.labels), []
+        entries = [(S, T) for S, T in combinations_with_replacement(range(K), 2) if K <= 3 or S == T]
+        for S, T in entries:
             colour = prototype_colour(self.theme, self.scenario, S) if S == T else self.theme.colours.muted
-            curves.append((f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, 0 if S == T else 1 + (S + T - 1) % 3))
-        return self._several("Overlaps among prototypes", "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>", curves)
+            curves.append((f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, 0 if S == T else S + T))
+        y_title = "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>"
+        return self._several("Overlaps among prototypes", y_title, curves, [("Q", entry) for entry in entries])
 
     def cost(self) -> Figure:
         """What the rule descends; for a rule that descends nothing, the quantisation error."""
@@ -145,7 +199,8 @@ class Curves:
             (f"class {markup(label)}", self.result.class_error[:, index], self.theme.class_colour(index), 0)
             for index, label in enumerate(self.result.classes)
         ]
-        return self._several("Error by class", "share misclassified", curves)
+        measured = [("class_error", (index,)) for index in range(len(curves))]
+        return self._several("Error by class", "share misclassified", curves, measured)
 
     def win_shares(self) -> Figure:
         curves = [

@@ -4,6 +4,7 @@ from typing import Any
 
 from lvqdash.figures.parts import figures_of, subscript
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.parameters import parameters_of
@@ -29,6 +30,8 @@ def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
             (scenario.init.R, scenario.init.Q),
             "another start" if scenario.init.R or scenario.init.Q else "start at the origin",
         )
+    if isinstance(scenario, Equilibrium):
+        facts["alphas"] = scenario.alphas, _equation("α̃", scenario.alphas[0])
     facts["K"] = len(scenario.labels), f"K = {len(scenario.labels)}"
     facts["M"] = M, f"{M} cluster{'s' * (M > 1)}"
     for key, parameter in parameters_of(type(scenario)).items():

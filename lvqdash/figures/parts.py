@@ -47,7 +47,7 @@ def packed(values: ArrayLike, dtype: str = "f4") -> dict[str, str]:
 
 def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_span: float = 1e-6) -> list[float]:
     """A range with round ends around all the values, so that small changes leave an axis where it is."""
-    values = np.concatenate([np.ravel(part) for part in series] or [[0.0]])
+    values = np.concatenate([np.ravel(part) for part in series] or [np.zeros(1)])
     values = values[np.isfinite(values)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     span = max(high - low, least_span, 1e-6 * abs(high))
@@ -60,7 +60,7 @@ def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_s
 
 def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, **more: Any) -> dict[str, Any]:
     colours = theme.colours
-    spec = {
+    spec: dict[str, Any] = {
         "title": {"text": title, "standoff": 4 if theme.compact else 8, "font": {"size": theme.type_size}},
         "type": "log" if log else "linear",
         "range": [math.log10(end) for end in bounds] if log else list(bounds),
@@ -75,11 +75,12 @@ def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, *
     }
     if log:
         decades = math.log10(bounds[1] / bounds[0])
-        spec |= (
-            {"dtick": math.ceil(decades / (3 if theme.compact else 7))}
-            if decades > 1.7
-            else {"minorloglabels": "complete"}
-        )
+        if decades > 2.3:
+            spec["dtick"] = math.ceil(decades / (3 if theme.compact else 7))
+        else:
+            digits = (1, 2, 3, 4, 6, 8) if decades < 0.9 else (1, 3) if theme.compact else (1, 2, 5)
+            ticks = np.outer(10.0 ** (math.floor(spec["range"][0]) + np.arange(4)), digits).ravel().tolist()
+            spec |= {"tickvals": ticks, "ticktext": list(map(figures_of, ticks))}
     return spec | more
 
 
@@ -87,7 +88,8 @@ def line(x: ArrayLike, y: ArrayLike, name: str, stroke: dict[str, Any], **more: 
     """A curve; `name` is markup. A single point would not show as a line, and becomes a dot."""
     return {
         "type": "scatter", "mode": "lines" if np.size(x) != 1 else "markers", "x": packed(x), "y": packed(y),
-        "name": name, "line": stroke | {"simplify": False}, "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
+        "name": name, "line": stroke | {"simplify": False},
+        "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
     } | more  # fmt: skip
 
 

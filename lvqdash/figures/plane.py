@@ -13,6 +13,7 @@ from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.model import PARAMETER
 
 _CLOUD_POINTS = 220
@@ -56,7 +57,7 @@ def plane_figure(
 ) -> Figure:
     first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
     across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
-    zero = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
+    zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
     x = axis(theme, f"along {first}", bounds[0].tolist(), **zero)
     y = axis(theme, across if plane.axes[1].any() else f"across {first}", bounds[1].tolist(), scaleanchor="x", **zero)
     return figure(theme, title, traces, x, y, **more)
@@ -99,9 +100,17 @@ def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
 class Trajectories:
     """The figure shows the last moment. Its `meta.motion` lets the browser move traces to any other."""
 
-    def __init__(self, result: DynamicsResult, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin] = ()) -> None:
+    def __init__(
+        self,
+        result: DynamicsResult,
+        theme: Theme,
+        clusters: Sequence[int],
+        pins: Sequence[Pin] = (),
+        simulated: SimulationResult | None = None,
+    ) -> None:
         self.result, self.theme, self.scenario = result, theme, result.scenario
         self.plane = Plane(self.scenario.mixture, clusters)
+        self.simulated = simulated
         self.paths = self.plane.coordinates(result.R)
         self.settings = self.scenario.settings(result.times)
         self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
@@ -149,6 +158,20 @@ class Trajectories:
             key.append("┈ best linear")
         return key
 
+    def _add_simulated(self, runs: SimulationResult) -> None:
+        theme, at = self.theme, runs.spaced(5)
+        means, spreads = self.plane.coordinates(runs.R[at]), runs.R_std[at][:, :, list(self.plane.clusters)]
+        for S, colour in enumerate(self.colours):
+            for run in runs.singles:
+                x, y = self.plane.coordinates(run["R"])[:, S].T
+                self._add(line(x, y, "one run", theme.stroke(translucent(colour, 0.4), 1), showlegend=False))
+            look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
+            # The spread of R is the spread along an axis only if that axis is a B.
+            axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
+            bars = {f"error_{name}": look | {"array": packed(spreads[:, S, i])} for i, name in enumerate(axes)}
+            marker = theme.marker(colour, 6, "circle-open", 1.3)
+            self._add(dots(means[:, S, 0], means[:, S, 1], "simulated mean", marker, showlegend=False, **bars))
+
     def _add_prototypes(self) -> None:
         theme, scenario = self.theme, self.scenario
         for pin, paths in self.pinned:
@@ -156,9 +179,17 @@ class Trajectories:
                 stroke = theme.pin_stroke(pin.number, translucent(prototype_colour(theme, pin.result.scenario, S), 0.8))
                 self._add(line(paths[:, S, 0], paths[:, S, 1], markup(pin.name), stroke, showlegend=False))
         trails = [
-            self._add(line(*self.paths[:, S].T, f"w{subscript(S)}", theme.stroke(colour, 2.6), showlegend=False))
+            self._add(
+                line(
+                    self.paths[:, S, 0],
+                    self.paths[:, S, 1],
+                    f"w{subscript(S)}",
+                    theme.stroke(colour, 2.6),
+                    showlegend=False,
+                )
+            )
             for S, colour in enumerate(self.colours)
-        ]  # type: ignore[call-arg]
+        ]
         for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
             symbol = class_marker(scenario.classes.index(label)) if scenario.rule.definition.supervised else "hexagon"
             dot = self._add(prototype_dot(theme, self.paths[-1, S], S, colour, symbol))
@@ -168,10 +199,12 @@ class Trajectories:
         theme = self.theme
         key = self._add_boundaries()
         self.traces += data_traces(self.scenario, self.plane, self.scenario.priors(self.result.times[-1:])[0], theme)
+        if self.simulated and len(self.simulated.times):
+            self._add_simulated(self.simulated)
         self._add_prototypes()
         notes = key_note(theme, ["+ centre", *key])
         outside = (self.paths[-1] < self.bounds[:, 0]) | (self.paths[-1] > self.bounds[:, 1])
-        if names := [f"w{subscript(S)}" for S in np.flatnonzero(outside.any(axis=1))]:
+        if names := [f"w{subscript(S)}" for S in np.flatnonzero(outside.any(axis=1)).tolist()]:
             text = f"{', '.join(names)} {'ends' if len(names) == 1 else 'end'} far out"
             notes.append(note(theme, text, 0.995, 0.995, xanchor="right", yanchor="top"))
         # Double precision: boundaries come from differences of the lengths.

@@ -2,12 +2,19 @@
 
 from functools import singledispatch
 
+from lvqdash.figures.branches import branch_diagram
 from lvqdash.figures.curves import Curves
+from lvqdash.figures.landscape import Relief
 from lvqdash.figures.parts import Figure, markup
 from lvqdash.figures.plane import Trajectories
 from lvqdash.figures.theme import Theme
+from lvqdash.studies.charts import Charting
+from lvqdash.studies.landscape import Coordinates, Landscape
+from lvqdash.studies.minima import Search
 from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
+from lvqdash.tasks.simulation import SimulationResult
 
 _THEME = Theme()
 
@@ -17,14 +24,14 @@ def figures_for(result: Result) -> dict[str, Figure]:
     return {}
 
 
-@figures_for.register
-def _dynamics(result: DynamicsResult) -> dict[str, Figure]:
+@figures_for.register(DynamicsResult)
+def _dynamics(result: DynamicsResult, simulated: SimulationResult | None = None) -> dict[str, Figure]:
     if not len(result.times):
         return {}
-    curves, plane = Curves(result, _THEME), (0, 1 % len(result.scenario.clusters))
+    curves, plane = Curves(result, _THEME, simulated=simulated), (0, 1 % len(result.scenario.clusters))
     return {
         "curve": curves.learning_curve(),
-        "plane": Trajectories(result, _THEME, plane).figure(),
+        "plane": Trajectories(result, _THEME, plane, simulated=simulated).figure(),
         "R": curves.overlaps(plane),
         "Q": curves.lengths(),
     }
@@ -37,3 +44,25 @@ def stand_alone(figure: Figure) -> Figure:
     layout["title"] = {"text": markup(title), "x": 0.01, "y": 0.985, "yanchor": "top", "font": {"size": 1.15 * size}}
     layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + size * (4.4 if layout["showlegend"] else 2.4)}
     return {"data": figure["data"], "layout": layout}
+
+
+@figures_for.register
+def _equilibrium(result: EquilibriumResult) -> dict[str, Figure]:
+    scenario, alpha = result.scenario, result.alphas[-1]
+    ensemble, bounds = scenario.ensemble(), (min(result.alphas) / 1.05, max(result.alphas) * 1.05)
+    search = Search(ensemble, alpha)
+    minima = search.minima(search.finish())
+    landscape = Landscape(
+        Coordinates(ensemble, alpha, minima, (0, 1 % len(scenario.clusters))), 41 if ensemble.K < 4 else 15
+    )
+    figures = {"landscape": Relief(landscape, landscape.finish(), minima, _THEME).map()}
+    figures["landscape"]["layout"]["meta"]["title"] += f" at α̃ = {alpha:g}"
+    chart = Charting(ensemble, *bounds).finish()
+    return figures | {
+        name: branch_diagram("Branches", chart, name, bounds, _THEME) for name in ("R", "quantisation_error")
+    }
+
+
+@figures_for.register
+def _simulation(result: SimulationResult) -> dict[str, Figure]:
+    return _dynamics(result.theory, result)

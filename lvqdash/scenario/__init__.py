@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from lvqdash.scenario.base import ScenarioError, choose, quoted
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.equilibrium import Equilibrium
+from lvqdash.scenario.simulation import Simulation
 
-TASKS: dict[str, type[Scenario]] = {"dynamics": Dynamics}
+TASKS: dict[str, type[Scenario]] = {"dynamics": Dynamics, "simulation": Simulation, "equilibrium": Equilibrium}
 
 
 def read_scenario(fields: object) -> Scenario:
     """The typed scenario for a dict, of the class that its `task` names."""
-    if isinstance(fields, tuple(TASKS.values())):
+    if isinstance(fields, Scenario) and fields.task in TASKS:
         return fields
     if not isinstance(fields, Mapping):
         raise ScenarioError(f"a scenario must be a table of keys, such as clusters and rule, not {quoted(fields)}")

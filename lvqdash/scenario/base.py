@@ -1,5 +1,6 @@
 """What every part of a scenario shares: frozen, strict about keys, and clear about what is wrong."""
 
+import contextlib
 import difflib
 import math
 import re
@@ -52,8 +53,9 @@ def number(value: object, low: float, high: float) -> float:
             raise ScenarioError(f"the comma in {quoted(value)} is ambiguous; write {whole} or {decimal}")
         if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", text[:400]) and len(text) <= 400:
             result = float(text.replace(",", "."))
-    elif isinstance(value, (int, float, Real)) and not isinstance(value, bool) and abs(value) < 1e300:
-        result = float(value)
+    elif isinstance(value, (int, float, Real)) and not isinstance(value, bool):
+        with contextlib.suppress(OverflowError):
+            result = float(value)
     if not low <= result <= high:
         raise ScenarioError(f"must be a number from {low:g} to {high:g}, not {quoted(value)}")
     return result + 0.0  # no −0
@@ -71,6 +73,10 @@ def whole_number(value: object, low: int, high: int) -> int:
 
 def within(low: float, high: float) -> BeforeValidator:
     return BeforeValidator(lambda value: number(value, low, high))
+
+
+def whole(low: int, high: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, low, high))
 
 
 def counted(least: int, most: int) -> BeforeValidator:
@@ -149,9 +155,9 @@ class Model(BaseModel):
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
     @classmethod
-    def read(cls, fields: object) -> Self:
+    def read(cls, fields: object, **limits: float) -> Self:
         try:
-            return cls.model_validate(fields)
+            return cls.model_validate(fields, context=limits)
         except ValidationError as error:
             raise _explained(error) from None
 

@@ -153,6 +153,12 @@ class Scenario(Model):
                 priors[:, index] = share
         return priors
 
+    def by_class(self, priors: Floats, by_cluster: Floats) -> Floats:
+        """[time, class] from [time, cluster]. The clusters of a class without any examples count alike."""
+        members = np.array([[label == name for name in self.classes] for label in self.cluster_labels])
+        weights = (priors[:, :, None] + 1e-300) * members
+        return np.sum(weights * by_cluster[:, :, None], axis=1) / weights.sum(axis=1)
+
     def filled(self) -> dict[str, Any]:
         """As a dict, with the defaults written out. Under a sweep, those that an axis could change stay implied."""
         fields = self.to_dict()

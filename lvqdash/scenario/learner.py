@@ -17,7 +17,7 @@ from lvqdash.theory.model import Course, Stage
 from lvqdash.theory.tables import Table, table
 
 LAMBDA = Parameter(
-    "Neighbourhood", "λ", "How much the prototypes that are not nearest share in an example. At 0 the winner takes all.",
+    "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",
     limits=(0, 1000), slider=(0, 3), step=0.01, default=0.5, schedule=True,
 )  # fmt: skip
 _TITLES = {title: name for name, rule in RULES.items() for title in (rule.title, rule.title_with_window) if title}

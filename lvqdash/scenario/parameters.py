@@ -92,7 +92,9 @@ def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
     found: dict[str, Parameter] = {}
     for name, field in model.model_fields.items():
         key = prefix + (field.alias or name)
-        found |= {key: note for note in field.metadata if isinstance(note, Parameter)}
+        for note in field.metadata:
+            if isinstance(note, Parameter):
+                found[key] = note
         listed = getattr(field.annotation, "__origin__", None) is tuple
         for inner in (field.annotation, *getattr(field.annotation, "__args__", ())):
             if isinstance(inner, type) and issubclass(inner, Model) and inner is not Schedule:

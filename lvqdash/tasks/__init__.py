@@ -1,23 +1,42 @@
 """From a scenario to its result."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from typing import Any
 
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.simulation import MOST_SECONDS, check_work
 from lvqdash.scenario.sweeps import sweep_point, sweep_values
-from lvqdash.tasks import dynamics
+from lvqdash.tasks import dynamics, simulation
+from lvqdash.tasks.crew import Crew
+from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.sweep import Point, SweepResult
 
-_RUNNERS: dict[str, Callable[[Any], Result]] = {"dynamics": dynamics.run}
+_RUNNERS: dict[str, Callable[[Any, Crew], Result]] = {
+    "dynamics": lambda scenario, _: dynamics.run(scenario),
+    "simulation": simulation.run,
+    "equilibrium": EquilibriumResult,
+}
 
 
-def run(scenario: Scenario | Mapping[str, Any]) -> Any:
-    """Compute a scenario, given as a dict or typed. Raises `ScenarioError` if it is not valid."""
-    typed = read_scenario(scenario)
-    runner = _RUNNERS[typed.task]
-    if not typed.sweep:
-        return runner(typed)
-    points = [(values, sweep_point(typed, values)) for values in sweep_values(typed)]
-    return SweepResult(typed, [Point(values, runner(point)) for values, point in points])
+def _alone(scenario: Scenario) -> Result:
+    return _RUNNERS[scenario.task](scenario, Crew())
+
+
+def compute(scenario: Scenario, crew: Crew) -> Result:
+    if not scenario.sweep:
+        return _RUNNERS[scenario.task](scenario, crew)
+    values = sweep_values(scenario)
+    points = [sweep_point(scenario, each) for each in values]
+    check_work(sum(getattr(point, "seconds", 0) for point in points), MOST_SECONDS, "sweep", "use fewer points or runs")
+    return SweepResult(scenario, list(map(Point, values, list(crew.map(_alone, points)))))
+
+
+def run(scenario: Scenario | Mapping[str, Any], executor: Executor | None = None) -> Any:
+    """Compute a scenario, given as a dict or typed. Raises `ScenarioError` if it is not valid.
+
+    An `executor` shares out a sweep's points or a simulation's runs, and leaves the result as it is.
+    """
+    return compute(read_scenario(scenario), Crew(executor))

@@ -86,10 +86,7 @@ class DynamicsResult(Result):
     @cached_property
     def class_error(self) -> Floats:
         """[time, class]: the error among the examples of each of `classes`."""
-        members = np.array([[label == name for name in self.classes] for label in self.scenario.cluster_labels])
-        # The clusters of a class without any examples count alike.
-        weights = self._settings[:, PRIORS:, None] * members + 1e-300 * members
-        return np.sum(weights * self._cluster_error[:, :, None], axis=1) / weights.sum(axis=1)
+        return self.scenario.by_class(self._settings[:, PRIORS:], self._cluster_error)
 
     @cached_property
     def quantisation_error(self) -> Floats:

@@ -13,7 +13,7 @@ def plain(value: Any) -> Any:
     """As strict JSON: lists for arrays, and null for what is not finite."""
     if isinstance(value, np.ndarray):
         return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
-    if hasattr(value, "to_dict"):
+    if hasattr(type(value), "to_dict"):
         return value.to_dict()
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
@@ -32,6 +32,16 @@ def cells(**named: Any) -> dict[str, Any]:
         if value is not None
         for index in np.ndindex(np.shape(value))
     }
+
+
+class Record(dict[str, Any]):
+    """A part of a result, whose keys can also be read as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
 
 
 class Result:

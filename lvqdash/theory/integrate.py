@@ -38,7 +38,9 @@ class _Halt(Exception):
 class _Run:
     """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
 
-    def __init__(self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable]):
+    def __init__(
+        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable]
+    ) -> None:
         self.table, self.mixture, self.course, self.start = table, mixture, course, start
         self.kept, self.copies = np.unique(twins(start, len(mixture.v), roles), return_inverse=True)
 

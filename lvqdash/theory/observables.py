@@ -6,7 +6,7 @@ from lvqdash.kernels import Floats, Ints, kernel
 from lvqdash.theory.averages import averages, rank_energy
 from lvqdash.theory.model import Mixture
 from lvqdash.theory.state import read_distances, read_means
-from lvqdash.theory.tables import Table, unlabelled
+from lvqdash.theory.tables import Table, rank_table
 
 
 @kernel
@@ -33,7 +33,7 @@ def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Float
     """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
     M = len(mixture.v)
     wins, energy, _ = _measure(
-        *unlabelled("vq", K, M), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states
+        *rank_table(K, M, 0.0), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states
     )
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy

@@ -47,18 +47,22 @@ def step_averages(
     work = np.empty((K + 3, K))
     mean, slope, beyond, f, cov = work[0], work[1], work[2], work[3], work[4:]
     for row in range(len(edges)):
-        if K > 1 and edges[row, 0, 0] < 0:
-            break
+        n = size = 0
         for S in range(K):
             f[S] = rank_weight(values[row, S], K, parameter) if ranked else values[row, S]
-        _edge_moments(edges[row], v, m, D, mean, cov)
-        mass = orthant(K - 1, mean, cov, slope)
+            size += f[S] != 0.0
+        if not size:
+            continue
+        while n < K - 1 and edges[row, n, 0] >= 0:
+            n += 1
+        _edge_moments(edges[row, :n], v, m, D, mean, cov)
+        mass = orthant(n, mean, cov, slope)
         if not ranked and parameter < math.inf:
             mean[0] -= parameter
-            mass -= orthant(K - 1, mean, cov, beyond)
-            for i in range(K - 1):
+            mass -= orthant(n, mean, cov, beyond)
+            for i in range(n):
                 slope[i] -= beyond[i]
-        _add(edges[row], f, mass, slope, mass, A, G, N)
+        _add(edges[row, :n], f, mass, slope, mass, A, G, N)
 
 
 @kernel

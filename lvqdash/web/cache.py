@@ -100,11 +100,13 @@ class Cache:
             return json.loads(stored[32:], object_hook=_decode)
         return None
 
+    def put(self, question: Any, answer: Any) -> None:
+        key, payload = digest(question), json.dumps(answer, default=_encode).encode()
+        if len(payload) < self.size / 10:
+            self._attempt(lambda store: store.set(key, _checksum(key, payload) + payload))
+
     def remember(self, question: Any, compute: Callable[[], Any]) -> Any:
         answer = self.get(question)
         if answer is None:
-            answer, key = compute(), digest(question)
-            payload = json.dumps(answer, default=_encode).encode()
-            if len(payload) < self.size / 10:
-                self._attempt(lambda store: store.set(key, _checksum(key, payload) + payload))
+            self.put(question, answer := compute())
         return answer

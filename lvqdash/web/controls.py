@@ -53,11 +53,12 @@ def _box(key: str, name: str, **more: Any) -> Input:
     return Input(type="text", id=f"box-{key}", aria_label=name, autoComplete="off", spellCheck=False, **more)
 
 
-def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = False) -> html.Div:
+def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = False, positions: int = 200) -> html.Div:
     """A slider with typed entry. Axes hold still while it is dragged, unless it `rescales` them."""
     symbol = parameter.symbol + index
     name = _spoken(f"{parameter.name} {symbol}")
-    scale = {key: getattr(parameter, key) for key in ("slider", "step", "zero", "unlimited")} | {"rescales": rescales}
+    scale = {key: getattr(parameter, key) for key in ("slider", "step", "zero", "unlimited", "whole")}
+    scale |= {"rescales": rescales, "positions": positions}
     label = html.Label([parameter.name, " ", html.Span(rich(symbol), className="symbol")], htmlFor=f"range-{key}")
     track = Input(type="range", id=f"range-{key}", aria_label=name, data_scale=json.dumps(scale), **_described(key))
     box = _box(key, f"{name}, typed", inputMode="decimal", **_described(key))
@@ -103,8 +104,8 @@ def tabs(key: str, name: str, options: Mapping[str, str], kind: str = "tabs") ->
 
 
 def button(key: str, text: Any, value: Any = "", label: str | None = None, kind: str = "", **more: Any) -> html.Button:
-    marks = attributes(data_key=key, aria_label=label)
-    return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, title=label, **marks, **more)
+    marks = attributes(data_key=key, aria_label=label, title=label) | more
+    return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, **marks)
 
 
 def cell(key: str, name: str) -> Input:
@@ -149,7 +150,17 @@ def cards(children: Iterable[Any]) -> html.Div:
 def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any]) -> list[Any]:
     """Controls on one side; on the other a summary, the main plots with their tools, and further plots."""
     summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
-    top = html.Div([summary, html.Div(stage, className="stage"), html.Div(under, className="under")], className="top")
+    bar = html.Progress(id="progress-bar", max="1", **attributes(aria_label="Work done"))
+    stop = html.Button("Stop", id="stop", className="quiet")
+    progress = html.Div([html.Span(id="progress-label"), bar, stop], id="progress", hidden=True)
+    top = html.Div(
+        [
+            html.Div([summary, progress], className="lead"),
+            html.Div(stage, className="stage"),
+            html.Div(under, className="under"),
+        ],
+        className="top",
+    )
     return [
         html.Div([
             html.Section(panel, className="panel", **attributes(aria_label="Settings")),

@@ -5,10 +5,9 @@ from itertools import combinations
 from typing import Annotated, Any
 
 from dash import html
-from pydantic import BeforeValidator
 
 from lvqdash.figures.parts import subscript
-from lvqdash.scenario.base import ScenarioError, whole_number
+from lvqdash.scenario.base import ScenarioError, whole, whole_number
 from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
 from lvqdash.scenario.keys import Fields, lookup, rescale_priors
 from lvqdash.scenario.parameters import parameters_of
@@ -16,7 +15,7 @@ from lvqdash.web import controls
 from lvqdash.web.page import Drawing, Slot, View
 
 PARAMETERS = parameters_of(Scenario)
-ClusterIndex = Annotated[int, BeforeValidator(lambda value: whole_number(value, 0, MOST_CLUSTERS - 1))]
+ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 
 
 class DataView(View):
@@ -58,7 +57,7 @@ def _tables(M: int) -> list[Any]:
     names = {"p": "Prior", "v": "Variance", "ell": "Separation", "label": "Label"}
     rows = [
         (str(sigma + 1), [
-            *(controls.cell(f"clusters.{sigma}.{key}", f"{name} of cluster {sigma + 1}") for key, name in names.items()),
+            *(controls.cell(f"clusters.{sigma}.{key}", f"{n} of cluster {sigma + 1}") for key, n in names.items()),
             controls.button("clusters.remove", "×", sigma, f"Remove cluster {sigma + 1}", "quiet", disabled=M == 1),
         ])
         for sigma in range(M)

@@ -40,3 +40,39 @@ def rule_in_formulas(rule: Rule) -> list[html.Section]:
     if rule.normalised:
         text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
     return [prose_card(rule.title, text), prose_card("From one step to a learning curve", _FLOW)]
+
+
+_FREE_ENERGY = r"""Training on $P$ stored examples at the temperature $1/\beta$ lowers the sum of their costs
+
+$$
+e = \sum_k g(\mathrm{rank}_k) \left( \tfrac12 Q_{kk} - w_k \cdot \xi \right),
+\qquad g \propto e^{-\mathrm{rank}/\lambda}
+$$
+
+For $N \to \infty$ and $\beta \to 0$ the prototypes are found in the minima of the free energy
+
+$$
+f = \tilde\alpha \langle e \rangle - \tfrac12 \ln \det C, \qquad C = Q - R\, T^{+} R^{\mathsf T}
+$$
+
+where $\tilde\alpha = \beta P / N$. The first term rewards fitting the data. The second is the entropy: the room that
+the prototypes have outside span($B$). For $\beta > 0$ the annealed approximation puts
+$-\ln \langle \exp(-\beta e) \rangle / \beta$ in place of $\langle e \rangle$.
+"""
+_READING = r"""Each point of the **landscape** is the least $f$ that is possible there. $u_k$ is the position of
+prototype $k$ along the line between two centres, and $\sqrt{C_{kk}}$ its distance from span($B$).
+
+The **specialisation** $\Delta$ is the largest $|R_{S\sigma} - R_{T\sigma}|$. It is 0 until the clusters are detected.
+
+The **quantisation error** $E$ is $\langle e \rangle$ at $\lambda = 0$, so it compares rules fairly.
+
+At a **continuous** transition a minimum splits. At a **first-order** one another minimum becomes the lowest; both
+exist between the two **spinodals**.
+
+At $\lambda = 0$ a prototype that never wins can **run away** and lower $f$ without bound, so even the lowest finite
+minimum is only metastable.
+"""
+
+
+def free_energy_in_formulas() -> list[html.Section]:
+    return [prose_card("The free energy", _FREE_ENERGY), prose_card("Reading the plots", _READING)]

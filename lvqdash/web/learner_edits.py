@@ -54,8 +54,8 @@ def _fitted(fields: Fields, K: int | None = None) -> Fields:
 
 def _with_rule(fields: Fields, value: Any) -> Fields:
     name, fields = choose(value, RULES), _held(fields, False)
-    rule, key = {"name": name}, RULES[name].parameter
-    if key:
+    rule: Fields = {"name": name}
+    if key := RULES[name].parameter:
         shared = key == RULES[fields["rule"]["name"]].parameter
         rule[key] = fields["rule"].get(key) if shared else RULE_PARAMETERS[key].default
     return _fitted(fields | {"rule": rule})

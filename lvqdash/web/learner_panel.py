@@ -29,7 +29,7 @@ def learner_controls(labels: html.Div) -> list[Any]:
         labels,
         _slider("eta"),
         *(_slider(f"rule.{key}") for key in RULE_PARAMETERS),
-        controls.switch("hold", ["Hold ", controls.text("ratio")], "Let η follow the softness, so that steps keep their size."),
+        controls.switch("hold", ["Hold ", controls.text("ratio")], "η follows the softness: steps keep their size."),
         controls.switch(
             "rule.normalised", "Sato and Yamada's form",
             "Divide by d_J + d_W as the original GLVQ does. The window is then wider in a cluster of larger variance.",

@@ -15,8 +15,9 @@ from lvqdash.scenario.keys import Fields, assigned, put
 from lvqdash.scenario.links import MOST_PINS, Link, read_link, salvage
 from lvqdash.scenario.parameters import LONGEST_TIME
 from lvqdash.web import controls
-from lvqdash.web.cache import Cache, digest
+from lvqdash.web.cache import digest
 from lvqdash.web.content import Preset, presets
+from lvqdash.web.work import Work
 
 
 class View(Model):
@@ -59,13 +60,16 @@ class Drawing:
     """The answer to one request, as a page fills it in."""
 
     theme: Theme
-    cache: Cache
+    work: Work
     figures: dict[str, Figure] = field(default_factory=dict)
     values: Fields = field(default_factory=dict)
     """What each control shows. A control whose key is missing is hidden."""
     texts: dict[str, str] = field(default_factory=dict)
     slots: dict[str, Slot] = field(default_factory=dict)
     timeline: dict[str, Any] | None = None
+    """What the player plays."""
+    cursor: float | None = None
+    """On a page without a player: where the cursor stands."""
 
 
 class Page(Generic[S, V]):
@@ -138,7 +142,9 @@ class Page(Generic[S, V]):
             own = {number: pin for number, pin in link.pins.items() if self.scenario_type.read(pin) not in given}
             free = (number for number in range(1, MOST_PINS + 1) if number not in own)
             return Link(chosen.scenario, chosen.view, own | dict(zip(free, chosen.pins.values(), strict=False)))
-        if key.startswith("pin."):
+        if key == "data":
+            link.scenario = self.with_data(link.scenario, _data_of(str(value)))
+        elif key.startswith("pin."):
             _edit_pins(link, key, value)
         elif key.startswith("view."):
             put(link.view, key.removeprefix("view."), value)
@@ -148,6 +154,10 @@ class Page(Generic[S, V]):
 
     def edit_scenario(self, link: Link, key: str, value: Any) -> Fields:
         return assigned(link.scenario, key, value)
+
+    def with_data(self, fields: Fields, data: Scenario) -> Fields:
+        """With the clusters and the K of the page that the user comes from."""
+        raise NotImplementedError
 
     def preset_picker(self) -> html.Div:
         options = {"": "Your own settings"} | {name: preset.title for name, preset in self.presets.items()}
@@ -159,6 +169,11 @@ class Page(Generic[S, V]):
         name = next((name for name, preset in self.presets.items() if preset.scenario == state.scenario), "")
         drawing.values["preset"] = name
         return self.presets[name].description if name else ""
+
+
+def _data_of(fragment: str) -> Scenario:
+    fields = read_link(fragment).scenario
+    return Scenario.read({key: fields.get(key) for key in ("task", "clusters", "overlaps", "prototypes", "K")})
 
 
 def _edit_pins(link: Link, key: str, value: Any) -> None:

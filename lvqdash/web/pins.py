@@ -19,8 +19,8 @@ def _swatch(number: int, theme: Theme) -> html.Span:
 
 
 def _chip(number: int, theme: Theme) -> html.Li:
-    name = controls.button("pin.open", [_swatch(number, theme), controls.text(f"pin{number}")], number, kind="quiet")
-    name.title = "Swap with the settings shown"
+    words = [_swatch(number, theme), controls.text(f"pin{number}")]
+    name = controls.button("pin.open", words, number, kind="quiet", title="Swap with the settings shown")
     return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
 
 

@@ -15,6 +15,7 @@ from lvqdash.scenario.links import write_link
 from lvqdash.web.cache import Cache
 from lvqdash.web.page import Drawing, Page, Slot, State
 from lvqdash.web.pages import PAGES
+from lvqdash.web.work import Held, Work
 
 Edit = tuple[Annotated[str, Field(max_length=80)], Any]
 
@@ -28,6 +29,9 @@ class Request(BaseModel):
     """The mark of each slot as the browser has it now."""
     dark: bool = False
     compact: bool = False
+    work: Annotated[dict[str, Held], Field(max_length=40)] = {}
+    advance: bool = False
+    """The sliders are at rest, so a part of the long work may be done."""
 
 
 def _applied(page: Page[Any, Any], state: State[Any, Any], edits: Sequence[Edit]) -> State[Any, Any]:
@@ -58,7 +62,7 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
     page = PAGES.get(request.path.rstrip("/") or "/", PAGES["/"])
     state, faults = page.open(request.link)
     state, refused = _edited(page, state, request.edits)
-    drawing = Drawing(Theme(request.dark, request.compact), cache)
+    drawing = Drawing(Theme(request.dark, request.compact), Work(cache, request.work, request.advance))
     page.draw(state, drawing)
 
     slots = drawing.slots
@@ -77,5 +81,8 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
         "texts": drawing.texts,
         "figures": drawing.figures,
         "timeline": drawing.timeline,
+        "cursor": drawing.cursor,
+        "work": drawing.work.kept,
+        "pending": drawing.work.pending,
     }
     return reply, {name: slot.content() for name, slot in changed.items()}

@@ -77,7 +77,8 @@ def test_a_damaged_link_says_what_is_wrong_and_opens_the_rest(visit):
 def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
     visitor = visit().type("Prototypes K", 3).click("Order parameters", "radio")
     result, asked = result_of(visitor), len(visitor.requests)
-    visitor.click("Play").until("() => lvq.cursor > 1").click("Pause")
+    visitor.page.get_by_role("button", name="Play").click()
+    visitor.until("() => lvq.cursor > 1").click("Pause")
     assert 1 < visitor.page.evaluate("lvq.cursor") < 40
     visitor.slider("Time shown").fill("250")
     visitor.settle()

@@ -16,9 +16,11 @@ from tests.support import scenario
 
 CLEAN = scenario(clusters=[{"p": 0.7}, {"p": 0.3}])
 JSON = json.dumps(CLEAN, indent=1)
-TOML = '# η\neta = 0.1\ntimes = [1, 10, 40]\n[rule]\nname = "lvq21"\ndelta = 1\n[[clusters]]\np = 0.7\n[[clusters]]\np = 0.3\n'
+TOML = '# η\neta = 0.1\ntimes = [1, 10, 40]\n[rule]\nname = "lvq21"\ndelta = 1\n'
+TOML += "[[clusters]]\np = 0.7\n[[clusters]]\np = 0.3\n"
 LINK = "v=1&clusters.0.p=0.7&clusters.1.p=0.3&rule.name=lvq21&rule.delta=1&eta=0.1&times=1,10,40&end"
-TYPED = '{"Clusters": [{"P": "0,7"}, {"p": " .3"}], "RULE": {"Name": "LVQ 2.1", "delta": "1"}, "eta": "1e-1", "times": [1, "10", 40.0]}'
+TYPED = '{"Clusters": [{"P": "0,7"}, {"p": " .3"}], "RULE": {"Name": "LVQ 2.1", "delta": "1"}, '
+TYPED += '"eta": "1e-1", "times": [1, "10", 40.0]}'
 
 
 @pytest.mark.parametrize(

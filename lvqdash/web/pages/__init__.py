@@ -3,6 +3,7 @@
 from typing import Any
 
 from lvqdash.web.page import Page
+from lvqdash.web.pages.equilibrium import EquilibriumPage
 from lvqdash.web.pages.learning import LearningPage
 
-PAGES: dict[str, Page[Any, Any]] = {page.path: page for page in (LearningPage(),)}
+PAGES: dict[str, Page[Any, Any]] = {page.path: page for page in (LearningPage(), EquilibriumPage())}

@@ -6,36 +6,41 @@ from typing import Annotated, Any
 from dash import html
 
 from lvqdash.figures.curves import Curves, Pin, measure
+from lvqdash.figures.dimensions import Sample
 from lvqdash.figures.parts import Figure, figures_of, packed, subscript
 from lvqdash.figures.plane import Trajectories
 from lvqdash.figures.window import gap_density, window_shape
 from lvqdash.scenario.base import one_of
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
 from lvqdash.tasks.dynamics import DynamicsResult, solve, time_symbol
 from lvqdash.theory.integrate import Trajectory
 from lvqdash.web import controls
 from lvqdash.web.cache import Cache
-from lvqdash.web.data_panel import DataView, show_data
+from lvqdash.web.data_panel import show_data
 from lvqdash.web.formulas import rule_in_formulas
-from lvqdash.web.learner_edits import edit_learner
+from lvqdash.web.learner_edits import edit_learner, with_data
 from lvqdash.web.learner_panel import change_controls, learner_controls, show_learner, start_controls
 from lvqdash.web.page import Drawing, Page, Slot, State
 from lvqdash.web.pins import show_pins
+from lvqdash.web.simulate import SimulatingView, simulate, simulate_controls
 
 TABS = {
     "order": "Order parameters",
     "window": "Window",
     "cost": "Cost",
     "geometry": "Geometry",
+    "dimensions": "Why it is hard",
     "rule": "The rule in formulas",
 }
 _DEAD = 1e-3
 """A prototype that is nearest to fewer examples than this is called a dead unit."""
 
 
-class LearningView(DataView):
+class LearningView(SimulatingView):
     tab: Annotated[str, one_of(*TABS)] = "order"
     log_time: bool = False
 
@@ -62,9 +67,13 @@ def _remark(result: DynamicsResult) -> str:
     return f"At the end {' and '.join(dead)} {ending}."
 
 
-def _details(tab: str, curves: Curves, plane: tuple[int, int]) -> dict[str, Figure]:
+def _details(view: LearningView, curves: Curves, plane: tuple[int, int]) -> dict[str, Figure]:
     result, theme = curves.result, curves.theme
-    match tab:
+    match view.tab:
+        case "dimensions":
+            sample = Sample(result, theme, view.N, view.seed)
+            views = {"span": sample.on_span(plane), "learnt": sample.on_prototypes()}
+            return views | {"random": sample.on_random_directions(), "shares": sample.windows()}
         case "order":
             return {"R": curves.overlaps(plane), "Q": curves.lengths()}
         case "window" if result.delta_q is not None:
@@ -98,11 +107,13 @@ class LearningPage(Page[Dynamics, LearningView]):
     def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
+        sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
         return controls.workbench(
             panel=[
                 self.preset_picker(),
                 controls.group("Data", slot("data")),
                 controls.group("Learner", *learner_controls(slot("labels")), time),
+                simulate_controls("Train real prototypes on random examples, beside the theory.", sliders),
                 controls.more(
                     "More",
                     controls.group("Clusters", slot("clusters")),
@@ -126,22 +137,28 @@ class LearningPage(Page[Dynamics, LearningView]):
         plane = LearningView.read(link.view).plane(len(link.scenario["clusters"]))
         return edit_learner(link.scenario, key, value, plane)
 
+    def with_data(self, fields: Fields, data: Scenario) -> Fields:
+        return with_data(fields, data)
+
     def draw(self, state: State[Dynamics, LearningView], drawing: Drawing) -> None:
         scenario, view, theme = state.scenario, state.view, drawing.theme
         show_data(scenario, view, drawing)
         show_learner(scenario, drawing)
         drawing.values |= {"alpha_max": scenario.alpha_max, "view.tab": view.tab, "view.log_time": view.log_time}
         names = show_pins(state, drawing)
-        pins = [Pin(number, name, cached_run(state.pins[number], drawing.cache)) for number, name in names.items()]
-        result = cached_run(scenario, drawing.cache)
-        description = self.show_preset(state, drawing)
-        drawing.texts |= {"headline": _headline(result), "remark": result.message or description or _remark(result)}
+        pins = [Pin(number, name, cached_run(state.pins[number], drawing.work.cache)) for number, name in names.items()]
+        result = cached_run(scenario, drawing.work.cache)
+        description, (runs, warning) = self.show_preset(state, drawing), simulate(result, view, drawing)
+        drawing.values |= {"view.N": view.N} if view.tab == "dimensions" else {}
+        counted = f" · {runs.runs} run{'s' * (runs.runs > 1)} at N = {view.N:,}" if runs and runs.runs else ""
+        drawing.texts["headline"] = _headline(result) + counted
+        drawing.texts["remark"] = warning or result.message or description or _remark(result)
 
-        curves, plane = Curves(result, theme, pins, view.log_time), view.plane(len(scenario.clusters))
-        details = _details(view.tab, curves, plane)
+        curves, plane = Curves(result, theme, pins, view.log_time, runs), view.plane(len(scenario.clusters))
+        details = _details(view, curves, plane)
         drawing.figures |= {
             "curve": curves.learning_curve(),
-            "plane": Trajectories(result, theme, plane, pins).figure(),
+            "plane": Trajectories(result, theme, plane, pins, runs).figure(),
         }
         drawing.figures |= details
         if view.tab == "rule":

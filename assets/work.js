@@ -1,0 +1,54 @@
+// Long work: holds each job's progress, and asks for the next part whenever the controls are at rest.
+(() => {
+  const REST_MS = 150;
+  let jobs = {};
+  let pending = null;
+  let stopped = false;
+  let due = false;
+  let timer = null;
+
+  function show() {
+    document.body.classList.toggle("working", Boolean(pending) && !stopped);
+    const progress = document.getElementById("progress");
+    if (!progress) return;
+    progress.hidden = !pending;
+    if (!pending) return;
+    document.getElementById("progress-label").textContent = stopped ? "Stopped" : pending.label;
+    document.getElementById("progress-bar").value = pending.share;
+    document.getElementById("stop").textContent = stopped ? "Resume" : "Stop";
+  }
+
+  function proceed(delay) {
+    clearTimeout(timer);
+    show();
+    if (!pending || stopped) return;
+    timer = setTimeout(() => {
+      due = true;
+      lvq.relay.refresh();
+    }, delay);
+  }
+
+  lvq.on("request", ({ request, edited }) => {
+    Object.assign(request, { work: jobs, advance: due && !edited && !stopped });
+    due = false;
+    clearTimeout(timer);
+  });
+  lvq.on("reply", (reply) => {
+    jobs = Object.fromEntries(Object.entries(reply.work).map(([name, held]) => [name, held ?? jobs[name]]));
+    pending = reply.pending;
+    // Changing only what is shown does not undo a stop.
+    stopped &&= reply.edits.every(({ key }) => key === "view.tab" || key === "view.log_time");
+    if (lvq.relay.editing()) show();
+    else proceed(reply.edits.length ? REST_MS : 0);
+  });
+  for (const topic of ["navigate", "failure"]) {
+    lvq.on(topic, () => {
+      [jobs, pending, stopped] = [{}, null, false];
+      proceed();
+    });
+  }
+  lvq.listen("click", "#stop", () => {
+    stopped = !stopped;
+    proceed(0);
+  });
+})();

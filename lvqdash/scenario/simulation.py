@@ -1,0 +1,75 @@
+"""The task `simulation`: real training, at a finite dimension."""
+
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import ValidationInfo, model_validator
+
+from lvqdash.kernels import Floats
+from lvqdash.scenario.base import ScenarioError, one_of
+from lvqdash.scenario.dynamics import Timed
+from lvqdash.scenario.parameters import Parameter
+from lvqdash.theory.tables import evaluation_cost, rank_table
+
+MOST_SECONDS = 3600
+"""Of estimated work on one core."""
+DIMENSION = Parameter(
+    "Dimension", "N", "The number of coordinates of an example. The theory is exact as N → ∞.",
+    limits=(4, 1e9), slider=(10, 1e5), whole=True,
+)  # fmt: skip
+RUNS = Parameter(
+    "Runs", "n", "How many independent runs are averaged. The bars show their standard deviation.",
+    limits=(1, 1e6), slider=(1, 1000), whole=True,
+)  # fmt: skip
+SEED = Parameter(
+    "Seed", "s", "Chooses the random examples. The same seed gives the same runs.",
+    limits=(0, 2**53), slider=(0, 100), step=1, whole=True,
+)  # fmt: skip
+
+
+def check_work(seconds: float, limit: float, key: str, advice: str) -> None:
+    if seconds > limit:
+        raise ScenarioError(f"this would take about {seconds:,.0f} s, and the limit is {limit:,.0f} s; {advice}", key)
+
+
+class Simulation(Timed):
+    task: Annotated[str, one_of("simulation")] = "simulation"
+    N: Annotated[int, DIMENSION] = 100
+    runs: Annotated[int, RUNS] = 20
+    seed: Annotated[int, SEED] = 0
+
+    @model_validator(mode="after")
+    def _check_simulation(self, info: ValidationInfo) -> Self:
+        if self.small_eta:
+            raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
+        least = len(self.labels) + len(self.clusters) * (2 if self.drift else 1) + 1
+        if least > self.N:
+            raise ScenarioError(f"must be at least {least}, to hold the clusters and the prototypes", "N")
+        for key in ("drift", "weight_decay"):
+            if getattr(self, key) >= self.N:
+                raise ScenarioError(f"must be below N = {self.N} in a simulation", key)
+        examples = f"{self.runs * self.N * self.end:.2g}".replace("+0", "").replace("+", "")
+        advice = f"lower N, the runs or the training time, which make {examples} examples"
+        check_work(self.seconds, (info.context or {}).get("seconds", MOST_SECONDS), "runs", advice)
+        return self
+
+    @property
+    def example_cost(self) -> float:
+        """Roughly, in microseconds."""
+        K, M = len(self.labels), len(self.clusters)
+        return 0.08 + 0.012 * K * (K + M) + (0.006 * M * (K + M) * (2 * K + M) + 0.1 if self.drift else 0)
+
+    @property
+    def measuring_cost(self) -> float:
+        """Of one run."""
+        M, count = len(self.clusters), len(self.times or ()) or 200
+        return 500 + count * M * evaluation_cost(rank_table(len(self.labels), M, 0.0))
+
+    @property
+    def seconds(self) -> float:
+        return 1e-6 * self.runs * (self.N * self.end * self.example_cost + self.measuring_cost)
+
+    def times_until(self, end: float) -> Floats:
+        """Unless the times are given, they fall on whole examples."""
+        times = super().times_until(end)
+        return times if self.times else np.unique(np.minimum(np.round(times * self.N) / self.N, end))

@@ -1,0 +1,1 @@
+"""Real training at a finite dimension N. It shares the rules with the theory, and nothing else."""

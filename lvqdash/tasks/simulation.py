@@ -1,0 +1,77 @@
+"""The task `simulation`."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lvqdash.kernels import Floats, Ints
+from lvqdash.scenario.simulation import Simulation
+from lvqdash.studies.runs import Runs, Tally
+from lvqdash.tasks import dynamics
+from lvqdash.tasks.crew import Crew
+from lvqdash.tasks.dynamics import DynamicsResult, rows_in_time
+from lvqdash.tasks.result import Result
+
+_MEASURES = ("error", "class_error", "quantisation_error", "R", "Q")
+
+
+def runs_beside(scenario: Simulation, theory: DynamicsResult) -> Runs:
+    return Runs(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
+
+
+class SimulationResult(Result):
+    """Means over the runs, and standard deviations under the same names with `_std`."""
+
+    reported = (
+        "stopped_at",
+        "time_unit",
+        "times",
+        "classes",
+        *(name + end for name in _MEASURES for end in ("", "_std")),
+    )
+    scenario: Simulation
+    time_unit = "alpha"
+
+    def __init__(self, job: Runs, tally: Tally, theory: DynamicsResult) -> None:
+        self.scenario, self.theory, self.runs, self._job, self._tally = job.scenario, theory, tally.runs, job, tally
+        self.times, self.classes = job.times[: len(tally.mean)], job.scenario.classes
+        self.stopped_at = None
+        if tally.runs and len(self.times) < len(job.times):
+            self.status, self.stopped_at = "diverged", float(self.times[-1]) if len(self.times) else 0.0
+        mean = job.named(np.array(tally.mean))
+        spread = job.named(np.sqrt(np.maximum(tally.squares, 0) / max(tally.runs - 1, 1)))
+        self.R, self.Q, self.error, self.R_std, self.Q_std, self.error_std = (
+            table[name] for table in (mean, spread) for name in ("R", "Q", "error")
+        )
+        self.class_error, self.class_error_std = mean["class_error"], spread["class_error"]
+        self.quantisation_error, self.quantisation_error_std = mean["quantisation_error"], spread["quantisation_error"]
+
+    @property
+    def message(self) -> str | None:
+        if self.stopped_at is None:
+            return None
+        return f"The simulated prototypes diverge after α = {self.stopped_at:.3g}, so the runs end there."
+
+    @cached_property
+    def singles(self) -> list[dict[str, Floats]]:
+        """The first few runs."""
+        return [self._job.named(np.array(table[: len(self.times)])) for table in self._tally.singles]
+
+    def spaced(self, count: int, log: bool = False) -> Ints:
+        """The indices of some times that are evenly spread along an axis."""
+        places = np.log(self.times + self.times[self.times > 0].min(initial=1)) if log else self.times
+        wanted = np.linspace(places[0], places[-1], count + 1)[1:]
+        return np.unique(np.abs(places - wanted[:, None]).argmin(axis=1))
+
+    def rows(self) -> list[dict[str, Any]]:
+        return rows_in_time(self, self.reported[4:])
+
+
+def run(scenario: Simulation, crew: Crew) -> SimulationResult:
+    theory = dynamics.run(scenario)
+    job = runs_beside(scenario, theory)
+    if crew.executor is None:
+        return SimulationResult(job, job.finish(crew.report), theory)
+    job.absorb(tally := job.begin(), crew.map(job.whole_run, range(scenario.runs)))
+    return SimulationResult(job, tally, theory)

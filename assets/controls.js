@@ -1,6 +1,7 @@
 // Turns what is done to a control into an edit, and shows the values that come back.
 (() => {
   let focused = null;
+  let openings = {};
   lvq.dragging = null;
 
   // A slider's positions: 0 to `last`, with an optional stop at each end for 0 and for no value.
@@ -52,6 +53,7 @@
     }
   });
 
+  lvq.on("reply", (reply) => (openings = reply.openings));
   document.addEventListener("focusin", ({ target }) => (focused = target));
 
   lvq.listen("input", "input[type=range][data-key]", (range) => {
@@ -83,7 +85,10 @@
     tab.closest(".details").scrollIntoView({ block: "nearest", behavior: smooth ? "smooth" : "auto" });
   });
 
-  lvq.listen("click", "button[data-key]", (button) => lvq.relay.edit(button.dataset.key, button.value, true));
+  lvq.listen("click", "button[data-key]", ({ dataset: { key }, value }) => {
+    if (key in openings) lvq.go(...openings[key]);
+    else lvq.relay.edit(key, value, true);
+  });
 
   lvq.listen("pointerdown", "input[type=range][data-key]", (input) => {
     lvq.dragging = { input, holdsAxes: !scaleOf(input).rescales };

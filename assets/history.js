@@ -51,6 +51,12 @@
   });
   for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, write);
 
+  // A point of a sweep, on the learning page: `keys` pairs each key with the values along its axis.
+  lvq.on("open", ({ link, keys, point }) => {
+    const [row, column] = Array.isArray(point.pointNumber) ? point.pointNumber : [0, point.pointNumber];
+    lvq.go("/", link, keys.map(({ key, values, by }) => ({ key, value: values[by === "row" ? row : by === "column" ? column : 0] })));
+  });
+
   lvq.listen("click", "nav [data-page]", (anchor, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -60,10 +60,11 @@
       // The camera of a 3-D plot stays where the user has put it.
       if (change["scene.camera"]) plot.camera = change["scene.camera"];
     });
-    // A trace that names an edit makes it, with the point's custom data, when clicked.
+    // A trace that names an edit makes it, with the point's custom data, when clicked. One may also open a page.
     plot.element.on("plotly_click", ({ points: [point] }) => {
-      const key = point?.data.meta?.edit;
-      if (key) lvq.emit("pick", { key, value: point.customdata, x: point.x, y: point.y });
+      const { edit, open } = point?.data.meta ?? {};
+      if (edit) lvq.relay.edit(edit, point.customdata, true);
+      if (open) lvq.emit("open", { ...open, point });
     });
     plot.element.on("plotly_doubleclick", () => unzoom(plot));
   }
@@ -120,7 +121,6 @@
     }
   });
 
-  lvq.on("pick", ({ key, value }) => value !== undefined && lvq.relay.edit(key, value, true));
   lvq.on("release", () => [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw));
   lvq.listen("click", ".unzoom", (button) => unzoom(plotOf(button)));
 })();

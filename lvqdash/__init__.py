@@ -10,16 +10,19 @@ from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.learner import Rule
 from lvqdash.scenario.parameters import Schedule
 from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
 from lvqdash.tasks import run
 from lvqdash.version import __version__
 
 __all__ = [
+    "Asymptotics",
     "Cluster",
     "Dynamics",
     "Equilibrium",
     "Rule",
     "ScenarioError",
     "Schedule",
+    "ScheduleSearch",
     "Simulation",
     "__version__",
     "run",

@@ -15,7 +15,6 @@ from lvqdash.figures.parts import (
     figure,
     figures_of,
     line,
-    markup,
     note,
     round_range,
     symbols,
@@ -107,7 +106,7 @@ def branch_diagram(
         for index, curve in enumerate(np.array(curves, dtype=float)):
             training = quantity == "energy" and index == 1
             stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width / (1 + training), dash)
-            name = (markup(pin.name) if pin else stretch.standing) + (", on the training set" if training else "")
+            name = (symbols(pin.name) if pin else stretch.standing) + (", on the training set" if training else "")
             traces.append(line(stretch.alphas, curve, name, stroke, showlegend=False))
             # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
             if stretch.standing != "unstable" or (quantity == "excess" and bounds[1] < 1.5 * bounds[0]):
@@ -141,7 +140,7 @@ def profile_figure(
     for pin, profile, progress in curves:
         values.append(np.array(progress.pieces, dtype=float).ravel())
         stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(theme.colours.accent, 2.6)
-        traces.append(line(profile.lengths[: len(values[-1])], values[-1], markup(pin.name) if pin else "f", stroke))
+        traces.append(line(profile.lengths[: len(values[-1])], values[-1], symbols(pin.name) if pin else "f", stroke))
     wells = np.array([(np.diag(state.Q).max(), state.f) for state in minima]).reshape(-1, 2)
     numbers = {
         "mode": "markers+text",
@@ -166,7 +165,9 @@ def _joined(values: Floats, rows: Sequence[Floats]) -> Floats:
     for index, row in enumerate(rows):
         ends = [each for each in lines if index and each[-1][0] == values[index - 1]]
         found = row[np.isfinite(row)].tolist()
-        for gap, nth, alpha in sorted((abs(math.log(a / end[-1][1])), n, a) for n, end in enumerate(ends) for a in found):
+        for gap, nth, alpha in sorted(
+            (abs(math.log(a / end[-1][1])), n, a) for n, end in enumerate(ends) for a in found
+        ):
             if gap < 1.2 and alpha in found and ends[nth][-1][0] != values[index]:
                 ends[nth].append((values[index], alpha))
                 found.remove(alpha)

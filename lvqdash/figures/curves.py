@@ -19,10 +19,12 @@ from lvqdash.figures.parts import (
     packed,
     round_range,
     subscript,
+    symbols,
 )
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.parameters import Schedule
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.model import ETA
@@ -52,6 +54,11 @@ def measure(scenario: Learner) -> tuple[str, str, str]:
     return "quantisation_error", "quantisation error", "E"
 
 
+def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bool) -> dict[str, Any]:
+    title = "rescaled time α̃ = ηα" if learner.small_eta else "time α = examples / N"
+    return axis(theme, title, [first if log else 0, last], log)
+
+
 class Curves:
     """The plots of one run against time, with pinned runs beside it."""
 
@@ -77,10 +84,10 @@ class Curves:
     def _time_axis(self) -> dict[str, Any]:
         times = self.result.times
         reached = [self._times_of(pin.result) for pin in self.pins] if self.result.stopped_at is not None else []
+        reached += [np.array([self.scenario.end])] * (self.result.stopped_at is None)
         end = min(self.scenario.end, max(run[-1] if len(run) else 0 for run in [times, *reached])) or 1.0
         first = min([*times[times > 0][:1], end / 10])
-        title = "rescaled time α̃ = ηα" if self.scenario.small_eta else "time α = examples / N"
-        return axis(self.theme, title, [first if self.log_time else 0, end], self.log_time)
+        return time_axis(self.theme, self.scenario, first, end, self.log_time)
 
     def _figure(self, title: str, traces: list[Trace], y: dict[str, Any], legend: bool = False, **more: Any) -> Figure:
         return figure(self.theme, title, traces, self._time_axis(), y, legend=legend, meta={"cursor": True}, **more)
@@ -95,7 +102,7 @@ class Curves:
             if (theirs := getattr(pin.result, attribute)) is not None:
                 values.append(factor * theirs)
                 stroke = self.theme.pin_stroke(pin.number)
-                traces.append(line(self._times_of(pin.result), values[-1], markup(pin.name), stroke))
+                traces.append(line(self._times_of(pin.result), values[-1], symbols(pin.name), stroke))
         return traces, values
 
     def _measured(
@@ -151,6 +158,12 @@ class Curves:
             values[1:] = [
                 curve[curve <= max(values[0].max(), curve[len(curve) // 3 :].max(initial=0))] for curve in values[1:]
             ]
+        changing = self.scenario.drift or any(isinstance(cluster.p, Schedule) for cluster in self.scenario.clusters)
+        by_class = result.class_error.T if changing and attribute == "error" else []
+        for index, errors in enumerate(by_class):
+            stroke = theme.stroke(theme.class_colour(index), 1.3)
+            traces.append(line(result.times, errors, f"class {markup(result.classes[index])}", stroke))
+            values.append(errors)
         bars, ends = self._measured(attribute, (), theme.colours.ink, singles=3)
         traces, values = traces + bars, values + ends
         bounds = round_range(values, least_span=0.01)
@@ -158,6 +171,15 @@ class Curves:
             # Coarse steps with room for the note, so that the axis rarely moves.
             least, most = min(v.min(initial=1) for v in values), max(v.max(initial=0) for v in values)
             bounds = [max(np.floor(20 * least - 0.5) / 20, -0.03), min(np.ceil(10 * most - 0.1) / 10 + 0.02, 1.02)]
+        if len(by_class):
+            name, key = (
+                "tracking error",
+                [
+                    f'<span style="color:{theme.class_colour(i)}">━</span> class {markup(c)}'
+                    for i, c in enumerate(result.classes)
+                ],
+            )
+            notes.append(note(theme, "   ".join(key), 0.99, 0.99, xanchor="right", yanchor="top"))
         return self._figure("Learning curve", traces, axis(theme, f"{name} {symbol}", bounds), annotations=notes)
 
     def overlaps(self, clusters: Sequence[int]) -> Figure:
@@ -185,7 +207,13 @@ class Curves:
             colour = prototype_colour(self.theme, self.scenario, S) if S == T else self.theme.colours.muted
             curves.append((f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, 0 if S == T else S + T))
         y_title = "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>"
-        return self._several("Overlaps among prototypes", y_title, curves, [("Q", entry) for entry in entries])
+        drawn = self._several("Overlaps among prototypes", y_title, curves, [("Q", entry) for entry in entries])
+        for pin in self.pins:
+            for S, values in enumerate(np.diagonal(pin.result.Q, axis1=1, axis2=2).T):
+                stroke = self.theme.pin_stroke(pin.number, prototype_colour(self.theme, pin.result.scenario, S))
+                name = f"Q{subscript(S, S)}, {symbols(pin.name)}"
+                drawn["data"].append(line(self._times_of(pin.result), values, name, stroke, showlegend=False))
+        return drawn
 
     def cost(self) -> Figure:
         """What the rule descends; for a rule that descends nothing, the quantisation error."""

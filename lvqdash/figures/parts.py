@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lvqdash.figures.theme import FONT, Theme, translucent
 
@@ -38,11 +38,19 @@ def figures_of(value: float, digits: int = 3) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 
-def packed(values: ArrayLike, dtype: str = "f4") -> dict[str, str]:
-    """An array in Plotly's binary form."""
-    array = np.clip(np.asarray(values, dtype=float), -1e38, 1e38).astype("<" + dtype)
-    spec = {"dtype": dtype, "bdata": base64.b64encode(array.tobytes()).decode()}
-    return spec | {"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else spec
+class Packed(dict[str, str]):
+    """An array in Plotly's binary form. `exact` keeps all its digits, for an export."""
+
+    exact: NDArray[np.float64]
+
+
+def packed(values: ArrayLike, dtype: str = "f4") -> Packed:
+    exact = np.asarray(values, dtype=float)
+    spec = Packed(dtype=dtype, bdata=base64.b64encode(exact.clip(-1e38, 1e38).astype("<" + dtype).tobytes()).decode())
+    spec.exact = exact
+    if exact.ndim > 1:
+        spec["shape"] = ",".join(map(str, exact.shape))
+    return spec
 
 
 def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_span: float = 1e-6) -> list[float]:

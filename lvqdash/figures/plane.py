@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.curves import Pin, prototype_colour
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, markup, note, packed, subscript
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, markup, note, packed, subscript, symbols
 from lvqdash.figures.section import Cut, Plane, boundary_cuts, outline, window_cuts
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
@@ -177,7 +177,7 @@ class Trajectories:
         for pin, paths in self.pinned:
             for S in range(paths.shape[1]):
                 stroke = theme.pin_stroke(pin.number, translucent(prototype_colour(theme, pin.result.scenario, S), 0.8))
-                self._add(line(paths[:, S, 0], paths[:, S, 1], markup(pin.name), stroke, showlegend=False))
+                self._add(line(paths[:, S, 0], paths[:, S, 1], symbols(pin.name), stroke, showlegend=False))
         trails = [
             self._add(
                 line(

@@ -1,20 +1,30 @@
 """The figures that show a result on its own, away from any page."""
 
+import math
 from functools import singledispatch
+from typing import Any
+
+import numpy as np
 
 from lvqdash.figures.branches import branch_diagram
 from lvqdash.figures.curves import Curves
 from lvqdash.figures.landscape import Relief
 from lvqdash.figures.parts import Figure, markup
 from lvqdash.figures.plane import Trajectories
+from lvqdash.figures.studies import LongRun, outcomes_figure, schedules_figure
+from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.theme import Theme
 from lvqdash.studies.charts import Charting
 from lvqdash.studies.landscape import Coordinates, Landscape
 from lvqdash.studies.minima import Search
+from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
+from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.surveys import SweepAxis, outcome_code
+from lvqdash.tasks.sweep import SweepResult
 
 _THEME = Theme()
 
@@ -66,3 +76,30 @@ def _equilibrium(result: EquilibriumResult) -> dict[str, Figure]:
 @figures_for.register
 def _simulation(result: SimulationResult) -> dict[str, Figure]:
     return _dynamics(result.theory, result)
+
+
+@figures_for.register
+def _asymptotics(result: AsymptoticsResult) -> dict[str, Figure]:
+    course = LongRun(result.scenario, result.trajectory, _THEME)
+    return {"limit": course.error(result), "size": course.size()}
+
+
+@figures_for.register
+def _schedule(result: ScheduleResult) -> dict[str, Figure]:
+    return {"schedules": schedules_figure(result.runs, _THEME), "outcomes": outcomes_figure(result.runs, _THEME)}
+
+
+@figures_for.register
+def _sweep(result: SweepResult) -> dict[str, Figure]:
+    """The error at the end of each point's run, or of its lowest minimum."""
+    axes = [SweepAxis(axis.key, np.array(axis.values, dtype=float)) for axis in result.scenario.sweep or ()]
+    rows = [[outcome_code(point), _last_error(point)] for _, point in result.points]
+    name = "quantisation error" if result.scenario.task == "equilibrium" else "error ε"
+    return {"sweep": sweep_figure(result.scenario, axes, [name], name, np.array(rows), _THEME)}
+
+
+def _last_error(result: Any) -> float:
+    if isinstance(result, EquilibriumResult):
+        return result.minima[-1][0].quantisation_error if result.minima[-1] else math.nan
+    errors = np.atleast_1d(getattr(getattr(result, "optimised", result), "error", []))
+    return float(errors[-1]) if len(errors) and result.status == "ok" else math.nan

@@ -1,10 +1,12 @@
 """The shape of a rule's window: its f for two prototypes, against the difference of their distances."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, axis, figure, figures_of, line, markup, round_range
+from lvqdash.figures.curves import Pin
+from lvqdash.figures.parts import Figure, axis, figure, figures_of, line, markup, round_range, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.base import LearningRule
@@ -43,11 +45,12 @@ def _gaps(result: DynamicsResult, parameters: Floats) -> Floats:
     return gaps[np.abs(gaps) <= reach]
 
 
-def window_shape(result: DynamicsResult, theme: Theme) -> Figure:
+def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ()) -> Figure:
     scenario, rule = result.scenario, result.scenario.rule.definition
     ends = np.array([result.times[-1] if len(result.times) else 0.0, 0.0])
     parameters = scenario.settings(ends)[:, PARAMETER]
-    gaps = _gaps(result, parameters)
+    pinned = [(pin, pin.result.scenario.settings(ends[:1])[:, PARAMETER]) for pin in pins]
+    gaps = np.unique(np.concatenate([_gaps(result, parameters), *(_gaps(pin.result, own) for pin, own in pinned)]))
     names = ("f<sub>J</sub>, the right prototype", "f<sub>W</sub>, the wrong one") if rule.supervised else ("f₁", "f₂")
     traces, values = [], []
     for moment, parameter in enumerate(dict.fromkeys(parameters)):
@@ -56,6 +59,9 @@ def window_shape(result: DynamicsResult, theme: Theme) -> Figure:
             stroke = theme.stroke(theme.neutral(S), 2.2, "dot" if moment else "solid")
             fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(S), 0.08)}
             traces.append(line(gaps, values[-1][:, S], name + (", at the start" if moment else ""), stroke, **fill))
+    for pin, (parameter,) in pinned:
+        values.append(modulation(pin.result.scenario.rule.definition, parameter, gaps)[:, 0])
+        traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
     title = (
         f"← classified rightly     {_GAP}     wrongly →"
         if rule.supervised

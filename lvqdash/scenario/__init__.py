@@ -7,8 +7,15 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
 
-TASKS: dict[str, type[Scenario]] = {"dynamics": Dynamics, "simulation": Simulation, "equilibrium": Equilibrium}
+TASKS: dict[str, type[Scenario]] = {
+    "dynamics": Dynamics,
+    "simulation": Simulation,
+    "asymptotics": Asymptotics,
+    "schedule": ScheduleSearch,
+    "equilibrium": Equilibrium,
+}
 
 
 def read_scenario(fields: object) -> Scenario:

@@ -15,7 +15,7 @@ from lvqdash.theory.model import Mixture
 
 FORMAT_VERSION = 1
 MOST_CLUSTERS = 12
-MOST_PROTOTYPES = 3
+MOST_PROTOTYPES = 5
 MOST_POINTS = 10_000
 ROUNDING = 1e-6
 """How far a sum of priors or a matrix may miss its constraint, since people round what they type."""

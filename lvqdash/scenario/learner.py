@@ -14,7 +14,7 @@ from lvqdash.scenario.base import Model, ScenarioError, choose
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
 from lvqdash.scenario.parameters import Parameter, Schedule, parameters_of
 from lvqdash.theory.model import Course, Stage
-from lvqdash.theory.tables import Table, table
+from lvqdash.theory.tables import Table, evaluation_cost, table
 
 LAMBDA = Parameter(
     "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",
@@ -23,8 +23,12 @@ LAMBDA = Parameter(
 _TITLES = {title: name for name, rule in RULES.items() for title in (rule.title, rule.title_with_window) if title}
 
 
+def rule_name(value: object) -> str:
+    return choose(value, RULES, _TITLES)
+
+
 class Rule(Model):
-    name: Annotated[str, BeforeValidator(lambda value: choose(value, RULES, _TITLES))]
+    name: Annotated[str, BeforeValidator(rule_name)]
     delta: Annotated[float | Schedule | None, Parameter(
         "Window", "δ", "Only examples with |d_J − d_W| ≤ δ, near the decision boundary, cause a step. ∞ is no window.",
         limits=(0, 1e6), slider=(0.05, 100), default=5, schedule=True, unlimited=True,
@@ -202,6 +206,16 @@ class Learner(Scenario):
     def table(self) -> Table:
         return table(self.rule.name, self.labels, self.cluster_labels)
 
+    @property
+    def flow_cost(self) -> float:
+        """Roughly the microseconds that one evaluation of the differential equations takes."""
+        return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + (self.rule.delta is not None))
+
+    @property
+    def seconds(self) -> float:
+        """An estimate of the work, on one core."""
+        return 1e-3 + 8e-4 * self.flow_cost
+
     @cached_property
     def knots(self) -> list[float]:
         """The times at which a schedule bends or jumps."""
@@ -217,11 +231,11 @@ class Learner(Scenario):
             eta = _values(self.eta, times, after) if self.eta_ratio is None else self.eta_ratio * parameter
         return np.column_stack([eta, parameter, self.priors(times, after)])
 
-    def course(self, end: float) -> Course:
-        bounds = np.array([0.0, *(time for time in self.knots if 0 < time < end), end])
+    def course(self, end: float, begin: float = 0.0) -> Course:
+        bounds = np.array([begin, *(time for time in self.knots if begin < time < end), end])
         first = self.settings(bounds[:-1])
         slopes = np.zeros_like(first)
-        if self.knots and end > 0:
+        if self.knots and end > begin:
             np.subtract(self.settings(bounds[1:], after=False), first, out=slopes, where=np.isfinite(first))
             slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
         stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))

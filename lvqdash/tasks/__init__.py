@@ -8,21 +8,26 @@ from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.simulation import MOST_SECONDS, check_work
 from lvqdash.scenario.sweeps import sweep_point, sweep_values
-from lvqdash.tasks import dynamics, simulation
+from lvqdash.tasks import asymptotics, dynamics, schedule, simulation
 from lvqdash.tasks.crew import Crew
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
-from lvqdash.tasks.sweep import Point, SweepResult
+from lvqdash.tasks.sweep import NUMERICAL_FAULTS, Gap, Point, SweepResult
 
 _RUNNERS: dict[str, Callable[[Any, Crew], Result]] = {
     "dynamics": lambda scenario, _: dynamics.run(scenario),
     "simulation": simulation.run,
+    "asymptotics": asymptotics.run,
+    "schedule": schedule.run,
     "equilibrium": EquilibriumResult,
 }
 
 
 def _alone(scenario: Scenario) -> Result:
-    return _RUNNERS[scenario.task](scenario, Crew())
+    try:
+        return _RUNNERS[scenario.task](scenario, Crew())
+    except NUMERICAL_FAULTS as error:
+        return Gap(scenario, f"This point could not be computed: {error}")
 
 
 def compute(scenario: Scenario, crew: Crew) -> Result:

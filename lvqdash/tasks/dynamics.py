@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from lvqdash.theory import observables, state
 from lvqdash.theory.integrate import Trajectory, integrate
 from lvqdash.theory.linear import Hyperplane, best_linear
 from lvqdash.theory.model import PARAMETER, PRIORS, Mixture
+from lvqdash.theory.tables import is_sampled, table
 
 _ENDINGS = {
     "diverged": "The prototypes diverge: at {when} they are too far out to follow, so the curve ends there.",
@@ -23,9 +25,10 @@ _ENDINGS = {
 }
 
 
-def solve(scenario: Timed) -> Trajectory:
+def solve(scenario: Timed, point_set: int = 0) -> Trajectory:
     course, start = scenario.course(scenario.end), state.pack(*scenario.start)
-    return integrate(scenario.table, scenario.mixture, course, start, scenario.roles, scenario.times_until)
+    rule = table(scenario.rule.name, scenario.labels, scenario.cluster_labels, point_set)
+    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until)
 
 
 def time_symbol(scenario: Timed) -> str:
@@ -45,13 +48,13 @@ class DynamicsResult(Result):
 
     reported = (
         "stopped_at", "time_unit", "times", "R", "Q", "error", "classes", "class_error", "quantisation_error", "cost",
-        "delta_q", "angle", "best_linear_error",
+        "delta_q", "angle", "best_linear_error", "plateau_length", "approximation_error",
     )  # fmt: skip
     scenario: Timed
 
     def __init__(self, scenario: Timed, trajectory: Trajectory) -> None:
         self.scenario = scenario
-        self.times, self._states, self.status, self.stopped_at = trajectory
+        self.times, self._states, self.status, self.stopped_at = trajectory[:4]
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
         self.R, self.Q, self._D = state.unpack(self._states, len(scenario.labels), len(scenario.clusters))
@@ -149,6 +152,35 @@ class DynamicsResult(Result):
         along = np.sum(towards_first * [plane.normal for plane in self.best_planes], axis=1)
         along = along if self.scenario.rule.definition.supervised else np.abs(along)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
+
+    @cached_property
+    def plateau_length(self) -> float | None:
+        """The time at which two like prototypes first differ by a fifth of ℓ in some R; None if none do."""
+        roles, enough = self.scenario.roles, 0.2 * float(self.scenario.mixture.ell.max())
+        gaps = [
+            np.abs(self.R[:, S] - self.R[:, T]).max(axis=1)
+            for S, T in combinations(range(len(roles)), 2)
+            if roles[S] == roles[T]
+        ]
+        spread = np.max(gaps, axis=0) if gaps and enough else np.zeros(0)
+        if not np.any(spread >= enough):
+            return None
+        after = int(np.argmax(spread >= enough))
+        around = slice(max(after - 1, 0), after + 1)
+        return float(np.interp(enough, spread[around], self.times[around]))
+
+    def differs_from(self, other: "DynamicsResult") -> float:
+        """The largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both have."""
+        _, mine, theirs = np.intersect1d(self.times, other.times, return_indices=True)
+        pairs = ((getattr(self, name)[mine], getattr(other, name)[theirs]) for name in ("R", "Q", "error"))
+        return max(float((np.abs(x - y) / (1 + np.abs(x))).max(initial=0)) for x, y in pairs)
+
+    @cached_property
+    def approximation_error(self) -> float | None:
+        """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees."""
+        if not is_sampled(self.scenario.rule.name, len(self.scenario.labels)):
+            return None
+        return self.differs_from(DynamicsResult(self.scenario, solve(self.scenario, point_set=1)))
 
     def rows(self) -> list[dict[str, Any]]:
         names = (

@@ -6,6 +6,24 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.sweeps import Values
 from lvqdash.tasks.result import Result
 
+NUMERICAL_FAULTS = (ArithmeticError, ValueError, RuntimeError)
+
+
+class Gap(Result):
+    """Stands for a point that failed, so that the others are not lost."""
+
+    status = "failed"
+
+    def __init__(self, scenario: Scenario, reason: str) -> None:
+        self.scenario, self._reason = scenario, reason
+
+    @property
+    def message(self) -> str:
+        return self._reason
+
+    def rows(self) -> list[dict[str, Any]]:
+        return []
+
 
 class Point(NamedTuple):
     values: Values

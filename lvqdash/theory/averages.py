@@ -3,6 +3,7 @@
 from lvqdash.kernels import Floats, Ints, kernel
 from lvqdash.rules.base import Averaging
 from lvqdash.theory.regions import bell_averages, step_averages
+from lvqdash.theory.sampled import sampled_averages
 from lvqdash.theory.softmax import softmax_averages
 
 _RANKS, _BELL, _SOFTMAX = int(Averaging.RANKS), int(Averaging.BELL), int(Averaging.SOFTMAX)
@@ -18,6 +19,8 @@ def averages(
         A[S] = 0.0
         for T in range(len(m)):
             G[S, T] = N[S, T] = 0.0
+    if averaging == _SOFTMAX and len(m) > 3:
+        return sampled_averages(values, parameter, v, m, D, A, G, N)
     if averaging == _SOFTMAX:
         return softmax_averages(values, parameter, v, m, D, A, G, N)
     if averaging == _BELL:

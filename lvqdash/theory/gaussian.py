@@ -1,10 +1,10 @@
-"""Probabilities of Gaussian orthants, and the densities on their faces."""
+"""The normal distribution in one and two dimensions."""
 
 import math
 
 import numpy as np
 
-from lvqdash.kernels import Floats, kernel
+from lvqdash.kernels import kernel
 
 # Owen's integrand is even, so the positive half of a 20-point rule gives full precision.
 _NODES, _WEIGHTS = (half[10:].copy() for half in np.polynomial.legendre.leggauss(20))
@@ -66,18 +66,3 @@ def bivariate(h: float, k: float, rho: float) -> tuple[float, float, float]:
     else:
         probability = _wedge(h, y_h, given_h) + _wedge(k, y_k, given_k) - (0.5 if (h < 0.0) != (k < 0.0) else 0.0)
     return max(probability, 0.0), pdf(h) * given_h, pdf(k) * given_k
-
-
-@kernel
-def orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
-    """P(z > 0) for the first n ≤ 2 coordinates of z ~ N(mean, cov); `slope` receives ∂P/∂mean."""
-    if n == 0:
-        return 1.0
-    first = math.sqrt(cov[0, 0])
-    if n == 1:
-        slope[0] = pdf(mean[0] / first) / first
-        return cdf(mean[0] / first)
-    second = math.sqrt(cov[1, 1])
-    probability, by_h, by_k = bivariate(mean[0] / first, mean[1] / second, cov[0, 1] / (first * second))
-    slope[0], slope[1] = by_h / first, by_k / second
-    return probability

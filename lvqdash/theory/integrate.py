@@ -28,6 +28,7 @@ class Trajectory(NamedTuple):
     states: Floats
     status: str = "ok"
     stopped_at: float | None = None
+    evaluations: int = 0
 
 
 class _Halt(Exception):
@@ -42,6 +43,7 @@ class _Run:
         self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable]
     ) -> None:
         self.table, self.mixture, self.course, self.start = table, mixture, course, start
+        self.evaluations = 0
         self.kept, self.copies = np.unique(twins(start, len(mixture.v), roles), return_inverse=True)
 
     def states(self, times: Floats) -> Floats:
@@ -80,13 +82,28 @@ class _Run:
 
         # With h0 and tcrit fixed the steps do not depend on the times wanted, so a second pass repeats the first.
         length = stage.end - stage.begin
-        solved, report = odeint(
-            right_hand_side, start, elapsed, rtol=1e-8, atol=1e-11, h0=min(1e-6, length / 2), tcrit=[length],
-            mxstep=10 * BUDGET, full_output=True,
-        )  # fmt: skip
+        first_step, given = min(max(1e-6, 1e-5 * stage.begin), length / 2), budget
+        try:
+            solved, report = odeint(
+                right_hand_side, start, elapsed, rtol=1e-8, atol=1e-11, h0=first_step, tcrit=[length],
+                mxstep=10 * BUDGET, full_output=True,
+            )  # fmt: skip
+        finally:
+            self.evaluations += given - budget
         if report["message"] != "Integration successful.":
             raise _Halt("stopped", stage.begin + accepted)
         return solved, budget
+
+
+def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], Floats]:
+    """d(state)/dα as a function of the state, with the settings that a course begins with."""
+    packed = constants(table, mixture, course, course.stages[0])
+
+    def change_of(state: Floats) -> Floats:
+        flow(0.0, np.ascontiguousarray(state), change := np.empty(len(state)), packed, table.edges, table.values)
+        return change
+
+    return change_of
 
 
 def integrate(
@@ -98,12 +115,12 @@ def integrate(
     Prototypes with equal `roles` are those that the rule cannot tell apart.
     """
     run = _Run(table, mixture, course, start, roles)
-    status, stopped_at, end = "ok", None, course.stages[-1].end
+    status, stopped_at, begin, end = "ok", None, course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)
         try:
-            return Trajectory(times, run.states(times), status, stopped_at)
+            return Trajectory(times, run.states(times), status, stopped_at, run.evaluations)
         except _Halt as halt:
             # Adding a stage's beginning rounds, so stay a hair short. Halving ends the loop if passes should differ.
-            end = halt.time * (1 - 1e-12) if stopped_at is None else min(halt.time, end) / 2
+            end = max(halt.time * (1 - 1e-12), begin) if stopped_at is None else (min(halt.time, end) + begin) / 2
             status, stopped_at = halt.status, end

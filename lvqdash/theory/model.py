@@ -64,9 +64,3 @@ class Course:
     weight_decay: float = 0.0
     normalised: bool = False
     """The rule's parameter is scaled by v_σ / Σ p v in cluster σ."""
-
-    def settings(self, times: Floats) -> Floats:
-        """A row of settings for each time; at a jump, those after it."""
-        begins, _, settings, slopes = map(np.array, zip(*self.stages, strict=True))
-        index = np.searchsorted(begins, times, side="right") - 1
-        return np.maximum(settings[index] + slopes[index] * (times - begins[index])[:, None], 0.0)

@@ -10,7 +10,8 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints, kernel
 from lvqdash.rules.ng import rank_weight
-from lvqdash.theory.gaussian import orthant, pdf
+from lvqdash.theory.gaussian import pdf
+from lvqdash.theory.orthants import orthant
 
 
 @kernel

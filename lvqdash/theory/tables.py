@@ -12,6 +12,7 @@ from lvqdash.kernels import Floats, Ints
 from lvqdash.rules import RULES
 from lvqdash.rules.base import Averaging, Region, nearer_than, only
 from lvqdash.rules.ng import rank_weight
+from lvqdash.theory.sampled import symmetric_points
 
 
 class Table(NamedTuple):
@@ -19,7 +20,7 @@ class Table(NamedTuple):
     edges: Ints
     """[cluster, region, edge] → (near, far), padded with −1."""
     values: Floats
-    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0."""
+    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0. See also `sampled`."""
 
 
 def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> Table:
@@ -32,10 +33,19 @@ def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -
     return Table(int(averaging), edges, values)
 
 
-@lru_cache(maxsize=256)
-def table(name: str, prototypes: Sequence[Hashable], clusters: Sequence[Hashable]) -> Table:
+def is_sampled(name: str, K: int) -> bool:
+    """Whether the averages are approximate, being sums over a set of points."""
+    return RULES[name].averaging == Averaging.SOFTMAX and K > 3
+
+
+@lru_cache(maxsize=16)
+def table(name: str, prototypes: Sequence[Hashable], clusters: Sequence[Hashable], point_set: int = 0) -> Table:
     """The table of a rule, given the labels of the prototypes and of the clusters as tuples."""
     rule = RULES[name]
+    if is_sampled(name, len(prototypes)):
+        points = symmetric_points(len(prototypes), point_set)
+        values = np.array([np.vstack([[own == label for own in prototypes], points]) for label in clusters])
+        return Table(int(rule.averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
     regions = [list(rule.regions([own == label for own in prototypes])) for label in clusters]
     return _packed(rule.averaging, len(prototypes), regions)
 
@@ -60,5 +70,8 @@ def rank_table(K: int, M: int, lam: float) -> Table:
 
 def evaluation_cost(table: Table) -> float:
     """Roughly the microseconds that one cluster's averages take. Only the size of a part of long work rests on it."""
+    rows, K = table.values.shape[1:]
+    if table.averaging == Averaging.SOFTMAX:
+        return 0.07 * rows if K > 3 else 1.0 if K == 2 else 15.0
     dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
-    return 0.5 + float(np.sum(np.array([0.05, 0.1, 0.4, 5.0, 25.0])[dimensions]))
+    return 0.5 + float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))

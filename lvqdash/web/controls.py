@@ -65,6 +65,12 @@ def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = Fal
     return _control(key, "slider", [label, box, track], parameter.help)
 
 
+def field(key: str, name: str, help_text: str, label: str | None = None) -> html.Div:
+    """Typed entry alone. The `label` names it fully where the `name` leans on its neighbours."""
+    box = _box(key, label or name, **_described(key))
+    return _control(key, "field", [html.Label(name, htmlFor=f"box-{key}"), box], help_text)
+
+
 def _select(key: str, options: Mapping[Any, str], **more: Any) -> html.Select:
     items = [html.Option(text, value=str(value), disabled=value == "") for value, text in options.items()]
     return html.Select(items, id=f"select-{key}", **more)
@@ -116,7 +122,7 @@ def cell(key: str, name: str) -> Input:
 def grid(caption: str, columns: Sequence[str], rows: Iterable[tuple[Any, Sequence[Any]]], kind: str = "") -> html.Div:
     head = html.Tr([html.Td(), *(html.Th(rich(name), scope="col") if name else html.Td() for name in columns)])
     body = [html.Tr([html.Th(name, scope="row"), *map(html.Td, cells)]) for name, cells in rows]
-    table = html.Table([html.Caption(rich(caption)), html.Thead(head), html.Tbody(body)])
+    table = html.Table([html.Caption(rich(caption)), html.Thead(head), html.Tbody(body)][0 if columns else 2 :])
     return html.Div(table, className=f"grid {kind}", tabIndex=0 if kind else None)
 
 
@@ -147,7 +153,7 @@ def cards(children: Iterable[Any]) -> html.Div:
     return html.Div(list(children), className="cards")
 
 
-def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any]) -> list[Any]:
+def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any], above: Any = None) -> list[Any]:
     """Controls on one side; on the other a summary, the main plots with their tools, and further plots."""
     summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
     bar = html.Progress(id="progress-bar", max="1", **attributes(aria_label="Work done"))
@@ -155,6 +161,7 @@ def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: lis
     progress = html.Div([html.Span(id="progress-label"), bar, stop], id="progress", hidden=True)
     top = html.Div(
         [
+            above,
             html.Div([summary, progress], className="lead"),
             html.Div(stage, className="stage"),
             html.Div(under, className="under"),

@@ -13,6 +13,7 @@ from lvqdash.scenario.common import MOST_PROTOTYPES, Scenario
 from lvqdash.scenario.keys import Fields, assigned, lookup
 from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
 from lvqdash.web.data_panel import with_clusters
+from lvqdash.web.prior_course import edit_prior_course
 
 
 def _rounded(values: Any) -> Any:
@@ -115,6 +116,8 @@ def with_data(fields: Fields, data: Scenario) -> Fields:
 
 
 def edit_learner(fields: Fields, key: str, value: Any, plane: Sequence[int]) -> Fields:
+    if (coursed := edit_prior_course(fields, key, value)) is not None:
+        return coursed
     match key.split("."):
         case ["rule", "name"]:
             return _with_rule(fields, value)

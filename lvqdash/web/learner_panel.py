@@ -13,6 +13,7 @@ from lvqdash.scenario.parameters import Schedule, parameters_of
 from lvqdash.web import controls
 from lvqdash.web.data_panel import show_fields
 from lvqdash.web.page import Drawing, Slot
+from lvqdash.web.prior_course import prior_controls, show_prior_course
 
 PARAMETERS = parameters_of(Learner)
 
@@ -47,7 +48,7 @@ def start_controls(tables: html.Div) -> list[Any]:
 
 
 def change_controls() -> list[Any]:
-    return [_slider("drift"), _slider("weight_decay")]
+    return [_slider("drift"), _slider("weight_decay"), *prior_controls()]
 
 
 def _labels(K: int, classes: list[str]) -> html.Div:
@@ -93,6 +94,7 @@ def show_learner(scenario: Learner, drawing: Drawing) -> None:
     keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
     keys += ["init.off_plane"] if scenario.init.Q is None else []
     show_fields(drawing, scenario.to_dict(), keys)
+    show_prior_course(scenario, drawing)
     values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
     values |= {"prototypes": True} if rule.supervised else {}
     R, Q = scenario.plain_start

@@ -1,19 +1,20 @@
 """What a page is: a state read from a link, the edits that change it, and what is shown of it."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from dash import html
 
-from lvqdash.figures.parts import Figure
+from lvqdash.figures.parts import Figure, blank
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.base import Model, ScenarioError, whole_number, within
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import Fields, assigned, put
 from lvqdash.scenario.links import MOST_PINS, Link, read_link, salvage
 from lvqdash.scenario.parameters import LONGEST_TIME
+from lvqdash.tasks.result import Result
 from lvqdash.web import controls
 from lvqdash.web.cache import digest
 from lvqdash.web.content import Preset, presets
@@ -70,6 +71,21 @@ class Drawing:
     """What the player plays."""
     cursor: float | None = None
     """On a page without a player: where the cursor stands."""
+    openings: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """For each button that opens another page, its path and link."""
+    scenarios: list[Scenario] = field(default_factory=list)
+    """What reproduces the numbers shown, if not the state's scenario."""
+    result: Result | None = None
+    """All the numbers behind the page, where they are one result."""
+    only: Sequence[str] = ()
+    """For an excerpt of a page: the plots that are wanted, in place of those of its view."""
+
+    def show(self, plots: Mapping[str, Callable[[], Figure]], names: Iterable[str]) -> None:
+        """Draw those of a page's plots that are in view."""
+        for name in self.only or names:
+            self.figures[name] = (
+                plots[name]() if name in plots else blank(self.theme, name, "There is no such plot here.")
+            )
 
 
 class Page(Generic[S, V]):
@@ -164,9 +180,12 @@ class Page(Generic[S, V]):
         picker = controls.select("preset", "Preset", options, "A ready-made scenario that shows one effect.")
         return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")
 
+    def is_preset(self, state: State[S, V], preset: Preset) -> bool:
+        return preset.scenario == state.scenario
+
     def show_preset(self, state: State[S, V], drawing: Drawing) -> str:
         """Select the preset that the scenario is, if any, and return its description."""
-        name = next((name for name, preset in self.presets.items() if preset.scenario == state.scenario), "")
+        name = next((name for name, preset in self.presets.items() if self.is_preset(state, preset)), "")
         drawing.values["preset"] = name
         return self.presets[name].description if name else ""
 

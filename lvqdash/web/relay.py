@@ -82,6 +82,7 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
         "figures": drawing.figures,
         "timeline": drawing.timeline,
         "cursor": drawing.cursor,
+        "openings": drawing.openings,
         "work": drawing.work.kept,
         "pending": drawing.work.pending,
     }

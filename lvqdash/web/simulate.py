@@ -59,12 +59,16 @@ def _plateau_remark(runs: SimulationResult, theory: DynamicsResult) -> str:
     return ""
 
 
-def simulate(theory: DynamicsResult, view: SimulatingView, drawing: Drawing) -> tuple[SimulationResult | None, str]:
-    """The runs so far, and what must be said of them."""
+def simulate(
+    theory: DynamicsResult | None, view: SimulatingView, drawing: Drawing
+) -> tuple[SimulationResult | None, str]:
+    """The runs so far, and what must be said of them. They wait until the theory is whole."""
     drawing.values["view.simulate"] = view.simulate
     if not view.simulate:
         return None, ""
     drawing.values |= {"view.N": view.N, "view.runs": view.runs, "view.seed": view.seed}
+    if theory is None:
+        return None, ""
     try:
         scenario = _simulation_of(theory, view)
     except ScenarioError as error:

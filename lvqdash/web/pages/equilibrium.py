@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from dash import html
 
 from lvqdash.figures.branches import jump_value, transition_name
-from lvqdash.figures.parts import figures_of
+from lvqdash.figures.parts import Figure, figures_of
 from lvqdash.figures.states import state_name, state_words
 from lvqdash.scenario.base import number
 from lvqdash.scenario.common import Scenario
@@ -33,6 +34,14 @@ from lvqdash.web.minima_table import show_states
 from lvqdash.web.page import Drawing, Page, Slot, State
 from lvqdash.web.pins import show_pins
 from lvqdash.web.simulate import simulate_controls
+
+_PLOTS_OF_TAB = {
+    "minima": ["prototypes"],
+    "branches": [name for name in QUANTITIES if name != "R"],
+    "profile": ["profile"],
+    "phases": ["phases"],
+    "theory": [],
+}
 
 
 def _summary(sheet: Sheet) -> tuple[str, str]:
@@ -59,9 +68,24 @@ def _chips(sheet: Sheet) -> html.Div:
     return html.Div([html.Span("Transitions" if sheet.chart.transitions else ""), *chips], className="chips")
 
 
-def _minima_tab(sheet: Sheet, drawing: Drawing) -> Slot:
-    K, chosen = sheet.ensemble.K, sheet.chosen()
-    drawing.figures["prototypes"] = sheet.prototypes()
+def _plots(sheet: Sheet) -> dict[str, Callable[[], Figure]]:
+    titles = {name: title[0].upper() + title[1:] for name, title in QUANTITIES.items()}
+    return {name: partial(sheet.branches, name, title) for name, title in titles.items()} | {
+        "landscape": sheet.landscape,
+        "branches": lambda: sheet.branches(sheet.view.quantity),
+        "prototypes": sheet.prototypes,
+        "profile": sheet.profile,
+        "phases": sheet.phases,
+    }
+
+
+def _details(sheet: Sheet, drawing: Drawing) -> Slot:
+    tab, K, chosen = sheet.view.tab, sheet.ensemble.K, sheet.chosen()
+    if tab == "theory":
+        return Slot(tab, lambda: controls.cards(free_energy_in_formulas()))
+    if tab != "minima":
+        tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] * (tab == "phases")
+        return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
     drawing.values["view.state"] = chosen
     drawing.texts["words"] = state_words(sheet.states[chosen], K) if sheet.states else ""
     table = show_states(sheet.states, K, sheet.barriers(), drawing)
@@ -70,28 +94,7 @@ def _minima_tab(sheet: Sheet, drawing: Drawing) -> Slot:
         listing = [html.H2("Minima, lowest first"), table.build(), html.P(controls.text("words"))]
         return controls.cards([html.Section(listing, className="card prose"), controls.plot("prototypes")])
 
-    return Slot(["minima", table.shape], build)
-
-
-def _details(sheet: Sheet, drawing: Drawing) -> Slot:
-    tab, tools = sheet.view.tab, []
-    match tab:
-        case "minima":
-            return _minima_tab(sheet, drawing)
-        case "theory":
-            return Slot(tab, lambda: controls.cards(free_energy_in_formulas()))
-        case "branches":
-            figures = {
-                name: sheet.branches(name, title[0].upper() + title[1:])
-                for name, title in QUANTITIES.items()
-                if name != "R"
-            }
-        case "profile":
-            figures = {tab: sheet.profile()}
-        case _:
-            figures, tools = {tab: sheet.phases()}, [controls.tabs("view.against", "Against", PHASE_AXES, "segments")]
-    drawing.figures |= figures
-    return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in figures))
+    return Slot([tab, table.shape], build)
 
 
 class EquilibriumPage(Page[Equilibrium, EquilibriumView]):
@@ -164,7 +167,7 @@ class EquilibriumPage(Page[Equilibrium, EquilibriumView]):
             f"view.{key}": getattr(view, key) for key in ("tab", "relief", "quantity", "against", "low", "high")
         }
         drawing.values |= {"beta": scenario.beta} if len(scenario.labels) == 2 else {}
-        drawing.figures |= {"landscape": sheet.landscape(), "branches": sheet.branches(view.quantity)}
+        drawing.show(_plots(sheet), ["landscape", "branches", *_PLOTS_OF_TAB[view.tab]])
         (headline, remark), description = _summary(sheet), self.show_preset(state, drawing)
         drawing.values |= {
             f"view.{key}": getattr(view, key) for key in ("simulate", *(SIMULATION_SLIDERS if view.simulate else ()))
@@ -173,5 +176,7 @@ class EquilibriumPage(Page[Equilibrium, EquilibriumView]):
         drawing.cursor = sheet.alpha
         size = replace(SET_SIZE, slider=sheet.bounds)
         drawing.slots["size"] = Slot(sheet.bounds, lambda: controls.slider("alphas", size, positions=600))
+        if drawing.only:
+            return
         drawing.slots["chips"] = Slot([sheet.chart.transitions, sheet.bounds], lambda: _chips(sheet))
         drawing.slots["details"] = _details(sheet, drawing)

@@ -1,6 +1,7 @@
 """The learning page: curves that follow the sliders."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 from dash import html
@@ -11,21 +12,15 @@ from lvqdash.figures.parts import Figure, figures_of, packed, subscript
 from lvqdash.figures.plane import Trajectories
 from lvqdash.figures.window import gap_density, window_shape
 from lvqdash.scenario.base import one_of
-from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.links import Link
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
-from lvqdash.tasks.dynamics import DynamicsResult, solve, time_symbol
-from lvqdash.theory.integrate import Trajectory
+from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
 from lvqdash.web import controls
-from lvqdash.web.cache import Cache
-from lvqdash.web.data_panel import show_data
 from lvqdash.web.formulas import rule_in_formulas
-from lvqdash.web.learner_edits import edit_learner, with_data
-from lvqdash.web.learner_panel import change_controls, learner_controls, show_learner, start_controls
-from lvqdash.web.page import Drawing, Page, Slot, State
+from lvqdash.web.page import Drawing, Slot, State
+from lvqdash.web.pages.learner import LearnerPage
 from lvqdash.web.pins import show_pins
+from lvqdash.web.runs import doubt_about, run_for_page
 from lvqdash.web.simulate import SimulatingView, simulate, simulate_controls
 
 TABS = {
@@ -43,10 +38,6 @@ _DEAD = 1e-3
 class LearningView(SimulatingView):
     tab: Annotated[str, one_of(*TABS)] = "order"
     log_time: bool = False
-
-
-def cached_run(scenario: Dynamics, cache: Cache) -> DynamicsResult:
-    return DynamicsResult(scenario, Trajectory(*cache.remember(scenario.to_dict(), lambda: solve(scenario))))
 
 
 def _headline(result: DynamicsResult) -> str:
@@ -67,100 +58,81 @@ def _remark(result: DynamicsResult) -> str:
     return f"At the end {' and '.join(dead)} {ending}."
 
 
-def _details(view: LearningView, curves: Curves, plane: tuple[int, int]) -> dict[str, Figure]:
-    result, theme = curves.result, curves.theme
-    match view.tab:
-        case "dimensions":
-            sample = Sample(result, theme, view.N, view.seed)
-            views = {"span": sample.on_span(plane), "learnt": sample.on_prototypes()}
-            return views | {"random": sample.on_random_directions(), "shares": sample.windows()}
-        case "order":
-            return {"R": curves.overlaps(plane), "Q": curves.lengths()}
-        case "window" if result.delta_q is not None:
-            return {"window": window_shape(result, theme), "gaps": gap_density(result, theme)}
-        case "window":
-            return {"window": window_shape(result, theme)}
-        case "cost" if result.scenario.rule.definition.supervised:
-            return {"cost": curves.cost(), "classes": curves.class_errors()}
-        case "cost":
-            return {"cost": curves.cost(), "wins": curves.win_shares()}
-        case "geometry" if result.angle is not None and result.scenario.rule.definition.supervised:
-            return {"distance": curves.distances(), "angle": curves.angle()}
-        case "geometry":
-            return {"distance": curves.distances(), "wins": curves.win_shares()}
-    return {}
+def _plots(curves: Curves, view: LearningView) -> dict[str, Callable[[], Figure]]:
+    result, theme, plane = curves.result, curves.theme, view.plane(len(curves.scenario.clusters))
+    sample = cache(lambda: Sample(result, theme, view.N, view.seed))
+    return {
+        "curve": curves.learning_curve,
+        "plane": lambda: Trajectories(result, theme, plane, curves.pins, curves.simulated).figure(),
+        "R": lambda: curves.overlaps(plane),
+        "Q": curves.lengths,
+        "window": lambda: window_shape(result, theme, curves.pins),
+        "cost": curves.cost,
+        "classes": curves.class_errors,
+        "wins": curves.win_shares,
+        "distance": curves.distances,
+        "angle": curves.angle,
+        "span": lambda: sample().on_span(plane),
+        "learnt": lambda: sample().on_prototypes(),
+        "random": lambda: sample().on_random_directions(),
+        "shares": lambda: sample().windows(),
+    } | ({"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {})
+
+
+def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
+    two, supervised = len(scenario.labels) == 2, scenario.rule.definition.supervised
+    return {
+        "order": ["R", "Q"],
+        "window": ["window", "gaps"][: 1 + two],
+        "cost": ["cost", "classes" if supervised else "wins"],
+        "geometry": ["distance", "angle" if two and supervised else "wins"],
+        "dimensions": ["span", "learnt", "random", "shares"],
+    }.get(tab, [])
 
 
 def _player() -> html.Div:
+    offered = controls.attributes(data_control="offer", kind="primary")
     return html.Div([
         html.Button(id="play", className="icon primary", **controls.attributes(aria_label="Play")),
         controls.Input(type="range", id="scrub", min=0, max=1000, aria_label="Time shown"),
         html.Output(id="readout", **controls.attributes(aria_live="off")),
+        controls.button("view.simulate", "Check by simulation", "true", **offered),
         controls.button("pin.add", "Pin this run"),
     ], className="toolbar")  # fmt: skip
 
 
-class LearningPage(Page[Dynamics, LearningView]):
+class LearningPage(LearnerPage[LearningView]):
     name, path, title = "learning", "/", "Learning"
-    scenario_type, view_type = Dynamics, LearningView
+    view_type = LearningView
 
     def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
-        time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
         return controls.workbench(
-            panel=[
-                self.preset_picker(),
-                controls.group("Data", slot("data")),
-                controls.group("Learner", *learner_controls(slot("labels")), time),
-                simulate_controls("Train real prototypes on random examples, beside the theory.", sliders),
-                controls.more(
-                    "More",
-                    controls.group("Clusters", slot("clusters")),
-                    controls.group("Start", *start_controls(slot("start"))),
-                    controls.group("Change", *change_controls()),
-                ),
-            ],
+            panel=self.panel(slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
             stage=[controls.plot("curve", log_time), controls.plot("plane", slot("plane-picker"))],
             under=[_player(), slot("pins")],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
         )
 
-    def admit(self, scenario: Dynamics) -> Dynamics:
-        """The page chooses its own times, up to the last one wanted."""
-        scenario = super().admit(scenario)
-        if scenario.times:
-            return Dynamics.read(assigned(scenario.to_dict(), "alpha_max", max(scenario.end, TRAINING_TIME.limits[0])))
-        return scenario
-
-    def edit_scenario(self, link: Link, key: str, value: Any) -> Fields:
-        plane = LearningView.read(link.view).plane(len(link.scenario["clusters"]))
-        return edit_learner(link.scenario, key, value, plane)
-
-    def with_data(self, fields: Fields, data: Scenario) -> Fields:
-        return with_data(fields, data)
-
     def draw(self, state: State[Dynamics, LearningView], drawing: Drawing) -> None:
         scenario, view, theme = state.scenario, state.view, drawing.theme
-        show_data(scenario, view, drawing)
-        show_learner(scenario, drawing)
-        drawing.values |= {"alpha_max": scenario.alpha_max, "view.tab": view.tab, "view.log_time": view.log_time}
+        self.show_panel(state, drawing)
+        drawing.values |= {"view.tab": view.tab, "view.log_time": view.log_time}
         names = show_pins(state, drawing)
-        pins = [Pin(number, name, cached_run(state.pins[number], drawing.work.cache)) for number, name in names.items()]
-        result = cached_run(scenario, drawing.work.cache)
-        description, (runs, warning) = self.show_preset(state, drawing), simulate(result, view, drawing)
+        result, whole = run_for_page(scenario, drawing.work, "run")
+        pins = [Pin(n, name, run_for_page(state.pins[n], drawing.work, f"pin{n}")[0]) for n, name in names.items()]
+        description, doubt = self.show_preset(state, drawing), doubt_about(result, drawing.work) if whole else ""
+        runs, warning = simulate(result if whole else None, view, drawing)
         drawing.values |= {"view.N": view.N} if view.tab == "dimensions" else {}
         counted = f" · {runs.runs} run{'s' * (runs.runs > 1)} at N = {view.N:,}" if runs and runs.runs else ""
         drawing.texts["headline"] = _headline(result) + counted
-        drawing.texts["remark"] = warning or result.message or description or _remark(result)
+        drawing.texts["remark"] = warning or result.message or doubt or description or _remark(result)
+        drawing.values |= {"offer": True} if doubt and not view.simulate else {}
+        drawing.result = result if whole else None
 
-        curves, plane = Curves(result, theme, pins, view.log_time, runs), view.plane(len(scenario.clusters))
-        details = _details(view, curves, plane)
-        drawing.figures |= {
-            "curve": curves.learning_curve(),
-            "plane": Trajectories(result, theme, plane, pins, runs).figure(),
-        }
-        drawing.figures |= details
+        details = _plots_of_tab(view.tab, scenario)
+        drawing.show(_plots(Curves(result, theme, pins, view.log_time, runs), view), ["curve", "plane", *details])
         if view.tab == "rule":
             shape = [scenario.rule.title, scenario.rule.normalised]
             drawing.slots["details"] = Slot(shape, lambda: controls.cards(rule_in_formulas(scenario.rule)))

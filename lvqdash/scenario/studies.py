@@ -1,0 +1,67 @@
+"""The tasks `asymptotics` and `schedule`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import ValidationInfo, model_validator
+
+from lvqdash.rules import RULES
+from lvqdash.scenario.base import ScenarioError, counted, one_of, within
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
+from lvqdash.scenario.learner import RULE_PARAMETERS, Learner, Rule, rule_name
+from lvqdash.scenario.simulation import MOST_SECONDS, check_work
+
+
+def dynamics_of(learner: Learner, **changes: Any) -> Dynamics:
+    """The same learner as a `dynamics` scenario; the changes give its times."""
+    known = set(Learner.known_keys()) - {"task", "sweep"}
+    return Dynamics.read({key: value for key, value in learner.to_dict().items() if key in known} | changes)
+
+
+class Asymptotics(Learner):
+    """What becomes of a learner as α → ∞."""
+
+    task: Annotated[str, one_of("asymptotics")] = "asymptotics"
+
+    @property
+    def seconds(self) -> float:
+        return 5 * super().seconds
+
+
+class ScheduleSearch(Learner):
+    """The best course of the rule's parameter, for the least error at `alpha_max`."""
+
+    task: Annotated[str, one_of("schedule")] = "schedule"
+    alpha_max: Annotated[float, TRAINING_TIME]
+    bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The parameter that is searched for need not be given."""
+        fields = super()._prepare(fields)
+        if isinstance(rule := fields.get("rule"), Mapping):
+            given = {Rule._spellings.get(str(key).strip().lower()): value for key, value in rule.items()}
+            try:
+                key = RULES[rule_name(given.get("name"))].parameter
+            except ScenarioError:
+                return fields
+            if key and key not in given and not RULE_PARAMETERS[key].unlimited:
+                fields["rule"] = {**rule, key: RULE_PARAMETERS[key].default}
+        return fields
+
+    @model_validator(mode="after")
+    def _check_search(self, info: ValidationInfo) -> Self:
+        key = self.rule.definition.parameter
+        if not key:
+            raise ScenarioError(f"{self.rule.name} has no parameter to schedule", "rule.name")
+        low, high = RULE_PARAMETERS[key].limits
+        if not low <= self.bounds[0] < self.bounds[1] <= high:
+            raise ScenarioError(f"must be a low and a higher value of {key}, from {low:g} to {high:g}", "bounds")
+        check_work(
+            self.seconds, (info.context or {}).get("seconds", MOST_SECONDS), "K", "use fewer prototypes or clusters"
+        )
+        return self
+
+    @property
+    def seconds(self) -> float:
+        return 400 * super().seconds

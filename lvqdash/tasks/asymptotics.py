@@ -1,0 +1,53 @@
+"""The task `asymptotics`."""
+
+import math
+from typing import Any
+
+from lvqdash.scenario.learner import Learner
+from lvqdash.studies.asymptotics import BEHAVIOURS, REASONS, Limit, limit_of
+from lvqdash.studies.growth import grown
+from lvqdash.studies.scripts import Journal, Log, Scripted
+from lvqdash.studies.stationary import critical_rate, critical_window
+from lvqdash.tasks.crew import Crew
+from lvqdash.tasks.result import Result, cells
+
+
+def asymptotics_job(learner: Learner) -> Scripted:
+    def script(log: Log) -> None:
+        limit_of(log, learner)
+        log.report(critical=log.once(lambda: [critical_window(learner), critical_rate(log, learner)]))
+
+    return Scripted(["asymptotics", learner.to_dict()], script)
+
+
+def _known(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+class AsymptoticsResult(Result):
+    """`error` is the limit of the generalisation error; the true one lies within `uncertainty` of it."""
+
+    reported = ("behaviour", "error", "uncertainty", "quantisation_error", "delta_q", "critical_delta", "critical_eta")
+    scenario: Learner
+
+    def __init__(self, scenario: Learner, journal: Journal) -> None:
+        self.scenario, self.trajectory, limit = (
+            scenario,
+            grown(journal, scenario),
+            Limit(*journal.read("limit").tolist()),
+        )
+        self.behaviour, self._reason = BEHAVIOURS[int(limit.behaviour)], REASONS[int(limit.reason)]
+        self.error, self.uncertainty = limit.error, limit.uncertainty
+        self.quantisation_error, self.delta_q = _known(limit.quantisation_error), _known(limit.delta_q)
+        self.critical_delta, self.critical_eta = map(_known, journal.read("critical").tolist() or [math.nan] * 2)
+
+    @property
+    def message(self) -> str | None:
+        return self._reason or None
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [cells(**{name: getattr(self, name) for name in self.reported})]
+
+
+def run(scenario: Learner, crew: Crew) -> AsymptoticsResult:
+    return AsymptoticsResult(scenario, asymptotics_job(scenario).finish(crew.report))

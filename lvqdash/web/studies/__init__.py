@@ -1,0 +1,1 @@
+"""The studies of the studies page, one to a module."""

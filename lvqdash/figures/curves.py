@@ -159,7 +159,7 @@ class Curves:
                 curve[curve <= max(values[0].max(), curve[len(curve) // 3 :].max(initial=0))] for curve in values[1:]
             ]
         changing = self.scenario.drift or any(isinstance(cluster.p, Schedule) for cluster in self.scenario.clusters)
-        by_class = result.class_error.T if changing and attribute == "error" else []
+        by_class = result.class_error.T if changing and attribute == "error" else np.zeros(0)
         for index, errors in enumerate(by_class):
             stroke = theme.stroke(theme.class_colour(index), 1.3)
             traces.append(line(result.times, errors, f"class {markup(result.classes[index])}", stroke))

@@ -112,7 +112,7 @@ def _compared(theme: Theme, title: str, runs: Mapping[str, DynamicsResult], log:
     return figure(theme, title, traces, x, _errors_axis(theme, first.scenario, traces, late * end), legend=True)
 
 
-def _width(scenario: Dynamics) -> str:
+def _width(scenario: Learner) -> str:
     key, value = scenario.rule.definition.parameter, scenario.rule.parameter
     return f"{RULE_PARAMETERS[key].symbol} = {figures_of(value)}" if key and isinstance(value, float) else ""
 
@@ -123,7 +123,7 @@ def rivals_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
 
 
 def verdicts(entrants: Mapping[str, Sequence[Dynamics]], rows: Floats, best: float | None) -> list[list[str]]:
-    """For each rule: its name, stability, least ε(∞), the spread of ε(∞) over its widths, and its excess over `best`."""
+    """For each rule: its name, stability, least ε(∞), the spread of ε(∞) over its widths, its excess over `best`."""
     table, first = [], 0
     for name, scenarios in entrants.items():
         (codes, limits), first = rows[first : first + len(scenarios)].T, first + len(scenarios)

@@ -127,9 +127,10 @@ class Scheduler:
         def accepted(u: Floats) -> None:
             self.log.report(next(shares), optimised=[times, self.values(u)])
 
+        options = {"eps": 2e-4, "maxiter": 36, "maxfun": 40 * (KNOTS + 1), "ftol": 3e-6, "maxls": 6}
         found = minimize(
             lambda u: 100 * (self.loss(times, u) - first), start, method="L-BFGS-B", bounds=[(0, 1)] * len(times),
-            callback=accepted, options={"eps": 2e-4, "maxiter": 36, "maxfun": 40 * (KNOTS + 1), "ftol": 3e-6, "maxls": 6},
+            callback=accepted, options=options,
         )  # fmt: skip
         return found.x
 

@@ -98,7 +98,7 @@ def edit_prior_course(fields: Fields, key: str, value: Any) -> Fields | None:
         name, parameter = {"priors.other": ("other", _OTHER), "priors.time": ("time", _TIME)}.get(
             key, ("first", _OTHER)
         )
-        course = PriorCourse(**course._asdict() | {name: parameter.check(value)})
+        course = PriorCourse._make((course._asdict() | {name: parameter.check(value)}).values())
     return assigned(
         assigned(fields, "clusters.0.p", course.first), "clusters.0.p", course.setting(float(fields["alpha_max"]))
     )

@@ -69,7 +69,7 @@ def rules_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Stud
     )
     return Study(
         "Five rules on the same data" + ("" if best is None else f" · best linear {best[-1]:.4f}"),
-        "The soft rules take your η as η/softness, so that all take steps of like size. The widths follow the variance.",
+        "The soft rules take your η as η/softness, so that all steps are of like size. The widths follow the variance.",
         {"rivals": lambda: rivals_figure(runs, theme), "verdicts": lambda: verdicts_figure(table, theme)},
         scenarios=[_without_time(entrant) for each in entrants.values() for entrant in each],
     )

@@ -50,7 +50,7 @@ def _form(symbol: str | None, knots: int) -> list[Any]:
         html.Div([
             controls.field("view.low", "Search from", "The least value that a schedule may take."),
             controls.field("view.high", "to", "The largest value that a schedule may take.", "Search to"),
-            controls.select("view.own", "Your schedule", options, "Set a few values; the schedule is linear between them."),
+            controls.select("view.own", "Your schedule", options, "A few values, and linear between them."),
             controls.grid("", [], rows) if knots else None,
         ], className="form")
     ]  # fmt: skip

@@ -54,7 +54,7 @@ class Study:
     headline: str
     remark: str = ""
     plots: dict[str, Callable[[], Figure]] = field(default_factory=dict)
-    form: Slot = Slot(None, list)
+    form: Slot = field(default_factory=lambda: Slot(None, list))
     """Its own settings."""
     scenarios: list[Scenario] = field(default_factory=list)
     """What reproduces its numbers."""

@@ -30,9 +30,17 @@ window.lvq = {
   write(element, text) {
     if (element.written === text) return;
     element.written = text;
-    const parts = text.split(/(?<=(?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/u);
+    const parts = element.matches(".plain") ? [text] : text.split(/(?<=(?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/u);
     const sub = (part) => Object.assign(document.createElement("sub"), { textContent: part });
     element.replaceChildren(...parts.map((part, index) => (index % 2 ? sub(part) : part)));
+  },
+
+  // A link's fragment with some keys of its view set; an empty value leaves a key out.
+  withView(link, changes) {
+    const kept = link.split("&").filter((part) => part !== "end" && !(part.split("=")[0].replace(/^view\./, "") in changes && part.startsWith("view.")));
+    const spelt = (value) => [value].flat().map(encodeURIComponent).join(",");
+    const added = Object.entries(changes).filter(([, value]) => value && spelt(value)).map(([key, value]) => `view.${key}=${spelt(value)}`);
+    return [...kept, ...added, "end"].join("&");
   },
 
   // Storage throws where a browser forbids it, as in some frames.

@@ -46,6 +46,7 @@
       input.ariaInvalid = key in refused ? "true" : null;
       if (key in values && (!lvq.relay.unsettled(key) || (input.type === "range" && !input.scale))) show(input, values[key]);
     }
+    for (const choice of lvq.all("button.choice")) choice.ariaPressed = String(choice.value === String(values[choice.dataset.key]));
     for (const element of lvq.all("[data-text]")) lvq.write(element, texts[element.dataset.text] ?? "");
     // Rebuilding a slot takes the focus from whatever was in it.
     if (focused && !focused.isConnected && document.activeElement === document.body) {

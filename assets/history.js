@@ -2,6 +2,7 @@
 (() => {
   const SAME_GESTURE_MS = 900;
   let shown = null; // {path, link} of the last reply
+  let data = null; // the link of the last page that had clusters of its own
   let changedBy = null; // the key of an edit that the URL does not show yet
   let last = { key: null, time: 0 };
   let damaged = false; // a damaged link stays in the address bar until something is changed
@@ -9,22 +10,24 @@
   const prefix = () => document.getElementById("app").dataset.prefix;
   const currentPath = () => `/${location.pathname.slice(prefix().length).replace(/\/+$/, "")}`;
 
+  lvq.address = (path, link) => `${location.origin}${prefix()}${path.slice(1)}${link && link !== "v=1&end" ? `#${link}` : ""}`;
+
   // The cursor moves without the server, so it is written into the link here.
-  function withCursor(link, cursor) {
-    const entry = cursor === null ? "" : `&view.cursor=${lvq.figures(cursor, 5).replace("+", "")}`;
-    return link.replace(/&view\.cursor=[^&]*/, "").replace(/&end$/, `${entry}&end`);
-  }
+  lvq.here = () => {
+    const cursor = lvq.cursor === null ? "" : lvq.figures(lvq.cursor, 5).replace("+", "");
+    return shown && { ...shown, link: lvq.withView(shown.link, { cursor }) };
+  };
 
   function write() {
     if (!shown || lvq.dragging || lvq.relay.editing() || (damaged && !changedBy)) return;
-    const link = withCursor(shown.link, lvq.cursor);
-    if (`#${link}` !== location.hash) {
+    const { path, link } = lvq.here();
+    if (lvq.address(path, link) !== location.href) {
       const newStep = changedBy && (changedBy.action || changedBy.key !== last.key || Date.now() - last.time > SAME_GESTURE_MS);
-      history[newStep ? "pushState" : "replaceState"](null, "", `#${link}`);
+      history[newStep ? "pushState" : "replaceState"](newStep ? null : history.state, "", lvq.address(path, link));
     }
     last = { key: changedBy?.dragged ? null : changedBy?.key, time: Date.now() };
     [changedBy, damaged] = [null, false];
-    lvq.stored("sessionStorage", `link:${shown.path}`, link);
+    lvq.stored("sessionStorage", `link:${path}`, link);
   }
 
   function follow(edits) {
@@ -35,18 +38,30 @@
   }
 
   lvq.go = (path, link, edits = []) => {
-    history.pushState(null, "", `${prefix()}${path.slice(1)}${link && "#"}${link}`);
-    scrollTo(0, 0);
+    history.replaceState({ scroll: scrollY }, "");
+    history.pushState({ scroll: 0, fresh: true }, "", lvq.address(path, link));
     follow(edits);
   };
 
+  // The browser cannot restore a position in a page that is not built yet.
+  function scrollBack(target) {
+    const { scroll, fresh } = history.state ?? { fresh: true };
+    if (target && fresh) document.getElementById(target).scrollIntoView();
+    else if (scroll !== undefined) scrollTo(0, scroll);
+  }
+
   lvq.on("start", () => follow([]));
   addEventListener("popstate", () => follow([]));
-  lvq.on("reply", ({ path, link, title, edits, faults }) => {
+  lvq.on("reply", ({ path, link, title, carries, edits, faults, values }) => {
     if (shown && edits.length) changedBy = { ...edits.at(-1), dragged: Boolean(lvq.dragging) || changedBy?.dragged };
-    if (!shown) damaged = faults.length > 0;
-    shown = { path, link };
+    if (!shown) {
+      damaged = faults.length > 0;
+      scrollBack(values.scroll);
+    }
+    shown = { path, link, carries };
+    if (carries) data = link;
     document.title = `${title} · lvqdash`;
+    document.getElementById("whole")?.setAttribute("href", lvq.address(path, lvq.withView(link, { plots: "", sliders: "" })));
     for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
   });
   for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, write);
@@ -57,13 +72,13 @@
     lvq.go("/", link, keys.map(({ key, values, by }) => ({ key, value: values[by === "row" ? row : by === "column" ? column : 0] })));
   });
 
-  lvq.listen("click", "nav [data-page]", (anchor, event) => {
+  lvq.listen("click", "a[data-page], a[data-path]", (anchor, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    const path = anchor.dataset.page;
-    if (path === shown?.path) return;
+    const { page, path } = anchor.dataset;
+    if (path) return lvq.go(path, anchor.hash.slice(1));
+    if (page === shown?.path) return shown.carries || lvq.go(page, "");
     // A page comes back as it was left, with the data of the page before.
-    const data = shown?.link ? [{ key: "data", value: shown.link, action: true }] : [];
-    lvq.go(path, lvq.stored("sessionStorage", `link:${path}`) ?? "", data);
+    lvq.go(page, lvq.stored("sessionStorage", `link:${page}`) ?? "", data ? [{ key: "data", value: data, action: true }] : []);
   });
 })();

@@ -20,7 +20,8 @@
   lvq.on("connection", (reached) => {
     say({ connection: reached ? "" : "The server cannot be reached, so the plots are out of date. Your changes are kept; trying again…" });
   });
-  lvq.on("failure", () => say({ edit: "The server could not compute this. Change a setting, or go back." }));
+  lvq.on("failure", (edit) => say({ edit }));
+  lvq.on("notice", (link) => say({ link }));
   lvq.on("navigate", () => say({ link: "", edit: "" }));
   lvq.on("reply", ({ faults, refused, edits }) => {
     const refusals = Object.entries(refused).map(([key, problem]) => `${[nameOf(key), problem].filter(Boolean).join(": ")}.`);

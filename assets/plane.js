@@ -19,11 +19,11 @@
     return { x: corners.map(([x]) => x), y: corners.map(([, y]) => y) };
   }
 
-  lvq.on("compose", ({ plot, shown: { data } }) => {
-    const { motion } = plot.figure.layout.meta;
-    if (!motion || lvq.cursor === null) return;
+  lvq.on("compose", ({ figure, shown: { data } }) => {
+    const { motion } = figure.layout.meta;
+    if (!motion || !lvq.moment()) return;
     const { index, read } = lvq.moment();
-    const frames = (plot.figure.frames ??= lvq.unpack(motion.frames));
+    const frames = (figure.frames ??= lvq.unpack(motion.frames));
     const K = motion.prototypes.length;
     const points = motion.prototypes.map((_, S) => [read(frames, 2 * S), read(frames, 2 * S + 1)]);
     const lengths = points.map((_, S) => read(frames, 2 * K + S));
@@ -42,9 +42,9 @@
   });
 
   // A sample of examples, projected on a plane that turns as the prototypes learn.
-  lvq.on("compose", ({ plot, shown: { data } }) => {
-    const { projection } = plot.figure.layout.meta;
-    if (!projection || lvq.cursor === null) return;
+  lvq.on("compose", ({ figure, shown: { data } }) => {
+    const { projection } = figure.layout.meta;
+    if (!projection || !lvq.moment()) return;
     const { size } = projection;
     const [frames, { read }] = [lvq.unpack(projection.axes), lvq.moment()];
     const axes = [0, size].map((first) => Array.from({ length: size }, (_, i) => read(frames, first + i)));

@@ -18,7 +18,9 @@
   }
 
   // The last frame not after the cursor, and a reader of a column of frames, interpolated to the cursor.
-  lvq.moment = () => {
+  // There is none at the end of the run, which is the moment that the server has drawn.
+  lvq.moment = () => (timeline && lvq.cursor !== null ? moment() : null);
+  function moment() {
     const { times } = timeline;
     const next = times.findIndex((time) => time > now());
     const index = next < 0 ? times.length - 1 : Math.max(next - 1, 0);
@@ -29,11 +31,12 @@
       return share ? value + share * (frames[next * width + column] - value) : value;
     };
     return { index, read };
-  };
+  }
 
   function showTime() {
     const [time, value] = timeline.symbols;
-    const words = `${time} = ${lvq.figures(now(), 3)}   ${value} = ${lvq.moment().read(timeline.values).toPrecision(3).replace("-", "−")}`;
+    const reached = value ? `   ${value} = ${moment().read(timeline.values).toPrecision(3).replace("-", "−")}` : "";
+    const words = `${time} = ${lvq.figures(now(), 3)}${reached}`;
     element("scrub").value = 1000 * shareOf(now());
     element("scrub").ariaValueText = element("readout").textContent = words;
     lvq.fill(element("scrub"));
@@ -79,11 +82,14 @@
     setPlaying(null);
     const cursor = Number(/&view\.cursor=([^&]+)/.exec(link)?.[1]);
     lvq.cursor = cursor >= 0 ? cursor : null;
-    for (const plot of lvq.plots.values()) if (plot.figure) lvq.redraw(plot);
+    if (timeline) lvq.plots.forEach(lvq.redraw);
   });
   lvq.on("reply", ({ timeline: given, edits }) => {
     timeline = given && { ...given, times: lvq.unpack(given.times), values: lvq.unpack(given.values) };
-    if (!timeline) return setPlaying(null);
+    if (!timeline) {
+      lvq.cursor = null;
+      return setPlaying(null);
+    }
     if (!edits.some(({ key }) => key === "preset" || key === "reset")) return showTime();
     setPlaying(null);
     seek(1);

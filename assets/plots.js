@@ -11,6 +11,7 @@
   const sight = new IntersectionObserver((entries) => {
     for (const { target, intersectionRatio } of entries) Object.assign(plotOf(target) ?? {}, { visible: intersectionRatio > 0 });
     schedule();
+    fetchOutdated();
   }, { threshold: [0, 0.01] });
   const sizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
@@ -20,8 +21,16 @@
     schedule();
   });
 
+  // The server draws only what is in view, so a plot that comes into view may have missed some changes.
+  const lookOf = ({ dark, compact, projector }) => `${dark} ${compact} ${projector}`;
+  const isFinal = (plot) => plot.lasting === lookOf(lvq.look());
+  function fetchOutdated() {
+    const missed = [...plots.values()].some((plot) => plot.visible && plot.outdated);
+    if (missed && lvq.relay.idle()) lvq.relay.refresh();
+  }
+
   // A zoom wins. During a drag the range stays, unless the data have left it altogether.
-  function rangeFor(plot, name) {
+  function placeAxis(plot, name) {
     const axis = plot.figure.layout[name];
     const before = plot.axes[name];
     const same = before?.meaning === meaning(axis);
@@ -30,20 +39,28 @@
     const now = { meaning: meaning(axis), range: held ? before.range : axis.range, zoom: same ? before.zoom : null };
     plot.axes[name] = now;
     plot.held ||= String(now.range) !== String(axis.range);
-    return [...(now.zoom ?? now.range)];
   }
+
+  // A figure as the plot shows it now: with its zoom, its camera, and at the cursor's moment.
+  lvq.compose = (plot, figure) => {
+    // Plotly writes into what it is given, so it gets copies.
+    const shown = { data: figure.data.map((trace) => ({ ...trace })), layout: { ...figure.layout } };
+    for (const name of AXES.filter((name) => figure.layout[name]?.range)) {
+      const { zoom, range } = plot.axes[name] ?? figure.layout[name];
+      shown.layout[name] = { ...figure.layout[name], range: [...(zoom ?? range)] };
+    }
+    if (figure.layout.scene) shown.layout.scene = structuredClone({ ...figure.layout.scene, camera: plot.camera ?? figure.layout.scene.camera });
+    lvq.emit("compose", { figure, shown });
+    return shown;
+  };
 
   function draw(plot) {
     const { element, figure } = plot;
     const [width, height] = [element.clientWidth, element.clientHeight];
     Object.assign(plot, { stale: false, held: false, size: `${width} ${height}` });
-    // Plotly writes into what it is given, so it gets copies.
-    const shown = { data: figure.data.map((trace) => ({ ...trace })), layout: { ...figure.layout, width, height } };
-    for (const name of AXES.filter((name) => figure.layout[name]?.range)) {
-      shown.layout[name] = { ...figure.layout[name], range: rangeFor(plot, name) };
-    }
-    if (figure.layout.scene) shown.layout.scene = structuredClone({ ...figure.layout.scene, camera: plot.camera ?? figure.layout.scene.camera });
-    lvq.emit("compose", { plot, shown });
+    for (const name of AXES.filter((name) => figure.layout[name]?.range)) placeAxis(plot, name);
+    const shown = lvq.compose(plot, figure);
+    Object.assign(shown.layout, { width, height });
     const first = !element.on;
     Plotly.react(element, shown.data, shown.layout, CONFIG);
     if (first) watch(plot);
@@ -84,9 +101,11 @@
   }
 
   lvq.redraw = (plot) => {
-    plot.stale = true;
+    plot.stale = Boolean(plot.figure);
     schedule();
   };
+
+  lvq.labelOf = (card) => card.dataset.label ?? (card.querySelector(".title").textContent || card.dataset.plot);
 
   // Where a point of a plot lies in its overlay, and the reverse.
   lvq.pixel = (axis, value) => axis._offset + axis.d2p(value);
@@ -100,7 +119,11 @@
     sizes.observe(element);
   }
 
-  lvq.on("reply", ({ figures, edits }) => {
+  lvq.on("request", ({ request }) => {
+    request.plots = Object.fromEntries([...plots].map(([name, plot]) => [name, plot.visible !== false && !isFinal(plot)]));
+  });
+
+  lvq.on("reply", ({ figures, lasting, edits, request }) => {
     for (const [name, { element }] of plots) {
       if (element.isConnected) continue;
       sight.unobserve(element);
@@ -108,19 +131,24 @@
       Plotly.purge(element);
       plots.delete(name);
     }
-    for (const card of lvq.all("[data-plot]")) if (!plots.has(card.dataset.plot)) adopt(card);
+    lvq.all("[data-plot]").filter((card) => !plots.has(card.dataset.plot)).forEach(adopt);
     const startsAfresh = edits.some(({ key }) => key === "preset" || key === "reset");
-    for (const [name, figure] of Object.entries(figures)) {
-      const plot = plots.get(name);
+    for (const [name, plot] of plots) {
+      const figure = figures[name];
+      if (lasting.includes(name)) plot.lasting = lookOf(request);
+      plot.outdated = !figure && !isFinal(plot);
+      plot.card.classList.toggle("outdated", plot.outdated);
+      if (startsAfresh) unzoom(plot);
       const source = JSON.stringify(figure);
-      if (plot && startsAfresh) unzoom(plot);
-      if (!plot || plot.source === source) continue;
+      if (!figure || plot.source === source) continue;
       Object.assign(plot, { figure, source });
-      lvq.write(plot.card.querySelector("h2"), figure.layout.meta.title);
+      lvq.write(plot.card.querySelector(".title"), figure.layout.meta.title);
       lvq.redraw(plot);
     }
   });
 
+  lvq.on("settled", fetchOutdated);
+  lvq.on("failure", () => plots.forEach((plot) => (plot.outdated = false)));
   lvq.on("release", () => [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw));
   lvq.listen("click", ".unzoom", (button) => unzoom(plotOf(button)));
 })();

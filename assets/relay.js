@@ -3,6 +3,7 @@
 (() => {
   const RETRY_MS = 1500;
   const PATIENCE_MS = 30000;
+  const MOST_EDITS = 30;
   let place = null; // {path, link}: the state that the next request starts from
   let waiting = []; // edits not yet sent
   let held = []; // refused edits, sent again with each later one, which may make them valid
@@ -16,11 +17,13 @@
 
   function send() {
     if (sent || !wanted || !place) return;
-    sent = { serial: ++serial, place, edits: [...held, ...waiting], fresh: waiting };
-    [waiting, wanted] = [[], false];
+    const fresh = waiting.splice(0, MOST_EDITS);
+    sent = { serial: ++serial, place, edits: [...held.slice(-MOST_EDITS), ...fresh], fresh };
+    wanted = waiting.length > 0;
     const shapes = Object.fromEntries(lvq.all("[data-shape]").map((slot) => [slot.parentElement.id, slot.dataset.shape]));
     const request = { serial, ...place, shapes, edits: sent.edits.map(({ key, value }) => [key, value]) };
     lvq.emit("request", { request, edited: sent.fresh.length > 0 });
+    sent.request = request;
     clearTimeout(timer);
     timer = setTimeout(retry, PATIENCE_MS);
     dash_clientside.set_props("request", { data: request });
@@ -41,15 +44,15 @@
   }
 
   function accept(reply) {
-    const { edits, place: asked } = sent;
+    const { edits, request, place: asked } = sent;
     sent = null;
     lvq.emit("connection", true);
-    if (asked === place && reply.failed) lvq.emit("failure");
+    if (asked === place && reply.failed) lvq.emit("failure", reply.failed);
     else if (asked === place) {
       place = { path: place.path, link: reply.link };
       const refused = edits.filter(({ key }) => key in reply.refused);
       held = refused.filter(({ key, action }) => !action && !waiting.some((edit) => edit.action || edit.key === key));
-      lvq.emit("reply", { ...reply, path: place.path, edits: edits.filter((edit) => !refused.includes(edit)) });
+      lvq.emit("reply", { ...reply, request, path: place.path, edits: edits.filter((edit) => !refused.includes(edit)) });
     }
     send();
     lvq.emit("settled");

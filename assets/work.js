@@ -29,7 +29,7 @@
   }
 
   lvq.on("request", ({ request, edited }) => {
-    Object.assign(request, { work: jobs, advance: due && !edited && !stopped });
+    Object.assign(request, { work: jobs, advance: due && !edited && !stopped, stopped });
     due = false;
     clearTimeout(timer);
   });

@@ -41,3 +41,18 @@ def url_prefix() -> str:
     if not re.fullmatch(r"[A-Za-z0-9_./~-]*", text):
         raise SettingError(f"LVQDASH_URL_PREFIX must be a path such as /teaching/lvq, not {text!r}")
     return f"/{text}/" if text else "/"
+
+
+def content_dir() -> Path | None:
+    """The folder with a lecturer's own lessons and presets."""
+    text = os.environ.get("LVQDASH_CONTENT_DIR", "").strip()
+    return Path(text).expanduser() if text else None
+
+
+def embedders() -> list[str]:
+    """The other sites that may show the dashboard in a frame."""
+    sites = os.environ.get("LVQDASH_EMBED_ORIGINS", "").replace(",", " ").split()
+    for site in sites:
+        if not re.fullmatch(r"\*|(https?://)?[A-Za-z0-9*.-]+(:(\d+|\*))?/?", site):
+            raise SettingError(f"LVQDASH_EMBED_ORIGINS must list sites such as https://example.org, or *, not {site!r}")
+    return [site.rstrip("/") for site in sites]

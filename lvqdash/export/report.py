@@ -3,9 +3,10 @@
 import json
 from html import escape
 
-from lvqdash.figures.results import figures_for, stand_alone
+from lvqdash.figures.results import figures_for
 from lvqdash.figures.script import plot_markup, plotly_script
 from lvqdash.figures.theme import FONT
+from lvqdash.figures.variants import stand_alone
 from lvqdash.tasks.result import Result
 
 _STYLE = f"""

@@ -1,11 +1,17 @@
-"""A result as CSV."""
+"""A result, or the numbers of one figure, as CSV."""
 
 import csv
+import html
 import io
 import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from lvqdash.tasks.result import Result
+import numpy as np
+
+from lvqdash.figures.parts import Figure, Trace
+from lvqdash.tasks.result import Result, plain
 
 
 def _cell(value: Any) -> Any:
@@ -13,18 +19,42 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
-def as_csv(result: Result) -> str:
+def _table(rows: Sequence[Mapping[str, Any]], origin: Mapping[str, Any]) -> str:
     """One header and plain rows, so that any program reads it. The first row's last cells say where it came from."""
-    rows = result.rows() or [{}]
-    columns = list(dict.fromkeys(name for row in rows for name in row))
-    origin = {
-        "run_status": result.status,
-        "lvqdash_version": result.lvqdash_version,
-        "scenario": json.dumps(result.scenario.filled()),
-    }
-    text = io.StringIO()
+    columns, text = list(dict.fromkeys(name for row in rows for name in row)), io.StringIO()
+    first = [value if isinstance(value, str) else json.dumps(value) for value in origin.values()]
     writer = csv.writer(text)
     writer.writerow(map(_cell, [*columns, *origin]))
-    for index, row in enumerate(rows):
-        writer.writerow(map(_cell, [*map(row.get, columns), *(origin.values() if index == 0 else [""] * len(origin))]))
+    for index, row in enumerate(rows or [{}]):
+        writer.writerow(map(_cell, [*map(row.get, columns), *(first if index == 0 else [""] * len(origin))]))
     return text.getvalue()
+
+
+def as_csv(result: Result) -> str:
+    origin = {"run_status": result.status, "lvqdash_version": result.lvqdash_version}
+    return _table(result.rows(), origin | {"scenario": result.scenario.filled()})
+
+
+def _words(markup: str) -> str:
+    return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_")))
+
+
+def _trace_rows(trace: Trace, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
+    if trace["type"] == "table":
+        rows = zip(*trace["cells"]["values"], strict=True)
+        yield from (dict(zip(trace["header"]["values"], row, strict=True)) for row in rows)
+        return
+    columns = {x_name: trace["x"].exact, y_name: trace["y"].exact}
+    if "z" in trace and trace["z"].exact.ndim == 2:
+        columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": trace["z"].exact}
+    columns |= {f"{name}_std": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
+    for values in np.column_stack([column.ravel() for column in columns.values()]).tolist():
+        if np.isfinite(values[0]):
+            yield {"series": _words(trace.get("name", ""))} | dict(zip(columns, plain(values), strict=True))
+
+
+def figure_as_csv(figure: Figure, origin: Mapping[str, Any]) -> str:
+    """A row for each point of each curve."""
+    axes = figure["layout"].get("scene", figure["layout"])
+    x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text", name)) for name in "xy")
+    return _table([row for trace in figure["data"] for row in _trace_rows(trace, x_name, y_name)], origin)

@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqdash.figures.curves import Pin
 from lvqdash.figures.parts import (
+    RUNS,
     Figure,
     Trace,
     axis,
@@ -96,7 +97,7 @@ def branch_diagram(
     measured: Sequence[tuple[float, list[float]]] = (),
 ) -> Figure:
     """Colour tells the branches apart, and the line's style their standing. Of a pin, the lowest branch shows."""
-    traces, values = [], []
+    traces, values = list[Trace](), []
     for pin, stretch in [(owner, s) for owner in (None, *pins) for s in (owner.result if owner else chart).stretches]:
         if pin and stretch.standing != "lowest":
             continue
@@ -107,7 +108,8 @@ def branch_diagram(
             training = quantity == "energy" and index == 1
             stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width / (1 + training), dash)
             name = (symbols(pin.name) if pin else stretch.standing) + (", on the training set" if training else "")
-            traces.append(line(stretch.alphas, curve, name, stroke, showlegend=False))
+            keyed = bool(pin) and all(trace["name"] != name for trace in traces)
+            traces.append(line(stretch.alphas, curve, name, stroke, showlegend=keyed))
             # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
             if stretch.standing != "unstable" or (quantity == "excess" and bounds[1] < 1.5 * bounds[0]):
                 values.append(curve[np.array(stretch.alphas) <= bounds[1]])
@@ -133,14 +135,15 @@ def branch_diagram(
 
 
 def profile_figure(
-    theme: Theme, curves: Sequence[tuple[Pin | None, Profile, Pieces]], minima: Sequence[State]
+    theme: Theme, curves: Sequence[tuple[Pin | None, Profile, Pieces]], minima: Sequence[State], own: str = "f"
 ) -> Figure:
-    """The first curve is the present one, on which the minima are marked."""
+    """The first curve is the present one, named `own`, on which the minima are marked."""
     traces, values, lengths = [], [], np.concatenate([profile.lengths for _, profile, _ in curves])
     for pin, profile, progress in curves:
         values.append(np.array(progress.pieces, dtype=float).ravel())
         stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(theme.colours.accent, 2.6)
-        traces.append(line(profile.lengths[: len(values[-1])], values[-1], symbols(pin.name) if pin else "f", stroke))
+        name = symbols(pin.name if pin else own)
+        traces.append(line(profile.lengths[: len(values[-1])], values[-1], name, stroke, legendgroup=RUNS))
     wells = np.array([(np.diag(state.Q).max(), state.f) for state in minima]).reshape(-1, 2)
     numbers = {
         "mode": "markers+text",

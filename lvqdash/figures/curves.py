@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lvqdash.figures.names import difference
 from lvqdash.figures.parts import (
+    RUNS,
     Figure,
     Trace,
     axis,
@@ -38,6 +40,11 @@ class Pin(NamedTuple):
     number: int
     name: str
     result: Any
+
+
+def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
+    """The markup for a run: how it differs from the first of the pins, if there are any."""
+    return symbols(difference(scenario, pins[0].result.scenario)) if pins else alone
 
 
 def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
@@ -94,15 +101,15 @@ class Curves:
 
     def _compared(self, attribute: str, name: str, factor: float = 1.0) -> tuple[list[Trace], list[Floats]]:
         """This run's curve, then the pins' where they have one; and their values."""
-        values = [factor * getattr(self.result, attribute)]
+        values, stroke = [factor * getattr(self.result, attribute)], self.theme.stroke(self.theme.colours.accent, 2.8)
         traces = [
-            line(self.result.times, values[0], name, self.theme.stroke(self.theme.colours.accent, 2.8), meta="now")
+            line(self.result.times, values[0], own_name(self.scenario, self.pins, name), stroke, legendgroup=RUNS)
         ]
         for pin in self.pins:
             if (theirs := getattr(pin.result, attribute)) is not None:
                 values.append(factor * theirs)
                 stroke = self.theme.pin_stroke(pin.number)
-                traces.append(line(self._times_of(pin.result), values[-1], symbols(pin.name), stroke))
+                traces.append(line(self._times_of(pin.result), values[-1], symbols(pin.name), stroke, legendgroup=RUNS))
         return traces, values
 
     def _measured(
@@ -211,8 +218,8 @@ class Curves:
         for pin in self.pins:
             for S, values in enumerate(np.diagonal(pin.result.Q, axis1=1, axis2=2).T):
                 stroke = self.theme.pin_stroke(pin.number, prototype_colour(self.theme, pin.result.scenario, S))
-                name = f"Q{subscript(S, S)}, {symbols(pin.name)}"
-                drawn["data"].append(line(self._times_of(pin.result), values, name, stroke, showlegend=False))
+                name = f"Q{subscript(S, S) if S else '<sub>SS</sub>'}, {symbols(pin.name)}"
+                drawn["data"].append(line(self._times_of(pin.result), values, name, stroke, showlegend=S == 0))
         return drawn
 
     def cost(self) -> Figure:

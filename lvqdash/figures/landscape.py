@@ -40,7 +40,8 @@ class Relief:
         self.floor = self.rise * (4e-4 if self.chart.shown else 1.0)
         self.levels = [minima[i].f for i in self.chart.shown if minima[i].f > self.base + 10 * self.floor][:2]
         self.top = self._height(self.base + self.rise)
-        self.z = self._height(f)
+        self.z = packed(self._height(f))
+        self.z.exact = f  # an export wants the free energy itself
         self.sinks = bool(np.any(f < self.base - 2 * self.floor))
 
     def _height(self, f: Any) -> Any:
@@ -111,7 +112,7 @@ class Relief:
     def map(self) -> Figure:
         theme, landscape, bottom = self.theme, self.landscape, -0.15 * self.top * self.sinks
         ground = {
-            "type": "contour", "x": packed(landscape.across), "y": packed(landscape.up), "z": packed(self.z),
+            "type": "contour", "x": packed(landscape.across), "y": packed(landscape.up), "z": self.z, "name": "f",
             "contours": {"start": bottom + self.top / 16, "end": self.top, "size": self.top / 16, "showlines": False},
             "zmin": bottom, "zmax": self.top, "connectgaps": False, "hoverinfo": "skip",
         } | self._colours()  # fmt: skip
@@ -137,11 +138,12 @@ class Relief:
     def surface(self) -> Figure:
         theme, landscape, colours = self.theme, self.landscape, self.theme.colours
         grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
-        traces = [grid | {"z": packed(self.z), "cmax": self.top} | self._colours() | {"showscale": False}]
+        traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | {"showscale": False}]
         if np.any(self.capped == 1):
-            veil = np.where(self.capped == 1, self.z + 0.01 * self.top, np.nan)
+            veil = packed(np.where(self.capped == 1, self._height(self.z.exact) + 0.01 * self.top, np.nan))
+            veil.exact = np.where(self.capped == 1, self.z.exact, np.nan)
             traces.append(
-                grid | {"z": packed(veil), "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
+                grid | {"z": veil, "name": "capped", "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
             )
         x, y, marks = self._marks()
         z = [self._height(self.minima[index].f) + 0.02 * self.top for index, _ in self.chart.marks]

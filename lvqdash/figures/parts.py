@@ -14,6 +14,8 @@ from lvqdash.figures.theme import FONT, Theme, translucent
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+RUNS = "runs"
+"""The legend group of the traces that each stand for one of the runs compared."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 

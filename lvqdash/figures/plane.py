@@ -6,12 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.curves import Pin, prototype_colour
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, markup, note, packed, subscript, symbols
+from lvqdash.figures.curves import Pin, own_name, prototype_colour
+from lvqdash.figures.parts import (
+    RUNS,
+    Figure,
+    Trace,
+    axis,
+    dots,
+    figure,
+    line,
+    markup,
+    note,
+    packed,
+    subscript,
+    symbols,
+)
 from lvqdash.figures.section import Cut, Plane, boundary_cuts, outline, window_cuts
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.model import PARAMETER
@@ -97,6 +111,10 @@ def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
     return foot[:, None] + reach * along[:, None] * np.array([[-1], [1]])
 
 
+def _boundaries(scenario: Learner) -> list[Cut]:
+    return boundary_cuts(scenario.labels if scenario.rule.definition.supervised else range(len(scenario.labels)))
+
+
 class Trajectories:
     """The figure shows the last moment. Its `meta.motion` lets the browser move traces to any other."""
 
@@ -147,8 +165,7 @@ class Trajectories:
             fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
             self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
             key.append(f"{_tinted('■', translucent(colours.accent, 0.3))} window")
-        cuts = boundary_cuts(scenario.labels if rule.supervised else range(len(scenario.labels)))
-        self._add_cuts(cuts, "boundary", theme.stroke(colours.ink, 1.5))
+        self._add_cuts(_boundaries(scenario), "boundary", theme.stroke(colours.ink, 1.5))
         if rule.supervised and self.result.best_planes:
             ends = _best_lines(self.result, self.plane, self.reach)
             stroke = theme.stroke(colours.muted, 1.5, "dot")
@@ -172,24 +189,27 @@ class Trajectories:
             marker = theme.marker(colour, 6, "circle-open", 1.3)
             self._add(dots(means[:, S, 0], means[:, S, 1], "simulated mean", marker, showlegend=False, **bars))
 
+    def _add_pin(self, pin: Pin, paths: Floats) -> None:
+        """Its paths, where they end, and its last boundary."""
+        theme, scenario, name = self.theme, pin.result.scenario, symbols(pin.name)
+        colours = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])]
+        for S, colour in enumerate(colours):
+            stroke = theme.pin_stroke(pin.number, translucent(colour, 0.8))
+            self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS))
+        rings = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
+        self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, at the end", rings))
+        x, y = outline(_boundaries(scenario), paths[-1], np.diag(pin.result.Q[-1]), 0, self.reach).T
+        stroke = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
+        self._add(line(x, y, f"{name}, boundary", stroke, **_SILENT))
+
     def _add_prototypes(self) -> None:
-        theme, scenario = self.theme, self.scenario
+        theme, scenario, trails = self.theme, self.scenario, []
         for pin, paths in self.pinned:
-            for S in range(paths.shape[1]):
-                stroke = theme.pin_stroke(pin.number, translucent(prototype_colour(theme, pin.result.scenario, S), 0.8))
-                self._add(line(paths[:, S, 0], paths[:, S, 1], symbols(pin.name), stroke, showlegend=False))
-        trails = [
-            self._add(
-                line(
-                    self.paths[:, S, 0],
-                    self.paths[:, S, 1],
-                    f"w{subscript(S)}",
-                    theme.stroke(colour, 2.6),
-                    showlegend=False,
-                )
-            )
-            for S, colour in enumerate(self.colours)
-        ]
+            self._add_pin(pin, paths)
+        for S, (x, y) in enumerate(self.paths.transpose(1, 2, 0)):
+            name = own_name(scenario, [pin for pin, _ in self.pinned], f"w{subscript(S)}")
+            keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
+            trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
         for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
             symbol = class_marker(scenario.classes.index(label)) if scenario.rule.definition.supervised else "hexagon"
             dot = self._add(prototype_dot(theme, self.paths[-1, S], S, colour, symbol))

@@ -9,7 +9,7 @@ import numpy as np
 from lvqdash.figures.branches import branch_diagram
 from lvqdash.figures.curves import Curves
 from lvqdash.figures.landscape import Relief
-from lvqdash.figures.parts import Figure, markup
+from lvqdash.figures.parts import Figure
 from lvqdash.figures.plane import Trajectories
 from lvqdash.figures.studies import LongRun, outcomes_figure, schedules_figure
 from lvqdash.figures.sweeps import sweep_figure
@@ -45,15 +45,6 @@ def _dynamics(result: DynamicsResult, simulated: SimulationResult | None = None)
         "R": curves.overlaps(plane),
         "Q": curves.lengths(),
     }
-
-
-def stand_alone(figure: Figure) -> Figure:
-    """With the title drawn, and without what only a page can use."""
-    layout = dict(figure["layout"])
-    title, size = layout.pop("meta")["title"], layout["font"]["size"]
-    layout["title"] = {"text": markup(title), "x": 0.01, "y": 0.985, "yanchor": "top", "font": {"size": 1.15 * size}}
-    layout["margin"] = layout["margin"] | {"t": layout["margin"]["t"] + size * (4.4 if layout["showlegend"] else 2.4)}
-    return {"data": figure["data"], "layout": layout}
 
 
 @figures_for.register

@@ -96,7 +96,7 @@ def _map(
         "z": packed(rows[:, -1].reshape(len(across.values), -1).T), "colorbar": bar,
         "hovertemplate": "%{z:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
     } | _opening(link, _along(across, "column"), _along(up, "row"))  # fmt: skip
-    traces = [ground, *_signs(theme, x, y, rows[:, 0], "#9097a3", 6), *_best(theme, x, y, rows[:, -1])]
+    traces = [ground, *_signs(theme, x, y, rows[:, 0], "#8b93a1", 9), *_best(theme, x, y, rows[:, -1])]
     if len(traces) > 1 and traces[-1]["name"].startswith("least"):
         traces[-1]["name"] += f", {figures_of(y[np.nanargmin(rows[:, -1])])}"
     x_axis, y_axis = (_axis(theme, scenario, along, tight=True) | {"showgrid": False} for along in axes)
@@ -125,8 +125,10 @@ def sweep_figure(
         look = {"mode": "lines+markers", "marker": theme.marker(theme.neutral(index), 5, rim=0)} | opening
         traces.append(line(across.values, values, symbols(words), theme.stroke(theme.neutral(index), 2.2), **look))
     x, (codes, values) = np.tile(across.values, len(curves)), np.concatenate([curve[1:3] for curve in curves], axis=1)
-    y = axis(theme, y_title, round_range([values], least_span=2e-3))
+    y = axis(theme, y_title, round_range([values], None if np.any(values < 0) else 0, least_span=2e-3))
     # A point without a value has its sign on the floor.
     heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
-    traces += [*_signs(theme, x, heights, codes, theme.colours.muted, 10), *_best(theme, x, heights, values)]
+    traces += _signs(theme, x, heights, codes, theme.colours.muted, 10)
+    for _, _, own, _ in curves:
+        traces += [star | {"showlegend": len(curves) == 1} for star in _best(theme, across.values, own, own)]
     return figure(theme, "Sweep", traces, _axis(theme, scenario, across), y, legend=True)

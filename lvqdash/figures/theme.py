@@ -35,6 +35,8 @@ DARK = Palette(
 MARKERS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram")
 PIN_DASHES = ("8,4", "3,3", "12,3,2,3", "16,5", "8,3,2,3,2,3", "4,8")
 """Dash patterns in pixels, by a pin's number."""
+PROJECTOR = 1.45
+"""The scale for a lecture hall."""
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 
 

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.integrate import cumulative_simpson
+from scipy.special import expit
 
 from lvqdash.figures.curves import Pin
-from lvqdash.figures.parts import Figure, axis, figure, figures_of, line, markup, round_range, symbols
+from lvqdash.figures.parts import Figure, axis, blank, figure, figures_of, line, markup, round_range, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
-from lvqdash.rules.base import LearningRule
+from lvqdash.rules.base import Averaging, LearningRule
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
 from lvqdash.theory.model import PARAMETER, PRIORS
 
@@ -72,6 +74,23 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
         axis(theme, "strength of the step f", round_range([*values, [0.0]])),
     )
     return figure(theme, "The step that an example causes", traces, x, y, legend=True)
+
+
+def penalty(result: DynamicsResult, theme: Theme) -> Figure:
+    """The cost of one example, as the integral of f_J/2; beside a bell's, the logistic function of the same slope."""
+    rule, parameters = result.scenario.rule.definition, result.scenario.settings(result.times[-1:])[:, PARAMETER]
+    shown, title = _gaps(result, parameters), "The cost of one example"
+    if not rule.soft:
+        return blank(theme, title, "Only GLVQ and RSLVQ descend a smooth cost.")
+    gaps = np.linspace(4 * shown[0], shown[-1], 501)
+    f = modulation(rule, parameters[0], gaps)[:, 0]
+    cost = cumulative_simpson(f / 2, x=gaps, initial=0)
+    traces = [line(gaps[300:], cost[300:], rule.title, theme.stroke(theme.neutral(0), 2.2))]
+    if rule.averaging == Averaging.BELL:
+        stroke = theme.stroke(theme.neutral(1), 1.8, "dash")
+        traces.append(line(gaps[300:], expit(2 * f.max() * gaps[300:]), "logistic function", stroke))
+    x, y = axis(theme, _GAP, shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
+    return figure(theme, title, traces, x, y, legend=True)
 
 
 def gap_density(result: DynamicsResult, theme: Theme) -> Figure:

@@ -27,6 +27,10 @@ class Link:
     """Scenarios by their number, which gives each its line style."""
     faults: list[str] = field(default_factory=list)
 
+    @property
+    def has_scenario(self) -> bool:
+        return any(key != "version" for key in self.scenario)
+
 
 def _written(value: Any) -> str:
     if isinstance(value, list):

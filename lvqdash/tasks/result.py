@@ -66,5 +66,11 @@ class Result:
         """The numbers as the rows of one table."""
         raise NotImplementedError
 
+    def figures(self) -> dict[str, Any]:
+        """Plotly figures by name, as for a notebook."""
+        from lvqdash.figures.notebook import plotly_figures  # computing alone never loads Plotly
+
+        return plotly_figures(self)
+
     def __repr__(self) -> str:
         return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"

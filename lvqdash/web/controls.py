@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
+from lvqdash import settings
 from lvqdash.scenario.parameters import Parameter
 
 
@@ -50,7 +51,9 @@ def _described(key: str) -> dict[str, Any]:
 
 
 def _box(key: str, name: str, **more: Any) -> Input:
-    return Input(type="text", id=f"box-{key}", aria_label=name, autoComplete="off", spellCheck=False, **more)
+    return Input(
+        type="text", id=f"box-{key}", aria_label=name, autoComplete="off", spellCheck=False, maxLength=200, **more
+    )
 
 
 def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = False, positions: int = 200) -> html.Div:
@@ -139,14 +142,38 @@ def text(name: str, kind: str = "", **more: Any) -> html.Span:
     return html.Span(className=kind, **attributes(data_text=name), **more)
 
 
-def plot(name: str, *tools: Any) -> html.Figure:
-    """A card for the figure of this name."""
+def plot(name: str, *tools: Any, label: str | None = None) -> html.Figure:
+    """A card for the figure of this name. The `label` tells it from others with the same title."""
     unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
-    caption = html.Figcaption([html.H2(), html.Div([unzoom, *tools], className="tools")])
-    canvas = html.Div(
-        [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")], className="canvas"
-    )
-    return html.Figure([caption, canvas], className="card", **attributes(data_plot=name))
+    caption = html.Figcaption([html.Span(className="title"), html.Div([unzoom, *tools], className="tools")])
+    layers = [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")]
+    marks = attributes(data_plot=name, data_label=label)
+    return html.Figure([caption, html.Div(layers, className="canvas")], className="card", **marks)
+
+
+def address(path: str, link: str = "") -> str:
+    return settings.url_prefix() + path[1:] + (link and f"#{link}")
+
+
+def anchor(text: Any, path: str, link: str = "", kind: str | None = None, **more: Any) -> html.A:
+    """A link to a page, which is followed without loading the app again."""
+    return html.A(text, href=address(path, link), className=kind, **attributes(data_path=path), **more)
+
+
+def markdown(source: str) -> dcc.Markdown:
+    """HTML in it stays text. MathJax is large, and is loaded only for a formula."""
+    return dcc.Markdown(source, mathjax="$" in source, className="markdown")
+
+
+def progress() -> html.Div:
+    bar = html.Progress(id="progress-bar", max="1", **attributes(aria_label="Work done"))
+    stop = html.Button("Stop", id="stop", className="quiet")
+    return html.Div([html.Span(id="progress-label"), bar, stop], id="progress", hidden=True)
+
+
+def lead() -> html.Div:
+    summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
+    return html.Div([summary, progress()], className="lead")
 
 
 def cards(children: Iterable[Any]) -> html.Div:
@@ -155,18 +182,8 @@ def cards(children: Iterable[Any]) -> html.Div:
 
 def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any], above: Any = None) -> list[Any]:
     """Controls on one side; on the other a summary, the main plots with their tools, and further plots."""
-    summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
-    bar = html.Progress(id="progress-bar", max="1", **attributes(aria_label="Work done"))
-    stop = html.Button("Stop", id="stop", className="quiet")
-    progress = html.Div([html.Span(id="progress-label"), bar, stop], id="progress", hidden=True)
     top = html.Div(
-        [
-            above,
-            html.Div([summary, progress], className="lead"),
-            html.Div(stage, className="stage"),
-            html.Div(under, className="under"),
-        ],
-        className="top",
+        [above, lead(), html.Div(stage, className="stage"), html.Div(under, className="under")], className="top"
     )
     return [
         html.Div([

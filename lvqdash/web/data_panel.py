@@ -12,7 +12,8 @@ from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
 from lvqdash.scenario.keys import Fields, lookup, rescale_priors
 from lvqdash.scenario.parameters import parameters_of
 from lvqdash.web import controls
-from lvqdash.web.page import Drawing, Slot, View
+from lvqdash.web.drawing import Drawing, Slot
+from lvqdash.web.page import View
 
 PARAMETERS = parameters_of(Scenario)
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]

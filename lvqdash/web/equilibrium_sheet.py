@@ -1,5 +1,6 @@
 """What the equilibrium page shows: its view, and the figures of one state."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Self
@@ -10,6 +11,7 @@ from pydantic import model_validator
 from lvqdash.figures.branches import branch_diagram, phase_figure, profile_figure
 from lvqdash.figures.curves import Pin
 from lvqdash.figures.landscape import Relief
+from lvqdash.figures.names import difference
 from lvqdash.figures.parts import Figure, blank
 from lvqdash.figures.states import state_figure, state_name
 from lvqdash.scenario.base import ScenarioError, counted, one_of, whole
@@ -18,14 +20,15 @@ from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.parameters import Parameter, parameters_of
 from lvqdash.scenario.simulation import DIMENSION, SEED
 from lvqdash.studies.barriers import Barriers
-from lvqdash.studies.charts import QUANTITIES, Chart, Charting, phase_diagram, phase_values, quantities
+from lvqdash.studies.charts import PHASE_RANGE, QUANTITIES, Chart, Charting, phase_diagram, phase_values, quantities
 from lvqdash.studies.landscape import Coordinates, Landscape
 from lvqdash.studies.minima import Search, staying
 from lvqdash.studies.profile import Profile
 from lvqdash.studies.thermal import Thermal
 from lvqdash.theory.ensemble import Ensemble
 from lvqdash.theory.ensemble import State as Minimum
-from lvqdash.web.page import Drawing, State
+from lvqdash.web.drawing import Drawing
+from lvqdash.web.page import State
 from lvqdash.web.simulate import PAGE_SECONDS, SimulatingView, refusal
 
 PARAMETERS = parameters_of(Equilibrium)
@@ -181,11 +184,28 @@ class Sheet:
         curves = [
             (pin, job, self.work.run(f"profile{i}", job, "Taking the profile")) for i, (pin, job) in enumerate(jobs)
         ]
-        return profile_figure(self.theme, curves, self.minima)
+        own = difference(self.scenario, self.pins[0].result) if self.pins else "f"
+        return profile_figure(self.theme, curves, self.minima, own)
+
+    def scenarios(self, plots: Collection[str]) -> list[Equilibrium]:
+        """What gives the numbers of these plots: this state, the pins, and the ranges that diagrams cover."""
+        listed, fields = [self.scenario, *(pin.result for pin in self.pins)], self.scenario.to_dict()
+        if set(plots) & {"branches", *QUANTITIES}:
+            alphas = [float(f"{alpha:.4g}") for alpha in np.geomspace(*self.bounds, 12)]
+            listed.append(Equilibrium.read(fields | {"alphas": alphas}))
+        if "phases" in plots and self._has_phases:
+            axis = {"key": self.view.against, "values": phase_values(self.scenario, self.view.against)}
+            listed.append(Equilibrium.read(fields | {"alphas": PHASE_RANGE, "sweep": [axis]}))
+        return listed
+
+    @property
+    def _has_phases(self) -> bool:
+        key = self.view.against
+        return not (key == "beta" and self.ensemble.K > 2) and not (key == "clusters.0.p" and len(self.ensemble.p) == 1)
 
     def phases(self) -> Figure:
         key = self.view.against
-        if (key == "beta" and self.ensemble.K > 2) or (key == "clusters.0.p" and len(self.scenario.clusters) == 1):
+        if not self._has_phases:
             return blank(self.theme, "Phase diagram", "β needs two prototypes, and p₁ needs two clusters.")
         progress = self.work.run("phases", phase_diagram(self.scenario, key), "Tracing the phase diagram")
         here = lookup(self.scenario.to_dict(), key), self.alpha

@@ -1,8 +1,9 @@
 """The active rule, in words and formulas."""
 
-from dash import dcc, html
+from dash import html
 
 from lvqdash.scenario.learner import Rule
+from lvqdash.web import controls
 
 _STEP = r"""Each example $\xi$ moves every prototype $S$ by
 
@@ -29,7 +30,7 @@ $\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
 
 
 def prose_card(title: str, markdown: str) -> html.Section:
-    return html.Section([html.H2(title), dcc.Markdown(markdown, mathjax=True)], className="card prose", tabIndex=0)
+    return html.Section([html.H2(title), controls.markdown(markdown)], className="card prose", tabIndex=0)
 
 
 def rule_in_formulas(rule: Rule) -> list[html.Section]:

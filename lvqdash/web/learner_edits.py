@@ -86,7 +86,7 @@ def _with_label(fields: Fields, index: str, value: Any) -> Fields:
 def _with_start_at(fields: Fields, S: str, point: Any, clusters: Sequence[int]) -> Fields:
     """With one prototype moved within the plane; all that lies outside the plane stays."""
     learner = _learner(fields)
-    if not isinstance(point, list) or len(point) != 2:
+    if not isinstance(point, (list, tuple)) or len(point) != 2:
         raise ScenarioError("must be a point (x, y)")
     (R, Q), mixture = learner.plain_start, learner.mixture
     index, moved = whole_number(S, 0, len(R) - 1), R.copy()

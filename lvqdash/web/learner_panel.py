@@ -12,7 +12,7 @@ from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
 from lvqdash.scenario.parameters import Schedule, parameters_of
 from lvqdash.web import controls
 from lvqdash.web.data_panel import show_fields
-from lvqdash.web.page import Drawing, Slot
+from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.prior_course import prior_controls, show_prior_course
 
 PARAMETERS = parameters_of(Learner)
@@ -22,7 +22,7 @@ def _slider(key: str) -> html.Div:
     return controls.slider(key, PARAMETERS[key])
 
 
-def learner_controls(labels: html.Div) -> list[Any]:
+def learner_controls(labels: html.Div | None) -> list[Any]:
     titles = {name: " / ".join(filter(None, [rule.title, rule.title_with_window])) for name, rule in RULES.items()}
     return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
@@ -38,7 +38,7 @@ def learner_controls(labels: html.Div) -> list[Any]:
     ]  # fmt: skip
 
 
-def start_controls(tables: html.Div) -> list[Any]:
+def start_controls(tables: html.Div | None) -> list[Any]:
     return [
         _slider("init.asymmetry"),
         _slider("init.off_plane"),

@@ -9,7 +9,7 @@ from lvqdash.figures.states import state_name
 from lvqdash.studies.barriers import RUNAWAY
 from lvqdash.theory.ensemble import State
 from lvqdash.web import controls
-from lvqdash.web.page import Drawing, Slot
+from lvqdash.web.drawing import Drawing, Slot
 
 
 def _table(count: int, columns: Sequence[str]) -> html.Div:

@@ -1,30 +1,39 @@
 """What a page is: a state read from a link, the edits that change it, and what is shown of it."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from dash import html
 
-from lvqdash.figures.parts import Figure, blank
-from lvqdash.figures.theme import Theme
-from lvqdash.scenario.base import Model, ScenarioError, whole_number, within
+from lvqdash.scenario.base import Model, ScenarioError, text, whole_number, within
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import Fields, assigned, put
 from lvqdash.scenario.links import MOST_PINS, Link, read_link, salvage
 from lvqdash.scenario.parameters import LONGEST_TIME
-from lvqdash.tasks.result import Result
 from lvqdash.web import controls
-from lvqdash.web.cache import digest
-from lvqdash.web.content import Preset, presets
-from lvqdash.web.work import Work
+from lvqdash.web.assignment import banner, show_assignment
+from lvqdash.web.content import Controls, Plots, Preset
+from lvqdash.web.drawing import Drawing, Edits, Slot
+from lvqdash.web.excerpt import embedded, keep_only
+from lvqdash.web.library import Shelf
+
+Places = Callable[[str], html.Div | None]
+"""Gives the place of a slot by its name."""
 
 
 class View(Model):
     """The part of a page's state that changes what is shown, not what is true."""
 
     cursor: Annotated[float, within(0, LONGEST_TIME)] | None = None
+    title: Annotated[str, text(120)] = ""
+    question: Annotated[str, text(600)] = ""
+    hide: bool = False
+    """The results' numbers are hidden until the reader asks."""
+    plots: Plots = ()
+    """If any are named, the page shows nothing but these and the `sliders`, as for an iframe."""
+    sliders: Controls = ()
 
 
 S = TypeVar("S", bound=Scenario)
@@ -42,54 +51,8 @@ class State(Generic[S, V]):
         return Link(self.scenario.to_dict(), view, {number: pin.to_dict() for number, pin in self.pins.items()})
 
 
-class Slot(NamedTuple):
-    """A part of the layout that is built anew only when its `shape`, any JSON value, changes."""
-
-    shape: Any
-    build: Callable[[], Any]
-
-    @property
-    def mark(self) -> str:
-        return digest(self.shape)[:8]
-
-    def content(self) -> html.Div:
-        return html.Div(self.build(), key=self.mark, className="slot", **controls.attributes(data_shape=self.mark))
-
-
-@dataclass
-class Drawing:
-    """The answer to one request, as a page fills it in."""
-
-    theme: Theme
-    work: Work
-    figures: dict[str, Figure] = field(default_factory=dict)
-    values: Fields = field(default_factory=dict)
-    """What each control shows. A control whose key is missing is hidden."""
-    texts: dict[str, str] = field(default_factory=dict)
-    slots: dict[str, Slot] = field(default_factory=dict)
-    timeline: dict[str, Any] | None = None
-    """What the player plays."""
-    cursor: float | None = None
-    """On a page without a player: where the cursor stands."""
-    openings: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """For each button that opens another page, its path and link."""
-    scenarios: list[Scenario] = field(default_factory=list)
-    """What reproduces the numbers shown, if not the state's scenario."""
-    result: Result | None = None
-    """All the numbers behind the page, where they are one result."""
-    only: Sequence[str] = ()
-    """For an excerpt of a page: the plots that are wanted, in place of those of its view."""
-
-    def show(self, plots: Mapping[str, Callable[[], Figure]], names: Iterable[str]) -> None:
-        """Draw those of a page's plots that are in view."""
-        for name in self.only or names:
-            self.figures[name] = (
-                plots[name]() if name in plots else blank(self.theme, name, "There is no such plot here.")
-            )
-
-
 class Page(Generic[S, V]):
-    """To add a page, subclass this and list it in `PAGES`."""
+    """A page with a scenario, controls and plots. To add one, subclass this and list it in `WORKBENCHES`."""
 
     name: ClassVar[str]
     """Also names its folder of presets."""
@@ -98,15 +61,22 @@ class Page(Generic[S, V]):
     scenario_type: type[S]
     view_type: type[V]
 
+    def __init__(self) -> None:
+        self.shelf = Shelf(Preset, f"presets/{self.name}", self.name, self._check_preset)
+
+    def _check_preset(self, preset: Preset) -> None:
+        self.read(preset.as_link())
+
     @property
     def presets(self) -> dict[str, Preset]:
-        return presets(self.name)
+        """The first is the default."""
+        return self.shelf.items()
 
     @property
     def default(self) -> Link:
-        return next(iter(self.presets.values())).link()
+        return next(iter(self.shelf.ours.values())).as_link()
 
-    def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
+    def frame(self, slot: Places) -> list[Any]:
         """The layout, with `slot(name)` wherever a part depends on the state."""
         raise NotImplementedError
 
@@ -125,11 +95,10 @@ class Page(Generic[S, V]):
             raise error.within("view") from None
         return State(self.admit(self.scenario_type.read(link.scenario)), view, pins)
 
-    def open(self, fragment: str) -> tuple[State[S, V], list[str]]:
+    def open(self, link: Link) -> tuple[State[S, V], list[str]]:
         """As much of a link's state as can be saved, and what was wrong with it."""
-        link = read_link(fragment)
-        if not link.scenario:
-            link.scenario, link.view = self.default.scenario, self.default.view | link.view
+        if not link.has_scenario:
+            link = Link(self.default.scenario, self.default.view | link.view, faults=link.faults)
         try:
             return self.read(link), link.faults
         except ScenarioError:
@@ -143,6 +112,41 @@ class Page(Generic[S, V]):
             faults += [f"pin{number}.{fault}" for fault in pin_faults if fault not in faults]
         return state, link.faults + faults
 
+    def _applied(self, state: State[S, V], edits: Edits) -> State[S, V]:
+        link = state.link()
+        for key, value in edits:
+            link = self.edit(link, key, value)
+        return self.read(link)
+
+    def revised(self, link: Link, edits: Edits, drawing: Drawing) -> State[S, V]:
+        """A link's state after all the edits, or else after those that are valid one by one."""
+        state, faults = self.open(link)
+        try:
+            state = self._applied(state, edits) if edits else state
+        except ScenarioError:
+            for key, value in edits:
+                try:
+                    state = self._applied(state, [(key, value)])
+                except ScenarioError as error:
+                    drawing.refused[key] = error.problem
+        drawing.link = state.link()
+        drawing.link.faults = faults
+        return state
+
+    def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
+        state = self.revised(link, edits, drawing)
+        view = state.view
+        drawing.only = drawing.only or view.plots
+        self.draw(state, drawing)
+        if view.plots:
+            keep_only(view.sliders, drawing)
+            shape = [self.name, view.plots, view.sliders, list(drawing.slots)]
+            drawing.frame = Slot(shape, lambda: embedded(self.path, self.frame(drawing.slot), view.plots, view.sliders))
+        else:
+            titles = {name: preset.title for name, preset in self.presets.items()}
+            drawing.frame = Slot([self.name, titles], lambda: [banner(), *self.frame(drawing.slot)])
+        show_assignment(view.title, view.question, view.hide, drawing)
+
     def edit(self, link: Link, key: str, value: Any) -> Link:
         """Apply one edit. The outcome is validated later, since it may take several edits to reach a valid state."""
         if key == "reset":
@@ -150,10 +154,12 @@ class Page(Generic[S, V]):
         if key == "preset":
             if not isinstance(value, str) or value not in self.presets:
                 raise ScenarioError("there is no such preset", key)
-            chosen = self.presets[value].link()
+            chosen = self.presets[value].as_link()
             # The user's own pins stay, and those that came with a preset go.
             given = [
-                self.scenario_type.read(pin) for preset in self.presets.values() for pin in preset.link().pins.values()
+                self.scenario_type.read(pin)
+                for preset in self.presets.values()
+                for pin in preset.as_link().pins.values()
             ]
             own = {number: pin for number, pin in link.pins.items() if self.scenario_type.read(pin) not in given}
             free = (number for number in range(1, MOST_PINS + 1) if number not in own)

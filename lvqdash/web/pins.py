@@ -7,7 +7,8 @@ from dash import html
 from lvqdash.figures.names import difference
 from lvqdash.figures.theme import PIN_DASHES, Theme
 from lvqdash.web import controls
-from lvqdash.web.page import Drawing, Slot, State
+from lvqdash.web.drawing import Drawing, Slot
+from lvqdash.web.page import State
 
 
 def _swatch(number: int, theme: Theme) -> html.Span:

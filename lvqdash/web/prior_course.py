@@ -14,7 +14,7 @@ from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.parameters import MOST_KNOTS
 from lvqdash.web import controls
 from lvqdash.web.data_panel import PARAMETERS
-from lvqdash.web.page import Drawing
+from lvqdash.web.drawing import Drawing
 
 SHAPES = {"constant": "stay as they are", "ramp": "ramp", "switch": "switch suddenly", "oscillation": "oscillate"}
 _OTHER = replace(PARAMETERS["clusters.*.p"], name="Changed prior", help="The value that p₁ changes to.", schedule=False)

@@ -14,7 +14,7 @@ from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult, runs_beside
 from lvqdash.web import controls
 from lvqdash.web.data_panel import DataView
-from lvqdash.web.page import Drawing
+from lvqdash.web.drawing import Drawing
 
 PAGE_SECONDS = 120
 """The most work that a page takes on; the command line allows more."""

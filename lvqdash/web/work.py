@@ -24,6 +24,9 @@ class Work:
         """What the browser is to hold from now on; None keeps what it has."""
         self.pending: dict[str, Any] | None = None
         """The first unfinished job, which is the one that the next request advances."""
+        self.unfinished = 0
+        self.prefix = ""
+        """Put before the names of jobs, where several pages draw in one request."""
 
     def _resumed(self, name: str, job: Job[P], key: str) -> P | None:
         held = self.held.get(name)
@@ -34,7 +37,7 @@ class Work:
 
     def run(self, name: str, job: Job[P], label: str, eager: bool = False) -> P:
         """A job as far as it has come. An `eager` one does its first part even while a slider moves."""
-        key = digest(job.question)
+        name, key = self.prefix + name, digest(job.question)
         resumed = self._resumed(name, job, key)
         progress = resumed or job.begin()
         eager = eager and resumed is None
@@ -51,7 +54,11 @@ class Work:
             if after is None:
                 break
             progress, resumed, eager = progress.model_validate(after), None, False
-        self.kept[name] = None if resumed else {"key": key, "progress": progress.model_dump(mode="json")}
+        if resumed is None:
+            self.held[name] = Held(key=key, progress=progress.model_dump(mode="json"))
+            self.kept[name] = dict(self.held[name])
+        self.kept.setdefault(name, None)
         if (share := job.share_done(progress)) < 1:
             self.pending = self.pending or {"label": label, "share": share}
+            self.unfinished += 1
         return progress

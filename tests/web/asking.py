@@ -5,20 +5,39 @@ import json
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
+from lvqdash.scenario.links import read_link
 from lvqdash.web.cache import Cache
 from lvqdash.web.pages import PAGES
 from lvqdash.web.relay import Request, answer
 
 
-def ask(*edits, **request):
-    reply, slots = answer(Request(edits=list(edits), **request), Cache.none())
+def ask(*edits, cache=None, **request):
+    reply, slots = answer(Request(edits=list(edits), **request), cache or Cache.none())
     json.dumps(reply, allow_nan=False)
-    to_json_plotly(slots)
-    return reply
+    return reply | {"slots": to_json_plotly(slots)}
+
+
+def replies(*edits, **request):
+    """As the browser does: asks for part after part, and holds the progress."""
+    reply, work = ask(*edits, **request), {}
+    yield reply
+    while reply["pending"]:
+        work = json.loads(json.dumps({name: held or work[name] for name, held in reply["work"].items()}))
+        again = {"link": reply["link"], "shapes": reply["shapes"], "work": work, "advance": True}
+        yield (reply := ask(**request | again))
+
+
+def finish(*edits, **request):
+    *_, last = replies(*edits, **request)
+    return last
+
+
+def opened(fragment, path="/"):
+    return PAGES[path].open(read_link(fragment))
 
 
 def state_of(reply, path="/"):
-    state, faults = PAGES[path].open(reply["link"])
+    state, faults = opened(reply["link"], path)
     assert faults == []
     return state
 
@@ -26,5 +45,6 @@ def state_of(reply, path="/"):
 def check_figures(reply):
     """Plain dicts get no checks from Plotly unless they go through its classes."""
     assert reply["refused"] == {}
+    assert reply["faults"] == []
     for figure in reply["figures"].values():
         assert go.Figure(figure).layout.meta["title"]

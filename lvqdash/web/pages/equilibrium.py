@@ -19,6 +19,7 @@ from lvqdash.scenario.links import Link
 from lvqdash.studies.charts import QUANTITIES
 from lvqdash.web import controls
 from lvqdash.web.data_panel import show_data, with_clusters
+from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.equilibrium_sheet import (
     HIGH,
     LOW,
@@ -31,7 +32,7 @@ from lvqdash.web.equilibrium_sheet import (
 )
 from lvqdash.web.formulas import free_energy_in_formulas
 from lvqdash.web.minima_table import show_states
-from lvqdash.web.page import Drawing, Page, Slot, State
+from lvqdash.web.page import Page, Places, State
 from lvqdash.web.pins import show_pins
 from lvqdash.web.simulate import simulate_controls
 
@@ -101,7 +102,7 @@ class EquilibriumPage(Page[Equilibrium, EquilibriumView]):
     name, path, title = "equilibrium", "/equilibrium", "Equilibrium"
     scenario_type, view_type = Equilibrium, EquilibriumView
 
-    def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
+    def frame(self, slot: Places) -> list[Any]:
         relief = controls.tabs(
             "view.relief", "How the landscape is shown", {"map": "Map", "surface": "3-D"}, "segments"
         )
@@ -173,7 +174,7 @@ class EquilibriumPage(Page[Equilibrium, EquilibriumView]):
             f"view.{key}": getattr(view, key) for key in ("simulate", *(SIMULATION_SLIDERS if view.simulate else ()))
         }
         drawing.texts |= {"headline": headline, "remark": sheet.simulated[1] or description or remark}
-        drawing.cursor = sheet.alpha
+        drawing.cursor, drawing.scenarios = sheet.alpha, lambda: sheet.scenarios(drawing.figures)
         size = replace(SET_SIZE, slider=sheet.bounds)
         drawing.slots["size"] = Slot(sheet.bounds, lambda: controls.slider("alphas", size, positions=600))
         if drawing.only:

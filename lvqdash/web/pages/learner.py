@@ -1,9 +1,6 @@
 """What the pages that show a learner have in common."""
 
-from collections.abc import Callable
 from typing import Any, TypeVar
-
-from dash import html
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
@@ -11,9 +8,10 @@ from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.links import Link
 from lvqdash.web import controls
 from lvqdash.web.data_panel import DataView, show_data
+from lvqdash.web.drawing import Drawing
 from lvqdash.web.learner_edits import edit_learner, with_data
 from lvqdash.web.learner_panel import change_controls, learner_controls, show_learner, start_controls
-from lvqdash.web.page import Drawing, Page, State
+from lvqdash.web.page import Page, Places, State
 
 V = TypeVar("V", bound=DataView)
 
@@ -21,7 +19,7 @@ V = TypeVar("V", bound=DataView)
 class LearnerPage(Page[Dynamics, V]):
     scenario_type = Dynamics
 
-    def panel(self, slot: Callable[[str], html.Div], *further: Any) -> list[Any]:
+    def panel(self, slot: Places, *further: Any) -> list[Any]:
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
         return [
             self.preset_picker(),

@@ -10,14 +10,16 @@ from lvqdash.figures.curves import Curves, Pin, measure
 from lvqdash.figures.dimensions import Sample
 from lvqdash.figures.parts import Figure, figures_of, packed, subscript
 from lvqdash.figures.plane import Trajectories
-from lvqdash.figures.window import gap_density, window_shape
+from lvqdash.figures.window import gap_density, penalty, window_shape
 from lvqdash.scenario.base import one_of
-from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
+from lvqdash.scenario.keys import assigned
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Simulation
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
 from lvqdash.web import controls
+from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.formulas import rule_in_formulas
-from lvqdash.web.page import Drawing, Slot, State
+from lvqdash.web.page import Places, State
 from lvqdash.web.pages.learner import LearnerPage
 from lvqdash.web.pins import show_pins
 from lvqdash.web.runs import doubt_about, run_for_page
@@ -67,6 +69,7 @@ def _plots(curves: Curves, view: LearningView) -> dict[str, Callable[[], Figure]
         "R": lambda: curves.overlaps(plane),
         "Q": curves.lengths,
         "window": lambda: window_shape(result, theme, curves.pins),
+        "penalty": lambda: penalty(result, theme),
         "cost": curves.cost,
         "classes": curves.class_errors,
         "wins": curves.win_shares,
@@ -83,42 +86,46 @@ def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
     two, supervised = len(scenario.labels) == 2, scenario.rule.definition.supervised
     return {
         "order": ["R", "Q"],
-        "window": ["window", "gaps"][: 1 + two],
+        "window": ["window", *["gaps"] * two, *["penalty"] * scenario.rule.definition.soft],
         "cost": ["cost", "classes" if supervised else "wins"],
         "geometry": ["distance", "angle" if two and supervised else "wins"],
         "dimensions": ["span", "learnt", "random", "shares"],
     }.get(tab, [])
 
 
-def _player() -> html.Div:
-    offered = controls.attributes(data_control="offer", kind="primary")
-    return html.Div([
+def _plainly(simulation: Simulation) -> Simulation:
+    """The same runs, without the long list of the times that are plotted."""
+    return Simulation.read(assigned(simulation.to_dict(), "alpha_max", max(simulation.end, TRAINING_TIME.limits[0])))
+
+
+def _toolbar() -> html.Div:
+    player = html.Div([
         html.Button(id="play", className="icon primary", **controls.attributes(aria_label="Play")),
         controls.Input(type="range", id="scrub", min=0, max=1000, aria_label="Time shown"),
         html.Output(id="readout", **controls.attributes(aria_live="off")),
-        controls.button("view.simulate", "Check by simulation", "true", **offered),
-        controls.button("pin.add", "Pin this run"),
-    ], className="toolbar")  # fmt: skip
+    ], className="player", **controls.attributes(data_control="player"))  # fmt: skip
+    offer = controls.button("view.simulate", "Check by simulation", "true", kind="primary", **{"data-control": "offer"})
+    return html.Div([player, offer, controls.button("pin.add", "Pin this run")], className="toolbar")
 
 
 class LearningPage(LearnerPage[LearningView]):
     name, path, title = "learning", "/", "Learning"
     view_type = LearningView
 
-    def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
+    def frame(self, slot: Places) -> list[Any]:
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
         return controls.workbench(
             panel=self.panel(slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
             stage=[controls.plot("curve", log_time), controls.plot("plane", slot("plane-picker"))],
-            under=[_player(), slot("pins")],
+            under=[_toolbar(), slot("pins")],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
         )
 
     def draw(self, state: State[Dynamics, LearningView], drawing: Drawing) -> None:
         scenario, view, theme = state.scenario, state.view, drawing.theme
         self.show_panel(state, drawing)
-        drawing.values |= {"view.tab": view.tab, "view.log_time": view.log_time}
+        drawing.values |= {"view.tab": view.tab, "view.log_time": view.log_time, "player": True}
         names = show_pins(state, drawing)
         result, whole = run_for_page(scenario, drawing.work, "run")
         pins = [Pin(n, name, run_for_page(state.pins[n], drawing.work, f"pin{n}")[0]) for n, name in names.items()]
@@ -130,6 +137,7 @@ class LearningPage(LearnerPage[LearningView]):
         drawing.texts["remark"] = warning or result.message or doubt or description or _remark(result)
         drawing.values |= {"offer": True} if doubt and not view.simulate else {}
         drawing.result = result if whole else None
+        drawing.scenarios = lambda: [scenario, *state.pins.values(), *([_plainly(runs.scenario)] if runs else [])]
 
         details = _plots_of_tab(view.tab, scenario)
         drawing.show(_plots(Curves(result, theme, pins, view.log_time, runs), view), ["curve", "plane", *details])

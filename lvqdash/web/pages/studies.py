@@ -1,15 +1,13 @@
 """The studies page: conclusions from many runs."""
 
-from collections.abc import Callable
 from typing import Any
-
-from dash import html
 
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.web import controls
 from lvqdash.web.content import Preset
-from lvqdash.web.page import Drawing, Slot, State
+from lvqdash.web.drawing import Drawing, Slot
+from lvqdash.web.page import Places, State
 from lvqdash.web.pages.learner import LearnerPage
 from lvqdash.web.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.studies.schedule import own_course, schedule_study
@@ -19,11 +17,17 @@ from lvqdash.web.studies.view import STUDIES, StudiesView
 _STUDIES = {"sweep": sweep_study, "asymptotics": asymptotics_study, "rules": rules_study, "schedule": schedule_study}
 
 
+def _as_range(axis: dict[str, Any]) -> None:
+    """An axis that lists its values becomes the range that its boxes show."""
+    if values := axis.pop("values", None):
+        axis |= {"low": min(values), "high": max(values), "count": max(len(values), 2)}
+
+
 class StudiesPage(LearnerPage[StudiesView]):
     name, path, title = "studies", "/studies", "Studies"
     view_type = StudiesView
 
-    def frame(self, slot: Callable[[str], html.Div]) -> list[Any]:
+    def frame(self, slot: Places) -> list[Any]:
         tabs = controls.tabs("view.study", "Study", STUDIES)
         return controls.workbench(self.panel(slot), [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
@@ -31,6 +35,8 @@ class StudiesPage(LearnerPage[StudiesView]):
         """A range or a schedule belongs to its parameter, and goes when that changes."""
         if key in ("view.across.key", "view.up.key"):
             link.view[key.split(".")[1]] = {}
+        elif key.startswith(("view.across.", "view.up.")):
+            _as_range(link.view.get(key.split(".")[1], {}))
         if key in ("view.own", "rule.name"):
             link.view["course"] = None
         if key == "rule.name":
@@ -53,7 +59,7 @@ class StudiesPage(LearnerPage[StudiesView]):
             "study-form": study.form,
         }
         drawing.slots.pop("plane-picker")
-        drawing.scenarios = study.scenarios or [state.scenario]
+        drawing.scenarios = lambda: study.scenarios or [state.scenario]
         drawing.show(study.plots, study.plots)
 
     def is_preset(self, state: State[Dynamics, StudiesView], preset: Preset) -> bool:

@@ -10,7 +10,7 @@ from lvqdash.scenario.studies import Asymptotics
 from lvqdash.studies.growth import grown
 from lvqdash.tasks.asymptotics import AsymptoticsResult, asymptotics_job
 from lvqdash.tasks.surveys import comparison_job, rivals
-from lvqdash.web.page import Drawing
+from lvqdash.web.drawing import Drawing
 from lvqdash.web.runs import run_for_page
 from lvqdash.web.studies.view import StudiesView, Study
 
@@ -71,5 +71,5 @@ def rules_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Stud
         "Five rules on the same data" + ("" if best is None else f" · best linear {best[-1]:.4f}"),
         "The soft rules take your η as η/softness, so that all steps are of like size. The widths follow the variance.",
         {"rivals": lambda: rivals_figure(runs, theme), "verdicts": lambda: verdicts_figure(table, theme)},
-        scenarios=[_without_time(entrant) for each in entrants.values() for entrant in each],
+        scenarios=[scenario, *(_without_time(entrant) for each in entrants.values() for entrant in each)],
     )

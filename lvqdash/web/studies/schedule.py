@@ -16,7 +16,7 @@ from lvqdash.scenario.studies import ScheduleSearch
 from lvqdash.tasks.schedule import replays, schedule_job
 from lvqdash.theory.model import ETA, PARAMETER
 from lvqdash.web import controls
-from lvqdash.web.page import Drawing, Slot
+from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.runs import run_for_page
 from lvqdash.web.studies.view import STUDY_SECONDS, StudiesView, Study
 

@@ -21,7 +21,7 @@ from lvqdash.scenario.studies import Asymptotics
 from lvqdash.tasks.dynamics import time_symbol
 from lvqdash.tasks.surveys import MEASURES, SweepAxis, point_fields, sweep_job
 from lvqdash.web import controls
-from lvqdash.web.page import Drawing, Slot
+from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.studies.view import STUDY_SECONDS, AxisView, StudiesView, Study
 
 PARAMETERS = parameters_of(Dynamics)
@@ -50,7 +50,7 @@ def _axis(key: str, view: AxisView, count: int) -> SweepAxis:
         (parameter.slider[1] if view.high is None else view.high),
     )
     spread = np.geomspace if parameter.step is None and min(low, high) > 0 else np.linspace
-    values = [float(f"{value:.6g}") for value in spread(low, high, view.count or count)]
+    values = view.values or [float(f"{value:.6g}") for value in spread(low, high, view.count or count)]
     return SweepAxis(key, np.unique(np.round(values) if parameter.whole else values))
 
 

@@ -13,11 +13,13 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.parameters import Schedule, Time
 from lvqdash.tasks.surveys import MEASURES
 from lvqdash.web.data_panel import DataView
-from lvqdash.web.page import Slot
+from lvqdash.web.drawing import Slot
 
 STUDIES = {"sweep": "Sweep", "asymptotics": "The long run", "rules": "Rules side by side", "schedule": "Schedules"}
 STUDY_SECONDS = 600
 """The most estimated work that the page takes on."""
+MOST_VALUES = 100
+"""Along one axis of a sweep."""
 Number = Annotated[float, within(0, 1e9)]
 
 
@@ -32,7 +34,9 @@ class AxisView(Model):
     key: Annotated[str, text(40)] = ""
     low: Number | None = None
     high: Number | None = None
-    count: Annotated[int, whole(2, 100)] | None = None
+    count: Annotated[int, whole(2, MOST_VALUES)] | None = None
+    values: Annotated[tuple[Number, ...], counted(0, MOST_VALUES)] = ()
+    """In place of the range."""
 
 
 class StudiesView(DataView):
@@ -54,7 +58,7 @@ class Study:
     headline: str
     remark: str = ""
     plots: dict[str, Callable[[], Figure]] = field(default_factory=dict)
-    form: Slot = field(default_factory=lambda: Slot(None, list))
+    form: Slot = field(default_factory=Slot)
     """Its own settings."""
     scenarios: list[Scenario] = field(default_factory=list)
     """What reproduces its numbers."""

@@ -1,0 +1,71 @@
+// The dialog "Export", and opening a scenario file.
+(() => {
+  const LARGEST_FILE = 1000000;
+  const part = (name) => document.getElementById(`export-${name}`);
+  const wish = (kind, more) => lvq.wish({ kind, plot: part("plot").value, ...more });
+
+  function save(content, ending) {
+    const href = URL.createObjectURL(new Blob([content]));
+    Object.assign(document.createElement("a"), { href, download: `lvqdash-${ending}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  }
+
+  async function picture(format) {
+    const plot = lvq.plots.get(part("plot").value);
+    const { figure, origin } = await wish("figure", { width: part("width").value, size: part("size").value, titled: part("titled").checked });
+    save(await lvq.image[format](lvq.compose(plot, figure), origin), `${plot.name}.${format}`);
+  }
+
+  // Without a byte-order mark a spreadsheet misreads the Greek letters.
+  const table = async (kind, name) => save((await wish(kind)).text.replace(/^(?=[^]*[^\0-\x7f])/, "\ufeff"), `${name}.csv`);
+  const SAVERS = {
+    svg: () => picture("svg"),
+    png: () => picture("png"),
+    plot_csv: () => table("plot_csv", part("plot").value),
+    run_csv: () => table("run_csv", "run"),
+    scenario: async () => save((await wish("scenario")).text, "scenario.json"),
+  };
+
+  async function showProgram() {
+    part("python").value = "# Waiting for the work on this page…";
+    const { text, whole } = await wish("python");
+    part("python").value = text;
+    document.querySelector("[data-save=run_csv]").hidden = !whole;
+  }
+
+  lvq.on("export", () => {
+    const cards = lvq.all("[data-plot]");
+    const seen = cards.find((card) => lvq.plots.get(card.dataset.plot).visible);
+    part("plot").replaceChildren(...cards.map((card) => new Option(lvq.labelOf(card), card.dataset.plot, false, card === seen)));
+    part("of-plot").hidden = !cards.length;
+    if (cards.length) lvq.attempt("export", showProgram);
+  });
+  lvq.listen("change", "#export-plot", () => lvq.attempt("export", showProgram));
+  lvq.listen("click", "[data-save]", (button) => lvq.attempt("export", SAVERS[button.dataset.save]));
+
+  async function open(file) {
+    document.getElementById("export").close();
+    try {
+      const bytes = new Uint8Array(await file.slice(0, LARGEST_FILE + 1).arrayBuffer());
+      const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+      const { path, link, notes } = await lvq.wish({ kind: "open", text });
+      lvq.go(path, link);
+      if (notes.length) lvq.emit("notice", `${file.name}: ${notes.join("; ")}.`);
+    } catch ({ message }) {
+      lvq.emit("notice", `${file.name} was not opened: ${message.replace(/\.$/, "")}.`);
+    }
+  }
+
+  lvq.listen("change", "#open-file", async (input) => {
+    if (input.files.length) await open(input.files[0]);
+    input.value = "";
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") open(event.dataTransfer.files[0]);
+    });
+  }
+})();

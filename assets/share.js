@@ -1,0 +1,59 @@
+// The dialog "Share": a link that may set a task, its QR code, and an iframe of chosen plots and controls.
+(() => {
+  const part = (name) => document.getElementById(`share-${name}`);
+  const ticked = (name) => lvq.all(":checked", part(name)).map((box) => box.value);
+  const escaped = (text) => text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  let timer = null;
+
+  function offer(name, entries) {
+    const labels = entries.map(([value, text, checked]) => {
+      const label = Object.assign(document.createElement("label"), { className: "tick" });
+      label.append(Object.assign(document.createElement("input"), { type: "checkbox", value, checked }), text);
+      return label;
+    });
+    part(name).replaceChildren(...labels);
+  }
+
+  function nameOf(control) {
+    if (control.matches(".player")) return "Play and scrub";
+    return control.ariaLabel ?? control.querySelector("label, span").textContent;
+  }
+
+  async function showCode(text) {
+    part("code").hidden = true;
+    const { image } = await lvq.wish({ kind: "qr", text });
+    part("code").firstElementChild.src = image;
+    part("code").hidden = text !== part("link").value;
+  }
+
+  function update(delay) {
+    const { path, link, carries } = lvq.here();
+    const task = { title: part("title").value.trim(), question: part("question").value.trim(), hide: part("hide").checked };
+    const shared = carries ? lvq.withView(link, task) : link;
+    const [address, plots, sliders] = [lvq.address(path, shared), ticked("plots"), ticked("sliders")];
+    const source = escaped(lvq.address(path, lvq.withView(shared, { plots, sliders })));
+    const height = 470 + 60 * Math.ceil(sliders.length / 3) + (task.title || task.question || task.hide ? 90 : 0);
+    const frame = `<iframe src="${source}" title="${escaped(task.title || "lvqdash")}" width="100%" height="${height}" style="border: 0"></iframe>`;
+    part("frame").value = plots.length ? frame : "Choose at least one plot.";
+    if (delay && address === part("link").value) return;
+    part("link").value = address;
+    clearTimeout(timer);
+    timer = setTimeout(() => lvq.attempt("share", () => showCode(address)), delay);
+  }
+
+  lvq.on("share", () => {
+    const { link, carries } = lvq.here();
+    const given = new URLSearchParams(link);
+    for (const name of ["title", "question"]) part(name).value = given.get(`view.${name}`) ?? part(name).value;
+    part("hide").checked ||= given.get("view.hide") === "true";
+    part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
+    part("code").classList.remove("large");
+    for (const section of lvq.all("#share .for-benches")) section.hidden = !carries;
+    const controls = lvq.all(".control:not([hidden]), .player").filter(({ dataset }) => dataset.control !== "preset");
+    offer("plots", lvq.all("[data-plot]").map((card) => [card.dataset.plot, lvq.labelOf(card), Boolean(card.closest(".stage"))]));
+    offer("sliders", controls.map((control) => [control.dataset.control, nameOf(control), /^(eta|rule\.(?!name)|alphas)/.test(control.dataset.control)]));
+    update(0);
+  });
+  lvq.listen("input", "#share input", () => update(250));
+  lvq.listen("click", "#share-code", (code) => code.classList.toggle("large"));
+})();

@@ -1,0 +1,70 @@
+"""What the server refuses, and the headers that tell a browser what the page may do."""
+
+import logging
+from collections.abc import Collection
+
+import dash
+import flask
+from werkzeug.exceptions import HTTPException
+
+from lvqdash import settings
+
+LARGEST_REQUEST = 6_000_000
+_log = logging.getLogger(__name__)
+
+
+def _headers(app: dash.Dash) -> dict[str, str]:
+    # Plotly and MathJax write style sheets of their own, and an exported figure passes through a data or blob address.
+    policy = {
+        "default-src": ["'self'"],
+        "script-src": ["'self'", *app.csp_hashes()],
+        "style-src": ["'self'", "'unsafe-inline'"],
+        "img-src": ["'self'", "data:", "blob:"],
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'none'"],
+        "frame-ancestors": ["'self'", *settings.embedders()],
+    }
+    return {
+        "Content-Security-Policy": "; ".join(" ".join([name, *sources]) for name, sources in policy.items()),
+        "X-Content-Type-Options": "nosniff",
+        "Referrer-Policy": "no-referrer",
+        "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+    }
+
+
+def _check_callback() -> None:
+    try:
+        body = flask.request.get_json()
+    except RecursionError:
+        flask.abort(400, "The request is nested too deeply.")
+    inputs = body.get("inputs") if isinstance(body, dict) and body.get("output") == "reply.data" else None
+    if not isinstance(inputs, list) or len(inputs) != 1 or not isinstance(inputs[0], dict):
+        flask.abort(400, "This is not a request of the dashboard's.")
+
+
+def guard(app: dash.Dash, pages: Collection[str]) -> None:
+    server, prefix, headers = app.server, settings.url_prefix(), _headers(app)
+    server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
+
+    @server.before_request
+    def refuse() -> None:
+        rule, path = flask.request.url_rule, flask.request.path[len(prefix) - 1 :]
+        # Dash answers every path with the page.
+        if rule and rule.rule == f"{prefix}<path:path>" and path.rstrip("/") not in pages:
+            flask.abort(404, "There is no such page.")
+        if rule and path == "/_dash-update-component":
+            _check_callback()
+
+    @server.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(headers)
+        return response
+
+    @server.errorhandler(Exception)
+    def in_plain_words(error: Exception) -> flask.Response:
+        if not isinstance(error, HTTPException):
+            _log.error("A request failed", exc_info=error)
+            return flask.Response("The server could not answer this request.", 500, mimetype="text/plain")
+        words = f"A request may have at most {LARGEST_REQUEST:,} bytes." if error.code == 413 else error.description
+        return flask.Response(words, error.code, mimetype="text/plain")

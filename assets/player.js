@@ -3,6 +3,7 @@
   const PLAY_MS = 7000;
   let timeline = null;
   let playing = null;
+  let arriving = true;
   lvq.cursor = null; // null follows the end of the run
 
   const element = (id) => document.getElementById(id);
@@ -81,10 +82,13 @@
   lvq.on("navigate", (link) => {
     setPlaying(null);
     const cursor = Number(/&view\.cursor=([^&]+)/.exec(link)?.[1]);
-    lvq.cursor = cursor >= 0 ? cursor : null;
+    [lvq.cursor, arriving] = [cursor >= 0 ? cursor : null, true];
     if (timeline) lvq.plots.forEach(lvq.redraw);
   });
-  lvq.on("reply", ({ timeline: given, edits }) => {
+  lvq.on("reply", ({ timeline: given, cursor, edits }) => {
+    // A lesson may say where its step begins.
+    if (arriving) lvq.cursor ??= cursor;
+    arriving = false;
     timeline = given && { ...given, times: lvq.unpack(given.times), values: lvq.unpack(given.values) };
     if (!timeline) {
       lvq.cursor = null;

@@ -2,7 +2,7 @@
 (() => {
   const part = (name) => document.getElementById(`share-${name}`);
   const ticked = (name) => lvq.all(":checked", part(name)).map((box) => box.value);
-  const escaped = (text) => text.replace(/[&"<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const escaped = (text) => text.replace(/[&"<>]/g, (character) => `&${{ "&": "amp", '"': "quot", "<": "lt", ">": "gt" }[character]};`);
   let timer = null;
 
   function offer(name, entries) {

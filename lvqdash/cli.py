@@ -46,7 +46,9 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="compute a scenario")
     run.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
     run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
-    run.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
+    crew = run.add_mutually_exclusive_group()
+    crew.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
+    crew.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
     run.set_defaults(command=_run)
     return parser
 
@@ -81,7 +83,27 @@ def _check_output(output: Path, source: str) -> None:
 
 
 @contextlib.contextmanager
+def _on_dask(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise _Refusal('--scheduler needs Dask: in the checkout, run pip install ".[dask]"') from None
+    try:
+        client = Client(address, timeout=10)
+    except (OSError, ValueError) as error:
+        raise _Refusal(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            print("lvqdash: the scheduler has no workers yet; waiting for one.", file=sys.stderr, flush=True)
+        yield client.get_executor(pure=False)
+
+
+@contextlib.contextmanager
 def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
+    if arguments.scheduler:
+        with _on_dask(arguments.scheduler) as executor:
+            yield executor
+        return
     if arguments.jobs == 1:
         yield None
         return

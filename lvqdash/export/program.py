@@ -24,7 +24,7 @@ def _entry(key: str, value: object) -> str:
 
 def _lines(scenario: Scenario, name: str) -> str:
     error = "error" if isinstance(scenario, Learner) and scenario.rule.definition.supervised else "quantisation_error"
-    fields = "".join(_entry(key, value) for key, value in scenario.to_dict().items())
+    fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
     shown = f"print({_SHOWN[scenario.task].format(name, error)})"
     if scenario.sweep:
         shown = (

@@ -201,7 +201,12 @@ def phase_figure(
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
     traces.append(
         dots(
-            [here[0]], [here[1]], "your settings", theme.marker(theme.colours.ink, 11, "circle-open"), cliponaxis=False
+            [here[0]],
+            [here[1]],
+            "your settings",
+            theme.marker(theme.colours.ink, 11, "circle-open"),
+            cliponaxis=False,
+            meta={"live": True},
         )
     )
     every = np.concatenate(heights)

@@ -159,7 +159,9 @@ class Curves:
             )
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
             notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
-        if not self.log_time and len(result.times) > 50:
+        if self.log_time:
+            values = [curve[1:] if len(curve) > 1 else curve for curve in values]  # α = 0 is not on the axis
+        elif len(result.times) > 50:
             # The first instant's plunge would flatten all the rest.
             values[0] = values[0][result.times >= 0.002 * result.times[-1]]
             values[1:] = [

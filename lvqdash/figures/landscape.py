@@ -13,8 +13,6 @@ from lvqdash.studies.jobs import Pieces
 from lvqdash.studies.landscape import Coordinates, Landscape
 from lvqdash.theory.ensemble import State
 
-_TITLE = "Free-energy landscape"
-
 
 def _axis_titles(chart: Coordinates) -> list[str]:
     if chart.ensemble.K == 2:
@@ -40,6 +38,7 @@ class Relief:
         self.floor = self.rise * (4e-4 if self.chart.shown else 1.0)
         self.levels = [minima[i].f for i in self.chart.shown if minima[i].f > self.base + 10 * self.floor][:2]
         self.top = self._height(self.base + self.rise)
+        self.title = "Landscape" if theme.compact else "Free-energy landscape"
         self.z = packed(self._height(f))
         self.z.exact = f  # an export wants the free energy itself
         self.sinks = bool(np.any(f < self.base - 2 * self.floor))
@@ -127,7 +126,7 @@ class Relief:
         )
         return figure(
             theme,
-            _TITLE,
+            self.title,
             [ground, *self._hatching(), wells],
             across,
             up,
@@ -169,4 +168,6 @@ class Relief:
         }
         notes = [note(theme, "grey: a cap on C<sub>kk</sub> sets the height", 0.5, 0)] if len(traces) > 2 else []
         flat = {"l": 0, "r": 0, "t": 0, "b": 0}
-        return figure(theme, _TITLE, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes)
+        return figure(
+            theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes
+        )

@@ -91,7 +91,8 @@ def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str)
 def key_note(theme: Theme, entries: Sequence[str]) -> list[dict[str, Any]]:
     """A key in one line of text, which is drawn far faster than a legend."""
     place = {"xanchor": "left", "yanchor": "bottom", "bgcolor": translucent(theme.colours.paper, 0.8)}
-    return [] if theme.compact else [note(theme, "   ".join(entries), 0.005, 0.005, **place)]
+    font = {"color": theme.colours.muted, "size": 0.85 * theme.type_size}
+    return [] if theme.compact else [note(theme, "  ".join(entries), 0.005, 0.005, **place) | {"font": font}]
 
 
 def _tinted(sign: str, colour: str) -> str:

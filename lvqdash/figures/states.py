@@ -93,7 +93,7 @@ def state_figure(state: State, scenario: Scenario, clusters: Sequence[int], them
         else:
             off_scale.append(words + ", off the scale")
         traces.append(prototype_dot(theme, point, k, colour, "hexagon"))
-    notes = key_note(theme, ["+ centre", "◌ radius: distance out of the plane"])
+    notes = key_note(theme, ["+ centre", "◌ distance out of the plane"])
     notes += [note(theme, "<br>".join(off_scale), 0.995, 0.995, xanchor="right", yanchor="top", align="right")] * bool(
         off_scale
     )

@@ -146,7 +146,7 @@ def verdicts_figure(table: Sequence[Sequence[str]], theme: Theme) -> Figure:
     heads = ["rule", "stability", "least ε(∞)", "spread over the widths", "above best linear"]
     look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
     trace = {
-        "type": "table", "columnwidth": [1, 1.1, 0.9, 1.7, 1.1],
+        "type": "table", "columnwidth": [1, 1.05, 0.9, 2, 1],
         "header": look | {"values": heads, "font": {"color": colours.muted, "size": 0.95 * size}},
         "cells": look | {"values": [list(column) for column in zip(*table, strict=True)], "font": {"size": size}},
     }  # fmt: skip

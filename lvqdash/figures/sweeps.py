@@ -130,5 +130,7 @@ def sweep_figure(
     heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
     traces += _signs(theme, x, heights, codes, theme.colours.muted, 10)
     for _, _, own, _ in curves:
-        traces += [star | {"showlegend": len(curves) == 1} for star in _best(theme, across.values, own, own)]
+        # Among several curves, a star on a flat stretch would say nothing.
+        if len(curves) == 1 or np.sum(own < own[np.isfinite(own)].min(initial=np.inf) + 2e-6) < 4:
+            traces += [star | {"showlegend": len(curves) == 1} for star in _best(theme, across.values, own, own)]
     return figure(theme, "Sweep", traces, _axis(theme, scenario, across), y, legend=True)

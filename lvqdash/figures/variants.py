@@ -18,7 +18,8 @@ def with_key(figure: Figure) -> Figure:
 def still(figure: Figure, title: str) -> Figure:
     """With its own key and another title, and with nothing in it that edits a page."""
     figure, inert = with_key(figure), {"meta": None, "hoverinfo": "skip", "hovertemplate": None}
-    data = [trace | inert if "edit" in trace.get("meta", {}) else trace for trace in figure["data"]]
+    data = [trace | inert if "edit" in (trace.get("meta") or {}) else trace for trace in figure["data"]]
+    data = [trace | {"visible": False} if "live" in (trace.get("meta") or {}) else trace for trace in data]
     return {"data": data, "layout": figure["layout"] | {"meta": {"title": title}}}
 
 

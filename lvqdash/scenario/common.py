@@ -159,6 +159,11 @@ class Scenario(Model):
         weights = (priors[:, :, None] + 1e-300) * members
         return np.sum(weights * by_cluster[:, :, None], axis=1) / weights.sum(axis=1)
 
+    def brief(self) -> dict[str, Any]:
+        """As a dict, without the defaults. They are part of the format, so no later release may change one."""
+        task = {} if self.task == "dynamics" else {"task": self.task}
+        return task | self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
     def filled(self) -> dict[str, Any]:
         """As a dict, with the defaults written out. Under a sweep, those that an axis could change stay implied."""
         fields = self.to_dict()

@@ -241,6 +241,12 @@ class Learner(Scenario):
         stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))
         return Course(stages, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
 
+    def brief(self) -> dict[str, Any]:
+        fields = super().brief()
+        if self.init.R is not None or self.init.Q is not None:
+            fields["init"]["asymmetry"] = self.init.asymmetry
+        return fields
+
     def filled(self) -> dict[str, Any]:
         fields = super().filled()
         if not self.sweep:

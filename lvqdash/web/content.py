@@ -76,6 +76,8 @@ class Step(Setting):
     words: Markdown = Field(alias="text")
     plots: Annotated[Plots, counted(1, 4)]
     sliders: Controls = ()
+    headline: bool = True
+    """Whether the line with the result shows above the plots."""
     question: Markdown = ""
     choices: Annotated[tuple[Annotated[str, text(200)], ...], counted(0, 6)] = ()
     correct: Annotated[int, whole(1, 6)] | None = None

@@ -31,9 +31,14 @@ def attributes(**named: Any) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items() if value is not None}
 
 
+def _unbroken(text: str) -> str:
+    """So that no line ends inside an equation, or inside "LVQ 2.1"."""
+    return re.sub(r" ([=→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
+
+
 def rich(text: str) -> list[Any]:
     """Text in which v_G has its subscript."""
-    parts = re.split(r"(?<=\b\w)_([\w⊥]+)", text)
+    parts = re.split(r"(?<=\b\w)_([\w⊥]+)", _unbroken(text))
     return [html.Sub(part) if index % 2 else part for index, part in enumerate(parts) if part]
 
 
@@ -162,7 +167,7 @@ def anchor(text: Any, path: str, link: str = "", kind: str | None = None, **more
 
 def markdown(source: str) -> dcc.Markdown:
     """HTML in it stays text. MathJax is large, and is loaded only for a formula."""
-    return dcc.Markdown(source, mathjax="$" in source, className="markdown")
+    return dcc.Markdown(source if "$" in source else _unbroken(source), mathjax="$" in source, className="markdown")
 
 
 def progress() -> html.Div:

@@ -46,9 +46,11 @@ class State(Generic[S, V]):
     view: V
     pins: dict[int, S]
 
-    def link(self) -> Link:
+    def link(self, brief: bool = False) -> Link:
+        """In full for an edit, and brief for an address."""
         view = self.view.model_dump(mode="json", exclude_defaults=True)
-        return Link(self.scenario.to_dict(), view, {number: pin.to_dict() for number, pin in self.pins.items()})
+        scenario, *pins = (each.brief() if brief else each.to_dict() for each in (self.scenario, *self.pins.values()))
+        return Link(scenario, view, dict(zip(self.pins, pins, strict=True)))
 
 
 class Page(Generic[S, V]):
@@ -129,7 +131,7 @@ class Page(Generic[S, V]):
                     state = self._applied(state, [(key, value)])
                 except ScenarioError as error:
                     drawing.refused[key] = error.problem
-        drawing.link = state.link()
+        drawing.link = state.link(brief=True)
         drawing.link.faults = faults
         return state
 
@@ -198,7 +200,7 @@ class Page(Generic[S, V]):
 
 def _data_of(fragment: str) -> Scenario:
     fields = read_link(fragment).scenario
-    return Scenario.read({key: fields.get(key) for key in ("task", "clusters", "overlaps", "prototypes", "K")})
+    return Scenario.read({key: fields.get(key) for key in ("clusters", "overlaps", "prototypes", "K")} | {"task": ""})
 
 
 def _edit_pins(link: Link, key: str, value: Any) -> None:

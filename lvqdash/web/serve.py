@@ -7,9 +7,15 @@ from typing import Any
 import flask
 
 from lvqdash import settings
-from lvqdash.web.app import create_app
+from lvqdash.web.app import LOG_FORMAT, create_app
 
-_THREADS = 4
+_THREADS = 8
+_LOGGING = {
+    "formatters": {"plain": {"format": LOG_FORMAT}},
+    "handlers": {"stdout": {"class": "logging.StreamHandler", "formatter": "plain", "stream": "ext://sys.stdout"}},
+    "root": {"level": "WARNING", "handlers": ["stdout"]},
+    "loggers": {"gunicorn.error": {"level": "INFO", "propagate": True}, "gunicorn.access": {"level": "WARNING"}},
+}
 
 
 def _address(host: str, port: int) -> str:
@@ -53,5 +59,6 @@ def serve(host: str, port: int, workers: int | None) -> None:
         "threads": _THREADS,
         "graceful_timeout": 8,
         "control_socket_disable": True,
+        "logconfig_dict": _LOGGING,
     }
     _with_gunicorn(BaseApplication, server, options)

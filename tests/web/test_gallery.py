@@ -27,7 +27,8 @@ def curves(figure, series):
     named = [(re.sub("<[^>]*>", "", trace["name"].replace("<sub>", "_")), trace) for trace in figure["data"]]
     found = [trace for name, trace in named if name == series or re.fullmatch(rf"{re.escape(series)} [\d.]+", name)]
     points = [np.array([trace["x"].exact, trace["y"].exact]) for trace in found]
-    return [each[:, known] for each in points if (known := np.isfinite(each).all(axis=0)).any()]
+    pieces = [piece for each in points for piece in np.split(each, np.flatnonzero(np.isnan(each[0])), axis=1)]
+    return [each[:, known] for each in pieces if (known := np.isfinite(each).all(axis=0)).any()]
 
 
 def taken(figure, series, take, at=None):

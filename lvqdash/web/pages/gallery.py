@@ -40,7 +40,7 @@ class Gallery:
     def _card(self, name: str, source: str) -> html.Figure:
         panel = self.panels[name]
         page, label = self.workbenches[panel.page], f"{source}: {panel.title}".replace("_", " ")
-        link = write_link(page.read(panel.as_link()).link())
+        link = write_link(page.read(panel.as_link()).link(brief=True))
         live = controls.anchor("Open live", page.path, link, **controls.attributes(aria_label=f"Open live: {label}"))
         return controls.plot(name, live, label=label)
 

@@ -143,8 +143,9 @@ class Lessons:
         changed = state != page.read(step.as_link())
         drawing.link = drawing.link if changed else Link()
         drawing.values |= {"guess": place.guess} | ({"reset": True} if changed else {})
-        drawing.texts["remark"] = ""
-        drawing.openings["whole"] = page.path, write_link(state.link())
+        drawing.texts |= {"remark": ""} | ({} if step.headline else {"headline": ""})
+        drawing.cursor = state.view.cursor if drawing.timeline else drawing.cursor
+        drawing.openings["whole"] = page.path, write_link(state.link(brief=True))
         drawing.slots["answer"] = Slot([place.guess, step.answer], lambda: _answer(step, place.guess))
 
         def frame() -> html.Div:

@@ -24,7 +24,10 @@ window.lvq = {
     return dtype === "f8" ? new Float64Array(buffer) : new Float32Array(buffer);
   },
 
-  figures: (value, digits) => String(Number(value.toPrecision(digits))),
+  figures(value, digits) {
+    const rounded = Number(value.toPrecision(digits));
+    return rounded && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+  },
 
   // Text in which v_G has its subscript. It is never read as HTML.
   write(element, text) {

@@ -40,10 +40,10 @@ def data(draw, classes=2, most=12):
 
 
 @st.composite
-def learners(draw, counts=(2, 3)):
+def learners(draw, counts=(2, 3), most_clusters=12):
     K, name = draw(st.sampled_from(counts)), draw(st.sampled_from(list(RULES)))
-    classes = draw(st.integers(2, K))
-    fields = draw(data(classes))
+    classes = draw(st.integers(2, min(K, most_clusters)))
+    fields = draw(data(classes, most_clusters))
     parameter = RULES[name].parameter
     fields["rule"] = {"name": name} | ({parameter: draw(slider(f"rule.{parameter}"))} if parameter else {})
     fields["prototypes"] = draw(st.permutations([S % classes + 1 for S in range(K)]))

@@ -8,12 +8,13 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import Learner
 from lvqdash.version import __version__
 
-_SHOWN = {
-    "dynamics": "{0}.status, {0}.times[-1:], {0}.{1}[-1:]",
-    "simulation": "{0}.times[-1:], {0}.{1}[-1:], {0}.{1}_std[-1:]",
-    "asymptotics": "{0}.behaviour, {0}.{1}, {0}.uncertainty",
-    "schedule": "{0}.fixed.{1}, {0}.local.{1}, {0}.optimised.{1}",
-    "equilibrium": "[[state.f for state in minima] for minima in {0}.minima], {0}.transitions",
+_PRINTING = {
+    "dynamics": "print({0}.times, {0}.{1})  # also: R, Q, class_error, cost, delta_q, angle",
+    "simulation": "print({0}.times, {0}.{1}, {0}.{1}_std)  # also: R, Q, R_std, Q_std",
+    "asymptotics": "print({0}.behaviour, {0}.{1}, {0}.uncertainty)",
+    "schedule": "print({0}.fixed.{1}, {0}.local.{1}, {0}.optimised.{1})  # each .scenario holds its schedule",
+    "equilibrium": "for alpha, minima in zip({0}.alphas, {0}.minima):\n"
+    "    print(alpha, minima)  # each with f, energy, quantisation_error, R and Q\nprint({0}.transitions)",
 }
 
 
@@ -25,12 +26,10 @@ def _entry(key: str, value: object) -> str:
 def _lines(scenario: Scenario, name: str) -> str:
     error = "error" if isinstance(scenario, Learner) and scenario.rule.definition.supervised else "quantisation_error"
     fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
-    shown = f"print({_SHOWN[scenario.task].format(name, error)})"
+    printing = _PRINTING[scenario.task].format("point" if scenario.sweep else name, error)
     if scenario.sweep:
-        shown = (
-            f"for values, point in {name}.points:\n    print(values, {_SHOWN[scenario.task].format('point', error)})"
-        )
-    return f"{name} = lvqdash.run({{\n{fields}}})\n{shown}\n"
+        printing = f"for values, point in {name}.points:\n    print(values)\n{indent(printing, '    ')}"
+    return f"{name} = lvqdash.run({{\n{fields}}})\n{printing}\n"
 
 
 def as_python(scenarios: Sequence[Scenario]) -> str:

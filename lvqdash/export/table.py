@@ -39,7 +39,7 @@ def _words(markup: str) -> str:
     return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_")))
 
 
-def _trace_rows(trace: Trace, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
+def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
     if trace["type"] == "table":
         rows = zip(*trace["cells"]["values"], strict=True)
         yield from (dict(zip(trace["header"]["values"], row, strict=True)) for row in rows)
@@ -50,11 +50,16 @@ def _trace_rows(trace: Trace, x_name: str, y_name: str) -> Iterator[dict[str, An
     columns |= {f"{name}_std": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
     for values in np.column_stack([column.ravel() for column in columns.values()]).tolist():
         if np.isfinite(values[0]):
-            yield {"series": _words(trace.get("name", ""))} | dict(zip(columns, plain(values), strict=True))
+            yield (
+                {"series": _words(trace.get("name", ""))}
+                | dict(zip(columns, plain(values), strict=True))
+                | {"line": number}
+            )
 
 
 def figure_as_csv(figure: Figure, origin: Mapping[str, Any]) -> str:
-    """A row for each point of each curve."""
+    """A row for each point. The column `line` tells curves of the same name apart."""
     axes = figure["layout"].get("scene", figure["layout"])
     x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text", name)) for name in "xy")
-    return _table([row for trace in figure["data"] for row in _trace_rows(trace, x_name, y_name)], origin)
+    traces = enumerate(figure["data"], 1)
+    return _table([row for number, trace in traces for row in _trace_rows(trace, number, x_name, y_name)], origin)

@@ -113,7 +113,7 @@ class Curves:
         return traces, values
 
     def _measured(
-        self, attribute: str, entry: tuple[int, ...], colour: str, singles: int = 0
+        self, attribute: str, entry: tuple[int, ...], colour: str, singles: int, of: str = ""
     ) -> tuple[list[Trace], list[Floats]]:
         """The simulation's means, with bars of one standard deviation, and some single runs; and the bars' ends."""
         runs, theme = self.simulated, self.theme
@@ -121,14 +121,14 @@ class Curves:
             return [], []
         faint = theme.stroke(translucent(colour, 0.3), 1)
         traces = [
-            line(runs.times, run[attribute].T[entry[::-1]], "one run", faint, showlegend=False)
+            line(runs.times, run[attribute].T[entry[::-1]], f"one run{of}", faint, showlegend=False)
             for run in runs.singles[:singles]
         ]
         at = runs.spaced(8 if theme.compact else 16, self.log_time)
         mean, spread = (getattr(runs, name)[at, *entry] for name in (attribute, f"{attribute}_std"))
         bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
         marker = theme.marker(colour, 6, "circle-open", 1.3)
-        traces.append(dots(runs.times[at], mean, "simulated mean", marker, error_y=bars, showlegend=False))
+        traces.append(dots(runs.times[at], mean, f"simulated mean{of}", marker, error_y=bars, showlegend=False))
         return traces, [mean - spread, mean + spread]
 
     def _several(
@@ -142,7 +142,7 @@ class Curves:
         times, theme, values = self.result.times, self.theme, [curve[1] for curve in curves]
         traces = [line(times, y, name, theme.stroke(colour, 2, _DASHES[dash % 4])) for name, y, colour, dash in curves]
         for (attribute, entry), curve in zip(measured, curves, strict=False):
-            bars, ends = self._measured(attribute, entry, curve[2], singles=1)
+            bars, ends = self._measured(attribute, entry, curve[2], 1, f" of {curve[0]}")
             traces, values = traces + bars, values + ends
         y = axis(theme, y_title, round_range(values), zeroline=True, zerolinecolor=theme.colours.grid)
         return self._figure(title, traces, y, legend=True)

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, figures_of, line, markup, packed, subscript
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, figures_of, line, markup, packed
+from lvqdash.figures.plane import axis_titles
 from lvqdash.figures.section import Plane
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
@@ -46,13 +47,11 @@ class Sample:
             marker = theme.marker(translucent(theme.class_colour(index), 0.65), 6, class_marker(index), rim=0)
             traces.append(dots(points[members, 0], points[members, 1], f"class {markup(label)}", marker))
         x, y = (axis(theme, name, [-self.reach, self.reach], showgrid=False) for name in names)
-        return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, meta=dict(more))
+        return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, legend=not theme.compact, meta=dict(more))
 
     def on_span(self, clusters: tuple[int, int]) -> Figure:
-        axes = Plane(self.scenario.mixture, clusters).axes
-        return self._view(
-            "Seen in span(B)", axes, (f"along B{subscript(clusters[0])}", f"towards B{subscript(clusters[1])}")
-        )
+        plane = Plane(self.scenario.mixture, clusters)
+        return self._view("Seen in span(B)", plane.axes, axis_titles(plane))
 
     def on_random_directions(self) -> Figure:
         # Two normal vectors in N dimensions; their parts beyond our coordinates form a triangle (Bartlett's).

@@ -66,15 +66,18 @@ def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
     return np.column_stack([np.floor(shown.min(axis=0) / step - 0.4), np.ceil(shown.max(axis=0) / step + 0.4)]) * step
 
 
+def axis_titles(plane: Plane) -> tuple[str, str]:
+    first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
+    across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
+    return f"along {first}", across if plane.axes[1].any() else f"across {first}"
+
+
 def plane_figure(
     theme: Theme, title: str, plane: Plane, traces: Sequence[Trace], bounds: Floats, **more: Any
 ) -> Figure:
-    first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
-    across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
     zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
-    x = axis(theme, f"along {first}", bounds[0].tolist(), **zero)
-    y = axis(theme, across if plane.axes[1].any() else f"across {first}", bounds[1].tolist(), scaleanchor="x", **zero)
-    return figure(theme, title, traces, x, y, **more)
+    x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(axis_titles(plane), bounds, strict=True))
+    return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, **more)
 
 
 def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str) -> Trace:
@@ -92,7 +95,11 @@ def key_note(theme: Theme, entries: Sequence[str]) -> list[dict[str, Any]]:
     """A key in one line of text, which is drawn far faster than a legend."""
     place = {"xanchor": "left", "yanchor": "bottom", "bgcolor": translucent(theme.colours.paper, 0.8)}
     font = {"color": theme.colours.muted, "size": 0.85 * theme.type_size}
-    return [] if theme.compact else [note(theme, "  ".join(entries), 0.005, 0.005, **place) | {"font": font}]
+    return (
+        []
+        if theme.compact
+        else [note(theme, "  ".join(entries), 0.005, 0.005, **place) | {"font": font, "name": "key"}]
+    )
 
 
 def _tinted(sign: str, colour: str) -> str:
@@ -182,13 +189,26 @@ class Trajectories:
         for S, colour in enumerate(self.colours):
             for run in runs.singles:
                 x, y = self.plane.coordinates(run["R"])[:, S].T
-                self._add(line(x, y, "one run", theme.stroke(translucent(colour, 0.4), 1), showlegend=False))
+                self._add(
+                    line(
+                        x, y, f"one run of w{subscript(S)}", theme.stroke(translucent(colour, 0.4), 1), showlegend=False
+                    )
+                )
             look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
             # The spread of R is the spread along an axis only if that axis is a B.
             axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
             bars = {f"error_{name}": look | {"array": packed(spreads[:, S, i])} for i, name in enumerate(axes)}
             marker = theme.marker(colour, 6, "circle-open", 1.3)
-            self._add(dots(means[:, S, 0], means[:, S, 1], "simulated mean", marker, showlegend=False, **bars))
+            self._add(
+                dots(
+                    means[:, S, 0],
+                    means[:, S, 1],
+                    f"simulated mean of w{subscript(S)}",
+                    marker,
+                    showlegend=False,
+                    **bars,
+                )
+            )
 
     def _add_pin(self, pin: Pin, paths: Floats) -> None:
         """Its paths, where they end, and its last boundary."""

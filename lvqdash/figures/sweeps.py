@@ -129,8 +129,10 @@ def sweep_figure(
     # A point without a value has its sign on the floor.
     heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
     traces += _signs(theme, x, heights, codes, theme.colours.muted, 10)
+    several: Trace = {"name": "least"} if len(curves) > 1 else {}
     for _, _, own, _ in curves:
         # Among several curves, a star on a flat stretch would say nothing.
         if len(curves) == 1 or np.sum(own < own[np.isfinite(own)].min(initial=np.inf) + 2e-6) < 4:
-            traces += [star | {"showlegend": len(curves) == 1} for star in _best(theme, across.values, own, own)]
+            traces += [star | several for star in _best(theme, across.values, own, own)]
+            several = several and several | {"showlegend": False}
     return figure(theme, "Sweep", traces, _axis(theme, scenario, across), y, legend=True)

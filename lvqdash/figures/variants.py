@@ -1,9 +1,12 @@
 """A page's figure, changed for another use."""
 
 import re
+from typing import Any
 
-from lvqdash.figures.parts import RUNS, Figure, blank, symbols
+from lvqdash.figures.parts import RUNS, Figure, Packed, blank, symbols
 from lvqdash.figures.theme import Theme
+
+_PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
 def with_key(figure: Figure) -> Figure:
@@ -34,6 +37,30 @@ def stand_alone(figure: Figure, titled: bool = True) -> Figure:
         top = layout["margin"]["t"] + size * (5.4 if layout["showlegend"] else 2.4)
         layout["margin"] = layout["margin"] | {"t": top}
     return figure
+
+
+def _lettered(node: Any, size: float) -> Any:
+    if not isinstance(node, dict) or isinstance(node, Packed):
+        return [_lettered(item, size) for item in node] if isinstance(node, list) else node
+    font = {"size": size, "family": _PRINT_FONT}
+    return {key: value | font if key.endswith("font") else _lettered(value, size) for key, value in node.items()}
+
+
+def for_paper(figure: Figure, width: float, titled: bool) -> Figure:
+    """At a width in pixels, with all its type in one size and in a font that every computer has."""
+    size = figure["layout"]["font"]["size"]
+    drawn = _lettered(stand_alone(figure, titled), size)
+    layout = drawn["layout"]
+    for name in ("xaxis", "yaxis"):
+        layout[name] = {"nticks": 8 if name == "yaxis" else 6, "automargin": True} | layout[name]
+    # A note that is wider than the plot would be cut off.
+    notes = layout.get("annotations", [])
+    layout["annotations"] = [
+        n for n in notes if n.get("name") != "key" or len(re.sub("<.*?>", "", n["text"])) < 2 * (width / size - 6)
+    ]
+    height = 0.75 * width + (2.4 * titled + 3 * layout["showlegend"]) * size
+    layout |= {"meta": figure["layout"]["meta"], "width": round(width), "height": round(height)}
+    return drawn
 
 
 def without_numbers(figure: Figure, theme: Theme) -> Figure:

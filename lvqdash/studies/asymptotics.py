@@ -104,7 +104,7 @@ def limit_of(log: Log, learner: Learner) -> Limit:
     found: Floats = np.zeros(0)
     for decade in range(_DECADES):
         end = last_knot + 10.0**decade
-        run = extended(log, learner, run, end, wanted)
+        run = extended(log, learner, run._replace(evaluations=0, status="ok"), end, wanted)
         report_run(log, (decade + 1) / _DECADES, run)
         if run.status in ("diverged", "collapsed"):
             break

@@ -12,42 +12,63 @@ from lvqdash.scenario.learner import Learner
 from lvqdash.studies.jobs import PART
 from lvqdash.studies.scripts import Journal, Log, Scripted
 from lvqdash.theory import observables
-from lvqdash.theory.integrate import Trajectory, integrate
+from lvqdash.theory.integrate import Trajectory, budget_for, integrate
 from lvqdash.theory.state import pack
 from lvqdash.theory.tables import table
 
 STATUSES = ("ok", "diverged", "collapsed", "stopped")
-_OVERHEAD = 600
+_OVERHEAD, _LONGEST_STRETCH = 600, 4e6
+"""In microseconds."""
+_MOST_STRETCHES = 14
 
 
 def _flat(run: Trajectory) -> Floats:
-    return np.append(np.column_stack([run.times, run.states]), STATUSES.index(run.status))
+    return np.append(np.column_stack([run.times, run.states]), [run.evaluations, STATUSES.index(run.status)])
 
 
 def trajectory_of(numbers: Floats, learner: Learner) -> Trajectory:
-    rows = numbers[:-1].reshape(-1, 1 + len(pack(*learner.start)))
-    status = STATUSES[int(numbers[-1])]
-    return Trajectory(rows[:, 0].copy(), rows[:, 1:].copy(), status, None if status == "ok" else float(rows[-1, 0]))
+    rows, status = numbers[:-2].reshape(-1, 1 + len(pack(*learner.start))), STATUSES[int(numbers[-1])]
+    stopped_at = None if status == "ok" else float(rows[-1, 0])
+    return Trajectory(rows[:, 0].copy(), rows[:, 1:].copy(), status, stopped_at, int(numbers[-2]))
+
+
+def _allowance(learner: Learner) -> int:
+    """The evaluations after which a stretch pauses. The solver starts afresh then, so they may not be too few."""
+    return int(max(2 * PART / learner.flow_cost, min(400, _LONGEST_STRETCH / learner.flow_cost), 80))
 
 
 def extended(
     log: Log, learner: Learner, run: Trajectory, end: float, wanted: Callable[[float], Floats], point_set: int = 0
 ) -> Trajectory:
-    """A run continued to `end` or as far as it goes, with the times `wanted(that far)` and the last one."""
-    begin = float(run.times[-1])
+    """A run continued to `end` or as far as it goes, with the times `wanted(that far)` and the last one.
 
-    def times_until(last: float) -> Floats:
-        times = np.union1d(wanted(last), [last])
-        return times[(times > begin) & (times <= last)]
+    Its `evaluations` count against the budget.
+    """
+    budget, allowance = budget_for(len(learner.knots) + _MOST_STRETCHES), _allowance(learner)
 
     def stretch() -> Floats:
-        rule = table(learner.rule.name, learner.labels, learner.cluster_labels, point_set)
-        more = integrate(rule, learner.mixture, learner.course(end, begin), run.states[-1], learner.roles, times_until)
-        log.spend(_OVERHEAD + more.evaluations * learner.flow_cost)
-        return _flat(more)
+        begin, left = float(run.times[-1]), max(budget - run.evaluations, 1)
 
-    numbers = np.concatenate([_flat(run)[:-1], log.once(stretch)])
-    return trajectory_of(numbers, learner)
+        def times_until(last: float) -> Floats:
+            times = np.union1d(wanted(last), [last])
+            return times[(times > begin) & (times <= last)]
+
+        rule, course = (
+            table(learner.rule.name, learner.labels, learner.cluster_labels, point_set),
+            learner.course(end, begin),
+        )
+        more = integrate(
+            rule, learner.mixture, course, run.states[-1], learner.roles, times_until, min(left, allowance)
+        )
+        log.spend(_OVERHEAD + more.evaluations * learner.flow_cost)
+        if more.status == "stopped" and len(more.times) and left > allowance:
+            kept = np.isin(more.times, [*wanted(end), more.times[-1]])
+            return _flat(Trajectory(more.times[kept], more.states[kept], evaluations=run.evaluations + allowance))
+        return _flat(more._replace(evaluations=run.evaluations + more.evaluations))
+
+    while run.status == "ok" and run.times[-1] < end:
+        run = trajectory_of(np.concatenate([_flat(run)[:-2], log.once(stretch)]), learner)
+    return run
 
 
 def begun(learner: Learner) -> Trajectory:
@@ -56,7 +77,7 @@ def begun(learner: Learner) -> Trajectory:
 
 def grow(log: Log, scenario: Timed, point_set: int = 0) -> Trajectory:
     """From α = 0 through the scenario's times. The solver starts afresh for each stretch, so they are few."""
-    count = min(math.ceil(1000 * scenario.flow_cost / PART), 14)
+    count = min(math.ceil(1000 * scenario.flow_cost / PART), _MOST_STRETCHES)
     grid, run = plotting_grid(scenario.end), begun(scenario)
     ends = grid[np.linspace(0, len(grid) - 1, count + 1).astype(int)[1:]]
     for index, end in enumerate(ends.tolist()):

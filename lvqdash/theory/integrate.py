@@ -40,15 +40,14 @@ class _Run:
     """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
 
     def __init__(
-        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable]
+        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int
     ) -> None:
         self.table, self.mixture, self.course, self.start = table, mixture, course, start
-        self.evaluations = 0
+        self.budget, self.evaluations = budget, 0
         self.kept, self.copies = np.unique(twins(start, len(mixture.v), roles), return_inverse=True)
 
     def states(self, times: Floats) -> Floats:
-        stages = self.course.stages
-        budget = BUDGET + BUDGET_PER_STAGE * (len(stages) - 1)
+        stages, budget = self.course.stages, self.budget
         state = self.start[self.kept]
         states = np.tile(state, (len(times), 1))
         for stage in stages:
@@ -95,6 +94,10 @@ class _Run:
         return solved, budget
 
 
+def budget_for(stages: int) -> int:
+    return BUDGET + BUDGET_PER_STAGE * (stages - 1)
+
+
 def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], Floats]:
     """d(state)/dα as a function of the state, with the settings that a course begins with."""
     packed = constants(table, mixture, course, course.stages[0])
@@ -108,13 +111,13 @@ def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], 
 
 def integrate(
     table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
-    times_until: Callable[[float], Floats],
+    times_until: Callable[[float], Floats], budget: int | None = None,
 ) -> Trajectory:  # fmt: skip
     """The states at `times_until(end)`, where the end is the course's, or else the last time that can be trusted.
 
     Prototypes with equal `roles` are those that the rule cannot tell apart.
     """
-    run = _Run(table, mixture, course, start, roles)
+    run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)))
     status, stopped_at, begin, end = "ok", None, course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)

@@ -75,6 +75,8 @@ class Step(Setting):
     title: Annotated[str, text(80)]
     words: Markdown = Field(alias="text")
     plots: Annotated[Plots, counted(1, 4)]
+    reveals: Annotated[Plots, counted(0, 2)] = ()
+    """Further plots, which would give the answer away and so wait for the prediction."""
     sliders: Controls = ()
     headline: bool = True
     """Whether the line with the result shows above the plots."""

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from lvqdash.export.program import as_python
 from lvqdash.export.table import as_csv, figure_as_csv
 from lvqdash.figures.theme import Theme
-from lvqdash.figures.variants import stand_alone
+from lvqdash.figures.variants import for_paper
 from lvqdash.scenario.base import ScenarioError, number
 from lvqdash.scenario.files import LARGEST_FILE, decode, is_link, scenario_of_file
 from lvqdash.scenario.links import read_link, write_link
@@ -81,15 +81,8 @@ class Handout:
         self.theme = Theme(scale=_typed(self.wish.size, 5, 36, "Type size") * _PIXELS_PER_POINT / Theme().type_size)
         if width < 20 * self.theme.type_size:
             raise ScenarioError("type of this size leaves no room for the plot; choose smaller type or a greater width")
-        figure = self.drawing.figures[self.wish.plot]
-        alone = stand_alone(figure, self.wish.titled)
-        extra = (2.4 * self.wish.titled + 3 * alone["layout"]["showlegend"]) * self.theme.type_size
-        alone["layout"] |= {
-            "meta": figure["layout"]["meta"],
-            "width": round(width),
-            "height": round(0.72 * width + extra),
-        }
-        return {"figure": alone, "origin": json.dumps(self.origin)}
+        figure = for_paper(self.drawing.figures[self.wish.plot], width, self.wish.titled)
+        return {"figure": figure, "origin": json.dumps(self.origin)}
 
     def _plot_csv(self) -> dict[str, Any]:
         return {"text": figure_as_csv(self.drawing.figures[self.wish.plot], self.origin)}

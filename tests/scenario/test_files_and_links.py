@@ -10,9 +10,10 @@ from lvqdash import ScenarioError
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.files import scenario_of_file, scenario_of_link
 from lvqdash.scenario.links import Link, read_link, write_link
-from lvqdash.web.pages import PAGES
+from lvqdash.web.pages import WORKBENCHES
 from tests.strategies import learners
 from tests.support import scenario
+from tests.web.asking import opened
 
 CLEAN = scenario(clusters=[{"p": 0.7}, {"p": 0.3}])
 JSON = json.dumps(CLEAN, indent=1)
@@ -65,9 +66,7 @@ def test_a_link_as_mail_and_chat_deliver_it(pasted):
 @given(learners(), st.lists(learners(), max_size=3))
 def test_a_link_restores_the_scenario_and_its_pins(fields, pins):
     typed = [read_scenario(each) for each in (fields, *pins, fields)]
-    link = read_link(
-        write_link(Link(typed[0].to_dict(), pins={n: pin.to_dict() for n, pin in enumerate(typed[1:], 1)}))
-    )
+    link = read_link(write_link(Link(typed[0].brief(), pins={n: pin.brief() for n, pin in enumerate(typed[1:], 1)})))
     assert link.faults == []
     assert [read_scenario(each) for each in (link.scenario, *link.pins.values())] == typed
 
@@ -79,14 +78,14 @@ def test_any_label_survives_a_link(label):
 
 
 def test_a_damaged_link_keeps_what_is_sound():
-    state, faults = PAGES["/"].open(LINK.replace("eta=0.1", "eta=fast&colour=red&view.tab=none&pin1.rule.delta=3"))
+    state, faults = opened(LINK.replace("eta=0.1", "eta=fast&colour=red&view.tab=none&pin1.rule.delta=3"))
     assert (state.scenario.rule.delta, state.scenario.alpha_max, state.pins[1].rule.delta) == (1, 40, 3)
     assert {fault.split(":")[0] for fault in faults} == {"eta", "colour", "view.tab"}
 
 
 def test_a_link_cut_anywhere_says_so():
     for length in range(4, len(LINK)):
-        assert "cut short" in PAGES["/"].open(LINK[:length])[1][0]
+        assert "cut short" in opened(LINK[:length])[1][0]
 
 
 def mutations(text, pieces):
@@ -106,15 +105,15 @@ def mutations(text, pieces):
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from(list(PAGES.values())),
+    st.sampled_from([page.path for page in WORKBENCHES.values()]),
     mutations(
         LINK,
         ["&", "=", ".", ",", "%", "&pin1.", "&view.", "&K=3", "&init.R.0=", ".times=1", "&overlaps=", "1e999", "²"],
     ),
 )
-def test_any_link_opens(page, fragment):
-    state, _ = page.open(fragment)
-    assert page.open(write_link(state.link())) == (state, [])
+def test_any_link_opens(path, fragment):
+    state, _ = opened(fragment, path)
+    assert opened(write_link(state.link(brief=True)), path) == (state, [])
 
 
 @settings(max_examples=600)
@@ -130,3 +129,8 @@ def test_any_file_is_read_or_refused(text):
     with contextlib.suppress(ScenarioError):
         typed = scenario_of_file(text.encode())
         assert read_scenario(typed.to_dict()) == typed
+
+
+def test_a_start_that_is_spelt_out_keeps_the_usual_asymmetry_in_a_link():
+    typed = read_scenario(scenario(rule="vq", init={"R": [[1, 0], [1, 0]], "asymmetry": 1e-3}))
+    assert scenario_of_link("#" + write_link(Link(typed.brief()))) == typed

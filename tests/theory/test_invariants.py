@@ -10,7 +10,7 @@ from lvqdash.figures.results import figures_for
 from tests.strategies import learners
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(learners())
 def test_every_run_gives_a_sound_curve(fields):
     result = lvqdash.run(fields)

@@ -41,7 +41,7 @@ def assert_mean(samples, expected):
     np.testing.assert_array_less(np.abs(samples.mean(axis=0) - expected), 4.5 * error + 3e-4)
 
 
-@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("K", [2, 3, 4, 5])
 @pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
 def test_the_flow_is_the_mean_step_of_the_rule(rule, K):
     sample, f = Sample(K, rule=rule), np.zeros((COUNT, K))
@@ -56,7 +56,7 @@ def test_the_flow_is_the_mean_step_of_the_rule(rule, K):
     assert_mean(half + half.transpose(0, 2, 1) + noise, np.diff(sample.result.Q, axis=0)[0] / 1e-4)
 
 
-@pytest.mark.parametrize("K", [2, 3])
+@pytest.mark.parametrize("K", [2, 3, 4, 5])
 def test_errors(K):
     sample = Sample(K, rule="lvq1")
     wrong = ~sample.right[np.arange(COUNT), sample.d.argmin(axis=1)]

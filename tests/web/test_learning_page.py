@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import lvqdash
 from lvqdash.figures.section import Plane, boundary_cuts, outline
 from lvqdash.rules import RULES
 from lvqdash.scenario import read_scenario
@@ -10,7 +11,7 @@ from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages import PAGES
 from lvqdash.web.pages.learning import TABS
 from tests.strategies import learners, slider
-from tests.web.asking import ask, check_figures, state_of
+from tests.web.asking import ask, check_figures, finish, replies, state_of
 
 
 @pytest.mark.parametrize("preset", PAGES["/"].presets)
@@ -24,7 +25,7 @@ def test_every_preset_draws_valid_figures(preset):
 @settings(max_examples=120)
 @given(learners(), st.sampled_from(list(TABS)), st.booleans())
 def test_no_position_of_the_sliders_leaves_a_plot_empty(fields, tab, log_time):
-    reply = ask(link=write_link(Link(read_scenario(fields).to_dict(), {"tab": tab, "log_time": log_time})))
+    reply = finish(link=write_link(Link(read_scenario(fields).to_dict(), {"tab": tab, "log_time": log_time})))
     assert reply["faults"] == []
     for figure in reply["figures"].values():
         assert any(trace["y"]["bdata"] for trace in figure["data"])
@@ -109,3 +110,54 @@ def test_the_boundary_is_the_section_of_the_full_one():
     d = np.sum((np.column_stack([corners, 0 * corners[:, 0]])[:, None] - w) ** 2, axis=2)
     assert len(corners) >= 4
     np.testing.assert_allclose(d[:, 1], d[:, [0, 2]].min(axis=1))
+
+
+def test_only_the_plots_in_view_are_drawn():
+    assert list(ask(plots={"curve": True, "R": False, "Q": False})["figures"]) == ["curve", "plane"]
+
+
+def test_a_slow_run_grows_in_parts_to_the_same_curve():
+    parts = list(replies(("preset", "14-five")))
+    curves = [reply["figures"]["curve"]["data"][0] for reply in parts]
+    lengths = [len(curve["x"].exact) for curve in curves]
+    assert len(set(lengths)) > 3
+    assert lengths == sorted(lengths)
+    whole = lvqdash.run(state_of(parts[-1]).scenario)
+    np.testing.assert_allclose(curves[-1]["y"].exact, whole.quantisation_error, atol=1e-5)
+
+
+def test_where_two_sets_of_points_disagree_the_page_offers_the_simulation():
+    edits = [("rule.name", "rslvq"), ("K", 4), ("eta", 0.5), ("alpha_max", 5)]
+    hard, soft = (finish(*edits, ("rule.v_soft", width)) for width in (0.05, 5))
+    assert "disagree" in hard["texts"]["remark"]
+    assert ("offer" in hard["values"], "offer" in soft["values"]) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("shape", "priors"),
+    [("ramp", [0.7, 0.5, 0.3, 0.3]), ("switch", [0.7, 0.7, 0.3, 0.3]), ("oscillation", [0.7, 0.5, 0.3, 0.7])],
+)
+def test_the_priors_follow_a_course_with_the_error_by_class_beside_it(shape, priors):
+    reply = ask(("priors.shape", shape), ("priors.time", 10), ("priors.other", 0.3))
+    np.testing.assert_allclose(state_of(reply).scenario.priors(np.array([0.0, 5, 10, 20]))[:, 0], priors)
+    assert reply["values"]["priors.shape"] == shape
+    names = [trace["name"] for trace in reply["figures"]["curve"]["data"]]
+    assert names[1:] == ["best linear decision", "class 1", "class 2"]
+
+
+def test_the_page_explains_why_real_runs_leave_a_plateau():
+    assert "never leaves the plateau" in finish(("preset", "13-symmetric"))["texts"]["remark"]
+
+
+@pytest.mark.parametrize(("edit", "cause"), [(("eta", 0), "η must be above 0"), (("view.N", 10**8), "lower N")])
+def test_a_simulation_that_cannot_be_done_is_refused_beside_a_live_theory(edit, cause):
+    reply = ask(("view.simulate", True), edit)
+    assert cause in reply["texts"]["remark"]
+    assert (reply["pending"], len(reply["figures"]["curve"]["data"][0]["y"].exact)) == (None, 200)
+
+
+def test_kohonens_window_takes_in_everything_as_n_grows_and_the_rescaled_one_does_not():
+    kohonen, rescaled = (t["y"].exact for t in ask(("view.tab", "dimensions"))["figures"]["shares"]["data"])
+    assert kohonen[0] < 0.5 < kohonen[-1] == 1
+    assert rescaled[-1] == pytest.approx(rescaled[-5], abs=0.02)
+    assert 0.2 < rescaled[-1] < 0.8

@@ -68,6 +68,7 @@ class Lessons:
                 page.draw(page.read(step.as_link()), drawing)
                 for key, wanted, known in (
                     ("plots", step.plots, drawing.offered),
+                    ("reveals", step.reveals, drawing.offered),
                     ("sliders", step.sliders, drawing.values),
                 ):
                     for name in set(wanted) - set(known):
@@ -95,9 +96,11 @@ class Lessons:
             html.Div([html.H3("Files that were left out"), html.Ul(faults)], className="faults") if faults else None,
         ], className="reading lessons")  # fmt: skip
 
-    def _text(self, key: str) -> html.Div:
+    def _text(self, place: Place) -> html.Div:
+        key = place.reading
+        back = _to("← Back to the step", lesson=place.lesson, step=place.step) if place.lesson else _to("← All lessons")
         body = glossary() if key == "glossary" else [controls.markdown((CONTENT / "teachers.md").read_text("utf-8"))]
-        return html.Div([_to("← All lessons"), html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
+        return html.Div([back, html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
 
     def _guide(self, place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
         names, lesson = list(lessons), lessons[place.lesson]
@@ -127,7 +130,7 @@ class Lessons:
             controls.markdown(step.words),
             _question(step),
             html.Div(answer, role="status"),
-            html.Div([back, _to("Glossary", reading="glossary"), onward], className="onward"),
+            html.Div([back, _to("Glossary", reading="glossary", **here, step=place.step), onward], className="onward"),
         ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
     def _step(self, place: Place, link: Link, edits: Edits, drawing: Drawing) -> None:
@@ -137,13 +140,14 @@ class Lessons:
         if not link.has_scenario or any(key == "reset" for key, _ in edits):
             link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
         state = page.revised(link, edits, drawing)
-        drawing.only = drawing.only or step.plots
+        plots = step.plots + step.reveals * bool(place.guess)
+        drawing.only = drawing.only or plots
         page.draw(state, drawing)
         keep_only(step.sliders, drawing)
         changed = state != page.read(step.as_link())
         drawing.link = drawing.link if changed else Link()
         drawing.values |= {"guess": place.guess} | ({"reset": True} if changed else {})
-        drawing.texts |= {"remark": ""} | ({} if step.headline else {"headline": ""})
+        drawing.texts |= {"remark": ""} | ({} if step.headline or (place.guess and step.reveals) else {"headline": ""})
         drawing.cursor = state.view.cursor if drawing.timeline else drawing.cursor
         drawing.openings["whole"] = page.path, write_link(state.link(brief=True))
         drawing.slots["answer"] = Slot([place.guess, step.answer], lambda: _answer(step, place.guess))
@@ -151,10 +155,10 @@ class Lessons:
         def frame() -> html.Div:
             reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
             tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
-            bench = html.Div([excerpt(page.frame(drawing.slot), step.plots, step.sliders), tools], className="bench")
+            bench = html.Div([excerpt(page.frame(drawing.slot), plots, step.sliders), tools], className="bench")
             return html.Div([self._guide(place, lessons, drawing.slot("answer")), bench], className="lesson")
 
-        drawing.frame = Slot([place.lesson, place.step, repr(step), list(drawing.slots)], frame)
+        drawing.frame = Slot([place.lesson, place.step, repr(step), plots, list(drawing.slots)], frame)
 
     def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
@@ -164,11 +168,11 @@ class Lessons:
             faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
             place = Place(lesson=place.lesson) if place.lesson in lessons else Place()
             link = Link()
-        if place.lesson:
+        if place.reading in _TEXTS:
+            drawing.frame = Slot(repr(place), lambda: self._text(place))
+        elif place.lesson:
             link.faults = []
             self._step(place, link, [edit for edit in edits if edit[0] not in ("guess", "data")], drawing)
-        elif place.reading in _TEXTS:
-            drawing.frame = Slot(place.reading, lambda: self._text(place.reading))
         else:
             shape = [(name, lesson.title, lesson.summary, len(lesson.steps)) for name, lesson in lessons.items()]
             drawing.frame = Slot([shape, self._faults()], lambda: self._list(lessons))

@@ -4,9 +4,9 @@ import numpy as np
 
 from tests.programs import chromium
 
-_IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page [data-shape]')
+_IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page > [data-shape]')
     && !document.body.classList.contains('working')
-    && ![...lvq.plots.values()].some((plot) => plot.stale && plot.visible !== false)"""
+    && ![...lvq.plots.values()].some((plot) => (plot.stale || plot.outdated) && plot.visible !== false)"""
 
 
 def launch(playwright):
@@ -21,6 +21,7 @@ class Visitor:
         self.origin, self.page, self.errors, self.requests = origin, context.new_page(), [], []
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.page.on("console", lambda said: "Content Security" in said.text and self.errors.append(said.text))
         self.page.on("request", lambda request: self.requests.append(request.url))
 
     def open(self, path):
@@ -84,6 +85,22 @@ class Visitor:
 
     def ranges(self, name):
         return self.plot(name, "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]")
+
+    def click_point(self, name, x, y):
+        """At these coordinates of a plot."""
+        area = self.page.locator(f"#plot-{name}").bounding_box()
+        across, down = self.plot(
+            name, f"[lvq.pixel(plot._fullLayout.xaxis, {x}), lvq.pixel(plot._fullLayout.yaxis, {y})]"
+        )
+        self.page.mouse.move(area["x"] + across, area["y"] + down, steps=3)
+        self.page.wait_for_timeout(150)
+        self.page.mouse.click(area["x"] + across, area["y"] + down)
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as saved:
+            self.click(name)
+        return saved.value.path().read_bytes()
 
     def text(self, selector):
         return self.page.locator(selector).inner_text()

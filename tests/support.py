@@ -11,6 +11,8 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 RULE_EXAMPLES = [
@@ -64,6 +66,24 @@ def fetch(url, **options):
         return response.read()
 
 
+def callback(**request):
+    """The body of a request as the browser sends it."""
+    return json.dumps({
+        "output": "reply.data", "outputs": {"id": "reply", "property": "data"}, "changedPropIds": ["request.data"],
+        "inputs": [{"id": "request", "property": "data", "value": request}],
+    }).encode()  # fmt: skip
+
+
+def post(url, body):
+    return json.loads(fetch(f"{url}/_dash-update-component", data=body, headers={"Content-Type": "application/json"}))
+
+
+def bound_by_permissions():
+    """What goes before a command so that file permissions bind it, as they do not bind root."""
+    dropped = "-dac_override,-dac_read_search,-fowner"
+    return ["setpriv", f"--bounding-set={dropped}", f"--inh-caps={dropped}"] if os.geteuid() == 0 else []
+
+
 class Server:
     """A process that serves the dashboard. `{port}` in its command stands for its port."""
 
@@ -93,6 +113,12 @@ class Server:
             time.sleep(0.1)
         self.stop()
         raise AssertionError(f"The server did not start:\n{self.log.read_text()}")
+
+    def ask(self, *edits, **request):
+        return post(self.url, callback(edits=edits, **request))["response"]["reply"]["data"]
+
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
 
     def stop(self):
         with contextlib.suppress(ProcessLookupError):

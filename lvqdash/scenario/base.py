@@ -154,6 +154,11 @@ class Model(BaseModel):
     # Pydantic would otherwise call this __init__ for nested models too, before their keys are known to be text.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
+    def __eq__(self, other: object) -> bool:
+        """By the fields alone: pydantic would compare the cached arrays too."""
+        fields = type(self).model_fields
+        return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in fields)
+
     @classmethod
     def read(cls, fields: object, **limits: float) -> Self:
         try:

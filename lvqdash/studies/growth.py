@@ -50,7 +50,7 @@ def extended(
         begin, left = float(run.times[-1]), max(budget - run.evaluations, 1)
 
         def times_until(last: float) -> Floats:
-            times = np.union1d(wanted(last), [last])
+            times = np.union1d(wanted(last), [*wanted(end), last])
             return times[(times > begin) & (times <= last)]
 
         rule, course = (

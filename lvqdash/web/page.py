@@ -125,7 +125,8 @@ class Page(Generic[S, V]):
         state, faults = self.open(link)
         try:
             state = self._applied(state, edits) if edits else state
-        except ScenarioError:
+        except (ScenarioError, TypeError, LookupError, AttributeError, ArithmeticError):
+            # An edit may count on a valid state, which the one before it need not have left.
             for key, value in edits:
                 try:
                     state = self._applied(state, [(key, value)])

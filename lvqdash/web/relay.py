@@ -46,8 +46,14 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
     page, wish = PAGES.get(request.path.rstrip("/") or "/", PAGES["/"]), request.wish
     theme = Theme(request.dark, request.compact, PROJECTOR if request.projector and not request.compact else 1)
     in_view = request.plots | ({wish.plot: True} if wish and wish.plot else {})
-    drawing = Drawing(theme, Work(cache, request.work, request.advance), in_view)
-    page.respond(read_link(request.link), request.edits, drawing)
+    drawing = Drawing(theme, Work(cache, dict(request.work), request.advance), in_view)
+    try:
+        page.respond(read_link(request.link), request.edits, drawing)
+    except (ValueError, LookupError, TypeError, ArithmeticError):
+        if not request.work:
+            raise
+        # Progress can have the right types and still not fit its job. The work then begins again.
+        return answer(request.model_copy(update={"work": {}}), cache)
 
     link, slots = write_link(drawing.link), {"page": drawing.frame} | drawing.slots
     changed = [name for name, slot in slots.items() if request.shapes.get(name) != slot.mark]

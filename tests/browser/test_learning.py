@@ -82,7 +82,7 @@ def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
     assert 1 < visitor.page.evaluate("lvq.cursor") < 40
     visitor.slider("Time shown").fill("250")
     visitor.settle()
-    assert len(visitor.requests) == asked
+    assert visitor.requests[asked:] == []
     assert visitor.text("#readout").startswith("α = 10 ")
     assert visitor.page.locator(".cursor:visible").count() == 3
 
@@ -110,6 +110,13 @@ def test_a_start_is_dragged_in_the_plane_or_moved_by_keys(visit):
     visitor.settle()
     handle.press("ArrowUp")
     np.testing.assert_allclose(result_of(visitor.settle()).R[0], [[0, 0], [2, -0.9]], atol=0.03)
+
+
+def test_a_plot_that_comes_into_view_catches_up(visit):
+    visitor = visit().type("Learning rate η", 2)
+    visitor.page.locator("#plot-Q").scroll_into_view_if_needed()
+    visitor.until("() => document.querySelector('#plot-Q .main-svg')").settle()
+    np.testing.assert_allclose(visitor.traces("Q")[0][1], result_of(visitor).Q[:, 0, 0], rtol=1e-6)
 
 
 def test_a_zoom_survives_a_drag(visit):

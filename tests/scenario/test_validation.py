@@ -101,3 +101,9 @@ def test_running_needs_neither_dash_nor_the_cache():
         f"import sys, lvqdash; lvqdash.run({scenario()}); print({{'dash', 'plotly', 'diskcache'}} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+def test_scenarios_that_have_been_run_still_compare_and_hash():
+    one, other = (lvqdash.run(scenario(K=3)).scenario for _ in range(2))
+    assert one == other != lvqdash.run(scenario(K=3, eta=1)).scenario
+    assert len({one, other}) == 1

@@ -123,6 +123,7 @@ class Lessons:
         else:
             onward = _to("All lessons", "button primary", forward)
         back = _to("Back", "button", {"id": "back"}, **here, step=place.step - 1) if place.step > 1 else html.Span()
+        symbols = _to("Glossary", reading="glossary", lesson=place.lesson, step=place.step)
         return html.Section([
             html.P([_to("Lessons"), " › ", lesson.title], className="aside"),
             html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps")),
@@ -130,7 +131,7 @@ class Lessons:
             controls.markdown(step.words),
             _question(step),
             html.Div(answer, role="status"),
-            html.Div([back, _to("Glossary", reading="glossary", **here, step=place.step), onward], className="onward"),
+            html.Div([back, symbols, onward], className="onward"),
         ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
     def _step(self, place: Place, link: Link, edits: Edits, drawing: Drawing) -> None:

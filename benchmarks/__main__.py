@@ -1,0 +1,30 @@
+"""Prints the tables of `docs/performance.md`. Name some sections to run those alone."""
+
+import sys
+
+from benchmarks import accuracy, engine, load, page
+from benchmarks.timing import yardstick_seconds
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, accuracy.accuracy,
+        page.start, page.repaint, page.slowest, load.load, load.memory,
+    )
+}  # fmt: skip
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(SECTIONS):
+        sys.exit(f"There is no section {', '.join(unknown)}; choose among {', '.join(SECTIONS)}.")
+    missed = 0
+    for name in names or SECTIONS:
+        print(f"\n{name} (Y = {1000 * yardstick_seconds():.0f} ms)\n\n| what | measured | target |\n|---|---|---|")
+        for figure in SECTIONS[name]():
+            print(figure, flush=True)
+            missed += not figure.met
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,96 @@
+"""The tasks, uncached, on one core."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+import lvqdash
+from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
+from lvqdash.studies.charts import Charting
+from lvqdash.studies.landscape import Coordinates, Landscape
+from lvqdash.studies.minima import Search
+from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
+
+
+def _curve(fields: dict[str, Any]) -> Callable[[], object]:
+    return lambda: ((result := lvqdash.run(fields)).R, result.Q, result.error)
+
+
+def _peak_memory(task: Callable[[], object]) -> int:
+    tracemalloc.start()
+    task()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def dynamics() -> Iterator[Figure]:
+    yield in_yardsticks("The yardstick's curve", _curve(scenario(times=np.linspace(0, 200, 200).tolist())), 1 / 30)
+    plateau = next(case["scenario"] for case in reference("dynamics") if "plateau" in case["name"])
+    plateau |= {"times": np.linspace(0, 320, 200).tolist()}
+    yield in_yardsticks("The plateau: K = 3, six clusters", _curve(plateau), 1)
+    yield in_yardsticks("The plateau with RSLVQ", _curve(plateau | {"rule": {"name": "rslvq", "v_soft": 1}}), 5)
+    for K, target in ((4, 20), (5, 100)):
+        curves = {
+            str(rule): _curve(scenario(rule=rule, K=K, eta=0.5, times=None, alpha_max=100)) for rule in RULE_EXAMPLES
+        }
+        *others, gas = curves.values()
+        slowest = max(others, key=lambda curve: min(seconds(curve), seconds(curve)))
+        yield in_yardsticks(f"K = {K}, the slowest rule but Neural Gas", slowest, target)
+        yield in_yardsticks(f"K = {K}, Neural Gas", gas, 250 if K == 5 else target)
+
+
+def equilibrium() -> Iterator[Figure]:
+    def landscape(given: lvqdash.Equilibrium) -> None:
+        search = Search(given.ensemble(), given.alphas[0])
+        Landscape(Coordinates(search.ensemble, search.alpha, search.minima(search.finish()), (0, 1)), 41).finish()
+
+    for K, alpha, minima_target, landscape_target in ((2, 5, 0.5, 2), (3, 4.39, 2, 10)):
+        for lam in (0, 0.5):
+            given = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=K, lam=lam, alphas=[alpha])
+            yield in_yardsticks(f"All minima, K = {K}, λ = {lam}", partial(lvqdash.run, given), minima_target)
+            yield in_yardsticks(f"A 41 × 41 landscape, K = {K}, λ = {lam}", partial(landscape, given), landscape_target)
+    figure_7 = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=3, alphas=[1])
+    yield in_yardsticks("The branch diagram of Figure 7", lambda: Charting(figure_7.ensemble(), 1, 12).finish(), 40)
+
+
+def _plain_training(examples: int, N: int = 100) -> None:
+    """LVQ 2.1 with a window, as one would write it in NumPy."""
+    random, centres = np.random.default_rng(0), np.eye(N)[:2]
+    w = 0.01 * random.standard_normal((2, N)) / np.sqrt(N)
+    for _ in range(examples):
+        label = int(random.random() > 0.7)
+        gaps = centres[label] + random.standard_normal(N) - w
+        d = np.sum(gaps**2, axis=1)
+        if abs(d[0] - d[1]) <= 1:
+            w[label] += 0.1 / N * gaps[label]
+            w[1 - label] -= 0.1 / N * gaps[1 - label]
+
+
+def simulation() -> Iterator[Figure]:
+    def runs(N: int, examples: float, count: int = 1) -> Callable[[], object]:
+        return partial(lvqdash.run, scenario(task="simulation", N=N, runs=count, times=[examples / N]))
+
+    gain = 100 * ratio(partial(_plain_training, 20_000), runs(100, 100_000, 20))
+    yield Figure("Examples a second at N = 100, over a NumPy loop's", gain, "×", 25, at_least=True)
+    yield Figure("Cost of an example at N = 10⁶, over that at 100", ratio(runs(10**6, 2e6), runs(100, 2e6)), "×", 1.3)
+    growth = _peak_memory(runs(10**6, 1e7)) / _peak_memory(runs(100, 2e5))
+    yield Figure("Memory at 10⁴ times the N and 50 times the examples", growth, "×", 1.3)
+
+
+def studies() -> Iterator[Figure]:
+    def sweep(rows: int) -> Callable[[], object]:
+        axes = [
+            {"key": "rule.delta", "values": np.geomspace(0.1, 50, rows)},
+            {"key": "eta", "values": np.geomspace(0.05, 3, 30)},
+        ]
+        return lambda: [point.error for _, point in lvqdash.run(scenario(times=[20], sweep=axes)).points]
+
+    yield in_yardsticks("A 30 × 30 sweep", sweep(30), 50)
+    yield Figure("Ten times that sweep: time", ratio(sweep(300), sweep(30), rounds=1), "×", 12)
+    yield Figure("Ten times that sweep: memory", _peak_memory(sweep(300)) / _peak_memory(sweep(30)), "×", 12)
+    fields = scenario(task="schedule", clusters=two_clusters(0.8), eta=1, times=None, alpha_max=10, bounds=[0.05, 100])
+    yield in_yardsticks("All three schedules", partial(lvqdash.run, fields), 100)

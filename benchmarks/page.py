@@ -1,0 +1,82 @@
+"""What a user waits for: the start, the first load, a repaint, and the slowest answers of each page."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.timing import Figure, in_yardsticks, seconds, yardstick_seconds
+from tests.driver import Visitor, launch
+from tests.support import Server
+from tests.web.asking import ask, replies
+
+# Both times begin just after a frame, and end when the frame with the new plots has been painted.
+_REPAINT = """async ([key, step]) => {
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const slider = document.getElementById(`range-${key}`);
+    const shown = () => [...lvq.plots.values()].filter((plot) => plot.visible);
+    const copy = (plot) => structuredClone(lvq.compose(plot, plot.figure));
+    const before = shown().map(copy);
+    await painted();
+    let began = performance.now();
+    const answered = new Promise((done) => document.addEventListener("lvq:reply", done, { once: true }));
+    slider.value = Number(slider.value) + step;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
+    await answered;
+    await painted();
+    const whole = performance.now() - began;
+
+    const react = (figures) => shown().forEach(({ element }, i) => {
+        const { width, height } = element.layout;
+        Plotly.react(element, figures[i].data, { ...figures[i].layout, width, height });
+    });
+    const after = shown().map(copy);
+    react(before);
+    await painted();
+    await painted();
+    began = performance.now();
+    react(after);
+    await painted();
+    return [whole, performance.now() - began];
+}"""
+_SLOWEST = {
+    "Learning: K = 5, Neural Gas": ("/", [("preset", "14-five")]),
+    "Learning: K = 3, RSLVQ, α = 10⁴": ("/", [("K", 3), ("rule.name", "rslvq"), ("alpha_max", 1e4)]),
+    "Equilibrium: K = 3, λ = 0.3": ("/equilibrium", [("K", 3), ("lambda", 0.3)]),
+    "Equilibrium: K = 5, λ = 0.3": ("/equilibrium", [("K", 5), ("lambda", 0.3)]),
+    "Studies: the default sweep at K = 5": ("/studies", [("K", 5), ("eta", 0.5)]),
+}
+
+
+def start() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        for which, target in (("first", 60), ("later", 5)):
+            server = Server(Path(folder), env={"LVQDASH_KERNEL_DIR": folder})
+            yield Figure(f"A {which} start", seconds(server.__enter__), "s", target)
+            server.stop()
+
+
+def repaint() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
+        visitor = Visitor(launch(playwright), server.url).open("/")
+        loaded = visitor.page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.transferSize)")
+        yield Figure("The first load", sum(loaded) / 1e6, "MB")
+        for name, path, key in (("Learning", "/", "rule.delta"), ("Equilibrium", "/equilibrium", "alphas")):
+            visitor.open(path)
+            times = [visitor.settle().page.evaluate(_REPAINT, [key, 2]) for _ in range(25)]
+            whole, bare = (statistics.median(column) for column in zip(*times[3:], strict=True))
+            yield Figure(f"{name}: from a slider to the repaint", whole / 1000 / yardstick_seconds(), "Y")
+            yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", 1.5)
+
+
+def slowest() -> Iterator[Figure]:
+    for name, (path, edits) in _SLOWEST.items():
+        yield in_yardsticks(f"{name}: the first answer", partial(ask, *edits, path=path))
+        times = np.diff([time.perf_counter(), *(time.perf_counter() for _ in replies(*edits, path=path))])
+        yield Figure(f"{name}: the longest part", max(times) / (Y := yardstick_seconds()), "Y")
+        yield Figure(f"{name}: all parts", sum(times) / Y, "Y")

@@ -1,0 +1,19 @@
+services:
+  lvqdash:
+    build: .
+    image: lvqdash
+    ports:
+      - "8050:8050"
+    environment:
+      LVQDASH_CACHE_MB: "200"
+      LVQDASH_CONTENT_DIR: /content
+      # LVQDASH_URL_PREFIX: /lvq
+      # LVQDASH_EMBED_ORIGINS: https://courses.example.org
+    # volumes:
+    #   - ./my-lessons:/content:ro
+    read_only: true
+    tmpfs:
+      - /tmp:size=400m
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    restart: unless-stopped

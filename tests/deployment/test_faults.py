@@ -1,0 +1,137 @@
+"""Real faults of real processes. The user waits a moment, and then has the right plot."""
+
+import contextlib
+import os
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import lvqdash
+from lvqdash import settings
+from lvqdash.scenario.files import scenario_of_link
+from tests.deployment.sweeping import SWEEP, assert_the_map_is_whole_and_right, beyond
+from tests.support import ROOT, Server, bound_by_permissions
+from tests.web.asking import ask
+
+ONE_WORKER = (*Server.SERVE[:-1], "1")
+
+
+def assert_answers_rightly(server):
+    for eta in (0.3, 0.3, 0.4):
+        assert server.ask(("eta", eta))["figures"]["curve"] == ask(("eta", eta))["figures"]["curve"]
+
+
+def test_a_worker_is_killed_during_a_drag_and_during_a_sweep_and_then_the_server_restarts(visit, tmp_path):
+    with Server(tmp_path, ONE_WORKER) as server:
+        visitor = visit(origin=server.url).drag("Window δ", 0.3, 0.5, steps=5, release=False)
+        area, (worker,) = visitor.slider("Window δ").bounding_box(), server.workers()
+        worker.suspend()  # so that a request is in flight when it dies
+        visitor.page.mouse.move(area["x"] + 0.8 * area["width"], area["y"] + 5, steps=5)
+        worker.kill()
+        visitor.page.mouse.up()
+        result = lvqdash.run(scenario_of_link(visitor.settle().link))
+        assert result.scenario.rule.delta == float(visitor.box("Window δ").input_value()) > 10
+        np.testing.assert_allclose(visitor.traces("curve")[0][1], result.error, atol=1e-6)
+
+        visitor.page.goto(server.url + SWEEP)
+        visitor.until(beyond(0.05))
+        server.workers()[0].kill()
+        visitor.until(beyond(0.4))
+        server.stop()
+        assert visitor.page.evaluate("document.getElementById('progress-bar').value") < 0.99
+        server.launch().ready()
+        assert_the_map_is_whole_and_right(visitor.settle())
+
+
+def test_sigterm_lets_requests_finish_and_the_logs_are_on_stdout(tmp_path):
+    with Server(tmp_path, ["sh", "-c", 'exec "$@" 2>stderr', "-", *ONE_WORKER]) as server, ThreadPoolExecutor() as pool:
+        (worker,) = server.workers()
+        idle = sum(worker.cpu_times()[:2])
+        slow = pool.submit(server.ask, ("preset", "14-five"), advance=True)
+        while sum(worker.cpu_times()[:2]) < idle + 0.05 and not slow.done():
+            time.sleep(0.005)
+        server.process.send_signal(signal.SIGTERM)
+        assert slow.result()["texts"]["headline"].startswith("Neural Gas")
+        assert server.process.wait(60) == 0
+    assert "Shutting down" in server.log.read_text()
+    assert (tmp_path / "stderr").read_text() == ""
+
+
+def filled_cache(folder):
+    with Server(folder, ONE_WORKER) as server:
+        assert_answers_rightly(server)
+    with contextlib.closing(sqlite3.connect(folder / "cache/cache.db")) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return folder / "cache/cache.db"
+
+
+def test_a_cache_that_is_corrupt_truncated_or_locked(tmp_path):
+    file = filled_cache(tmp_path)
+    sound = file.read_bytes()
+    with Server(tmp_path, ONE_WORKER) as server:
+
+        def after(content):
+            (worker,) = server.workers()
+            worker.suspend()
+            for part in file.parent.iterdir():
+                part.unlink()
+            file.write_bytes(content)
+            worker.kill()
+
+        for content in (
+            np.random.default_rng(0).bytes(len(sound)),
+            sound[: len(sound) // 2],
+            sound.replace(b"AAA", b"AAB"),
+        ):
+            after(content)
+            assert_answers_rightly(server)
+        after(sound)
+        with contextlib.closing(sqlite3.connect(file, isolation_level=None)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+            assert_answers_rightly(server)
+    assert "bypassed" in server.log.read_text()
+    assert "Traceback" not in server.log.read_text()
+
+
+def test_a_cache_on_a_full_disk(tmp_path):
+    with Server(tmp_path, ["sh", "-c", 'ulimit -f 200; exec "$@"', "-", *ONE_WORKER]) as server:
+        for eta in np.linspace(1, 2, 20):
+            server.ask(("eta", eta))
+        assert_answers_rightly(server)
+    assert "bypassed" in server.log.read_text()
+
+
+def test_a_read_only_cache(tmp_path):
+    file = filled_cache(tmp_path)
+    for path in (*file.parent.iterdir(), file.parent):
+        path.chmod(0o555)
+    with Server(tmp_path, [*bound_by_permissions(), *ONE_WORKER]) as server:
+        assert_answers_rightly(server)
+    assert "bypassed" in server.log.read_text()
+    file.parent.chmod(0o755)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a read-only root needs Linux's mount namespaces")
+def test_a_read_only_root_with_only_a_temporary_folder(tmp_path):
+    """In a mount namespace of its own, where the server sees every file system read-only but one."""
+    scratch = tmp_path / "tmp"
+    scratch.mkdir()
+    script = """mount -t tmpfs tmpfs "$TMPDIR" || exit
+        for path in "$HOME" "$KERNELS" "$PROJECT" "$PWD" /tmp /var/tmp /; do
+            mount -o remount,bind,ro "$(findmnt -no TARGET -T "$path")" || exit
+        done
+        ! touch "$KERNELS/probe" 2>/dev/null && exec "$@"
+    """
+    unshare = ["unshare", "--mount", *["--map-root-user"] * (os.geteuid() != 0)]
+    if subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("this system lets no process make a mount namespace")
+    env = {"TMPDIR": str(scratch), "KERNELS": str(settings.kernel_dir()), "PROJECT": str(ROOT)}
+    with Server(tmp_path, [*unshare, "sh", "-c", script, "-", *ONE_WORKER], env) as server:
+        assert_answers_rightly(server)
+    assert "compiling" not in server.log.read_text()

@@ -1,0 +1,78 @@
+"""Replicas behind nginx, and a Dask cluster."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+from distributed import Client, LocalCluster
+
+import lvqdash
+from lvqdash.cli import main
+from tests.deployment.sweeping import SWEEP, assert_the_map_is_whole_and_right, beyond
+from tests.programs import nginx
+from tests.support import ROOT, Server, fetch, free_port, scenario
+
+
+@contextlib.contextmanager
+def proxy(folder, replicas):
+    """nginx with the configuration that the manual gives, on ports of our own."""
+    port, site = free_port(), (ROOT / "deploy/nginx.conf").read_text()
+    for given, replica in zip((8050, 8051), replicas, strict=True):
+        site = site.replace(f":{given};", f":{replica.port};")
+    paths = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
+    logs = "log_format chosen $upstream_addr; access_log access.log chosen;"
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {paths} {logs} {site} }}"
+    )
+    with subprocess.Popen([nginx(), "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as process:
+        try:
+            for _ in range(300):
+                with contextlib.suppress(OSError):
+                    fetch(f"http://127.0.0.1:{port}/lvq/healthz")
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}/lvq"
+        finally:
+            process.kill()
+
+
+def test_two_replicas_under_a_prefix_share_nothing_and_one_stops_in_the_middle_of_a_study(visit, tmp_path):
+    with contextlib.ExitStack() as running:
+        replicas = []
+        for name in "ab":
+            (tmp_path / name).mkdir()
+            replica = Server(tmp_path / name, (*Server.SERVE[:-1], "1"), {"LVQDASH_URL_PREFIX": "/lvq"})
+            replicas.append(running.enter_context(replica))
+        visitor = visit("/gallery", origin=running.enter_context(proxy(tmp_path, replicas)))
+        assert visitor.click("Equilibrium", "link").link.startswith(f"{visitor.origin}/equilibrium#v=1")
+        visitor.page.goto(visitor.origin + SWEEP)
+        visitor.until(beyond(0.2))
+        replicas[0].stop()
+        assert visitor.page.evaluate("document.getElementById('progress-bar').value") < 0.99
+        assert_the_map_is_whole_and_right(visitor.settle())
+    assert {f"127.0.0.1:{replica.port}" for replica in replicas} <= set((tmp_path / "access.log").read_text().split())
+
+
+def test_a_dask_cluster_gives_the_serial_result(tmp_path):
+    sweep = scenario(sweep=[{"key": "eta", "values": [0.5, 1, 2]}, {"key": "K", "values": [2, 3]}])
+    runs = scenario(task="simulation", runs=6, seed=2)
+    (tmp_path / "in.json").write_text(json.dumps(sweep))
+    options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": tmp_path}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+        assert lvqdash.run(runs, client.get_executor()).to_dict() == lvqdash.run(runs).to_dict()
+        arguments = ["run", tmp_path / "in.json", "--scheduler", cluster.scheduler_address]
+        printed = subprocess.check_output([sys.executable, "-m", "lvqdash", *arguments])
+    assert json.loads(printed) == lvqdash.run(sweep).to_dict()
+
+
+@pytest.mark.parametrize(("installed", "cause"), [(True, "cannot reach a Dask scheduler"), (False, "needs Dask")])
+def test_a_scheduler_that_cannot_be_used_is_explained(tmp_path, capsys, monkeypatch, installed, cause):
+    if not installed:
+        monkeypatch.setitem(sys.modules, "distributed", None)
+    (tmp_path / "in.json").write_text(json.dumps(scenario()))
+    assert main(["run", str(tmp_path / "in.json"), "--scheduler", "nonsense://"]) == 2
+    assert cause in capsys.readouterr().err

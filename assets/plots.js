@@ -1,4 +1,4 @@
-// Draws the figures that are in view, once a frame at most, and decides where their axes are.
+// Draws the figures that are in view, and decides where their axes are.
 (() => {
   const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, typesetMath: false, doubleClick: false };
   const AXES = ["xaxis", "yaxis"];
@@ -96,8 +96,12 @@
     scheduled = true;
     requestAnimationFrame(() => {
       scheduled = false;
-      for (const plot of plots.values()) if (plot.stale && plot.visible && plot.element.clientWidth) draw(plot);
+      drawStale();
     });
+  }
+
+  function drawStale() {
+    for (const plot of plots.values()) if (plot.stale && plot.visible && plot.element.clientWidth) draw(plot);
   }
 
   lvq.redraw = (plot) => {
@@ -147,7 +151,11 @@
     }
   });
 
-  lvq.on("settled", fetchOutdated);
+  // An answer does not wait for the next frame. The next request is already on its way.
+  lvq.on("settled", () => {
+    fetchOutdated();
+    drawStale();
+  });
   lvq.on("failure", () => plots.forEach((plot) => (plot.outdated = false)));
   lvq.on("release", () => [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw));
   lvq.listen("click", ".unzoom", (button) => unzoom(plotOf(button)));

@@ -1,46 +1,59 @@
-// Keeps one request in flight. Dash alone drops every answer that a newer value supersedes, so plots would freeze
-// during a drag. Edits wait here while the server is busy or unreachable, and none is lost.
+// Keeps one request in flight. Edits wait here while the server is busy or unreachable, and none is lost.
+// It calls the Dash callback itself. Dash's scheduler drops every answer that a newer value supersedes, so plots would
+// freeze during a drag, and its passes through React take half as long as drawing the plots.
 (() => {
   const RETRY_MS = 1500;
-  const PATIENCE_MS = 30000;
+  const PATIENCE_MS = 60000;
   const MOST_EDITS = 30;
   let place = null; // {path, link}: the state that the next request starts from
   let waiting = []; // edits not yet sent
   let held = []; // refused edits, sent again with each later one, which may make them valid
   let sent = null;
-  let serial = 0;
   let wanted = false;
-  let timer = null;
 
   const shapeOf = (name) => document.getElementById(name)?.firstElementChild?.dataset.shape;
+  const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
   const without = (edits, key) => edits.filter((edit) => edit.key !== key);
 
-  function send() {
-    if (sent || !wanted || !place) return;
-    const fresh = waiting.splice(0, MOST_EDITS);
-    sent = { serial: ++serial, place, edits: [...held.slice(-MOST_EDITS), ...fresh], fresh };
-    wanted = waiting.length > 0;
-    const shapes = Object.fromEntries(lvq.all("[data-shape]").map((slot) => [slot.parentElement.id, slot.dataset.shape]));
-    const request = { serial, ...place, shapes, edits: sent.edits.map(({ key, value }) => [key, value]) };
-    lvq.emit("request", { request, edited: sent.fresh.length > 0 });
-    sent.request = request;
-    clearTimeout(timer);
-    timer = setTimeout(retry, PATIENCE_MS);
-    dash_clientside.set_props("request", { data: request });
+  async function call(request) {
+    const body = JSON.stringify({
+      output: "reply.data",
+      outputs: { id: "reply", property: "data" },
+      inputs: [{ id: "request", property: "data", value: request }],
+      changedPropIds: ["request.data"],
+    });
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body, signal: AbortSignal.timeout(PATIENCE_MS) };
+    const response = await fetch(lvq.address("/_dash-update-component"), options);
+    if (response.status === 413) return { failed: "This is more than the server takes in one request. Ask for less, or go back." };
+    return (await response.json()).response.reply.data;
   }
 
-  function retry() {
+  // React takes a moment to put new slots into the document.
+  async function build({ slots = {}, shapes = {} }) {
+    for (const [name, children] of Object.entries(slots)) dash_clientside.set_props(name, { children });
+    for (let tries = 0; tries < 200 && Object.entries(shapes).some(([name, mark]) => shapeOf(name) !== mark); tries++) await pause(8);
+  }
+
+  async function send() {
+    if (sent || !wanted || !place) return;
+    const fresh = waiting.splice(0, MOST_EDITS);
+    const edits = [...held.slice(-MOST_EDITS), ...fresh];
+    const shapes = Object.fromEntries(lvq.all("[data-shape]").map((slot) => [slot.parentElement.id, slot.dataset.shape]));
+    const request = { ...place, shapes, edits: edits.map(({ key, value }) => [key, value]) };
+    [sent, wanted] = [{ place, edits, fresh, request }, waiting.length > 0];
+    lvq.emit("request", { request, edited: fresh.length > 0 });
+    const reply = await call(request).catch(() => null);
+    if (!reply) return retry();
+    if (sent.place === place) await build(reply);
+    accept(reply);
+  }
+
+  async function retry() {
     lvq.emit("connection", false);
+    await pause(RETRY_MS);
     if (sent.place === place) waiting = [...sent.fresh, ...waiting];
     [sent, wanted] = [null, true];
     send();
-  }
-
-  // React may not have put new slots into the document yet.
-  function whenBuilt(shapes, then, tries = 200) {
-    const built = Object.entries(shapes).every(([name, mark]) => shapeOf(name) === mark);
-    if (built || !tries) then();
-    else setTimeout(() => whenBuilt(shapes, then, tries - 1), 8);
   }
 
   function accept(reply) {
@@ -83,20 +96,6 @@
     editing: () => waiting.length > 0 || Boolean(sent?.fresh.length),
   };
 
-  window.dash_clientside = Object.assign(window.dash_clientside ?? {}, {
-    lvq: {
-      settle(request, reply) {
-        if (!request) return setTimeout(() => lvq.emit("start")) && undefined;
-        if (request.serial !== sent?.serial || sent.answered) return;
-        clearTimeout(timer);
-        if (reply?.serial === sent.serial) {
-          sent.answered = true;
-          whenBuilt(reply.shapes ?? {}, () => accept(reply));
-        } else {
-          lvq.emit("connection", false);
-          timer = setTimeout(retry, RETRY_MS);
-        }
-      },
-    },
-  });
+  // Dash calls this once, when it has built the shell.
+  window.dash_clientside = Object.assign(window.dash_clientside ?? {}, { lvq: { start: () => void setTimeout(() => lvq.emit("start")) } });
 })();

@@ -1,5 +1,7 @@
 """The tasks, uncached, on one core."""
 
+import subprocess
+import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -28,7 +30,9 @@ def _peak_memory(task: Callable[[], object]) -> int:
 
 
 def dynamics() -> Iterator[Figure]:
-    yield in_yardsticks("The yardstick's curve", _curve(scenario(times=np.linspace(0, 200, 200).tolist())), 1 / 30)
+    own = scenario(times=np.linspace(0, 200, 200).tolist())
+    yield in_yardsticks("The yardstick's curve: R and Q, as it computes them", lambda: lvqdash.run(own).Q, 1 / 30)
+    yield in_yardsticks("The same with the error", _curve(own), 1 / 15)
     plateau = next(case["scenario"] for case in reference("dynamics") if "plateau" in case["name"])
     plateau |= {"times": np.linspace(0, 320, 200).tolist()}
     yield in_yardsticks("The plateau: K = 3, six clusters", _curve(plateau), 1)
@@ -70,6 +74,14 @@ def _plain_training(examples: int, N: int = 100) -> None:
             w[1 - label] -= 0.1 / N * gaps[1 - label]
 
 
+def _resident(N: int, examples: float) -> int:
+    fields = scenario(task="simulation", N=N, runs=1, times=[examples / N])
+    program = (
+        f"import lvqdash, resource; lvqdash.run({fields}); print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", program]))
+
+
 def simulation() -> Iterator[Figure]:
     def runs(N: int, examples: float, count: int = 1) -> Callable[[], object]:
         return partial(lvqdash.run, scenario(task="simulation", N=N, runs=count, times=[examples / N]))
@@ -77,8 +89,8 @@ def simulation() -> Iterator[Figure]:
     gain = 100 * ratio(partial(_plain_training, 20_000), runs(100, 100_000, 20))
     yield Figure("Examples a second at N = 100, over a NumPy loop's", gain, "×", 25, at_least=True)
     yield Figure("Cost of an example at N = 10⁶, over that at 100", ratio(runs(10**6, 2e6), runs(100, 2e6)), "×", 1.3)
-    growth = _peak_memory(runs(10**6, 1e7)) / _peak_memory(runs(100, 2e5))
-    yield Figure("Memory at 10⁴ times the N and 50 times the examples", growth, "×", 1.3)
+    growth = _resident(10**6, 1e8) / _resident(100, 2e5)
+    yield Figure("Peak resident memory at 10⁴ times the N and 500 times the examples", growth, "×", 1.01)
 
 
 def studies() -> Iterator[Figure]:

@@ -36,7 +36,7 @@ def _recorded(server: Server) -> bytes:
         visitor, bodies = Visitor(launch(playwright), server.url).open("/"), []
         visitor.page.on("request", lambda request: bodies.append(request.post_data_buffer))
         visitor.drag("Window δ", 0.4, 0.6, steps=4)
-    return next(body for body in reversed(bodies) if b'[["rule.delta",' in body)
+    return next(body for body in reversed(bodies) if body and b'[["rule.delta",' in body)
 
 
 class Hall:

@@ -13,7 +13,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core import event
+from numba.core import cgutils, event
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from lvqdash import settings
@@ -46,14 +47,29 @@ def kernel_folder() -> Path | None:
     return None
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile on first use. The GIL stays held: taking it back for each short call is 100 times slower."""
     folder = kernel_folder()
     others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        return cast(Function, numba.njit(cache=folder is not None, error_model="numpy")(function))
+        return cast(Function, numba.njit(cache=folder is not None, error_model="numpy", _nrt=allocates)(function))
     finally:
         numba.config.CACHE_DIR = others_folder
+
+
+def lean_kernel(function: Function) -> Function:
+    """One that makes no array, and so need not count references, which costs more than two prototypes' arithmetic."""
+    return kernel(function, allocates=False)
+
+
+@intrinsic
+def scratch(_: object) -> Any:
+    """The address of 200 floats on the stack, for `numba.carray`: twice the working space that K = 5 needs."""
+
+    def allocate(context: Any, builder: Any, *_: object) -> Any:
+        return cgutils.alloca_once(builder, context.get_value_type(numba.float64), size=200)
+
+    return numba.types.CPointer(numba.float64)(), allocate
 
 
 class _Announcer(event.Listener):

@@ -45,6 +45,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 def number(value: object, low: float, high: float) -> float:
     """A number within limits, also as people type it: in quotes, with a decimal comma or a typographic minus."""
+    if type(value) is float and low <= value <= high:
+        return value + 0.0
     result = math.nan
     if isinstance(value, str):
         text = value.strip().replace("−", "-")
@@ -102,6 +104,8 @@ def _plain_name(name: str) -> str:
 def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
     """One of `names`, whatever its letter case and spacing."""
     names = list(names)
+    if isinstance(value, str) and value in names:
+        return value
     spellings = {
         _plain_name(spelling): name for spelling, name in [*(aliases or {}).items(), *zip(names, names, strict=True)]
     }

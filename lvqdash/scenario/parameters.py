@@ -19,6 +19,8 @@ Time = Annotated[float, within(0, LONGEST_TIME)]
 
 
 def check_ascending(values: tuple[float, ...], key: str) -> None:
+    if list(values) == sorted(values):
+        return
     for index, (earlier, later) in enumerate(pairwise(values), 1):
         if later < earlier:
             raise ScenarioError(f"must be in ascending order, but {later:g} follows {earlier:g}", f"{key}.{index}")

@@ -1,6 +1,6 @@
 """The three averages through which a rule enters the theory."""
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, lean_kernel
 from lvqdash.rules.base import Averaging
 from lvqdash.theory.regions import bell_averages, step_averages
 from lvqdash.theory.sampled import sampled_averages
@@ -9,7 +9,7 @@ from lvqdash.theory.softmax import softmax_averages
 _RANKS, _BELL, _SOFTMAX = int(Averaging.RANKS), int(Averaging.BELL), int(Averaging.SOFTMAX)
 
 
-@kernel
+@lean_kernel
 def averages(
     averaging: int, edges: Ints, values: Floats, parameter: float, v: float, m: Floats, D: Floats,
     A: Floats, G: Floats, N: Floats,
@@ -29,7 +29,7 @@ def averages(
     return 0.0
 
 
-@kernel
+@lean_kernel
 def rank_energy(v: float, m: Floats, D: Floats, A: Floats, G: Floats) -> float:
     """⟨Σ_S f_S (Q_SS/2 − h_S)⟩ = (Σ_S m_S A_S + v Σ_SU G_SU D_SU)/2 in one cluster, for f that sums to 1."""
     energy = 0.0

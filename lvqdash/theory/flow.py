@@ -1,10 +1,14 @@
 """The right-hand side of the order parameters' differential equations."""
 
 import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast
 
 import numpy as np
+from numba import carray, float64, int64
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.base import Averaging
 from lvqdash.theory.averages import averages
 from lvqdash.theory.model import ETA, PARAMETER, PRIORS, Course, Mixture, Stage
@@ -28,7 +32,7 @@ def constants(table: Table, mixture: Mixture, course: Course, stage: Stage) -> F
     return packed
 
 
-@kernel
+@lean_kernel
 def _health(state: Floats, change: Floats, K: int, M: int, can_collapse: bool) -> int:
     """Diverged: one Q_SS above 1e12, or two above 1e6, where their difference has lost its digits."""
     for value in change:
@@ -58,7 +62,7 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
     averaging, noisy, drift, decay = int(packed[0, 0]), packed[0, 1], packed[0, 2], packed[0, 3]
     eta = packed[1, ETA] + elapsed * packed[2, ETA]
     parameter = packed[1, PARAMETER] + elapsed * packed[2, PARAMETER]
-    work = np.empty((4 * K + 2, K))
+    work = carray(scratch(), (4 * K + 2, K))
     m, A = work[0], work[1]
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
     read_distances(state, M, D, floored)
@@ -96,3 +100,10 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
                 change[pair] += rate * (pull + noise * (N[S, S] - 2.0 * N[S, T] + N[T, T]))
                 pair += 1
     return _health(state, change, K, M, packed[0, 5] > 0.0)
+
+
+@cache
+def typed_flow() -> Callable[[float, Floats, Floats, Floats, Ints, Floats], int]:
+    """`flow` for contiguous arrays, without the look at its arguments' types that Numba takes at every call."""
+    vector = float64[::1]
+    return cast(Any, flow).compile((float64, vector, vector, float64[:, ::1], int64[:, :, :, ::1], float64[:, :, ::1]))

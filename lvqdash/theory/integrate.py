@@ -8,7 +8,7 @@ import numpy as np
 from scipy.integrate import ODEintWarning, odeint
 
 from lvqdash.kernels import Floats
-from lvqdash.theory.flow import COLLAPSED, DIVERGED, OVERFLOWED, constants, flow
+from lvqdash.theory.flow import COLLAPSED, DIVERGED, OVERFLOWED, constants, flow, typed_flow
 from lvqdash.theory.model import Course, Mixture, Stage
 from lvqdash.theory.state import twins
 from lvqdash.theory.tables import Table
@@ -62,7 +62,7 @@ class _Run:
     def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
         packed, (_, edges, values) = constants(self.table, self.mixture, self.course, stage), self.table
         kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
-        reduced = len(kept) < len(copies)
+        reduced, evaluate = len(kept) < len(copies), typed_flow()
         tried = accepted = 0.0
         health = 0
 
@@ -74,7 +74,7 @@ class _Run:
                 if health:
                     raise _Halt(_STATUS[health], stage.begin + accepted)
             tried, budget = time, budget - 1
-            health = flow(time, state[copies] if reduced else state, change, packed, edges, values)
+            health = evaluate(time, state[copies] if reduced else state, change, packed, edges, values)
             if budget < 0 or health == OVERFLOWED:
                 raise _Halt(_STATUS.get(health, "stopped"), stage.begin + accepted)
             return change[kept] if reduced else change

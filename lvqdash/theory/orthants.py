@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
+from numba import carray
 
-from lvqdash.kernels import Floats, kernel
+from lvqdash.kernels import Floats, kernel, lean_kernel, scratch
 from lvqdash.theory.gaussian import CERTAIN, bivariate, cdf, pdf
 
 
@@ -18,7 +19,7 @@ _RULE = plackett_rule(16)
 _TINY = 1e-15
 
 
-@kernel
+@lean_kernel
 def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> float:
     """Φ_n(h; ρ) for n = 3 or 4, by Plackett's (1954) identity along the path tρ from independence:
 
@@ -55,7 +56,7 @@ def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> float:
     return total
 
 
-@kernel
+@lean_kernel
 def _standard(n: int, h: Floats, rho: Floats) -> float:
     """Φ_n(h; ρ), less the conditions that are certain. Overwrites h and ρ."""
     for i in range(n - 1, -1, -1):
@@ -74,7 +75,7 @@ def _standard(n: int, h: Floats, rho: Floats) -> float:
 @kernel
 def _wide_orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
     """∂P/∂mean_i is the density of z_i at 0 times the orthant of the others, given that."""
-    work = np.empty((2 * n + 3, n))
+    work = carray(scratch(), (2 * n + 3, n))
     h, given_h, spreads, rho, given_rho = work[0], work[1], work[2], work[3 : n + 3], work[n + 3 :]
     for i in range(n):
         h[i] = mean[i] / math.sqrt(cov[i, i])
@@ -96,7 +97,7 @@ def _wide_orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
     return _standard(n, h, rho)
 
 
-@kernel
+@lean_kernel
 def orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
     """P(z > 0) for the first n ≤ 4 coordinates of z ~ N(mean, cov); `slope` receives ∂P/∂mean."""
     if n == 0:

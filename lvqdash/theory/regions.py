@@ -6,15 +6,15 @@ cov(d_a − d_b, d_c − d_e) = 2v (D_ae + D_bc − D_ac − D_be), where D_ST =
 
 import math
 
-import numpy as np
+from numba import carray
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.ng import rank_weight
 from lvqdash.theory.gaussian import pdf
 from lvqdash.theory.orthants import orthant
 
 
-@kernel
+@lean_kernel
 def _edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov: Floats) -> None:
     """The mean and covariance of z_i = d_far − d_near."""
     for i in range(len(edges)):
@@ -25,7 +25,7 @@ def _edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov
             cov[i, j] = cov[j, i] = 2.0 * v * ((D[a, e] + D[b, c]) - (D[a, c] + D[b, e]))
 
 
-@kernel
+@lean_kernel
 def _add(edges: Ints, f: Floats, mass: float, slope: Floats, square: float, A: Floats, G: Floats, N: Floats) -> None:
     """A += f·mass, G += f ⊗ ∂mass/∂h and N += f ⊗ f·square, where slope = ∂mass/∂z and ∂d/∂h = −2."""
     for S in range(len(f)):
@@ -45,7 +45,7 @@ def step_averages(
 ) -> None:  # fmt: skip
     """For f constant on each region: its mass is P(z > 0), less P(z_0 > δ, the other z > 0) under a window δ."""
     K = len(m)
-    work = np.empty((K + 3, K))
+    work = carray(scratch(), (K + 3, K))
     mean, slope, beyond, f, cov = work[0], work[1], work[2], work[3], work[4:]
     for row in range(len(edges)):
         n = size = 0
@@ -66,7 +66,7 @@ def step_averages(
         _add(edges[row, :n], f, mass, slope, mass, A, G, N)
 
 
-@kernel
+@lean_kernel
 def _through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats, work: Floats) -> float:
     """⟨φ(z_0/width)/width · [the other z > 0]⟩ and its slope: the density of z_0 + noise at 0, times an orthant."""
     given_mean, given_slope, given_cov = work[0], work[1], work[2:]
@@ -91,7 +91,7 @@ def bell_averages(
 ) -> float:
     """For f = ±(2/width) φ(z_0/width), whose square is a bell of width/√2. Returns the cost ⟨Φ(z_0/width)⟩."""
     K = len(m)
-    work = np.empty((2 * K + 2, K))
+    work = carray(scratch(), (2 * K + 2, K))
     mean, slope, cov, inner = work[0], work[1], work[2 : K + 1], work[K + 1 :]
     cost = 0.0
     for row in range(len(edges)):

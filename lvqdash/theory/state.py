@@ -10,7 +10,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, lean_kernel
 
 _LEAST_D = 1e-10
 
@@ -54,7 +54,7 @@ def twins(state: Floats, M: int, roles: Sequence[Hashable]) -> Ints:
     return first
 
 
-@kernel
+@lean_kernel
 def read_distances(state: Floats, M: int, D: Floats, floored: Floats) -> None:
     """D as a matrix, and hypot(D, 1e-10) for the covariances, which must not vanish."""
     K = len(D)
@@ -67,7 +67,7 @@ def read_distances(state: Floats, M: int, D: Floats, floored: Floats) -> None:
             index += 1
 
 
-@kernel
+@lean_kernel
 def read_means(state: Floats, M: int, sigma: int, ell: float, m: Floats) -> None:
     """m_S = Q_SS − 2 ℓ_σ R_Sσ, the mean of d_S − ξ² in cluster σ."""
     for S in range(len(m)):

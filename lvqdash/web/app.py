@@ -4,6 +4,7 @@ import logging
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import dash
 import flask
@@ -26,6 +27,8 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the assets inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+# Inline, since a browser asks for an icon again whenever the address changes.
+_ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_text())
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
@@ -36,21 +39,17 @@ _log = logging.getLogger(__name__)
 
 
 def _respond(fields: Any, cache: Cache) -> dict[str, Any]:
-    failure = {"serial": fields.get("serial") if isinstance(fields, dict) else None}
     try:
         request = Request.model_validate(fields)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{part}: " for part in first["loc"][:1])
-        return failure | {"failed": f"The server refused the request: {where}{first['msg']}."}
+        return {"failed": f"The server refused the request: {where}{first['msg']}."}
     try:
-        reply, slots = answer(request, cache)
+        return answer(request, cache)
     except Exception:
         _log.exception("A request failed")
-        return failure | {"failed": "The server could not compute this. Change a setting, or go back."}
-    for name, content in slots.items():
-        dash.set_props(name, {"children": content})
-    return reply
+        return {"failed": "The server could not compute this. Change a setting, or go back."}
 
 
 def create_app() -> dash.Dash:
@@ -64,7 +63,7 @@ def create_app() -> dash.Dash:
         update_title="",
         url_base_pathname=prefix,
         assets_folder=str(ASSETS),
-        index_string=_INDEX.replace("ICON", f"{prefix}assets/icon.svg"),
+        index_string=_INDEX.replace("ICON", _ICON),
         external_scripts=[plotly_url],
         suppress_callback_exceptions=True,
         add_log_handler=False,
@@ -78,8 +77,7 @@ def create_app() -> dash.Dash:
     def respond(fields: Any) -> dict[str, Any]:
         return _respond(fields, cache)
 
-    # Dash holds this back while `respond` is pending and then runs it, whether an answer came or not.
-    app.clientside_callback(ClientsideFunction("lvq", "settle"), Input("request", "data"), Input("reply", "data"))
+    app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     guard(app, PAGES)
     keep_compressed(app.server, prefix)
     announce_compiling()

@@ -5,7 +5,6 @@
 
 from typing import Annotated, Any
 
-from dash import html
 from pydantic import BaseModel, Field
 
 from lvqdash.figures.theme import PROJECTOR, Theme
@@ -23,7 +22,6 @@ Value = Annotated[str, Field(max_length=LONGEST_LINK)] | bool | int | float | tu
 
 
 class Request(BaseModel):
-    serial: int = 0
     path: Name = "/"
     link: str = ""
     edits: Annotated[list[tuple[Name, Value]], Field(max_length=MOST_EDITS)] = []
@@ -41,8 +39,8 @@ class Request(BaseModel):
     wish: Wish | None = None
 
 
-def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, html.Div]]:
-    """The reply, and the new content of each slot that the browser lacks."""
+def answer(request: Request, cache: Cache) -> dict[str, Any]:
+    """The reply, with the new content of each slot that the browser lacks."""
     page, wish = PAGES.get(request.path.rstrip("/") or "/", PAGES["/"]), request.wish
     theme = Theme(request.dark, request.compact, PROJECTOR if request.projector and not request.compact else 1)
     in_view = request.plots | ({wish.plot: True} if wish and wish.plot else {})
@@ -58,12 +56,12 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
     link, slots = write_link(drawing.link), {"page": drawing.frame} | drawing.slots
     changed = [name for name, slot in slots.items() if request.shapes.get(name) != slot.mark]
     reply = {
-        "serial": request.serial,
         "title": page.title,
         "link": link,
         "carries": isinstance(page, Page),
         "faults": drawing.link.faults,
         "shapes": {name: slot.mark for name, slot in slots.items()},
+        "slots": {name: slots[name].content() for name in (["page"] if "page" in changed else changed)},
         "work": dict(drawing.work.kept),
         "pending": drawing.work.pending,
     }
@@ -71,4 +69,4 @@ def answer(request: Request, cache: Cache) -> tuple[dict[str, Any], dict[str, ht
         reply[name] = getattr(drawing, name)
     if wish and (not wish.plot or not drawing.work.pending or request.stopped):
         reply["handout"] = Handout(wish, page, link, drawing.work).make()
-    return reply, {name: slots[name].content() for name in (["page"] if "page" in changed else changed)}
+    return reply

@@ -52,5 +52,5 @@ def keep_compressed(server: flask.Flask, prefix: str) -> None:
         return response_with(files[name()])
 
     client = server.test_client()
-    for url in re.findall(r'(?:src|href)="([^"]+)"', client.get(prefix).text):
+    for url in re.findall(r'(?:src|href)="(/[^"]+)"', client.get(prefix).text):
         client.get(url)

@@ -14,7 +14,7 @@ import lvqdash.settings
 from lvqdash.web.app import create_app
 from lvqdash.web.cache import Cache
 from lvqdash.web.pages import PAGES
-from tests.support import LOCAL, callback, post
+from tests.support import LOCAL, post
 from tests.web.asking import ask
 
 
@@ -79,9 +79,7 @@ def test_the_server_checks_what_the_sliders_would_not_allow(server):
     assert "whole number from 2 to 5" in server.ask(("K", 10**6))["refused"]["K"]
     assert "at most 60 items" in server.ask(*[("eta", 1)] * 1000)["failed"]
     assert "longer than 200,000" in server.ask(link="x" * 300_000)["faults"][0]
-    assert (
-        "edits" in post(server.url, callback(edits=[["eta", {"times": [[1]]}]]))["response"]["reply"]["data"]["failed"]
-    )
+    assert "edits" in server.ask(("eta", {"times": [[1]]}))["failed"]
 
 
 KEYS = st.one_of(

@@ -12,9 +12,10 @@ from lvqdash.web.relay import Request, answer
 
 
 def ask(*edits, cache=None, **request):
-    reply, slots = answer(Request(edits=list(edits), **request), cache or Cache.none())
+    reply = answer(Request(edits=list(edits), **request), cache or Cache.none())
+    reply["slots"] = to_json_plotly(reply["slots"])
     json.dumps(reply, allow_nan=False)
-    return reply | {"slots": to_json_plotly(slots)}
+    return reply
 
 
 def replies(*edits, **request):

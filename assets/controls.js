@@ -40,7 +40,7 @@
   }
 
   lvq.on("reply", ({ values, texts, refused }) => {
-    for (const control of lvq.all("[data-control]")) control.hidden = !(control.dataset.control in values);
+    for (const control of lvq.all("[data-control]")) control.toggleAttribute("hidden", !(control.dataset.control in values));
     for (const input of lvq.all("input[data-key], select[data-key]")) {
       const { key } = input.dataset;
       input.ariaInvalid = key in refused ? "true" : null;

@@ -5,6 +5,7 @@
   let pending = null;
   let stopped = false;
   let due = false;
+  let patience = 0; // grows while the server is busy with the work of others
   let timer = null;
 
   function show() {
@@ -38,8 +39,9 @@
     pending = reply.pending;
     // Changing only what is shown does not undo a stop.
     stopped &&= reply.edits.every(({ key }) => key === "view.tab" || key === "view.log_time");
+    patience = reply.busy ? Math.min(2 * patience + REST_MS, 4000) : 0;
     if (lvq.relay.editing()) show();
-    else proceed(reply.edits.length ? REST_MS : 0);
+    else proceed(reply.edits.length ? REST_MS : patience * (0.5 + Math.random()));
   });
   for (const topic of ["navigate", "failure"]) {
     lvq.on(topic, () => {

@@ -76,6 +76,7 @@ class Hall:
                 reply = json.loads(await self._post(line, callback(**request)))["response"]["reply"]["data"]
                 if not reply["pending"]:
                     break
+                await asyncio.sleep(0.15 * reply["busy"])
                 work = {name: held or request["work"][name] for name, held in reply["work"].items()}
                 request = {
                     "path": path,

@@ -22,6 +22,7 @@ _REPAINT = """async ([key, step]) => {
     const shown = () => [...lvq.plots.values()].filter((plot) => plot.visible);
     const copy = (plot) => structuredClone(lvq.compose(plot, plot.figure));
     const before = shown().map(copy);
+    slider.dispatchEvent(new Event("pointerdown", { bubbles: true }));
     await painted();
     let began = performance.now();
     const answered = new Promise((done) => document.addEventListener("lvq:reply", done, { once: true }));
@@ -42,7 +43,9 @@ _REPAINT = """async ([key, step]) => {
     began = performance.now();
     react(after);
     await painted();
-    return [whole, performance.now() - began];
+    const bare = performance.now() - began;
+    dispatchEvent(new Event("pointerup"));
+    return [whole, bare];
 }"""
 _SLOWEST = {
     "Learning: K = 5, Neural Gas": ("/", [("preset", "14-five")]),

@@ -105,8 +105,10 @@ class Landscape(Pieced):
     def __init__(self, coordinates: Coordinates, points: int) -> None:
         self.coordinates, self.points, ensemble = coordinates, points, coordinates.ensemble
         self.across, self.up = (np.linspace(-reach, reach, points) for reach in coordinates.reach)
-        work = ensemble.cost * (6 + ensemble.size) * points**2
-        self.bands = np.array_split(self.up, min(math.ceil(work / PART), points))
+        # Swapping two prototypes turns the picture half round, so the lower half gives the upper.
+        self.rows = (points + 1) // 2 if ensemble.K == 2 else points
+        work = ensemble.cost * (6 + ensemble.size) * points * self.rows
+        self.bands = np.array_split(self.up[: self.rows], min(math.ceil(work / PART), self.rows))
         self.count = len(self.bands)
         seeds = np.array(coordinates.seeds).tolist()
         self.question = ["landscape", describe(ensemble), coordinates.alpha, coordinates.rows.tolist(), seeds, points]
@@ -129,4 +131,5 @@ class Landscape(Pieced):
                 [np.array(piece, dtype=float).reshape(2, -1, self.points) for piece in progress.pieces], axis=1
             )
             both[:, : done.shape[1]] = done
+        both[:, self.rows :] = both[:, : self.points - self.rows][:, ::-1, ::-1]
         return both[0], both[1]

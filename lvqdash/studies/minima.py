@@ -25,6 +25,8 @@ def _spots(ensemble: Ensemble) -> Floats:
 
 def starts(ensemble: Ensemble) -> list[Spots]:
     """Every way to put prototypes on the mean, on centres or far out; of too many, those that cover the data best."""
+    if ensemble.K == 1:
+        return [(0,)]
     spots = _spots(ensemble)
     distances = np.sum((spots[:, None] - spots[1:]) ** 2, axis=2)
     distinct = [i for i in range(len(spots)) if not np.any(np.all(np.abs(spots[:i] - spots[i]) < 1e-9, axis=1))]
@@ -84,7 +86,10 @@ def minima_below(ensemble: Ensemble, alpha: float, x: Floats, seen: list[State],
 
 
 def minima_from(ensemble: Ensemble, alpha: float, chosen: Spots, seen: list[State]) -> Iterator[State]:
-    return minima_below(ensemble, alpha, ensemble.descend(alpha, *start_vectors(ensemble, alpha, chosen)), seen)
+    positions, outside = start_vectors(ensemble, alpha, chosen)
+    # A lone prototype has one basin, so there is none to find.
+    x = ensemble.descend(alpha, positions, outside) if ensemble.K > 1 else ensemble.encode(positions, outside**2)
+    return minima_below(ensemble, alpha, x, seen)
 
 
 def distinct(states: Iterable[State]) -> list[State]:

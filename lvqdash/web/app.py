@@ -1,6 +1,7 @@
 """The Dash application."""
 
 import logging
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,14 @@ LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
 _log = logging.getLogger(__name__)
 
 
+class _Dash(dash.Dash):
+    def interpolate_index(self, scripts: str = "", **named: Any) -> str:  # type: ignore[override]
+        """Without Dash's polyfills, which replace native functions by slow ones and cost Plotly a tenth of its time."""
+        return super().interpolate_index(
+            scripts=re.sub(r'<script src="[^"]*/polyfill@[^>]*></script>', "", scripts), **named
+        )
+
+
 def _respond(fields: Any, cache: Cache) -> dict[str, Any]:
     try:
         request = Request.model_validate(fields)
@@ -57,7 +66,7 @@ def create_app() -> dash.Dash:
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
     plotly_url = f"{prefix}plotly-{plotly.__version__}.js"
-    app = dash.Dash(
+    app = _Dash(
         __name__,
         title="lvqdash",
         update_title="",

@@ -64,6 +64,7 @@ def answer(request: Request, cache: Cache) -> dict[str, Any]:
         "slots": {name: slots[name].content() for name in (["page"] if "page" in changed else changed)},
         "work": dict(drawing.work.kept),
         "pending": drawing.work.pending,
+        "busy": drawing.work.busy,
     }
     for name in ("refused", "values", "texts", "figures", "lasting", "timeline", "cursor", "openings"):
         reply[name] = getattr(drawing, name)

@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 from typing import Any
 
 import flask
@@ -57,6 +58,9 @@ def serve(host: str, port: int, workers: int | None) -> None:
         # Threads, because a browser's idle connection would occupy a whole synchronous worker.
         "worker_class": "gthread",
         "threads": _THREADS,
+        # Linux then deals the connections out evenly; otherwise one worker may take a whole class.
+        "reuse_port": sys.platform == "linux",
+        "keepalive": 75,
         "graceful_timeout": 8,
         "control_socket_disable": True,
         "logconfig_dict": _LOGGING,

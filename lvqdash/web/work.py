@@ -1,5 +1,6 @@
 """Long work on behalf of a page. The browser holds each job's progress and asks for one part at a time."""
 
+import threading
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -8,6 +9,8 @@ from lvqdash.studies.jobs import Job, P
 from lvqdash.web.cache import Cache, digest
 
 _MOST_CACHED_PARTS = 40
+_TURN, _QUEUE = threading.Lock(), threading.Semaphore(3)
+"""A process does one part of long work at a time, and lets few wait, so that threads remain for the sliders."""
 
 
 class Held(BaseModel):
@@ -25,6 +28,8 @@ class Work:
         self.pending: dict[str, Any] | None = None
         """The first unfinished job, which is the one that the next request advances."""
         self.unfinished = 0
+        self.busy = False
+        """Others had the turn, so the browser should wait before it asks again."""
         self.prefix = ""
         """Put before the names of jobs, where several pages draw in one request."""
 
@@ -34,6 +39,21 @@ class Work:
             return job.begin().model_validate(held.progress) if held and held.key == key else None
         except ValidationError:
             return None
+
+    def _advanced(self, job: Job[P], progress: P, eager: bool) -> bool:
+        if eager:
+            job.advance(progress)
+            return True
+        if not self.may_advance:
+            return False
+        self.may_advance, self.busy = False, not _QUEUE.acquire(blocking=False)
+        if not self.busy:
+            try:
+                with _TURN:
+                    job.advance(progress)
+            finally:
+                _QUEUE.release()
+        return not self.busy
 
     def run(self, name: str, job: Job[P], label: str, eager: bool = False) -> P:
         """A job as far as it has come. An `eager` one does its first part even while a slider moves."""
@@ -47,9 +67,7 @@ class Work:
             # The progress is part of the key, so whatever a browser sends can only ever reach itself.
             question = [key, progress.model_dump(mode="json")]
             after = self.cache.get(question)
-            if after is None and (eager or self.may_advance):
-                self.may_advance = self.may_advance and eager
-                job.advance(progress)
+            if after is None and self._advanced(job, progress, eager):
                 self.cache.put(question, after := progress.model_dump(mode="json"))
             if after is None:
                 break

@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint benchmark requirements
+.PHONY: run test lint benchmark docs requirements
 
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
@@ -21,6 +21,9 @@ lint: .venv/installed-lint
 benchmark: .venv/installed-test
 	$(BIN)/python tests/programs.py
 	$(BIN)/python -m benchmarks $(ARGS)
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 requirements: .venv/installed-lint
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \

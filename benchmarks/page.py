@@ -71,7 +71,7 @@ def repaint() -> Iterator[Figure]:
         yield Figure("The first load", sum(loaded) / 1e6, "MB")
         for name, path, key in (("Learning", "/", "rule.delta"), ("Equilibrium", "/equilibrium", "alphas")):
             visitor.open(path)
-            times = [visitor.settle().page.evaluate(_REPAINT, [key, 2]) for _ in range(25)]
+            times = [visitor.settle().page.evaluate(_REPAINT, [key, 1]) for _ in range(63)]
             whole, bare = (statistics.median(column) for column in zip(*times[3:], strict=True))
             yield Figure(f"{name}: from a slider to the repaint", whole / 1000 / yardstick_seconds(), "Y")
             yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", 1.5)

@@ -1,17 +1,9 @@
 """The learning rules, one to a module."""
 
-from lvqdash.rules import glvq, lfm, lvq1, lvq21, lvq_plus, ng, rslvq, vq
+from importlib import import_module
 
-RULES = {
-    module.RULE.name: module.RULE
-    for module in (
-        lvq1,
-        lvq_plus,
-        lvq21,
-        lfm,
-        glvq,
-        rslvq,
-        vq,
-        ng,
-    )
-}
+from lvqdash.rules.base import LearningRule
+
+_MODULES = ("lvq1", "lvq_plus", "lvq21", "lfm", "glvq", "rslvq", "vq", "ng")
+"""In the order of the menu. Each has a `RULE` of its own name."""
+RULES: dict[str, LearningRule] = {name: import_module(f"{__name__}.{name}").RULE for name in _MODULES}

@@ -26,7 +26,7 @@ class Region(NamedTuple):
 
 @dataclass(frozen=True)
 class LearningRule:
-    """To add a rule, make one of these in a module of its own and list it in `RULES`.
+    """To add a rule, make one of these in a module of its own and list that in `rules/__init__.py`.
 
     The rule is stated twice, and tests hold one against the other: `modulate` for one example, and `regions` for
     the theory's averages.

@@ -56,6 +56,8 @@ def parse(text: str) -> Any:
     """JSON or TOML, told apart by how the text begins."""
     if not text.strip():
         raise ScenarioError("the file is empty")
+    # Text copied from a chat or a manual may come with its Markdown fence. The lines keep their numbers.
+    text = re.sub(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", r"\1\2", text, flags=re.DOTALL)
     is_json = re.match(r'\s*(//.*\s*)*(\{|\[\s*[{\]"\d])', text) is not None
     lines = text.split("\n")
     try:

@@ -16,6 +16,8 @@ from lvqdash.web.drawing import Drawing, Slot
 from lvqdash.web.prior_course import prior_controls, show_prior_course
 
 PARAMETERS = parameters_of(Learner)
+FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
+"""The learner's parameters that have no place of their own. A new one gets its slider and its sweep from here."""
 
 
 def _slider(key: str) -> html.Div:
@@ -48,7 +50,7 @@ def start_controls(tables: html.Div | None) -> list[Any]:
 
 
 def change_controls() -> list[Any]:
-    return [_slider("drift"), _slider("weight_decay"), *prior_controls()]
+    return [*map(_slider, FURTHER), *prior_controls()]
 
 
 def _labels(K: int, classes: list[str]) -> html.Div:
@@ -89,7 +91,7 @@ def show_learner(scenario: Learner, drawing: Drawing) -> None:
         "labels": Slot([K, classes], lambda: _labels(K, classes)),
         "start": Slot([K, M], lambda: _start_tables(K, M)),
     }
-    keys = ["rule.name", "eta", "drift", "weight_decay"]
+    keys = ["rule.name", "eta", *FURTHER]
     keys += [f"rule.{rule.parameter}"] if rule.parameter else []
     keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
     keys += ["init.off_plane"] if scenario.init.Q is None else []

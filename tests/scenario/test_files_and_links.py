@@ -25,7 +25,9 @@ TYPED += '"eta": "1e-1", "times": [1, "10", 40.0]}'
 
 
 @pytest.mark.parametrize(
-    "text", [JSON, TOML, TYPED, f"https://example.org/lvq/#{LINK}\n"], ids=["json", "toml", "typed", "link"]
+    "text",
+    [JSON, TOML, TYPED, f"https://example.org/lvq/#{LINK}\n", f"```toml\n{TOML}```\n"],
+    ids=["json", "toml", "typed", "link", "fenced"],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])

@@ -22,6 +22,7 @@ from lvqdash.tasks.dynamics import time_symbol
 from lvqdash.tasks.surveys import MEASURES, SweepAxis, point_fields, sweep_job
 from lvqdash.web import controls
 from lvqdash.web.drawing import Drawing, Slot
+from lvqdash.web.learner_panel import FURTHER
 from lvqdash.web.studies.view import STUDY_SECONDS, AxisView, StudiesView, Study
 
 PARAMETERS = parameters_of(Dynamics)
@@ -39,7 +40,7 @@ def sweepable(scenario: Dynamics) -> list[str]:
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1] + [
         f"clusters.{sigma}.v" for sigma in clusters
     ]
-    return [*keys, "clusters.*.ell", "K", "alpha_max", "drift", "weight_decay", "init.asymmetry", "init.off_plane"]
+    return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane"]
 
 
 def _axis(key: str, view: AxisView, count: int) -> SweepAxis:

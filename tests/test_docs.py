@@ -1,0 +1,52 @@
+"""The manual's examples run, and what it lists is what there is."""
+
+import re
+
+import pytest
+
+import lvqdash
+from docs.generate import PAGE, parameters_page
+from lvqdash.cli import main
+from lvqdash.web.pages import LESSONS, WORKBENCHES
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [block for page in PAGES for block in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.S)]
+
+
+@pytest.mark.parametrize("program", blocks("python"), ids=lambda program: program[:12])
+def test_a_program_runs(program):
+    exec(program, names := {})
+    assert names["result"].status == "ok"
+
+
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.*")), ids=lambda path: path.name)
+def test_an_example_runs(example, tmp_path):
+    assert main(["run", str(example), "-o", str(tmp_path / "out.csv")]) == 0
+    assert lvqdash.__version__ in (tmp_path / "out.csv").read_text()
+
+
+def test_the_lecturers_examples_load(tmp_path, monkeypatch):
+    (tmp_path / "week.toml").write_text(blocks("toml")[0], "utf-8")
+    (tmp_path / "mine.toml").write_bytes((ROOT / "examples/content/my-lesson.toml").read_bytes())
+    monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
+    assert LESSONS.shelf.items()["mine"].title == "Unequal variances"
+    assert WORKBENCHES["learning"].presets["week"].scenario.rule.delta == 2
+
+
+def test_the_parameters_page_follows_the_declarations():
+    assert PAGE.read_text("utf-8") == parameters_page(), "run `make docs`"
+
+
+def test_every_setting_is_listed():
+    read, listed = ((ROOT / name).read_text("utf-8") for name in ("lvqdash/settings.py", "docs/deployment.md"))
+    assert set(re.findall("LVQDASH_[A-Z_]+", read)) == set(re.findall("LVQDASH_[A-Z_]+", listed))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []

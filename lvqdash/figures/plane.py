@@ -85,7 +85,7 @@ def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str)
     label = {
         "mode": "markers+text",
         "text": [name],
-        "textposition": ("top right", "top left", "bottom right", "bottom left", "middle right")[S],
+        "textposition": ("bottom right", "top left", "top right", "bottom left", "middle right")[S],
     }
     font = {"color": theme.colours.ink, "size": theme.type_size * 1.05}
     return dots(point[:1], point[1:], name, theme.marker(colour, 14, symbol), textfont=font, showlegend=False, **label)

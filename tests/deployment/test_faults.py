@@ -83,6 +83,7 @@ def test_a_cache_that_is_corrupt_truncated_or_locked(tmp_path):
                 part.unlink()
             file.write_bytes(content)
             worker.kill()
+            server.ready()
 
         for content in (
             np.random.default_rng(0).bytes(len(sound)),

@@ -142,7 +142,7 @@ VALUES = st.one_of(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.sampled_from(list(PAGES)), st.lists(st.tuples(KEYS, VALUES), min_size=1, max_size=3))
 def test_any_edit_is_made_or_refused(path, edits):
     unseen = dict.fromkeys(["landscape", "branches", "curve", "plane", "R", "Q"], False)

@@ -26,7 +26,7 @@ window.lvq = {
 
   figures(value, digits) {
     const rounded = Number(value.toPrecision(digits));
-    return rounded && Math.abs(rounded) < 1e-4 ? rounded.toExponential() : String(rounded);
+    return rounded && Math.abs(rounded) < 1e-3 ? rounded.toExponential() : String(rounded);
   },
 
   // Text in which v_G has its subscript. It is never read as HTML.

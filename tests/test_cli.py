@@ -1,8 +1,12 @@
 import csv
 import json
+import os
+import pty
+import re
 import socket
 import subprocess
 import sys
+import termios
 
 import pytest
 
@@ -60,3 +64,13 @@ def test_a_port_in_use_is_explained(capsys):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert main(["--port", str(taken.getsockname()[1])]) == 2
     assert "Choose another --port" in capsys.readouterr().err
+
+
+def test_long_work_shows_a_progress_bar_on_a_terminal(file, tmp_path):
+    file.write_text(json.dumps(scenario(task="simulation", N=100_000, runs=5)))
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [sys.executable, "-m", "lvqdash", "run", file, "-o", tmp_path / "out.json"]
+    subprocess.run(command, stderr=terminal, check=True)
+    os.write(terminal, b"end")
+    assert re.search(rb"\d+%\|.* left", os.read(screen, 10_000))

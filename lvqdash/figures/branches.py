@@ -73,7 +73,7 @@ def _transition_marks(
         marker = theme.marker(theme.colours.ink, 11, "triangle-down", rim=0)
         traces.append(dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click))
         place = math.log10(alpha) if x["type"] == "log" else alpha
-        if place - taken > (0.09 if theme.compact else 0.04) * width:
+        if place - taken > (0.09 if theme.compact else 0.045 * theme.scale**2) * width:
             taken = place
             notes.append(note(theme, name, place, 0.96, xref="x", textangle=-90, xanchor="right", yanchor="top"))
     return traces, notes
@@ -97,12 +97,12 @@ def branch_diagram(
     measured: Sequence[tuple[float, list[float]]] = (),
 ) -> Figure:
     """Colour tells the branches apart, and the line's style their standing. Of a pin, the lowest branch shows."""
-    traces, values = list[Trace](), []
+    traces, values, alone = list[Trace](), [], all(stretch.standing != "metastable" for stretch in chart.stretches)
     for pin, stretch in [(owner, s) for owner in (None, *pins) for s in (owner.result if owner else chart).stretches]:
         if pin and stretch.standing != "lowest":
             continue
         width, dash = _STANDINGS[stretch.standing]
-        colour = theme.neutral(stretch.branch) if stretch.branch >= 0 else theme.colours.muted
+        colour = theme.neutral(-stretch.branch) if stretch.branch >= 0 else theme.colours.muted
         curves = stretch.values.get(quantity, [])
         for index, curve in enumerate(np.array(curves, dtype=float)):
             training = quantity == "energy" and index == 1
@@ -111,7 +111,7 @@ def branch_diagram(
             keyed = bool(pin) and all(trace["name"] != name for trace in traces)
             traces.append(line(stretch.alphas, curve, name, stroke, showlegend=keyed))
             # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
-            if stretch.standing != "unstable" or (quantity == "excess" and bounds[1] < 1.5 * bounds[0]):
+            if stretch.standing != "unstable" or (quantity == "excess" and (bounds[1] < 1.5 * bounds[0] or alone)):
                 values.append(curve[np.array(stretch.alphas) <= bounds[1]])
     if measured:
         across, up = np.array([(alpha, value) for alpha, found in measured for value in found]).T

@@ -97,6 +97,9 @@ class Curves:
         return time_axis(self.theme, self.scenario, first, end, self.log_time)
 
     def _figure(self, title: str, traces: list[Trace], y: dict[str, Any], legend: bool = False, **more: Any) -> Figure:
+        if self.log_time:
+            # Plotly would draw a line from α = 0, infinitely far to the left, through values that were never computed.
+            traces = [t | {"x": packed(np.where(t["x"].exact > 0, t["x"].exact, np.nan))} for t in traces]
         return figure(self.theme, title, traces, self._time_axis(), y, legend=legend, meta={"cursor": True}, **more)
 
     def _compared(self, attribute: str, name: str, factor: float = 1.0) -> tuple[list[Trace], list[Floats]]:
@@ -154,9 +157,10 @@ class Curves:
         notes, best = [], result.best_linear_error if attribute == "error" else None
         if best is not None:
             values.append(best)
-            traces.append(
-                line(result.times, best, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot"))
-            )
+            # Unless the priors change, it is known beyond the end of a run that stops early.
+            onward = [self.scenario.end] if result.times[-1] < self.scenario.end and not self.scenario.knots else []
+            x, y = np.append(result.times, onward), np.append(best, [best[-1]] * len(onward))
+            traces.append(line(x, y, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
             notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
         if self.log_time:

@@ -104,7 +104,11 @@ class Relief:
                 for k in (0, 1)
             ]
         if np.any(self.capped == 1):
-            text = "hatched: C capped" if self.theme.compact else "hatched: a cap on C<sub>kk</sub> sets the height"
+            text = (
+                "hatched: C capped"
+                if self.theme.type_size != Theme().type_size
+                else "hatched: a cap on C sets the height"
+            )
             return [note(self.theme, text, 0.5, 0, yanchor="bottom", **look)]
         return []
 

@@ -118,7 +118,10 @@ def _width(scenario: Learner) -> str:
 
 
 def rivals_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
-    named = {f"{name}, {_width(run.scenario)}".strip(", "): run for name, run in runs.items()}
+    named = {
+        f"{name}, {_width(run.scenario)}".strip(", ") + f" ({run.status})" * (run.status != "ok"): run
+        for name, run in runs.items()
+    }
     return _compared(theme, "The rules on your data", named, log=True, late=0.0)
 
 

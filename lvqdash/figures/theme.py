@@ -61,6 +61,7 @@ class Theme:
         return shades[shade % len(shades)]
 
     def neutral(self, index: int) -> str:
+        """Pins count up from 1, so what shares a plot with them counts down from 0."""
         return self.colours.neutral[index % len(self.colours.neutral)]
 
     def stroke(self, colour: str, width: float = 2.0, dash: str = "solid") -> dict[str, Any]:

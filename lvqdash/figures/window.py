@@ -58,8 +58,8 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     for moment, parameter in enumerate(dict.fromkeys(parameters)):
         values.append(modulation(rule, parameter, gaps))
         for S, name in enumerate(names):
-            stroke = theme.stroke(theme.neutral(S), 2.2, "dot" if moment else "solid")
-            fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(S), 0.08)}
+            stroke = theme.stroke(theme.neutral(-S), 2.2, "dot" if moment else "solid")
+            fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(-S), 0.08)}
             traces.append(line(gaps, values[-1][:, S], name + (", at the start" if moment else ""), stroke, **fill))
     for pin, (parameter,) in pinned:
         values.append(modulation(pin.result.scenario.rule.definition, parameter, gaps)[:, 0])

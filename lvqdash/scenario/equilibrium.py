@@ -23,7 +23,7 @@ class Equilibrium(Scenario):
     task: Annotated[str, one_of("equilibrium")] = "equilibrium"
     lam: Annotated[float, replace(LAMBDA, slider=(0, 2), schedule=False)] = Field(0.0, alias="lambda")
     beta: Annotated[float, Parameter(
-        "Inverse temperature", "β", "How cold the training is, in the annealed approximation. 0 is the hot limit.",
+        "Inverse temperature", "β", "How cold the training is; 0 is the hot limit. It is 0 for K above 2.",
         limits=(0, 1e4), slider=(0, 0.9), step=0.01,
     )] = 0.0  # fmt: skip
     alphas: Annotated[tuple[Annotated[float, SET_SIZE], ...], counted(1, MOST_ALPHAS)]

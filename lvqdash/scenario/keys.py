@@ -93,6 +93,16 @@ def assigned(fields: Fields, key: str, value: Any) -> Fields:
     return fields
 
 
+def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
+    """With several keys set, none of which may undo another, as two priors would."""
+    for key, value in changes.items():
+        fields = assigned(fields, key, value)
+    for key, value in changes.items():
+        if "*" not in key and lookup(fields, key) != value:
+            raise ScenarioError(f"cannot be varied together with {list(changes)[-1]}, which changes it", key)
+    return fields
+
+
 def rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
     """Give one cluster a prior, and share the rest among the others in their present proportions."""
     others = [cluster for position, cluster in enumerate(clusters) if position != index]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from lvqdash.scenario.base import ScenarioError
 from lvqdash.scenario.common import MOST_POINTS, Scenario
-from lvqdash.scenario.keys import assigned
+from lvqdash.scenario.keys import assigned_together
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 Values = tuple[float | None, ...]
@@ -37,10 +37,8 @@ def sweep_point(scenario: AnyScenario, values: Values) -> AnyScenario:
     fields = scenario.to_dict()
     axes = fields.pop("sweep")
     try:
-        for axis, value in zip(axes, values, strict=True):
-            key = "init.asymmetry" if axis["key"] == "asymmetry" else axis["key"]
-            fields = assigned(fields, key, value)
-        return scenario.read(fields)
+        keys = ["init.asymmetry" if axis["key"] == "asymmetry" else axis["key"] for axis in axes]
+        return scenario.read(assigned_together(fields, dict(zip(keys, values, strict=True))))
     except ScenarioError as error:
         where = ", ".join(f"{axis['key']} = {value}" for axis, value in zip(axes, values, strict=True))
         raise ScenarioError(f"at {where}: {error}", "sweep") from None

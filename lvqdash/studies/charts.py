@@ -21,7 +21,7 @@ QUANTITIES = {
     "energy": "energy ⟨e⟩",
     "quantisation_error": "quantisation error",
     "f": "free energy f",
-    "excess": "f above the lowest",
+    "excess": "excess free energy",
 }
 PHASE_RANGE = (0.2, 60.0)
 

@@ -62,8 +62,8 @@ class Coordinates:
         """For each copy of a minimum that is shown: its index, and where it lies."""
         self.seeds: list[Floats] = []
         for index in self.shown:
-            for x in copies(minima[index]) if K < 4 else [minima[index].x]:
-                if not any(i == index and np.allclose(at, self.rows @ x, atol=1e-5) for i, at in self.marks):
+            for x in copies(minima[index]):
+                if all(i != index or np.abs(at - self.rows @ x).max() > 1e-4 for i, at in self.marks):
                     self.marks.append((index, self.rows @ x))
                     self.seeds.append(x)
         if not near:

@@ -51,7 +51,8 @@ class SimulationResult(Result):
     def message(self) -> str | None:
         if self.stopped_at is None:
             return None
-        return f"The simulated prototypes diverge after α = {self.stopped_at:.3g}, so the runs end there."
+        missed = self._job.times[len(self.times)]
+        return f"The simulated prototypes diverge between α = {self.stopped_at:.3g} and {missed:.4g}."
 
     @cached_property
     def singles(self) -> list[dict[str, Floats]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.keys import Fields, assigned
+from lvqdash.scenario.keys import Fields, assigned_together
 from lvqdash.scenario.studies import dynamics_of
 from lvqdash.studies.asymptotics import BEHAVIOURS, limit_of
 from lvqdash.studies.growth import grow
@@ -99,9 +99,7 @@ class Rows(Scripted):
 
 
 def point_fields(fields: Fields, axes: Sequence[SweepAxis], values: Sequence[float]) -> Fields:
-    for axis, value in zip(axes, values, strict=True):
-        fields = assigned(fields, axis.key, value)
-    return fields
+    return assigned_together(fields, {axis.key: value for axis, value in zip(axes, values, strict=True)})
 
 
 def sweep_job(scenario: Dynamics, axes: Sequence[SweepAxis], measure: str, times: Sequence[float] = ()) -> Rows:

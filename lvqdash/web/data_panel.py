@@ -106,6 +106,15 @@ def show_data(scenario: Scenario, view: DataView, drawing: Drawing) -> None:
     drawing.values |= {"view.cluster": chosen, "view": True, "view.x": x, "view.y": y}
 
 
+def _set_prior(clusters: list[Fields], index: int, prior: float) -> None:
+    """Another cluster's schedule stays, if any cluster is left to make up the rest."""
+    others = [cluster["p"] for position, cluster in enumerate(clusters) if position != index]
+    if any(isinstance(p, dict) for p in others) and any(p for p in others if not isinstance(p, dict)):
+        clusters[index]["p"] = prior
+    else:
+        rescale_priors(clusters, index, prior)
+
+
 def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, list[int | None]]:
     """The fields after `clusters.add` or `clusters.remove`, and for each cluster the index that it had before."""
     fields, M = scenario.to_dict(), len(scenario.clusters)
@@ -117,13 +126,13 @@ def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, lis
         # It joins the class with the fewest clusters, or founds the second class.
         label = min(scenario.classes, key=scenario.cluster_labels.count) if M > 1 else 1 + (scenario.classes[0] == 1)
         clusters.append({"p": 0, "ell": clusters[-1]["ell"], "label": label})
-        rescale_priors(clusters, M, round(1 / (M + 1), 2))
+        _set_prior(clusters, M, round(1 / (M + 1), 2))
         origins.append(None)
     elif M == 1:
         raise ScenarioError("the last cluster must stay", key)
     else:
         gone = whole_number(value, 0, M - 1)
-        rescale_priors(clusters, gone, 0)
+        _set_prior(clusters, gone, 0)
         del clusters[gone], origins[gone]
     if "overlaps" in fields:
         T = fields["overlaps"]

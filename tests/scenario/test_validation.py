@@ -49,6 +49,10 @@ FAULTS = [
     ({"overlaps": [[1, -1], [-1, 1]], "init": {"R": [[1, 1], [0, 0]]}}, "init.R: no prototype has these overlaps"),
     ({"sweep": [{"key": "eta", "values": [0, 1]}]}, "sweep.0.values: may not mix 0"),
     ({"sweep": [{"key": "rule.detla", "values": [1]}]}, "sweep: at rule.detla = 1.0: rule.detla: unknown key"),
+    (
+        {"sweep": [{"key": f"clusters.{sigma}.p", "values": [0.2]} for sigma in (0, 1)]},
+        "sweep: at clusters.0.p = 0.2, clusters.1.p = 0.2: clusters.0.p: cannot be varied together with clusters.1.p",
+    ),
     ({"sweep": [{"key": "clusters.5.v", "values": [1]}]}, "sweep: at clusters.5.v = 1.0: clusters.5.v: the index"),
     ({"sweep": [{"key": key, "values": range(1, 200)} for key in ("eta", "drift")]}, "sweep: may have at most 10,000"),
 ]

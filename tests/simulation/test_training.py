@@ -122,6 +122,7 @@ def test_a_seed_gives_the_same_result_on_any_number_of_workers(pool):
 def test_a_run_that_diverges_is_a_result():
     result = simulation(clusters=two_clusters(0.9), rule="lvq21", eta=1, times=[1, 500], runs=3)
     assert (result.status, result.times.tolist()) == ("diverged", [1])
+    assert "between α = 1 and 500" in result.message
 
 
 @pytest.mark.parametrize(

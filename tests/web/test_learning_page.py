@@ -161,3 +161,13 @@ def test_kohonens_window_takes_in_everything_as_n_grows_and_the_rescaled_one_doe
     assert kohonen[0] < 0.5 < kohonen[-1] == 1
     assert rescaled[-1] == pytest.approx(rescaled[-5], abs=0.02)
     assert 0.2 < rescaled[-1] < 0.8
+
+
+def test_a_course_of_the_priors_survives_adding_and_removing_a_cluster():
+    edits = [("priors.shape", "oscillation"), ("clusters.add", ""), ("clusters.remove", 2)]
+    assert [ask(*edits[:count])["values"]["priors.shape"] for count in (2, 3)] == ["oscillation"] * 2
+
+
+def test_on_a_logarithmic_axis_no_line_comes_from_time_zero():
+    traces = ask(("preset", "02-no-window"), ("rule.name", "lfm"))["figures"]["curve"]["data"]
+    assert all(np.nanmin(trace["x"].exact) > 0 for trace in traces)

@@ -128,13 +128,14 @@ def sweep_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Stud
     job = sweep_job(scenario, axes, view.measure, times)
     rows = np.full((job.count, job.width), math.nan)
     try:
+        point_fields(scenario.to_dict(), axes, [float(axis.values[0]) for axis in axes])
         if any(axis.key.startswith("eta") and axis.values[0] == 0 for axis in axes):
             raise ScenarioError("η may not start from 0, the limit of small rates, which has another unit of time")
         check_work(
             job.count * scenario.seconds * (5 if view.measure == "limit" else 1), STUDY_SECONDS, "", "use fewer points"
         )
     except ScenarioError as error:
-        study.remark = f"Not computed: {error.problem}."
+        study.remark = f"Not computed: {error}."
     else:
         rows = job.rows(drawing.work.run("sweep", job, "Sweeping"))
         study.scenarios = [_as_scenario(scenario, axes, view, times)]

@@ -39,6 +39,8 @@ class Stretch(Progress):
 class Chart(Progress):
     diagram: Diagram | None = None
     """Dropped at the end, being most of the size."""
+    drawn: int = 0
+    """How many points the diagram had when the stretches were made."""
     stretches: Annotated[list[Stretch], Field(max_length=300)] = []
     transitions: Annotated[list[Transition], Field(max_length=300)] = []
 
@@ -95,6 +97,11 @@ class Charting(Job[Chart]):
         ensemble, low, high = tracing.ensemble, tracing.low, tracing.high
         tracing.advance(diagram)
         finished = tracing.share_done(diagram) == 1
+        # Measuring every point again after each part would soon cost more than the tracing.
+        points = sum(len(branch.alphas) for branch in (*diagram.stable, *diagram.unstable))
+        if not finished and points < 1.2 * progress.drawn:
+            return
+        progress.drawn = points
         phases = Phases(
             ensemble, sorted(diagram.stable, key=lambda branch: branch.alphas[0]), low, high, exact=finished
         )

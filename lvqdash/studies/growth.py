@@ -19,7 +19,7 @@ from lvqdash.theory.tables import table
 STATUSES = ("ok", "diverged", "collapsed", "stopped")
 _OVERHEAD, _LONGEST_STRETCH = 600, 4e6
 """In microseconds."""
-_MOST_STRETCHES = 14
+_MOST_STRETCHES = 8
 
 
 def _flat(run: Trajectory) -> Floats:

@@ -8,6 +8,7 @@ import asyncio
 import json
 import random
 import re
+import statistics
 import tempfile
 import time
 from collections.abc import Coroutine, Iterator
@@ -96,7 +97,13 @@ class Hall:
         asyncio.run(together())
         return self.waits
 
-    def cpu(self) -> float:
+    def cost(self, count: int) -> float:
+        """The workers' CPU time for one request, in yardsticks measured just before and after."""
+        Y, before = yardstick_seconds(), self._cpu()
+        self.run([self.dragging(0, count)])
+        return (self._cpu() - before) / count / ((Y + yardstick_seconds()) / 2)
+
+    def _cpu(self) -> float:
         return sum(sum(worker.cpu_times()[:2]) for worker in self.server.workers())
 
 
@@ -104,11 +111,7 @@ def load() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         hall = Hall(server)
         hall.run([hall.dragging(0, 20) for _ in range(8)])
-        Y, before = yardstick_seconds(), hall.cpu()
-        hall.run([hall.dragging(0, 500)])
-        yield Figure(
-            "CPU of a K = 2 request", (hall.cpu() - before) / 500 / ((Y + yardstick_seconds()) / 2), "Y", 1 / 5
-        )
+        yield Figure("CPU of a K = 2 request", statistics.median(hall.cost(150) for _ in range(9)), "Y", 1 / 5)
         for heavy in (False, True):
             for count, every, name in ((30, 1 / 6, "30 users dragging"), (200, 2, "200 users, a move every 2 s")):
                 time.sleep(2)

@@ -73,9 +73,11 @@ class Cache:
                 # diskcache would wait a minute for a lock while it sets itself up, whatever its timeout.
                 with contextlib.closing(sqlite3.connect(self.folder / "cache.db", timeout=5 * _LOCK_WAIT)) as probe:
                     probe.execute("BEGIN IMMEDIATE")
+                # A fifth is left for SQLite's log. Nothing waits for the disk: a damaged entry fails its checksum.
                 self._store = diskcache.Cache(
-                    self.folder, timeout=_LOCK_WAIT, disk=_BytesOnly, size_limit=self.size, disk_min_file_size=2**30,
-                    sqlite_mmap_size=0, sqlite_cache_size=500,
+                    self.folder, timeout=_LOCK_WAIT, disk=_BytesOnly, size_limit=self.size * 4 // 5,
+                    disk_min_file_size=2**30, sqlite_mmap_size=0, sqlite_cache_size=500, sqlite_synchronous=0,
+                    sqlite_wal_autocheckpoint=200, sqlite_journal_size_limit=2**20,
                 )  # fmt: skip
                 self._owner = os.getpid()
             return self._store

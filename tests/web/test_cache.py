@@ -47,7 +47,7 @@ def test_the_cache_keeps_to_its_size(cache, tmp_path):
         cache.remember(index, lambda: np.zeros(1500))
     assert cache.get(499) is not None
     tamper(tmp_path, "PRAGMA wal_checkpoint(TRUNCATE)")
-    assert (tmp_path / "cache.db").stat().st_size < 1.1 * cache.size
+    assert (tmp_path / "cache.db").stat().st_size < cache.size
 
 
 def test_a_failed_cache_is_bypassed_and_tried_again(tmp_path, caplog):

@@ -66,7 +66,7 @@ def test_the_python_of_the_learning_page_gives_its_curves_pins_and_simulation(ha
         ("/studies", "sweep", [], "α̃ = 5", lambda result: [point.error[1] for _, point in result.points]),
         ("/studies", "limit", [("preset", "05-long-run")], "ε(∞)", lambda result: [result.error] * 2),
         ("/equilibrium", "profile", [], "minimum", lambda result: [result.minima[0][0].f]),
-        ("/gallery", "online-06-a", [], "v_G = 5", lambda result: result.cost),
+        ("/gallery", "online-06-a", [], "v_G = 5", lambda result: result.cost[1:]),  # log time has no α = 0
     ],
     ids=["sweep", "limit", "equilibrium", "gallery"],
 )

@@ -6,6 +6,7 @@ of freedom. After each step, Givens rotations restore the triangle. This is exac
 """
 
 import math
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
@@ -14,6 +15,8 @@ import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints, kernel
 from lvqdash.rules.base import nearest_right_and_wrong
+
+_COMPILING = threading.Lock()
 
 
 class Task(NamedTuple):
@@ -131,11 +134,12 @@ def train(modulate: Any, task: Task, w: Floats, first: int, stops: Ints, random:
     padded, seen = np.zeros((K, 2 * r + K)), np.empty((len(stops), K, r + K))
     padded[:, : r + K] = w
     arguments, compiled = (task, padded, first, stops, seen, random), cast(Any, _train)
-    if not compiled.signatures:
-        # Typed as a function pointer, one compiled kernel serves every rule and can be cached.
-        vector, types = numba.float64[::1], numba.types
-        rule = types.FunctionType(types.none(vector, numba.boolean[::1], numba.float64, vector))
-        compiled.compile((rule, *map(numba.typeof, arguments)))
-        compiled.disable_compile()
+    with _COMPILING:
+        if not compiled.signatures:
+            # Typed as a function pointer, one compiled kernel serves every rule and can be cached.
+            vector, types = numba.float64[::1], numba.types
+            rule = types.FunctionType(types.none(vector, numba.boolean[::1], numba.float64, vector))
+            compiled.compile((rule, *map(numba.typeof, arguments)))
+            compiled.disable_compile()
     compiled(modulate, *arguments)
     return seen

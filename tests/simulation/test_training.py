@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import numpy as np
@@ -136,3 +138,10 @@ def test_a_run_that_diverges_is_a_result():
 def test_a_refusal_says_what_to_change(changes, message):
     with pytest.raises(lvqdash.ScenarioError, match=message):
         simulation(**changes)
+
+
+def test_the_first_simulation_of_a_process_may_run_on_threads():
+    fields = scenario(task="simulation", runs=8)
+    program = "import lvqdash, concurrent.futures as pools; "
+    program += f"print(lvqdash.run({fields}, pools.ThreadPoolExecutor(4)).error[-1])"
+    assert float(subprocess.check_output([sys.executable, "-c", program])) == lvqdash.run(fields).error[-1]

@@ -62,7 +62,8 @@ def _lecturers_files() -> tuple[tuple[Path, float, int], ...]:
     for path in sorted(folder.rglob("*")) if folder else ():
         if path.suffix.lower() in (".toml", ".txt") and not path.name.startswith((".", "~")):
             with contextlib.suppress(OSError):
-                found.append((path, path.stat().st_mtime, path.stat().st_size))
+                status = path.stat()
+                found.append((path, status.st_mtime, status.st_size))
     return tuple(found[:MOST_FILES])
 
 

@@ -100,7 +100,8 @@ class Page(Generic[S, V]):
     def open(self, link: Link) -> tuple[State[S, V], list[str]]:
         """As much of a link's state as can be saved, and what was wrong with it."""
         if not link.has_scenario:
-            link = Link(self.default.scenario, self.default.view | link.view, faults=link.faults)
+            default = self.default
+            link = Link(default.scenario, default.view | link.view, faults=link.faults)
         try:
             return self.read(link), link.faults
         except ScenarioError:
@@ -155,14 +156,13 @@ class Page(Generic[S, V]):
         if key == "reset":
             return self.default
         if key == "preset":
-            if not isinstance(value, str) or value not in self.presets:
+            presets = self.presets
+            if not isinstance(value, str) or value not in presets:
                 raise ScenarioError("there is no such preset", key)
-            chosen = self.presets[value].as_link()
+            chosen = presets[value].as_link()
             # The user's own pins stay, and those that came with a preset go.
             given = [
-                self.scenario_type.read(pin)
-                for preset in self.presets.values()
-                for pin in preset.as_link().pins.values()
+                self.scenario_type.read(pin) for preset in presets.values() for pin in preset.as_link().pins.values()
             ]
             own = {number: pin for number, pin in link.pins.items() if self.scenario_type.read(pin) not in given}
             free = (number for number in range(1, MOST_PINS + 1) if number not in own)
@@ -194,9 +194,10 @@ class Page(Generic[S, V]):
 
     def show_preset(self, state: State[S, V], drawing: Drawing) -> str:
         """Select the preset that the scenario is, if any, and return its description."""
-        name = next((name for name, preset in self.presets.items() if self.is_preset(state, preset)), "")
+        presets = self.presets
+        name = next((name for name, preset in presets.items() if self.is_preset(state, preset)), "")
         drawing.values["preset"] = name
-        return self.presets[name].description if name else ""
+        return presets[name].description if name else ""
 
 
 def _data_of(fragment: str) -> Scenario:

@@ -134,8 +134,7 @@ class Lessons:
             html.Div([back, symbols, onward], className="onward"),
         ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
-    def _step(self, place: Place, link: Link, edits: Edits, drawing: Drawing) -> None:
-        lessons = self.shelf.items()
+    def _step(self, place: Place, lessons: Mapping[str, Lesson], link: Link, edits: Edits, drawing: Drawing) -> None:
         step = lessons[place.lesson].steps[place.step - 1]
         page = self.workbenches[step.page]
         if not link.has_scenario or any(key == "reset" for key, _ in edits):
@@ -173,7 +172,7 @@ class Lessons:
             drawing.frame = Slot(repr(place), lambda: self._text(place))
         elif place.lesson:
             link.faults = []
-            self._step(place, link, [edit for edit in edits if edit[0] not in ("guess", "data")], drawing)
+            self._step(place, lessons, link, [edit for edit in edits if edit[0] not in ("guess", "data")], drawing)
         else:
             shape = [(name, lesson.title, lesson.summary, len(lesson.steps)) for name, lesson in lessons.items()]
             drawing.frame = Slot([shape, self._faults()], lambda: self._list(lessons))

@@ -15,7 +15,7 @@ from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, scenario
 
 _FINER = """
 import json, sys, lvqdash
-from lvqdash.theory import orthants
+from lvqdash.theory.averages import orthants
 orthants._RULE = orthants.plackett_rule(48)
 json.dump([lvqdash.run(fields).to_dict() for fields in json.load(sys.stdin)], sys.stdout)
 """

@@ -11,9 +11,9 @@ import numpy as np
 
 import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
-from lvqdash.studies.charts import Charting
-from lvqdash.studies.landscape import Coordinates, Landscape
-from lvqdash.studies.minima import Search
+from lvqdash.solvers.equilibrium.diagram import Charting
+from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
+from lvqdash.solvers.equilibrium.minima import Search
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lvqdash.scenario import TASKS
 from lvqdash.scenario.equilibrium import SET_SIZE
-from lvqdash.scenario.parameters import parameters_of
+from lvqdash.schema.parameters import parameters_of
 
 PAGE = Path(__file__).with_name("parameters.md")
 

@@ -3,14 +3,14 @@
 The names here are the public interface; the modules beneath may change from release to release.
 """
 
-from lvqdash.scenario.base import ScenarioError
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.learner import Rule
-from lvqdash.scenario.parameters import Schedule
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
+from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks import run
 from lvqdash.version import __version__
 

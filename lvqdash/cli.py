@@ -11,12 +11,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from lvqdash import export, settings
+from lvqdash.jobs.executors import Crew
 from lvqdash.kernels import announce_compiling
-from lvqdash.scenario.base import ScenarioError, whole_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
+from lvqdash.schema.model import ScenarioError, whole_number
 from lvqdash.tasks import compute
-from lvqdash.tasks.crew import Crew
 from lvqdash.version import __version__
 
 
@@ -54,7 +54,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from lvqdash.web.serve import serve  # Dash takes a second to import, and `run` has no use for it
+    from lvqdash.web.server.serve import serve  # Dash takes a second to import, and `run` has no use for it
 
     try:
         serve(arguments.host, arguments.port, arguments.workers)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lvqdash import Dynamics
 from lvqdash.rules import RULES
-from lvqdash.scenario.parameters import parameters_of
+from lvqdash.schema.parameters import parameters_of
 
 
 def slider(key, model=Dynamics):

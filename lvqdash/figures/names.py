@@ -7,7 +7,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.parameters import parameters_of
+from lvqdash.schema.parameters import parameters_of
 
 _MOST_NAMED = 3
 

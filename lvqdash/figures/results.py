@@ -6,24 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.branches import branch_diagram
-from lvqdash.figures.curves import Curves
-from lvqdash.figures.landscape import Relief
+from lvqdash.figures.equilibrium.branches import branch_diagram
+from lvqdash.figures.equilibrium.landscape import Relief
+from lvqdash.figures.online.curves import Curves
+from lvqdash.figures.online.long_run import LongRun, outcomes_figure, schedules_figure
+from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Figure
-from lvqdash.figures.plane import Trajectories
-from lvqdash.figures.studies import LongRun, outcomes_figure, schedules_figure
 from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.theme import Theme
-from lvqdash.studies.charts import Charting
-from lvqdash.studies.landscape import Coordinates, Landscape
-from lvqdash.studies.minima import Search
+from lvqdash.solvers.equilibrium.diagram import Charting
+from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
+from lvqdash.solvers.equilibrium.minima import Search
 from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.comparison import SweepAxis, outcome_code
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.surveys import SweepAxis, outcome_code
 from lvqdash.tasks.sweep import SweepResult
 
 _THEME = Theme()

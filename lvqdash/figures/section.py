@@ -8,8 +8,8 @@ import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.rules.base import LearningRule, nearer_than
-from lvqdash.scenario.base import Label
-from lvqdash.theory.model import Mixture
+from lvqdash.schema.model import Label
+from lvqdash.theory.mixture import Mixture
 
 Point = tuple[float, float]
 

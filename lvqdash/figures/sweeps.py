@@ -22,8 +22,8 @@ from lvqdash.figures.parts import (
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.parameters import parameters_of
-from lvqdash.tasks.surveys import OUTCOMES, SweepAxis
+from lvqdash.schema.parameters import parameters_of
+from lvqdash.tasks.comparison import OUTCOMES, SweepAxis
 
 MOST_CURVES = 6
 """A second axis with more values makes a map."""

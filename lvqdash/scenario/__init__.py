@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from lvqdash.scenario.base import ScenarioError, choose, quoted
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
+from lvqdash.schema.model import ScenarioError, choose, quoted
 
 TASKS: dict[str, type[Scenario]] = {
     "dynamics": Dynamics,

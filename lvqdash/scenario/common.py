@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import BeforeValidator, model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.scenario.base import Label, Model, ScenarioError, counted, number, quoted, text, whole_number, within
-from lvqdash.scenario.parameters import Parameter, Schedule
-from lvqdash.theory.model import Mixture
+from lvqdash.schema.model import Label, Model, ScenarioError, counted, number, quoted, text, whole_number, within
+from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
 MOST_CLUSTERS = 12

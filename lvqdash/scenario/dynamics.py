@@ -6,9 +6,9 @@ import numpy as np
 from pydantic import model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.scenario.base import ScenarioError, counted, one_of
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.parameters import LONGEST_TIME, Parameter, Time, check_ascending
+from lvqdash.schema.model import ScenarioError, counted, one_of
+from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Time, check_ascending
 
 MOST_TIMES = 10_000
 GRID_POINTS = 200

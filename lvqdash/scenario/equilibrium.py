@@ -6,11 +6,11 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from lvqdash.scenario.base import ScenarioError, counted, one_of
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import LAMBDA
-from lvqdash.scenario.parameters import Parameter, Schedule
-from lvqdash.theory.ensemble import Ensemble
+from lvqdash.schema.model import ScenarioError, counted, one_of
+from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.theory.equilibrium.ensemble import Ensemble
 
 MOST_ALPHAS = 500
 SET_SIZE = Parameter(

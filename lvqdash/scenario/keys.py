@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from lvqdash.scenario.base import ScenarioError, number
+from lvqdash.schema.model import ScenarioError, number
 
 Fields = dict[str, Any]
 _ALTERNATIVES = [("eta", "eta_ratio"), ("K", "prototypes"), ("alpha_max", "times")]

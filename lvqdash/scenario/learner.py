@@ -10,11 +10,11 @@ from pydantic import BeforeValidator, Field, model_validator
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
 from lvqdash.rules.base import Averaging, LearningRule
-from lvqdash.scenario.base import Model, ScenarioError, choose
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
-from lvqdash.scenario.parameters import Parameter, Schedule, parameters_of
-from lvqdash.theory.model import Course, Stage
-from lvqdash.theory.tables import Table, evaluation_cost, table
+from lvqdash.schema.model import Model, ScenarioError, choose
+from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
+from lvqdash.theory.averages.tables import Table, evaluation_cost, table
+from lvqdash.theory.mixture import Course, Stage
 
 LAMBDA = Parameter(
     "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote, unquote
 
-from lvqdash.scenario.base import AnyModel, ScenarioError, quoted
 from lvqdash.scenario.common import FORMAT_VERSION
 from lvqdash.scenario.keys import Fields, flatten, lookup, nest, put
+from lvqdash.schema.model import AnyModel, ScenarioError, quoted
 
 LONGEST_LINK = 200_000
 MOST_PINS = 6

@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import ValidationInfo, model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.scenario.base import ScenarioError, one_of
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.scenario.parameters import Parameter
-from lvqdash.theory.tables import evaluation_cost, rank_table
+from lvqdash.schema.model import ScenarioError, one_of
+from lvqdash.schema.parameters import Parameter
+from lvqdash.theory.averages.tables import evaluation_cost, rank_table
 
 MOST_SECONDS = 3600
 """Of estimated work on one core."""

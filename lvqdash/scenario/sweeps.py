@@ -4,9 +4,9 @@ import math
 from itertools import product
 from typing import TypeVar
 
-from lvqdash.scenario.base import ScenarioError
 from lvqdash.scenario.common import MOST_POINTS, Scenario
 from lvqdash.scenario.keys import assigned_together
+from lvqdash.schema.model import ScenarioError
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 Values = tuple[float | None, ...]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
+from lvqdash.jobs.executors import Crew
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.simulation import MOST_SECONDS, check_work
 from lvqdash.scenario.sweeps import sweep_point, sweep_values
 from lvqdash.tasks import asymptotics, dynamics, schedule, simulation
-from lvqdash.tasks.crew import Crew
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.sweep import NUMERICAL_FAULTS, Gap, Point, SweepResult

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
+from lvqdash.jobs.executors import Crew
+from lvqdash.jobs.journal import Journal, Log, Scripted
 from lvqdash.scenario.learner import Learner
-from lvqdash.studies.asymptotics import BEHAVIOURS, REASONS, Limit, limit_of
-from lvqdash.studies.growth import grown
-from lvqdash.studies.scripts import Journal, Log, Scripted
-from lvqdash.studies.stationary import critical_rate, critical_window
-from lvqdash.tasks.crew import Crew
+from lvqdash.solvers.online.asymptotics import BEHAVIOURS, REASONS, Limit, limit_of
+from lvqdash.solvers.online.stationary import critical_rate, critical_window
+from lvqdash.solvers.online.stepwise import grown
 from lvqdash.tasks.result import Result, cells
 
 

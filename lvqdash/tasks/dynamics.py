@@ -11,10 +11,10 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.tasks.result import Result, cells
 from lvqdash.theory import observables, state
-from lvqdash.theory.integrate import Trajectory, integrate
+from lvqdash.theory.averages.tables import is_sampled, table
 from lvqdash.theory.linear import Hyperplane, best_linear
-from lvqdash.theory.model import PARAMETER, PRIORS, Mixture
-from lvqdash.theory.tables import is_sampled, table
+from lvqdash.theory.mixture import PARAMETER, PRIORS, Mixture
+from lvqdash.theory.online.integrate import Trajectory, integrate
 
 _ENDINGS = {
     "diverged": "The prototypes diverge: at {when} they are too far out to follow, so the curve ends there.",

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any
 
+from lvqdash.jobs.executors import Crew
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.studies.branches import Diagram, Tracing, on_branch
-from lvqdash.studies.minima import Search, in_order, staying
-from lvqdash.studies.transitions import Phases
-from lvqdash.tasks.crew import Crew
+from lvqdash.solvers.equilibrium.branches import Diagram, Tracing, on_branch
+from lvqdash.solvers.equilibrium.minima import Search, in_order, staying
+from lvqdash.solvers.equilibrium.transitions import Phases
 from lvqdash.tasks.result import Record, Result, cells
-from lvqdash.theory.ensemble import Ensemble, State
+from lvqdash.theory.equilibrium.ensemble import Ensemble, State
 
 
 def _record(state: State) -> Record:

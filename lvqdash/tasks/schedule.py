@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
+from lvqdash.jobs.executors import Crew
+from lvqdash.jobs.journal import Journal, Scripted
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.studies import ScheduleSearch
-from lvqdash.studies.schedules import KINDS, best_schedules, replay
-from lvqdash.studies.scripts import Journal, Scripted
+from lvqdash.solvers.online.schedules import KINDS, best_schedules, replay
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.crew import Crew
 from lvqdash.tasks.result import Record, Result
-from lvqdash.theory.model import PARAMETER
+from lvqdash.theory.mixture import PARAMETER
 
 
 def schedule_job(search: ScheduleSearch) -> Scripted:

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from lvqdash.jobs.executors import Crew
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.studies.runs import Runs, Tally
+from lvqdash.solvers.online.runs import Runs, Tally
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.crew import Crew
 from lvqdash.tasks.dynamics import DynamicsResult, rows_in_time
 from lvqdash.tasks.result import Result
 

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 from scipy.special import ndtr
 
 from lvqdash.kernels import Flags, Floats
-from lvqdash.theory.model import Mixture
+from lvqdash.theory.mixture import Mixture
 
 _FULL_SEARCHES = 7
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lvqdash.kernels import Floats, Ints, kernel
-from lvqdash.theory.averages import averages, rank_energy
-from lvqdash.theory.model import Mixture
+from lvqdash.theory.averages.moments import averages, rank_energy
+from lvqdash.theory.averages.tables import Table, rank_table
+from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.state import read_distances, read_means
-from lvqdash.theory.tables import Table, rank_table
 
 
 @kernel

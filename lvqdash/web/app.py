@@ -16,13 +16,13 @@ from pydantic import ValidationError
 from lvqdash import settings
 from lvqdash.kernels import announce_compiling
 from lvqdash.version import __version__
-from lvqdash.web.cache import Cache
-from lvqdash.web.guards import guard
+from lvqdash.web.framework.callback import Request, answer
 from lvqdash.web.pages import PAGES
-from lvqdash.web.relay import Request, answer
+from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.security import guard
+from lvqdash.web.server.static import keep_compressed
+from lvqdash.web.server.warm_up import warm
 from lvqdash.web.shell import shell
-from lvqdash.web.static import keep_compressed
-from lvqdash.web.warm import warm
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the assets inside the package; a checkout has them beside it.

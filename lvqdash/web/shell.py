@@ -6,7 +6,7 @@ from dash import dcc, html
 
 from lvqdash import settings
 from lvqdash.version import __version__
-from lvqdash.web.controls import Input, address, attributes
+from lvqdash.web.framework.controls import Input, address, attributes
 from lvqdash.web.pages import PAGES
 
 

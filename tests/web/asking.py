@@ -6,9 +6,9 @@ import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
 from lvqdash.scenario.links import read_link
-from lvqdash.web.cache import Cache
+from lvqdash.web.framework.callback import Request, answer
 from lvqdash.web.pages import PAGES
-from lvqdash.web.relay import Request, answer
+from lvqdash.web.server.cache import Cache
 
 
 def ask(*edits, cache=None, **request):

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from lvqdash.web.drawing import Responder
-from lvqdash.web.page import Page
-from lvqdash.web.pages.equilibrium import EquilibriumPage
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.reply import Responder
+from lvqdash.web.pages.equilibrium.page import EquilibriumPage
 from lvqdash.web.pages.gallery import Gallery
-from lvqdash.web.pages.learning import LearningPage
-from lvqdash.web.pages.lessons import Lessons
-from lvqdash.web.pages.studies import StudiesPage
+from lvqdash.web.pages.learning.page import LearningPage
+from lvqdash.web.pages.lessons.page import Lessons
+from lvqdash.web.pages.studies.page import StudiesPage
 
 WORKBENCHES: dict[str, Page[Any, Any]] = {
     page.name: page for page in (LearningPage(), EquilibriumPage(), StudiesPage())

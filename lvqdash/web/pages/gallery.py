@@ -7,14 +7,14 @@ from typing import Any
 
 from dash import html
 
+from lvqdash.content.loader import CONTENT, Shelf
+from lvqdash.content.schema import Entry, Panel
 from lvqdash.figures.parts import blank
 from lvqdash.figures.variants import still
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.web import controls
-from lvqdash.web.content import Entry, Panel
-from lvqdash.web.drawing import Drawing, Edits, Slot
-from lvqdash.web.library import CONTENT, Shelf
-from lvqdash.web.page import Page
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.reply import Drawing, Edits, Slot
 
 _MOST_AT_ONCE = 6
 

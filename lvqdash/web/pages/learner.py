@@ -6,12 +6,12 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.links import Link
-from lvqdash.web import controls
-from lvqdash.web.data_panel import DataView, show_data
-from lvqdash.web.drawing import Drawing
-from lvqdash.web.learner_edits import edit_learner, with_data
-from lvqdash.web.learner_panel import change_controls, learner_controls, show_learner, start_controls
-from lvqdash.web.page import Page, Places, State
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.page import Page, Places, State
+from lvqdash.web.framework.reply import Drawing
+from lvqdash.web.pages.learner_edits import edit_learner, with_data
+from lvqdash.web.panels.data import DataView, show_data
+from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
 
 V = TypeVar("V", bound=DataView)
 

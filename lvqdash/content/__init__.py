@@ -1,0 +1,1 @@
+"""Presets, lessons and the gallery: the files, their schema and their loader."""

@@ -1,0 +1,122 @@
+"""What the TOML files of presets, lessons and the gallery hold. `docs/teaching.md` describes them."""
+
+import copy
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, InstanceOf, model_validator
+
+from lvqdash.scenario import read_scenario
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.keys import assigned, flatten
+from lvqdash.scenario.links import MOST_PINS, Link, read_link
+from lvqdash.schema.model import Model, ScenarioError, counted, one_of, text, whole
+
+PAGE_NAMES = ("learning", "equilibrium", "studies")
+Plots = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 8)]
+Controls = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 30)]
+Markdown = Annotated[str, Field(max_length=5000)]
+
+
+class Setting(Model):
+    """A state of a page, spelt out or given as a share `link`."""
+
+    page: Annotated[str, one_of(*PAGE_NAMES)]
+    scenario: Annotated[InstanceOf[Scenario], BeforeValidator(read_scenario)]
+    view: dict[str, Any] = Field(default_factory=dict)
+    pins: Annotated[tuple[dict[str, Any], ...], counted(0, MOST_PINS)] = ()
+    """Each as the keys in which it differs from the scenario; an empty string leaves a key out."""
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        url = next((str(fields.pop(key)) for key in list(fields) if key.lower() == "link"), None)
+        if url is not None:
+            if "scenario" in fields:
+                raise ScenarioError("stands in place of the scenario; give one of them", "link")
+            fields = _of_link(url) | fields
+        try:
+            equilibrium = read_scenario(fields.get("scenario")).task == "equilibrium"
+        except ScenarioError:
+            equilibrium = False
+        return {"page": "equilibrium" if equilibrium else "learning"} | fields
+
+    def as_link(self) -> Link:
+        link = Link(self.scenario.to_dict(), copy.deepcopy(self.view))
+        for number, changes in enumerate(self.pins, 1):
+            link.pins[number] = link.scenario
+            for key, value in flatten(changes).items():
+                link.pins[number] = assigned(link.pins[number], key, None if value == "" else value)
+        return link
+
+
+def _of_link(url: str) -> dict[str, Any]:
+    address, _, fragment = url.partition("#")
+    link = read_link(fragment)
+    try:
+        if link.faults or not link.has_scenario:
+            raise ScenarioError([*link.faults, "holds no scenario; copy it whole, with all that follows the #"][0])
+        scenario = read_scenario(link.scenario)
+    except ScenarioError as error:
+        raise ScenarioError(str(error), "link") from None
+    main = flatten(link.scenario)
+    pins = [
+        {key: own.get(key, "") for key in main | own if own.get(key) != main.get(key)}
+        for own in map(flatten, link.pins.values())
+    ]
+    page = {"page": "studies"} if address.rstrip("/").endswith("/studies") else {}
+    return {"scenario": scenario, "view": link.view, "pins": pins} | page
+
+
+class Preset(Setting):
+    title: Annotated[str, text(80)]
+    description: Annotated[str, text(400)] = ""
+
+
+class Step(Setting):
+    title: Annotated[str, text(80)]
+    words: Markdown = Field(alias="text")
+    plots: Annotated[Plots, counted(1, 4)]
+    reveals: Annotated[Plots, counted(0, 2)] = ()
+    """Further plots, which would give the answer away and so wait for the prediction."""
+    sliders: Controls = ()
+    headline: bool = True
+    """Whether the line with the result shows above the plots."""
+    question: Markdown = ""
+    choices: Annotated[tuple[Annotated[str, text(200)], ...], counted(0, 6)] = ()
+    correct: Annotated[int, whole(1, 6)] | None = None
+    """Counted from 1."""
+    answer: Markdown = ""
+
+    @model_validator(mode="after")
+    def _check_question(self) -> Self:
+        if self.question and not self.answer:
+            raise ScenarioError("needs an `answer`", "question")
+        if self.choices and not 1 <= (self.correct or 0) <= len(self.choices):
+            raise ScenarioError(f"must be the number of the right choice, from 1 to {len(self.choices)}", "correct")
+        return self
+
+
+class Lesson(Model):
+    title: Annotated[str, text(80)]
+    summary: Annotated[str, text(300)] = ""
+    steps: Annotated[tuple[Step, ...], counted(1, 30)]
+
+
+class Panel(Setting):
+    title: Annotated[str, text(80)]
+    plot: Annotated[str, text(40)]
+
+
+class Entry(Model):
+    """One figure or table of a paper."""
+
+    paper: Annotated[str, text(40)]
+    source: Annotated[str, text(40)]
+    title: Annotated[str, text(80)]
+    caption: Annotated[str, text(900)]
+    chosen: Annotated[str, text(400)] = ""
+    """The settings that the paper does not publish."""
+    differs: Annotated[str, text(400)] = ""
+    """Where our result is not the paper's."""
+    panels: Annotated[tuple[Panel, ...], counted(1, 6)]
+    claims: tuple[dict[str, Any], ...] = ()
+    """What the caption says, in a form that `tests/web/test_gallery.py` holds against the figures."""

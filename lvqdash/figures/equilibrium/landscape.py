@@ -1,0 +1,177 @@
+"""The free-energy landscape, as a map or as a surface."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, figures_of, line, note, packed, subscript
+from lvqdash.figures.theme import Theme
+from lvqdash.jobs.job import Pieces
+from lvqdash.kernels import Floats
+from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
+from lvqdash.theory.equilibrium.ensemble import State
+
+
+def _axis_titles(chart: Coordinates) -> list[str]:
+    if chart.ensemble.K == 2:
+        return ["specialisation u₁ − u₂", "imbalance ln(C₂₂ / C₁₁)"]
+    if chart.ensemble.K == 3:
+        return ["(u₁ − u₂) / √2", "(u₁ + u₂ − 2u₃) / √6"]
+    terms = (
+        [f"{weight:+.1f}u{subscript(k)}" for k, weight in enumerate(row) if abs(weight) > 0.05]
+        for row in chart.contrasts
+    )
+    return [" ".join(row).removeprefix("+").replace("-", "−") for row in terms]
+
+
+class Relief:
+    """Heights on a scale that is logarithmic above a floor, so that shallow wells show beside steep walls."""
+
+    def __init__(self, landscape: Landscape, progress: Pieces, minima: Sequence[State], theme: Theme) -> None:
+        self.landscape, self.chart, self.minima, self.theme = landscape, landscape.coordinates, minima, theme
+        f, self.capped = landscape.grids(progress)
+        known = f[np.isfinite(f)] if np.isfinite(f).any() else np.zeros(1)
+        self.base = min((minima[index].f for index in self.chart.shown), default=float(known.min()))
+        self.rise = max(float(known.max()) - self.base, 1e-9)
+        self.floor = self.rise * (4e-4 if self.chart.shown else 1.0)
+        self.levels = [minima[i].f for i in self.chart.shown if minima[i].f > self.base + 10 * self.floor][:2]
+        self.top = self._height(self.base + self.rise)
+        self.title = "Landscape" if theme.compact else "Free-energy landscape"
+        self.z = packed(self._height(f))
+        self.z.exact = f  # an export wants the free energy itself
+        self.sinks = bool(np.any(f < self.base - 2 * self.floor))
+
+    def _height(self, f: Any) -> Any:
+        def above(level: float, floor: float) -> Any:
+            return np.arcsinh((f - level) / floor) - np.arcsinh((self.base - level) / floor)
+
+        # The scale is stretched at the level of each higher minimum too, or its well would not show.
+        height = above(self.base, self.floor) + sum(0.6 * above(level, 5 * self.floor) for level in self.levels)
+        return np.maximum(height, -0.15 * np.arcsinh(self.rise / self.floor))
+
+    def _ticks(self) -> dict[str, Any]:
+        if self.chart.shown:
+            levels = [0.0, *10.0 ** np.arange(math.ceil(math.log10(self.floor)), math.log10(self.rise))]
+        else:
+            levels = [float(f"{share * self.rise:.1g}") for share in (0, 0.3, 0.6, 0.9)]
+        words = [
+            f"10<sup>{round(math.log10(x))}</sup>".replace("-", "−")
+            if 0 < x < 0.01 and self.chart.shown
+            else figures_of(x)
+            for x in levels
+        ]
+        return {"tickvals": self._height(self.base + np.array(levels)).tolist(), "ticktext": words}
+
+    def _colours(self) -> dict[str, Any]:
+        size = self.theme.type_size
+        bar = {"thickness": 0.8 * size, "outlinewidth": 0, "xpad": 6, "ypad": 0, "tickfont": {"size": 0.85 * size}}
+        title = {"text": "f − f<sub>min</sub>", "side": "right", "font": {"size": size}}
+        return {
+            "colorscale": "Viridis",
+            "showscale": not self.theme.compact,
+            "colorbar": bar | self._ticks() | {"title": title},
+        }
+
+    def _marks(self) -> tuple[Floats, Floats, dict[str, Any]]:
+        numbers = [index for index, _ in self.chart.marks]
+        x, y = np.array([at for _, at in self.chart.marks]).reshape(-1, 2).T
+        return x, y, {
+            "mode": "markers+text", "text": [str(index + 1) for index in numbers], "customdata": numbers,
+            "meta": {"edit": "view.state"}, "hovertemplate": "minimum %{text}<extra></extra>",
+        }  # fmt: skip
+
+    def _hatching(self) -> list[Trace]:
+        every = max(self.landscape.points // 20, 1)
+        rows, columns = np.nonzero(self.capped[::every, ::every] == 1)
+        stroke = np.array([-0.5, 0.5, np.nan]) * every * (self.landscape.across[1] - self.landscape.across[0])
+        x, y = (
+            np.add.outer(along[::every][at], stroke).ravel()
+            for along, at in ((self.landscape.across, columns), (self.landscape.up, rows))
+        )
+        return (
+            [line(x, y, "capped", self.theme.stroke("rgba(20,20,30,0.5)", 1), hoverinfo="skip", hovertemplate=None)]
+            if len(rows)
+            else []
+        )
+
+    def _notes(self) -> list[dict[str, Any]]:
+        look = {"font": {"color": "#fff", "size": 0.9 * self.theme.type_size}, "bgcolor": "rgba(20,20,30,0.65)"}
+        if self.chart.ensemble.K == 2 and (self.sinks or not self.chart.shown) and not self.chart.ensemble.weights[-1]:
+            return [
+                note(self.theme, f"w{subscript(k)} runs away {'↓↑'[k]}", 0.5, k, yanchor=("bottom", "top")[k], **look)
+                for k in (0, 1)
+            ]
+        if np.any(self.capped == 1):
+            text = (
+                "hatched: C capped"
+                if self.theme.type_size != Theme().type_size
+                else "hatched: a cap on C sets the height"
+            )
+            return [note(self.theme, text, 0.5, 0, yanchor="bottom", **look)]
+        return []
+
+    def map(self) -> Figure:
+        theme, landscape, bottom = self.theme, self.landscape, -0.15 * self.top * self.sinks
+        ground = {
+            "type": "contour", "x": packed(landscape.across), "y": packed(landscape.up), "z": self.z, "name": "f",
+            "contours": {"start": bottom + self.top / 16, "end": self.top, "size": self.top / 16, "showlines": False},
+            "zmin": bottom, "zmax": self.top, "connectgaps": False, "hoverinfo": "skip",
+        } | self._colours()  # fmt: skip
+        x, y, marks = self._marks()
+        marker = theme.marker("#fff", 8, rim=0)
+        wells = dots(
+            x, y, "minima", marker, textposition="top right", textfont={"color": "#fff", "weight": 700}, **marks
+        )
+        across, up = (
+            axis(theme, title, [-r, r], showgrid=False)
+            for title, r in zip(_axis_titles(self.chart), self.chart.reach, strict=True)
+        )
+        return figure(
+            theme,
+            self.title,
+            [ground, *self._hatching(), wells],
+            across,
+            up,
+            meta={"follows": True},
+            annotations=self._notes(),
+        )
+
+    def surface(self) -> Figure:
+        theme, landscape, colours = self.theme, self.landscape, self.theme.colours
+        grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
+        traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | {"showscale": False}]
+        if np.any(self.capped == 1):
+            veil = packed(np.where(self.capped == 1, self._height(self.z.exact) + 0.01 * self.top, np.nan))
+            veil.exact = np.where(self.capped == 1, self.z.exact, np.nan)
+            traces.append(
+                grid | {"z": veil, "name": "capped", "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
+            )
+        x, y, marks = self._marks()
+        z = [self._height(self.minima[index].f) + 0.02 * self.top for index, _ in self.chart.marks]
+        marker = {"color": theme.class_colour(1), "size": 4 * theme.scale}
+        traces.append({"type": "scatter3d", "x": packed(x), "y": packed(y), "z": packed(z), "marker": marker} | marks)
+        style = {
+            "gridcolor": colours.grid,
+            "showbackground": False,
+            "showspikes": False,
+            "nticks": 5,
+            "tickfont": {"size": 0.8 * theme.type_size},
+        }
+        titles = [*_axis_titles(self.chart), "f − f<sub>min</sub>"]
+        scene: dict[str, Any] = {
+            f"{name}axis": style | {"title": {"text": t, "font": {"size": 0.9 * theme.type_size}}}
+            for name, t in zip("xyz", titles, strict=True)
+        }
+        scene["zaxis"] |= self._ticks()
+        scene |= {
+            "aspectratio": {"x": 1, "y": 1, "z": 0.6},
+            "camera": {"eye": {"x": 0.65, "y": -1.35, "z": 1.55}},
+            "dragmode": "turntable",
+        }
+        notes = [note(theme, "grey: a cap on C<sub>kk</sub> sets the height", 0.5, 0)] if len(traces) > 2 else []
+        flat = {"l": 0, "r": 0, "t": 0, "b": 0}
+        return figure(
+            theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes
+        )

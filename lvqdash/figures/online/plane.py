@@ -1,0 +1,259 @@
+"""Prototypes among the data, in a plane of span(B)."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lvqdash.figures.online.curves import Pin, own_name, prototype_colour
+from lvqdash.figures.parts import (
+    RUNS,
+    Figure,
+    Trace,
+    axis,
+    dots,
+    figure,
+    line,
+    markup,
+    note,
+    packed,
+    subscript,
+    symbols,
+)
+from lvqdash.figures.section import Cut, Plane, boundary_cuts, outline, window_cuts
+from lvqdash.figures.theme import Theme, class_marker, translucent
+from lvqdash.kernels import Floats
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.learner import Learner
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.theory.mixture import PARAMETER
+
+_CLOUD_POINTS = 220
+# The same draws every time, so that a slider stretches the cloud and does not reshuffle it.
+_NOISE = np.random.default_rng(7).standard_normal((12, _CLOUD_POINTS, 2))
+_SILENT = {"hoverinfo": "skip", "hovertemplate": None}
+
+
+def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
+    """A cloud of examples and the centres, for each class."""
+    clouds, centres = [], []
+    for index, label in enumerate(scenario.classes):
+        members = [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
+        counts = np.ceil(priors * _CLOUD_POINTS * (0.5 if theme.compact else 1)).astype(int)
+        cloud = np.concatenate(
+            [plane.centres[s] + math.sqrt(plane.mixture.v[s]) * _NOISE[s, : counts[s]] for s in members]
+        )
+        colour = theme.class_colour(index)
+        marker = theme.marker(translucent(colour, 0.33), 5, class_marker(index), rim=0)
+        clouds.append(dots(cloud[:, 0], cloud[:, 1], f"class {markup(label)}", marker, **_SILENT))
+        x, y = plane.centres[members].T
+        centres.append(
+            dots(x, y, f"centre, class {markup(label)}", theme.marker(colour, 13, "cross-thin", 2.2), showlegend=False)
+        )
+    return clouds + centres
+
+
+def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
+    """[axis, (low, high)] around the data and the points `always`, and those `if_near` that do not dwarf the data."""
+    spread = 1.7 * np.sqrt(plane.mixture.v)[:, None]
+    core = np.concatenate([plane.centres - spread, plane.centres + spread, np.zeros((1, 2)), always])
+    low, high = core.min(axis=0), core.max(axis=0)
+    size = float((high - low).max())
+    shown = np.concatenate([core, np.clip(if_near, low - size, high + size)])
+    step = 2 ** math.floor(math.log2(size / 7))
+    return np.column_stack([np.floor(shown.min(axis=0) / step - 0.4), np.ceil(shown.max(axis=0) / step + 0.4)]) * step
+
+
+def axis_titles(plane: Plane) -> tuple[str, str]:
+    first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
+    across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
+    return f"along {first}", across if plane.axes[1].any() else f"across {first}"
+
+
+def plane_figure(
+    theme: Theme, title: str, plane: Plane, traces: Sequence[Trace], bounds: Floats, **more: Any
+) -> Figure:
+    zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
+    x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(axis_titles(plane), bounds, strict=True))
+    return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, **more)
+
+
+def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str) -> Trace:
+    name = f"w{subscript(S)}"
+    label = {
+        "mode": "markers+text",
+        "text": [name],
+        "textposition": ("bottom right", "top left", "top right", "bottom left", "middle right")[S],
+    }
+    font = {"color": theme.colours.ink, "size": theme.type_size * 1.05}
+    return dots(point[:1], point[1:], name, theme.marker(colour, 14, symbol), textfont=font, showlegend=False, **label)
+
+
+def key_note(theme: Theme, entries: Sequence[str]) -> list[dict[str, Any]]:
+    """A key in one line of text, which is drawn far faster than a legend."""
+    place = {"xanchor": "left", "yanchor": "bottom", "bgcolor": translucent(theme.colours.paper, 0.8)}
+    font = {"color": theme.colours.muted, "size": 0.85 * theme.type_size}
+    return (
+        []
+        if theme.compact
+        else [note(theme, "  ".join(entries), 0.005, 0.005, **place) | {"font": font, "name": "key"}]
+    )
+
+
+def _tinted(sign: str, colour: str) -> str:
+    return f'<span style="color:{colour}">{sign}</span>'
+
+
+def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
+    """[time, end, axis]: the best linear boundary's section, or NaN where it misses the plane."""
+    planes = result.best_planes or []
+    normals = np.array([best.normal for best in planes]) @ plane.axes.T
+    thresholds, size = np.array([best.threshold for best in planes]), np.linalg.norm(normals, axis=1)
+    size[(size < 1e-6) | ~np.isfinite(thresholds)] = np.nan
+    foot, along = (
+        normals * (np.clip(thresholds, -1e9, 1e9) / size**2)[:, None],
+        normals[:, ::-1] * [1, -1] / size[:, None],
+    )
+    return foot[:, None] + reach * along[:, None] * np.array([[-1], [1]])
+
+
+def _boundaries(scenario: Learner) -> list[Cut]:
+    return boundary_cuts(scenario.labels if scenario.rule.definition.supervised else range(len(scenario.labels)))
+
+
+class Trajectories:
+    """The figure shows the last moment. Its `meta.motion` lets the browser move traces to any other."""
+
+    def __init__(
+        self,
+        result: DynamicsResult,
+        theme: Theme,
+        clusters: Sequence[int],
+        pins: Sequence[Pin] = (),
+        simulated: SimulationResult | None = None,
+    ) -> None:
+        self.result, self.theme, self.scenario = result, theme, result.scenario
+        self.plane = Plane(self.scenario.mixture, clusters)
+        self.simulated = simulated
+        self.paths = self.plane.coordinates(result.R)
+        self.settings = self.scenario.settings(result.times)
+        self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
+        # A pin's path can be drawn wherever its clusters have the same directions.
+        self.pinned = [
+            (pin, self.plane.coordinates(pin.result.R))
+            for pin in pins
+            if np.array_equal(pin.result.scenario.mixture.T, self.plane.mixture.T)
+        ]
+        others = [paths.reshape(-1, 2) for _, paths in self.pinned]
+        self.bounds = plane_bounds(self.plane, self.paths[0], np.concatenate([self.paths.reshape(-1, 2), *others]))
+        self.reach = 8 * float(np.abs(self.bounds).max())
+        self.lengths = np.diagonal(result.Q, axis1=1, axis2=2)
+        rule = self.scenario.rule
+        self.has_window = bool(rule.definition.window and rule.parameter is not None)
+        self.half_widths = rule.definition.window * self.settings[:, PARAMETER] if self.has_window else 0 * result.times
+        self.traces: list[Trace] = []
+        self.motion: dict[str, Any] = {"cuts": [], "prototypes": []}
+
+    def _add(self, trace: Trace) -> int:
+        self.traces.append(trace)
+        return len(self.traces) - 1
+
+    def _add_cuts(self, cuts: list[Cut], name: str, stroke: dict[str, Any], **more: Any) -> None:
+        x, y = outline(cuts, self.paths[-1], self.lengths[-1], self.half_widths[-1], self.reach).T
+        index = self._add(line(x, y, name, stroke, **_SILENT, **more))
+        self.motion["cuts"].append({"trace": index, "cuts": [cut._asdict() for cut in cuts]})
+
+    def _add_boundaries(self) -> list[str]:
+        """Returns their entries in the key."""
+        theme, colours, scenario, rule = self.theme, self.theme.colours, self.scenario, self.scenario.rule.definition
+        key = [f"{_tinted('━', colours.ink)} boundary"]
+        if self.has_window:
+            fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
+            self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
+            key.append(f"{_tinted('■', translucent(colours.accent, 0.3))} window")
+        self._add_cuts(_boundaries(scenario), "boundary", theme.stroke(colours.ink, 1.5))
+        if rule.supervised and self.result.best_planes:
+            ends = _best_lines(self.result, self.plane, self.reach)
+            stroke = theme.stroke(colours.muted, 1.5, "dot")
+            index = self._add(line(ends[-1, :, 0], ends[-1, :, 1], "best linear decision", stroke, **_SILENT))
+            if not np.array_equal(ends[0], ends[-1], equal_nan=True) or scenario.knots:
+                self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
+            key.append("┈ best linear")
+        return key
+
+    def _add_simulated(self, runs: SimulationResult) -> None:
+        theme, at = self.theme, runs.spaced(5)
+        means, spreads = self.plane.coordinates(runs.R[at]), runs.R_std[at][:, :, list(self.plane.clusters)]
+        for S, colour in enumerate(self.colours):
+            for run in runs.singles:
+                x, y = self.plane.coordinates(run["R"])[:, S].T
+                self._add(
+                    line(
+                        x, y, f"one run of w{subscript(S)}", theme.stroke(translucent(colour, 0.4), 1), showlegend=False
+                    )
+                )
+            look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
+            # The spread of R is the spread along an axis only if that axis is a B.
+            axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
+            bars = {f"error_{name}": look | {"array": packed(spreads[:, S, i])} for i, name in enumerate(axes)}
+            marker = theme.marker(colour, 6, "circle-open", 1.3)
+            self._add(
+                dots(
+                    means[:, S, 0],
+                    means[:, S, 1],
+                    f"simulated mean of w{subscript(S)}",
+                    marker,
+                    showlegend=False,
+                    **bars,
+                )
+            )
+
+    def _add_pin(self, pin: Pin, paths: Floats) -> None:
+        """Its paths, where they end, and its last boundary."""
+        theme, scenario, name = self.theme, pin.result.scenario, symbols(pin.name)
+        colours = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])]
+        for S, colour in enumerate(colours):
+            stroke = theme.pin_stroke(pin.number, translucent(colour, 0.8))
+            self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS))
+        rings = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
+        self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, at the end", rings))
+        x, y = outline(_boundaries(scenario), paths[-1], np.diag(pin.result.Q[-1]), 0, self.reach).T
+        stroke = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
+        self._add(line(x, y, f"{name}, boundary", stroke, **_SILENT))
+
+    def _add_prototypes(self) -> None:
+        theme, scenario, trails = self.theme, self.scenario, []
+        for pin, paths in self.pinned:
+            self._add_pin(pin, paths)
+        for S, (x, y) in enumerate(self.paths.transpose(1, 2, 0)):
+            name = own_name(scenario, [pin for pin, _ in self.pinned], f"w{subscript(S)}")
+            keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
+            trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
+        for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
+            symbol = class_marker(scenario.classes.index(label)) if scenario.rule.definition.supervised else "hexagon"
+            dot = self._add(prototype_dot(theme, self.paths[-1, S], S, colour, symbol))
+            self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
+
+    def figure(self) -> Figure:
+        theme = self.theme
+        key = self._add_boundaries()
+        self.traces += data_traces(self.scenario, self.plane, self.scenario.priors(self.result.times[-1:])[0], theme)
+        if self.simulated and len(self.simulated.times):
+            self._add_simulated(self.simulated)
+        self._add_prototypes()
+        notes = key_note(theme, ["+ centre", *key])
+        outside = (self.paths[-1] < self.bounds[:, 0]) | (self.paths[-1] > self.bounds[:, 1])
+        if names := [f"w{subscript(S)}" for S in np.flatnonzero(outside.any(axis=1)).tolist()]:
+            text = f"{', '.join(names)} {'ends' if len(names) == 1 else 'end'} far out"
+            notes.append(note(theme, text, 0.995, 0.995, xanchor="right", yanchor="top"))
+        # Double precision: boundaries come from differences of the lengths.
+        frames = np.column_stack([self.paths.reshape(len(self.paths), -1), self.lengths, self.half_widths])
+        meta = {
+            "motion": self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach},
+            "starts": [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)],
+        }
+        return plane_figure(
+            theme, "Prototypes in span(B)", self.plane, self.traces, self.bounds, meta=meta, annotations=notes
+        )

@@ -1,0 +1,1 @@
+"""Long work in parts, and who does it."""

@@ -1,0 +1,1 @@
+"""Many evaluations of a theory put together, as jobs."""

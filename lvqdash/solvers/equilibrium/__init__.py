@@ -1,0 +1,1 @@
+"""Minima of the free energy, and what lies between and around them."""

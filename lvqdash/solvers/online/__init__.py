@@ -1,0 +1,1 @@
+"""Runs in stretches, their limits, schedules, and simulated runs."""

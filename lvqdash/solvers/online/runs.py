@@ -1,0 +1,159 @@
+"""Many simulated runs, aligned and averaged as they come."""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import permutations
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from lvqdash.jobs.job import PART, Job, Numbers, Progress
+from lvqdash.kernels import Floats
+from lvqdash.scenario.simulation import Simulation
+from lvqdash.simulation.training import Task, train
+from lvqdash.theory import observables, state
+
+SINGLES = 3
+_BLOCK = 2**17
+"""Examples for each random stream. A run can be cut between blocks without carrying a generator's state."""
+_FAR = 1e12
+Table = Annotated[list[Numbers], Field(max_length=10_000)]
+
+
+class Tally(Progress):
+    """A row of a table is what `Runs.measure` gives for one time. Tables end where the first run diverged."""
+
+    runs: int = Field(default=0, ge=0)
+    mean: Table = []
+    squares: Table = []
+    """Of the deviations from the mean, summed (Welford's method)."""
+    singles: Annotated[list[Table], Field(max_length=SINGLES)] = []
+    examples: int = Field(default=0, ge=0)
+    """Shown so far in the run that is under way."""
+    path: Table = []
+    """That run's prototypes at the times that it has passed, and then now."""
+
+
+def triangular(C: Floats) -> Floats:
+    """L with L Lᵀ = C, also where C is singular."""
+    sizes, axes = np.linalg.eigh(C)
+    return np.linalg.qr((axes * np.sqrt(np.maximum(sizes, 0))).T).R.T
+
+
+class Runs(Job[Tally]):
+    def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
+        """Interchangeable prototypes are ordered to match R and Q, the theory's last state."""
+        self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
+        self.times = scenario.times_until(scenario.end)
+        self.stops = np.round(self.times * scenario.N).astype(np.int64)
+        self.K, self.M = R.shape
+        self.shapes: dict[str, tuple[int, ...]] = {
+            "R": R.shape, "Q": Q.shape, "error": (), "class_error": (len(scenario.classes),), "quantisation_error": ()
+        }  # fmt: skip
+        self.cuts = np.cumsum([math.prod(shape) for shape in self.shapes.values()]).tolist()
+        # Where the theory has stayed symmetric, a faint pattern still sorts all runs the same way.
+        pattern = np.arange(1, self.K + 1)[:, None] * (np.arange(self.K)[:, None] % self.M == np.arange(self.M))
+        self.target = np.column_stack([R + 1e-9 * pattern, np.sqrt(np.abs(np.diag(Q)))])
+        roles = scenario.roles
+        self.orders = np.array([o for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles])
+
+    @cached_property
+    def task(self) -> Task:
+        scenario = self.scenario
+        stages = np.array(
+            [[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages]
+        )
+        right = np.array([[own == label for own in scenario.labels] for label in scenario.cluster_labels])
+        return Task(
+            scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, right, stages,
+            scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised),
+        )  # fmt: skip
+
+    @cached_property
+    def start(self) -> Floats:
+        """As a path that has not yet passed any time."""
+        (R, Q), mixture = self.scenario.start, self.scenario.mixture
+        return np.column_stack([mixture.positions(R), triangular(Q - mixture.in_span(R))])[None]
+
+    def _block(self, run: int, shown: int, path: Floats) -> tuple[int, Floats, bool]:
+        """Train on the next block. Returns the examples shown, the longer path, and whether the run is over."""
+        end = min(shown + _BLOCK, int(self.stops[-1]))
+        stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
+        random = np.random.default_rng([self.scenario.seed, run, shown // _BLOCK])
+        seen = train(self.scenario.rule.definition.modulate, self.task, path[-1], shown, stops, random)
+        sound = np.logical_and.accumulate(np.all(np.abs(seen) < _FAR**0.5, axis=(1, 2)))
+        if sound[-1]:
+            return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]
+        return end, np.concatenate([path[:-1], seen[sound], path[-1:]]), True
+
+    def measure(self, path: Floats) -> Floats:
+        """For each time, the quantities of `shapes` side by side.
+
+        At any N the errors follow exactly from R and Q, so no test set is drawn.
+        """
+        mixture, w = self.scenario.mixture, path[:-1]
+        if not len(w):
+            return np.zeros((0, self.cuts[-1]))
+        R = w[:, :, : mixture.B.shape[1]] @ mixture.B.T
+        last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
+        centred = self.target - self.target[self.orders].mean(axis=0)
+        order = self.orders[np.sum(last[self.orders] * centred, axis=(1, 2)).argmax()]
+        w, R, (S, T) = w[:, order], R[:, order].reshape(len(w), -1), state.pairs(self.K)
+        states = np.column_stack([R, np.sum(w**2, axis=2), np.sum((w[:, S] - w[:, T]) ** 2, axis=2)])
+        wins, energy = observables.competition(mixture, self.K, states)
+        Q = w @ w.transpose(0, 2, 1)
+        priors, wrong = self.scenario.priors(self.times[: len(w)]), np.sum(wins * ~self.task.right, axis=2)
+        errors = [
+            np.sum(priors * wrong, axis=1),
+            self.scenario.by_class(priors, wrong),
+            np.sum(priors * energy, axis=1),
+        ]
+        return np.column_stack([R, Q.reshape(len(w), -1), *errors])
+
+    def named(self, table: Floats) -> dict[str, Floats]:
+        columns = np.split(table.reshape(-1, self.cuts[-1]), self.cuts[:-1], axis=1)
+        return {
+            name: part.reshape(-1, *shape) for (name, shape), part in zip(self.shapes.items(), columns, strict=True)
+        }
+
+    def whole_run(self, run: int) -> Floats:
+        shown, path, over = 0, self.start, False
+        while not over:
+            shown, path, over = self._block(run, shown, path)
+        return self.measure(path)
+
+    @staticmethod
+    def absorb(tally: Tally, tables: Iterable[Floats]) -> None:
+        mean, squares = np.array(tally.mean), np.array(tally.squares)
+        for table in tables:
+            if not tally.runs:
+                mean, squares = 0 * table, 0 * table
+            count = min(len(table), len(mean))
+            tally.runs += 1
+            tally.singles += [table.tolist()] if len(tally.singles) < SINGLES else []
+            step = table[:count] - mean[:count].reshape(count, table.shape[1])
+            mean = mean[:count].reshape(step.shape) + step / tally.runs
+            squares = squares[:count].reshape(step.shape) + step * (table[:count] - mean)
+        tally.mean, tally.squares = mean.tolist(), squares.tolist()
+
+    def begin(self) -> Tally:
+        return Tally()
+
+    def _runs_of_one_part(self, tally: Tally) -> Iterator[Floats]:
+        path, spent = np.array(tally.path).reshape(-1, *self.start.shape[1:]) if tally.path else self.start, 0.0
+        while spent < PART and tally.runs < self.scenario.runs:
+            before = tally.examples
+            tally.examples, path, over = self._block(tally.runs, before, path)
+            spent += (tally.examples - before) * self.scenario.example_cost + over * self.scenario.measuring_cost
+            if over:
+                yield self.measure(path)
+                tally.examples, path = 0, self.start
+        tally.path = path.reshape(len(path), -1).tolist() if tally.examples else []
+
+    def advance(self, progress: Tally) -> None:
+        self.absorb(progress, self._runs_of_one_part(progress))
+
+    def share_done(self, progress: Tally) -> float:
+        return min((progress.runs + progress.examples / (int(self.stops[-1]) + 1)) / self.scenario.runs, 1.0)

@@ -1,1 +1,0 @@
-"""Many solves put together."""

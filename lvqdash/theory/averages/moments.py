@@ -1,0 +1,40 @@
+"""The three averages through which a rule enters the theory."""
+
+from lvqdash.kernels import Floats, Ints, lean_kernel
+from lvqdash.rules.base import Averaging
+from lvqdash.theory.averages.regions import bell_averages, step_averages
+from lvqdash.theory.averages.sampled import sampled_averages
+from lvqdash.theory.averages.softmax import softmax_averages
+
+_RANKS, _BELL, _SOFTMAX = int(Averaging.RANKS), int(Averaging.BELL), int(Averaging.SOFTMAX)
+
+
+@lean_kernel
+def averages(
+    averaging: int, edges: Ints, values: Floats, parameter: float, v: float, m: Floats, D: Floats,
+    A: Floats, G: Floats, N: Floats,
+) -> float:  # fmt: skip
+    """A_S = ⟨f_S⟩, G_SU = ⟨∂f_S/∂h_U⟩ and N_ST = ⟨f_S f_T⟩ in one cluster. Returns a soft rule's cost, else 0."""
+    for S in range(len(m)):
+        A[S] = 0.0
+        for T in range(len(m)):
+            G[S, T] = N[S, T] = 0.0
+    if averaging == _SOFTMAX and len(m) > 3:
+        return sampled_averages(values, parameter, v, m, D, A, G, N)
+    if averaging == _SOFTMAX:
+        return softmax_averages(values, parameter, v, m, D, A, G, N)
+    if averaging == _BELL:
+        return bell_averages(edges, values, parameter, v, m, D, A, G, N)
+    step_averages(edges, values, averaging == _RANKS, parameter, v, m, D, A, G, N)
+    return 0.0
+
+
+@lean_kernel
+def rank_energy(v: float, m: Floats, D: Floats, A: Floats, G: Floats) -> float:
+    """⟨Σ_S f_S (Q_SS/2 − h_S)⟩ = (Σ_S m_S A_S + v Σ_SU G_SU D_SU)/2 in one cluster, for f that sums to 1."""
+    energy = 0.0
+    for S in range(len(m)):
+        energy += m[S] * A[S]
+        for U in range(len(m)):
+            energy += v * G[S, U] * D[S, U]
+    return 0.5 * energy

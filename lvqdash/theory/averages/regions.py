@@ -1,0 +1,108 @@
+"""Gaussian averages of the rules that are made of regions.
+
+In a cluster of variance v, the distances d_S have means m_S (less the common ξ²), and their differences have
+cov(d_a − d_b, d_c − d_e) = 2v (D_ae + D_bc − D_ac − D_be), where D_ST = |w_S − w_T|².
+"""
+
+import math
+
+from numba import carray
+
+from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
+from lvqdash.rules.ng import rank_weight
+from lvqdash.theory.averages.gaussian import pdf
+from lvqdash.theory.averages.orthants import orthant
+
+
+@lean_kernel
+def _edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov: Floats) -> None:
+    """The mean and covariance of z_i = d_far − d_near."""
+    for i in range(len(edges)):
+        b, a = edges[i, 0], edges[i, 1]
+        mean[i] = m[a] - m[b]
+        for j in range(i + 1):
+            e, c = edges[j, 0], edges[j, 1]
+            cov[i, j] = cov[j, i] = 2.0 * v * ((D[a, e] + D[b, c]) - (D[a, c] + D[b, e]))
+
+
+@lean_kernel
+def _add(edges: Ints, f: Floats, mass: float, slope: Floats, square: float, A: Floats, G: Floats, N: Floats) -> None:
+    """A += f·mass, G += f ⊗ ∂mass/∂h and N += f ⊗ f·square, where slope = ∂mass/∂z and ∂d/∂h = −2."""
+    for S in range(len(f)):
+        if f[S] != 0.0:
+            A[S] += f[S] * mass
+            for i in range(len(edges)):
+                G[S, edges[i, 0]] += 2.0 * f[S] * slope[i]
+                G[S, edges[i, 1]] -= 2.0 * f[S] * slope[i]
+            for T in range(len(f)):
+                N[S, T] += f[S] * f[T] * square
+
+
+@kernel
+def step_averages(
+    edges: Ints, values: Floats, ranked: bool, parameter: float, v: float, m: Floats, D: Floats,
+    A: Floats, G: Floats, N: Floats,
+) -> None:  # fmt: skip
+    """For f constant on each region: its mass is P(z > 0), less P(z_0 > δ, the other z > 0) under a window δ."""
+    K = len(m)
+    work = carray(scratch(), (K + 3, K))
+    mean, slope, beyond, f, cov = work[0], work[1], work[2], work[3], work[4:]
+    for row in range(len(edges)):
+        n = size = 0
+        for S in range(K):
+            f[S] = rank_weight(values[row, S], K, parameter) if ranked else values[row, S]
+            size += f[S] != 0.0
+        if not size:
+            continue
+        while n < K - 1 and edges[row, n, 0] >= 0:
+            n += 1
+        _edge_moments(edges[row, :n], v, m, D, mean, cov)
+        mass = orthant(n, mean, cov, slope)
+        if not ranked and parameter < math.inf:
+            mean[0] -= parameter
+            mass -= orthant(n, mean, cov, beyond)
+            for i in range(n):
+                slope[i] -= beyond[i]
+        _add(edges[row, :n], f, mass, slope, mass, A, G, N)
+
+
+@lean_kernel
+def _through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats, work: Floats) -> float:
+    """⟨φ(z_0/width)/width · [the other z > 0]⟩ and its slope: the density of z_0 + noise at 0, times an orthant."""
+    given_mean, given_slope, given_cov = work[0], work[1], work[2:]
+    variance = cov[0, 0] + width * width
+    for i in range(1, n):
+        given_mean[i - 1] = mean[i] - cov[i, 0] / variance * mean[0]
+        for j in range(1, n):
+            given_cov[i - 1, j - 1] = cov[i, j] - cov[i, 0] * cov[j, 0] / variance
+        given_cov[i - 1, i - 1] = max(given_cov[i - 1, i - 1], 1e-15 * cov[i, i])
+    density = pdf(mean[0] / math.sqrt(variance)) / math.sqrt(variance)
+    mass = density * orthant(n - 1, given_mean, given_cov, given_slope)
+    slope[0] = -mass * mean[0] / variance
+    for i in range(1, n):
+        slope[i] = density * given_slope[i - 1]
+        slope[0] -= slope[i] * cov[i, 0] / variance
+    return mass
+
+
+@kernel
+def bell_averages(
+    edges: Ints, values: Floats, width: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
+) -> float:
+    """For f = ±(2/width) φ(z_0/width), whose square is a bell of width/√2. Returns the cost ⟨Φ(z_0/width)⟩."""
+    K = len(m)
+    work = carray(scratch(), (2 * K + 2, K))
+    mean, slope, cov, inner = work[0], work[1], work[2 : K + 1], work[K + 1 :]
+    cost = 0.0
+    for row in range(len(edges)):
+        if edges[row, 0, 0] < 0:
+            break
+        _edge_moments(edges[row], v, m, D, mean, cov)
+        square = _through_bell(K - 1, mean, cov, width / math.sqrt(2.0), slope, inner)
+        mass = _through_bell(K - 1, mean, cov, width, slope, inner)
+        for i in range(K - 1):
+            slope[i] *= 2.0
+        _add(edges[row], values[row], 2.0 * mass, slope, 2.0 * square / (math.sqrt(math.pi) * width), A, G, N)
+        cov[0, 0] += width * width
+        cost += orthant(K - 1, mean, cov, slope)
+    return cost

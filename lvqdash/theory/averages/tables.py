@@ -1,0 +1,77 @@
+"""A rule's regions as arrays that the kernels can read."""
+
+import math
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from lvqdash.kernels import Floats, Ints
+from lvqdash.rules import RULES
+from lvqdash.rules.base import Averaging, Region, nearer_than, only
+from lvqdash.rules.ng import rank_weight
+from lvqdash.theory.averages.sampled import symmetric_points
+
+
+class Table(NamedTuple):
+    averaging: int
+    edges: Ints
+    """[cluster, region, edge] → (near, far), padded with −1."""
+    values: Floats
+    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0. See also `sampled`."""
+
+
+def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> Table:
+    shape = (len(regions), max(map(len, regions)))
+    edges, values = np.full((*shape, K - 1, 2), -1, dtype=np.int64), np.zeros((*shape, K))
+    for sigma, of_cluster in enumerate(regions):
+        for row, region in enumerate(of_cluster):
+            edges[sigma, row, : len(region.edges)] = np.reshape(region.edges, (-1, 2))
+            values[sigma, row] = region.f
+    return Table(int(averaging), edges, values)
+
+
+def is_sampled(name: str, K: int) -> bool:
+    """Whether the averages are approximate, being sums over a set of points."""
+    return RULES[name].averaging == Averaging.SOFTMAX and K > 3
+
+
+@lru_cache(maxsize=16)
+def table(name: str, prototypes: Sequence[Hashable], clusters: Sequence[Hashable], point_set: int = 0) -> Table:
+    """The table of a rule, given the labels of the prototypes and of the clusters as tuples."""
+    rule = RULES[name]
+    if is_sampled(name, len(prototypes)):
+        points = symmetric_points(len(prototypes), point_set)
+        values = np.array([np.vstack([[own == label for own in prototypes], points]) for label in clusters])
+        return Table(int(rule.averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
+    regions = [list(rule.regions([own == label for own in prototypes])) for label in clusters]
+    return _packed(rule.averaging, len(prototypes), regions)
+
+
+@lru_cache(maxsize=64)
+def rank_table(K: int, M: int, lam: float) -> Table:
+    """The weights g(rank) of Neural Gas, as overlapping regions: right for A and G, though not for N.
+
+    With q = exp(−1/λ), q^rank_S = Π_T (q + (1 − q)[d_S < d_T]). Multiplied out, that needs K integrals in K − 1
+    dimensions where the orders of the prototypes need K!.
+    """
+    q = math.exp(-1 / lam) if lam else 0.0
+    regions = [
+        Region(nearer_than(S, beaten), only(K, {S: weight}))
+        for count in range(K)
+        if (weight := rank_weight(0.0, K, lam) * (1 - q) ** count * q ** (K - 1 - count))
+        for S in range(K)
+        for beaten in combinations([T for T in range(K) if T != S], count)
+    ]
+    return _packed(Averaging.STEPS, K, [regions] * M)
+
+
+def evaluation_cost(table: Table) -> float:
+    """Roughly the microseconds that one cluster's averages take. Only the size of a part of long work rests on it."""
+    rows, K = table.values.shape[1:]
+    if table.averaging == Averaging.SOFTMAX:
+        return 0.07 * rows if K > 3 else 1.0 if K == 2 else 15.0
+    dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
+    return 0.5 + float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))

@@ -1,0 +1,1 @@
+"""Equilibrium: the free energy and its descent."""

@@ -1,0 +1,208 @@
+"""The free energy f = α̃ e − s of VQ and Neural Gas, and its gradient.
+
+A state x lists, for each prototype k in turn: its position in span(B); k tangents t; and ρ = ½ ln C_kk. Its part
+outside span(B) is e^ρ (t, 1)/√(1 + t²), a row of C's Cholesky factor. Every x is a valid state, and the coordinates
+of the landscapes are linear in it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.theory.averages.gaussian import cdf, pdf
+from lvqdash.theory.averages.moments import rank_energy
+from lvqdash.theory.averages.regions import step_averages
+
+LEAST_BETA = 1e-6
+"""Below this G_A/β has lost more digits than it differs by from its limit ⟨e⟩."""
+
+
+class System(NamedTuple):
+    """What the kernels need to know, apart from α̃."""
+
+    beta: float
+    winner_weight: float
+    loser_weight: float
+    p: Floats
+    v: Floats
+    centres: Floats
+    edges: Ints
+    values: Floats
+    """With `edges`, the rank table of one cluster."""
+    evaluations: Ints
+    """One number: how often f has been evaluated, by which long work is cut into parts."""
+
+
+@kernel
+def offset(k: int, r: int) -> int:
+    """Where prototype k begins in x, if span(B) has r dimensions."""
+    return k * (r + 1) + k * (k - 1) // 2
+
+
+@kernel
+def vectors(x: Floats, K: int, r: int) -> Floats:
+    """The prototypes, as rows: r coordinates in span(B), then K outside it."""
+    W = np.zeros((K, r + K))
+    for k in range(K):
+        at, square = offset(k, r), 1.0
+        for j in range(k):
+            square += x[at + r + j] ** 2
+        W[k, r + k] = math.exp(x[at + r + k]) / math.sqrt(square)
+        for j in range(r + k):
+            W[k, j] = x[at + j] * (W[k, r + k] if j >= r else 1.0)
+    return W
+
+
+@kernel
+def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
+    """⟨e⟩, with ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)]."""
+    K, r = len(W), system.centres.shape[1]
+    work = np.zeros((3 * K + 2, K))
+    m, A, D, G, N = work[0], work[1], work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 :]
+    for S in range(K):
+        for T in range(S):
+            for j in range(r + K):
+                D[S, T] += (W[S, j] - W[T, j]) ** 2
+            D[T, S] = D[S, T]
+    energy, ranked = 0.0, K < 0  # a literal False would have Numba compile the averages a second time
+    for sigma in range(len(system.p)):
+        p, v = system.p[sigma], system.v[sigma]
+        for S in range(K):
+            m[S] = A[S] = 0.0
+            for j in range(r + K):
+                m[S] += W[S, j] * (W[S, j] - (2.0 * system.centres[sigma, j] if j < r else 0.0))
+            for U in range(K):
+                G[S, U] = 0.0
+        step_averages(system.edges, system.values, ranked, math.inf, v, m, D, A, G, N)
+        energy += p * rank_energy(v, m, D, A, G)
+        for S in range(K):
+            for j in range(r + K):
+                pull = A[S] * (W[S, j] - (system.centres[sigma, j] if j < r else 0.0))
+                for U in range(K):
+                    pull -= v * G[S, U] * (W[U, j] - W[S, j])
+                slope[S, j] += p * pull
+    return energy
+
+
+@kernel
+def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
+    """G_A/β with its gradient, and e_train = ∂G_A/∂β, for one or two prototypes.
+
+    G_A = −ln Σ_σ p Σ_(i,j) exp(E) Φ(z), with μ_k = Q_kk/2 − ℓR_kσ, y = g_1 w_i + g_2 w_j,
+    E = −β (g_1 μ_i + g_2 μ_j) + β² v y²/2 and z = [μ_j − μ_i − β v (w_j − w_i)·y] / (√v |w_1 − w_2|).
+    exp(E) φ(z) is the same for both orders, whose z sum to β √v (g_1 − g_2) |w_1 − w_2|; only that sum is derived.
+    """
+    K, r, M = len(W), system.centres.shape[1], len(system.p)
+    beta, first, second = system.beta, system.winner_weight, system.loser_weight
+    exponent, z, rate = np.empty((M, K)), np.empty((M, K)), np.empty((M, K))
+    gap, top = 0.0, -math.inf
+    for n in range(r + K):
+        gap += (W[0, n] - W[K - 1, n]) ** 2
+    gap = math.sqrt(gap) if K > 1 else 1.0
+    for sigma in range(M):
+        v = system.v[sigma]
+        for i in range(K):
+            j, mu_i, mu_j, y_square, tilt = K - 1 - i, 0.0, 0.0, 0.0, 0.0
+            for n in range(r + K):
+                centre, y = system.centres[sigma, n] if n < r else 0.0, first * W[i, n] + second * W[j, n]
+                mu_i += W[i, n] * (0.5 * W[i, n] - centre)
+                mu_j += W[j, n] * (0.5 * W[j, n] - centre)
+                y_square += y * y
+                tilt += (W[j, n] - W[i, n]) * y
+            rate[sigma, i] = first * mu_i + second * mu_j - beta * v * y_square
+            exponent[sigma, i] = -beta * (rate[sigma, i] + 0.5 * beta * v * y_square) + math.log(system.p[sigma])
+            z[sigma, i] = (mu_j - mu_i - beta * v * tilt) / (math.sqrt(v) * gap) if K > 1 else math.inf
+            top = max(top, exponent[sigma, i])
+    total = train = 0.0
+    for sigma in range(M):
+        v = system.v[sigma]
+        for i in range(K):
+            j, size = K - 1 - i, math.exp(exponent[sigma, i] - top)
+            weight, edge = size * cdf(z[sigma, i]), size * pdf(z[sigma, i]) * math.sqrt(v) * (first - second)
+            total += weight
+            train += weight * rate[sigma, i] - 0.5 * edge * gap
+            for n in range(r + K):
+                centre = (system.centres[sigma, n] if n < r else 0.0) + beta * v * (first * W[i, n] + second * W[j, n])
+                slope[i, n] += weight * first * (W[i, n] - centre) - edge * (W[i, n] - W[j, n]) / gap
+                slope[j, n] += weight * second * (W[j, n] - centre)
+    for k in range(K):
+        for n in range(r + K):
+            slope[k, n] /= total
+    return -(top + math.log(total)) / beta, train / total
+
+
+@kernel
+def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
+    """The energy, ⟨e⟩ or G_A/β, and the training error, of prototypes given as vectors; `slope` receives ∂energy/∂W."""
+    system.evaluations[0] += 1
+    slope.fill(0.0)
+    if system.beta >= LEAST_BETA:
+        return _annealed_energy(system, W, slope)
+    energy = _mean_energy(system, W, slope)
+    return energy, energy
+
+
+@kernel
+def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tuple[float, float, float]:
+    """f, the energy and the training error; `gradient` receives ∂f/∂x. The entropy is Σ (ρ − ½ ln(1 + t²))."""
+    K, r = system.values.shape[1], system.centres.shape[1]
+    W, slope = vectors(x, K, r), np.empty((K, r + K))
+    energy, train = energy_of(system, W, slope)
+    f = alpha * energy
+    for k in range(K):
+        at, outwards, square = offset(k, r), -1.0, 1.0
+        f -= math.log(W[k, r + k])
+        for j in range(k + 1):
+            outwards += alpha * slope[k, r + j] * W[k, r + j]
+            square += x[at + r + j] ** 2 if j < k else 0.0
+        for j in range(r):
+            gradient[at + j] = alpha * slope[k, j]
+        for j in range(r, r + k):
+            gradient[at + j] = alpha * slope[k, j] * W[k, r + k] - outwards * x[at + j] / square
+        gradient[at + r + k] = outwards
+    return f, energy, train
+
+
+@kernel
+def scales(x: Floats, K: int, r: int) -> tuple[Floats, Floats]:
+    """For each coordinate: the size of its thermal spread, and a change that is as large for the smallest prototype.
+
+    A far prototype may have C_kk = 1e16 or more, and in units of the first all curvatures are of order 1.
+    """
+    spread, nudge, least = np.ones(len(x)), np.ones(len(x)), math.inf
+    for k in range(K):
+        least = min(least, x[offset(k, r) + r + k])
+    for k in range(K):
+        at, square = offset(k, r), 1.0
+        rho = x[at + r + k]
+        for j in range(k):
+            square += x[at + r + j] ** 2
+        for j in range(r + k):
+            spread[at + j] = math.exp(rho) if j < r else math.sqrt(square)
+            nudge[at + j] = spread[at + j] * math.exp(least - rho)
+    return spread, nudge
+
+
+@kernel
+def curvature(system: System, alpha: float, x: Floats) -> Floats:
+    """The Hessian of f, by central differences of the gradient."""
+    n = len(x)
+    spread, nudge = scales(x, system.values.shape[1], system.centres.shape[1])
+    H, moved, above, below = np.empty((n, n)), x.copy(), np.empty(n), np.empty(n)
+    for j in range(n):
+        step = 1e-5 * nudge[j]
+        moved[j] = x[j] + step
+        free_energy(system, alpha, moved, above)
+        moved[j] = x[j] - step
+        free_energy(system, alpha, moved, below)
+        moved[j] = x[j]
+        for i in range(n):
+            H[i, j] = (above[i] - below[i]) / (2.0 * step)
+    # A far prototype's effect on the others is lost in rounding, but not theirs on it, which is the same number.
+    for i in range(n):
+        for j in range(i):
+            trust_i, trust_j = (nudge[i] / spread[i]) ** 2, (nudge[j] / spread[j]) ** 2
+            H[i, j] = H[j, i] = (trust_j * H[i, j] + trust_i * H[j, i]) / (trust_i + trust_j)
+    return H

@@ -1,0 +1,1 @@
+"""On-line learning: the order parameters' differential equations."""

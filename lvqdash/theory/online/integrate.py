@@ -1,0 +1,129 @@
+"""Integrating the flow with LSODA, up to where it diverges, collapses or has spent its budget."""
+
+import warnings
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.integrate import ODEintWarning, odeint
+
+from lvqdash.kernels import Floats
+from lvqdash.theory.averages.tables import Table
+from lvqdash.theory.mixture import Course, Mixture, Stage
+from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, constants, flow, typed_flow
+from lvqdash.theory.state import twins
+
+BUDGET = 10_000
+"""Evaluations of the flow for one run."""
+BUDGET_PER_STAGE = 100
+"""What each further stage adds to it, since the solver starts afresh there."""
+_STATUS = {DIVERGED: "diverged", COLLAPSED: "collapsed", OVERFLOWED: "diverged"}
+
+# A failure of the solver is read from its report and becomes the result's status.
+warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
+
+
+class Trajectory(NamedTuple):
+    times: Floats
+    states: Floats
+    status: str = "ok"
+    stopped_at: float | None = None
+    evaluations: int = 0
+
+
+class _Halt(Exception):
+    def __init__(self, status: str, time: float) -> None:
+        self.status, self.time = status, time
+
+
+class _Run:
+    """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
+
+    def __init__(
+        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int
+    ) -> None:
+        self.table, self.mixture, self.course, self.start = table, mixture, course, start
+        self.budget, self.evaluations = budget, 0
+        self.kept, self.copies = np.unique(twins(start, len(mixture.v), roles), return_inverse=True)
+
+    def states(self, times: Floats) -> Floats:
+        stages, budget = self.course.stages, self.budget
+        state = self.start[self.kept]
+        states = np.tile(state, (len(times), 1))
+        for stage in stages:
+            if not len(times) or stage.begin >= times[-1]:
+                break
+            first, last = np.searchsorted(times, [stage.begin, stage.end], side="right")
+            wanted = np.concatenate([[stage.begin], times[first:last], [min(stage.end, times[-1])]])
+            solved, budget = self._cross(stage, state, wanted - stage.begin, budget)
+            states[first:last], state = solved[1:-1], solved[-1]
+        return np.ascontiguousarray(states[:, self.copies])
+
+    def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
+        packed, (_, edges, values) = constants(self.table, self.mixture, self.course, stage), self.table
+        kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
+        reduced, evaluate = len(kept) < len(copies), typed_flow()
+        tried = accepted = 0.0
+        health = 0
+
+        def right_hand_side(state: Floats, time: float) -> Floats:
+            nonlocal tried, accepted, health, budget
+            # The solver moves on only from a step that it accepts; a rejected trial may be wild and proves nothing.
+            if time > tried:
+                accepted = tried
+                if health:
+                    raise _Halt(_STATUS[health], stage.begin + accepted)
+            tried, budget = time, budget - 1
+            health = evaluate(time, state[copies] if reduced else state, change, packed, edges, values)
+            if budget < 0 or health == OVERFLOWED:
+                raise _Halt(_STATUS.get(health, "stopped"), stage.begin + accepted)
+            return change[kept] if reduced else change
+
+        # With h0 and tcrit fixed the steps do not depend on the times wanted, so a second pass repeats the first.
+        length = stage.end - stage.begin
+        first_step, given = min(max(1e-6, 1e-5 * stage.begin), length / 2), budget
+        try:
+            solved, report = odeint(
+                right_hand_side, start, elapsed, rtol=1e-8, atol=1e-11, h0=first_step, tcrit=[length],
+                mxstep=10 * BUDGET, full_output=True,
+            )  # fmt: skip
+        finally:
+            self.evaluations += given - budget
+        if report["message"] != "Integration successful.":
+            raise _Halt("stopped", stage.begin + accepted)
+        return solved, budget
+
+
+def budget_for(stages: int) -> int:
+    return BUDGET + BUDGET_PER_STAGE * (stages - 1)
+
+
+def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], Floats]:
+    """d(state)/dα as a function of the state, with the settings that a course begins with."""
+    packed = constants(table, mixture, course, course.stages[0])
+
+    def change_of(state: Floats) -> Floats:
+        flow(0.0, np.ascontiguousarray(state), change := np.empty(len(state)), packed, table.edges, table.values)
+        return change
+
+    return change_of
+
+
+def integrate(
+    table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
+    times_until: Callable[[float], Floats], budget: int | None = None,
+) -> Trajectory:  # fmt: skip
+    """The states at `times_until(end)`, where the end is the course's, or else the last time that can be trusted.
+
+    Prototypes with equal `roles` are those that the rule cannot tell apart.
+    """
+    run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)))
+    status, stopped_at, begin, end = "ok", None, course.stages[0].begin, course.stages[-1].end
+    while True:
+        times = times_until(end)
+        try:
+            return Trajectory(times, run.states(times), status, stopped_at, run.evaluations)
+        except _Halt as halt:
+            # Adding a stage's beginning rounds, so stay a hair short. Halving ends the loop if passes should differ.
+            end = max(halt.time * (1 - 1e-12), begin) if stopped_at is None else (min(halt.time, end) + begin) / 2
+            status, stopped_at = halt.status, end

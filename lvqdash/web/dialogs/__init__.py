@@ -1,0 +1,1 @@
+"""Sharing, exporting and opening files."""

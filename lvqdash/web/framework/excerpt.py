@@ -1,0 +1,51 @@
+"""A few of a page's plots and controls, for a lesson or an iframe. The controls are picked from its own frame."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from dash import html
+
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.assignment import banner
+from lvqdash.web.framework.reply import Drawing, Slot
+
+
+def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
+    """The controls with these keys, and the slots, which may hold more."""
+    if isinstance(node, (list, tuple)):
+        for child in node:
+            yield from _picked(child, keys)
+    elif getattr(node, "data-control", None) in keys or getattr(node, "className", None) == "slot":
+        yield node
+    elif hasattr(node, "children"):
+        yield from _picked(node.children, keys)
+
+
+def _picked_from(slot: Slot, keys: Sequence[str]) -> list[Any]:
+    return list(_picked(slot.build(), keys))
+
+
+def keep_only(keys: Sequence[str], drawing: Drawing) -> None:
+    """Empty a page's slots of all but the controls with these keys. The pins stay, as the plots' legend."""
+    for name, slot in drawing.slots.items():
+        if name != "pins":
+            drawing.slots[name] = Slot([slot.shape, keys], partial(_picked_from, slot, keys))
+    if "player" not in keys:
+        drawing.timeline = None
+
+
+def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html.Div:
+    knobs = list(_picked(frame, keys))
+    pins = [knob for knob in knobs if getattr(knob, "id", None) == "pins"]
+    return html.Div([
+        controls.lead(),
+        html.Div(list(map(controls.plot, plots)), className="stage"),
+        *pins,
+        html.Div([knob for knob in knobs if knob not in pins], className="knobs"),
+    ], className="excerpt")  # fmt: skip
+
+
+def embedded(path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html.Div:
+    whole = html.A("Open in lvqdash", href=controls.address(path), id="whole", target="_blank")
+    return html.Div([banner(), excerpt(frame, plots, keys), whole], className="embedded")

@@ -1,0 +1,144 @@
+"""Edits of a learner that change several keys at once, so that the scenario stays valid."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+
+from lvqdash.figures.section import Plane
+from lvqdash.rules import RULES
+from lvqdash.scenario.common import MOST_PROTOTYPES, Scenario
+from lvqdash.scenario.keys import Fields, assigned, lookup
+from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
+from lvqdash.schema.model import ScenarioError, choose, number, whole_number
+from lvqdash.web.panels.data import with_clusters
+from lvqdash.web.panels.priors import edit_prior_course
+
+
+def _rounded(values: Any) -> Any:
+    """Short enough for a link."""
+    return np.vectorize(lambda value: float(f"{value:.10g}"), otypes=[float])(values).tolist()
+
+
+def _only(model: type[Scenario], fields: Fields) -> Any:
+    return model.read({"task": "dynamics"} | {key: fields[key] for key in fields if key in model.known_keys()})
+
+
+def _learner(fields: Fields) -> Learner:
+    return _only(Learner, fields)
+
+
+def _fitted(fields: Fields, K: int | None = None) -> Fields:
+    """With K prototypes that serve the classes, keeping the labels and the start that can be kept."""
+    classes = _only(Scenario, {"clusters": fields["clusters"]}).classes
+    labels = list(fields.get("prototypes") or islice(cycle(classes), fields.get("K", 2)))
+    rule = RULES[fields["rule"]["name"]]
+    least = len(classes) if rule.supervised else 2
+    if least > (K or MOST_PROTOTYPES):
+        raise ScenarioError(f"{rule.title} needs a prototype for each of the {least} classes")
+    K = K or max(len(labels), least)
+    usual = list(islice(cycle(classes), K))
+    labels = labels[:K] + usual[len(labels) :]
+    keep = labels != usual and set(labels) == set(classes)
+    fields = assigned(fields, "prototypes", labels) if keep else assigned(fields, "K", K)
+    start = fields.get("init", {})
+    if "R" in start:
+        start["R"] = (start["R"] + [[0.0] * len(start["R"][0])] * K)[:K]
+    if "Q" in start:
+        Q, old = start["Q"], len(start["Q"])
+        start["Q"] = [
+            [Q[S][T] if max(S, T) < old else start["off_plane"] * (S == T) for T in range(K)] for S in range(K)
+        ]
+    return fields
+
+
+def _with_rule(fields: Fields, value: Any) -> Fields:
+    name, fields = choose(value, RULES), _held(fields, False)
+    rule: Fields = {"name": name}
+    if key := RULES[name].parameter:
+        shared = key == RULES[fields["rule"]["name"]].parameter
+        rule[key] = fields["rule"].get(key) if shared else RULE_PARAMETERS[key].default
+    return _fitted(fields | {"rule": rule})
+
+
+def _held(fields: Fields, hold: bool) -> Fields:
+    """With η/softness in place of η, or the reverse. A schedule counts by its first value."""
+    if hold == ("eta_ratio" in fields):
+        return fields
+    learner = _learner(fields)
+    eta, softness = learner.settings(np.zeros(1))[0, :2]
+    eta = 0.0 if learner.small_eta else eta
+    return assigned(fields, "eta_ratio", _rounded(eta / softness)) if hold else assigned(fields, "eta", _rounded(eta))
+
+
+def _with_label(fields: Fields, index: str, value: Any) -> Fields:
+    """Where a class would lose its last prototype, two prototypes trade labels."""
+    learner = _learner(fields)
+    labels = list(learner.labels)
+    S, new = whole_number(index, 0, len(labels) - 1), next((c for c in learner.classes if str(c) == str(value)), value)
+    if labels.count(labels[S]) == 1 and new in labels:
+        labels[labels.index(new)] = labels[S]
+    labels[S] = new
+    return assigned(fields, "prototypes", labels)
+
+
+def _with_start_at(fields: Fields, S: str, point: Any, clusters: Sequence[int]) -> Fields:
+    """With one prototype moved within the plane; all that lies outside the plane stays."""
+    learner = _learner(fields)
+    if not isinstance(point, (list, tuple)) or len(point) != 2:
+        raise ScenarioError("must be a point (x, y)")
+    (R, Q), mixture = learner.plain_start, learner.mixture
+    index, moved = whole_number(S, 0, len(R) - 1), R.copy()
+    moved[index] = Plane(mixture, clusters).moved(R[index], [number(x, -1e4, 1e4) for x in point])
+    fields = assigned(fields, "init.R", _rounded(moved))
+    if learner.init.Q is not None:
+        fields["init"]["Q"] = _rounded(Q - mixture.in_span(R) + mixture.in_span(moved))
+    return fields
+
+
+def _with_other_clusters(fields: Fields, key: str, value: Any) -> Fields:
+    changed, origins = with_clusters(_learner(fields), key, value)
+    if R := lookup(changed, "init.R"):
+        changed["init"]["R"] = [[0.0 if sigma is None else row[sigma] for sigma in origins] for row in R]
+    return _fitted(fields | changed)
+
+
+def with_data(fields: Fields, data: Scenario) -> Fields:
+    """With the clusters and the K of another page's scenario."""
+    theirs, mine = data.to_dict(), _learner(fields)
+    if not np.array_equal(mine.mixture.T, data.mixture.T):
+        fields = assigned(fields, "init", {})
+    fields = assigned(fields, "overlaps", theirs.get("overlaps")) | {"clusters": theirs["clusters"]}
+    if not 2 <= len(data.classes) <= len(data.labels) and mine.rule.definition.supervised:
+        fields = _held(fields, False) | {"rule": {"name": "vq"}}
+    return _fitted(fields, len(data.labels))
+
+
+def edit_learner(fields: Fields, key: str, value: Any, plane: Sequence[int]) -> Fields:
+    if (coursed := edit_prior_course(fields, key, value)) is not None:
+        return coursed
+    match key.split("."):
+        case ["rule", "name"]:
+            return _with_rule(fields, value)
+        case ["rule", "delta"] if str(value).strip().lower() in ("", "∞", "inf", "infinity", "none", "off"):
+            value = None
+        case ["K"]:
+            return _fitted(fields, whole_number(value, 2, MOST_PROTOTYPES))
+        case ["hold"]:
+            return _held(fields, bool(value))
+        case ["eta"] if "eta_ratio" in fields:
+            return _held(assigned(fields, "eta", value), True)
+        case ["prototypes", S]:
+            return _with_label(fields, S, value)
+        case ["clusters", "add" | "remove"]:
+            return _with_other_clusters(fields, key, value)
+        case ["clusters", _, "label"]:
+            return _fitted(assigned(fields, key, value))
+        case ["start", S]:
+            return _with_start_at(fields, S, value, plane)
+        case ["init", "reset"]:
+            return assigned(fields, "init", {})
+        case ["init", "R" | "Q" as name, _, _] if lookup(fields, f"init.{name}") is None:
+            fields = assigned(fields, f"init.{name}", _rounded(_learner(fields).plain_start["RQ".index(name)]))
+    return assigned(fields, key, value)

@@ -1,0 +1,180 @@
+"""The lessons: their list, their steps, the glossary and the page for teachers."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from dash import html
+
+from lvqdash.content.loader import CONTENT, Shelf
+from lvqdash.content.schema import Lesson, Step
+from lvqdash.figures.theme import Theme
+from lvqdash.scenario.links import Link, salvage, write_link
+from lvqdash.schema.model import Model, ScenarioError, one_of, quoted, suggestion, text, whole
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.excerpt import excerpt, keep_only
+from lvqdash.web.framework.jobs import Work
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.reply import Drawing, Edits, Slot
+from lvqdash.web.pages.lessons.glossary import glossary
+from lvqdash.web.server.cache import Cache
+
+_TEXTS = {"glossary": "Glossary of symbols", "teachers": "For teachers"}
+
+
+class Place(Model):
+    """Where the reader is. The rest of a link is the state of the step's figure, once that has been changed."""
+
+    lesson: Annotated[str, text(60)] = ""
+    step: Annotated[int, whole(1, 1000)] = 1
+    guess: Annotated[int, whole(0, 6)] = 0
+    reading: Annotated[str, one_of("lessons", *_TEXTS)] = "lessons"
+
+
+def _to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
+    return controls.anchor(words, Lessons.path, write_link(Link(view=place)), kind, **marks)
+
+
+def _question(step: Step) -> html.Div | None:
+    if not step.question:
+        return None
+    choices = [
+        controls.button("guess", controls.rich(choice), number, kind="choice")
+        for number, choice in enumerate(step.choices or ["I have made my prediction"], 1)
+    ]
+    return html.Div([html.H3("Predict"), controls.markdown(step.question), *choices], className="question")
+
+
+def _answer(step: Step, guess: int) -> html.Div | None:
+    if not guess or not step.question:
+        return None
+    verdict, right = list[Any](), guess == step.correct
+    if step.choices and step.correct:
+        verdict = ["Yes. "] if right else ["Not quite. The answer: ", *controls.rich(step.choices[step.correct - 1])]
+    return html.Div([html.P(html.B(verdict)), controls.markdown(step.answer)], className="answer" + " right" * right)
+
+
+class Lessons:
+    path, title = "/lessons", "Lessons"
+
+    def __init__(self, workbenches: Mapping[str, Page[Any, Any]]) -> None:
+        self.workbenches, self.shelf = workbenches, Shelf(Lesson, "lessons", "lesson", self.check)
+
+    def check(self, lesson: Lesson) -> None:
+        """Raises a `ScenarioError` if a step asks its page for what that does not have."""
+        for index, step in enumerate(lesson.steps):
+            page = self.workbenches[step.page]
+            drawing = Drawing(Theme(), Work(Cache.none(), {}, False), dict.fromkeys(step.plots, False), step.plots)
+            try:
+                page.draw(page.read(step.as_link()), drawing)
+                for key, wanted, known in (
+                    ("plots", step.plots, drawing.offered),
+                    ("reveals", step.reveals, drawing.offered),
+                    ("sliders", step.sliders, drawing.values),
+                ):
+                    for name in set(wanted) - set(known):
+                        raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
+            except ScenarioError as error:
+                raise error.within("steps", index) from None
+
+    def _faults(self) -> list[str]:
+        return self.shelf.faults() + [fault for page in self.workbenches.values() for fault in page.shelf.faults()]
+
+    def _list(self, lessons: Mapping[str, Lesson]) -> html.Div:
+        tiles = [
+            _to([
+                html.Span(number, className="number"), html.H3(lesson.title), html.P(controls.rich(lesson.summary)),
+                html.Small(f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}"),
+            ], "card tile", lesson=name)
+            for number, (name, lesson) in enumerate(lessons.items(), 1)
+        ]  # fmt: skip
+        faults = [html.Li(fault) for fault in self._faults()]
+        return html.Div([
+            html.H2("Lessons"),
+            html.P("Each takes about ten minutes and builds on the one before. Predict first, then move the sliders."),
+            html.Div(tiles, className="tiles"),
+            html.P([_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
+            html.Div([html.H3("Files that were left out"), html.Ul(faults)], className="faults") if faults else None,
+        ], className="reading lessons")  # fmt: skip
+
+    def _text(self, place: Place) -> html.Div:
+        key = place.reading
+        back = _to("← Back to the step", lesson=place.lesson, step=place.step) if place.lesson else _to("← All lessons")
+        body = glossary() if key == "glossary" else [controls.markdown((CONTENT / "teachers.md").read_text("utf-8"))]
+        return html.Div([back, html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
+
+    def _guide(self, place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
+        names, lesson = list(lessons), lessons[place.lesson]
+        step, count, here = lesson.steps[place.step - 1], len(lesson.steps), {"lesson": place.lesson}
+        dots = [
+            _to(
+                number,
+                None,
+                controls.attributes(aria_current="step" if number == place.step else None),
+                **here,
+                step=number,
+            )
+            for number in range(1, count + 1)
+        ]
+        following, forward = names[names.index(place.lesson) + 1 :], {"id": "next"}
+        if place.step < count:
+            onward = _to("Next step", "button primary", forward, **here, step=place.step + 1)
+        elif following:
+            onward = _to("Next lesson", "button primary", forward, lesson=following[0])
+        else:
+            onward = _to("All lessons", "button primary", forward)
+        back = _to("Back", "button", {"id": "back"}, **here, step=place.step - 1) if place.step > 1 else html.Span()
+        symbols = _to("Glossary", reading="glossary", lesson=place.lesson, step=place.step)
+        return html.Section([
+            html.P([_to("Lessons"), " › ", lesson.title], className="aside"),
+            html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps")),
+            html.H2(controls.rich(step.title)),
+            controls.markdown(step.words),
+            _question(step),
+            html.Div(answer, role="status"),
+            html.Div([back, symbols, onward], className="onward"),
+        ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
+
+    def _step(self, place: Place, lessons: Mapping[str, Lesson], link: Link, edits: Edits, drawing: Drawing) -> None:
+        step = lessons[place.lesson].steps[place.step - 1]
+        page = self.workbenches[step.page]
+        if not link.has_scenario or any(key == "reset" for key, _ in edits):
+            link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
+        state = page.revised(link, edits, drawing)
+        plots = step.plots + step.reveals * bool(place.guess)
+        drawing.only = drawing.only or plots
+        page.draw(state, drawing)
+        keep_only(step.sliders, drawing)
+        changed = state != page.read(step.as_link())
+        drawing.link = drawing.link if changed else Link()
+        drawing.values |= {"guess": place.guess} | ({"reset": True} if changed else {})
+        drawing.texts |= {"remark": ""} | ({} if step.headline or (place.guess and step.reveals) else {"headline": ""})
+        drawing.cursor = state.view.cursor if drawing.timeline else drawing.cursor
+        drawing.openings["whole"] = page.path, write_link(state.link(brief=True))
+        drawing.slots["answer"] = Slot([place.guess, step.answer], lambda: _answer(step, place.guess))
+
+        def frame() -> html.Div:
+            reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
+            tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
+            bench = html.Div([excerpt(page.frame(drawing.slot), plots, step.sliders), tools], className="bench")
+            return html.Div([self._guide(place, lessons, drawing.slot("answer")), bench], className="lesson")
+
+        drawing.frame = Slot([place.lesson, place.step, repr(step), plots, list(drawing.slots)], frame)
+
+    def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
+        given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
+        place, faults = salvage(Place, given | {key: value for key, value in edits if key == "guess"}, {})
+        lessons, faults = self.shelf.items(), link.faults + faults
+        if place.lesson and place.step > len(getattr(lessons.get(place.lesson), "steps", ())):
+            faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
+            place = Place(lesson=place.lesson) if place.lesson in lessons else Place()
+            link = Link()
+        if place.reading in _TEXTS:
+            drawing.frame = Slot(repr(place), lambda: self._text(place))
+        elif place.lesson:
+            link.faults = []
+            self._step(place, lessons, link, [edit for edit in edits if edit[0] not in ("guess", "data")], drawing)
+        else:
+            shape = [(name, lesson.title, lesson.summary, len(lesson.steps)) for name, lesson in lessons.items()]
+            drawing.frame = Slot([shape, self._faults()], lambda: self._list(lessons))
+        drawing.link.view |= place.model_dump(exclude_defaults=True)
+        drawing.link.faults += faults

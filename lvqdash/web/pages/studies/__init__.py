@@ -1,0 +1,1 @@
+"""The studies page, with a module for each study."""

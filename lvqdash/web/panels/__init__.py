@@ -1,0 +1,1 @@
+"""Groups of controls and texts that several pages share."""

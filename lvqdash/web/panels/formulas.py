@@ -1,0 +1,79 @@
+"""The active rule, in words and formulas."""
+
+from dash import html
+
+from lvqdash.scenario.learner import Rule
+from lvqdash.web.framework import controls
+
+_STEP = r"""Each example $\xi$ moves every prototype $S$ by
+
+$$
+\Delta w_S = \frac{\eta}{N}\, f_S\, (\xi - w_S), \qquad d_S = (\xi - w_S)^2
+$$
+
+"""
+_FLOW = r"""For $N \to \infty$ the overlaps $R_{S\sigma} = w_S \cdot B_\sigma$ and $Q_{ST} = w_S \cdot w_T$ follow
+
+$$
+\frac{dR_{S\tau}}{d\alpha} = \eta \left\langle f_S\, (B_\tau \cdot \xi - R_{S\tau}) \right\rangle
+$$
+
+$$
+\begin{aligned} \frac{dQ_{ST}}{d\alpha} = {} & \eta \left\langle f_S\, (w_T \cdot \xi - Q_{ST}) +
+f_T\, (w_S \cdot \xi - Q_{ST}) \right\rangle \\ & + \eta^2 \sum_\sigma p_\sigma v_\sigma
+\langle f_S f_T \rangle_\sigma \end{aligned}
+$$
+
+The term in $\eta^2$ is the noise of single examples, and goes in the limit $\eta \to 0$. Drift $c$ and weight decay
+$\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
+"""
+
+
+def prose_card(title: str, markdown: str) -> html.Section:
+    return html.Section([html.H2(title), controls.markdown(markdown)], className="card prose", tabIndex=0)
+
+
+def rule_in_formulas(rule: Rule) -> list[html.Section]:
+    definition = rule.definition
+    text = f"{_STEP}{definition.summary}\n\n$$\n{definition.formula}\n$$\n\n"
+    if definition.cost:
+        text += f"This is gradient descent on the cost ${definition.cost}$.\n\n"
+    if rule.normalised:
+        text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
+    return [prose_card(rule.title, text), prose_card("From one step to a learning curve", _FLOW)]
+
+
+_FREE_ENERGY = r"""Training on $P$ stored examples at the temperature $1/\beta$ lowers the sum of their costs
+
+$$
+e = \sum_k g(\mathrm{rank}_k) \left( \tfrac12 Q_{kk} - w_k \cdot \xi \right),
+\qquad g \propto e^{-\mathrm{rank}/\lambda}
+$$
+
+For $N \to \infty$ and $\beta \to 0$ the prototypes are found in the minima of the free energy
+
+$$
+f = \tilde\alpha \langle e \rangle - \tfrac12 \ln \det C, \qquad C = Q - R\, T^{+} R^{\mathsf T}
+$$
+
+where $\tilde\alpha = \beta P / N$. The first term rewards fitting the data. The second is the entropy: the room that
+the prototypes have outside span($B$). For $\beta > 0$ the annealed approximation puts
+$-\ln \langle \exp(-\beta e) \rangle / \beta$ in place of $\langle e \rangle$.
+"""
+_READING = r"""Each point of the **landscape** is the least $f$ that is possible there. $u_k$ is the position of
+prototype $k$ along the line between two centres, and $\sqrt{C_{kk}}$ its distance from span($B$).
+
+The **specialisation** $\Delta$ is the largest $|R_{S\sigma} - R_{T\sigma}|$. It is 0 until the clusters are detected.
+
+The **quantisation error** $E$ is $\langle e \rangle$ at $\lambda = 0$, so it compares rules fairly.
+
+At a **continuous** transition a minimum splits. At a **first-order** one another minimum becomes the lowest; both
+exist between the two **spinodals**.
+
+At $\lambda = 0$ a prototype that never wins can **run away** and lower $f$ without bound, so even the lowest finite
+minimum is only metastable.
+"""
+
+
+def free_energy_in_formulas() -> list[html.Section]:
+    return [prose_card("The free energy", _FREE_ENERGY), prose_card("Reading the plots", _READING)]

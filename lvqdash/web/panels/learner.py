@@ -1,0 +1,117 @@
+"""The controls for the rule, its parameters and the start."""
+
+from itertools import combinations_with_replacement
+from typing import Any
+
+from dash import html
+
+from lvqdash.figures.parts import figures_of, subscript
+from lvqdash.rules import RULES
+from lvqdash.rules.base import Averaging
+from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
+from lvqdash.schema.parameters import Schedule, parameters_of
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.panels.data import show_fields
+from lvqdash.web.panels.priors import prior_controls, show_prior_course
+
+PARAMETERS = parameters_of(Learner)
+FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
+"""The learner's parameters that have no place of their own. A new one gets its slider and its sweep from here."""
+
+
+def _slider(key: str) -> html.Div:
+    return controls.slider(key, PARAMETERS[key])
+
+
+def learner_controls(labels: html.Div | None) -> list[Any]:
+    titles = {name: " / ".join(filter(None, [rule.title, rule.title_with_window])) for name, rule in RULES.items()}
+    return [
+        controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
+        _slider("K"),
+        labels,
+        _slider("eta"),
+        *(_slider(f"rule.{key}") for key in RULE_PARAMETERS),
+        controls.switch("hold", ["Hold ", controls.text("ratio")], "η follows the softness: steps keep their size."),
+        controls.switch(
+            "rule.normalised", "Sato and Yamada's form",
+            "Divide by d_J + d_W as the original GLVQ does. The window is then wider in a cluster of larger variance.",
+        ),
+    ]  # fmt: skip
+
+
+def start_controls(tables: html.Div | None) -> list[Any]:
+    return [
+        _slider("init.asymmetry"),
+        _slider("init.off_plane"),
+        tables,
+        controls.button("init.reset", "Start from the origin"),
+    ]
+
+
+def change_controls() -> list[Any]:
+    return [*map(_slider, FURTHER), *prior_controls()]
+
+
+def _labels(K: int, classes: list[str]) -> html.Div:
+    entries = {str(S): f"Label of prototype {S + 1}" for S in range(K)}
+    options = {label: label for label in classes}
+    return controls.select_row(
+        "prototypes", "Their labels", entries, options, "The class that each prototype stands for."
+    )
+
+
+def _start_tables(K: int, M: int) -> list[html.Div]:
+    names = [f"w{subscript(S)}" for S in range(K)]
+    R = [
+        (
+            names[S],
+            [
+                controls.cell(f"init.R.{S}.{s}", f"Starting R of prototype {S + 1} and cluster {s + 1}")
+                for s in range(M)
+            ],
+        )
+        for S in range(K)
+    ]
+    Q = [
+        (names[S], [
+            controls.cell(f"init.Q.{T}.{S}", f"Starting Q of prototypes {T + 1} and {S + 1}") if T <= S else ""
+            for T in range(K)
+        ])
+        for S in range(K)
+    ]  # fmt: skip
+    return [controls.grid("R(0)", [f"B{subscript(s)}" for s in range(M)], R), controls.grid("Q(0)", names, Q)]
+
+
+def show_learner(scenario: Learner, drawing: Drawing) -> None:
+    """Fills the slots `labels` and `start`."""
+    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule.definition, drawing.values
+    classes = list(map(str, scenario.classes))
+    drawing.slots |= {
+        "labels": Slot([K, classes], lambda: _labels(K, classes)),
+        "start": Slot([K, M], lambda: _start_tables(K, M)),
+    }
+    keys = ["rule.name", "eta", *FURTHER]
+    keys += [f"rule.{rule.parameter}"] if rule.parameter else []
+    keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
+    keys += ["init.off_plane"] if scenario.init.Q is None else []
+    show_fields(drawing, scenario.to_dict(), keys)
+    show_prior_course(scenario, drawing)
+    values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
+    values |= {"prototypes": True} if rule.supervised else {}
+    R, Q = scenario.plain_start
+    values |= {f"init.R.{S}.{sigma}": R[S, sigma] for S in range(K) for sigma in range(M)}
+    values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
+    if rule.soft:
+        _show_ratio(scenario, drawing)
+    if rule.averaging == Averaging.BELL:
+        values["rule.normalised"] = bool(scenario.rule.normalised)
+
+
+def _show_ratio(scenario: Learner, drawing: Drawing) -> None:
+    ratio, softness = scenario.eta_ratio, scenario.rule.parameter
+    symbol = PARAMETERS[f"rule.{scenario.rule.definition.parameter}"].symbol
+    drawing.values["hold"] = ratio is not None
+    drawing.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {figures_of(ratio)}")
+    if ratio is not None:
+        drawing.values["eta"] = "schedule" if isinstance(softness, Schedule) else ratio * (softness or 0)

@@ -1,0 +1,37 @@
+"""The list of pinned runs, which is also their legend."""
+
+from typing import Any
+
+from dash import html
+
+from lvqdash.figures.names import difference
+from lvqdash.figures.theme import PIN_DASHES, Theme
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.page import State
+from lvqdash.web.framework.reply import Drawing, Slot
+
+
+def _swatch(number: int, theme: Theme) -> html.Span:
+    stops, position = [], 0
+    for index, length in enumerate(map(int, PIN_DASHES[number - 1].split(","))):
+        stops.append(f"{'transparent' if index % 2 else theme.neutral(number)} {position}px {position + length}px")
+        position += length
+    return html.Span(className="swatch", style={"background": f"repeating-linear-gradient(90deg, {', '.join(stops)})"})
+
+
+def _chip(number: int, theme: Theme) -> html.Li:
+    words = [_swatch(number, theme), controls.text(f"pin{number}")]
+    name = controls.button("pin.open", words, number, kind="quiet", title="Swap with the settings shown")
+    return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
+
+
+def show_pins(state: State[Any, Any], drawing: Drawing) -> dict[int, str]:
+    """Fills the slot `pins`, and returns each pin's name."""
+    numbers, theme = sorted(state.pins), drawing.theme
+    names = {number: difference(state.pins[number], state.scenario) for number in numbers}
+    drawing.texts |= {f"pin{number}": name for number, name in names.items()}
+    label = controls.attributes(aria_label="Pinned")
+    drawing.slots["pins"] = Slot(
+        [numbers, theme.dark], lambda: html.Ul([_chip(number, theme) for number in numbers], className="pins", **label)
+    )
+    return names

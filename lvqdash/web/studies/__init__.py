@@ -1,1 +1,0 @@
-"""The studies of the studies page, one to a module."""

@@ -11,9 +11,9 @@ import numpy as np
 
 import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
-from lvqdash.solvers.equilibrium.diagram import Charting
-from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
-from lvqdash.solvers.equilibrium.minima import Search
+from lvqdash.solvers.equilibrium.diagram import DiagramTracing
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
+from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
 
@@ -49,8 +49,8 @@ def dynamics() -> Iterator[Figure]:
 
 def equilibrium() -> Iterator[Figure]:
     def landscape(given: lvqdash.Equilibrium) -> None:
-        search = Search(given.ensemble(), given.alphas[0])
-        Landscape(Coordinates(search.ensemble, search.alpha, search.minima(search.finish()), (0, 1)), 41).finish()
+        search = MinimaSearch(given.ensemble(), given.alphas[0])
+        LandscapeGrid(Coordinates(search.ensemble, search.alpha, search.minima(search.finish()), (0, 1)), 41).finish()
 
     for K, alpha, minima_target, landscape_target in ((2, 5, 0.5, 2), (3, 4.39, 2, 10)):
         for lam in (0, 0.5):
@@ -58,7 +58,9 @@ def equilibrium() -> Iterator[Figure]:
             yield in_yardsticks(f"All minima, K = {K}, λ = {lam}", partial(lvqdash.run, given), minima_target)
             yield in_yardsticks(f"A 41 × 41 landscape, K = {K}, λ = {lam}", partial(landscape, given), landscape_target)
     figure_7 = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=3, alphas=[1])
-    yield in_yardsticks("The branch diagram of Figure 7", lambda: Charting(figure_7.ensemble(), 1, 12).finish(), 40)
+    yield in_yardsticks(
+        "The branch diagram of Figure 7", lambda: DiagramTracing(figure_7.ensemble(), 1, 12).finish(), 40
+    )
 
 
 def _plain_training(examples: int, N: int = 100) -> None:

@@ -9,7 +9,7 @@ from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.learner import Rule
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks import run
 from lvqdash.version import __version__

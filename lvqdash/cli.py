@@ -11,11 +11,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from lvqdash import export, settings
-from lvqdash.jobs.executors import Crew
+from lvqdash.jobs.executors import Workers
 from lvqdash.kernels import announce_compiling
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
-from lvqdash.schema.model import ScenarioError, whole_number
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import whole_number
 from lvqdash.tasks import compute
 from lvqdash.version import __version__
 
@@ -46,9 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="compute a scenario")
     run.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
     run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
-    crew = run.add_mutually_exclusive_group()
-    crew.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
-    crew.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
+    workers = run.add_mutually_exclusive_group()
+    workers.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
+    workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
     run.set_defaults(command=_run)
     return parser
 
@@ -123,7 +124,7 @@ def _run(arguments: argparse.Namespace) -> None:
     # The bar shows on a terminal only, and only for work that lasts.
     bar = tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
     with bar, _executor(arguments) as executor:
-        result = compute(scenario, Crew(executor, lambda share: bar.update(share - bar.n)))
+        result = compute(scenario, Workers(executor, lambda share: bar.update(share - bar.n)))
     if result.message:
         print(f"lvqdash: {result.message}", file=sys.stderr)
     if not output:

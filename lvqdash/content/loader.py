@@ -16,7 +16,8 @@ from typing import Any, Generic
 from lvqdash import settings
 from lvqdash.content.schema import Setting
 from lvqdash.scenario.files import LARGEST_FILE, decode, parse
-from lvqdash.schema.model import AnyModel, ScenarioError
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import AnyModel
 
 CONTENT = Path(__file__).parent
 MOST_FILES = 200

@@ -9,7 +9,9 @@ from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import assigned, flatten
 from lvqdash.scenario.links import MOST_PINS, Link, read_link
-from lvqdash.schema.model import Model, ScenarioError, counted, one_of, text, whole
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import counted, one_of, text, whole
 
 PAGE_NAMES = ("learning", "equilibrium", "studies")
 Plots = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 8)]

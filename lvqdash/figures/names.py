@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lvqdash.figures.parts import figures_of, subscript
+from lvqdash.figures.text import format_number, subscript
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import lookup
@@ -14,10 +14,10 @@ _MOST_NAMED = 3
 
 def _equation(symbol: str, value: Any) -> str:
     if isinstance(value, dict):
-        return f"{symbol} from {figures_of(value['values'][0])} to {figures_of(value['values'][-1])}"
+        return f"{symbol} from {format_number(value['values'][0])} to {format_number(value['values'][-1])}"
     if value == 0 and symbol.startswith("η"):
         return f"{symbol} → 0"
-    return f"{symbol} = {figures_of(value, 4)}"
+    return f"{symbol} = {format_number(value, 4)}"
 
 
 def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:

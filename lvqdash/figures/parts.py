@@ -1,43 +1,20 @@
-"""Axes, traces and text, from which the figures are put together."""
+"""Axes, traces and notes, from which the figures are put together."""
 
 import base64
-import html
 import math
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lvqdash.figures.text import format_number
 from lvqdash.figures.theme import FONT, Theme, translucent
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 RUNS = "runs"
 """The legend group of the traces that each stand for one of the runs compared."""
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def subscript(*indices: int) -> str:
-    """Indices from 0, as people count them: ₁₂, or ₁,₁₂ where digits would run together."""
-    return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(_SUBSCRIPTS)
-
-
-def markup(text: object) -> str:
-    """Any text, safe from Plotly's reading of tags."""
-    return html.escape(str(text), quote=False)
-
-
-def symbols(text: str) -> str:
-    """Safe text in which v_G has its subscript."""
-    return re.sub(r"(?<=\b\w)_([\w⊥]+)", r"<sub>\1</sub>", markup(text))
-
-
-def figures_of(value: float, digits: int = 3) -> str:
-    """A number to a few significant figures, with a true minus sign."""
-    text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e6 else f"{value:.{digits}g}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 
 class Packed(dict[str, str]):
@@ -90,7 +67,7 @@ def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, *
         else:
             digits = (1, 2, 3, 4, 6, 8) if decades < 0.9 else (1, 3) if theme.compact else (1, 2, 5)
             ticks = np.outer(10.0 ** (math.floor(spec["range"][0]) + np.arange(4)), digits).ravel().tolist()
-            spec |= {"tickvals": ticks, "ticktext": list(map(figures_of, ticks))}
+            spec |= {"tickvals": ticks, "ticktext": list(map(format_number, ticks))}
     return spec | more
 
 

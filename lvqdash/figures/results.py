@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.equilibrium.branches import branch_diagram
-from lvqdash.figures.equilibrium.landscape import Relief
+from lvqdash.figures.equilibrium.landscape import LandscapeFigure
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.long_run import LongRun, outcomes_figure, schedules_figure
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.theme import Theme
-from lvqdash.solvers.equilibrium.diagram import Charting
-from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
-from lvqdash.solvers.equilibrium.minima import Search
+from lvqdash.solvers.equilibrium.diagram import DiagramTracing
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
+from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.comparison import SweepAxis, outcome_code
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -51,14 +51,14 @@ def _dynamics(result: DynamicsResult, simulated: SimulationResult | None = None)
 def _equilibrium(result: EquilibriumResult) -> dict[str, Figure]:
     scenario, alpha = result.scenario, result.alphas[-1]
     ensemble, bounds = scenario.ensemble(), (min(result.alphas) / 1.05, max(result.alphas) * 1.05)
-    search = Search(ensemble, alpha)
+    search = MinimaSearch(ensemble, alpha)
     minima = search.minima(search.finish())
-    landscape = Landscape(
+    landscape = LandscapeGrid(
         Coordinates(ensemble, alpha, minima, (0, 1 % len(scenario.clusters))), 41 if ensemble.K < 4 else 15
     )
-    figures = {"landscape": Relief(landscape, landscape.finish(), minima, _THEME).map()}
+    figures = {"landscape": LandscapeFigure(landscape, landscape.finish(), minima, _THEME).map()}
     figures["landscape"]["layout"]["meta"]["title"] += f" at α̃ = {alpha:g}"
-    chart = Charting(ensemble, *bounds).finish()
+    chart = DiagramTracing(ensemble, *bounds).finish()
     return figures | {
         name: branch_diagram("Branches", chart, name, bounds, _THEME) for name in ("R", "quantisation_error")
     }

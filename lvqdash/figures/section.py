@@ -8,7 +8,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.rules.base import LearningRule, nearer_than
-from lvqdash.schema.model import Label
+from lvqdash.schema.values import Label
 from lvqdash.theory.mixture import Mixture
 
 Point = tuple[float, float]

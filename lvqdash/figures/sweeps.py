@@ -6,19 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import (
-    Figure,
-    Trace,
-    axis,
-    dots,
-    figure,
-    figures_of,
-    line,
-    packed,
-    round_range,
-    subscript,
-    symbols,
-)
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, packed, round_range
+from lvqdash.figures.text import format_number, subscript, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
@@ -81,7 +70,7 @@ def _best(theme: Theme, x: Floats, y: Floats, values: Floats) -> list[Trace]:
     if not np.isfinite(values).any():
         return []
     at, marker = [np.nanargmin(values)], theme.marker(theme.class_colour(1), 17, "star", 1)
-    name = f"least: {figures_of(values[at][0], 4)} at {figures_of(x[at][0])}"
+    name = f"least: {format_number(values[at][0], 4)} at {format_number(x[at][0])}"
     return [dots(x[at], y[at], name, marker, hoverinfo="skip", hovertemplate=None, cliponaxis=False)]
 
 
@@ -98,7 +87,7 @@ def _map(
     } | _opening(link, _along(across, "column"), _along(up, "row"))  # fmt: skip
     traces = [ground, *_signs(theme, x, y, rows[:, 0], "#8b93a1", 9), *_best(theme, x, y, rows[:, -1])]
     if len(traces) > 1 and traces[-1]["name"].startswith("least"):
-        traces[-1]["name"] += f", {figures_of(y[np.nanargmin(rows[:, -1])])}"
+        traces[-1]["name"] += f", {format_number(y[np.nanargmin(rows[:, -1])])}"
     x_axis, y_axis = (_axis(theme, scenario, along, tight=True) | {"showgrid": False} for along in axes)
     return figure(theme, "Sweep", traces, x_axis, y_axis, legend=True)
 
@@ -114,7 +103,7 @@ def sweep_figure(
     table, curves = rows.reshape(len(across.values), -1, rows.shape[1]), []
     for level, value in enumerate(others[0].values.tolist() if others else [0]):
         fixed = [{"key": others[0].key, "values": [value], "by": "none"}] if others else []
-        label = [f"{key_name(scenario, others[0].key)[1]} = {figures_of(value)}"] if others else []
+        label = [f"{key_name(scenario, others[0].key)[1]} = {format_number(value)}"] if others else []
         for column, name in enumerate(names, 1):
             words = ", ".join(label + [name] * (len(names) > 1 or not others))
             curves.append(

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from lvqdash.figures.parts import RUNS, Figure, Packed, blank, symbols
+from lvqdash.figures.parts import RUNS, Figure, Packed, blank
+from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
 
 _PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"

@@ -16,7 +16,7 @@ def _each(function: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Ou
 
 
 @dataclass(frozen=True)
-class Crew:
+class Workers:
     executor: Executor | None = None
     report: Callable[[float], object] = float
     """Told the share that is done."""

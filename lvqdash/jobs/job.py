@@ -51,7 +51,7 @@ class Pieces(Progress):
     pieces: Annotated[list[Annotated[list[float | None], Field(max_length=20_000)]], Field(max_length=10_000)] = []
 
 
-class Pieced(Job[Pieces]):
+class PiecewiseJob(Job[Pieces]):
     """A job of `count` independent pieces, each a list of numbers."""
 
     count: int

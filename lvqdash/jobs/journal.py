@@ -35,7 +35,7 @@ def _entry(numbers: Any) -> list[float | None]:
     return [value if finite else None for value, finite in zip(values.tolist(), np.isfinite(values), strict=True)]
 
 
-class Log:
+class Replay:
     def __init__(self, journal: Journal, allowance: float) -> None:
         self.journal, self.allowance, self.places = journal, allowance, [0]
 
@@ -66,8 +66,8 @@ class Log:
             self.journal.share = max(self.journal.share, min(share or 0, 0.99))
 
 
-class Scripted(Job[Journal]):
-    def __init__(self, question: Any, script: Callable[[Log], object]) -> None:
+class JournalledJob(Job[Journal]):
+    def __init__(self, question: Any, script: Callable[[Replay], object]) -> None:
         self.question, self.script = question, script
 
     def begin(self) -> Journal:
@@ -75,7 +75,7 @@ class Scripted(Job[Journal]):
 
     def advance(self, progress: Journal) -> None:
         try:
-            self.script(Log(progress, PART))
+            self.script(Replay(progress, PART))
         except _Pause:
             return
         progress.steps, progress.share = [], 1.0

@@ -7,7 +7,8 @@ from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
-from lvqdash.schema.model import ScenarioError, choose, quoted
+from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.values import choose
 
 TASKS: dict[str, type[Scenario]] = {
     "dynamics": Dynamics,

@@ -9,8 +9,10 @@ import numpy as np
 from pydantic import BeforeValidator, model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.schema.model import Label, Model, ScenarioError, counted, number, quoted, text, whole_number, within
+from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.schema.values import Label, counted, number, text, whole_number, within
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1

@@ -7,8 +7,9 @@ from pydantic import model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
-from lvqdash.schema.model import ScenarioError, counted, one_of
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Time, check_ascending
+from lvqdash.schema.values import counted, one_of
 
 MOST_TIMES = 10_000
 GRID_POINTS = 200

@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import LAMBDA
-from lvqdash.schema.model import ScenarioError, counted, one_of
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.schema.values import counted, one_of
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 
 MOST_ALPHAS = 500

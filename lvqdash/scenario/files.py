@@ -9,7 +9,7 @@ from typing import Any
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import read_link
-from lvqdash.schema.model import ScenarioError, quoted
+from lvqdash.schema.errors import ScenarioError, quoted
 
 LARGEST_FILE = 1_000_000
 _MARKS = [

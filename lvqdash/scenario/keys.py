@@ -4,7 +4,8 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from lvqdash.schema.model import ScenarioError, number
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import number
 
 Fields = dict[str, Any]
 _ALTERNATIVES = [("eta", "eta_ratio"), ("K", "prototypes"), ("alpha_max", "times")]

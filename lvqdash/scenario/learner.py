@@ -11,10 +11,12 @@ from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
 from lvqdash.rules.base import Averaging, LearningRule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
-from lvqdash.schema.model import Model, ScenarioError, choose
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
+from lvqdash.schema.values import choose
 from lvqdash.theory.averages.tables import Table, evaluation_cost, table
-from lvqdash.theory.mixture import Course, Stage
+from lvqdash.theory.online.course import Course, Stage
 
 LAMBDA = Parameter(
     "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",

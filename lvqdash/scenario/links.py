@@ -9,7 +9,8 @@ from urllib.parse import quote, unquote
 
 from lvqdash.scenario.common import FORMAT_VERSION
 from lvqdash.scenario.keys import Fields, flatten, lookup, nest, put
-from lvqdash.schema.model import AnyModel, ScenarioError, quoted
+from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.model import AnyModel
 
 LONGEST_LINK = 200_000
 MOST_PINS = 6
@@ -108,7 +109,7 @@ def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, 
                 yield place, value
 
 
-def salvage(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[str]]:
+def repaired(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[str]]:
     """The nearest valid thing to `fields`, mended from `fallback`, and the faults that were found."""
     fields, faults = copy.deepcopy(fields), dict[str, str]()
     tried: list[tuple[str, Any]] = []

@@ -7,8 +7,9 @@ from pydantic import ValidationInfo, model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.schema.model import ScenarioError, one_of
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
+from lvqdash.schema.values import one_of
 from lvqdash.theory.averages.tables import evaluation_cost, rank_table
 
 MOST_SECONDS = 3600

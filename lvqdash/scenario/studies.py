@@ -9,7 +9,8 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.learner import RULE_PARAMETERS, Learner, Rule, rule_name
 from lvqdash.scenario.simulation import MOST_SECONDS, check_work
-from lvqdash.schema.model import ScenarioError, counted, one_of, within
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import counted, one_of, within
 
 
 def dynamics_of(learner: Learner, **changes: Any) -> Dynamics:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from lvqdash.scenario.common import MOST_POINTS, Scenario
 from lvqdash.scenario.keys import assigned_together
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 
 AnyScenario = TypeVar("AnyScenario", bound=Scenario)
 Values = tuple[float | None, ...]

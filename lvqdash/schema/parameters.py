@@ -11,7 +11,9 @@ from pydantic import GetCoreSchemaHandler, model_validator
 from pydantic_core import CoreSchema, core_schema
 
 from lvqdash.kernels import Floats
-from lvqdash.schema.model import Model, ScenarioError, counted, number, whole_number, within
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import counted, number, whole_number, within
 
 LONGEST_TIME = 1e9
 MOST_KNOTS = 400

@@ -19,7 +19,7 @@ from lvqdash.rules.base import nearest_right_and_wrong
 _COMPILING = threading.Lock()
 
 
-class Task(NamedTuple):
+class Training(NamedTuple):
     N: int
     centres: Floats
     v: Floats
@@ -77,13 +77,13 @@ def _drift(w: Floats, r: int, N: int, cos: float, frame: Floats, random: np.rand
 
 @kernel
 def _train(
-    modulate: Callable[[Floats, Flags, float, Floats], None], task: Task, w: Floats, first: int, stops: Ints,
+    modulate: Callable[[Floats, Flags, float, Floats], None], training: Training, w: Floats, first: int, stops: Ints,
     seen: Floats, random: np.random.Generator,
 ) -> None:  # fmt: skip
     """Δw_S = (η/N) f_S (ξ − w_S) for the examples from number `first` on. seen[i] is w after stops[i] of them."""
-    (M, r), K, N, stages = task.centres.shape, len(w), task.N, task.stages
+    (M, r), K, N, stages = training.centres.shape, len(w), training.N, training.stages
     xi, d, f, right, frame = np.empty(r + K + 1), np.empty(K), np.empty(K), np.empty(K, np.bool_), np.empty((r, K + r))
-    stage, slopes, shrink, spreads = 0, 3 + M, 1.0 - task.weight_decay / N, np.sqrt(task.v)
+    stage, slopes, shrink, spreads = 0, 3 + M, 1.0 - training.weight_decay / N, np.sqrt(training.v)
     for index in range(len(stops)):
         for example in range(first, stops[index]):
             alpha = (example + 0.5) / N
@@ -97,16 +97,16 @@ def _train(
                 prior = stages[stage, 3 + tau] + elapsed * stages[stage, slopes + 2 + tau]
                 draw -= prior
                 sigma += draw >= 0.0 and tau < M - 1
-                mean_v += prior * task.v[tau]
+                mean_v += prior * training.v[tau]
 
             for j in range(r + K):
-                xi[j] = spreads[sigma] * random.standard_normal() + (task.centres[sigma, j] if j < r else 0.0)
-            rest = 2.0 * task.v[sigma] * random.standard_gamma(0.5 * (N - r - K))
+                xi[j] = spreads[sigma] * random.standard_normal() + (training.centres[sigma, j] if j < r else 0.0)
+            rest = 2.0 * training.v[sigma] * random.standard_gamma(0.5 * (N - r - K))
             for S in range(K):
-                d[S], f[S], right[S] = 0.0, 0.0, task.right[sigma, S]
+                d[S], f[S], right[S] = 0.0, 0.0, training.right[sigma, S]
                 for j in range(r + K):
                     d[S] += (xi[j] - w[S, j]) ** 2
-            if task.normalised:
+            if training.normalised:
                 # Sato and Yamada's gradient, with τ = C (d_J − d_W)/(d_J + d_W) and C = 2N Σ p v / v_G.
                 J, W = nearest_right_and_wrong(d, right)
                 total = d[J] + d[W] + 2.0 * rest
@@ -120,20 +120,20 @@ def _train(
                 for j in range(r + K + 1):
                     w[S, j] = shrink * (w[S, j] + rate * f[S] * (xi[j] - w[S, j]))
             _restore_triangle(w, r, r + K + 1)
-            if task.drift > 0.0:
-                _drift(w, r, N, 1.0 - task.drift / N, frame, random)
+            if training.drift > 0.0:
+                _drift(w, r, N, 1.0 - training.drift / N, frame, random)
         first = stops[index]
         for S in range(K):
             for j in range(r + K):
                 seen[index, S, j] = w[S, j]
 
 
-def train(modulate: Any, task: Task, w: Floats, first: int, stops: Ints, random: np.random.Generator) -> Floats:
+def train(modulate: Any, training: Training, w: Floats, first: int, stops: Ints, random: np.random.Generator) -> Floats:
     """The prototypes after each number of examples in `stops`, from `w` after `first` of them."""
-    K, r = len(w), task.centres.shape[1]
+    K, r = len(w), training.centres.shape[1]
     padded, seen = np.zeros((K, 2 * r + K)), np.empty((len(stops), K, r + K))
     padded[:, : r + K] = w
-    arguments, compiled = (task, padded, first, stops, seen, random), cast(Any, _train)
+    arguments, compiled = (training, padded, first, stops, seen, random), cast(Any, _train)
     with _COMPILING:
         if not compiled.signatures:
             # Typed as a function pointer, one compiled kernel serves every rule and can be cached.

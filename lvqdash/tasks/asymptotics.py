@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from lvqdash.jobs.executors import Crew
-from lvqdash.jobs.journal import Journal, Log, Scripted
+from lvqdash.jobs.executors import Workers
+from lvqdash.jobs.journal import Journal, JournalledJob, Replay
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.asymptotics import BEHAVIOURS, REASONS, Limit, limit_of
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
@@ -12,12 +12,12 @@ from lvqdash.solvers.online.stepwise import grown
 from lvqdash.tasks.result import Result, cells
 
 
-def asymptotics_job(learner: Learner) -> Scripted:
-    def script(log: Log) -> None:
+def asymptotics_job(learner: Learner) -> JournalledJob:
+    def script(log: Replay) -> None:
         limit_of(log, learner)
         log.report(critical=log.once(lambda: [critical_window(learner), critical_rate(log, learner)]))
 
-    return Scripted(["asymptotics", learner.to_dict()], script)
+    return JournalledJob(["asymptotics", learner.to_dict()], script)
 
 
 def _known(value: float) -> float | None:
@@ -49,5 +49,5 @@ class AsymptoticsResult(Result):
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
 
-def run(scenario: Learner, crew: Crew) -> AsymptoticsResult:
-    return AsymptoticsResult(scenario, asymptotics_job(scenario).finish(crew.report))
+def run(scenario: Learner, workers: Workers) -> AsymptoticsResult:
+    return AsymptoticsResult(scenario, asymptotics_job(scenario).finish(workers.report))

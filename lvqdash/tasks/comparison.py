@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lvqdash.jobs.journal import Journal, Log, Scripted
+from lvqdash.jobs.journal import Journal, JournalledJob, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.keys import Fields, assigned_together
@@ -18,7 +18,7 @@ from lvqdash.solvers.online.stationary import critical_window
 from lvqdash.solvers.online.stepwise import grow
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.sweep import NUMERICAL_FAULTS
-from lvqdash.theory.mixture import ETA
+from lvqdash.theory.state import ETA
 
 OUTCOMES = ("ok", "diverges", "collapses", "undecided", "failed")
 _CODES = {
@@ -49,7 +49,7 @@ def outcome_code(result: Any) -> int:
     return _CODES[getattr(result, "behaviour", result.status)]
 
 
-def _measured(log: Log, scenario: Dynamics, measure: str, times: Sequence[float]) -> list[Any]:
+def _measured(log: Replay, scenario: Dynamics, measure: str, times: Sequence[float]) -> list[Any]:
     """The outcome's code, then the measure: one number, or one for each time."""
     supervised = scenario.rule.definition.supervised
     if measure == "limit":
@@ -68,8 +68,8 @@ def _measured(log: Log, scenario: Dynamics, measure: str, times: Sequence[float]
     return [outcome_code(result), *(np.degrees(values) if measure == "angle" else values)]
 
 
-def _rows_script(points: Sequence[Callable[[Log], list[Any]]], width: int, log: Log) -> None:
-    def row(point: Callable[[Log], list[Any]]) -> list[Any]:
+def _rows_script(points: Sequence[Callable[[Replay], list[Any]]], width: int, log: Replay) -> None:
+    def row(point: Callable[[Replay], list[Any]]) -> list[Any]:
         log.spend(500)
         try:
             return point(log)
@@ -83,10 +83,10 @@ def _rows_script(points: Sequence[Callable[[Log], list[Any]]], width: int, log: 
     log.report(rows=rows)
 
 
-class Rows(Scripted):
+class Rows(JournalledJob):
     """A row of numbers for each point, the first being its outcome's code. A point that fails has nothing else."""
 
-    def __init__(self, question: Any, points: Sequence[Callable[[Log], list[Any]]], width: int) -> None:
+    def __init__(self, question: Any, points: Sequence[Callable[[Replay], list[Any]]], width: int) -> None:
         super().__init__(question, partial(_rows_script, points, width))
         self.count, self.width = len(points), width
 
@@ -106,7 +106,7 @@ def sweep_job(scenario: Dynamics, axes: Sequence[SweepAxis], measure: str, times
     """The last axis varies fastest. Without `times`, a measure is taken at each point's own end."""
     fields = scenario.to_dict()
 
-    def point(values: Sequence[float], log: Log) -> list[Any]:
+    def point(values: Sequence[float], log: Replay) -> list[Any]:
         own = point_fields(fields, axes, values)
         if measure != "plateau_length":
             own |= {"alpha_max": None, "times": list(times) or [own["alpha_max"]]}

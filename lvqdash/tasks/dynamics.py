@@ -13,8 +13,9 @@ from lvqdash.tasks.result import Result, cells
 from lvqdash.theory import observables, state
 from lvqdash.theory.averages.tables import is_sampled, table
 from lvqdash.theory.linear import Hyperplane, best_linear
-from lvqdash.theory.mixture import PARAMETER, PRIORS, Mixture
+from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.integrate import Trajectory, integrate
+from lvqdash.theory.state import PARAMETER, PRIORS
 
 _ENDINGS = {
     "diverged": "The prototypes diverge: at {when} they are too far out to follow, so the curve ends there.",

@@ -3,10 +3,10 @@
 from functools import partial
 from typing import Any
 
-from lvqdash.jobs.executors import Crew
+from lvqdash.jobs.executors import Workers
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.solvers.equilibrium.branches import Diagram, Tracing, on_branch
-from lvqdash.solvers.equilibrium.minima import Search, in_order, staying
+from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing, on_branch
+from lvqdash.solvers.equilibrium.minima import MinimaSearch, in_order, staying
 from lvqdash.solvers.equilibrium.transitions import Phases
 from lvqdash.tasks.result import Record, Result, cells
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
@@ -18,9 +18,9 @@ def _record(state: State) -> Record:
     return Record({name: getattr(state, name) for name in names})
 
 
-def _minima(ensemble: Ensemble, alpha: float, diagram: Diagram | None = None) -> list[Record]:
+def _minima(ensemble: Ensemble, alpha: float, diagram: BranchSet | None = None) -> list[Record]:
     continued = [on_branch(ensemble, branch, alpha) for branch in diagram.stable] if diagram else []
-    search = Search(ensemble, alpha)
+    search = MinimaSearch(ensemble, alpha)
     return list(map(_record, search.minima(search.finish(), [in_order(state) for state in continued if state])))
 
 
@@ -30,11 +30,15 @@ class EquilibriumResult(Result):
     reported = ("alphas", "minima", "runaway", "transitions")
     scenario: Equilibrium
 
-    def __init__(self, scenario: Equilibrium, crew: Crew) -> None:
+    def __init__(self, scenario: Equilibrium, workers: Workers) -> None:
         self.scenario, self.alphas = scenario, scenario.alphas
         ensemble, low, high = scenario.ensemble(), min(scenario.alphas), max(scenario.alphas)
-        diagram = Tracing(ensemble, low, high).finish(lambda share: crew.report(share / 2)) if low < high else Diagram()
-        rest = Crew(crew.executor, lambda share: crew.report((1 + share) / 2))
+        diagram = (
+            BranchTracing(ensemble, low, high).finish(lambda share: workers.report(share / 2))
+            if low < high
+            else BranchSet()
+        )
+        rest = Workers(workers.executor, lambda share: workers.report((1 + share) / 2))
         self.minima = list(rest.map(partial(_minima, ensemble, diagram=diagram), self.alphas))
         smaller = staying(ensemble)
         self.runaway = [[state for each in smaller for state in _minima(each, alpha)] for alpha in self.alphas]

@@ -3,18 +3,18 @@
 from functools import partial
 from typing import Any
 
-from lvqdash.jobs.executors import Crew
-from lvqdash.jobs.journal import Journal, Scripted
+from lvqdash.jobs.executors import Workers
+from lvqdash.jobs.journal import Journal, JournalledJob
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.studies import ScheduleSearch
 from lvqdash.solvers.online.schedules import KINDS, best_schedules, replay
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.result import Record, Result
-from lvqdash.theory.mixture import PARAMETER
+from lvqdash.theory.state import PARAMETER
 
 
-def schedule_job(search: ScheduleSearch) -> Scripted:
-    return Scripted(["schedule", search.to_dict()], partial(best_schedules, search=search))
+def schedule_job(search: ScheduleSearch) -> JournalledJob:
+    return JournalledJob(["schedule", search.to_dict()], partial(best_schedules, search=search))
 
 
 def replays(search: ScheduleSearch, journal: Journal) -> dict[str, Dynamics]:
@@ -56,5 +56,5 @@ class ScheduleResult(Result):
         ]
 
 
-def run(scenario: ScheduleSearch, crew: Crew) -> ScheduleResult:
-    return ScheduleResult(scenario, schedule_job(scenario).finish(crew.report))
+def run(scenario: ScheduleSearch, workers: Workers) -> ScheduleResult:
+    return ScheduleResult(scenario, schedule_job(scenario).finish(workers.report))

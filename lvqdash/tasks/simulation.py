@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.jobs.executors import Crew
+from lvqdash.jobs.executors import Workers
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.solvers.online.runs import Runs, Tally
+from lvqdash.solvers.online.runs import RunAverages, SimulatedRuns
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, rows_in_time
 from lvqdash.tasks.result import Result
@@ -16,8 +16,8 @@ from lvqdash.tasks.result import Result
 _MEASURES = ("error", "class_error", "quantisation_error", "R", "Q")
 
 
-def runs_beside(scenario: Simulation, theory: DynamicsResult) -> Runs:
-    return Runs(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
+def runs_beside(scenario: Simulation, theory: DynamicsResult) -> SimulatedRuns:
+    return SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
 
 
 class SimulationResult(Result):
@@ -33,14 +33,20 @@ class SimulationResult(Result):
     scenario: Simulation
     time_unit = "alpha"
 
-    def __init__(self, job: Runs, tally: Tally, theory: DynamicsResult) -> None:
-        self.scenario, self.theory, self.runs, self._job, self._tally = job.scenario, theory, tally.runs, job, tally
-        self.times, self.classes = job.times[: len(tally.mean)], job.scenario.classes
+    def __init__(self, job: SimulatedRuns, averages: RunAverages, theory: DynamicsResult) -> None:
+        self.scenario, self.theory, self.runs, self._job, self._tally = (
+            job.scenario,
+            theory,
+            averages.runs,
+            job,
+            averages,
+        )
+        self.times, self.classes = job.times[: len(averages.mean)], job.scenario.classes
         self.stopped_at = None
-        if tally.runs and len(self.times) < len(job.times):
+        if averages.runs and len(self.times) < len(job.times):
             self.status, self.stopped_at = "diverged", float(self.times[-1]) if len(self.times) else 0.0
-        mean = job.named(np.array(tally.mean))
-        spread = job.named(np.sqrt(np.maximum(tally.squares, 0) / max(tally.runs - 1, 1)))
+        mean = job.named(np.array(averages.mean))
+        spread = job.named(np.sqrt(np.maximum(averages.squares, 0) / max(averages.runs - 1, 1)))
         self.R, self.Q, self.error, self.R_std, self.Q_std, self.error_std = (
             table[name] for table in (mean, spread) for name in ("R", "Q", "error")
         )
@@ -69,10 +75,10 @@ class SimulationResult(Result):
         return rows_in_time(self, self.reported[4:])
 
 
-def run(scenario: Simulation, crew: Crew) -> SimulationResult:
+def run(scenario: Simulation, workers: Workers) -> SimulationResult:
     theory = dynamics.run(scenario)
     job = runs_beside(scenario, theory)
-    if crew.executor is None:
-        return SimulationResult(job, job.finish(crew.report), theory)
-    job.absorb(tally := job.begin(), crew.map(job.whole_run, range(scenario.runs)))
-    return SimulationResult(job, tally, theory)
+    if workers.executor is None:
+        return SimulationResult(job, job.finish(workers.report), theory)
+    job.absorb(averages := job.begin(), workers.map(job.whole_run, range(scenario.runs)))
+    return SimulationResult(job, averages, theory)

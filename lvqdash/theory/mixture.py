@@ -1,8 +1,7 @@
-"""The data and the course of training, as arrays."""
+"""The data, as arrays."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -38,29 +37,3 @@ class Mixture:
         """R T⁺ Rᵀ, the part of Q that lies in span(B)."""
         positions = self.positions(R)
         return positions @ np.swapaxes(positions, -1, -2)
-
-
-ETA, PARAMETER, PRIORS = 0, 1, 2
-"""The columns of a row of settings: η, the rule's parameter (∞ for none), then one for each prior."""
-
-
-class Stage(NamedTuple):
-    """A stretch of time over which every setting changes linearly."""
-
-    begin: float
-    end: float
-    settings: Floats
-    slopes: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Course:
-    """How training goes: its stages, and what stays the same throughout."""
-
-    stages: list[Stage]
-    small_eta: bool = False
-    """The limit η → 0: η counts as 1, and the term in η² goes."""
-    drift: float = 0.0
-    weight_decay: float = 0.0
-    normalised: bool = False
-    """The rule's parameter is scaled by v_σ / Σ p v in cluster σ."""

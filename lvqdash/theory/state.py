@@ -12,6 +12,8 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints, lean_kernel
 
+ETA, PARAMETER, PRIORS = 0, 1, 2
+"""The columns of the settings that go with a state: η, the rule's parameter (∞ for none), then each prior."""
 _LEAST_D = 1e-10
 
 

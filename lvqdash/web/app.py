@@ -19,9 +19,9 @@ from lvqdash.version import __version__
 from lvqdash.web.framework.callback import Request, answer
 from lvqdash.web.pages import PAGES
 from lvqdash.web.server.cache import Cache
-from lvqdash.web.server.security import guard
+from lvqdash.web.server.security import secure
 from lvqdash.web.server.static import keep_compressed
-from lvqdash.web.server.warm_up import warm
+from lvqdash.web.server.warm_up import warm_up
 from lvqdash.web.shell import shell
 
 _PACKAGE = Path(__file__).parent.parent
@@ -87,8 +87,8 @@ def create_app() -> dash.Dash:
         return _respond(fields, cache)
 
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
-    guard(app, PAGES)
+    secure(app, PAGES)
     keep_compressed(app.server, prefix)
     announce_compiling()
-    warm()
+    warm_up()
     return app

@@ -1,4 +1,4 @@
-"""Branch diagrams, phase diagrams, and the free energy's profile."""
+"""Branch diagrams."""
 
 import math
 from collections.abc import Sequence
@@ -7,27 +7,11 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.online.curves import Pin
-from lvqdash.figures.parts import (
-    RUNS,
-    Figure,
-    Trace,
-    axis,
-    dots,
-    figure,
-    figures_of,
-    line,
-    note,
-    round_range,
-    symbols,
-)
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, round_range
+from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme, translucent
-from lvqdash.jobs.job import Pieces
-from lvqdash.kernels import Floats
-from lvqdash.schema.parameters import Parameter
-from lvqdash.solvers.equilibrium.diagram import Chart
-from lvqdash.solvers.equilibrium.profile import Profile
-from lvqdash.solvers.equilibrium.transitions import KINDS, Transition
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.solvers.equilibrium.diagram import BranchDiagram
+from lvqdash.solvers.equilibrium.transitions import Transition
 
 SET_SIZE_TITLE = "training set α̃ = βP / N"
 KIND_NAMES = {"continuous": "continuous", "first_order": "first order", "appears": "appears", "vanishes": "vanishes"}
@@ -48,7 +32,7 @@ def set_size_axis(theme: Theme, low: float, high: float) -> dict[str, Any]:
 
 
 def transition_name(transition: Transition) -> str:
-    return f"{KIND_NAMES[transition.kind]} {figures_of(transition.alpha_c, 4)}"
+    return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
 
 
 def _transition_marks(
@@ -89,7 +73,7 @@ def jump_value(transition: Transition) -> str:
 
 def branch_diagram(
     title: str,
-    chart: Chart,
+    chart: BranchDiagram,
     quantity: str,
     bounds: Sequence[float],
     theme: Theme,
@@ -132,94 +116,3 @@ def branch_diagram(
         notes.append(note(theme, "No finite minimum in this range"))
     everything = [*traces, *marks, *key]
     return figure(theme, title, everything, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=notes)
-
-
-def profile_figure(
-    theme: Theme, curves: Sequence[tuple[Pin | None, Profile, Pieces]], minima: Sequence[State], own: str = "f"
-) -> Figure:
-    """The first curve is the present one, named `own`, on which the minima are marked."""
-    traces, values, lengths = [], [], np.concatenate([profile.lengths for _, profile, _ in curves])
-    for pin, profile, progress in curves:
-        values.append(np.array(progress.pieces, dtype=float).ravel())
-        stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(theme.colours.accent, 2.6)
-        name = symbols(pin.name if pin else own)
-        traces.append(line(profile.lengths[: len(values[-1])], values[-1], name, stroke, legendgroup=RUNS))
-    wells = np.array([(np.diag(state.Q).max(), state.f) for state in minima]).reshape(-1, 2)
-    numbers = {
-        "mode": "markers+text",
-        "text": [str(index + 1) for index in range(len(wells))],
-        "textposition": "bottom center",
-    }
-    traces.append(dots(wells[:, 0], wells[:, 1], "minimum", theme.marker(theme.colours.ink, 9), **numbers))
-    # The walls on either side would dwarf the wells.
-    every = np.concatenate([*values, [np.nan]])
-    shown = every[every <= np.nanpercentile(every, 85)] if np.isfinite(every).any() else every
-    K = curves[0][1].ensemble.K
-    x = axis(
-        theme, f"squared length Q<sub>{K}{K}</sub> of the longest prototype", [lengths.min(), lengths.max()], log=True
-    )
-    y = axis(theme, "least free energy f", round_range([shown, wells[wells[:, 0] <= lengths.max(), 1]]))
-    return figure(theme, "The way out: f as one prototype leaves", traces, x, y)
-
-
-def _joined(values: Floats, rows: Sequence[Floats]) -> Floats:
-    """Points (value, α̃) as lines, with NaN between them. Each continues the nearest line that ends beside it."""
-    lines: list[list[tuple[float, float]]] = []
-    for index, row in enumerate(rows):
-        ends = [each for each in lines if index and each[-1][0] == values[index - 1]]
-        found = row[np.isfinite(row)].tolist()
-        for gap, nth, alpha in sorted(
-            (abs(math.log(a / end[-1][1])), n, a) for n, end in enumerate(ends) for a in found
-        ):
-            if gap < 1.2 and alpha in found and ends[nth][-1][0] != values[index]:
-                ends[nth].append((values[index], alpha))
-                found.remove(alpha)
-        lines += [[(values[index], alpha)] for alpha in found]
-    return np.array([point for each in lines for point in [*each, (np.nan, np.nan)]]).reshape(-1, 2)
-
-
-def phase_figure(
-    theme: Theme, parameter: Parameter, values: Floats, progress: Pieces, here: tuple[float, float]
-) -> Figure:
-    found = [np.array(piece, dtype=float).reshape(-1, 4) for piece in progress.pieces]
-    lines = [
-        (kind, 1, KIND_NAMES[name], theme.neutral(kind), "solid" if kind < 2 else "dash")
-        for kind, name in enumerate(KINDS)
-    ]
-    lines += [(1, column, "spinodals", theme.neutral(1), "dot") for column in (2, 3)]
-    traces, heights = [], [np.array([here[1]])]
-    for kind, column, name, colour, dash in lines:
-        rows = [each[each[:, 0] == kind, column] for each in found]
-        x, y = _joined(values, rows).T
-        if np.isfinite(y).any():
-            heights += [y[np.isfinite(y)]] if column == 1 else []
-            look = {
-                "mode": "lines+markers",
-                "marker": theme.marker(colour, 5 if column == 1 else 3, rim=0),
-                "showlegend": column < 3,
-            }
-            traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
-    traces.append(
-        dots(
-            [here[0]],
-            [here[1]],
-            "your settings",
-            theme.marker(theme.colours.ink, 11, "circle-open"),
-            cliponaxis=False,
-            meta={"live": True},
-        )
-    )
-    every = np.concatenate(heights)
-    x_axis = axis(
-        theme,
-        symbols(f"{parameter.name.lower()} {parameter.symbol}"),
-        [min(values[0], here[0]), max(values[-1], here[0])],
-    )
-    return figure(
-        theme,
-        "Phase diagram",
-        traces,
-        x_axis,
-        set_size_axis(theme, 0.85 * every.min(), 1.15 * every.max()),
-        legend=True,
-    )

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, figures_of, line, note, packed, subscript
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, packed
+from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme
 from lvqdash.jobs.job import Pieces
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
 from lvqdash.theory.equilibrium.ensemble import State
 
 
@@ -26,10 +27,10 @@ def _axis_titles(chart: Coordinates) -> list[str]:
     return [" ".join(row).removeprefix("+").replace("-", "−") for row in terms]
 
 
-class Relief:
+class LandscapeFigure:
     """Heights on a scale that is logarithmic above a floor, so that shallow wells show beside steep walls."""
 
-    def __init__(self, landscape: Landscape, progress: Pieces, minima: Sequence[State], theme: Theme) -> None:
+    def __init__(self, landscape: LandscapeGrid, progress: Pieces, minima: Sequence[State], theme: Theme) -> None:
         self.landscape, self.chart, self.minima, self.theme = landscape, landscape.coordinates, minima, theme
         f, self.capped = landscape.grids(progress)
         known = f[np.isfinite(f)] if np.isfinite(f).any() else np.zeros(1)
@@ -59,7 +60,7 @@ class Relief:
         words = [
             f"10<sup>{round(math.log10(x))}</sup>".replace("-", "−")
             if 0 < x < 0.01 and self.chart.shown
-            else figures_of(x)
+            else format_number(x)
             for x in levels
         ]
         return {"tickvals": self._height(self.base + np.array(levels)).tolist(), "ticktext": words}

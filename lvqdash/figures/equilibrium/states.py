@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lvqdash.figures.online.plane import data_traces, key_note, plane_bounds, plane_figure, prototype_dot
-from lvqdash.figures.parts import Figure, figures_of, line, note, subscript
+from lvqdash.figures.parts import Figure, line, note
+from lvqdash.figures.plane import data_traces, key_note, plane_bounds, plane_figure, prototype_dot
 from lvqdash.figures.section import Plane
+from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.scenario.common import Scenario
 from lvqdash.theory.equilibrium.ensemble import State
@@ -78,7 +79,7 @@ def state_figure(state: State, scenario: Scenario, clusters: Sequence[int], them
     traces, turn = data_traces(scenario, plane, state.ensemble.p, theme), np.linspace(0, 2 * np.pi, 61)
     off_scale = [f"w{subscript(k)} has run away" for k in range(len(points), len(scenario.labels))]
     for k, (point, height) in enumerate(zip(points, heights, strict=True)):
-        words, colour = f"w{subscript(k)} is {figures_of(height)} out of the plane", theme.neutral(k)
+        words, colour = f"w{subscript(k)} is {format_number(height)} out of the plane", theme.neutral(k)
         if height < 0.7 * np.ptp(bounds, axis=1).max():
             x, y = point[:, None] + height * np.array([np.cos(turn), np.sin(turn)])
             traces.append(

@@ -7,29 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lvqdash.figures.names import difference
-from lvqdash.figures.parts import (
-    RUNS,
-    Figure,
-    Trace,
-    axis,
-    blank,
-    dots,
-    figure,
-    line,
-    markup,
-    note,
-    packed,
-    round_range,
-    subscript,
-    symbols,
-)
+from lvqdash.figures.parts import RUNS, Figure, Trace, axis, blank, dots, figure, line, note, packed, round_range
+from lvqdash.figures.text import markup, subscript, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.theory.mixture import ETA
+from lvqdash.theory.state import ETA
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 

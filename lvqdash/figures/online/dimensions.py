@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from lvqdash.figures.online.plane import axis_titles
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, figures_of, line, markup, packed
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, packed
+from lvqdash.figures.plane import axis_titles
 from lvqdash.figures.section import Plane
+from lvqdash.figures.text import format_number, markup
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
-from lvqdash.theory.mixture import PARAMETER
+from lvqdash.theory.state import PARAMETER
 
 KOHONEN_WINDOW = 0.2
 """ω in min(d_S/d_T, d_T/d_S) > (1 − ω)/(1 + ω)."""
@@ -93,9 +94,9 @@ class Sample:
                 f"Kohonen's ratio window, ω = {KOHONEN_WINDOW}",
                 theme.stroke(theme.neutral(1), 2.4, "dash"),
             ),
-            line(dimensions, rescaled, f"window δ = {figures_of(delta)}", theme.stroke(theme.neutral(0), 2.4)),
+            line(dimensions, rescaled, f"window δ = {format_number(delta)}", theme.stroke(theme.neutral(0), 2.4)),
         ]
-        title = f"Examples inside the window, at {time_symbol(self.scenario)} = {figures_of(self.result.times[-1])}"
+        title = f"Examples inside the window, at {time_symbol(self.scenario)} = {format_number(self.result.times[-1])}"
         x, y = (
             axis(theme, "dimension N", dimensions[[0, -1]].tolist(), log=True),
             axis(theme, "share of the examples", [0, 1.04], tickformat=".0%"),

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.online.curves import measure, prototype_colour, time_axis
-from lvqdash.figures.parts import Figure, axis, blank, figure, figures_of, line, round_range, subscript, symbols
+from lvqdash.figures.parts import Figure, axis, blank, figure, line, round_range
+from lvqdash.figures.text import format_number, subscript, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics
@@ -16,8 +17,8 @@ from lvqdash.scenario.studies import dynamics_of
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.comparison import OUTCOMES
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.theory.mixture import ETA, PARAMETER
 from lvqdash.theory.online.integrate import Trajectory
+from lvqdash.theory.state import ETA, PARAMETER
 
 SCHEDULE_NAMES = {
     "fixed": "best constant",
@@ -114,7 +115,7 @@ def _compared(theme: Theme, title: str, runs: Mapping[str, DynamicsResult], log:
 
 def _width(scenario: Learner) -> str:
     key, value = scenario.rule.definition.parameter, scenario.rule.parameter
-    return f"{RULE_PARAMETERS[key].symbol} = {figures_of(value)}" if key and isinstance(value, float) else ""
+    return f"{RULE_PARAMETERS[key].symbol} = {format_number(value)}" if key and isinstance(value, float) else ""
 
 
 def rivals_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:

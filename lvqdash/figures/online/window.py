@@ -8,12 +8,13 @@ from scipy.integrate import cumulative_simpson
 from scipy.special import expit
 
 from lvqdash.figures.online.curves import Pin
-from lvqdash.figures.parts import Figure, axis, blank, figure, figures_of, line, markup, round_range, symbols
+from lvqdash.figures.parts import Figure, axis, blank, figure, line, round_range
+from lvqdash.figures.text import format_number, markup, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.base import Averaging, LearningRule
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
-from lvqdash.theory.mixture import PARAMETER, PRIORS
+from lvqdash.theory.state import PARAMETER, PRIORS
 
 _GAP = "d<sub>J</sub> − d<sub>W</sub>"
 
@@ -118,7 +119,7 @@ def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
             "fillcolor": translucent(theme.colours.accent, 0.1), "line": {"width": 0}, "layer": "below",
             "name": "window", "showlegend": True,
         })  # fmt: skip
-    title = f"Where the examples fall at {time_symbol(scenario)} = {figures_of(result.times[-1])}"
+    title = f"Where the examples fall at {time_symbol(scenario)} = {format_number(result.times[-1])}"
     x = axis(theme, _GAP if rule.supervised else "d₁ − d₂", bounds, zeroline=True, zerolinecolor=theme.colours.muted)
     y = axis(theme, "density", round_range([*heights, [0.0]], floor=0, least_span=1e-15))
     return figure(theme, title, traces, x, y, legend=True, shapes=shapes)

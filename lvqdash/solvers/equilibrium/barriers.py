@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from lvqdash.jobs.job import Pieced, Pieces
+from lvqdash.jobs.job import Pieces, PiecewiseJob
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.continuation import stationary_near
 from lvqdash.solvers.equilibrium.landscape import RIGID, copies
@@ -18,7 +18,7 @@ RUNAWAY = -1
 _STEPS, _MOST_MINIMA = 16, 8
 
 
-class Barriers(Pieced):
+class Barriers(PiecewiseJob):
     """Drags each minimum towards its nearest neighbours, and refines the first crest to a saddle.
 
     A piece is (one minimum, another, f at the saddle): those that the saddle's two sides really descend to.

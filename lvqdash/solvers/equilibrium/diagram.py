@@ -10,7 +10,7 @@ from lvqdash.jobs.job import InSeries, Job, Numbers, Progress
 from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import assigned
-from lvqdash.solvers.equilibrium.branches import Diagram, Tracing, on_branch, point
+from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing, on_branch, point
 from lvqdash.solvers.equilibrium.transitions import KINDS, Phases, Transition
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
 
@@ -36,8 +36,8 @@ class Stretch(Progress):
     """For each quantity, one or more curves."""
 
 
-class Chart(Progress):
-    diagram: Diagram | None = None
+class BranchDiagram(Progress):
+    diagram: BranchSet | None = None
     """Dropped at the end, being most of the size."""
     drawn: int = 0
     """How many points the diagram had when the stretches were made."""
@@ -79,21 +79,21 @@ def _thinned(states: Sequence[State], low: float, high: float) -> list[State]:
     return [*kept, states[-1]]
 
 
-class Charting(Job[Chart]):
+class DiagramTracing(Job[BranchDiagram]):
     """The branch diagram over a range, drawn as far as it has been traced."""
 
     def __init__(self, ensemble: Ensemble, low: float, high: float) -> None:
-        self.tracing = Tracing(ensemble, low, high, with_unstable=True)
+        self.tracing = BranchTracing(ensemble, low, high, with_unstable=True)
         self.question = ["chart", self.tracing.question]
 
-    def begin(self) -> Chart:
-        return Chart(diagram=Diagram())
+    def begin(self) -> BranchDiagram:
+        return BranchDiagram(diagram=BranchSet())
 
-    def share_done(self, progress: Chart) -> float:
+    def share_done(self, progress: BranchDiagram) -> float:
         return min(self.tracing.share_done(progress.diagram), 0.99) if progress.diagram else 1.0
 
-    def advance(self, progress: Chart) -> None:
-        tracing, diagram = self.tracing, progress.diagram or Diagram()
+    def advance(self, progress: BranchDiagram) -> None:
+        tracing, diagram = self.tracing, progress.diagram or BranchSet()
         ensemble, low, high = tracing.ensemble, tracing.low, tracing.high
         tracing.advance(diagram)
         finished = tracing.share_done(diagram) == 1
@@ -141,10 +141,12 @@ def phase_diagram(scenario: Equilibrium, key: str) -> InSeries:
     values = phase_values(scenario, key).tolist()
     fields = assigned(scenario.to_dict() | {"alphas": [1]}, key, values[0])
 
-    def tracing(index: int) -> Tracing:
-        return Tracing(Equilibrium.read(assigned(fields, key, values[index])).ensemble(), *PHASE_RANGE, searches=4)
+    def tracing(index: int) -> BranchTracing:
+        return BranchTracing(
+            Equilibrium.read(assigned(fields, key, values[index])).ensemble(), *PHASE_RANGE, searches=4
+        )
 
-    def transitions(job: Tracing, diagram: Diagram) -> list[float | None]:
+    def transitions(job: BranchTracing, diagram: BranchSet) -> list[float | None]:
         found = Phases(job.ensemble, diagram.stable, *PHASE_RANGE).transitions()
         return [number for kind, *alphas in found for number in (KINDS.index(kind), *alphas)]
 

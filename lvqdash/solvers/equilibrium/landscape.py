@@ -6,12 +6,12 @@ from itertools import combinations, permutations
 
 import numpy as np
 
-from lvqdash.jobs.job import PART, Pieced, Pieces
+from lvqdash.jobs.job import PART, Pieces, PiecewiseJob
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.minima import describe, start_vectors
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
 from lvqdash.theory.equilibrium.free_energy import offset
-from lvqdash.theory.equilibrium.grid import survey
+from lvqdash.theory.equilibrium.grid import minimise_on_grid
 from lvqdash.theory.equilibrium.newton import Restraints
 
 RIGID, _WALL = 1e8, 200.0
@@ -99,7 +99,7 @@ class Coordinates:
         return reach, reach
 
 
-class Landscape(Pieced):
+class LandscapeGrid(PiecewiseJob):
     """A square grid, in bands of rows. A piece lists a band's heights, then a 1 for each point where the cap binds."""
 
     def __init__(self, coordinates: Coordinates, points: int) -> None:
@@ -116,7 +116,9 @@ class Landscape(Pieced):
     def piece(self, index: int) -> tuple[list[float | None], float]:
         chart, ensemble = self.coordinates, self.coordinates.ensemble
         before, seeds = ensemble.work, np.array(chart.seeds)
-        heights, states = survey(ensemble.system, chart.alpha, chart.restraints, self.across, self.bands[index], seeds)
+        heights, states = minimise_on_grid(
+            ensemble.system, chart.alpha, chart.restraints, self.across, self.bands[index], seeds
+        )
         capped = (states[:, ensemble.rho].max(axis=1) > chart.restraints.targets[-1]) & (ensemble.K > 2)
         return [
             *(round(f, 10) if math.isfinite(f) else None for f in heights.tolist()),

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from lvqdash.jobs.job import PART, Job, Numbers, Progress
 from lvqdash.scenario.simulation import check_work
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.simulation.langevin import Examples, examples, langevin
 from lvqdash.solvers.equilibrium.minima import describe
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
@@ -26,7 +26,7 @@ class Samples(Progress):
     w: Numbers = []
 
 
-class Thermal(Job[Samples]):
+class LangevinTraining(Job[Samples]):
     """At each α̃, prototypes start on the data's mean and train on P = α̃N/β examples of their own."""
 
     def __init__(self, ensemble: Ensemble, alphas: Sequence[float], N: int, beta: float, seed: int) -> None:

@@ -116,30 +116,30 @@ def describe(ensemble: Ensemble) -> list[Any]:
     ]
 
 
-class Found(Progress):
+class FoundMinima(Progress):
     tried: int = Field(default=0, ge=0)
     states: Annotated[list[Numbers], Field(max_length=400)] = []
 
 
-class Search(Job[Found]):
+class MinimaSearch(Job[FoundMinima]):
     """The minima at one α̃."""
 
     def __init__(self, ensemble: Ensemble, alpha: float) -> None:
         self.ensemble, self.alpha, self.starts = ensemble, alpha, starts(ensemble)
         self.question = ["minima", describe(ensemble), alpha]
 
-    def begin(self) -> Found:
-        return Found()
+    def begin(self) -> FoundMinima:
+        return FoundMinima()
 
-    def advance(self, progress: Found) -> None:
+    def advance(self, progress: FoundMinima) -> None:
         seen, until = self.minima(progress), self.ensemble.work + PART
         while progress.tried < len(self.starts) and self.ensemble.work < until:
             found = minima_from(self.ensemble, self.alpha, self.starts[progress.tried], seen)
             progress.states += [state.x.tolist() for state in found]
             progress.tried += 1
 
-    def share_done(self, progress: Found) -> float:
+    def share_done(self, progress: FoundMinima) -> float:
         return min(progress.tried / len(self.starts), 1.0)
 
-    def minima(self, progress: Found, more: Sequence[State] = ()) -> list[State]:
+    def minima(self, progress: FoundMinima, more: Sequence[State] = ()) -> list[State]:
         return distinct([*(State(self.ensemble, self.alpha, self.ensemble.checked(x)) for x in progress.states), *more])

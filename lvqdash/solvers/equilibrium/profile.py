@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import minimize
 
-from lvqdash.jobs.job import Pieced
+from lvqdash.jobs.job import PiecewiseJob
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.minima import describe, start_vectors
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
@@ -51,7 +51,7 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
     return float(found.fun) if found.success else math.inf
 
 
-class Profile(Pieced):
+class ProfileCurve(PiecewiseJob):
     """A piece is the least f at one of `lengths`."""
 
     def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[State] = ()) -> None:

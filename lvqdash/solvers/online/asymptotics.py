@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.jobs.journal import Log
+from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near
 from lvqdash.solvers.online.stepwise import begun, extended, losses, report_run
-from lvqdash.theory.mixture import PARAMETER
 from lvqdash.theory.online.integrate import Trajectory
+from lvqdash.theory.state import PARAMETER
 
 BEHAVIOURS = ("stationary", "divergent", "collapsed", "undecided")
 REASONS = (
@@ -90,7 +90,7 @@ def _unsettled(learner: Learner, run: Trajectory) -> Limit:
     return Limit(_DIVERGENT, *limit, math.nan, math.nan) if limit else guess._replace(reason=2)
 
 
-def limit_of(log: Log, learner: Learner) -> Limit:
+def limit_of(log: Replay, learner: Learner) -> Limit:
     run, last_knot = begun(learner), max(learner.knots, default=0.0)
 
     def rest() -> list[float]:

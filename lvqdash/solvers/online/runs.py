@@ -12,7 +12,7 @@ from pydantic import Field
 from lvqdash.jobs.job import PART, Job, Numbers, Progress
 from lvqdash.kernels import Floats
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.training import Task, train
+from lvqdash.simulation.training import Training, train
 from lvqdash.theory import observables, state
 
 SINGLES = 3
@@ -22,8 +22,8 @@ _FAR = 1e12
 Table = Annotated[list[Numbers], Field(max_length=10_000)]
 
 
-class Tally(Progress):
-    """A row of a table is what `Runs.measure` gives for one time. Tables end where the first run diverged."""
+class RunAverages(Progress):
+    """A row of a table is what `SimulatedRuns.measure` gives for one time. Tables end where the first run diverged."""
 
     runs: int = Field(default=0, ge=0)
     mean: Table = []
@@ -42,7 +42,7 @@ def triangular(C: Floats) -> Floats:
     return np.linalg.qr((axes * np.sqrt(np.maximum(sizes, 0))).T).R.T
 
 
-class Runs(Job[Tally]):
+class SimulatedRuns(Job[RunAverages]):
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
         """Interchangeable prototypes are ordered to match R and Q, the theory's last state."""
         self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
@@ -60,13 +60,13 @@ class Runs(Job[Tally]):
         self.orders = np.array([o for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles])
 
     @cached_property
-    def task(self) -> Task:
+    def training(self) -> Training:
         scenario = self.scenario
         stages = np.array(
             [[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages]
         )
         right = np.array([[own == label for own in scenario.labels] for label in scenario.cluster_labels])
-        return Task(
+        return Training(
             scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, right, stages,
             scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised),
         )  # fmt: skip
@@ -82,7 +82,7 @@ class Runs(Job[Tally]):
         end = min(shown + _BLOCK, int(self.stops[-1]))
         stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
         random = np.random.default_rng([self.scenario.seed, run, shown // _BLOCK])
-        seen = train(self.scenario.rule.definition.modulate, self.task, path[-1], shown, stops, random)
+        seen = train(self.scenario.rule.definition.modulate, self.training, path[-1], shown, stops, random)
         sound = np.logical_and.accumulate(np.all(np.abs(seen) < _FAR**0.5, axis=(1, 2)))
         if sound[-1]:
             return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]
@@ -104,7 +104,7 @@ class Runs(Job[Tally]):
         states = np.column_stack([R, np.sum(w**2, axis=2), np.sum((w[:, S] - w[:, T]) ** 2, axis=2)])
         wins, energy = observables.competition(mixture, self.K, states)
         Q = w @ w.transpose(0, 2, 1)
-        priors, wrong = self.scenario.priors(self.times[: len(w)]), np.sum(wins * ~self.task.right, axis=2)
+        priors, wrong = self.scenario.priors(self.times[: len(w)]), np.sum(wins * ~self.training.right, axis=2)
         errors = [
             np.sum(priors * wrong, axis=1),
             self.scenario.by_class(priors, wrong),
@@ -125,35 +125,35 @@ class Runs(Job[Tally]):
         return self.measure(path)
 
     @staticmethod
-    def absorb(tally: Tally, tables: Iterable[Floats]) -> None:
-        mean, squares = np.array(tally.mean), np.array(tally.squares)
+    def absorb(averages: RunAverages, tables: Iterable[Floats]) -> None:
+        mean, squares = np.array(averages.mean), np.array(averages.squares)
         for table in tables:
-            if not tally.runs:
+            if not averages.runs:
                 mean, squares = 0 * table, 0 * table
             count = min(len(table), len(mean))
-            tally.runs += 1
-            tally.singles += [table.tolist()] if len(tally.singles) < SINGLES else []
+            averages.runs += 1
+            averages.singles += [table.tolist()] if len(averages.singles) < SINGLES else []
             step = table[:count] - mean[:count].reshape(count, table.shape[1])
-            mean = mean[:count].reshape(step.shape) + step / tally.runs
+            mean = mean[:count].reshape(step.shape) + step / averages.runs
             squares = squares[:count].reshape(step.shape) + step * (table[:count] - mean)
-        tally.mean, tally.squares = mean.tolist(), squares.tolist()
+        averages.mean, averages.squares = mean.tolist(), squares.tolist()
 
-    def begin(self) -> Tally:
-        return Tally()
+    def begin(self) -> RunAverages:
+        return RunAverages()
 
-    def _runs_of_one_part(self, tally: Tally) -> Iterator[Floats]:
-        path, spent = np.array(tally.path).reshape(-1, *self.start.shape[1:]) if tally.path else self.start, 0.0
-        while spent < PART and tally.runs < self.scenario.runs:
-            before = tally.examples
-            tally.examples, path, over = self._block(tally.runs, before, path)
-            spent += (tally.examples - before) * self.scenario.example_cost + over * self.scenario.measuring_cost
+    def _runs_of_one_part(self, averages: RunAverages) -> Iterator[Floats]:
+        path, spent = np.array(averages.path).reshape(-1, *self.start.shape[1:]) if averages.path else self.start, 0.0
+        while spent < PART and averages.runs < self.scenario.runs:
+            before = averages.examples
+            averages.examples, path, over = self._block(averages.runs, before, path)
+            spent += (averages.examples - before) * self.scenario.example_cost + over * self.scenario.measuring_cost
             if over:
                 yield self.measure(path)
-                tally.examples, path = 0, self.start
-        tally.path = path.reshape(len(path), -1).tolist() if tally.examples else []
+                averages.examples, path = 0, self.start
+        averages.path = path.reshape(len(path), -1).tolist() if averages.examples else []
 
-    def advance(self, progress: Tally) -> None:
+    def advance(self, progress: RunAverages) -> None:
         self.absorb(progress, self._runs_of_one_part(progress))
 
-    def share_done(self, progress: Tally) -> float:
+    def share_done(self, progress: RunAverages) -> float:
         return min((progress.runs + progress.examples / (int(self.stops[-1]) + 1)) / self.scenario.runs, 1.0)

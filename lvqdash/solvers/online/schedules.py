@@ -8,13 +8,13 @@ from itertools import count
 import numpy as np
 from scipy.optimize import brentq, minimize, minimize_scalar
 
-from lvqdash.jobs.journal import Log
+from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
 from lvqdash.scenario.studies import ScheduleSearch, dynamics_of
 from lvqdash.solvers.online.stepwise import begun, extended, grow, losses
-from lvqdash.theory.mixture import ETA, PARAMETER
 from lvqdash.theory.online.integrate import Trajectory, field
+from lvqdash.theory.state import ETA, PARAMETER
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
@@ -34,7 +34,7 @@ def replay(search: ScheduleSearch, times: Sequence[float], values: Sequence[floa
 class Scheduler:
     """Works in u from 0 to 1, which runs logarithmically between the bounds."""
 
-    def __init__(self, search: ScheduleSearch, log: Log) -> None:
+    def __init__(self, search: ScheduleSearch, log: Replay) -> None:
         self.search, self.log, self.end = search, log, search.alpha_max
         self.judged_by = 0 if search.rule.definition.supervised else 1
         self.offset = 0.0 if search.bounds[0] else 0.01 * search.bounds[1]
@@ -135,7 +135,7 @@ class Scheduler:
         return found.x
 
 
-def best_schedules(log: Log, search: ScheduleSearch) -> None:
+def best_schedules(log: Replay, search: ScheduleSearch) -> None:
     """Reports each of `KINDS` as its times and then its values."""
     scheduler = Scheduler(search, log)
     fixed = np.zeros(1), log.once(scheduler.fixed)

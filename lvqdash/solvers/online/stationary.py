@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from lvqdash.jobs.journal import Log
+from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.studies import dynamics_of
 from lvqdash.theory.averages.gaussian import pdf
 from lvqdash.theory.linear import best_linear
-from lvqdash.theory.mixture import ETA
 from lvqdash.theory.online.integrate import field, integrate
-from lvqdash.theory.state import pack
+from lvqdash.theory.state import ETA, pack
 
 NEUTRAL = 1e-6
 """A mode that changes more slowly than this, relative to the fastest, counts as neutral."""
@@ -87,7 +86,7 @@ def critical_window(learner: Learner) -> float | None:
     return mean_v and float(4 * learner.settings(last)[0, ETA] * mean_v)
 
 
-def critical_rate(log: Log, learner: Learner) -> float | None:
+def critical_rate(log: Replay, learner: Learner) -> float | None:
     """The η of VQ above which the unspecialised state is stable, so that the clusters are never found.
 
     It is 0 where that state is stable at any rate, and None where it is so at none.

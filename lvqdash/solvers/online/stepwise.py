@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from lvqdash.jobs.job import PART
-from lvqdash.jobs.journal import Journal, Log, Scripted
+from lvqdash.jobs.journal import Journal, JournalledJob, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed, plotting_grid
 from lvqdash.scenario.learner import Learner
@@ -38,7 +38,7 @@ def _allowance(learner: Learner) -> int:
 
 
 def extended(
-    log: Log, learner: Learner, run: Trajectory, end: float, wanted: Callable[[float], Floats], point_set: int = 0
+    log: Replay, learner: Learner, run: Trajectory, end: float, wanted: Callable[[float], Floats], point_set: int = 0
 ) -> Trajectory:
     """A run continued to `end` or as far as it goes, with the times `wanted(that far)` and the last one.
 
@@ -75,7 +75,7 @@ def begun(learner: Learner) -> Trajectory:
     return Trajectory(np.zeros(1), pack(*learner.start)[None])
 
 
-def grow(log: Log, scenario: Timed, point_set: int = 0) -> Trajectory:
+def grow(log: Replay, scenario: Timed, point_set: int = 0) -> Trajectory:
     """From α = 0 through the scenario's times. The solver starts afresh for each stretch, so they are few."""
     count = min(math.ceil(1000 * scenario.flow_cost / PART), _MOST_STRETCHES)
     grid, run = plotting_grid(scenario.end), begun(scenario)
@@ -97,8 +97,10 @@ def grow(log: Log, scenario: Timed, point_set: int = 0) -> Trajectory:
     return run
 
 
-def growing(scenario: Timed, point_set: int = 0) -> Scripted:
-    return Scripted(["growth", scenario.to_dict(), point_set], partial(grow, scenario=scenario, point_set=point_set))
+def growing(scenario: Timed, point_set: int = 0) -> JournalledJob:
+    return JournalledJob(
+        ["growth", scenario.to_dict(), point_set], partial(grow, scenario=scenario, point_set=point_set)
+    )
 
 
 def grown(journal: Journal, learner: Learner) -> Trajectory:
@@ -106,7 +108,7 @@ def grown(journal: Journal, learner: Learner) -> Trajectory:
     return trajectory_of(journal.read("run"), learner) if "run" in journal.outcome else begun(learner)
 
 
-def report_run(log: Log, share: float, run: Trajectory) -> None:
+def report_run(log: Replay, share: float, run: Trajectory) -> None:
     log.report(share, run=_flat(run))
 
 

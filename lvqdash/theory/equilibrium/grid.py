@@ -10,7 +10,7 @@ from lvqdash.theory.equilibrium.newton import Restraints, settle
 
 
 @kernel
-def survey(
+def minimise_on_grid(
     system: System, alpha: float, restraints: Restraints, across: Floats, up: Floats, seeds: Floats
 ) -> tuple[Floats, Floats]:
     """The least f with the first two restraints at each point of a grid, and the states; x varies fastest.

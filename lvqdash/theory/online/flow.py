@@ -12,8 +12,9 @@ from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.base import Averaging
 from lvqdash.theory.averages.moments import averages
 from lvqdash.theory.averages.tables import Table
-from lvqdash.theory.mixture import ETA, PARAMETER, PRIORS, Course, Mixture, Stage
-from lvqdash.theory.state import read_distances, read_means
+from lvqdash.theory.mixture import Mixture
+from lvqdash.theory.online.course import Course, Stage
+from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means
 
 FINE, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
 

@@ -9,7 +9,8 @@ from scipy.integrate import ODEintWarning, odeint
 
 from lvqdash.kernels import Floats
 from lvqdash.theory.averages.tables import Table
-from lvqdash.theory.mixture import Course, Mixture, Stage
+from lvqdash.theory.mixture import Mixture
+from lvqdash.theory.online.course import Course, Stage
 from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, constants, flow, typed_flow
 from lvqdash.theory.state import twins
 

@@ -15,7 +15,8 @@ from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import for_paper
 from lvqdash.scenario.files import LARGEST_FILE, decode, is_link, scenario_of_file
 from lvqdash.scenario.links import read_link, write_link
-from lvqdash.schema.model import ScenarioError, number
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import number
 from lvqdash.version import __version__
 from lvqdash.web.dialogs.opening import place_of, place_of_link
 from lvqdash.web.framework.jobs import Work

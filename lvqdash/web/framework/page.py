@@ -11,9 +11,11 @@ from lvqdash.content.loader import Shelf
 from lvqdash.content.schema import Controls, Plots, Preset
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import Fields, assigned, put
-from lvqdash.scenario.links import MOST_PINS, Link, read_link, salvage
-from lvqdash.schema.model import Model, ScenarioError, text, whole_number, within
+from lvqdash.scenario.links import MOST_PINS, Link, read_link, repaired
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import LONGEST_TIME
+from lvqdash.schema.values import text, whole_number, within
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner, show_assignment
 from lvqdash.web.framework.excerpt import embedded, keep_only
@@ -106,11 +108,11 @@ class Page(Generic[S, V]):
             return self.read(link), link.faults
         except ScenarioError:
             pass
-        scenario, faults = salvage(self.scenario_type, link.scenario, self.default.scenario)
-        view, view_faults = salvage(self.view_type, link.view, {})
+        scenario, faults = repaired(self.scenario_type, link.scenario, self.default.scenario)
+        view, view_faults = repaired(self.view_type, link.view, {})
         state, faults = State(self.admit(scenario), view, {}), faults + [f"view.{fault}" for fault in view_faults]
         for number, fields in link.pins.items():
-            pin, pin_faults = salvage(self.scenario_type, fields, scenario.to_dict())
+            pin, pin_faults = repaired(self.scenario_type, fields, scenario.to_dict())
             state.pins[number] = self.admit(pin)
             faults += [f"pin{number}.{fault}" for fault in pin_faults if fault not in faults]
         return state, link.faults + faults

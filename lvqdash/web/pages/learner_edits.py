@@ -11,7 +11,8 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.common import MOST_PROTOTYPES, Scenario
 from lvqdash.scenario.keys import Fields, assigned, lookup
 from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
-from lvqdash.schema.model import ScenarioError, choose, number, whole_number
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import choose, number, whole_number
 from lvqdash.web.panels.data import with_clusters
 from lvqdash.web.panels.priors import edit_prior_course
 

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from dash import html
 
-from lvqdash.figures.parts import subscript
+from lvqdash.figures.text import subscript
 from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
 from lvqdash.scenario.keys import Fields, lookup, rescale_priors
-from lvqdash.schema.model import ScenarioError, whole, whole_number
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameters_of
+from lvqdash.schema.values import whole, whole_number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.page import View
 from lvqdash.web.framework.reply import Drawing, Slot

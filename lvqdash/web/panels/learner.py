@@ -5,7 +5,7 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.figures.parts import figures_of, subscript
+from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import RULES
 from lvqdash.rules.base import Averaging
 from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
@@ -112,6 +112,6 @@ def _show_ratio(scenario: Learner, drawing: Drawing) -> None:
     ratio, softness = scenario.eta_ratio, scenario.rule.parameter
     symbol = PARAMETERS[f"rule.{scenario.rule.definition.parameter}"].symbol
     drawing.values["hold"] = ratio is not None
-    drawing.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {figures_of(ratio)}")
+    drawing.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
     if ratio is not None:
         drawing.values["eta"] = "schedule" if isinstance(softness, Schedule) else ratio * (softness or 0)

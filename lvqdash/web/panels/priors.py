@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.learner import Learner
-from lvqdash.schema.model import ScenarioError, choose
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import MOST_KNOTS
+from lvqdash.schema.values import choose
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.reply import Drawing
 from lvqdash.web.panels.data import PARAMETERS

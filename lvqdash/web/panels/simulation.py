@@ -8,7 +8,7 @@ import numpy as np
 from lvqdash.scenario.dynamics import plotting_grid
 from lvqdash.scenario.keys import assigned
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Simulation
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult, runs_beside

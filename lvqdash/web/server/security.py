@@ -43,7 +43,7 @@ def _check_callback() -> None:
         flask.abort(400, "This is not a request of the dashboard's.")
 
 
-def guard(app: dash.Dash, pages: Collection[str]) -> None:
+def secure(app: dash.Dash, pages: Collection[str]) -> None:
     server, prefix, headers = app.server, settings.url_prefix(), _headers(app)
     server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
 

@@ -12,7 +12,7 @@ def _ask(path: str, edits: dict[str, Value]) -> None:
     answer(Request(path=path, edits=list(edits.items()), advance=True), Cache.none())
 
 
-def warm() -> None:
+def warm_up() -> None:
     for name in RULES:
         _ask("/", {"rule.name": name, "alpha_max": 1, "view.tab": "window", "view.simulate": True, "view.runs": 1})
     for path in ("/equilibrium", "/gallery", "/lessons"):

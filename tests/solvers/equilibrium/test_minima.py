@@ -10,10 +10,10 @@ from pytest import approx
 
 import lvqdash
 from lvqdash.solvers.equilibrium.barriers import RUNAWAY, Barriers
-from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
-from lvqdash.solvers.equilibrium.langevin import Thermal
-from lvqdash.solvers.equilibrium.minima import Search, start_vectors
-from lvqdash.solvers.equilibrium.profile import Profile
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
+from lvqdash.solvers.equilibrium.langevin import LangevinTraining
+from lvqdash.solvers.equilibrium.minima import MinimaSearch, start_vectors
+from lvqdash.solvers.equilibrium.profile import ProfileCurve
 from tests.strategies import data, slider
 from tests.support import THREE_CLUSTERS, reference, two_clusters
 
@@ -23,7 +23,7 @@ def equilibrium(alphas, p=0.8, **more):
 
 
 def minima_of(scenario):
-    search = Search(scenario.ensemble(), scenario.alphas[0])
+    search = MinimaSearch(scenario.ensemble(), scenario.alphas[0])
     return search.minima(search.finish())
 
 
@@ -103,7 +103,7 @@ def test_with_few_examples_a_prototype_can_only_run_away():
 
 def test_the_well_and_the_barrier_of_figure_2():
     (well,) = minima = minima_of(equilibrium([2], 0.5))
-    profile, barriers = Profile(well.ensemble, 2, minima), Barriers(minima)
+    profile, barriers = ProfileCurve(well.ensemble, 2, minima), Barriers(minima)
     profile.lengths = np.array([2.4661, 5.2, 5.306, 5.4])
     low, before, top, after = (profile.piece(index)[0][0] for index in range(4))
     assert (well.Q[1, 1], low) == (approx(2.4661, abs=1e-4), approx(well.f))
@@ -115,7 +115,7 @@ def test_the_well_and_the_barrier_of_figure_2():
 def test_the_landscape_has_its_wells_where_the_minima_are(K, alpha, wells):
     minima = minima_of(equilibrium([alpha], K=K))
     coordinates = Coordinates(minima[0].ensemble, alpha, minima, (0, 1))
-    landscape = Landscape(coordinates, 61)
+    landscape = LandscapeGrid(coordinates, 61)
     f = landscape.grids(landscape.finish())[0]
     assert len(coordinates.marks) == wells
     for index, (x, y) in coordinates.marks:
@@ -125,7 +125,7 @@ def test_the_landscape_has_its_wells_where_the_minima_are(K, alpha, wells):
 
 def test_langevin_training_finds_the_state_of_the_free_energy():
     (state,) = minima_of(equilibrium([6]))
-    job = Thermal(state.ensemble, [6], 100, 0.05, seed=0)
+    job = LangevinTraining(state.ensemble, [6], 100, 0.05, seed=0)
     (samples,) = job.states(job.finish())
     assert np.mean([each.specialisation for each in samples]) == approx(state.specialisation, abs=0.15)
     lengths = np.mean([np.sort(np.diag(each.Q)) for each in samples], axis=0)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dash import html
 
 from lvqdash.figures.equilibrium.states import state_name
-from lvqdash.figures.parts import figures_of
+from lvqdash.figures.text import format_number
 from lvqdash.solvers.equilibrium.barriers import RUNAWAY
 from lvqdash.theory.equilibrium.ensemble import State
 from lvqdash.web.framework import controls
@@ -26,7 +26,7 @@ def _table(count: int, columns: Sequence[str]) -> html.Div:
 def _barrier_words(index: int, barriers: dict[int, float]) -> str:
     places = {RUNAWAY: "to run away", index: "to its mirror"}
     ordered = sorted(barriers.items(), key=lambda item: item[1])
-    return "\n".join(f"{figures_of(height, 2)} {places.get(to, f'to {to + 1}')}" for to, height in ordered) or "–"
+    return "\n".join(f"{format_number(height, 2)} {places.get(to, f'to {to + 1}')}" for to, height in ordered) or "–"
 
 
 def show_states(states: Sequence[State], K: int, barriers: Sequence[dict[int, float]] | None, drawing: Drawing) -> Slot:
@@ -37,7 +37,7 @@ def show_states(states: Sequence[State], K: int, barriers: Sequence[dict[int, fl
         finite = len(state.R) == K
         numbers = [*[state.e_train] * annealed, state.e_test, state.quantisation_error, state.specialisation]
         cells = [
-            figures_of(state.f, 7) if finite else "−∞",
+            format_number(state.f, 7) if finite else "−∞",
             *(f"{round(x, 3) + 0:.3f}".replace("-", "−") for x in numbers),
         ]
         cells.append("–" if not finite else "…" if barriers is None else _barrier_words(row, barriers[row]))

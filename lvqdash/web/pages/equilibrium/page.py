@@ -10,12 +10,13 @@ from dash import html
 
 from lvqdash.figures.equilibrium.branches import jump_value, transition_name
 from lvqdash.figures.equilibrium.states import state_name, state_words
-from lvqdash.figures.parts import Figure, figures_of
+from lvqdash.figures.parts import Figure
+from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import SET_SIZE, Equilibrium
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.links import Link
-from lvqdash.schema.model import number
+from lvqdash.schema.values import number
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.page import Page, Places, State
@@ -47,7 +48,7 @@ _PLOTS_OF_TAB = {
 
 def _summary(sheet: Sheet) -> tuple[str, str]:
     K, count = sheet.ensemble.K, len(sheet.minima)
-    parts = ["Neural Gas" if sheet.scenario.lam else "VQ", f"α̃ = {figures_of(sheet.alpha, 5)}"]
+    parts = ["Neural Gas" if sheet.scenario.lam else "VQ", f"α̃ = {format_number(sheet.alpha, 5)}"]
     if not sheet.searched:
         return " · ".join([*parts, "finding the minima"]), ""
     if not count:
@@ -57,7 +58,7 @@ def _summary(sheet: Sheet) -> tuple[str, str]:
     caveat = " For K > 3 or many clusters the search is not known to be complete." * (
         K > 3 or len(sheet.ensemble.p) > 2
     )
-    return " · ".join([*parts, f"E = {figures_of(lowest.quantisation_error)}"]), state_words(lowest, K) + caveat
+    return " · ".join([*parts, f"E = {format_number(lowest.quantisation_error)}"]), state_words(lowest, K) + caveat
 
 
 def _chips(sheet: Sheet) -> html.Div:

@@ -8,8 +8,10 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import model_validator
 
-from lvqdash.figures.equilibrium.branches import branch_diagram, phase_figure, profile_figure
-from lvqdash.figures.equilibrium.landscape import Relief
+from lvqdash.figures.equilibrium.branches import branch_diagram
+from lvqdash.figures.equilibrium.landscape import LandscapeFigure
+from lvqdash.figures.equilibrium.phases import phase_figure
+from lvqdash.figures.equilibrium.profile import profile_figure
 from lvqdash.figures.equilibrium.states import state_figure, state_name
 from lvqdash.figures.names import difference
 from lvqdash.figures.online.curves import Pin
@@ -17,22 +19,23 @@ from lvqdash.figures.parts import Figure, blank
 from lvqdash.scenario.equilibrium import SET_SIZE, Equilibrium
 from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.simulation import DIMENSION, SEED
-from lvqdash.schema.model import ScenarioError, counted, one_of, whole
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, parameters_of
+from lvqdash.schema.values import counted, one_of, whole
 from lvqdash.solvers.equilibrium.barriers import Barriers
 from lvqdash.solvers.equilibrium.diagram import (
     PHASE_RANGE,
     QUANTITIES,
-    Chart,
-    Charting,
+    BranchDiagram,
+    DiagramTracing,
     phase_diagram,
     phase_values,
     quantities,
 )
-from lvqdash.solvers.equilibrium.landscape import Coordinates, Landscape
-from lvqdash.solvers.equilibrium.langevin import Thermal
-from lvqdash.solvers.equilibrium.minima import Search, staying
-from lvqdash.solvers.equilibrium.profile import Profile
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
+from lvqdash.solvers.equilibrium.langevin import LangevinTraining
+from lvqdash.solvers.equilibrium.minima import MinimaSearch, staying
+from lvqdash.solvers.equilibrium.profile import ProfileCurve
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.ensemble import State as Minimum
 from lvqdash.web.framework.page import State
@@ -96,7 +99,7 @@ class Sheet:
         self.bounds, self.plane = self.view.bounds(self.alpha), self.view.plane(len(self.scenario.clusters))
 
     def _search(self, ensemble: Ensemble) -> tuple[list[Minimum], bool]:
-        job = Search(ensemble, self.alpha)
+        job = MinimaSearch(ensemble, self.alpha)
         progress = self.work.run(f"minima{ensemble.K}", job, "Finding the minima", eager=ensemble.K < 4)
         return job.minima(progress), job.share_done(progress) == 1
 
@@ -117,11 +120,13 @@ class Sheet:
         """The minima, then the states that remain when prototypes run away."""
         return [*self.minima, *(state for rest in staying(self.ensemble) for state in self._search(rest)[0])]
 
-    def _chart(self, name: str, ensemble: Ensemble) -> Chart:
-        return self.work.run(name, Charting(ensemble, *self.bounds), "Following the branches", eager=ensemble.K == 2)
+    def _chart(self, name: str, ensemble: Ensemble) -> BranchDiagram:
+        return self.work.run(
+            name, DiagramTracing(ensemble, *self.bounds), "Following the branches", eager=ensemble.K == 2
+        )
 
     @cached_property
-    def chart(self) -> Chart:
+    def chart(self) -> BranchDiagram:
         return self._chart("branches", self.ensemble)
 
     @cached_property
@@ -132,11 +137,13 @@ class Sheet:
         if not self.searched:
             return blank(self.theme, "Free-energy landscape", "Finding the minima…")
         coordinates = Coordinates(self.ensemble, self.alpha, self.minima, self.plane)
-        coarse, fine = (Landscape(coordinates, points) for points in ((21, 61) if self.ensemble.K < 4 else (11, 21)))
+        coarse, fine = (
+            LandscapeGrid(coordinates, points) for points in ((21, 61) if self.ensemble.K < 4 else (11, 21))
+        )
         shown = coarse, self.work.run("coarse", coarse, "Surveying the landscape", eager=self.ensemble.K < 4)
         if fine.share_done(progress := self.work.run("fine", fine, "Sharpening the landscape")) == 1:
             shown = fine, progress
-        relief = Relief(*shown, self.minima, self.theme)
+        relief = LandscapeFigure(*shown, self.minima, self.theme)
         return relief.map() if self.view.relief == "map" else relief.surface()
 
     @cached_property
@@ -145,7 +152,7 @@ class Sheet:
         if not self.view.simulate:
             return [], ""
         alphas = np.geomspace(self.bounds[0], self.bounds[1], 2 * _MEASURED_POINTS + 1)[1::2].tolist()
-        job = Thermal(self.ensemble, alphas, self.view.N, self.view.beta, self.view.seed)
+        job = LangevinTraining(self.ensemble, alphas, self.view.N, self.view.beta, self.view.seed)
         try:
             job.check(PAGE_SECONDS)
         except ScenarioError as error:
@@ -187,8 +194,8 @@ class Sheet:
         return job.heights(progress) if job.share_done(progress) == 1 else None
 
     def profile(self) -> Figure:
-        jobs: list[tuple[Pin | None, Profile]] = [(None, Profile(self.ensemble, self.alpha, self.minima))]
-        jobs += [(pin, Profile(pin.result.ensemble(), pin.result.alphas[0])) for pin in self.pins]
+        jobs: list[tuple[Pin | None, ProfileCurve]] = [(None, ProfileCurve(self.ensemble, self.alpha, self.minima))]
+        jobs += [(pin, ProfileCurve(pin.result.ensemble(), pin.result.alphas[0])) for pin in self.pins]
         curves = [
             (pin, job, self.work.run(f"profile{i}", job, "Taking the profile")) for i, (pin, job) in enumerate(jobs)
         ]

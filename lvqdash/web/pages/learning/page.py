@@ -10,11 +10,12 @@ from lvqdash.figures.online.curves import Curves, Pin, measure
 from lvqdash.figures.online.dimensions import Sample
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
-from lvqdash.figures.parts import Figure, figures_of, packed, subscript
+from lvqdash.figures.parts import Figure, packed
+from lvqdash.figures.text import format_number, subscript
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.keys import assigned
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Simulation
-from lvqdash.schema.model import one_of
+from lvqdash.schema.values import one_of
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.page import Places, State
@@ -45,8 +46,11 @@ class LearningView(SimulatingView):
 def _headline(result: DynamicsResult) -> str:
     scenario = result.scenario
     attribute, _, symbol = measure(scenario)
-    value, when = getattr(result, attribute)[-1], f"{time_symbol(scenario)} = {figures_of(result.times[-1])}"
-    parts = [scenario.rule.title, f"{symbol} = {f'{value:.3f}' if 1e-3 <= value < 1 else figures_of(value)} at {when}"]
+    value, when = getattr(result, attribute)[-1], f"{time_symbol(scenario)} = {format_number(result.times[-1])}"
+    parts = [
+        scenario.rule.title,
+        f"{symbol} = {f'{value:.3f}' if 1e-3 <= value < 1 else format_number(value)} at {when}",
+    ]
     if attribute == "error" and result.best_linear_error is not None:
         parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
     return " · ".join(parts + [result.status] * (result.status != "ok"))

@@ -8,8 +8,10 @@ from dash import html
 from lvqdash.content.loader import CONTENT, Shelf
 from lvqdash.content.schema import Lesson, Step
 from lvqdash.figures.theme import Theme
-from lvqdash.scenario.links import Link, salvage, write_link
-from lvqdash.schema.model import Model, ScenarioError, one_of, quoted, suggestion, text, whole
+from lvqdash.scenario.links import Link, repaired, write_link
+from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import one_of, text, whole
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.excerpt import excerpt, keep_only
 from lvqdash.web.framework.jobs import Work
@@ -162,7 +164,7 @@ class Lessons:
 
     def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
-        place, faults = salvage(Place, given | {key: value for key, value in edits if key == "guess"}, {})
+        place, faults = repaired(Place, given | {key: value for key, value in edits if key == "guess"}, {})
         lessons, faults = self.shelf.items(), link.faults + faults
         if place.lesson and place.step > len(getattr(lessons.get(place.lesson), "steps", ())):
             faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")

@@ -3,10 +3,11 @@
 import math
 
 from lvqdash.figures.online.long_run import LongRun, rivals_figure, verdicts, verdicts_figure
-from lvqdash.figures.parts import blank, figures_of
+from lvqdash.figures.parts import blank
+from lvqdash.figures.text import format_number
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.studies import Asymptotics
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.online.stepwise import grown
 from lvqdash.tasks.asymptotics import AsymptoticsResult, asymptotics_job
 from lvqdash.tasks.comparison import comparison_job, rivals
@@ -30,16 +31,18 @@ def _without_time(scenario: Dynamics) -> Asymptotics:
 def _verdict(result: AsymptoticsResult) -> tuple[str, str]:
     parts, remark = [result.behaviour], result.message or _MEANINGS[result.behaviour]
     if not result.scenario.rule.definition.supervised:
-        parts += [f"E(∞) = {figures_of(result.quantisation_error, 5)}"] if result.quantisation_error is not None else []
+        parts += (
+            [f"E(∞) = {format_number(result.quantisation_error, 5)}"] if result.quantisation_error is not None else []
+        )
     elif result.behaviour != "undecided":
         places = min(-math.floor(math.log10(result.uncertainty)), 5)
         parts.append(
             f"ε(∞) = {result.error:.{places}f} ± {math.ceil(result.uncertainty * 10**places) / 10**places:.{places}f}"
         )
     if result.critical_delta is not None:
-        remark += f" Below the critical window δ_c = {figures_of(result.critical_delta, 4)} they diverge."
+        remark += f" Below the critical window δ_c = {format_number(result.critical_delta, 4)} they diverge."
     if result.critical_eta is not None:
-        remark += f" Above the critical rate η_c = {figures_of(result.critical_eta, 4)} they do not specialise."
+        remark += f" Above the critical rate η_c = {format_number(result.critical_eta, 4)} they do not specialise."
     return " · ".join(parts), remark
 
 

@@ -7,14 +7,14 @@ from dash import html
 
 from lvqdash.figures.online.curves import measure
 from lvqdash.figures.online.long_run import SCHEDULE_NAMES, outcomes_figure, schedules_figure
-from lvqdash.figures.parts import figures_of
+from lvqdash.figures.text import format_number
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.learner import RULE_PARAMETERS
 from lvqdash.scenario.studies import ScheduleSearch
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.schedule import replays, schedule_job
-from lvqdash.theory.mixture import ETA, PARAMETER
+from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.reply import Drawing, Slot
 from lvqdash.web.pages.learning.runs import run_for_page
@@ -94,7 +94,7 @@ def schedule_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> S
     runs = {kind: run_for_page(each, drawing.work, f"schedule {kind}")[0] for kind, each in scenarios.items()}
     attribute, _, symbol = measure(scenario)
     ends = [
-        f"{SCHEDULE_NAMES[kind]} {figures_of(getattr(run, attribute)[-1], 5) if run.status == 'ok' else run.status}"
+        f"{SCHEDULE_NAMES[kind]} {format_number(getattr(run, attribute)[-1], 5) if run.status == 'ok' else run.status}"
         for kind, run in runs.items()
     ]
     study.headline = f"{symbol} at the end: {' · '.join(ends) or 'searching'}"

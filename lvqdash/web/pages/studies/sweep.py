@@ -8,15 +8,15 @@ import numpy as np
 from dash import html
 
 from lvqdash.figures.online.curves import measure
-from lvqdash.figures.parts import figures_of
 from lvqdash.figures.sweeps import MOST_CURVES, key_name, sweep_figure
+from lvqdash.figures.text import format_number
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.simulation import check_work
 from lvqdash.scenario.studies import Asymptotics
-from lvqdash.schema.model import ScenarioError
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.tasks.comparison import MEASURES, SweepAxis, point_fields, sweep_job
 from lvqdash.tasks.dynamics import time_symbol
@@ -118,7 +118,7 @@ def sweep_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Stud
 
     y_title = _SYMBOLS.get(view.measure) or f"{name} {symbol}" + "(∞)" * (view.measure == "limit")
     names = (
-        [f"{time_symbol(scenario)} = {figures_of(time)}" for time in times or [scenario.end]] if timed else [y_title]
+        [f"{time_symbol(scenario)} = {format_number(time)}" for time in times or [scenario.end]] if timed else [y_title]
     )
     varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes)
     study = Study(

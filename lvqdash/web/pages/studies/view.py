@@ -9,8 +9,9 @@ from pydantic import BeforeValidator
 
 from lvqdash.figures.parts import Figure
 from lvqdash.scenario.common import Scenario
-from lvqdash.schema.model import Model, counted, one_of, text, whole, within
+from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
+from lvqdash.schema.values import counted, one_of, text, whole, within
 from lvqdash.tasks.comparison import MEASURES
 from lvqdash.web.framework.reply import Slot
 from lvqdash.web.panels.data import DataView

@@ -1,0 +1,28 @@
+"""The course of training, as arrays."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lvqdash.kernels import Floats
+
+
+class Stage(NamedTuple):
+    """A stretch of time over which every setting changes linearly."""
+
+    begin: float
+    end: float
+    settings: Floats
+    slopes: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """How training goes: its stages, and what stays the same throughout."""
+
+    stages: list[Stage]
+    small_eta: bool = False
+    """The limit η → 0: η counts as 1, and the term in η² goes."""
+    drift: float = 0.0
+    weight_decay: float = 0.0
+    normalised: bool = False
+    """The rule's parameter is scaled by v_σ / Σ p v in cluster σ."""

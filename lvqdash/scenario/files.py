@@ -1,10 +1,11 @@
 """Reading a scenario from a file or a share link, as people really save and paste them."""
 
-import codecs
 import json
 import re
 import tomllib
 from typing import Any
+
+import charset_normalizer
 
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
@@ -12,27 +13,19 @@ from lvqdash.scenario.links import read_link
 from lvqdash.schema.errors import ScenarioError, quoted
 
 LARGEST_FILE = 1_000_000
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"), (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"),
-]  # fmt: skip
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+"""Only with ASCII listed does charset_normalizer settle for valid UTF-8, and not read w₂ as cp1252."""
 
 
 def decode(content: bytes) -> str:
-    """Text in UTF-8, UTF-16 or UTF-32, with or without a byte-order mark, or else in Windows' Western code page."""
+    """The text of a file, with plain line ends and spaces."""
     if len(content) > LARGEST_FILE:
         raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
-    encoding = next((name for mark, name in _MARKS if content.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and 0 in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        text = content.decode("cp1252" if encoding == "utf-8" else encoding, errors="replace")
-    text = re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0")).replace("\xa0", " ")
-    if "\0" in text:
+    # Its usual threshold takes a text full of symbols for noise.
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
         raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
-    return text
+    return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

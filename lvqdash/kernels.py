@@ -1,14 +1,8 @@
-"""Compiling with Numba, and keeping the compiled code between starts."""
+"""Compiling with Numba."""
 
-import atexit
-import contextlib
-import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -17,34 +11,16 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lvqdash import settings
-from lvqdash.version import source_digest
+from lvqdash.kernel_cache import kernel_folder
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-@cache
-def kernel_folder() -> Path | None:
-    """Where compiled kernels are kept, if anywhere.
-
-    Numba misses an edit to a function called from another file, so the folder is named after all the kernels' sources.
-    """
-    folder = settings.kernel_dir() / source_digest(b"lvqdash.kernels import")
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        return folder
-    # Numba will not even read from a folder that it cannot write to, as in a read-only container.
-    with contextlib.suppress(OSError):
-        copy, owner = Path(tempfile.mkdtemp(prefix="lvqdash-")), os.getpid()
-        atexit.register(lambda: shutil.rmtree(copy, ignore_errors=True) if os.getpid() == owner else None)
-        if folder.is_dir():
-            shutil.copytree(folder, copy, dirs_exist_ok=True)
-        return copy
-    return None
+MOST_PROTOTYPES = 5
+SCRATCH_SIZE = 200
+assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
 
 
 def kernel(function: Function, allocates: bool = True) -> Function:
@@ -63,13 +39,15 @@ def lean_kernel(function: Function) -> Function:
 
 
 @intrinsic
-def scratch(_: object) -> Any:
-    """The address of 200 floats on the stack, for `numba.carray`: twice the working space that K = 5 needs."""
+def scratch(_: object, size: Any) -> Any:
+    """The address of `size` floats on the stack, for `numba.carray`."""
 
-    def allocate(context: Any, builder: Any, *_: object) -> Any:
-        return cgutils.alloca_once(builder, context.get_value_type(numba.float64), size=200)
+    def allocate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
+        with cgutils.if_unlikely(builder, builder.icmp_signed(">", arguments[0], arguments[0].type(SCRATCH_SIZE))):
+            context.call_conv.return_user_exc(builder, AssertionError, ("a kernel needs more than SCRATCH_SIZE",))
+        return cgutils.alloca_once(builder, context.get_value_type(numba.float64), size=SCRATCH_SIZE)
 
-    return numba.types.CPointer(numba.float64)(), allocate
+    return numba.types.CPointer(numba.float64)(numba.int64), allocate
 
 
 class _Announcer(event.Listener):

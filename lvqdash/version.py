@@ -1,18 +1,22 @@
-"""The release's number, and a fingerprint of its code."""
+"""The release's number, and fingerprints of its code."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 __version__ = "0.1.0"
 
 
+def source_files() -> list[Path]:
+    return sorted(Path(__file__).parent.rglob("*.py"))
+
+
+def digest_of(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+
+
 @cache
-def source_digest(marker: bytes = b"") -> str:
-    """A hash of the package's modules that contain `marker`, so that no cache outlives the code that filled it."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        source = path.read_bytes()
-        if marker in source:
-            digest.update(source)
-    return digest.hexdigest()[:16]
+def source_digest() -> str:
+    """A hash of all the package's modules, so that no cached result outlives the code that computed it."""
+    return digest_of(source_files())

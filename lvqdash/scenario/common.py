@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, model_validator
 
-from lvqdash.kernels import Floats
+from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -17,7 +17,6 @@ from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
 MOST_CLUSTERS = 12
-MOST_PROTOTYPES = 5
 MOST_POINTS = 10_000
 ROUNDING = 1e-6
 """How far a sum of priors or a matrix may miss its constraint, since people round what they type."""

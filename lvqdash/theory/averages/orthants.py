@@ -75,7 +75,7 @@ def _standard(n: int, h: Floats, rho: Floats) -> float:
 @kernel
 def _wide_orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
     """∂P/∂mean_i is the density of z_i at 0 times the orthant of the others, given that."""
-    work = carray(scratch(), (2 * n + 3, n))
+    work = carray(scratch((2 * n + 3) * n), (2 * n + 3, n))
     h, given_h, spreads, rho, given_rho = work[0], work[1], work[2], work[3 : n + 3], work[n + 3 :]
     for i in range(n):
         h[i] = mean[i] / math.sqrt(cov[i, i])

@@ -45,7 +45,7 @@ def step_averages(
 ) -> None:  # fmt: skip
     """For f constant on each region: its mass is P(z > 0), less P(z_0 > δ, the other z > 0) under a window δ."""
     K = len(m)
-    work = carray(scratch(), (K + 3, K))
+    work = carray(scratch((K + 3) * K), (K + 3, K))
     mean, slope, beyond, f, cov = work[0], work[1], work[2], work[3], work[4:]
     for row in range(len(edges)):
         n = size = 0
@@ -91,7 +91,7 @@ def bell_averages(
 ) -> float:
     """For f = ±(2/width) φ(z_0/width), whose square is a bell of width/√2. Returns the cost ⟨Φ(z_0/width)⟩."""
     K = len(m)
-    work = carray(scratch(), (2 * K + 2, K))
+    work = carray(scratch((2 * K + 2) * K), (2 * K + 2, K))
     mean, slope, cov, inner = work[0], work[1], work[2 : K + 1], work[K + 1 :]
     cost = 0.0
     for row in range(len(edges)):

@@ -63,7 +63,7 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
     averaging, noisy, drift, decay = int(packed[0, 0]), packed[0, 1], packed[0, 2], packed[0, 3]
     eta = packed[1, ETA] + elapsed * packed[2, ETA]
     parameter = packed[1, PARAMETER] + elapsed * packed[2, PARAMETER]
-    work = carray(scratch(), (4 * K + 2, K))
+    work = carray(scratch((4 * K + 2) * K), (4 * K + 2, K))
     m, A = work[0], work[1]
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
     read_distances(state, M, D, floored)

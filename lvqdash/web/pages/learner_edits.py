@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.section import Plane
+from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.rules import RULES
-from lvqdash.scenario.common import MOST_PROTOTYPES, Scenario
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import Fields, assigned, lookup
 from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
 from lvqdash.schema.errors import ScenarioError

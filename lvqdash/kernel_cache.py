@@ -1,0 +1,58 @@
+"""Where compiled kernels are kept between starts."""
+
+import atexit
+import contextlib
+import os
+import re
+import shutil
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+from lvqdash import settings
+from lvqdash.version import digest_of, source_files
+
+_HOLDS_KERNELS = re.compile(rb"^ *@(kernel|lean_kernel|intrinsic)\b", re.MULTILINE)
+_STALE_AFTER = 7 * 24 * 3600
+_OTHERS_KEPT = 1
+"""So that two releases on one machine do not make each other compile."""
+
+
+def kernel_files() -> list[Path]:
+    """A constant that a kernel reads must stand in one of these, or an edit to it would go unnoticed."""
+    return [path for path in source_files() if _HOLDS_KERNELS.search(path.read_bytes())]
+
+
+def _is_kernel_folder(folder: Path) -> bool:
+    named = re.fullmatch("[0-9a-f]{16}", folder.name) and folder.is_dir()
+    return bool(named) and all(path.is_dir() or ".nb" in path.name for path in folder.rglob("*"))
+
+
+def prune(in_use: Path) -> None:
+    """Delete the kernels of other sources, except those that were used last, if that was lately."""
+    os.utime(in_use)
+    others = [folder for folder in in_use.parent.iterdir() if folder != in_use and _is_kernel_folder(folder)]
+    for rank, folder in enumerate(sorted(others, key=lambda folder: -folder.stat().st_mtime)):
+        if rank >= _OTHERS_KEPT or time.time() - folder.stat().st_mtime > _STALE_AFTER:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def kernel_folder() -> Path | None:
+    """Numba misses an edit to a function called from another file, so the folder is named after all kernels' files."""
+    folder = settings.kernel_dir() / digest_of(kernel_files())
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        with contextlib.suppress(OSError):  # another process may be pruning too
+            prune(folder)
+        return folder
+    # Numba will not even read from a folder that it cannot write to, as in a read-only container.
+    with contextlib.suppress(OSError):
+        copy, owner = Path(tempfile.mkdtemp(prefix="lvqdash-")), os.getpid()
+        atexit.register(lambda: shutil.rmtree(copy, ignore_errors=True) if os.getpid() == owner else None)
+        if folder.is_dir():
+            shutil.copytree(folder, copy, dirs_exist_ok=True)
+        return copy
+    return None

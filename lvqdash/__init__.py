@@ -3,10 +3,10 @@
 The names here are the public interface; the modules beneath may change from release to release.
 """
 
+from lvqdash.rules import Rule
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.learner import Rule
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
 from lvqdash.schema.errors import ScenarioError

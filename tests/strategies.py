@@ -44,7 +44,7 @@ def learners(draw, counts=(2, 3), most_clusters=12):
     K, name = draw(st.sampled_from(counts)), draw(st.sampled_from(list(RULES)))
     classes = draw(st.integers(2, min(K, most_clusters)))
     fields = draw(data(classes, most_clusters))
-    parameter = RULES[name].parameter
+    parameter = RULES[name].parameter_key
     fields["rule"] = {"name": name} | ({parameter: draw(slider(f"rule.{parameter}"))} if parameter else {})
     fields["prototypes"] = draw(st.permutations([S % classes + 1 for S in range(K)]))
     fields["init"] = {key: draw(slider(f"init.{key}")) for key in ("off_plane", "asymmetry")}

@@ -24,7 +24,7 @@ def _entry(key: str, value: object) -> str:
 
 
 def _lines(scenario: Scenario, name: str) -> str:
-    error = "error" if isinstance(scenario, Learner) and scenario.rule.definition.supervised else "quantisation_error"
+    error = "error" if isinstance(scenario, Learner) and scenario.rule.supervised else "quantisation_error"
     fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
     printing = _PRINTING[scenario.task].format("point" if scenario.sweep else name, error)
     if scenario.sweep:

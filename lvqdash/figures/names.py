@@ -44,11 +44,7 @@ def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
             facts |= {f"{key}{s}": (v, _equation(parameter.symbol + subscript(s), v)) for s, v in enumerate(values)}
         elif values[0] is not None and key != "K":
             facts[key] = values[0], _equation(parameter.symbol, values[0])
-        elif (
-            parameter.unlimited
-            and isinstance(scenario, Learner)
-            and key == f"rule.{scenario.rule.definition.parameter}"
-        ):
+        elif parameter.unlimited and isinstance(scenario, Learner) and key == f"rule.{scenario.rule.parameter_key}":
             facts[key] = "none", f"no {parameter.name.lower()}"
     return facts
 

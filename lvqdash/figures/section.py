@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.rules.base import LearningRule, nearer_than
+from lvqdash.rules import Rule
+from lvqdash.rules.regions import nearer_than
 from lvqdash.schema.values import Label
 from lvqdash.theory.mixture import Mixture
 
@@ -54,7 +55,7 @@ def boundary_cuts(labels: Sequence[object]) -> list[Cut]:
     ]
 
 
-def window_cuts(rule: LearningRule, labels: Sequence[Label]) -> list[Cut]:
+def window_cuts(rule: Rule, labels: Sequence[Label]) -> list[Cut]:
     """Where an example of some class falls inside the window: the rule's regions, as deep as the window is wide."""
     regions = {
         tuple(region.edges): None

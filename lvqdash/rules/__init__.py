@@ -2,8 +2,10 @@
 
 from importlib import import_module
 
-from lvqdash.rules.base import LearningRule
+from lvqdash.rules.rule import RULES, Rule
 
-_MODULES = ("lvq1", "lvq_plus", "lvq21", "lfm", "glvq", "rslvq", "vq", "ng")
-"""In the order of the menu. Each has a `RULE` of its own name."""
-RULES: dict[str, LearningRule] = {name: import_module(f"{__name__}.{name}").RULE for name in _MODULES}
+# A rule enters `RULES` when its class is defined, so this is the order of the menu.
+for _module in ("lvq1", "lvq_plus", "lvq21", "lfm", "glvq", "rslvq", "vq", "ng"):
+    import_module(f"{__name__}.{_module}")
+
+__all__ = ["RULES", "Rule"]

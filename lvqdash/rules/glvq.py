@@ -1,29 +1,43 @@
 """Generalised LVQ (Sato and Yamada 1995), with a Gaussian window."""
 
 import math
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import Averaging, LearningRule, mistake_regions, nearest_right_and_wrong
+from lvqdash.rules.regions import Averaging, Region, mistake_regions, nearest_right_and_wrong
+from lvqdash.rules.rule import Rule
+from lvqdash.schema.parameters import Parameter, Schedule
 
 
-@kernel
-def modulate(d: Floats, right: Flags, v_g: float, f: Floats) -> None:
-    """f_J = −f_W = (2/v_G) φ((d_J − d_W)/v_G)."""
-    J, W = nearest_right_and_wrong(d, right)
-    f[J] = 2.0 / v_g * math.exp(-0.5 * ((d[J] - d[W]) / v_g) ** 2) / math.sqrt(2.0 * math.pi)
-    f[W] = -f[J]
+class GLVQ(Rule):
+    v_g: Annotated[float | Schedule, Parameter(
+        "Softness", "v_G", "The width of GLVQ's Gaussian window around the decision boundary.",
+        limits=(1e-3, 1e6), slider=(0.1, 100), default=5, schedule=True,
+    )]  # fmt: skip
+    normalised: bool | None = None
+    """Sato and Yamada's form, which divides by d_J + d_W."""
 
+    identifier = "glvq"
+    titles = ("GLVQ",)
+    summary = (
+        "Every example attracts the nearest right prototype (J) and repels the nearest wrong one (W), most "
+        "strongly near the decision boundary. φ is the standard normal density and Φ its integral."
+    )
+    formula = r"f_J = -f_W = \frac{2}{v_G}\, \varphi\!\left(\frac{d_J - d_W}{v_G}\right)"
+    cost_formula = r"\Phi\!\left(\frac{d_J - d_W}{v_G}\right)"
+    averaging = Averaging.BELL
+    window = 1.0
+    soft = True
 
-RULE = LearningRule(
-    name="glvq",
-    title="GLVQ",
-    summary="Every example attracts the nearest right prototype (J) and repels the nearest wrong one (W), most "
-    "strongly near the decision boundary. φ is the standard normal density and Φ its integral.",
-    formula=r"f_J = -f_W = \frac{2}{v_G}\, \varphi\!\left(\frac{d_J - d_W}{v_G}\right)",
-    cost=r"\Phi\!\left(\frac{d_J - d_W}{v_G}\right)",
-    modulate=modulate,
-    regions=mistake_regions,
-    averaging=Averaging.BELL,
-    parameter="v_g",
-    window=1.0,
-)
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, v_g: float, f: Floats) -> None:
+        """f_J = −f_W = (2/v_G) φ((d_J − d_W)/v_G)."""
+        J, W = nearest_right_and_wrong(d, right)
+        f[J] = 2.0 / v_g * math.exp(-0.5 * ((d[J] - d[W]) / v_g) ** 2) / math.sqrt(2.0 * math.pi)
+        f[W] = -f[J]
+
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        return mistake_regions(right)

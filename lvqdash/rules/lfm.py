@@ -1,26 +1,36 @@
 """Learning from mistakes, with or without a window."""
 
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import LearningRule, mistake_regions, nearest_right_and_wrong
+from lvqdash.rules.lvq21 import WINDOW
+from lvqdash.rules.regions import Region, mistake_regions, nearest_right_and_wrong
+from lvqdash.rules.rule import Rule
+from lvqdash.schema.parameters import Schedule
 
 
-@kernel
-def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
-    """f_J = −f_W = 1 if 0 < d_J − d_W ≤ δ."""
-    J, W = nearest_right_and_wrong(d, right)
-    if 0.0 < d[J] - d[W] <= delta:
-        f[J], f[W] = 1.0, -1.0
+class LFM(Rule):
+    delta: Annotated[float | Schedule | None, WINDOW] = None
 
+    identifier = "lfm"
+    titles = ("LFM", "LFM-W")
+    summary = (
+        "Learning from mistakes: only a misclassified example attracts the nearest right prototype (J) and repels "
+        "the nearest wrong one (W). With a window, gross mistakes are ignored too."
+    )
+    formula = r"f_J = -f_W = \begin{cases} 1 & 0 < d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}"
+    window = 1.0
+    has_critical_window = True
 
-RULE = LearningRule(
-    name="lfm",
-    title="LFM",
-    title_with_window="LFM-W",
-    summary="Learning from mistakes: only a misclassified example attracts the nearest right prototype (J) and repels "
-    "the nearest wrong one (W). With a window, gross mistakes are ignored too.",
-    formula=r"f_J = -f_W = \begin{cases} 1 & 0 < d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}",
-    modulate=modulate,
-    regions=mistake_regions,
-    parameter="delta",
-    window=1.0,
-)
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
+        """f_J = −f_W = 1 if 0 < d_J − d_W ≤ δ."""
+        J, W = nearest_right_and_wrong(d, right)
+        if 0.0 < d[J] - d[W] <= delta:
+            f[J], f[W] = 1.0, -1.0
+
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        return mistake_regions(right)

@@ -1,22 +1,28 @@
 """Kohonen's LVQ1."""
 
+from collections.abc import Iterator, Sequence
+
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import LearningRule, nearest, winner_regions
+from lvqdash.rules.regions import Region, nearest, winner_regions
+from lvqdash.rules.rule import Rule
 
 
-@kernel
-def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-    """f = +1 for the nearest prototype if its label is right, else −1."""
-    winner = nearest(d, -1)
-    f[winner] = 1.0 if right[winner] else -1.0
+class LVQ1(Rule):
+    identifier = "lvq1"
+    titles = ("LVQ1",)
+    summary = "The nearest prototype moves towards the example if its label is right, and away if it is wrong."
+    formula = (
+        r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ -1 & S \text{ is nearest and wrong} \\"
+        r" 0 & \text{otherwise} \end{cases}"
+    )
 
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
+        """f = +1 for the nearest prototype if its label is right, else −1."""
+        winner = nearest(d, -1)
+        f[winner] = 1.0 if right[winner] else -1.0
 
-RULE = LearningRule(
-    name="lvq1",
-    title="LVQ1",
-    summary="The nearest prototype moves towards the example if its label is right, and away if it is wrong.",
-    formula=r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ -1 & S \text{ is nearest and wrong} \\"
-    r" 0 & \text{otherwise} \end{cases}",
-    modulate=modulate,
-    regions=lambda right: winner_regions([1.0 if is_right else -1.0 for is_right in right]),
-)
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        return winner_regions([1.0 if is_right else -1.0 for is_right in right])

@@ -2,38 +2,46 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
+from typing import Annotated
 
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import LearningRule, Region, nearer_than, nearest, only
+from lvqdash.rules.regions import Region, nearer_than, nearest, only
+from lvqdash.rules.rule import Rule
+from lvqdash.schema.parameters import Parameter, Schedule
+
+WINDOW = Parameter(
+    "Window", "δ", "Only examples with |d_J − d_W| ≤ δ, near the decision boundary, cause a step. ∞ is no window.",
+    limits=(0, 1e6), slider=(0.05, 100), default=5, schedule=True, unlimited=True,
+)  # fmt: skip
 
 
-@kernel
-def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
-    """If just one of the two nearest is right and their distances differ by at most δ: +1 for it, −1 for the other."""
-    first = nearest(d, -1)
-    second = nearest(d, first)
-    if right[first] != right[second] and d[second] - d[first] <= delta:
-        f[first] = 1.0 if right[first] else -1.0
-        f[second] = -f[first]
+class LVQ21(Rule):
+    delta: Annotated[float | Schedule | None, WINDOW] = None
 
+    identifier = "lvq21"
+    titles = ("LVQ 2.1",)
+    summary = (
+        "If one of the two nearest prototypes is right (J) and the other wrong (W), and the example lies in the "
+        "window, J is attracted and W repelled. Without a window this is LVQ+/−."
+    )
+    formula = r"f_J = -f_W = \begin{cases} 1 & |d_J - d_W| \le \delta \\ 0 & \text{otherwise} \end{cases}"
+    window = 1.0
 
-def regions(right: Sequence[bool]) -> Iterator[Region]:
-    K = len(right)
-    for first, second in permutations(range(K), 2):
-        if right[first] != right[second]:
-            sign = 1.0 if right[first] else -1.0
-            edges = [(first, second), *nearer_than(second, [U for U in range(K) if first != U])]
-            yield Region(edges, only(K, {first: sign, second: -sign}))
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
+        """If just one of the two nearest is right and their distances differ by at most δ: +1 for it, −1 the other."""
+        first = nearest(d, -1)
+        second = nearest(d, first)
+        if right[first] != right[second] and d[second] - d[first] <= delta:
+            f[first] = 1.0 if right[first] else -1.0
+            f[second] = -f[first]
 
-
-RULE = LearningRule(
-    name="lvq21",
-    title="LVQ 2.1",
-    summary="If one of the two nearest prototypes is right (J) and the other wrong (W), and the example lies in the "
-    "window, J is attracted and W repelled. Without a window this is LVQ+/−.",
-    formula=r"f_J = -f_W = \begin{cases} 1 & |d_J - d_W| \le \delta \\ 0 & \text{otherwise} \end{cases}",
-    modulate=modulate,
-    regions=regions,
-    parameter="delta",
-    window=1.0,
-)
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        K = len(right)
+        for first, second in permutations(range(K), 2):
+            if right[first] != right[second]:
+                sign = 1.0 if right[first] else -1.0
+                edges = [(first, second), *nearer_than(second, [U for U in range(K) if first != U])]
+                yield Region(edges, only(K, {first: sign, second: -sign}))

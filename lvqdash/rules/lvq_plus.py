@@ -1,21 +1,25 @@
 """LVQ+: LVQ1 without its repulsion."""
 
+from collections.abc import Iterator, Sequence
+
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import LearningRule, nearest, winner_regions
+from lvqdash.rules.regions import Region, nearest, winner_regions
+from lvqdash.rules.rule import Rule
 
 
-@kernel
-def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-    """f = +1 for the nearest prototype if its label is right."""
-    winner = nearest(d, -1)
-    f[winner] = 1.0 if right[winner] else 0.0
+class LVQPlus(Rule):
+    identifier = "lvq_plus"
+    titles = ("LVQ+",)
+    summary = "The nearest prototype moves towards the example if its label is right. Nothing is ever pushed away."
+    formula = r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ 0 & \text{otherwise} \end{cases}"
 
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
+        """f = +1 for the nearest prototype if its label is right."""
+        winner = nearest(d, -1)
+        f[winner] = 1.0 if right[winner] else 0.0
 
-RULE = LearningRule(
-    name="lvq_plus",
-    title="LVQ+",
-    summary="The nearest prototype moves towards the example if its label is right. Nothing is ever pushed away.",
-    formula=r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ 0 & \text{otherwise} \end{cases}",
-    modulate=modulate,
-    regions=lambda right: winner_regions([float(is_right) for is_right in right]),
-)
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        return winner_regions([float(is_right) for is_right in right])

@@ -1,50 +1,47 @@
 """Neural Gas (Martinetz, Berkovich and Schulten 1993)."""
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
+from typing import Annotated
+
+from pydantic import Field
 
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.base import Averaging, LearningRule, Region
+from lvqdash.rules.costs import rank_weight
+from lvqdash.rules.regions import Averaging, Region
+from lvqdash.rules.rule import Rule
+from lvqdash.schema.parameters import Parameter, Schedule
+
+LAMBDA = Parameter(
+    "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",
+    limits=(0, 1000), slider=(0, 3), step=0.01, default=0.5, schedule=True,
+)  # fmt: skip
 
 
-@kernel
-def rank_weight(rank: float, K: int, lam: float) -> float:
-    """g = exp(−rank/λ) / Σ_r exp(−r/λ), for ranks from 0; at λ = 0 the winner takes all."""
-    ratio = math.exp(-1.0 / lam) if lam > 0.0 else 0.0
-    power, total, weight = 1.0, 0.0, 0.0
-    for r in range(K):
-        if r == rank:
-            weight = power
-        total += power
-        power *= ratio
-    return weight / total
+class NeuralGas(Rule):
+    lam: Annotated[float | Schedule, LAMBDA] = Field(alias="lambda")
 
+    identifier = "ng"
+    titles = ("Neural Gas",)
+    summary = (
+        "Every prototype moves towards the example, the nearest most and each further one less. Labels play no "
+        "part, and at λ = 0 this is VQ."
+    )
+    formula = r"f_S = \frac{e^{-\mathrm{rank}_S / \lambda}}{\sum_T e^{-\mathrm{rank}_T / \lambda}}"
+    averaging = Averaging.RANKS
+    supervised = False
 
-@kernel
-def modulate(d: Floats, right: Flags, lam: float, f: Floats) -> None:
-    """f_S = g(rank_S)."""
-    for S in range(len(d)):
-        rank = 0.0
-        for T in range(len(d)):
-            rank += d[T] < d[S] or (d[T] == d[S] and T < S)
-        f[S] = rank_weight(rank, len(d), lam)
+    @staticmethod
+    @kernel
+    def modulate(d: Floats, right: Flags, lam: float, f: Floats) -> None:
+        """f_S = g(rank_S)."""
+        for S in range(len(d)):
+            rank = 0.0
+            for T in range(len(d)):
+                rank += d[T] < d[S] or (d[T] == d[S] and T < S)
+            f[S] = rank_weight(rank, len(d), lam)
 
-
-def regions(right: Sequence[bool]) -> Iterator[Region]:
-    for order in permutations(range(len(right))):
-        yield Region(list(pairwise(order)), [order.index(S) for S in range(len(right))])
-
-
-RULE = LearningRule(
-    name="ng",
-    title="Neural Gas",
-    summary="Every prototype moves towards the example, the nearest most and each further one less. Labels play no "
-    "part, and at λ = 0 this is VQ.",
-    formula=r"f_S = \frac{e^{-\mathrm{rank}_S / \lambda}}{\sum_T e^{-\mathrm{rank}_T / \lambda}}",
-    modulate=modulate,
-    regions=regions,
-    averaging=Averaging.RANKS,
-    parameter="lambda",
-    supervised=False,
-)
+    @staticmethod
+    def regions(right: Sequence[bool]) -> Iterator[Region]:
+        for order in permutations(range(len(right))):
+            yield Region(list(pairwise(order)), [order.index(S) for S in range(len(right))])

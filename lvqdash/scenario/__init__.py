@@ -21,8 +21,9 @@ TASKS: dict[str, type[Scenario]] = {
 
 def read_scenario(fields: object) -> Scenario:
     """The typed scenario for a dict, of the class that its `task` names."""
-    if isinstance(fields, Scenario) and fields.task in TASKS:
-        return fields
+    if isinstance(fields, Scenario):
+        # It may come from `model_copy`, which checks nothing.
+        fields = fields.model_dump(by_alias=True, warnings=False)
     if not isinstance(fields, Mapping):
         raise ScenarioError(f"a scenario must be a table of keys, such as clusters and rule, not {quoted(fields)}")
     task = next((value for key, value in fields.items() if str(key).strip().lower() == "task"), None)

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BeforeValidator, model_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
+from lvqdash.scenario.keys import ALTERNATIVES
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -119,6 +120,12 @@ class Scenario(Model):
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")
         return self
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A new key takes the place of its alternative, as `times` does of `alpha_max`. `run` checks the copy."""
+        given = [key for key, value in (update or {}).items() if value is not None and key in ALTERNATIVES]
+        replaced = {ALTERNATIVES[key]: None for key in given if ALTERNATIVES[key] in type(self).model_fields}
+        return super().model_copy(update=replaced | dict(update or {}), deep=deep)
 
     @cached_property
     def mixture(self) -> Mixture:

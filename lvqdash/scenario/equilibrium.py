@@ -6,8 +6,9 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from lvqdash.rules.costs import RankCost
+from lvqdash.rules.ng import LAMBDA
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.learner import LAMBDA
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, one_of
@@ -44,4 +45,4 @@ class Equilibrium(Scenario):
         return self
 
     def ensemble(self) -> Ensemble:
-        return Ensemble(self.mixture, self.priors(np.zeros(1))[0], len(self.labels), self.lam, self.beta)
+        return Ensemble(self.mixture, self.priors(np.zeros(1))[0], len(self.labels), RankCost(self.lam), self.beta)

@@ -8,7 +8,9 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number
 
 Fields = dict[str, Any]
-_ALTERNATIVES = [("eta", "eta_ratio"), ("K", "prototypes"), ("alpha_max", "times")]
+_PAIRS = {"eta": "eta_ratio", "K": "prototypes", "alpha_max": "times"}
+ALTERNATIVES = _PAIRS | {other: one for one, other in _PAIRS.items()}
+"""For a key, the one that it stands in place of."""
 
 
 def flatten(tree: Any, prefix: str = "") -> Fields:
@@ -88,9 +90,7 @@ def assigned(fields: Fields, key: str, value: Any) -> Fields:
             rescale_priors(fields["clusters"], int(parts[1]), number(value, 0, 1))
     except ScenarioError as error:
         raise error.within(key) from None
-    for one, other in (*_ALTERNATIVES, *(pair[::-1] for pair in _ALTERNATIVES)):
-        if key == one:
-            fields.pop(other, None)
+    fields.pop(ALTERNATIVES.get(key, ""), None)
     return fields
 
 

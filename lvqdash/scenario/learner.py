@@ -5,77 +5,16 @@ from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, SerializeAsAny, model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.rules import RULES
-from lvqdash.rules.base import Averaging, LearningRule
+from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
-from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
-from lvqdash.schema.values import choose
+from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.theory.averages.tables import Table, evaluation_cost, table
 from lvqdash.theory.online.course import Course, Stage
-
-LAMBDA = Parameter(
-    "Neighbourhood", "λ", "How much the further prototypes share in an example. At 0 the winner takes all.",
-    limits=(0, 1000), slider=(0, 3), step=0.01, default=0.5, schedule=True,
-)  # fmt: skip
-_TITLES = {title: name for name, rule in RULES.items() for title in (rule.title, rule.title_with_window) if title}
-
-
-def rule_name(value: object) -> str:
-    return choose(value, RULES, _TITLES)
-
-
-class Rule(Model):
-    name: Annotated[str, BeforeValidator(rule_name)]
-    delta: Annotated[float | Schedule | None, Parameter(
-        "Window", "δ", "Only examples with |d_J − d_W| ≤ δ, near the decision boundary, cause a step. ∞ is no window.",
-        limits=(0, 1e6), slider=(0.05, 100), default=5, schedule=True, unlimited=True,
-    )] = None  # fmt: skip
-    v_g: Annotated[float | Schedule | None, Parameter(
-        "Softness", "v_G", "The width of GLVQ's Gaussian window around the decision boundary.",
-        limits=(1e-3, 1e6), slider=(0.1, 100), default=5, schedule=True,
-    )] = None  # fmt: skip
-    v_soft: Annotated[float | Schedule | None, Parameter(
-        "Softness", "v_soft", "The variance that RSLVQ assumes around each prototype. Near 0 it learns as LFM does.",
-        limits=(1e-3, 1e6), slider=(0.05, 50), default=1, schedule=True,
-    )] = None  # fmt: skip
-    lam: Annotated[float | Schedule | None, LAMBDA] = Field(None, alias="lambda")
-    normalised: bool | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        own = self.definition.parameter
-        for key, parameter in RULE_PARAMETERS.items():
-            if key != own and self._value(key) is not None:
-                raise ScenarioError(f"is not used by {self.name}, which takes {own or 'no parameter'}", key)
-            if key == own and self._value(key) is None and not parameter.unlimited:
-                low, high = parameter.limits
-                raise ScenarioError(f"is required for {self.name}: a number from {low:g} to {high:g}", key)
-        if self.normalised and self.definition.averaging != Averaging.BELL:
-            raise ScenarioError(f"is for glvq alone, not {self.name}", "normalised")
-        return self
-
-    def _value(self, key: str) -> float | Schedule | None:
-        return getattr(self, "lam" if key == "lambda" else key)
-
-    @property
-    def definition(self) -> LearningRule:
-        return RULES[self.name]
-
-    @property
-    def parameter(self) -> float | Schedule | None:
-        return self._value(self.definition.parameter) if self.definition.parameter else None
-
-    @property
-    def title(self) -> str:
-        return (self.parameter is not None and self.definition.title_with_window) or self.definition.title
-
-
-RULE_PARAMETERS = parameters_of(Rule)
 
 
 class Start(Model):
@@ -107,7 +46,7 @@ def _values(setting: float | Schedule | None, times: Floats, after: bool) -> Flo
 class Learner(Scenario):
     """The keys of the tasks in which prototypes learn on line."""
 
-    rule: Rule
+    rule: SerializeAsAny[Rule]
     eta: Annotated[float | Schedule | None, Parameter(
         "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
         limits=(0, 1000), slider=(0.01, 10), default=0.5, schedule=True, zero=True,
@@ -128,8 +67,6 @@ class Learner(Scenario):
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(fields.get("rule"), str):
-            fields["rule"] = {"name": fields["rule"]}
         if "asymmetry" in fields and isinstance(start := fields.get("init", {}), Mapping):
             if "asymmetry" in start:
                 raise ScenarioError("is given twice, here and in `init`", "asymmetry")
@@ -142,9 +79,10 @@ class Learner(Scenario):
             raise ScenarioError("is required: the learning rate, or 0 for the limit of small rates", "eta")
         if self.eta is not None and self.eta_ratio is not None:
             raise ScenarioError("stands in place of eta; give one of them", "eta_ratio")
-        if self.eta_ratio is not None and not self.rule.definition.soft:
-            raise ScenarioError(f"is for glvq and rslvq; {self.rule.name} takes eta", "eta_ratio")
-        if self.rule.definition.supervised:
+        if self.eta_ratio is not None and not self.rule.soft:
+            soft = " and ".join(name for name, rule in RULES.items() if rule.soft)
+            raise ScenarioError(f"is for {soft}; {self.rule.name} takes eta", "eta_ratio")
+        if self.rule.supervised:
             self._check_labels()
         if self.init.R is not None or self.init.Q is not None:
             self._check_start()
@@ -172,7 +110,7 @@ class Learner(Scenario):
     @cached_property
     def roles(self) -> tuple[Hashable, ...]:
         """Equal for the prototypes that the rule cannot tell apart."""
-        return self.labels if self.rule.definition.supervised else (0,) * len(self.labels)
+        return self.labels if self.rule.supervised else (0,) * len(self.labels)
 
     @cached_property
     def plain_start(self) -> tuple[Floats, Floats]:
@@ -193,7 +131,7 @@ class Learner(Scenario):
         nudges = np.zeros_like(R)
         for S, role in enumerate(self.roles):
             if self.roles.count(role) > 1:
-                supervised = self.rule.definition.supervised
+                supervised = self.rule.supervised
                 served = [sigma for sigma, label in enumerate(self.cluster_labels) if not supervised or label == role]
                 j = self.roles[:S].count(role)
                 nudges[S, served[j % len(served)]] = (j + 1) * self.init.asymmetry
@@ -206,12 +144,12 @@ class Learner(Scenario):
 
     @property
     def table(self) -> Table:
-        return table(self.rule.name, self.labels, self.cluster_labels)
+        return table(self.rule, self.labels, self.cluster_labels)
 
     @property
     def flow_cost(self) -> float:
         """Roughly the microseconds that one evaluation of the differential equations takes."""
-        return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + (self.rule.delta is not None))
+        return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + self.rule.has_hard_window)
 
     @property
     def seconds(self) -> float:

@@ -1,13 +1,14 @@
 """The tasks `asymptotics` and `schedule`."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import ValidationInfo, model_validator
 
-from lvqdash.rules import RULES
+from lvqdash.rules.rule import rule_type
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.learner import RULE_PARAMETERS, Learner, Rule, rule_name
+from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import MOST_SECONDS, check_work
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import counted, one_of, within
@@ -40,22 +41,19 @@ class ScheduleSearch(Learner):
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         """The parameter that is searched for need not be given."""
         fields = super()._prepare(fields)
-        if isinstance(rule := fields.get("rule"), Mapping):
-            given = {Rule._spellings.get(str(key).strip().lower()): value for key, value in rule.items()}
-            try:
-                key = RULES[rule_name(given.get("name"))].parameter
-            except ScenarioError:
-                return fields
-            if key and key not in given and not RULE_PARAMETERS[key].unlimited:
-                fields["rule"] = {**rule, key: RULE_PARAMETERS[key].default}
+        rule = {"name": fields["rule"]} if isinstance(fields.get("rule"), str) else fields.get("rule")
+        with contextlib.suppress(ScenarioError):
+            if isinstance(rule, Mapping) and (kind := rule_type(rule)).declaration and not kind.declaration.unlimited:
+                given = {kind._spellings.get(str(key).strip().lower()) for key in rule}
+                if kind.parameter_key not in given:
+                    fields["rule"] = {**rule, kind.parameter_key: kind.declaration.default}
         return fields
 
     @model_validator(mode="after")
     def _check_search(self, info: ValidationInfo) -> Self:
-        key = self.rule.definition.parameter
-        if not key:
+        if not self.rule.declaration:
             raise ScenarioError(f"{self.rule.name} has no parameter to schedule", "rule.name")
-        low, high = RULE_PARAMETERS[key].limits
+        key, (low, high) = self.rule.parameter_key, self.rule.declaration.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
             raise ScenarioError(f"must be a low and a higher value of {key}, from {low:g} to {high:g}", "bounds")
         check_work(

@@ -1,6 +1,6 @@
-"""What every part of a scenario shares: frozen, strict about keys, and clear about what is wrong."""
+"""What every typed input shares: it is frozen, strict about keys, and clear about what is wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -43,6 +43,27 @@ class Model(BaseModel):
     @classmethod
     def known_keys(cls) -> list[str]:
         return list(dict.fromkeys(cls._spellings.values()))
+
+    @classmethod
+    def field_name(cls, key: str) -> str:
+        """The attribute for a key, such as `lam` for `lambda`."""
+        for name, field in cls.model_fields.items():
+            if key in (name, field.alias):
+                return name
+        raise ScenarioError(f"unknown key; {suggestion(key, cls.known_keys())}", key[:60])
+
+    @classmethod
+    def variants(cls) -> Iterable[type["Model"]]:
+        """The classes that a field of this type may hold."""
+        return [cls]
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """Of the fields alone: pydantic would carry over what was computed from the old values."""
+        changes = {self.field_name(key): value for key, value in (update or {}).items()}
+        copy = super().model_copy(update=changes, deep=deep)
+        for name in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[name]
+        return copy
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:

@@ -101,6 +101,7 @@ def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
                 found[key] = note
         listed = getattr(field.annotation, "__origin__", None) is tuple
         for inner in (field.annotation, *getattr(field.annotation, "__args__", ())):
-            if isinstance(inner, type) and issubclass(inner, Model) and inner is not Schedule:
-                found |= parameters_of(inner, key + (".*." if listed else "."))
+            if isinstance(inner, type) and issubclass(inner, Model):
+                for variant in inner.variants():
+                    found |= parameters_of(variant, key + (".*." if listed else "."))
     return found

@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints, kernel
-from lvqdash.rules.base import nearest_right_and_wrong
+from lvqdash.rules.regions import nearest_right_and_wrong
 
 _COMPILING = threading.Lock()
 

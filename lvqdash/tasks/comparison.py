@@ -51,7 +51,7 @@ def outcome_code(result: Any) -> int:
 
 def _measured(log: Replay, scenario: Dynamics, measure: str, times: Sequence[float]) -> list[Any]:
     """The outcome's code, then the measure: one number, or one for each time."""
-    supervised = scenario.rule.definition.supervised
+    supervised = scenario.rule.supervised
     if measure == "limit":
         limit = limit_of(log, scenario)
         behaviour = BEHAVIOURS[int(limit.behaviour)]

@@ -28,7 +28,7 @@ _ENDINGS = {
 
 def solve(scenario: Timed, point_set: int = 0) -> Trajectory:
     course, start = scenario.course(scenario.end), state.pack(*scenario.start)
-    rule = table(scenario.rule.name, scenario.labels, scenario.cluster_labels, point_set)
+    rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
     return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until)
 
 
@@ -106,7 +106,7 @@ class DynamicsResult(Result):
     def cost(self) -> Floats | None:
         """The cost per example that GLVQ or RSLVQ descends."""
         scenario, v = self.scenario, self.scenario.mixture.v
-        if not scenario.rule.definition.soft:
+        if not scenario.rule.soft:
             return None
         scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
         widths = self._settings[:, PARAMETER, None] * scale
@@ -151,7 +151,7 @@ class DynamicsResult(Result):
         positions = self.scenario.mixture.positions(self.R)
         towards_first = (positions[:, 0] - positions[:, 1]) * (1 if self.scenario.labels[0] == self.classes[0] else -1)
         along = np.sum(towards_first * [plane.normal for plane in self.best_planes], axis=1)
-        along = along if self.scenario.rule.definition.supervised else np.abs(along)
+        along = along if self.scenario.rule.supervised else np.abs(along)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
 
     @cached_property
@@ -179,7 +179,7 @@ class DynamicsResult(Result):
     @cached_property
     def approximation_error(self) -> float | None:
         """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees."""
-        if not is_sampled(self.scenario.rule.name, len(self.scenario.labels)):
+        if not is_sampled(self.scenario.rule.averaging, len(self.scenario.labels)):
             return None
         return self.differs_from(DynamicsResult(self.scenario, solve(self.scenario, point_set=1)))
 

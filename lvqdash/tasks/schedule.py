@@ -48,7 +48,7 @@ class ScheduleResult(Result):
         return ending and f"No schedule that was tried reaches the end. {ending}"
 
     def rows(self) -> list[dict[str, Any]]:
-        key = str(self.scenario.rule.definition.parameter)
+        key = str(self.scenario.rule.parameter_key)
         return [
             {"schedule": kind, key: value} | row
             for kind, run in self.runs.items()

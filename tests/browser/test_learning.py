@@ -90,7 +90,10 @@ def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
     shown = {axis: dict(visitor.traces("plane", axis)) for axis in "xy"}
     reach = visitor.plot("plane", "plot.layout.meta.motion.reach")
     np.testing.assert_allclose([shown[axis]["w₂"][0] for axis in "xy"], then.R[0, 1], atol=1e-3)
-    for name, cuts in (("boundary", boundary_cuts([1, 2, 1])), ("window", window_cuts(RULES["lvq21"], [1, 2, 1]))):
+    for name, cuts in (
+        ("boundary", boundary_cuts([1, 2, 1])),
+        ("window", window_cuts(result.scenario.rule, [1, 2, 1])),
+    ):
         corners = outline(cuts, then.R[0], np.diag(then.Q[0]), 5, reach)
         np.testing.assert_allclose(np.column_stack([shown["x"][name], shown["y"][name]]), corners, atol=0.05)
     visitor.page.reload()

@@ -34,7 +34,7 @@ def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
 
 
 def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
-    if not scenario.rule.definition.supervised:
+    if not scenario.rule.supervised:
         return theme.neutral(S)
     label = scenario.labels[S]
     return theme.class_colour(scenario.classes.index(label), scenario.labels[:S].count(label))
@@ -42,7 +42,7 @@ def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
 
 def measure(scenario: Learner) -> tuple[str, str, str]:
     """The attribute, name and symbol of the error by which a rule is judged."""
-    if scenario.rule.definition.supervised:
+    if scenario.rule.supervised:
         return "error", "generalisation error", "ε"
     return "quantisation_error", "quantisation error", "E"
 

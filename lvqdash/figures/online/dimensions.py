@@ -75,7 +75,7 @@ class Sample:
 
     def window_shares(self) -> tuple[Floats, Floats, Floats, float]:
         """N, the shares inside Kohonen's window and inside |d_T − d_S| ≤ (δ/ξ²) min d, and δ."""
-        windowed = self.scenario.rule.delta is not None
+        windowed = self.scenario.rule.has_hard_window
         delta = float(self.scenario.settings(self.result.times[-1:])[0, PARAMETER]) if windowed else 2.0
         xi = self.xi[:, : self.size]
         nearest, second = np.sort(np.sum((xi[:, None] - self.w[-1]) ** 2, axis=2), axis=1).T[:2]

@@ -12,7 +12,7 @@ from lvqdash.figures.text import format_number, subscript, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
+from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.studies import dynamics_of
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.comparison import OUTCOMES
@@ -31,7 +31,7 @@ _DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 
 def _best_linear(theme: Theme, result: DynamicsResult) -> list[dict[str, Any]]:
-    if result.best_linear_error is None or not result.scenario.rule.definition.supervised:
+    if result.best_linear_error is None or not result.scenario.rule.supervised:
         return []
     return [
         line(
@@ -114,8 +114,8 @@ def _compared(theme: Theme, title: str, runs: Mapping[str, DynamicsResult], log:
 
 
 def _width(scenario: Learner) -> str:
-    key, value = scenario.rule.definition.parameter, scenario.rule.parameter
-    return f"{RULE_PARAMETERS[key].symbol} = {format_number(value)}" if key and isinstance(value, float) else ""
+    declared, value = scenario.rule.declaration, scenario.rule.parameter
+    return f"{declared.symbol} = {format_number(value)}" if declared and isinstance(value, float) else ""
 
 
 def rivals_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
@@ -177,7 +177,7 @@ def schedules_figure(runs: Mapping[str, DynamicsResult], theme: Theme, column: i
         traces.append(
             line(times, values[-1], SCHEDULE_NAMES[kind], theme.stroke(theme.neutral(index), 2.2, _DASHES[index % 5]))
         )
-    parameter = RULE_PARAMETERS.get(scenario.rule.definition.parameter or "")
+    parameter = scenario.rule.declaration
     title = (
         "learning rate η" if column == ETA or not parameter else symbols(f"{parameter.name.lower()} {parameter.symbol}")
     )

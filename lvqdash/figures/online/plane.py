@@ -36,7 +36,7 @@ def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
 
 
 def _boundaries(scenario: Learner) -> list[Cut]:
-    return boundary_cuts(scenario.labels if scenario.rule.definition.supervised else range(len(scenario.labels)))
+    return boundary_cuts(scenario.labels if scenario.rule.supervised else range(len(scenario.labels)))
 
 
 class Trajectories:
@@ -67,8 +67,8 @@ class Trajectories:
         self.reach = 8 * float(np.abs(self.bounds).max())
         self.lengths = np.diagonal(result.Q, axis1=1, axis2=2)
         rule = self.scenario.rule
-        self.has_window = bool(rule.definition.window and rule.parameter is not None)
-        self.half_widths = rule.definition.window * self.settings[:, PARAMETER] if self.has_window else 0 * result.times
+        self.has_window = bool(rule.window and rule.parameter is not None)
+        self.half_widths = rule.window * self.settings[:, PARAMETER] if self.has_window else 0 * result.times
         self.traces: list[Trace] = []
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": []}
 
@@ -83,7 +83,7 @@ class Trajectories:
 
     def _add_boundaries(self) -> list[str]:
         """Returns their entries in the key."""
-        theme, colours, scenario, rule = self.theme, self.theme.colours, self.scenario, self.scenario.rule.definition
+        theme, colours, scenario, rule = self.theme, self.theme.colours, self.scenario, self.scenario.rule
         key = [f"{_tinted('━', colours.ink)} boundary"]
         if self.has_window:
             fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
@@ -148,7 +148,7 @@ class Trajectories:
             keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
             trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
         for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
-            symbol = class_marker(scenario.classes.index(label)) if scenario.rule.definition.supervised else "hexagon"
+            symbol = class_marker(scenario.classes.index(label)) if scenario.rule.supervised else "hexagon"
             dot = self._add(prototype_dot(theme, self.paths[-1, S], S, colour, symbol))
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 

@@ -12,14 +12,15 @@ from lvqdash.figures.parts import Figure, axis, blank, figure, line, round_range
 from lvqdash.figures.text import format_number, markup, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
-from lvqdash.rules.base import Averaging, LearningRule
+from lvqdash.rules import Rule
+from lvqdash.rules.regions import Averaging
 from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
 from lvqdash.theory.state import PARAMETER, PRIORS
 
 _GAP = "d<sub>J</sub> − d<sub>W</sub>"
 
 
-def modulation(rule: LearningRule, parameter: float, gaps: Floats) -> Floats:
+def modulation(rule: Rule, parameter: float, gaps: Floats) -> Floats:
     """[gap, (f_J, f_W)] for a right prototype J and a wrong one W with d_J − d_W = gap."""
     f, right = np.zeros((len(gaps), 2)), np.array([True, False])
     for row, d in zip(f, np.column_stack([gaps, np.zeros(len(gaps))]), strict=True):
@@ -32,14 +33,13 @@ def _gap_moments(result: DynamicsResult) -> tuple[Floats, Floats]:
     scenario, mixture = result.scenario, result.scenario.mixture
     m = np.diag(result.Q[-1])[:, None] - 2 * mixture.ell * result.R[-1]
     signs = [
-        1 if label == scenario.labels[0] or not scenario.rule.definition.supervised else -1
-        for label in scenario.cluster_labels
+        1 if label == scenario.labels[0] or not scenario.rule.supervised else -1 for label in scenario.cluster_labels
     ]
     return signs * (m[0] - m[1]), 2 * np.sqrt(mixture.v) * max(result.distances[-1, 0, 1], 1e-5)
 
 
 def _gaps(result: DynamicsResult, parameters: Floats) -> Floats:
-    rule = result.scenario.rule.definition
+    rule = result.scenario.rule
     half_width = rule.window * parameters.max() if rule.window and np.isfinite(parameters).all() else 0.0
     reach = round_range([[0, max(3.2 * half_width if rule.soft else 1.6 * half_width, 0.1 if half_width else 5)]])[1]
     # Points on both sides of each step make it upright.
@@ -49,7 +49,7 @@ def _gaps(result: DynamicsResult, parameters: Floats) -> Floats:
 
 
 def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ()) -> Figure:
-    scenario, rule = result.scenario, result.scenario.rule.definition
+    scenario, rule = result.scenario, result.scenario.rule
     ends = np.array([result.times[-1] if len(result.times) else 0.0, 0.0])
     parameters = scenario.settings(ends)[:, PARAMETER]
     pinned = [(pin, pin.result.scenario.settings(ends[:1])[:, PARAMETER]) for pin in pins]
@@ -63,7 +63,7 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
             fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(-S), 0.08)}
             traces.append(line(gaps, values[-1][:, S], name + (", at the start" if moment else ""), stroke, **fill))
     for pin, (parameter,) in pinned:
-        values.append(modulation(pin.result.scenario.rule.definition, parameter, gaps)[:, 0])
+        values.append(modulation(pin.result.scenario.rule, parameter, gaps)[:, 0])
         traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
     title = (
         f"← classified rightly     {_GAP}     wrongly →"
@@ -79,7 +79,7 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
 
 def penalty(result: DynamicsResult, theme: Theme) -> Figure:
     """The cost of one example, as the integral of f_J/2; beside a bell's, the logistic function of the same slope."""
-    rule, parameters = result.scenario.rule.definition, result.scenario.settings(result.times[-1:])[:, PARAMETER]
+    rule, parameters = result.scenario.rule, result.scenario.settings(result.times[-1:])[:, PARAMETER]
     shown, title = _gaps(result, parameters), "The cost of one example"
     if not rule.soft:
         return blank(theme, title, "Only GLVQ and RSLVQ descend a smooth cost.")
@@ -96,7 +96,7 @@ def penalty(result: DynamicsResult, theme: Theme) -> Figure:
 
 def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
     """Where the examples fall relative to the window, for two prototypes."""
-    scenario, rule = result.scenario, result.scenario.rule.definition
+    scenario, rule = result.scenario, result.scenario.rule
     means, spreads = _gap_moments(result)
     settings = scenario.settings(result.times[-1:])[0]
     bounds = round_range([means - 3 * spreads, means + 3 * spreads])

@@ -107,7 +107,7 @@ class LandscapeGrid(PiecewiseJob):
         self.across, self.up = (np.linspace(-reach, reach, points) for reach in coordinates.reach)
         # Swapping two prototypes turns the picture half round, so the lower half gives the upper.
         self.rows = (points + 1) // 2 if ensemble.K == 2 else points
-        work = ensemble.cost * (6 + ensemble.size) * points * self.rows
+        work = ensemble.evaluation_work * (6 + ensemble.size) * points * self.rows
         self.bands = np.array_split(self.up[: self.rows], min(math.ceil(work / PART), self.rows))
         self.count = len(self.bands)
         seeds = np.array(coordinates.seeds).tolist()

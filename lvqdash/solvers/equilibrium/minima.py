@@ -111,7 +111,7 @@ def describe(ensemble: Ensemble) -> list[Any]:
     mixture = ensemble.mixture
     return [array.tolist() for array in (mixture.v, mixture.ell, mixture.T, ensemble.p)] + [
         ensemble.K,
-        ensemble.lam,
+        ensemble.cost.lam,
         ensemble.beta,
     ]
 

@@ -82,7 +82,7 @@ class SimulatedRuns(Job[RunAverages]):
         end = min(shown + _BLOCK, int(self.stops[-1]))
         stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
         random = np.random.default_rng([self.scenario.seed, run, shown // _BLOCK])
-        seen = train(self.scenario.rule.definition.modulate, self.training, path[-1], shown, stops, random)
+        seen = train(self.scenario.rule.modulate, self.training, path[-1], shown, stops, random)
         sound = np.logical_and.accumulate(np.all(np.abs(seen) < _FAR**0.5, axis=(1, 2)))
         if sound[-1]:
             return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]

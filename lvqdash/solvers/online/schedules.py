@@ -27,7 +27,7 @@ _FAILED = 1e3
 def replay(search: ScheduleSearch, times: Sequence[float], values: Sequence[float]) -> Dynamics:
     """The learner under a schedule; one value is a constant."""
     setting = {"times": list(times), "values": list(values)} if len(values) > 1 else values[0]
-    rule = search.rule.to_dict() | {str(search.rule.definition.parameter): setting}
+    rule = search.rule.to_dict() | {str(search.rule.parameter_key): setting}
     return dynamics_of(search, rule=rule, alpha_max=search.alpha_max)
 
 
@@ -36,7 +36,7 @@ class Scheduler:
 
     def __init__(self, search: ScheduleSearch, log: Replay) -> None:
         self.search, self.log, self.end = search, log, search.alpha_max
-        self.judged_by = 0 if search.rule.definition.supervised else 1
+        self.judged_by = 0 if search.rule.supervised else 1
         self.offset = 0.0 if search.bounds[0] else 0.01 * search.bounds[1]
 
     def values(self, u: Floats) -> Floats:

@@ -65,7 +65,7 @@ def critical_window(learner: Learner) -> float | None:
     average. So δ_c = 4η⟨v⟩, with the clusters weighted by their density on that boundary.
     """
     if (
-        learner.rule.name != "lfm"
+        not learner.rule.has_critical_window
         or len(learner.labels) > 2
         or learner.small_eta
         or learner.drift
@@ -91,7 +91,7 @@ def critical_rate(log: Replay, learner: Learner) -> float | None:
 
     It is 0 where that state is stable at any rate, and None where it is so at none.
     """
-    if learner.rule.name != "vq":
+    if not learner.rule.has_critical_rate:
         return None
 
     def growth_at(eta: float) -> list[float]:

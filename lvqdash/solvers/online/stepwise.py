@@ -54,7 +54,7 @@ def extended(
             return times[(times > begin) & (times <= last)]
 
         rule, course = (
-            table(learner.rule.name, learner.labels, learner.cluster_labels, point_set),
+            table(learner.rule, learner.labels, learner.cluster_labels, point_set),
             learner.course(end, begin),
         )
         more = integrate(

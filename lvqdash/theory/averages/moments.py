@@ -1,7 +1,7 @@
 """The three averages through which a rule enters the theory."""
 
 from lvqdash.kernels import Floats, Ints, lean_kernel
-from lvqdash.rules.base import Averaging
+from lvqdash.rules.regions import Averaging
 from lvqdash.theory.averages.regions import bell_averages, step_averages
 from lvqdash.theory.averages.sampled import sampled_averages
 from lvqdash.theory.averages.softmax import softmax_averages

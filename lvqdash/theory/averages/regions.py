@@ -9,7 +9,7 @@ import math
 from numba import carray
 
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
-from lvqdash.rules.ng import rank_weight
+from lvqdash.rules.costs import rank_weight
 from lvqdash.theory.averages.gaussian import pdf
 from lvqdash.theory.averages.orthants import orthant
 

@@ -1,7 +1,7 @@
 """A rule's regions as arrays that the kernels can read."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, Ints
-from lvqdash.rules import RULES
-from lvqdash.rules.base import Averaging, Region, nearer_than, only
-from lvqdash.rules.ng import rank_weight
+from lvqdash.rules import Rule
+from lvqdash.rules.costs import rank_weight
+from lvqdash.rules.regions import Averaging, Region, nearer_than, only
 from lvqdash.theory.averages.sampled import symmetric_points
+
+Labels = tuple[Hashable, ...]
 
 
 class Table(NamedTuple):
@@ -33,21 +35,27 @@ def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -
     return Table(int(averaging), edges, values)
 
 
-def is_sampled(name: str, K: int) -> bool:
+def is_sampled(averaging: Averaging, K: int) -> bool:
     """Whether the averages are approximate, being sums over a set of points."""
-    return RULES[name].averaging == Averaging.SOFTMAX and K > 3
+    return averaging == Averaging.SOFTMAX and K > 3
+
+
+def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) -> Table:
+    """The table of a rule, given the labels of the prototypes and of the clusters."""
+    return _table(rule.averaging, rule.regions, prototypes, clusters, point_set)
 
 
 @lru_cache(maxsize=16)
-def table(name: str, prototypes: Sequence[Hashable], clusters: Sequence[Hashable], point_set: int = 0) -> Table:
-    """The table of a rule, given the labels of the prototypes and of the clusters as tuples."""
-    rule = RULES[name]
-    if is_sampled(name, len(prototypes)):
+def _table(
+    averaging: Averaging, regions: Callable[[list[bool]], Iterator[Region]], prototypes: Labels, clusters: Labels,
+    point_set: int,
+) -> Table:  # fmt: skip
+    if is_sampled(averaging, len(prototypes)):
         points = symmetric_points(len(prototypes), point_set)
         values = np.array([np.vstack([[own == label for own in prototypes], points]) for label in clusters])
-        return Table(int(rule.averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
-    regions = [list(rule.regions([own == label for own in prototypes])) for label in clusters]
-    return _packed(rule.averaging, len(prototypes), regions)
+        return Table(int(averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
+    listed = [list(regions([own == label for own in prototypes])) for label in clusters]
+    return _packed(averaging, len(prototypes), listed)
 
 
 @lru_cache(maxsize=64)

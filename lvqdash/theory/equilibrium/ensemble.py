@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from lvqdash.kernels import Floats
-from lvqdash.rules.ng import rank_weight
+from lvqdash.rules.costs import RankCost
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import evaluation_cost, rank_table
 from lvqdash.theory.equilibrium.free_energy import System, curvature, energy_of, free_energy, offset, scales, vectors
@@ -23,28 +23,28 @@ FLAT = 1e-9
 
 
 class Ensemble:
-    def __init__(self, mixture: Mixture, p: Floats, K: int, lam: float, beta: float) -> None:
-        self.mixture, self.p, self.K, self.lam, self.beta = mixture, p, K, lam, beta
+    def __init__(self, mixture: Mixture, p: Floats, K: int, cost: RankCost, beta: float) -> None:
+        self.mixture, self.p, self.K, self.cost, self.beta = mixture, p, K, cost, beta
         self.r = mixture.B.shape[1]
         self.size = offset(K, self.r)
-        self.weights = [rank_weight(float(rank), K, lam) for rank in range(K)]
-        table = rank_table(K, 1, lam)
+        self.weights = cost.weights(K)
+        table = rank_table(K, 1, cost.lam)
         self.system = System(
             beta, self.weights[0], sum(self.weights[1:2], 0.0), p, mixture.v, np.ascontiguousarray(mixture.centres),
             table.edges[0], table.values[0], np.zeros(1, dtype=np.int64),
         )  # fmt: skip
-        self.cost = evaluation_cost(table) * len(p)
+        self.evaluation_work = evaluation_cost(table) * len(p)
         """Of one evaluation of f, in the units of `evaluation_cost`."""
         self.rho = np.array([offset(k + 1, self.r) - 1 for k in range(K)])
         """Where each ½ ln C_kk is in a state."""
         self.unrestrained = Restraints(np.zeros((0, self.size)), np.zeros(0), np.zeros(0), 0)
 
     def with_count(self, K: int) -> "Ensemble":
-        return Ensemble(self.mixture, self.p, K, self.lam, self.beta)
+        return Ensemble(self.mixture, self.p, K, self.cost, self.beta)
 
     @property
     def work(self) -> float:
-        return self.cost * int(self.system.evaluations[0])
+        return self.evaluation_work * int(self.system.evaluations[0])
 
     def checked(self, values: Sequence[float]) -> Floats:
         """A state from outside. The kernels do not check their indices."""

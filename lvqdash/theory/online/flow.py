@@ -9,7 +9,7 @@ import numpy as np
 from numba import carray, float64, int64
 
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
-from lvqdash.rules.base import Averaging
+from lvqdash.rules.regions import Averaging
 from lvqdash.theory.averages.moments import averages
 from lvqdash.theory.averages.tables import Table
 from lvqdash.theory.mixture import Mixture

@@ -11,7 +11,7 @@ from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import Fields, assigned, lookup
-from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
+from lvqdash.scenario.learner import Learner
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose, number, whole_number
 from lvqdash.web.panels.data import with_clusters
@@ -38,7 +38,7 @@ def _fitted(fields: Fields, K: int | None = None) -> Fields:
     rule = RULES[fields["rule"]["name"]]
     least = len(classes) if rule.supervised else 2
     if least > (K or MOST_PROTOTYPES):
-        raise ScenarioError(f"{rule.title} needs a prototype for each of the {least} classes")
+        raise ScenarioError(f"{rule.titles[0]} needs a prototype for each of the {least} classes")
     K = K or max(len(labels), least)
     usual = list(islice(cycle(classes), K))
     labels = labels[:K] + usual[len(labels) :]
@@ -58,9 +58,9 @@ def _fitted(fields: Fields, K: int | None = None) -> Fields:
 def _with_rule(fields: Fields, value: Any) -> Fields:
     name, fields = choose(value, RULES), _held(fields, False)
     rule: Fields = {"name": name}
-    if key := RULES[name].parameter:
-        shared = key == RULES[fields["rule"]["name"]].parameter
-        rule[key] = fields["rule"].get(key) if shared else RULE_PARAMETERS[key].default
+    if (key := RULES[name].parameter_key) and (declaration := RULES[name].declaration):
+        shared = key == RULES[fields["rule"]["name"]].parameter_key
+        rule[key] = fields["rule"].get(key) if shared else declaration.default
     return _fitted(fields | {"rule": rule})
 
 
@@ -112,7 +112,7 @@ def with_data(fields: Fields, data: Scenario) -> Fields:
     if not np.array_equal(mine.mixture.T, data.mixture.T):
         fields = assigned(fields, "init", {})
     fields = assigned(fields, "overlaps", theirs.get("overlaps")) | {"clusters": theirs["clusters"]}
-    if not 2 <= len(data.classes) <= len(data.labels) and mine.rule.definition.supervised:
+    if not 2 <= len(data.classes) <= len(data.labels) and mine.rule.supervised:
         fields = _held(fields, False) | {"rule": {"name": "vq"}}
     return _fitted(fields, len(data.labels))
 

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from lvqdash.scenario.learner import Rule
+from lvqdash.rules import Rule
 from lvqdash.web.framework import controls
 
 _STEP = r"""Each example $\xi$ moves every prototype $S$ by
@@ -34,10 +34,9 @@ def prose_card(title: str, markdown: str) -> html.Section:
 
 
 def rule_in_formulas(rule: Rule) -> list[html.Section]:
-    definition = rule.definition
-    text = f"{_STEP}{definition.summary}\n\n$$\n{definition.formula}\n$$\n\n"
-    if definition.cost:
-        text += f"This is gradient descent on the cost ${definition.cost}$.\n\n"
+    text = f"{_STEP}{rule.summary}\n\n$$\n{rule.formula}\n$$\n\n"
+    if rule.cost_formula:
+        text += f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n"
     if rule.normalised:
         text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
     return [prose_card(rule.title, text), prose_card("From one step to a learning curve", _FLOW)]

@@ -7,8 +7,7 @@ from dash import html
 
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import RULES
-from lvqdash.rules.base import Averaging
-from lvqdash.scenario.learner import RULE_PARAMETERS, Learner
+from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.reply import Drawing, Slot
@@ -25,13 +24,13 @@ def _slider(key: str) -> html.Div:
 
 
 def learner_controls(labels: html.Div | None) -> list[Any]:
-    titles = {name: " / ".join(filter(None, [rule.title, rule.title_with_window])) for name, rule in RULES.items()}
+    titles = {name: " / ".join(rule.titles) for name, rule in RULES.items()}
     return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
         _slider("K"),
         labels,
         _slider("eta"),
-        *(_slider(f"rule.{key}") for key in RULE_PARAMETERS),
+        *(_slider(key) for key in PARAMETERS if key.startswith("rule.")),
         controls.switch("hold", ["Hold ", controls.text("ratio")], "η follows the softness: steps keep their size."),
         controls.switch(
             "rule.normalised", "Sato and Yamada's form",
@@ -85,14 +84,14 @@ def _start_tables(K: int, M: int) -> list[html.Div]:
 
 def show_learner(scenario: Learner, drawing: Drawing) -> None:
     """Fills the slots `labels` and `start`."""
-    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule.definition, drawing.values
+    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule, drawing.values
     classes = list(map(str, scenario.classes))
     drawing.slots |= {
         "labels": Slot([K, classes], lambda: _labels(K, classes)),
         "start": Slot([K, M], lambda: _start_tables(K, M)),
     }
     keys = ["rule.name", "eta", *FURTHER]
-    keys += [f"rule.{rule.parameter}"] if rule.parameter else []
+    keys += [f"rule.{rule.parameter_key}"] if rule.parameter_key else []
     keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
     keys += ["init.off_plane"] if scenario.init.Q is None else []
     show_fields(drawing, scenario.to_dict(), keys)
@@ -104,13 +103,13 @@ def show_learner(scenario: Learner, drawing: Drawing) -> None:
     values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
     if rule.soft:
         _show_ratio(scenario, drawing)
-    if rule.averaging == Averaging.BELL:
+    if "normalised" in rule.known_keys():
         values["rule.normalised"] = bool(scenario.rule.normalised)
 
 
 def _show_ratio(scenario: Learner, drawing: Drawing) -> None:
     ratio, softness = scenario.eta_ratio, scenario.rule.parameter
-    symbol = PARAMETERS[f"rule.{scenario.rule.definition.parameter}"].symbol
+    symbol = PARAMETERS[f"rule.{scenario.rule.parameter_key}"].symbol
     drawing.values["hold"] = ratio is not None
     drawing.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
     if ratio is not None:

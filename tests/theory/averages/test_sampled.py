@@ -46,7 +46,7 @@ def assert_mean(samples, expected):
 def test_the_flow_is_the_mean_step_of_the_rule(rule, K):
     sample, f = Sample(K, rule=rule), np.zeros((COUNT, K))
     definition = RULES[rule["name"]]
-    widths = rule.get(definition.parameter, np.inf) * (sample.v / sample.mean_v) ** rule.get("normalised", 0)
+    widths = rule.get(definition.parameter_key, np.inf) * (sample.v / sample.mean_v) ** rule.get("normalised", 0)
     for row in zip(sample.d, sample.right, widths, f, strict=True):
         definition.modulate(*row)
     steps = f[:, :, None] * (sample.xi[:, None] - sample.w)

@@ -87,10 +87,10 @@ def _plots(curves: Curves, view: LearningView) -> dict[str, Callable[[], Figure]
 
 
 def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
-    two, supervised = len(scenario.labels) == 2, scenario.rule.definition.supervised
+    two, supervised = len(scenario.labels) == 2, scenario.rule.supervised
     return {
         "order": ["R", "Q"],
-        "window": ["window", *["gaps"] * two, *["penalty"] * scenario.rule.definition.soft],
+        "window": ["window", *["gaps"] * two, *["penalty"] * scenario.rule.soft],
         "cost": ["cost", "classes" if supervised else "wins"],
         "geometry": ["distance", "angle" if two and supervised else "wins"],
         "dimensions": ["span", "learnt", "random", "shares"],

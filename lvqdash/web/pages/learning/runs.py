@@ -25,7 +25,7 @@ def run_for_page(scenario: Timed, work: Work, name: str, point_set: int = 0) -> 
 
 def doubt_about(result: DynamicsResult, work: Work) -> str:
     """A warning, where the averages are sums over points and a second set of points gives another curve."""
-    if not is_sampled(result.scenario.rule.name, len(result.scenario.labels)):
+    if not is_sampled(result.scenario.rule.averaging, len(result.scenario.labels)):
         return ""
     gap = result.differs_from(run_for_page(result.scenario, work, "check", point_set=1)[0])
     if gap <= AGREEMENT:

@@ -30,7 +30,7 @@ def _without_time(scenario: Dynamics) -> Asymptotics:
 
 def _verdict(result: AsymptoticsResult) -> tuple[str, str]:
     parts, remark = [result.behaviour], result.message or _MEANINGS[result.behaviour]
-    if not result.scenario.rule.definition.supervised:
+    if not result.scenario.rule.supervised:
         parts += (
             [f"E(∞) = {format_number(result.quantisation_error, 5)}"] if result.quantisation_error is not None else []
         )

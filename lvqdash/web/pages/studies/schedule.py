@@ -10,7 +10,6 @@ from lvqdash.figures.online.long_run import SCHEDULE_NAMES, outcomes_figure, sch
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.learner import RULE_PARAMETERS
 from lvqdash.scenario.studies import ScheduleSearch
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.schedule import replays, schedule_job
@@ -24,7 +23,7 @@ _KNOTS = 5
 
 
 def own_key(scenario: Dynamics, view: StudiesView) -> str | None:
-    parameter = scenario.rule.definition.parameter
+    parameter = scenario.rule.parameter_key
     return "eta" if view.own == "eta" else f"rule.{parameter}" if view.own == "parameter" and parameter else None
 
 
@@ -57,7 +56,7 @@ def _form(symbol: str | None, knots: int) -> list[Any]:
 
 
 def schedule_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Study:
-    parameter, key = RULE_PARAMETERS.get(scenario.rule.definition.parameter or ""), own_key(scenario, view)
+    parameter, key = scenario.rule.declaration, own_key(scenario, view)
     study = Study("", "The best found is never worse than the other two, but is not proven best.")
     scenarios: dict[str, Dynamics] = {}
     drawing.values["view.own"] = view.own if key else "none"

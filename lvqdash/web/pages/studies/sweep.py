@@ -35,8 +35,8 @@ _NEEDS = {
 
 
 def sweepable(scenario: Dynamics) -> list[str]:
-    rule, clusters = scenario.rule.definition, range(len(scenario.clusters))
-    keys = [f"rule.{rule.parameter}"] * bool(rule.parameter) + ["eta"] + ["eta_ratio"] * rule.soft
+    rule, clusters = scenario.rule, range(len(scenario.clusters))
+    keys = [f"rule.{rule.parameter_key}"] * bool(rule.parameter_key) + ["eta"] + ["eta_ratio"] * rule.soft
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1] + [
         f"clusters.{sigma}.v" for sigma in clusters
     ]

@@ -1,7 +1,6 @@
-"""What a learning rule consists of."""
+"""The pieces from which rules state their f: regions for the theory, and kernels for one example."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -22,39 +21,6 @@ class Region(NamedTuple):
 
     edges: Sequence[tuple[int, int]]
     f: Sequence[float]
-
-
-@dataclass(frozen=True)
-class LearningRule:
-    """To add a rule, make one of these in a module of its own and list that in `rules/__init__.py`.
-
-    The rule is stated twice, and tests hold one against the other: `modulate` for one example, and `regions` for
-    the theory's averages.
-    """
-
-    name: str
-    title: str
-    summary: str
-    formula: str
-    """f, in TeX."""
-    modulate: Callable[[Floats, Flags, float, Floats], None]
-    """(distances, which prototypes have the example's label, parameter, f): sets the non-zero entries of f."""
-    regions: Callable[[Sequence[bool]], Iterator[Region]]
-    """The regions in which f is not zero, given which prototypes have the example's label."""
-    averaging: Averaging = Averaging.STEPS
-    parameter: str | None = None
-    """The key of its parameter in a scenario's `rule`."""
-    supervised: bool = True
-    window: float = 0.0
-    """The half-width in d_J − d_W of the window as drawn, in units of the parameter."""
-    cost: str = ""
-    """The cost per example that it descends, in TeX."""
-    title_with_window: str = ""
-
-    @property
-    def soft(self) -> bool:
-        """Whether the parameter also scales the step, so that η/parameter is the rate that matters."""
-        return self.averaging in (Averaging.BELL, Averaging.SOFTMAX)
 
 
 def only(count: int, values: dict[int, float]) -> list[float]:

@@ -1,0 +1,144 @@
+"""What a learning rule is, and how one is chosen by its name."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, ModelWrapValidatorHandler, model_validator
+
+from lvqdash.kernels import Flags, Floats
+from lvqdash.rules.regions import Averaging, Region
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
+from lvqdash.schema.values import choose
+
+RULES: dict[str, type["Rule"]] = {}
+
+
+def rule_name(value: object) -> str:
+    """The name of a rule, from that name or from one of its titles."""
+    if isinstance(value, str) and value in RULES:
+        return value
+    return choose(value, RULES, {title: name for name, rule in RULES.items() for title in rule.titles})
+
+
+def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
+    name = next((value for key, value in fields.items() if str(key).strip().lower() == "name"), None)
+    if name is None:
+        raise ScenarioError("is required", "name")
+    try:
+        return RULES[rule_name(name)]
+    except ScenarioError as error:
+        raise error.within("name") from None
+
+
+class Rule(Model):
+    """A rule with its own parameters. `Rule(name="lvq21", delta=5)` gives an object of the class of that name.
+
+    To add one, subclass this in a module of its own, and list that in `rules/__init__.py`. Its fields are its keys in
+    a scenario. At most one is a `Parameter`, which may follow a schedule and is handed to `modulate`.
+
+    A rule states its f twice, and tests hold one against the other: `modulate` for one example, and `regions` for the
+    theory's averages. Other code asks a rule for the traits below, and never for its name.
+    """
+
+    name: Annotated[str, BeforeValidator(rule_name)]
+
+    identifier: ClassVar[str]
+    """Its `name`."""
+    titles: ClassVar[tuple[str, ...]]
+    """Its title, and then the one that it has with a window, if that is another."""
+    summary: ClassVar[str]
+    formula: ClassVar[str]
+    """f, in TeX."""
+    cost_formula: ClassVar[str] = ""
+    """The cost per example that it descends, in TeX."""
+    averaging: ClassVar[Averaging] = Averaging.STEPS
+    supervised: ClassVar[bool] = True
+    soft: ClassVar[bool] = False
+    """Its parameter also scales the step, so that η/parameter is the rate that matters."""
+    window: ClassVar[float] = 0.0
+    """The half-width in d_J − d_W of the window as drawn, in units of the parameter."""
+    has_critical_window: ClassVar[bool] = False
+    """Two prototypes diverge below a width δ_c, and settle above it."""
+    has_critical_rate: ClassVar[bool] = False
+    """The prototypes never specialise above a rate η_c."""
+    parameter_key: ClassVar[str | None] = None
+    declaration: ClassVar[Parameter | None] = None
+    """The key and the declaration of its `Parameter`; both follow from its fields."""
+
+    @staticmethod
+    def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
+        """A kernel that sets the non-zero entries of f, given the distances and which prototypes are right."""
+        raise NotImplementedError
+
+    def regions(self, right: Sequence[bool]) -> Iterator[Region]:
+        """The regions in which f is not zero. As a static method, it lets all objects of a class share their tables."""
+        raise NotImplementedError
+
+    @property
+    def parameter(self) -> float | Schedule | None:
+        return getattr(self, self.field_name(self.parameter_key)) if self.parameter_key else None
+
+    @property
+    def title(self) -> str:
+        return self.titles[0 if self.parameter is None else -1]
+
+    @property
+    def has_hard_window(self) -> bool:
+        return self.averaging == Averaging.STEPS and self.parameter is not None
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        super().__pydantic_init_subclass__(**options)
+        cls.parameter_key, cls.declaration = next(iter(parameters_of(cls).items()), (None, None))
+        if "identifier" in vars(cls):
+            RULES[cls.identifier] = cls
+
+    @classmethod
+    def variants(cls) -> Iterable[type[Model]]:
+        return RULES.values() if cls is Rule else [cls]
+
+    def __new__(cls, /, **fields: Any) -> Self:
+        chosen: Any = rule_type(fields) if cls is Rule else cls
+        return super().__new__(chosen)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _of_its_class(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Any:
+        given = {"name": given} if isinstance(given, str) else given
+        return rule_type(given).read(given) if cls is Rule and isinstance(given, Mapping) else validate(given)
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        for written in [key for key in fields if key not in cls.known_keys()]:
+            for owner in (rule for rule in RULES.values() if written.lower() in rule._spellings):
+                cls._refuse(owner, owner._spellings[written.lower()], fields.pop(written, None))
+        if cls.declaration and not cls.declaration.unlimited and cls.parameter_key not in fields:
+            low, high = cls.declaration.limits
+            problem = f"is required for {cls.identifier}: a number from {low:g} to {high:g}"
+            raise ScenarioError(problem, cls.parameter_key or "")
+        return {"name": cls.identifier} | fields
+
+    @classmethod
+    def _refuse(cls, owner: type["Rule"], key: str, value: object) -> None:
+        """Another rule's key may be given as unset or off."""
+        if key == owner.parameter_key and value is not None:
+            takes = cls.parameter_key or "no parameter"
+            raise ScenarioError(f"is not used by {cls.identifier}, which takes {takes}", key)
+        if str(value).lower() not in ("none", "false", "0", "no", "off"):
+            raise ScenarioError(f"is for {owner.identifier} alone, not {cls.identifier}", key)
+
+    def __getattr__(self, name: str) -> Any:
+        """The other rules' keys read as None."""
+        if any(name in rule.model_fields for rule in RULES.values()):
+            return None
+        raise AttributeError(f"{type(self).__name__} has no attribute {name!r}")
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Any:
+        """A new name makes an object of another class."""
+        changes = dict(update or {})
+        chosen = rule_type({"name": self.name} | changes)
+        replaced = {chosen._spellings.get(key.lower()) for key in changes}
+        kept = {key: value for key, value in self.to_dict().items() if key in set(chosen.known_keys()) - replaced}
+        return chosen.read(kept | changes)

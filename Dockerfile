@@ -16,7 +16,7 @@ COPY pyproject.toml README.md source/
 COPY assets source/assets
 COPY lvqdash source/lvqdash
 RUN pip install --no-deps ./source && rm -r source
-RUN python -c "from lvqdash.web.server.warm_up import warm_up; warm_up()" && chmod -R a+rX kernels
+RUN python -c "from lvqdash.web.app import create_app; create_app()" && chmod -R a+rX kernels
 
 USER 10001:10001
 EXPOSE 8050

@@ -9,7 +9,7 @@ run: .venv/installed
 
 test: .venv/installed-test
 	$(BIN)/python tests/programs.py
-	$(BIN)/python -c "from lvqdash.web.server.warm_up import warm_up; warm_up()"
+	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: .venv/installed-lint

@@ -1,7 +1,7 @@
 // Turns what is done to a control into an edit, and shows the values that come back.
 (() => {
   let focused = null;
-  let openings = {};
+  let links = {};
   lvq.dragging = null;
 
   // A slider's positions: 0 to `last`, with an optional stop at each end for 0 and for no value.
@@ -54,7 +54,7 @@
     }
   });
 
-  lvq.on("reply", (reply) => (openings = reply.openings));
+  lvq.on("reply", (reply) => (links = reply.links));
   document.addEventListener("focusin", ({ target }) => (focused = target));
 
   lvq.listen("input", "input[type=range][data-key]", (range) => {
@@ -87,7 +87,7 @@
   });
 
   lvq.listen("click", "button[data-key]", ({ dataset: { key }, value }) => {
-    if (key in openings) lvq.go(...openings[key]);
+    if (key in links) lvq.go(...links[key]);
     else lvq.relay.edit(key, value, true);
   });
 

@@ -1,24 +1,25 @@
-// What the dialogs share: opening and closing, copying, and asking the server for a handout.
+// What the dialogs share: opening and closing, copying, and asking the server for something once.
 (() => {
-  let wishes = [];
+  let queue = [];
 
-  // A wish goes with each request until it is granted, which may have to wait for long work.
-  lvq.wish = (wish) =>
+  // What is asked goes with each request until it is answered, which may have to wait for long work.
+  lvq.ask = (asked) =>
     new Promise((resolve, reject) => {
-      wishes.push({ wish, resolve, reject });
+      // A click goes ahead of an export that is waiting.
+      queue[asked.kind === "point" ? "unshift" : "push"]({ asked, resolve, reject });
       lvq.relay.refresh();
     });
 
-  lvq.on("request", ({ request }) => (request.wish = wishes[0]?.wish));
-  lvq.on("reply", ({ handout, request }) => {
-    if (!handout || request.wish !== wishes[0]?.wish) return;
-    const { resolve, reject } = wishes.shift();
-    if (handout.problem) reject(new Error(handout.problem));
-    else resolve(handout);
-    if (wishes.length) queueMicrotask(() => lvq.relay.refresh());
+  lvq.on("request", ({ request }) => (request.dialog = queue[0]?.asked));
+  lvq.on("reply", ({ dialog, request }) => {
+    if (!dialog || request.dialog !== queue[0]?.asked) return;
+    const { resolve, reject } = queue.shift();
+    if (dialog.problem) reject(new Error(dialog.problem));
+    else resolve(dialog);
+    if (queue.length) queueMicrotask(() => lvq.relay.refresh());
   });
-  lvq.on("failure", (problem) => wishes.splice(0).forEach(({ reject }) => reject(new Error(problem))));
-  lvq.on("navigate", () => (wishes = []));
+  lvq.on("failure", (problem) => queue.splice(0).forEach(({ reject }) => reject(new Error(problem))));
+  lvq.on("navigate", () => (queue = []));
 
   // Runs a dialog's task, and shows what goes wrong in it.
   lvq.attempt = async (name, task) => {
@@ -30,7 +31,7 @@
     } catch ({ message }) {
       problem.textContent = `${message[0].toUpperCase()}${message.slice(1)}.`.replace(/\.+$/, ".");
     }
-    dialog.classList.toggle("busy", wishes.length > 0);
+    dialog.classList.toggle("busy", queue.length > 0);
   };
 
   lvq.listen("click", "[data-dialog]", ({ dataset: { dialog } }) => {

@@ -1,8 +1,8 @@
-// The dialog "Export", and opening a scenario file.
+// The dialog "Export", and opening a scenario file or an export.
 (() => {
   const LARGEST_FILE = 1000000;
   const part = (name) => document.getElementById(`export-${name}`);
-  const wish = (kind, more) => lvq.wish({ kind, plot: part("plot").value, ...more });
+  const ask = (kind, more) => lvq.ask({ kind, plot: part("plot").value, cursor: lvq.cursor, ...more });
 
   function save(content, ending) {
     const href = URL.createObjectURL(new Blob([content]));
@@ -12,25 +12,23 @@
 
   async function picture(format) {
     const plot = lvq.plots.get(part("plot").value);
-    const { figure, origin } = await wish("figure", { width: part("width").value, size: part("size").value, titled: part("titled").checked });
+    const { figure, origin } = await ask("figure", { width: part("width").value, size: part("size").value, titled: part("titled").checked });
     save(await lvq.image[format](lvq.compose(plot, figure), origin), `${plot.name}.${format}`);
   }
 
   // Without a byte-order mark a spreadsheet misreads the Greek letters.
-  const table = async (kind, name) => save((await wish(kind)).text.replace(/^(?=[^]*[^\0-\x7f])/, "\ufeff"), `${name}.csv`);
+  const table = async (kind, name) => save((await ask(kind)).text.replace(/^(?=[^]*[^\0-\x7f])/, "\ufeff"), `${name}.csv`);
   const SAVERS = {
     svg: () => picture("svg"),
     png: () => picture("png"),
     plot_csv: () => table("plot_csv", part("plot").value),
     run_csv: () => table("run_csv", "run"),
-    scenario: async () => save((await wish("scenario")).text, "scenario.json"),
+    scenario: async () => save((await ask("scenario")).text, "scenario.json"),
   };
 
   async function showProgram() {
     part("python").value = "# Waiting for the work on this page…";
-    const { text, whole } = await wish("python");
-    part("python").value = text;
-    document.querySelector("[data-save=run_csv]").hidden = !whole;
+    part("python").value = (await ask("python")).text;
   }
 
   lvq.on("export", () => {
@@ -48,7 +46,7 @@
     try {
       const bytes = new Uint8Array(await file.slice(0, LARGEST_FILE + 1).arrayBuffer());
       const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-      const { path, link, notes } = await lvq.wish({ kind: "open", text });
+      const { path, link, notes } = await lvq.ask({ kind: "open", text });
       lvq.go(path, link);
       if (notes.length) lvq.emit("notice", `${file.name}: ${notes.join("; ")}.`);
     } catch ({ message }) {

@@ -52,32 +52,31 @@
 
   lvq.on("start", () => follow([]));
   addEventListener("popstate", () => follow([]));
-  lvq.on("reply", ({ path, link, title, carries, edits, faults, values }) => {
+  lvq.on("reply", ({ path, link, title, has_scenario: hasScenario, edits, faults, scroll_to: target }) => {
     if (shown && edits.length) changedBy = { ...edits.at(-1), dragged: Boolean(lvq.dragging) || changedBy?.dragged };
     if (!shown) {
       damaged = faults.length > 0;
-      scrollBack(values.scroll);
+      scrollBack(target);
     }
-    shown = { path, link, carries };
-    if (carries) data = link;
+    shown = { path, link, hasScenario };
+    if (hasScenario) data = link;
     document.title = `${title} · lvqdash`;
     document.getElementById("whole")?.setAttribute("href", lvq.address(path, lvq.withView(link, { plots: "", sliders: "" })));
     for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
   });
   for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, write);
 
-  // A point of a sweep, on the learning page: `keys` pairs each key with the values along its axis.
-  lvq.on("open", ({ link, keys, point }) => {
-    const [row, column] = Array.isArray(point.pointNumber) ? point.pointNumber : [0, point.pointNumber];
-    lvq.go("/", link, keys.map(({ key, values, by }) => ({ key, value: values[by === "row" ? row : by === "column" ? column : 0] })));
-  });
+  // A point of a study, on the learning page. The server knows which scenario it stands for.
+  lvq.openPoint = (point) =>
+    lvq.ask({ kind: "point", ...point }).then(({ path, link }) => lvq.go(path, link), ({ message }) => lvq.emit("notice", `Not opened: ${message}.`));
+  lvq.listen("click", "[data-opens]", ({ dataset, value }) => lvq.openPoint({ plot: dataset.opens, series: value }));
 
   lvq.listen("click", "a[data-page], a[data-path]", (anchor, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const { page, path } = anchor.dataset;
     if (path) return lvq.go(path, anchor.hash.slice(1));
-    if (page === shown?.path) return shown.carries || lvq.go(page, "");
+    if (page === shown?.path) return shown.hasScenario || lvq.go(page, "");
     // A page comes back as it was left, with the data of the page before.
     lvq.go(page, lvq.stored("sessionStorage", `link:${page}`) ?? "", data ? [{ key: "data", value: data, action: true }] : []);
   });

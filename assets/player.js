@@ -35,7 +35,7 @@
   }
 
   function showTime() {
-    const [time, value] = timeline.symbols;
+    const { time_symbol: time, value_symbol: value } = timeline;
     const reached = value ? `   ${value} = ${moment().read(timeline.values).toPrecision(3).replace("-", "−")}` : "";
     const words = `${time} = ${lvq.figures(now(), 3)}${reached}`;
     element("scrub").value = 1000 * shareOf(now());

@@ -54,8 +54,23 @@
     return shown;
   };
 
+  // A table is HTML: it can be read aloud, copied and scrolled.
+  function drawTable(plot, { header, cells }) {
+    const cell = (tag, textContent, scope = "") => Object.assign(document.createElement(tag), { textContent }, scope && { scope });
+    const table = document.createElement("table");
+    table.createTHead().insertRow().append(...header.values.map((text) => cell("th", text, "col")));
+    const body = table.createTBody();
+    cells.values[0].forEach((name, row) => body.insertRow().append(cell("th", name, "row"), ...cells.values.slice(1).map((column) => cell("td", column[row]))));
+    Plotly.purge(plot.element);
+    plot.table = plot.element.appendChild(Object.assign(document.createElement("div"), { className: "listing worded", tabIndex: 0 }));
+    plot.table.append(table);
+    plot.stale = false;
+  }
+
   function draw(plot) {
     const { element, figure } = plot;
+    plot.table?.remove();
+    if (figure.data[0]?.type === "table") return drawTable(plot, figure.data[0]);
     const [width, height] = [element.clientWidth, element.clientHeight];
     Object.assign(plot, { stale: false, held: false, size: `${width} ${height}` });
     for (const name of AXES.filter((name) => figure.layout[name]?.range)) placeAxis(plot, name);
@@ -81,7 +96,9 @@
     plot.element.on("plotly_click", ({ points: [point] }) => {
       const { edit, open } = point?.data.meta ?? {};
       if (edit) lvq.relay.edit(edit, point.customdata, true);
-      if (open) lvq.emit("open", { ...open, point });
+      if (!open) return;
+      const [row, column] = Array.isArray(point.pointNumber) ? point.pointNumber : [0, point.pointNumber];
+      lvq.openPoint({ plot: plot.name, series: open, row, column, time: point.x >= 0 ? point.x : null });
     });
     plot.element.on("plotly_doubleclick", () => unzoom(plot));
   }

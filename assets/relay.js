@@ -64,7 +64,7 @@
     else if (asked === place) {
       place = { path: place.path, link: reply.link };
       const refused = edits.filter(({ key }) => key in reply.refused);
-      held = refused.filter(({ key, action }) => !action && !waiting.some((edit) => edit.action || edit.key === key));
+      held = refused.filter(({ key, action }) => !action && key in reply.values && !waiting.some((edit) => edit.action || edit.key === key));
       lvq.emit("reply", { ...reply, request, path: place.path, edits: edits.filter((edit) => !refused.includes(edit)) });
     }
     send();

@@ -21,15 +21,15 @@
 
   async function showCode(text) {
     part("code").hidden = true;
-    const { image } = await lvq.wish({ kind: "qr", text });
+    const { image } = await lvq.ask({ kind: "qr", text });
     part("code").firstElementChild.src = image;
     part("code").hidden = text !== part("link").value;
   }
 
   function update(delay) {
-    const { path, link, carries } = lvq.here();
+    const { path, link, hasScenario } = lvq.here();
     const task = { title: part("title").value.trim(), question: part("question").value.trim(), hide: part("hide").checked };
-    const shared = carries ? lvq.withView(link, task) : link;
+    const shared = hasScenario ? lvq.withView(link, task) : link;
     const [address, plots, sliders] = [lvq.address(path, shared), ticked("plots"), ticked("sliders")];
     const source = escaped(lvq.address(path, lvq.withView(shared, { plots, sliders })));
     const height = 470 + 60 * Math.ceil(sliders.length / 3) + (task.title || task.question || task.hide ? 90 : 0);
@@ -42,13 +42,13 @@
   }
 
   lvq.on("share", () => {
-    const { link, carries } = lvq.here();
+    const { link, hasScenario } = lvq.here();
     const given = new URLSearchParams(link);
     for (const name of ["title", "question"]) part(name).value = given.get(`view.${name}`) ?? part(name).value;
     part("hide").checked ||= given.get("view.hide") === "true";
     part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     part("code").classList.remove("large");
-    for (const section of lvq.all("#share .for-benches")) section.hidden = !carries;
+    for (const section of lvq.all("#share .for-benches")) section.hidden = !hasScenario;
     const controls = lvq.all(".control:not([hidden]), .player").filter(({ dataset }) => dataset.control !== "preset");
     offer("plots", lvq.all("[data-plot]").map((card) => [card.dataset.plot, lvq.labelOf(card), Boolean(card.closest(".stage"))]));
     offer("sliders", controls.map((control) => [control.dataset.control, nameOf(control), /^(eta|rule\.(?!name)|alphas)/.test(control.dataset.control)]));

@@ -11,9 +11,6 @@ import numpy as np
 
 import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
-from lvqdash.solvers.equilibrium.diagram import DiagramTracing
-from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
-from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
 
@@ -47,20 +44,21 @@ def dynamics() -> Iterator[Figure]:
         yield in_yardsticks(f"K = {K}, Neural Gas", gas, 250 if K == 5 else target)
 
 
-def equilibrium() -> Iterator[Figure]:
-    def landscape(given: lvqdash.Equilibrium) -> None:
-        search = MinimaSearch(given.ensemble(), given.alphas[0])
-        LandscapeGrid(Coordinates(search.ensemble, search.alpha, search.minima(search.finish()), (0, 1)), 41).finish()
+def _states(given: lvqdash.Equilibrium) -> object:
+    return (result := lvqdash.run(given)).minima, result.runaway
 
+
+def equilibrium() -> Iterator[Figure]:
     for K, alpha, minima_target, landscape_target in ((2, 5, 0.5, 2), (3, 4.39, 2, 10)):
         for lam in (0, 0.5):
             given = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=K, lam=lam, alphas=[alpha])
-            yield in_yardsticks(f"All minima, K = {K}, λ = {lam}", partial(lvqdash.run, given), minima_target)
-            yield in_yardsticks(f"A 41 × 41 landscape, K = {K}, λ = {lam}", partial(landscape, given), landscape_target)
-    figure_7 = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=3, alphas=[1])
-    yield in_yardsticks(
-        "The branch diagram of Figure 7", lambda: DiagramTracing(figure_7.ensemble(), 1, 12).finish(), 40
-    )
+            landscape = given.as_task(lvqdash.Landscape, {"points": 41})
+            yield in_yardsticks(f"All minima, K = {K}, λ = {lam}", partial(_states, given), minima_target)
+            yield in_yardsticks(
+                f"A 41 × 41 landscape, K = {K}, λ = {lam}", partial(lvqdash.run, landscape), landscape_target
+            )
+    figure_7 = lvqdash.Branches(clusters=two_clusters(0.8), K=3, alphas=[1, 12])
+    yield in_yardsticks("The branch diagram of Figure 7", partial(lvqdash.run, figure_7), 40)
 
 
 def _plain_training(examples: int, N: int = 100) -> None:

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from lvqdash import export, settings
+from lvqdash import settings
+from lvqdash.export.formats import FORMATS, as_json
 from lvqdash.jobs.executors import Workers
+from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import announce_compiling
-from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.files import LARGEST_FILE, is_link, scenario_of_file, scenario_of_link
+from lvqdash.scenario.files import Saved, is_link, load, read_file
+from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
-from lvqdash.tasks import compute
+from lvqdash.tasks.sweep import compute
 from lvqdash.version import __version__
 
 
@@ -45,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--workers", type=_whole(1, 256), help="processes (default: one a core, at most 4)")
     serve.set_defaults(command=_serve)
     run = commands.add_parser("run", help="compute a scenario")
-    run.add_argument("file", metavar="FILE", help="a JSON or TOML file, - for standard input, or a share link")
+    run.add_argument("file", metavar="FILE", help="a scenario or an export, - for standard input, or a share link")
     run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
     workers = run.add_mutually_exclusive_group()
     workers.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
@@ -55,28 +57,24 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(arguments: argparse.Namespace) -> None:
-    from lvqdash.web.server.serve import serve  # Dash takes a second to import, and `run` has no use for it
+    # Dash takes a second to import, and `run` has no use for it.
+    from lvqdash.web.app import create_app
+    from lvqdash.web.server.serve import serve
 
     try:
-        serve(arguments.host, arguments.port, arguments.workers)
+        serve(lambda: create_app().server, arguments.host, arguments.port, arguments.workers)
     except OSError as error:
         where = f"{arguments.host}:{arguments.port}"
         raise _Refusal(f"cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None
 
 
-def _scenario(source: str) -> Scenario:
-    if is_link(source):
-        return scenario_of_link(source)
-    try:
-        with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
-            return scenario_of_file(file.read(LARGEST_FILE + 1))
-    except OSError as error:
-        raise _Refusal(f"cannot read {source[:200]}: {error.strerror}") from None
+def _read(source: str) -> Saved:
+    return read_file(sys.stdin.buffer.read(LARGEST_FILE + 1)) if source == "-" else load(source)
 
 
 def _check_output(output: Path, source: str) -> None:
-    if output.suffix.lower() not in export.FORMATS:
-        raise _Refusal(f"the name of the output must end in {', '.join(export.FORMATS)}, unlike {output}")
+    if output.suffix.lower() not in FORMATS:
+        raise _Refusal(f"the name of the output must end in {', '.join(FORMATS)}, unlike {output}")
     if not output.parent.is_dir():
         raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
     if not is_link(source) and output.resolve() == Path(source).resolve():
@@ -120,18 +118,18 @@ def _run(arguments: argparse.Namespace) -> None:
     if output:
         _check_output(output, arguments.file)
     announce_compiling()
-    scenario = _scenario(arguments.file)
+    saved = _read(arguments.file)
     # The bar shows on a terminal only, and only for work that lasts.
     bar = tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
     with bar, _executor(arguments) as executor:
-        result = compute(scenario, Workers(executor, lambda share: bar.update(share - bar.n)))
+        result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n))))
     if result.message:
         print(f"lvqdash: {result.message}", file=sys.stderr)
     if not output:
-        print(export.as_json(result), flush=True)
+        print(as_json(result), flush=True)
         return
     try:
-        output.write_bytes(export.FORMATS[output.suffix.lower()](result).encode())
+        output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())
     except OSError as error:
         raise _Refusal(f"cannot write {output}: {error.strerror}") from None
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
+from lvqdash.web.server.cache import Cache
 from tests.driver import Visitor, launch
 from tests.support import Server
 
@@ -16,6 +17,12 @@ def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    """For the tests that ask for the same long work."""
+    return Cache(tmp_path_factory.mktemp("cache"), 10**9)
 
 
 @pytest.fixture(scope="session")

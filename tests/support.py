@@ -13,6 +13,8 @@ from pathlib import Path
 
 import psutil
 
+from lvqdash.scenario.files import read_file, read_url
+
 ROOT = Path(__file__).parent.parent
 LOCAL = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 RULE_EXAMPLES = [
@@ -54,6 +56,14 @@ def scenario(**changes):
     """A small scenario; a change to None leaves the key out."""
     fields = {"clusters": two_clusters(), "rule": {"name": "lvq21", "delta": 1}, "eta": 0.1, "times": [1, 10, 40]}
     return {key: value for key, value in (fields | changes).items() if value is not None}
+
+
+def scenario_of_file(content):
+    return read_file(content).scenario
+
+
+def scenario_of_link(url):
+    return read_url(url).scenario
 
 
 def free_port():
@@ -130,3 +140,22 @@ class Server:
 
     def __exit__(self, *_):
         self.stop()
+
+
+_STORED = {"clusters": two_clusters(0.8), "alphas": [3, 5]}
+TASK_EXAMPLES = {
+    "dynamics": scenario(),
+    "simulation": scenario(task="simulation", N=50, runs=3, seed=2),
+    "asymptotics": scenario(task="asymptotics", times=None),
+    "schedule": scenario(task="schedule", times=None, alpha_max=1, bounds=[1, 2]),
+    "comparison": scenario(task="comparison", rule=None, eta=1),
+    "sample": scenario(task="sample", N=30),
+    "equilibrium": _STORED | {"task": "equilibrium", "barriers": True},
+    "landscape": _STORED | {"task": "landscape", "alphas": [5], "points": 11},
+    "profile": _STORED | {"task": "profile", "alphas": [5]},
+    "branches": _STORED | {"task": "branches"},
+    "transitions": _STORED | {"task": "transitions"},
+    "langevin": _STORED | {"task": "langevin", "N": 20, "training_beta": 0.2},
+    "sweep": scenario(sweep=[{"key": "eta", "values": [0.1, 0.3, 2]}]),
+    "phases": _STORED | {"task": "transitions", "sweep": [{"key": "lambda", "values": [0, 0.1]}]},
+}

@@ -14,6 +14,7 @@ import lvqdash
 from lvqdash.cli import main
 from lvqdash.scenario.links import Link, write_link
 from tests.support import scenario
+from tests.web.asking import ask, dropped
 
 
 @pytest.fixture
@@ -74,3 +75,15 @@ def test_long_work_shows_a_progress_bar_on_a_terminal(file, tmp_path):
     subprocess.run(command, stderr=terminal, check=True)
     os.write(terminal, b"end")
     assert re.search(rb"\d+%\|.* left", os.read(screen, 10_000))
+
+
+@pytest.mark.parametrize(
+    ("path", "edit", "pin"), [("/", ("rule.delta", 2), "δ = 5"), ("/equilibrium", ("lambda", 0.2), "λ = 0")]
+)
+def test_a_report_draws_the_pins_of_its_link_and_opens_as_that_page(tmp_path, path, edit, pin):
+    link = ask(("pin.add", ""), edit, path=path)["link"]
+    assert main(["run", f"http://localhost{path}#{link}", "-o", str(tmp_path / "out.html")]) == 0
+    report = (tmp_path / "out.html").read_bytes()
+    names = [json.loads(name) for name in re.findall(rb'"name":("[^"]*")', report.partition(b"<main>")[2])]
+    assert pin in names
+    assert dropped(report[:1_000_001]) == {"path": path, "link": link, "notes": []}

@@ -7,7 +7,7 @@ import pytest
 import lvqdash
 from docs.generate import PAGE, parameters_page
 from lvqdash.cli import main
-from lvqdash.web.pages import LESSONS, WORKBENCHES
+from lvqdash.web.site import SITE
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,8 +33,8 @@ def test_the_lecturers_examples_load(tmp_path, monkeypatch):
     (tmp_path / "week.toml").write_text(blocks("toml")[0], "utf-8")
     (tmp_path / "mine.toml").write_bytes((ROOT / "examples/content/my-lesson.toml").read_bytes())
     monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
-    assert LESSONS.shelf.items()["mine"].title == "Unequal variances"
-    assert WORKBENCHES["learning"].presets["week"].scenario.rule.delta == 2
+    assert SITE.content.load().lessons["mine"].title == "Unequal variances"
+    assert SITE.content.load().presets["learning"]["week"].scenario.rule.delta == 2
 
 
 def test_the_parameters_page_follows_the_declarations():

@@ -1,21 +1,22 @@
-"""Reading content: ours from `content/`, and a lecturer's from the folder that LVQDASH_CONTENT_DIR names.
+"""Reading content: ours from this folder, and a lecturer's from the one that LVQDASH_CONTENT_DIR names.
 
-A lecturer's files are read again when they change. One with a mistake is left out, with a message that gives its line.
+A lecturer's file is read again when it changes. One with a mistake is left out, with a message that gives its line.
 """
 
 import contextlib
 import logging
 import re
 import tomllib
-from bisect import bisect_left
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any, NamedTuple
 
 from lvqdash import settings
-from lvqdash.content.schema import Setting
-from lvqdash.scenario.files import LARGEST_FILE, decode, parse
+from lvqdash.content.lines import line_of
+from lvqdash.content.schema import PAGE_NAMES, Entry, Lesson, Preset
+from lvqdash.scenario.text import LARGEST_FILE, decode, parse
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import AnyModel
 
@@ -24,67 +25,61 @@ MOST_FILES = 200
 _log = logging.getLogger(__name__)
 
 
-def _depth(node: Any, path: list[str]) -> int:
-    """How many parts of a path there are in a document, whatever their letter case."""
-    entries = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
-    inner = [value for key, value in entries if path and str(key).strip().lower() == path[0].lower()]
-    return 1 + _depth(inner[0], path[1:]) if inner else 0
+@dataclass
+class Content:
+    """By name, in the order of the files' names."""
+
+    presets: dict[str, dict[str, Preset]]
+    """For each page. Its first is its default."""
+    lessons: dict[str, Lesson]
+    faults: list[str] = field(default_factory=list)
 
 
-def line_of(text: str, key: str) -> int:
-    """The line on which a TOML file sets a dotted key or, if that is missing, begins the table that lacks it."""
-    lines, path = text.split("\n"), key.split(".")
-
-    def parsed(count: int) -> tuple[int, dict[str, Any]]:
-        """The longest beginning of the file that has at most `count` lines and is whole."""
-        for length in range(count, max(count - 200, 0), -1):
-            with contextlib.suppress(tomllib.TOMLDecodeError):
-                return length, tomllib.loads("\n".join(lines[:length]))
-        return 0, {}
-
-    depth = _depth(parsed(len(lines))[1], path)
-    count = bisect_left(range(len(lines) + 1), depth, key=lambda count: _depth(parsed(count)[1], path))
-    return parsed(count - 1)[0] + 1
+def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
+    paths = sorted((CONTENT / folder).glob("*.toml"))
+    return {path.stem: model.read(tomllib.loads(path.read_text("utf-8"))) for path in paths}
 
 
-def _kind(fields: Any) -> str:
-    """Either `lesson` or the name of the page that a preset is for."""
-    if not isinstance(fields, dict) or any(str(key).lower() in ("steps", "step") for key in fields):
-        return "lesson"
-    try:
-        keys = [*Setting.known_keys(), "link"]
-        return Setting.read({key: value for key, value in fields.items() if key.lower() in keys}).page
-    except ScenarioError:
-        return "learning"
+@cache
+def built_in() -> Content:
+    presets = {page: _read_folder(Preset, f"presets/{page}") for page in PAGE_NAMES}
+    return Content(presets, _read_folder(Lesson, "lessons"))
 
 
-def _lecturers_files() -> tuple[tuple[Path, float, int], ...]:
+@cache
+def gallery_entries() -> dict[str, Entry]:
+    return _read_folder(Entry, "gallery")
+
+
+class _File(NamedTuple):
+    """Equal for as long as a file is unchanged."""
+
+    path: Path
+    changed: float
+    size: int
+
+
+def _lecturers_files() -> list[_File]:
     folder, found = settings.content_dir(), []
     for path in sorted(folder.rglob("*")) if folder else ():
         if path.suffix.lower() in (".toml", ".txt") and not path.name.startswith((".", "~")):
             with contextlib.suppress(OSError):
                 status = path.stat()
-                found.append((path, status.st_mtime, status.st_size))
-    return tuple(found[:MOST_FILES])
+                found.append(_File(path, status.st_mtime, status.st_size))
+    return found[:MOST_FILES]
 
 
-class Shelf(Generic[AnyModel]):
-    """The content of one kind, by name, in the order of the files' names."""
+def _is_lesson(fields: Any) -> bool:
+    return not isinstance(fields, dict) or any(str(key).lower() in ("steps", "step") for key in fields)
 
-    def __init__(
-        self, model: type[AnyModel], folder: str, kind: str = "", check: Callable[[AnyModel], object] = id
-    ) -> None:
-        """Of a lecturer's files it takes those of its `kind`, unless `check` raises a `ScenarioError`."""
-        self.model, self.folder, self.kind, self.check = model, folder, kind, check
-        self._lecturers: tuple[object, dict[str, AnyModel], list[str]] = (), {}, []
 
-    @cached_property
-    def ours(self) -> dict[str, AnyModel]:
-        paths = sorted((CONTENT / self.folder).glob("*.toml"))
-        return {path.stem: self.model.read(tomllib.loads(path.read_text("utf-8"))) for path in paths}
+class ContentLoader:
+    def __init__(self, check: Callable[[Preset | Lesson], None]) -> None:
+        """`check` raises a `ScenarioError` for what a page cannot show."""
+        self.check, self._read = check, dict[_File, Preset | Lesson | str]()
 
-    def _read(self, path: Path) -> AnyModel | str | None:
-        """The item, or what is wrong with it; None if it is of another kind. Lessons report what nobody can read."""
+    def _item(self, path: Path) -> Preset | Lesson | str:
+        """Or what is wrong with the file."""
         try:
             with path.open("rb") as file:
                 fields = parse(text := decode(file.read(LARGEST_FILE + 1)))
@@ -93,33 +88,27 @@ class Shelf(Generic[AnyModel]):
             line = "".join(f", line {number}" for number in re.findall(r"at line (\d+)", problem))
             if "at end of document" in problem:
                 line = f", line {len(text.rstrip().splitlines())}"
-            return f"{path.name}{line}: {problem}" if self.kind == "lesson" else None
-        if _kind(fields) != self.kind:
-            return None
+            return f"{path.name}{line}: {problem}"
         try:
-            self.check(item := self.model.read(fields))
+            item = Lesson.read(fields) if _is_lesson(fields) else Preset.read(fields)
+            self.check(item)
         except ScenarioError as error:
             return f"{path.name}, line {line_of(text, error.key)}: {error}"
         return item
 
-    def _refreshed(self) -> tuple[dict[str, AnyModel], list[str]]:
-        files = _lecturers_files()
-        if files != self._lecturers[0]:
-            items, faults = dict[str, AnyModel](), list[str]()
-            for path, _, _ in files:
-                name, item = path.stem[:60], self._read(path)
-                if item is not None and (name in self.ours or name in items):
-                    item = f"{path.name}: another file has the name {name}; rename this one"
-                if isinstance(item, str):
-                    faults.append(item)
-                    _log.warning("Left out: %s", item)
-                elif item is not None:
-                    items[name] = item
-            self._lecturers = files, items, faults
-        return self._lecturers[1:]
-
-    def items(self) -> dict[str, AnyModel]:
-        return self.ours | self._refreshed()[0]
-
-    def faults(self) -> list[str]:
-        return self._refreshed()[1]
+    def load(self) -> Content:
+        """Ours, and then the lecturer's. This scans the folder once, and parses only what has changed."""
+        ours, before = built_in(), self._read
+        self._read = read = {file: before.get(file) or self._item(file.path) for file in _lecturers_files()}
+        content = Content({page: dict(presets) for page, presets in ours.presets.items()}, dict(ours.lessons))
+        for file, item in read.items():
+            name = file.path.stem[:60]
+            listed: dict[str, Any] = content.presets[item.page] if isinstance(item, Preset) else content.lessons
+            if not isinstance(item, str) and name not in listed:
+                listed[name] = item
+                continue
+            clash = f"{file.path.name}: another file has the name {name}; rename this one"
+            content.faults.append(item if isinstance(item, str) else clash)
+            if file not in before:
+                _log.warning("Left out: %s", content.faults[-1])
+        return content

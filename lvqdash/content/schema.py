@@ -1,14 +1,16 @@
 """What the TOML files of presets, lessons and the gallery hold. `docs/teaching.md` describes them."""
 
 import copy
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, InstanceOf, model_validator
 
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.keys import assigned, flatten
-from lvqdash.scenario.links import MOST_PINS, Link, read_link
+from lvqdash.scenario.files import read_url
+from lvqdash.scenario.keys import assigned_in_turn, flatten
+from lvqdash.scenario.links import MOST_PINS, Link, page_of
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, one_of, text, whole
@@ -25,7 +27,7 @@ class Setting(Model):
     page: Annotated[str, one_of(*PAGE_NAMES)]
     scenario: Annotated[InstanceOf[Scenario], BeforeValidator(read_scenario)]
     view: dict[str, Any] = Field(default_factory=dict)
-    pins: Annotated[tuple[dict[str, Any], ...], counted(0, MOST_PINS)] = ()
+    pins: Annotated[tuple[InstanceOf[Scenario] | dict[str, Any], ...], counted(0, MOST_PINS)] = ()
     """Each as the keys in which it differs from the scenario; an empty string leaves a key out."""
 
     @classmethod
@@ -41,31 +43,46 @@ class Setting(Model):
             equilibrium = False
         return {"page": "equilibrium" if equilibrium else "learning"} | fields
 
+    @cached_property
+    def pinned(self) -> dict[int, Scenario]:
+        """The pins as whole scenarios, by their number."""
+        pinned = {}
+        for index, pin in enumerate(self.pins):
+            try:
+                pinned[index + 1] = pin if isinstance(pin, Scenario) else _changed(self.scenario, pin)
+            except ScenarioError as error:
+                raise ScenarioError(str(error), f"pins.{index}") from None
+        return pinned
+
+    @model_validator(mode="after")
+    def _check_pins(self) -> Self:
+        for index, pin in enumerate(self.pinned.values()):
+            if pin.task != self.scenario.task:
+                raise ScenarioError(f"must have the scenario's task, {self.scenario.task}", f"pins.{index}")
+        return self
+
     def as_link(self) -> Link:
-        link = Link(self.scenario.to_dict(), copy.deepcopy(self.view))
-        for number, changes in enumerate(self.pins, 1):
-            link.pins[number] = link.scenario
-            for key, value in flatten(changes).items():
-                link.pins[number] = assigned(link.pins[number], key, None if value == "" else value)
-        return link
+        pins = {number: pin.to_dict() for number, pin in self.pinned.items()}
+        return Link(self.scenario.to_dict(), copy.deepcopy(self.view), pins)
+
+
+def _changed(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
+    flat = {key: None if value == "" else value for key, value in flatten(changes).items()}
+    return read_scenario(assigned_in_turn(scenario.to_dict(), flat))
 
 
 def _of_link(url: str) -> dict[str, Any]:
-    address, _, fragment = url.partition("#")
-    link = read_link(fragment)
     try:
-        if link.faults or not link.has_scenario:
-            raise ScenarioError([*link.faults, "holds no scenario; copy it whole, with all that follows the #"][0])
-        scenario = read_scenario(link.scenario)
+        saved = read_url(url)
+        pins = list(saved.pins().values())
     except ScenarioError as error:
         raise ScenarioError(str(error), "link") from None
-    main = flatten(link.scenario)
-    pins = [
-        {key: own.get(key, "") for key in main | own if own.get(key) != main.get(key)}
-        for own in map(flatten, link.pins.values())
-    ]
-    page = {"page": "studies"} if address.rstrip("/").endswith("/studies") else {}
-    return {"scenario": scenario, "view": link.view, "pins": pins} | page
+    return {
+        "page": page_of(url, saved.scenario.task),
+        "scenario": saved.scenario,
+        "view": saved.link.view,
+        "pins": pins,
+    }
 
 
 class Preset(Setting):
@@ -121,4 +138,4 @@ class Entry(Model):
     """Where our result is not the paper's."""
     panels: Annotated[tuple[Panel, ...], counted(1, 6)]
     claims: tuple[dict[str, Any], ...] = ()
-    """What the caption says, in a form that `tests/web/test_gallery.py` holds against the figures."""
+    """What the caption says, in a form that `tests/web/pages/test_gallery.py` holds against the figures."""

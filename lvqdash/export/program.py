@@ -1,21 +1,13 @@
-"""A few lines of Python that compute some scenarios again."""
+"""A few lines of Python that compute a plot again."""
 
-from collections.abc import Sequence
 from pprint import pformat
 from textwrap import indent
 
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.parts import Figure
+from lvqdash.figures.plot import Plot
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.learner import Learner
 from lvqdash.version import __version__
-
-_PRINTING = {
-    "dynamics": "print({0}.times, {0}.{1})  # also: R, Q, class_error, cost, delta_q, angle",
-    "simulation": "print({0}.times, {0}.{1}, {0}.{1}_std)  # also: R, Q, R_std, Q_std",
-    "asymptotics": "print({0}.behaviour, {0}.{1}, {0}.uncertainty)",
-    "schedule": "print({0}.fixed.{1}, {0}.local.{1}, {0}.optimised.{1})  # each .scenario holds its schedule",
-    "equilibrium": "for alpha, minima in zip({0}.alphas, {0}.minima):\n"
-    "    print(alpha, minima)  # each with f, energy, quantisation_error, R and Q\nprint({0}.transitions)",
-}
 
 
 def _entry(key: str, value: object) -> str:
@@ -23,15 +15,32 @@ def _entry(key: str, value: object) -> str:
     return f"{lead}{indent(pformat(value, width=76, compact=True, sort_dicts=False), ' ' * len(lead)).lstrip()},\n"
 
 
-def _lines(scenario: Scenario, name: str) -> str:
-    error = "error" if isinstance(scenario, Learner) and scenario.rule.supervised else "quantisation_error"
+def _running(scenario: Scenario, name: str) -> str:
     fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
-    printing = _PRINTING[scenario.task].format("point" if scenario.sweep else name, error)
-    if scenario.sweep:
-        printing = f"for values, point in {name}.points:\n    print(values)\n{indent(printing, '    ')}"
-    return f"{name} = lvqdash.run({{\n{fields}}})\n{printing}\n"
+    return f"{name} = lvqdash.run({{\n{fields}}})"
 
 
-def as_python(scenarios: Sequence[Scenario]) -> str:
-    names = ["result", *(f"result_{number}" for number in range(2, len(scenarios) + 1))]
-    return "\n".join([f"import lvqdash  # version {__version__}\n", *map(_lines, scenarios, names)])
+def _printing(figure: Figure) -> str:
+    ground = figure["data"][0] if figure["data"] else {}
+    if ground.get("type") == "table":
+        return "for row in result.table:\n    print(row)"
+    curves = "for curve in figure.data:\n    print(curve.name, curve.x, curve.y)"
+    if "z" not in ground:
+        return curves
+    return f"{curves}\nprint(figure.data[0].{'z' if ground['z'].stands_for is None else 'customdata'})"
+
+
+def as_python(plot: Plot, drawn: Figure) -> str:
+    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it."""
+    names = {role: f"result_{number}" for number, role in enumerate(plot.beside, 2)}
+    lines = [f"import lvqdash  # version {__version__}\n", _running(plot.scenario, "result")]
+    lines += [_running(plot.beside[role], name) for role, name in names.items()]
+    if plot.refusal:
+        return "\n".join([*lines, "print(result.rows())\n"])
+    beside = ", ".join(f"{role!r}: {name}" for role, name in names.items())
+    options = [f"{key}={value!r}" for key, value in plot.options._asdict().items() if value != getattr(Options(), key)]
+    arguments = ", ".join([repr(plot.figure), *[f"{{{beside}}}"] * bool(beside), *options])
+    drawing = (
+        f"\n# figure.show() draws the plot, and result.rows() has all the numbers.\nfigure = result.figure({arguments})"
+    )
+    return "\n".join([*lines, drawing, _printing(drawn), ""])

@@ -1,12 +1,20 @@
 """A result as one HTML file that needs no network."""
 
 import json
+from collections.abc import Mapping
 from html import escape
 
-from lvqdash.figures.results import figures_for
-from lvqdash.figures.script import plot_markup, plotly_script
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from lvqdash.export.overview import main_figures
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.parts import Figure
 from lvqdash.figures.theme import FONT
 from lvqdash.figures.variants import stand_alone
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.files import Saved
+from lvqdash.scenario.origin import origin_of
 from lvqdash.tasks.result import Result
 
 _STYLE = f"""
@@ -16,20 +24,42 @@ pre {{ background: #f4f5f9; padding: 1rem; white-space: pre-wrap; overflow-wrap:
 """
 
 
-def as_html(result: Result) -> str:
-    title = f"lvqdash {result.lvqdash_version}: {result.scenario.task}"
-    plots = "".join(plot_markup(stand_alone(figure), name) for name, figure in figures_for(result).items())
-    scenario = escape(json.dumps(result.scenario.filled(), ensure_ascii=False))
+def _plot(figure: Figure, name: str) -> str:
+    config = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"format": "svg"}}
+    return plotly.io.to_html(
+        figure, config, include_plotlyjs=False, full_html=False, validate=False, default_height="460px", div_id=name
+    )
+
+
+def _listing(scenario: Scenario) -> str:
+    return f"<pre>{escape(json.dumps(scenario.filled(), ensure_ascii=False))}</pre>"
+
+
+def _options(view: Mapping[str, object]) -> Options:
+    plane = {key: int(text) for key in "xy" if (text := str(view.get(key))).isdecimal() and len(text) < 3}
+    return Options(str(view.get("log_time")).lower() == "true", plane.get("x", 0), plane.get("y", 1))
+
+
+def as_html(result: Result, saved: Saved | None = None) -> str:
+    """With the pins, the time axis and the plane of the page that the scenario was `saved` from."""
+    saved = saved or Saved(result.scenario)
+    title, pins = f"lvqdash {result.lvqdash_version}: {result.scenario.task}", saved.pins()
+    figures = main_figures(result, pins, _options(saved.link.view))
+    plots = "".join(_plot(stand_alone(figure), name) for name, figure in figures.items())
+    origin = origin_of(result.scenario.filled(), link="" if saved.edited else saved.url)
+    pinned = "".join(f"<h2>Pin {number}</h2>{_listing(pin)}" for number, pin in pins.items())
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{_STYLE}</style>{plotly_script()}
+<template>{escape(json.dumps(origin), quote=False)}</template>
+<title>{title}</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script>
 </head>
 <body>
 <h1>{title}</h1><p>{escape(result.message or "")}</p>
 <main>{plots}</main>
-<h2>Scenario</h2><p>Saved as a file, it gives these numbers with <code>lvqdash run FILE</code>.</p><pre>{scenario}</pre>
+<h2>Scenario</h2><p>Saved as a file, it gives these numbers with <code>lvqdash run FILE</code>.</p>
+{_listing(result.scenario)}{pinned}
 </body>
 </html>
 """

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace
+from lvqdash.figures.parts import Figure, Packed, Trace
+from lvqdash.kernels import Floats
 from lvqdash.tasks.result import Result, plain
 
 
@@ -31,12 +32,16 @@ def _table(rows: Sequence[Mapping[str, Any]], origin: Mapping[str, Any]) -> str:
 
 
 def as_csv(result: Result) -> str:
-    origin = {"run_status": result.status, "lvqdash_version": result.lvqdash_version}
+    origin = {"run_status": plain(result.status), "lvqdash_version": result.lvqdash_version}
     return _table(result.rows(), origin | {"scenario": result.scenario.filled()})
 
 
 def _words(markup: str) -> str:
     return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_")))
+
+
+def _true_values(array: Packed) -> Floats:
+    return array.exact if array.stands_for is None else array.stands_for
 
 
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
@@ -46,7 +51,7 @@ def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator
         return
     columns = {x_name: trace["x"].exact, y_name: trace["y"].exact}
     if "z" in trace and trace["z"].exact.ndim == 2:
-        columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": trace["z"].exact}
+        columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": _true_values(trace["z"])}
     columns |= {f"{name}_std": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
     for values in np.column_stack([column.ravel() for column in columns.values()]).tolist():
         if np.isfinite(values[0]):

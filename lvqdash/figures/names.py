@@ -1,10 +1,12 @@
-"""Naming a scenario by how it differs from another."""
+"""Naming a rule, and a scenario by how it differs from another."""
 
+from functools import lru_cache
 from typing import Any
 
 from lvqdash.figures.text import format_number, subscript
+from lvqdash.rules import Rule
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.equilibrium import Equilibrium
+from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
@@ -20,6 +22,14 @@ def _equation(symbol: str, value: Any) -> str:
     return f"{symbol} = {format_number(value, 4)}"
 
 
+def rule_words(rule: Rule) -> str:
+    """Its title and its parameter."""
+    parts, declared = [rule.title, *["normalised"] * bool(rule.normalised)], rule.declaration
+    if declared and rule.parameter is not None:
+        parts.append(_equation(declared.symbol, rule.to_dict()[str(rule.parameter_key)]))
+    return ", ".join(parts)
+
+
 def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
     """For each thing that can differ, its value and how to say it, the most telling first."""
     fields, M, facts = scenario.to_dict(), len(scenario.clusters), dict[str, tuple[Any, str]]()
@@ -30,7 +40,7 @@ def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
             (scenario.init.R, scenario.init.Q),
             "another start" if scenario.init.R or scenario.init.Q else "start at the origin",
         )
-    if isinstance(scenario, Equilibrium):
+    if isinstance(scenario, StoredSet):
         facts["alphas"] = scenario.alphas, _equation("α̃", scenario.alphas[0])
     facts["K"] = len(scenario.labels), f"K = {len(scenario.labels)}"
     facts["M"] = M, f"{M} cluster{'s' * (M > 1)}"
@@ -49,6 +59,7 @@ def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
     return facts
 
 
+@lru_cache(maxsize=64)
 def difference(scenario: Scenario, other: Scenario) -> str:
     """What is true of `scenario` and not of `other`, in a few words; `v_G` stands for a subscript."""
     theirs = _facts(other)

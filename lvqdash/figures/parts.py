@@ -21,6 +21,8 @@ class Packed(dict[str, str]):
     """An array in Plotly's binary form. `exact` keeps all its digits, for an export."""
 
     exact: NDArray[np.float64]
+    stands_for: NDArray[np.float64] | None = None
+    """Where the array is drawn on a scale of its own, the true values."""
 
 
 def packed(values: ArrayLike, dtype: str = "f4") -> Packed:
@@ -85,6 +87,11 @@ def dots(x: ArrayLike, y: ArrayLike, name: str, marker: dict[str, Any], **more: 
         "type": "scatter", "mode": "markers", "x": packed(x), "y": packed(y), "name": name, "marker": marker,
         "hovertemplate": "%{fullData.name}<br>(%{x:.3~f}, %{y:.3~f})<extra></extra>",
     } | more  # fmt: skip
+
+
+def opens(series: str) -> Trace:
+    """For a trace whose points open on the learning page. `web/dialogs/points.py` is told the name and the point."""
+    return {"meta": {"open": series}}
 
 
 def note(theme: Theme, text: str, x: float = 0.5, y: float = 0.5, **more: Any) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, note
-from lvqdash.figures.section import Plane
 from lvqdash.figures.text import markup, subscript
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
+from lvqdash.theory.plane import Plane
 
 _CLOUD_POINTS = 220
 # The same draws every time, so that a slider stretches the cloud and does not reshuffle it.

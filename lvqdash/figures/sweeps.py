@@ -1,127 +1,124 @@
 """A sweep, as curves or as a map."""
 
-import re
-from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, packed, round_range
-from lvqdash.figures.text import format_number, subscript, symbols
+from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, opens, packed, round_range
+from lvqdash.figures.sweep_axes import in_shown_units, key_name, measure_name, places, sweep_axis, value_words
+from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
-from lvqdash.scenario.common import Scenario
-from lvqdash.schema.parameters import parameters_of
-from lvqdash.tasks.comparison import OUTCOMES, SweepAxis
+from lvqdash.status import Status
+from lvqdash.tasks.sweep import SweepResult
 
 MOST_CURVES = 6
 """A second axis with more values makes a map."""
-_SIGNS = {1: "triangle-up-open", 2: "circle-open", 3: "diamond-open", 4: "x-thin"}
+_SIGNS = {
+    Status.DIVERGED: "triangle-up-open",
+    Status.COLLAPSED: "circle-open",
+    Status.STOPPED: "square-open",
+    Status.UNDECIDED: "diamond-open",
+    Status.FAILED: "x-thin",
+}
+_INERT: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None, "cliponaxis": False}
 
 
-def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
-    """The name and the symbol of a dotted key."""
-    parameter = parameters_of(type(scenario)).get(re.sub(r"\.\d+\.", ".*.", key))
-    index = "".join(subscript(int(number)) for number in re.findall(r"\.(\d+)\.", key))
-    return (parameter.name.lower(), parameter.symbol + index) if parameter else ("", key)
+class _SweepFigure:
+    """Its arrays are [across, up, time]. A clicked trace is named by its place in the last two."""
 
+    def __init__(self, result: SweepResult, theme: Theme) -> None:
+        self.sweep, self.theme, self.across = result.sweep, theme, result.axes[0]
+        self.up = result.axes[1] if len(result.axes) > 1 else None
+        self.values = in_shown_units(self.sweep.measure, result.values)
+        self.values = self.values.reshape(len(self.across.values), -1, len(self.sweep.times))
+        self.statuses = np.full(self.values.shape[:2], Status.OK, dtype=object)
+        self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
+        self.name = measure_name(self.sweep.measure, self.sweep.loss)
 
-def _axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool = False) -> dict[str, Any]:
-    values = along.values[np.isfinite(along.values)]
-    low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
-    log = low > 0 and high > 3 * low and np.median(values) < 0.95 * (low + high) / 2
-    margin = 0.5 / max(len(values) - 1, 1) if tight else 0.03
-    bounds = (
-        [low / (high / low) ** margin, high * (high / low) ** margin]
-        if log
-        else [low - margin * (high - low), high + margin * (high - low)]
-    )
-    return axis(
-        theme,
-        symbols(" ".join(key_name(scenario, along.key)).strip()),
-        bounds if low < high else round_range([values]),
-        bool(log),
-    )
+    def _time_words(self, time: float | None) -> str:
+        """The unit of time is the points' own."""
+        return self.name if time is None else f"{self.sweep.first.time_symbol} = {format_number(time)}"
 
+    def _signs(self, x: Floats, y: Floats, statuses: NDArray[Any], colour: str, size: float) -> list[Trace]:
+        return [
+            dots(x[chosen], y[chosen], status.verb, self.theme.marker(colour, size, sign, 1), **_INERT)
+            for status, sign in _SIGNS.items()
+            if (chosen := statuses == status).any()
+        ]
 
-def _opening(link: str | None, *keys: dict[str, Any]) -> dict[str, Any]:
-    """What `assets/history.js` needs to open a clicked point. η comes last, as it may be tied to the softness."""
-    return (
-        {"meta": {"open": {"link": link, "keys": sorted(keys, key=lambda entry: entry["key"] == "eta")}}}
-        if link
-        else {}
-    )
+    def _star(self, x: float, y: float, name: str, **more: Any) -> Trace:
+        return dots([x], [y], name, self.theme.marker(self.theme.class_colour(1), 17, "star", 1), **_INERT, **more)
 
+    def _least_words(self, value: float, *at: Any) -> str:
+        return symbols(f"least: {format_number(value, 4)} at {', '.join(map(value_words, at))}")
 
-def _along(along: SweepAxis, by: str) -> dict[str, Any]:
-    return {"key": along.key, "values": along.values.tolist(), "by": by}
+    def map(self) -> Figure:
+        assert self.up
+        theme, times, values = self.theme, self.sweep.times, self.values[:, :, -1]
+        name = self.name if len(times) == 1 else f"{self.name} at {self._time_words(times[-1])}"
+        x, y = np.meshgrid(places(self.across), places(self.up), indexing="ij")
+        bar = {
+            "thickness": 0.8 * theme.type_size,
+            "outlinewidth": 0,
+            "ypad": 0,
+            "title": {"text": name, "side": "right"},
+        }
+        ground = {
+            "type": "heatmap", "x": packed(x[:, 0]), "y": packed(y[0]), "z": packed(values.T), "name": name,
+            "colorscale": "Viridis", "colorbar": bar,
+            "hovertemplate": "%{z:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
+        } | opens(f"0 {len(times) - 1}")  # fmt: skip
+        traces = [ground, *self._signs(x, y, self.statuses, "#8b93a1", 9)]
+        if np.isfinite(values).any():
+            i, j = np.unravel_index(np.nanargmin(values), values.shape)
+            words = self._least_words(values[i, j], self.across.values[i], self.up.values[j])
+            traces.append(self._star(x[i, j], y[i, j], words))
+        x_axis, y_axis = (
+            sweep_axis(theme, self.sweep.scenario, along, tight=True) | {"showgrid": False} for along in self.sweep.axes
+        )
+        return figure(theme, "Sweep", traces, x_axis, y_axis, legend=True)
 
+    def _curve_name(self, level: int, column: int) -> str:
+        words = [self._time_words(self.sweep.times[column])] * (len(self.sweep.times) > 1 or not self.up)
+        if self.up:
+            symbol = "" if self.up.key == "rule" else f"{key_name(self.sweep.scenario, self.up.key)[1]} = "
+            words.insert(0, symbol + value_words(self.up.values[level]))
+        return symbols(", ".join(words))
 
-def _signs(theme: Theme, x: Floats, y: Floats, codes: Floats, colour: str, size: float) -> list[Trace]:
-    silent = {"hoverinfo": "skip", "hovertemplate": None, "cliponaxis": False}
-    return [
-        dots(x[codes == code], y[codes == code], OUTCOMES[code], theme.marker(colour, size, sign, 1), **silent)
-        for code, sign in _SIGNS.items()
-        if np.any(codes == code)
-    ]
+    def _stars(self, curves: list[Floats]) -> list[Trace]:
+        x, stars = places(self.across), list[Trace]()
+        for values in filter(lambda values: np.isfinite(values).any(), curves):
+            at = np.nanargmin(values)
+            if len(curves) == 1:
+                stars.append(self._star(x[at], values[at], self._least_words(values[at], self.across.values[at])))
+            # Among several curves, a star on a flat stretch would say nothing.
+            elif np.sum(values < values[at] + 2e-6) < 4:
+                stars.append(self._star(x[at], values[at], "least", showlegend=not stars))
+        return stars
 
-
-def _best(theme: Theme, x: Floats, y: Floats, values: Floats) -> list[Trace]:
-    if not np.isfinite(values).any():
-        return []
-    at, marker = [np.nanargmin(values)], theme.marker(theme.class_colour(1), 17, "star", 1)
-    name = f"least: {format_number(values[at][0], 4)} at {format_number(x[at][0])}"
-    return [dots(x[at], y[at], name, marker, hoverinfo="skip", hovertemplate=None, cliponaxis=False)]
-
-
-def _map(
-    scenario: Scenario, axes: Sequence[SweepAxis], name: str, rows: Floats, theme: Theme, link: str | None
-) -> Figure:
-    across, up = axes
-    x, y = (grid.ravel() for grid in np.meshgrid(across.values, up.values, indexing="ij"))
-    bar = {"thickness": 0.8 * theme.type_size, "outlinewidth": 0, "ypad": 0, "title": {"text": name, "side": "right"}}
-    ground = {
-        "type": "heatmap", "x": packed(across.values), "y": packed(up.values), "name": name, "colorscale": "Viridis",
-        "z": packed(rows[:, -1].reshape(len(across.values), -1).T), "colorbar": bar,
-        "hovertemplate": "%{z:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
-    } | _opening(link, _along(across, "column"), _along(up, "row"))  # fmt: skip
-    traces = [ground, *_signs(theme, x, y, rows[:, 0], "#8b93a1", 9), *_best(theme, x, y, rows[:, -1])]
-    if len(traces) > 1 and traces[-1]["name"].startswith("least"):
-        traces[-1]["name"] += f", {format_number(y[np.nanargmin(rows[:, -1])])}"
-    x_axis, y_axis = (_axis(theme, scenario, along, tight=True) | {"showgrid": False} for along in axes)
-    return figure(theme, "Sweep", traces, x_axis, y_axis, legend=True)
-
-
-def sweep_figure(
-    scenario: Scenario, axes: Sequence[SweepAxis], names: Sequence[str], y_title: str, rows: Floats, theme: Theme,
-    link: str | None = None,
-) -> Figure:  # fmt: skip
-    """`rows` holds an outcome's code and a value for each of `names`. A click opens `link` at the point."""
-    across, *others = axes
-    if others and len(others[0].values) > MOST_CURVES:
-        return _map(scenario, axes, y_title if len(names) == 1 else f"{y_title} at {names[-1]}", rows, theme, link)
-    table, curves = rows.reshape(len(across.values), -1, rows.shape[1]), []
-    for level, value in enumerate(others[0].values.tolist() if others else [0]):
-        fixed = [{"key": others[0].key, "values": [value], "by": "none"}] if others else []
-        label = [f"{key_name(scenario, others[0].key)[1]} = {format_number(value)}"] if others else []
-        for column, name in enumerate(names, 1):
-            words = ", ".join(label + [name] * (len(names) > 1 or not others))
-            curves.append(
-                (words, table[:, level, 0], table[:, level, column], _opening(link, _along(across, "column"), *fixed))
+    def curves(self) -> Figure:
+        theme, x, traces = self.theme, places(self.across), []
+        series = list(product(*map(range, self.values.shape[1:])))
+        curves = [self.values[:, level, column] for level, column in series]
+        for index, ((level, column), values) in enumerate(zip(series, curves, strict=True)):
+            # Nothing lies between two rules.
+            mode, size = ("markers", 9) if self.across.key == "rule" else ("lines+markers", 5)
+            look = {"mode": mode, "marker": theme.marker(theme.neutral(index), size, rim=0)} | opens(
+                f"{level} {column}"
             )
-    traces = []
-    for index, (words, _, values, opening) in enumerate(curves):
-        look = {"mode": "lines+markers", "marker": theme.marker(theme.neutral(index), 5, rim=0)} | opening
-        traces.append(line(across.values, values, symbols(words), theme.stroke(theme.neutral(index), 2.2), **look))
-    x, (codes, values) = np.tile(across.values, len(curves)), np.concatenate([curve[1:3] for curve in curves], axis=1)
-    y = axis(theme, y_title, round_range([values], None if np.any(values < 0) else 0, least_span=2e-3))
-    # A point without a value has its sign on the floor.
-    heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
-    traces += _signs(theme, x, heights, codes, theme.colours.muted, 10)
-    several: Trace = {"name": "least"} if len(curves) > 1 else {}
-    for _, _, own, _ in curves:
-        # Among several curves, a star on a flat stretch would say nothing.
-        if len(curves) == 1 or np.sum(own < own[np.isfinite(own)].min(initial=np.inf) + 2e-6) < 4:
-            traces += [star | several for star in _best(theme, across.values, own, own)]
-            several = several and several | {"showlegend": False}
-    return figure(theme, "Sweep", traces, _axis(theme, scenario, across), y, legend=True)
+            name, stroke = self._curve_name(level, column), theme.stroke(theme.neutral(index), 2.2)
+            traces.append(line(x, values, name, stroke, **look))
+        values, statuses = np.concatenate(curves), np.concatenate([self.statuses[:, level] for level, _ in series])
+        y = axis(theme, self.name, round_range([values], None if np.any(values < 0) else 0, least_span=2e-3))
+        # A point without a value has its sign on the floor.
+        heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
+        traces += self._signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10) + self._stars(curves)
+        return figure(theme, "Sweep", traces, sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
+
+
+def sweep_figure(result: SweepResult, theme: Theme) -> Figure:
+    drawn = _SweepFigure(result, theme)
+    return drawn.map() if drawn.up and len(drawn.up.values) > MOST_CURVES else drawn.curves()

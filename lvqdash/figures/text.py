@@ -2,8 +2,17 @@
 
 import html
 import re
+from typing import NamedTuple
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Quantity(NamedTuple):
+    name: str
+    symbol: str
+
+
+LOSSES = {"error": Quantity("generalisation error", "ε"), "quantisation_error": Quantity("quantisation error", "E")}
 
 
 def subscript(*indices: int) -> str:

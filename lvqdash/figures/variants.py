@@ -19,18 +19,22 @@ def with_key(figure: Figure) -> Figure:
     return {"data": data, "layout": layout | {"showlegend": True}}
 
 
-def still(figure: Figure, title: str) -> Figure:
-    """With its own key and another title, and with nothing in it that edits a page."""
+def retitled(figure: Figure, title: str) -> Figure:
+    return figure | {"layout": figure["layout"] | {"meta": figure["layout"]["meta"] | {"title": title}}}
+
+
+def still(figure: Figure) -> Figure:
+    """With its own key, and with nothing in it that edits a page."""
     figure, inert = with_key(figure), {"meta": None, "hoverinfo": "skip", "hovertemplate": None}
     data = [trace | inert if "edit" in (trace.get("meta") or {}) else trace for trace in figure["data"]]
     data = [trace | {"visible": False} if "live" in (trace.get("meta") or {}) else trace for trace in data]
-    return {"data": data, "layout": figure["layout"] | {"meta": {"title": title}}}
+    return {"data": data, "layout": figure["layout"] | {"meta": {"title": figure["layout"]["meta"]["title"]}}}
 
 
 def stand_alone(figure: Figure, titled: bool = True) -> Figure:
     """With the title drawn, and without what only a page can use."""
     title = figure["layout"]["meta"]["title"]
-    figure = still(figure, title)
+    figure = still(figure)
     layout, size = figure["layout"], figure["layout"]["font"]["size"]
     if titled:
         layout["title"] = {"text": symbols(title), "x": 0.01, "y": 0.985, "yanchor": "top"}

@@ -44,3 +44,6 @@ class Workers:
             yield from batch
             done += len(batch)
             self.report(done / len(items))
+
+
+ALONE = Workers()

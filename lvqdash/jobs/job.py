@@ -1,17 +1,21 @@
-"""Long work, cut into parts of about 200 ms by a count of work, never by the clock.
+"""Long work, cut into parts.
 
-All that has been done so far is in a job's progress, which is plain JSON. So any process can do the next part, and the
-outcome does not depend on who did which.
+A task queue would need state on the server, and would go on working for a tab that is closed. Here all that has been
+done is in a job's progress, which is plain JSON, so any process can do the next part.
 """
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from lvqdash.jobs.executors import ALONE, Workers
+
 PART = 150_000
 """The work of one part, in the microseconds of `evaluation_cost`."""
-Numbers = Annotated[list[float], Field(max_length=20_000)]
+MOST_NUMBERS = 20_000
+Numbers = Annotated[list[float], Field(max_length=MOST_NUMBERS)]
 
 
 class Progress(BaseModel):
@@ -23,32 +27,52 @@ class Progress(BaseModel):
 P = TypeVar("P", bound=Progress)
 
 
-class Job(Generic[P]):
+class Job(ABC, Generic[P]):
+    """One question, answered in parts. To add one, subclass this, `PiecewiseJob` or `JournalledJob`.
+
+    - A job holds no state of its own: each part may be done by a new object in another process.
+    - `advance` is deterministic. Equal questions and equal progress give equal progress, which is why a part can be
+      cached. So it never reads the clock, and seeds its random numbers from the question.
+    - A part does about `PART` of counted work, and always some, so that the job ends.
+    - An ending that the user should hear of is a `Status` in the progress. An exception is a fault in the code.
+    - The kernels do not check their indices, so arrays from the progress have their shapes checked before they go in.
+    """
+
     question: Any
     """JSON that says all that the outcome depends on."""
+    label: str
+    """What a progress bar says."""
+    quick = False
+    """Its first part is short, and worth doing while a slider still moves."""
 
+    @abstractmethod
     def begin(self) -> P:
-        raise NotImplementedError
+        """The progress before any work."""
 
-    def advance(self, progress: P) -> None:
-        """Do the next part, and note it in `progress`."""
-        raise NotImplementedError
+    @abstractmethod
+    def advance(self, progress: P) -> float:
+        """Do the next part, note it in `progress`, and return the work that it took."""
 
+    @abstractmethod
     def share_done(self, progress: P) -> float:
         """From 0 to 1, and 1 only at the end."""
-        raise NotImplementedError
 
-    def finish(self, report: Callable[[float], object] = float) -> P:
-        """All the parts, with a report of the share done after each."""
+    def is_done(self, progress: P) -> bool:
+        return self.share_done(progress) >= 1
+
+    def finish(self, workers: Workers = ALONE) -> P:
+        """All the parts. A subclass may share them out among the workers, if the progress comes out the same."""
         progress = self.begin()
-        while self.share_done(progress) < 1:
+        while not self.is_done(progress):
             self.advance(progress)
-            report(self.share_done(progress))
+            workers.report(self.share_done(progress))
         return progress
 
 
 class Pieces(Progress):
-    pieces: Annotated[list[Annotated[list[float | None], Field(max_length=20_000)]], Field(max_length=10_000)] = []
+    pieces: Annotated[
+        list[Annotated[list[float | None], Field(max_length=MOST_NUMBERS)]], Field(max_length=10_000)
+    ] = []
 
 
 class PiecewiseJob(Job[Pieces]):
@@ -56,46 +80,20 @@ class PiecewiseJob(Job[Pieces]):
 
     count: int
 
+    @abstractmethod
     def piece(self, index: int) -> tuple[Sequence[float | None], float]:
         """One piece, and the work that it took."""
-        raise NotImplementedError
 
     def begin(self) -> Pieces:
         return Pieces()
 
-    def advance(self, progress: Pieces) -> None:
+    def advance(self, progress: Pieces) -> float:
         spent = 0.0
         while len(progress.pieces) < self.count and spent < PART:
             numbers, work = self.piece(len(progress.pieces))
             progress.pieces.append([None if number is None else float(number) for number in numbers])
             spent += work
+        return spent
 
     def share_done(self, progress: Pieces) -> float:
-        return min(len(progress.pieces) / self.count, 1.0)
-
-
-class Series(Pieces):
-    current: dict[str, Any] | None = None
-
-
-class InSeries(Job[Series]):
-    """Jobs done one after the other, of each of which only a list of numbers is kept."""
-
-    def __init__(
-        self, question: Any, count: int, job: Callable[[int], Any], summary: Callable[[Any, Any], list[float | None]]
-    ) -> None:
-        self.question, self.count, self.job, self.summary = question, count, job, summary
-
-    def begin(self) -> Series:
-        return Series()
-
-    def advance(self, progress: Series) -> None:
-        job = self.job(len(progress.pieces))
-        inner = job.begin() if progress.current is None else job.begin().model_validate(progress.current)
-        job.advance(inner)
-        progress.current = inner.model_dump() if job.share_done(inner) < 1 else None
-        if progress.current is None:
-            progress.pieces.append(self.summary(job, inner))
-
-    def share_done(self, progress: Series) -> float:
         return min(len(progress.pieces) / self.count, 1.0)

@@ -96,6 +96,11 @@ class Rule(Model):
             RULES[cls.identifier] = cls
 
     @classmethod
+    def usual(cls) -> Self:
+        """With its parameter where the slider starts."""
+        return cls.read({cls.parameter_key: cls.declaration.default} if cls.declaration else {})
+
+    @classmethod
     def variants(cls) -> Iterable[type[Model]]:
         return RULES.values() if cls is Rule else [cls]
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Mapping
 
+from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.simulation import Simulation
-from lvqdash.scenario.studies import Asymptotics, ScheduleSearch
+from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
 
 TASKS: dict[str, type[Scenario]] = {
-    "dynamics": Dynamics,
-    "simulation": Simulation,
-    "asymptotics": Asymptotics,
-    "schedule": ScheduleSearch,
-    "equilibrium": Equilibrium,
-}
+    model.model_fields["task"].default: model
+    for model in (
+        Dynamics, Simulation, Asymptotics, ScheduleSearch, Comparison, Sample,
+        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin,
+    )
+}  # fmt: skip
 
 
 def read_scenario(fields: object) -> Scenario:

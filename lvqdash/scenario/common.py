@@ -3,25 +3,26 @@
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import cycle, islice
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from pydantic import BeforeValidator, model_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
+from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.keys import ALTERNATIVES
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.schema.values import Label, counted, number, text, whole_number, within
+from lvqdash.schema.values import Label, choose, counted, whole, whole_number, within
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
 MOST_CLUSTERS = 12
-MOST_POINTS = 10_000
 ROUNDING = 1e-6
 """How far a sum of priors or a matrix may miss its constraint, since people round what they type."""
 
+ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 Matrix = Annotated[
     tuple[Annotated[tuple[Annotated[float, within(-1e12, 1e12)], ...], counted(1, MOST_CLUSTERS)], ...],
     counted(1, MOST_CLUSTERS),
@@ -57,17 +58,6 @@ class Cluster(Model):
     label: Label | None = None
 
 
-def _axis_value(value: object) -> float | None:
-    return None if value is None else number(value, -1e12, 1e12)
-
-
-class Axis(Model):
-    """One axis of a sweep. A null value leaves the key out, as for a rule without a window."""
-
-    key: Annotated[str, text(60)]
-    values: Annotated[tuple[Annotated[float | None, BeforeValidator(_axis_value)], ...], counted(1, MOST_POINTS)]
-
-
 def _version(value: object) -> int:
     if whole_number(value, 1, 10**6) > FORMAT_VERSION:
         raise ScenarioError(f"this release reads format {FORMAT_VERSION}, not {quoted(value)}; update lvqdash")
@@ -87,6 +77,13 @@ class Scenario(Model):
         limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
     )] = None  # fmt: skip
     sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = None
+    measure: str | None = None
+    """What a sweep reads off each point."""
+
+    measures: ClassVar[tuple[str, ...]] = ()
+    """Those that the task has, the default first."""
+    costly_keys: ClassVar[tuple[str, ...]] = ("K", "rule")
+    """The keys whose value bears on `seconds`, besides being unset or 0."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +91,22 @@ class Scenario(Model):
             fields["sweep"] = [fields["sweep"]]
         if isinstance(fields.get("sweep"), (list, tuple)) and not fields["sweep"]:
             del fields["sweep"]
+        if "measure" in fields:
+            fields["measure"] = cls._chosen_measure(fields["measure"], "sweep" in fields)
         return fields
+
+    @classmethod
+    def _chosen_measure(cls, value: object, swept: bool) -> str:
+        if not swept or not cls.measures:
+            raise ScenarioError("this task has no measures" if swept else "is for a sweep; give one", "measure")
+        try:
+            return choose(
+                value,
+                cls.measures,
+                {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {},
+            )
+        except ScenarioError as error:
+            raise error.within("measure") from None
 
     @model_validator(mode="after")
     def _check_data(self) -> Self:
@@ -126,6 +138,27 @@ class Scenario(Model):
         given = [key for key, value in (update or {}).items() if value is not None and key in ALTERNATIVES]
         replaced = {ALTERNATIVES[key]: None for key in given if ALTERNATIVES[key] in type(self).model_fields}
         return super().model_copy(update=replaced | dict(update or {}), deep=deep)
+
+    def as_task(self, model: type["AnyScenario"], changes: Mapping[str, Any] = {}, **limits: float) -> "AnyScenario":
+        """A scenario of that class, without a sweep, from the keys that it shares with this one and some changes."""
+        replaced = (ALTERNATIVES.get(key) for key, value in changes.items() if value is not None)
+        shared = set(model.known_keys()) - {"task", "sweep", "measure", *replaced}
+        fields = {key: value for key, value in self.to_dict().items() if key in shared}
+        return model.read(fields | dict(changes), **limits)
+
+    @property
+    def seconds(self) -> float:
+        """An estimate of the work on one core, or 0 where there is none."""
+        return 0.0
+
+    @property
+    def time_symbol(self) -> str:
+        return "α̃"
+
+    @property
+    def loss(self) -> str:
+        """The error by which the prototypes are judged."""
+        return "quantisation_error"
 
     @cached_property
     def mixture(self) -> Mixture:
@@ -181,3 +214,6 @@ class Scenario(Model):
             fields.pop("K", None)
             fields |= {"overlaps": self.mixture.T.tolist(), "prototypes": list(self.labels)}
         return {key: fields[key] for key in self.known_keys() if key in fields}
+
+
+AnyScenario = TypeVar("AnyScenario", bound=Scenario)

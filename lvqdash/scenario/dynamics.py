@@ -1,6 +1,6 @@
-"""The task `dynamics`: learning curves from the order parameters' differential equations."""
+"""The tasks `dynamics` and `comparison`: learning curves from the order parameters' differential equations."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import model_validator
@@ -48,13 +48,45 @@ class Timed(Learner):
     def end(self) -> float:
         return self.times[-1] if self.times else self.alpha_max or 0.0
 
+    @property
+    def grid_points(self) -> int:
+        return GRID_POINTS
+
     def times_until(self, end: float) -> Floats:
         """The times to report for a run that lasts until `end`."""
         if self.times:
             times = np.array(self.times)
             return times[times <= end]
-        return np.union1d(plotting_grid(end), [time for time in self.knots if time < end])
+        return np.union1d(plotting_grid(end, self.grid_points), [time for time in self.knots if time < end])
 
 
 class Dynamics(Timed):
     task: Annotated[str, one_of("dynamics")] = "dynamics"
+
+    measures = ("error", "early_stopping", "limit", "delta_q", "angle", "plateau_length")
+
+    @model_validator(mode="after")
+    def _check_early_stopping(self) -> Self:
+        if self.measure == "early_stopping" and self.times:
+            raise ScenarioError("early_stopping looks at the whole run; give alpha_max in place of times", "measure")
+        return self
+
+
+class Comparison(Timed):
+    """The rules of the on-line paper's Table 1, on a learner's data and at its rate."""
+
+    task: Annotated[str, one_of("comparison")] = "comparison"
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """The rule matters only as what `eta_ratio` refers to, and need not be given."""
+        return super()._prepare({"rule": "lvq1"} | fields)
+
+    @model_validator(mode="after")
+    def _check_classes(self) -> Self:
+        self._check_labels("the comparison")
+        return self
+
+    @property
+    def seconds(self) -> float:
+        return 70 * super().seconds

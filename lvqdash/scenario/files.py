@@ -1,98 +1,74 @@
-"""Reading a scenario from a file or a share link, as people really save and paste them."""
+"""Reading a scenario from a file or a share link."""
 
-import json
+import os
 import re
-import tomllib
-from typing import Any
-
-import charset_normalizer
+from pathlib import Path
+from typing import NamedTuple
 
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.links import read_link
+from lvqdash.scenario.links import Link, read_link
+from lvqdash.scenario.origin import link_is_current, read_origin
+from lvqdash.scenario.text import LARGEST_FILE, decode, parse
 from lvqdash.schema.errors import ScenarioError, quoted
 
-LARGEST_FILE = 1_000_000
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""Only with ASCII listed does charset_normalizer settle for valid UTF-8, and not read w₂ as cp1252."""
 
+class Saved(NamedTuple):
+    """A scenario, with the link of the page that it was saved from, if any."""
 
-def decode(content: bytes) -> str:
-    """The text of a file, with plain line ends and spaces."""
-    if len(content) > LARGEST_FILE:
-        raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
-    # Its usual threshold takes a text full of symbols for noise.
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
-        raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
-    return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
+    scenario: Scenario
+    url: str = ""
+    edited: bool = False
+    """The scenario has been changed since, and the link no longer shows it."""
 
+    @property
+    def link(self) -> Link:
+        return read_link(self.url.partition("#")[2])
 
-def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in table:
-            raise ScenarioError("is given twice", key[:60])
-        table[key] = value
-    return table
-
-
-def _hint(line: str) -> str:
-    if re.search("[“”‘’]", line):
-        return '; it has curly quotes, which must be plain ones (")'
-    if re.search(r"[:=]\s*-?\d+,\d", line):
-        return "; a decimal comma must be a point"
-    return ""
-
-
-def parse(text: str) -> Any:
-    """JSON or TOML, told apart by how the text begins."""
-    if not text.strip():
-        raise ScenarioError("the file is empty")
-    # Text copied from a chat or a manual may come with its Markdown fence. The lines keep their numbers.
-    text = re.sub(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", r"\1\2", text, flags=re.DOTALL)
-    is_json = re.match(r'\s*(//.*\s*)*(\{|\[\s*[{\]"\d])', text) is not None
-    lines = text.split("\n")
-    try:
-        return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
-    except json.JSONDecodeError as error:
-        comma = re.search(r",\s*$", text[: error.pos]) and text[error.pos : error.pos + 1] in ("]", "}")
-        comment = text[error.pos : error.pos + 1] in ("/", "#")
-        cause = "a comma before the closing bracket" if comma else "JSON has no comments" if comment else error.msg
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ScenarioError(f"not valid JSON at {where}: {cause}{_hint(lines[error.lineno - 1])}") from None
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise ScenarioError(f"not valid TOML: {error}{_hint(lines[int(line[1]) - 1]) if line else ''}") from None
-    except RecursionError:
-        raise ScenarioError("the file's brackets are nested too deeply") from None
-    except ScenarioError:
-        raise
-    except ValueError:
-        raise ScenarioError("the file holds a number with too many digits") from None
+    def pins(self) -> dict[int, Scenario]:
+        pins = {}
+        for number, fields in self.link.pins.items():
+            try:
+                pins[number] = read_scenario(fields)
+            except ScenarioError as error:
+                raise error.within(f"pin{number}") from None
+        return pins
 
 
 def is_link(text: str) -> bool:
     return re.match(r"\s*<?(https?://|[^\s#\"{]*#v(=|%3D))", text, re.IGNORECASE) is not None
 
 
-def scenario_of_link(url: str) -> Scenario:
-    """The scenario of a link, which is only read, never fetched."""
-    fragment = url.partition("#")[2]
-    if not fragment.strip():
-        raise ScenarioError(f"the link {quoted(url)} holds no scenario; copy it whole, with all that follows the #")
-    link = read_link(fragment)
+def read_url(url: str) -> Saved:
+    """A link is only read, never fetched."""
+    link = read_link(url.partition("#")[2])
     if link.faults:
         raise ScenarioError(link.faults[0])
-    return read_scenario(link.scenario)
+    if not link.has_scenario:
+        raise ScenarioError(f"the link {quoted(url)} holds no scenario; copy it whole, with all that follows the #")
+    return Saved(read_scenario(link.scenario), url.strip())
 
 
-def scenario_of_file(content: bytes) -> Scenario:
-    """The scenario in a file, which may also be a saved result or a saved link."""
-    text = decode(content)
-    if is_link(text):
-        return scenario_of_link(text)
-    fields = parse(text)
-    if isinstance(fields, dict) and "lvqdash_version" in fields and "scenario" in fields:
-        fields = fields["scenario"]
-    return read_scenario(fields)
+def read_file(content: bytes) -> Saved:
+    """Of a scenario, a saved result, a saved link or an export. Its first `LARGEST_FILE` + 1 bytes are enough."""
+    fields = read_origin(content)
+    if fields is None:
+        if is_link(text := decode(content)):
+            return read_url(text)
+        fields = parse(text)
+    if not (isinstance(fields, dict) and "lvqdash_version" in fields and "scenario" in fields):
+        return Saved(read_scenario(fields))
+    scenario, url = read_scenario(fields["scenario"]), str(fields.get("link", ""))
+    return Saved(scenario, url, edited=bool(url) and not link_is_current(fields))
+
+
+def load(source: str | os.PathLike[str]) -> Saved:
+    """From a share link or the path of a file."""
+    if isinstance(source, str) and is_link(source):
+        return read_url(source)
+    try:
+        with Path(source).open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        raise ScenarioError(f"cannot read {str(source)[:200]}: {getattr(error, 'strerror', error)}") from None
+    return read_file(content)

@@ -75,31 +75,45 @@ def put(node: Any, key: str, value: Any) -> None:
             node[place] = value
 
 
+def _clusters(fields: Fields) -> list[Fields]:
+    """An earlier assignment may have left something else in their place."""
+    clusters = fields.get("clusters")
+    if not isinstance(clusters, list) or not all(isinstance(cluster, dict) for cluster in clusters):
+        raise ScenarioError("`clusters` must be a list of tables, such as {p = 0.4}")
+    return clusters
+
+
 def assigned(fields: Fields, key: str, value: Any) -> Fields:
     """A copy of a scenario's fields with one key set, and whatever is tied to that key adjusted."""
     fields = copy.deepcopy(fields)
     parts = key.split(".")
     try:
         if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
-            M = len(fields["clusters"])
+            M = len(_clusters(fields))
             fields["overlaps"] = [[float(i == j) for j in range(M)] for i in range(M)]
-        put(fields, key, value)
+        put(fields, key, copy.deepcopy(value))
         if parts[:-2] in (["overlaps"], ["init", "Q"]):
             put(fields, ".".join([*parts[:-2], parts[-1], parts[-2]]), value)
         if parts[0::2] == ["clusters", "p"] and parts[1] != "*" and not isinstance(value, dict):
-            rescale_priors(fields["clusters"], int(parts[1]), number(value, 0, 1))
+            rescale_priors(_clusters(fields), int(parts[1]), number(value, 0, 1))
     except ScenarioError as error:
         raise error.within(key) from None
     fields.pop(ALTERNATIVES.get(key, ""), None)
     return fields
 
 
-def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
-    """With several keys set, none of which may undo another, as two priors would."""
+def assigned_in_turn(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     for key, value in changes.items():
         fields = assigned(fields, key, value)
+    return fields
+
+
+def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
+    """With several keys set, none of which may undo another, as two priors would."""
+    # A whole rule comes before its parameter.
+    fields = assigned_in_turn(fields, dict(sorted(changes.items(), key=lambda change: change[0] != "rule")))
     for key, value in changes.items():
-        if "*" not in key and lookup(fields, key) != value:
+        if "*" not in key and key != "rule" and lookup(fields, key) != value:
             raise ScenarioError(f"cannot be varied together with {list(changes)[-1]}, which changes it", key)
     return fields
 
@@ -107,7 +121,8 @@ def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
 def rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
     """Give one cluster a prior, and share the rest among the others in their present proportions."""
     others = [cluster for position, cluster in enumerate(clusters) if position != index]
-    weights = [cluster["p"]["values"][0] if isinstance(cluster["p"], dict) else cluster["p"] for cluster in others]
+    given = [lookup(cluster, "p.values.0" if isinstance(cluster.get("p"), dict) else "p") for cluster in others]
+    weights = [number(weight, 0, 1) for weight in given]
     total = sum(weights)
     clusters[index]["p"] = prior
     for cluster, weight in zip(others, weights, strict=True):

@@ -7,13 +7,14 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, SerializeAsAny, model_validator
 
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.theory.averages.tables import Table, evaluation_cost, table
+from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Stage
 
 
@@ -83,13 +84,13 @@ class Learner(Scenario):
             soft = " and ".join(name for name, rule in RULES.items() if rule.soft)
             raise ScenarioError(f"is for {soft}; {self.rule.name} takes eta", "eta_ratio")
         if self.rule.supervised:
-            self._check_labels()
+            self._check_labels(self.rule.title)
         if self.init.R is not None or self.init.Q is not None:
             self._check_start()
         return self
 
-    def _check_labels(self) -> None:
-        title, key = self.rule.title, "prototypes" if self.prototypes else "K"
+    def _check_labels(self, title: str) -> None:
+        key = "prototypes" if self.prototypes else "K"
         if len(self.classes) < 2:
             raise ScenarioError(f"{title} needs two classes, but every cluster has the same label", "clusters")
         for label in self.labels:
@@ -138,6 +139,22 @@ class Learner(Scenario):
         cross = nudges @ R.T
         return R + nudges @ T, Q + (cross + cross.T) + nudges @ T @ nudges.T
 
+    @cached_property
+    def right(self) -> Flags:
+        """[cluster, prototype]: whether their labels agree."""
+        return np.array([[own == label for own in self.labels] for label in self.cluster_labels])
+
+    @property
+    def time_symbol(self) -> str:
+        return "α̃" if self.small_eta else "α"
+
+    @property
+    def loss(self) -> str:
+        return "error" if self.rule.supervised else "quantisation_error"
+
+    def errors(self, times: Floats, states: Floats) -> Errors:
+        return errors(self.mixture, self.right, self.priors(times), states)
+
     @property
     def small_eta(self) -> bool:
         return self.eta == 0 or self.eta_ratio == 0
@@ -153,7 +170,6 @@ class Learner(Scenario):
 
     @property
     def seconds(self) -> float:
-        """An estimate of the work, on one core."""
         return 1e-3 + 8e-4 * self.flow_cost
 
     @cached_property

@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from lvqdash.scenario.common import FORMAT_VERSION
@@ -31,6 +31,24 @@ class Link:
     @property
     def has_scenario(self) -> bool:
         return any(key != "version" for key in self.scenario)
+
+
+class Address(NamedTuple):
+    """A page, and a state of it."""
+
+    path: str
+    link: str
+    """The fragment, without its #."""
+
+    def __str__(self) -> str:
+        return f"{self.path}#{self.link}"
+
+
+def page_of(url: str, task: object) -> str:
+    """The name of the page that a link with a scenario of this task is for, wherever it was served."""
+    if task == "equilibrium":
+        return "equilibrium"
+    return "studies" if url.partition("#")[0].rstrip("/").endswith("/studies") else "learning"
 
 
 def _written(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The task `simulation`: real training, at a finite dimension."""
+"""The tasks `simulation` and `sample`: real training and real examples, at a finite dimension."""
 
 from typing import Annotated, Self
 
@@ -6,14 +6,13 @@ import numpy as np
 from pydantic import ValidationInfo, model_validator
 
 from lvqdash.kernels import Floats
-from lvqdash.scenario.dynamics import Timed
+from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
+from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
-from lvqdash.schema.values import one_of
+from lvqdash.schema.values import one_of, whole
 from lvqdash.theory.averages.tables import evaluation_cost, rank_table
 
-MOST_SECONDS = 3600
-"""Of estimated work on one core."""
 DIMENSION = Parameter(
     "Dimension", "N", "The number of coordinates of an example. The theory is exact as N → ∞.",
     limits=(4, 1e9), slider=(10, 1e5), whole=True,
@@ -28,16 +27,16 @@ SEED = Parameter(
 )  # fmt: skip
 
 
-def check_work(seconds: float, limit: float, key: str, advice: str) -> None:
-    if seconds > limit:
-        raise ScenarioError(f"this would take about {seconds:,.0f} s, and the limit is {limit:,.0f} s; {advice}", key)
-
-
 class Simulation(Timed):
     task: Annotated[str, one_of("simulation")] = "simulation"
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
+    points: Annotated[int, whole(2, MOST_TIMES)] | None = None
+    """How many times up to `alpha_max` are measured."""
+
+    measures = ("error",)
+    costly_keys = ("K", "rule", "N", "runs", "alpha_max", "points")
 
     @model_validator(mode="after")
     def _check_simulation(self, info: ValidationInfo) -> Self:
@@ -51,8 +50,12 @@ class Simulation(Timed):
                 raise ScenarioError(f"must be below N = {self.N} in a simulation", key)
         examples = f"{self.runs * self.N * self.end:.2g}".replace("+0", "").replace("+", "")
         advice = f"lower N, the runs or the training time, which make {examples} examples"
-        check_work(self.seconds, (info.context or {}).get("seconds", MOST_SECONDS), "runs", advice)
+        check_work(self.seconds, work_limit(info), "runs", advice)
         return self
+
+    @property
+    def grid_points(self) -> int:
+        return self.points or GRID_POINTS
 
     @property
     def example_cost(self) -> float:
@@ -63,7 +66,7 @@ class Simulation(Timed):
     @property
     def measuring_cost(self) -> float:
         """Of one run."""
-        M, count = len(self.clusters), len(self.times or ()) or 200
+        M, count = len(self.clusters), len(self.times or ()) or self.grid_points
         return 500 + count * M * evaluation_cost(rank_table(len(self.labels), M, 0.0))
 
     @property
@@ -74,3 +77,11 @@ class Simulation(Timed):
         """Unless the times are given, they fall on whole examples."""
         times = super().times_until(end)
         return times if self.times else np.unique(np.minimum(np.round(times * self.N) / self.N, end))
+
+
+class Sample(Timed):
+    """Examples in N dimensions, seen beside the theory's prototypes."""
+
+    task: Annotated[str, one_of("sample")] = "sample"
+    N: Annotated[int, DIMENSION] = 100
+    seed: Annotated[int, SEED] = 0

@@ -1,44 +1,117 @@
-"""The points of a sweep."""
+"""The points of a sweep, and what they would cost."""
 
 import math
+from collections import Counter
+from functools import cached_property
 from itertools import product
-from typing import TypeVar
+from typing import NamedTuple
 
-from lvqdash.scenario.common import MOST_POINTS, Scenario
+import numpy as np
+
+from lvqdash.rules import Rule
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.axis import MOST_POINTS, AxisValue
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import assigned_together
+from lvqdash.scenario.work import check_work
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.parameters import parameter_at
 
-AnyScenario = TypeVar("AnyScenario", bound=Scenario)
-Values = tuple[float | None, ...]
+Values = tuple[AxisValue, ...]
 MOST_ROWS = 2_000_000
 """Points times the times reported for each."""
+MOST_TIMES_MEASURED = 5
 
 
-def sweep_values(scenario: Scenario) -> list[Values]:
-    """The axes' values at each point, with the last axis varying fastest."""
-    axes = scenario.sweep or ()
-    count = math.prod(len(axis.values) for axis in axes)
-    if count > MOST_POINTS:
-        raise ScenarioError(f"may have at most {MOST_POINTS:,} points, not {count:,}", "sweep")
-    if count * len(getattr(scenario, "times", None) or ()) > MOST_ROWS:
-        raise ScenarioError(f"its points times the `times` of each may come to at most {MOST_ROWS:,}", "sweep")
-    if len({axis.key for axis in axes}) < len(axes):
-        raise ScenarioError("the two axes must have different keys", "sweep.1.key")
-    for index, axis in enumerate(axes):
-        if axis.key.split(".")[0] in ("sweep", "task", "version"):
-            raise ScenarioError(f"{axis.key} cannot be swept", f"sweep.{index}.key")
-        if axis.key in ("eta", "eta_ratio") and 0 in axis.values and any(axis.values):
-            problem = "may not mix 0, the limit of small rates, with other rates: their units of time differ"
-            raise ScenarioError(problem, f"sweep.{index}.values")
-    return list(product(*(axis.values for axis in axes)))
+class SweepAxis(NamedTuple):
+    key: str
+    values: Values
 
 
-def sweep_point(scenario: AnyScenario, values: Values) -> AnyScenario:
-    fields = scenario.to_dict()
-    axes = fields.pop("sweep")
-    try:
-        keys = ["init.asymmetry" if axis["key"] == "asymmetry" else axis["key"] for axis in axes]
-        return scenario.read(assigned_together(fields, dict(zip(keys, values, strict=True))))
-    except ScenarioError as error:
-        where = ", ".join(f"{axis['key']} = {value}" for axis, value in zip(axes, values, strict=True))
-        raise ScenarioError(f"at {where}: {error}", "sweep") from None
+class Sweep:
+    """A scenario's sweep. Its points are counted with the last axis varying fastest."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self._fields = scenario, scenario.to_dict()
+        del self._fields["sweep"]
+        self._fields.pop("measure", None)
+        self._keys = ["init.asymmetry" if axis.key == "asymmetry" else axis.key for axis in scenario.sweep or ()]
+        self.axes = [
+            SweepAxis(axis.key, axis.listed(parameter_at(type(scenario), key)))
+            for axis, key in zip(scenario.sweep or (), self._keys, strict=True)
+        ]
+        self.shape = tuple(len(axis.values) for axis in self.axes)
+        self.count = math.prod(self.shape)
+        self.measure = scenario.measure or next(iter(scenario.measures), None)
+        self._check_axes()
+
+    def _check_axes(self) -> None:
+        if self.count > MOST_POINTS:
+            raise ScenarioError(f"may have at most {MOST_POINTS:,} points, not {self.count:,}", "sweep")
+        if self.count * len(self._fields.get("times", ())) > MOST_ROWS:
+            raise ScenarioError(f"its points times the `times` of each may come to at most {MOST_ROWS:,}", "sweep")
+        if len(set(self._keys)) < len(self.axes):
+            raise ScenarioError("the two axes must have different keys", "sweep.1.key")
+        for index, (key, values) in enumerate(self.axes):
+            if key.split(".")[0] in ("sweep", "task", "version", "measure"):
+                raise ScenarioError(f"{key} cannot be swept", f"sweep.{index}.key")
+            if key in ("eta", "eta_ratio") and 0 in values and any(values):
+                problem = "may not mix 0, the limit of small rates, with other rates: their units of time differ"
+                raise ScenarioError(problem, f"sweep.{index}.values")
+
+    def values(self, index: int) -> Values:
+        places = np.unravel_index(index, self.shape)
+        return tuple(axis.values[place] for axis, place in zip(self.axes, places, strict=True))
+
+    def point(self, values: Values) -> Scenario:
+        """The scenario with the axes' keys set to these values."""
+        plain = [value.to_dict() if isinstance(value, Rule) else value for value in values]
+        try:
+            return self.scenario.read(assigned_together(self._fields, dict(zip(self._keys, plain, strict=True))))
+        except ScenarioError as error:
+            spelt = (value.name if isinstance(value, Rule) else value for value in values)
+            where = ", ".join(f"{axis.key} = {value}" for axis, value in zip(self.axes, spelt, strict=True))
+            raise ScenarioError(f"at {where}: {error}", "sweep") from None
+
+    def computed(self, values: Values) -> Scenario:
+        """What is computed at a point: the point itself, or its limit."""
+        point = self.point(values)
+        return point.as_task(Asymptotics) if self.measure == "limit" and not isinstance(point, Asymptotics) else point
+
+    @cached_property
+    def first(self) -> Scenario:
+        return self.point(self.values(0))
+
+    @cached_property
+    def loss(self) -> str:
+        """The error that is measured. Among rules of both kinds, it is the share misclassified."""
+        rules = [value for axis in self.axes for value in axis.values if isinstance(value, Rule)]
+        return "error" if any(rule.supervised for rule in rules) else self.first.loss
+
+    @property
+    def times(self) -> tuple[float | None, ...]:
+        """The time of each measured value: a few that the points list, else their last. None is a point's own end."""
+        if self.measure not in ("error", "delta_q", "angle") or any(
+            k.startswith(("alpha_max", "times")) for k in self._keys
+        ):
+            return (None,)
+        times = self._fields.get("times") or [self._fields.get("alpha_max")]
+        return tuple(times if len(times) <= MOST_TIMES_MEASURED else times[-1:])
+
+    def _of_like_cost(self, axis: SweepAxis) -> Counter[AxisValue]:
+        """One value for each group that costs the same, with the size of the group."""
+        costly, chosen = axis.key in self.scenario.costly_keys, dict[object, AxisValue]()
+        return Counter(
+            chosen.setdefault(value if costly else (value is None, value == 0), value) for value in axis.values
+        )
+
+    def check(self, seconds: float) -> None:
+        """Refuse a sweep that is invalid at a corner or would take longer, without making all its points."""
+        for corner in product(*(dict.fromkeys([axis.values[0], axis.values[-1]]) for axis in self.axes)):
+            self.point(corner)
+        groups = product(*(self._of_like_cost(axis).items() for axis in self.axes))
+        work = sum(
+            self.computed(tuple(value for value, _ in group)).seconds * math.prod(count for _, count in group)
+            for group in groups
+        )
+        check_work(work, seconds, "sweep", "use fewer points" + " or runs" * ("runs" in self._fields))

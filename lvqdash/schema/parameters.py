@@ -1,5 +1,6 @@
 """A number that users set. Its one declaration gives its check, its slider and its entry in the reference."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -105,3 +106,8 @@ def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
                 for variant in inner.variants():
                     found |= parameters_of(variant, key + (".*." if listed else "."))
     return found
+
+
+def parameter_at(model: type[Model], key: str) -> Parameter | None:
+    """The declaration behind a dotted key, such as `clusters.0.v`."""
+    return parameters_of(model).get(re.sub(r"\.\d+\.", ".*.", key))

@@ -7,33 +7,30 @@ from typing import Any
 
 import numpy as np
 
+from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.tasks.result import Result, cells
+from lvqdash.solvers.online.stepwise import STRETCH_OVERHEAD, reported_run, stepwise_job
+from lvqdash.status import Status
+from lvqdash.tasks.result import Measure, Reading, Result, cells
 from lvqdash.theory import observables, state
 from lvqdash.theory.averages.tables import is_sampled, table
 from lvqdash.theory.linear import Hyperplane, best_linear
 from lvqdash.theory.mixture import Mixture
+from lvqdash.theory.observables import Errors
+from lvqdash.theory.online import window
 from lvqdash.theory.online.integrate import Trajectory, integrate
+from lvqdash.theory.online.minimum import least_value
 from lvqdash.theory.state import PARAMETER, PRIORS
 
-_ENDINGS = {
-    "diverged": "The prototypes diverge: at {when} they are too far out to follow, so the curve ends there.",
-    "collapsed": "Two prototypes collide at {when}, and the limit η → 0 has no curve beyond. A finite η keeps them "
-    "apart.",
-    "stopped": "The equations are too stiff to follow beyond {when} within the budget, so the curve ends there. A "
-    "shorter time or less extreme settings may help.",
-}
+_QUICK = 0.1
+"""The estimated seconds up to which a run is never cut into parts."""
 
 
 def solve(scenario: Timed, point_set: int = 0) -> Trajectory:
     course, start = scenario.course(scenario.end), state.pack(*scenario.start)
     rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
     return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until)
-
-
-def time_symbol(scenario: Timed) -> str:
-    return "α̃" if scenario.small_eta else "α"
 
 
 @lru_cache(maxsize=16)
@@ -53,8 +50,8 @@ class DynamicsResult(Result):
     )  # fmt: skip
     scenario: Timed
 
-    def __init__(self, scenario: Timed, trajectory: Trajectory) -> None:
-        self.scenario = scenario
+    def __init__(self, scenario: Timed, trajectory: Trajectory, complete: bool = True) -> None:
+        self.scenario, self.complete = scenario, complete
         self.times, self._states, self.status, self.stopped_at = trajectory[:4]
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
@@ -64,43 +61,39 @@ class DynamicsResult(Result):
     def message(self) -> str | None:
         if self.stopped_at is None:
             return None
-        return _ENDINGS[self.status].format(when=f"{time_symbol(self.scenario)} = {self.stopped_at:.3g}")
+        return self.status.message.format(when=f"{self.scenario.time_symbol} = {self.stopped_at:.3g}")
 
     @cached_property
-    def _settings(self) -> Floats:
+    def settings(self) -> Floats:
+        """[time, (η, the rule's parameter, the priors)]."""
         return self.scenario.settings(self.times)
 
     def _averaged(self, by_cluster: Floats) -> Floats:
-        return np.sum(self._settings[:, PRIORS:] * by_cluster, axis=1)
+        return np.sum(self.settings[:, PRIORS:] * by_cluster, axis=1)
 
     @cached_property
-    def _competition(self) -> tuple[Floats, Floats]:
-        return observables.competition(self.scenario.mixture, len(self.scenario.labels), self._states)
+    def _errors(self) -> Errors:
+        return self.scenario.errors(self.times, self._states)
 
-    @cached_property
-    def _cluster_error(self) -> Floats:
-        wrong = [[own != label for own in self.scenario.labels] for label in self.scenario.cluster_labels]
-        return np.minimum(np.sum(self._competition[0] * wrong, axis=2), 1.0)
-
-    @cached_property
+    @property
     def error(self) -> Floats:
         """The probability that the nearest prototype has the wrong label."""
-        return np.minimum(self._averaged(self._cluster_error), 1.0)
+        return self._errors.error
 
     @cached_property
     def class_error(self) -> Floats:
         """[time, class]: the error among the examples of each of `classes`."""
-        return self.scenario.by_class(self._settings[:, PRIORS:], self._cluster_error)
+        return self.scenario.by_class(self.settings[:, PRIORS:], self._errors.cluster_error)
 
-    @cached_property
+    @property
     def quantisation_error(self) -> Floats:
         """⟨min_S d_S − ξ²⟩/2."""
-        return self._averaged(self._competition[1])
+        return self._errors.quantisation_error
 
-    @cached_property
+    @property
     def win_share(self) -> Floats:
         """[time, prototype]: the share of the examples to which each prototype is nearest."""
-        return np.sum(self._settings[:, PRIORS:, None] * self._competition[0], axis=1)
+        return self._errors.win_share
 
     @cached_property
     def cost(self) -> Floats | None:
@@ -109,7 +102,7 @@ class DynamicsResult(Result):
         if not scenario.rule.soft:
             return None
         scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
-        widths = self._settings[:, PARAMETER, None] * scale
+        widths = self.settings[:, PARAMETER, None] * scale
         return self._averaged(observables.soft_cost(scenario.table, scenario.mixture, widths, self._states))
 
     @cached_property
@@ -126,7 +119,7 @@ class DynamicsResult(Result):
     def best_planes(self) -> list[Hyperplane] | None:
         if len(self.classes) != 2 or not len(self.times):
             return None
-        mixture, priors = self.scenario.mixture, self._settings[:, PRIORS:]
+        mixture, priors = self.scenario.mixture, self.settings[:, PRIORS:]
         steady = bool(np.all(priors == priors[0]))
         planes = _remembered_planes(
             mixture.v.tobytes(), mixture.ell.tobytes(), mixture.T.tobytes(),
@@ -179,9 +172,39 @@ class DynamicsResult(Result):
     @cached_property
     def approximation_error(self) -> float | None:
         """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees."""
-        if not is_sampled(self.scenario.rule.averaging, len(self.scenario.labels)):
-            return None
-        return self.differs_from(DynamicsResult(self.scenario, solve(self.scenario, point_set=1)))
+        return approximation_error(self, Runner())
+
+    def gap_moments(self) -> tuple[Floats, Floats]:
+        """The mean and spread of d_J − d_W in each cluster at the last time; of d₁ − d₂ where labels play no part."""
+        scenario, mixture = self.scenario, self.scenario.mixture
+        m = np.diag(self.Q[-1])[:, None] - 2 * mixture.ell * self.R[-1]
+        signs = np.where(scenario.right[:, 0] | (not scenario.rule.supervised), 1, -1)
+        return signs * (m[0] - m[1]), 2 * np.sqrt(mixture.v) * max(self.distances[-1, 0, 1], 1e-5)
+
+    def gap_density(self) -> tuple[Floats, Floats]:
+        """Values of that gap, and its density [gap, class]."""
+        gaps, densities = window.gap_densities(*self.gap_moments())
+        members = [[label == name for name in self.classes] for label in self.scenario.cluster_labels]
+        return gaps, (self.settings[-1, PRIORS:] * densities) @ members
+
+    def parameter_at(self, time: float) -> float:
+        return float(self.scenario.settings(np.array([time]))[0, PARAMETER])
+
+    def step_shape(self, gaps: Floats, time: float) -> Floats:
+        """[gap, (f_J, f_W)] for two prototypes."""
+        return window.modulation(self.scenario.rule, self.parameter_at(time), gaps)
+
+    def example_cost(self, gaps: Floats, time: float) -> Floats:
+        """The cost of one example with each gap, under a soft rule."""
+        return window.example_cost(self.scenario.rule, self.parameter_at(time), gaps)
+
+    def reading(self, measure: Measure) -> Reading:
+        if measure.name == "plateau_length":
+            return Reading(self.status, (self.plateau_length,))
+        if measure.name == "early_stopping":
+            time, least = least_value(self.times, getattr(self, measure.loss), self.scenario.knots)
+            return Reading(self.status, (least,), time)
+        return reading_in_time(self, measure)
 
     def rows(self) -> list[dict[str, Any]]:
         names = (
@@ -203,5 +226,41 @@ def rows_in_time(result: Any, names: Sequence[str]) -> list[dict[str, Any]]:
     return [cells(**{name: v[t] for name, v in series.items() if v is not None}) for t in range(len(result.times))]
 
 
-def run(scenario: Timed) -> DynamicsResult:
-    return DynamicsResult(scenario, solve(scenario))
+def reading_in_time(result: Any, measure: Measure) -> Reading:
+    """A quantity at the measure's times, with None for those that the run did not reach."""
+    series = getattr(result, measure.loss if measure.name == "error" else measure.name)
+    found = {} if series is None else dict(zip(result.times.tolist(), series.tolist(), strict=True))
+    last = result.times[-1] if result.status == Status.OK else None
+    times = [last if time in (None, result.scenario.end) else time for time in measure.times]
+    return Reading(result.status, tuple(map(found.get, times)))
+
+
+def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
+    """Without the further times at which a run in stretches has paused, unless it ends early on a grid of its own."""
+    if scenario.times is None and run.times[-1] < scenario.end:
+        return run
+    wanted = scenario.times_until(scenario.end)
+    kept = np.searchsorted(run.times, wanted[wanted <= run.times[-1]])
+    return run._replace(times=run.times[kept], states=run.states[kept])
+
+
+def compute(scenario: Timed, runner: Runner, point_set: int = 0) -> DynamicsResult:
+    if runner.in_parts and (scenario.seconds >= _QUICK or point_set):
+        job = stepwise_job(scenario, point_set)
+        journal = runner.run(job)
+        return DynamicsResult(scenario, _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal))
+
+    def whole() -> Trajectory:
+        run = solve(scenario, point_set)
+        if runner.in_parts:
+            runner.spend(STRETCH_OVERHEAD + run.evaluations * scenario.flow_cost)
+        return run
+
+    times, states, status, stopped_at, _ = runner.remember(scenario.to_dict, whole)
+    return DynamicsResult(scenario, Trajectory(times, states, Status(status), stopped_at))
+
+
+def approximation_error(result: DynamicsResult, runner: Runner) -> float | None:
+    if not is_sampled(result.scenario.rule.averaging, len(result.scenario.labels)):
+        return None
+    return result.differs_from(compute(result.scenario, runner, point_set=1))

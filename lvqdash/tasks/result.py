@@ -1,11 +1,14 @@
 """What the results of all tasks share."""
 
 import math
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
 from lvqdash.scenario.common import Scenario
+from lvqdash.solvers.equilibrium.transitions import Transition
+from lvqdash.status import Status
 from lvqdash.version import __version__
 
 
@@ -21,7 +24,7 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    return value
+    return value.value if isinstance(value, Status) else value
 
 
 def cells(**named: Any) -> dict[str, Any]:
@@ -44,14 +47,47 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
+class Measure(NamedTuple):
+    """What to read off a result."""
+
+    name: str
+    loss: str
+    """The error that is meant: `error` or `quantisation_error`."""
+    times: Sequence[float | None] = (None,)
+    """None is the end of the run."""
+
+
+class Reading(NamedTuple):
+    """A result reduced to one measure."""
+
+    status: Status
+    values: tuple[float | None, ...] = ()
+    """One for each of the measure's times."""
+    time: float | None = None
+    """When a least value is reached."""
+    transitions: tuple[Transition, ...] = ()
+    message: str = ""
+    """Why a point failed."""
+
+
+class Plotter(Protocol):
+    def figures(self, result: "Result") -> dict[str, Any]: ...
+
+    def figure(self, result: "Result", name: str, beside: Mapping[str, "Result"], **options: Any) -> Any: ...
+
+
 class Result:
     """The answer to a scenario. `status` is `ok`, or another word with a `message`."""
 
     reported: ClassVar[tuple[str, ...]] = ()
     """The attributes that `to_dict` reports, where they are not None."""
+    plotter: ClassVar[Plotter]
+    """Figures depend on results, so results cannot import them: the package's `__init__` sets this."""
     lvqdash_version = __version__
     scenario: Scenario
-    status = "ok"
+    status = Status.OK
+    complete = True
+    """False only on a page, while parts of the work are still to come."""
 
     @property
     def message(self) -> str | None:
@@ -63,14 +99,20 @@ class Result:
         return {"scenario": self.scenario.filled()} | {key: plain(v) for key, v in fields.items() if v is not None}
 
     def rows(self) -> list[dict[str, Any]]:
-        """The numbers as the rows of one table."""
+        """The numbers as the rows of one table, as `pandas.DataFrame` takes them."""
         raise NotImplementedError
 
-    def figures(self) -> dict[str, Any]:
-        """Plotly figures by name, as for a notebook."""
-        from lvqdash.figures.notebook import plotly_figures  # computing alone never loads Plotly
+    def reading(self, measure: Measure) -> Reading:
+        """Of one of the scenario's `measures`."""
+        return Reading(self.status)
 
-        return plotly_figures(self)
+    def figures(self) -> dict[str, Any]:
+        """The main Plotly figures by name."""
+        return Result.plotter.figures(self)
+
+    def figure(self, name: str, beside: Mapping[str, "Result"] | None = None, **options: Any) -> Any:
+        """Any plot of a page as a Plotly figure, with other results `beside` this one, such as `{"pin1": other}`."""
+        return Result.plotter.figure(self, name, beside or {}, **options)
 
     def __repr__(self) -> str:
         return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"

@@ -3,58 +3,73 @@
 from functools import partial
 from typing import Any
 
-from lvqdash.jobs.executors import Workers
-from lvqdash.jobs.journal import Journal, JournalledJob
-from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.studies import ScheduleSearch
-from lvqdash.solvers.online.schedules import KINDS, best_schedules, replay
+from lvqdash.jobs.journal import JournalledJob
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.solvers.online.schedules import KINDS, best_schedules, scheduled
+from lvqdash.status import Status
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.result import Record, Result
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.result import Measure, Reading, Record, Result
 from lvqdash.theory.state import PARAMETER
 
 
-def schedule_job(search: ScheduleSearch) -> JournalledJob:
-    return JournalledJob(["schedule", search.to_dict()], partial(best_schedules, search=search))
+class FoundSchedule(Record):
+    status: Status
+    error: float
+    quantisation_error: float
+    scenario: dict[str, Any]
+    """Replays the schedule."""
 
 
-def replays(search: ScheduleSearch, journal: Journal) -> dict[str, Dynamics]:
-    """The schedules found so far, as scenarios."""
-    return {
-        kind: replay(search, *journal.read(kind).reshape(2, -1).tolist()) for kind in KINDS if kind in journal.outcome
-    }
+def _summary(run: DynamicsResult | None) -> Any:
+    return run and FoundSchedule(
+        status=run.status,
+        error=float(run.error[-1]),
+        quantisation_error=float(run.quantisation_error[-1]),
+        scenario=run.scenario.filled(),
+    )
 
 
 class ScheduleResult(Result):
-    """`fixed`, `local` and `optimised` each hold the `error` at the end and a `scenario` that replays the schedule."""
+    """`runs` has the learning curve of each of `fixed`, `local` and `optimised`."""
 
     reported = KINDS
     scenario: ScheduleSearch
+    fixed: FoundSchedule
+    local: FoundSchedule
+    optimised: FoundSchedule
 
-    def __init__(self, scenario: ScheduleSearch, journal: Journal) -> None:
-        self.scenario = scenario
-        self.runs = {kind: dynamics.run(each) for kind, each in replays(scenario, journal).items()}
-        self.fixed, self.local, self.optimised = (
-            Record(
-                status=run.status, error=float(run.error[-1]), quantisation_error=float(run.quantisation_error[-1]),
-                scenario=run.scenario.filled(),
-            )
-            for run in self.runs.values()
-        )  # fmt: skip
-        self.status = self.optimised.status
+    def __init__(self, scenario: ScheduleSearch, runs: dict[str, DynamicsResult], searched: bool) -> None:
+        self.scenario, self.runs = scenario, runs
+        self.complete = searched and all(run.complete for run in runs.values())
+        self.fixed, self.local, self.optimised = (_summary(runs.get(kind)) for kind in KINDS)
+        self.status = self.optimised.status if self.complete else Status.OK
 
     @property
     def message(self) -> str | None:
-        ending = self.runs["optimised"].message
-        return ending and f"No schedule that was tried reaches the end. {ending}"
+        if self.status == Status.OK:
+            return None
+        return f"No schedule that was tried reaches the end. {self.runs['optimised'].message}"
 
     def rows(self) -> list[dict[str, Any]]:
         key = str(self.scenario.rule.parameter_key)
         return [
             {"schedule": kind, key: value} | row
             for kind, run in self.runs.items()
-            for value, row in zip(run.scenario.settings(run.times)[:, PARAMETER].tolist(), run.rows(), strict=True)
+            for value, row in zip(run.settings[:, PARAMETER].tolist(), run.rows(), strict=True)
         ]
 
+    def reading(self, measure: Measure) -> Reading:
+        return Reading(self.status, (self.optimised[measure.loss] if self.status == Status.OK else None,))
 
-def run(scenario: ScheduleSearch, workers: Workers) -> ScheduleResult:
-    return ScheduleResult(scenario, schedule_job(scenario).finish(workers.report))
+
+def compute(scenario: ScheduleSearch, runner: Runner) -> ScheduleResult:
+    job = JournalledJob(["schedule", scenario.to_dict()], "Searching", partial(best_schedules, search=scenario))
+    journal = runner.run(job)
+    runs = {
+        kind: dynamics.compute(scheduled(scenario, *found.numbers.reshape(2, -1).tolist()), runner)
+        for kind in KINDS
+        if (found := journal.read(kind))
+    }
+    return ScheduleResult(scenario, runs, job.is_done(journal))

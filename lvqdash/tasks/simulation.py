@@ -5,19 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.jobs.executors import Workers
+from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.solvers.online.runs import RunAverages, SimulatedRuns
+from lvqdash.status import Status
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.dynamics import DynamicsResult, rows_in_time
-from lvqdash.tasks.result import Result
+from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
+from lvqdash.tasks.result import Measure, Reading, Result
 
 _MEASURES = ("error", "class_error", "quantisation_error", "R", "Q")
-
-
-def runs_beside(scenario: Simulation, theory: DynamicsResult) -> SimulatedRuns:
-    return SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
 
 
 class SimulationResult(Result):
@@ -42,9 +40,10 @@ class SimulationResult(Result):
             averages,
         )
         self.times, self.classes = job.times[: len(averages.mean)], job.scenario.classes
-        self.stopped_at = None
+        self.stopped_at: float | None = None
+        self.complete = job.is_done(averages)
         if averages.runs and len(self.times) < len(job.times):
-            self.status, self.stopped_at = "diverged", float(self.times[-1]) if len(self.times) else 0.0
+            self.status, self.stopped_at = Status.DIVERGED, float(self.times[-1]) if len(self.times) else 0.0
         mean = job.named(np.array(averages.mean))
         spread = job.named(np.sqrt(np.maximum(averages.squares, 0) / max(averages.runs - 1, 1)))
         self.R, self.Q, self.error, self.R_std, self.Q_std, self.error_std = (
@@ -74,11 +73,12 @@ class SimulationResult(Result):
     def rows(self) -> list[dict[str, Any]]:
         return rows_in_time(self, self.reported[4:])
 
+    def reading(self, measure: Measure) -> Reading:
+        return reading_in_time(self, measure)
 
-def run(scenario: Simulation, workers: Workers) -> SimulationResult:
-    theory = dynamics.run(scenario)
-    job = runs_beside(scenario, theory)
-    if workers.executor is None:
-        return SimulationResult(job, job.finish(workers.report), theory)
-    job.absorb(averages := job.begin(), workers.map(job.whole_run, range(scenario.runs)))
-    return SimulationResult(job, averages, theory)
+
+def compute(scenario: Simulation, runner: Runner) -> SimulationResult:
+    # Given `points`, the theory keeps its own finer grid.
+    theory = dynamics.compute(scenario.as_task(Dynamics) if scenario.points else scenario, runner)
+    job = SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
+    return SimulationResult(job, runner.run(job) if theory.complete else job.begin(), theory)

@@ -1,18 +1,29 @@
 """A task run at every point of one or two axes."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from lvqdash.jobs.runner import Runner
+from lvqdash.kernels import Floats
+from lvqdash.rules import Rule
+from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.sweeps import Values
-from lvqdash.tasks.result import Result
+from lvqdash.scenario.sweeps import Sweep, Values
+from lvqdash.scenario.work import MOST_SECONDS
+from lvqdash.status import Status
+from lvqdash.tasks.asymptotics import compute_limit
+from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
+from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.tasks.single import compute_single
+from lvqdash.tasks.transitions import as_records
 
-NUMERICAL_FAULTS = (ArithmeticError, ValueError, RuntimeError)
 
-
-class Gap(Result):
+class FailedResult(Result):
     """Stands for a point that failed, so that the others are not lost."""
 
-    status = "failed"
+    status = Status.FAILED
 
     def __init__(self, scenario: Scenario, reason: str) -> None:
         self.scenario, self._reason = scenario, reason
@@ -24,25 +35,118 @@ class Gap(Result):
     def rows(self) -> list[dict[str, Any]]:
         return []
 
+    def reading(self, measure: Measure) -> Reading:
+        return Reading(self.status, message=self._reason)
+
 
 class Point(NamedTuple):
     values: Values
     result: Any
+    """Of the type that the task has."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {"values": list(self.values), "result": self.result.to_dict()}
+        return {"values": plain(self.values), "result": self.result.to_dict()}
+
+
+def measure_of(sweep: Sweep) -> Measure:
+    return Measure(sweep.measure or "", sweep.loss, sweep.times)
 
 
 class SweepResult(Result):
-    reported = ("points",)
+    """`points` has each point's whole result. A page keeps only the readings, which travel with each request."""
 
-    def __init__(self, scenario: Scenario, points: list[Point]) -> None:
-        self.scenario, self.points = scenario, points
+    reported = ("points", "measured")
+
+    def __init__(self, sweep: Sweep, points: list[Point], readings: list[Reading] | None = None) -> None:
+        self.scenario, self.sweep, self.axes, self.points, self._given = (
+            sweep.scenario,
+            sweep,
+            sweep.axes,
+            points,
+            readings,
+        )
+        self.complete = readings is None or len(readings) == sweep.count
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        measure = measure_of(self.sweep)
+        return [point.reading(measure) for _, point in self.points] if self._given is None else self._given
+
+    @cached_property
+    def values(self) -> Floats:
+        """[point, time]: the measure, with NaN where a point has none."""
+        values = np.full((self.sweep.count, len(self.sweep.times)), np.nan)
+        for index, reading in enumerate(self.readings):
+            values[index, : len(reading.values)] = reading.values
+        return values
+
+    @property
+    def measured(self) -> Floats | None:
+        """The `values`, where the scenario names a measure that gives numbers."""
+        return self.values if self.scenario.measure not in (None, "transitions") else None
+
+    def _axis_cells(self, values: Values) -> dict[str, Any]:
+        named: dict[str, Any] = {}
+        for axis, value in zip(self.axes, values, strict=True):
+            if isinstance(value, Rule):
+                own = {f"rule.{key}": each for key, each in value.to_dict().items() if key != "name"}
+                named = {"rule": value.name} | {k: str(v) if isinstance(v, dict) else v for k, v in own.items()} | named
+            else:
+                named[axis.key] = value
+        return named
+
+    def _measured_rows(self, reading: Reading) -> list[dict[str, Any]]:
+        if self.sweep.measure == "transitions":
+            return list(as_records(reading.transitions))
+        name = (
+            self.sweep.loss if self.sweep.measure in ("error", "limit", "early_stopping") else str(self.sweep.measure)
+        )
+        return [
+            cells(time=reading.time if time is None else time) | {name: value}
+            for time, value in zip(self.sweep.times, reading.values, strict=False)
+        ]
 
     def rows(self) -> list[dict[str, Any]]:
-        keys = [axis.key for axis in self.scenario.sweep or ()]
+        """With a `measure`, its values; else the rows of each point's result."""
+        if self.scenario.measure:
+            listed = [(reading.status, self._measured_rows(reading)) for reading in self.readings]
+        else:
+            listed = [(point.status, point.rows()) for _, point in self.points]
         return [
-            dict(zip(keys, values, strict=True)) | {"status": result.status} | row
-            for values, result in self.points
-            for row in result.rows() or [{}]
+            lead | row
+            for index, (status, rows) in enumerate(listed)
+            if (lead := self._axis_cells(self.sweep.values(index)) | {"status": plain(status)})
+            for row in rows or [{}]
         ]
+
+
+def _whole_result(scenario: Scenario) -> Result:
+    try:
+        return compute_single(scenario, Runner())
+    except NUMERICAL_FAULTS as error:
+        return FailedResult(scenario, failure(error))
+
+
+def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
+    measure = measure_of(sweep)
+
+    def read(index: int, runner: Runner) -> Reading:
+        point = sweep.computed(sweep.values(index))
+        result = compute_limit(point, runner) if isinstance(point, Asymptotics) else compute_single(point, runner)
+        return result.reading(measure)
+
+    job = readings_job(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)
+    return SweepResult(sweep, [], runner.run(job).done)
+
+
+def compute(scenario: Scenario, runner: Runner) -> Result:
+    """The result of any scenario, with a sweep or without."""
+    if not scenario.sweep:
+        return compute_single(scenario, runner)
+    sweep = Sweep(scenario)
+    if runner.in_parts:
+        return _in_parts(sweep, runner)
+    sweep.check(MOST_SECONDS)
+    values = list(map(sweep.values, range(sweep.count)))
+    results = runner.workers.map(_whole_result, list(map(sweep.computed, values)))
+    return SweepResult(sweep, list(map(Point, values, list(results))))

@@ -1,8 +1,10 @@
 """What can be measured along a run."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Flags, Floats, Ints, kernel
 from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.tables import Table, rank_table
 from lvqdash.theory.mixture import Mixture
@@ -37,6 +39,26 @@ def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Float
     )
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy
+
+
+class Errors(NamedTuple):
+    """Each has the states along its first axis."""
+
+    error: Floats
+    """The probability that the nearest prototype has the wrong label."""
+    quantisation_error: Floats
+    """⟨min_S d_S − ξ²⟩/2."""
+    cluster_error: Floats
+    win_share: Floats
+    """For each prototype, the share of the examples to which it is nearest."""
+
+
+def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Errors:
+    """`right` [cluster, prototype] says which labels agree, and `priors` has a row for each state."""
+    wins, energy = competition(mixture, right.shape[1], np.ascontiguousarray(states))
+    by_cluster = np.minimum((wins * ~right).sum(axis=2), 1.0)
+    error = np.minimum((priors * by_cluster).sum(axis=1), 1.0)
+    return Errors(error, (priors * energy).sum(axis=1), by_cluster, (priors[:, None] @ wins)[:, 0])
 
 
 def soft_cost(table: Table, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:

@@ -16,13 +16,16 @@ from pydantic import ValidationError
 from lvqdash import settings
 from lvqdash.kernels import announce_compiling
 from lvqdash.version import __version__
-from lvqdash.web.framework.callback import Request, answer
-from lvqdash.web.pages import PAGES
+from lvqdash.web.framework.callback import answer
+from lvqdash.web.framework.reply import Reply
+from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.security import secure
+from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import keep_compressed
 from lvqdash.web.server.warm_up import warm_up
 from lvqdash.web.shell import shell
+from lvqdash.web.site import PAGES, SITE
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the assets inside the package; a checkout has them beside it.
@@ -35,7 +38,6 @@ _INDEX = """<!DOCTYPE html>
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
 <body><noscript>lvqdash needs JavaScript.</noscript>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
-LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
 _log = logging.getLogger(__name__)
 
 
@@ -47,7 +49,7 @@ class _Dash(dash.Dash):
         )
 
 
-def _respond(fields: Any, cache: Cache) -> dict[str, Any]:
+def _respond(fields: Any, cache: Cache) -> Reply | dict[str, str]:
     try:
         request = Request.model_validate(fields)
     except ValidationError as error:
@@ -55,7 +57,7 @@ def _respond(fields: Any, cache: Cache) -> dict[str, Any]:
         where = "".join(f"{part}: " for part in first["loc"][:1])
         return {"failed": f"The server refused the request: {where}{first['msg']}."}
     try:
-        return answer(request, cache)
+        return answer(request, SITE, cache)
     except Exception:
         _log.exception("A request failed")
         return {"failed": "The server could not compute this. Change a setting, or go back."}
@@ -83,12 +85,12 @@ def create_app() -> dash.Dash:
     app.server.add_url_rule(plotly_url, "plotly", lambda: flask.send_file(PLOTLY_JS))
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
-    def respond(fields: Any) -> dict[str, Any]:
+    def respond(fields: Any) -> Reply | dict[str, str]:
         return _respond(fields, cache)
 
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)
     keep_compressed(app.server, prefix)
     announce_compiling()
-    warm_up()
+    warm_up(lambda fields: answer(Request(**fields), SITE, Cache.none()))
     return app

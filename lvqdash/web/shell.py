@@ -7,7 +7,7 @@ from dash import dcc, html
 from lvqdash import settings
 from lvqdash.version import __version__
 from lvqdash.web.framework.controls import Input, address, attributes
-from lvqdash.web.pages import PAGES
+from lvqdash.web.site import PAGES
 
 
 def _entry(name: str, label: str, **more: Any) -> html.Label:
@@ -76,7 +76,9 @@ def _export() -> html.Dialog:
         html.H3("Python"),
         _copied("export-python", "Python program", 9),
     ], id="export-of-plot")  # fmt: skip
-    file = html.Label(["Open a scenario file, or drop one on any page: ", Input(type="file", id="open-file")])
+    file = html.Label(
+        ["Open a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
+    )
     cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
     return _dialog("export", "Export", of_plot, html.P(cite, className="aside"), html.P(file, className="opener"))
 

@@ -1,7 +1,7 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from lvqdash.web.pages import PAGES
+from lvqdash.web.site import PAGES
 
 
 def serious_findings(page):

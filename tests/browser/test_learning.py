@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 import lvqdash
 from lvqdash.figures.section import boundary_cuts, outline, window_cuts
 from lvqdash.rules import RULES
-from lvqdash.scenario.files import scenario_of_link
-from tests.support import Server
+from tests.support import Server, scenario_of_link
 
 
 def result_of(visitor):

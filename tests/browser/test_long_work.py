@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import lvqdash
-from lvqdash.scenario.files import scenario_of_link
+from tests.support import scenario_of_link
 
 
 def wells(visitor):

@@ -8,10 +8,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import lvqdash
-from lvqdash.export import FORMATS
+from lvqdash.export.report import as_html
+from lvqdash.export.table import as_csv
 from lvqdash.scenario import read_scenario
-from lvqdash.scenario.files import scenario_of_link
-from tests.support import scenario
+from tests.support import scenario, scenario_of_link
 
 DROP = """([name, bytes]) => {
     const dataTransfer = new DataTransfer();
@@ -89,7 +89,7 @@ def test_exports_have_their_size_and_carry_their_scenario(visit):
     assert png.convert("RGB").getpixel((1, 1)) == (255, 255, 255)
     for origin in (svg.find("{*}metadata").text, png.info["Description"]):
         assert json.loads(origin) == {"lvqdash_version": lvqdash.__version__, "scenario": shown.filled()}
-    assert visitor.download("CSV of the whole run").decode() == FORMATS[".csv"](lvqdash.run(shown))
+    assert visitor.download("CSV of the whole run").decode() == as_csv(lvqdash.run(shown))
     assert read_scenario(json.loads(visitor.download("Scenario file"))["scenario"]) == shown
     exec(visitor.box("Python program").input_value(), names := {})
     assert names["result"].scenario == shown
@@ -116,7 +116,7 @@ def test_the_projector_has_large_type_and_thick_lines_and_is_remembered(visit):
 
 
 def test_a_report_draws_itself_without_a_network(browser, tmp_path):
-    (tmp_path / "report.html").write_bytes(FORMATS[".html"](lvqdash.run(scenario())).encode())
+    (tmp_path / "report.html").write_bytes(as_html(lvqdash.run(scenario())).encode())
     with browser.new_context(offline=True) as context:
         page = context.new_page()
         page.goto((tmp_path / "report.html").as_uri())

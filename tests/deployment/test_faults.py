@@ -14,9 +14,8 @@ import pytest
 
 import lvqdash
 from lvqdash import settings
-from lvqdash.scenario.files import scenario_of_link
-from tests.deployment.sweeping import SWEEP, assert_the_map_is_whole_and_right, beyond
-from tests.support import ROOT, Server, bound_by_permissions
+from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
+from tests.support import ROOT, Server, bound_by_permissions, scenario_of_link
 from tests.web.asking import ask
 
 ONE_WORKER = (*Server.SERVE[:-1], "1")
@@ -39,14 +38,18 @@ def test_a_worker_is_killed_during_a_drag_and_during_a_sweep_and_then_the_server
         assert result.scenario.rule.delta == float(visitor.box("Window δ").input_value()) > 10
         np.testing.assert_allclose(visitor.traces("curve")[0][1], result.error, atol=1e-6)
 
-        visitor.page.goto(server.url + SWEEP)
-        visitor.until(beyond(0.05))
-        server.workers()[0].kill()
-        visitor.until(beyond(0.4))
+        sweep = HeldSweep(visitor)
+        begun, (worker,) = sweep.share_after(2), server.workers()
+        worker.suspend()
+        sweep.allow(3)
+        visitor.page.wait_for_timeout(200)
+        worker.kill()
+        assert 0 < begun < sweep.share_after(sweep.parts_allowed) < 1
         server.stop()
-        assert visitor.page.evaluate("document.getElementById('progress-bar').value") < 0.99
+        sweep.allow(10**6)
+        visitor.until("() => document.body.classList.contains('offline')")
         server.launch().ready()
-        assert_the_map_is_whole_and_right(visitor.settle())
+        assert_the_map_is_whole_and_right(sweep.finish())
 
 
 def test_sigterm_lets_requests_finish_and_the_logs_are_on_stdout(tmp_path):

@@ -11,7 +11,7 @@ from distributed import Client, LocalCluster
 
 import lvqdash
 from lvqdash.cli import main
-from tests.deployment.sweeping import SWEEP, assert_the_map_is_whole_and_right, beyond
+from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
 from tests.programs import nginx
 from tests.support import ROOT, Server, fetch, free_port, scenario
 
@@ -49,11 +49,10 @@ def test_two_replicas_under_a_prefix_share_nothing_and_one_stops_in_the_middle_o
             replicas.append(running.enter_context(replica))
         visitor = visit("/gallery", origin=running.enter_context(proxy(tmp_path, replicas)))
         assert visitor.click("Equilibrium", "link").link.startswith(f"{visitor.origin}/equilibrium#v=1")
-        visitor.page.goto(visitor.origin + SWEEP)
-        visitor.until(beyond(0.2))
+        sweep = HeldSweep(visitor)
+        assert 0 < sweep.share_after(4) < 1
         replicas[0].stop()
-        assert visitor.page.evaluate("document.getElementById('progress-bar').value") < 0.99
-        assert_the_map_is_whole_and_right(visitor.settle())
+        assert_the_map_is_whole_and_right(sweep.finish())
     assert {f"127.0.0.1:{replica.port}" for replica in replicas} <= set((tmp_path / "access.log").read_text().split())
 
 

@@ -7,12 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lvqdash import ScenarioError
+from lvqdash.content.loader import CONTENT
 from lvqdash.scenario import read_scenario
-from lvqdash.scenario.files import scenario_of_file, scenario_of_link
 from lvqdash.scenario.links import Link, read_link, write_link
-from lvqdash.web.pages import WORKBENCHES
+from lvqdash.scenario.text import decode
+from lvqdash.web.site import SCENARIO_PAGES
 from tests.strategies import learners
-from tests.support import scenario
+from tests.support import scenario, scenario_of_file, scenario_of_link
 from tests.web.asking import opened
 
 CLEAN = scenario(clusters=[{"p": 0.7}, {"p": 0.3}])
@@ -107,7 +108,7 @@ def mutations(text, pieces):
 
 @settings(max_examples=400)
 @given(
-    st.sampled_from([page.path for page in WORKBENCHES.values()]),
+    st.sampled_from([page.path for page in SCENARIO_PAGES.values()]),
     mutations(
         LINK,
         ["&", "=", ".", ",", "%", "&pin1.", "&view.", "&K=3", "&init.R.0=", ".times=1", "&overlaps=", "1e999", "²"],
@@ -115,7 +116,7 @@ def mutations(text, pieces):
 )
 def test_any_link_opens(path, fragment):
     state, _ = opened(fragment, path)
-    assert opened(write_link(state.link(brief=True)), path) == (state, [])
+    assert opened(write_link(state.link()), path) == (state, [])
 
 
 @settings(max_examples=600)
@@ -136,3 +137,15 @@ def test_any_file_is_read_or_refused(text):
 def test_a_start_that_is_spelt_out_keeps_the_usual_asymmetry_in_a_link():
     typed = read_scenario(scenario(rule="vq", init={"R": [[1, 0], [1, 0]], "asymmetry": 1e-3}))
     assert scenario_of_link("#" + write_link(Link(typed.brief()))) == typed
+
+
+@pytest.mark.parametrize("label", ["w₂", "Größe", "ÀÉÎÕÜÇÑ", "α̃ → 0", "猫", "½ € µ"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
+def test_a_label_is_read_in_its_encoding(label, encoding):
+    fields = scenario(clusters=[{"p": 0.5, "label": label}, {"p": 0.5}])
+    content = json.dumps(fields, ensure_ascii=False).encode(encoding, "replace")
+    assert scenario_of_file(content).classes[0] == label.encode(encoding, "replace").decode(encoding)
+
+
+def test_text_full_of_symbols_is_not_taken_for_another_encoding():
+    assert [path.name for path in CONTENT.rglob("*.toml") if decode(path.read_bytes()) != path.read_text("utf-8")] == []

@@ -3,7 +3,7 @@
 import pytest
 
 import lvqdash
-from lvqdash.scenario.files import scenario_of_file
+from tests.support import scenario_of_file
 from tests.web.asking import opened
 
 DATA = "clusters.0.p=0.7&clusters.1.p=0.3"

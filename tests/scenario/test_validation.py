@@ -47,6 +47,26 @@ FAULTS = [
     ({"overlaps": [[1]]}, "overlaps: must have 2 rows of 2"),
     ({"init": {"R": [[1, 0], [0, 1]], "Q": [[0.5, 0], [0, 1]]}}, "init.Q: is too small for R"),
     ({"overlaps": [[1, -1], [-1, 1]], "init": {"R": [[1, 1], [0, 0]]}}, "init.R: no prototype has these overlaps"),
+    ({"sweep": [{"key": "eta"}]}, "sweep.0.values: is required, unless low, high and count"),
+    ({"sweep": [{"key": "eta", "low": 1, "high": 2}]}, "sweep.0.count: is required"),
+    ({"sweep": [{"key": "eta", "values": [1], "low": 1}]}, "sweep.0.low: stands in place of values"),
+    (
+        {"sweep": [{"key": "drift", "low": 0, "high": 1, "count": 2, "spacing": "log"}]},
+        "sweep.0.spacing: can be log only",
+    ),
+    ({"sweep": [{"key": "rule", "low": 1, "high": 2, "count": 2}]}, "sweep.0.values: is required: a list of rules"),
+    ({"sweep": [{"key": "rule", "values": ["lvq1", "glvq"]}]}, "sweep.0.values.1.v_g: is required for glvq"),
+    ({"sweep": [{"key": "rule", "values": [1]}]}, "sweep.0.values.0: must be a table"),
+    ({"measure": "limit"}, "measure: is for a sweep"),
+    (
+        {"sweep": [{"key": "eta", "values": [1]}], "measure": "lmit"},
+        "measure: 'lmit' is not known; did you mean 'limit'",
+    ),
+    (
+        {"sweep": [{"key": "eta", "values": [1]}], "measure": "early_stopping"},
+        "measure: early_stopping looks at the whole",
+    ),
+    ({"task": "comparison", "rule": "vq", "clusters": [{"p": 1}]}, "clusters: the comparison needs two classes"),
     ({"sweep": [{"key": "eta", "values": [0, 1]}]}, "sweep.0.values: may not mix 0"),
     ({"sweep": [{"key": "rule.detla", "values": [1]}]}, "sweep: at rule.detla = 1.0: rule.detla: unknown key"),
     (
@@ -54,7 +74,10 @@ FAULTS = [
         "sweep: at clusters.0.p = 0.2, clusters.1.p = 0.2: clusters.0.p: cannot be varied together with clusters.1.p",
     ),
     ({"sweep": [{"key": "clusters.5.v", "values": [1]}]}, "sweep: at clusters.5.v = 1.0: clusters.5.v: the index"),
-    ({"sweep": [{"key": key, "values": range(1, 200)} for key in ("eta", "drift")]}, "sweep: may have at most 10,000"),
+    (
+        {"sweep": [{"key": key, "values": range(1, 200)} for key in ("eta", "drift")]},
+        "sweep: may have at most 10,000",
+    ),
 ]
 
 
@@ -111,3 +134,31 @@ def test_scenarios_that_have_been_run_still_compare_and_hash():
     one, other = (lvqdash.run(scenario(K=3)).scenario for _ in range(2))
     assert one == other != lvqdash.run(scenario(K=3, eta=1)).scenario
     assert len({one, other}) == 1
+
+
+@pytest.mark.parametrize("deep", [False, True])
+@pytest.mark.parametrize(
+    ("update", "changes"),
+    [
+        ({"clusters": (Cluster(p=0.5, ell=2), Cluster(p=0.5, ell=2))}, {"clusters": two_clusters(0.5, ell=2)}),
+        ({"K": 3}, {}),
+        ({"rule": Rule(name="vq")}, {}),
+        ({"rule": {"name": "ng", "lambda": RAMP}}, {}),
+        ({"eta": RAMP}, {}),
+        ({"init": {"R": [[1, 0], [0, 1]]}}, {}),
+        ({"alpha_max": 3}, {"times": None}),
+    ],
+)
+def test_a_copy_of_a_scenario_that_has_been_run_gives_its_own_numbers(update, changes, deep):
+    typed = Dynamics(**scenario())
+    assert typed.start and lvqdash.run(typed).to_dict()
+    for original in (typed, lvqdash.run(typed).scenario):
+        copy = original.model_copy(update=update, deep=deep)
+        assert lvqdash.run(copy).to_dict() == lvqdash.run(scenario(**update | changes)).to_dict()
+
+
+def test_a_copy_is_checked_when_it_is_run():
+    with pytest.raises(ScenarioError, match="eta: must be a number"):
+        lvqdash.run(Dynamics(**scenario()).model_copy(update={"eta": -1}))
+    with pytest.raises(ScenarioError, match="did you mean 'eta'"):
+        Dynamics(**scenario()).model_copy(update={"etta": 1})

@@ -1,18 +1,21 @@
 """Requests to a page, without a browser."""
 
+import base64
 import json
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.io.json import to_json_plotly
 
-from lvqdash.scenario.links import read_link
-from lvqdash.web.framework.callback import Request, answer
-from lvqdash.web.pages import PAGES
+from lvqdash.scenario.links import Link, read_link, write_link
+from lvqdash.web.framework.callback import answer
+from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
+from lvqdash.web.site import PAGES, SITE
 
 
 def ask(*edits, cache=None, **request):
-    reply = answer(Request(edits=list(edits), **request), cache or Cache.none())
+    reply = answer(Request(edits=list(edits), **request), SITE, cache or Cache.none())
     reply["slots"] = to_json_plotly(reply["slots"])
     json.dumps(reply, allow_nan=False)
     return reply
@@ -20,7 +23,7 @@ def ask(*edits, cache=None, **request):
 
 def replies(*edits, **request):
     """As the browser does: asks for part after part, and holds the progress."""
-    reply, work = ask(*edits, **request), {}
+    reply, work = ask(*edits, **request), request.get("work", {})
     yield reply
     while reply["pending"]:
         work = json.loads(json.dumps({name: held or work[name] for name, held in reply["work"].items()}))
@@ -49,3 +52,51 @@ def check_figures(reply):
     assert reply["faults"] == []
     for figure in reply["figures"].values():
         assert go.Figure(figure).layout.meta["title"]
+
+
+def dialog(kind, *edits, plot="", cache=None, request=None, **asked):
+    """What a dialog gets, once the page's work is done."""
+    return finish(*edits, dialog={"kind": kind, "plot": plot} | asked, cache=cache, **request or {})["dialog"]
+
+
+def dropped(content):
+    """What a file gives that is dropped on a page."""
+    content = content.encode() if isinstance(content, str) else content
+    return ask(path="/lessons", dialog={"kind": "open", "text": base64.b64encode(content).decode()})["dialog"]
+
+
+def plotted(figure):
+    """(name, x, y, z) for each trace but a table, with a landscape's true heights."""
+    return [
+        (trace.get("name"), *(None if axis not in trace else true_values(trace[axis]) for axis in "xyz"))
+        for trace in figure["data"]
+        if trace["type"] != "table"
+    ]
+
+
+def true_values(array):
+    return array.exact if array.stands_for is None else array.stands_for
+
+
+def assert_not_blank(figure):
+    """Some curve, grid or table has numbers, and a curve's lie within the axes."""
+    for trace in figure["data"]:
+        if trace["type"] == "table":
+            assert "…" not in str(trace["cells"]["values"])
+            return
+        if "z" in trace and np.isfinite(trace["z"].exact).any():
+            return
+    inside = []
+    for trace in figure["data"]:
+        within = np.ones(len(trace["x"].exact), dtype=bool)
+        for name in "xy":
+            axis = figure["layout"][f"{name}axis"]
+            low, high = 10.0 ** np.array(axis["range"]) if axis["type"] == "log" else axis["range"]
+            assert low < high
+            within &= (low <= trace[name].exact) & (trace[name].exact <= high)
+        inside.append(within.any())
+    assert any(inside), figure["layout"]["meta"]["title"]
+
+
+def at_step(lesson, step=1, *edits):
+    return ask(*edits, path="/lessons", link=write_link(Link(view={"lesson": lesson, "step": step})))

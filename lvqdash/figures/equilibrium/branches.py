@@ -6,15 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.online.curves import Pin
+from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, round_range
 from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme, translucent
-from lvqdash.solvers.equilibrium.diagram import BranchDiagram
-from lvqdash.solvers.equilibrium.transitions import Transition
+from lvqdash.tasks.branches import BranchesResult
+from lvqdash.tasks.transitions import FoundTransition
 
 SET_SIZE_TITLE = "training set α̃ = βP / N"
 KIND_NAMES = {"continuous": "continuous", "first_order": "first order", "appears": "appears", "vanishes": "vanishes"}
+QUANTITY_NAMES = {
+    "R": "overlaps R",
+    "Q": "lengths Q",
+    "delta": "specialisation Δ",
+    "energy": "energy ⟨e⟩",
+    "quantisation_error": "quantisation error",
+    "f": "free energy f",
+    "excess": "excess free energy",
+}
 _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (1.3, "dot")}
 _Y_TITLES = {
     "R": "overlaps R<sub>k1</sub> with cluster 1",
@@ -31,12 +40,12 @@ def set_size_axis(theme: Theme, low: float, high: float) -> dict[str, Any]:
     return axis(theme, SET_SIZE_TITLE, [low, high], log=high > 3 * low)
 
 
-def transition_name(transition: Transition) -> str:
+def transition_name(transition: FoundTransition) -> str:
     return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
 
 
 def _transition_marks(
-    theme: Theme, transitions: Sequence[Transition], x: dict[str, Any], y: dict[str, Any]
+    theme: Theme, transitions: Sequence[FoundTransition], x: dict[str, Any], y: dict[str, Any]
 ) -> tuple[list[Trace], list[Any]]:
     """An upright line and a label for each; a click on its triangle jumps there."""
     traces, notes = [], []
@@ -63,32 +72,24 @@ def _transition_marks(
     return traces, notes
 
 
-def jump_value(transition: Transition) -> str:
+def jump_value(transition: FoundTransition) -> str:
     """For the edit `jump`: the transition's α̃, and a range that shows what happens around it."""
     alpha = transition.alpha_c
-    low, high = min(transition.alpha_s or alpha, alpha), max(transition.alpha_d or alpha, alpha)
+    low, high = min(transition.get("alpha_s", alpha), alpha), max(transition.get("alpha_d", alpha), alpha)
     margin = min(max((high / low) ** 0.5, 1.002), 1.3) if low < high else 1.12
     return f"{alpha:.6g} {low / margin:.4g} {high * margin:.4g}"
 
 
-def branch_diagram(
-    title: str,
-    chart: BranchDiagram,
-    quantity: str,
-    bounds: Sequence[float],
-    theme: Theme,
-    pins: Sequence[Pin] = (),
-    measured: Sequence[tuple[float, list[float]]] = (),
-) -> Figure:
+def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title: str) -> Figure:
     """Colour tells the branches apart, and the line's style their standing. Of a pin, the lowest branch shows."""
-    traces, values, alone = list[Trace](), [], all(stretch.standing != "metastable" for stretch in chart.stretches)
-    for pin, stretch in [(owner, s) for owner in (None, *pins) for s in (owner.result if owner else chart).stretches]:
+    theme, pins, bounds = inputs.theme, inputs.pins(result.scenario), result.scenario.bounds
+    traces, values, alone = list[Trace](), [], all(stretch.standing != "metastable" for stretch in result.branches)
+    for pin, stretch in [(owner, s) for owner in (None, *pins) for s in (owner.result if owner else result).branches]:
         if pin and stretch.standing != "lowest":
             continue
         width, dash = _STANDINGS[stretch.standing]
         colour = theme.neutral(-stretch.branch) if stretch.branch >= 0 else theme.colours.muted
-        curves = stretch.values.get(quantity, [])
-        for index, curve in enumerate(np.array(curves, dtype=float)):
+        for index, curve in enumerate(np.array(stretch[quantity], dtype=float)):
             training = quantity == "energy" and index == 1
             stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width / (1 + training), dash)
             name = (symbols(pin.name) if pin else stretch.standing) + (", on the training set" if training else "")
@@ -97,22 +98,24 @@ def branch_diagram(
             # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
             if stretch.standing != "unstable" or (quantity == "excess" and (bounds[1] < 1.5 * bounds[0] or alone)):
                 values.append(curve[np.array(stretch.alphas) <= bounds[1]])
-    if measured:
-        across, up = np.array([(alpha, value) for alpha, found in measured for value in found]).T
+    runs = inputs.beside.get("simulation")
+    measured = zip(runs.alphas, runs.means, strict=True) if runs else ()
+    if points := [(alpha, value) for alpha, means in measured for value in means.get(quantity, ())]:
+        across, up = np.array(points).T
         traces.append(dots(across, up, "simulated", theme.marker(theme.colours.ink, 8, "circle-open")))
         values.append(up)
     y = axis(theme, _Y_TITLES[quantity], round_range(values, least_span=1e-7 if quantity == "excess" else 1e-3))
     if quantity == "Q" and values and (every := np.concatenate(values)).max() > 30 * every.min():
         y = axis(theme, _Y_TITLES[quantity], [0.7 * every.min(), min(1.5 * every.max(), 1e7 * every.min())], log=True)
-    if quantity == "energy" and any(len(stretch.values.get(quantity, [])) > 1 for stretch in chart.stretches):
+    if quantity == "energy" and any(len(stretch[quantity]) > 1 for stretch in result.branches):
         y["title"]["text"] = "test error ⟨e⟩; thin: training error"
     x = set_size_axis(theme, *bounds)
-    marks, notes = _transition_marks(theme, chart.transitions, x, y)
+    marks, notes = _transition_marks(theme, result.transitions, x, y)
     key = [
         line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
         for name, style in _STANDINGS.items()
     ]
-    if chart.diagram is None and not chart.stretches:
+    if result.complete and not result.branches:
         notes.append(note(theme, "No finite minimum in this range"))
     everything = [*traces, *marks, *key]
     return figure(theme, title, everything, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=notes)

@@ -1,28 +1,27 @@
 """The free-energy landscape, as a map or as a surface."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, packed
+from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.parts import Figure, Trace, axis, blank, dots, figure, line, note, packed
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme
-from lvqdash.jobs.job import Pieces
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.solvers.equilibrium.landscape import Coordinates
+from lvqdash.tasks.landscape import LandscapeResult
 
 
-def _axis_titles(chart: Coordinates) -> list[str]:
-    if chart.ensemble.K == 2:
+def _axis_titles(coordinates: Coordinates) -> list[str]:
+    if coordinates.ensemble.K == 2:
         return ["specialisation u₁ − u₂", "imbalance ln(C₂₂ / C₁₁)"]
-    if chart.ensemble.K == 3:
+    if coordinates.ensemble.K == 3:
         return ["(u₁ − u₂) / √2", "(u₁ + u₂ − 2u₃) / √6"]
     terms = (
         [f"{weight:+.1f}u{subscript(k)}" for k, weight in enumerate(row) if abs(weight) > 0.05]
-        for row in chart.contrasts
+        for row in coordinates.contrasts
     )
     return [" ".join(row).removeprefix("+").replace("-", "−") for row in terms]
 
@@ -30,18 +29,19 @@ def _axis_titles(chart: Coordinates) -> list[str]:
 class LandscapeFigure:
     """Heights on a scale that is logarithmic above a floor, so that shallow wells show beside steep walls."""
 
-    def __init__(self, landscape: LandscapeGrid, progress: Pieces, minima: Sequence[State], theme: Theme) -> None:
-        self.landscape, self.chart, self.minima, self.theme = landscape, landscape.coordinates, minima, theme
-        f, self.capped = landscape.grids(progress)
+    def __init__(self, landscape: LandscapeResult, theme: Theme) -> None:
+        self.landscape, self.coordinates, self.theme = landscape, landscape.coordinates, theme
+        f, self.capped, minima = landscape.f, landscape.capped, landscape.states[0]
+        self.minima = minima
         known = f[np.isfinite(f)] if np.isfinite(f).any() else np.zeros(1)
-        self.base = min((minima[index].f for index in self.chart.shown), default=float(known.min()))
+        self.base = min((minima[index].f for index in self.coordinates.shown), default=float(known.min()))
         self.rise = max(float(known.max()) - self.base, 1e-9)
-        self.floor = self.rise * (4e-4 if self.chart.shown else 1.0)
-        self.levels = [minima[i].f for i in self.chart.shown if minima[i].f > self.base + 10 * self.floor][:2]
+        self.floor = self.rise * (4e-4 if self.coordinates.shown else 1.0)
+        self.levels = [minima[i].f for i in self.coordinates.shown if minima[i].f > self.base + 10 * self.floor][:2]
         self.top = self._height(self.base + self.rise)
         self.title = "Landscape" if theme.compact else "Free-energy landscape"
         self.z = packed(self._height(f))
-        self.z.exact = f  # an export wants the free energy itself
+        self.z.stands_for = f
         self.sinks = bool(np.any(f < self.base - 2 * self.floor))
 
     def _height(self, f: Any) -> Any:
@@ -53,13 +53,13 @@ class LandscapeFigure:
         return np.maximum(height, -0.15 * np.arcsinh(self.rise / self.floor))
 
     def _ticks(self) -> dict[str, Any]:
-        if self.chart.shown:
+        if self.coordinates.shown:
             levels = [0.0, *10.0 ** np.arange(math.ceil(math.log10(self.floor)), math.log10(self.rise))]
         else:
             levels = [float(f"{share * self.rise:.1g}") for share in (0, 0.3, 0.6, 0.9)]
         words = [
             f"10<sup>{round(math.log10(x))}</sup>".replace("-", "−")
-            if 0 < x < 0.01 and self.chart.shown
+            if 0 < x < 0.01 and self.coordinates.shown
             else format_number(x)
             for x in levels
         ]
@@ -76,16 +76,16 @@ class LandscapeFigure:
         }
 
     def _marks(self) -> tuple[Floats, Floats, dict[str, Any]]:
-        numbers = [index for index, _ in self.chart.marks]
-        x, y = np.array([at for _, at in self.chart.marks]).reshape(-1, 2).T
+        numbers = [index for index, _ in self.coordinates.marks]
+        x, y = np.array([at for _, at in self.coordinates.marks]).reshape(-1, 2).T
         return x, y, {
             "mode": "markers+text", "text": [str(index + 1) for index in numbers], "customdata": numbers,
             "meta": {"edit": "view.state"}, "hovertemplate": "minimum %{text}<extra></extra>",
         }  # fmt: skip
 
     def _hatching(self) -> list[Trace]:
-        every = max(self.landscape.points // 20, 1)
-        rows, columns = np.nonzero(self.capped[::every, ::every] == 1)
+        every = max(len(self.landscape.across) // 20, 1)
+        rows, columns = np.nonzero(self.capped[::every, ::every])
         stroke = np.array([-0.5, 0.5, np.nan]) * every * (self.landscape.across[1] - self.landscape.across[0])
         x, y = (
             np.add.outer(along[::every][at], stroke).ravel()
@@ -99,12 +99,16 @@ class LandscapeFigure:
 
     def _notes(self) -> list[dict[str, Any]]:
         look = {"font": {"color": "#fff", "size": 0.9 * self.theme.type_size}, "bgcolor": "rgba(20,20,30,0.65)"}
-        if self.chart.ensemble.K == 2 and (self.sinks or not self.chart.shown) and not self.chart.ensemble.weights[-1]:
+        if (
+            self.coordinates.ensemble.K == 2
+            and (self.sinks or not self.coordinates.shown)
+            and not self.coordinates.ensemble.weights[-1]
+        ):
             return [
                 note(self.theme, f"w{subscript(k)} runs away {'↓↑'[k]}", 0.5, k, yanchor=("bottom", "top")[k], **look)
                 for k in (0, 1)
             ]
-        if np.any(self.capped == 1):
+        if np.any(self.capped):
             text = (
                 "hatched: C capped"
                 if self.theme.type_size != Theme().type_size
@@ -127,7 +131,7 @@ class LandscapeFigure:
         )
         across, up = (
             axis(theme, title, [-r, r], showgrid=False)
-            for title, r in zip(_axis_titles(self.chart), self.chart.reach, strict=True)
+            for title, r in zip(_axis_titles(self.coordinates), self.coordinates.reach, strict=True)
         )
         return figure(
             theme,
@@ -143,14 +147,14 @@ class LandscapeFigure:
         theme, landscape, colours = self.theme, self.landscape, self.theme.colours
         grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
         traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | {"showscale": False}]
-        if np.any(self.capped == 1):
-            veil = packed(np.where(self.capped == 1, self._height(self.z.exact) + 0.01 * self.top, np.nan))
-            veil.exact = np.where(self.capped == 1, self.z.exact, np.nan)
+        if np.any(self.capped):
+            veil = packed(np.where(self.capped, self.z.exact + 0.01 * self.top, np.nan))
+            veil.stands_for = np.where(self.capped, landscape.f, np.nan)
             traces.append(
                 grid | {"z": veil, "name": "capped", "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
             )
         x, y, marks = self._marks()
-        z = [self._height(self.minima[index].f) + 0.02 * self.top for index, _ in self.chart.marks]
+        z = [self._height(self.minima[index].f) + 0.02 * self.top for index, _ in self.coordinates.marks]
         marker = {"color": theme.class_colour(1), "size": 4 * theme.scale}
         traces.append({"type": "scatter3d", "x": packed(x), "y": packed(y), "z": packed(z), "marker": marker} | marks)
         style = {
@@ -160,7 +164,7 @@ class LandscapeFigure:
             "nticks": 5,
             "tickfont": {"size": 0.8 * theme.type_size},
         }
-        titles = [*_axis_titles(self.chart), "f − f<sub>min</sub>"]
+        titles = [*_axis_titles(self.coordinates), "f − f<sub>min</sub>"]
         scene: dict[str, Any] = {
             f"{name}axis": style | {"title": {"text": t, "font": {"size": 0.9 * theme.type_size}}}
             for name, t in zip("xyz", titles, strict=True)
@@ -176,3 +180,10 @@ class LandscapeFigure:
         return figure(
             theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes
         )
+
+
+def landscape_figure(result: LandscapeResult, inputs: Inputs) -> Figure:
+    if not result.searched:
+        return blank(inputs.theme, "Free-energy landscape", "Finding the minima…")
+    drawn = LandscapeFigure(result, inputs.theme)
+    return drawn.map() if inputs.options.relief == "map" else drawn.surface()

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from lvqdash.figures.equilibrium.branches import KIND_NAMES, set_size_axis
+from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.parts import Figure, axis, dots, figure, line
+from lvqdash.figures.sweep_axes import key_name, places
 from lvqdash.figures.text import symbols
-from lvqdash.figures.theme import Theme
-from lvqdash.jobs.job import Pieces
 from lvqdash.kernels import Floats
-from lvqdash.schema.parameters import Parameter
-from lvqdash.solvers.equilibrium.transitions import KINDS
+from lvqdash.tasks.sweep import SweepResult
 
 
 def _joined(values: Floats, rows: Sequence[Floats]) -> Floats:
@@ -31,48 +30,29 @@ def _joined(values: Floats, rows: Sequence[Floats]) -> Floats:
     return np.array([point for each in lines for point in [*each, (np.nan, np.nan)]]).reshape(-1, 2)
 
 
-def phase_figure(
-    theme: Theme, parameter: Parameter, values: Floats, progress: Pieces, here: tuple[float, float]
-) -> Figure:
-    found = [np.array(piece, dtype=float).reshape(-1, 4) for piece in progress.pieces]
+def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
+    theme, (along,), marker = inputs.theme, result.axes, inputs.options.marker
     lines = [
-        (kind, 1, KIND_NAMES[name], theme.neutral(kind), "solid" if kind < 2 else "dash")
-        for kind, name in enumerate(KINDS)
+        (kind, "alpha_c", name, theme.neutral(index), "solid" if index < 2 else "dash")
+        for index, (kind, name) in enumerate(KIND_NAMES.items())
     ]
-    lines += [(1, column, "spinodals", theme.neutral(1), "dot") for column in (2, 3)]
-    traces, heights = [], [np.array([here[1]])]
-    for kind, column, name, colour, dash in lines:
-        rows = [each[each[:, 0] == kind, column] for each in found]
-        x, y = _joined(values, rows).T
+    lines += [("first_order", end, "spinodals", theme.neutral(1), "dot") for end in ("alpha_s", "alpha_d")]
+    traces, values, heights = [], places(along), [marker[1]] if marker else []
+    for kind, end, name, colour, dash in lines:
+        rows = [[getattr(each, end) for each in found.transitions if each.kind == kind] for found in result.readings]
+        x, y = _joined(values, [np.array(row, dtype=float) for row in rows]).T
         if np.isfinite(y).any():
-            heights += [y[np.isfinite(y)]] if column == 1 else []
+            heights += y[np.isfinite(y)].tolist() if end == "alpha_c" else []
             look = {
                 "mode": "lines+markers",
-                "marker": theme.marker(colour, 5 if column == 1 else 3, rim=0),
-                "showlegend": column < 3,
+                "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0),
+                "showlegend": end != "alpha_d",
             }
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
-    traces.append(
-        dots(
-            [here[0]],
-            [here[1]],
-            "your settings",
-            theme.marker(theme.colours.ink, 11, "circle-open"),
-            cliponaxis=False,
-            meta={"live": True},
-        )
-    )
-    every = np.concatenate(heights)
-    x_axis = axis(
-        theme,
-        symbols(f"{parameter.name.lower()} {parameter.symbol}"),
-        [min(values[0], here[0]), max(values[-1], here[0])],
-    )
-    return figure(
-        theme,
-        "Phase diagram",
-        traces,
-        x_axis,
-        set_size_axis(theme, 0.85 * every.min(), 1.15 * every.max()),
-        legend=True,
-    )
+    if marker:
+        ring = theme.marker(theme.colours.ink, 11, "circle-open")
+        traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))
+    across, heights = [*values, *(marker or ())[:1]], heights or list(result.sweep.first.to_dict()["alphas"])
+    x_axis = axis(theme, symbols(" ".join(key_name(result.scenario, along.key))), [min(across), max(across)])
+    y_axis = set_size_axis(theme, 0.85 * min(heights), 1.15 * max(heights))
+    return figure(theme, "Phase diagram", traces, x_axis, y_axis, legend=True)

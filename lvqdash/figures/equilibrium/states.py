@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, line, note
+from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.parts import Figure, blank, line, note
 from lvqdash.figures.plane import data_traces, key_note, plane_bounds, plane_figure, prototype_dot
-from lvqdash.figures.section import Plane
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.scenario.common import Scenario
+from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.theory.plane import Plane
 
 _ALIKE = 1e-4
 _COUNTS = ("none", "one", "two", "three", "four")
@@ -70,7 +72,7 @@ def state_words(state: State, K: int) -> str:
     return text
 
 
-def state_figure(state: State, scenario: Scenario, clusters: Sequence[int], theme: Theme, title: str) -> Figure:
+def _state_figure(state: State, scenario: Scenario, clusters: Sequence[int], theme: Theme, title: str) -> Figure:
     """A ring about each prototype has its distance from the plane as its radius."""
     plane = Plane(scenario.mixture, clusters)
     points = plane.coordinates(state.R)
@@ -99,3 +101,17 @@ def state_figure(state: State, scenario: Scenario, clusters: Sequence[int], them
         off_scale
     )
     return plane_figure(theme, title, plane, traces, bounds, annotations=notes)
+
+
+def listed_states(result: EquilibriumResult) -> list[State]:
+    """At the last α̃: the minima, then the states that remain when prototypes run away."""
+    return [*result.states[-1], *result.runaway_states[-1]]
+
+
+def prototypes_figure(result: EquilibriumResult, inputs: Inputs) -> Figure:
+    states, scenario = listed_states(result), result.scenario
+    if not states:
+        return blank(inputs.theme, "Prototypes in span(B)", "No state has been found yet.")
+    state = states[min(inputs.options.state, len(states) - 1)]
+    title = f"Prototypes: {state_name(state, len(scenario.labels))}"
+    return _state_figure(state, scenario, inputs.options.plane(len(scenario.clusters)), inputs.theme, title)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import combinations, combinations_with_replacement
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from lvqdash.figures.inputs import Pin
 from lvqdash.figures.names import difference
 from lvqdash.figures.parts import RUNS, Figure, Trace, axis, blank, dots, figure, line, note, packed, round_range
-from lvqdash.figures.text import markup, subscript, symbols
+from lvqdash.figures.text import LOSSES, markup, subscript, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
@@ -18,14 +19,6 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.state import ETA
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
-
-
-class Pin(NamedTuple):
-    """A run kept for comparison."""
-
-    number: int
-    name: str
-    result: Any
 
 
 def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
@@ -38,13 +31,6 @@ def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
         return theme.neutral(S)
     label = scenario.labels[S]
     return theme.class_colour(scenario.classes.index(label), scenario.labels[:S].count(label))
-
-
-def measure(scenario: Learner) -> tuple[str, str, str]:
-    """The attribute, name and symbol of the error by which a rule is judged."""
-    if scenario.rule.supervised:
-        return "error", "generalisation error", "ε"
-    return "quantisation_error", "quantisation error", "E"
 
 
 def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bool) -> dict[str, Any]:
@@ -138,7 +124,7 @@ class Curves:
 
     def learning_curve(self) -> Figure:
         theme, result = self.theme, self.result
-        attribute, name, symbol = measure(self.scenario)
+        attribute, (name, symbol) = self.scenario.loss, LOSSES[self.scenario.loss]
         traces, values = self._compared(attribute, self.scenario.rule.title)
         notes, best = [], result.best_linear_error if attribute == "error" else None
         if best is not None:

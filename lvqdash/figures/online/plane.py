@@ -5,16 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.online.curves import Pin, own_name, prototype_colour
+from lvqdash.figures.inputs import Pin
+from lvqdash.figures.online.curves import own_name, prototype_colour
+from lvqdash.figures.online.moment import Moment
 from lvqdash.figures.parts import RUNS, Figure, Trace, dots, line, note, packed
 from lvqdash.figures.plane import SILENT, data_traces, key_note, plane_bounds, plane_figure, prototype_dot
-from lvqdash.figures.section import Cut, Plane, boundary_cuts, outline, window_cuts
+from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
 from lvqdash.figures.text import subscript, symbols
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
 
 
@@ -40,7 +43,7 @@ def _boundaries(scenario: Learner) -> list[Cut]:
 
 
 class Trajectories:
-    """The figure shows the last moment. Its `meta.motion` lets the browser move traces to any other."""
+    """The figure shows one moment. Its `meta.motion` lets the browser move traces to any other."""
 
     def __init__(
         self,
@@ -49,12 +52,12 @@ class Trajectories:
         clusters: Sequence[int],
         pins: Sequence[Pin] = (),
         simulated: SimulationResult | None = None,
+        cursor: float | None = None,
     ) -> None:
         self.result, self.theme, self.scenario = result, theme, result.scenario
         self.plane = Plane(self.scenario.mixture, clusters)
-        self.simulated = simulated
+        self.simulated, self.now = simulated, Moment(result.times, cursor)
         self.paths = self.plane.coordinates(result.R)
-        self.settings = self.scenario.settings(result.times)
         self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
         # A pin's path can be drawn wherever its clusters have the same directions.
         self.pinned = [
@@ -68,7 +71,7 @@ class Trajectories:
         self.lengths = np.diagonal(result.Q, axis1=1, axis2=2)
         rule = self.scenario.rule
         self.has_window = bool(rule.window and rule.parameter is not None)
-        self.half_widths = rule.window * self.settings[:, PARAMETER] if self.has_window else 0 * result.times
+        self.half_widths = rule.window * result.settings[:, PARAMETER] if self.has_window else 0 * result.times
         self.traces: list[Trace] = []
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": []}
 
@@ -77,7 +80,8 @@ class Trajectories:
         return len(self.traces) - 1
 
     def _add_cuts(self, cuts: list[Cut], name: str, stroke: dict[str, Any], **more: Any) -> None:
-        x, y = outline(cuts, self.paths[-1], self.lengths[-1], self.half_widths[-1], self.reach).T
+        points, lengths, half_width = map(self.now.of, (self.paths, self.lengths, self.half_widths))
+        x, y = outline(cuts, points, lengths, float(half_width), self.reach).T
         index = self._add(line(x, y, name, stroke, **SILENT, **more))
         self.motion["cuts"].append({"trace": index, "cuts": [cut._asdict() for cut in cuts]})
 
@@ -93,7 +97,8 @@ class Trajectories:
         if rule.supervised and self.result.best_planes:
             ends = _best_lines(self.result, self.plane, self.reach)
             stroke = theme.stroke(colours.muted, 1.5, "dot")
-            index = self._add(line(ends[-1, :, 0], ends[-1, :, 1], "best linear decision", stroke, **SILENT))
+            x, y = ends[self.now.index].T
+            index = self._add(line(x, y, "best linear decision", stroke, **SILENT))
             if not np.array_equal(ends[0], ends[-1], equal_nan=True) or scenario.knots:
                 self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
             key.append("┈ best linear")
@@ -143,13 +148,13 @@ class Trajectories:
         theme, scenario, trails = self.theme, self.scenario, []
         for pin, paths in self.pinned:
             self._add_pin(pin, paths)
-        for S, (x, y) in enumerate(self.paths.transpose(1, 2, 0)):
+        for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
             name = own_name(scenario, [pin for pin, _ in self.pinned], f"w{subscript(S)}")
             keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
             trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
         for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
             symbol = class_marker(scenario.classes.index(label)) if scenario.rule.supervised else "hexagon"
-            dot = self._add(prototype_dot(theme, self.paths[-1, S], S, colour, symbol))
+            dot = self._add(prototype_dot(theme, self.now.of(self.paths)[S], S, colour, symbol))
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 
     def figure(self) -> Figure:

@@ -24,6 +24,8 @@ class Barriers(PiecewiseJob):
     A piece is (one minimum, another, f at the saddle): those that the saddle's two sides really descend to.
     """
 
+    label = "Finding the barriers"
+
     def __init__(self, minima: Sequence[State]) -> None:
         self.minima, self.ensemble, self.alpha = minima, minima[0].ensemble, minima[0].alpha
         self.question = ["barriers", describe(self.ensemble), self.alpha, [state.x.tolist() for state in minima]]

@@ -59,6 +59,8 @@ def on_branch(ensemble: Ensemble, branch: Branch, alpha: float) -> State | None:
 class BranchTracing(Job[BranchSet]):
     """Searches at a few α̃, continues each new minimum both ways until it ends, and steps off each end."""
 
+    label = "Following the branches"
+
     def __init__(
         self, ensemble: Ensemble, low: float, high: float, with_unstable: bool = False, searches: int = 9
     ) -> None:
@@ -76,7 +78,7 @@ class BranchTracing(Job[BranchSet]):
     def share_done(self, progress: BranchSet) -> float:
         return min(progress.tried / len(self.searches), 1.0) * (0.99 if progress.agenda else 1.0)
 
-    def advance(self, progress: BranchSet) -> None:
+    def advance(self, progress: BranchSet) -> float:
         ensemble, spent, seen = self.ensemble, -self.ensemble.work, dict[float, list[State]]()
         while self.share_done(progress) < 1 and spent + ensemble.work < PART:
             if progress.agenda:
@@ -91,6 +93,7 @@ class BranchTracing(Job[BranchSet]):
             spent += 1000
             for state in minima_from(ensemble, alpha, chosen, seen.setdefault(alpha, [])):
                 self.admit(progress, state)
+        return spent + ensemble.work
 
     def admit(self, progress: BranchSet, state: State) -> None:
         """Start a branch at a minimum, unless one passes through it. Branches under way are completed first."""

@@ -1,4 +1,4 @@
-"""Branch diagrams and phase diagrams, reduced to the numbers that are plotted."""
+"""Branch diagrams, reduced to the numbers that are plotted."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any, Literal
@@ -6,24 +6,12 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import InSeries, Job, Numbers, Progress
-from lvqdash.kernels import Floats
-from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.keys import assigned
+from lvqdash.jobs.job import Job, Numbers, Progress
 from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing, on_branch, point
-from lvqdash.solvers.equilibrium.transitions import KINDS, Phases, Transition
+from lvqdash.solvers.equilibrium.transitions import Phases, Transition
 from lvqdash.theory.equilibrium.ensemble import Ensemble, State
 
-QUANTITIES = {
-    "R": "overlaps R",
-    "Q": "lengths Q",
-    "delta": "specialisation Δ",
-    "energy": "energy ⟨e⟩",
-    "quantisation_error": "quantisation error",
-    "f": "free energy f",
-    "excess": "excess free energy",
-}
-PHASE_RANGE = (0.2, 60.0)
+QUANTITIES = ("R", "Q", "delta", "energy", "quantisation_error", "f", "excess")
 
 
 class Stretch(Progress):
@@ -37,7 +25,7 @@ class Stretch(Progress):
 
 
 class BranchDiagram(Progress):
-    diagram: BranchSet | None = None
+    traced: BranchSet | None = None
     """Dropped at the end, being most of the size."""
     drawn: int = 0
     """How many points the diagram had when the stretches were made."""
@@ -84,23 +72,23 @@ class DiagramTracing(Job[BranchDiagram]):
 
     def __init__(self, ensemble: Ensemble, low: float, high: float) -> None:
         self.tracing = BranchTracing(ensemble, low, high, with_unstable=True)
-        self.question = ["chart", self.tracing.question]
+        self.question, self.label, self.quick = ["diagram", self.tracing.question], self.tracing.label, ensemble.K == 2
 
     def begin(self) -> BranchDiagram:
-        return BranchDiagram(diagram=BranchSet())
+        return BranchDiagram(traced=BranchSet())
 
     def share_done(self, progress: BranchDiagram) -> float:
-        return min(self.tracing.share_done(progress.diagram), 0.99) if progress.diagram else 1.0
+        return min(self.tracing.share_done(progress.traced), 0.99) if progress.traced else 1.0
 
-    def advance(self, progress: BranchDiagram) -> None:
-        tracing, diagram = self.tracing, progress.diagram or BranchSet()
+    def advance(self, progress: BranchDiagram) -> float:
+        tracing, diagram = self.tracing, progress.traced or BranchSet()
         ensemble, low, high = tracing.ensemble, tracing.low, tracing.high
-        tracing.advance(diagram)
-        finished = tracing.share_done(diagram) == 1
+        spent = tracing.advance(diagram)
+        finished = tracing.is_done(diagram)
         # Measuring every point again after each part would soon cost more than the tracing.
         points = sum(len(branch.alphas) for branch in (*diagram.stable, *diagram.unstable))
         if not finished and points < 1.2 * progress.drawn:
-            return
+            return spent
         progress.drawn = points
         phases = Phases(
             ensemble, sorted(diagram.stable, key=lambda branch: branch.alphas[0]), low, high, exact=finished
@@ -122,32 +110,5 @@ class DiagramTracing(Job[BranchDiagram]):
                 states = [point(ensemble, branch, i) for i in range(1, len(branch.alphas))]
                 progress.stretches.append(_stretch(-1, "unstable", states, phases))
         if finished:
-            progress.diagram, progress.transitions = None, phases.transitions()
-
-
-def phase_values(scenario: Equilibrium, key: str) -> Floats:
-    """The values of one parameter along a phase diagram."""
-    ends = {
-        "lambda": (0, 1.2),
-        "beta": (0, 0.48 / scenario.mixture.v.max()),
-        "clusters.0.p": (0.02, 0.98),
-        "clusters.*.ell": (0.4, 4),
-    }
-    return np.linspace(ends[key][0], ends[key][1], 25, dtype=float).round(9)
-
-
-def phase_diagram(scenario: Equilibrium, key: str) -> InSeries:
-    """A piece lists (kind, α̃_c, α̃_s, α̃_d) for each transition at one of `phase_values`."""
-    values = phase_values(scenario, key).tolist()
-    fields = assigned(scenario.to_dict() | {"alphas": [1]}, key, values[0])
-
-    def tracing(index: int) -> BranchTracing:
-        return BranchTracing(
-            Equilibrium.read(assigned(fields, key, values[index])).ensemble(), *PHASE_RANGE, searches=4
-        )
-
-    def transitions(job: BranchTracing, diagram: BranchSet) -> list[float | None]:
-        found = Phases(job.ensemble, diagram.stable, *PHASE_RANGE).transitions()
-        return [number for kind, *alphas in found for number in (KINDS.index(kind), *alphas)]
-
-    return InSeries(["phases", fields, key], len(values), tracing, transitions)
+            progress.traced, progress.transitions = None, phases.transitions()
+        return spent

@@ -102,7 +102,10 @@ class Coordinates:
 class LandscapeGrid(PiecewiseJob):
     """A square grid, in bands of rows. A piece lists a band's heights, then a 1 for each point where the cap binds."""
 
-    def __init__(self, coordinates: Coordinates, points: int) -> None:
+    label = "Computing the landscape"
+
+    def __init__(self, coordinates: Coordinates, points: int, quick: bool = False) -> None:
+        self.quick = quick
         self.coordinates, self.points, ensemble = coordinates, points, coordinates.ensemble
         self.across, self.up = (np.linspace(-reach, reach, points) for reach in coordinates.reach)
         # Swapping two prototypes turns the picture half round, so the lower half gives the upper.
@@ -114,12 +117,12 @@ class LandscapeGrid(PiecewiseJob):
         self.question = ["landscape", describe(ensemble), coordinates.alpha, coordinates.rows.tolist(), seeds, points]
 
     def piece(self, index: int) -> tuple[list[float | None], float]:
-        chart, ensemble = self.coordinates, self.coordinates.ensemble
-        before, seeds = ensemble.work, np.array(chart.seeds)
+        coordinates, ensemble = self.coordinates, self.coordinates.ensemble
+        before, seeds = ensemble.work, np.array(coordinates.seeds)
         heights, states = minimise_on_grid(
-            ensemble.system, chart.alpha, chart.restraints, self.across, self.bands[index], seeds
+            ensemble.system, coordinates.alpha, coordinates.restraints, self.across, self.bands[index], seeds
         )
-        capped = (states[:, ensemble.rho].max(axis=1) > chart.restraints.targets[-1]) & (ensemble.K > 2)
+        capped = (states[:, ensemble.rho].max(axis=1) > coordinates.restraints.targets[-1]) & (ensemble.K > 2)
         return [
             *(round(f, 10) if math.isfinite(f) else None for f in heights.tolist()),
             *capped,

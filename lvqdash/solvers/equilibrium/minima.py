@@ -124,19 +124,22 @@ class FoundMinima(Progress):
 class MinimaSearch(Job[FoundMinima]):
     """The minima at one α̃."""
 
+    label = "Finding the minima"
+
     def __init__(self, ensemble: Ensemble, alpha: float) -> None:
         self.ensemble, self.alpha, self.starts = ensemble, alpha, starts(ensemble)
-        self.question = ["minima", describe(ensemble), alpha]
+        self.question, self.quick = ["minima", describe(ensemble), alpha], ensemble.K < 4
 
     def begin(self) -> FoundMinima:
         return FoundMinima()
 
-    def advance(self, progress: FoundMinima) -> None:
-        seen, until = self.minima(progress), self.ensemble.work + PART
-        while progress.tried < len(self.starts) and self.ensemble.work < until:
+    def advance(self, progress: FoundMinima) -> float:
+        seen, before = self.minima(progress), self.ensemble.work
+        while progress.tried < len(self.starts) and self.ensemble.work - before < PART:
             found = minima_from(self.ensemble, self.alpha, self.starts[progress.tried], seen)
             progress.states += [state.x.tolist() for state in found]
             progress.tried += 1
+        return self.ensemble.work - before
 
     def share_done(self, progress: FoundMinima) -> float:
         return min(progress.tried / len(self.starts), 1.0)

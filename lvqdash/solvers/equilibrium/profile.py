@@ -54,6 +54,8 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
 class ProfileCurve(PiecewiseJob):
     """A piece is the least f at one of `lengths`."""
 
+    label = "Computing the profile"
+
     def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[State] = ()) -> None:
         self.ensemble, self.alpha, K = ensemble, alpha, ensemble.K
         self.starts = [ensemble.permuted(state.x, np.argsort(np.diag(state.Q)).tolist()) for state in minima[:4]]

@@ -5,34 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.jobs.journal import Replay
+from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near
-from lvqdash.solvers.online.stepwise import begun, extended, losses, report_run
+from lvqdash.solvers.online.stepwise import begun, extended, report_run
+from lvqdash.status import Status
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import PARAMETER
 
-BEHAVIOURS = ("stationary", "divergent", "collapsed", "undecided")
-REASONS = (
-    "",
-    "The start is exactly symmetric, and the state that it leads to is unstable: any asymmetry ends elsewhere.",
-    "The prototypes diverge, and the error shows no clear limit.",
-    "The window is just above δ_c, so a stationary state should exist, but it lies too far out to reach.",
-    "The learner has neither settled nor clearly diverged by the last time that could be reached.",
-)
-_STATIONARY, _DIVERGENT, _COLLAPSED, _UNDECIDED = range(4)
+_UNSTABLE = "The start is exactly symmetric, and the state that it leads to is unstable: any asymmetry ends elsewhere."
+_NO_LIMIT = "The prototypes diverge, and the error shows no clear limit."
+_OUT_OF_REACH = "The window is just above δ_c, so a stationary state should exist, but it lies too far out to reach."
 _DECADES = 13
 _ACCURACY = 1e-6
 
 
 class Limit(NamedTuple):
-    behaviour: int
     error: float
     uncertainty: float
-    quantisation_error: float
-    delta_q: float
-    reason: int = 0
+    quantisation_error: float = math.nan
+    delta_q: float = math.nan
 
 
 def _sizes(learner: Learner, run: Trajectory) -> Floats:
@@ -41,22 +34,22 @@ def _sizes(learner: Learner, run: Trajectory) -> Floats:
     return np.maximum(run.states[:, K * M : K * M + K].max(axis=1), 1e-300)
 
 
-def _at_rest(learner: Learner, run: Trajectory) -> list[float]:
-    """A `Limit` if the run has come to a root and stays there, else nothing."""
+def _at_rest(learner: Learner, run: Trajectory) -> Outcome:
+    """With a `Limit` if the run has come to a root and stays there, else with no numbers."""
     root = root_near(learner, run.states[-1])
     # Newton's method cannot tell a neutral mode from a very slow drift, but a decade of time can.
     earlier = run.states[np.searchsorted(run.times, run.times[-1] / 3)]
     if root is None or np.abs(earlier - root.state).max() > 1e-3 * np.abs(root.state).max() + 1e-9:
-        return []
+        return Outcome([], Status.UNDECIDED)
     stable = root.growth < NEUTRAL
     if not stable and run.times[-1] < 1e9:
-        return []
+        return Outcome([], Status.UNDECIDED)
     states = np.array([root.state, run.states[-1]])
-    (error, reached), (quantisation, _) = losses(learner, run.times[[-1, -1]], states)
+    (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], states)[:2]
     delta_q = math.sqrt(max(root.state[-1], 0)) if len(learner.labels) == 2 else math.nan
     if not stable:
-        return list(Limit(_UNDECIDED, error, max(error, 1 - error), math.nan, math.nan, 1))
-    return list(Limit(_STATIONARY, error, abs(error - reached) + _ACCURACY, quantisation, delta_q))
+        return Outcome(Limit(error, max(error, 1 - error)), Status.UNDECIDED, _UNSTABLE)
+    return Outcome(Limit(error, abs(error - reached) + _ACCURACY, quantisation, delta_q))
 
 
 def _extrapolated(sizes: Floats, errors: Floats) -> tuple[float, float] | None:
@@ -74,42 +67,44 @@ def _extrapolated(sizes: Floats, errors: Floats) -> tuple[float, float] | None:
     return float(np.clip(limit, 0, 1)), float(abs(limit - samples[-1]) + abs(limit - earlier) + _ACCURACY)
 
 
-def _unsettled(learner: Learner, run: Trajectory) -> Limit:
-    sizes, (errors, quantisation) = _sizes(learner, run), losses(learner, run.times, run.states)
+def _unsettled(learner: Learner, run: Trajectory) -> Outcome:
+    sizes, (errors, quantisation) = _sizes(learner, run), learner.errors(run.times, run.states)[:2]
     late = errors[run.times >= run.times[-1] / 100]
-    guess = Limit(_UNDECIDED, errors[-1], max(float(np.ptp(late)), 0.01), math.nan, math.nan, 4)
-    if run.status == "collapsed":
-        return Limit(_COLLAPSED, errors[-1], float(np.ptp(errors[-3:])) + _ACCURACY, quantisation[-1], math.nan)
+    guess = Outcome(Limit(errors[-1], max(float(np.ptp(late)), 0.01)), Status.UNDECIDED, Status.UNDECIDED.message)
+    if run.status == Status.COLLAPSED:
+        return Outcome(Limit(errors[-1], float(np.ptp(errors[-3:])) + _ACCURACY, quantisation[-1]), run.status)
     growth = np.diff(np.interp(run.times[-1] * np.array([0.01, 0.1, 1]), run.times, np.log(sizes)))
     steady = growth.min() > 0.2 and growth[1] > 0.7 * growth[0] and sizes[-1] > 1e3 * learner.mixture.v.max()
-    if run.status != "diverged" and not steady:
+    if run.status != Status.DIVERGED and not steady:
         return guess
     if (narrowest := critical_window(learner)) and learner.settings(run.times[-1:])[0, PARAMETER] > narrowest:
-        return guess._replace(reason=3)
+        return guess._replace(message=_OUT_OF_REACH)
     limit = _extrapolated(sizes, errors)
-    return Limit(_DIVERGENT, *limit, math.nan, math.nan) if limit else guess._replace(reason=2)
+    return Outcome(Limit(*limit), Status.DIVERGED) if limit else guess._replace(message=_NO_LIMIT)
 
 
-def limit_of(log: Replay, learner: Learner) -> Limit:
+def find_limit(replay: Replay, learner: Learner) -> None:
+    """Reports the `run`, and then its `limit`."""
     run, last_knot = begun(learner), max(learner.knots, default=0.0)
 
-    def rest() -> list[float]:
-        log.spend(1000 + 3 * run.states.shape[1] * learner.flow_cost)
+    def rest() -> Outcome:
+        replay.spend(1000 + 3 * run.states.shape[1] * learner.flow_cost)
         return _at_rest(learner, run)
 
     def wanted(last: float) -> Floats:
         # The last stretch of a run that diverges or collapses is where all happens.
         return np.union1d(last * np.geomspace(0.01, 1, 25), [] if last == end else last * np.linspace(0.2, 1, 33))
 
-    found: Floats = np.zeros(0)
     for decade in range(_DECADES):
         end = last_knot + 10.0**decade
-        run = extended(log, learner, run._replace(evaluations=0, status="ok"), end, wanted)
-        report_run(log, (decade + 1) / _DECADES, run)
-        if run.status in ("diverged", "collapsed"):
+        run = extended(replay, learner, run._replace(evaluations=0, status=Status.OK), end, wanted)
+        report_run(replay, (decade + 1) / _DECADES, run)
+        if run.status in (Status.DIVERGED, Status.COLLAPSED):
             break
-        if run.times[-1] > 3 * last_knot and decade and (len(found := log.once(rest)) or run.status == "stopped"):
-            break
-    limit = Limit(*(found if len(found) else log.once(lambda: _unsettled(learner, run))).tolist())
-    log.report(limit=limit)
-    return limit
+        if run.times[-1] > 3 * last_knot and decade:
+            if len((found := replay.outcome(rest)).numbers):
+                replay.report(limit=found)
+                return
+            if run.status == Status.STOPPED:
+                break
+    replay.report(limit=replay.outcome(lambda: _unsettled(learner, run)))

@@ -9,11 +9,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import PART, Job, Numbers, Progress
 from lvqdash.kernels import Floats
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.training import Training, train
-from lvqdash.theory import observables, state
+from lvqdash.theory import state
 
 SINGLES = 3
 _BLOCK = 2**17
@@ -43,6 +44,8 @@ def triangular(C: Floats) -> Floats:
 
 
 class SimulatedRuns(Job[RunAverages]):
+    label = "Simulating"
+
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
         """Interchangeable prototypes are ordered to match R and Q, the theory's last state."""
         self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
@@ -65,9 +68,8 @@ class SimulatedRuns(Job[RunAverages]):
         stages = np.array(
             [[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages]
         )
-        right = np.array([[own == label for own in scenario.labels] for label in scenario.cluster_labels])
         return Training(
-            scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, right, stages,
+            scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, scenario.right, stages,
             scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised),
         )  # fmt: skip
 
@@ -102,15 +104,10 @@ class SimulatedRuns(Job[RunAverages]):
         order = self.orders[np.sum(last[self.orders] * centred, axis=(1, 2)).argmax()]
         w, R, (S, T) = w[:, order], R[:, order].reshape(len(w), -1), state.pairs(self.K)
         states = np.column_stack([R, np.sum(w**2, axis=2), np.sum((w[:, S] - w[:, T]) ** 2, axis=2)])
-        wins, energy = observables.competition(mixture, self.K, states)
-        Q = w @ w.transpose(0, 2, 1)
-        priors, wrong = self.scenario.priors(self.times[: len(w)]), np.sum(wins * ~self.training.right, axis=2)
-        errors = [
-            np.sum(priors * wrong, axis=1),
-            self.scenario.by_class(priors, wrong),
-            np.sum(priors * energy, axis=1),
-        ]
-        return np.column_stack([R, Q.reshape(len(w), -1), *errors])
+        times, Q = self.times[: len(w)], w @ w.transpose(0, 2, 1)
+        errors = self.scenario.errors(times, states)
+        by_class = self.scenario.by_class(self.scenario.priors(times), errors.cluster_error)
+        return np.column_stack([R, Q.reshape(len(w), -1), errors.error, by_class, errors.quantisation_error])
 
     def named(self, table: Floats) -> dict[str, Floats]:
         columns = np.split(table.reshape(-1, self.cuts[-1]), self.cuts[:-1], axis=1)
@@ -152,8 +149,16 @@ class SimulatedRuns(Job[RunAverages]):
                 averages.examples, path = 0, self.start
         averages.path = path.reshape(len(path), -1).tolist() if averages.examples else []
 
-    def advance(self, progress: RunAverages) -> None:
+    def advance(self, progress: RunAverages) -> float:
+        before = self.share_done(progress)
         self.absorb(progress, self._runs_of_one_part(progress))
+        return 1e6 * self.scenario.seconds * (self.share_done(progress) - before)
+
+    def finish(self, workers: Workers = ALONE) -> RunAverages:
+        if workers.executor is None:
+            return super().finish(workers)
+        self.absorb(averages := self.begin(), workers.map(self.whole_run, range(self.scenario.runs)))
+        return averages
 
     def share_done(self, progress: RunAverages) -> float:
         return min((progress.runs + progress.examples / (int(self.stops[-1]) + 1)) / self.scenario.runs, 1.0)

@@ -8,11 +8,12 @@ from itertools import count
 import numpy as np
 from scipy.optimize import brentq, minimize, minimize_scalar
 
-from lvqdash.jobs.journal import Replay
+from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
-from lvqdash.scenario.studies import ScheduleSearch, dynamics_of
-from lvqdash.solvers.online.stepwise import begun, extended, grow, losses
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.solvers.online.stepwise import begun, extended, integrate_stepwise
+from lvqdash.status import Status
 from lvqdash.theory.online.integrate import Trajectory, field
 from lvqdash.theory.state import ETA, PARAMETER
 
@@ -21,37 +22,39 @@ KNOTS = 11
 _LOCAL_KNOTS = 80
 _SCAN = 11
 _FAILED = 1e3
-"""The loss of a run that does not reach the end."""
+"""The penalty that steers the search away from a run that does not reach the end."""
 
 
-def replay(search: ScheduleSearch, times: Sequence[float], values: Sequence[float]) -> Dynamics:
+def scheduled(search: ScheduleSearch, times: Sequence[float], values: Sequence[float]) -> Dynamics:
     """The learner under a schedule; one value is a constant."""
     setting = {"times": list(times), "values": list(values)} if len(values) > 1 else values[0]
     rule = search.rule.to_dict() | {str(search.rule.parameter_key): setting}
-    return dynamics_of(search, rule=rule, alpha_max=search.alpha_max)
+    return search.as_task(Dynamics, {"rule": rule})
 
 
 class Scheduler:
     """Works in u from 0 to 1, which runs logarithmically between the bounds."""
 
-    def __init__(self, search: ScheduleSearch, log: Replay) -> None:
-        self.search, self.log, self.end = search, log, search.alpha_max
-        self.judged_by = 0 if search.rule.supervised else 1
+    def __init__(self, search: ScheduleSearch, replay: Replay) -> None:
+        self.search, self.replay, self.end = search, replay, search.alpha_max
         self.offset = 0.0 if search.bounds[0] else 0.01 * search.bounds[1]
 
     def values(self, u: Floats) -> Floats:
         low, high = (bound + self.offset for bound in self.search.bounds)
         return np.clip(low * (high / low) ** u - self.offset, self.search.bounds[0], self.search.bounds[1])
 
+    def _losses(self, times: Floats, states: Floats) -> Floats:
+        return getattr(self.search.errors(times, states), self.search.loss)
+
     def loss(self, times: Floats, u: Floats) -> float:
         def solve() -> list[float]:
-            fields = replay(self.search, times.tolist(), self.values(u).tolist()).to_dict()
-            run = grow(self.log, Dynamics.read(fields | {"alpha_max": None, "times": [self.end]}))
-            self.log.spend(1000)
-            reached = losses(self.search, run.times[-1:], run.states[-1:])[self.judged_by][0]
-            return [reached if run.status == "ok" else _FAILED * (2 - run.times[-1] / self.end)]
+            learner = scheduled(self.search, times.tolist(), self.values(u).tolist())
+            run = integrate_stepwise(self.replay, learner.as_task(Dynamics, {"times": [self.end]}))
+            self.replay.spend(1000)
+            reached = self._losses(run.times[-1:], run.states[-1:])[0]
+            return [reached if run.status == Status.OK else _FAILED * (2 - run.times[-1] / self.end)]
 
-        return float(self.log.once(solve)[0])
+        return float(self.replay.once(solve)[0])
 
     def fixed(self) -> Floats:
         def loss(u: float) -> float:
@@ -78,45 +81,44 @@ class Scheduler:
                     course.stages[0].settings[ETA] = search.eta_ratio * value
                 changes.append(field(search.table, search.mixture, course)(state))
             step = np.array(changes) * 1e-5 / (np.abs(changes / scale).max() + 1e-300)
-            ahead, behind = (
-                losses(search, np.full(_SCAN, time), state + side * step)[self.judged_by] for side in (1, -1)
-            )
+            ahead, behind = (self._losses(np.full(_SCAN, time), state + side * step) for side in (1, -1))
             # A window wider than all the data is as good as any wider one; the narrowest of equals is taken.
             slopes = np.nan_to_num(ahead - behind)
             u = float(grid[np.argmax(slopes <= slopes.min() + 1e-6 * np.ptp(slopes))])
-        self.log.spend(1500 + 60 * search.flow_cost)
+        self.replay.spend(1500 + 60 * search.flow_cost)
         return u
 
-    def _step(self, run: Trajectory, end: float, guess: float) -> Floats:
-        """The state at `end`, the constant u that is greedy there, and whether the run got that far.
+    def _step(self, run: Trajectory, end: float, guess: float) -> Outcome:
+        """The state at `end`, and the constant u that is greedy there.
 
         Choosing u at the beginning of the step instead would overshoot, and make it swing between the bounds.
         """
 
         @cache
-        def trial(u: float) -> Floats:
-            def solve() -> Floats:
-                steady = replay(self.search, [0], self.values(np.array([u])).tolist())
-                ahead = extended(self.log, steady, run, end, lambda _: np.zeros(0))
-                return np.append(ahead.states[-1], [self._greedy(end, ahead.states[-1]), ahead.status == "ok"])
+        def trial(u: float) -> Outcome:
+            def solve() -> Outcome:
+                steady = scheduled(self.search, [0], self.values(np.array([u])).tolist())
+                ahead = extended(self.replay, steady, run, end, lambda _: np.zeros(0))
+                return Outcome(np.append(ahead.states[-1], self._greedy(end, ahead.states[-1])), ahead.status)
 
-            return self.log.once(solve)
+            return self.replay.outcome(solve)
 
         def miss(u: float) -> float:
-            return float(trial(u)[-2] - u)
+            return float(trial(u).numbers[-1] - u)
 
         u = guess + miss(guess)
         if abs(miss(u)) > 2e-3 and miss(u) * miss(guess) < 0:
             u = brentq(miss, guess, u, xtol=2e-3)
-        return np.append(trial(u)[:-2], [u, trial(u)[-1]])
+        return Outcome(np.append(trial(u).numbers[:-1], u), trial(u).status)
 
     def local(self) -> tuple[Floats, Floats]:
         times, chosen, run = plotting_grid(self.end, _LOCAL_KNOTS), [0.5], begun(self.search)
         for end in times[1:].tolist():
-            *state, u, sound = self.log.once(partial(self._step, run, end, chosen[-1])).tolist()
+            step = self.replay.outcome(partial(self._step, run, end, chosen[-1]))
+            *state, u = step.numbers.tolist()
             chosen.append(u)
             run = Trajectory(np.array([end]), np.array([state]))
-            if not sound:
+            if step.status != Status.OK:
                 break
         return (times[:-1] + np.diff(times) / 2)[: len(chosen) - 1], np.array(chosen[1:])
 
@@ -125,7 +127,7 @@ class Scheduler:
         first, shares = self.loss(times, start), count(0.22, 0.021)
 
         def accepted(u: Floats) -> None:
-            self.log.report(next(shares), optimised=[times, self.values(u)])
+            self.replay.report(next(shares), optimised=[times, self.values(u)])
 
         options = {"eps": 2e-4, "maxiter": 36, "maxfun": 40 * (KNOTS + 1), "ftol": 3e-6, "maxls": 6}
         found = minimize(
@@ -135,15 +137,17 @@ class Scheduler:
         return found.x
 
 
-def best_schedules(log: Replay, search: ScheduleSearch) -> None:
+def best_schedules(replay: Replay, search: ScheduleSearch) -> None:
     """Reports each of `KINDS` as its times and then its values."""
-    scheduler = Scheduler(search, log)
-    fixed = np.zeros(1), log.once(scheduler.fixed)
-    log.report(0.08, fixed=[fixed[0], scheduler.values(fixed[1])])
-    times, u = log.once(lambda: np.concatenate(scheduler.local())).reshape(2, -1)
-    log.report(0.2, local=[times, scheduler.values(u)])
-    rivals = sorted([(scheduler.loss(*rival), index, rival) for index, rival in enumerate([fixed, (times, u)])])
+    scheduler = Scheduler(search, replay)
+    fixed = np.zeros(1), replay.once(scheduler.fixed)
+    replay.report(0.08, fixed=[fixed[0], scheduler.values(fixed[1])])
+    times, u = replay.once(lambda: np.concatenate(scheduler.local())).reshape(2, -1)
+    replay.report(0.2, local=[times, scheduler.values(u)])
+    candidates = sorted(
+        [(scheduler.loss(*candidate), index, candidate) for index, candidate in enumerate([fixed, (times, u)])]
+    )
     knots = search.alpha_max * np.linspace(0, 1, KNOTS) ** 1.25
-    found = knots, scheduler.optimised(np.interp(knots, *rivals[0][2]), knots)
-    times, u = found if scheduler.loss(*found) < rivals[0][0] else rivals[0][2]
-    log.report(optimised=[times, scheduler.values(u)])
+    found = knots, scheduler.optimised(np.interp(knots, *candidates[0][2]), knots)
+    times, u = found if scheduler.loss(*found) < candidates[0][0] else candidates[0][2]
+    replay.report(optimised=[times, scheduler.values(u)])

@@ -9,8 +9,8 @@ from scipy.optimize import brentq
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.studies import dynamics_of
 from lvqdash.theory.averages.gaussian import pdf
 from lvqdash.theory.linear import best_linear
 from lvqdash.theory.online.integrate import field, integrate
@@ -86,7 +86,7 @@ def critical_window(learner: Learner) -> float | None:
     return mean_v and float(4 * learner.settings(last)[0, ETA] * mean_v)
 
 
-def critical_rate(log: Replay, learner: Learner) -> float | None:
+def critical_rate(replay: Replay, learner: Learner) -> float | None:
     """The η of VQ above which the unspecialised state is stable, so that the clusters are never found.
 
     It is 0 where that state is stable at any rate, and None where it is so at none.
@@ -95,18 +95,18 @@ def critical_rate(log: Replay, learner: Learner) -> float | None:
         return None
 
     def growth_at(eta: float) -> list[float]:
-        symmetric = dynamics_of(learner, eta=eta, init={"asymmetry": 0, "off_plane": eta}, alpha_max=1)
+        symmetric = learner.as_task(Dynamics, {"eta": eta, "init": {"asymmetry": 0, "off_plane": eta}, "alpha_max": 1})
         end = max(learner.knots, default=0.0) + 100 * len(learner.labels) / eta
         start = pack(*symmetric.start)
         run = integrate(
             symmetric.table, symmetric.mixture, symmetric.course(end), start, symmetric.roles, np.atleast_1d
         )
-        log.spend(2000 + (run.evaluations + 60) * learner.flow_cost)
+        replay.spend(2000 + (run.evaluations + 60) * learner.flow_cost)
         root = root_near(symmetric, run.states[-1], reach=0.1)
         return [root.growth if root else np.nan]
 
     def growth(eta: float) -> float:
-        return float(log.once(lambda: growth_at(eta))[0])
+        return float(replay.once(lambda: growth_at(eta))[0])
 
     low, high = 1e-3, 1e3
     if not growth(low) > 0:

@@ -1,4 +1,7 @@
-"""Integrating the flow with LSODA, up to where it diverges, collapses or has spent its budget."""
+"""Integrating the flow with LSODA, up to where it diverges, collapses or has spent its budget.
+
+It uses `odeint`, whose loop is compiled: the loop of `solve_ivp` alone would cost more than a whole curve.
+"""
 
 import warnings
 from collections.abc import Callable, Hashable, Sequence
@@ -8,6 +11,7 @@ import numpy as np
 from scipy.integrate import ODEintWarning, odeint
 
 from lvqdash.kernels import Floats
+from lvqdash.status import Status
 from lvqdash.theory.averages.tables import Table
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
@@ -18,7 +22,7 @@ BUDGET = 10_000
 """Evaluations of the flow for one run."""
 BUDGET_PER_STAGE = 100
 """What each further stage adds to it, since the solver starts afresh there."""
-_STATUS = {DIVERGED: "diverged", COLLAPSED: "collapsed", OVERFLOWED: "diverged"}
+_STATUS = {DIVERGED: Status.DIVERGED, COLLAPSED: Status.COLLAPSED, OVERFLOWED: Status.DIVERGED}
 
 # A failure of the solver is read from its report and becomes the result's status.
 warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
@@ -27,13 +31,13 @@ warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
 class Trajectory(NamedTuple):
     times: Floats
     states: Floats
-    status: str = "ok"
+    status: Status = Status.OK
     stopped_at: float | None = None
     evaluations: int = 0
 
 
 class _Halt(Exception):
-    def __init__(self, status: str, time: float) -> None:
+    def __init__(self, status: Status, time: float) -> None:
         self.status, self.time = status, time
 
 
@@ -77,7 +81,7 @@ class _Run:
             tried, budget = time, budget - 1
             health = evaluate(time, state[copies] if reduced else state, change, packed, edges, values)
             if budget < 0 or health == OVERFLOWED:
-                raise _Halt(_STATUS.get(health, "stopped"), stage.begin + accepted)
+                raise _Halt(_STATUS.get(health, Status.STOPPED), stage.begin + accepted)
             return change[kept] if reduced else change
 
         # With h0 and tcrit fixed the steps do not depend on the times wanted, so a second pass repeats the first.
@@ -91,7 +95,7 @@ class _Run:
         finally:
             self.evaluations += given - budget
         if report["message"] != "Integration successful.":
-            raise _Halt("stopped", stage.begin + accepted)
+            raise _Halt(Status.STOPPED, stage.begin + accepted)
         return solved, budget
 
 
@@ -119,7 +123,7 @@ def integrate(
     Prototypes with equal `roles` are those that the rule cannot tell apart.
     """
     run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)))
-    status, stopped_at, begin, end = "ok", None, course.stages[0].begin, course.stages[-1].end
+    status, stopped_at, begin, end = Status.OK, None, course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)
         try:

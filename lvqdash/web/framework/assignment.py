@@ -1,10 +1,13 @@
 """A title and a question that a share link carries, and the hiding of the numbers that would answer it."""
 
+from dataclasses import replace
+
 from dash import html
 
+from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import without_numbers
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Assignment, Screen, Slot
 
 
 def banner() -> html.Section:
@@ -14,17 +17,16 @@ def banner() -> html.Section:
     return html.Section([words, ask], className="banner", **marks)
 
 
-def show_assignment(title: str, question: str, hide: bool, drawing: Drawing) -> None:
-    if title or question or hide:
-        drawing.values["banner"] = True
-        drawing.texts |= {"title": title or "Your task", "question": question}
-    if not hide:
-        return
-    drawing.values["reveal"] = True
-    drawing.figures = {name: without_numbers(figure, drawing.theme) for name, figure in drawing.figures.items()}
-    drawing.texts |= {name: "?" for name in drawing.texts if name.startswith("state") and "." in name}
-    drawing.texts |= {"headline": "The numbers are hidden", "remark": "Make your prediction, then show them."}
-    if "chips" in drawing.slots:
-        drawing.slots["chips"] = Slot()
-    if drawing.timeline:
-        drawing.timeline["symbols"] = drawing.timeline["symbols"][:1]
+def with_assignment(assignment: Assignment, screen: Screen, theme: Theme) -> Screen:
+    if not assignment.hidden:
+        return replace(screen, assignment=assignment) if any(assignment) else screen
+    return replace(
+        screen,
+        assignment=assignment,
+        headline="The numbers are hidden",
+        remark="Make your prediction, then show them.",
+        numbers=dict.fromkeys(screen.numbers, "?"),
+        slots={name: Slot() if slot.holds_results else slot for name, slot in screen.slots.items()},
+        figures={name: without_numbers(figure, theme) for name, figure in screen.figures.items()},
+        timeline=screen.timeline and screen.timeline._replace(value_symbol=""),
+    )

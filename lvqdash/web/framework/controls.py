@@ -1,6 +1,7 @@
 """Controls. Each carries a `data-key`; `assets/controls.js` reports its changes as edits of that key.
 
-They are native inputs, which come with keyboard and touch handling. A control is hidden while its key has no value.
+They are native inputs, which come with keyboard and touch handling; Dash's own would pass each value through its
+scheduler, at 20 to 30 ms a repaint. A control is hidden while its key has no value.
 """
 
 import json
@@ -120,6 +121,13 @@ def tabs(key: str, name: str, options: Mapping[str, str], kind: str = "tabs") ->
 def button(key: str, text: Any, value: Any = "", label: str | None = None, kind: str = "", **more: Any) -> html.Button:
     marks = attributes(data_key=key, aria_label=label, title=label) | more
     return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, **marks)
+
+
+def opener(text: str, plot: str, series: str) -> html.Button:
+    """Opens a series of a plot on the learning page, as a click on it does. It shows while `open.SERIES` is set."""
+    return html.Button(
+        text, id=f"open-{series}", value=series, **attributes(data_opens=plot, data_control=f"open.{series}")
+    )
 
 
 def cell(key: str, name: str) -> Input:

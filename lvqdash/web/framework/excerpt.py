@@ -1,6 +1,7 @@
 """A few of a page's plots and controls, for a lesson or an iframe. The controls are picked from its own frame."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ from dash import html
 
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Screen, Slot
 
 
 def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
@@ -26,13 +27,13 @@ def _picked_from(slot: Slot, keys: Sequence[str]) -> list[Any]:
     return list(_picked(slot.build(), keys))
 
 
-def keep_only(keys: Sequence[str], drawing: Drawing) -> None:
-    """Empty a page's slots of all but the controls with these keys. The pins stay, as the plots' legend."""
-    for name, slot in drawing.slots.items():
-        if name != "pins":
-            drawing.slots[name] = Slot([slot.shape, keys], partial(_picked_from, slot, keys))
-    if "player" not in keys:
-        drawing.timeline = None
+def with_only(keys: Sequence[str], screen: Screen) -> Screen:
+    """With nothing in the slots but the controls that have these keys. The pins stay, as the plots' legend."""
+    slots = {
+        name: slot if name == "pins" else Slot([slot.shape, keys], partial(_picked_from, slot, keys))
+        for name, slot in screen.slots.items()
+    }
+    return replace(screen, slots=slots, timeline=screen.timeline if "player" in keys else None)
 
 
 def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html.Div:

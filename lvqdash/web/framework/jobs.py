@@ -1,11 +1,13 @@
 """Long work on behalf of a page. The browser holds each job's progress and asks for one part at a time."""
 
 import threading
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypedDict
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from lvqdash.jobs.job import Job, P
+from lvqdash.jobs.job import PART, Job, P
+from lvqdash.jobs.runner import Runner
 from lvqdash.web.server.cache import Cache, digest
 
 _MOST_CACHED_PARTS = 40
@@ -14,69 +16,102 @@ _TURN, _QUEUE = threading.Lock(), threading.Semaphore(3)
 
 
 class Held(BaseModel):
-    """A job's progress, with the digest of the question that it answers."""
+    """A job's progress, as JSON text that the browser never opens."""
 
-    key: str
-    progress: dict[str, Any]
+    progress: str
+    checksum: str
+    """Tells damage on the way from a fault in the job. It is no signature: forged progress only reaches its sender."""
 
 
-class Work:
-    def __init__(self, cache: Cache, held: dict[str, Held], advance: bool) -> None:
-        self.cache, self.held, self.may_advance = cache, held, advance
-        self.kept: dict[str, dict[str, Any] | None] = {}
-        """What the browser is to hold from now on; None keeps what it has."""
-        self.pending: dict[str, Any] | None = None
-        """The first unfinished job, which is the one that the next request advances."""
-        self.unfinished = 0
+def held(key: str, progress: str) -> Held:
+    return Held(progress=progress, checksum=digest([key, progress]))
+
+
+class Pending(TypedDict):
+    label: str
+    share: float
+
+
+class _Reached(NamedTuple):
+    progress: Any
+    text: str | None
+    """None until a part is done."""
+    pending: Pending | None
+
+
+class RequestRunner(Runner):
+    """Takes each job as far as the cache knows it, and does one part of the first that is unfinished."""
+
+    in_parts = True
+
+    def __init__(self, cache: Cache, given: Mapping[str, Held], advance: bool) -> None:
+        """Without leave to `advance`, only quick jobs are begun."""
+        super().__init__()
+        self._cache, self._may_advance, self._spent = cache, advance, 0.0
+        self._given = {key: each.progress for key, each in given.items() if each == held(key, each.progress)}
+        self._reached, self._remembered = dict[str, _Reached](), dict[str, Any]()
+        self._used: list[str] = []
         self.busy = False
         """Others had the turn, so the browser should wait before it asks again."""
-        self.prefix = ""
-        """Put before the names of jobs, where several pages draw in one request."""
 
-    def _resumed(self, name: str, job: Job[P], key: str) -> P | None:
-        held = self.held.get(name)
-        try:
-            return job.begin().model_validate(held.progress) if held and held.key == key else None
-        except ValidationError:
-            return None
+    def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
+        if (key := digest(question())) not in self._remembered:
+            self._remembered[key] = self._cache.remember(key, compute)
+        return self._remembered[key]
 
-    def _advanced(self, job: Job[P], progress: P, eager: bool) -> bool:
-        if eager:
-            job.advance(progress)
+    def _advanced(self, job: Job[P], progress: P, first: bool) -> bool:
+        if first and job.quick and self._spent < PART:
+            self._spent += job.advance(progress)
             return True
-        if not self.may_advance:
+        if not self._may_advance:
             return False
-        self.may_advance, self.busy = False, not _QUEUE.acquire(blocking=False)
+        self._may_advance, self.busy = False, not _QUEUE.acquire(blocking=False)
         if not self.busy:
             try:
                 with _TURN:
-                    job.advance(progress)
+                    self._spent += job.advance(progress)
             finally:
                 _QUEUE.release()
         return not self.busy
 
-    def run(self, name: str, job: Job[P], label: str, eager: bool = False) -> P:
-        """A job as far as it has come. An `eager` one does its first part even while a slider moves."""
-        name, key = self.prefix + name, digest(job.question)
-        resumed = self._resumed(name, job, key)
-        progress = resumed or job.begin()
-        eager = eager and resumed is None
+    def _reach(self, job: Job[P], key: str) -> _Reached:
+        text, progress = self._given.get(key), job.begin()
+        progress = progress if text is None else progress.model_validate_json(text)
         for _ in range(_MOST_CACHED_PARTS):
-            if job.share_done(progress) >= 1:
+            if job.is_done(progress):
                 break
-            # The progress is part of the key, so whatever a browser sends can only ever reach itself.
-            question = [key, progress.model_dump(mode="json")]
-            after = self.cache.get(question)
-            if after is None and self._advanced(job, progress, eager):
-                self.cache.put(question, after := progress.model_dump(mode="json"))
+            # The progress is part of the cache's key, so whatever a browser sends can only ever reach itself.
+            after = self._cache.get([key, text])
+            if after is None and self._advanced(job, progress, first=text is None):
+                self._cache.put([key, text], after := progress.model_dump_json())
             if after is None:
                 break
-            progress, resumed, eager = progress.model_validate(after), None, False
-        if resumed is None:
-            self.held[name] = Held(key=key, progress=progress.model_dump(mode="json"))
-            self.kept[name] = dict(self.held[name])
-        self.kept.setdefault(name, None)
-        if (share := job.share_done(progress)) < 1:
-            self.pending = self.pending or {"label": label, "share": share}
-            self.unfinished += 1
-        return progress
+            text, progress = after, progress.model_validate_json(after)
+        pending = None if job.is_done(progress) else Pending(label=job.label, share=job.share_done(progress))
+        return _Reached(progress, text, pending)
+
+    def run(self, job: Job[P]) -> P:
+        if (key := digest(job.question)) not in self._reached:
+            self._reached[key] = self._reach(job, key)
+        self._used.append(key)
+        return self._reached[key].progress
+
+    def mark(self) -> int:
+        return len(self._used)
+
+    def release(self, mark: int) -> bool:
+        """If all jobs run since the mark are done, say so, and let the browser forget them."""
+        done = not any(self._reached[key].pending for key in self._used[mark:])
+        if done:
+            del self._used[mark:]
+        return done
+
+    @property
+    def pending(self) -> Pending | None:
+        """The first unfinished job, which is the one that the next request advances."""
+        return next(filter(None, (self._reached[key].pending for key in self._used)), None)
+
+    def to_hold(self) -> dict[str, dict[str, str] | None]:
+        """What the browser is to hold from now on; None keeps what it has."""
+        texts = {key: text for key in self._used if (text := self._reached[key].text)}
+        return {key: None if text == self._given.get(key) else dict(held(key, text)) for key, text in texts.items()}

@@ -1,95 +1,86 @@
-"""The answer to one request, as a page fills it in."""
+"""What the browser gets back."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Protocol
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 from dash import html
 
-from lvqdash.figures.parts import Figure, blank
-from lvqdash.figures.theme import Theme
-from lvqdash.scenario.common import Scenario
+from lvqdash.figures.parts import Figure
 from lvqdash.scenario.keys import Fields
-from lvqdash.scenario.links import Link
-from lvqdash.tasks.result import Result
-from lvqdash.web.framework.controls import attributes
-from lvqdash.web.framework.jobs import Work
-from lvqdash.web.server.cache import digest
-
-Edits = Sequence[tuple[str, Any]]
+from lvqdash.scenario.links import write_link
+from lvqdash.web.framework.jobs import Pending, RequestRunner
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.screen import Answer, Screen
 
 
-@dataclass
-class Slot:
-    """A part of the layout that is built anew only when its `shape`, any JSON value, changes."""
-
-    shape: Any = None
-    build: Callable[[], Any] = list
-
-    @cached_property
-    def mark(self) -> str:
-        return digest(self.shape)[:8]
-
-    def content(self) -> html.Div:
-        return html.Div(self.build(), key=self.mark, className="slot", **attributes(data_shape=self.mark))
+class DialogReply(TypedDict, total=False):
+    problem: str
+    text: str
+    image: str
+    figure: Figure
+    origin: str
+    path: str
+    link: str
+    notes: list[str]
 
 
-@dataclass
-class Drawing:
-    theme: Theme
-    work: Work
-    in_view: Mapping[str, bool] = field(default_factory=dict)
-    """For each plot that the browser has a card for, whether it wants the figure now."""
-    only: Sequence[str] = ()
-    """The plots of an excerpt or an export, in place of those of the page's view."""
+class Reply(TypedDict):
+    """Made once, by `reply_for`. The fields mean what those of `Answer`, `Screen` and `RequestRunner` do."""
 
-    link: Link = field(default_factory=Link)
-    """The state after the edits, with the faults of the link that it was read from."""
-    refused: dict[str, str] = field(default_factory=dict)
-    """Why an edit was not made, by its key."""
-    frame: Slot = field(default_factory=Slot)
-    slots: dict[str, Slot] = field(default_factory=dict)
-    values: Fields = field(default_factory=dict)
-    """What each control shows. A control whose key is missing is hidden."""
-    texts: dict[str, str] = field(default_factory=dict)
-    figures: dict[str, Figure] = field(default_factory=dict)
-    offered: Sequence[str] = ()
-    """The names of all the plots that this state has."""
-    lasting: list[str] = field(default_factory=list)
-    """The figures that are final, and need not be asked for again."""
-    timeline: dict[str, Any] | None = None
-    """What the player plays."""
-    cursor: float | None = None
-    """On a page without a player: where the cursor stands."""
-    openings: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """For each button that opens another page, its path and link."""
-    scenarios: Callable[[], Sequence[Scenario]] = list
-    """What reproduces the numbers shown, the chief one first."""
-    result: Result | None = None
-    """All the numbers behind the page, where they are one result."""
-
-    def show(self, plots: Mapping[str, Callable[[], Figure]], names: Iterable[str]) -> None:
-        """Draw those of a page's plots that are in view."""
-        self.offered = list(plots)
-        for name in self.only or names:
-            if name not in plots:
-                self.figures[name] = blank(self.theme, name, "There is no such plot for these settings.")
-            elif self.in_view.get(name, True):
-                self.figures[name] = plots[name]()
-
-    def slot(self, name: str) -> html.Div | None:
-        """The place of a slot in a frame."""
-        return html.Div(self.slots[name].content(), id=name, className="slot") if name in self.slots else None
+    title: str
+    link: str
+    has_scenario: bool
+    faults: list[str]
+    refused: dict[str, str]
+    shapes: dict[str, str]
+    slots: dict[str, html.Div]
+    """Only those that the browser lacks."""
+    values: Fields
+    texts: dict[str, str]
+    figures: dict[str, Figure]
+    lasting: list[str]
+    timeline: dict[str, Any] | None
+    cursor: float | None
+    links: dict[str, list[str]]
+    scroll_to: str | None
+    work: dict[str, dict[str, str] | None]
+    pending: Pending | None
+    busy: bool
+    dialog: DialogReply | None
 
 
-class Responder(Protocol):
-    """Whatever answers at a path."""
+def _values_and_texts(screen: Screen) -> tuple[Fields, dict[str, str]]:
+    texts = {"headline": screen.headline, "remark": screen.remark} | screen.texts | screen.numbers
+    if not (task := screen.assignment):
+        return screen.values, texts
+    shown = {"banner": True} | ({"reveal": True} if task.hidden else {})
+    return screen.values | shown, texts | {"title": task.title or "Your task", "question": task.question}
 
-    @property
-    def path(self) -> str: ...
 
-    @property
-    def title(self) -> str: ...
-
-    def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None: ...
+def reply_for(
+    page: Page, answer: Answer, runner: RequestRunner, shapes: Mapping[str, str], dialog: DialogReply | None
+) -> Reply:
+    screen, slots = answer.screen, {"page": answer.frame} | answer.screen.slots
+    changed = [name for name, slot in slots.items() if shapes.get(name) != slot.mark]
+    values, texts = _values_and_texts(screen)
+    return Reply(
+        title=page.title,
+        link=write_link(answer.link),
+        has_scenario=page.has_scenario,
+        faults=answer.link.faults,
+        refused=answer.refused,
+        shapes={name: slot.mark for name, slot in slots.items()},
+        slots={name: slots[name].content() for name in (["page"] if "page" in changed else changed)},
+        values=values,
+        texts=texts,
+        figures=screen.figures,
+        lasting=list(screen.lasting),
+        timeline=screen.timeline._asdict() if screen.timeline else None,
+        cursor=screen.cursor,
+        links={key: list(address) for key, address in screen.links.items()},
+        scroll_to=screen.scroll_to,
+        work=runner.to_hold(),
+        pending=runner.pending or screen.waiting,
+        busy=runner.busy,
+        dialog=dialog,
+    )

@@ -2,19 +2,24 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from dash import html
 
-from lvqdash.content.loader import CONTENT, Shelf
+from lvqdash.content.loader import CONTENT, gallery_entries
 from lvqdash.content.schema import Entry, Panel
 from lvqdash.figures.parts import blank
+from lvqdash.figures.plot import Plot
 from lvqdash.figures.variants import still
-from lvqdash.scenario.links import Link, write_link
+from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import Page
-from lvqdash.web.framework.reply import Drawing, Edits, Slot
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.jobs import Pending
+from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.scenario_page import ScenarioPage
+from lvqdash.web.framework.screen import Answer, Screen, Slot
 
 _MOST_AT_ONCE = 6
 
@@ -23,11 +28,11 @@ def panel_names(name: str, entry: Entry) -> list[str]:
     return [f"{name}-{letter}" for letter in "abcdef"[: len(entry.panels)]]
 
 
-class Gallery:
+class Gallery(Page):
     path, title = "/gallery", "Gallery"
 
-    def __init__(self, workbenches: Mapping[str, Page[Any, Any]]) -> None:
-        self.workbenches, self.entries = workbenches, Shelf(Entry, "gallery").ours
+    def __init__(self, pages: Mapping[str, ScenarioPage[Any, Any]]) -> None:
+        self.pages, self.entries = pages, gallery_entries()
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
@@ -37,11 +42,15 @@ class Gallery:
             for plot, panel in zip(panel_names(name, entry), entry.panels, strict=True)
         }
 
+    def address_of(self, name: str) -> Address:
+        page = self.pages[self.panels[name].page]
+        return page.address(page.read(self.panels[name].as_link()))
+
     def _card(self, name: str, source: str) -> html.Figure:
-        panel = self.panels[name]
-        page, label = self.workbenches[panel.page], f"{source}: {panel.title}".replace("_", " ")
-        link = write_link(page.read(panel.as_link()).link(brief=True))
-        live = controls.anchor("Open live", page.path, link, **controls.attributes(aria_label=f"Open live: {label}"))
+        label = f"{source}: {self.panels[name].title}".replace("_", " ")
+        live = controls.anchor(
+            "Open live", *self.address_of(name), **controls.attributes(aria_label=f"Open live: {label}")
+        )
         return controls.plot(name, live, label=label)
 
     def _article(self, name: str, entry: Entry) -> html.Article:
@@ -80,25 +89,26 @@ class Gallery:
         index = html.Nav(contents, className="contents", **controls.attributes(aria_label="Figures"))
         return html.Div([index, html.Div([*sections, controls.progress()], className="reading")], className="gallery")
 
-    def draw_panel(self, name: str, drawing: Drawing) -> None:
-        panel, work = self.panels[name], drawing.work
-        page, own = self.workbenches[panel.page], Drawing(drawing.theme, work, only=[panel.plot])
-        work.prefix, unfinished = f"{name} ", work.unfinished
-        page.draw(page.read(panel.as_link()), own)
-        drawing.figures[name] = still(own.figures[panel.plot], panel.title)
-        drawing.scenarios, drawing.result = own.scenarios, own.result
-        if work.unfinished == unfinished:
-            drawing.lasting.append(name)
-            work.kept = {job: held for job, held in work.kept.items() if not job.startswith(work.prefix)}
+    def _plot(self, name: str, context: Context) -> Plot:
+        panel, page = self.panels[name], self.pages[self.panels[name].page]
+        undrawn = replace(context, only=[panel.plot], in_view={panel.plot: False})
+        return replace(page.show(page.read(panel.as_link()), undrawn).plots[panel.plot](), title=panel.title)
 
-    def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
-        drawing.frame = Slot("gallery", lambda: self._frame)
-        if isinstance(entry := link.view.get("entry"), str) and entry in self.entries:
-            drawing.link.view["entry"] = drawing.values["scroll"] = entry
-        wanted = drawing.only or [name for name, in_view in drawing.in_view.items() if in_view]
-        for index, name in enumerate(name for name in wanted if name in self.panels):
-            if index < _MOST_AT_ONCE:
-                self.draw_panel(name, drawing)
-            else:
-                drawing.figures[name] = blank(drawing.theme, self.panels[name].title, "Waiting…")
-                drawing.work.pending = drawing.work.pending or {"label": "Drawing", "share": 0}
+    def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
+        wanted = [name for name, in_view in context.in_view.items() if in_view and name in self.panels]
+        figures = {name: blank(context.theme, self.panels[name].title, "Waiting…") for name in wanted}
+        lasting = []
+        for name in wanted[:_MOST_AT_ONCE]:
+            mark, own = context.runner.mark(), context.showing([name])
+            figures[name] = still(self._plot(name, own).draw(own.result, context.theme))
+            lasting += [name] * context.runner.release(mark)
+        entry = link.view.get("entry")
+        screen = Screen(
+            plots={name: partial(self._plot, name, context) for name in self.panels},
+            figures=figures,
+            lasting=lasting,
+            scroll_to=entry if isinstance(entry, str) and entry in self.entries else None,
+            waiting=Pending(label="Drawing", share=0) if len(wanted) > _MOST_AT_ONCE else None,
+        )
+        view = {"entry": screen.scroll_to} if screen.scroll_to else {}
+        return Answer(Link(view=view), Slot("gallery", lambda: self._frame), screen, address_of=self.address_of)

@@ -1,28 +1,40 @@
 """What the pages that show a learner have in common."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
+from dash import html
+
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.links import Link
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
+from lvqdash.scenario.edits import learner as edits
+from lvqdash.scenario.learner import Learner
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import Page, Places, State
-from lvqdash.web.framework.reply import Drawing
-from lvqdash.web.pages.learner_edits import edit_learner, with_data
+from lvqdash.web.framework.scenario_page import Places, ScenarioPage
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.state import State
 from lvqdash.web.panels.data import DataView, show_data
 from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
 
 V = TypeVar("V", bound=DataView)
+_LONG_ENOUGH = 100.0
+"""The training time shown for a scenario that has none."""
 
 
-class LearnerPage(Page[Dynamics, V]):
+def shown_learner(scenario: Learner) -> Dynamics:
+    """A page chooses its own times, up to the last one wanted."""
+    end = scenario.end if isinstance(scenario, Timed) else getattr(scenario, "alpha_max", _LONG_ENOUGH)
+    return scenario.as_task(Dynamics, {"alpha_max": max(end, TRAINING_TIME.limits[0])})
+
+
+class LearnerPage(ScenarioPage[Dynamics, V]):
     scenario_type = Dynamics
 
-    def panel(self, slot: Places, *further: Any) -> list[Any]:
+    def panel(self, presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
         return [
-            self.preset_picker(),
+            presets,
             controls.group("Data", slot("data")),
             controls.group("Learner", *learner_controls(slot("labels")), time),
             *further,
@@ -34,21 +46,20 @@ class LearnerPage(Page[Dynamics, V]):
             ),
         ]
 
-    def show_panel(self, state: State[Dynamics, V], drawing: Drawing) -> None:
-        show_data(state.scenario, state.view, drawing)
-        show_learner(state.scenario, drawing)
-        drawing.values["alpha_max"] = state.scenario.alpha_max
+    def show_panel(self, state: State[Dynamics, V], screen: Screen) -> None:
+        show_data(state.scenario, state.view, screen)
+        show_learner(state.scenario, screen)
+        screen.values["alpha_max"] = state.scenario.alpha_max
 
     def admit(self, scenario: Dynamics) -> Dynamics:
-        """The page chooses its own times, up to the last one wanted."""
-        scenario = super().admit(scenario)
-        if scenario.times:
-            return Dynamics.read(assigned(scenario.to_dict(), "alpha_max", max(scenario.end, TRAINING_TIME.limits[0])))
-        return scenario
+        return shown_learner(scenario) if scenario.times or scenario.sweep else scenario
 
-    def edit_scenario(self, link: Link, key: str, value: Any) -> Fields:
-        plane = self.view_type.read(link.view).plane(len(link.scenario["clusters"]))
-        return edit_learner(link.scenario, key, value, plane)
+    def edit_scenario(self, state: State[Dynamics, V], key: str, value: Any) -> State[Dynamics, V]:
+        plane = state.view.options().plane(len(state.scenario.clusters))
+        return replace(state, scenario=edits.edited(state.scenario, key, value, plane))
 
-    def with_data(self, fields: Fields, data: Scenario) -> Fields:
-        return with_data(fields, data)
+    def edit_cells(self, state: State[Dynamics, V], cells: Mapping[str, Any]) -> State[Dynamics, V]:
+        return replace(state, scenario=edits.with_cells(state.scenario, cells))
+
+    def with_data(self, scenario: Dynamics, data: Scenario) -> Dynamics:
+        return edits.with_data(scenario, data)

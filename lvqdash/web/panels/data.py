@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Annotated, Any
+from typing import Any
 
 from dash import html
 
+from lvqdash.figures.inputs import Options
 from lvqdash.figures.text import subscript
-from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
-from lvqdash.scenario.keys import Fields, lookup, rescale_priors
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Scenario
+from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.schema.values import whole, whole_number
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import View
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.state import View
 
 PARAMETERS = parameters_of(Scenario)
-ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 
 
 class DataView(View):
@@ -26,10 +24,8 @@ class DataView(View):
     x: ClusterIndex = 0
     y: ClusterIndex = 1
 
-    def plane(self, M: int) -> tuple[int, int]:
-        """The two clusters whose directions span the plane that is drawn."""
-        x = self.x if self.x < M else 0
-        return x, self.y if self.y < M and self.y != x else (x + 1) % M
+    def options(self) -> Options:
+        return Options(x=self.x, y=self.y)
 
 
 def shown(value: Any) -> Any:
@@ -37,8 +33,8 @@ def shown(value: Any) -> Any:
     return "schedule" if isinstance(value, dict) else value
 
 
-def show_fields(drawing: Drawing, fields: Fields, keys: Iterable[str]) -> None:
-    drawing.values |= {key: shown(lookup(fields, key)) for key in keys}
+def show_fields(screen: Screen, fields: Fields, keys: Iterable[str]) -> None:
+    screen.values |= {key: shown(lookup(fields, key)) for key in keys}
 
 
 def _sliders(M: int, chosen: int) -> list[Any]:
@@ -89,53 +85,24 @@ def _plane_picker(M: int) -> Any:
     )
 
 
-def show_data(scenario: Scenario, view: DataView, drawing: Drawing) -> None:
-    """Fills the slots `data`, `clusters` and `plane-picker`."""
+def show_data(scenario: Scenario, view: DataView, screen: Screen) -> None:
+    """Fills the slots `data` and `clusters`."""
     M, T = len(scenario.clusters), scenario.mixture.T
     chosen = min(view.cluster, M - 1)
-    drawing.slots |= {
+    screen.slots |= {
         "data": Slot([M, chosen], lambda: _sliders(M, chosen)),
         "clusters": Slot(M, lambda: _tables(M)),
-        "plane-picker": Slot(M, lambda: _plane_picker(M)),
     }
-    show_fields(drawing, scenario.to_dict(), (f"clusters.{s}.{name}" for s in range(M) for name in ("p", "v", "ell")))
-    drawing.values |= {f"clusters.{sigma}.label": str(label) for sigma, label in enumerate(scenario.cluster_labels)}
-    drawing.values |= {f"overlaps.{i}.{j}": T[i, j] for i, j in combinations(range(M), 2)}
+    show_fields(screen, scenario.to_dict(), (f"clusters.{s}.{name}" for s in range(M) for name in ("p", "v", "ell")))
+    screen.values |= {f"clusters.{sigma}.label": str(label) for sigma, label in enumerate(scenario.cluster_labels)}
+    screen.values |= {f"overlaps.{i}.{j}": T[i, j] for i, j in combinations(range(M), 2)}
     alike = len(set(scenario.mixture.ell)) == 1
-    x, y = view.plane(M)
-    drawing.values |= {"clusters.*.ell": scenario.clusters[0].ell if alike else "mixed", "K": len(scenario.labels)}
-    drawing.values |= {"view.cluster": chosen, "view": True, "view.x": x, "view.y": y}
+    screen.values |= {"clusters.*.ell": scenario.clusters[0].ell if alike else "mixed", "K": len(scenario.labels)}
+    screen.values |= {"view.cluster": chosen}
 
 
-def _set_prior(clusters: list[Fields], index: int, prior: float) -> None:
-    """Another cluster's schedule stays, if any cluster is left to make up the rest."""
-    others = [cluster["p"] for position, cluster in enumerate(clusters) if position != index]
-    if any(isinstance(p, dict) for p in others) and any(p for p in others if not isinstance(p, dict)):
-        clusters[index]["p"] = prior
-    else:
-        rescale_priors(clusters, index, prior)
-
-
-def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, list[int | None]]:
-    """The fields after `clusters.add` or `clusters.remove`, and for each cluster the index that it had before."""
-    fields, M = scenario.to_dict(), len(scenario.clusters)
-    clusters = [
-        cluster | {"label": label} for cluster, label in zip(fields["clusters"], scenario.cluster_labels, strict=True)
-    ]
-    origins: list[int | None] = list(range(M))
-    if key == "clusters.add":
-        # It joins the class with the fewest clusters, or founds the second class.
-        label = min(scenario.classes, key=scenario.cluster_labels.count) if M > 1 else 1 + (scenario.classes[0] == 1)
-        clusters.append({"p": 0, "ell": clusters[-1]["ell"], "label": label})
-        _set_prior(clusters, M, round(1 / (M + 1), 2))
-        origins.append(None)
-    elif M == 1:
-        raise ScenarioError("the last cluster must stay", key)
-    else:
-        gone = whole_number(value, 0, M - 1)
-        _set_prior(clusters, gone, 0)
-        del clusters[gone], origins[gone]
-    if "overlaps" in fields:
-        T = fields["overlaps"]
-        fields["overlaps"] = [[float(i == j) if i is None or j is None else T[i][j] for j in origins] for i in origins]
-    return fields | {"clusters": clusters}, origins
+def show_plane_picker(scenario: Scenario, view: DataView, screen: Screen) -> None:
+    M = len(scenario.clusters)
+    x, y = view.options().plane(M)
+    screen.slots["plane-picker"] = Slot(M, lambda: _plane_picker(M))
+    screen.values |= {"view": True, "view.x": x, "view.y": y}

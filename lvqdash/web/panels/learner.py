@@ -10,7 +10,7 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.panels.data import show_fields
 from lvqdash.web.panels.priors import prior_controls, show_prior_course
 
@@ -82,11 +82,11 @@ def _start_tables(K: int, M: int) -> list[html.Div]:
     return [controls.grid("R(0)", [f"B{subscript(s)}" for s in range(M)], R), controls.grid("Q(0)", names, Q)]
 
 
-def show_learner(scenario: Learner, drawing: Drawing) -> None:
+def show_learner(scenario: Learner, screen: Screen) -> None:
     """Fills the slots `labels` and `start`."""
-    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule, drawing.values
+    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule, screen.values
     classes = list(map(str, scenario.classes))
-    drawing.slots |= {
+    screen.slots |= {
         "labels": Slot([K, classes], lambda: _labels(K, classes)),
         "start": Slot([K, M], lambda: _start_tables(K, M)),
     }
@@ -94,23 +94,23 @@ def show_learner(scenario: Learner, drawing: Drawing) -> None:
     keys += [f"rule.{rule.parameter_key}"] if rule.parameter_key else []
     keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
     keys += ["init.off_plane"] if scenario.init.Q is None else []
-    show_fields(drawing, scenario.to_dict(), keys)
-    show_prior_course(scenario, drawing)
+    show_fields(screen, scenario.to_dict(), keys)
+    show_prior_course(scenario, screen)
     values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
     values |= {"prototypes": True} if rule.supervised else {}
     R, Q = scenario.plain_start
     values |= {f"init.R.{S}.{sigma}": R[S, sigma] for S in range(K) for sigma in range(M)}
     values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
     if rule.soft:
-        _show_ratio(scenario, drawing)
+        _show_ratio(scenario, screen)
     if "normalised" in rule.known_keys():
         values["rule.normalised"] = bool(scenario.rule.normalised)
 
 
-def _show_ratio(scenario: Learner, drawing: Drawing) -> None:
+def _show_ratio(scenario: Learner, screen: Screen) -> None:
     ratio, softness = scenario.eta_ratio, scenario.rule.parameter
     symbol = PARAMETERS[f"rule.{scenario.rule.parameter_key}"].symbol
-    drawing.values["hold"] = ratio is not None
-    drawing.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
+    screen.values["hold"] = ratio is not None
+    screen.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
     if ratio is not None:
-        drawing.values["eta"] = "schedule" if isinstance(softness, Schedule) else ratio * (softness or 0)
+        screen.values["eta"] = "schedule" if isinstance(softness, Schedule) else ratio * (softness or 0)

@@ -6,9 +6,10 @@ from dash import html
 
 from lvqdash.figures.names import difference
 from lvqdash.figures.theme import PIN_DASHES, Theme
+from lvqdash.scenario.common import Scenario
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import State
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.state import State
 
 
 def _swatch(number: int, theme: Theme) -> html.Span:
@@ -25,13 +26,16 @@ def _chip(number: int, theme: Theme) -> html.Li:
     return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
 
 
-def show_pins(state: State[Any, Any], drawing: Drawing) -> dict[int, str]:
-    """Fills the slot `pins`, and returns each pin's name."""
-    numbers, theme = sorted(state.pins), drawing.theme
-    names = {number: difference(state.pins[number], state.scenario) for number in numbers}
-    drawing.texts |= {f"pin{number}": name for number, name in names.items()}
+def pinned(state: State[Any, Any]) -> dict[str, Scenario]:
+    """By their role in a plot."""
+    return {f"pin{number}": state.pins[number] for number in sorted(state.pins)}
+
+
+def show_pins(state: State[Any, Any], theme: Theme, screen: Screen) -> None:
+    """Fills the slot `pins`."""
+    numbers = sorted(state.pins)
+    screen.texts |= {role: difference(pin, state.scenario) for role, pin in pinned(state).items()}
     label = controls.attributes(aria_label="Pinned")
-    drawing.slots["pins"] = Slot(
+    screen.slots["pins"] = Slot(
         [numbers, theme.dark], lambda: html.Ul([_chip(number, theme) for number in numbers], className="pins", **label)
     )
-    return names

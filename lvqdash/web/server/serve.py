@@ -3,13 +3,14 @@
 import os
 import socket
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import flask
 
 from lvqdash import settings
-from lvqdash.web.app import LOG_FORMAT, create_app
 
+LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
 _THREADS = 8
 _LOGGING = {
     "formatters": {"plain": {"format": LOG_FORMAT}},
@@ -40,9 +41,9 @@ def _with_gunicorn(application: Any, server: flask.Flask, options: dict[str, Any
     Application().run()
 
 
-def serve(host: str, port: int, workers: int | None) -> None:
+def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int | None) -> None:
     _check_free(host, port)
-    server = create_app().server
+    server = create()
     shown = "localhost" if host in ("0.0.0.0", "::") else host
     print(f"lvqdash is at http://{_address(shown, port)}{settings.url_prefix()} (Ctrl+C stops it)", flush=True)
     try:

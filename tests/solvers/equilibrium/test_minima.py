@@ -125,7 +125,7 @@ def test_the_landscape_has_its_wells_where_the_minima_are(K, alpha, wells):
 
 def test_langevin_training_finds_the_state_of_the_free_energy():
     (state,) = minima_of(equilibrium([6]))
-    job = LangevinTraining(state.ensemble, [6], 100, 0.05, seed=0)
+    job = LangevinTraining(equilibrium([6]).as_task(lvqdash.Langevin, {"N": 100, "training_beta": 0.05}))
     (samples,) = job.states(job.finish())
     assert np.mean([each.specialisation for each in samples]) == approx(state.specialisation, abs=0.15)
     lengths = np.mean([np.sort(np.diag(each.Q)) for each in samples], axis=0)

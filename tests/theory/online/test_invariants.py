@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import assume, given, settings
 
 import lvqdash
-from lvqdash.figures.results import figures_for
+from lvqdash.export.overview import main_figures
 from tests.strategies import learners
 
 
@@ -20,7 +20,7 @@ def test_every_run_gives_a_sound_curve(fields):
     assert np.all((result.error >= 0) & (result.error <= 1))
     outside = result.Q - result.scenario.mixture.in_span(result.R)
     assert np.all(np.linalg.eigvalsh(outside)[:, 0] > -3e-4 * (1 + np.abs(result.Q).max(axis=(1, 2))))
-    json.dumps(figures_for(result), allow_nan=False)
+    json.dumps(main_figures(result), allow_nan=False)
 
 
 @settings(max_examples=100)

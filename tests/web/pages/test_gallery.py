@@ -11,15 +11,9 @@ import numpy as np
 import pytest
 
 from lvqdash.scenario.links import write_link
-from lvqdash.web.pages import GALLERY, WORKBENCHES
 from lvqdash.web.pages.gallery import panel_names
-from lvqdash.web.server.cache import Cache
-from tests.web.asking import ask, check_figures, finish
-
-
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return Cache(tmp_path_factory.mktemp("cache"), 10**8)
+from lvqdash.web.site import GALLERY, SCENARIO_PAGES
+from tests.web.asking import ask, assert_not_blank, check_figures, finish
 
 
 def curves(figure, series):
@@ -66,20 +60,22 @@ def check_number(claim, figure, text):
 
 
 @pytest.mark.parametrize("name", GALLERY.entries)
-def test_claims(name, cache):
+def test_claims(name, shared_cache):
     entry = GALLERY.entries[name]
     plots = panel_names(name, entry)
-    reply = finish(path="/gallery", plots=dict.fromkeys(plots, True), cache=cache)
+    reply = finish(path="/gallery", plots=dict.fromkeys(plots, True), cache=shared_cache)
     check_figures(reply)
     assert (reply["lasting"], reply["work"]) == (plots, {})
     assert entry.claims
+    for figure in reply["figures"].values():
+        assert_not_blank(figure)
     for claim in entry.claims:
         panel, figure = entry.panels[claim["panel"] - 1], reply["figures"][plots[claim["panel"] - 1]]
         if "row" in claim:
             rows = zip(*figure["data"][0]["cells"]["values"], strict=True)
             assert any(all(any(cell.startswith(word) for cell in row) for word in claim["row"]) for row in rows), claim
         elif "state" in claim:
-            live = finish(path=WORKBENCHES[panel.page].path, link=write_link(panel.as_link()), cache=cache)
+            live = finish(path=SCENARIO_PAGES[panel.page].path, link=write_link(panel.as_link()), cache=shared_cache)
             assert live["figures"]["prototypes"]["layout"]["meta"]["title"] == f"Prototypes: {claim['state']}"
         elif "lacks" in claim:
             assert curves(figure, claim["lacks"]) == []

@@ -4,17 +4,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lvqdash
-from lvqdash.figures.section import Plane, boundary_cuts, outline
-from lvqdash.rules import RULES
+from lvqdash.content.loader import built_in
+from lvqdash.figures.parts import packed
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.web.pages import PAGES
 from lvqdash.web.pages.learning.page import TABS
-from tests.strategies import learners, slider
-from tests.web.asking import ask, check_figures, finish, replies, state_of
+from tests.strategies import learners
+from tests.web.asking import ask, assert_not_blank, check_figures, finish, replies, state_of
 
 
-@pytest.mark.parametrize("preset", PAGES["/"].presets)
+@pytest.mark.parametrize("preset", built_in().presets["learning"])
 def test_every_preset_draws_valid_figures(preset):
     for index, tab in enumerate(TABS):
         reply = ask(("preset", preset), ("view.tab", tab), dark=index % 2, compact=index == 2)
@@ -28,65 +27,22 @@ def test_no_position_of_the_sliders_leaves_a_plot_empty(fields, tab, log_time):
     reply = finish(link=write_link(Link(read_scenario(fields).to_dict(), {"tab": tab, "log_time": log_time})))
     assert reply["faults"] == []
     for figure in reply["figures"].values():
-        assert any(trace["y"]["bdata"] for trace in figure["data"])
-        assert all(low < high for low, high in (figure["layout"][axis]["range"] for axis in ("xaxis", "yaxis")))
+        assert_not_blank(figure)
+    curve = reply["figures"]["curve"]["data"][0]["y"].exact
+    assert len(curve) and np.isfinite(curve).all()
 
 
-EDITS = st.one_of(
-    st.tuples(st.just("rule.name"), st.sampled_from(list(RULES))),
-    *(st.tuples(st.just(key), slider(key)) for key in ("K", "eta", "rule.delta", "rule.v_soft")),
-    st.tuples(
-        st.sampled_from(["clusters.add", "clusters.remove", "pin.add", "pin.open", "pin.remove", "hold", "init.reset"]),
-        st.integers(0, 3),
-    ),
-    st.tuples(
-        st.sampled_from(
-            [
-                "clusters.0.p",
-                "clusters.2.p",
-                "clusters.1.label",
-                "overlaps.0.1",
-                "init.R.1.0",
-                "init.Q.0.1",
-                "prototypes.0",
-                "view.x",
-            ]
-        ),
-        st.sampled_from(["0", "1", "2", "0,4", "-1", "", "x"]),
-    ),
-    st.tuples(st.sampled_from(["start.0", "start.2"]), st.just([1.5, -1])),
-)
-
-
-@settings(max_examples=120)
-@given(st.lists(EDITS, max_size=8))
-def test_any_edits_leave_a_valid_state_whose_priors_sum_to_one(edits):
-    scenario = state_of(ask(*edits)).scenario
-    assert sum(cluster.p for cluster in scenario.clusters) == pytest.approx(1, abs=1e-9)
+def test_the_check_for_a_blank_plot_can_fail():
+    figure = ask()["figures"]["R"]
+    for data in ([], [trace | {"y": packed(np.nan * trace["y"].exact)} for trace in figure["data"]]):
+        with pytest.raises(AssertionError):
+            assert_not_blank(figure | {"data": data})
 
 
 def test_controls_that_the_rule_does_not_use_are_hidden():
     values = ask(("rule.name", "rslvq"))["values"]
     assert {"rule.v_soft", "hold", "prototypes"} <= set(values)
     assert not {"rule.delta", "rule.lambda", "init.asymmetry"} & set(values)
-
-
-def test_the_ratio_is_held_while_the_softness_changes():
-    held = [("rule.name", "glvq"), ("eta", 0.5), ("hold", True), ("rule.v_g", 20)]
-    assert ask(*held)["values"]["eta"] == 2
-    assert state_of(ask(*held, ("eta", 1))).scenario.eta_ratio == 0.05
-    assert state_of(ask(*held, ("rule.name", "lvq1"))).scenario.eta == 2
-
-
-def test_labels_trade_places_so_that_no_class_is_left_without_a_prototype():
-    assert state_of(ask(("prototypes.0", "2"))).scenario.labels == (2, 1)
-    assert state_of(ask(("K", 3), ("prototypes.2", "2"))).scenario.labels == (1, 2, 2)
-    assert state_of(ask(("clusters.add", ""), ("clusters.2.label", "cat"))).scenario.labels == (1, 2, "cat")
-
-
-def test_edits_that_are_only_valid_together():
-    assert "too small for R" in ask(("init.Q.0.0", "1"), ("init.R.0.0", "2"))["refused"]["init.R.0.0"]
-    assert ask(("init.Q.0.0", "1"), ("init.R.0.0", "2"), ("init.Q.0.0", "5"))["refused"] == {}
 
 
 def test_pins_are_named_by_what_differs_and_limited_to_six():
@@ -100,16 +56,6 @@ def test_pins_are_named_by_what_differs_and_limited_to_six():
 def test_a_preset_keeps_the_users_pins_and_drops_those_of_the_last_preset():
     state = state_of(ask(("pin.add", ""), ("preset", "02-no-window"), ("preset", "03-lvq1")))
     assert list(state.pins.values()) == [state_of(ask()).scenario]
-
-
-def test_the_boundary_is_the_section_of_the_full_one():
-    w = np.array([[1.0, 0.2, 0.0], [-0.5, 0.4, 2.0], [0.1, -1.0, 0.5]])
-    plane = Plane(state_of(ask()).scenario.mixture, (0, 1))
-    corners = outline(boundary_cuts([1, 2, 1]), plane.coordinates(w[:, :2]), np.sum(w**2, axis=1), 0, 30)
-    corners = corners[np.isfinite(corners[:, 0])]
-    d = np.sum((np.column_stack([corners, 0 * corners[:, 0]])[:, None] - w) ** 2, axis=2)
-    assert len(corners) >= 4
-    np.testing.assert_allclose(d[:, 1], d[:, [0, 2]].min(axis=1))
 
 
 def test_only_the_plots_in_view_are_drawn():
@@ -163,11 +109,21 @@ def test_kohonens_window_takes_in_everything_as_n_grows_and_the_rescaled_one_doe
     assert 0.2 < rescaled[-1] < 0.8
 
 
-def test_a_course_of_the_priors_survives_adding_and_removing_a_cluster():
-    edits = [("priors.shape", "oscillation"), ("clusters.add", ""), ("clusters.remove", 2)]
-    assert [ask(*edits[:count])["values"]["priors.shape"] for count in (2, 3)] == ["oscillation"] * 2
-
-
 def test_on_a_logarithmic_axis_no_line_comes_from_time_zero():
     traces = ask(("preset", "02-no-window"), ("rule.name", "lfm"))["figures"]["curve"]["data"]
     assert all(np.nanmin(trace["x"].exact) > 0 for trace in traces)
+
+
+def test_no_view_of_the_sample_depends_on_which_others_are_drawn():
+    names = ("span", "learnt", "random", "shares")
+    together = ask(("view.tab", "dimensions"))["figures"]
+    for name in names:
+        alone = ask(("view.tab", "dimensions"), plots={other: other == name for other in names})["figures"]
+        assert alone[name] == together[name]
+    assert ask(("view.tab", "dimensions"), ("view.N", 5000))["figures"]["shares"] == together["shares"]
+
+
+def test_the_note_on_an_opened_point_goes_with_its_scenario():
+    opened = ask(("view.point.measure", "delta_q"))
+    assert "Δq = " in ask(("view.tab", "cost"), link=opened["link"])["texts"]["remark"]
+    assert "view.point" not in ask(("eta", 1), link=opened["link"])["link"]

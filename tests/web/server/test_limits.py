@@ -1,21 +1,15 @@
 """What a running server does with requests that no page would send."""
 
 import gzip
-import json
 import re
 import urllib.error
 import urllib.request
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import lvqdash.settings
 from lvqdash.web.app import create_app
-from lvqdash.web.pages import PAGES
-from lvqdash.web.server.cache import Cache
 from tests.support import LOCAL, post
-from tests.web.asking import ask
 
 
 def get(server, path, **headers):
@@ -80,99 +74,3 @@ def test_the_server_checks_what_the_sliders_would_not_allow(server):
     assert "at most 60 items" in server.ask(*[("eta", 1)] * 1000)["failed"]
     assert "longer than 200,000" in server.ask(link="x" * 300_000)["faults"][0]
     assert "edits" in server.ask(("eta", {"times": [[1]]}))["failed"]
-
-
-KEYS = st.one_of(
-    st.sampled_from(
-        [
-            "K",
-            "eta",
-            "rule",
-            "rule.name",
-            "clusters",
-            "clusters.0",
-            "clusters.*.p",
-            "clusters.0.p.times",
-            "init",
-            "init.R",
-            "init.R.0",
-            "overlaps.0.1",
-            "alphas",
-            "alpha_max",
-            "times",
-            "sweep",
-            "task",
-            "jump",
-            "data",
-            "preset",
-            "pin.add",
-            "pin.open",
-            "start.0",
-            "priors.shape",
-            "priors.time",
-            "hold",
-            "guess",
-            "view",
-            "view.tab",
-            "view.zoom",
-            "view.plots",
-            "view.across",
-            "view.across.key",
-            "view.across.values",
-            "view.up.low",
-            "view.course",
-            "view.course.times.0",
-            "view.at",
-            "view.N",
-            "view.study",
-            "view.own",
-            "prototypes",
-            "prototypes.0",
-            "clusters.remove",
-            "beta",
-        ]
-    ),
-    st.text("abK.*0129", max_size=8),
-)
-VALUES = st.one_of(
-    st.sampled_from(
-        [None, True, 0, -1, 2, 1e300, "", "x", "1 2 3", "0", "eta", "switch", "schedule", "v=1&end", (1, 2)]
-    ),
-    st.text(max_size=5),
-)
-
-
-@settings(max_examples=100)
-@given(st.sampled_from(list(PAGES)), st.lists(st.tuples(KEYS, VALUES), min_size=1, max_size=3))
-def test_any_edit_is_made_or_refused(path, edits):
-    unseen = dict.fromkeys(["landscape", "branches", "curve", "plane", "R", "Q"], False)
-    reply = ask(*edits, path=path, link="view.lesson=2-windows" * (path == "/lessons"), plots=unseen)
-    assert ask(path=path, link=reply["link"], plots=unseen)["faults"] == []
-
-
-def leaves(node, path=()):
-    yield path
-    for key, value in node.items() if isinstance(node, dict) else enumerate(node[:2]) if isinstance(node, list) else ():
-        yield from leaves(value, (*path, key))
-
-
-@pytest.mark.parametrize(
-    ("path", "edits"),
-    [
-        ("/", [("view.simulate", True), ("view.N", 10**5)]),
-        ("/equilibrium", []),
-        ("/studies", [("preset", "02-critical")]),
-    ],
-    ids=["runs", "equilibrium", "sweep"],
-)
-def test_damaged_progress_is_done_again_or_reaches_only_its_sender(path, edits, tmp_path):
-    cache = Cache(tmp_path, 10**8)
-    honest = ask(*edits, path=path, advance=True)
-    for place in list(leaves(honest["work"]))[1:]:
-        work = node = json.loads(json.dumps(honest["work"]))
-        for key in place[:-1]:
-            node = node[key]
-        if len(place) > 2:
-            node[place[-1]] = node[place[-1]][:1] if isinstance(node[place[-1]], list) else -7
-            assert ask(path=path, link=honest["link"], work=work, cache=cache)["figures"]
-    assert ask(*edits, path=path, advance=True, cache=cache)["work"].keys() == honest["work"].keys()

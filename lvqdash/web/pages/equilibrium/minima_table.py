@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from dash import html
 
-from lvqdash.figures.equilibrium.states import state_name
+from lvqdash.figures.equilibrium.states import listed_states, state_name
 from lvqdash.figures.text import format_number
-from lvqdash.solvers.equilibrium.barriers import RUNAWAY
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.tasks.equilibrium import Barrier, EquilibriumResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.reply import Drawing, Slot
+from lvqdash.web.framework.screen import Screen, Slot
 
 
 def _table(count: int, columns: Sequence[str]) -> html.Div:
@@ -23,14 +22,16 @@ def _table(count: int, columns: Sequence[str]) -> html.Div:
     return controls.grid("A barrier is the rise in f to the saddle on the way.", columns, rows, "listing")
 
 
-def _barrier_words(index: int, barriers: dict[int, float]) -> str:
-    places = {RUNAWAY: "to run away", index: "to its mirror"}
-    ordered = sorted(barriers.items(), key=lambda item: item[1])
-    return "\n".join(f"{format_number(height, 2)} {places.get(to, f'to {to + 1}')}" for to, height in ordered) or "–"
+def _barrier_words(index: int, barriers: Sequence[Barrier]) -> str:
+    def place(to: int | None) -> str:
+        return "to run away" if to is None else "to its mirror" if to == index else f"to {to + 1}"
+
+    return "\n".join(f"{format_number(barrier.height, 2)} {place(barrier.to)}" for barrier in barriers) or "–"
 
 
-def show_states(states: Sequence[State], K: int, barriers: Sequence[dict[int, float]] | None, drawing: Drawing) -> Slot:
-    """The minima come first; `barriers` is None while they are being found."""
+def show_states(result: EquilibriumResult, screen: Screen) -> Slot:
+    states, K = listed_states(result), len(result.scenario.labels)
+    barriers = result.barriers[0] if result.barriers else None
     annealed = any(state.ensemble.beta for state in states)
     columns = ["f", *["e_train"] * annealed, "⟨e⟩", "E", "Δ", "barriers"]
     for row, state in enumerate(states):
@@ -41,6 +42,6 @@ def show_states(states: Sequence[State], K: int, barriers: Sequence[dict[int, fl
             *(f"{round(x, 3) + 0:.3f}".replace("-", "−") for x in numbers),
         ]
         cells.append("–" if not finite else "…" if barriers is None else _barrier_words(row, barriers[row]))
-        drawing.texts[f"state{row}"] = f"{row + 1}.\N{NO-BREAK SPACE}" * finite + state_name(state, K)
-        drawing.texts |= {f"state{row}.{column}": text for column, text in enumerate(cells)}
+        screen.texts[f"state{row}"] = f"{row + 1}.\N{NO-BREAK SPACE}" * finite + state_name(state, K)
+        screen.numbers |= {f"state{row}.{column}": text for column, text in enumerate(cells)}
     return Slot([len(states), annealed], lambda: _table(len(states), columns))

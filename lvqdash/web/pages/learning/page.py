@@ -1,30 +1,32 @@
 """The learning page: curves that follow the sliders."""
 
-from collections.abc import Callable
-from functools import cache
+from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from dash import html
 
-from lvqdash.figures.online.curves import Curves, Pin, measure
-from lvqdash.figures.online.dimensions import Sample
-from lvqdash.figures.online.plane import Trajectories
-from lvqdash.figures.online.window import gap_density, penalty, window_shape
-from lvqdash.figures.parts import Figure, packed
-from lvqdash.figures.text import format_number, subscript
+from lvqdash.figures.parts import packed
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import LOSSES
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.keys import assigned
-from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Simulation
+from lvqdash.scenario.links import Link
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Sample, Simulation
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
-from lvqdash.tasks.dynamics import DynamicsResult, time_symbol
+from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import Places, State
-from lvqdash.web.framework.reply import Drawing, Slot
-from lvqdash.web.pages.learner import LearnerPage
-from lvqdash.web.pages.learning.runs import doubt_about, run_for_page
+from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.scenario_page import Places
+from lvqdash.web.framework.screen import Screen, Slot, Timeline
+from lvqdash.web.framework.state import State
+from lvqdash.web.pages.learner import LearnerPage, shown_learner
+from lvqdash.web.pages.learning import remarks
+from lvqdash.web.panels.data import show_plane_picker
 from lvqdash.web.panels.formulas import rule_in_formulas
-from lvqdash.web.panels.pins import show_pins
-from lvqdash.web.panels.simulation import SimulatingView, simulate, simulate_controls
+from lvqdash.web.panels.pins import pinned, show_pins
+from lvqdash.web.panels.simulation import PAGE_SECONDS, SimulatingView, refusal, simulate_controls
 
 TABS = {
     "order": "Order parameters",
@@ -34,56 +36,43 @@ TABS = {
     "dimensions": "Why it is hard",
     "rule": "The rule in formulas",
 }
-_DEAD = 1e-3
-"""A prototype that is nearest to fewer examples than this is called a dead unit."""
+_OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
+_OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
+_MEASURED_TIMES = 80
 
 
 class LearningView(SimulatingView):
     tab: Annotated[str, one_of(*TABS)] = "order"
     log_time: bool = False
+    point: remarks.OpenedPoint | None = None
 
 
-def _headline(result: DynamicsResult) -> str:
-    scenario = result.scenario
-    attribute, _, symbol = measure(scenario)
-    value, when = getattr(result, attribute)[-1], f"{time_symbol(scenario)} = {format_number(result.times[-1])}"
-    parts = [
-        scenario.rule.title,
-        f"{symbol} = {f'{value:.3f}' if 1e-3 <= value < 1 else format_number(value)} at {when}",
-    ]
-    if attribute == "error" and result.best_linear_error is not None:
-        parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
-    return " · ".join(parts + [result.status] * (result.status != "ok"))
+LearningState = State[Dynamics, LearningView]
 
 
-def _remark(result: DynamicsResult) -> str:
-    dead = [f"w{subscript(S)}" for S, share in enumerate(result.win_share[-1]) if share < _DEAD]
-    if result.message or not dead:
-        return result.message or ""
-    ending = "is nearest to hardly any example: a dead unit" if len(dead) == 1 else "are nearest to hardly any example"
-    return f"At the end {' and '.join(dead)} {ending}."
+def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation | None, str]:
+    """As far as the theory goes, once that is whole; or why there is none."""
+    if not view.simulate or not theory.complete:
+        return None, ""
+    end = max(float(theory.times[-1]), TRAINING_TIME.limits[0])
+    changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
+    try:
+        return theory.scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS), ""
+    except ScenarioError as error:
+        return None, refusal(error)
 
 
-def _plots(curves: Curves, view: LearningView) -> dict[str, Callable[[], Figure]]:
-    result, theme, plane = curves.result, curves.theme, view.plane(len(curves.scenario.clusters))
-    sample = cache(lambda: Sample(result, theme, view.N, view.seed))
-    return {
-        "curve": curves.learning_curve,
-        "plane": lambda: Trajectories(result, theme, plane, curves.pins, curves.simulated).figure(),
-        "R": lambda: curves.overlaps(plane),
-        "Q": curves.lengths,
-        "window": lambda: window_shape(result, theme, curves.pins),
-        "penalty": lambda: penalty(result, theme),
-        "cost": curves.cost,
-        "classes": curves.class_errors,
-        "wins": curves.win_shares,
-        "distance": curves.distances,
-        "angle": curves.angle,
-        "span": lambda: sample().on_span(plane),
-        "learnt": lambda: sample().on_prototypes(),
-        "random": lambda: sample().on_random_directions(),
-        "shares": lambda: sample().windows(),
-    } | ({"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {})
+def _plots(state: LearningState, simulation: Simulation | None) -> Plots:
+    scenario, view = state.scenario, state.view
+    options = view.options()._replace(log_time=view.log_time)
+    beside = pinned(state) | ({"simulation": simulation} if simulation else {})
+
+    def of_sample(name: str) -> Plot:
+        return Plot(name, scenario.as_task(Sample, {"N": view.N, "seed": view.seed}), options=options)
+
+    names = [*_OF_THE_RUN, *["gaps"] * (len(scenario.labels) == 2)]
+    of_run: Plots = {name: partial(Plot, name, scenario, beside, options) for name in names}
+    return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}}
 
 
 def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
@@ -93,13 +82,16 @@ def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
         "window": ["window", *["gaps"] * two, *["penalty"] * scenario.rule.soft],
         "cost": ["cost", "classes" if supervised else "wins"],
         "geometry": ["distance", "angle" if two and supervised else "wins"],
-        "dimensions": ["span", "learnt", "random", "shares"],
+        "dimensions": list(_OF_THE_SAMPLE),
     }.get(tab, [])
 
 
-def _plainly(simulation: Simulation) -> Simulation:
-    """The same runs, without the long list of the times that are plotted."""
-    return Simulation.read(assigned(simulation.to_dict(), "alpha_max", max(simulation.end, TRAINING_TIME.limits[0])))
+def _details(scenario: Dynamics, tab: str) -> Slot:
+    if tab == "rule":
+        shape = [scenario.rule.title, scenario.rule.normalised]
+        return Slot(shape, lambda: controls.cards(rule_in_formulas(scenario.rule)))
+    names = _plots_of_tab(tab, scenario)
+    return Slot(names, lambda: controls.cards(map(controls.plot, names)))
 
 
 def _toolbar() -> html.Div:
@@ -116,42 +108,61 @@ class LearningPage(LearnerPage[LearningView]):
     name, path, title = "learning", "/", "Learning"
     view_type = LearningView
 
-    def frame(self, slot: Places) -> list[Any]:
+    def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
         return controls.workbench(
-            panel=self.panel(slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
+            panel=self.panel(presets, slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
             stage=[controls.plot("curve", log_time), controls.plot("plane", slot("plane-picker"))],
             under=[_toolbar(), slot("pins")],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
         )
 
-    def draw(self, state: State[Dynamics, LearningView], drawing: Drawing) -> None:
-        scenario, view, theme = state.scenario, state.view, drawing.theme
-        self.show_panel(state, drawing)
-        drawing.values |= {"view.tab": view.tab, "view.log_time": view.log_time, "player": True}
-        names = show_pins(state, drawing)
-        result, whole = run_for_page(scenario, drawing.work, "run")
-        pins = [Pin(n, name, run_for_page(state.pins[n], drawing.work, f"pin{n}")[0]) for n, name in names.items()]
-        description, doubt = self.show_preset(state, drawing), doubt_about(result, drawing.work) if whole else ""
-        runs, warning = simulate(result if whole else None, view, drawing)
-        drawing.values |= {"view.N": view.N} if view.tab == "dimensions" else {}
-        counted = f" · {runs.runs} run{'s' * (runs.runs > 1)} at N = {view.N:,}" if runs and runs.runs else ""
-        drawing.texts["headline"] = _headline(result) + counted
-        drawing.texts["remark"] = warning or result.message or doubt or description or _remark(result)
-        drawing.values |= {"offer": True} if doubt and not view.simulate else {}
-        drawing.result = result if whole else None
-        drawing.scenarios = lambda: [scenario, *state.pins.values(), *([_plainly(runs.scenario)] if runs else [])]
+    def link_for(self, scenario: Scenario) -> Link | None:
+        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample)):
+            return None
+        view = {key: value for key, value in scenario.to_dict().items() if key in ("N", "runs", "seed")}
+        view |= {"simulate": isinstance(scenario, Simulation)} | (
+            {"tab": "dimensions"} if scenario.task == "sample" else {}
+        )
+        return Link(shown_learner(scenario).to_dict(), view)
 
-        details = _plots_of_tab(view.tab, scenario)
-        drawing.show(_plots(Curves(result, theme, pins, view.log_time, runs), view), ["curve", "plane", *details])
-        if view.tab == "rule":
-            shape = [scenario.rule.title, scenario.rule.normalised]
-            drawing.slots["details"] = Slot(shape, lambda: controls.cards(rule_in_formulas(scenario.rule)))
-        else:
-            drawing.slots["details"] = Slot(list(details), lambda: controls.cards(map(controls.plot, details)))
-        attribute, _, symbol = measure(scenario)
-        drawing.timeline = {
-            "times": packed(result.times, "f8"), "values": packed(getattr(result, attribute)),
-            "symbols": [time_symbol(scenario), symbol], "log": view.log_time,
-        }  # fmt: skip
+    def edit(self, state: LearningState, key: str, value: Any, context: Context) -> LearningState:
+        """The point that was opened is of one scenario, and goes with it."""
+        edited = super().edit(state, key, value, context)
+        if edited.view.point and edited.scenario != state.scenario and key != "preset":
+            return replace(edited, view=edited.view.edited({"point": None}))
+        return edited
+
+    def show(self, state: LearningState, context: Context) -> Screen:
+        scenario, view, screen = state.scenario, state.view, Screen()
+        self.show_panel(state, screen)
+        show_plane_picker(scenario, view, screen)
+        show_pins(state, context.theme, screen)
+        result: DynamicsResult = context.result(scenario)
+        doubt, (simulation, refused) = remarks.doubt(result, context), _simulation(result, view)
+        screen.plots = _plots(state, simulation)
+        screen.figures = context.figures(screen.plots, ["curve", "plane", *_plots_of_tab(view.tab, scenario)])
+        screen.slots["details"] = _details(scenario, view.tab)
+
+        runs = context.result(simulation) if simulation else None
+        point = remarks.about_point(view.point, scenario, context) if view.point else ""
+        warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message or doubt
+        description = self.show_preset(state, context, screen)
+        screen.headline, screen.remark = (
+            remarks.headline(result, runs),
+            warning or description or remarks.dead_units(result),
+        )
+
+        shown = [
+            "tab",
+            "log_time",
+            "simulate",
+            *["N", "runs", "seed"] * view.simulate,
+            *["N"] * (view.tab == "dimensions"),
+        ]
+        screen.values |= {f"view.{key}": getattr(view, key) for key in shown} | {"player": True}
+        screen.values |= {"offer": True} if doubt and not view.simulate else {}
+        values, symbol = packed(getattr(result, scenario.loss)), LOSSES[scenario.loss].symbol
+        screen.timeline = Timeline(packed(result.times, "f8"), values, scenario.time_symbol, symbol, view.log_time)
+        return screen

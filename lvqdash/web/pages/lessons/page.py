@@ -1,11 +1,12 @@
 """The lessons: their list, their steps, the glossary and the page for teachers."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from dash import html
 
-from lvqdash.content.loader import CONTENT, Shelf
+from lvqdash.content.loader import CONTENT, Content
 from lvqdash.content.schema import Lesson, Step
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.links import Link, repaired, write_link
@@ -13,10 +14,12 @@ from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import one_of, text, whole
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.excerpt import excerpt, keep_only
-from lvqdash.web.framework.jobs import Work
-from lvqdash.web.framework.page import Page
-from lvqdash.web.framework.reply import Drawing, Edits, Slot
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.excerpt import excerpt, with_only
+from lvqdash.web.framework.jobs import RequestRunner
+from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.scenario_page import ScenarioPage, preset_picker
+from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.pages.lessons.glossary import glossary
 from lvqdash.web.server.cache import Cache
 
@@ -55,41 +58,38 @@ def _answer(step: Step, guess: int) -> html.Div | None:
     return html.Div([html.P(html.B(verdict)), controls.markdown(step.answer)], className="answer" + " right" * right)
 
 
-class Lessons:
+class Lessons(Page):
     path, title = "/lessons", "Lessons"
 
-    def __init__(self, workbenches: Mapping[str, Page[Any, Any]]) -> None:
-        self.workbenches, self.shelf = workbenches, Shelf(Lesson, "lessons", "lesson", self.check)
+    def __init__(self, pages: Mapping[str, ScenarioPage[Any, Any]]) -> None:
+        self.pages = pages
 
     def check(self, lesson: Lesson) -> None:
         """Raises a `ScenarioError` if a step asks its page for what that does not have."""
         for index, step in enumerate(lesson.steps):
-            page = self.workbenches[step.page]
-            drawing = Drawing(Theme(), Work(Cache.none(), {}, False), dict.fromkeys(step.plots, False), step.plots)
+            page, runner = self.pages[step.page], RequestRunner(Cache.none(), {}, advance=False)
+            undrawn = Context(Theme(), runner, in_view=dict.fromkeys(step.plots, False), only=step.plots)
             try:
-                page.draw(page.read(step.as_link()), drawing)
+                screen = page.show(page.read(step.as_link()), undrawn)
                 for key, wanted, known in (
-                    ("plots", step.plots, drawing.offered),
-                    ("reveals", step.reveals, drawing.offered),
-                    ("sliders", step.sliders, drawing.values),
+                    ("plots", step.plots, screen.plots),
+                    ("reveals", step.reveals, screen.plots),
+                    ("sliders", step.sliders, screen.values),
                 ):
                     for name in set(wanted) - set(known):
                         raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
             except ScenarioError as error:
                 raise error.within("steps", index) from None
 
-    def _faults(self) -> list[str]:
-        return self.shelf.faults() + [fault for page in self.workbenches.values() for fault in page.shelf.faults()]
-
-    def _list(self, lessons: Mapping[str, Lesson]) -> html.Div:
+    def _list(self, content: Content) -> html.Div:
         tiles = [
             _to([
                 html.Span(number, className="number"), html.H3(lesson.title), html.P(controls.rich(lesson.summary)),
                 html.Small(f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}"),
             ], "card tile", lesson=name)
-            for number, (name, lesson) in enumerate(lessons.items(), 1)
+            for number, (name, lesson) in enumerate(content.lessons.items(), 1)
         ]  # fmt: skip
-        faults = [html.Li(fault) for fault in self._faults()]
+        faults = [html.Li(fault) for fault in content.faults]
         return html.Div([
             html.H2("Lessons"),
             html.P("Each takes about ten minutes and builds on the one before. Predict first, then move the sliders."),
@@ -136,47 +136,52 @@ class Lessons:
             html.Div([back, symbols, onward], className="onward"),
         ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
-    def _step(self, place: Place, lessons: Mapping[str, Lesson], link: Link, edits: Edits, drawing: Drawing) -> None:
-        step = lessons[place.lesson].steps[place.step - 1]
-        page = self.workbenches[step.page]
+    def _step(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
+        content = context.content()
+        step = content.lessons[place.lesson].steps[place.step - 1]
+        page, plots = self.pages[step.page], step.plots + step.reveals * bool(place.guess)
         if not link.has_scenario or any(key == "reset" for key, _ in edits):
             link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
-        state = page.revised(link, edits, drawing)
-        plots = step.plots + step.reveals * bool(place.guess)
-        drawing.only = drawing.only or plots
-        page.draw(state, drawing)
-        keep_only(step.sliders, drawing)
-        changed = state != page.read(step.as_link())
-        drawing.link = drawing.link if changed else Link()
-        drawing.values |= {"guess": place.guess} | ({"reset": True} if changed else {})
-        drawing.texts |= {"remark": ""} | ({} if step.headline or (place.guess and step.reveals) else {"headline": ""})
-        drawing.cursor = state.view.cursor if drawing.timeline else drawing.cursor
-        drawing.openings["whole"] = page.path, write_link(state.link(brief=True))
-        drawing.slots["answer"] = Slot([place.guess, step.answer], lambda: _answer(step, place.guess))
+        state, faults = page.open(link)
+        state, refused = page.revised(state, edits, context)
+        shown, changed = (
+            with_only(step.sliders, page.show(state, context.showing(plots))),
+            state != page.read(step.as_link()),
+        )
+        screen = replace(
+            shown,
+            headline=shown.headline if step.headline or (place.guess and step.reveals) else "",
+            remark="",
+            values=shown.values | {"guess": place.guess} | ({"reset": True} if changed else {}),
+            slots=shown.slots | {"answer": Slot([place.guess, step.answer], lambda: _answer(step, place.guess))},
+            cursor=state.view.cursor if shown.timeline else shown.cursor,
+            links={"whole": page.address(state)},
+        )
 
         def frame() -> html.Div:
             reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
             tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
-            bench = html.Div([excerpt(page.frame(drawing.slot), plots, step.sliders), tools], className="bench")
-            return html.Div([self._guide(place, lessons, drawing.slot("answer")), bench], className="lesson")
+            whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
+            bench = html.Div([excerpt(whole, plots, step.sliders), tools], className="bench")
+            return html.Div([self._guide(place, content.lessons, screen.slot("answer")), bench], className="lesson")
 
-        drawing.frame = Slot([place.lesson, place.step, repr(step), plots, list(drawing.slots)], frame)
+        shape = [place.lesson, place.step, repr(step), plots, list(screen.slots)]
+        link = replace(state.link(), faults=faults) if changed else Link()
+        return Answer(link, Slot(shape, frame), screen, refused, lambda _: page.address(state))
 
-    def respond(self, link: Link, edits: Edits, drawing: Drawing) -> None:
+    def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
         place, faults = repaired(Place, given | {key: value for key, value in edits if key == "guess"}, {})
-        lessons, faults = self.shelf.items(), link.faults + faults
-        if place.lesson and place.step > len(getattr(lessons.get(place.lesson), "steps", ())):
+        content, faults, link.faults = context.content(), link.faults + faults, []
+        if place.lesson and place.step > len(getattr(content.lessons.get(place.lesson), "steps", ())):
             faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
-            place = Place(lesson=place.lesson) if place.lesson in lessons else Place()
-            link = Link()
+            place, link = Place(lesson=place.lesson) if place.lesson in content.lessons else Place(), Link()
         if place.reading in _TEXTS:
-            drawing.frame = Slot(repr(place), lambda: self._text(place))
+            answer = Answer(Link(), Slot(repr(place), lambda: self._text(place)))
         elif place.lesson:
-            link.faults = []
-            self._step(place, lessons, link, [edit for edit in edits if edit[0] not in ("guess", "data")], drawing)
+            answer = self._step(place, link, [edit for edit in edits if edit[0] not in ("guess", "data")], context)
         else:
-            shape = [(name, lesson.title, lesson.summary, len(lesson.steps)) for name, lesson in lessons.items()]
-            drawing.frame = Slot([shape, self._faults()], lambda: self._list(lessons))
-        drawing.link.view |= place.model_dump(exclude_defaults=True)
-        drawing.link.faults += faults
+            shape = [(name, each.title, each.summary, len(each.steps)) for name, each in content.lessons.items()]
+            answer = Answer(Link(), Slot([shape, content.faults], lambda: self._list(content)))
+        view = answer.link.view | place.model_dump(exclude_defaults=True)
+        return replace(answer, link=replace(answer.link, view=view, faults=answer.link.faults + faults))

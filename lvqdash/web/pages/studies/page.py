@@ -1,66 +1,94 @@
 """The studies page: conclusions from many runs."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from dash import html
+
 from lvqdash.content.schema import Preset
-from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.sweeps import Sweep
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.page import Places, State
-from lvqdash.web.framework.reply import Drawing, Slot
-from lvqdash.web.pages.learner import LearnerPage
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.scenario_page import Places
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.state import State
+from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import own_course, schedule_study
-from lvqdash.web.pages.studies.sweep import sweep_study, sweepable
-from lvqdash.web.pages.studies.view import STUDIES, StudiesView
+from lvqdash.web.pages.studies.sweep import sweep_study, sweepable, view_of_sweep
+from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 
+StudiesState = State[Dynamics, StudiesView]
 _STUDIES = {"sweep": sweep_study, "asymptotics": asymptotics_study, "rules": rules_study, "schedule": schedule_study}
 
 
-def _as_range(axis: dict[str, Any]) -> None:
+def _as_range(axis: AxisView) -> dict[str, Any]:
     """An axis that lists its values becomes the range that its boxes show."""
-    if values := axis.pop("values", None):
-        axis |= {"low": min(values), "high": max(values), "count": max(len(values), 2)}
+    if not axis.values:
+        return axis.to_dict()
+    return {"key": axis.key, "low": min(axis.values), "high": max(axis.values), "count": max(len(axis.values), 2)}
 
 
 class StudiesPage(LearnerPage[StudiesView]):
     name, path, title = "studies", "/studies", "Studies"
     view_type = StudiesView
 
-    def frame(self, slot: Places) -> list[Any]:
-        tabs = controls.tabs("view.study", "Study", STUDIES)
-        return controls.workbench(self.panel(slot), [slot("study-plots")], [slot("study-form")], [], above=tabs)
+    def frame(self, presets: html.Div, slot: Places) -> list[Any]:
+        tabs, panel = controls.tabs("view.study", "Study", STUDIES), self.panel(presets, slot)
+        return controls.workbench(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
-    def edit(self, link: Link, key: str, value: Any) -> Link:
+    def link_for(self, scenario: Scenario) -> Link | None:
+        if not isinstance(scenario, (Dynamics, Asymptotics, ScheduleSearch, Comparison)):
+            return None
+        learner = shown_learner(scenario)
+        view: dict[str, Any] | None = {"asymptotics": {"study": "asymptotics"}, "comparison": {"study": "rules"}}.get(
+            scenario.task
+        )
+        if scenario.sweep:
+            view = view_of_sweep(Sweep(scenario), learner) if isinstance(scenario, (Dynamics, Asymptotics)) else None
+        elif isinstance(scenario, ScheduleSearch):
+            view = {"study": "schedule", "low": scenario.bounds[0], "high": scenario.bounds[1]}
+        return None if view is None else Link(learner.to_dict(), view)
+
+    def edit_view(self, state: StudiesState, key: str, value: Any) -> StudiesState:
         """A range or a schedule belongs to its parameter, and goes when that changes."""
-        if key in ("view.across.key", "view.up.key"):
-            link.view[key.split(".")[1]] = {}
-        elif key.startswith(("view.across.", "view.up.")):
-            _as_range(link.view.get(key.split(".")[1], {}))
-        if key in ("view.own", "rule.name"):
-            link.view["course"] = None
-        if key == "rule.name":
-            link.view |= {"low": None, "high": None}
-        if key.startswith("view.course.") and not link.view.get("course"):
-            state = self.read(link)
-            link.view["course"] = own_course(state.scenario, state.view)
-        if key.startswith("view.across.") and not link.view.get("across", {}).get("key"):
-            link.view.setdefault("across", {})["key"] = sweepable(self.read(link).scenario)[0]
-        return super().edit(link, key, value)
+        name, _, part = key.partition(".")
+        before: dict[str, Any] = {"course": None} if key == "own" else {}
+        if name in ("across", "up") and part:
+            axis = {} if part == "key" else _as_range(getattr(state.view, name))
+            default = {"key": sweepable(state.scenario)[0]} if name == "across" and not axis.get("key") else {}
+            before[name] = axis | default
+        return state.with_view(before | {key: value})
 
-    def draw(self, state: State[Dynamics, StudiesView], drawing: Drawing) -> None:
-        self.show_panel(state, drawing)
-        study = _STUDIES[state.view.study](state.scenario, state.view, drawing)
-        description = self.show_preset(state, drawing)
-        drawing.values["view.study"] = state.view.study
-        drawing.texts |= {"headline": study.headline, "remark": description or study.remark}
-        drawing.slots |= {
-            "study-plots": Slot(list(study.plots), lambda: list(map(controls.plot, study.plots))),
+    def edit_cells(self, state: StudiesState, cells: Mapping[str, Any]) -> StudiesState:
+        if not next(iter(cells)).startswith("view."):
+            return super().edit_cells(state, cells)
+        typed = {key.removeprefix("view."): value for key, value in cells.items()}
+        return state.with_view({"course": own_course(state.scenario, state.view)} | typed)
+
+    def edit_scenario(self, state: StudiesState, key: str, value: Any) -> StudiesState:
+        state = super().edit_scenario(state, key, value)
+        return state.with_view(dict.fromkeys(("course", "low", "high"))) if key == "rule.name" else state
+
+    def show(self, state: StudiesState, context: Context) -> Screen:
+        study = _STUDIES[state.view.study](state.scenario, state.view, context)
+        plots = {plot.figure: partial(replace, plot) for plot in study.plots}
+        screen = Screen(study.headline, values=study.values | {"view.study": state.view.study}, plots=plots)
+        self.show_panel(state, screen)
+        screen.remark = self.show_preset(state, context, screen) or study.remark
+        screen.slots |= {
+            "study-plots": Slot(list(plots), lambda: list(map(controls.plot, plots))),
             "study-form": study.form,
         }
-        drawing.slots.pop("plane-picker")
-        drawing.scenarios = lambda: study.scenarios or [state.scenario]
-        drawing.show(study.plots, study.plots)
+        screen.figures = context.figures(plots, plots)
+        return screen
 
-    def is_preset(self, state: State[Dynamics, StudiesView], preset: Preset) -> bool:
+    def is_preset(self, state: StudiesState, preset: Preset) -> bool:
         return super().is_preset(state, preset) and state.view == StudiesView.read(preset.view)

@@ -5,18 +5,20 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from lvqdash.figures.online.curves import measure
-from lvqdash.figures.online.long_run import SCHEDULE_NAMES, outcomes_figure, schedules_figure
-from lvqdash.figures.text import format_number
+from lvqdash.figures.online.schedules import SCHEDULE_NAMES
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import LOSSES, format_number
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.studies import ScheduleSearch
+from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tasks.schedule import replays, schedule_job
+from lvqdash.solvers.online.schedules import KINDS
+from lvqdash.status import Status
+from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.reply import Drawing, Slot
-from lvqdash.web.pages.learning.runs import run_for_page
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.screen import Slot
 from lvqdash.web.pages.studies.view import STUDY_SECONDS, StudiesView, Study
 
 _KNOTS = 5
@@ -39,67 +41,69 @@ def own_course(scenario: Dynamics, view: StudiesView) -> Fields:
     }
 
 
-def _form(symbol: str | None, knots: int) -> list[Any]:
+def _form(symbol: str | None, knots: int, kinds: list[str]) -> list[Any]:
     options = {"none": "none"} | ({"parameter": f"for {symbol}".replace("_", " ")} if symbol else {}) | {"eta": "for η"}
     rows = [
         (name, [controls.cell(f"view.course.{part}.{i}", f"{name} {i + 1} of your schedule") for i in range(knots)])
         for part, name in (("times", "Time"), ("values", "Value"))
     ]
+    openers = [controls.opener(SCHEDULE_NAMES[kind], "outcomes", kind) for kind in kinds]
     return [
         html.Div([
             controls.field("view.low", "Search from", "The least value that a schedule may take."),
             controls.field("view.high", "to", "The largest value that a schedule may take.", "Search to"),
             controls.select("view.own", "Your schedule", options, "A few values, and linear between them."),
             controls.grid("", [], rows) if knots else None,
-        ], className="form")
+        ], className="form"),
+        html.Div([html.Span("Open on the learning page"), *openers], className="chips") if kinds else None,
     ]  # fmt: skip
 
 
-def schedule_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Study:
-    parameter, key = scenario.rule.declaration, own_key(scenario, view)
-    study = Study("", "The best found is never worse than the other two, but is not proven best.")
-    scenarios: dict[str, Dynamics] = {}
-    drawing.values["view.own"] = view.own if key else "none"
-    if parameter:
-        bounds = [parameter.slider[0] if view.low is None else view.low, view.high or parameter.slider[1]]
-        drawing.values |= {"view.low": bounds[0], "view.high": bounds[1]}
-        try:
-            search = ScheduleSearch.read(
-                scenario.to_dict() | {"task": "schedule", "bounds": bounds}, seconds=STUDY_SECONDS
-            )
-        except ScenarioError as error:
-            study.remark = f"Not searched: {'the range ' * (error.key == 'bounds')}{error.problem}."
-        else:
-            scenarios, study.scenarios = (
-                replays(search, drawing.work.run("search", schedule_job(search), "Searching")),
-                [search],
-            )
-    else:
+def _search(scenario: Dynamics, view: StudiesView, study: Study) -> ScheduleSearch | None:
+    if (parameter := scenario.rule.declaration) is None:
         study.remark = f"{scenario.rule.title} has no window to schedule. Try a schedule of your own for η."
-    scenarios |= {"given": scenario} if not study.scenarios or key == "eta" else {}
-    course = own_course(scenario, view) if key else {"times": []}
-    if key:
-        drawing.values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
-        try:
-            if key == "eta" and scenario.small_eta:
-                raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
-            scenarios["own"] = Dynamics.read(assigned(scenario.to_dict(), key, course))
-            study.scenarios.append(scenarios["own"])
-        except ScenarioError as error:
-            study.remark = f"Your schedule is not shown: {'each value ' * bool(error.key)}{error.problem}."
-    shape = (parameter.symbol if parameter else None), len(course["times"])
-    study.form = Slot(["schedule", *shape], lambda: _form(*shape))
+        return None
+    bounds = [parameter.slider[0] if view.low is None else view.low, view.high or parameter.slider[1]]
+    study.values |= {"view.low": bounds[0], "view.high": bounds[1]}
+    try:
+        return scenario.as_task(ScheduleSearch, {"bounds": bounds}, seconds=STUDY_SECONDS)
+    except ScenarioError as error:
+        study.remark = f"Not searched: {'the range ' * (error.key == 'bounds')}{error.problem}."
+        return None
 
-    runs = {kind: run_for_page(each, drawing.work, f"schedule {kind}")[0] for kind, each in scenarios.items()}
-    attribute, _, symbol = measure(scenario)
-    ends = [
-        f"{SCHEDULE_NAMES[kind]} {format_number(getattr(run, attribute)[-1], 5) if run.status == 'ok' else run.status}"
-        for kind, run in runs.items()
-    ]
-    study.headline = f"{symbol} at the end: {' · '.join(ends) or 'searching'}"
-    column = ETA if key == "eta" or not parameter else PARAMETER
-    study.plots = {
-        "schedules": lambda: schedules_figure(runs, drawing.theme, column),
-        "outcomes": lambda: outcomes_figure(runs, drawing.theme),
-    }
+
+def _own(scenario: Dynamics, key: str, course: Fields, study: Study) -> dict[str, Dynamics]:
+    study.values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
+    try:
+        if key == "eta" and scenario.small_eta:
+            raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
+        return {"own": Dynamics.read(assigned(scenario.to_dict(), key, course))}
+    except ScenarioError as error:
+        study.remark = f"Your schedule is not shown: {'each value ' * bool(error.key)}{error.problem}."
+        return {}
+
+
+def _ending(run: DynamicsResult) -> str:
+    if not run.complete or run.status != Status.OK:
+        return run.status if run.complete else "…"
+    return format_number(getattr(run, run.scenario.loss)[-1], 5)
+
+
+def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
+    key, declared = own_key(scenario, view), scenario.rule.declaration
+    study = Study("", "The best found is never worse than the other two, but is not proven best.")
+    study.values["view.own"] = view.own if key else "none"
+    search, course = _search(scenario, view, study), own_course(scenario, view) if key else {"times": []}
+    beside = {"given": scenario} if search and key == "eta" else {}
+    beside |= _own(scenario, key, course, study) if key else {}
+    study.plots = [Plot(name, search or scenario, beside) for name in ("schedules", "outcomes")]
+
+    runs = context.result(search).runs if search else {"given": context.result(scenario)}
+    runs = runs | {kind: context.result(each) for kind, each in beside.items()}
+    ends = [f"{SCHEDULE_NAMES[kind]} {_ending(run)}" for kind, run in runs.items()]
+    study.headline = f"{LOSSES[scenario.loss].symbol} at the end: {' · '.join(ends) or 'searching'}"
+    kinds = [*(KINDS if search else ()), *["own"] * ("own" in beside)]
+    study.values |= {f"open.{kind}": True for kind in runs}
+    shape = (declared.symbol if declared else None), len(course["times"]), kinds
+    study.form = Slot(["schedule", *shape], lambda: _form(*shape))
     return study

@@ -1,32 +1,28 @@
 """The study "Sweep"."""
 
-import math
-import re
 from typing import Any
 
 import numpy as np
 from dash import html
 
-from lvqdash.figures.online.curves import measure
-from lvqdash.figures.sweeps import MOST_CURVES, key_name, sweep_figure
-from lvqdash.figures.text import format_number
-from lvqdash.kernels import Floats
-from lvqdash.scenario.common import Scenario
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.sweep_axes import key_name, measure_name
+from lvqdash.figures.sweeps import MOST_CURVES
+from lvqdash.rules import RULES, Rule
+from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.links import Link, write_link
-from lvqdash.scenario.simulation import check_work
-from lvqdash.scenario.studies import Asymptotics
+from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import parameters_of
-from lvqdash.tasks.comparison import MEASURES, SweepAxis, point_fields, sweep_job
-from lvqdash.tasks.dynamics import time_symbol
+from lvqdash.schema.parameters import parameter_at
+from lvqdash.status import Status
+from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.reply import Drawing, Slot
-from lvqdash.web.pages.studies.view import STUDY_SECONDS, AxisView, StudiesView, Study
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.screen import Slot
+from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, STUDY_SECONDS, AxisView, StudiesView, Study
 from lvqdash.web.panels.learner import FURTHER
 
-PARAMETERS = parameters_of(Dynamics)
-_SYMBOLS = {"delta_q": "Δq", "angle": "angle φ in degrees", "plateau_length": "length of the plateau"}
 _NEEDS = {
     "delta_q": "Δq needs two prototypes.",
     "angle": "The angle needs two prototypes and two classes.",
@@ -37,34 +33,52 @@ _NEEDS = {
 def sweepable(scenario: Dynamics) -> list[str]:
     rule, clusters = scenario.rule, range(len(scenario.clusters))
     keys = [f"rule.{rule.parameter_key}"] * bool(rule.parameter_key) + ["eta"] + ["eta_ratio"] * rule.soft
-    keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1] + [
-        f"clusters.{sigma}.v" for sigma in clusters
+    keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
+    keys += [f"clusters.{sigma}.v" for sigma in clusters]
+    return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane", "rule"]
+
+
+def _like_rules(rule: Rule) -> list[Rule]:
+    """This one as it is set, and the others that use labels as it does, each with its usual parameter."""
+    return [
+        rule if kind is type(rule) else kind.usual() for kind in RULES.values() if kind.supervised == rule.supervised
     ]
-    return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane"]
 
 
-def _axis(key: str, view: AxisView, count: int) -> SweepAxis:
-    parameter = PARAMETERS[re.sub(r"\.\d+\.", ".*.", key)]
+def _axis(scenario: Dynamics, key: str, view: AxisView, count: int) -> Axis:
     view = view if view.key in (key, "") else AxisView()
+    if (parameter := parameter_at(Dynamics, key)) is None:
+        return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule)))
+    if view.values:
+        return Axis(key=key, values=tuple(np.unique(np.round(view.values) if parameter.whole else view.values)))
     low, high = (
-        (parameter.slider[0] if view.low is None else view.low),
-        (parameter.slider[1] if view.high is None else view.high),
+        own if given is None else given for given, own in zip((view.low, view.high), parameter.slider, strict=True)
     )
-    spread = np.geomspace if parameter.step is None and min(low, high) > 0 else np.linspace
-    values = view.values or [float(f"{value:.6g}") for value in spread(low, high, view.count or count)]
-    return SweepAxis(key, np.unique(np.round(values) if parameter.whole else values))
+    return Axis(key=key, low=min(low, high), high=max(low, high), count=view.count or count)
 
 
-def axes_of(scenario: Dynamics, view: StudiesView) -> list[SweepAxis]:
+def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
     keys = sweepable(scenario)
     across = view.across.key if view.across.key in keys else keys[0]
     if view.up.key not in keys or view.up.key == across:
-        return [_axis(across, view.across, 40)]
-    return [_axis(across, view.across, 24), _axis(view.up.key, view.up, 24)]
+        return [_axis(scenario, across, view.across, 40)]
+    return [_axis(scenario, across, view.across, 24), _axis(scenario, view.up.key, view.up, 24)]
+
+
+def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
+    """The view in which this study shows a sweep, if it can."""
+    view: Fields = {"measure": sweep.measure, "at": [time for time in sweep.times if time is not None]}
+    for name, given, (key, values) in zip(("across", "up"), sweep.scenario.sweep or (), sweep.axes, strict=False):
+        key = "init.asymmetry" if key == "asymmetry" else key
+        if key not in sweepable(learner) or None in values or len(values) > MOST_VALUES:
+            return None
+        listed = {"rules" if key == "rule" else "values": values} if given.values or given.spacing else given.to_dict()
+        view[name] = listed | {"key": key}
+    return view
 
 
 def _form(scenario: Dynamics) -> list[html.Div]:
-    options = {key: " ".join(key_name(scenario, key)).replace("_", " ") for key in sweepable(scenario)}
+    options = {key: " ".join(key_name(scenario, key)).replace("_", " ").strip() for key in sweepable(scenario)}
 
     def axis_row(name: str, title: str, choices: dict[str, str], help_text: str) -> list[Any]:
         return [
@@ -83,67 +97,49 @@ def _form(scenario: Dynamics) -> list[html.Div]:
             controls.field(
                 "view.at", "times", "Up to five times, with spaces between them. Empty is the training time."
             ),
-            controls.button("best", "Open the best point", **controls.attributes(data_control="best")),
+            controls.opener("Open the best point", "sweep", "best"),
         ],
     ]
     return [html.Div(row, className="form") for row in rows]
 
 
-def _as_scenario(scenario: Dynamics, axes: list[SweepAxis], view: StudiesView, times: list[float]) -> Scenario:
-    fields = scenario.to_dict() | {"sweep": [{"key": key, "values": values.tolist()} for key, values in axes]}
-    if view.measure == "limit":
-        return Asymptotics.read({key: value for key, value in fields.items() if key not in ("task", "alpha_max")})
-    return Dynamics.read(fields | ({"alpha_max": None, "times": times} if times else {}))
+def _axis_values(axes: list[Axis]) -> Fields:
+    values: Fields = {"view.up.key": "none"}
+    for prefix, axis in zip(("view.across.", "view.up."), axes, strict=False):
+        listed = axis.listed(parameter_at(Dynamics, axis.key))
+        ends = {} if axis.key == "rule" else {"low": listed[0], "high": listed[-1], "count": len(listed)}
+        values |= {prefix + name: value for name, value in ({"key": axis.key} | ends).items()}
+    return values
 
 
-def _best_link(scenario: Dynamics, axes: list[SweepAxis], values: Floats) -> str:
-    at = np.unravel_index(np.nanargmin(values), [len(axis.values) for axis in axes])
-    best = [float(axis.values[index]) for axis, index in zip(axes, at, strict=True)]
-    return write_link(Link(point_fields(scenario.to_dict(), axes, best)))
+def _remark(result: SweepResult) -> str:
+    if failed := [reading.message for reading in result.readings if reading.status == Status.FAILED]:
+        return f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
+    if result.complete and not np.isfinite(result.values).any():
+        return _NEEDS.get(str(result.sweep.measure), "No run got that far.")
+    return "Click a point to open it on the learning page."
 
 
-def sweep_study(scenario: Dynamics, view: StudiesView, drawing: Drawing) -> Study:
-    axes, (_, name, symbol) = axes_of(scenario, view), measure(scenario)
-    timed = view.measure == "error" and all(axis.key != "alpha_max" for axis in axes)
-    times = sorted(set(view.at)) if timed else []
-    drawing.values |= {"view.measure": view.measure, "view.up.key": "none"}
-    drawing.values |= {"view.at": " ".join(f"{time:g}" for time in times)} if timed else {}
-    for prefix, (key, values) in zip(("view.across.", "view.up."), axes, strict=False):
-        drawing.values |= {
-            prefix + "key": key,
-            prefix + "low": values[0],
-            prefix + "high": values[-1],
-            prefix + "count": len(values),
-        }
-
-    y_title = _SYMBOLS.get(view.measure) or f"{name} {symbol}" + "(∞)" * (view.measure == "limit")
-    names = (
-        [f"{time_symbol(scenario)} = {format_number(time)}" for time in times or [scenario.end]] if timed else [y_title]
-    )
-    varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes)
-    study = Study(
-        f"{scenario.rule.title} · {y_title} against {varied}", "Click a point to open it on the learning page."
-    )
-    study.form = Slot(["sweep", sweepable(scenario)], lambda: _form(scenario))
-    job = sweep_job(scenario, axes, view.measure, times)
-    rows = np.full((job.count, job.width), math.nan)
+def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
+    axes, study = _axes(scenario, view), Study("", form=Slot(["sweep", sweepable(scenario)], lambda: _form(scenario)))
+    timed = view.measure in ("error", "delta_q", "angle") and all(axis.key != "alpha_max" for axis in axes)
+    changes: Fields = {"sweep": axes, "measure": view.measure}
+    if timed:
+        chosen = sorted(set(view.at)) if view.measure == "error" else []
+        changes["times"] = chosen or [scenario.end]
+        study.values |= {"view.at": " ".join(f"{time:g}" for time in chosen)} if view.measure == "error" else {}
+    study.values |= _axis_values(axes) | {"view.measure": view.measure}
+    swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
     try:
-        point_fields(scenario.to_dict(), axes, [float(axis.values[0]) for axis in axes])
-        if any(axis.key.startswith("eta") and axis.values[0] == 0 for axis in axes):
-            raise ScenarioError("η may not start from 0, the limit of small rates, which has another unit of time")
-        check_work(
-            job.count * scenario.seconds * (5 if view.measure == "limit" else 1), STUDY_SECONDS, "", "use fewer points"
-        )
+        Sweep(swept).check(STUDY_SECONDS)
     except ScenarioError as error:
-        study.remark = f"Not computed: {error}."
+        study.remark = f"Not computed: {'the values ' * error.key.endswith('values')}{error.problem}."
+        study.plots = [Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")]
     else:
-        rows = job.rows(drawing.work.run("sweep", job, "Sweeping"))
-        study.scenarios = [_as_scenario(scenario, axes, view, times)]
-    if np.isfinite(rows[:, -1]).any():
-        drawing.values["best"] = True
-        drawing.openings["best"] = "/", _best_link(scenario, axes, rows[:, -1])
-    elif not np.isnan(rows[:, 0]).any():
-        study.remark = _NEEDS.get(view.measure, "No run got that far.")
-    link = write_link(Link(scenario.to_dict()))
-    study.plots = {"sweep": lambda: sweep_figure(scenario, axes, names, y_title, rows, drawing.theme, link)}
+        result: SweepResult = context.result(swept)
+        study.remark, study.plots, loss = _remark(result), [Plot("sweep", swept)], result.sweep.loss
+        study.values |= {"open.best": True} if np.isfinite(result.values[:, -1]).any() else {}
+    title = "Each rule" if any(axis.key == "rule" for axis in axes) else scenario.rule.title
+    varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes if axis.key != "rule")
+    study.headline = f"{title} · {measure_name(view.measure, loss)}" + f" against {varied}" * bool(varied)
     return study

@@ -1,22 +1,29 @@
 """What the studies page keeps in its link, besides the learner."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, SerializeAsAny
 
-from lvqdash.figures.parts import Figure
-from lvqdash.scenario.common import Scenario
+from lvqdash.figures.plot import Plot
+from lvqdash.rules import Rule
+from lvqdash.scenario.keys import Fields
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import counted, one_of, text, whole, within
-from lvqdash.tasks.comparison import MEASURES
-from lvqdash.web.framework.reply import Slot
+from lvqdash.web.framework.screen import Slot
 from lvqdash.web.panels.data import DataView
 
 STUDIES = {"sweep": "Sweep", "asymptotics": "The long run", "rules": "Rules side by side", "schedule": "Schedules"}
+MEASURES = {
+    "error": "error at chosen times",
+    "early_stopping": "least error over time",
+    "limit": "error ε(∞) in the limit",
+    "delta_q": "distance Δq at the end",
+    "angle": "angle φ at the end",
+    "plateau_length": "length of the plateau",
+}
 STUDY_SECONDS = 600
 """The most estimated work that the page takes on."""
 MOST_VALUES = 100
@@ -38,6 +45,8 @@ class AxisView(Model):
     count: Annotated[int, whole(2, MOST_VALUES)] | None = None
     values: Annotated[tuple[Number, ...], counted(0, MOST_VALUES)] = ()
     """In place of the range."""
+    rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, MOST_VALUES)] = ()
+    """The values of the key `rule`."""
 
 
 class StudiesView(DataView):
@@ -58,8 +67,8 @@ class Study:
 
     headline: str
     remark: str = ""
-    plots: dict[str, Callable[[], Figure]] = field(default_factory=dict)
+    plots: list[Plot] = field(default_factory=list)
     form: Slot = field(default_factory=Slot)
     """Its own settings."""
-    scenarios: list[Scenario] = field(default_factory=list)
-    """What reproduces its numbers."""
+    values: Fields = field(default_factory=dict)
+    """What these show."""

@@ -1,4 +1,4 @@
-"""The tasks `asymptotics` and `schedule`."""
+"""The task `schedule`."""
 
 import contextlib
 from collections.abc import Mapping
@@ -7,27 +7,11 @@ from typing import Annotated, Any, Self
 from pydantic import ValidationInfo, model_validator
 
 from lvqdash.rules.rule import rule_type
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
+from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.simulation import MOST_SECONDS, check_work
+from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import counted, one_of, within
-
-
-def dynamics_of(learner: Learner, **changes: Any) -> Dynamics:
-    """The same learner as a `dynamics` scenario; the changes give its times."""
-    known = set(Learner.known_keys()) - {"task", "sweep"}
-    return Dynamics.read({key: value for key, value in learner.to_dict().items() if key in known} | changes)
-
-
-class Asymptotics(Learner):
-    """What becomes of a learner as α → ∞."""
-
-    task: Annotated[str, one_of("asymptotics")] = "asymptotics"
-
-    @property
-    def seconds(self) -> float:
-        return 5 * super().seconds
 
 
 class ScheduleSearch(Learner):
@@ -36,6 +20,8 @@ class ScheduleSearch(Learner):
     task: Annotated[str, one_of("schedule")] = "schedule"
     alpha_max: Annotated[float, TRAINING_TIME]
     bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
+
+    measures = ("error",)
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -56,9 +42,7 @@ class ScheduleSearch(Learner):
         key, (low, high) = self.rule.parameter_key, self.rule.declaration.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
             raise ScenarioError(f"must be a low and a higher value of {key}, from {low:g} to {high:g}", "bounds")
-        check_work(
-            self.seconds, (info.context or {}).get("seconds", MOST_SECONDS), "K", "use fewer prototypes or clusters"
-        )
+        check_work(self.seconds, work_limit(info), "K", "use fewer prototypes or clusters")
         return self
 
     @property

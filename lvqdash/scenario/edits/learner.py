@@ -1,21 +1,22 @@
-"""Edits of a learner that change several keys at once, so that the scenario stays valid."""
+"""Edits of a learner. Where one must change further keys for the scenario to stay valid, it does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.section import Plane
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.keys import Fields, assigned, lookup
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.data import with_clusters
+from lvqdash.scenario.edits.priors import edit_prior_course
+from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn, lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose, number, whole_number
-from lvqdash.web.panels.data import with_clusters
-from lvqdash.web.panels.priors import edit_prior_course
+from lvqdash.theory.plane import Plane
 
 
 def _rounded(values: Any) -> Any:
@@ -56,12 +57,12 @@ def _fitted(fields: Fields, K: int | None = None) -> Fields:
 
 
 def _with_rule(fields: Fields, value: Any) -> Fields:
-    name, fields = choose(value, RULES), _held(fields, False)
-    rule: Fields = {"name": name}
-    if (key := RULES[name].parameter_key) and (declaration := RULES[name].declaration):
-        shared = key == RULES[fields["rule"]["name"]].parameter_key
-        rule[key] = fields["rule"].get(key) if shared else declaration.default
-    return _fitted(fields | {"rule": rule})
+    """A parameter that both rules have stays as it is."""
+    kind, old = RULES[choose(value, RULES)], fields["rule"]
+    rule = kind.usual().to_dict()
+    if (key := kind.parameter_key) and key == RULES[old["name"]].parameter_key:
+        rule[key] = old.get(key)
+    return _fitted(_held(fields, False) | {"rule": rule})
 
 
 def _held(fields: Fields, hold: bool) -> Fields:
@@ -106,18 +107,18 @@ def _with_other_clusters(fields: Fields, key: str, value: Any) -> Fields:
     return _fitted(fields | changed)
 
 
-def with_data(fields: Fields, data: Scenario) -> Fields:
-    """With the clusters and the K of another page's scenario."""
-    theirs, mine = data.to_dict(), _learner(fields)
+def with_data(mine: Dynamics, data: Scenario) -> Dynamics:
+    """With the clusters and the K of another scenario, and with VQ if the rule cannot use their labels."""
+    theirs, fields = data.to_dict(), mine.to_dict()
     if not np.array_equal(mine.mixture.T, data.mixture.T):
         fields = assigned(fields, "init", {})
     fields = assigned(fields, "overlaps", theirs.get("overlaps")) | {"clusters": theirs["clusters"]}
     if not 2 <= len(data.classes) <= len(data.labels) and mine.rule.supervised:
         fields = _held(fields, False) | {"rule": {"name": "vq"}}
-    return _fitted(fields, len(data.labels))
+    return Dynamics.read(_fitted(fields, len(data.labels)))
 
 
-def edit_learner(fields: Fields, key: str, value: Any, plane: Sequence[int]) -> Fields:
+def _edited(fields: Fields, key: str, value: Any, plane: Sequence[int]) -> Fields:
     if (coursed := edit_prior_course(fields, key, value)) is not None:
         return coursed
     match key.split("."):
@@ -141,6 +142,18 @@ def edit_learner(fields: Fields, key: str, value: Any, plane: Sequence[int]) -> 
             return _with_start_at(fields, S, value, plane)
         case ["init", "reset"]:
             return assigned(fields, "init", {})
-        case ["init", "R" | "Q" as name, _, _] if lookup(fields, f"init.{name}") is None:
-            fields = assigned(fields, f"init.{name}", _rounded(_learner(fields).plain_start["RQ".index(name)]))
     return assigned(fields, key, value)
+
+
+def edited(scenario: Dynamics, key: str, value: Any, plane: Sequence[int]) -> Dynamics:
+    """`plane` names the two clusters in whose plane a start is moved."""
+    return Dynamics.read(_edited(scenario.to_dict(), key, value, plane))
+
+
+def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
+    """With entries of its matrices set together, as they may be valid only so. A start is spelt out first."""
+    fields = scenario.to_dict()
+    for name, matrix in zip("RQ", scenario.plain_start, strict=True):
+        if name not in fields["init"] and any(key.startswith(f"init.{name}.") for key in cells):
+            fields["init"][name] = _rounded(matrix)
+    return Dynamics.read(assigned_in_turn(fields, cells))

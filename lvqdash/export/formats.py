@@ -1,0 +1,20 @@
+"""The files that `lvqdash run` writes."""
+
+import json
+from collections.abc import Callable
+
+from lvqdash.export.report import as_html
+from lvqdash.export.table import as_csv
+from lvqdash.scenario.files import Saved
+from lvqdash.tasks.result import Result
+
+
+def as_json(result: Result) -> str:
+    return json.dumps(result.to_dict(), allow_nan=False)
+
+
+FORMATS: dict[str, Callable[[Result, Saved], str]] = {
+    ".json": lambda result, _: as_json(result),
+    ".csv": lambda result, _: as_csv(result),
+    ".html": as_html,
+}

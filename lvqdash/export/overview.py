@@ -1,0 +1,58 @@
+"""The figures that show a result on its own, away from any page."""
+
+from collections.abc import Mapping, Sequence
+
+from lvqdash.figures.catalogue import figures_for
+from lvqdash.figures.equilibrium.branches import branch_diagram
+from lvqdash.figures.inputs import Inputs, Options
+from lvqdash.figures.parts import Figure
+from lvqdash.figures.variants import retitled
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.equilibrium import SET_SIZE, Branches, Landscape, Profile, StoredSet
+from lvqdash.tasks import branches
+from lvqdash.tasks.branches import BranchesResult
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.equilibrium import EquilibriumResult
+from lvqdash.tasks.profile import ProfileResult
+from lvqdash.tasks.result import Result
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.sweep import compute
+
+_OF_A_RUN = ("curve", "plane", "R", "Q")
+_OF_BRANCHES = ("R", "quantisation_error")
+
+
+def _pinned(pins: Mapping[int, Scenario], kind: type[Scenario], **changes: object) -> dict[str, Result]:
+    """Those pins that are of the same subject, as results of one task."""
+    fitting = {n: pin for n, pin in pins.items() if isinstance(pin, StoredSet) == issubclass(kind, StoredSet)}
+    return {f"pin{n}": compute(pin.as_task(kind, changes), Runner()) for n, pin in fitting.items()}
+
+
+def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[str, Figure]:
+    """Its landscape and its branches are other tasks, which are computed here."""
+    alpha, (low, high) = scenario.alphas[-1], scenario.bounds
+    bounds = max(low / 1.05, SET_SIZE.limits[0]), min(high * 1.05, SET_SIZE.limits[1])
+    landscape = figures_for(compute(scenario.as_task(Landscape, {"alphas": alpha}), Runner()), Inputs())["landscape"]()
+    figures = {"landscape": retitled(landscape, f"Free-energy landscape at α̃ = {alpha:g}")}
+    traced = branches.compute(scenario.as_task(Branches, {"alphas": bounds}), Runner())
+    inputs = Inputs(beside=_pinned(pins, Branches, alphas=bounds))
+    return figures | {name: branch_diagram(traced, inputs, name, "Branches") for name in _OF_BRANCHES}
+
+
+def main_figures(
+    result: Result, pins: Mapping[int, Scenario] = {}, options: Options | None = None
+) -> dict[str, Figure]:
+    if isinstance(result, EquilibriumResult):
+        return _of_equilibrium(result.scenario, pins)
+    names: Sequence[str] = ()
+    beside: Mapping[str, Result] = {}
+    if isinstance(result, (DynamicsResult, SimulationResult)):
+        names, beside = _OF_A_RUN, _pinned(pins, Dynamics)
+    elif isinstance(result, BranchesResult):
+        names, beside = _OF_BRANCHES, _pinned(pins, Branches, alphas=result.scenario.alphas)
+    elif isinstance(result, ProfileResult):
+        beside = _pinned(pins, Profile)
+    offered = figures_for(result, Inputs(beside=beside, options=options or Options()))
+    return {name: offered[name]() for name in names or offered if name in offered}

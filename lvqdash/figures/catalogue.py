@@ -1,0 +1,139 @@
+"""The figures that each type of result has, by the names that lessons, links and `Result.figure` use."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial, singledispatch
+
+from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, branch_diagram
+from lvqdash.figures.equilibrium.landscape import landscape_figure
+from lvqdash.figures.equilibrium.phases import phase_figure
+from lvqdash.figures.equilibrium.profile import profile_figure
+from lvqdash.figures.equilibrium.states import prototypes_figure
+from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.online.comparison import comparison_curves, comparison_table
+from lvqdash.figures.online.curves import Curves
+from lvqdash.figures.online.dimensions import SampleViews
+from lvqdash.figures.online.long_run import LongRun
+from lvqdash.figures.online.plane import Trajectories
+from lvqdash.figures.online.schedules import outcomes_figure, schedules_figure
+from lvqdash.figures.online.window import gap_density, penalty, window_shape
+from lvqdash.figures.parts import Figure
+from lvqdash.figures.sweeps import sweep_figure
+from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.branches import BranchesResult
+from lvqdash.tasks.comparison import ComparisonResult
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.equilibrium import EquilibriumResult
+from lvqdash.tasks.landscape import LandscapeResult
+from lvqdash.tasks.profile import ProfileResult
+from lvqdash.tasks.result import Result
+from lvqdash.tasks.sample import SampleResult
+from lvqdash.tasks.schedule import ScheduleResult
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.sweep import SweepResult
+
+Figures = dict[str, Callable[[], Figure]]
+
+
+@singledispatch
+def figures_for(result: Result, inputs: Inputs) -> Figures:
+    """Each is drawn when it is called."""
+    return {}
+
+
+def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs) -> Figures:
+    runs = runs | {kind: inputs.beside[kind] for kind in ("given", "own") if kind in inputs.beside}
+    return {
+        "schedules": lambda: schedules_figure(runs, inputs.theme),
+        "outcomes": lambda: outcomes_figure(runs, inputs.theme),
+    }
+
+
+@figures_for.register
+def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
+    if not len(result.times):
+        return {}
+    theme, options, pins = inputs.theme, inputs.options, inputs.pins(result.scenario)
+    plane, simulated = options.plane(len(result.scenario.clusters)), inputs.beside.get("simulation")
+    curves = Curves(result, theme, pins, options.log_time, simulated)
+    figures: Figures = {
+        "curve": curves.learning_curve,
+        "plane": lambda: Trajectories(result, theme, plane, pins, simulated, options.cursor).figure(),
+        "R": lambda: curves.overlaps(plane),
+        "Q": curves.lengths,
+        "window": lambda: window_shape(result, theme, pins),
+        "penalty": lambda: penalty(result, theme),
+        "cost": curves.cost,
+        "classes": curves.class_errors,
+        "wins": curves.win_shares,
+        "distance": curves.distances,
+        "angle": curves.angle,
+    }
+    figures |= {"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {}
+    return figures | _of_schedules({"given": result}, inputs)
+
+
+@figures_for.register
+def _simulation(result: SimulationResult, inputs: Inputs) -> Figures:
+    return _dynamics(result.theory, replace(inputs, beside={**inputs.beside, "simulation": result}))
+
+
+@figures_for.register
+def _sample(result: SampleResult, inputs: Inputs) -> Figures:
+    views = SampleViews(result, inputs.theme)
+    return {
+        "span": lambda: views.on_span(inputs.options.plane(len(result.scenario.clusters))),
+        "learnt": lambda: views.on_prototypes(inputs.options.cursor),
+        "random": views.on_random_directions,
+        "shares": views.windows,
+    }
+
+
+@figures_for.register
+def _asymptotics(result: AsymptoticsResult, inputs: Inputs) -> Figures:
+    course = LongRun(result, inputs.theme)
+    return {"limit": course.error, "size": course.size}
+
+
+@figures_for.register
+def _schedule(result: ScheduleResult, inputs: Inputs) -> Figures:
+    return _of_schedules(result.runs, inputs)
+
+
+@figures_for.register
+def _comparison(result: ComparisonResult, inputs: Inputs) -> Figures:
+    return {
+        "rivals": lambda: comparison_curves(result, inputs.theme),
+        "verdicts": lambda: comparison_table(result, inputs.theme),
+    }
+
+
+@figures_for.register
+def _equilibrium(result: EquilibriumResult, inputs: Inputs) -> Figures:
+    return {"prototypes": lambda: prototypes_figure(result, inputs)}
+
+
+@figures_for.register
+def _landscape(result: LandscapeResult, inputs: Inputs) -> Figures:
+    return {"landscape": lambda: landscape_figure(result, inputs)}
+
+
+@figures_for.register
+def _profile(result: ProfileResult, inputs: Inputs) -> Figures:
+    return {"profile": lambda: profile_figure(result, inputs)}
+
+
+@figures_for.register
+def _branches(result: BranchesResult, inputs: Inputs) -> Figures:
+    figures: Figures = {"branches": lambda: branch_diagram(result, inputs, inputs.options.quantity, "Branches")}
+    return figures | {
+        quantity: partial(branch_diagram, result, inputs, quantity, name[0].upper() + name[1:])
+        for quantity, name in QUANTITY_NAMES.items()
+    }
+
+
+@figures_for.register
+def _sweep(result: SweepResult, inputs: Inputs) -> Figures:
+    if result.sweep.measure == "transitions":
+        return {"phases": lambda: phase_figure(result, inputs)} if len(result.axes) == 1 else {}
+    return {"sweep": lambda: sweep_figure(result, inputs.theme)} if result.sweep.measure else {}

@@ -1,0 +1,18 @@
+"""The task `asymptotics`."""
+
+from typing import Annotated
+
+from lvqdash.scenario.learner import Learner
+from lvqdash.schema.values import one_of
+
+
+class Asymptotics(Learner):
+    """What becomes of a learner as α → ∞."""
+
+    task: Annotated[str, one_of("asymptotics")] = "asymptotics"
+
+    measures = ("limit",)
+
+    @property
+    def seconds(self) -> float:
+        return 5 * super().seconds

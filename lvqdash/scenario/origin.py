@@ -1,0 +1,65 @@
+"""The origin that every export carries: its scenario, the version, and the link of its page."""
+
+import csv
+import hashlib
+import html
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.text import LARGEST_FILE, decode, parse
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.version import __version__
+
+_PNG = b"\x89PNG\r\n\x1a\n"
+_IN_PNG = re.compile(rb"(.{4})tEXt(?=Description\0)", re.DOTALL)
+_IN_MARKUP = re.compile(r"<(?:[\w:]*metadata|template)[^<>]{0,200}>\s*(\{[^<]*)")
+_IN_TABLE = re.compile(r'([,;\t]) ?"?lvqdash_version"? ?\1 ?"?scenario\b')
+
+
+def checksum(scenario: Any) -> str:
+    """Of a scenario as it stands in a file, however that is laid out."""
+    same_numbers = json.loads(json.dumps(scenario, default=str), parse_int=float)
+    return hashlib.sha256(json.dumps(same_numbers, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def origin_of(scenario: Mapping[str, Any], others: Sequence[Scenario] = (), link: str = "") -> dict[str, Any]:
+    """`link_for` tells, when the file is opened, whether someone has edited the scenario since the link was made."""
+    origin: dict[str, Any] = {"lvqdash_version": __version__, "scenario": scenario}
+    origin |= {"other_scenarios": [other.brief() for other in others]} if others else {}
+    return origin | ({"link": link, "link_for": f"scenario {checksum(scenario)}"} if link else {})
+
+
+def link_is_current(origin: Mapping[str, Any]) -> bool:
+    return origin.get("link_for") == f"scenario {checksum(origin['scenario'])}"
+
+
+def _of_table(text: str, header: re.Match[str]) -> dict[str, Any]:
+    lines = text[text.rfind("\n", 0, header.start()) + 1 :].split("\n")
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
+    rows = csv.DictReader(lines, delimiter=header[1], skipinitialspace=True)
+    row = next((row for row in rows if (row.get("scenario") or "").lstrip().startswith("{")), None)
+    if row is None:
+        raise ScenarioError("this table has lost the cell that holds its scenario")
+    return {key: cell.strip() for key, cell in row.items() if key and cell} | {"scenario": parse(row["scenario"])}
+
+
+def read_origin(content: bytes) -> Any:
+    """That of a PNG, an SVG, an HTML report or a CSV; None for any other file. It stands near the beginning."""
+    if content.startswith(_PNG):
+        if chunk := _IN_PNG.search(content):
+            description = content[chunk.end() : chunk.end() + int.from_bytes(chunk[1])].partition(b"\0")[2]
+            return parse(description.decode("latin-1"))
+        raise ScenarioError("this image carries no scenario; those that Export saves do")
+    text = decode(content[:LARGEST_FILE])
+    if re.match(r"\s*<(\?xml|svg|!doctype|html|!--)", text, re.IGNORECASE):
+        if found := _IN_MARKUP.search(text):
+            return parse(html.unescape(found[1]))
+        raise ScenarioError("this image or page carries no scenario near its beginning; those that Export saves do")
+    if header := None if text.lstrip().startswith("{") else _IN_TABLE.search(text):
+        return _of_table(text, header)
+    if re.match(r"\s*[^\s=#{\[/`<][^=:\n]*[,;\t][^=:\n]*\n", text):
+        raise ScenarioError("this table carries no scenario; those that Export saves have a column of that name")
+    return None

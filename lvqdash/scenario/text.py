@@ -1,0 +1,69 @@
+"""From a file's bytes to its keys, as people really save and type them."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+import charset_normalizer
+
+from lvqdash.schema.errors import ScenarioError
+
+LARGEST_FILE = 1_000_000
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+"""Only with ASCII listed does charset_normalizer settle for valid UTF-8, and not read w₂ as cp1252."""
+
+
+def decode(content: bytes) -> str:
+    """The text of a file, with plain line ends and spaces."""
+    if len(content) > LARGEST_FILE:
+        raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
+    # Its usual threshold takes a text full of symbols for noise.
+    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
+        raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
+    return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
+
+
+def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ScenarioError("is given twice", key[:60])
+        table[key] = value
+    return table
+
+
+def _hint(line: str) -> str:
+    if re.search("[“”‘’]", line):
+        return '; it has curly quotes, which must be plain ones (")'
+    if re.search(r"[:=]\s*-?\d+,\d", line):
+        return "; a decimal comma must be a point"
+    return ""
+
+
+def parse(text: str) -> Any:
+    """JSON or TOML, told apart by how the text begins."""
+    if not text.strip():
+        raise ScenarioError("the file is empty")
+    # Text copied from a chat or a manual may come with its Markdown fence. The lines keep their numbers.
+    text = re.sub(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", r"\1\2", text, flags=re.DOTALL)
+    is_json = re.match(r'\s*(//.*\s*)*(\{|\[\s*[{\]"\d])', text) is not None
+    lines = text.split("\n")
+    try:
+        return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
+    except json.JSONDecodeError as error:
+        comma = re.search(r",\s*$", text[: error.pos]) and text[error.pos : error.pos + 1] in ("]", "}")
+        comment = text[error.pos : error.pos + 1] in ("/", "#")
+        cause = "a comma before the closing bracket" if comma else "JSON has no comments" if comment else error.msg
+        where = f"line {error.lineno}, column {error.colno}"
+        raise ScenarioError(f"not valid JSON at {where}: {cause}{_hint(lines[error.lineno - 1])}") from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"at line (\d+)", str(error))
+        raise ScenarioError(f"not valid TOML: {error}{_hint(lines[int(line[1]) - 1]) if line else ''}") from None
+    except RecursionError:
+        raise ScenarioError("the file's brackets are nested too deeply") from None
+    except ScenarioError:
+        raise
+    except ValueError:
+        raise ScenarioError("the file holds a number with too many digits") from None

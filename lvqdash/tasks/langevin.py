@@ -1,0 +1,37 @@
+"""The task `langevin`."""
+
+from typing import Any
+
+import numpy as np
+
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.equilibrium import Langevin
+from lvqdash.solvers.equilibrium.diagram import quantities
+from lvqdash.solvers.equilibrium.langevin import LangevinTraining
+from lvqdash.tasks.result import Record, Result, cells
+from lvqdash.theory.equilibrium.ensemble import State
+
+
+def _means(samples: list[State]) -> Record:
+    measured = [quantities(state) | {"energy": [state.e_test]} for state in samples]
+    return Record({name: np.mean([each[name] for each in measured], axis=0) for name in measured[0]})
+
+
+class LangevinResult(Result):
+    """`means` has, for each of `alphas`, those quantities of a branch that can be measured."""
+
+    reported = ("alphas", "means")
+    scenario: Langevin
+
+    def __init__(self, scenario: Langevin, samples: list[list[State]], complete: bool) -> None:
+        self.scenario, self.complete = scenario, complete
+        self.alphas, self.means = [states[0].alpha for states in samples], list(map(_means, samples))
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [cells(alpha=alpha, **means) for alpha, means in zip(self.alphas, self.means, strict=True)]
+
+
+def compute(scenario: Langevin, runner: Runner) -> LangevinResult:
+    job = LangevinTraining(scenario)
+    progress = runner.run(job)
+    return LangevinResult(scenario, job.states(progress), job.is_done(progress))

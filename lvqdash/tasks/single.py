@@ -1,0 +1,41 @@
+"""Which module computes a scenario that has no sweep."""
+
+from collections.abc import Callable
+from typing import Any
+
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.common import Scenario
+from lvqdash.tasks import (
+    asymptotics,
+    branches,
+    comparison,
+    dynamics,
+    equilibrium,
+    landscape,
+    langevin,
+    profile,
+    sample,
+    schedule,
+    simulation,
+    transitions,
+)
+from lvqdash.tasks.result import Result
+
+_TASKS: dict[str, Callable[[Any, Runner], Result]] = {
+    "dynamics": dynamics.compute,
+    "simulation": simulation.compute,
+    "asymptotics": asymptotics.compute,
+    "schedule": schedule.compute,
+    "comparison": comparison.compute,
+    "sample": sample.compute,
+    "equilibrium": equilibrium.compute,
+    "landscape": landscape.compute,
+    "profile": profile.compute,
+    "branches": branches.compute,
+    "transitions": transitions.compute,
+    "langevin": langevin.compute,
+}
+
+
+def compute_single(scenario: Scenario, runner: Runner) -> Result:
+    return _TASKS[scenario.task](scenario, runner)

@@ -1,0 +1,39 @@
+"""Answering what a dialog, a dropped file or a click asks for."""
+
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.web.dialogs.export import export
+from lvqdash.web.dialogs.opening import Pages, open_file
+from lvqdash.web.dialogs.points import open_point
+from lvqdash.web.dialogs.share import qr_code
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.reply import DialogReply
+from lvqdash.web.framework.request import DialogRequest, Request
+from lvqdash.web.framework.screen import Answer
+
+
+def _about_plot(
+    pages: Pages, asked: DialogRequest, stopped: bool, answer: Answer, context: Context
+) -> DialogReply | None:
+    if asked.plot not in answer.screen.plots or answer.address_of is None:
+        raise ScenarioError("there is no such plot on this page")
+    plot = answer.screen.plots[asked.plot]()
+    result, beside = plot.results(context.result)
+    if asked.kind == "point":
+        return open_point(pages["learning"], asked, result, beside)
+    if not stopped and not all(each.complete for each in (result, *beside.values())):
+        return None
+    return export(asked, plot, answer.address_of(asked.plot), context)
+
+
+def answer_dialog(pages: Pages, request: Request, answer: Answer, context: Context) -> DialogReply | None:
+    """None if nothing is asked, or while an export waits for its plot's work."""
+    if (asked := request.dialog) is None:
+        return None
+    try:
+        if asked.kind == "qr":
+            return qr_code(asked.text)
+        if asked.kind == "open":
+            return open_file(pages, asked.text)
+        return _about_plot(pages, asked, request.stopped, answer, context)
+    except ScenarioError as error:
+        return {"problem": str(error)}

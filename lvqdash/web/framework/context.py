@@ -1,0 +1,47 @@
+"""What a page may use while it answers one request."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from lvqdash.content.loader import Content, built_in
+from lvqdash.figures.parts import Figure, blank
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.theme import Theme
+from lvqdash.scenario.common import Scenario
+from lvqdash.tasks.sweep import compute
+from lvqdash.web.framework.jobs import RequestRunner
+
+Plots = Mapping[str, Callable[[], Plot]]
+"""A page's plots by name. Each is stated only when it is needed."""
+
+
+@dataclass(frozen=True)
+class Context:
+    theme: Theme
+    runner: RequestRunner
+    content: Callable[[], Content] = built_in
+    in_view: Mapping[str, bool] = field(default_factory=dict)
+    """For each plot that the browser has a card for, whether it wants the figure now."""
+    only: Sequence[str] = ()
+    """The plots of an excerpt, in place of those of the page's view."""
+    _results: dict[Scenario, Any] = field(default_factory=dict, init=False)
+
+    def result(self, scenario: Scenario) -> Any:
+        """What `lvqdash.run` gives, as far as it has come. This is a page's only way to a number."""
+        if scenario not in self._results:
+            self._results[scenario] = compute(scenario, self.runner)
+        return self._results[scenario]
+
+    def showing(self, plots: Sequence[str]) -> "Context":
+        return replace(self, only=plots)
+
+    def figures(self, plots: Plots, names: Iterable[str]) -> dict[str, Figure]:
+        """Those of the named plots that are in view."""
+        return {
+            name: plots[name]().draw(self.result, self.theme)
+            if name in plots
+            else blank(self.theme, name, "There is no such plot for these settings.")
+            for name in self.only or names
+            if self.in_view.get(name, True)
+        }

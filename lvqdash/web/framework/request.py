@@ -1,0 +1,59 @@
+"""What the browser sends. Everything in it is checked here, or where a link or an edit is read."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from lvqdash.scenario.axis import MOST_POINTS
+from lvqdash.scenario.links import LONGEST_LINK
+from lvqdash.scenario.text import LARGEST_FILE
+from lvqdash.schema.parameters import LONGEST_TIME
+from lvqdash.web.framework.jobs import Held
+
+MOST_EDITS = 60
+Name = Annotated[str, Field(max_length=80)]
+Value = Annotated[str, Field(max_length=LONGEST_LINK)] | bool | int | float | tuple[float, float] | None
+Typed = Annotated[str, Field(max_length=100)]
+Time = Annotated[float, Field(ge=0, le=LONGEST_TIME)]
+Index = Annotated[int, Field(ge=0, le=MOST_POINTS)]
+
+
+class DialogRequest(BaseModel):
+    """Something wanted once, beside the page: an export, a QR code, or the page for a file or for a clicked point."""
+
+    kind: Literal["qr", "figure", "plot_csv", "run_csv", "scenario", "python", "open", "point"]
+    plot: Name = ""
+    cursor: Time | None = None
+    """Where the player stands, which the link may not say yet."""
+    text: Annotated[str, Field(max_length=2 * LARGEST_FILE)] = ""
+    """The link for a QR code, or a file in base64."""
+    width: Typed = "120"
+    """In millimetres."""
+    size: Typed = "9"
+    """Of the type, in points."""
+    titled: bool = False
+    series: Name = ""
+    """The name that a clicked trace gives itself."""
+    row: Index = 0
+    column: Index | None = None
+    """The point of a sweep's trace; None is the sweep's best."""
+    time: Time | None = None
+    """The point of a run's trace; None is its end."""
+
+
+class Request(BaseModel):
+    path: Name = "/"
+    link: str = ""
+    edits: Annotated[list[tuple[Name, Value]], Field(max_length=MOST_EDITS)] = []
+    shapes: Annotated[dict[Name, Name], Field(max_length=40)] = {}
+    """The mark of each slot as the browser has it now."""
+    plots: Annotated[dict[Name, bool], Field(max_length=200)] = {}
+    """Whether the browser wants each of the plots that it has a card for."""
+    dark: bool = False
+    compact: bool = False
+    projector: bool = False
+    work: Annotated[dict[Name, Held], Field(max_length=100)] = {}
+    advance: bool = False
+    """The sliders are at rest, so a part of the long work may be done."""
+    stopped: bool = False
+    dialog: DialogRequest | None = None

@@ -1,0 +1,200 @@
+"""A page with a scenario: a state read from a link, the edits that change it, and what is shown of it."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, ClassVar, Generic
+
+from dash import html
+
+from lvqdash.content.loader import built_in
+from lvqdash.content.schema import Preset
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.links import MOST_PINS, Address, Link, read_link, repaired, write_link
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.assignment import banner, with_assignment
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.excerpt import embedded, with_only
+from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.screen import Answer, Assignment, Screen, Slot
+from lvqdash.web.framework.state import S, State, V
+
+Places = Callable[[str], html.Div | None]
+"""Gives the place of a slot by its name."""
+_CELL = re.compile(r"(overlaps|init(?=\.[RQ]\.)|view\.course)\.\w+\.\d+(\.\d+)?")
+"""An entry of a table. The group names the table."""
+
+
+class ScenarioPage(Page, Generic[S, V]):
+    """Besides the contract of `Page`: each edit takes a valid state to a valid one, or raises `ScenarioError`."""
+
+    name: ClassVar[str]
+    """Also names its folder of presets."""
+    scenario_type: type[S]
+    view_type: type[V]
+    has_scenario = True
+
+    @abstractmethod
+    def frame(self, presets: html.Div, slot: Places) -> list[Any]:
+        """The layout, with `slot(name)` wherever a part depends on the state."""
+
+    @abstractmethod
+    def show(self, state: State[S, V], context: Context) -> Screen:
+        """All that depends on the state."""
+
+    @abstractmethod
+    def link_for(self, scenario: Scenario) -> Link | None:
+        """The state in which this page shows a scenario, if it can. The faults say what is left out."""
+
+    @abstractmethod
+    def edit_scenario(self, state: State[S, V], key: str, value: Any) -> State[S, V]:
+        """An edit whose key is not of the view, the pins or the presets."""
+
+    @abstractmethod
+    def edit_cells(self, state: State[S, V], cells: Mapping[str, Any]) -> State[S, V]:
+        """Entries of one table, set together."""
+
+    @abstractmethod
+    def with_data(self, scenario: S, data: Scenario) -> S:
+        """With the clusters and the K of the page that the user comes from."""
+
+    def edit_view(self, state: State[S, V], key: str, value: Any) -> State[S, V]:
+        return state.with_view({key: value})
+
+    def admit(self, scenario: S) -> S:
+        """A valid scenario, in the form that the page works with."""
+        return scenario.as_task(self.scenario_type) if scenario.sweep else scenario
+
+    @property
+    def default(self) -> Link:
+        return next(iter(built_in().presets[self.name].values())).as_link()
+
+    def address(self, state: State[S, V]) -> Address:
+        return Address(self.path, write_link(state.link()))
+
+    def read(self, link: Link) -> State[S, V]:
+        pins = {number: self.admit(self.scenario_type.read(pin)) for number, pin in link.pins.items()}
+        try:
+            view = self.view_type.read(link.view)
+        except ScenarioError as error:
+            raise error.within("view") from None
+        return State(self.admit(self.scenario_type.read(link.scenario)), view, pins)
+
+    def open(self, link: Link) -> tuple[State[S, V], list[str]]:
+        """As much of a link's state as can be saved, and what was wrong with it."""
+        if not link.has_scenario:
+            default = self.default
+            link = Link(default.scenario, default.view | link.view, faults=link.faults)
+        try:
+            return self.read(link), link.faults
+        except ScenarioError:
+            pass
+        scenario, faults = repaired(self.scenario_type, link.scenario, self.default.scenario)
+        view, view_faults = repaired(self.view_type, link.view, {})
+        pins, faults = {}, faults + [f"view.{fault}" for fault in view_faults]
+        for number, fields in link.pins.items():
+            pin, pin_faults = repaired(self.scenario_type, fields, scenario.to_dict())
+            pins[number] = self.admit(pin)
+            faults += [f"pin{number}.{fault}" for fault in pin_faults if fault not in faults]
+        return State(self.admit(scenario), view, pins), link.faults + faults
+
+    def _with_preset(self, state: State[S, V], name: Any, presets: Mapping[str, Preset]) -> State[S, V]:
+        """The user's own pins stay, and those that came with a preset go."""
+        if not isinstance(name, str) or name not in presets:
+            raise ScenarioError("there is no such preset", "preset")
+        chosen = self.read(presets[name].as_link())
+        given = [pin for each in presets.values() if each.pins for pin in self.read(each.as_link()).pins.values()]
+        own = {number: pin for number, pin in state.pins.items() if pin not in given}
+        free = (number for number in range(1, MOST_PINS + 1) if number not in own)
+        return replace(chosen, pins=own | dict(zip(free, chosen.pins.values(), strict=False)))
+
+    def edit(self, state: State[S, V], key: str, value: Any, context: Context) -> State[S, V]:
+        if key == "reset":
+            return self.read(self.default)
+        if key == "preset":
+            return self._with_preset(state, value, context.content().presets[self.name])
+        if key == "data":
+            return replace(state, scenario=self.with_data(state.scenario, _data_of(str(value))))
+        if key.startswith("pin."):
+            return state.with_pin_edit(key, value)
+        if _CELL.fullmatch(key):
+            return self.edit_cells(state, {key: value})
+        if key.startswith("view."):
+            return self.edit_view(state, key.removeprefix("view."), value)
+        state = self.edit_scenario(state, key, value)
+        return replace(state, scenario=self.admit(state.scenario))
+
+    def revised(self, state: State[S, V], edits: Edits, context: Context) -> tuple[State[S, V], dict[str, str]]:
+        """The state after the edits, and why some were refused.
+
+        Several edits may be needed to reach a valid state. So a refused cell is tried again together with the next one
+        of its table, and any refused edit once more at the end.
+        """
+        waiting, problems = dict[str, Any](), dict[str, str]()
+
+        def made(change: Callable[[State[S, V]], State[S, V]], *keys: str) -> bool:
+            nonlocal state
+            try:
+                state = change(state)
+            except ScenarioError as error:
+                problems[keys[-1]] = error.problem
+                return False
+            for key in keys:
+                waiting.pop(key, None)
+            return True
+
+        for key, value in edits:
+            cells = {other: typed for other, typed in waiting.items() if _in_one_table(other, key)} | {key: value}
+            if len(cells) > 1 and made(partial(self.edit_cells, cells=cells), *cells):
+                continue
+            if not made(partial(self.edit, key=key, value=value, context=context), key):
+                waiting[key] = value
+        for key, value in reversed([*waiting.items()] if len(edits) > 1 else []):
+            made(partial(self.edit, key=key, value=value, context=context), key)
+        return state, {key: problems[key] for key in waiting}
+
+    def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
+        state, faults = self.open(link)
+        state, refused = self.revised(state, edits, context)
+        view, presets = state.view, context.content().presets[self.name]
+        screen = self.show(state, context.showing(view.plots) if view.plots else context)
+        screen = with_only(view.sliders, screen) if view.plots else screen
+        screen = with_assignment(Assignment(view.title, view.question, view.hide), screen, context.theme)
+
+        def frame() -> Any:
+            whole = self.frame(preset_picker(presets), screen.slot)
+            return embedded(self.path, whole, view.plots, view.sliders) if view.plots else [banner(), *whole]
+
+        titles = {name: preset.title for name, preset in presets.items()}
+        shape = [self.name, titles, [view.plots, view.sliders, list(screen.slots)] if view.plots else None]
+        link = replace(state.link(), faults=faults)
+        return Answer(link, Slot(shape, frame), screen, refused, lambda _: self.address(state))
+
+    def is_preset(self, state: State[S, V], preset: Preset) -> bool:
+        return preset.scenario == state.scenario
+
+    def show_preset(self, state: State[S, V], context: Context, screen: Screen) -> str:
+        """Select the preset that the scenario is, if any, and return its description."""
+        presets = context.content().presets[self.name]
+        name = next((name for name, preset in presets.items() if self.is_preset(state, preset)), "")
+        screen.values["preset"] = name
+        return presets[name].description if name else ""
+
+
+def preset_picker(presets: Mapping[str, Preset]) -> html.Div:
+    options = {"": "Your own settings"} | {name: preset.title for name, preset in presets.items()}
+    picker = controls.select("preset", "Preset", options, "A ready-made scenario that shows one effect.")
+    return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")
+
+
+def _in_one_table(key: str, other: str) -> bool:
+    first, second = _CELL.fullmatch(key), _CELL.fullmatch(other)
+    return bool(first and second and first[1] == second[1])
+
+
+def _data_of(fragment: str) -> Scenario:
+    fields = read_link(fragment).scenario
+    return Scenario.read({key: fields.get(key) for key in ("clusters", "overlaps", "prototypes", "K")} | {"task": ""})

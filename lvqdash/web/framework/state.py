@@ -1,0 +1,71 @@
+"""The state of a page with a scenario."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from lvqdash.content.schema import Controls, Plots
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.keys import put
+from lvqdash.scenario.links import MOST_PINS, Link
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import LONGEST_TIME
+from lvqdash.schema.values import text, whole_number, within
+
+
+class View(Model):
+    """The part of a page's state that is not its scenario: what is shown, and which further tasks are run on it."""
+
+    cursor: Annotated[float, within(0, LONGEST_TIME)] | None = None
+    title: Annotated[str, text(120)] = ""
+    question: Annotated[str, text(600)] = ""
+    hide: bool = False
+    """The results' numbers are hidden until the reader asks."""
+    plots: Plots = ()
+    """If any are named, the page shows nothing but these and the `sliders`, as for an iframe."""
+    sliders: Controls = ()
+
+    def brief(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+    def edited(self, changes: Mapping[str, Any]) -> Self:
+        """By dotted keys; None gives a key its default."""
+        fields = self.brief()
+        for key, value in changes.items():
+            put(fields, key, value)
+        return self.read(fields)
+
+
+S = TypeVar("S", bound=Scenario)
+V = TypeVar("V", bound=View)
+
+
+@dataclass(frozen=True)
+class State(Generic[S, V]):
+    """Always valid."""
+
+    scenario: S
+    view: V
+    pins: dict[int, S]
+
+    def link(self) -> Link:
+        return Link(
+            self.scenario.brief(), self.view.brief(), {number: pin.brief() for number, pin in self.pins.items()}
+        )
+
+    def with_view(self, changes: Mapping[str, Any]) -> Self:
+        return replace(self, view=self.view.edited(changes))
+
+    def with_pin_edit(self, key: str, value: Any) -> Self:
+        """After `pin.add`, `pin.open` or `pin.remove`."""
+        if key == "pin.add":
+            free = [number for number in range(1, MOST_PINS + 1) if number not in self.pins]
+            if not free:
+                raise ScenarioError(f"at most {MOST_PINS} can be pinned; remove one first", key)
+            return replace(self, pins=self.pins | {free[0]: self.scenario})
+        if (number := whole_number(value, 1, MOST_PINS)) not in self.pins:
+            return self
+        if key == "pin.open":
+            return replace(self, scenario=self.pins[number], pins=self.pins | {number: self.scenario})
+        return replace(self, pins={other: pin for other, pin in self.pins.items() if other != number})

@@ -1,0 +1,50 @@
+"""What the equilibrium page keeps in its link, besides the scenario."""
+
+from dataclasses import replace
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, SetSize
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import counted, one_of, whole
+from lvqdash.solvers.equilibrium.diagram import QUANTITIES
+from lvqdash.web.panels.simulation import SimulatingView
+
+TABS = {
+    "minima": "Minima",
+    "branches": "More branches",
+    "profile": "Profile",
+    "phases": "Phase diagram",
+    "theory": "The theory in formulas",
+}
+PHASE_AXES = {"lambda": "λ", "beta": "β", "clusters.0.p": "p₁", "clusters.*.ell": "ℓ"}
+LOW = replace(SET_SIZE, name="Range from", help="Where the branch diagrams and the slider for α̃ begin.")
+HIGH = replace(SET_SIZE, name="Range to", help="Where the branch diagrams and the slider for α̃ end.")
+NARROWEST = 1.0005
+"""The least ratio of a range's ends."""
+
+
+class EquilibriumView(SimulatingView):
+    beta: Annotated[float, TRAINING_BETA] = 0.05
+    tab: Annotated[str, one_of(*TABS)] = "minima"
+    relief: Annotated[str, one_of("map", "surface")] = "map"
+    quantity: Annotated[str, one_of(*QUANTITIES)] = "R"
+    against: Annotated[str, one_of(*PHASE_AXES)] = "lambda"
+    state: Annotated[int, whole(0, 400)] = 0
+    low: Annotated[float, LOW] = 1.0
+    high: Annotated[float, HIGH] = 12.0
+    zoom: Annotated[tuple[SetSize, ...], counted(2, 2)] | None = None
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        for key, (low, high) in (("high", (self.low, self.high)), ("zoom", self.zoom or (1, 2))):
+            if high < NARROWEST * low:
+                raise ScenarioError("the range must end above where it begins", key)
+        return self
+
+    def bounds(self, alpha: float) -> tuple[float, float]:
+        """The range shown, which always holds the present α̃."""
+        if self.zoom and self.zoom[0] <= alpha <= self.zoom[1]:
+            return self.zoom[0], self.zoom[1]
+        return min(self.low, alpha), max(self.high, alpha)

@@ -1,0 +1,103 @@
+"""What the learning page says about a run."""
+
+from itertools import combinations
+from typing import Annotated
+
+import numpy as np
+
+from lvqdash.figures.sweep_axes import in_shown_units, measure_name
+from lvqdash.figures.text import LOSSES, format_number, subscript
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import Schedule, Time
+from lvqdash.schema.values import one_of
+from lvqdash.status import Status
+from lvqdash.tasks.dynamics import DynamicsResult, approximation_error
+from lvqdash.tasks.result import Measure
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.web.framework.context import Context
+
+_DEAD = 1e-3
+"""A prototype that is nearest to fewer examples than this is called a dead unit."""
+_AGREEMENT = 5e-3
+
+
+class OpenedPoint(Model):
+    """The number of a study that the page was opened at."""
+
+    measure: Annotated[str, one_of(*Dynamics.measures)]
+    loss: Annotated[str, one_of(*LOSSES)] | None = None
+    """If not the rule's own."""
+    time: Time | None = None
+    """If not the end."""
+
+
+def headline(result: DynamicsResult, runs: SimulationResult | None) -> str:
+    scenario = result.scenario
+    value, when = getattr(result, scenario.loss)[-1], f"{scenario.time_symbol} = {format_number(result.times[-1])}"
+    shown = f"{value:.3f}" if 1e-3 <= value < 1 else format_number(value)
+    parts = [scenario.rule.title, f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"]
+    if scenario.rule.supervised and result.best_linear_error is not None:
+        parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
+    parts += [result.status] * (result.status != Status.OK)
+    parts += [f"{runs.runs} run{'s' * (runs.runs > 1)} at N = {runs.scenario.N:,}"] if runs and runs.runs else []
+    return " · ".join(parts)
+
+
+def dead_units(result: DynamicsResult) -> str:
+    dead = [f"w{subscript(S)}" for S, share in enumerate(result.win_share[-1]) if share < _DEAD]
+    ending = "is nearest to hardly any example: a dead unit" if len(dead) == 1 else "are nearest to hardly any example"
+    return f"At the end {' and '.join(dead)} {ending}." if dead else ""
+
+
+def doubt(result: DynamicsResult, context: Context) -> str:
+    """A warning, where the averages are sums over points and a second set of points gives another curve."""
+    gap = approximation_error(result, context.runner) if result.complete else None
+    if gap is None or gap <= _AGREEMENT:
+        return ""
+    approximate = f"{result.scenario.rule.title} is approximate for K > 3"
+    return f"{approximate}, and here two sets of points disagree by {gap:.2g}. The simulation is exact."
+
+
+def about_runs(runs: SimulationResult) -> str:
+    """Where they diverge, or where like prototypes have specialised in the runs and not yet in the theory."""
+    if runs.message or not len(runs.times):
+        return runs.message or ""
+    theory, roles = runs.theory, runs.scenario.roles
+    at = np.minimum(np.searchsorted(theory.times, runs.times), len(theory.times) - 1)
+    for S, T in combinations(range(len(roles)), 2):
+        theirs, ours = (np.abs(R[:, S] - R[:, T]).max(axis=1) for R in (runs.R, theory.R[at]))
+        noise = runs.R_std[: len(runs.times) // 4 + 1].max(initial=0)
+        if roles[S] == roles[T] and np.any(theirs > 2 * ours + min(max(2 * noise, 0.2), 0.5)):
+            own = "never leaves the plateau from a symmetric start" if ours.max() == 0 else "leaves the plateau later"
+            return f"The theory {own}. In real runs noise of order 1/√N breaks the symmetry: the larger N, the later."
+    return ""
+
+
+def _scheduled_values(scenario: Dynamics, time: float) -> list[str]:
+    declared = scenario.rule.declaration
+    settings = {"η": scenario.eta} | ({declared.symbol: scenario.rule.parameter} if declared else {})
+    return [
+        f"{symbol} = {format_number(setting.at(np.array([time]))[0], 4)}"
+        for symbol, setting in settings.items()
+        if isinstance(setting, Schedule)
+    ]
+
+
+def about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> str:
+    """The clicked number, computed again for the run that is shown."""
+    loss, time = point.loss or scenario.loss, scenario.end if point.time is None else point.time
+    if point.measure == "limit":
+        result = context.result(scenario.as_task(Asymptotics))
+    else:
+        result = context.result(scenario if point.time is None else scenario.as_task(Dynamics, {"times": [time]}))
+    value = result.reading(Measure(point.measure, loss)).values[0] if result.complete else None
+    number = "" if value is None else f" = {format_number(in_shown_units(point.measure, value), 4)}"
+    words, when = measure_name(point.measure, loss) + number, f"{scenario.time_symbol} = {format_number(time, 4)}"
+    if point.measure == "limit":
+        return f"You opened a limit of endless training: {words}. This run stops at {when}, so its error can differ."
+    if value is None:
+        return ""
+    at = "" if point.measure == "plateau_length" else f" at {when}"
+    return f"The point that you opened: {', '.join([words, *_scheduled_values(scenario, time)])}{at}."

@@ -1,0 +1,33 @@
+"""The pages, the content and the dialogs, put together."""
+
+from functools import partial
+from typing import Any
+
+from lvqdash.content.loader import ContentLoader
+from lvqdash.content.schema import Lesson, Preset
+from lvqdash.web.dialogs.dispatch import answer_dialog
+from lvqdash.web.framework.callback import Site
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.scenario_page import ScenarioPage
+from lvqdash.web.pages.equilibrium.page import EquilibriumPage
+from lvqdash.web.pages.gallery import Gallery
+from lvqdash.web.pages.learning.page import LearningPage
+from lvqdash.web.pages.lessons.page import Lessons
+from lvqdash.web.pages.studies.page import StudiesPage
+
+SCENARIO_PAGES: dict[str, ScenarioPage[Any, Any]] = {
+    page.name: page for page in (LearningPage(), EquilibriumPage(), StudiesPage())
+}
+GALLERY, LESSONS = Gallery(SCENARIO_PAGES), Lessons(SCENARIO_PAGES)
+_IN_THE_BAR: list[Page] = [*SCENARIO_PAGES.values(), GALLERY, LESSONS]
+PAGES = {page.path: page for page in _IN_THE_BAR}
+
+
+def _check(item: Preset | Lesson) -> None:
+    if isinstance(item, Lesson):
+        LESSONS.check(item)
+    else:
+        SCENARIO_PAGES[item.page].read(item.as_link())
+
+
+SITE = Site(PAGES, ContentLoader(_check), partial(answer_dialog, SCENARIO_PAGES))

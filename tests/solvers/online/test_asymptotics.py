@@ -1,0 +1,67 @@
+import json
+import math
+
+import pytest
+from hypothesis import given, settings
+from pytest import approx
+
+import lvqdash
+from lvqdash.export.overview import main_figures
+from tests.strategies import learners
+from tests.support import two_clusters
+
+
+def limit(p, rule, v=(1, 1), ell=1, **more):
+    return lvqdash.run({"task": "asymptotics", "clusters": two_clusters(p, v, ell), "rule": rule} | more)
+
+
+@pytest.mark.parametrize(
+    ("p", "v", "rule", "rate", "behaviour", "error"),
+    [
+        (0.6, (1, 1), {"name": "lfm"}, {"eta": 0.5}, "stationary", 0.3155),
+        (0.6, (1, 1), {"name": "lfm", "delta": 8}, {"eta": 1}, "stationary", 0.3145),
+        (0.6, (1, 1), {"name": "lfm", "delta": 3}, {"eta": 0.5}, "stationary", 0.3082),
+        (0.6, (1, 1), {"name": "lfm", "delta": 4.5}, {"eta": 1}, "stationary", 0.2765),
+        (0.6, (1, 1), {"name": "lfm", "delta": 3}, {"eta": 1}, "divergent", 0.23093),
+        (0.8, (1, 1), {"name": "lvq21", "delta": 5}, {"eta": 0}, "divergent", 0.15814),
+        (0.8, (1, 1), {"name": "lvq21", "delta": 1}, {"eta": 1}, "divergent", 0.15814),
+        (0.8, (1, 1), {"name": "lvq21"}, {"eta": 0}, "divergent", 0.2),
+        (0.7, (2, 5), {"name": "glvq", "v_g": 5}, {"eta_ratio": 0.1}, "divergent", 0.23246),
+        (0.7, (1, 1), {"name": "rslvq", "v_soft": 1}, {"eta_ratio": 1}, "stationary", 0.2385),
+        (0.7, (1, 1), {"name": "rslvq", "v_soft": 20}, {"eta_ratio": 1}, "stationary", 0.2062),
+        (0.6, (1, 4), {"name": "rslvq", "v_soft": 3}, {"eta": 0}, "stationary", 0.2499),
+    ],
+)
+def test_the_limit_lies_within_its_uncertainty(p, v, rule, rate, behaviour, error):
+    result = limit(p, rule, v, **rate)
+    assert result.behaviour == behaviour
+    assert abs(result.error - error) <= result.uncertainty + 5e-5 < 1e-3
+
+
+def test_a_collapse_and_an_unstable_root_are_not_called_stationary():
+    assert limit(0.6, "lfm", eta=0).behaviour == "collapsed"
+    symmetric = limit(0.5, "vq", eta=0.5, asymmetry=0)
+    assert (symmetric.behaviour, "unstable" in symmetric.message) == ("undecided", True)
+
+
+@pytest.mark.parametrize(("v", "eta"), [((1, 1), 1), ((2, 2), 0.3), ((1, 3), 0.5)])
+def test_the_critical_window_parts_the_runs_that_settle_from_those_that_diverge(v, eta):
+    critical = limit(0.6, {"name": "lfm", "delta": 20}, v, eta=eta).critical_delta
+    below, above = (limit(0.6, {"name": "lfm", "delta": share * critical}, v, eta=eta) for share in (0.97, 1.03))
+    assert (below.behaviour, above.behaviour) == ("divergent", "stationary")
+    assert v[0] != v[1] or critical == approx(4 * eta * v[0])
+
+
+@pytest.mark.parametrize(("v", "ell"), [(1, 1), (2, 1.5)])
+def test_the_critical_rate_of_vq(v, ell):
+    expected = 2 / math.pi * ((1 + ell**2 / v) ** 2 - 1)
+    assert limit(0.5, "vq", (v, v), ell, eta=0.5).critical_eta == approx(expected, rel=1e-4)
+
+
+@settings(max_examples=25)
+@given(learners(most_clusters=3))
+def test_any_learner_gets_a_verdict(fields):
+    result = lvqdash.run({key: value for key, value in fields.items() if key != "alpha_max"} | {"task": "asymptotics"})
+    assert 0 <= result.error <= 1 + 1e-12
+    assert result.uncertainty > 0
+    json.dumps([result.to_dict(), main_figures(result)], allow_nan=False)

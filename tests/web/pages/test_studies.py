@@ -1,0 +1,131 @@
+"""The studies page, without a browser."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lvqdash
+from lvqdash.scenario.links import Link, write_link
+from lvqdash.web.pages.studies.view import STUDIES
+from lvqdash.web.server.cache import Cache
+from tests.strategies import learners
+from tests.web.asking import ask, assert_not_blank, dialog, finish, plotted, replies, state_of
+
+STUDY = {"path": "/studies"}
+PLOTS = {"sweep": ["sweep"], "asymptotics": ["limit", "size"], "rules": ["rivals", "verdicts"]}
+PLOTS |= {"schedule": ["schedules", "outcomes"]}
+
+
+def test_a_sweep_fills_in_and_is_the_same_from_the_cache_and_through_the_library(tmp_path):
+    edits = [("view.up.key", "clusters.0.v"), ("view.across.count", 20), ("view.up.count", 12), ("view.at", "5")]
+    cache = Cache(tmp_path, 10**8)
+    maps = [r["figures"]["sweep"]["data"][0]["z"].exact for r in replies(*edits, **STUDY, cache=cache)]
+    known = [np.isfinite(each).sum() for each in maps]
+    assert (known[0], known[-1]) == (0, 240)
+    assert len(known) > 2 and all(earlier < later for earlier, later in pairwise(known))
+    again = ask(*edits, **STUDY, cache=cache)
+    ground = again["figures"]["sweep"]["data"][0]
+    np.testing.assert_array_equal(ground["z"].exact, maps[-1])
+    fields = state_of(again, "/studies").scenario.to_dict() | {"alpha_max": 5}
+    fields["rule"]["delta"], fields["clusters"][0]["v"] = ground["x"].exact[7], ground["y"].exact[3]
+    assert maps[-1][3, 7] == pytest.approx(lvqdash.run(fields).error[-1], abs=1e-7)
+
+
+def test_a_map_marks_the_divergent_region_and_the_best_point():
+    edits = [("preset", "02-critical"), ("view.across.count", 3), ("view.up.count", 7)]
+    _, diverging, best = finish(*edits, **STUDY)["figures"]["sweep"]["data"]
+    assert (diverging["name"], best["name"][:13]) == ("diverges", "least: 0.2309")
+    assert np.all(diverging["x"].exact < 4 * diverging["y"].exact)
+
+
+def test_a_faster_drift_is_tracked_best_by_a_larger_rate():
+    traces = finish(("preset", "03-drift"), **STUDY)["figures"]["sweep"]["data"]
+    slow, middling, fast = (trace["x"].exact[0] for trace in traces if trace["name"].startswith("least"))
+    assert slow < middling < fast < 10
+
+
+def test_too_large_a_sweep_is_refused_at_once():
+    edits = [("K", 5), ("view.up.key", "clusters.0.v"), ("view.across.count", 100), ("view.up.count", 100)]
+    reply = ask(*edits, **STUDY)
+    assert (reply["pending"], "use fewer points" in reply["texts"]["remark"]) == (None, True)
+
+
+def test_a_schedule_of_ones_own_is_compared():
+    edits = [("view.study", "schedule"), ("rule.name", "lvq1"), ("eta", 1), ("view.own", "eta")]
+    reply = finish(*edits, *((f"view.course.values.{i}", "0,5") for i in range(5)), **STUDY)
+    constant = lvqdash.run(state_of(reply, "/studies").scenario.to_dict() | {"eta": 0.5})
+    assert reply["texts"]["headline"].endswith(f"yours {constant.error[-1]:.5g}")
+
+
+@settings(max_examples=40)
+@given(learners(most_clusters=3), st.sampled_from(list(STUDIES)), st.sampled_from(["error", "angle", "plateau_length"]))
+def test_any_study_of_any_learner_begins(fields, study, measure):
+    view = {"study": study, "measure": measure, "own": "parameter", "across": {"count": 3}}
+    reply = ask(link=write_link(Link(lvqdash.Dynamics(**fields).to_dict(), view)), advance=True, **STUDY)
+    assert reply["faults"] == []
+    assert list(reply["figures"]) == PLOTS[study]
+    if not reply["pending"] and study != "sweep" and "cannot be compared" not in reply["texts"]["headline"]:
+        assert_not_blank(reply["figures"][PLOTS[study][-1]])
+
+
+@pytest.mark.parametrize("axis", ["across", "up"])
+def test_a_sweep_is_priced_by_its_points_and_not_by_the_scenario_shown(axis):
+    other = "up" if axis == "across" else "across"
+    edits = [("rule.name", "ng"), ("eta", 0.5), (f"view.{axis}.key", "K"), (f"view.{other}.key", "eta")]
+    reply = ask(*edits, (f"view.{other}.count", 100), ("view.measure", "limit"), **STUDY)
+    assert (reply["pending"], "use fewer points" in reply["texts"]["remark"]) == (None, True)
+    cheap = ask(("K", 5), (f"view.{axis}.high", 3), link=reply["link"], **STUDY)
+    assert cheap["pending"]
+
+
+@pytest.mark.parametrize(
+    ("key", "end", "value", "cause"),
+    [
+        ("clusters.0.p", "high", 2, "clusters.0.p = 2.0: clusters.0.p: must be a number from 0 to 1"),
+        ("clusters.1.v", "low", 0, "clusters.1.v: must be a number from 0.0001"),
+        ("K", "high", 9, "K: must be a whole number from 2 to 5"),
+        ("eta", "low", 0, "the values may not mix 0"),
+    ],
+)
+def test_a_range_that_leaves_what_is_allowed_says_why(key, end, value, cause):
+    reply = ask(("view.across.key", key), (f"view.across.{end}", value), **STUDY)
+    assert (reply["pending"], cause in reply["texts"]["remark"]) == (None, True)
+
+
+def test_a_point_that_fails_has_its_reason_shown_and_logged(monkeypatch, caplog):
+    solve = lvqdash.tasks.dynamics.solve
+    monkeypatch.setattr(
+        "lvqdash.tasks.dynamics.solve", lambda given, _: 1 / 0 if given.rule.delta == 50 else solve(given)
+    )
+    reply = finish(("view.across.count", 3), **STUDY)
+    assert reply["texts"]["remark"] == "1 of 3 points failed. This point could not be computed: division by zero."
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_times_are_named_in_the_unit_of_the_points():
+    names = [
+        name
+        for name, *_ in plotted(
+            finish(("view.across.key", "eta"), ("view.across.count", 3), **STUDY)["figures"]["sweep"]
+        )
+    ]
+    assert names[:3] == ["α = 2", "α = 5", "α = 20"]
+
+
+@pytest.mark.parametrize("axis", ["across", "up"])
+def test_the_rule_is_an_axis(axis):
+    edits = [("eta", 0.5), ("view.at", "5"), ("view.across.key", "clusters.0.v"), ("view.across.count", 2)]
+    reply = finish(*edits, (f"view.{axis}.key", "rule"), **STUDY)
+    curves = [y for name, _, y, _ in plotted(reply["figures"]["sweep"]) if not name.startswith("least")]
+    fields = state_of(reply, "/studies").scenario.to_dict() | {"rule": "lvq1", "alpha_max": 5}
+    fields["clusters"][0]["v"] = 1 if axis == "across" else 0.1
+    assert np.shape(curves) == ((1, 6) if axis == "across" else (6, 2))
+    assert curves[0][0] == pytest.approx(lvqdash.run(fields).error[-1], abs=1e-7)
+
+
+def test_a_point_that_is_not_there_is_refused():
+    for point in ({"series": "0 0", "column": 99}, {"series": "x", "column": 0}, {"series": "-1 0", "column": 0}):
+        assert "no longer" in dialog("point", ("view.across.count", 2), plot="sweep", request=STUDY, **point)["problem"]

@@ -1,0 +1,206 @@
+"""For every preset and gallery entry, what leaves the screen is what was on it."""
+
+import csv
+import io
+import json
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+
+import lvqdash
+from lvqdash.content.loader import built_in
+from lvqdash.figures.text import format_number
+from lvqdash.scenario.links import write_link
+from lvqdash.web.site import GALLERY, SCENARIO_PAGES
+from tests.support import scenario_of_file
+from tests.web.asking import ask, assert_not_blank, check_figures, dropped, finish, plotted, state_of
+
+RUN = lvqdash.run
+PRESETS = {
+    f"{page} {name}": (SCENARIO_PAGES[page].path, [("preset", name)])
+    for page, presets in built_in().presets.items()
+    for name in presets
+}
+SHORT = [("view.across.count", 3), ("eta", 0.5)]
+OTHERS = {
+    **{
+        f"tab {tab}": ("/", [("pin.add", ""), ("rule.name", "glvq"), ("view.tab", tab)])
+        for tab in ("window", "cost", "geometry", "dimensions")
+    },
+    "simulation": (
+        "/",
+        [("view.simulate", True), ("view.N", 37), ("view.runs", 3), ("view.seed", 5), ("pin.add", ""), ("K", 3)],
+    ),
+    "simulation of a run that diverges": (
+        "/",
+        [("rule.delta", None), ("eta", 3), ("alpha_max", 500), ("view.simulate", True)],
+    ),
+    "langevin": (
+        "/equilibrium",
+        [("view.simulate", True), ("view.N", 20), ("view.beta", 0.2), ("view.seed", 2), ("view.high", 7)],
+    ),
+    "surface": (
+        "/equilibrium",
+        [("pin.add", ""), ("lambda", 0.3), ("view.relief", "surface"), ("view.tab", "branches")],
+    ),
+    "phases": ("/equilibrium", [("view.tab", "phases"), ("view.against", "clusters.0.p"), ("view.low", 2)]),
+    "limit over time": ("/studies", [("view.across.key", "alpha_max"), ("view.measure", "limit"), *SHORT]),
+    "error over time": ("/studies", [("view.across.key", "alpha_max"), *SHORT]),
+    "eta from the limit": ("/studies", [("view.across.key", "eta"), ("view.across.count", 3)]),
+    "vq": ("/studies", [("rule.name", "vq"), *SHORT]),
+    "rules": ("/studies", [("view.up.key", "rule"), ("view.across.key", "clusters.0.p"), *SHORT]),
+    **{
+        measure: ("/studies", [("view.measure", measure), *SHORT]) for measure in ("early_stopping", "delta_q", "angle")
+    },
+    "own eta": (
+        "/studies",
+        [
+            ("rule.name", "lvq1"),
+            ("eta", 1),
+            ("view.study", "schedule"),
+            ("view.own", "eta"),
+            ("view.course.values.1", 3),
+        ],
+    ),
+}
+PLACES = PRESETS | OTHERS | {name: ("/gallery", name) for name in GALLERY.panels}
+
+
+class Shown:
+    """A page whose work is done."""
+
+    def __init__(self, path, edits, cache):
+        self.path, self.cache, self.request = path, cache, {}
+        if path == "/gallery":
+            panel, self.request = GALLERY.panels[edits], {"plots": {edits: True}}
+            self.reply = finish(path=path, cache=cache, **self.request)
+            self.live = SCENARIO_PAGES[panel.page].path, write_link(panel.as_link())
+        else:
+            self.reply = finish(*edits, path=path, cache=cache)
+            self.live = path, self.reply["link"]
+        check_figures(self.reply)
+        self.figures = self.reply["figures"]
+
+    def dialog(self, kind, plot, **asked):
+        request = {"link": self.reply["link"], "dialog": {"kind": kind, "plot": plot} | asked} | self.request
+        return finish(path=self.path, cache=self.cache, **request)["dialog"]
+
+    def assert_reopens(self, content):
+        place, (path, link) = dropped(content), self.live
+        assert (place["path"], place["notes"]) == (path, [])
+        assert state_of(place, path) == state_of({"link": link}, path)
+
+
+@cache
+def remembered(text):
+    return RUN(json.loads(text))
+
+
+def assert_python_gives(figure, program, monkeypatch):
+    monkeypatch.setattr(lvqdash, "run", lambda fields: remembered(json.dumps(fields)))
+    exec(program, names := {})
+    again = names["figure"].data
+    if again[0].type == "table":
+        assert list(map(list, again[0].cells.values)) == figure["data"][0]["cells"]["values"]
+        return
+    for (name, *arrays), trace in zip(plotted(figure), again, strict=True):
+        heights = trace.customdata if trace.type in ("contour", "surface") else getattr(trace, "z", None)
+        assert trace.name == name
+        for shown, computed in zip(arrays, (trace.x, trace.y, heights), strict=True):
+            # A slow run is integrated in stretches on a page, and in one go by the library.
+            assert shown is computed is None or np.allclose(computed, shown, rtol=1e-5, atol=1e-5, equal_nan=True), name
+
+
+def assert_csv_gives(figure, text):
+    rows = list(csv.reader(io.StringIO(text)))
+    if figure["data"][0]["type"] == "table":
+        cells = [[cell.removeprefix("'") for cell in row[:5]] for row in rows[1:]]
+        assert cells == list(map(list, zip(*figure["data"][0]["cells"]["values"], strict=True)))
+        return
+    line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None
+    for number, (_, x, y, z) in enumerate(plotted(figure), 1):
+        gridded = z is not None and z.ndim == 2
+        columns = (1, 2, value) if gridded else (1, 2)
+        listed = [[float(row[column] or "nan") for column in columns] for row in rows[1:] if row[line] == str(number)]
+        points = np.column_stack([part.ravel() for part in ((*np.meshgrid(x, y), z) if gridded else (x, y))])
+        np.testing.assert_array_equal(np.reshape(listed, (-1, len(columns))), points[np.isfinite(points[:, 0])])
+
+
+def clicks(figure):
+    """Some points of each trace that opens: what the browser sends, and the number there."""
+    for trace in figure["data"]:
+        if series := (trace.get("meta") or {}).get("open"):
+            values = np.atleast_2d(trace.get("z", trace["y"]).exact)
+            known = np.argwhere(np.isfinite(values))
+            for row, column in known[sorted({len(known) // 3, len(known) - 1})].tolist():
+                yield (
+                    {"series": series, "row": row, "column": column, "time": trace["x"].exact[column]},
+                    values[row, column],
+                )
+
+
+def assert_opens_at(number, place, cache):
+    reply = finish(path=place["path"], link=place["link"], cache=cache, plots=dict.fromkeys(["plane", "R", "Q"], False))
+    remark = reply["texts"]["remark"]
+    said = [
+        float(text.replace("−", "-").replace(",", "")) for text in re.findall(r"= (−?\d(?:[\d.e−]|,\d)*\d|\d)", remark)
+    ]
+    assert (place["path"], reply["faults"]) == ("/", [])
+    assert any(value == pytest.approx(number, rel=6e-4) for value in said), (number, remark)
+    if "measure=limit" in place["link"]:
+        assert "limit of endless training" in remark
+    elif "measure=error" in place["link"] and "cursor" not in place["link"] and ".values" not in place["link"]:
+        assert reply["figures"]["curve"]["data"][0]["y"].exact[-1] == pytest.approx(number, abs=1e-6)
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_cache, monkeypatch):
+    shown = Shown(*PLACES[place], shared_cache)
+    assert shown.figures
+    for plot, figure in shown.figures.items():
+        assert_not_blank(figure)
+        shown.assert_reopens(shown.dialog("scenario", plot)["text"])
+        shown.assert_reopens(table := shown.dialog("plot_csv", plot)["text"])
+        assert_csv_gives(figure, table)
+        assert_python_gives(figure, shown.dialog("python", plot)["text"], monkeypatch)
+        for point, number in clicks(figure):
+            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache)
+
+
+@pytest.mark.parametrize("name", GALLERY.panels)
+def test_open_live_shows_the_numbers_of_its_panel(name, shared_cache):
+    shown = Shown("/gallery", name, shared_cache)
+    path, link = GALLERY.address_of(name)
+    live = finish(("view.plots", GALLERY.panels[name].plot), path=path, link=link, cache=shared_cache)
+    np.testing.assert_equal(plotted(live["figures"][GALLERY.panels[name].plot]), plotted(shown.figures[name]))
+
+
+@pytest.mark.parametrize(
+    ("place", "plot", "keys"),
+    [
+        ("studies 06-rules", "rivals", {"task": "comparison"}),
+        ("simulation", "curve", {"task": "simulation", "N": 37, "runs": 3, "seed": 5}),
+        ("phases", "phases", {"task": "transitions", "measure": "transitions"}),
+        ("phases", "branches", {"task": "branches", "alphas": [2, 12]}),
+        ("limit over time", "sweep", {"task": "dynamics", "measure": "limit"}),
+    ],
+)
+def test_the_saved_scenario_is_the_task_behind_the_plot(place, plot, keys, shared_cache):
+    saved = scenario_of_file(Shown(*PLACES[place], shared_cache).dialog("scenario", plot)["text"].encode())
+    assert saved.to_dict().items() >= keys.items()
+
+
+def test_the_best_point_and_each_schedule_open_by_a_button(shared_cache):
+    shown = Shown(*PLACES["studies 01-window"], shared_cache)
+    assert_opens_at(
+        np.min(plotted(shown.figures["sweep"])[2][2]), shown.dialog("point", "sweep", series="best"), shared_cache
+    )
+    shown = Shown(*PLACES["studies 08-annealing"], shared_cache)
+    for kind, (_, _, errors, _) in zip(
+        ("fixed", "local", "optimised", "own"), plotted(shown.figures["outcomes"]), strict=True
+    ):
+        place = shown.dialog("point", "outcomes", series=kind)
+        assert f"open.{kind}" in shown.reply["values"]
+        assert f"E = {format_number(errors[-1])} at α = 60" in ask(link=place["link"])["texts"]["headline"]

@@ -7,6 +7,8 @@ import pytest
 import lvqdash
 from docs.generate import PAGE, parameters_page
 from lvqdash.cli import main
+from lvqdash.scenario import TASKS
+from lvqdash.status import Status
 from lvqdash.web.site import SITE
 from tests.support import ROOT
 
@@ -50,3 +52,20 @@ def test_every_setting_is_listed():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_trace_of_a_slider_names_functions_that_exist():
+    steps = re.findall(r"^\| \d+ \| (.*?) \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
+    assert len(steps) > 10
+    for step in steps:
+        for name in re.findall("`(.*?)`", step):
+            if "/" in name:
+                source = (ROOT / ("" if name.startswith("assets") else "lvqdash") / name).read_text("utf-8")
+            else:
+                assert re.search(rf"(def|function) {name}\(", source), step
+
+
+def test_every_task_measure_and_status_is_listed():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    measures = [measure for task in TASKS.values() for measure in task.measures]
+    assert [name for name in (*TASKS, *measures, *Status) if f"`{name}`" not in manual] == []

@@ -1,7 +1,7 @@
 """What a learning rule is, and how one is chosen by its name."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, ModelWrapValidatorHandler, model_validator
 
@@ -103,6 +103,10 @@ class Rule(Model):
     @classmethod
     def variants(cls) -> Iterable[type[Model]]:
         return RULES.values() if cls is Rule else [cls]
+
+    if TYPE_CHECKING:  # else a type checker would allow `name` alone
+
+        def __init__(self, /, **fields: Any) -> None: ...
 
     def __new__(cls, /, **fields: Any) -> Self:
         chosen: Any = rule_type(fields) if cls is Rule else cls

@@ -1,12 +1,17 @@
 """Links and files of format 1, as they were written. Add to these; never change one."""
 
+import json
+from pathlib import Path
+
 import pytest
 
 import lvqdash
 from tests.support import scenario_of_file
-from tests.web.asking import opened
+from tests.web.asking import dropped, opened
 
 DATA = "clusters.0.p=0.7&clusters.1.p=0.3"
+FILES = Path(__file__).parent / "released"
+RESULTS = json.loads((FILES / "results.json").read_text("utf-8"))
 
 
 def test_the_defaults_that_a_link_leaves_out():
@@ -51,3 +56,34 @@ def test_an_exported_scenario():
     content = b"""{"lvqdash_version": "0.1.0", "scenario": {"version": 1, "clusters": [{"p": 0.6}, {"p": 0.4}],
         "rule": {"name": "lfm"}, "eta": 1.0, "init": {"off_plane": 0.0001, "asymmetry": 0.001}, "alpha_max": 5000.0}}"""
     assert lvqdash.run(scenario_of_file(content)).error[-1] == pytest.approx(0.3155, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["plot.csv", "plot.png", "plot.svg", "run.csv", "scenario.json"])
+def test_an_export_opens(name):
+    place = dropped((FILES / name).read_bytes())
+    state, _ = opened(place["link"])
+    assert (place["path"], place["notes"]) == ("/", [])
+    assert (state.scenario.rule.delta, state.scenario.eta, state.scenario.clusters[0].p) == (2, 0.5, 0.7)
+
+
+def assert_holds(now, then):
+    """All that was there still is."""
+    if isinstance(then, dict):
+        for key in then.keys() - {"lvqdash_version"}:
+            assert_holds(now[key], then[key])
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == (pytest.approx(then, rel=1e-3, abs=1e-3) if isinstance(then, float) else then)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_saved_result_runs_again_and_gives_its_keys_columns_and_figures(name):
+    saved = RESULTS[name]
+    result = lvqdash.run(scenario_of_file(json.dumps(saved["result"]).encode()))
+    assert result.to_dict().keys() >= saved["result"].keys()
+    assert {column for row in result.rows() for column in row} >= set(saved["columns"])
+    assert result.figures().keys() >= set(saved["figures"])
+    if name != "simulation":  # a seed repeats only within one release
+        assert_holds(result.to_dict(), saved["result"])

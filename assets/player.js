@@ -81,7 +81,7 @@
   lvq.listen("change", "#scrub", pause);
   lvq.on("navigate", (link) => {
     setPlaying(null);
-    const cursor = Number(/&view\.cursor=([^&]+)/.exec(link)?.[1]);
+    const cursor = Number(/(?:^|&)view\.cursor=([^&]+)/.exec(link)?.[1]);
     [lvq.cursor, arriving] = [cursor >= 0 ? cursor : null, true];
     if (timeline) lvq.plots.forEach(lvq.redraw);
   });

@@ -48,7 +48,7 @@
     part("hide").checked ||= given.get("view.hide") === "true";
     part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     part("code").classList.remove("large");
-    for (const section of lvq.all("#share .for-benches")) section.hidden = !hasScenario;
+    for (const section of lvq.all("#share .needs-scenario")) section.hidden = !hasScenario;
     const controls = lvq.all(".control:not([hidden]), .player").filter(({ dataset }) => dataset.control !== "preset");
     offer("plots", lvq.all("[data-plot]").map((card) => [card.dataset.plot, lvq.labelOf(card), Boolean(card.closest(".stage"))]));
     offer("sliders", controls.map((control) => [control.dataset.control, nameOf(control), /^(eta|rule\.(?!name)|alphas)/.test(control.dataset.control)]));

@@ -1,5 +1,7 @@
 """Using the dashboard in Chromium, as a person would."""
 
+import base64
+
 import numpy as np
 
 from tests.programs import chromium
@@ -7,6 +9,12 @@ from tests.programs import chromium
 _IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page > [data-shape]')
     && !document.body.classList.contains('working')
     && ![...lvq.plots.values()].some((plot) => (plot.stale || plot.outdated) && plot.visible !== false)"""
+
+_DROP = """([name, encoded]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([Uint8Array.from(atob(encoded), (letter) => letter.charCodeAt())], name));
+    document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
 
 
 def launch(playwright):
@@ -101,6 +109,10 @@ class Visitor:
         with self.page.expect_download() as saved:
             self.click(name)
         return saved.value.path().read_bytes()
+
+    def drop(self, name, content):
+        self.page.evaluate(_DROP, [name, base64.b64encode(content).decode()])
+        return self
 
     def text(self, selector):
         return self.page.locator(selector).inner_text()

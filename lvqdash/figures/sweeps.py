@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, opens, packed, round_range
 from lvqdash.figures.sweep_axes import in_shown_units, key_name, measure_name, places, sweep_axis, value_words
 from lvqdash.figures.text import format_number, symbols
-from lvqdash.figures.theme import Theme
+from lvqdash.figures.theme import DASHES, Theme
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
@@ -103,14 +103,14 @@ class _SweepFigure:
         theme, x, traces = self.theme, places(self.across), []
         series = list(product(*map(range, self.values.shape[1:])))
         curves = [self.values[:, level, column] for level, column in series]
-        for index, ((level, column), values) in enumerate(zip(series, curves, strict=True)):
+        for (level, column), values in zip(series, curves, strict=True):
+            # With a second axis and several times, the colour tells the one and the dashes the other.
+            colour = theme.neutral(level if self.up else column)
+            dash = DASHES[(len(self.sweep.times) - 1 - column) % len(DASHES)] if self.up else "solid"
             # Nothing lies between two rules.
             mode, size = ("markers", 9) if self.across.key == "rule" else ("lines+markers", 5)
-            look = {"mode": mode, "marker": theme.marker(theme.neutral(index), size, rim=0)} | opens(
-                f"{level} {column}"
-            )
-            name, stroke = self._curve_name(level, column), theme.stroke(theme.neutral(index), 2.2)
-            traces.append(line(x, values, name, stroke, **look))
+            look = {"mode": mode, "marker": theme.marker(colour, size, rim=0)} | opens(f"{level} {column}")
+            traces.append(line(x, values, self._curve_name(level, column), theme.stroke(colour, 2.2, dash), **look))
         values, statuses = np.concatenate(curves), np.concatenate([self.statuses[:, level] for level, _ in series])
         y = axis(theme, self.name, round_range([values], None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.

@@ -33,6 +33,7 @@ DARK = Palette(
     ("#a99fff", "#f08cc8", "#5cd0d8", "#e0c060", "#c3cad6", "#ff9b8a"),
 )  # fmt: skip
 MARKERS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 PIN_DASHES = ("8,4", "3,3", "12,3,2,3", "16,5", "8,3,2,3,2,3", "4,8")
 """Dash patterns in pixels, by a pin's number."""
 PROJECTOR = 1.45

@@ -43,14 +43,14 @@ def _share() -> html.Dialog:
         _entry("share-title", "Title", maxLength=120),
         _entry("share-question", "Question", maxLength=600),
         _tick("share-hide", "Hide the numbers until the student asks"),
-    ], className="for-benches")  # fmt: skip
+    ], className="needs-scenario")  # fmt: skip
     embed = html.Details([
         html.Summary("Embed in a web page"),
         html.Fieldset([html.Legend("Plots"), html.Div(id="share-plots")]),
         html.Fieldset([html.Legend("Controls"), html.Div(id="share-sliders")]),
         _copied("share-frame", "Iframe snippet", 3),
         html.P("" if "*" in sites else allowed, className="aside"),
-    ], className="more for-benches")  # fmt: skip
+    ], className="more needs-scenario")  # fmt: skip
     words = html.Div([_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside"), task])
     code = html.Button(html.Img(alt="QR code of the link"), id="share-code", title="Enlarge or shrink")
     return _dialog("share", "Share", html.Div([words, code], className="beside"), embed)

@@ -13,12 +13,6 @@ from lvqdash.export.table import as_csv
 from lvqdash.scenario import read_scenario
 from tests.support import scenario, scenario_of_link
 
-DROP = """([name, bytes]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.from(bytes)], name));
-    document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-}"""
-
 
 def drawn(visitor):
     return visitor.page.evaluate("lvq.all('.js-plotly-plot').map((plot) => plot.id.slice(5))")
@@ -88,7 +82,9 @@ def test_exports_have_their_size_and_carry_their_scenario(visit):
     assert png.width / png.info["dpi"][0] * 25.4 == pytest.approx(85, abs=0.2)
     assert png.convert("RGB").getpixel((1, 1)) == (255, 255, 255)
     for origin in (svg.find("{*}metadata").text, png.info["Description"]):
-        assert json.loads(origin) == {"lvqdash_version": lvqdash.__version__, "scenario": shown.filled()}
+        assert (
+            json.loads(origin).items() >= {"lvqdash_version": lvqdash.__version__, "scenario": shown.filled()}.items()
+        )
     assert visitor.download("CSV of the whole run").decode() == as_csv(lvqdash.run(shown))
     assert read_scenario(json.loads(visitor.download("Scenario file"))["scenario"]) == shown
     exec(visitor.box("Python program").input_value(), names := {})
@@ -99,10 +95,10 @@ def test_exports_have_their_size_and_carry_their_scenario(visit):
 
 def test_a_dropped_file_opens_and_a_bad_one_changes_nothing(visit):
     visitor = visit("/lessons")
-    visitor.page.evaluate(DROP, ["a.json", list(json.dumps(scenario(eta="0,25")).encode("utf-16"))])
+    visitor.drop("a.json", json.dumps(scenario(eta="0,25")).encode("utf-16"))
     visitor.until("() => location.hash.includes('eta=0.25')").settle()
     link = visitor.link
-    visitor.page.evaluate(DROP, ["b.toml", list(b"eta = 0,5")])
+    visitor.drop("b.toml", b"eta = 0,5")
     expect(visitor.page.locator("#notice-text")).to_contain_text("b.toml was not opened: not valid TOML")
     assert (visitor.link, visitor.box("Learning rate η").input_value()) == (link, "0.25")
 

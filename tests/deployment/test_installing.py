@@ -22,7 +22,7 @@ PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 def assert_serves_the_styled_page(visit, server):
     visitor = visit(origin=server.url)
-    assert visitor.page.evaluate("getComputedStyle(document.querySelector('.workbench')).display") == "grid"
+    assert visitor.page.evaluate("getComputedStyle(document.querySelector('.two-columns')).display") == "grid"
     assert len(visitor.traces("curve")[0][1]) == 200
 
 

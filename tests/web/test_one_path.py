@@ -141,17 +141,20 @@ def clicks(figure):
                 )
 
 
-def assert_opens_at(number, place, cache):
+def assert_opens_at(number, place, cache, setting=False):
+    """The remark states the number, unless it is a constant setting, which stands at its slider."""
     reply = finish(path=place["path"], link=place["link"], cache=cache, plots=dict.fromkeys(["plane", "R", "Q"], False))
     remark = reply["texts"]["remark"]
     said = [
         float(text.replace("−", "-").replace(",", "")) for text in re.findall(r"= (−?\d(?:[\d.e−]|,\d)*\d|\d)", remark)
     ]
     assert (place["path"], reply["faults"]) == ("/", [])
+    if setting and ".values" not in place["link"]:
+        said = [value for key, value in reply["values"].items() if key.startswith(("eta", "rule."))]
     assert any(value == pytest.approx(number, rel=6e-4) for value in said), (number, remark)
     if "measure=limit" in place["link"]:
         assert "limit of endless training" in remark
-    elif "measure=error" in place["link"] and "cursor" not in place["link"] and ".values" not in place["link"]:
+    elif "measure=error" in place["link"] and "cursor" not in place["link"] and not setting:
         assert reply["figures"]["curve"]["data"][0]["y"].exact[-1] == pytest.approx(number, abs=1e-6)
 
 
@@ -166,7 +169,7 @@ def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_ca
         assert_csv_gives(figure, table)
         assert_python_gives(figure, shown.dialog("python", plot)["text"], monkeypatch)
         for point, number in clicks(figure):
-            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache)
+            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, plot == "schedules")
 
 
 @pytest.mark.parametrize("name", GALLERY.panels)

@@ -6,15 +6,13 @@ from typing import Any
 from lvqdash.figures.online.curves import time_axis
 from lvqdash.figures.parts import Figure, Trace, axis, figure, line, opens, round_range
 from lvqdash.figures.text import LOSSES, symbols
-from lvqdash.figures.theme import Theme
+from lvqdash.figures.theme import DASHES, Theme
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
 
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
-
 
 def run_stroke(theme: Theme, index: int) -> dict[str, Any]:
-    return theme.stroke(theme.neutral(index), 2.2, _DASHES[index % len(_DASHES)])
+    return theme.stroke(theme.neutral(index), 2.2, DASHES[index % len(DASHES)])
 
 
 def best_linear_traces(theme: Theme, result: DynamicsResult) -> list[Trace]:

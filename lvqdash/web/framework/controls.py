@@ -193,7 +193,9 @@ def cards(children: Iterable[Any]) -> html.Div:
     return html.Div(list(children), className="cards")
 
 
-def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: list[Any], above: Any = None) -> list[Any]:
+def two_columns(
+    panel: list[Any], stage: list[Any], under: list[Any], details: list[Any], above: Any = None
+) -> list[Any]:
     """Controls on one side; on the other a summary, the main plots with their tools, and further plots."""
     top = html.Div(
         [above, lead(), html.Div(stage, className="stage"), html.Div(under, className="under")], className="top"
@@ -202,5 +204,5 @@ def workbench(panel: list[Any], stage: list[Any], under: list[Any], details: lis
         html.Div([
             html.Section(panel, className="panel", **attributes(aria_label="Settings")),
             html.Div([top, html.Div(details, className="details")], className="results"),
-        ], className="workbench")
+        ], className="two-columns")
     ]  # fmt: skip

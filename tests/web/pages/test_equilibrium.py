@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.web.pages.equilibrium.plots import TABS
+from lvqdash.web.pages.equilibrium.view import TABS
 from tests.strategies import data, slider
 from tests.web.asking import ask, assert_not_blank, check_figures, finish, replies, state_of
 

@@ -94,7 +94,7 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
             "view.quantity", "Show", QUANTITY_NAMES, "The quantity that is followed along the branches."
         )
         ends = (controls.slider(f"view.{key}", end, rescales=True) for key, end in (("low", LOW), ("high", HIGH)))
-        return controls.workbench(
+        return controls.two_columns(
             panel=[
                 presets,
                 controls.group("Data", slot("data")),

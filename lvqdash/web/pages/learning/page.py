@@ -111,7 +111,7 @@ class LearningPage(LearnerPage[LearningView]):
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
-        return controls.workbench(
+        return controls.two_columns(
             panel=self.panel(presets, slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
             stage=[controls.plot("curve", log_time), controls.plot("plane", slot("plane-picker"))],
             under=[_toolbar(), slot("pins")],

@@ -162,8 +162,8 @@ class Lessons(Page):
             reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
             tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
             whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
-            bench = html.Div([excerpt(whole, plots, step.sliders), tools], className="bench")
-            return html.Div([self._guide(place, content.lessons, screen.slot("answer")), bench], className="lesson")
+            shown = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
+            return html.Div([self._guide(place, content.lessons, screen.slot("answer")), shown], className="lesson")
 
         shape = [place.lesson, place.step, repr(step), plots, list(screen.slots)]
         link = replace(state.link(), faults=faults) if changed else Link()

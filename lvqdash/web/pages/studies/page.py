@@ -42,7 +42,7 @@ class StudiesPage(LearnerPage[StudiesView]):
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         tabs, panel = controls.tabs("view.study", "Study", STUDIES), self.panel(presets, slot)
-        return controls.workbench(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
+        return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
     def link_for(self, scenario: Scenario) -> Link | None:
         if not isinstance(scenario, (Dynamics, Asymptotics, ScheduleSearch, Comparison)):

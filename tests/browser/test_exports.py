@@ -1,0 +1,63 @@
+"""What leaves the screen, by a file or a click, is what was on it."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+import lvqdash
+from tests.support import scenario_of_file, scenario_of_link
+
+
+@pytest.mark.parametrize("kind", ["Scenario file", "SVG", "PNG", "CSV of this plot"])
+def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit, kind):
+    visitor = visit("/#view.simulate=true&view.N=37&view.runs=3&view.seed=5").click("Pin this run")
+    visitor.type("Window δ", 2)
+    other = visit("/lessons").drop("saved", visitor.click("Export").download(kind))
+    other.until("(link) => location.href === link", visitor.link).settle()
+    assert other.notice == ""
+    np.testing.assert_equal(other.traces("curve"), visitor.traces("curve"))
+
+
+def test_the_csv_of_a_paused_plane_holds_the_moment_that_is_shown(visit):
+    visitor = visit("/#view.cursor=3")
+    table = visitor.click("Export").choose("Plot", "Prototypes in span(B)").download("CSV of this plot")
+    rows = list(csv.reader(io.StringIO(table.decode("utf-8-sig"))))
+    listed = np.array([[float(cell or "nan") for cell in row[1:3]] for row in rows[1:]])
+    paused, last = lvqdash.run(scenario_of_link(visitor.link).to_dict() | {"alpha_max": None, "times": [3, 40]}).R
+    for there, later in zip(paused, last, strict=True):
+        assert np.nanmin(np.abs(listed - there).max(axis=1)) < 1e-3 < np.nanmin(np.abs(listed - later).max(axis=1))
+
+
+def test_a_point_of_an_early_curve_opens_at_its_time(visit):
+    visitor = visit("/studies")
+    x, y = (visitor.traces("sweep", axis)[0][1][10] for axis in "xy")
+    assert f"ε = {y:.3f} at α̃ = 2 " in visitor.click_point("sweep", x, y).text(".headline")
+    assert f"ε = {y:.4f} at α̃ = 2." in visitor.text(".remark")
+    assert "The point that you opened" not in visitor.type("Window δ", 1).text(".remark")
+
+
+def test_a_point_that_is_a_limit_says_why_the_run_differs(visit):
+    visitor = visit("/studies#view.measure=limit&view.across.count=8")
+    x, y = (visitor.traces("sweep", axis)[0][1][5] for axis in "xy")
+    assert "limit of endless training" in visitor.click_point("sweep", x, y).text(".remark")
+    assert f"= {y:.4f}." in visitor.text(".remark")
+
+
+def test_a_found_schedule_opens_on_the_learning_page(visit):
+    visitor = visit("/studies").choose("Preset", "The best window schedule")
+    errors = dict(visitor.traces("outcomes"))["best found"]
+    visitor.click("best found").until("() => document.title.startsWith('Learning')").settle()
+    np.testing.assert_allclose(visitor.traces("curve")[0][1][-1], errors[-1], atol=1e-6)
+    visitor.page.go_back()
+    np.testing.assert_equal(dict(visitor.settle().traces("outcomes"))["best found"], errors)
+
+
+def test_the_table_of_rules_is_that_of_the_library(visit):
+    visitor = visit("/studies#view.study=rules")
+    result = lvqdash.run(scenario_of_file(visitor.click("Export").download("Scenario file")))
+    rows = visitor.page.locator("[data-plot=verdicts] tbody tr").all_inner_texts()
+    for row, compared in zip(rows, result.table, strict=True):
+        assert row.startswith(compared.rule)
+        assert compared.least is None or f"{compared.least:.4f}" in row

@@ -1,7 +1,6 @@
 """The Dash application."""
 
 import logging
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -41,14 +40,6 @@ _INDEX = """<!DOCTYPE html>
 _log = logging.getLogger(__name__)
 
 
-class _Dash(dash.Dash):
-    def interpolate_index(self, scripts: str = "", **named: Any) -> str:  # type: ignore[override]
-        """Without Dash's polyfills, which replace native functions by slow ones and cost Plotly a tenth of its time."""
-        return super().interpolate_index(
-            scripts=re.sub(r'<script src="[^"]*/polyfill@[^>]*></script>', "", scripts), **named
-        )
-
-
 def _respond(fields: Any, cache: Cache) -> Reply | dict[str, str]:
     try:
         request = Request.model_validate(fields)
@@ -68,7 +59,7 @@ def create_app() -> dash.Dash:
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
     plotly_url = f"{prefix}plotly-{plotly.__version__}.js"
-    app = _Dash(
+    app = dash.Dash(
         __name__,
         title="lvqdash",
         update_title="",

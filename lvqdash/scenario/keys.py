@@ -83,9 +83,7 @@ def _clusters(fields: Fields) -> list[Fields]:
     return clusters
 
 
-def assigned(fields: Fields, key: str, value: Any) -> Fields:
-    """A copy of a scenario's fields with one key set, and whatever is tied to that key adjusted."""
-    fields = copy.deepcopy(fields)
+def _assign(fields: Fields, key: str, value: Any) -> None:
     parts = key.split(".")
     try:
         if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
@@ -99,12 +97,17 @@ def assigned(fields: Fields, key: str, value: Any) -> Fields:
     except ScenarioError as error:
         raise error.within(key) from None
     fields.pop(ALTERNATIVES.get(key, ""), None)
-    return fields
+
+
+def assigned(fields: Fields, key: str, value: Any) -> Fields:
+    """A copy of a scenario's fields with one key set, and whatever is tied to that key adjusted."""
+    return assigned_in_turn(fields, {key: value})
 
 
 def assigned_in_turn(fields: Fields, changes: Mapping[str, Any]) -> Fields:
+    fields = copy.deepcopy(fields)
     for key, value in changes.items():
-        fields = assigned(fields, key, value)
+        _assign(fields, key, value)
     return fields
 
 

@@ -168,8 +168,9 @@ def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_ca
         shown.assert_reopens(table := shown.dialog("plot_csv", plot)["text"])
         assert_csv_gives(figure, table)
         assert_python_gives(figure, shown.dialog("python", plot)["text"], monkeypatch)
+        kind = GALLERY.panels[plot].plot if shown.path == "/gallery" else plot
         for point, number in clicks(figure):
-            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, plot == "schedules")
+            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, kind == "schedules")
 
 
 @pytest.mark.parametrize("name", GALLERY.panels)

@@ -16,7 +16,8 @@ from lvqdash.version import __version__
 _PNG = b"\x89PNG\r\n\x1a\n"
 _IN_PNG = re.compile(rb"(.{4})tEXt(?=Description\0)", re.DOTALL)
 _IN_MARKUP = re.compile(r"<(?:[\w:]*metadata|template)[^<>]{0,200}>\s*(\{[^<]*)")
-_IN_TABLE = re.compile(r'([,;\t]) ?"?lvqdash_version"? ?\1 ?"?scenario\b')
+_IN_TABLE = re.compile(r'(?im)([,;\t])[ "]{0,9}lvqdash_version[ "]*(?:\1|\r?$)|^[ "]{0,9}lvqdash_version[ "]*([,;\t])')
+"""A cell of the header, with the delimiter beside it."""
 
 
 def checksum(scenario: Any) -> str:
@@ -39,7 +40,8 @@ def link_is_current(origin: Mapping[str, Any]) -> bool:
 def _of_table(text: str, header: re.Match[str]) -> dict[str, Any]:
     lines = text[text.rfind("\n", 0, header.start()) + 1 :].split("\n")
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
-    rows = csv.DictReader(lines, delimiter=header[1], skipinitialspace=True)
+    rows = csv.DictReader(lines, delimiter=header[1] or header[2], skipinitialspace=True)
+    rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
     row = next((row for row in rows if (row.get("scenario") or "").lstrip().startswith("{")), None)
     if row is None:
         raise ScenarioError("this table has lost the cell that holds its scenario")
@@ -61,5 +63,5 @@ def read_origin(content: bytes) -> Any:
     if header := None if text.lstrip().startswith("{") else _IN_TABLE.search(text):
         return _of_table(text, header)
     if re.match(r"\s*[^\s=#{\[/`<][^=:\n]*[,;\t][^=:\n]*\n", text):
-        raise ScenarioError("this table carries no scenario; those that Export saves have a column of that name")
+        raise ScenarioError("this table carries no scenario; keep an export's columns lvqdash_version and scenario")
     return None

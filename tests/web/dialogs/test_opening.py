@@ -76,6 +76,17 @@ def test_a_csv_opens_after_a_spreadsheet_has_sorted_and_saved_it(delimiter, enco
     assert dropped(text.getvalue().encode(encoding, "replace"))["link"] == ask(*edits)["link"]
 
 
+@pytest.mark.parametrize("heading", [str.upper, " {} ".format])
+@pytest.mark.parametrize("first", ["lvqdash_version", "scenario", "link"])
+def test_a_csv_opens_with_its_columns_moved_and_its_header_retyped(heading, first):
+    edits = [("pin.add", ""), ("eta", 1)]
+    head, *rows = csv.reader(io.StringIO(dialog("plot_csv", *edits, plot="curve")["text"]))
+    order = [(head.index(first) + step) % len(head) for step in range(len(head))]
+    table = [list(map(heading, head)), *(row + [""] * (len(head) - len(row)) for row in rows)]
+    csv.writer(text := io.StringIO()).writerows([row[column] for column in order] for row in table)
+    assert dropped(text.getvalue().encode())["link"] == ask(*edits)["link"]
+
+
 def test_a_table_beyond_the_limit_of_a_file_opens_by_its_beginning():
     content = as_csv(lvqdash.run(scenario(times=list(range(1, 10_001))))).encode()
     assert len(content) > 2_000_000

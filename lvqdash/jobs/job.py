@@ -12,8 +12,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from lvqdash.jobs.executors import ALONE, Workers
 
-PART = 150_000
-"""The work of one part, in the microseconds of `evaluation_cost`."""
+PART = 100_000
+"""The work of one part, in microseconds on a machine where the benchmarks' yardstick takes 35 ms."""
+LONGEST_STEP = 100_000
+"""The most work that a page takes on in one piece. A part ends with the step that carries it past `PART`."""
 MOST_NUMBERS = 20_000
 Numbers = Annotated[list[float], Field(max_length=MOST_NUMBERS)]
 

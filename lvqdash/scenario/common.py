@@ -152,6 +152,16 @@ class Scenario(Model):
         return 0.0
 
     @property
+    def longest_step(self) -> float:
+        """Roughly the microseconds of the longest piece of the work that cannot be cut into parts."""
+        return 0.0
+
+    @property
+    def lighter(self) -> str:
+        """What to lower, where the work is too much."""
+        return "use fewer prototypes or clusters"
+
+    @property
     def time_symbol(self) -> str:
         return "α̃"
 

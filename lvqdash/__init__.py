@@ -1,68 +1,25 @@
 """The statistical physics of prototype learning.
 
-The names here are the public interface; the modules beneath may change from release to release.
+The names in `__all__` are the public interface; the modules beneath may change from release to release. They are loaded
+at their first use, which takes a second, so that the command is running before that and can answer Ctrl-C.
 """
 
-from lvqdash.export import notebook as _notebook
-from lvqdash.rules import Rule
-from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.common import Cluster
-from lvqdash.scenario.dynamics import Comparison, Dynamics
-from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
-from lvqdash.scenario.schedule import ScheduleSearch
-from lvqdash.scenario.simulation import Sample, Simulation
-from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import Schedule
-from lvqdash.tasks.asymptotics import AsymptoticsResult
-from lvqdash.tasks.branches import BranchesResult
-from lvqdash.tasks.comparison import ComparisonResult
-from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.equilibrium import EquilibriumResult
-from lvqdash.tasks.landscape import LandscapeResult
-from lvqdash.tasks.langevin import LangevinResult
-from lvqdash.tasks.profile import ProfileResult
-from lvqdash.tasks.result import Result
-from lvqdash.tasks.run import run
-from lvqdash.tasks.sample import SampleResult
-from lvqdash.tasks.schedule import ScheduleResult
-from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.sweep import SweepResult
-from lvqdash.tasks.transitions import TransitionsResult
-from lvqdash.version import __version__
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-Result.plotter = _notebook
+if TYPE_CHECKING:
+    from lvqdash.public import *  # noqa: F403
+    from lvqdash.public import __all__ as __all__
+else:
 
-__all__ = [
-    "Asymptotics",
-    "AsymptoticsResult",
-    "Branches",
-    "BranchesResult",
-    "Cluster",
-    "Comparison",
-    "ComparisonResult",
-    "Dynamics",
-    "DynamicsResult",
-    "Equilibrium",
-    "EquilibriumResult",
-    "Landscape",
-    "LandscapeResult",
-    "Langevin",
-    "LangevinResult",
-    "Profile",
-    "ProfileResult",
-    "Result",
-    "Rule",
-    "Sample",
-    "SampleResult",
-    "ScenarioError",
-    "Schedule",
-    "ScheduleResult",
-    "ScheduleSearch",
-    "Simulation",
-    "SimulationResult",
-    "SweepResult",
-    "Transitions",
-    "TransitionsResult",
-    "__version__",
-    "run",
-]
+    def __getattr__(name: str) -> Any:
+        # `from lvqdash import settings` asks here first, perhaps while the public names are being loaded.
+        if name in ("__all__", "__version__", "run") or name[:1].isupper():
+            public = import_module("lvqdash.public")
+            globals().update({key: getattr(public, key) for key in (*public.__all__, "__all__")})
+        if name not in globals():
+            raise AttributeError(f"module 'lvqdash' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*__getattr__("__all__"), *globals()})

@@ -1,5 +1,30 @@
+"""Starts the command, so that Ctrl-C ends it quietly at any moment."""
+
+import os
+import signal
 import sys
+from typing import Any
 
-from lvqdash.cli import main
+_INTERRUPTED = 130
 
-sys.exit(main())
+
+def _unraisable(report: Any) -> None:
+    """The compiler calls back into Python, where an exception would only be printed."""
+    if isinstance(report.exc_value, KeyboardInterrupt):
+        os._exit(_INTERRUPTED)
+    sys.__unraisablehook__(report)
+
+
+def main() -> int:
+    # A library that is being loaded may turn the interrupt into an error of its own.
+    usual = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, (lambda *_: os._exit(_INTERRUPTED)) if callable(usual) else usual)
+    from lvqdash import cli
+
+    sys.unraisablehook = _unraisable
+    signal.signal(signal.SIGINT, usual)
+    return cli.main()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

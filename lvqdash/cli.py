@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -72,12 +73,29 @@ def _read(source: str) -> Saved:
     return read_file(sys.stdin.buffer.read(LARGEST_FILE + 1)) if source == "-" else load(source)
 
 
+@contextlib.contextmanager
+def _writing(place: object) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise _Refusal(f"cannot write {str(place)[:200]}: {error.strerror}") from None
+
+
 def _check_output(output: Path, source: str) -> None:
     if output.suffix.lower() not in FORMATS:
         raise _Refusal(f"the name of the output must end in {', '.join(FORMATS)}, unlike {output}")
-    if not output.parent.is_dir():
-        raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
-    if not is_link(source) and output.resolve() == Path(source).resolve():
+    with _writing(output):
+        if not output.parent.is_dir():
+            raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
+        # Now, and not after the work. Opening it to append changes nothing in it.
+        is_new = not os.path.lexists(output)
+        if is_new or not output.is_fifo():
+            output.open("ab").close()
+        if is_new:
+            output.unlink()
+    if not is_link(source) and os.path.realpath(output) == os.path.realpath(source):
         raise _Refusal(f"the output would overwrite the scenario {source}; choose another name")
 
 
@@ -106,7 +124,7 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     if arguments.jobs == 1:
         yield None
         return
-    pool = ProcessPoolExecutor(arguments.jobs)
+    pool = ProcessPoolExecutor(arguments.jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
     try:
         yield pool
     finally:
@@ -125,21 +143,19 @@ def _run(arguments: argparse.Namespace) -> None:
         result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n))))
     if result.message:
         print(f"lvqdash: {result.message}", file=sys.stderr)
-    if not output:
-        print(as_json(result), flush=True)
-        return
-    try:
-        output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())
-    except OSError as error:
-        raise _Refusal(f"cannot write {output}: {error.strerror}") from None
+    with _writing(output or "the output"):
+        if output:
+            output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())
+        else:
+            print(as_json(result), flush=True)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")
-    arguments = _parser().parse_args(words)
     try:
+        arguments = _parser().parse_args(words)
         arguments.command(arguments)
     except (ScenarioError, settings.SettingError, _Refusal) as error:
         print(f"lvqdash: {error}", file=sys.stderr)

@@ -2,13 +2,18 @@
 
 import atexit
 import contextlib
+import hashlib
 import os
+import pickle
 import re
 import shutil
 import tempfile
 import time
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from numba.core.caching import IndexDataCacheFile
 
 from lvqdash import settings
 from lvqdash.version import digest_of, source_files
@@ -17,6 +22,29 @@ _HOLDS_KERNELS = re.compile(rb"^ *@(kernel|lean_kernel|intrinsic)\b", re.MULTILI
 _STALE_AFTER = 7 * 24 * 3600
 _OTHERS_KEPT = 1
 """So that two releases on one machine do not make each other compile."""
+
+
+class CheckedFiles(IndexDataCacheFile):
+    """Numba trusts its files, and fails or crashes on a damaged one. Here that counts as missing, and is made anew."""
+
+    def _save_data(self, name: str, data: Any) -> None:
+        content = self._dump(data)
+        with self._open_for_write(self._data_path(name)) as file:
+            file.write(hashlib.sha256(content).digest() + content)
+
+    def _load_data(self, name: str) -> Any:
+        with contextlib.suppress(OSError):
+            stored = Path(self._data_path(name)).read_bytes()
+            if stored[:32] == hashlib.sha256(stored[32:]).digest():
+                return pickle.loads(stored[32:])
+        return None
+
+    def _save_index(self, overloads: dict[Any, str]) -> None:
+        self._save_data(self._index_name, (self._version, self._source_stamp, self._dump(overloads)))
+
+    def _load_index(self) -> dict[Any, str]:
+        *made_for, overloads = self._load_data(self._index_name) or [None]
+        return pickle.loads(overloads) if made_for == [self._version, self._source_stamp] else {}
 
 
 def kernel_files() -> list[Path]:

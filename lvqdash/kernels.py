@@ -11,7 +11,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lvqdash.kernel_cache import kernel_folder
+from lvqdash.kernel_cache import CheckedFiles, kernel_folder
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -28,9 +28,12 @@ def kernel(function: Function, allocates: bool = True) -> Function:
     folder = kernel_folder()
     others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
     try:
-        return cast(Function, numba.njit(cache=folder is not None, error_model="numpy", _nrt=allocates)(function))
+        compiled: Any = numba.njit(cache=folder is not None, error_model="numpy", _nrt=allocates)(function)
     finally:
         numba.config.CACHE_DIR = others_folder
+    if hasattr(kept := compiled._cache, "_cache_file"):
+        kept._cache_file.__class__ = CheckedFiles
+    return cast(Function, compiled)
 
 
 def lean_kernel(function: Function) -> Function:

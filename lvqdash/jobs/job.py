@@ -35,7 +35,8 @@ class Job(ABC, Generic[P]):
     - A job holds no state of its own: each part may be done by a new object in another process.
     - `advance` is deterministic. Equal questions and equal progress give equal progress, which is why a part can be
       cached. So it never reads the clock, and seeds its random numbers from the question.
-    - A part does about `PART` of counted work, and always some, so that the job ends.
+    - A part does `PART` of work, as the kernels count it, and at most one step more. It always does some, so that the
+      job ends. Its scenario's `longest_step` says how long a step can be.
     - An ending that the user should hear of is a `Status` in the progress. An exception is a fault in the code.
     - The kernels do not check their indices, so arrays from the progress have their shapes checked before they go in.
     """

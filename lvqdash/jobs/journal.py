@@ -2,20 +2,27 @@
 
 The function wraps each costly step in `replay.once`. A later part runs it again from its first line, and the steps that
 are in the journal return at once. Steps are matched by their order alone, so the function must be deterministic: given
-the same answers, it takes the same steps.
+the same answers, it takes the same steps. A step that is too long for one part wraps its own costly calls in
+`replay.recall`, and can then pause inside a solver.
 """
 
-from collections.abc import Callable
+import base64
+import hashlib
+import math
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
+from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import PART, Job, Progress
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
 
-Entry = tuple[Annotated[list[float | None], Field(max_length=200_000)], Status, Annotated[str, Field(max_length=300)]]
+Encoded = Annotated[str, Field(max_length=3_000_000)]
+"""Floats in base64, which is half as long as their digits and a hundred times as quick to read."""
+Entry = tuple[Encoded, Status, Annotated[str, Field(max_length=300)]]
 
 
 class Outcome(NamedTuple):
@@ -26,20 +33,28 @@ class Outcome(NamedTuple):
     message: str = ""
 
 
+def _encoded(numbers: Any) -> str:
+    return base64.b64encode(np.asarray(numbers, dtype="<f8").tobytes()).decode()
+
+
+def _decoded(text: str) -> Floats:
+    return np.frombuffer(bytearray(base64.b64decode(text)), "<f8")
+
+
 def _entry(given: Any) -> Entry:
     numbers, status, message = given if isinstance(given, Outcome) else Outcome(given)
-    values = np.asarray(numbers, dtype=float).ravel()
-    listed = [value if finite else None for value, finite in zip(values.tolist(), np.isfinite(values), strict=True)]
-    return listed, status, message
+    return _encoded(numbers), status, message
 
 
 def _outcome(entry: Entry) -> Outcome:
-    return Outcome(np.array(entry[0], dtype=float), entry[1], entry[2])
+    return Outcome(_decoded(entry[0]), entry[1], entry[2])
 
 
 class Journal(Progress):
     steps: Annotated[list[Annotated[list[Entry], Field(max_length=20_000)]], Field(max_length=8)] = []
     """By depth: a step that ends replaces the steps inside it."""
+    calls: Annotated[dict[str, Encoded], Field(max_length=20_000)] = {}
+    """What `recall` has computed within the step under way."""
     reports: Annotated[dict[str, Entry], Field(max_length=100)] = {}
     share: float = Field(default=0.0, ge=0, le=1)
 
@@ -52,8 +67,13 @@ class _Pause(Exception):
 
 
 class Replay:
-    def __init__(self, journal: Journal) -> None:
-        self.journal, self.spent, self.places = journal, 0.0, [0]
+    def __init__(self, journal: Journal, allowed: float = PART, tell: Callable[[float], object] = float) -> None:
+        """`tell` hears of each share that is reported."""
+        self.journal, self.allowed, self.tell, self.spent, self.places = journal, allowed, tell, 0.0, [0]
+
+    @property
+    def can_pause(self) -> bool:
+        return self.allowed < math.inf
 
     def spend(self, work: float) -> None:
         self.spent += work
@@ -63,7 +83,7 @@ class Replay:
         depth, steps = len(self.places) - 1, self.journal.steps
         steps += [[]] * (depth == len(steps))
         if self.places[-1] == len(steps[depth]):
-            if self.spent >= PART:
+            if self.spent >= self.allowed:
                 raise _Pause
             self.places.append(0)
             try:
@@ -72,6 +92,7 @@ class Replay:
                 del self.places[depth + 1 :]
             steps[depth].append(entry)
             del steps[depth + 1 :]
+            self.journal.calls.clear()
         self.places[-1] += 1
         return _outcome(steps[depth][self.places[-1] - 1])
 
@@ -79,11 +100,21 @@ class Replay:
         """The numbers of a step that cannot fail."""
         return self.outcome(step).numbers
 
+    def recall(self, arguments: Sequence[Any], call: Callable[[], Any], work: float) -> Floats:
+        """The numbers of a call, known by its arguments until a step next ends. So no step may follow it in its own."""
+        key = hashlib.blake2b(b"".join(np.asarray(each).tobytes() for each in arguments), digest_size=9).hexdigest()
+        if key not in self.journal.calls:
+            if self.spent >= self.allowed:
+                raise _Pause
+            self.journal.calls[key], self.spent = _encoded(call()), self.spent + work
+        return _decoded(self.journal.calls[key])
+
     def report(self, share: float | None = None, **outcomes: Any) -> None:
         """Publish what is known so far. A function that is only a step of another one publishes nothing."""
         if len(self.places) == 1:
             self.journal.reports |= {name: _entry(outcome) for name, outcome in outcomes.items()}
             self.journal.share = max(self.journal.share, min(share or 0, 0.99))
+            self.tell(self.journal.share)
 
 
 class JournalledJob(Job[Journal]):
@@ -93,14 +124,21 @@ class JournalledJob(Job[Journal]):
     def begin(self) -> Journal:
         return Journal()
 
-    def advance(self, progress: Journal) -> float:
-        replay = Replay(progress)
+    def _replayed(self, replay: Replay) -> float:
         try:
             self.function(replay)
         except _Pause:
             return replay.spent
-        progress.steps, progress.share = [], 1.0
+        replay.journal.steps, replay.journal.share = [], 1.0
         return replay.spent
+
+    def advance(self, progress: Journal) -> float:
+        return self._replayed(Replay(progress))
+
+    def finish(self, workers: Workers = ALONE) -> Journal:
+        self._replayed(Replay(journal := self.begin(), math.inf, workers.report))
+        workers.report(1.0)
+        return journal
 
     def share_done(self, progress: Journal) -> float:
         return progress.share

@@ -27,8 +27,26 @@ class Runner:
         return list(self.workers.map(methodcaller("finish"), jobs))
 
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
-        """Work too short to be cut. The question and the answer are JSON, which may hold arrays of floats."""
+        """Work too short to be cut. The question and the answer are JSON, which may hold arrays of floats.
+
+        A runner that has no time left for it returns None.
+        """
         return compute()
 
     def spend(self, work: float) -> None:
         """Count work that was done outside any job."""
+
+
+class Idle(Runner):
+    """Does nothing, so that a task gives its result as it is before any work."""
+
+    in_parts = True
+
+    def run(self, job: Job[P]) -> P:
+        return job.begin()
+
+    def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
+        return None
+
+
+AT_ONCE = Runner()

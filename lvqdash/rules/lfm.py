@@ -19,16 +19,16 @@ class LFM(Rule):
         "Learning from mistakes: only a misclassified example attracts the nearest right prototype (J) and repels "
         "the nearest wrong one (W). With a window, gross mistakes are ignored too."
     )
-    formula = r"f_J = -f_W = \begin{cases} 1 & 0 < d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}"
+    formula = r"f_J = -f_W = \begin{cases} 1 & 0 \le d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}"
     window = 1.0
     has_critical_window = True
 
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
-        """f_J = −f_W = 1 if 0 < d_J − d_W ≤ δ."""
+        """f_J = −f_W = 1 if 0 ≤ d_J − d_W ≤ δ. A tie counts as a mistake, or identical prototypes would never move."""
         J, W = nearest_right_and_wrong(d, right)
-        if 0.0 < d[J] - d[W] <= delta:
+        if 0.0 <= d[J] - d[W] <= delta:
             f[J], f[W] = 1.0, -1.0
 
     @staticmethod

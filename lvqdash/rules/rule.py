@@ -10,7 +10,7 @@ from lvqdash.rules.regions import Averaging, Region
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
-from lvqdash.schema.values import choose
+from lvqdash.schema.values import choose, plain_name
 
 RULES: dict[str, type["Rule"]] = {}
 
@@ -19,7 +19,8 @@ def rule_name(value: object) -> str:
     """The name of a rule, from that name or from one of its titles."""
     if isinstance(value, str) and value in RULES:
         return value
-    return choose(value, RULES, {title: name for name, rule in RULES.items() for title in rule.titles})
+    titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
+    return choose(value, RULES, titles)
 
 
 def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
@@ -48,6 +49,8 @@ class Rule(Model):
     """Its `name`."""
     titles: ClassVar[tuple[str, ...]]
     """Its title, and then the one that it has with a window, if that is another."""
+    windowless_titles: ClassVar[tuple[str, ...]] = ()
+    """Further titles, which it has only without a window."""
     summary: ClassVar[str]
     formula: ClassVar[str]
     """f, in TeX."""
@@ -127,6 +130,11 @@ class Rule(Model):
             low, high = cls.declaration.limits
             problem = f"is required for {cls.identifier}: a number from {low:g} to {high:g}"
             raise ScenarioError(problem, cls.parameter_key or "")
+        for title in cls.windowless_titles if cls.parameter_key in fields else ():
+            if plain_name(str(fields.get("name"))) == plain_name(title):
+                raise ScenarioError(
+                    f"{title} has no window; with one, name it {cls.identifier}", cls.parameter_key or ""
+                )
         return {"name": cls.identifier} | fields
 
     @classmethod

@@ -12,7 +12,4 @@ class Asymptotics(Learner):
     task: Annotated[str, one_of("asymptotics")] = "asymptotics"
 
     measures = ("limit",)
-
-    @property
-    def seconds(self) -> float:
-        return 5 * super().seconds
+    solves = 4

@@ -18,6 +18,15 @@ AxisValue = float | Rule | None
 _End = Annotated[float, within(-1e12, 1e12)]
 
 
+_SPELLINGS = {"k": "K", "n": "N", "r": "R", "q": "Q", "lam": "lambda"}
+
+
+def spelt(key: str) -> str:
+    """A dotted key as a scenario's fields spell it, whatever its letter case."""
+    parts = (part.strip() for part in key.lower().split("."))
+    return ".".join(_SPELLINGS.get(part, part) for part in parts)
+
+
 def _value(value: object) -> AxisValue:
     return value if value is None or isinstance(value, Rule) else number(value, -1e12, 1e12)
 
@@ -45,7 +54,7 @@ class Axis(Model):
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if str(fields.get("key")).strip() == "rule":
+        if spelt(str(fields.get("key"))) == "rule":
             if (values := fields.get("values")) is None:
                 raise ScenarioError('is required: a list of rules, such as ["lvq1", {"name": "lfm"}]', "values")
             listed = [values] if isinstance(values, (str, Mapping, Rule)) or not np.iterable(values) else values

@@ -148,13 +148,18 @@ class Scenario(Model):
 
     @property
     def seconds(self) -> float:
-        """An estimate of the work on one core, or 0 where there is none."""
+        """An estimate of the work on one core, in seconds."""
         return 0.0
 
     @property
     def longest_step(self) -> float:
         """Roughly the microseconds of the longest piece of the work that cannot be cut into parts."""
         return 0.0
+
+    @property
+    def numbers_held(self) -> int:
+        """Roughly how many numbers travel with each request while a page works on this."""
+        return 0
 
     @property
     def lighter(self) -> str:

@@ -52,6 +52,14 @@ class Timed(Learner):
     def grid_points(self) -> int:
         return GRID_POINTS
 
+    @property
+    def time_count(self) -> int:
+        return len(self.times or ()) or self.grid_points + len(self.knots)
+
+    @property
+    def numbers_held(self) -> int:
+        return self.time_count * (len(self.labels) + 1) * (len(self.clusters) + 4)
+
     def times_until(self, end: float) -> Floats:
         """The times to report for a run that lasts until `end`."""
         if self.times:
@@ -89,4 +97,8 @@ class Comparison(Timed):
 
     @property
     def seconds(self) -> float:
-        return 70 * super().seconds
+        return 35 * self.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}).seconds
+
+    @property
+    def numbers_held(self) -> int:
+        return 5 * super().numbers_held

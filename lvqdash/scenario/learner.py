@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
-from typing import Annotated, Any, Self
+from itertools import combinations
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, SerializeAsAny, model_validator
@@ -13,9 +14,10 @@ from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, 
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.theory.averages.tables import Table, evaluation_cost, table
+from lvqdash.theory.averages.tables import Table, evaluation_cost, rank_table, table
 from lvqdash.theory.observables import Errors, errors
-from lvqdash.theory.online.course import Course, Stage
+from lvqdash.theory.online.course import Course, Sizes, Stage
+from lvqdash.theory.state import pack
 
 
 class Start(Model):
@@ -44,6 +46,10 @@ def _values(setting: float | Schedule | None, times: Floats, after: bool) -> Flo
     return np.full(len(times), np.inf if setting is None else setting)
 
 
+def _levels(setting: float | Schedule | None) -> tuple[float, ...]:
+    return setting.values if isinstance(setting, Schedule) else (setting or 0.0,)
+
+
 class Learner(Scenario):
     """The keys of the tasks in which prototypes learn on line."""
 
@@ -65,6 +71,9 @@ class Learner(Scenario):
         "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
         limits=(0, 1000), slider=(0.001, 3), zero=True,
     )] = 0.0  # fmt: skip
+
+    solves: ClassVar[int] = 1
+    """As how many plain runs its work counts."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -114,6 +123,21 @@ class Learner(Scenario):
         return self.labels if self.rule.supervised else (0,) * len(self.labels)
 
     @cached_property
+    def like_prototypes(self) -> list[tuple[int, int]]:
+        return [(S, T) for S, T in combinations(range(len(self.roles)), 2) if self.roles[S] == self.roles[T]]
+
+    @property
+    def like_clusters(self) -> list[tuple[int, int]]:
+        """The pairs that the rule cannot tell apart."""
+        labels, T = self.cluster_labels, self.mixture.T
+        traits = [(c.p, c.v, c.ell, self.rule.supervised and labels[i]) for i, c in enumerate(self.clusters)]
+        return [
+            (a, b)
+            for a, b in combinations(range(len(traits)), 2)
+            if traits[a] == traits[b] and np.array_equal(np.delete(T[a], [a, b]), np.delete(T[b], [a, b]))
+        ]
+
+    @cached_property
     def plain_start(self) -> tuple[Floats, Floats]:
         """R(0) and Q(0) before the asymmetry is added."""
         K, M = len(self.labels), len(self.clusters)
@@ -140,6 +164,10 @@ class Learner(Scenario):
         return R + nudges @ T, Q + (cross + cross.T) + nudges @ T @ nudges.T
 
     @cached_property
+    def start_state(self) -> Floats:
+        return pack(*self.start)
+
+    @cached_property
     def right(self) -> Flags:
         """[cluster, prototype]: whether their labels agree."""
         return np.array([[own == label for own in self.labels] for label in self.cluster_labels])
@@ -163,20 +191,40 @@ class Learner(Scenario):
     def table(self) -> Table:
         return table(self.rule, self.labels, self.cluster_labels)
 
-    @property
+    @cached_property
     def flow_cost(self) -> float:
         """Roughly the microseconds that one evaluation of the differential equations takes."""
         return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + self.rule.has_hard_window)
 
+    @cached_property
+    def error_cost(self) -> float:
+        """The same for the errors of one state."""
+        return len(self.clusters) * evaluation_cost(rank_table(len(self.labels), 1, 0.0))
+
+    def solving_cost(self, evaluations: int, stages: int) -> float:
+        return 600 + 50 * stages + evaluations * self.flow_cost
+
     @property
     def seconds(self) -> float:
-        return 1e-3 + 8e-4 * self.flow_cost
+        return 1e-6 * self.solving_cost(800 * self.solves + 30 * len(self.knots), self.solves + len(self.knots))
+
+    @property
+    def longest_step(self) -> float:
+        return self.flow_cost
+
+    @property
+    def priors_change(self) -> bool:
+        return any(isinstance(cluster.p, Schedule) for cluster in self.clusters)
 
     @cached_property
     def knots(self) -> list[float]:
         """The times at which a schedule bends or jumps."""
         settings = [self.eta, self.rule.parameter, *(cluster.p for cluster in self.clusters)]
         return sorted({time for setting in settings if isinstance(setting, Schedule) for time in setting.times})
+
+    @property
+    def last_knot(self) -> float:
+        return max(self.knots, default=0.0)
 
     def settings(self, times: Floats, after: bool = True) -> Floats:
         """A row (η, the rule's parameter, the priors) for each time."""
@@ -187,6 +235,31 @@ class Learner(Scenario):
             eta = _values(self.eta, times, after) if self.eta_ratio is None else self.eta_ratio * parameter
         return np.column_stack([eta, parameter, self.priors(times, after)])
 
+    @cached_property
+    def fastest_rate(self) -> float:
+        """At least the true size of any step: η, or η/softness."""
+        if self.eta_ratio:
+            return self.eta_ratio
+        eta = 1.0 if self.small_eta else max(_levels(self.eta))
+        return eta / min(_levels(self.rule.parameter)) if self.rule.soft else eta
+
+    @property
+    def last_rate(self) -> float:
+        """That size once all schedules have ended."""
+        eta, parameter = self.settings(np.array([self.last_knot]))[0, :2].tolist()
+        return eta / parameter if self.rule.soft else eta
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        """Far is far beyond the data, the start, and the distances that large steps or a wide softness lead to."""
+        K, M, state = len(self.labels), len(self.clusters), self.start_state.tolist()
+        v, ell = [cluster.v for cluster in self.clusters], max(cluster.ell for cluster in self.clusters)
+        natural = [*state[K * M : K * M + K], 0.0 if self.small_eta else self.fastest_rate**2 * max(v)]
+        natural += [(max(_levels(self.rule.parameter)) * ell / min(v)) ** 2] if self.rule.soft else []
+        # The usual start counts as fine, and a closer one as finer.
+        closest = min(state[K * M + K :]) / 2e-4 or min(v)
+        return Sizes(min(max(closest, 1e-8 * min(v)), *v), max(1e6 * max(*v, ell**2), 1e3 * max(natural)))
+
     def course(self, end: float, begin: float = 0.0) -> Course:
         bounds = np.array([begin, *(time for time in self.knots if begin < time < end), end])
         first = self.settings(bounds[:-1])
@@ -195,7 +268,7 @@ class Learner(Scenario):
             np.subtract(self.settings(bounds[1:], after=False), first, out=slopes, where=np.isfinite(first))
             slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
         stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))
-        return Course(stages, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
 
     def brief(self) -> dict[str, Any]:
         fields = super().brief()

@@ -22,6 +22,7 @@ class ScheduleSearch(Learner):
     bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
 
     measures = ("error",)
+    solves = 400
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -42,9 +43,5 @@ class ScheduleSearch(Learner):
         key, (low, high) = self.rule.parameter_key, self.rule.declaration.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
             raise ScenarioError(f"must be a low and a higher value of {key}, from {low:g} to {high:g}", "bounds")
-        check_work(self.seconds, work_limit(info), "K", "use fewer prototypes or clusters")
+        check_work(self.seconds, work_limit(info), "K", self.lighter)
         return self
-
-    @property
-    def seconds(self) -> float:
-        return 400 * super().seconds

@@ -11,7 +11,6 @@ from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import one_of, whole
-from lvqdash.theory.averages.tables import evaluation_cost, rank_table
 
 DIMENSION = Parameter(
     "Dimension", "N", "The number of coordinates of an example. The theory is exact as N → ∞.",
@@ -66,8 +65,20 @@ class Simulation(Timed):
     @property
     def measuring_cost(self) -> float:
         """Of one run."""
-        M, count = len(self.clusters), len(self.times or ()) or self.grid_points
-        return 500 + count * M * evaluation_cost(rank_table(len(self.labels), M, 0.0))
+        return 500 + self.time_count * self.error_cost
+
+    @property
+    def longest_step(self) -> float:
+        return max(self.measuring_cost, self.flow_cost)
+
+    @property
+    def numbers_held(self) -> int:
+        """Its six tables are written in digits, which take twice the room."""
+        return 12 * super().numbers_held
+
+    @property
+    def lighter(self) -> str:
+        return "use fewer prototypes or clusters" + ", or a schedule that turns less often" * (len(self.knots) > 20)
 
     @property
     def seconds(self) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.axis import MOST_POINTS, AxisValue
+from lvqdash.scenario.axis import MOST_POINTS, AxisValue, spelt
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import assigned_together
 from lvqdash.scenario.work import check_work
@@ -35,9 +35,10 @@ class Sweep:
         self.scenario, self._fields = scenario, scenario.to_dict()
         del self._fields["sweep"]
         self._fields.pop("measure", None)
-        self._keys = ["init.asymmetry" if axis.key == "asymmetry" else axis.key for axis in scenario.sweep or ()]
+        keys = [spelt(axis.key) for axis in scenario.sweep or ()]
+        self._keys = ["init.asymmetry" if key == "asymmetry" else key for key in keys]
         self.axes = [
-            SweepAxis(axis.key, axis.listed(parameter_at(type(scenario), key)))
+            SweepAxis(spelt(axis.key), axis.listed(parameter_at(type(scenario), key)))
             for axis, key in zip(scenario.sweep or (), self._keys, strict=True)
         ]
         self.shape = tuple(len(axis.values) for axis in self.axes)
@@ -69,8 +70,8 @@ class Sweep:
         try:
             return self.scenario.read(assigned_together(self._fields, dict(zip(self._keys, plain, strict=True))))
         except ScenarioError as error:
-            spelt = (value.name if isinstance(value, Rule) else value for value in values)
-            where = ", ".join(f"{axis.key} = {value}" for axis, value in zip(self.axes, spelt, strict=True))
+            named = (value.name if isinstance(value, Rule) else value for value in values)
+            where = ", ".join(f"{axis.key} = {value}" for axis, value in zip(self.axes, named, strict=True))
             raise ScenarioError(f"at {where}: {error}", "sweep") from None
 
     def computed(self, values: Values) -> Scenario:
@@ -101,17 +102,28 @@ class Sweep:
     def _of_like_cost(self, axis: SweepAxis) -> Counter[AxisValue]:
         """One value for each group that costs the same, with the size of the group."""
         costly, chosen = axis.key in self.scenario.costly_keys, dict[object, AxisValue]()
-        return Counter(
-            chosen.setdefault(value if costly else (value is None, value == 0), value) for value in axis.values
-        )
+
+        def group(value: AxisValue) -> object:
+            if isinstance(value, Rule):
+                return value.name, value.parameter is None
+            return value if costly else (value is None, value == 0)
+
+        return Counter(chosen.setdefault(group(value), value) for value in axis.values)
+
+    @cached_property
+    def kinds(self) -> list[tuple[Scenario, int]]:
+        """One point for each group that costs the same, with the size of the group."""
+        return [
+            (self.computed(tuple(value for value, _ in group)), math.prod(count for _, count in group))
+            for group in product(*(self._of_like_cost(axis).items() for axis in self.axes))
+        ]
+
+    @property
+    def seconds(self) -> float:
+        return sum(point.seconds * count for point, count in self.kinds)
 
     def check(self, seconds: float) -> None:
         """Refuse a sweep that is invalid at a corner or would take longer, without making all its points."""
         for corner in product(*(dict.fromkeys([axis.values[0], axis.values[-1]]) for axis in self.axes)):
             self.point(corner)
-        groups = product(*(self._of_like_cost(axis).items() for axis in self.axes))
-        work = sum(
-            self.computed(tuple(value for value, _ in group)).seconds * math.prod(count for _, count in group)
-            for group in groups
-        )
-        check_work(work, seconds, "sweep", "use fewer points" + " or runs" * ("runs" in self._fields))
+        check_work(self.seconds, seconds, "sweep", "use fewer points" + " or runs" * ("runs" in self._fields))

@@ -4,6 +4,7 @@ import contextlib
 import math
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from numbers import Real
 from typing import Annotated, Any
 
@@ -12,12 +13,20 @@ from pydantic import BeforeValidator
 
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 
+_HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+"""Control characters, halves of a pair, and marks that turn the text round. Joiners belong to emoji and to scripts."""
+
+
+def _native(value: Any) -> Any:
+    """Python's own number or list, for NumPy's and for whatever converts to an array."""
+    return np.asarray(value).tolist() if hasattr(value, "__array__") else value
+
 
 def number(value: object, low: float, high: float) -> float:
     """A number within limits, also as people type it: in quotes, with a decimal comma or a typographic minus."""
     if type(value) is float and low <= value <= high:
         return value + 0.0
-    result = math.nan
+    result, value = math.nan, _native(value)
     if isinstance(value, str):
         text = value.strip().replace("−", "-")
         if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
@@ -25,8 +34,8 @@ def number(value: object, low: float, high: float) -> float:
             raise ScenarioError(f"the comma in {quoted(value)} is ambiguous; write {whole} or {decimal}")
         if re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([eE][+-]?\d+)?", text[:400]) and len(text) <= 400:
             result = float(text.replace(",", "."))
-    elif isinstance(value, (int, float, Real)) and not isinstance(value, bool):
-        with contextlib.suppress(OverflowError):
+    elif isinstance(value, (int, float, Real, Decimal)) and not isinstance(value, bool):
+        with contextlib.suppress(OverflowError, ValueError):
             result = float(value)
     if not low <= result <= high:
         raise ScenarioError(f"must be a number from {low:g} to {high:g}, not {quoted(value)}")
@@ -55,8 +64,7 @@ def counted(least: int, most: int) -> BeforeValidator:
     """Marks a list of limited length. A single value stands for a list of one."""
 
     def check(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            value = value.tolist()
+        value = _native(value)
         if isinstance(value, Mapping):
             raise ScenarioError("must be a list, not a table of keys")
         items = value if isinstance(value, (list, tuple, range)) else [value]
@@ -67,20 +75,20 @@ def counted(least: int, most: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _plain_name(name: str) -> str:
-    return re.sub(r"[\s_.-]", "", name).lower()
+def plain_name(name: str) -> str:
+    return re.sub(r"[\s_.-]", "", re.sub(r"\+/?[-−–]", "±", "".join(name.split()))).lower()
 
 
 def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
     """One of `names`, whatever its letter case and spacing."""
-    names = list(names)
+    names, value = list(names), _native(value)
     if isinstance(value, str) and value in names:
         return value
     spellings = {
-        _plain_name(spelling): name for spelling, name in [*(aliases or {}).items(), *zip(names, names, strict=True)]
+        plain_name(spelling): name for spelling, name in [*(aliases or {}).items(), *zip(names, names, strict=True)]
     }
-    if isinstance(value, str) and _plain_name(value) in spellings:
-        return spellings[_plain_name(value)]
+    if isinstance(value, str) and plain_name(value) in spellings:
+        return spellings[plain_name(value)]
     raise ScenarioError(f"{quoted(value)} is not known; {suggestion(str(value), names)}")
 
 
@@ -89,10 +97,13 @@ def one_of(*names: str) -> BeforeValidator:
 
 
 def _text(value: object, longest: int) -> str:
-    text = str(value).strip() if isinstance(value, (str, int, float)) else None
-    if text is None or len(text) > longest or not all(part.isprintable() for part in text.split()):
+    value = _native(value)
+    text = str(value).strip() if isinstance(value, (str, int, float, Decimal)) else None
+    if text is None or len(text) > longest:
         raise ScenarioError(f"must be text of at most {longest} characters, not {quoted(value)}")
-    return " ".join(text.split())
+    if hidden := _HIDDEN.search(text := " ".join(text.split())):
+        raise ScenarioError(f"holds the invisible character U+{ord(hidden[0]):04X}; remove it")
+    return text
 
 
 def text(longest: int) -> BeforeValidator:

@@ -1,16 +1,19 @@
 """The task `asymptotics`."""
 
 import math
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
+
+import numpy as np
 
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.values import Label
 from lvqdash.solvers.online.asymptotics import Limit, find_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
-from lvqdash.solvers.online.stepwise import reported_run
+from lvqdash.solvers.online.stepwise import errors_of, reported_run
 from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
@@ -21,7 +24,10 @@ _BEHAVIOURS = {Status.OK: "stationary", Status.DIVERGED: "divergent"}
 class AsymptoticsResult(Result):
     """`error` is the limit of the generalisation error; the true one lies within `uncertainty` of it."""
 
-    reported = ("behaviour", "error", "uncertainty", "quantisation_error", "delta_q", "critical_delta", "critical_eta")
+    reported = (
+        "behaviour", "error", "uncertainty", "one_label", "quantisation_error", "delta_q", "critical_delta",
+        "critical_eta",
+    )  # fmt: skip
     scenario: Asymptotics
     critical_delta: float | None = None
     critical_eta: float | None = None
@@ -34,6 +40,19 @@ class AsymptoticsResult(Result):
         self.error, self.uncertainty = limit.error, limit.uncertainty
         self.quantisation_error: float | None = plain(limit.quantisation_error)
         self.delta_q: float | None = plain(limit.delta_q)
+        self.status = Status.OK if self.ending in _BEHAVIOURS or not self.complete else self.ending
+
+    @cached_property
+    def one_label(self) -> Label | None:
+        """The label that the learner gives to every example in the limit, if it has come to that."""
+        scenario, errors = self.scenario, errors_of(self.trajectory, self.scenario)
+        if self.ending not in _BEHAVIOURS or not scenario.rule.supervised:
+            return None
+        priors, labels = scenario.priors(self.trajectory.times[-1:])[0], scenario.cluster_labels
+        label = scenario.labels[int(errors.win_share[-1].argmax())]
+        others = np.array([own != label for own in labels]) & (priors > 0)
+        ignored = others.any() and errors.cluster_error[-1, others].min() > 0.99
+        return label if ignored and abs(self.error - priors[others].sum()) <= self.uncertainty + 1e-5 else None
 
     @property
     def behaviour(self) -> str:
@@ -41,7 +60,12 @@ class AsymptoticsResult(Result):
 
     @property
     def message(self) -> str | None:
-        return self._reason or None
+        if self.ending == Status.COLLAPSED:
+            return self.ending.message.format(when=f"{self.scenario.time_symbol} = {self.trajectory.times[-1]:.3g}")
+        label = (
+            [] if self.one_label is None else [f"The learner ends up giving every example the label {self.one_label}."]
+        )
+        return " ".join([*label, self._reason]).strip() or None
 
     @property
     def run(self) -> DynamicsResult:
@@ -52,7 +76,10 @@ class AsymptoticsResult(Result):
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
     def reading(self, measure: Measure) -> Reading:
-        return Reading(self.ending, (None if self.ending == Status.UNDECIDED else getattr(self, measure.loss),))
+        if self.ending == Status.UNDECIDED:
+            return Reading(self.ending, (None,))
+        values = (getattr(self, measure.loss),)
+        return Reading(self.ending, values, uncertainty=self.uncertainty, one_label=self.one_label is not None)
 
 
 def compute_limit(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:

@@ -10,6 +10,7 @@ from lvqdash.jobs.runner import Runner
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.solvers.online.stationary import critical_window
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
@@ -30,8 +31,14 @@ class ComparedRule(Record):
     widths: list[Any]
     statuses: list[Status]
     limits: list[float | None]
+    uncertainties: list[float | None]
+    one_label: list[bool]
+    """Whether the learner ends up giving every example one label."""
     least: float | None
+    least_width: Any
+    """The width that reaches it."""
     spread: float | None
+    """Only where every width has a limit."""
     above_best_linear: float | None
 
 
@@ -52,15 +59,24 @@ def _entrants(scenario: Comparison, kind: type[Rule], widths: Sequence[float]) -
 
 def _row(title: str, entrants: Sequence[Dynamics], readings: Sequence[Reading], best: float | None) -> ComparedRule:
     limits = [reading.values[0] if reading.values else None for reading in readings]
-    known = [limit for limit in limits if limit is not None]
+    # A run that collapses has a last error, but no limit.
+    known = {
+        index: limit
+        for index, limit in enumerate(limits)
+        if limit is not None and readings[index].status != Status.COLLAPSED
+    }
+    least = min(known.values(), default=None)
     return ComparedRule(
         rule=title,
         widths=[entrant.rule.parameter for entrant in entrants if entrant.rule.parameter is not None],
         statuses=[reading.status for reading in readings],
         limits=limits,
-        least=min(known, default=None),
-        spread=max(known) - min(known) if known and len(entrants) > 1 else None,
-        above_best_linear=min(known) - best if known and best is not None else None,
+        uncertainties=[reading.uncertainty for reading in readings],
+        one_label=[reading.one_label for reading in readings],
+        least=least,
+        least_width=next((entrants[index].rule.parameter for index in known if known[index] == least), None),
+        spread=float(np.ptp(list(known.values()))) if len(known) == len(entrants) > 1 else None,
+        above_best_linear=None if least is None or best is None else least - best,
     )
 
 
@@ -75,8 +91,7 @@ class ComparisonResult(Result):
         readings: Sequence[Reading],
     ) -> None:  # fmt: skip
         self.scenario, self.curves, waiting = scenario, curves, iter(readings)
-        best = max(curves.values(), key=lambda run: run.times.max(initial=0)).best_linear_error
-        self.best_linear_error = None if best is None else float(best[-1])
+        self.best_linear_error = best_decision(scenario).error if len(scenario.classes) == 2 else None
         self.table = [
             _row(title, listed, list(islice(waiting, len(listed))), self.best_linear_error)
             for title, listed in entrants.items()
@@ -90,9 +105,12 @@ class ComparisonResult(Result):
             for row in run.rows()
         ]
         limits = [
-            {"kind": "limit", "rule": row.rule, "status": plain(status)} | cells(width=width, error=limit)
+            {"kind": "limit", "rule": row.rule, "status": plain(status)}
+            | cells(width=width, error=limit, uncertainty=uncertainty, one_label=one_label)
             for row in self.table
-            for width, status, limit in zip(row.widths or [None], row.statuses, row.limits, strict=False)
+            for width, status, limit, uncertainty, one_label in zip(
+                row.widths or [None], row.statuses, row.limits, row.uncertainties, row.one_label, strict=False
+            )
         ]
         return curves + limits
 

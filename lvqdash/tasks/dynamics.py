@@ -1,44 +1,44 @@
 """The task `dynamics`. Whatever derives from the order parameters is computed when it is first asked for."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from itertools import combinations
+import math
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
-from lvqdash.jobs.runner import Runner
+from lvqdash.jobs.journal import JournalledJob, Replay
+from lvqdash.jobs.runner import AT_ONCE, Runner
 from lvqdash.kernels import Floats
-from lvqdash.scenario.dynamics import Timed
-from lvqdash.solvers.online.stepwise import STRETCH_OVERHEAD, reported_run, stepwise_job
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
+from lvqdash.solvers.online.counted import SoftCosts
+from lvqdash.solvers.online.decisions import best_decisions
+from lvqdash.solvers.online.moments import least_error, plateau_length
+from lvqdash.solvers.online.stepwise import errors_of, reported_run, stepwise_job
 from lvqdash.status import Status
-from lvqdash.tasks.result import Measure, Reading, Result, cells
-from lvqdash.theory import observables, state
+from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.theory import state
 from lvqdash.theory.averages.tables import is_sampled, table
-from lvqdash.theory.linear import Hyperplane, best_linear
-from lvqdash.theory.mixture import Mixture
+from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online import window
-from lvqdash.theory.online.integrate import Trajectory, integrate
-from lvqdash.theory.online.minimum import least_value
+from lvqdash.theory.online.integrate import BUDGET, Trajectory, integrate
+from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.state import PARAMETER, PRIORS
 
-_QUICK = 0.1
-"""The estimated seconds up to which a run is never cut into parts."""
+_QUICK = 40_000
+"""The work up to which a page solves a run at once, and not as a job."""
+_CLUSTERS_ALIKE = (
+    "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
+    "The mirror image is as likely; a small difference between the clusters settles it."
+)
+_PROTOTYPES_ALIKE = "Prototypes {} and {} came so close that rounding decided when and which way they split."
 
 
-def solve(scenario: Timed, point_set: int = 0) -> Trajectory:
-    course, start = scenario.course(scenario.end), state.pack(*scenario.start)
+def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
+    course, start = scenario.course(scenario.end), scenario.start_state
     rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
-    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until)
-
-
-@lru_cache(maxsize=16)
-def _remembered_planes(v: bytes, ell: bytes, T: bytes, first_class: tuple[bool, ...], p: bytes) -> list[Hyperplane]:
-    """One search costs more than a curve, and most sliders leave the data alone."""
-    M = len(first_class)
-    mixture = Mixture(np.frombuffer(v), np.frombuffer(ell), np.frombuffer(T).reshape(M, M))
-    return best_linear(mixture, np.array(first_class), np.frombuffer(p).reshape(-1, M))
+    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until, budget)
 
 
 class DynamicsResult(Result):
@@ -50,18 +50,30 @@ class DynamicsResult(Result):
     )  # fmt: skip
     scenario: Timed
 
-    def __init__(self, scenario: Timed, trajectory: Trajectory, complete: bool = True) -> None:
-        self.scenario, self.complete = scenario, complete
-        self.times, self._states, self.status, self.stopped_at = trajectory[:4]
+    def __init__(self, scenario: Timed, run: Trajectory, complete: bool = True, runner: Runner = AT_ONCE) -> None:
+        """What derives from the run may be work for the `runner` too. Until that is done, it is unknown."""
+        self.scenario, self.complete, self._trajectory, self._runner = scenario, complete, run, runner
+        self.times, self._states, self.status, self.stopped_at = run[:4]
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
         self.R, self.Q, self._D = state.unpack(self._states, len(scenario.labels), len(scenario.clusters))
 
     @property
     def message(self) -> str | None:
-        if self.stopped_at is None:
-            return None
-        return self.status.message.format(when=f"{self.scenario.time_symbol} = {self.stopped_at:.3g}")
+        when = f"{self.scenario.time_symbol} = {self.stopped_at or 0:.3g}"
+        return f"{self.status.message.format(when=when)} {self._by_rounding}".strip() or None
+
+    @cached_property
+    def _by_rounding(self) -> str:
+        """A sentence, if rounding has broken a symmetry."""
+        scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
+        if not scenario.like_prototypes or not ell:
+            return ""
+        R = (compute(self._whole_run(), self._runner) if scenario.times else self).R[1:] / ell
+        if pair := split_clusters(R, scenario.like_clusters):
+            return _CLUSTERS_ALIKE.format(*(sigma + 1 for sigma in pair))
+        pair = split_prototypes(R, scenario.like_prototypes)
+        return _PROTOTYPES_ALIKE.format(*(S + 1 for S in pair)) if pair else ""
 
     @cached_property
     def settings(self) -> Floats:
@@ -73,7 +85,7 @@ class DynamicsResult(Result):
 
     @cached_property
     def _errors(self) -> Errors:
-        return self.scenario.errors(self.times, self._states)
+        return errors_of(self._trajectory, self.scenario)
 
     @property
     def error(self) -> Floats:
@@ -103,7 +115,12 @@ class DynamicsResult(Result):
             return None
         scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
         widths = self.settings[:, PARAMETER, None] * scale
-        return self._averaged(observables.soft_cost(scenario.table, scenario.mixture, widths, self._states))
+        job = SoftCosts(scenario, widths, self._states)
+        if not self._runner.in_parts or len(self.times) * scenario.flow_cost < _QUICK / 10:
+            return self._averaged(job.of_rows(slice(None)))
+        progress = self._runner.run(job)
+        self.complete &= job.is_done(progress)
+        return self._averaged(job.known(progress))
 
     @cached_property
     def distances(self) -> Floats:
@@ -119,14 +136,9 @@ class DynamicsResult(Result):
     def best_planes(self) -> list[Hyperplane] | None:
         if len(self.classes) != 2 or not len(self.times):
             return None
-        mixture, priors = self.scenario.mixture, self.settings[:, PRIORS:]
-        steady = bool(np.all(priors == priors[0]))
-        planes = _remembered_planes(
-            mixture.v.tobytes(), mixture.ell.tobytes(), mixture.T.tobytes(),
-            tuple(label == self.classes[0] for label in self.scenario.cluster_labels),
-            (priors[0] if steady else priors).tobytes(),
-        )  # fmt: skip
-        return planes * len(priors) if steady else planes
+        planes = best_decisions(self.scenario, self.settings[:, PRIORS:], self._runner)
+        self.complete &= planes is not None
+        return planes
 
     @cached_property
     def best_linear_error(self) -> Floats | None:
@@ -147,32 +159,41 @@ class DynamicsResult(Result):
         along = along if self.scenario.rule.supervised else np.abs(along)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
 
+    def _whole_run(self) -> Dynamics:
+        return self.scenario.as_task(Dynamics, {"alpha_max": max(self.scenario.end, TRAINING_TIME.limits[0])})
+
+    def _found(self, name: str, label: str, find: Callable[[Replay, Timed], Any], count: int = 1) -> list[float]:
+        """The numbers that a search along the whole run gives; NaN until it has ended."""
+        run = self._whole_run()
+        job = JournalledJob([name, run.to_dict()], label, lambda replay: replay.report(found=find(replay, run)), True)
+        found = self._runner.run(job).read("found")
+        self.complete &= found is not None
+        return found.numbers.tolist() if found else [math.nan] * count
+
     @cached_property
     def plateau_length(self) -> float | None:
         """The time at which two like prototypes first differ by a fifth of ℓ in some R; None if none do."""
-        roles, enough = self.scenario.roles, 0.2 * float(self.scenario.mixture.ell.max())
-        gaps = [
-            np.abs(self.R[:, S] - self.R[:, T]).max(axis=1)
-            for S, T in combinations(range(len(roles)), 2)
-            if roles[S] == roles[T]
-        ]
-        spread = np.max(gaps, axis=0) if gaps and enough else np.zeros(0)
-        if not np.any(spread >= enough):
+        if not self.scenario.like_prototypes:
             return None
-        after = int(np.argmax(spread >= enough))
-        around = slice(max(after - 1, 0), after + 1)
-        return float(np.interp(enough, spread[around], self.times[around]))
+        return plain(self._found("plateau", "Timing the plateau", plateau_length)[0])
+
+    @cached_property
+    def approximation_error(self) -> float | None:
+        """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees.
+
+        It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the whole run.
+        """
+        scenario = self.scenario
+        if not is_sampled(scenario.rule.averaging, len(scenario.labels)) or not scenario.end:
+            return None
+        whole = self._whole_run()
+        return (compute(whole, self._runner) if scenario.times else self).differs_from(compute(whole, self._runner, 1))
 
     def differs_from(self, other: "DynamicsResult") -> float:
         """The largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both have."""
         _, mine, theirs = np.intersect1d(self.times, other.times, return_indices=True)
         pairs = ((getattr(self, name)[mine], getattr(other, name)[theirs]) for name in ("R", "Q", "error"))
         return max(float((np.abs(x - y) / (1 + np.abs(x))).max(initial=0)) for x, y in pairs)
-
-    @cached_property
-    def approximation_error(self) -> float | None:
-        """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees."""
-        return approximation_error(self, Runner())
 
     def gap_moments(self) -> tuple[Floats, Floats]:
         """The mean and spread of d_J − d_W in each cluster at the last time; of d₁ − d₂ where labels play no part."""
@@ -202,7 +223,8 @@ class DynamicsResult(Result):
         if measure.name == "plateau_length":
             return Reading(self.status, (self.plateau_length,))
         if measure.name == "early_stopping":
-            time, least = least_value(self.times, getattr(self, measure.loss), self.scenario.knots)
+            find = partial(least_error, loss=measure.loss)
+            time, least = plain(self._found(measure.loss, "Finding the least error", find, 2))
             return Reading(self.status, (least,), time)
         return reading_in_time(self, measure)
 
@@ -240,27 +262,32 @@ def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
     if scenario.times is None and run.times[-1] < scenario.end:
         return run
     wanted = scenario.times_until(scenario.end)
-    kept = np.searchsorted(run.times, wanted[wanted <= run.times[-1]])
-    return run._replace(times=run.times[kept], states=run.states[kept])
+    return run.at(np.searchsorted(run.times, wanted[wanted <= run.times[-1]]))
+
+
+def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
+    """A run that takes little work, without the cost of a job; None if it takes more, or the runner has no time."""
+    measuring = scenario.time_count * scenario.error_cost
+    if 1e6 * scenario.seconds + 4 * measuring > _QUICK:
+        return None
+
+    def attempt() -> Trajectory:
+        # A run that ends early is solved twice.
+        run = solve(scenario, budget=min(int(_QUICK / 2 / scenario.flow_cost), BUDGET))
+        runner.spend(scenario.solving_cost(run.evaluations, len(scenario.knots)))
+        return run
+
+    if (found := runner.remember(scenario.to_dict, attempt)) is None or found[2] == Status.STOPPED:
+        return None
+    runner.spend(measuring)
+    return Trajectory(found[0], found[1], Status(found[2]), found[3])
 
 
 def compute(scenario: Timed, runner: Runner, point_set: int = 0) -> DynamicsResult:
-    if runner.in_parts and (scenario.seconds >= _QUICK or point_set):
-        job = stepwise_job(scenario, point_set)
-        journal = runner.run(job)
-        return DynamicsResult(scenario, _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal))
-
-    def whole() -> Trajectory:
-        run = solve(scenario, point_set)
-        if runner.in_parts:
-            runner.spend(STRETCH_OVERHEAD + run.evaluations * scenario.flow_cost)
-        return run
-
-    times, states, status, stopped_at, _ = runner.remember(scenario.to_dict, whole)
-    return DynamicsResult(scenario, Trajectory(times, states, Status(status), stopped_at))
-
-
-def approximation_error(result: DynamicsResult, runner: Runner) -> float | None:
-    if not is_sampled(result.scenario.rule.averaging, len(result.scenario.labels)):
-        return None
-    return result.differs_from(compute(result.scenario, runner, point_set=1))
+    if not runner.in_parts:
+        return DynamicsResult(scenario, solve(scenario, point_set))
+    if not point_set and (run := _at_once(scenario, runner)):
+        return DynamicsResult(scenario, run, runner=runner)
+    job = stepwise_job(scenario, point_set)
+    journal = runner.run(job)
+    return DynamicsResult(scenario, _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal), runner)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol
+from importlib import import_module
+from typing import Any, ClassVar, NamedTuple, Protocol, cast
 
 import numpy as np
 
@@ -68,6 +69,9 @@ class Reading(NamedTuple):
     transitions: tuple[Transition, ...] = ()
     message: str = ""
     """Why a point failed."""
+    uncertainty: float | None = None
+    one_label: bool = False
+    """Of a limit, as in its result."""
 
 
 class Plotter(Protocol):
@@ -76,13 +80,16 @@ class Plotter(Protocol):
     def figure(self, result: "Result", name: str, beside: Mapping[str, "Result"], **options: Any) -> Any: ...
 
 
+def _plotter() -> Plotter:
+    """Figures depend on results, so this one import against the layers waits until a figure is asked for."""
+    return cast(Plotter, import_module("lvqdash.export.notebook"))
+
+
 class Result:
     """The answer to a scenario. `status` is `ok`, or another word with a `message`."""
 
     reported: ClassVar[tuple[str, ...]] = ()
     """The attributes that `to_dict` reports, where they are not None."""
-    plotter: ClassVar[Plotter]
-    """Figures depend on results, so results cannot import them: the package's `__init__` sets this."""
     lvqdash_version = __version__
     scenario: Scenario
     status = Status.OK
@@ -108,11 +115,11 @@ class Result:
 
     def figures(self) -> dict[str, Any]:
         """The main Plotly figures by name."""
-        return Result.plotter.figures(self)
+        return _plotter().figures(self)
 
     def figure(self, name: str, beside: Mapping[str, "Result"] | None = None, **options: Any) -> Any:
         """Any plot of a page as a Plotly figure, with other results `beside` this one, such as `{"pin1": other}`."""
-        return Result.plotter.figure(self, name, beside or {}, **options)
+        return _plotter().figure(self, name, beside or {}, **options)
 
     def __repr__(self) -> str:
         return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"

@@ -11,7 +11,7 @@ from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.sweeps import Sweep, Values
-from lvqdash.scenario.work import MOST_SECONDS
+from lvqdash.scenario.work import MOST_SECONDS, check_work
 from lvqdash.status import Status
 from lvqdash.tasks.asymptotics import compute_limit
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
@@ -87,7 +87,7 @@ class SweepResult(Result):
 
     def _axis_cells(self, values: Values) -> dict[str, Any]:
         named: dict[str, Any] = {}
-        for axis, value in zip(self.axes, values, strict=True):
+        for axis, value in zip(self.scenario.sweep or (), values, strict=True):
             if isinstance(value, Rule):
                 own = {f"rule.{key}": each for key, each in value.to_dict().items() if key != "name"}
                 named = {"rule": value.name} | {k: str(v) if isinstance(v, dict) else v for k, v in own.items()} | named
@@ -132,6 +132,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
 
     def read(index: int, runner: Runner) -> Reading:
         point = sweep.computed(sweep.values(index))
+        runner.spend(100 * len(point.clusters) + 5 * len(getattr(point, "knots", ())))
         result = compute_limit(point, runner) if isinstance(point, Asymptotics) else compute_single(point, runner)
         return result.reading(measure)
 
@@ -142,6 +143,8 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
 def compute(scenario: Scenario, runner: Runner) -> Result:
     """The result of any scenario, with a sweep or without."""
     if not scenario.sweep:
+        if not runner.in_parts:
+            check_work(scenario.seconds, MOST_SECONDS, "", scenario.lighter)
         return compute_single(scenario, runner)
     sweep = Sweep(scenario)
     if runner.in_parts:

@@ -19,8 +19,11 @@ def _measure(
     M, _, K = values.shape
     mean_f, energy, cost = np.empty((len(states), M, K)), np.empty((len(states), M)), np.empty((len(states), M))
     m, G, N, D, floored = np.empty(K), np.empty((K, K)), np.empty((K, K)), np.empty((K, K)), np.empty((K, K))
+    unit = v[0]
+    for sigma in range(M):
+        unit = min(unit, v[sigma])
     for t in range(len(states)):
-        read_distances(states[t], M, D, floored)
+        read_distances(states[t], M, unit, D, floored)
         for sigma in range(M):
             read_means(states[t], M, sigma, ell[sigma], m)
             A = mean_f[t, sigma]
@@ -51,6 +54,11 @@ class Errors(NamedTuple):
     cluster_error: Floats
     win_share: Floats
     """For each prototype, the share of the examples to which it is nearest."""
+
+    @classmethod
+    def of_columns(cls, columns: Floats, M: int) -> "Errors":
+        """The inverse of `np.column_stack(errors)`."""
+        return cls(columns[:, 0], columns[:, 1], columns[:, 2 : 2 + M], columns[:, 2 + M :])
 
 
 def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Errors:

@@ -14,7 +14,8 @@ from lvqdash.kernels import Floats, Ints, lean_kernel
 
 ETA, PARAMETER, PRIORS = 0, 1, 2
 """The columns of the settings that go with a state: η, the rule's parameter (∞ for none), then each prior."""
-_LEAST_D = 1e-10
+LEAST_D = 1e-10
+"""The least |w_S − w_T|² that a covariance sees, in units of a small squared length."""
 
 
 @cache
@@ -57,15 +58,15 @@ def twins(state: Floats, M: int, roles: Sequence[Hashable]) -> Ints:
 
 
 @lean_kernel
-def read_distances(state: Floats, M: int, D: Floats, floored: Floats) -> None:
-    """D as a matrix, and hypot(D, 1e-10) for the covariances, which must not vanish."""
+def read_distances(state: Floats, M: int, unit: float, D: Floats, floored: Floats) -> None:
+    """D as a matrix, and hypot(D, 1e-10 unit) for the covariances, which must not vanish."""
     K = len(D)
     index = K * M + K
     for S in range(K):
         D[S, S] = floored[S, S] = 0.0
         for T in range(S + 1, K):
             D[S, T] = D[T, S] = state[index]
-            floored[S, T] = floored[T, S] = math.hypot(state[index], _LEAST_D)
+            floored[S, T] = floored[T, S] = math.hypot(state[index], LEAST_D * unit)
             index += 1
 
 

@@ -1,14 +1,19 @@
 """The rules side by side."""
 
+import math
+
 from lvqdash.figures.names import rule_words
 from lvqdash.figures.online.several_runs import compared_errors
 from lvqdash.figures.parts import Figure, figure
+from lvqdash.figures.text import format_number
 from lvqdash.figures.theme import Theme
+from lvqdash.rules import RULES
 from lvqdash.status import Status
 from lvqdash.tasks.comparison import ComparedRule, ComparisonResult
 
 _ROBUST = 0.002
 """The spread of ε(∞) below which a rule's width is said not to matter."""
+_SYMBOLS = {rule.titles[-1]: rule.declaration.symbol for rule in RULES.values() if rule.declaration}
 
 
 def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
@@ -19,24 +24,40 @@ def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
     return compared_errors(theme, "The rules on your data", result.curves, names, log=True, late=0.0)
 
 
+def _limit_words(row: ComparedRule, index: int) -> str:
+    """A limit over its width, with no more digits than are known."""
+    limit, status, uncertainty = row.limits[index], row.statuses[index], row.uncertainties[index]
+    if limit is None or uncertainty is None or status == Status.COLLAPSED:
+        words = [status.verb]
+    else:
+        words = [f"{limit:.{min(max(round(-math.log10(uncertainty)), 1), 4)}f}"]
+    words += [f"{_SYMBOLS[row.rule]} {format_number(row.widths[index])}"] if row.widths else []
+    return "<br>".join(words + ["one label"] * row.one_label[index])
+
+
 def _cells(row: ComparedRule) -> list[str]:
     if len(row.statuses) < max(len(row.widths), 1):
-        return [row.rule, *["…"] * 4]
+        return [row.rule, *["…"] * 5]
     stability = " or ".join(status.verb for status in Status if status in row.statuses)
-    least = "–" if row.least is None else f"{row.least:.4f}"
-    spread = "–" if row.spread is None else f"{'robust' if row.spread < _ROBUST else 'dependent'}: {row.spread:.4f}"
-    excess = "–" if row.above_best_linear is None else f"{round(row.above_best_linear, 4) + 0:+.4f}".replace("-", "−")
-    return [row.rule, stability, least, spread, excess]
+    limits = [_limit_words(row, index) for index in range(len(row.statuses))]
+    verdict = "not known" if row.widths else "–"
+    if row.spread is not None:
+        verdict = f"{'robust' if row.spread < _ROBUST else 'dependent'}<br>{row.spread:.4f}"
+    excess = "–"
+    if row.above_best_linear is not None:
+        excess = f"{round(row.above_best_linear, 4) + 0:+.4f}".replace("-", "−")
+        excess += f"<br>{_SYMBOLS[row.rule]} {format_number(row.least_width)}" if row.widths else ""
+    return [f"{row.rule}<br>{stability}", *(limits if row.widths else ["", *limits, ""]), verdict, excess]
 
 
 def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
     """A page shows this as an HTML table; Plotly's own serves an image and a notebook."""
     colours, size = theme.colours, theme.type_size
-    heads = ["rule", "stability", "least ε(∞)", "spread over the widths", "above best linear"]
+    heads = ["rule", "ε(∞), narrow", "middle", "wide", "spread", "least, over best linear"]
     columns = [list(column) for column in zip(*map(_cells, result.table), strict=True)]
     look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
     trace = {
-        "type": "table", "columnwidth": [1, 1.05, 0.9, 2, 1],
+        "type": "table", "columnwidth": [1.1, 1, 1, 1, 1.1, 1.1],
         "header": look | {"values": heads, "font": {"color": colours.muted, "size": 0.95 * size}},
         "cells": look | {"values": columns, "font": {"size": size}},
     }  # fmt: skip

@@ -8,8 +8,9 @@ import numpy as np
 from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
-from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near
-from lvqdash.solvers.online.stepwise import begun, extended, report_run
+from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near, scales
+from lvqdash.solvers.online.stepwise import begun, errors_of, extended, report_run
+from lvqdash.solvers.online.tails import ACCURACY, limit_in_size, limit_in_time, swings
 from lvqdash.status import Status
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import PARAMETER
@@ -17,8 +18,9 @@ from lvqdash.theory.state import PARAMETER
 _UNSTABLE = "The start is exactly symmetric, and the state that it leads to is unstable: any asymmetry ends elsewhere."
 _NO_LIMIT = "The prototypes diverge, and the error shows no clear limit."
 _OUT_OF_REACH = "The window is just above δ_c, so a stationary state should exist, but it lies too far out to reach."
+_SWINGS = "The prototypes keep circling, and the error swings between {:.3f} and {:.3f} without settling."
+_CREEPS = "The error has settled, while the prototypes still {} at the last time that could be reached."
 _DECADES = 13
-_ACCURACY = 1e-6
 
 
 class Limit(NamedTuple):
@@ -34,77 +36,80 @@ def _sizes(learner: Learner, run: Trajectory) -> Floats:
     return np.maximum(run.states[:, K * M : K * M + K].max(axis=1), 1e-300)
 
 
-def _at_rest(learner: Learner, run: Trajectory) -> Outcome:
+def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: bool) -> Outcome:
     """With a `Limit` if the run has come to a root and stays there, else with no numbers."""
-    root = root_near(learner, run.states[-1])
     # Newton's method cannot tell a neutral mode from a very slow drift, but a decade of time can.
-    earlier = run.states[np.searchsorted(run.times, run.times[-1] / 3)]
-    if root is None or np.abs(earlier - root.state).max() > 1e-3 * np.abs(root.state).max() + 1e-9:
+    earlier, state = run.states[np.searchsorted(run.times, run.times[-1] / 3)], run.states[-1]
+    moved = np.abs(earlier - state) / scales(learner, state, shared=True)
+    root = root_near(replay, learner, state) if moved.max() < 1e-3 else None
+    if root is None or not (root.growth < NEUTRAL or last_chance):
         return Outcome([], Status.UNDECIDED)
-    stable = root.growth < NEUTRAL
-    if not stable and run.times[-1] < 1e9:
-        return Outcome([], Status.UNDECIDED)
-    states = np.array([root.state, run.states[-1]])
-    (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], states)[:2]
-    delta_q = math.sqrt(max(root.state[-1], 0)) if len(learner.labels) == 2 else math.nan
-    if not stable:
+    (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], np.array([root.state, state]))[:2]
+    if root.growth >= NEUTRAL:
         return Outcome(Limit(error, max(error, 1 - error)), Status.UNDECIDED, _UNSTABLE)
-    return Outcome(Limit(error, abs(error - reached) + _ACCURACY, quantisation, delta_q))
+    delta_q = math.sqrt(max(root.state[-1], 0)) if len(learner.labels) == 2 else math.nan
+    return Outcome(Limit(error, abs(error - reached) + ACCURACY, quantisation, delta_q))
 
 
-def _extrapolated(sizes: Floats, errors: Floats) -> tuple[float, float] | None:
-    """The limit of an error that approaches it as a power of the prototypes' size, by Aitken's method."""
-    rising = len(sizes) - int(np.argmin(np.append(np.diff(sizes)[::-1] > 0, False))) - 1
-    logs, errors = np.log(sizes[rising:]), errors[rising:]
-    samples = np.interp(logs[-1] - min((logs[-1] - logs[0]) / 4, 1.0) * np.arange(3, -1, -1), logs, errors)
-    steps = np.diff(samples)
-    if np.abs(steps[1:]).max() < 2 * _ACCURACY:
-        return float(samples[-1]), 4 * _ACCURACY
-    ratios = steps[1:] / np.where(steps[:-1] == 0, 1e-300, steps[:-1])
-    if np.abs(ratios).max() > 0.9:
-        return None
-    earlier, limit = samples[2:] + steps[1:] * ratios / (1 - ratios)
-    return float(np.clip(limit, 0, 1)), float(abs(limit - samples[-1]) + abs(limit - earlier) + _ACCURACY)
+def _rests_out_of_reach(learner: Learner, run: Trajectory) -> bool:
+    """Whether two prototypes still move apart quickly under a window that must stop them."""
+    earlier, last = np.interp([run.times[-1] / 10, run.times[-1]], run.times, run.states[:, -1])
+    narrowest = critical_window(learner) if last > 1.5 * earlier else None
+    return bool(narrowest and learner.settings(run.times[-1:])[0, PARAMETER] > narrowest)
 
 
-def _unsettled(learner: Learner, run: Trajectory) -> Outcome:
-    sizes, (errors, quantisation) = _sizes(learner, run), learner.errors(run.times, run.states)[:2]
-    late = errors[run.times >= run.times[-1] / 100]
-    guess = Outcome(Limit(errors[-1], max(float(np.ptp(late)), 0.01)), Status.UNDECIDED, Status.UNDECIDED.message)
+def _unsettled(learner: Learner, run: Trajectory, begin: float, unit: float) -> Outcome:
+    """The verdict on a run that has not come to rest. Its settings are constant from `begin` on."""
+    sizes, (errors, quantisation) = _sizes(learner, run), errors_of(run, learner)[:2]
     if run.status == Status.COLLAPSED:
-        return Outcome(Limit(errors[-1], float(np.ptp(errors[-3:])) + _ACCURACY, quantisation[-1]), run.status)
-    growth = np.diff(np.interp(run.times[-1] * np.array([0.01, 0.1, 1]), run.times, np.log(sizes)))
+        return Outcome(Limit(errors[-1], float(np.ptp(errors[-3:])) + ACCURACY, quantisation[-1]), run.status)
+    elapsed, late = run.times - begin, errors[run.times >= run.times[-1] / 100]
+    guess = Outcome(Limit(errors[-1], max(float(np.ptp(late)), 0.01)), Status.UNDECIDED, Status.UNDECIDED.message)
+    growth = np.diff(np.interp(elapsed[-1] * np.array([0.01, 0.1, 1]), elapsed, np.log(sizes)))
     steady = growth.min() > 0.2 and growth[1] > 0.7 * growth[0] and sizes[-1] > 1e3 * learner.mixture.v.max()
-    if run.status != Status.DIVERGED and not steady:
-        return guess
-    if (narrowest := critical_window(learner)) and learner.settings(run.times[-1:])[0, PARAMETER] > narrowest:
+    runs_off = run.status == Status.DIVERGED or steady
+    if runs_off and _rests_out_of_reach(learner, run) and np.ptp(late) > ACCURACY:
         return guess._replace(message=_OUT_OF_REACH)
-    limit = _extrapolated(sizes, errors)
-    return Outcome(Limit(*limit), Status.DIVERGED) if limit else guess._replace(message=_NO_LIMIT)
+    if runs_off and (limit := limit_in_size(sizes, errors)):
+        return Outcome(Limit(*limit), Status.DIVERGED)
+    if elapsed[-1] > 1e4 * unit and (limit := limit_in_time(elapsed, errors)):
+        if _rests_out_of_reach(learner, run) and limit[1] > 10 * ACCURACY:
+            return guess._replace(message=_OUT_OF_REACH)
+        if runs_off or (growth.min() > 1e-3 and growth[1] > 0.5 * growth[0]):
+            return Outcome(Limit(*limit), Status.DIVERGED, "" if runs_off else _CREEPS.format("move outwards slowly"))
+        return Outcome(Limit(*limit, quantisation[-1]), Status.OK, _CREEPS.format("drift a little"))
+    if not runs_off and (ends := swings(elapsed, errors)):
+        return Outcome(Limit(sum(ends) / 2, (ends[1] - ends[0]) / 2), Status.UNDECIDED, _SWINGS.format(*ends))
+    return guess._replace(message=_NO_LIMIT) if runs_off else guess
 
 
 def find_limit(replay: Replay, learner: Learner) -> None:
     """Reports the `run`, and then its `limit`."""
-    run, last_knot = begun(learner), max(learner.knots, default=0.0)
-
-    def rest() -> Outcome:
-        replay.spend(1000 + 3 * run.states.shape[1] * learner.flow_cost)
-        return _at_rest(learner, run)
+    run, begin, unit = begun(learner), learner.last_knot, 1 / (learner.last_rate or 1.0)
 
     def wanted(last: float) -> Floats:
         # The last stretch of a run that diverges or collapses is where all happens.
-        return np.union1d(last * np.geomspace(0.01, 1, 25), [] if last == end else last * np.linspace(0.2, 1, 33))
+        return last * np.union1d(np.geomspace(0.01, 1, 25), [] if last == end else np.linspace(0.2, 1, 33))
+
+    def rest() -> Outcome:
+        found = _at_rest(replay, learner, run, last_chance=decade >= 9)
+        replay.spend(1000)
+        return found
+
+    def verdict() -> Outcome:
+        replay.spend(1000)
+        return _unsettled(learner, run, begin, unit)
 
     for decade in range(_DECADES):
-        end = last_knot + 10.0**decade
+        end = begin + unit * 10.0**decade
         run = extended(replay, learner, run._replace(evaluations=0, status=Status.OK), end, wanted)
         report_run(replay, (decade + 1) / _DECADES, run)
         if run.status in (Status.DIVERGED, Status.COLLAPSED):
             break
-        if run.times[-1] > 3 * last_knot and decade:
+        if run.times[-1] > 3 * begin and decade:
             if len((found := replay.outcome(rest)).numbers):
                 replay.report(limit=found)
                 return
             if run.status == Status.STOPPED:
                 break
-    replay.report(limit=replay.outcome(lambda: _unsettled(learner, run)))
+    replay.report(limit=replay.outcome(verdict))

@@ -10,16 +10,13 @@ import numpy as np
 from pydantic import Field
 
 from lvqdash.jobs.executors import ALONE, Workers
-from lvqdash.jobs.job import PART, Job, Numbers, Progress
+from lvqdash.jobs.job import LONGEST_STEP, PART, Job, Numbers, Progress
 from lvqdash.kernels import Floats
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.training import Training, train
 from lvqdash.theory import state
 
 SINGLES = 3
-_BLOCK = 2**17
-"""Examples for each random stream. A run can be cut between blocks without carrying a generator's state."""
-_FAR = 1e12
 Table = Annotated[list[Numbers], Field(max_length=10_000)]
 
 
@@ -51,6 +48,8 @@ class SimulatedRuns(Job[RunAverages]):
         self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
         self.times = scenario.times_until(scenario.end)
         self.stops = np.round(self.times * scenario.N).astype(np.int64)
+        self.block = min(2 ** int(math.log2(LONGEST_STEP / 3 / scenario.example_cost)), 2**17)
+        """Examples for each random stream. A run can be cut between blocks without carrying a generator's state."""
         self.K, self.M = R.shape
         self.shapes: dict[str, tuple[int, ...]] = {
             "R": R.shape, "Q": Q.shape, "error": (), "class_error": (len(scenario.classes),), "quantisation_error": ()
@@ -81,11 +80,11 @@ class SimulatedRuns(Job[RunAverages]):
 
     def _block(self, run: int, shown: int, path: Floats) -> tuple[int, Floats, bool]:
         """Train on the next block. Returns the examples shown, the longer path, and whether the run is over."""
-        end = min(shown + _BLOCK, int(self.stops[-1]))
+        end = min(shown + self.block, int(self.stops[-1]))
         stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
-        random = np.random.default_rng([self.scenario.seed, run, shown // _BLOCK])
+        random = np.random.default_rng([self.scenario.seed, run, shown // self.block])
         seen = train(self.scenario.rule.modulate, self.training, path[-1], shown, stops, random)
-        sound = np.logical_and.accumulate(np.all(np.abs(seen) < _FAR**0.5, axis=(1, 2)))
+        sound = np.logical_and.accumulate(np.all(np.abs(seen) < 1e3 * self.scenario.sizes.far**0.5, axis=(1, 2)))
         if sound[-1]:
             return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]
         return end, np.concatenate([path[:-1], seen[sound], path[-1:]]), True

@@ -12,10 +12,12 @@ from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
 from lvqdash.scenario.schedule import ScheduleSearch
-from lvqdash.solvers.online.stepwise import begun, extended, integrate_stepwise
+from lvqdash.solvers.online.counted import counted_errors, counted_flow
+from lvqdash.solvers.online.stepwise import begun, errors_of, extended, integrate_stepwise
 from lvqdash.status import Status
+from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, field
-from lvqdash.theory.state import ETA, PARAMETER
+from lvqdash.theory.state import ETA, LEAST_D, PARAMETER
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
@@ -44,14 +46,15 @@ class Scheduler:
         return np.clip(low * (high / low) ** u - self.offset, self.search.bounds[0], self.search.bounds[1])
 
     def _losses(self, times: Floats, states: Floats) -> Floats:
-        return getattr(self.search.errors(times, states), self.search.loss)
+        columns = counted_errors(self.replay, self.search, times, states)
+        return getattr(Errors.of_columns(columns, len(self.search.clusters)), self.search.loss)
 
     def loss(self, times: Floats, u: Floats) -> float:
         def solve() -> list[float]:
             learner = scheduled(self.search, times.tolist(), self.values(u).tolist())
             run = integrate_stepwise(self.replay, learner.as_task(Dynamics, {"times": [self.end]}))
             self.replay.spend(1000)
-            reached = self._losses(run.times[-1:], run.states[-1:])[0]
+            reached = getattr(errors_of(run, learner), learner.loss)[-1]
             return [reached if run.status == Status.OK else _FAILED * (2 - run.times[-1] / self.end)]
 
         return float(self.replay.once(solve)[0])
@@ -70,22 +73,23 @@ class Scheduler:
 
     def _greedy(self, time: float, state: Floats) -> float:
         """u of the least dε/dα here (Witoelar et al. 2010, equation 6.1): a scan, then finer ones around its best."""
-        search, u = self.search, 0.5
+        search, u, flow = self.search, 0.5, counted_flow(self.replay, self.search)
         course, first_D = search.course(time + 1e-9 * self.end, time), len(search.labels) * (len(search.clusters) + 1)
-        scale = np.append(np.full(first_D, math.sqrt(state[first_D:].min() + 1e-10)), state[first_D:] + 1e-10)
+        gaps = state[first_D:] + LEAST_D * search.sizes.fine
+        scale = np.append(np.full(first_D, math.sqrt(gaps.min())), gaps)
         for reach in (0.5, 0.05, 0.005):
             grid, changes = np.clip(u + reach * np.linspace(-1, 1, _SCAN), 0, 1), []
             for value in self.values(grid):
                 course.stages[0].settings[PARAMETER] = value
                 if search.eta_ratio:
                     course.stages[0].settings[ETA] = search.eta_ratio * value
-                changes.append(field(search.table, search.mixture, course)(state))
+                changes.append(field(search.table, search.mixture, course, flow)(state))
             step = np.array(changes) * 1e-5 / (np.abs(changes / scale).max() + 1e-300)
             ahead, behind = (self._losses(np.full(_SCAN, time), state + side * step) for side in (1, -1))
             # A window wider than all the data is as good as any wider one; the narrowest of equals is taken.
             slopes = np.nan_to_num(ahead - behind)
             u = float(grid[np.argmax(slopes <= slopes.min() + 1e-6 * np.ptp(slopes))])
-        self.replay.spend(1500 + 60 * search.flow_cost)
+        self.replay.spend(1500)
         return u
 
     def _step(self, run: Trajectory, end: float, guess: float) -> Outcome:
@@ -112,12 +116,12 @@ class Scheduler:
         return Outcome(np.append(trial(u).numbers[:-1], u), trial(u).status)
 
     def local(self) -> tuple[Floats, Floats]:
-        times, chosen, run = plotting_grid(self.end, _LOCAL_KNOTS), [0.5], begun(self.search)
+        times, chosen, run = plotting_grid(self.end, _LOCAL_KNOTS), [0.5], begun(self.search, measured=False)
         for end in times[1:].tolist():
             step = self.replay.outcome(partial(self._step, run, end, chosen[-1]))
             *state, u = step.numbers.tolist()
             chosen.append(u)
-            run = Trajectory(np.array([end]), np.array([state]))
+            run = begun(self.search, end, np.array(state), measured=False)
             if step.status != Status.OK:
                 break
         return (times[:-1] + np.diff(times) / 2)[: len(chosen) - 1], np.array(chosen[1:])

@@ -1,7 +1,6 @@
 """Stationary states of the learning dynamics, their stability, and the critical settings at which it changes."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,12 @@ from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.learner import Learner
+from lvqdash.solvers.online.counted import counted_flow
+from lvqdash.solvers.online.decisions import best_decision
+from lvqdash.solvers.online.stepwise import begun, extended
 from lvqdash.theory.averages.gaussian import pdf
-from lvqdash.theory.linear import best_linear
-from lvqdash.theory.online.integrate import field, integrate
-from lvqdash.theory.state import ETA, pack
+from lvqdash.theory.online.integrate import field
+from lvqdash.theory.state import ETA
 
 NEUTRAL = 1e-6
 """A mode that changes more slowly than this, relative to the fastest, counts as neutral."""
@@ -27,20 +28,21 @@ class Root(NamedTuple):
     """The largest real part among the Jacobian's eigenvalues, relative to the largest magnitude."""
 
 
-def final_field(learner: Learner) -> Callable[[Floats], Floats]:
-    """The flow once all schedules have ended."""
-    last = max(learner.knots, default=0.0)
-    return field(learner.table, learner.mixture, learner.course(last + 1, last))
+def scales(learner: Learner, state: Floats, shared: bool = False) -> Floats:
+    """A size for each entry of a state. Each D is its own, as it may be tiny, unless it is `shared` with the Q."""
+    K, M, fine = len(learner.labels), len(learner.clusters), learner.sizes.fine
+    square = float(np.abs(state[K * M : K * M + K]).max()) + 1e-6 * fine
+    gaps = np.abs(state[K * M + K :]) + (square if shared else _MERGED * fine)
+    return np.concatenate([np.full(K * M, math.sqrt(square)), np.full(K, square), gaps])
 
 
-def root_near(learner: Learner, state: Floats, reach: float = 1e-3) -> Root | None:
-    """Newton's method, by least squares, since the neutral modes make the Jacobian singular."""
-    flow, K, M = final_field(learner), len(learner.labels), len(learner.clusters)
-    # Each D is its own scale, as it may be tiny; that of merged prototypes stays as it is.
-    scale = np.concatenate(
-        [np.full(K * M + K, np.abs(state[: K * M + K]).max() + 1e-6), np.abs(state[K * M + K :]) + _MERGED]
-    )
-    free = np.flatnonzero((np.arange(len(state)) < K * M + K) | (state > _MERGED))
+def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e-3) -> Root | None:
+    """Of the flow once all schedules have ended. Newton's method takes least squares, for the neutral modes."""
+    course = learner.course(learner.last_knot + 1, learner.last_knot)
+    flow, scale = field(learner.table, learner.mixture, course, counted_flow(replay, learner)), scales(learner, state)
+    # The D of merged prototypes stays as it is.
+    first_D = len(learner.labels) * (len(learner.clusters) + 1)
+    free = np.flatnonzero((np.arange(len(state)) < first_D) | (state > _MERGED * learner.sizes.fine))
     nudges = 1e-6 * np.diag(scale)[free]
     jacobian = np.array([(flow(state + nudge) - flow(state - nudge))[free] / scale[free] for nudge in nudges]).T / 2e-6
     if not np.isfinite(jacobian).all():
@@ -72,12 +74,8 @@ def critical_window(learner: Learner) -> float | None:
         or learner.weight_decay
     ):
         return None
-    last, mixture = np.array([max(learner.knots, default=0.0)]), learner.mixture
-    priors, first_class = (
-        learner.priors(last),
-        np.array([label == learner.classes[0] for label in learner.cluster_labels]),
-    )
-    (best,) = best_linear(mixture, first_class, priors)
+    last, mixture = np.array([learner.last_knot]), learner.mixture
+    priors, best = learner.priors(last), best_decision(learner)
     z = (mixture.centres @ best.normal - best.threshold) / np.sqrt(mixture.v)
     weights = priors[0] * [pdf(value) for value in z] / np.sqrt(mixture.v)
     mean_v = (
@@ -95,14 +93,12 @@ def critical_rate(replay: Replay, learner: Learner) -> float | None:
         return None
 
     def growth_at(eta: float) -> list[float]:
-        symmetric = learner.as_task(Dynamics, {"eta": eta, "init": {"asymmetry": 0, "off_plane": eta}, "alpha_max": 1})
-        end = max(learner.knots, default=0.0) + 100 * len(learner.labels) / eta
-        start = pack(*symmetric.start)
-        run = integrate(
-            symmetric.table, symmetric.mixture, symmetric.course(end), start, symmetric.roles, np.atleast_1d
-        )
-        replay.spend(2000 + (run.evaluations + 60) * learner.flow_cost)
-        root = root_near(symmetric, run.states[-1], reach=0.1)
+        start = {"asymmetry": 0, "off_plane": min(eta * learner.mixture.v.min(), 1e6)}
+        symmetric = learner.as_task(Dynamics, {"eta": eta, "init": start, "alpha_max": 1})
+        end = learner.last_knot + 100 * len(learner.labels) / eta
+        run = extended(replay, symmetric, begun(symmetric, measured=False), end, lambda _: np.zeros(0))
+        root = root_near(replay, symmetric, run.states[-1], reach=0.1)
+        replay.spend(2000)
         return [root.growth if root else np.nan]
 
     def growth(eta: float) -> float:

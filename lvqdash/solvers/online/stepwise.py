@@ -1,4 +1,4 @@
-"""A run that is integrated in stretches, so that a slow one can be shown as far as it has come."""
+"""A run that is integrated and measured in stretches, so that a slow one can be shown as far as it has come."""
 
 import math
 from collections.abc import Callable
@@ -6,34 +6,53 @@ from functools import partial
 
 import numpy as np
 
-from lvqdash.jobs.job import PART
+from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed, plotting_grid
 from lvqdash.scenario.learner import Learner
+from lvqdash.solvers.online.counted import counted_errors, counted_flow
 from lvqdash.status import Status
 from lvqdash.theory.averages.tables import table
+from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, budget_for, integrate
-from lvqdash.theory.state import pack
 
-STRETCH_OVERHEAD, _LONGEST_STRETCH = 600, 4e6
-"""In microseconds."""
 _MOST_STRETCHES = 8
+_FEW_EVALUATIONS, _MOST_NOTED = 1500, 40_000
+"""The solver starts afresh in each stretch, so one is not that short; and its journal holds only so many numbers."""
+
+
+def _rows(run: Trajectory) -> Floats:
+    assert run.errors is not None
+    return np.column_stack([run.times, run.states, run.errors])
 
 
 def _as_outcome(run: Trajectory) -> Outcome:
-    return Outcome(np.append(np.column_stack([run.times, run.states]), run.evaluations), run.status)
+    return Outcome(np.append(_rows(run), run.evaluations), run.status)
 
 
 def _as_trajectory(outcome: Outcome, learner: Learner) -> Trajectory:
-    rows = outcome.numbers[:-1].reshape(-1, 1 + len(pack(*learner.start)))
+    size = 1 + len(learner.start_state)
+    rows = outcome.numbers[:-1].reshape(-1, size + 2 + len(learner.clusters) + len(learner.labels))
     stopped_at = None if outcome.status == Status.OK else float(rows[-1, 0])
-    return Trajectory(rows[:, 0].copy(), rows[:, 1:].copy(), outcome.status, stopped_at, int(outcome.numbers[-1]))
+    times, states, errors = rows[:, 0].copy(), rows[:, 1:size].copy(), rows[:, size:]
+    return Trajectory(times, states, outcome.status, stopped_at, int(outcome.numbers[-1]), errors)
+
+
+def errors_of(run: Trajectory, learner: Learner) -> Errors:
+    if run.errors is None:
+        return learner.errors(run.times, run.states)
+    return Errors.of_columns(run.errors, len(learner.clusters))
+
+
+def _is_light(learner: Learner) -> bool:
+    """Whether a whole stretch is one step. A run that ends early is solved twice."""
+    return 2 * _FEW_EVALUATIONS * learner.flow_cost <= LONGEST_STEP
 
 
 def _allowance(learner: Learner) -> int:
-    """The evaluations after which a stretch pauses. The solver starts afresh then, so they may not be too few."""
-    return int(max(2 * PART / learner.flow_cost, min(400, _LONGEST_STRETCH / learner.flow_cost), 80))
+    """The evaluations after which a stretch ends."""
+    return int(LONGEST_STEP / 2 / learner.flow_cost if _is_light(learner) else _MOST_NOTED / len(learner.start_state))
 
 
 def extended(
@@ -52,27 +71,38 @@ def extended(
             times = np.union1d(wanted(last), [*wanted(end), last])
             return times[(times > begin) & (times <= last)]
 
-        rule, course = (
-            table(learner.rule, learner.labels, learner.cluster_labels, point_set),
-            learner.course(end, begin),
-        )
+        rule = table(learner.rule, learner.labels, learner.cluster_labels, point_set)
+        course, flow = learner.course(end, begin), None if _is_light(learner) else counted_flow(replay, learner)
         more = integrate(
-            rule, learner.mixture, course, run.states[-1], learner.roles, times_until, min(left, allowance)
+            rule, learner.mixture, course, run.states[-1], learner.roles, times_until, min(left, allowance), flow
         )
-        replay.spend(STRETCH_OVERHEAD + more.evaluations * learner.flow_cost)
+        work = learner.solving_cost(0 if flow else more.evaluations, len(course.stages))
         if more.status == Status.STOPPED and len(more.times) and left > allowance:
-            kept = np.isin(more.times, [*wanted(end), more.times[-1]])
-            return _as_outcome(Trajectory(more.times[kept], more.states[kept], evaluations=run.evaluations + allowance))
-        return _as_outcome(more._replace(evaluations=run.evaluations + more.evaluations))
+            more = more.at(np.isin(more.times, [*wanted(end), more.times[-1]]))
+            more = more._replace(status=Status.OK, evaluations=allowance)
+        errors = counted_errors(replay, learner, more.times, more.states)
+        replay.spend(work)
+        return _as_outcome(more._replace(evaluations=run.evaluations + more.evaluations, errors=errors))
 
     while run.status == Status.OK and run.times[-1] < end:
         more = replay.outcome(stretch)
-        run = _as_trajectory(more._replace(numbers=np.append(_as_outcome(run).numbers[:-1], more.numbers)), learner)
+        run = _as_trajectory(more._replace(numbers=np.append(_rows(run), more.numbers)), learner)
     return run
 
 
-def begun(learner: Learner) -> Trajectory:
-    return Trajectory(np.zeros(1), pack(*learner.start)[None])
+def begun(learner: Learner, time: float = 0.0, state: Floats | None = None, measured: bool = True) -> Trajectory:
+    """A run of one state, by default the start."""
+    times, states = np.array([time]), np.array([learner.start_state if state is None else state])
+    unknown = np.full((1, 2 + len(learner.clusters) + len(learner.labels)), np.nan)
+    return Trajectory(times, states, errors=np.column_stack(learner.errors(times, states)) if measured else unknown)
+
+
+def zoomed(replay: Replay, learner: Learner, run: Trajectory, first: int, last: int, count: int) -> Trajectory:
+    """The piece of a run between two of its rows, solved again at so many even steps and at its knots."""
+    begin, end = run.times[[first, last]].tolist()
+    times = np.union1d(np.linspace(begin, end, count + 1), learner.knots)
+    piece = run.at(np.array([first]))._replace(status=Status.OK, evaluations=0)
+    return extended(replay, learner, piece, end, lambda _: times)
 
 
 def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> Trajectory:
@@ -80,17 +110,14 @@ def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> T
     count = min(math.ceil(1000 * scenario.flow_cost / PART), _MOST_STRETCHES)
     grid, run = plotting_grid(scenario.end), begun(scenario)
     ends = grid[np.linspace(0, len(grid) - 1, count + 1).astype(int)[1:]]
+
+    def wanted(last: float) -> Floats:
+        """A run that ends early gets a finer grid up to there."""
+        return scenario.times_until(scenario.end if last in ends else last)
+
     for index, end in enumerate(ends.tolist()):
         report_run(replay, index / count, run)
-        # A run that ends early gets a finer grid up to there.
-        run = extended(
-            replay,
-            scenario,
-            run,
-            end,
-            lambda last: scenario.times_until(scenario.end if last in ends else last),
-            point_set,
-        )
+        run = extended(replay, scenario, run, end, wanted, point_set)
         if run.status != Status.OK:
             break
     report_run(replay, 1, run)

@@ -80,6 +80,6 @@ def evaluation_cost(table: Table) -> float:
     """Roughly the microseconds that one cluster's averages take. Only the size of a part of long work rests on it."""
     rows, K = table.values.shape[1:]
     if table.averaging == Averaging.SOFTMAX:
-        return 0.07 * rows if K > 3 else 1.0 if K == 2 else 15.0
+        return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
     dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
     return 0.5 + float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))

@@ -15,11 +15,21 @@ class Stage(NamedTuple):
     slopes: Floats
 
 
+class Sizes(NamedTuple):
+    """Squared lengths by which a run is judged. They scale with the data, so that no result depends on the units."""
+
+    fine: float
+    """The unit of the solver's absolute tolerance, and of what counts as a collision."""
+    far: float
+    """Two prototypes beyond this have diverged."""
+
+
 @dataclass(frozen=True, eq=False)
 class Course:
     """How training goes: its stages, and what stays the same throughout."""
 
     stages: list[Stage]
+    sizes: Sizes
     small_eta: bool = False
     """The limit η → 0: η counts as 1, and the term in η² goes."""
     drift: float = 0.0

@@ -17,15 +17,18 @@ from lvqdash.theory.online.course import Course, Stage
 from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means
 
 FINE, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
+Flow = Callable[[float, Floats, Floats, Floats, Ints, Floats], int]
+"""`flow`, or what stands in for it."""
 
 
 def constants(table: Table, mixture: Mixture, course: Course, stage: Stage) -> Floats:
     """All that `flow` needs of a stage, in one array, since each argument of a kernel costs time at every call."""
     M = len(mixture.v)
-    packed = np.zeros((M + 5, max(M + PRIORS, 6)))
+    packed = np.zeros((M + 5, max(M + PRIORS, 8)))
     can_collapse = course.small_eta and table.averaging != Averaging.SOFTMAX  # RSLVQ merges prototypes harmlessly
-    packed[0, :6] = (
-        table.averaging, not course.small_eta, course.drift, course.weight_decay, course.normalised, can_collapse
+    packed[0, :8] = (
+        table.averaging, not course.small_eta, course.drift, course.weight_decay, course.normalised, can_collapse,
+        *course.sizes,
     )  # fmt: skip
     packed[1:3, : M + PRIORS] = stage.settings, stage.slopes
     packed[3:5, :M] = mixture.v, mixture.ell
@@ -34,18 +37,18 @@ def constants(table: Table, mixture: Mixture, course: Course, stage: Stage) -> F
 
 
 @lean_kernel
-def _health(state: Floats, change: Floats, K: int, M: int, can_collapse: bool) -> int:
-    """Diverged: one Q_SS above 1e12, or two above 1e6, where their difference has lost its digits."""
+def _health(state: Floats, change: Floats, K: int, M: int, can_collapse: bool, fine: float, far: float) -> int:
+    """Diverged: one Q_SS above 1e6 far, or two above far, where their difference has lost its digits."""
     for value in change:
         if not math.isfinite(value):
             return OVERFLOWED
-    far = 0
+    beyond = 0
     for index in range(K * M, K * M + K):
-        far += (state[index] > 1e6) + (state[index] > 1e12)
-    if far >= 2:
+        beyond += (state[index] > far) + (state[index] > 1e6 * far)
+    if beyond >= 2:
         return DIVERGED
     for index in range(K * M + K, len(state)):
-        if can_collapse and state[index] < 1e-8:
+        if can_collapse and state[index] < 1e-8 * fine:
             return COLLAPSED
     return FINE
 
@@ -66,7 +69,7 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
     work = carray(scratch((4 * K + 2) * K), (4 * K + 2, K))
     m, A = work[0], work[1]
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
-    read_distances(state, M, D, floored)
+    read_distances(state, M, packed[0, 6], D, floored)
     mean_v = 0.0
     for sigma in range(M):
         mean_v += (packed[1, PRIORS + sigma] + elapsed * packed[2, PRIORS + sigma]) * packed[3, sigma]
@@ -100,11 +103,11 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
                     pull += v * (G[S, U] - G[T, U]) * (D[U, T] - D[U, S])
                 change[pair] += rate * (pull + noise * (N[S, S] - 2.0 * N[S, T] + N[T, T]))
                 pair += 1
-    return _health(state, change, K, M, packed[0, 5] > 0.0)
+    return _health(state, change, K, M, packed[0, 5] > 0.0, packed[0, 6], packed[0, 7])
 
 
 @cache
-def typed_flow() -> Callable[[float, Floats, Floats, Floats, Ints, Floats], int]:
+def typed_flow() -> Flow:
     """`flow` for contiguous arrays, without the look at its arguments' types that Numba takes at every call."""
     vector = float64[::1]
     return cast(Any, flow).compile((float64, vector, vector, float64[:, ::1], int64[:, :, :, ::1], float64[:, :, ::1]))

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.integrate import ODEintWarning, odeint
 
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.status import Status
 from lvqdash.theory.averages.tables import Table
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
-from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, constants, flow, typed_flow
+from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, Flow, constants, typed_flow
 from lvqdash.theory.state import twins
 
 BUDGET = 10_000
@@ -34,6 +34,12 @@ class Trajectory(NamedTuple):
     status: Status = Status.OK
     stopped_at: float | None = None
     evaluations: int = 0
+    errors: Floats | None = None
+    """The columns of `Errors`, where they were measured along the way."""
+
+    def at(self, rows: Flags | Ints) -> "Trajectory":
+        errors = None if self.errors is None else self.errors[rows]
+        return self._replace(times=self.times[rows], states=self.states[rows], errors=errors)
 
 
 class _Halt(Exception):
@@ -45,11 +51,16 @@ class _Run:
     """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
 
     def __init__(
-        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int
-    ) -> None:
+        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int,
+        flow: Flow,
+    ) -> None:  # fmt: skip
         self.table, self.mixture, self.course, self.start = table, mixture, course, start
-        self.budget, self.evaluations = budget, 0
-        self.kept, self.copies = np.unique(twins(start, len(mixture.v), roles), return_inverse=True)
+        self.budget, self.evaluations, self.flow = budget, 0, flow
+        first = twins(start, len(mixture.v), roles)
+        self.kept = np.flatnonzero(first == np.arange(len(first)))
+        self.copies = self.kept.searchsorted(first)
+        fine = course.sizes.fine
+        self.atol = 1e-11 * np.where(self.kept < len(roles) * len(mixture.v), fine**0.5, fine)
 
     def states(self, times: Floats) -> Floats:
         stages, budget = self.course.stages, self.budget
@@ -67,7 +78,7 @@ class _Run:
     def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
         packed, (_, edges, values) = constants(self.table, self.mixture, self.course, stage), self.table
         kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
-        reduced, evaluate = len(kept) < len(copies), typed_flow()
+        reduced, evaluate = len(kept) < len(copies), self.flow
         tried = accepted = 0.0
         health = 0
 
@@ -89,7 +100,7 @@ class _Run:
         first_step, given = min(max(1e-6, 1e-5 * stage.begin), length / 2), budget
         try:
             solved, report = odeint(
-                right_hand_side, start, elapsed, rtol=1e-8, atol=1e-11, h0=first_step, tcrit=[length],
+                right_hand_side, start, elapsed, rtol=1e-8, atol=self.atol, h0=first_step, tcrit=[length],
                 mxstep=10 * BUDGET, full_output=True,
             )  # fmt: skip
         finally:
@@ -103,12 +114,12 @@ def budget_for(stages: int) -> int:
     return BUDGET + BUDGET_PER_STAGE * (stages - 1)
 
 
-def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], Floats]:
+def field(table: Table, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
     """d(state)/dα as a function of the state, with the settings that a course begins with."""
-    packed = constants(table, mixture, course, course.stages[0])
+    packed, evaluate = constants(table, mixture, course, course.stages[0]), flow or typed_flow()
 
     def change_of(state: Floats) -> Floats:
-        flow(0.0, np.ascontiguousarray(state), change := np.empty(len(state)), packed, table.edges, table.values)
+        evaluate(0.0, np.ascontiguousarray(state), change := np.empty(len(state)), packed, table.edges, table.values)
         return change
 
     return change_of
@@ -116,13 +127,13 @@ def field(table: Table, mixture: Mixture, course: Course) -> Callable[[Floats], 
 
 def integrate(
     table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
-    times_until: Callable[[float], Floats], budget: int | None = None,
+    times_until: Callable[[float], Floats], budget: int | None = None, flow: Flow | None = None,
 ) -> Trajectory:  # fmt: skip
     """The states at `times_until(end)`, where the end is the course's, or else the last time that can be trusted.
 
     Prototypes with equal `roles` are those that the rule cannot tell apart.
     """
-    run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)))
+    run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)), flow or typed_flow())
     status, stopped_at, begin, end = Status.OK, None, course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)

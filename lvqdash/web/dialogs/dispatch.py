@@ -20,9 +20,17 @@ def _about_plot(
     result, beside = plot.results(context.result)
     if asked.kind == "point":
         return open_point(pages["learning"], asked, result, beside)
-    if not stopped and not all(each.complete for each in (result, *beside.values())):
-        return None
-    return export(asked, plot, answer.address_of(asked.plot), context)
+    if asked.kind == "scenario":
+        return export(asked, plot, answer.address_of(asked.plot), context)
+    if refusal := context.runner.limits.refusal([plot.scenario, *plot.beside.values()]):
+        raise ScenarioError(refusal)
+
+    def is_ready() -> bool:
+        return stopped or all(each.complete for each in (result, *beside.values()))
+
+    # The export itself may ask for more work, such as the cost along a run.
+    exported = export(asked, plot, answer.address_of(asked.plot), context) if is_ready() else None
+    return exported if is_ready() else None
 
 
 def answer_dialog(pages: Pages, request: Request, answer: Answer, context: Context) -> DialogReply | None:

@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -32,4 +33,6 @@ def answer(request: Request, site: Site, results: Cache) -> Reply:
     runner = RequestRunner(results, request.work, request.advance)
     context = Context(theme, runner, cache(site.content.load), request.plots)
     answered = page.respond(read_link(request.link), request.edits, context)
-    return reply_for(page, answered, runner, request.shapes, site.dialogs(request, answered, context))
+    dialog = site.dialogs(request, answered, context)
+    answered = replace(answered, screen=replace(answered.screen, **runner.limits.words()))
+    return reply_for(page, answered, runner, request.shapes, dialog)

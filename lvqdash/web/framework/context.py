@@ -8,6 +8,7 @@ from lvqdash.content.loader import Content, built_in
 from lvqdash.figures.parts import Figure, blank
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.theme import Theme
+from lvqdash.jobs.runner import Idle
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks.sweep import compute
 from lvqdash.web.framework.jobs import RequestRunner
@@ -30,16 +31,22 @@ class Context:
     def result(self, scenario: Scenario) -> Any:
         """What `lvqdash.run` gives, as far as it has come. This is a page's only way to a number."""
         if scenario not in self._results:
-            self._results[scenario] = compute(scenario, self.runner)
+            self._results[scenario] = compute(scenario, self.runner if self.runner.limits.admit(scenario) else Idle())
         return self._results[scenario]
 
     def showing(self, plots: Sequence[str]) -> "Context":
         return replace(self, only=plots)
 
+    def _drawn(self, plot: Plot) -> Figure:
+        drawn = plot.draw(self.result, self.theme)
+        if self.runner.limits.admit(plot.scenario):
+            return drawn
+        return blank(self.theme, drawn["layout"]["meta"]["title"], "Not computed: the line above says why.")
+
     def figures(self, plots: Plots, names: Iterable[str]) -> dict[str, Figure]:
         """Those of the named plots that are in view."""
         return {
-            name: plots[name]().draw(self.result, self.theme)
+            name: self._drawn(plots[name]())
             if name in plots
             else blank(self.theme, name, "There is no such plot for these settings.")
             for name in self.only or names

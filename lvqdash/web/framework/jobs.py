@@ -8,9 +8,13 @@ from pydantic import BaseModel
 
 from lvqdash.jobs.job import PART, Job, P
 from lvqdash.jobs.runner import Runner
+from lvqdash.web.framework.limits import Limits
 from lvqdash.web.server.cache import Cache, digest
 
-_MOST_CACHED_PARTS = 40
+_ROOM = 0.6 * PART
+"""A request begins a part only while it has done less work than this."""
+_MOST_READ = 1_000_000
+"""The characters of progress after which a request reads no further part from the cache."""
 _TURN, _QUEUE = threading.Lock(), threading.Semaphore(3)
 """A process does one part of long work at a time, and lets few wait, so that threads remain for the sliders."""
 
@@ -40,7 +44,7 @@ class _Reached(NamedTuple):
 
 
 class RequestRunner(Runner):
-    """Takes each job as far as the cache knows it, and does one part of the first that is unfinished."""
+    """Takes each job as far as the cache knows it, and goes on with those that are unfinished while it has room."""
 
     in_parts = True
 
@@ -48,45 +52,52 @@ class RequestRunner(Runner):
         """Without leave to `advance`, only quick jobs are begun."""
         super().__init__()
         self._cache, self._may_advance, self._spent = cache, advance, 0.0
+        self._read, self._has_moved, self.limits = 0, False, Limits()
         self._given = {key: each.progress for key, each in given.items() if each == held(key, each.progress)}
         self._reached, self._remembered = dict[str, _Reached](), dict[str, Any]()
         self._used: list[str] = []
         self.busy = False
         """Others had the turn, so the browser should wait before it asks again."""
 
+    def spend(self, work: float) -> None:
+        self._spent += work
+
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
         if (key := digest(question())) not in self._remembered:
-            self._remembered[key] = self._cache.remember(key, compute)
+            self._remembered[key] = self._cache.remember(key, compute) if self._spent < _ROOM else self._cache.get(key)
         return self._remembered[key]
 
     def _advanced(self, job: Job[P], progress: P, first: bool) -> bool:
-        if first and job.quick and self._spent < PART:
-            self._spent += job.advance(progress)
+        if first and job.quick and self._spent < _ROOM:
+            self._moved(job.advance(progress))
             return True
-        if not self._may_advance:
+        # Work that is not held may use up the room at every request, so one part is due until some job has moved.
+        if not self._may_advance or self.busy or (self._has_moved and self._spent >= _ROOM):
             return False
-        self._may_advance, self.busy = False, not _QUEUE.acquire(blocking=False)
+        self.busy = not _QUEUE.acquire(blocking=False)
         if not self.busy:
             try:
                 with _TURN:
-                    self._spent += job.advance(progress)
+                    self._moved(job.advance(progress))
             finally:
                 _QUEUE.release()
         return not self.busy
 
+    def _moved(self, work: float) -> None:
+        self._spent, self._has_moved = self._spent + work, True
+
     def _reach(self, job: Job[P], key: str) -> _Reached:
         text, progress = self._given.get(key), job.begin()
         progress = progress if text is None else progress.model_validate_json(text)
-        for _ in range(_MOST_CACHED_PARTS):
-            if job.is_done(progress):
-                break
+        while not job.is_done(progress) and not (self._has_moved and self._read > _MOST_READ):
             # The progress is part of the cache's key, so whatever a browser sends can only ever reach itself.
-            after = self._cache.get([key, text])
-            if after is None and self._advanced(job, progress, first=text is None):
+            if (after := self._cache.get([key, text])) is not None:
+                progress, self._has_moved = progress.model_validate_json(after), True
+            elif self._advanced(job, progress, first=text is None):
                 self._cache.put([key, text], after := progress.model_dump_json())
-            if after is None:
+            else:
                 break
-            text, progress = after, progress.model_validate_json(after)
+            text, self._read = after, self._read + len(after) + _MOST_READ // 100
         pending = None if job.is_done(progress) else Pending(label=job.label, share=job.share_done(progress))
         return _Reached(progress, text, pending)
 

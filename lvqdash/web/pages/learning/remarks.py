@@ -13,7 +13,7 @@ from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of
 from lvqdash.status import Status
-from lvqdash.tasks.dynamics import DynamicsResult, approximation_error
+from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.result import Measure
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework.context import Context
@@ -53,7 +53,7 @@ def dead_units(result: DynamicsResult) -> str:
 
 def doubt(result: DynamicsResult, context: Context) -> str:
     """A warning, where the averages are sums over points and a second set of points gives another curve."""
-    gap = approximation_error(result, context.runner) if result.complete else None
+    gap = result.approximation_error if result.complete else None
     if gap is None or gap <= _AGREEMENT:
         return ""
     approximate = f"{result.scenario.rule.title} is approximate for K > 3"

@@ -1,0 +1,62 @@
+"""The names that the package offers."""
+
+from lvqdash.rules import Rule
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.parameters import Schedule
+from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.branches import BranchesResult
+from lvqdash.tasks.comparison import ComparisonResult
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.equilibrium import EquilibriumResult
+from lvqdash.tasks.landscape import LandscapeResult
+from lvqdash.tasks.langevin import LangevinResult
+from lvqdash.tasks.profile import ProfileResult
+from lvqdash.tasks.result import Result
+from lvqdash.tasks.run import run
+from lvqdash.tasks.sample import SampleResult
+from lvqdash.tasks.schedule import ScheduleResult
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.sweep import SweepResult
+from lvqdash.tasks.transitions import TransitionsResult
+from lvqdash.version import __version__
+
+__all__ = [
+    "Asymptotics",
+    "AsymptoticsResult",
+    "Branches",
+    "BranchesResult",
+    "Cluster",
+    "Comparison",
+    "ComparisonResult",
+    "Dynamics",
+    "DynamicsResult",
+    "Equilibrium",
+    "EquilibriumResult",
+    "Landscape",
+    "LandscapeResult",
+    "Langevin",
+    "LangevinResult",
+    "Profile",
+    "ProfileResult",
+    "Result",
+    "Rule",
+    "Sample",
+    "SampleResult",
+    "ScenarioError",
+    "Schedule",
+    "ScheduleResult",
+    "ScheduleSearch",
+    "Simulation",
+    "SimulationResult",
+    "SweepResult",
+    "Transitions",
+    "TransitionsResult",
+    "__version__",
+    "run",
+]

@@ -1,0 +1,27 @@
+"""Where a run has been symmetric to the solver's last digits, and has then left that symmetry by rounding alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lvqdash.kernels import Floats
+
+Pair = tuple[int, int]
+
+_LOST, _BROKEN = 1e-10, 1e-3
+"""In units of ℓ: a difference that the solver cannot follow, and one that shows."""
+
+
+def _regained(gaps: Floats) -> bool:
+    lost = (gaps[1:] < _LOST) & (gaps[:-1] < _LOST)
+    return bool(lost.any() and gaps[lost.argmax() :].max() > _BROKEN)
+
+
+def split_clusters(R: Floats, alike: Sequence[Pair]) -> Pair | None:
+    """Two alike clusters that the prototypes, singly or as a set, treated alike and later did not."""
+    return split_prototypes(R.swapaxes(1, 2), alike) or split_prototypes(np.sort(R, axis=1).swapaxes(1, 2), alike)
+
+
+def split_prototypes(R: Floats, alike: Sequence[Pair]) -> Pair | None:
+    """Two like prototypes that had the same R, and later did not. R [time, prototype, cluster] is in units of ℓ."""
+    return next(((S, T) for S, T in alike if _regained(np.abs(R[:, S] - R[:, T]).max(axis=1))), None)

@@ -3,11 +3,15 @@ import json
 import os
 import pty
 import re
+import select
+import signal
 import socket
 import subprocess
 import sys
 import termios
+import time
 
+import psutil
 import pytest
 
 import lvqdash
@@ -87,3 +91,34 @@ def test_a_report_draws_the_pins_of_its_link_and_opens_as_that_page(tmp_path, pa
     names = [json.loads(name) for name in re.findall(rb'"name":("[^"]*")', report.partition(b"<main>")[2])]
     assert pin in names
     assert dropped(report[:1_000_001]) == {"path": path, "link": link, "notes": []}
+
+
+@pytest.mark.parametrize("name", ["x" * 300 + ".csv", "x" * 300 + "/out.csv", "folder.csv", "loop.csv"])
+def test_an_output_that_cannot_be_written_is_refused_before_the_work(file, tmp_path, capsys, monkeypatch, name):
+    (tmp_path / "folder.csv").mkdir()
+    (tmp_path / "loop.csv").symlink_to(tmp_path / "loop.csv")
+    monkeypatch.delattr("lvqdash.cli.compute")
+    assert main(["run", str(file), "-o", str(tmp_path / name)]) == 2
+    assert "cannot write" in capsys.readouterr().err
+
+
+def test_a_refused_scenario_leaves_no_output_and_spares_an_old_one(tmp_path):
+    (tmp_path / "old.csv").write_text("kept")
+    for name in ("new.csv", "old.csv"):
+        assert main(["run", "missing.json", "-o", str(tmp_path / name)]) == 2
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("old.csv", "kept")]
+
+
+@pytest.mark.parametrize(("module", "jobs"), [("numpy", 1), ("scipy.integrate", 1), ("concurrent.futures.process", 2)])
+def test_ctrl_c_ends_the_command_quietly_even_while_it_loads(file, module, jobs):
+    file.write_text(json.dumps(scenario(task="simulation", N=10**6, runs=20)))
+    command = [sys.executable, "-X", "importtime", "-m", "lvqdash", "run", file, "--jobs", str(jobs)]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    next(line for line in process.stderr if line.split()[-1] == module)
+    while jobs > 1 and len(psutil.Process(process.pid).children()) < jobs:
+        if select.select([process.stderr], [], [], 0.2)[0]:
+            process.stderr.buffer.read1()
+    time.sleep(0.5 * (jobs > 1))
+    os.killpg(process.pid, signal.SIGINT)
+    assert "Traceback" not in process.stderr.read()
+    assert process.wait() == 130

@@ -1,5 +1,7 @@
 import ast
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -63,3 +65,18 @@ def test_a_kernel_that_asks_for_too_much_scratch_space_raises():
     assert last(SCRATCH_SIZE) == 7
     with pytest.raises(AssertionError, match="SCRATCH_SIZE"):
         last(SCRATCH_SIZE + 1)
+
+
+def test_a_damaged_kernel_is_compiled_again(tmp_path):
+    program = "from lvqdash.rules.costs import rank_weight as g; print(g(0.0, 2, 0.0), len(g.stats.cache_misses))"
+
+    def start():
+        env = os.environ | {"LVQDASH_KERNEL_DIR": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", program], env=env, text=True).split()
+
+    assert start() == ["1.0", "1"]
+    for pattern, damage in (("*.nbi", lambda old: old[:20]), ("*.nbc", lambda old: old[:900] + bytes(len(old) - 900))):
+        (file,) = tmp_path.rglob(pattern)
+        file.write_bytes(damage(file.read_bytes()))
+        assert start() == ["1.0", "1"]
+    assert start() == ["1.0", "0"]

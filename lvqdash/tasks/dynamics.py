@@ -32,7 +32,7 @@ _CLUSTERS_ALIKE = (
     "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
     "The mirror image is as likely; a small difference between the clusters settles it."
 )
-_PROTOTYPES_ALIKE = "Prototypes {} and {} came so close that rounding decided when and which way they split."
+_PROTOTYPES_ALIKE = "Prototypes {} and {} came so close that rounding decides whether, when and which way they part."
 
 
 def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
@@ -69,10 +69,13 @@ class DynamicsResult(Result):
         scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
         if not scenario.like_prototypes or not ell:
             return ""
-        R = (compute(self._whole_run(), self._runner) if scenario.times else self).R[1:] / ell
+        whole = compute(self._whole_run(), self._runner) if scenario.times else self
+        # Under a supervised rule, like prototypes often merge for good.
+        changes = [] if scenario.rule.supervised else [time for time in scenario.knots if time < scenario.end]
+        R, last_change = whole.R[1:] / ell, int(whole.times.searchsorted(max(changes, default=0)))
         if pair := split_clusters(R, scenario.like_clusters):
             return _CLUSTERS_ALIKE.format(*(sigma + 1 for sigma in pair))
-        pair = split_prototypes(R, scenario.like_prototypes)
+        pair = split_prototypes(R, scenario.like_prototypes, last_change)
         return _PROTOTYPES_ALIKE.format(*(S + 1 for S in pair)) if pair else ""
 
     @cached_property

@@ -6,6 +6,7 @@ as dozens of these.
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,15 @@ class LinearProblem:
                 thresholds += [c / pivot, pivot / a] if a else [c / pivot]
         return self._best_of(p, np.array([[*normal, b] for b in thresholds]))
 
+    def _to_lines(self) -> Iterator[Floats]:
+        """Between each centre and the two nearest lines that join two of the other class: planes that graze both."""
+        for centre, is_first in zip(self.centres, self.first_class, strict=True):
+            others = self.centres[self.first_class != is_first] - centre
+            ends, ways = (others[index] for index in np.triu_indices(len(others), 1))
+            ways = ways - ends
+            gaps = ends - ways * (np.sum(ends * ways, axis=1) / (np.sum(ways**2, axis=1) + 1e-300))[:, None]
+            yield from gaps[np.argsort(np.sum(gaps**2, axis=1))[:2]] * (-1 if is_first else 1)
+
     def _directions(self, p: Floats) -> Floats:
         """Between two unlike clusters, along each centre, and between the classes' means under several weightings."""
         first, second = self.centres[self.first_class], self.centres[~self.first_class]
@@ -65,6 +75,7 @@ class LinearProblem:
         weights = np.vstack([chosen * p, chosen]) + 1e-300
         totals = np.where(self.first_class, weights @ self.first_class[:, None], -weights @ ~self.first_class[:, None])
         gaps = np.vstack([*(first[:, None] - second), self.centres, -self.centres, weights / totals @ self.centres])
+        gaps = np.vstack([gaps, *self._to_lines()])
         lengths = np.linalg.norm(gaps, axis=1, keepdims=True)
         kept = lengths[:, 0] > 1e-12
         return np.unique(np.round(gaps[kept] / lengths[kept], 14), axis=0)

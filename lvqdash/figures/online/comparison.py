@@ -5,7 +5,7 @@ import math
 from lvqdash.figures.names import rule_words
 from lvqdash.figures.online.several_runs import compared_errors
 from lvqdash.figures.parts import Figure, figure
-from lvqdash.figures.text import format_number
+from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
 from lvqdash.status import Status
@@ -24,6 +24,10 @@ def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
     return compared_errors(theme, "The rules on your data", result.curves, names, log=True, late=0.0)
 
 
+def _width_words(row: ComparedRule, width: float) -> str:
+    return symbols(f"{_SYMBOLS[row.rule]} = {format_number(width)}")
+
+
 def _limit_words(row: ComparedRule, index: int) -> str:
     """A limit over its width, with no more digits than are known."""
     limit, status, uncertainty = row.limits[index], row.statuses[index], row.uncertainties[index]
@@ -31,7 +35,7 @@ def _limit_words(row: ComparedRule, index: int) -> str:
         words = [status.verb]
     else:
         words = [f"{limit:.{min(max(round(-math.log10(uncertainty)), 1), 4)}f}"]
-    words += [f"{_SYMBOLS[row.rule]} {format_number(row.widths[index])}"] if row.widths else []
+    words += [_width_words(row, row.widths[index])] if row.widths else []
     return "<br>".join(words + ["one label"] * row.one_label[index])
 
 
@@ -46,7 +50,7 @@ def _cells(row: ComparedRule) -> list[str]:
     excess = "–"
     if row.above_best_linear is not None:
         excess = f"{round(row.above_best_linear, 4) + 0:+.4f}".replace("-", "−")
-        excess += f"<br>{_SYMBOLS[row.rule]} {format_number(row.least_width)}" if row.widths else ""
+        excess += f"<br>{_width_words(row, row.least_width)}" if row.widths else ""
     return [f"{row.rule}<br>{stability}", *(limits if row.widths else ["", *limits, ""]), verdict, excess]
 
 

@@ -12,9 +12,10 @@ _LOST, _BROKEN = 1e-10, 1e-3
 """In units of ℓ: a difference that the solver cannot follow, and one that shows."""
 
 
-def _regained(gaps: Floats) -> bool:
+def _regained(gaps: Floats, last_change: int) -> bool:
+    """A difference that is lost before the settings change counts too: the solver may then miss that it should grow."""
     lost = (gaps[1:] < _LOST) & (gaps[:-1] < _LOST)
-    return bool(lost.any() and gaps[lost.argmax() :].max() > _BROKEN)
+    return bool(lost.any() and (gaps[lost.argmax() :].max() > _BROKEN or 0 < lost.argmax() < last_change))
 
 
 def split_clusters(R: Floats, alike: Sequence[Pair]) -> Pair | None:
@@ -22,6 +23,6 @@ def split_clusters(R: Floats, alike: Sequence[Pair]) -> Pair | None:
     return split_prototypes(R.swapaxes(1, 2), alike) or split_prototypes(np.sort(R, axis=1).swapaxes(1, 2), alike)
 
 
-def split_prototypes(R: Floats, alike: Sequence[Pair]) -> Pair | None:
+def split_prototypes(R: Floats, alike: Sequence[Pair], last_change: int = 0) -> Pair | None:
     """Two like prototypes that had the same R, and later did not. R [time, prototype, cluster] is in units of ℓ."""
-    return next(((S, T) for S, T in alike if _regained(np.abs(R[:, S] - R[:, T]).max(axis=1))), None)
+    return next(((S, T) for S, T in alike if _regained(np.abs(R[:, S] - R[:, T]).max(axis=1), last_change)), None)

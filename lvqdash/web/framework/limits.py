@@ -9,7 +9,7 @@ from lvqdash.scenario.sweeps import Sweep
 
 PAGE_WORK = 600
 """The estimated seconds of the most that a page takes on."""
-_MOST_NUMBERS = 150_000
+_MOST_NUMBERS = 300_000
 """In the progress of all jobs of one request."""
 _BY_FILE = "Or choose Export → Scenario file, and compute it with: lvqdash run scenario.json"
 _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o report.html'

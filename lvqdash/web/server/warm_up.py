@@ -7,6 +7,7 @@ import numpy as np
 
 from lvqdash.rules import RULES
 from lvqdash.simulation.langevin import langevin
+from lvqdash.theory.averages.sampled import symmetric_points
 
 
 def warm_up(ask: Callable[[dict[str, Any]], object]) -> None:
@@ -16,4 +17,5 @@ def warm_up(ask: Callable[[dict[str, Any]], object]) -> None:
         ask({"edits": list(edits.items()), "advance": True})
     for path in ("/equilibrium", "/gallery", "/lessons"):
         ask({"path": path, "advance": True})
+    symmetric_points(4, 0)  # imports scipy.stats, which would hold up a request
     langevin(np.zeros((2, 2), np.float32), np.ones(1), 1.0, np.zeros((1, 2)), np.zeros((1, 1, 2)))

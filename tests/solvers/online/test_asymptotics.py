@@ -1,6 +1,7 @@
 import json
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from pytest import approx
@@ -8,7 +9,7 @@ from pytest import approx
 import lvqdash
 from lvqdash.export.overview import main_figures
 from tests.strategies import learners
-from tests.support import two_clusters
+from tests.support import RULE_EXAMPLES, two_clusters
 
 
 def limit(p, rule, v=(1, 1), ell=1, **more):
@@ -65,3 +66,37 @@ def test_any_learner_gets_a_verdict(fields):
     assert 0 <= result.error <= 1 + 1e-12
     assert result.uncertainty > 0
     json.dumps([result.to_dict(), main_figures(result)], allow_nan=False)
+
+
+def test_a_start_far_out_and_clusters_far_apart_come_to_rest():
+    far = limit(0.5, "lvq1", eta=0.5, init={"off_plane": 1e6})
+    assert (far.behaviour, far.error) == ("stationary", approx(0.252380, abs=1e-6))
+    assert limit(0.5, "vq", ell=1000, eta=0.5).behaviour == "stationary"
+
+
+@pytest.mark.parametrize("rule", ["lvq1", {"name": "lvq21", "delta": 9}, {"name": "glvq", "v_g": 2}])
+def test_an_error_that_settles_on_one_label_is_a_limit(rule):
+    result = limit(0.8, rule, (2, 1), eta=0.2)
+    assert (result.status, result.behaviour, result.one_label) == ("ok", "divergent", 1)
+    assert abs(result.error - 0.2) <= result.uncertainty < 1e-5
+    assert "every example the label 1" in result.message
+    assert limit(0.8, rule, eta=0.2).one_label is None
+
+
+def test_what_has_no_limit_is_not_ok():
+    circling = limit(0.98, "lvq1", eta=0)
+    assert (circling.status, "swings between" in circling.message) == ("undecided", True)
+    assert limit(0.5, "vq", eta=0.5, asymmetry=0).status == "undecided"
+    collapsed = limit(0.6, "lfm", eta=0)
+    assert (collapsed.status, "collide at α̃ = 0.03" in collapsed.message) == ("collapsed", True)
+
+
+def test_few_slider_positions_are_undecided_and_the_others_come_near_their_limit():
+    random, undecided = np.random.default_rng(1), 0
+    for _ in range(150):
+        v, rule = 10 ** random.uniform(-1, 1, 2), dict(random.choice(RULE_EXAMPLES))
+        rule |= {key: 10 ** random.uniform(-1, 1.7) for key in rule.keys() & {"delta", "v_g", "v_soft"}}
+        result = limit(random.uniform(0.01, 0.99), rule, v, random.uniform(0, 5), eta=10 ** random.uniform(-2, 1))
+        undecided += result.status == "undecided"
+        assert result.status != "ok" or abs(result.run.error[-1] - result.error) <= result.uncertainty < 0.02
+    assert undecided < 3

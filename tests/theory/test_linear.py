@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from pytest import approx
+from scipy.special import ndtr
+
+import lvqdash
+from lvqdash.theory.linear import LinearProblem
+from lvqdash.theory.mixture import Mixture
+from tests.support import scenario
+
+TAIL = [
+    (0.23, 1.4, 0.9, 1), (0.01, 0.22, 0.65, 2), (0.08, 5.9, 1.65, 1), (0.21, 0.72, 1.75, 2), (0.04, 0.56, 4.05, 1),
+    (0.43, 10, 0, 2),
+]  # fmt: skip
+
+
+def test_a_cut_that_only_just_beats_one_answer_for_all():
+    clusters = [dict(zip(("p", "v", "ell", "label"), cluster, strict=True)) for cluster in TAIL]
+    assert lvqdash.run(scenario(clusters=clusters)).best_linear_error == approx(0.345259, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_line_in_a_plane_of_clusters_is_better(seed):
+    random = np.random.default_rng(seed)
+    M = int(random.integers(3, 13))
+    turns, ell, v = random.uniform(0, 2 * np.pi, M), random.uniform(0, 5, M), 10 ** random.uniform(-1, 1, M)
+    p, first = random.dirichlet(np.full(M, 0.6)), np.arange(M) % 2 == 0
+    best = LinearProblem(Mixture(v, ell, np.cos(turns[:, None] - turns)), first).best(p)
+    along = ell * np.cos(np.linspace(0, 2 * np.pi, 180)[:, None, None] - turns)
+    errors = ndtr(np.where(first, 1, -1) * (np.linspace(-15, 15, 300)[:, None] - along) / np.sqrt(v)) @ p
+    assert errors.min() - 2e-3 < best.error <= errors.min() + 1e-12

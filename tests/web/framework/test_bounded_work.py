@@ -1,0 +1,89 @@
+"""No request does much work, as the kernels count it, and what cannot be cut is refused with a way to compute it."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import lvqdash
+from benchmarks.heavy_links import HEAVIEST, clusters
+from lvqdash.jobs.job import LONGEST_STEP, PART
+from lvqdash.scenario.links import Link, write_link
+from lvqdash.theory import observables
+from lvqdash.theory.averages.tables import Table, evaluation_cost
+from lvqdash.theory.online.flow import typed_flow
+from tests.support import scenario, scenario_of_file
+from tests.web.asking import ask, dialog, finish, plotted, replies
+
+ON_LINE = [name for name, address in HEAVIEST.items() if address.path != "/equilibrium"]
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """The work of each call of the kernels that take averages, whoever makes it."""
+    done, flow, measure = [], typed_flow(), observables._measure
+
+    def counted_flow(elapsed, state, change, packed, edges, values):
+        done.append(len(values) * evaluation_cost(Table(int(packed[0, 0]), edges, values)))
+        return flow(elapsed, state, change, packed, edges, values)
+
+    def counted_measure(averaging, edges, values, *more):
+        done.append(len(more[-1]) * len(values) * evaluation_cost(Table(averaging, edges, values)))
+        return measure(averaging, edges, values, *more)
+
+    for module in ("theory.online.integrate", "solvers.online.counted"):
+        monkeypatch.setattr(f"lvqdash.{module}.typed_flow", lambda: counted_flow)
+    monkeypatch.setattr(observables, "_measure", counted_measure)
+    return done
+
+
+@pytest.mark.parametrize("name", ON_LINE)
+def test_a_request_for_the_heaviest_things_does_little_work(name, work):
+    most = 0
+    for _ in islice(replies(path=HEAVIEST[name].path, link=HEAVIEST[name].link), 3):
+        most = max(most, sum(work))
+        work.clear()
+    assert 0 < most < 2 * PART + LONGEST_STEP
+
+
+def test_a_solver_that_pauses_between_evaluations_repeats_none_and_gives_the_librarys_curve(work):
+    fields = scenario(K=5, rule="vq", eta=0.5, times=None, alpha_max=3)
+    *parts, last = replies(link=write_link(Link(fields)), plots={"plane": False, "R": False, "Q": False})
+    in_parts, result = sum(work), lvqdash.run(fields)
+    assert len(parts) >= in_parts / PART - 2 > 0
+    assert in_parts < 3 * (sum(work) - in_parts)
+    assert plotted(last["figures"]["curve"])[0][2] == approx(result.quantisation_error, abs=1e-6)
+
+
+def test_what_derives_from_a_run_is_waited_for_by_an_export():
+    fields = scenario(clusters=clusters(12, 3), rule={"name": "glvq", "v_g": 2}, K=3, times=None, alpha_max=1)
+    table = dialog("run_csv", plot="curve", request={"link": write_link(Link(fields))})["text"]
+    read = np.genfromtxt(table.splitlines(), delimiter=",", names=True, usecols=range(8))
+    result = lvqdash.run(fields)
+    assert read["cost"] == approx(result.cost, abs=1e-6)
+    assert read["best_linear_error"] == approx(result.best_linear_error, abs=1e-9)
+
+
+def test_a_step_that_is_too_long_is_refused_with_what_to_lower_and_a_command():
+    link = write_link(Link(scenario(clusters=clusters(12), K=5, rule="lvq1", times=None, alpha_max=0.01)))
+    simulate = [("view.simulate", True), ("view.runs", 1)]
+    remark = finish(*simulate, link=link)["texts"]["remark"]
+    assert "use fewer prototypes or clusters" in remark
+    assert "lvqdash run scenario.json" in remark
+
+
+def test_pins_past_what_a_request_can_carry_are_refused_with_a_command():
+    reply = ask(link=HEAVIEST["The same with K = 4"].link)
+    assert "remove a pin" in reply["texts"]["remark"]
+    assert 'lvqdash run "LINK"' in reply["texts"]["remark"]
+    assert "LVQ 2.1" in reply["texts"]["headline"]
+
+
+def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_file():
+    path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
+    reply = ask(path=path, link=link, advance=True)
+    assert (reply["texts"]["headline"], reply["pending"]) == ("Too much work for a page", None)
+    asked = {"plot": "prototypes", "request": {"path": path, "link": link}}
+    assert "lvqdash run scenario.json" in dialog("run_csv", **asked)["problem"]
+    assert scenario_of_file(dialog("scenario", **asked)["text"].encode()).seconds > 0

@@ -2,14 +2,14 @@
 
 import sys
 
-from benchmarks import accuracy, engine, load, page
+from benchmarks import accuracy, engine, load, page, requests
 from benchmarks.timing import yardstick_seconds
 
 SECTIONS = {
     section.__name__: section
     for section in (
         engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, accuracy.accuracy,
-        page.start, page.repaint, page.slowest, load.load, load.memory,
+        page.start, page.repaint, page.slowest, requests.requests, load.load, load.crowding, load.memory,
     )
 }  # fmt: skip
 

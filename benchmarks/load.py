@@ -5,19 +5,22 @@ the moment at which the slider was due to move.
 """
 
 import asyncio
+import itertools
 import json
+import math
 import random
 import re
 import statistics
 import tempfile
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from benchmarks.heavy_links import HEAVIEST
 from benchmarks.timing import Figure, yardstick_seconds
 from tests.driver import Visitor, launch
 from tests.support import Server, callback
@@ -69,13 +72,14 @@ class Hall:
             self.waits.append(time.perf_counter() - due)
             due = max(due + every, time.perf_counter())
 
-    async def working(self, path: str, link: str) -> None:
+    async def working(self, path: str, link: str, parts: float = math.inf) -> None:
+        """After so many parts, or at the end of the work, this user moves a slider."""
         line: list[Any] = []
         while True:
             request = {"path": path, "link": link, "edits": [("clusters.1.v", 1 + self.random.random())], "work": {}}
-            while True:
+            for part in itertools.count(1):
                 reply = json.loads(await self._post(line, callback(**request)))["response"]["reply"]["data"]
-                if not reply["pending"]:
+                if not reply["pending"] or part >= parts:
                     break
                 await asyncio.sleep(0.15 * reply["busy"])
                 work = {name: held or request["work"][name] for name, held in reply["work"].items()}
@@ -87,9 +91,9 @@ class Hall:
                     "advance": True,
                 }
 
-    def run(self, users: list[Coroutine[Any, Any, None]], heavy: bool = False) -> list[float]:
+    def run(self, users: list[Coroutine[Any, Any, None]], heavy: Sequence[tuple[Any, ...]] = ()) -> list[float]:
         async def together() -> None:
-            others = [asyncio.create_task(self.working(*work)) for work in _HEAVY * heavy]
+            others = [asyncio.create_task(self.working(*work)) for work in heavy]
             await asyncio.gather(*users)
             self.errors += sum(not task.cancel() for task in others)
 
@@ -116,10 +120,25 @@ def load() -> Iterator[Figure]:
             for count, every, name in ((30, 1 / 6, "30 users dragging"), (200, 2, "200 users, a move every 2 s")):
                 time.sleep(2)
                 Y = yardstick_seconds()
-                waits = hall.run([hall.dragging(every, round(_SECONDS / every)) for _ in range(count)], heavy)
+                waits = hall.run([hall.dragging(every, round(_SECONDS / every)) for _ in range(count)], _HEAVY * heavy)
                 beside = ", beside five long jobs" * heavy
                 yield Figure(f"{name}{beside}: 95th percentile", np.percentile(waits, 95) / Y, "Y", 20 if heavy else 5)
         yield Figure("Failed requests in all of these", hall.errors, "", 0)
+
+
+def crowding() -> Iterator[Figure]:
+    """One user drags for K = 2, beside each three of the heaviest links in turn."""
+    links = list(HEAVIEST.values())
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        hall = Hall(server)
+        for doing, parts in (("wait for", math.inf), ("drag", 1)):
+            worst = 0.0
+            for first in range(0, len(links), 3):
+                time.sleep(2)
+                Y, three = yardstick_seconds(), [(*link, parts) for link in (links * 2)[first : first + 3]]
+                worst = max(worst, np.percentile(hall.run([hall.dragging(1 / 6, 40)], three), 95) / Y)
+            yield Figure(f"A drag, beside three users who {doing} the heaviest links: 95th percentile", worst, "Y", 20)
+        yield Figure("Failed requests among them", hall.errors, "", 0)
 
 
 def memory() -> Iterator[Figure]:

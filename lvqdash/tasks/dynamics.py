@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import AT_ONCE, Runner
 from lvqdash.kernels import Floats
@@ -14,31 +15,24 @@ from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.solvers.online.counted import SoftCosts
 from lvqdash.solvers.online.decisions import best_decisions
 from lvqdash.solvers.online.moments import least_error, plateau_length
-from lvqdash.solvers.online.stepwise import errors_of, reported_run, stepwise_job
+from lvqdash.solvers.online.stepwise import errors_of
+from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.theory import state
-from lvqdash.theory.averages.tables import is_sampled, table
+from lvqdash.theory.averages.tables import is_sampled
 from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online import window
-from lvqdash.theory.online.integrate import BUDGET, Trajectory, integrate
+from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.state import PARAMETER, PRIORS
 
-_QUICK = 40_000
-"""The work up to which a page solves a run at once, and not as a job."""
 _CLUSTERS_ALIKE = (
     "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
     "The mirror image is as likely; a small difference between the clusters settles it."
 )
 _PROTOTYPES_ALIKE = "Prototypes {} and {} came so close that rounding decides whether, when and which way they part."
-
-
-def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
-    course, start = scenario.course(scenario.end), scenario.start_state
-    rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
-    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until, budget)
 
 
 class DynamicsResult(Result):
@@ -119,7 +113,7 @@ class DynamicsResult(Result):
         scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
         widths = self.settings[:, PARAMETER, None] * scale
         job = SoftCosts(scenario, widths, self._states)
-        if not self._runner.in_parts or len(self.times) * scenario.flow_cost < _QUICK / 10:
+        if not self._runner.in_parts or len(self.times) * scenario.flow_cost < PART / 25:
             return self._averaged(job.of_rows(slice(None)))
         progress = self._runner.run(job)
         self.complete &= job.is_done(progress)
@@ -260,37 +254,6 @@ def reading_in_time(result: Any, measure: Measure) -> Reading:
     return Reading(result.status, tuple(map(found.get, times)))
 
 
-def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
-    """Without the further times at which a run in stretches has paused, unless it ends early on a grid of its own."""
-    if scenario.times is None and run.times[-1] < scenario.end:
-        return run
-    wanted = scenario.times_until(scenario.end)
-    return run.at(np.searchsorted(run.times, wanted[wanted <= run.times[-1]]))
-
-
-def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
-    """A run that takes little work, without the cost of a job; None if it takes more, or the runner has no time."""
-    measuring = scenario.time_count * scenario.error_cost
-    if 1e6 * scenario.seconds + 4 * measuring > _QUICK:
-        return None
-
-    def attempt() -> Trajectory:
-        # A run that ends early is solved twice.
-        run = solve(scenario, budget=min(int(_QUICK / 2 / scenario.flow_cost), BUDGET))
-        runner.spend(scenario.solving_cost(run.evaluations, len(scenario.knots)))
-        return run
-
-    if (found := runner.remember(scenario.to_dict, attempt)) is None or found[2] == Status.STOPPED:
-        return None
-    runner.spend(measuring)
-    return Trajectory(found[0], found[1], Status(found[2]), found[3])
-
-
 def compute(scenario: Timed, runner: Runner, point_set: int = 0) -> DynamicsResult:
-    if not runner.in_parts:
-        return DynamicsResult(scenario, solve(scenario, point_set))
-    if not point_set and (run := _at_once(scenario, runner)):
-        return DynamicsResult(scenario, run, runner=runner)
-    job = stepwise_job(scenario, point_set)
-    journal = runner.run(job)
-    return DynamicsResult(scenario, _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal), runner)
+    # The library's runner may hold an executor, which would keep a result from being pickled.
+    return DynamicsResult(scenario, *trajectory(scenario, runner, point_set), runner if runner.in_parts else AT_ONCE)

@@ -18,9 +18,10 @@ from tests.support import scenario
 
 
 def test_a_point_that_fails_leaves_a_gap(monkeypatch):
-    solve = lvqdash.tasks.dynamics.solve
+    solve = lvqdash.solvers.online.trajectory.solve
     monkeypatch.setattr(
-        "lvqdash.tasks.dynamics.solve", lambda given, points: 1 / 0 if given.eta == 2 else solve(given, points)
+        "lvqdash.solvers.online.trajectory.solve",
+        lambda given, points: 1 / 0 if given.eta == 2 else solve(given, points),
     )
     result = lvqdash.run(scenario(sweep=[{"key": "eta", "values": [1, 2, 3]}]))
     assert [point["result"]["status"] for point in result.to_dict()["points"]] == ["ok", "failed", "ok"]

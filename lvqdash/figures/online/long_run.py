@@ -24,7 +24,7 @@ class LongRun:
         symbol = LOSSES[loss].symbol
         traces = [line(self.run.times, getattr(self.run, loss), symbol, theme.stroke(theme.colours.accent, 2.6))]
         traces += best_linear_traces(theme, self.run)
-        if self.limit.ending != Status.UNDECIDED and (value := getattr(self.limit, loss)) is not None:
+        if self.limit.complete and self.limit.status == Status.OK and (value := getattr(self.limit, loss)) is not None:
             stroke = theme.stroke(translucent(theme.class_colour(1), 0.8), 1.5, "dash")
             traces.append(line([self.last * 1e-15, self.last], [value, value], f"{symbol}(∞)", stroke))
         y = errors_axis(theme, self.learner, traces)

@@ -39,6 +39,8 @@ class Scheduler:
 
     def __init__(self, search: ScheduleSearch, replay: Replay) -> None:
         self.search, self.replay, self.end = search, replay, search.alpha_max
+        self.unit = 1.0 if search.rule.supervised else max(search.mixture.v.max(), search.mixture.ell.max() ** 2)
+        """Of the loss, since the quantisation error is a squared length."""
         self.offset = 0.0 if search.bounds[0] else 0.01 * search.bounds[1]
 
     def values(self, u: Floats) -> Floats:
@@ -54,7 +56,7 @@ class Scheduler:
             learner = scheduled(self.search, times.tolist(), self.values(u).tolist())
             run = integrate_stepwise(self.replay, learner.as_task(Dynamics, {"times": [self.end]}))
             self.replay.spend(1000)
-            reached = getattr(errors_of(run, learner), learner.loss)[-1]
+            reached = getattr(errors_of(run, learner), learner.loss)[-1] / self.unit
             return [reached if run.status == Status.OK else _FAILED * (2 - run.times[-1] / self.end)]
 
         return float(self.replay.once(solve)[0])

@@ -77,5 +77,7 @@ def test_an_error_inside_a_job_is_logged_and_reported_and_the_job_does_not_begin
 
 
 def test_progress_that_has_not_changed_is_not_sent_again():
-    *_, before, last = replies(("K", 3), path="/equilibrium")
-    assert sum(job is not None for job in last["work"].values()) == 1 < len(before["work"])
+    *_, last = every = list(replies(("K", 3), path="/equilibrium"))
+    assert 0 < sum(job is not None for job in last["work"].values()) < len(last["work"])
+    held_now = {key: job for reply in every for key, job in reply["work"].items() if job}
+    assert set(ask(path="/equilibrium", link=last["link"], work=held_now, advance=True)["work"].values()) == {None}

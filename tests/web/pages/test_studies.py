@@ -96,9 +96,9 @@ def test_a_range_that_leaves_what_is_allowed_says_why(key, end, value, cause):
 
 
 def test_a_point_that_fails_has_its_reason_shown_and_logged(monkeypatch, caplog):
-    solve = lvqdash.tasks.dynamics.solve
+    solve = lvqdash.solvers.online.trajectory.solve
     monkeypatch.setattr(
-        "lvqdash.tasks.dynamics.solve", lambda given, _: 1 / 0 if given.rule.delta == 50 else solve(given)
+        "lvqdash.solvers.online.trajectory.solve", lambda given, **_: 1 / 0 if given.rule.delta == 50 else solve(given)
     )
     reply = finish(("view.across.count", 3), **STUDY)
     assert reply["texts"]["remark"] == "1 of 3 points failed. This point could not be computed: division by zero."

@@ -15,20 +15,19 @@ from lvqdash.web.pages.studies.view import StudiesView, Study
 _MEANINGS = {
     Status.OK: "The prototypes come to rest, in a state that is stable.",
     Status.DIVERGED: "The prototypes never settle, but their decision boundary does; the limit is extrapolated.",
-    Status.COLLAPSED: "Two prototypes collide, and the limit η → 0 has no curve beyond. The error is the last one "
-    "reached.",
 }
 
 
 def _verdict(result: AsymptoticsResult) -> tuple[str, str]:
     parts, remark = [result.behaviour], result.message or _MEANINGS[result.ending]
-    if not result.scenario.rule.supervised:
+    if not result.scenario.rule.supervised and result.status == Status.OK:
         parts += [] if result.quantisation_error is None else [f"E(∞) = {format_number(result.quantisation_error, 5)}"]
-    elif result.ending != Status.UNDECIDED:
+    elif result.status == Status.OK:
         places = min(-math.floor(math.log10(result.uncertainty)), 5)
         parts.append(
             f"ε(∞) = {result.error:.{places}f} ± {math.ceil(result.uncertainty * 10**places) / 10**places:.{places}f}"
         )
+    parts += ["one label for all"] * (result.one_label is not None)
     if result.critical_delta is not None:
         remark += f" Below the critical window δ_c = {format_number(result.critical_delta, 4)} they diverge."
     if result.critical_eta is not None:

@@ -1,0 +1,56 @@
+"""A run through a scenario's times: at once where that is allowed, and else as a job."""
+
+import numpy as np
+
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.dynamics import Timed
+from lvqdash.solvers.online.stepwise import reported_run, stepwise_job
+from lvqdash.status import Status
+from lvqdash.theory.averages.tables import table
+from lvqdash.theory.online.integrate import BUDGET, Trajectory, integrate
+
+_QUICK = 40_000
+"""The work up to which a page solves a run at once, and not as a job."""
+
+
+def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
+    course, start = scenario.course(scenario.end), scenario.start_state
+    rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
+    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until, budget)
+
+
+def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
+    """Without the further times at which a run in stretches has paused, unless it ends early on a grid of its own."""
+    if scenario.times is None and run.times[-1] < scenario.end:
+        return run
+    wanted = scenario.times_until(scenario.end)
+    return run.at(np.searchsorted(run.times, wanted[wanted <= run.times[-1]]))
+
+
+def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
+    """A run that takes little work, without the cost of a job; None if it takes more, or the runner has no time."""
+    measuring = scenario.time_count * scenario.error_cost
+    if 1e6 * scenario.seconds + 4 * measuring > _QUICK:
+        return None
+
+    def attempt() -> Trajectory:
+        # A run that ends early is solved twice.
+        run = solve(scenario, budget=min(int(_QUICK / 2 / scenario.flow_cost), BUDGET))
+        runner.spend(scenario.solving_cost(run.evaluations, len(scenario.knots)))
+        return run
+
+    if (found := runner.remember(scenario.to_dict, attempt)) is None or found[2] == Status.STOPPED:
+        return None
+    runner.spend(measuring)
+    return Trajectory(found[0], found[1], Status(found[2]), found[3])
+
+
+def trajectory(scenario: Timed, runner: Runner, point_set: int = 0) -> tuple[Trajectory, bool]:
+    """As far as it has come, and whether that is its end."""
+    if not runner.in_parts:
+        return solve(scenario, point_set), True
+    if not point_set and (run := _at_once(scenario, runner)):
+        return run, True
+    job = stepwise_job(scenario, point_set)
+    journal = runner.run(job)
+    return _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal)

@@ -54,7 +54,10 @@
     }
   });
 
-  lvq.on("reply", (reply) => (links = reply.links));
+  lvq.on("reply", (reply) => {
+    links = reply.links;
+    for (const anchor of lvq.all("a[data-link]")) anchor.href = lvq.address(...links[anchor.dataset.link]);
+  });
   document.addEventListener("focusin", ({ target }) => (focused = target));
 
   lvq.listen("input", "input[type=range][data-key]", (range) => {
@@ -86,8 +89,10 @@
     tab.closest(".details").scrollIntoView({ block: "nearest", behavior: smooth ? "smooth" : "auto" });
   });
 
-  lvq.listen("click", "button[data-key]", ({ dataset: { key }, value }) => {
-    if (key in links) lvq.go(...links[key]);
+  lvq.listen("click", "button[data-key]", ({ dataset: { key }, value }, { detail: clicks }) => {
+    // A double click's second half would swap a pin back, or remove whatever has moved under the pointer.
+    if (clicks > 1 && /^pin\.|\.remove$/.test(key)) return;
+    if (key in links) lvq.go(links[key][0], lvq.withCursor(links[key][1]));
     else lvq.relay.edit(key, value, true);
   });
 

@@ -2,7 +2,6 @@
 (() => {
   const SAME_GESTURE_MS = 900;
   let shown = null; // {path, link} of the last reply
-  let data = null; // the link of the last page that had clusters of its own
   let changedBy = null; // the key of an edit that the URL does not show yet
   let last = { key: null, time: 0 };
   let damaged = false; // a damaged link stays in the address bar until something is changed
@@ -13,12 +12,14 @@
   lvq.address = (path, link) => `${location.origin}${prefix()}${path.slice(1)}${link && link !== "v=1&end" ? `#${link}` : ""}`;
 
   // The cursor moves without the server, so it is written into the link here.
-  lvq.here = () => {
+  lvq.withCursor = (link) => {
     const cursor = lvq.cursor === null ? "" : lvq.figures(lvq.cursor, 5).replace("+", "");
-    return shown && { ...shown, link: lvq.withView(shown.link, { cursor }) };
+    return lvq.withView(link, shown.plays ? { cursor } : {});
   };
+  lvq.here = () => shown && { ...shown, link: lvq.withCursor(shown.link) };
 
   function write() {
+    if (shown) lvq.visits.note(lvq.here());
     if (!shown || lvq.dragging || lvq.relay.editing() || (damaged && !changedBy)) return;
     const { path, link } = lvq.here();
     if (lvq.address(path, link) !== location.href) {
@@ -27,7 +28,6 @@
     }
     last = { key: changedBy?.dragged ? null : changedBy?.key, time: Date.now() };
     [changedBy, damaged] = [null, false];
-    lvq.stored("sessionStorage", `link:${path}`, link);
   }
 
   function follow(edits) {
@@ -52,14 +52,13 @@
 
   lvq.on("start", () => follow([]));
   addEventListener("popstate", () => follow([]));
-  lvq.on("reply", ({ path, link, title, has_scenario: hasScenario, edits, faults, scroll_to: target }) => {
+  lvq.on("reply", ({ path, link, title, has_scenario: hasScenario, edits, faults, timeline, scroll_to: target }) => {
     if (shown && edits.length) changedBy = { ...edits.at(-1), dragged: Boolean(lvq.dragging) || changedBy?.dragged };
     if (!shown) {
       damaged = faults.length > 0;
       scrollBack(target);
     }
-    shown = { path, link, hasScenario };
-    if (hasScenario) data = link;
+    shown = { path, link, hasScenario, plays: Boolean(timeline) };
     document.title = `${title} · lvqdash`;
     document.getElementById("whole")?.setAttribute("href", lvq.address(path, lvq.withView(link, { plots: "", sliders: "" })));
     for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
@@ -75,9 +74,9 @@
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const { page, path } = anchor.dataset;
-    if (path) return lvq.go(path, anchor.hash.slice(1));
+    const link = anchor.hash.slice(1);
+    if (path) return lvq.go(path, anchor.dataset.link ? lvq.withCursor(link) : lvq.visits.resumed(link));
     if (page === shown?.path) return shown.hasScenario || lvq.go(page, "");
-    // A page comes back as it was left, with the data of the page before.
-    lvq.go(page, lvq.stored("sessionStorage", `link:${page}`) ?? "", data ? [{ key: "data", value: data, action: true }] : []);
+    lvq.go(page, lvq.visits.linkOf(page), lvq.visits.dataFor(page).map((value) => ({ key: "data", value, action: true })));
   });
 })();

@@ -1,12 +1,14 @@
-// Says what went wrong: a lost connection, a damaged link, a value that is not allowed.
+// Says what went wrong: a lost connection, a damaged link, a value that is not allowed; and what else an edit changed.
 (() => {
-  const notices = { connection: "", link: "", edit: "" };
+  const notices = { connection: "", link: "", edit: "", note: "" };
+  let noted = null; // the key of the edit that the note is about
 
   function say(changes) {
     Object.assign(notices, changes);
     const text = Object.values(notices).filter(Boolean).join("\n");
     const element = document.getElementById("notice-text");
     document.getElementById("notice").hidden = !text;
+    document.getElementById("notice").classList.toggle("calm", text === notices.note);
     document.getElementById("dismiss").hidden = Boolean(notices.connection);
     document.body.classList.toggle("offline", Boolean(notices.connection));
     if (element.textContent !== text) element.textContent = text;
@@ -22,16 +24,20 @@
   });
   lvq.on("failure", (edit) => say({ edit }));
   lvq.on("notice", (link) => say({ link }));
-  lvq.on("navigate", () => say({ link: "", edit: "" }));
-  lvq.on("reply", ({ faults, refused, edits }) => {
+  lvq.on("navigate", () => say({ link: "", edit: "", note: "" }));
+  lvq.on("reply", ({ faults, refused, notes, edits }) => {
     const refusals = Object.entries(refused).map(([key, problem]) => `${[nameOf(key), problem].filter(Boolean).join(": ")}.`);
     const more = faults.length > 3 ? ` (and ${faults.length - 3} more)` : "";
     if (faults.length) say({ link: `This link is damaged, and was opened as far as possible: ${faults.slice(0, 3).join("; ")}${more}.` });
     else if (edits.length) say({ link: "" });
     say({ edit: refusals.join("\n") });
+    // A note outlasts the rest of the drag that caused it.
+    const last = edits.at(-1);
+    if (notes.length || (last && (last.action || last.key !== noted))) say({ note: notes.join("\n") });
+    if (notes.length) noted = last?.key;
   });
   lvq.listen("click", "#dismiss", () => {
-    say({ link: "", edit: "" });
+    say({ link: "", edit: "", note: "" });
     lvq.relay.dropRefused();
   });
 })();

@@ -1,4 +1,4 @@
-// The plane of span(B) at the cursor's moment, and the handles that move the prototypes' start.
+// The planes at the cursor's moment: prototypes, pins, real runs and examples. The server draws the end of the run.
 (() => {
   // As `outline` in figures/section.py, which has the reasoning.
   function outline(cuts, points, lengths, halfWidth, reach) {
@@ -19,93 +19,95 @@
     return { x: corners.map(([x]) => x), y: corners.map(([, y]) => y) };
   }
 
+  const range = (length) => Array.from({ length }, (_, index) => index);
+  const traceOf = (points) => ({ x: points.map(([x]) => x), y: points.map(([, y]) => y) });
+
+  // Plotly's arrays are unpacked once for all the frames that are played.
+  const unpacked = new WeakMap();
+  const numbers = (packed) => unpacked.get(packed) ?? unpacked.set(packed, lvq.unpack(packed)).get(packed);
+
+  function priorsNow({ times, values, shares }) {
+    const scheduled = lvq.moment(times).read(values);
+    return shares.map((share) => (share === null ? scheduled : share * (1 - scheduled)));
+  }
+
+  // Ends a whole path at this moment, and returns the point that it has reached.
+  function shorten(trace, { index, read }) {
+    const [x, y] = [numbers(trace.x), numbers(trace.y)];
+    Object.assign(trace, { x: [...x.slice(0, index + 1), read(x)], y: [...y.slice(0, index + 1), read(y)] });
+    return [read(x), read(y)];
+  }
+
+  function moveRun(data, motion) {
+    const now = lvq.moment();
+    const [frames, K] = [numbers(motion.frames), motion.prototypes.length];
+    const points = range(K).map((S) => [now.read(frames, 2 * S), now.read(frames, 2 * S + 1)]);
+    const lengths = range(K).map((S) => now.read(frames, 2 * K + S));
+    motion.prototypes.forEach(({ trail, dot }, S) => {
+      shorten(data[trail], now);
+      Object.assign(data[dot], traceOf([points[S]]));
+    });
+    for (const { trace, cuts } of motion.cuts) {
+      Object.assign(data[trace], outline(cuts, points, lengths, now.read(frames, 3 * K), motion.reach));
+    }
+    if (motion.best) {
+      const [x0, y0, x1, y1] = numbers(motion.best.ends).slice(4 * now.index);
+      Object.assign(data[motion.best.trace], { x: [x0, x1], y: [y0, y1] });
+    }
+  }
+
+  function movePin(data, { times, lengths, trails, rings, boundary, cuts }, reach) {
+    const now = times ? lvq.moment(numbers(times)) : lvq.moment();
+    const points = trails.map((trail) => shorten(data[trail], now));
+    Object.assign(data[rings], traceOf(points));
+    Object.assign(data[boundary], outline(cuts, points, points.map((_, S) => now.read(numbers(lengths), S)), 0, reach));
+  }
+
+  function moveSimulated(data, { times, trails, measured, means }) {
+    for (const trail of trails) shorten(data[trail], lvq.moment(numbers(times)));
+    const count = measured.filter((time) => time <= lvq.cursor).length;
+    for (const trace of means.map((mean) => data[mean])) {
+      Object.assign(trace, { x: numbers(trace.x).slice(0, count), y: numbers(trace.y).slice(0, count) });
+    }
+  }
+
+  // As `cluster_cloud` in figures/plane.py.
+  function moveCloud(data, { priors, size, clusters }) {
+    const shares = priorsNow(priors);
+    for (const { trace } of clusters) Object.assign(data[trace], traceOf([]));
+    clusters.forEach(({ trace, points }, sigma) => {
+      const shown = numbers(points).slice(0, 2 * Math.ceil(shares[sigma] * size - 1e-9));
+      shown.forEach((value, index) => data[trace]["xy"[index % 2]].push(value));
+    });
+  }
+
   lvq.on("compose", ({ figure, shown: { data } }) => {
     const { motion } = figure.layout.meta;
     if (!motion || !lvq.moment()) return;
-    const { index, read } = lvq.moment();
-    const frames = (figure.frames ??= lvq.unpack(motion.frames));
-    const K = motion.prototypes.length;
-    const points = motion.prototypes.map((_, S) => [read(frames, 2 * S), read(frames, 2 * S + 1)]);
-    const lengths = points.map((_, S) => read(frames, 2 * K + S));
-    motion.prototypes.forEach(({ trail, dot }, S) => {
-      const path = (axis) => [...Array.from({ length: index + 1 }, (_, t) => frames[t * (3 * K + 1) + 2 * S + axis]), points[S][axis]];
-      Object.assign(data[trail], { x: path(0), y: path(1) });
-      Object.assign(data[dot], { x: [points[S][0]], y: [points[S][1]] });
-    });
-    for (const { trace, cuts } of motion.cuts) {
-      Object.assign(data[trace], outline(cuts, points, lengths, read(frames, 3 * K), motion.reach));
-    }
-    if (motion.best) {
-      const [x0, y0, x1, y1] = lvq.unpack(motion.best.ends).slice(4 * index);
-      Object.assign(data[motion.best.trace], { x: [x0, x1], y: [y0, y1] });
-    }
+    moveRun(data, motion);
+    for (const pin of motion.pins) movePin(data, pin, motion.reach);
+    if (motion.simulated) moveSimulated(data, motion.simulated);
+    if (motion.cloud) moveCloud(data, motion.cloud);
   });
 
-  // A sample of examples, projected on a plane that turns as the prototypes learn.
+  // As `ExampleSample.under` in simulation/examples.py.
+  function clustersNow({ priors, lots }) {
+    let sum = 0;
+    const bounds = priorsNow(priors).slice(0, -1).map((prior) => (sum += prior));
+    return Array.from(numbers(lots), (lot) => bounds.filter((bound) => bound < lot).length);
+  }
+
+  // A sample of examples, whose priors may change, on a plane that may turn as the prototypes learn.
   lvq.on("compose", ({ figure, shown: { data } }) => {
     const { projection } = figure.layout.meta;
     if (!projection || !lvq.moment()) return;
-    const { size } = projection;
-    const [frames, { read }] = [lvq.unpack(projection.axes), lvq.moment()];
-    const axes = [0, size].map((first) => Array.from({ length: size }, (_, i) => read(frames, first + i)));
-    projection.clouds.map(lvq.unpack).forEach((cloud, trace) => {
-      const along = (axis) => Array.from({ length: cloud.length / size }, (_, n) => axis.reduce((sum, a, i) => sum + a * cloud[n * size + i], 0));
-      Object.assign(data[trace], { x: along(axes[0]), y: along(axes[1]) });
+    const { size, axes: turning, noise, centres, spreads, traces } = projection;
+    const { read } = lvq.moment();
+    const axes = [0, 1].map((axis) => range(size).map((i) => (turning ? read(numbers(turning), axis * size + i) : Number(i === axis))));
+    for (const trace of traces) Object.assign(data[trace], traceOf([]));
+    (projection.clusters ?? clustersNow(projection)).forEach((sigma, n) => {
+      const example = centres[sigma].map((centre, i) => centre + spreads[sigma] * numbers(noise)[n * size + i]);
+      axes.forEach((axis, which) => data[traces[sigma]]["xy"[which]].push(axis.reduce((sum, a, i) => sum + a * example[i], 0)));
     });
-  });
-
-  function place(handle) {
-    const { xaxis, yaxis } = handle.plot.element._fullLayout;
-    const [x, y] = [lvq.pixel(xaxis, handle.at[0]), lvq.pixel(yaxis, handle.at[1])];
-    const inside = (axis, pixel) => pixel >= axis._offset - 2 && pixel <= axis._offset + axis._length + 2;
-    handle.hidden = !inside(xaxis, x) || !inside(yaxis, y);
-    Object.assign(handle.style, { left: `${x}px`, top: `${y}px` });
-  }
-
-  function move(handle, at) {
-    handle.at = at.map((value) => Number(value.toFixed(2)));
-    place(handle);
-    lvq.relay.edit(handle.key, handle.at);
-  }
-
-  function newHandle(plot, S) {
-    const name = `Start of prototype ${S + 1}: drag it, or use the arrow keys`;
-    const handle = Object.assign(document.createElement("button"), { className: "handle", title: name, ariaLabel: name });
-    return plot.overlay.appendChild(Object.assign(handle, { plot, key: `start.${S}` }));
-  }
-
-  lvq.on("drawn", (plot) => {
-    const starts = plot.figure.layout.meta.starts ?? [];
-    const handles = lvq.all(".handle", plot.overlay);
-    handles.slice(starts.length).forEach((handle) => handle.remove());
-    starts.forEach(({ at, colour }, S) => {
-      const handle = handles[S] ?? newHandle(plot, S);
-      if (!handle.at || (lvq.dragging?.input !== handle && !lvq.relay.editing())) handle.at = at;
-      handle.style.color = colour;
-      // Prototypes often start on one spot. Rings of different sizes keep each within reach.
-      const above = starts.slice(S + 1).filter((other) => Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 0.02);
-      handle.style.setProperty("--ring", above.length);
-      place(handle);
-    });
-  });
-
-  lvq.listen("pointerdown", ".handle", (handle, event) => {
-    handle.setPointerCapture(event.pointerId);
-    lvq.dragging = { input: handle, holdsAxes: true };
-  });
-
-  lvq.listen("pointermove", ".handle", (handle, event) => {
-    if (lvq.dragging?.input !== handle) return;
-    const { xaxis, yaxis } = handle.plot.element._fullLayout;
-    const { left, top } = handle.plot.overlay.getBoundingClientRect();
-    const along = (axis, pixel) => lvq.coordinate(axis, Math.min(Math.max(pixel, axis._offset + 2), axis._offset + axis._length - 2));
-    move(handle, [along(xaxis, event.clientX - left), along(yaxis, event.clientY - top)]);
-  });
-
-  lvq.listen("keydown", ".handle", (handle, event) => {
-    const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    move(handle, handle.at.map((value, axis) => value + step[axis] * (event.shiftKey ? 0.5 : 0.1)));
   });
 })();

@@ -20,9 +20,9 @@
 
   // The last frame not after the cursor, and a reader of a column of frames, interpolated to the cursor.
   // There is none at the end of the run, which is the moment that the server has drawn.
-  lvq.moment = () => (timeline && lvq.cursor !== null ? moment() : null);
-  function moment() {
-    const { times } = timeline;
+  // The frames are at the run's times, unless others are given.
+  lvq.moment = (times) => (timeline && now() < end() ? moment(times) : null);
+  function moment(times = timeline.times) {
     const next = times.findIndex((time) => time > now());
     const index = next < 0 ? times.length - 1 : Math.max(next - 1, 0);
     const share = next <= 0 ? 0 : (now() - times[index]) / (times[next] - times[index]);

@@ -3,6 +3,9 @@
   const REST_MS = 150;
   let jobs = {};
   let pending = null;
+  let path = null;
+  let subject = null; // names the work that the page asks for
+  const stops = new Map(); // for each page, the subject at which Stop was pressed
   let stopped = false;
   let due = false;
   let patience = 0; // grows while the server is busy with the work of others
@@ -36,21 +39,24 @@
   });
   lvq.on("reply", (reply) => {
     jobs = Object.fromEntries(Object.entries(reply.work).map(([name, held]) => [name, held ?? jobs[name]]));
-    pending = reply.pending;
-    // Changing only what is shown does not undo a stop.
-    stopped &&= reply.edits.every(({ key }) => key === "view.tab" || key === "view.log_time");
+    ({ pending, path, subject } = reply);
+    // Only an edit that asks for other work undoes a stop. A change of view does not, nor a visit to another page.
+    if (stops.get(path) !== subject && reply.edits.length) stops.delete(path);
+    stopped = stops.get(path) === subject;
     patience = reply.busy ? Math.min(2 * patience + REST_MS, 4000) : 0;
     if (lvq.relay.editing()) show();
     else proceed(reply.edits.length ? REST_MS : patience * (0.5 + Math.random()));
   });
+  lvq.on("failure", () => (jobs = {}));
   for (const topic of ["navigate", "failure"]) {
     lvq.on(topic, () => {
-      [jobs, pending, stopped] = [{}, null, false];
+      [pending, stopped] = [null, false];
       proceed();
     });
   }
   lvq.listen("click", "#stop", () => {
     stopped = !stopped;
+    stops.set(path, stopped ? subject : null);
     proceed(0);
   });
 })();

@@ -80,10 +80,10 @@ def _simulation(result: SimulationResult, inputs: Inputs) -> Figures:
 
 @figures_for.register
 def _sample(result: SampleResult, inputs: Inputs) -> Figures:
-    views = SampleViews(result, inputs.theme)
+    views = SampleViews(result, inputs.theme, inputs.options.cursor)
     return {
         "span": lambda: views.on_span(inputs.options.plane(len(result.scenario.clusters))),
-        "learnt": lambda: views.on_prototypes(inputs.options.cursor),
+        "learnt": views.on_prototypes,
         "random": views.on_random_directions,
         "shares": views.windows,
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from lvqdash.figures.names import difference
+from lvqdash.figures.names import pin_names
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import MOST_PINS
@@ -49,6 +49,7 @@ class Inputs:
     options: Options = field(default_factory=Options)
 
     def pins(self, scenario: Scenario) -> list[Pin]:
-        """Each is named by how it differs from this scenario."""
-        pinned = ((number, self.beside.get(f"pin{number}")) for number in range(1, MOST_PINS + 1))
-        return [Pin(number, difference(result.scenario, scenario), result) for number, result in pinned if result]
+        """Each is named by how it differs from this scenario, and from the others."""
+        pinned = {number: result for number in range(1, MOST_PINS + 1) if (result := self.beside.get(f"pin{number}"))}
+        names = pin_names({number: result.scenario for number, result in pinned.items()}, scenario)
+        return [Pin(number, names[number], result) for number, result in pinned.items()]

@@ -1,74 +1,150 @@
-"""Naming a rule, and a scenario by how it differs from another."""
+"""Naming a rule, and a scenario by how it differs from others."""
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import Rule
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
 
 _MOST_NAMED = 3
+_DIGITS = (4, 7, 12)
+"""More are shown only where fewer would give two values the same name."""
 
 
-def _equation(symbol: str, value: Any) -> str:
+class _Fact(NamedTuple):
+    value: Any
+    words: str
+
+
+def _schedule_words(schedule: Mapping[str, list[float]], time: str, digits: int) -> str:
+    times, values = ([format_number(each, digits) for each in schedule[part]] for part in ("times", "values"))
+    if len(set(values)) == 1:
+        return f"stays at {values[0]}"
+    if len(values) > 2 and values[2:] == values[:-2]:
+        return f"swings between {values[0]} and {values[1]}, first turning at {time} = {times[1]}"
+    if len(values) > 2:
+        (low, high), ends = (pick(schedule["values"]) for pick in (min, max)), schedule["values"][:: len(values) - 1]
+        beyond = [format_number(each, digits) for each in (low, high) if each not in ends]
+        return f"from {values[0]} {'via ' * bool(beyond)}{' and '.join(beyond)} to {values[-1]}".replace("  ", " ")
+    change = f"from {values[0]} to {values[1]}"
+    if times[0] == times[1]:
+        return f"switches {change} at {time} = {times[1]}"
+    return f"ramps {change} " + (f"by {time} = {times[1]}" if times[0] == "0" else f"over {time} = {'–'.join(times)}")
+
+
+def equation(symbol: str, value: Any, time: str = "α", digits: int = _DIGITS[0]) -> str:
+    """For a number or a schedule."""
     if isinstance(value, dict):
-        return f"{symbol} from {format_number(value['values'][0])} to {format_number(value['values'][-1])}"
+        return f"{symbol} {_schedule_words(value, time, digits)}"
     if value == 0 and symbol.startswith("η"):
         return f"{symbol} → 0"
-    return f"{symbol} = {format_number(value, 4)}"
+    return f"{symbol} = {format_number(value, digits)}"
 
 
 def rule_words(rule: Rule) -> str:
     """Its title and its parameter."""
     parts, declared = [rule.title, *["normalised"] * bool(rule.normalised)], rule.declaration
     if declared and rule.parameter is not None:
-        parts.append(_equation(declared.symbol, rule.to_dict()[str(rule.parameter_key)]))
+        parts.append(equation(declared.symbol, rule.to_dict()[str(rule.parameter_key)]))
     return ", ".join(parts)
 
 
-def _facts(scenario: Scenario) -> dict[str, tuple[Any, str]]:
-    """For each thing that can differ, its value and how to say it, the most telling first."""
-    fields, M, facts = scenario.to_dict(), len(scenario.clusters), dict[str, tuple[Any, str]]()
-    if isinstance(scenario, Learner):
-        facts["rule"] = scenario.rule.name, scenario.rule.title
-        facts["normalised"] = bool(scenario.rule.normalised), "normalised" if scenario.rule.normalised else ""
-        facts["init"] = (
-            (scenario.init.R, scenario.init.Q),
-            "another start" if scenario.init.R or scenario.init.Q else "start at the origin",
-        )
-    if isinstance(scenario, StoredSet):
-        facts["alphas"] = scenario.alphas, _equation("α̃", scenario.alphas[0])
-    facts["K"] = len(scenario.labels), f"K = {len(scenario.labels)}"
-    facts["M"] = M, f"{M} cluster{'s' * (M > 1)}"
+def _numbers(scenario: Scenario, digits: int) -> dict[str, _Fact]:
+    """The facts that a slider sets."""
+    fields, M, facts = scenario.to_dict(), len(scenario.clusters), dict[str, _Fact]()
+
+    def fact(symbol: str, value: Any) -> _Fact:
+        return _Fact(value, equation(symbol, value, scenario.time_symbol, digits))
+
     for key, parameter in parameters_of(type(scenario)).items():
         values = [lookup(fields, key.replace("*", str(sigma))) for sigma in range(M if "*" in key else 1)]
         if key == "clusters.*.p":
-            values = values[:1] if M == 2 and not isinstance(values[1], dict) else values
-        if key == "clusters.*.ell" and len(set(values)) == 1:
-            facts[key] = values[0], _equation(parameter.symbol, values[0])
+            changing, starts = scheduled(fields["clusters"]), starting_priors(fields["clusters"])
+            for sigma in [changing or 0] if M == 2 else range(M):
+                value = values[sigma] if sigma == changing else starts[sigma]
+                symbol = f"p{subscript(sigma)}" + "(0)" * (changing not in (None, sigma))
+                facts[f"{key}{sigma}"] = fact(symbol, value)
+        elif key == "clusters.*.ell" and len(set(values)) == 1:
+            facts[key] = fact(parameter.symbol, values[0])
         elif "*" in key:
-            facts |= {f"{key}{s}": (v, _equation(parameter.symbol + subscript(s), v)) for s, v in enumerate(values)}
+            facts |= {f"{key}{s}": fact(parameter.symbol + subscript(s), value) for s, value in enumerate(values)}
         elif values[0] is not None and key != "K":
-            facts[key] = values[0], _equation(parameter.symbol, values[0])
+            facts[key] = fact(parameter.symbol, values[0])
         elif parameter.unlimited and isinstance(scenario, Learner) and key == f"rule.{scenario.rule.parameter_key}":
-            facts[key] = "none", f"no {parameter.name.lower()}"
+            facts[key] = _Fact(None, f"no {parameter.name.lower()}")
     return facts
 
 
 @lru_cache(maxsize=64)
-def difference(scenario: Scenario, other: Scenario) -> str:
-    """What is true of `scenario` and not of `other`, in a few words; `v_G` stands for a subscript."""
-    theirs = _facts(other)
-    said = [words for key, (value, words) in _facts(scenario).items() if words and theirs.get(key, (None,))[0] != value]
-    if len(scenario.clusters) == len(other.clusters):
-        said += ["other overlaps"] * bool((scenario.mixture.T != other.mixture.T).any())
-        said += ["other classes"] * (scenario.cluster_labels != other.cluster_labels)
-    if len(scenario.labels) == len(other.labels) and scenario.labels != other.labels:
-        said.append("labels " + ", ".join(map(str, scenario.labels)))
+def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
+    """For each thing that can differ, its value and how to say it, the most telling first."""
+    K, M, facts = len(scenario.labels), len(scenario.clusters), dict[str, _Fact]()
+    if isinstance(scenario, Learner):
+        rule, start = scenario.rule, scenario.init
+        facts["rule"] = _Fact(rule.name, rule.title)
+        if "normalised" in rule.known_keys():
+            facts["normalised"] = _Fact(bool(rule.normalised), "normalised" if rule.normalised else "not normalised")
+        facts["init"] = _Fact((start.R, start.Q), "another start" if start.R or start.Q else "start at the origin")
+    if isinstance(scenario, StoredSet):
+        facts["alphas"] = _Fact(scenario.alphas, equation("α̃", scenario.alphas[0], digits=digits))
+    facts |= {"K": _Fact(K, f"K = {K}"), "M": _Fact(M, f"{M} cluster{'s' * (M > 1)}")} | _numbers(scenario, digits)
+    facts[f"overlaps of {M}"] = _Fact(scenario.mixture.T.tolist(), "other overlaps")
+    facts[f"classes of {M}"] = _Fact(scenario.cluster_labels, "classes " + ", ".join(map(str, scenario.cluster_labels)))
+    facts[f"labels of {K}"] = _Fact(scenario.labels, "labels " + ", ".join(map(str, scenario.labels)))
+    return facts
+
+
+def _differing(scenario: Scenario, other: Scenario) -> list[str]:
+    """The keys of the facts. Those that follow from another difference, as the labels do from K, are left out."""
+    theirs, keys = _facts(other, _DIGITS[0]), []
+    for key, fact in _facts(scenario, _DIGITS[0]).items():
+        implied = " of " in key or (key == "normalised" and not fact.value)
+        keys += [key] * (theirs[key].value != fact.value if key in theirs else not implied)
+    return keys
+
+
+def _words(key: str, scenario: Scenario, others: Sequence[Scenario]) -> str:
+    for digits in _DIGITS:
+        own, theirs = _facts(scenario, digits)[key], filter(None, (_facts(other, digits).get(key) for other in others))
+        if all(fact.words != own.words or fact.value == own.value for fact in theirs):
+            return own.words
+    return _facts(scenario, _DIGITS[0])[key].words
+
+
+def _name(scenario: Scenario, keys: Sequence[str], others: Sequence[Scenario]) -> str:
+    """A few of these facts, among them one that tells the scenario from each of the others."""
+    chosen: list[str] = []
+    for other in others:
+        differing = _differing(scenario, other)
+        if not any(key in differing for key in chosen):
+            chosen += [key for key in keys if key in differing][:1]
+    chosen += [key for key in keys if key not in chosen][: max(_MOST_NAMED - len(chosen), 0)]
+    said = [_words(key, scenario, others) for key in keys if key in chosen]
     if not said:
-        return "as shown" if scenario.filled() == other.filled() else "other settings"
-    return ", ".join(said[:_MOST_NAMED]) + (f" and {len(said) - _MOST_NAMED} more" if len(said) > _MOST_NAMED else "")
+        return "as shown" if scenario.filled() == others[0].filled() else "other settings"
+    return ", ".join(said) + (f" and {len(keys) - len(said)} more" if len(keys) > len(said) else "")
+
+
+@lru_cache(maxsize=64)
+def difference(scenario: Scenario, *others: Scenario) -> str:
+    """What is true of `scenario` and not of all the others, in a few words; `v_G` stands for a subscript."""
+    differing = {key for other in others for key in _differing(scenario, other)}
+    return _name(scenario, [key for key in _facts(scenario, _DIGITS[0]) if key in differing], others)
+
+
+@lru_cache(maxsize=64)
+def _pin_names(pins: tuple[Scenario, ...], shown: Scenario) -> list[str]:
+    return [_name(pin, _differing(pin, shown), [shown, *pins[:i], *pins[i + 1 :]]) for i, pin in enumerate(pins)]
+
+
+def pin_names(pins: Mapping[int, Scenario], shown: Scenario) -> dict[int, str]:
+    """By their numbers, each with a name of its own. Where words cannot tell two apart, the number does."""
+    names = _pin_names(tuple(pins.values()), shown)
+    return {n: name + f" (pin {n})" * (names.count(name) > 1) for n, name in zip(pins, names, strict=True)}

@@ -19,15 +19,22 @@ _NOISE = np.random.default_rng(7).standard_normal((12, _CLOUD_POINTS, 2))
 SILENT = {"hoverinfo": "skip", "hovertemplate": None}
 
 
+def cloud_size(theme: Theme) -> int:
+    """The examples drawn of a cluster whose prior is 1."""
+    return _CLOUD_POINTS // 2 if theme.compact else _CLOUD_POINTS
+
+
+def cluster_cloud(plane: Plane, sigma: int, prior: float, theme: Theme) -> Floats:
+    count = math.ceil(prior * cloud_size(theme) - 1e-9)
+    return plane.centres[sigma] + math.sqrt(plane.mixture.v[sigma]) * _NOISE[sigma, :count]
+
+
 def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
-    """A cloud of examples and the centres, for each class."""
+    """A cloud of examples for each class, and then their centres."""
     clouds, centres = [], []
     for index, label in enumerate(scenario.classes):
         members = [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
-        counts = np.ceil(priors * _CLOUD_POINTS * (0.5 if theme.compact else 1)).astype(int)
-        cloud = np.concatenate(
-            [plane.centres[s] + math.sqrt(plane.mixture.v[s]) * _NOISE[s, : counts[s]] for s in members]
-        )
+        cloud = np.concatenate([cluster_cloud(plane, sigma, priors[sigma], theme) for sigma in members])
         colour = theme.class_colour(index)
         marker = theme.marker(translucent(colour, 0.33), 5, class_marker(index), rim=0)
         clouds.append(dots(cloud[:, 0], cloud[:, 1], f"class {markup(label)}", marker, **SILENT))

@@ -127,15 +127,15 @@ def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, 
                 yield place, value
 
 
-def repaired(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[str]]:
+def repaired(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[ScenarioError]]:
     """The nearest valid thing to `fields`, mended from `fallback`, and the faults that were found."""
-    fields, faults = copy.deepcopy(fields), dict[str, str]()
+    fields, faults = copy.deepcopy(fields), dict[str, ScenarioError]()
     tried: list[tuple[str, Any]] = []
     while len(tried) < 40:
         try:
             return model.read(fields), list(faults.values())
         except ScenarioError as error:
-            faults.setdefault(error.key.split(".")[0], str(error))
+            faults.setdefault(error.key.split(".")[0], error)
             repair = next((change for change in _repairs(fields, fallback, error.key) if change not in tried), None)
         if repair is None:
             break

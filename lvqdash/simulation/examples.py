@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lvqdash.kernels import Floats
 
@@ -19,15 +20,21 @@ class ExampleSample:
 
     def __init__(self, v: Floats, centres: Floats, priors: Floats, size: int, N: int, seed: int) -> None:
         self.size, self.seed, random = size, seed, np.random.default_rng(seed)
-        self.cluster = np.searchsorted(np.cumsum(priors)[:-1], random.random(_COUNT))
+        self.lots, self.noise = random.random(_COUNT), random.standard_normal((_COUNT, size + 2))
+        """An example's lot, from 0 to 1, decides its cluster under any priors."""
+        self.spreads, self.centres = np.sqrt(v), np.pad(centres, [(0, 0), (0, size + 2 - centres.shape[1])])
+        self.cluster, self.xi = self.under(priors)
         self.v = v[self.cluster]
-        self.xi = np.sqrt(self.v)[:, None] * random.standard_normal((_COUNT, size + 2))
-        self.xi[:, : centres.shape[1]] += centres[self.cluster]
         # Two normal vectors in N dimensions; their parts beyond our coordinates form a triangle (Bartlett's).
         vectors = random.standard_normal((2, size + 2))
         vectors[0, -2:] = math.sqrt(random.chisquare(N - size)), 0
         vectors[1, -1] = math.sqrt(random.chisquare(N - size - 1))
         self.random_directions = np.linalg.qr(vectors.T)[0].T
+
+    def under(self, priors: Floats) -> tuple[NDArray[np.intp], Floats]:
+        """The examples' clusters and their coordinates. Other priors move as few to another cluster as they must."""
+        cluster = np.searchsorted(np.cumsum(priors)[:-1], self.lots)
+        return cluster, self.spreads[cluster, None] * self.noise + self.centres[cluster]
 
     def window_shares(self, w: Floats, delta: float) -> tuple[Floats, Floats, Floats]:
         """Some N, and for each the shares inside Kohonen's window and inside |d_T − d_S| ≤ (δ/ξ²) min d."""

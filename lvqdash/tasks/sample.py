@@ -16,7 +16,7 @@ from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.result import Record, Result, cells
 from lvqdash.theory.state import PARAMETER
 
-_SHOWN = 300
+SHOWN_EXAMPLES = 300
 _USUAL_WINDOW = 2.0
 """δ for a rule that has none."""
 
@@ -38,10 +38,10 @@ class SampleResult(Result):
         self._w = np.concatenate([mixture.positions(theory.R), outside], axis=2)
         size, priors = self._w.shape[2], scenario.priors(theory.times[-1:])[0]
         self.N = max(scenario.N, size + 2)
-        self._drawn = ExampleSample(mixture.v, mixture.centres, priors, size, self.N, scenario.seed)
-        self.labels = [scenario.cluster_labels[sigma] for sigma in self._drawn.cluster[:_SHOWN]]
-        self.examples: Floats = self._drawn.xi[:_SHOWN, :size]
-        self.on_random_directions: Floats = self._drawn.xi[:_SHOWN] @ self._drawn.random_directions.T
+        self.drawn = ExampleSample(mixture.v, mixture.centres, priors, size, self.N, scenario.seed)
+        self.labels = [scenario.cluster_labels[sigma] for sigma in self.drawn.cluster[:SHOWN_EXAMPLES]]
+        self.examples: Floats = self.drawn.xi[:SHOWN_EXAMPLES, :size]
+        self.on_random_directions: Floats = self.drawn.xi[:SHOWN_EXAMPLES] @ self.drawn.random_directions.T
 
     @cached_property
     def prototype_axes(self) -> Floats:
@@ -53,7 +53,7 @@ class SampleResult(Result):
     def window_shares(self) -> Record:
         """For each `N`, the shares of the examples in Kohonen's window and in the window `delta`, at the last time."""
         delta = float(self.theory.settings[-1, PARAMETER]) if self.scenario.rule.has_hard_window else _USUAL_WINDOW
-        N, kohonen, rescaled = self._drawn.window_shares(self._w[-1], delta)
+        N, kohonen, rescaled = self.drawn.window_shares(self._w[-1], delta)
         return Record(delta=delta, N=N, kohonen=kohonen, rescaled=rescaled)
 
     def rows(self) -> list[dict[str, Any]]:

@@ -67,7 +67,7 @@ def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
 
 def test_a_damaged_link_says_what_is_wrong_and_opens_the_rest(visit):
     visitor = visit("/#v=1&clusters.0.p=0.9&clusters.1.p=0.1&rule.name=lvq1&eta=oops&alpha_max=7&end")
-    assert "eta: must be a number" in visitor.notice
+    assert "the learning rate η must be a number" in visitor.notice
     assert visitor.text(".headline").startswith("LVQ1")
     assert visitor.box("Prior p₁").input_value() == "0.9"
     assert "oops" in visitor.link

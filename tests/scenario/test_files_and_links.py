@@ -83,7 +83,8 @@ def test_any_label_survives_a_link(label):
 def test_a_damaged_link_keeps_what_is_sound():
     state, faults = opened(LINK.replace("eta=0.1", "eta=fast&colour=red&view.tab=none&pin1.rule.delta=3"))
     assert (state.scenario.rule.delta, state.scenario.alpha_max, state.pins[1].rule.delta) == (1, 40, 3)
-    assert {fault.split(":")[0] for fault in faults} == {"eta", "colour", "view.tab"}
+    named = ("there is no setting 'colour'", "the learning rate η must be a number", "for the tab, 'none' is not known")
+    assert [fault[: len(words)] for fault, words in zip(faults, named, strict=True)] == list(named)
 
 
 def test_a_link_cut_anywhere_says_so():

@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.names import difference
+from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.parts import RUNS, Figure, Trace, axis, blank, dots, figure, line, note, packed, round_range
 from lvqdash.figures.text import LOSSES, markup, subscript, symbols
 from lvqdash.figures.theme import Theme, translucent
@@ -16,14 +17,19 @@ from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.theory.state import ETA
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
-    """The markup for a run: how it differs from the first of the pins, if there are any."""
-    return symbols(difference(scenario, pins[0].result.scenario)) if pins else alone
+    """The markup for a run: how it differs from the pins, if there are any."""
+    return symbols(difference(scenario, *(pin.result.scenario for pin in pins))) if pins else alone
+
+
+def left_out(theme: Theme, pins: Sequence[Pin], why: str) -> list[dict[str, Any]]:
+    """A note on the pins that a plot cannot show, by their rules."""
+    titles = " and ".join(dict.fromkeys(pin.result.scenario.rule.title for pin in pins))
+    return [note(theme, f"Pinned {titles} left out: {why}", 0.99, 0.99, xanchor="right", yanchor="top")] if pins else []
 
 
 def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
@@ -53,12 +59,7 @@ class Curves:
         self.scenario, self.simulated = result.scenario, simulated
 
     def _times_of(self, other: DynamicsResult) -> Floats:
-        """Another run's times in this run's unit, through α̃ = ηα with the mean η of the run whose η is finite."""
-        if other.scenario.small_eta == self.scenario.small_eta:
-            return other.times
-        finite = other.scenario if self.scenario.small_eta else self.scenario
-        eta = float(finite.settings(np.linspace(0, finite.end, 200))[:, ETA].mean()) or 1.0
-        return other.times * eta if self.scenario.small_eta else other.times / eta
+        return times_beside(other, self.scenario)
 
     def _time_axis(self) -> dict[str, Any]:
         times = self.result.times
@@ -74,13 +75,14 @@ class Curves:
             traces = [t | {"x": packed(np.where(t["x"].exact > 0, t["x"].exact, np.nan))} for t in traces]
         return figure(self.theme, title, traces, self._time_axis(), y, legend=legend, meta={"cursor": True}, **more)
 
-    def _compared(self, attribute: str, name: str, factor: float = 1.0) -> tuple[list[Trace], list[Floats]]:
+    def _compared(
+        self, attribute: str, name: str, factor: float = 1.0, without: Sequence[Pin] = ()
+    ) -> tuple[list[Trace], list[Floats]]:
         """This run's curve, then the pins' where they have one; and their values."""
         values, stroke = [factor * getattr(self.result, attribute)], self.theme.stroke(self.theme.colours.accent, 2.8)
-        traces = [
-            line(self.result.times, values[0], own_name(self.scenario, self.pins, name), stroke, legendgroup=RUNS)
-        ]
-        for pin in self.pins:
+        pins = [pin for pin in self.pins if pin not in without]
+        traces = [line(self.result.times, values[0], own_name(self.scenario, pins, name), stroke, legendgroup=RUNS)]
+        for pin in pins:
             if (theirs := getattr(pin.result, attribute)) is not None:
                 values.append(factor * theirs)
                 stroke = self.theme.pin_stroke(pin.number)
@@ -204,8 +206,10 @@ class Curves:
         """What the rule descends; for a rule that descends nothing, the quantisation error."""
         soft = self.result.cost is not None
         name = f"cost of {self.scenario.rule.title}" if soft else "quantisation error"
-        traces, values = self._compared("cost" if soft else "quantisation_error", name)
-        return self._figure(name[0].upper() + name[1:], traces, axis(self.theme, name, round_range(values)))
+        foreign = [pin for pin in self.pins if soft and pin.result.scenario.rule.name != self.scenario.rule.name]
+        traces, values = self._compared("cost" if soft else "quantisation_error", name, without=foreign)
+        y, notes = axis(self.theme, name, round_range(values)), left_out(self.theme, foreign, "not this cost")
+        return self._figure(name[0].upper() + name[1:], traces, y, annotations=notes)
 
     def class_errors(self) -> Figure:
         curves = [

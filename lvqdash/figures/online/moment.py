@@ -1,8 +1,14 @@
-"""The moment of a run that the player shows."""
+"""The moment of a run that the player shows, and what the browser needs to show any other."""
+
+from typing import Any
 
 import numpy as np
 
 from lvqdash.kernels import Floats
+from lvqdash.scenario.learner import Learner
+from lvqdash.schema.parameters import Schedule
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.theory.state import ETA
 
 
 class Moment:
@@ -22,3 +28,32 @@ class Moment:
     def until(self, values: Floats) -> Floats:
         passed = values[: self.index + 1]
         return np.concatenate([passed, self.of(values)[None]]) if self.share else passed
+
+
+def _rescaled_times(finite: Learner) -> tuple[Floats, Floats, float]:
+    """Some α, their α̃ = ∫η dα, and the η that holds beyond them."""
+    knots = np.array(finite.knots)
+    times = np.union1d(np.linspace(0, knots.max(initial=0), 400), knots)
+    after, before = (finite.settings(times, side)[:, ETA] for side in (True, False))
+    rescaled = np.concatenate([[0], np.cumsum(np.diff(times) * (after[:-1] + before[1:]) / 2)])
+    return times, rescaled, float(after[-1])
+
+
+def times_beside(other: DynamicsResult, shown: Learner) -> Floats:
+    """Another run's times in the unit of the run shown, through the η of the one whose η is finite."""
+    if other.scenario.small_eta == shown.small_eta:
+        return other.times
+    times, rescaled, eta = _rescaled_times(other.scenario if shown.small_eta else shown)
+    if shown.small_eta:
+        return np.interp(other.times, times, rescaled) + eta * np.maximum(other.times - times[-1], 0)
+    return np.interp(other.times, rescaled, times) + np.maximum(other.times - rescaled[-1], 0) / max(eta, 1e-12)
+
+
+def changing_priors(scenario: Learner) -> dict[str, Any] | None:
+    """The schedule of a prior, and each cluster's share of what that leaves; None if the priors stay as they are."""
+    schedule = next((cluster.p for cluster in scenario.clusters if isinstance(cluster.p, Schedule)), None)
+    if schedule is None:
+        return None
+    weights = [None if isinstance(cluster.p, Schedule) else cluster.p for cluster in scenario.clusters]
+    total = sum(filter(None, weights))
+    return schedule.to_dict() | {"shares": [weight and weight / total for weight in weights]}

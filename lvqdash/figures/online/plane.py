@@ -7,9 +7,18 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.online.curves import own_name, prototype_colour
-from lvqdash.figures.online.moment import Moment
+from lvqdash.figures.online.moment import Moment, changing_priors, times_beside
 from lvqdash.figures.parts import RUNS, Figure, Trace, dots, line, note, packed
-from lvqdash.figures.plane import SILENT, data_traces, key_note, plane_bounds, plane_figure, prototype_dot
+from lvqdash.figures.plane import (
+    SILENT,
+    cloud_size,
+    cluster_cloud,
+    data_traces,
+    key_note,
+    plane_bounds,
+    plane_figure,
+    prototype_dot,
+)
 from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
 from lvqdash.figures.text import subscript, symbols
 from lvqdash.figures.theme import Theme, class_marker, translucent
@@ -43,7 +52,7 @@ def _boundaries(scenario: Learner) -> list[Cut]:
 
 
 class Trajectories:
-    """The figure shows one moment. Its `meta.motion` lets the browser move traces to any other."""
+    """The figure shows one moment. That of the end has a `meta.motion`, by which the browser shows any other."""
 
     def __init__(
         self,
@@ -57,15 +66,18 @@ class Trajectories:
         self.result, self.theme, self.scenario = result, theme, result.scenario
         self.plane = Plane(self.scenario.mixture, clusters)
         self.simulated, self.now = simulated, Moment(result.times, cursor)
+        self.paused = cursor is not None and cursor < result.times[-1]
+        # At rest the pins go as far as the learning curve's axis, even if this run stops early.
+        self.time = cursor if cursor is not None and self.paused else self.scenario.end
         self.paths = self.plane.coordinates(result.R)
         self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
         # A pin's path can be drawn wherever its clusters have the same directions.
         self.pinned = [
-            (pin, self.plane.coordinates(pin.result.R))
+            (pin, self.plane.coordinates(pin.result.R), times_beside(pin.result, self.scenario))
             for pin in pins
             if np.array_equal(pin.result.scenario.mixture.T, self.plane.mixture.T)
         ]
-        others = [paths.reshape(-1, 2) for _, paths in self.pinned]
+        others = [Moment(times, self.scenario.end).until(paths).reshape(-1, 2) for _, paths, times in self.pinned]
         self.bounds = plane_bounds(self.plane, self.paths[0], np.concatenate([self.paths.reshape(-1, 2), *others]))
         self.reach = 8 * float(np.abs(self.bounds).max())
         self.lengths = np.diagonal(result.Q, axis1=1, axis2=2)
@@ -73,7 +85,7 @@ class Trajectories:
         self.has_window = bool(rule.window and rule.parameter is not None)
         self.half_widths = rule.window * result.settings[:, PARAMETER] if self.has_window else 0 * result.times
         self.traces: list[Trace] = []
-        self.motion: dict[str, Any] = {"cuts": [], "prototypes": []}
+        self.motion: dict[str, Any] = {"cuts": [], "prototypes": [], "pins": []}
 
     def _add(self, trace: Trace) -> int:
         self.traces.append(trace)
@@ -104,52 +116,72 @@ class Trajectories:
             key.append("┈ best linear")
         return key
 
+    def _add_data(self) -> None:
+        scenario, first = self.scenario, len(self.traces)
+        priors = scenario.priors(np.array([min(self.time, self.result.times[-1])]))[0]
+        self.traces += data_traces(scenario, self.plane, priors, self.theme)
+        if course := changing_priors(scenario):
+            most = [max(course["values"]) if s is None else s * (1 - min(course["values"])) for s in course["shares"]]
+            clusters = [
+                {
+                    "trace": first + scenario.classes.index(label),
+                    "points": packed(cluster_cloud(self.plane, sigma, most[sigma], self.theme).ravel()),
+                }
+                for sigma, label in enumerate(scenario.cluster_labels)
+            ]
+            self.motion["cloud"] = {"priors": course, "size": cloud_size(self.theme), "clusters": clusters}
+
     def _add_simulated(self, runs: SimulationResult) -> None:
-        theme, at = self.theme, runs.spaced(5)
+        theme, now, at = self.theme, Moment(runs.times, self.time), np.asarray(runs.spaced(5))
+        at, singles, averages = at[runs.times[at] <= self.time] if self.paused else at, [], []
         means, spreads = self.plane.coordinates(runs.R[at]), runs.R_std[at][:, :, list(self.plane.clusters)]
         for S, colour in enumerate(self.colours):
+            name, stroke = f"w{subscript(S)}", theme.stroke(translucent(colour, 0.4), 1)
             for run in runs.singles:
-                x, y = self.plane.coordinates(run["R"])[:, S].T
-                self._add(
-                    line(
-                        x, y, f"one run of w{subscript(S)}", theme.stroke(translucent(colour, 0.4), 1), showlegend=False
-                    )
-                )
+                x, y = now.until(self.plane.coordinates(run["R"]))[:, S].T
+                singles.append(self._add(line(x, y, f"one run of {name}", stroke, showlegend=False)))
             look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
             # The spread of R is the spread along an axis only if that axis is a B.
             axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
-            bars = {f"error_{name}": look | {"array": packed(spreads[:, S, i])} for i, name in enumerate(axes)}
-            marker = theme.marker(colour, 6, "circle-open", 1.3)
-            self._add(
-                dots(
-                    means[:, S, 0],
-                    means[:, S, 1],
-                    f"simulated mean of w{subscript(S)}",
-                    marker,
-                    showlegend=False,
-                    **bars,
-                )
-            )
+            bars = {f"error_{axis}": look | {"array": packed(spreads[:, S, i])} for i, axis in enumerate(axes)}
+            (x, y), marker = means[:, S].T, theme.marker(colour, 6, "circle-open", 1.3)
+            averages.append(self._add(dots(x, y, f"simulated mean of {name}", marker, showlegend=False, **bars)))
+        self.motion["simulated"] = {
+            "times": packed(runs.times, "f8"),
+            "trails": singles,
+            "measured": runs.times[at].tolist(),
+            "means": averages,
+        }
 
-    def _add_pin(self, pin: Pin, paths: Floats) -> None:
-        """Its paths, where they end, and its last boundary."""
-        theme, scenario, name = self.theme, pin.result.scenario, symbols(pin.name)
-        colours = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])]
+    def _add_pin(self, pin: Pin, paths: Floats, times: Floats) -> None:
+        """Its paths so far, where they have got to, and its boundary then."""
+        theme, scenario, name, now = self.theme, pin.result.scenario, symbols(pin.name), Moment(times, self.time)
+        paths, lengths = now.until(paths), now.until(np.diagonal(pin.result.Q, axis1=1, axis2=2))
+        colours, trails = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])], []
         for S, colour in enumerate(colours):
             stroke = theme.pin_stroke(pin.number, translucent(colour, 0.8))
-            self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS))
-        rings = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
-        self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, at the end", rings))
-        x, y = outline(_boundaries(scenario), paths[-1], np.diag(pin.result.Q[-1]), 0, self.reach).T
+            trails.append(self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS)))
+        marker, cuts = theme.marker(colours[0], 8, "circle-open") | {"color": colours}, _boundaries(scenario)
+        rings = self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker))
+        x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
         stroke = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
-        self._add(line(x, y, f"{name}, boundary", stroke, **SILENT))
+        times = now.until(times)
+        self.motion["pins"].append({
+            "times": None if np.array_equal(times, self.result.times) else packed(times, "f8"),
+            # A boundary depends on the differences of the lengths alone, and single precision holds those.
+            "lengths": packed((lengths - lengths.min(axis=1, keepdims=True)).ravel()),
+            "trails": trails,
+            "rings": rings,
+            "boundary": self._add(line(x, y, f"{name}, boundary", stroke, **SILENT)),
+            "cuts": [cut._asdict() for cut in cuts],
+        })  # fmt: skip
 
     def _add_prototypes(self) -> None:
         theme, scenario, trails = self.theme, self.scenario, []
-        for pin, paths in self.pinned:
-            self._add_pin(pin, paths)
+        for pin, paths, times in self.pinned:
+            self._add_pin(pin, paths, times)
         for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
-            name = own_name(scenario, [pin for pin, _ in self.pinned], f"w{subscript(S)}")
+            name = own_name(scenario, [pin for pin, *_ in self.pinned], f"w{subscript(S)}")
             keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
             trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
         for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
@@ -160,7 +192,7 @@ class Trajectories:
     def figure(self) -> Figure:
         theme = self.theme
         key = self._add_boundaries()
-        self.traces += data_traces(self.scenario, self.plane, self.scenario.priors(self.result.times[-1:])[0], theme)
+        self._add_data()
         if self.simulated and len(self.simulated.times):
             self._add_simulated(self.simulated)
         self._add_prototypes()
@@ -171,10 +203,9 @@ class Trajectories:
             notes.append(note(theme, text, 0.995, 0.995, xanchor="right", yanchor="top"))
         # Double precision: boundaries come from differences of the lengths.
         frames = np.column_stack([self.paths.reshape(len(self.paths), -1), self.lengths, self.half_widths])
-        meta = {
-            "motion": self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach},
-            "starts": [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)],
-        }
+        starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]
+        motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
+        meta = {"starts": starts, "motion": None if self.paused else motion}
         return plane_figure(
             theme, "Prototypes in span(B)", self.plane, self.traces, self.bounds, meta=meta, annotations=notes
         )

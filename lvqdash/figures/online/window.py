@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from lvqdash.figures.inputs import Pin
+from lvqdash.figures.online.curves import left_out
 from lvqdash.figures.parts import Figure, axis, blank, figure, line, round_range
 from lvqdash.figures.text import format_number, markup, symbols
 from lvqdash.figures.theme import Theme, translucent
@@ -32,7 +33,10 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     rule = result.scenario.rule
     end = float(result.times[-1])
     moments = [end] if result.parameter_at(0) == result.parameter_at(end) else [end, 0.0]
-    gaps = np.unique(np.concatenate([_gaps(result, moments), *(_gaps(pin.result, [end]) for pin in pins)]))
+    # With labels the axis runs from right to wrong, and without them from one prototype to the other.
+    foreign = [pin for pin in pins if pin.result.scenario.rule.supervised != rule.supervised]
+    ends = [(pin, float(pin.result.times[-1])) for pin in pins if pin not in foreign]
+    gaps = np.unique(np.concatenate([_gaps(result, moments), *(_gaps(pin.result, [last]) for pin, last in ends)]))
     names = ("f<sub>J</sub>, the right prototype", "f<sub>W</sub>, the wrong one") if rule.supervised else ("f₁", "f₂")
     traces, values = [], []
     for moment, time in enumerate(moments):
@@ -41,8 +45,8 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
             stroke = theme.stroke(theme.neutral(-S), 2.2, "dot" if moment else "solid")
             fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(-S), 0.08)}
             traces.append(line(gaps, values[-1][:, S], name + (", at the start" if moment else ""), stroke, **fill))
-    for pin in pins:
-        values.append(pin.result.step_shape(gaps, end)[:, 0])
+    for pin, last in ends:
+        values.append(pin.result.step_shape(gaps, last)[:, 0])
         traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
     title = (
         f"← classified rightly     {_GAP}     wrongly →"
@@ -53,7 +57,8 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
         axis(theme, title, gaps[[0, -1]].tolist()),
         axis(theme, "strength of the step f", round_range([*values, [0.0]])),
     )
-    return figure(theme, "The step that an example causes", traces, x, y, legend=True)
+    notes = left_out(theme, foreign, "not this axis")
+    return figure(theme, "The step that an example causes", traces, x, y, legend=True, annotations=notes)
 
 
 def penalty(result: DynamicsResult, theme: Theme) -> Figure:

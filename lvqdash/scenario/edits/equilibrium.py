@@ -1,33 +1,68 @@
 """Edits of an equilibrium."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from lvqdash.scenario.common import Scenario
+from lvqdash.kernels import MOST_PROTOTYPES
+from lvqdash.scenario.common import Cluster, Scenario
 from lvqdash.scenario.edits.data import with_clusters
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.priors import starting_priors, with_prior
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.keys import assigned, assigned_in_turn
-from lvqdash.schema.values import number
+from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.parameters import parameters_of
+from lvqdash.schema.values import number, whole_number
+
+_VARIANCE = parameters_of(Cluster)["v"]
 
 
-def edited(scenario: Equilibrium, key: str, value: Any) -> Equilibrium:
-    """More than two prototypes set β to 0, as they must."""
-    if key in ("clusters.add", "clusters.remove"):
-        return Equilibrium.read(with_clusters(scenario, key, value)[0])
-    hot = {"beta": 0} if key == "K" and number(value, -1e9, 1e9) > 2 else {}
-    return Equilibrium.read(assigned(scenario.to_dict() | hot, key, value))
+def _with_count(scenario: Equilibrium, K: int) -> Fields:
+    fields = scenario.to_dict()
+    return fields if len(scenario.labels) == K else assigned(fields, "K", None if K == 2 else K)
+
+
+def _as_cold_as_allowed(fields: Fields, kept: Kept) -> tuple[Equilibrium, Kept]:
+    """β is 0 while K or the variances demand it, and then comes back."""
+    beta = fields["beta"] or kept.beta or 0.0
+    with contextlib.suppress(ScenarioError):
+        return Equilibrium.read(fields | {"beta": beta}), kept.but(beta=None)
+    return Equilibrium.read(fields | {"beta": 0}), kept.but(beta=beta)
+
+
+def _typed_beta(scenario: Equilibrium, value: Any) -> float:
+    try:
+        return number(value, 0, 1 / scenario.mixture.v.max())
+    except ScenarioError as error:
+        raise ScenarioError(f"{error.problem}; the annealed approximation needs β·v < 1") from None
+
+
+def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equilibrium, Kept]:
+    match key.split("."):
+        case ["K"]:
+            return _as_cold_as_allowed(_with_count(scenario, whole_number(value, 2, MOST_PROTOTYPES)), kept)
+        case ["clusters", "add" | "remove"]:
+            return _as_cold_as_allowed(with_clusters(scenario, key, value)[0], kept.but(typed=()))
+        case ["clusters", index, "p"] if index != "*":
+            fields, kept = with_prior(scenario.to_dict(), kept, index, value)
+            return Equilibrium.read(fields), kept
+        case ["clusters", _, "v"] if scenario.beta * number(value, *_VARIANCE.limits) >= 1:
+            most, why = 1 / scenario.beta, "the annealed approximation needs β·v < 1"
+            raise ScenarioError(f"must be below {most:.4g} while β = {scenario.beta:g}; {why}")
+        case ["beta"]:
+            value, kept = _typed_beta(scenario, value), kept.but(beta=None)
+    return Equilibrium.read(assigned(scenario.to_dict(), key, value)), kept
 
 
 def with_cells(scenario: Equilibrium, cells: Mapping[str, Any]) -> Equilibrium:
     return Equilibrium.read(assigned_in_turn(scenario.to_dict(), cells))
 
 
-def with_data(mine: Equilibrium, data: Scenario) -> Equilibrium:
-    """With the clusters and the K of another scenario. A prior that follows a schedule counts by its first value."""
-    theirs, priors = data.to_dict(), data.priors(np.zeros(1))[0].round(12).tolist()
+def with_data(mine: Equilibrium, kept: Kept, data: Scenario) -> tuple[Equilibrium, Kept]:
+    """With the clusters and the K of another scenario. Priors that follow a schedule count as they start."""
+    theirs = data.to_dict()
+    priors = starting_priors(theirs["clusters"])
     clusters = [cluster | {"p": p} for cluster, p in zip(theirs["clusters"], priors, strict=True)]
-    changes = {"K": len(data.labels), "clusters": clusters, "overlaps": theirs.get("overlaps")}
-    hot = {"beta": 0} if len(data.labels) > 2 or mine.beta * data.mixture.v.max() >= 1 else {}
-    return mine.as_task(Equilibrium, changes | hot)
+    changes = {"clusters": clusters, "overlaps": theirs.get("overlaps")}
+    return _as_cold_as_allowed(_with_count(mine, len(data.labels)) | changes, kept)

@@ -1,84 +1,95 @@
-"""The first cluster's prior as a ramp, a sudden switch or an oscillation.
+"""Edits of the priors. Under a schedule, the controls show and set the priors at the start."""
 
-The scenario holds a plain schedule, and these terms are read back from it.
-"""
+from collections.abc import Sequence
 
-import math
-from dataclasses import replace
-from typing import Any, NamedTuple
+import numpy as np
 
-from lvqdash.scenario.common import Cluster
-from lvqdash.scenario.dynamics import TRAINING_TIME
-from lvqdash.scenario.keys import Fields, assigned
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.keys import Fields
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import MOST_KNOTS, parameters_of
-from lvqdash.schema.values import choose
+from lvqdash.schema.parameters import Schedule
+from lvqdash.schema.values import number, whole_number
 
-SHAPES = {"constant": "stay as they are", "ramp": "ramp", "switch": "switch suddenly", "oscillation": "oscillate"}
-OTHER_PRIOR = replace(
-    parameters_of(Cluster)["p"], name="Changed prior", help="The value that p₁ changes to.", schedule=False
-)
-CHANGE_TIME = replace(
-    TRAINING_TIME, name="Time of the change", help="When p₁ first reaches its other value.", slider=(0.5, 1000)
-)
+_NOTHING = 1e-11
+"""Priors are rounded to twelve places, so a smaller gap is none."""
 
 
-class PriorCourse(NamedTuple):
-    shape: str
-    first: float
-    other: float
-    time: float
-
-    def setting(self, end: float) -> Any:
-        if self.shape == "constant":
-            return self.first
-        if self.shape != "oscillation":
-            return {
-                "times": [0.0 if self.shape == "ramp" else self.time, self.time],
-                "values": [self.first, self.other],
-            }
-        count = max(math.ceil(end / self.time), 2) + 1
-        if count > MOST_KNOTS:
-            raise ScenarioError(
-                f"an oscillation may turn at most {MOST_KNOTS - 1} times; make it slower or the training shorter"
-            )
-        times = [float(f"{turn * self.time:.12g}") for turn in range(count)]
-        return {"times": times, "values": [self.other if turn % 2 else self.first for turn in range(count)]}
+def scheduled(clusters: Sequence[Fields]) -> int | None:
+    """The cluster whose prior follows a schedule."""
+    return next((sigma for sigma, cluster in enumerate(clusters) if isinstance(cluster["p"], dict)), None)
 
 
-def course_of(fields: Fields) -> PriorCourse | None:
-    """None for a schedule that these controls did not make."""
-    prior, end = fields["clusters"][0]["p"], float(fields["alpha_max"])
-    if not isinstance(prior, dict):
-        return PriorCourse("constant", prior, round(1 - prior, 12) if prior != 0.5 else 0.1, float(f"{end / 4:.2g}"))
-    if (
-        not len(prior["times"]) > 1
-        or not prior["times"][1]
-        or (end / prior["times"][1] >= MOST_KNOTS and len(prior["times"]) > 2)
-    ):
-        return None
-    shape = "oscillation" if len(prior["times"]) > 2 else "switch" if prior["times"][0] else "ramp"
-    course = PriorCourse(shape, prior["values"][0], prior["values"][1], prior["times"][1])
-    return course if course.setting(end) == prior else None
+def _scaled(weights: Sequence[float], total: float) -> list[float]:
+    if abs(sum(weights) - total) < _NOTHING:
+        return list(weights)
+    shares = [weight / sum(weights) if any(weights) else 1 / len(weights) for weight in weights]
+    return [round(total * share, 12) for share in shares]
 
 
-def edit_prior_course(fields: Fields, key: str, value: Any) -> Fields | None:
-    """The fields after an edit that bears on the course; None for any other edit."""
-    if key not in ("priors.shape", "priors.other", "priors.time", "clusters.0.p", "alpha_max"):
-        return None
-    course = course_of(fields)
-    if not key.startswith("priors.") and (course is None or course.shape == "constant"):
-        return None
-    course = course or PriorCourse("constant", 0.7, 0.3, 10.0)
-    if key == "alpha_max":
-        fields = assigned(fields, key, TRAINING_TIME.check(value))
-    elif key == "priors.shape":
-        course = course._replace(shape=choose(value, SHAPES))
+def starting_priors(clusters: Sequence[Fields]) -> list[float]:
+    """They sum to 1. Beside a schedule, the fields hold only the others' proportions."""
+    priors = [cluster["p"] for cluster in clusters]
+    if (sigma := scheduled(clusters)) is None:
+        return priors
+    first = float(Schedule.read(priors.pop(sigma)).at(np.zeros(1))[0])
+    others = _scaled(priors, 1 - first)
+    return [*others[:sigma], first, *others[sigma:]]
+
+
+def _starting_at(schedule: Fields, first: float) -> Fields:
+    """Wherever the schedule waits at its first value, or swings back to it, it has the new one."""
+    times, values = schedule["times"], list(schedule["values"])
+    if len(values) > 2 and values[2:] == values[:-2]:
+        values[::2] = [first] * len(values[::2])
     else:
-        name, parameter = {"priors.other": ("other", OTHER_PRIOR), "priors.time": ("time", CHANGE_TIME)}.get(
-            key, ("first", OTHER_PRIOR)
-        )
-        course = PriorCourse._make((course._asdict() | {name: parameter.check(value)}).values())
-    return assigned(
-        assigned(fields, "clusters.0.p", course.first), "clusters.0.p", course.setting(float(fields["alpha_max"]))
-    )
+        waiting = next((knot for knot, value in enumerate(values) if value != values[0]), len(values) - 1)
+        count = max(waiting, times.count(0), 1)
+        values[:count] = [first] * count
+    return {"times": times, "values": values}
+
+
+def with_priors(clusters: Sequence[Fields], priors: Sequence[float]) -> list[Fields]:
+    """With these priors at the start. A schedule stays, and begins at its cluster's."""
+    changed = [cluster | {"p": prior} for cluster, prior in zip(clusters, priors, strict=True)]
+    if (sigma := scheduled(clusters)) is None:
+        return changed
+    schedule = clusters[sigma]["p"]
+    if abs(Schedule.read(schedule).at(np.zeros(1))[0] - priors[sigma]) > _NOTHING:
+        schedule = _starting_at(schedule, priors[sigma])
+    others = [other for other in range(len(clusters)) if other != sigma]
+    if not any(priors[other] for other in others):
+        # They need proportions for the times at which the schedule leaves them a share.
+        for other, weight in zip(others, _scaled([clusters[other]["p"] for other in others], 1), strict=True):
+            changed[other]["p"] = weight
+    changed[sigma]["p"] = schedule
+    return changed
+
+
+def with_prior(fields: Fields, kept: Kept, index: str, value: object) -> tuple[Fields, Kept]:
+    """Those that the user has not set make up the sum; if they cannot, the one set longest ago does.
+
+    So priors that are typed one after another, in any order, end as typed.
+    """
+    clusters, M = fields["clusters"], len(fields["clusters"])
+    chosen, priors = whole_number(index, 0, M - 1), starting_priors(clusters)
+    priors[chosen] = number(value, 0, 1)
+    if M == 1 and priors[chosen] != 1:
+        raise ScenarioError("must be 1 while there is only one cluster")
+    typed = [sigma for sigma in dict.fromkeys(kept.typed) if sigma != chosen and sigma < M]
+    held = [sigma for sigma in [scheduled(clusters)] if sigma is not None and sigma not in (chosen, *typed)] + typed
+    free = [sigma for sigma in range(M) if sigma not in (chosen, *held)]
+    for group in filter(None, [free, *([sigma] for sigma in held)]):
+        if abs(missing := 1 - sum(priors)) < _NOTHING:
+            break
+        shares = [priors[sigma] for sigma in group]
+        for sigma, prior in zip(group, _scaled(shares, max(sum(shares) + missing, 0.0)), strict=True):
+            priors[sigma] = prior
+    return fields | {"clusters": with_priors(clusters, priors)}, kept.but(typed=(*typed, chosen) if M > 2 else ())
+
+
+def rescaled(clusters: Sequence[Fields]) -> list[Fields]:
+    """With the priors brought to a sum of 1 in their present proportions. A schedule stays if another is left."""
+    if len(clusters) > 1 and scheduled(clusters) is not None:
+        return with_priors(clusters, starting_priors(clusters))
+    priors = _scaled([cluster["p"] for cluster in clusters], 1) if len(clusters) > 1 else [1.0]
+    return [cluster | {"p": prior} for cluster, prior in zip(clusters, priors, strict=True)]

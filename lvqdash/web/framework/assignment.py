@@ -1,13 +1,36 @@
-"""A title and a question that a share link carries, and the hiding of the numbers that would answer it."""
+"""The task that a share link sets: its title and question, the hiding of the numbers, and the state it began with."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from dash import html
 
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import without_numbers
+from lvqdash.scenario.links import write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Assignment, Screen, Slot
+from lvqdash.web.framework.state import S, State, V
+
+
+def with_task(state: State[S, V], task: Mapping[str, Any]) -> State[S, V]:
+    return replace(state, view=state.view.model_copy(update=task))
+
+
+def _as_start(state: State[S, V]) -> str:
+    """Of the task's own keys only `hide` is in it, which lets Share hide the numbers again."""
+    return write_link(with_task(state, {"title": "", "question": "", "plots": (), "sliders": (), "start": ""}).link())
+
+
+def with_start(state: State[S, V]) -> State[S, V]:
+    """Before a task is edited."""
+    sets_task = any(state.view.task.values())
+    return with_task(state, {"start": _as_start(state)}) if sets_task and not state.view.start else state
+
+
+def without_needless_start(state: State[S, V]) -> State[S, V]:
+    return with_task(state, {"start": ""}) if state.view.start and state.view.start == _as_start(state) else state
 
 
 def banner() -> html.Section:

@@ -32,6 +32,8 @@ class Reply(TypedDict):
     has_scenario: bool
     faults: list[str]
     refused: dict[str, str]
+    notes: list[str]
+    subject: str
     shapes: dict[str, str]
     slots: dict[str, html.Div]
     """Only those that the browser lacks."""
@@ -69,6 +71,8 @@ def reply_for(
         has_scenario=page.has_scenario,
         faults=answer.link.faults,
         refused=answer.refused,
+        notes=list(answer.notes),
+        subject=answer.subject,
         shapes={name: slot.mark for name, slot in slots.items()},
         slots={name: slots[name].content() for name in (["page"] if "page" in changed else changed)},
         values=values,

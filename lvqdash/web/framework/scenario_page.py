@@ -1,6 +1,5 @@
 """A page with a scenario: a state read from a link, the edits that change it, and what is shown of it."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -11,21 +10,25 @@ from dash import html
 
 from lvqdash.content.loader import built_in
 from lvqdash.content.schema import Preset
-from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.links import MOST_PINS, Address, Link, read_link, repaired, write_link
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import number, whole_number
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.assignment import banner, with_assignment
+from lvqdash.web.framework.assignment import banner, with_assignment, with_start, with_task, without_needless_start
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.excerpt import embedded, with_only
 from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.revision import Revision, table_of
 from lvqdash.web.framework.screen import Answer, Assignment, Screen, Slot
+from lvqdash.web.framework.side_effects import side_effects
 from lvqdash.web.framework.state import S, State, V
+from lvqdash.web.framework.wording import CELL_LIMITS, in_words
 
 Places = Callable[[str], html.Div | None]
 """Gives the place of a slot by its name."""
-_CELL = re.compile(r"(overlaps|init(?=\.[RQ]\.)|view\.course)\.\w+\.\d+(\.\d+)?")
-"""An entry of a table. The group names the table."""
 
 
 class ScenarioPage(Page, Generic[S, V]):
@@ -58,11 +61,14 @@ class ScenarioPage(Page, Generic[S, V]):
         """Entries of one table, set together."""
 
     @abstractmethod
-    def with_data(self, scenario: S, data: Scenario) -> S:
+    def with_data(self, state: State[S, V], data: Scenario) -> State[S, V]:
         """With the clusters and the K of the page that the user comes from."""
 
     def edit_view(self, state: State[S, V], key: str, value: Any) -> State[S, V]:
         return state.with_view({key: value})
+
+    def side_effects(self, before: State[S, V], after: State[S, V], key: str) -> list[str]:
+        return side_effects(before, after, key)
 
     def admit(self, scenario: S) -> S:
         """A valid scenario, in the form that the page works with."""
@@ -92,13 +98,13 @@ class ScenarioPage(Page, Generic[S, V]):
             return self.read(link), link.faults
         except ScenarioError:
             pass
-        scenario, faults = repaired(self.scenario_type, link.scenario, self.default.scenario)
-        view, view_faults = repaired(self.view_type, link.view, {})
-        pins, faults = {}, faults + [f"view.{fault}" for fault in view_faults]
-        for number, fields in link.pins.items():
-            pin, pin_faults = repaired(self.scenario_type, fields, scenario.to_dict())
-            pins[number] = self.admit(pin)
-            faults += [f"pin{number}.{fault}" for fault in pin_faults if fault not in faults]
+        scenario, errors = repaired(self.scenario_type, link.scenario, self.default.scenario)
+        view, view_errors = repaired(self.view_type, link.view, {})
+        pins, faults = {}, [*map(in_words, errors), *(in_words(error.within("view")) for error in view_errors)]
+        for index, fields in link.pins.items():
+            pin, errors = repaired(self.scenario_type, fields, scenario.to_dict())
+            pins[index] = self.admit(pin)
+            faults += [f"in pin {index}, {fault}" for fault in map(in_words, errors) if fault not in faults]
         return State(self.admit(scenario), view, pins), link.faults + faults
 
     def _with_preset(self, state: State[S, V], name: Any, presets: Mapping[str, Preset]) -> State[S, V]:
@@ -113,52 +119,35 @@ class ScenarioPage(Page, Generic[S, V]):
 
     def edit(self, state: State[S, V], key: str, value: Any, context: Context) -> State[S, V]:
         if key == "reset":
-            return self.read(self.default)
+            return with_task(self.open(read_link(state.view.start))[0], state.view.task)
         if key == "preset":
-            return self._with_preset(state, value, context.content().presets[self.name])
+            return with_task(self._with_preset(state, value, context.content().presets[self.name]), state.view.task)
         if key == "data":
-            return replace(state, scenario=self.with_data(state.scenario, _data_of(str(value))))
+            return self.with_data(state, _data_of(str(value)))
         if key.startswith("pin."):
             return state.with_pin_edit(key, value)
-        if _CELL.fullmatch(key):
-            return self.edit_cells(state, {key: value})
         if key.startswith("view."):
             return self.edit_view(state, key.removeprefix("view."), value)
         state = self.edit_scenario(state, key, value)
+        if key == "clusters.remove":
+            state = replace(state, view=state.view.without_cluster(whole_number(value, 0, MOST_CLUSTERS)))
         return replace(state, scenario=self.admit(state.scenario))
 
-    def revised(self, state: State[S, V], edits: Edits, context: Context) -> tuple[State[S, V], dict[str, str]]:
-        """The state after the edits, and why some were refused.
+    def _edit_typed_cells(self, state: State[S, V], cells: Mapping[str, Any]) -> State[S, V]:
+        for key, value in cells.items():
+            if limits := CELL_LIMITS.get(table_of(key) or ""):
+                number(value, *limits)
+        return self.edit_cells(state, cells)
 
-        Several edits may be needed to reach a valid state. So a refused cell is tried again together with the next one
-        of its table, and any refused edit once more at the end.
-        """
-        waiting, problems = dict[str, Any](), dict[str, str]()
-
-        def made(change: Callable[[State[S, V]], State[S, V]], *keys: str) -> bool:
-            nonlocal state
-            try:
-                state = change(state)
-            except ScenarioError as error:
-                problems[keys[-1]] = error.problem
-                return False
-            for key in keys:
-                waiting.pop(key, None)
-            return True
-
-        for key, value in edits:
-            cells = {other: typed for other, typed in waiting.items() if _in_one_table(other, key)} | {key: value}
-            if len(cells) > 1 and made(partial(self.edit_cells, cells=cells), *cells):
-                continue
-            if not made(partial(self.edit, key=key, value=value, context=context), key):
-                waiting[key] = value
-        for key, value in reversed([*waiting.items()] if len(edits) > 1 else []):
-            made(partial(self.edit, key=key, value=value, context=context), key)
-        return state, {key: problems[key] for key in waiting}
+    def revised(self, state: State[S, V], edits: Edits, context: Context) -> Revision[S, V]:
+        revision = Revision(state)
+        revision.make(edits, partial(self.edit, context=context), self._edit_typed_cells, self.side_effects)
+        return revision
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         state, faults = self.open(link)
-        state, refused = self.revised(state, edits, context)
+        revision = self.revised(with_start(state) if edits else state, edits, context)
+        state = without_needless_start(revision.state)
         view, presets = state.view, context.content().presets[self.name]
         screen = self.show(state, context.showing(view.plots) if view.plots else context)
         screen = with_only(view.sliders, screen) if view.plots else screen
@@ -171,7 +160,15 @@ class ScenarioPage(Page, Generic[S, V]):
         titles = {name: preset.title for name, preset in presets.items()}
         shape = [self.name, titles, [view.plots, view.sliders, list(screen.slots)] if view.plots else None]
         link = replace(state.link(), faults=faults)
-        return Answer(link, Slot(shape, frame), screen, refused, lambda _: self.address(state))
+        return Answer(
+            link,
+            Slot(shape, frame),
+            screen,
+            revision.refused,
+            lambda _: self.address(state),
+            revision.notes,
+            state.subject,
+        )
 
     def is_preset(self, state: State[S, V], preset: Preset) -> bool:
         return preset.scenario == state.scenario
@@ -190,11 +187,6 @@ def preset_picker(presets: Mapping[str, Preset]) -> html.Div:
     return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")
 
 
-def _in_one_table(key: str, other: str) -> bool:
-    first, second = _CELL.fullmatch(key), _CELL.fullmatch(other)
-    return bool(first and second and first[1] == second[1])
-
-
 def _data_of(fragment: str) -> Scenario:
     fields = read_link(fragment).scenario
-    return Scenario.read({key: fields.get(key) for key in ("clusters", "overlaps", "prototypes", "K")} | {"task": ""})
+    return (Equilibrium if fields.get("task") == "equilibrium" else Dynamics).read(fields)

@@ -73,7 +73,7 @@ class Screen:
     cursor: float | None = None
     """Where the cursor stands, or where a player begins."""
     links: dict[str, Address] = field(default_factory=dict)
-    """For each button that leads to another page."""
+    """For each button or anchor whose target depends on the state."""
     scroll_to: str | None = None
     assignment: Assignment | None = None
     waiting: Pending | None = None
@@ -96,3 +96,7 @@ class Answer:
     """Why an edit was not made, by its key."""
     address_of: Callable[[str], Address] | None = None
     """For the name of a plot, the page that shows it with all its controls."""
+    notes: Sequence[str] = ()
+    """What the edits had to change besides."""
+    subject: str = ""
+    """Changes when other work is asked for, which ends a Stop."""

@@ -56,10 +56,10 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
 
     def edit_scenario(self, state: State[Dynamics, V], key: str, value: Any) -> State[Dynamics, V]:
         plane = state.view.options().plane(len(state.scenario.clusters))
-        return replace(state, scenario=edits.edited(state.scenario, key, value, plane))
+        return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value, plane))
 
     def edit_cells(self, state: State[Dynamics, V], cells: Mapping[str, Any]) -> State[Dynamics, V]:
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
 
-    def with_data(self, scenario: Dynamics, data: Scenario) -> Dynamics:
-        return edits.with_data(scenario, data)
+    def with_data(self, state: State[Dynamics, V], data: Scenario) -> State[Dynamics, V]:
+        return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Any
+from typing import Any, Self
 
 from dash import html
 
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Scenario
+from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.web.framework import controls
@@ -23,6 +24,11 @@ class DataView(View):
     """The one whose sliders show, where there are more than two."""
     x: ClusterIndex = 0
     y: ClusterIndex = 1
+
+    def without_cluster(self, gone: int) -> Self:
+        # The defaults name no cluster in particular: they are the first two.
+        keys = ["cluster", *["x", "y"] * ((self.x, self.y) != (0, 1))]
+        return self.model_copy(update={key: getattr(self, key) - 1 for key in keys if getattr(self, key) > gone})
 
     def options(self) -> Options:
         return Options(x=self.x, y=self.y)
@@ -51,7 +57,7 @@ def _sliders(M: int, chosen: int) -> list[Any]:
     return [picker, of_cluster(chosen, "p"), of_cluster(chosen, "v"), separation]
 
 
-def _tables(M: int) -> list[Any]:
+def _tables(M: int, changing: bool) -> list[Any]:
     names = {"p": "Prior", "v": "Variance", "ell": "Separation", "label": "Label"}
     rows = [
         (str(sigma + 1), [
@@ -69,7 +75,9 @@ def _tables(M: int) -> list[Any]:
     ]  # fmt: skip
     directions = [f"B{subscript(j)}" for j in range(M - 1)]
     return [
-        controls.grid("Prior, variance, separation and class", ["p", "v", "ℓ", "label", ""], rows),
+        controls.grid(
+            f"Prior{' at the start' * changing}, variance, separation and class", ["p", "v", "ℓ", "label", ""], rows
+        ),
         controls.button("clusters.add", "Add a cluster", disabled=M == MOST_CLUSTERS),
         controls.grid("Overlaps T of their directions, from −1 to 1", directions, overlaps) if M > 1 else None,
     ]
@@ -88,12 +96,14 @@ def _plane_picker(M: int) -> Any:
 def show_data(scenario: Scenario, view: DataView, screen: Screen) -> None:
     """Fills the slots `data` and `clusters`."""
     M, T = len(scenario.clusters), scenario.mixture.T
-    chosen = min(view.cluster, M - 1)
+    chosen, fields = min(view.cluster, M - 1), scenario.to_dict()
+    changing = scheduled(fields["clusters"]) is not None
     screen.slots |= {
         "data": Slot([M, chosen], lambda: _sliders(M, chosen)),
-        "clusters": Slot(M, lambda: _tables(M)),
+        "clusters": Slot([M, changing], lambda: _tables(M, changing)),
     }
-    show_fields(screen, scenario.to_dict(), (f"clusters.{s}.{name}" for s in range(M) for name in ("p", "v", "ell")))
+    show_fields(screen, fields, (f"clusters.{s}.{name}" for s in range(M) for name in ("v", "ell")))
+    screen.values |= {f"clusters.{sigma}.p": p for sigma, p in enumerate(starting_priors(fields["clusters"]))}
     screen.values |= {f"clusters.{sigma}.label": str(label) for sigma, label in enumerate(scenario.cluster_labels)}
     screen.values |= {f"overlaps.{i}.{j}": T[i, j] for i, j in combinations(range(M), 2)}
     alike = len(set(scenario.mixture.ell)) == 1

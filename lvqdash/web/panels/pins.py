@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.figures.names import difference
+from lvqdash.figures.names import pin_names
 from lvqdash.figures.theme import PIN_DASHES, Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.web.framework import controls
@@ -34,7 +34,7 @@ def pinned(state: State[Any, Any]) -> dict[str, Scenario]:
 def show_pins(state: State[Any, Any], theme: Theme, screen: Screen) -> None:
     """Fills the slot `pins`."""
     numbers = sorted(state.pins)
-    screen.texts |= {role: difference(pin, state.scenario) for role, pin in pinned(state).items()}
+    screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario).items()}
     label = controls.attributes(aria_label="Pinned")
     screen.slots["pins"] = Slot(
         [numbers, theme.dark], lambda: html.Ul([_chip(number, theme) for number in numbers], className="pins", **label)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lvqdash.scenario.edits.priors import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
+from lvqdash.scenario.edits.prior_course import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
 from lvqdash.scenario.learner import Learner
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen
@@ -25,4 +25,4 @@ def show_prior_course(scenario: Learner, screen: Screen) -> None:
     course = course_of(scenario.to_dict())
     screen.values["priors.shape"] = course.shape if course else ""
     if course and course.shape != "constant":
-        screen.values |= {"clusters.0.p": course.first, "priors.other": course.other, "priors.time": course.time}
+        screen.values |= {"priors.other": course.other, "priors.time": course.time}

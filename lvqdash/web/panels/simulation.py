@@ -1,11 +1,12 @@
 """The switch "Simulate", and its sliders."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.web.framework import controls
+from lvqdash.web.framework.wording import in_words
 from lvqdash.web.panels.data import DataView
 
 PAGE_SECONDS = 120
@@ -18,6 +19,8 @@ class SimulatingView(DataView):
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
 
+    work_keys: ClassVar[tuple[str, ...]] = ("simulate", "N", "runs", "seed")
+
 
 def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
     return controls.group(
@@ -28,5 +31,4 @@ def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
 
 
 def refusal(error: ScenarioError) -> str:
-    subject = {"eta": "η ", "N": "N ", "drift": "the drift ", "weight_decay": "the weight decay "}.get(error.key, "")
-    return f"Not simulated: {subject}{error.problem}."
+    return f"Not simulated: {in_words(error)}."

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from lvqdash.web.site import PAGES
 from tests.web.asking import ask, state_of
+from tests.web.browsing import Tab
 
 KEYS = st.one_of(
     st.sampled_from(
@@ -122,6 +123,19 @@ def test_a_refused_edit_is_made_once_a_later_one_allows_it():
 
 
 def test_a_fault_in_an_edit_is_not_passed_off_as_a_refusal(monkeypatch):
-    monkeypatch.setattr("lvqdash.scenario.edits.learner._fitted", lambda *_: {}["missing"])
+    monkeypatch.setattr("lvqdash.scenario.edits.prototypes.fitted", lambda *_: {}["missing"])
     with pytest.raises(KeyError):
         ask(("K", 3), ("eta", 1))
+
+
+@pytest.mark.parametrize(
+    ("path", "of_the_view", "of_the_work"),
+    [
+        ("/", [("pin.add", ""), ("view.tab", "cost"), ("view.hide", True), ("view.x", 1)], ("view.seed", 1)),
+        ("/equilibrium", [("view.relief", "surface"), ("view.quantity", "f"), ("view.state", 1)], ("lambda", 1)),
+        ("/studies", [("view.cluster", 1), ("view.title", "A")], ("view.across.count", 3)),
+    ],
+)
+def test_only_an_edit_that_asks_for_other_work_undoes_a_stop(path, of_the_view, of_the_work):
+    before, same, other = (Tab(path=path).edit(*edits).state.subject for edits in ([], of_the_view, [of_the_work]))
+    assert before == same != other

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lvqdash.content.loader import built_in
@@ -55,3 +57,22 @@ def test_a_plot_that_gives_the_answer_away_waits_for_the_prediction():
         ["limit"],
         ["limit", "size"],
     ]
+
+
+@pytest.mark.parametrize("reading", ["glossary", "teachers"])
+def test_the_way_back_from_a_text_keeps_the_prediction_and_the_sliders(reading):
+    worked = at_step("2-windows", 2, ("rule.delta", 9), ("guess", 1))
+    path, link = worked["links"]["glossary"]
+    slots = ask(path=path, link=link.replace("reading=glossary", f"reading={reading}"))["slots"]
+    back = re.search(r'"href":"[^"#]*#([^"]*)"', slots)[1]
+    assert ask(path=path, link=back)["link"] == worked["link"]
+
+
+@pytest.mark.parametrize("excerpt", [[], [("view.plots", "curve"), ("view.sliders", "eta")]])
+def test_reset_returns_to_the_task_as_it_was_set_and_a_preset_keeps_the_question(excerpt):
+    set_by_teacher = [("eta", 2), ("pin.add", ""), ("view.question", "Lower?"), ("view.hide", True), *excerpt]
+    task = ask(*set_by_teacher)["link"]
+    changed = ask(("eta", 1), ("pin.remove", 1), link=task)["link"]
+    assert ask(("reset", ""), link=changed)["link"] == task
+    texts = ask(("preset", "03-lvq1"), link=changed)["texts"]
+    assert (texts["question"], texts["headline"]) == ("Lower?", "The numbers are hidden")

@@ -84,14 +84,14 @@ def test_a_sweep_is_priced_by_its_points_and_not_by_the_scenario_shown(axis):
 @pytest.mark.parametrize(
     ("key", "end", "value", "cause"),
     [
-        ("clusters.0.p", "high", 2, "clusters.0.p = 2.0: clusters.0.p: must be a number from 0 to 1"),
-        ("clusters.1.v", "low", 0, "clusters.1.v: must be a number from 0.0001"),
-        ("K", "high", 9, "K: must be a whole number from 2 to 5"),
+        ("clusters.0.p", "high", 2, "at p₁ = 2, the prior p₁ must be a number from 0 to 1"),
+        ("clusters.1.v", "low", 0, "the variance v₂ must be a number from 0.0001"),
+        ("K", "high", 9, "K must be a whole number from 2 to 5"),
         ("eta", "low", 0, "the values may not mix 0"),
     ],
 )
 def test_a_range_that_leaves_what_is_allowed_says_why(key, end, value, cause):
-    reply = ask(("view.across.key", key), (f"view.across.{end}", value), **STUDY)
+    reply = ask(link=write_link(Link(view={"across": {"key": key, end: value}})), **STUDY)
     assert (reply["pending"], cause in reply["texts"]["remark"]) == (None, True)
 
 

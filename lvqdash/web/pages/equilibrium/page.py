@@ -138,8 +138,8 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
             view["tab"] = "profile"
         return Link(scenario.as_task(Equilibrium).to_dict(), view, faults=faults)
 
-    def with_data(self, scenario: Equilibrium, data: Scenario) -> Equilibrium:
-        return edits.with_data(scenario, data)
+    def with_data(self, state: EquilibriumState, data: Scenario) -> EquilibriumState:
+        return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))
 
     def edit_cells(self, state: EquilibriumState, cells: Mapping[str, Any]) -> EquilibriumState:
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
@@ -149,7 +149,7 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
             alpha, *zoom = str(value).split(" ")
             state = state.with_view({"zoom": zoom or None})
             return self.edit_scenario(state, "alphas", alpha) if alpha else state
-        return replace(state, scenario=edits.edited(state.scenario, key, value))
+        return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value))
 
     def show(self, state: EquilibriumState, context: Context) -> Screen:
         scenario, view, plots = state.scenario, state.view, EquilibriumPlots(state)

@@ -36,11 +36,15 @@ class EquilibriumView(SimulatingView):
     high: Annotated[float, HIGH] = 12.0
     zoom: Annotated[tuple[SetSize, ...], counted(2, 2)] | None = None
 
+    work_keys = (*SimulatingView.work_keys, "beta", "against", "low", "high")
+
     @model_validator(mode="after")
     def _check_range(self) -> Self:
         for key, (low, high) in (("high", (self.low, self.high)), ("zoom", self.zoom or (1, 2))):
             if high < NARROWEST * low:
-                raise ScenarioError("the range must end above where it begins", key)
+                raise ScenarioError(
+                    f"the range must end above where it begins, and not run from {low:g} to {high:g}", key
+                )
         return self
 
     def bounds(self, alpha: float) -> tuple[float, float]:

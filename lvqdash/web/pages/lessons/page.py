@@ -9,7 +9,7 @@ from dash import html
 from lvqdash.content.loader import CONTENT, Content
 from lvqdash.content.schema import Lesson, Step
 from lvqdash.figures.theme import Theme
-from lvqdash.scenario.links import Link, repaired, write_link
+from lvqdash.scenario.links import Address, Link, repaired, write_link
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import one_of, text, whole
@@ -20,6 +20,7 @@ from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage, preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
+from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.lessons.glossary import glossary
 from lvqdash.web.server.cache import Cache
 
@@ -37,6 +38,10 @@ class Place(Model):
 
 def _to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
     return controls.anchor(words, Lessons.path, write_link(Link(view=place)), kind, **marks)
+
+
+def _with_place(link: Link, place: Place) -> Link:
+    return replace(link, view=link.view | place.model_dump(exclude_defaults=True))
 
 
 def _question(step: Step) -> html.Div | None:
@@ -98,9 +103,9 @@ class Lessons(Page):
             html.Div([html.H3("Files that were left out"), html.Ul(faults)], className="faults") if faults else None,
         ], className="reading lessons")  # fmt: skip
 
-    def _text(self, place: Place) -> html.Div:
-        key = place.reading
-        back = _to("← Back to the step", lesson=place.lesson, step=place.step) if place.lesson else _to("← All lessons")
+    def _text(self, place: Place, link: Link) -> html.Div:
+        key, work = place.reading, write_link(_with_place(link, place.model_copy(update={"reading": "lessons"})))
+        back = controls.anchor("← Back to the step", self.path, work) if place.lesson else _to("← All lessons")
         body = glossary() if key == "glossary" else [controls.markdown((CONTENT / "teachers.md").read_text("utf-8"))]
         return html.Div([back, html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
 
@@ -125,7 +130,7 @@ class Lessons(Page):
         else:
             onward = _to("All lessons", "button primary", forward)
         back = _to("Back", "button", {"id": "back"}, **here, step=place.step - 1) if place.step > 1 else html.Span()
-        symbols = _to("Glossary", reading="glossary", lesson=place.lesson, step=place.step)
+        symbols = _to("Glossary", None, {"data-link": "glossary"}, reading="glossary", **here, step=place.step)
         return html.Section([
             html.P([_to("Lessons"), " › ", lesson.title], className="aside"),
             html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps")),
@@ -143,11 +148,11 @@ class Lessons(Page):
         if not link.has_scenario or any(key == "reset" for key, _ in edits):
             link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
         state, faults = page.open(link)
-        state, refused = page.revised(state, edits, context)
-        shown, changed = (
-            with_only(step.sliders, page.show(state, context.showing(plots))),
-            state != page.read(step.as_link()),
-        )
+        revision = page.revised(state, edits, context)
+        state, first = revision.state, page.read(step.as_link())
+        shown, changed = with_only(step.sliders, page.show(state, context.showing(plots))), state != first
+        link = replace(state.link(), faults=faults) if changed else Link()
+        glossary_link = write_link(_with_place(link, place.model_copy(update={"reading": "glossary"})))
         screen = replace(
             shown,
             headline=shown.headline if step.headline or (place.guess and step.reveals) else "",
@@ -155,7 +160,7 @@ class Lessons(Page):
             values=shown.values | {"guess": place.guess} | ({"reset": True} if changed else {}),
             slots=shown.slots | {"answer": Slot([place.guess, step.answer], lambda: _answer(step, place.guess))},
             cursor=state.view.cursor if shown.timeline else shown.cursor,
-            links={"whole": page.address(state)},
+            links={"whole": page.address(state), "glossary": Address(self.path, glossary_link)},
         )
 
         def frame() -> html.Div:
@@ -166,22 +171,30 @@ class Lessons(Page):
             return html.Div([self._guide(place, content.lessons, screen.slot("answer")), shown], className="lesson")
 
         shape = [place.lesson, place.step, repr(step), plots, list(screen.slots)]
-        link = replace(state.link(), faults=faults) if changed else Link()
-        return Answer(link, Slot(shape, frame), screen, refused, lambda _: page.address(state))
+        return Answer(
+            link,
+            Slot(shape, frame),
+            screen,
+            revision.refused,
+            lambda _: page.address(state),
+            revision.notes,
+            state.subject,
+        )
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
-        place, faults = repaired(Place, given | {key: value for key, value in edits if key == "guess"}, {})
-        content, faults, link.faults = context.content(), link.faults + faults, []
+        place, errors = repaired(Place, given | {key: value for key, value in edits if key == "guess"}, {})
+        content, faults, link.faults = context.content(), [*link.faults, *map(in_words, errors)], []
         if place.lesson and place.step > len(getattr(content.lessons.get(place.lesson), "steps", ())):
             faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
             place, link = Place(lesson=place.lesson) if place.lesson in content.lessons else Place(), Link()
         if place.reading in _TEXTS:
-            answer = Answer(Link(), Slot(repr(place), lambda: self._text(place)))
+            # The step's state waits in the link, unread, for the reader to return.
+            link = link if place.lesson else Link()
+            answer = Answer(link, Slot([repr(place), write_link(link)], lambda: self._text(place, link)))
         elif place.lesson:
             answer = self._step(place, link, [edit for edit in edits if edit[0] not in ("guess", "data")], context)
         else:
             shape = [(name, each.title, each.summary, len(each.steps)) for name, each in content.lessons.items()]
             answer = Answer(Link(), Slot([shape, content.faults], lambda: self._list(content)))
-        view = answer.link.view | place.model_dump(exclude_defaults=True)
-        return replace(answer, link=replace(answer.link, view=view, faults=answer.link.faults + faults))
+        return replace(answer, link=replace(_with_place(answer.link, place), faults=answer.link.faults + faults))

@@ -14,26 +14,28 @@ from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.sweeps import Sweep
+from lvqdash.schema.parameters import parameter_at
+from lvqdash.schema.values import number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.state import State
+from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
+from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_axes
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import own_course, schedule_study
-from lvqdash.web.pages.studies.sweep import sweep_study, sweepable, view_of_sweep
+from lvqdash.web.pages.studies.searches import own_key, with_own_searches
+from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 
 StudiesState = State[Dynamics, StudiesView]
 _STUDIES = {"sweep": sweep_study, "asymptotics": asymptotics_study, "rules": rules_study, "schedule": schedule_study}
 
 
-def _as_range(axis: AxisView) -> dict[str, Any]:
-    """An axis that lists its values becomes the range that its boxes show."""
-    if not axis.values:
-        return axis.to_dict()
-    return {"key": axis.key, "low": min(axis.values), "high": max(axis.values), "count": max(len(axis.values), 2)}
+def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
+    return axes[name].key if name in axes else None
 
 
 class StudiesPage(LearnerPage[StudiesView]):
@@ -57,25 +59,40 @@ class StudiesPage(LearnerPage[StudiesView]):
             view = {"study": "schedule", "low": scenario.bounds[0], "high": scenario.bounds[1]}
         return None if view is None else Link(learner.to_dict(), view)
 
+    def edit(self, state: StudiesState, key: str, value: Any, context: Context) -> StudiesState:
+        if key in ("rule.name", "data") and not state.view.across.key and state.view.across != AxisView():
+            # A range that was given without its key is that of the parameter shown.
+            state = replace(
+                state, view=with_axes(state.view, {"across": shown_axes(state.scenario, state.view)["across"]})
+            )
+        edited = super().edit(state, key, value, context)
+        if key in ("preset", "reset"):
+            return edited
+        return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
+
     def edit_view(self, state: StudiesState, key: str, value: Any) -> StudiesState:
-        """A range or a schedule belongs to its parameter, and goes when that changes."""
         name, _, part = key.partition(".")
-        before: dict[str, Any] = {"course": None} if key == "own" else {}
-        if name in ("across", "up") and part:
-            axis = {} if part == "key" else _as_range(getattr(state.view, name))
-            default = {"key": sweepable(state.scenario)[0]} if name == "across" and not axis.get("key") else {}
-            before[name] = axis | default
-        return state.with_view(before | {key: value})
+        if name in AXES and part:
+            return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
+        if key in ("low", "high") and (parameter := state.scenario.rule.declaration):
+            value = number(value, *parameter.limits)
+        return state.with_view({key: value})
 
     def edit_cells(self, state: StudiesState, cells: Mapping[str, Any]) -> StudiesState:
         if not next(iter(cells)).startswith("view."):
             return super().edit_cells(state, cells)
         typed = {key.removeprefix("view."): value for key, value in cells.items()}
+        if parameter := parameter_at(Dynamics, own_key(state.scenario, state.view) or ""):
+            typed |= {key: number(value, *parameter.limits) for key, value in typed.items() if ".values." in key}
         return state.with_view({"course": own_course(state.scenario, state.view)} | typed)
 
-    def edit_scenario(self, state: StudiesState, key: str, value: Any) -> StudiesState:
-        state = super().edit_scenario(state, key, value)
-        return state.with_view(dict.fromkeys(("course", "low", "high"))) if key == "rule.name" else state
+    def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> list[str]:
+        notes = super().side_effects(before, after, key)
+        old, new = (shown_axes(state.scenario, state.view) for state in (before, after))
+        moved = [name for name in AXES if key != f"view.{name}.key" and _key_of(old, name) != _key_of(new, name)]
+        if moved and after.view.study == "sweep" and key not in ("preset", "reset"):
+            notes.append(f"The sweep now varies {' and '.join(control_name(axis.key) for axis in new.values())}.")
+        return notes
 
     def show(self, state: StudiesState, context: Context) -> Screen:
         study = _STUDIES[state.view.study](state.scenario, state.view, context)
@@ -91,4 +108,7 @@ class StudiesPage(LearnerPage[StudiesView]):
         return screen
 
     def is_preset(self, state: StudiesState, preset: Preset) -> bool:
-        return super().is_preset(state, preset) and state.view == StudiesView.read(preset.view)
+        if not super().is_preset(state, preset):
+            return False
+        given = StudiesView.read(preset.view)
+        return all(getattr(state.view, key) == getattr(given, key) for key in given.work_keys)

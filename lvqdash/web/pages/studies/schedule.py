@@ -19,14 +19,11 @@ from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.studies.searches import own_key
 from lvqdash.web.pages.studies.view import STUDY_SECONDS, StudiesView, Study
 
 _KNOTS = 5
-
-
-def own_key(scenario: Dynamics, view: StudiesView) -> str | None:
-    parameter = scenario.rule.parameter_key
-    return "eta" if view.own == "eta" else f"rule.{parameter}" if view.own == "parameter" and parameter else None
 
 
 def own_course(scenario: Dynamics, view: StudiesView) -> Fields:
@@ -59,27 +56,38 @@ def _form(symbol: str | None, knots: int, kinds: list[str]) -> list[Any]:
     ]  # fmt: skip
 
 
-def _search(scenario: Dynamics, view: StudiesView, study: Study) -> ScheduleSearch | None:
-    if (parameter := scenario.rule.declaration) is None:
+def search_values(scenario: Dynamics, view: StudiesView) -> Fields:
+    """What this study's controls show."""
+    values: Fields = {"view.own": "none"}
+    if parameter := scenario.rule.declaration:
+        low, high = parameter.slider
+        values["view.low"] = low if view.low is None else view.low
+        values["view.high"] = high if view.high is None else view.high
+    if own_key(scenario, view):
+        course, values["view.own"] = own_course(scenario, view), view.own
+        values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
+    return values
+
+
+def _search(scenario: Dynamics, study: Study) -> ScheduleSearch | None:
+    if scenario.rule.declaration is None:
         study.remark = f"{scenario.rule.title} has no window to schedule. Try a schedule of your own for η."
         return None
-    bounds = [parameter.slider[0] if view.low is None else view.low, view.high or parameter.slider[1]]
-    study.values |= {"view.low": bounds[0], "view.high": bounds[1]}
+    bounds = [study.values["view.low"], study.values["view.high"]]
     try:
         return scenario.as_task(ScheduleSearch, {"bounds": bounds}, seconds=STUDY_SECONDS)
     except ScenarioError as error:
-        study.remark = f"Not searched: {'the range ' * (error.key == 'bounds')}{error.problem}."
+        study.remark = f"Not searched: {in_words(error)}."
         return None
 
 
 def _own(scenario: Dynamics, key: str, course: Fields, study: Study) -> dict[str, Dynamics]:
-    study.values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
     try:
         if key == "eta" and scenario.small_eta:
             raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
         return {"own": Dynamics.read(assigned(scenario.to_dict(), key, course))}
     except ScenarioError as error:
-        study.remark = f"Your schedule is not shown: {'each value ' * bool(error.key)}{error.problem}."
+        study.remark = f"Your schedule is not shown: {in_words(error)}."
         return {}
 
 
@@ -92,8 +100,8 @@ def _ending(run: DynamicsResult) -> str:
 def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
     key, declared = own_key(scenario, view), scenario.rule.declaration
     study = Study("", "The best found is never worse than the other two, but is not proven best.")
-    study.values["view.own"] = view.own if key else "none"
-    search, course = _search(scenario, view, study), own_course(scenario, view) if key else {"times": []}
+    study.values |= search_values(scenario, view)
+    search, course = _search(scenario, study), own_course(scenario, view) if key else {"times": []}
     beside = {"given": scenario} if search and key == "eta" else {}
     beside |= _own(scenario, key, course, study) if key else {}
     study.plots = [Plot(name, search or scenario, beside) for name in ("schedules", "outcomes")]

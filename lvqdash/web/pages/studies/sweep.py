@@ -11,31 +11,25 @@ from lvqdash.figures.sweeps import MOST_CURVES
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.edits.priors import scheduled
+from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import parameter_at
+from lvqdash.schema.parameters import Parameter, parameter_at
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.studies.axes import shown_axes, sweepable
 from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, STUDY_SECONDS, AxisView, StudiesView, Study
-from lvqdash.web.panels.learner import FURTHER
 
 _NEEDS = {
     "delta_q": "Δq needs two prototypes.",
     "angle": "The angle needs two prototypes and two classes.",
     "plateau_length": "No like prototypes specialised in this time: try VQ, or K = 3, or a longer training time.",
 }
-
-
-def sweepable(scenario: Dynamics) -> list[str]:
-    rule, clusters = scenario.rule, range(len(scenario.clusters))
-    keys = [f"rule.{rule.parameter_key}"] * bool(rule.parameter_key) + ["eta"] + ["eta_ratio"] * rule.soft
-    keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
-    keys += [f"clusters.{sigma}.v" for sigma in clusters]
-    return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane", "rule"]
 
 
 def _like_rules(rule: Rule) -> list[Rule]:
@@ -45,24 +39,26 @@ def _like_rules(rule: Rule) -> list[Rule]:
     ]
 
 
-def _axis(scenario: Dynamics, key: str, view: AxisView, count: int) -> Axis:
-    view = view if view.key in (key, "") else AxisView()
-    if (parameter := parameter_at(Dynamics, key)) is None:
+def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
+    """As they were typed, which may be downwards."""
+    if view.values:
+        return min(view.values), max(view.values)
+    low, high = parameter.slider
+    return low if view.low is None else view.low, high if view.high is None else view.high
+
+
+def _axis(scenario: Dynamics, view: AxisView, count: int) -> Axis:
+    if (parameter := parameter_at(Dynamics, key := view.key)) is None:
         return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule)))
     if view.values:
         return Axis(key=key, values=tuple(np.unique(np.round(view.values) if parameter.whole else view.values)))
-    low, high = (
-        own if given is None else given for given, own in zip((view.low, view.high), parameter.slider, strict=True)
-    )
-    return Axis(key=key, low=min(low, high), high=max(low, high), count=view.count or count)
+    low, high = sorted(_ends(view, parameter))
+    return Axis(key=key, low=low, high=high, count=view.count or count)
 
 
 def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
-    keys = sweepable(scenario)
-    across = view.across.key if view.across.key in keys else keys[0]
-    if view.up.key not in keys or view.up.key == across:
-        return [_axis(scenario, across, view.across, 40)]
-    return [_axis(scenario, across, view.across, 24), _axis(scenario, view.up.key, view.up, 24)]
+    shown = shown_axes(scenario, view).values()
+    return [_axis(scenario, axis, 40 if len(shown) == 1 else 24) for axis in shown]
 
 
 def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
@@ -103,13 +99,26 @@ def _form(scenario: Dynamics) -> list[html.Div]:
     return [html.Div(row, className="form") for row in rows]
 
 
-def _axis_values(axes: list[Axis]) -> Fields:
+def axis_values(scenario: Dynamics, view: StudiesView) -> Fields:
+    """What the controls of the axes show."""
     values: Fields = {"view.up.key": "none"}
-    for prefix, axis in zip(("view.across.", "view.up."), axes, strict=False):
-        listed = axis.listed(parameter_at(Dynamics, axis.key))
-        ends = {} if axis.key == "rule" else {"low": listed[0], "high": listed[-1], "count": len(listed)}
-        values |= {prefix + name: value for name, value in ({"key": axis.key} | ends).items()}
+    for (name, typed), axis in zip(shown_axes(scenario, view).items(), _axes(scenario, view), strict=True):
+        values[f"view.{name}.key"] = axis.key
+        if parameter := parameter_at(Dynamics, axis.key):
+            (low, high), count = _ends(typed, parameter), typed.count or len(axis.listed(parameter))
+            values |= {f"view.{name}.low": low, f"view.{name}.high": high, f"view.{name}.count": count}
     return values
+
+
+def _replaced_schedules(scenario: Dynamics, axes: list[Axis]) -> str:
+    """A sweep of one prior sets them all."""
+    fields, names = scenario.to_dict(), []
+    for axis in axes:
+        if axis.key.endswith(".p") and scheduled(fields["clusters"]) is not None:
+            names.append("the priors")
+        elif axis.key != "rule" and isinstance(lookup(fields, axis.key), dict):
+            names.append(key_name(scenario, axis.key)[1])
+    return f" The sweep's constant values take the place of the schedule of {' and '.join(names)}." if names else ""
 
 
 def _remark(result: SweepResult) -> str:
@@ -128,16 +137,17 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
         chosen = sorted(set(view.at)) if view.measure == "error" else []
         changes["times"] = chosen or [scenario.end]
         study.values |= {"view.at": " ".join(f"{time:g}" for time in chosen)} if view.measure == "error" else {}
-    study.values |= _axis_values(axes) | {"view.measure": view.measure}
+    study.values |= axis_values(scenario, view) | {"view.measure": view.measure}
     swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
     try:
         Sweep(swept).check(STUDY_SECONDS)
     except ScenarioError as error:
-        study.remark = f"Not computed: {'the values ' * error.key.endswith('values')}{error.problem}."
+        study.remark = f"Not computed: {in_words(error)}."
         study.plots = [Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")]
     else:
         result: SweepResult = context.result(swept)
         study.remark, study.plots, loss = _remark(result), [Plot("sweep", swept)], result.sweep.loss
+        study.remark += _replaced_schedules(scenario, axes)
         study.values |= {"open.best": True} if np.isfinite(result.values[:, -1]).any() else {}
     title = "Each rule" if any(axis.key == "rule" for axis in axes) else scenario.rule.title
     varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes if axis.key != "rule")

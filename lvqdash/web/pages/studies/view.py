@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
 
@@ -28,6 +28,8 @@ STUDY_SECONDS = 600
 """The most estimated work that the page takes on."""
 MOST_VALUES = 100
 """Along one axis of a sweep."""
+MOST_KEPT = 40
+"""Parameters whose range or schedule waits for them to be chosen again."""
 Number = Annotated[float, within(0, 1e9)]
 
 
@@ -48,6 +50,22 @@ class AxisView(Model):
     rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, MOST_VALUES)] = ()
     """The values of the key `rule`."""
 
+    def without_cluster(self, gone: int) -> "AxisView":
+        if not (found := re.fullmatch(r"clusters\.(\d+)\.(\w+)", self.key)) or int(found[1]) < gone:
+            return self
+        if int(found[1]) == gone:
+            return AxisView()
+        return self.model_copy(update={"key": f"clusters.{int(found[1]) - 1}.{found[2]}"})
+
+
+class SearchView(Model):
+    """What the study "Schedules" had for a parameter that it does not show now."""
+
+    key: Annotated[str, text(40)]
+    low: Number | None = None
+    high: Number | None = None
+    course: Schedule | None = None
+
 
 class StudiesView(DataView):
     study: Annotated[str, one_of(*STUDIES)] = "sweep"
@@ -59,6 +77,16 @@ class StudiesView(DataView):
     high: Number | None = None
     own: Annotated[str, one_of("none", "parameter", "eta")] = "none"
     course: Schedule | None = None
+    ranges: Annotated[tuple[AxisView, ...], counted(0, MOST_KEPT)] = ()
+    """Of the parameters that were varied before."""
+    searches: Annotated[tuple[SearchView, ...], counted(0, MOST_KEPT)] = ()
+
+    work_keys = ("study", "across", "up", "measure", "at", "low", "high", "own", "course")
+
+    def without_cluster(self, gone: int) -> Self:
+        across, up, *ranges = (axis.without_cluster(gone) for axis in (self.across, self.up, *self.ranges))
+        axes = {"across": across, "up": up, "ranges": tuple(axis for axis in ranges if axis.key)}
+        return super().without_cluster(gone).model_copy(update=axes)
 
 
 @dataclass

@@ -1,0 +1,32 @@
+"""A learner's fields in the middle of an edit."""
+
+from typing import Any
+
+import numpy as np
+
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.learner import Learner
+from lvqdash.schema.errors import ScenarioError
+
+
+def rounded(values: Any) -> Any:
+    """Short enough for a link."""
+    return np.vectorize(lambda value: float(f"{value:.10g}"), otypes=[float])(values).tolist()
+
+
+def data_of(fields: Fields) -> Scenario:
+    """The clusters alone, which are valid even while the prototypes do not fit them."""
+    return Scenario.read({"task": "dynamics", "clusters": fields["clusters"]})
+
+
+def learner_of(fields: Fields) -> Learner:
+    return Learner.read({"task": "dynamics"} | {key: fields[key] for key in fields if key in Learner.known_keys()})
+
+
+def is_valid(fields: Fields) -> bool:
+    try:
+        learner_of(fields)
+    except ScenarioError:
+        return False
+    return True

@@ -1,0 +1,46 @@
+"""What an edit takes out of a scenario and a later one may put back. A page carries it in its link."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from lvqdash.kernels import MOST_PROTOTYPES
+from lvqdash.rules import RULES, Rule
+from lvqdash.rules.rule import rule_name
+from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Matrix
+from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.learner import Learner
+from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import Schedule, parameters_of
+from lvqdash.schema.values import Label, counted, within
+
+
+class Prototypes(Model):
+    """Their labels, and their start where it is spelt out."""
+
+    labels: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)]
+    R: Matrix | None = None
+    Q: Matrix | None = None
+
+
+class Kept(Model):
+    rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, len(RULES))] = ()
+    """For each parameter that the present rule lacks, the last rule that had it."""
+    rule: Annotated[str, BeforeValidator(rule_name)] | None = None
+    """The rule that could not learn the data from another page."""
+    hold: bool = False
+    """η is to follow the softness again, once there is one."""
+    eta: Annotated[float | Schedule | None, parameters_of(Learner)["eta"]] = None
+    """As it was before it followed the softness."""
+    prototypes: Prototypes | None = None
+    """Before K was lowered."""
+    other_prior: Annotated[float, within(0, 1)] | None = None
+    change_time: Annotated[float, within(*TRAINING_TIME.limits)] | None = None
+    """The course of priors that now stay as they are."""
+    typed: Annotated[tuple[ClusterIndex, ...], counted(0, MOST_CLUSTERS)] = ()
+    """The clusters whose prior the user has set, the latest last."""
+    beta: Annotated[float, within(0, 1e4)] | None = None
+    """While K or the variances allow only 0."""
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)

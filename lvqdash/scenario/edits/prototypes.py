@@ -1,0 +1,122 @@
+"""Edits of the prototypes: their number, their labels and their start."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from typing import Any
+
+from lvqdash.kernels import MOST_PROTOTYPES
+from lvqdash.rules import RULES
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.edits.data import Origins
+from lvqdash.scenario.edits.fields import data_of, is_valid, learner_of, rounded
+from lvqdash.scenario.edits.kept import Kept, Prototypes
+from lvqdash.scenario.keys import Fields, assigned
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import Label, number, whole_number
+from lvqdash.theory.plane import Plane
+
+
+def _serving(labels: Sequence[Label], classes: Sequence[Label], K: int) -> list[Label]:
+    """K labels that leave out no class if they can, and differ from the given ones as little as possible."""
+    given = {S: label for S, label in enumerate(labels[:K]) if label in classes}
+    for missing in [label for label in classes if label not in given.values()]:
+        unlabelled = [S for S in range(K) if S not in given]
+        doubled = [S for S in sorted(given, reverse=True) if list(given.values()).count(given[S]) > 1]
+        given |= dict.fromkeys([*unlabelled, *doubled][:1], missing)
+    return [given.get(S, usual) for S, usual in enumerate(islice(cycle(classes), K))]
+
+
+def _with_labels(fields: Fields, labels: list[Label]) -> Fields:
+    """Defaults stay implied, so that a preset is still known as one."""
+    if labels != list(islice(cycle(data_of(fields).classes), len(labels))):
+        return assigned(fields, "prototypes", labels)
+    return assigned(fields, "K", len(labels) if len(labels) > 2 else None)
+
+
+def fitted(fields: Fields, labels: Sequence[Label], K: int | None = None) -> Fields:
+    """With K prototypes, or as many as the classes need. They keep what they can of these labels and their start."""
+    classes, rule = data_of(fields).classes, RULES[fields["rule"]["name"]]
+    least = len(classes) if rule.supervised else 2
+    if least > (K or MOST_PROTOTYPES):
+        raise ScenarioError(f"{rule.titles[0]} needs a prototype for each of the {least} classes")
+    K = K or max(len(labels), least)
+    fields = _with_labels(fields, _serving(labels, classes, K))
+    start = fields.get("init", {})
+    if "R" in start:
+        start["R"] = (start["R"] + [[0.0] * len(start["R"][0])] * K)[:K]
+    if "Q" in start:
+        Q, old = start["Q"], len(start["Q"])
+        start["Q"] = [
+            [Q[S][T] if max(S, T) < old else start["off_plane"] * (S == T) for T in range(K)] for S in range(K)
+        ]
+    return fields
+
+
+def _with_kept(fields: Fields, kept: Prototypes | None) -> Fields:
+    """With the prototypes that a lower K took away, as far as they still fit the others."""
+    learner = learner_of(fields)
+    labels, K = list(learner.labels), len(learner.labels)
+    if kept is None or len(kept.labels) <= K:
+        return fields
+    untouched = labels == _serving(kept.labels, learner.classes, K)
+    plain = fitted(fields, kept.labels if untouched else [*labels, *kept.labels[K:]], len(kept.labels))
+    start, before = dict(plain["init"]), kept.to_dict()
+    if "R" in start and "R" in before:
+        start["R"] = start["R"][:K] + before["R"][K:]
+    if "Q" in start and "Q" in before:
+        rows = zip(start["Q"][:K], before["Q"], strict=False)
+        start["Q"] = [now[:K] + then[K:] for now, then in rows] + before["Q"][K:]
+    return whole if is_valid(whole := plain | {"init": start}) else plain
+
+
+def _prototypes(fields: Fields) -> Prototypes:
+    learner = learner_of(fields)
+    return Prototypes(labels=learner.labels, R=learner.init.R, Q=learner.init.Q)
+
+
+def with_count(fields: Fields, kept: Kept, K: int) -> tuple[Fields, Kept]:
+    """Prototypes that go are kept, unless raising K would make the same ones anew."""
+    whole = _prototypes(most := _with_kept(fields, kept.prototypes))
+    fields = fitted(most, whole.labels, K)
+    lost = len(whole.labels) > K and _prototypes(fitted(fields, learner_of(fields).labels, len(whole.labels))) != whole
+    return fields, kept.but(prototypes=whole if lost else None)
+
+
+def with_other_data(before: Scenario, fields: Fields, origins: Origins, K: int | None = None) -> Fields:
+    """For fields with new clusters. Labels follow a class that is renamed, and the start follows the clusters."""
+    after, start = data_of(fields), fields["init"]
+    moves = [
+        (before.cluster_labels[s], new) for s, new in zip(origins, after.cluster_labels, strict=True) if s is not None
+    ]
+    renamed = {old: new for old, new in moves if old not in after.classes}
+    if "R" in start:
+        fields = assigned(fields, "init.R", [[0.0 if s is None else row[s] for s in origins] for row in start["R"]])
+    fields = fitted(fields, [renamed.get(label, label) for label in before.labels], K)
+    for name in ("Q", "R"):
+        fields = fields if name not in start or is_valid(fields) else assigned(fields, f"init.{name}", None)
+    return fields
+
+
+def with_label(fields: Fields, index: str, value: Any) -> Fields:
+    """Where a class would lose its last prototype, two prototypes trade labels."""
+    learner = learner_of(fields)
+    labels = list(learner.labels)
+    S, new = whole_number(index, 0, len(labels) - 1), next((c for c in learner.classes if str(c) == str(value)), value)
+    if labels.count(labels[S]) == 1 and new in labels:
+        labels[labels.index(new)] = labels[S]
+    labels[S] = new
+    return _with_labels(fields, labels)
+
+
+def with_start_at(fields: Fields, S: str, point: Any, clusters: Sequence[int]) -> Fields:
+    """With one prototype moved within the plane; all that lies outside the plane stays."""
+    learner = learner_of(fields)
+    if not isinstance(point, (list, tuple)) or len(point) != 2:
+        raise ScenarioError("must be a point (x, y)")
+    (R, Q), mixture = learner.plain_start, learner.mixture
+    index, moved = whole_number(S, 0, len(R) - 1), R.copy()
+    moved[index] = Plane(mixture, clusters).moved(R[index], [number(x, -1e4, 1e4) for x in point])
+    fields = assigned(fields, "init.R", rounded(moved))
+    if learner.init.Q is not None:
+        fields["init"]["Q"] = rounded(Q - mixture.in_span(R) + mixture.in_span(moved))
+    return fields

@@ -1,0 +1,31 @@
+"""What the study "Schedules" keeps. A search's range and a schedule belong to their parameter, and return with it."""
+
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.web.pages.studies.view import MOST_KEPT, SearchView, StudiesView
+
+
+def searched_key(scenario: Dynamics) -> str | None:
+    return f"rule.{scenario.rule.parameter_key}" if scenario.rule.parameter_key else None
+
+
+def own_key(scenario: Dynamics, view: StudiesView) -> str | None:
+    return {"eta": "eta", "parameter": searched_key(scenario)}.get(view.own)
+
+
+def with_own_searches(view: StudiesView, before: tuple[Dynamics, StudiesView], scenario: Dynamics) -> StudiesView:
+    """The view after an edit that may have changed the rule, or what the user's schedule is for."""
+    kept, shown = {search.key: search.to_dict() for search in view.searches}, view.to_dict()
+    owners = {
+        ("low", "high"): (searched_key(before[0]), searched_key(scenario)),
+        ("course",): (own_key(*before), own_key(scenario, view)),
+    }
+    if all(old == new for old, new in owners.values()):
+        return view
+    for parts, (old, new) in owners.items():
+        for part in parts if old != new else ():
+            if old:
+                kept.setdefault(old, {"key": old})[part] = shown.pop(part, None)
+            if new and part in kept.get(new, {}):
+                shown[part] = kept[new].pop(part)
+    searches = [search for search in map(SearchView.read, kept.values()) if search != SearchView(key=search.key)]
+    return view.read(shown | {"searches": searches[-MOST_KEPT:]})

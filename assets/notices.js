@@ -11,7 +11,9 @@
     document.getElementById("notice").classList.toggle("calm", text === notices.note);
     document.getElementById("dismiss").hidden = Boolean(notices.connection);
     document.body.classList.toggle("offline", Boolean(notices.connection));
-    if (element.textContent !== text) element.textContent = text;
+    // An underscore in the name of a file is no subscript.
+    element.classList.toggle("plain", !/\bv_\w+\b(?!\.\w)/.test(text));
+    lvq.write(element, text);
   }
 
   function nameOf(key) {

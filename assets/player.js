@@ -79,13 +79,18 @@
     if (timeline) seek(scrub.value / 1000);
   });
   lvq.listen("change", "#scrub", pause);
+
+  function cursorIn(link) {
+    const cursor = Number(/(?:^|&)view\.cursor=([^&]+)/.exec(link)?.[1]);
+    return cursor >= 0 ? cursor : null;
+  }
+
   lvq.on("navigate", (link) => {
     setPlaying(null);
-    const cursor = Number(/(?:^|&)view\.cursor=([^&]+)/.exec(link)?.[1]);
-    [lvq.cursor, arriving] = [cursor >= 0 ? cursor : null, true];
+    [lvq.cursor, arriving] = [cursorIn(link), true];
     if (timeline) lvq.plots.forEach(lvq.redraw);
   });
-  lvq.on("reply", ({ timeline: given, cursor, edits }) => {
+  lvq.on("reply", ({ timeline: given, cursor, link, edits }) => {
     // A lesson may say where its step begins.
     if (arriving) lvq.cursor ??= cursor;
     arriving = false;
@@ -95,7 +100,8 @@
       return setPlaying(null);
     }
     if (!edits.some(({ key }) => key === "preset" || key === "reset")) return showTime();
+    // A task or a step begins again at its own moment.
     setPlaying(null);
-    seek(1);
+    seek(shareOf(cursorIn(link) ?? cursor ?? end()));
   });
 })();

@@ -82,7 +82,6 @@ def _numbers(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     return facts
 
 
-@lru_cache(maxsize=64)
 def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     """For each thing that can differ, its value and how to say it, the most telling first."""
     K, M, facts = len(scenario.labels), len(scenario.clusters), dict[str, _Fact]()
@@ -101,50 +100,62 @@ def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     return facts
 
 
-def _differing(scenario: Scenario, other: Scenario) -> list[str]:
-    """The keys of the facts. Those that follow from another difference, as the labels do from K, are left out."""
-    theirs, keys = _facts(other, _DIGITS[0]), []
-    for key, fact in _facts(scenario, _DIGITS[0]).items():
-        implied = " of " in key or (key == "normalised" and not fact.value)
-        keys += [key] * (theirs[key].value != fact.value if key in theirs else not implied)
-    return keys
+class _Described:
+    """A scenario with its facts, which are compared with those of many others."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario, self.facts = scenario, _facts(scenario, _DIGITS[0])
+
+    def differing(self, other: "_Described") -> list[str]:
+        """The facts' keys. Those that follow from another difference, as the labels do from K, are left out."""
+        keys = []
+        for key, fact in self.facts.items():
+            implied = " of " in key or (key == "normalised" and not fact.value)
+            keys += [key] * (other.facts[key].value != fact.value if key in other.facts else not implied)
+        return keys
+
+    def _words(self, key: str, others: Sequence["_Described"]) -> str:
+        own = self.facts[key]
+        alike = [
+            other for other in others if (fact := other.facts.get(key)) and fact != own and fact.words == own.words
+        ]
+        for digits in _DIGITS[1:] if alike else ():
+            words = _facts(self.scenario, digits)[key].words
+            if all(_facts(other.scenario, digits)[key].words != words for other in alike):
+                return words
+        return own.words
+
+    def name(self, keys: Sequence[str], others: Sequence["_Described"]) -> str:
+        """A few of these facts, among them one that tells the scenario from each of the others."""
+        chosen: list[str] = []
+        for differing in map(self.differing, others if len(keys) > _MOST_NAMED else ()):
+            if not any(key in differing for key in chosen):
+                chosen += [key for key in keys if key in differing][:1]
+        chosen += [key for key in keys if key not in chosen][: max(_MOST_NAMED - len(chosen), 0)]
+        said = [self._words(key, others) for key in keys if key in chosen]
+        if not said:
+            return "as shown" if self.scenario.filled() == others[0].scenario.filled() else "other settings"
+        return ", ".join(said) + (f" and {len(keys) - len(said)} more" if len(keys) > len(said) else "")
 
 
-def _words(key: str, scenario: Scenario, others: Sequence[Scenario]) -> str:
-    for digits in _DIGITS:
-        own, theirs = _facts(scenario, digits)[key], filter(None, (_facts(other, digits).get(key) for other in others))
-        if all(fact.words != own.words or fact.value == own.value for fact in theirs):
-            return own.words
-    return _facts(scenario, _DIGITS[0])[key].words
-
-
-def _name(scenario: Scenario, keys: Sequence[str], others: Sequence[Scenario]) -> str:
-    """A few of these facts, among them one that tells the scenario from each of the others."""
-    chosen: list[str] = []
-    for other in others:
-        differing = _differing(scenario, other)
-        if not any(key in differing for key in chosen):
-            chosen += [key for key in keys if key in differing][:1]
-    chosen += [key for key in keys if key not in chosen][: max(_MOST_NAMED - len(chosen), 0)]
-    said = [_words(key, scenario, others) for key in keys if key in chosen]
-    if not said:
-        return "as shown" if scenario.filled() == others[0].filled() else "other settings"
-    return ", ".join(said) + (f" and {len(keys) - len(said)} more" if len(keys) > len(said) else "")
+_described = lru_cache(maxsize=64)(_Described)
 
 
 @lru_cache(maxsize=64)
 def difference(scenario: Scenario, *others: Scenario) -> str:
     """What is true of `scenario` and not of all the others, in a few words; `v_G` stands for a subscript."""
-    differing = {key for other in others for key in _differing(scenario, other)}
-    return _name(scenario, [key for key in _facts(scenario, _DIGITS[0]) if key in differing], others)
+    own, theirs = _described(scenario), list(map(_described, others))
+    differing = {key for other in theirs for key in own.differing(other)}
+    return own.name([key for key in own.facts if key in differing], theirs)
 
 
 @lru_cache(maxsize=64)
-def _pin_names(pins: tuple[Scenario, ...], shown: Scenario) -> list[str]:
-    return [_name(pin, _differing(pin, shown), [shown, *pins[:i], *pins[i + 1 :]]) for i, pin in enumerate(pins)]
+def _pin_names(scenarios: tuple[Scenario, ...]) -> list[str]:
+    shown, *pins = map(_described, scenarios)
+    return [pin.name(pin.differing(shown), [shown, *pins[:i], *pins[i + 1 :]]) for i, pin in enumerate(pins)]
 
 
 def pin_names(pins: Mapping[int, Scenario], shown: Scenario) -> dict[int, str]:
     """By their numbers, each with a name of its own. Where words cannot tell two apart, the number does."""
-    names = _pin_names(tuple(pins.values()), shown)
+    names = _pin_names((shown, *pins.values())) if pins else []
     return {n: name + f" (pin {n})" * (names.count(name) > 1) for n, name in zip(pins, names, strict=True)}

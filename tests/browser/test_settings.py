@@ -38,7 +38,7 @@ def test_a_step_is_found_as_it_was_left_and_is_shared_without_its_answer(visit):
     visitor.click("Glossary", "link").page.reload()
     assert visitor.settle().click("← Back to the step", "link").link == link
     assert visitor.click("Next step", "link").click("Back", "link").link == link
-    assert visitor.click("Share").box("Link").input_value() == link.replace("&view.guess=1", "") != link
+    assert visitor.click("Share").box("Link").input_value() == link.replace("&view.guess=3", "") != link
 
 
 def assert_same_traces(visitor, plot, figure):

@@ -29,7 +29,8 @@ def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
 def left_out(theme: Theme, pins: Sequence[Pin], why: str) -> list[dict[str, Any]]:
     """A note on the pins that a plot cannot show, by their rules."""
     titles = " and ".join(dict.fromkeys(pin.result.scenario.rule.title for pin in pins))
-    return [note(theme, f"Pinned {titles} left out: {why}", 0.99, 0.99, xanchor="right", yanchor="top")] if pins else []
+    text, place = f"Pinned {titles} left out:<br>{why}", {"xanchor": "right", "yanchor": "top", "align": "right"}
+    return [note(theme, text, 0.99, 0.99, **place)] if pins else []
 
 
 def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
@@ -208,7 +209,10 @@ class Curves:
         name = f"cost of {self.scenario.rule.title}" if soft else "quantisation error"
         foreign = [pin for pin in self.pins if soft and pin.result.scenario.rule.name != self.scenario.rule.name]
         traces, values = self._compared("cost" if soft else "quantisation_error", name, without=foreign)
-        y, notes = axis(self.theme, name, round_range(values)), left_out(self.theme, foreign, "not this cost")
+        y, notes = (
+            axis(self.theme, name, round_range(values)),
+            left_out(self.theme, foreign, "another rule does not descend this cost"),
+        )
         return self._figure(name[0].upper() + name[1:], traces, y, annotations=notes)
 
     def class_errors(self) -> Figure:

@@ -57,7 +57,7 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
         axis(theme, title, gaps[[0, -1]].tolist()),
         axis(theme, "strength of the step f", round_range([*values, [0.0]])),
     )
-    notes = left_out(theme, foreign, "not this axis")
+    notes = left_out(theme, foreign, "rules with and without labels share no axis")
     return figure(theme, "The step that an example causes", traces, x, y, legend=True, annotations=notes)
 
 

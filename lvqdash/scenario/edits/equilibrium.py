@@ -50,6 +50,8 @@ def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equ
         case ["clusters", _, "v"] if scenario.beta * number(value, *_VARIANCE.limits) >= 1:
             most, why = 1 / scenario.beta, "the annealed approximation needs β·v < 1"
             raise ScenarioError(f"must be below {most:.4g} while β = {scenario.beta:g}; {why}")
+        case ["clusters", _, "v"]:
+            return _as_cold_as_allowed(assigned(scenario.to_dict(), key, value), kept)
         case ["beta"]:
             value, kept = _typed_beta(scenario, value), kept.but(beta=None)
     return Equilibrium.read(assigned(scenario.to_dict(), key, value)), kept

@@ -68,10 +68,22 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
     return assigned(fields, key, value), kept
 
 
+def _is_teachable(scenario: Scenario) -> bool:
+    return len(scenario.classes) > 1 and set(scenario.classes) == set(scenario.labels)
+
+
+def _with_rule_back(scenario: Dynamics, kept: Kept) -> tuple[Dynamics, Kept]:
+    """The rule that had to give way to VQ, as soon as it can learn the data."""
+    if not kept.rule or not _is_teachable(scenario):
+        return scenario, kept
+    fields, kept = with_rule(scenario.to_dict(), kept, kept.rule)
+    return Dynamics.read(fields), kept
+
+
 def edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence[int]) -> tuple[Dynamics, Kept]:
     """`plane` names the two clusters in whose plane a start is moved."""
     fields, kept = _edited(scenario, kept, key, value, plane)
-    return Dynamics.read(fields), kept
+    return _with_rule_back(Dynamics.read(fields), kept)
 
 
 def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
@@ -103,16 +115,13 @@ def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kep
     changes = {"clusters": _carried_clusters(mine, data, origins), "overlaps": data.to_dict().get("overlaps")}
     if len(mine.labels) == K and all(fields.get(key) == value for key, value in changes.items()):
         return mine, kept
-    teachable = 2 <= len(data.classes) <= K
-    # K changes first, among the old clusters. No rule may object to that, so the rule comes back last.
-    unsupervised = assigned(fields, "eta", 1) | {"rule": {"name": "vq"}}
-    counted, kept = prototypes.with_count(unsupervised, kept, K)
-    counted = prototypes.with_other_data(Dynamics.read(counted), counted | changes, origins, K)
-    fields = {key: value for key, value in counted.items() if key != "eta"}
-    fields |= {key: value for key, value in mine.to_dict().items() if key in ("rule", "eta", "eta_ratio")}
-    if mine.rule.supervised and not teachable:
-        fields, kept = with_rule(fields, kept, "vq")
-        kept = kept.but(rule=mine.rule.name)
-    elif kept.rule and teachable:
-        fields, kept = with_rule(fields, kept, kept.rule)
-    return Dynamics.read(fields), kept if len(origins) == len(mine.clusters) else _renumbered(kept, origins)
+    # The prototypes are fitted under VQ, which takes any data.
+    unsupervised, kept_meanwhile = with_rule(fields, kept, "vq")
+    counted, kept_meanwhile = prototypes.with_count(unsupervised, kept_meanwhile, K)
+    fitted = Dynamics.read(prototypes.with_other_data(Dynamics.read(counted), counted | changes, origins, K))
+    if mine.rule.supervised and not _is_teachable(fitted):
+        kept = kept_meanwhile.but(rule=mine.rule.name)
+    else:
+        learning = {key: fields[key] for key in ("rule", "eta", "eta_ratio") if key in fields}
+        fitted, kept = fitted.as_task(Dynamics, learning), kept.but(prototypes=kept_meanwhile.prototypes)
+    return _with_rule_back(fitted, kept if len(origins) == len(mine.clusters) else _renumbered(kept, origins))

@@ -75,9 +75,7 @@ def _tables(M: int, changing: bool) -> list[Any]:
     ]  # fmt: skip
     directions = [f"B{subscript(j)}" for j in range(M - 1)]
     return [
-        controls.grid(
-            f"Prior{' at the start' * changing}, variance, separation and class", ["p", "v", "ℓ", "label", ""], rows
-        ),
+        controls.grid("Prior, variance, separation and class", ["p" + "(0)" * changing, "v", "ℓ", "label", ""], rows),
         controls.button("clusters.add", "Add a cluster", disabled=M == MOST_CLUSTERS),
         controls.grid("Overlaps T of their directions, from −1 to 1", directions, overlaps) if M > 1 else None,
     ]

@@ -60,7 +60,7 @@ class StudiesPage(LearnerPage[StudiesView]):
         return None if view is None else Link(learner.to_dict(), view)
 
     def edit(self, state: StudiesState, key: str, value: Any, context: Context) -> StudiesState:
-        if key in ("rule.name", "data") and not state.view.across.key and state.view.across != AxisView():
+        if not key.startswith("view.") and not state.view.across.key and state.view.across != AxisView():
             # A range that was given without its key is that of the parameter shown.
             state = replace(
                 state, view=with_axes(state.view, {"across": shown_axes(state.scenario, state.view)["across"]})

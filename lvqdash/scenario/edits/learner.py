@@ -122,6 +122,6 @@ def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kep
     if mine.rule.supervised and not _is_teachable(fitted):
         kept = kept_meanwhile.but(rule=mine.rule.name)
     else:
-        learning = {key: fields[key] for key in ("rule", "eta", "eta_ratio") if key in fields}
+        learning = {key: value for key, value in fields.items() if key in ("rule", "eta", "eta_ratio")}
         fitted, kept = fitted.as_task(Dynamics, learning), kept.but(prototypes=kept_meanwhile.prototypes)
     return _with_rule_back(fitted, kept if len(origins) == len(mine.clusters) else _renumbered(kept, origins))

@@ -20,9 +20,9 @@
 
   // The last frame not after the cursor, and a reader of a column of frames, interpolated to the cursor.
   // There is none at the end of the run, which is the moment that the server has drawn.
-  lvq.moment = () => (timeline && lvq.cursor !== null ? moment() : null);
-  function moment() {
-    const { times } = timeline;
+  // The frames are at the run's times, unless others are given.
+  lvq.moment = (times) => (timeline && now() < end() ? moment(times) : null);
+  function moment(times = timeline.times) {
     const next = times.findIndex((time) => time > now());
     const index = next < 0 ? times.length - 1 : Math.max(next - 1, 0);
     const share = next <= 0 ? 0 : (now() - times[index]) / (times[next] - times[index]);
@@ -79,13 +79,18 @@
     if (timeline) seek(scrub.value / 1000);
   });
   lvq.listen("change", "#scrub", pause);
+
+  function cursorIn(link) {
+    const cursor = Number(/(?:^|&)view\.cursor=([^&]+)/.exec(link)?.[1]);
+    return cursor >= 0 ? cursor : null;
+  }
+
   lvq.on("navigate", (link) => {
     setPlaying(null);
-    const cursor = Number(/(?:^|&)view\.cursor=([^&]+)/.exec(link)?.[1]);
-    [lvq.cursor, arriving] = [cursor >= 0 ? cursor : null, true];
+    [lvq.cursor, arriving] = [cursorIn(link), true];
     if (timeline) lvq.plots.forEach(lvq.redraw);
   });
-  lvq.on("reply", ({ timeline: given, cursor, edits }) => {
+  lvq.on("reply", ({ timeline: given, cursor, link, edits }) => {
     // A lesson may say where its step begins.
     if (arriving) lvq.cursor ??= cursor;
     arriving = false;
@@ -95,7 +100,8 @@
       return setPlaying(null);
     }
     if (!edits.some(({ key }) => key === "preset" || key === "reset")) return showTime();
+    // A task or a step begins again at its own moment.
     setPlaying(null);
-    seek(1);
+    seek(shareOf(cursorIn(link) ?? cursor ?? end()));
   });
 })();

@@ -56,7 +56,15 @@
 
   // A table is HTML: it can be read aloud, copied and scrolled.
   function drawTable(plot, { header, cells }) {
-    const cell = (tag, textContent, scope = "") => Object.assign(document.createElement(tag), { textContent }, scope && { scope });
+    const element = (tag, ...children) => {
+      const made = document.createElement(tag);
+      made.append(...children);
+      return made;
+    };
+    // Of Plotly's markup, a cell has subscripts, and further lines that are set as asides.
+    const words = (line) => line.split(/<\/?sub>/).map((part, index) => (index % 2 ? element("sub", part) : part));
+    const lines = (text) => text.split("<br>").map((line, index) => element(index ? "small" : "span", ...words(line)));
+    const cell = (tag, text, scope) => Object.assign(element(tag, ...lines(text)), scope && { scope });
     const table = document.createElement("table");
     table.createTHead().insertRow().append(...header.values.map((text) => cell("th", text, "col")));
     const body = table.createTBody();

@@ -37,7 +37,7 @@ def as_csv(result: Result) -> str:
 
 
 def _words(markup: str) -> str:
-    return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_")))
+    return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_").replace("<br>", ", ")))
 
 
 def _true_values(array: Packed) -> Floats:
@@ -47,7 +47,7 @@ def _true_values(array: Packed) -> Floats:
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
     if trace["type"] == "table":
         rows = zip(*trace["cells"]["values"], strict=True)
-        yield from (dict(zip(trace["header"]["values"], row, strict=True)) for row in rows)
+        yield from (dict(zip(trace["header"]["values"], map(_words, row), strict=True)) for row in rows)
         return
     columns = {x_name: trace["x"].exact, y_name: trace["y"].exact}
     if "z" in trace and trace["z"].exact.ndim == 2:

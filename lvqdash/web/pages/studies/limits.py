@@ -10,6 +10,7 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.status import Status
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.view import StudiesView, Study
 
 _MEANINGS = {
@@ -50,7 +51,8 @@ def rules_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
     except ScenarioError as error:
         reason = "The rules cannot be compared<br>with these settings."
         plots = [Plot(name, scenario, title="Rules side by side", refusal=reason) for name in names]
-        return Study("The rules cannot be compared here", f"{error.problem[0].upper()}{error.problem[1:]}.", plots)
+        cause = in_words(error)
+        return Study("The rules cannot be compared here", f"{cause[0].upper()}{cause[1:]}.", plots)
     return Study(
         "Five rules on the same data" + ("" if best is None else f" · best linear {best:.4f}"),
         "The soft rules take your η as η/softness, so that all steps are of like size. The widths follow the variance.",

@@ -57,7 +57,7 @@ def _cells(row: ComparedRule) -> list[str]:
 def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
     """A page shows this as an HTML table; Plotly's own serves an image and a notebook."""
     colours, size = theme.colours, theme.type_size
-    heads = ["rule", "ε(∞), narrow", "middle", "wide", "spread", "least, over best linear"]
+    heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
     columns = [list(column) for column in zip(*map(_cells, result.table), strict=True)]
     look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
     trace = {
@@ -66,4 +66,4 @@ def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
         "cells": look | {"values": columns, "font": {"size": size}},
     }  # fmt: skip
     margin = {"l": 8, "r": 8, "t": 4, "b": 4}
-    return figure(theme, "In the limit, over three widths each", [trace], {}, {}, margin=margin)
+    return figure(theme, "The limit ε(∞) at three widths each", [trace], {}, {}, margin=margin)

@@ -17,7 +17,8 @@ class LongRun:
     def __init__(self, limit: AsymptoticsResult, theme: Theme) -> None:
         self.limit, self.run, self.learner, self.theme = limit, limit.run, limit.scenario, theme
         self.last = float(self.run.times[-1]) or 1.0
-        self.x = time_axis(theme, self.learner, min(0.01, self.last / 100), self.last, log=True)
+        first = float(self.run.times[1:].min(initial=self.last / 100))
+        self.x = time_axis(theme, self.learner, first, self.last, log=True)
 
     def error(self) -> Figure:
         theme, loss = self.theme, self.learner.loss

@@ -72,7 +72,7 @@ def test_claims(name, shared_cache):
     for claim in entry.claims:
         panel, figure = entry.panels[claim["panel"] - 1], reply["figures"][plots[claim["panel"] - 1]]
         if "row" in claim:
-            rows = zip(*figure["data"][0]["cells"]["values"], strict=True)
+            rows = ["<br>".join(row).split("<br>") for row in zip(*figure["data"][0]["cells"]["values"], strict=True)]
             assert any(all(any(cell.startswith(word) for cell in row) for word in claim["row"]) for row in rows), claim
         elif "state" in claim:
             live = finish(path=SCENARIO_PAGES[panel.page].path, link=write_link(panel.as_link()), cache=shared_cache)

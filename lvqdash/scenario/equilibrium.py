@@ -1,7 +1,7 @@
 """The tasks on the free energy of VQ and Neural Gas."""
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, ValidationInfo, model_validator
@@ -14,7 +14,15 @@ from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, one_of, whole
+from lvqdash.theory.equilibrium.effort import (
+    AFTER_A_PART,
+    FEW_SEARCHES,
+    READING_BRANCHES,
+    landscape_points,
+    training_work,
+)
 from lvqdash.theory.equilibrium.ensemble import Ensemble
+from lvqdash.theory.equilibrium.estimates import Estimates
 
 MOST_ALPHAS, MOST_TRAINED = 500, 50
 LANGEVIN_STEPS = 1200
@@ -39,6 +47,8 @@ class StoredSet(Scenario):
         limits=(0, 1e4), slider=(0, 0.9), step=0.01,
     )] = 0.0  # fmt: skip
     alphas: Annotated[tuple[SetSize, ...], counted(1, MOST_ALPHAS)]
+
+    costly_keys: ClassVar[tuple[str, ...]] = ("K", "points")
 
     @model_validator(mode="after")
     def _check_equilibrium(self) -> Self:
@@ -65,6 +75,15 @@ class StoredSet(Scenario):
     def ensemble(self) -> Ensemble:
         return Ensemble(self.mixture, self.priors(np.zeros(1))[0], len(self.labels), self.cost, self.beta)
 
+    @property
+    def longest_step(self) -> float:
+        low, high = self.bounds
+        return max(self.ensemble().longest_step + AFTER_A_PART, READING_BRANCHES * (low < high))
+
+    @property
+    def lighter(self) -> str:
+        return "use fewer prototypes or clusters" + ", or λ = 0" * (self.lam > 0)
+
 
 class Equilibrium(StoredSet):
     """The minima at each α̃, and the transitions between the least and the largest."""
@@ -73,6 +92,17 @@ class Equilibrium(StoredSet):
     barriers: bool | None = None
 
     measures = ("error", "transitions")
+
+    @property
+    def seconds(self) -> float:
+        estimates, (low, high) = Estimates(ensemble := self.ensemble()), self.bounds
+        each = sum(Estimates(some).search for some in (ensemble, *ensemble.staying()))
+        each += estimates.barriers if self.barriers else 0
+        return len(self.alphas) * each + (estimates.branches(low, high, drawn=False) if low < high else 0)
+
+    @property
+    def lighter(self) -> str:
+        return super().lighter + ", or fewer values of α̃" * (len(self.alphas) > 1)
 
 
 class AtOneSize(StoredSet):
@@ -100,11 +130,25 @@ class Landscape(AtOneSize):
             raise ScenarioError(f"must name clusters from 0 to {len(self.clusters) - 1}", "plane")
         return self
 
+    @property
+    def seconds(self) -> float:
+        estimates = Estimates(ensemble := self.ensemble())
+        return estimates.search + estimates.landscape(self.points or landscape_points(ensemble)[1])
+
+    @property
+    def lighter(self) -> str:
+        return super().lighter + ", or fewer points" * bool(self.points)
+
 
 class Profile(AtOneSize):
     """The least free energy against the squared length of the longest prototype."""
 
     task: Annotated[str, one_of("profile")] = "profile"
+
+    @property
+    def seconds(self) -> float:
+        estimates = Estimates(self.ensemble())
+        return estimates.search + estimates.profile
 
 
 class OverRange(StoredSet):
@@ -116,17 +160,29 @@ class OverRange(StoredSet):
             raise ScenarioError("must hold the two ends of a range, such as [1, 12]", "alphas")
         return self
 
+    @property
+    def lighter(self) -> str:
+        return super().lighter + ", or a narrower range of α̃"
+
 
 class Branches(OverRange):
     """The stable and unstable states over a range of α̃."""
 
     task: Annotated[str, one_of("branches")] = "branches"
 
+    @property
+    def seconds(self) -> float:
+        return Estimates(self.ensemble()).branches(*self.bounds, drawn=True)
+
 
 class Transitions(OverRange):
     """The transitions in a range of α̃, and nothing else. A sweep of this is a phase diagram."""
 
     task: Annotated[str, one_of("transitions")] = "transitions"
+
+    @property
+    def seconds(self) -> float:
+        return Estimates(self.ensemble()).branches(*self.bounds, drawn=False, searches=FEW_SEARCHES)
 
 
 class Langevin(StoredSet):
@@ -142,7 +198,7 @@ class Langevin(StoredSet):
 
     @model_validator(mode="after")
     def _check_size(self, info: ValidationInfo) -> Self:
-        K, advice = len(self.labels), "lower N or the range of α̃, or raise the simulation's β"
+        K, advice = len(self.labels), self.lighter
         if (least := self.mixture.B.shape[1] + K + 1) > self.N:
             raise ScenarioError(f"must be at least {least}, to hold the clusters and the prototypes", "N")
         if self.N * max(self.sizes) > _MOST_STORED:
@@ -164,3 +220,12 @@ class Langevin(StoredSet):
     @property
     def seconds(self) -> float:
         return 1e-6 * sum(map(self.work, self.sizes))
+
+    @property
+    def longest_step(self) -> float:
+        """Each part draws the examples anew, and then takes at least one step."""
+        return sum(training_work(self.N, max(self.sizes), len(self.labels)))
+
+    @property
+    def lighter(self) -> str:
+        return "lower N or the range of α̃, or raise the simulation's β"

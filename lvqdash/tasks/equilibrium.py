@@ -1,19 +1,21 @@
 """The task `equilibrium`, and what the other tasks at given α̃ share with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import Equilibrium, StoredSet
-from lvqdash.solvers.equilibrium.barriers import RUNAWAY, Barriers
-from lvqdash.solvers.equilibrium.branches import Branch, BranchSet, BranchTracing, on_branch
-from lvqdash.solvers.equilibrium.minima import MinimaSearch, in_order, staying
-from lvqdash.solvers.equilibrium.transitions import Phases, Transition
+from lvqdash.solvers.equilibrium.barriers import RUNAWAY, Barriers, Pass
+from lvqdash.solvers.equilibrium.branch import Branch
+from lvqdash.solvers.equilibrium.branches import BranchTracing
+from lvqdash.solvers.equilibrium.minima import MinimaSearch
+from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells
 from lvqdash.tasks.transitions import FoundTransition, as_records
-from lvqdash.theory.equilibrium.ensemble import Ensemble, State
+from lvqdash.theory.equilibrium.ensemble import Ensemble
+from lvqdash.theory.equilibrium.state import State
 
 
 class EquilibriumState(Record):
@@ -27,6 +29,8 @@ class EquilibriumState(Record):
 
 
 class Barrier(Record):
+    """Where the lowest way leads through other minima, it also has `via`, the index of the first."""
+
     to: int | None
     """The index of a minimum, its own for a mirror image; None for a prototype that runs away."""
     height: float
@@ -45,17 +49,17 @@ def _state_rows(kind: str, alphas: Sequence[float], listed: Sequence[Sequence[Re
     ]
 
 
+def _counted_from_one(barrier: Barrier) -> dict[str, Any]:
+    return {key: value if key == "height" or value is None else value + 1 for key, value in barrier.items()}
+
+
 def find_minima(
-    ensemble: Ensemble, alphas: Sequence[float], runner: Runner, branches: Iterable[Branch] = ()
+    ensemble: Ensemble, alphas: Sequence[float], runner: Runner, branches: Sequence[Branch] = ()
 ) -> tuple[list[list[State]], bool]:
     """The minima at each α̃, with those on some branches, and whether every search has ended."""
-    searches = [MinimaSearch(ensemble, alpha) for alpha in alphas]
-    found, ended = [], True
-    for search, progress in zip(searches, runner.run_all(searches), strict=True):
-        continued = (on_branch(ensemble, branch, search.alpha) for branch in branches)
-        found.append(search.minima(progress, [in_order(state) for state in continued if state]))
-        ended = ended and search.is_done(progress)
-    return found, ended
+    searches = [MinimaSearch(ensemble, alpha, branches) for alpha in alphas]
+    reached = list(zip(searches, runner.run_all(searches), strict=True))
+    return [search.minima(progress) for search, progress in reached], all(progress.ended for _, progress in reached)
 
 
 class MinimaResult(Result):
@@ -79,10 +83,12 @@ class MinimaResult(Result):
 class EquilibriumResult(MinimaResult):
     """`runaway` lists, for each of `alphas`, the states of the prototypes that stay when others run away."""
 
-    reported = ("alphas", "minima", "runaway", "transitions", "barriers")
+    reported = ("alphas", "minima", "runaway", "transitions", "barriers", "barriers_not_found")
     scenario: Equilibrium
     barriers: list[list[list[Barrier]]] | None = None
     """If asked for: [α̃][minimum], lowest first."""
+    barriers_not_found: list[list[list[int | None]]] | None = None
+    """Likewise: each `to` towards which a barrier was looked for in vain."""
 
     def __init__(
         self, scenario: Equilibrium, states: list[list[State]], runaway_states: list[list[State]],
@@ -98,16 +104,10 @@ class EquilibriumResult(MinimaResult):
 
     def rows(self) -> list[dict[str, Any]]:
         barriers = [
-            {
-                "kind": "barrier",
-                "alpha": alpha,
-                "from": index + 1,
-                "to": None if to is None else to + 1,
-                "height": height,
-            }
+            {"kind": "barrier", "alpha": alpha, "from": index + 1} | _counted_from_one(barrier)
             for alpha, of_minima in zip(self.alphas, self.barriers or (), strict=False)
             for index, listed in enumerate(of_minima)
-            for to, height in (barrier.values() for barrier in listed)
+            for barrier in listed
         ]
         states = _state_rows("minimum", self.alphas, self.minima) + _state_rows("runaway", self.alphas, self.runaway)
         return [*states, *self.transitions, *barriers]
@@ -118,33 +118,42 @@ class EquilibriumResult(MinimaResult):
         return super().reading(measure)
 
 
-def _barriers(minima: Sequence[State], runner: Runner) -> list[list[Barrier]] | None:
+def _passes(minima: Sequence[State], runner: Runner) -> list[dict[int | None, Pass | None]] | None:
     """None while they are being found."""
     if not minima:
         return []
     job = Barriers(minima)
     if not job.is_done(progress := runner.run(job)):
         return None
+    return [{None if to == RUNAWAY else to: way for to, way in ways.items()} for ways in job.passes(progress)]
+
+
+def _barriers(ways: Mapping[int | None, Pass | None]) -> list[Barrier]:
+    found = sorted(((way, to) for to, way in ways.items() if way), key=lambda pair: pair[0].height)
     return [
-        [
-            Barrier(to=None if to == RUNAWAY else to, height=float(found[to]))
-            for to in sorted(found, key=found.__getitem__)
-        ]
-        for found in job.heights(progress)
+        Barrier({"to": to, "height": height} | ({} if via is None else {"via": via})) for (height, via), to in found
     ]
 
 
 def compute(scenario: Equilibrium, runner: Runner) -> EquilibriumResult:
     ensemble, (low, high) = scenario.ensemble(), scenario.bounds
-    branches = (runner.run(BranchTracing(ensemble, low, high)) if low < high else BranchSet()).stable
+    branches, transitions = list[Branch](), list[Transition]()
+    if low < high:
+        tracing = BranchTracing(ensemble, low, high)
+        if (traced := runner.run(tracing)).transitions is None:
+            nothing: list[list[State]] = [[] for _ in scenario.alphas]
+            return EquilibriumResult(scenario, nothing, nothing, [], searched=False)
+        branches, transitions = tracing.branches(traced), traced.transitions
     states, searched = find_minima(ensemble, scenario.alphas, runner, branches)
     runaway: list[list[State]] = [[] for _ in scenario.alphas]
-    for rest in staying(ensemble):
+    for rest in ensemble.staying():
         found, ended = find_minima(rest, scenario.alphas, runner)
         runaway, searched = [[*old, *new] for old, new in zip(runaway, found, strict=True)], searched and ended
-    result = EquilibriumResult(scenario, states, runaway, Phases(ensemble, branches, low, high).transitions(), searched)
+    result = EquilibriumResult(scenario, states, runaway, transitions, searched)
     if scenario.barriers and searched:
-        barriers = [each for minima in states if (each := _barriers(minima, runner)) is not None]
-        result.complete = len(barriers) == len(states)
-        result.barriers = barriers if result.complete else None
+        passes = [each for minima in states if (each := _passes(minima, runner)) is not None]
+        result.complete = len(passes) == len(states)
+        if result.complete:
+            result.barriers = [list(map(_barriers, each)) for each in passes]
+            result.barriers_not_found = [[[to for to in ways if not ways[to]] for ways in each] for each in passes]
     return result

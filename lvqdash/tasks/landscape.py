@@ -10,9 +10,7 @@ from lvqdash.scenario.equilibrium import Landscape
 from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
 from lvqdash.tasks.equilibrium import MinimaResult, find_minima
 from lvqdash.tasks.result import cells
-
-_POINTS, _POINTS_FOR_MANY = (21, 61), (11, 21)
-"""Along each side of a page's preview and of the grid itself, for K below 4 and from 4."""
+from lvqdash.theory.equilibrium.effort import landscape_points
 
 
 class LandscapeResult(MinimaResult):
@@ -40,7 +38,7 @@ def compute(scenario: Landscape, runner: Runner) -> LandscapeResult:
         return result
     plane, few = scenario.plane or (0, 1 % len(scenario.clusters)), ensemble.K < 4
     result.coordinates = Coordinates(ensemble, scenario.alphas[0], result.states[0], plane)
-    rough, fine = _POINTS if few else _POINTS_FOR_MANY
+    rough, fine = landscape_points(ensemble)
     sizes = [rough] * runner.in_parts + [scenario.points or fine]
     grids = [LandscapeGrid(result.coordinates, points, quick=few and points == rough) for points in sizes]
     progress = [runner.run(grid) for grid in grids]

@@ -9,12 +9,13 @@ from lvqdash.scenario.equilibrium import Langevin
 from lvqdash.solvers.equilibrium.diagram import quantities
 from lvqdash.solvers.equilibrium.langevin import LangevinTraining
 from lvqdash.tasks.result import Record, Result, cells
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.theory.equilibrium.state import State
 
 
 def _means(samples: list[State]) -> Record:
-    measured = [quantities(state) | {"energy": [state.e_test]} for state in samples]
-    return Record({name: np.mean([each[name] for each in measured], axis=0) for name in measured[0]})
+    measured = quantities(samples[0].ensemble, np.array([state.row for state in samples]))
+    measured["energy"] = measured["energy"][:1]
+    return Record({name: curves.mean(axis=1) for name, curves in measured.items()})
 
 
 class LangevinResult(Result):

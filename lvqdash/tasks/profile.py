@@ -29,6 +29,6 @@ def compute(scenario: Profile, runner: Runner) -> ProfileResult:
     result = ProfileResult(scenario, *find_minima(ensemble, scenario.alphas, runner))
     job = ProfileCurve(ensemble, scenario.alphas[0], result.states[0])
     progress = runner.run(job) if result.searched else job.begin()
-    result.lengths, result.f, result.complete = job.lengths, np.full(job.count, np.nan), job.is_done(progress)
-    result.f[: len(progress.pieces)] = np.array(progress.pieces, dtype=float).ravel()
+    result.lengths, result.f, result.complete = job.lengths, np.full(len(job.lengths), np.nan), job.is_done(progress)
+    result.f[: len(progress.f)] = np.array(progress.f, dtype=float)
     return result

@@ -6,11 +6,11 @@ from typing import Any, ClassVar
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.equilibrium import OverRange, Transitions
 from lvqdash.solvers.equilibrium.branches import BranchTracing
-from lvqdash.solvers.equilibrium.transitions import Phases, Transition
+from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result
+from lvqdash.theory.equilibrium.effort import FEW_SEARCHES
 
-_SEARCHES = 4
-"""The α̃ at which minima are looked for: few, as a phase diagram repeats this many times."""
+_REPORTED = ("kind", "alpha_c", "alpha_s", "alpha_d")
 
 
 class FoundTransition(Record):
@@ -22,7 +22,7 @@ class FoundTransition(Record):
 
 def as_records(transitions: Iterable[Transition]) -> list[FoundTransition]:
     return [
-        FoundTransition({name: value for name, value in transition._asdict().items() if value is not None})
+        FoundTransition({name: value for name in _REPORTED if (value := getattr(transition, name)) is not None})
         for transition in transitions
     ]
 
@@ -43,7 +43,6 @@ class TransitionsResult(Result):
 
 
 def compute(scenario: Transitions, runner: Runner) -> TransitionsResult:
-    job = BranchTracing(scenario.ensemble(), *scenario.bounds, searches=_SEARCHES)
+    job = BranchTracing(scenario.ensemble(), *scenario.bounds, searches=FEW_SEARCHES)
     progress = runner.run(job)
-    transitions = Phases(job.ensemble, progress.stable, *scenario.bounds).transitions()
-    return TransitionsResult(scenario, transitions, job.is_done(progress))
+    return TransitionsResult(scenario, progress.transitions or [], job.is_done(progress))

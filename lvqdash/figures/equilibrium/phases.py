@@ -11,23 +11,42 @@ from lvqdash.figures.parts import Figure, axis, dots, figure, line
 from lvqdash.figures.sweep_axes import key_name, places
 from lvqdash.figures.text import symbols
 from lvqdash.kernels import Floats
+from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.sweep import SweepResult
 
+_LONGEST_JOIN, _MOST_CHANGE = 1.2, 0.2
+"""From one point to the next: in ln α̃, and in the share of the examples that a prototype wins."""
+Point = tuple[int, Transition]
+"""A place along the sweep's axis, and a transition there."""
 
-def _joined(values: Floats, rows: Sequence[Floats]) -> Floats:
-    """Points (value, α̃) as lines, with NaN between them. Each continues the nearest line that ends beside it."""
-    lines: list[list[tuple[float, float]]] = []
-    for index, row in enumerate(rows):
-        ends = [each for each in lines if index and each[-1][0] == values[index - 1]]
-        found = row[np.isfinite(row)].tolist()
-        for gap, nth, alpha in sorted(
-            (abs(math.log(a / end[-1][1])), n, a) for n, end in enumerate(ends) for a in found
-        ):
-            if gap < 1.2 and alpha in found and ends[nth][-1][0] != values[index]:
-                ends[nth].append((values[index], alpha))
-                found.remove(alpha)
-        lines += [[(values[index], alpha)] for alpha in found]
-    return np.array([point for each in lines for point in [*each, (np.nan, np.nan)]]).reshape(-1, 2)
+
+def _distance(one: Transition, other: Transition) -> float:
+    """∞ for transitions of different kinds, or between different kinds of state."""
+    if (one.kind, one.patterns) != (other.kind, other.patterns):
+        return math.inf
+    gap, change = abs(math.log(one.alpha_c / other.alpha_c)), np.abs(np.subtract(one.shares, other.shares))
+    return gap + change.sum() if gap < _LONGEST_JOIN and change.max(initial=0) < _MOST_CHANGE else math.inf
+
+
+def transition_lines(rows: Sequence[Sequence[Transition]]) -> list[list[Point]]:
+    """The points of each transition. Two at neighbouring places are joined if each is the other's nearest."""
+    lines: list[list[Point]] = []
+    for place, row in enumerate(rows):
+        ends = [each for each in lines if each[-1][0] == place - 1]
+        distances = np.array([[_distance(end[-1][1], transition) for transition in row] for end in ends])
+        for column, transition in enumerate(row):
+            nearest = int(distances[:, column].argmin()) if ends else 0
+            if ends and distances[nearest].argmin() == column and distances[nearest, column] < math.inf:
+                ends[nearest].append((place, transition))
+            else:
+                lines.append([(place, transition)])
+    return lines
+
+
+def _path(lines: Sequence[Sequence[Point]], values: Floats, kind: str, end: str) -> Floats:
+    """Rows of (value, α̃), with NaN between the lines."""
+    paths = [[(values[place], getattr(each, end)) for place, each in one] for one in lines if one[0][1].kind == kind]
+    return np.array([point for path in paths for point in [*path, (None, None)]], dtype=float).reshape(-1, 2)
 
 
 def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
@@ -38,9 +57,9 @@ def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
     ]
     lines += [("first_order", end, "spinodals", theme.neutral(1), "dot") for end in ("alpha_s", "alpha_d")]
     traces, values, heights = [], places(along), [marker[1]] if marker else []
+    joined = transition_lines([found.transitions for found in result.readings])
     for kind, end, name, colour, dash in lines:
-        rows = [[getattr(each, end) for each in found.transitions if each.kind == kind] for found in result.readings]
-        x, y = _joined(values, [np.array(row, dtype=float) for row in rows]).T
+        x, y = _path(joined, values, kind, end).T
         if np.isfinite(y).any():
             heights += y[np.isfinite(y)].tolist() if end == "alpha_c" else []
             look = {

@@ -11,10 +11,11 @@ from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks.equilibrium import EquilibriumResult
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.theory.equilibrium.state import State
 from lvqdash.theory.plane import Plane
 
-_ALIKE = 1e-4
+_ALIKE = 2e-4
+"""In units of the thermal spread 1/√α̃."""
 _COUNTS = ("none", "one", "two", "three", "four")
 
 
@@ -32,12 +33,12 @@ def _served(state: State) -> dict[int, list[int]]:
     groups: dict[int, list[int]] = {}
     for k in range(len(state.R)):
         if k not in state.far:
-            groups.setdefault(int(state.wins[:, k].argmax()), []).append(k)
+            groups.setdefault(int(state.served[k]), []).append(k)
     return dict(sorted(groups.items()))
 
 
 def _specialised(state: State) -> bool:
-    return bool(np.ptp(np.delete(state.R, state.far, axis=0), axis=0).max() > _ALIKE)
+    return bool(np.ptp(np.delete(state.R, state.far, axis=0), axis=0).max() > _ALIKE / state.alpha**0.5)
 
 
 def state_name(state: State, K: int) -> str:
@@ -45,8 +46,9 @@ def state_name(state: State, K: int) -> str:
     gone, far = K - len(state.R), len(state.far)
     parts = [f"{_COUNTS[gone]} run{'s' * (gone == 1)} away"] * bool(gone) + [f"{_COUNTS[far]} far out"] * bool(far)
     if _specialised(state):
-        counts = " + ".join(str(len(_served(state).get(sigma, []))) for sigma in range(len(state.wins)))
-        parts.append(f"specialised {counts}" if K > 2 and len(state.wins) == 2 else "specialised")
+        served = _served(state)
+        counts = " + ".join(str(len(served.get(sigma, []))) for sigma in range(2))
+        parts.append(f"specialised {counts}" if K > 2 and len(state.ensemble.p) == 2 else "specialised")
     elif len(state.R) - far > 1:
         parts.append("unspecialised")
     return ", ".join(parts)

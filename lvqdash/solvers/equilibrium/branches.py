@@ -1,30 +1,26 @@
 """The branches of minima over a range of α̃, and the unstable states that continue them."""
 
 import math
-from bisect import bisect_left
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import PART, Job, Numbers, Progress
-from lvqdash.solvers.equilibrium.continuation import FINEST, beyond, next_minimum, reach
-from lvqdash.solvers.equilibrium.minima import describe, minima_below, minima_from, starts, stepped_off
-from lvqdash.theory.equilibrium.ensemble import Ensemble, State
+from lvqdash.jobs.job import Progress
+from lvqdash.solvers.equilibrium.branch import Branch, StoredBranch
+from lvqdash.solvers.equilibrium.continuation import FINEST, beyond, next_minimum
+from lvqdash.solvers.equilibrium.minima import FoundMinima, MinimaSearch, minima_below, stepped_off
+from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable, no_numbers
+from lvqdash.solvers.equilibrium.transitions import Crossing, Phases, Transition
+from lvqdash.theory.equilibrium.effort import MOST_BRANCHES, RANGE_STEPS, SEARCHES, branch_step, search_count
+from lvqdash.theory.equilibrium.ensemble import Ensemble
+from lvqdash.theory.equilibrium.state import ALPHA, State, row_size
 
 _BEYOND = 30.0
 """Spinodals are looked for up to this factor outside the range."""
-_STEPS = 40
-_MOST_BRANCHES, _MOST_POINTS = 40, 600
-Alpha = Annotated[float, Field(gt=1e-9, lt=1e12)]
-
-
-class Branch(Progress):
-    alphas: Annotated[list[Alpha], Field(min_length=1, max_length=_MOST_POINTS + 2)]
-    """Ascending along a stable branch."""
-    states: Annotated[list[Numbers], Field(min_length=1, max_length=_MOST_POINTS + 2)]
-    ended: tuple[bool, bool] = (False, False)
-    """Whether the minimum ceases to be one at its low and its high end."""
+_MOST_POINTS, _MOST_NUMBERS = 600, 200_000
+"""Of one branch, and of all. The second keeps the progress small enough for a request."""
+_SPLINE_ERROR = 0.02
 
 
 class BranchMove(Progress):
@@ -34,130 +30,153 @@ class BranchMove(Progress):
     branch: int = Field(ge=0)
     side: Literal[0, 1]
     step: float = Field(gt=0, lt=10)
+    tangent: Packed = no_numbers()
+    """At that end, once it is known."""
 
 
-class BranchSet(Progress):
-    tried: int = Field(default=0, ge=0)
+class BranchSet(Resumable):
+    searched: int = Field(default=0, ge=0)
+    """At how many α̃ the search has ended."""
+    search: FoundMinima = Field(default_factory=FoundMinima)
+    found: Annotated[list[Packed], Field(max_length=400)] = []
+    """The rows of minima that may lie on no branch yet."""
     agenda: Annotated[list[BranchMove], Field(max_length=400)] = []
-    stable: Annotated[list[Branch], Field(max_length=_MOST_BRANCHES)] = []
-    unstable: Annotated[list[Branch], Field(max_length=2 * _MOST_BRANCHES)] = []
+    stable: Annotated[list[StoredBranch], Field(max_length=MOST_BRANCHES)] = []
+    unstable: Annotated[list[StoredBranch], Field(max_length=2 * MOST_BRANCHES)] = []
+    crossings: Annotated[list[Crossing], Field(max_length=300)] = []
+    transitions: Annotated[list[Transition], Field(max_length=300)] | None = None
+    """None until the end."""
+
+    @property
+    def numbers(self) -> int:
+        return sum(len(branch.rows) for branch in (*self.stable, *self.unstable))
 
 
-def point(ensemble: Ensemble, branch: Branch, index: int) -> State:
-    return State(ensemble, branch.alphas[index], ensemble.checked(branch.states[index]))
-
-
-def on_branch(ensemble: Ensemble, branch: Branch, alpha: float) -> State | None:
-    """The minimum of a stable branch at an α̃, if it reaches there."""
-    if not branch.alphas[0] <= alpha <= branch.alphas[-1]:
-        return None
-    above = bisect_left(branch.alphas, alpha)
-    nearest_first = sorted({max(above - 1, 0), above}, key=lambda index: abs(branch.alphas[index] - alpha))
-    return next(filter(None, (reach(point(ensemble, branch, index), alpha) for index in nearest_first)), None)
-
-
-class BranchTracing(Job[BranchSet]):
+class BranchTracing(EnsembleJob[BranchSet]):
     """Searches at a few α̃, continues each new minimum both ways until it ends, and steps off each end."""
 
     label = "Following the branches"
 
     def __init__(
-        self, ensemble: Ensemble, low: float, high: float, with_unstable: bool = False, searches: int = 9
+        self, ensemble: Ensemble, low: float, high: float, with_unstable: bool = False, searches: int = SEARCHES
     ) -> None:
-        self.ensemble, self.low, self.high, self.with_unstable = ensemble, low, high, with_unstable
-        self.question = ["branches", describe(ensemble), low, high, with_unstable, searches]
-        span = math.log(high / low)
-        self.step = min(max(span / _STEPS, 10 * FINEST), 0.15) if with_unstable else 0.15
+        super().__init__(ensemble, "branches", low, high, with_unstable, searches)
+        self.low, self.high, self.with_unstable = low, high, with_unstable
+        self.step = max(branch_step(low, high, with_unstable), 10 * FINEST)
         # From high α̃ down: that is where most minima are.
-        nodes = np.geomspace(high, low, min(2 + int(span * (2 if ensemble.K < 4 else 0.7)), searches)).tolist()
-        self.searches = [(alpha, chosen) for alpha in nodes for chosen in starts(ensemble)]
+        nodes = np.geomspace(high, low, search_count(ensemble, low, high, searches)).tolist()
+        self.searches = [MinimaSearch(ensemble, alpha) for alpha in nodes]
 
     def begin(self) -> BranchSet:
         return BranchSet()
 
+    def is_done(self, progress: BranchSet) -> bool:
+        return progress.transitions is not None
+
     def share_done(self, progress: BranchSet) -> float:
-        return min(progress.tried / len(self.searches), 1.0) * (0.99 if progress.agenda else 1.0)
+        if self.is_done(progress):
+            return 1.0
+        under_way = sum(search.share_done(progress.search) for search in self.searches[progress.searched :][:1])
+        return 0.99 * min((progress.searched + under_way) / len(self.searches), 1.0)
 
-    def advance(self, progress: BranchSet) -> float:
-        ensemble, spent, seen = self.ensemble, -self.ensemble.work, dict[float, list[State]]()
-        while self.share_done(progress) < 1 and spent + ensemble.work < PART:
-            if progress.agenda:
-                move = progress.agenda.pop()
-                {"extend": self._extend, "step off": self._step_off, "unstable": self._follow}[move.kind](
-                    progress, move
-                )
-                spent += 300
-                continue
-            alpha, chosen = self.searches[progress.tried]
-            progress.tried += 1
-            spent += 1000
-            for state in minima_from(ensemble, alpha, chosen, seen.setdefault(alpha, [])):
-                self.admit(progress, state)
-        return spent + ensemble.work
+    def branches(self, progress: BranchSet) -> list[Branch]:
+        """The stable ones, by where they begin."""
+        self.ensemble.ledger.spend(4 * len(progress.stable))
+        return sorted((Branch(self.ensemble, stored) for stored in progress.stable), key=lambda branch: branch.low)
 
-    def admit(self, progress: BranchSet, state: State) -> None:
-        """Start a branch at a minimum, unless one passes through it. Branches under way are completed first."""
-        while extending := next((move for move in progress.agenda if move.kind == "extend"), None):
-            progress.agenda.remove(extending)
-            self._extend(progress, extending)
-        known = (on_branch(self.ensemble, branch, state.alpha) for branch in progress.stable)
-        if len(progress.stable) >= _MOST_BRANCHES or any(other and other.resembles(state, 2e-4) for other in known):
-            return
-        progress.agenda += [
-            BranchMove(kind="extend", branch=len(progress.stable), side=side, step=self.step) for side in (0, 1)
-        ]
-        progress.stable.append(Branch(alphas=[state.alpha], states=[state.x.tolist()]))
+    def move(self, progress: BranchSet) -> None:
+        # Branches under way are completed first, or a minimum that lies ahead of one would start it again.
+        if progress.found and not (progress.agenda and progress.agenda[-1].kind == "extend"):
+            self._admit(progress)
+        elif progress.agenda:
+            move = progress.agenda[-1]
+            {"extend": self._extend, "step off": self._step_off, "unstable": self._follow}[move.kind](progress, move)
+        elif progress.searched < len(self.searches):
+            self._search(progress)
+        else:
+            self._conclude(progress)
+
+    def _search(self, progress: BranchSet) -> None:
+        search, known = self.searches[progress.searched], len(progress.search.minima)
+        search.move(progress.search)
+        progress.found += progress.search.minima[known:]
+        if search.is_done(progress.search):
+            progress.searched, progress.search = progress.searched + 1, FoundMinima()
+
+    def _is_traced(self, progress: BranchSet, state: State) -> bool:
+        gaps = [(abs(branch.f([state.alpha])[0] - state.f), branch) for branch in self.branches(progress)]
+        near = (branch for gap, branch in sorted(gaps, key=lambda pair: pair[0]) if gap < _SPLINE_ERROR)
+        return any((other := branch.at(state.alpha)) and other.resembles(state, 2e-4) for branch in near)
+
+    def _admit(self, progress: BranchSet) -> None:
+        """Start a branch at a minimum, unless one passes through it."""
+        state, count = State.from_row(self.ensemble, progress.found[0]), len(progress.stable)
+        if count < MOST_BRANCHES and progress.numbers < _MOST_NUMBERS and not self._is_traced(progress, state):
+            progress.agenda += [BranchMove(kind="extend", branch=count, side=side, step=self.step) for side in (0, 1)]
+            progress.stable.append(StoredBranch(rows=state.row))
+        del progress.found[0]
 
     def _extend(self, progress: BranchSet, move: BranchMove) -> None:
-        branch, up = progress.stable[move.branch], move.side == 1
-        state = point(self.ensemble, branch, -move.side)
+        stored, up = progress.stable[move.branch], move.side == 1
+        branch = Branch(self.ensemble, stored)
+        state = branch.state(-move.side)
         stops = [self.low, self.high, self.high * _BEYOND] if up else [self.high, self.low, self.low / _BEYOND]
         stop = next((alpha for alpha in stops if (alpha > state.alpha if up else alpha < state.alpha)), None)
-        if stop is None or len(branch.alphas) > _MOST_POINTS:
+        if stop is None or len(branch.rows) > _MOST_POINTS:
+            progress.agenda.pop()
             return
+        if len(move.tangent):
+            state.tangent = move.tangent
         alpha = min(state.alpha * math.exp(move.step), stop) if up else max(state.alpha / math.exp(move.step), stop)
         if following := next_minimum(state, alpha):
-            place = len(branch.alphas) if up else 0
-            branch.alphas.insert(place, alpha)
-            branch.states.insert(place, following.x.tolist())
+            stored.rows, move.tangent = self._grown(branch, following, up), following.tangent
             move.step = min(1.3 * move.step, self.step if self.low < alpha < self.high or stop != stops[-1] else 0.4)
         elif move.step > FINEST:
-            move.step /= 3
+            move.step, move.tangent = move.step / 3, state.tangent
         else:
-            branch.ended = (branch.ended[0] or not up, branch.ended[1] or up)
+            stored.ended = (stored.ended[0] or not up, stored.ended[1] or up)
+            progress.agenda.pop()
             if self.low <= state.alpha <= self.high:
                 progress.agenda.insert(0, move.model_copy(update={"kind": "step off"}))
-            return
-        progress.agenda.append(move)
+
+    def _grown(self, branch: Branch, state: State, up: bool) -> Packed:
+        """The rows with a new end. Outside the range only the end is of use."""
+        rows = branch.rows if up else branch.rows[::-1]
+        outside = not self.low <= rows[-1, ALPHA] <= self.high and len(rows) > 1
+        rows = np.vstack([rows[: len(rows) - outside], state.row])
+        return (rows if up else rows[::-1]).ravel()
 
     def _step_off(self, progress: BranchSet, move: BranchMove) -> None:
-        branch, side = progress.stable[move.branch], move.side
-        end, seen = point(self.ensemble, branch, -side), list[State]()
+        branch, side = Branch(self.ensemble, progress.stable[move.branch]), move.side
+        end, seen = branch.state(-side), list[Packed]()
         alpha = end.alpha * math.exp(2e-4 if side else -2e-4)
-        for x in stepped_off(end):
-            for state in minima_below(self.ensemble, alpha, x, seen):
-                self.admit(progress, state)
-        inwards = range(len(branch.alphas))[:: -1 if side else 1]
+        found = [state.row for x in stepped_off(end) for state in minima_below(self.ensemble, alpha, x, seen)]
+        progress.found += found
+        progress.agenda.pop()
         # The chord from a point a little way back gives the direction in which to go on.
-        back = next((i for i in inwards if abs(math.log(branch.alphas[i] / end.alpha)) > 30 * FINEST), None)
+        inwards = branch.rows[:: -1 if side else 1]
+        back = next((row for row in inwards if abs(math.log(row[ALPHA] / end.alpha)) > 30 * FINEST), None)
         if self.with_unstable and back is not None:
             progress.agenda.insert(0, BranchMove(kind="unstable", branch=len(progress.unstable), side=side, step=0.01))
-            progress.unstable.append(
-                Branch(alphas=[branch.alphas[back], end.alpha], states=[branch.states[back], end.x.tolist()])
-            )
+            progress.unstable.append(StoredBranch(rows=np.concatenate([back, end.row])))
 
     def _follow(self, progress: BranchSet, move: BranchMove) -> None:
-        branch = progress.unstable[move.branch]
-        steps = beyond(point(self.ensemble, branch, -2), point(self.ensemble, branch, -1), move.step, self.step)
-        state, move.step = next(steps, (None, move.step))
+        stored = progress.unstable[move.branch]
+        branch = Branch(self.ensemble, stored)
+        state, step = beyond(branch.state(-2), branch.state(-1), move.step, self.step)
         if state is None:
-            return
-        if state.modes[0][0] > 0:
+            goes_on = step > 1e-4
+        elif state.modes[0][0] > 0:
             # It joins the ends of two branches, and is drawn from the other one.
-            if not move.side:
-                del branch.alphas[2:], branch.states[2:]
-            return
-        branch.alphas.append(state.alpha)
-        branch.states.append(state.x.tolist())
-        if self.low < state.alpha < self.high and len(branch.alphas) < 3 * _STEPS:
-            progress.agenda.append(move)
+            stored.rows, goes_on = stored.rows if move.side else stored.rows[: 2 * row_size(self.ensemble)], False
+        else:
+            stored.rows = np.concatenate([stored.rows, state.row])
+            goes_on = self.low < state.alpha < self.high and len(branch.rows) + 1 < 3 * RANGE_STEPS
+        move.step = step
+        if not goes_on or progress.numbers >= _MOST_NUMBERS:
+            progress.agenda.pop()
+
+    def _conclude(self, progress: BranchSet) -> None:
+        phases = Phases(self.branches(progress), self.low, self.high)
+        crossings = phases.crossings(exact=True)
+        progress.crossings, progress.transitions = crossings, phases.transitions(crossings)

@@ -1,41 +1,42 @@
 """Following a stationary state of the free energy as α̃ changes."""
 
 import math
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.theory.equilibrium.ensemble import Ensemble, State
+from lvqdash.theory.equilibrium.state import State
 
 FINEST = 2e-7
 """In ln α̃: how closely the end of a branch is found."""
 
 
-def _drive(state: State) -> Floats:
-    """∂(scaled gradient)/∂ ln α̃."""
-    ensemble = state.ensemble
-    return (ensemble.evaluate(2 * state.alpha, state.x)[1] - state.gradient) * ensemble.spread(state.x)
-
-
-def _tangent(state: State) -> Floats:
-    """dx/d ln α̃ along the branch."""
-    return -np.linalg.solve(state.hessian, _drive(state)) * state.ensemble.spread(state.x)
+def _next_point(state: State, alpha: float) -> Floats:
+    """x and the tangent of `next_minimum`, or no numbers."""
+    ensemble, step = state.ensemble, math.log(alpha / state.alpha)
+    spread, expected = ensemble.spread(state.x), step * state.tangent
+    if np.abs(expected / spread).max() > 0.5 or (x := ensemble.polish(alpha, state.x + expected, 14)) is None:
+        return np.zeros(0)
+    following = State(ensemble, alpha, x)
+    if following.modes[0][0] <= 0:
+        return np.zeros(0)
+    # Past the end of a branch the descent may find another one nearby, whose tangent does not point back here.
+    moved = (x - state.x) / spread
+    miss = max(np.linalg.norm(moved - guess / spread) for guess in (expected, step * following.tangent))
+    return np.concatenate([x, following.tangent]) if miss < 0.25 * np.linalg.norm(moved) + 1e-7 else np.zeros(0)
 
 
 def next_minimum(state: State, alpha: float) -> State | None:
     """The same minimum at another α̃; None if it is gone there, or if the step is too long to tell."""
-    ensemble, step = state.ensemble, math.log(alpha / state.alpha)
-    spread, expected = ensemble.spread(state.x), step * _tangent(state)
-    if np.abs(expected / spread).max() > 0.5 or (x := ensemble.polish(alpha, state.x + expected, 14)) is None:
+    ensemble = state.ensemble
+    ensemble.ledger.spend(80)
+    inputs = state.alpha, alpha, state.x, state.tangent
+    if not len(found := ensemble.ledger.once("next", inputs, partial(_next_point, state, alpha))):
         return None
-    following = State(ensemble, alpha, x)
-    if following.modes[0][0] <= 0:
-        return None
-    # Past the end of a branch the descent may find another one nearby, whose tangent does not point back here.
-    moved = (x - state.x) / spread
-    miss = max(np.linalg.norm(moved - guess / spread) for guess in (expected, step * _tangent(following)))
-    return following if miss < 0.25 * np.linalg.norm(moved) + 1e-7 else None
+    following = State(ensemble, alpha, ensemble.checked(found[: ensemble.size]))
+    following.tangent = found[ensemble.size :]
+    return following
 
 
 def reach(state: State, alpha: float, depth: int = 6) -> State | None:
@@ -48,18 +49,25 @@ def reach(state: State, alpha: float, depth: int = 6) -> State | None:
     return between and reach(between, alpha, depth - 1)
 
 
-def stationary_near(ensemble: Ensemble, alpha: float, x: Floats, normal: Floats | None = None) -> State | None:
-    """Newton's method for any stationary point. Given a `normal`, ln α̃ is free too, in the plane across it."""
-    for _ in range(12 if normal is None else 6):
-        state, spread = State(ensemble, alpha, x), ensemble.spread(x)
-        fixed = np.eye(len(x) + 1)[-1] if normal is None else normal
-        bordered = np.vstack([np.column_stack([state.hessian, _drive(state)]), fixed])
-        step = np.linalg.lstsq(bordered, np.append(-state.gradient * spread, 0), rcond=1e-9)[0]
-        size = float(np.abs(step).max())
+def _newton_step(state: State, normal: Floats) -> Floats:
+    """In units of the spread and then in ln α̃, followed by the largest scaled slope."""
+    slope = state.gradient * state.ensemble.spread(state.x)
+    bordered = np.vstack([np.column_stack([state.hessian, state.drive]), normal])
+    state.ensemble.ledger.spend(120 + 0.3 * len(slope) ** 2)
+    return np.append(np.linalg.lstsq(bordered, np.append(-slope, 0), rcond=1e-9)[0], np.abs(slope).max())
+
+
+def _stationary_across(state: State, normal: Floats) -> State | None:
+    """Newton's method for any stationary point, with ln α̃ free too, in the plane across `normal`."""
+    ensemble = state.ensemble
+    for _ in range(6):
+        found = ensemble.ledger.once("across", (state.alpha, state.x, normal), partial(_newton_step, state, normal))
+        step, size = found[:-1], float(np.abs(found[:-1]).max())
         if size < 1e-6:
-            return state if np.abs(state.gradient * spread).max() < 1e-4 else None
-        step *= min(1, 0.3 / size)
-        x, alpha = x + step[:-1] * spread, alpha * (1 if normal is None else math.exp(step[-1]))
+            return state if found[-1] < 1e-4 else None
+        step = step * min(1, 0.3 / size)
+        x = ensemble.checked(state.x + step[:-1] * ensemble.spread(state.x))
+        state = State(ensemble, state.alpha * math.exp(step[-1]), x)
     return None
 
 
@@ -67,19 +75,16 @@ def _chord(before: State, state: State) -> Floats:
     return np.append((state.x - before.x) / state.ensemble.spread(state.x), math.log(state.alpha / before.alpha))
 
 
-def beyond(before: State, state: State, length: float, longest: float) -> Iterator[tuple[State, float]]:
-    """Onwards along a branch by its arc length, round folds and whatever its stability; with the next step's length.
+def beyond(before: State, state: State, length: float, longest: float) -> tuple[State | None, float]:
+    """Try a step onwards by arc length, round folds and whatever the stability. Also gives the next step's length.
 
     No step changes ln α̃ by more than `longest`.
     """
-    while length > 1e-4:
-        direction = _chord(before, state)
-        direction /= np.linalg.norm(direction)
-        length = min(length, longest / max(abs(direction[-1]), 1e-9))
-        x = state.x + length * direction[:-1] * state.ensemble.spread(state.x)
-        following = stationary_near(state.ensemble, state.alpha * math.exp(length * direction[-1]), x, direction)
-        if following is None or np.linalg.norm(_chord(state, following)) > 1.06 * length:
-            length /= 2
-            continue
-        before, state, length = state, following, min(1.5 * length, 0.25)
-        yield state, length
+    ensemble, direction = state.ensemble, _chord(before, state)
+    direction /= np.linalg.norm(direction)
+    length = min(length, longest / max(abs(direction[-1]), 1e-9))
+    x = state.x + length * direction[:-1] * ensemble.spread(state.x)
+    following = _stationary_across(State(ensemble, state.alpha * math.exp(length * direction[-1]), x), direction)
+    if following is None or np.linalg.norm(_chord(state, following)) > 1.06 * length:
+        return None, length / 2
+    return following, min(1.5 * length, 0.25)

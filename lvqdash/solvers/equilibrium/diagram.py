@@ -1,17 +1,24 @@
 """Branch diagrams, reduced to the numbers that are plotted."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+import math
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import Job, Numbers, Progress
-from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing, on_branch, point
+from lvqdash.jobs.job import Numbers, Progress
+from lvqdash.kernels import Floats
+from lvqdash.solvers.equilibrium.branch import Branch
+from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing
+from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
 from lvqdash.solvers.equilibrium.transitions import Phases, Transition
-from lvqdash.theory.equilibrium.ensemble import Ensemble, State
+from lvqdash.theory.equilibrium.ensemble import Ensemble
+from lvqdash.theory.equilibrium.state import ALPHA, E_TEST, E_TRAIN, QUANTISATION_ERROR, F
 
 QUANTITIES = ("R", "Q", "delta", "energy", "quantisation_error", "f", "excess")
+_REDRAWN_AT = 1.2
+"""The growth since the last drawing. To draw every point again after each part would cost more than the tracing."""
+_FEW_NUMBERS = 15_000
 
 
 class Stretch(Progress):
@@ -24,91 +31,103 @@ class Stretch(Progress):
     """For each quantity, one or more curves."""
 
 
-class BranchDiagram(Progress):
+class BranchDiagram(Resumable):
     traced: BranchSet | None = None
     """Dropped at the end, being most of the size."""
     drawn: int = 0
-    """How many points the diagram had when the stretches were made."""
+    """How many numbers had been traced when the stretches were made."""
     stretches: Annotated[list[Stretch], Field(max_length=300)] = []
     transitions: Annotated[list[Transition], Field(max_length=300)] = []
 
 
-def quantities(state: State) -> dict[str, Any]:
-    """One or more numbers for each quantity that a state has by itself."""
+def quantities(ensemble: Ensemble, rows: Floats) -> dict[str, Floats]:
+    """[curve, state] for each quantity that a state has by itself."""
+    x = rows[:, -ensemble.size :]
+    positions = x[:, ensemble.places]
+    R = positions @ ensemble.mixture.B.T
     return {
-        "R": np.sort(state.R[:, 0]),
-        "Q": np.sort(np.diag(state.Q)),
-        "delta": [state.specialisation],
-        "energy": [state.e_test, state.e_train][: 1 + bool(state.ensemble.beta)],
-        "quantisation_error": [state.quantisation_error],
+        "R": np.sort(R[:, :, 0]).T,
+        "Q": np.sort(np.sum(positions**2, axis=2) + np.exp(2 * x[:, ensemble.rho])).T,
+        "delta": np.ptp(R, axis=1).max(axis=1)[None],
+        "energy": rows[:, [E_TEST, E_TRAIN][: 1 + bool(ensemble.beta)]].T,
+        "quantisation_error": rows[:, [QUANTISATION_ERROR]].T,
     }
 
 
-def _stretch(branch: int, standing: str, states: Sequence[State], phases: Phases) -> Stretch:
-    lowest, floor = phases.lowest_f(alphas := [state.alpha for state in states])
-    rows = [
-        quantities(state) | {"f": [state.f], "excess": [state.f - f if i >= 0 else None]}
-        for state, i, f in zip(states, lowest, floor, strict=True)
-    ]
-    measures = {name: [row[name] for row in rows] for name in QUANTITIES}
-    values = {
-        name: [[value and float(f"{value:.7g}") for value in curve] for curve in zip(*rows, strict=True)]
-        for name, rows in measures.items()
-    }
-    return Stretch.model_validate({"branch": branch, "standing": standing, "alphas": alphas, "values": values})
+def _seven_digits(values: Floats) -> list[list[float | None]]:
+    return [[None if math.isnan(value) else float(f"{value:.7g}") for value in curve] for curve in values.tolist()]
 
 
-def _thinned(states: Sequence[State], low: float, high: float) -> list[State]:
+def _thinned(ensemble: Ensemble, rows: Floats, low: float, high: float) -> Floats:
     """Without the crowd of points that closing in on the end of a branch leaves."""
-    least, kept = 2e-4 * np.log(high / low), list(states[:1])
-    for state in states[1:-1]:
-        if abs(np.log(state.alpha / kept[-1].alpha)) > least or not state.resembles(kept[-1], 5e-3):
-            kept.append(state)
-    return [*kept, states[-1]]
+    least, kept, x = 2e-4 * math.log(high / low), [0], rows[:, -ensemble.size :]
+    logs = np.log(rows[:, ALPHA]).tolist()
+    for index in range(1, len(rows) - 1):
+        last = kept[-1]
+        if logs[index] - logs[last] > least or np.abs((x[index] - x[last]) / ensemble.spread(x[last])).max() > 5e-3:
+            kept.append(index)
+    return rows[[*kept, -1]]
 
 
-class DiagramTracing(Job[BranchDiagram]):
+class DiagramTracing(EnsembleJob[BranchDiagram]):
     """The branch diagram over a range, drawn as far as it has been traced."""
 
     def __init__(self, ensemble: Ensemble, low: float, high: float) -> None:
+        super().__init__(ensemble, "diagram", low, high)
         self.tracing = BranchTracing(ensemble, low, high, with_unstable=True)
-        self.question, self.label, self.quick = ["diagram", self.tracing.question], self.tracing.label, ensemble.K == 2
+        self.label, self.quick = self.tracing.label, ensemble.K == 2
 
     def begin(self) -> BranchDiagram:
         return BranchDiagram(traced=BranchSet())
 
+    def is_done(self, progress: BranchDiagram) -> bool:
+        return progress.traced is None
+
     def share_done(self, progress: BranchDiagram) -> float:
         return min(self.tracing.share_done(progress.traced), 0.99) if progress.traced else 1.0
 
+    def move(self, progress: BranchDiagram) -> None:
+        traced = progress.traced or BranchSet()
+        if traced.transitions is not None:
+            progress.stretches = self._stretches(traced)
+            progress.traced, progress.transitions = None, traced.transitions
+        elif (numbers := traced.numbers) > max(_REDRAWN_AT * progress.drawn, _FEW_NUMBERS):
+            progress.stretches, progress.drawn = self._stretches(traced), numbers
+        else:
+            self.tracing.move(traced)
+
     def advance(self, progress: BranchDiagram) -> float:
-        tracing, diagram = self.tracing, progress.traced or BranchSet()
-        ensemble, low, high = tracing.ensemble, tracing.low, tracing.high
-        spent = tracing.advance(diagram)
-        finished = tracing.is_done(diagram)
-        # Measuring every point again after each part would soon cost more than the tracing.
-        points = sum(len(branch.alphas) for branch in (*diagram.stable, *diagram.unstable))
-        if not finished and points < 1.2 * progress.drawn:
-            return spent
-        progress.drawn = points
-        phases = Phases(
-            ensemble, sorted(diagram.stable, key=lambda branch: branch.alphas[0]), low, high, exact=finished
+        """A small diagram is drawn as a part ends. To draw a large one is a move of its own."""
+        super().advance(progress)
+        traced = progress.traced
+        if traced and traced.transitions is None and _REDRAWN_AT * progress.drawn < traced.numbers <= _FEW_NUMBERS:
+            progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
+        return self.ensemble.ledger.work
+
+    def _stretch(self, branch: int, standing: str, rows: Floats, lowest: Floats) -> Stretch:
+        self.ensemble.ledger.spend(200 + len(rows) * (6 + 1.5 * self.ensemble.K))
+        excess = np.where(lowest < 1e300, rows[:, F] - lowest, np.nan)
+        curves = quantities(self.ensemble, rows) | {"f": rows[:, [F]].T, "excess": excess[None]}
+        values = {name: _seven_digits(curves[name]) for name in QUANTITIES}
+        return Stretch.model_validate(
+            {"branch": branch, "standing": standing, "alphas": rows[:, ALPHA].tolist(), "values": values}
         )
-        progress.stretches = []
-        for index, (branch, states) in enumerate(zip(phases.branches, phases.states, strict=True)):
-            for begin, end, lowest in phases.stretches(index):
-                cuts = [
-                    on_branch(ensemble, branch, alpha)
-                    for alpha in (begin, end)
-                    if finished and alpha not in branch.alphas
-                ]
-                inside = [state for state in (*states, *cuts) if state and begin <= state.alpha <= end]
-                if inside:
-                    ordered = _thinned(sorted(inside, key=lambda state: state.alpha), low, high)
-                    progress.stretches.append(_stretch(index, "lowest" if lowest else "metastable", ordered, phases))
-        for branch in diagram.unstable:
-            if len(branch.alphas) > 2:
-                states = [point(ensemble, branch, i) for i in range(1, len(branch.alphas))]
-                progress.stretches.append(_stretch(-1, "unstable", states, phases))
-        if finished:
-            progress.traced, progress.transitions = None, phases.transitions()
-        return spent
+
+    def _stretches(self, traced: BranchSet) -> list[Stretch]:
+        """Until the tracing has ended, from the points that it has, without another evaluation."""
+        low, high, finished = self.tracing.low, self.tracing.high, traced.transitions is not None
+        phases, pieces = Phases(self.tracing.branches(traced), low, high), []
+        for index, begin, end, lowest in phases.stretches(traced.crossings if finished else phases.crossings(False)):
+            branch = phases.branches[index]
+            cuts = (branch.at(alpha) for alpha in (begin, end) if finished and alpha not in branch.alphas)
+            inside = branch.rows[(begin <= branch.alphas) & (branch.alphas <= end)]
+            if len(rows := np.vstack([inside, *(state.row for state in cuts if state)])):
+                pieces.append((index, "lowest" if lowest else "metastable", rows[rows[:, ALPHA].argsort()]))
+        pieces = [(index, standing, _thinned(self.ensemble, rows, low, high)) for index, standing, rows in pieces]
+        unstable = (Branch(self.ensemble, stored).rows for stored in traced.unstable)
+        pieces += [(-1, "unstable", rows[1:]) for rows in unstable if len(rows) > 2]
+        if not pieces:
+            return []
+        floor = phases.lowest_f(np.concatenate([rows[:, ALPHA] for *_, rows in pieces]))[1]
+        floors = np.split(floor, np.cumsum([len(rows) for *_, rows in pieces[:-1]], dtype=int))
+        return [self._stretch(*piece, lowest) for piece, lowest in zip(pieces, floors, strict=True)]

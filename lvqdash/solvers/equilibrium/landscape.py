@@ -2,33 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from lvqdash.jobs.job import PART, Pieces, PiecewiseJob
+from lvqdash.jobs.job import PART
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.minima import describe, start_vectors
-from lvqdash.theory.equilibrium.ensemble import Ensemble, State
-from lvqdash.theory.equilibrium.free_energy import offset
-from lvqdash.theory.equilibrium.grid import minimise_on_grid
+from lvqdash.solvers.equilibrium.copies import Symmetries
+from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable, no_numbers
+from lvqdash.solvers.equilibrium.starts import start_vectors
+from lvqdash.theory.equilibrium.effort import landscape_seeds
+from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
+from lvqdash.theory.equilibrium.grid import Front, minimise_on_grid
 from lvqdash.theory.equilibrium.newton import Restraints
+from lvqdash.theory.equilibrium.state import State
 
-RIGID, _WALL = 1e8, 200.0
-
-
-def copies(state: State) -> list[Floats]:
-    """The state with its prototypes in every order, also after a swap of two equal clusters."""
-    ensemble, mixture, images = state.ensemble, state.ensemble.mixture, [state.x]
-    for pair in combinations(range(len(ensemble.p)), 2):
-        swap = np.arange(len(ensemble.p))
-        swap[list(pair)] = pair[::-1]
-        alike = all(
-            np.allclose(values, values[swap], atol=0, rtol=1e-9) for values in (ensemble.p, mixture.v, mixture.ell)
-        )
-        if alike and np.allclose(mixture.T, mixture.T[np.ix_(swap, swap)]) and len(images) < 4:
-            images.append(ensemble.encode(mixture.positions(state.R[:, swap]), state.C))
-    return [ensemble.permuted(x, order) for x in images for order in permutations(range(ensemble.K))]
+_WALL = 200.0
+_MOST_SHOWN = 20
+_BAND_NUMBERS = 15_000
+"""In the states of one band, which travel with a request."""
 
 
 def _rounded_up(size: float) -> float:
@@ -46,37 +39,51 @@ class Coordinates:
     def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[State], clusters: Sequence[int]) -> None:
         self.ensemble, self.alpha, K, mixture = ensemble, alpha, ensemble.K, ensemble.mixture
         line = mixture.centres[clusters[0]] - mixture.centres[clusters[1]]
-        gap = float(np.linalg.norm(line))
-        line, self.gap = (line / gap, gap) if gap > 1e-6 else (mixture.B[clusters[0]], 1.0)
+        gap, unit = float(np.linalg.norm(line)), math.sqrt(ensemble.p @ mixture.v)
+        line, self.gap = (line / gap, gap) if gap > 1e-6 * unit else (mixture.B[clusters[0]], unit)
         along = np.zeros((K, ensemble.size))
-        for k in range(K):
-            along[k, offset(k, ensemble.r) : offset(k, ensemble.r) + ensemble.r] = line
+        along[np.arange(K)[:, None], ensemble.places] = line
         # A far prototype can be anywhere along the line at no cost, which would flatten the picture.
-        near = [state for state in minima if K == 2 or not state.far] or list(minima)
+        near = ([state for state in minima if K == 2 or not state.far] or list(minima))[:_MOST_SHOWN]
         self.shown = [index for index, state in enumerate(minima) if state in near]
         self.contrasts = self._contrasts(np.array([along @ state.x for state in near]).reshape(-1, K))
         sizes = np.eye(ensemble.size)[ensemble.rho]
         self.rows = np.array([along[0] - along[1], 2 * (sizes[1] - sizes[0])]) if K == 2 else self.contrasts @ along
 
+        units = np.array([alpha**-0.5, 1.0 if K == 2 else alpha**-0.5])
+
         self.marks: list[tuple[int, Floats]] = []
         """For each copy of a minimum that is shown: its index, and where it lies."""
-        self.seeds: list[Floats] = []
+        self._minima, self._symmetries, self._copies = minima, Symmetries(ensemble), list[int]()
         for index in self.shown:
-            for x in copies(minima[index]):
-                if all(i != index or np.abs(at - self.rows @ x).max() > 1e-4 for i, at in self.marks):
-                    self.marks.append((index, self.rows @ x))
-                    self.seeds.append(x)
-        if not near:
-            positions, outside = start_vectors(ensemble, alpha, (0,) * K)
-            self.seeds.append(ensemble.encode(positions, outside @ outside.T))
+            places = self._symmetries.outlines(minima[index]) @ self.rows.T
+            apart = np.sort(np.unique(np.round(places / units, 4) @ [1, 1j], return_index=True)[1]).tolist()
+            self.marks += [(index, places[copy]) for copy in apart]
+            self._copies += apart
+        self._places = np.array([at for _, at in self.marks]).reshape(-1, 2)
         # Without a cap on C_kk a prototype would run away wherever the coordinates leave it no examples.
-        self.cap = max(x[ensemble.rho].max() for x in self.seeds) + 0.5 * math.log(2)
+        self.cap = max(x[ensemble.rho].max() for x in [state.x for state in near] or [self._start]) + 0.5 * math.log(2)
         walls = sizes[: 0 if K == 2 else K]
         self.restraints = Restraints(
             np.concatenate([self.rows, walls]), np.full(2 + len(walls), self.cap),
-            np.array([RIGID, RIGID, *[_WALL] * len(walls)]), 2,
+            np.array([*RIGID / units**2, *[_WALL] * len(walls)]), 2,
         )  # fmt: skip
         self.reach = self._reach(near)
+
+    @property
+    def _start(self) -> Floats:
+        positions, outside = start_vectors(self.ensemble, self.alpha, (0,) * self.ensemble.K)
+        return self.ensemble.encode(positions, outside @ outside.T)
+
+    def seeds(self, up: float) -> Floats:
+        """States to start from at that height in the picture: each minimum's nearest copy, then its next, and so on."""
+        if not self.marks:
+            return self._start[None]
+        owners = np.array([index for index, _ in self.marks])
+        order = np.lexsort([np.abs(self._places[:, 1] - up), owners])
+        turn = np.arange(len(order)) - np.searchsorted(owners, owners)
+        chosen = order[np.argsort(turn, kind="stable")][: landscape_seeds(self.ensemble)]
+        return np.array([self._symmetries.copy(self._minima[owners[i]], self._copies[i]) for i in np.sort(chosen)])
 
     def _contrasts(self, u: Floats) -> Floats:
         K = self.ensemble.K
@@ -89,52 +96,64 @@ class Coordinates:
         return axes * np.sign(axes[:, :1] + 1e-9)
 
     def _reach(self, near: Sequence[State]) -> tuple[float, float]:
-        furthest = np.abs([np.zeros(2), *(at for _, at in self.marks)]).max(axis=0)
+        furthest = np.abs(self._places).max(axis=0, initial=0)
         if self.ensemble.K == 2:
             across = _rounded_up(max(1.6 * furthest[0], 0.55 * self.gap))
             return across, _rounded_up(max(1.25 * furthest[1], 1.2 * min(across / self.gap / 0.55, 2) if near else 3))
         # Near a transition a well is shallow, and what happens next happens close by.
-        softest = min((max(state.modes[0][0], 0) for state in near), default=1.0)
+        softest = min((max(state.softest, 0) for state in near), default=1.0)
         reach = _rounded_up(max(1.5 * furthest.max(), self.gap * np.clip(2 * math.sqrt(softest), 0.18, 0.7)))
         return reach, reach
 
 
-class LandscapeGrid(PiecewiseJob):
-    """A square grid, in bands of rows. A piece lists a band's heights, then a 1 for each point where the cap binds."""
+class Bands(Resumable):
+    done: Annotated[list[Packed], Field(max_length=99)] = []
+    """For each band its heights, then a 1 for each point where the cap binds."""
+    front: Packed = no_numbers()
+    """In the band that is under way."""
+
+
+class LandscapeGrid(EnsembleJob[Bands]):
+    """A square grid, in bands of rows."""
 
     label = "Computing the landscape"
 
     def __init__(self, coordinates: Coordinates, points: int, quick: bool = False) -> None:
-        self.quick = quick
-        self.coordinates, self.points, ensemble = coordinates, points, coordinates.ensemble
+        ensemble, self.coordinates, self.points, self.quick = coordinates.ensemble, coordinates, points, quick
+        super().__init__(ensemble, "landscape", coordinates.alpha, coordinates.rows.tolist(), coordinates.reach, points)
         self.across, self.up = (np.linspace(-reach, reach, points) for reach in coordinates.reach)
         # Swapping two prototypes turns the picture half round, so the lower half gives the upper.
         self.rows = (points + 1) // 2 if ensemble.K == 2 else points
-        work = ensemble.evaluation_work * (6 + ensemble.size) * points * self.rows
-        self.bands = np.array_split(self.up[: self.rows], min(math.ceil(work / PART), self.rows))
-        self.count = len(self.bands)
-        seeds = np.array(coordinates.seeds).tolist()
-        self.question = ["landscape", describe(ensemble), coordinates.alpha, coordinates.rows.tolist(), seeds, points]
+        # Costly bands are narrow too, so that the picture grows as one waits.
+        per_point = max(ensemble.size / _BAND_NUMBERS, ensemble.evaluation_work * (6 + ensemble.size) / (3 * PART))
+        self.bands = np.array_split(self.up[: self.rows], min(math.ceil(per_point * points * self.rows), self.rows))
 
-    def piece(self, index: int) -> tuple[list[float | None], float]:
-        coordinates, ensemble = self.coordinates, self.coordinates.ensemble
-        before, seeds = ensemble.work, np.array(coordinates.seeds)
-        heights, states = minimise_on_grid(
-            ensemble.system, coordinates.alpha, coordinates.restraints, self.across, self.bands[index], seeds
-        )
-        capped = (states[:, ensemble.rho].max(axis=1) > coordinates.restraints.targets[-1]) & (ensemble.K > 2)
-        return [
-            *(round(f, 10) if math.isfinite(f) else None for f in heights.tolist()),
-            *capped,
-        ], ensemble.work - before
+    def begin(self) -> Bands:
+        return Bands()
 
-    def grids(self, progress: Pieces) -> tuple[Floats, Floats]:
+    def share_done(self, progress: Bands) -> float:
+        return min(len(progress.done) / len(self.bands), 1.0)
+
+    def move(self, progress: Bands) -> None:
+        coordinates, ensemble, up = self.coordinates, self.ensemble, self.bands[len(progress.done)]
+        restraints = coordinates.restraints
+        front = Front.seeded(restraints, self.across, up, coordinates.seeds(float(up.mean())), ensemble.K)
+        if len(progress.front):
+            front = front.unpacked(progress.front)
+        ensemble.ledger.spend(300 + 0.003 * len(front.states) * ensemble.size**2)
+        allowance = max(ensemble.ledger.left, 1.0)
+        queue = minimise_on_grid(ensemble.system, coordinates.alpha, restraints, self.across, up, front, allowance)
+        progress.front = front._replace(queue=queue).packed() if len(queue) else np.zeros(0)
+        if not len(queue):
+            capped = front.states[: len(front.heights), ensemble.rho].max(axis=1) > coordinates.cap
+            heights = np.where(np.isfinite(front.heights), front.heights, np.nan)
+            progress.done.append(np.concatenate([heights, capped & (ensemble.K > 2)]))
+
+    def grids(self, progress: Bands) -> tuple[Floats, Floats]:
         """f and whether the cap binds, as [row, column]; NaN where the work has not reached."""
         both = np.full((2, self.points, self.points), np.nan)
-        if progress.pieces:
-            done = np.concatenate(
-                [np.array(piece, dtype=float).reshape(2, -1, self.points) for piece in progress.pieces], axis=1
-            )
+        if progress.done:
+            done = np.concatenate([band.reshape(2, -1, self.points) for band in progress.done], axis=1)
             both[:, : done.shape[1]] = done
         both[:, self.rows :] = both[:, : self.points - self.rows][:, ::-1, ::-1]
         return both[0], both[1]

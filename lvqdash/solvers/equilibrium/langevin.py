@@ -5,21 +5,24 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import PART, Job, Numbers, Progress
+from lvqdash.jobs.job import PART, Job, Progress
+from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import LANGEVIN_STEPS, MOST_TRAINED, Langevin
 from lvqdash.simulation.langevin import Examples, examples, langevin
-from lvqdash.theory.equilibrium.ensemble import State
+from lvqdash.solvers.equilibrium.resumable import Packed, no_numbers
+from lvqdash.theory.equilibrium.effort import training_work
+from lvqdash.theory.equilibrium.state import State
 
 _STRIDE, _MEASURED = 50, 8
 """The last few strides are measured, and the others let the prototypes settle."""
 
 
 class Samples(Progress):
-    points: Annotated[list[Annotated[list[Numbers], Field(max_length=_MEASURED)]], Field(max_length=MOST_TRAINED)] = []
-    """For each α̃, the states measured so far."""
-    strides: int = Field(default=0, ge=0)
+    points: Annotated[list[Annotated[list[Packed], Field(max_length=_MEASURED)]], Field(max_length=MOST_TRAINED)] = []
+    """For each α̃, the rows of the states measured so far."""
+    steps: int = Field(default=0, ge=0)
     """Over all points."""
-    w: Numbers = []
+    w: Packed = no_numbers()
 
 
 class LangevinTraining(Job[Samples]):
@@ -35,38 +38,36 @@ class LangevinTraining(Job[Samples]):
         return Samples()
 
     def share_done(self, progress: Samples) -> float:
-        return min(progress.strides * _STRIDE / LANGEVIN_STEPS / len(self.alphas), 1.0)
+        return min(progress.steps / LANGEVIN_STEPS / len(self.alphas), 1.0)
 
     def _data(self, index: int) -> Examples:
         mixture, random = self.ensemble.mixture, np.random.default_rng([self.seed, index])
         return examples(self.ensemble.p, mixture.v, mixture.centres, self.N, self.sizes[index], random)
 
+    def _start(self, index: int, data: Examples) -> Floats:
+        """Apart, or the first prototype would win every tie and the others nothing."""
+        nudges = np.random.default_rng([self.seed, index, 0, 1]).standard_normal((self.ensemble.K, self.N))
+        return data.mean(axis=1) + nudges * np.sqrt(self.ensemble.p @ self.ensemble.mixture.v / self.N)
+
     def advance(self, progress: Samples) -> float:
-        ensemble, strides = self.ensemble, LANGEVIN_STEPS // _STRIDE
-        index, done = divmod(progress.strides, strides)
-        data, K, r = self._data(index), ensemble.K, ensemble.r
-        if done:
-            w = np.array(progress.w).reshape(K, self.N)
-        else:
-            # Apart from the start, or the first prototype would win every tie and the others nothing.
-            w = data.mean(axis=1) + np.random.default_rng([self.seed, index, 0, 1]).standard_normal(
-                (K, self.N)
-            ) / np.sqrt(self.N)
-            progress.points.append([])
-        stride_work = self.scenario.work(self.sizes[index]) / strides
-        taken = range(done, min(done + max(int(PART / stride_work), 1), strides))
-        for stride in taken:
-            noise = np.random.default_rng([self.seed, index, stride + 1]).standard_normal((_STRIDE, K, self.N))
-            langevin(data, np.array(ensemble.weights), self.alphas[index], w, noise)
-            progress.strides += 1
-            if stride >= strides - _MEASURED:
-                progress.points[-1].append(ensemble.encode(w[:, :r], w[:, r:] @ w[:, r:].T).tolist())
-        progress.w = w.ravel().tolist()
-        return len(taken) * stride_work
+        """The examples are too many to travel, so each part draws them anew, as its one step beyond `PART`."""
+        ensemble, (index, done) = self.ensemble, divmod(progress.steps, LANGEVIN_STEPS)
+        data, K, r, alpha = self._data(index), ensemble.K, ensemble.r, self.alphas[index]
+        work, spent = training_work(self.N, self.sizes[index], K), 0.0
+        w = progress.w.reshape(K, self.N).copy() if done else self._start(index, data)
+        progress.points += [[]] * (not done)
+        while done < LANGEVIN_STEPS and (not spent or spent + work.summing + work.step < PART):
+            stride, first = divmod(done, _STRIDE)
+            count = min(_STRIDE - first, max(int((PART - spent - work.summing) / work.step), 1))
+            noise = np.random.default_rng([self.seed, index, stride + 1]).standard_normal((first + count, K, self.N))
+            langevin(data, np.array(ensemble.weights), alpha, w, noise[first:])
+            done, spent = done + count, spent + work.summing + count * work.step
+            if not done % _STRIDE and done > LANGEVIN_STEPS - _MEASURED * _STRIDE:
+                progress.points[-1].append(State(ensemble, alpha, ensemble.encode(w[:, :r], w[:, r:] @ w[:, r:].T)).row)
+                spent += 2 * ensemble.evaluation_work + ensemble.competition_work
+        progress.steps, progress.w = index * LANGEVIN_STEPS + done, w.ravel()
+        return work.drawing + spent
 
     def states(self, progress: Samples) -> list[list[State]]:
         """The samples at each α̃ that has any."""
-        listed = zip(self.alphas, progress.points, strict=False)
-        return [
-            [State(self.ensemble, alpha, self.ensemble.checked(x)) for x in found] for alpha, found in listed if found
-        ]
+        return [[State.from_row(self.ensemble, row) for row in rows] for rows in progress.points if rows]

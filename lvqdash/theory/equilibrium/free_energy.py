@@ -15,9 +15,6 @@ from lvqdash.theory.averages.gaussian import cdf, pdf
 from lvqdash.theory.averages.moments import rank_energy
 from lvqdash.theory.averages.regions import step_averages
 
-LEAST_BETA = 1e-6
-"""Below this G_A/β has lost more digits than it differs by from its limit ⟨e⟩."""
-
 
 class System(NamedTuple):
     """What the kernels need to know, apart from α̃."""
@@ -31,8 +28,21 @@ class System(NamedTuple):
     edges: Ints
     values: Floats
     """With `edges`, the rank table of one cluster."""
+    baseline: float
+    """−Σ p ℓ²/2, the part of the energy that no prototype changes."""
     evaluations: Ints
-    """One number: how often f has been evaluated, by which long work is cut into parts."""
+    """How often f has been evaluated and a Hessian factorised, by which long work is cut into parts."""
+    prices: Floats
+    """The work of each of the two."""
+
+
+@kernel
+def work_since(system: System, evaluations: Ints) -> float:
+    """Σ price · count, since the counts were `evaluations`."""
+    work = 0.0
+    for i in range(len(evaluations)):
+        work += system.prices[i] * (system.evaluations[i] - evaluations[i])
+    return work
 
 
 @kernel
@@ -57,7 +67,10 @@ def vectors(x: Floats, K: int, r: int) -> Floats:
 
 @kernel
 def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
-    """⟨e⟩, with ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)]."""
+    """⟨e⟩, with ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)].
+
+    Distances are taken from each centre, so that their differences keep their digits at a large ℓ.
+    """
     K, r = len(W), system.centres.shape[1]
     work = np.zeros((3 * K + 2, K))
     m, A, D, G, N = work[0], work[1], work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 :]
@@ -72,7 +85,7 @@ def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
         for S in range(K):
             m[S] = A[S] = 0.0
             for j in range(r + K):
-                m[S] += W[S, j] * (W[S, j] - (2.0 * system.centres[sigma, j] if j < r else 0.0))
+                m[S] += (W[S, j] - (system.centres[sigma, j] if j < r else 0.0)) ** 2
             for U in range(K):
                 G[S, U] = 0.0
         step_averages(system.edges, system.values, ranked, math.inf, v, m, D, A, G, N)
@@ -83,7 +96,7 @@ def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
                 for U in range(K):
                     pull -= v * G[S, U] * (W[U, j] - W[S, j])
                 slope[S, j] += p * pull
-    return energy
+    return energy + system.baseline
 
 
 @kernel
@@ -138,7 +151,7 @@ def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     """The energy, ⟨e⟩ or G_A/β, and the training error, of prototypes given as vectors; `slope` receives ∂energy/∂W."""
     system.evaluations[0] += 1
     slope.fill(0.0)
-    if system.beta >= LEAST_BETA:
+    if system.beta > 0.0:
         return _annealed_energy(system, W, slope)
     energy = _mean_energy(system, W, slope)
     return energy, energy
@@ -197,9 +210,9 @@ def curvature(system: System, alpha: float, x: Floats) -> Floats:
         free_energy(system, alpha, moved, above)
         moved[j] = x[j] - step
         free_energy(system, alpha, moved, below)
-        moved[j] = x[j]
+        moved[j], width = x[j], (x[j] + step) - (x[j] - step)
         for i in range(n):
-            H[i, j] = (above[i] - below[i]) / (2.0 * step)
+            H[i, j] = (above[i] - below[i]) / width
     # A far prototype's effect on the others is lost in rounding, but not theirs on it, which is the same number.
     for i in range(n):
         for j in range(i):

@@ -1,68 +1,103 @@
 """The free energy over a grid of two coordinates, minimised over all the others."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from lvqdash.kernels import Floats, kernel
-from lvqdash.theory.equilibrium.free_energy import System, scales
-from lvqdash.theory.equilibrium.newton import Restraints, settle
+from lvqdash.theory.equilibrium.free_energy import System, scales, work_since
+from lvqdash.theory.equilibrium.newton import MEMORY, PAUSED, Restraints, settle
+
+_MOST_TRIES = 3
+
+
+class Front(NamedTuple):
+    """How far the solutions have spread over a grid, whose points are counted with x varying fastest."""
+
+    heights: Floats
+    tries: Floats
+    states: Floats
+    """Those of the points, and then the seeds."""
+    x: Floats
+    H: Floats
+    memory: Floats
+    """With `x` and `H`, of the descent that has paused."""
+    queue: Floats
+    """Rows of (a state to start from, the point to solve). The first is the descent that has paused, if one has."""
+
+    @classmethod
+    def seeded(cls, restraints: Restraints, across: Floats, up: Floats, seeds: Floats, K: int) -> "Front":
+        count, n, (x, y) = len(across) * len(up), seeds.shape[1], restraints.rows[:2] @ seeds.T
+        nearest = np.abs(up - y[:, None]).argmin(axis=1) * len(across) + np.abs(across - x[:, None]).argmin(axis=1)
+        states, queue = np.vstack([np.zeros((count, n)), seeds]), np.column_stack([np.arange(len(seeds)), nearest])
+        descent = np.zeros(n), np.zeros((n, n)), np.zeros(MEMORY + K)
+        return cls(np.full(count, math.inf), np.zeros(count), states, *descent, queue + np.array([count, 0.0]))
+
+    def packed(self) -> Floats:
+        return np.concatenate([part.ravel() for part in self])
+
+    def unpacked(self, numbers: Floats) -> "Front":
+        """A later front on the same grid. The kernel does not check its indices."""
+        *parts, rest = np.split(numbers.copy(), np.cumsum([part.size for part in self[:-1]]))
+        heights, tries, states, x, H, memory = (new.reshape(old.shape) for new, old in zip(parts, self, strict=False))
+        queue = rest.reshape(-1, 2)
+        if not np.all((queue >= 0) & (queue < (len(states), len(heights)))) or not np.all(tries >= 0):
+            raise ValueError("not a front on this grid")
+        return Front(heights, tries, states, x, H, memory, queue)
 
 
 @kernel
 def minimise_on_grid(
-    system: System, alpha: float, restraints: Restraints, across: Floats, up: Floats, seeds: Floats
-) -> tuple[Floats, Floats]:
-    """The least f with the first two restraints at each point of a grid, and the states; x varies fastest.
+    system: System, alpha: float, restraints: Restraints, across: Floats, up: Floats, front: Front, allowance: float
+) -> Floats:
+    """Advance a front of the least f, with the first two restraints at each point. Returns what is left of its queue.
 
     The solutions spread out from the seeds, each point starting from a neighbour. Where two fronts meet in different
-    states, the lower one advances.
+    states, the lower one advances. It stops once `allowance` of work is done.
     """
-    columns, count, n = len(across), len(across) * len(up), seeds.shape[1]
-    K, r, most_tries = system.values.shape[1], system.centres.shape[1], 3
-    heights, tries = np.full(count, math.inf), np.zeros(count, dtype=np.int64)
-    states, hessians = np.zeros((count + len(seeds), n)), np.zeros((count + len(seeds), n, n))
-    queue, queued = np.empty((4 * most_tries * count + 5 * len(seeds), 2), dtype=np.int64), 0
-    for seed in range(len(seeds)):
-        place = np.zeros(2)
-        for i in range(n):
-            states[count + seed, i] = seeds[seed, i]
-            place[0] += restraints.rows[0, i] * seeds[seed, i]
-            place[1] += restraints.rows[1, i] * seeds[seed, i]
-        queue[queued, 0], queue[queued, 1] = count + seed, _closest(up, place[1]) * columns + _closest(across, place[0])
-        queued += 1
-    done = 0
-    while done < queued:
-        source, target = queue[done, 0], queue[done, 1]
-        done += 1
-        if source < count and tries[target]:
-            spread, apart = scales(states[source], K, r)[0], 0.0
-            for i in range(n):
-                apart = max(apart, abs(states[source, i] - states[target, i]) / spread[i])
-            if tries[target] >= most_tries or apart < 0.4:
-                continue
-        x, H = states[source].copy(), hessians[source].copy()
+    heights, tries, states, x, H, memory, waiting = front
+    columns, count, n, before = len(across), len(heights), len(x), system.evaluations.copy()
+    K, r = system.values.shape[1], system.centres.shape[1]
+    # Each try of a point queues at most four others.
+    most_tries = len(waiting) + _MOST_TRIES * count
+    hessians, queue = np.zeros((len(states), n, n)), np.empty((len(waiting) + 4 * most_tries, 2))
+    done, queued = 0, len(waiting)
+    for i in range(queued):
+        queue[i, 0], queue[i, 1] = waiting[i, 0], waiting[i, 1]
+    while done < queued and work_since(system, before) < allowance:
+        source, target = int(queue[done, 0]), int(queue[done, 1])
+        if not memory.any():
+            if source < count and tries[target]:
+                spread, apart = scales(states[source], K, r)[0], 0.0
+                for i in range(n):
+                    apart = max(apart, abs(states[source, i] - states[target, i]) / spread[i])
+                if tries[target] >= _MOST_TRIES or apart < 0.4:
+                    done += 1
+                    continue
+            _copy(states[source], hessians[source], x, H)
         restraints.targets[0], restraints.targets[1] = across[target % columns], up[target // columns]
-        f = settle(system, alpha, restraints, x, H, 3e-4, math.inf, 40 if source < count else 400)[1]
+        left, most_steps = allowance - work_since(system, before), 40 if source < count else 400
+        ending, f = settle(system, alpha, restraints, x, H, memory, 3e-4, math.inf, most_steps, left)
+        if ending == PAUSED:
+            break
+        memory.fill(0.0)
         tries[target] += 1
+        done += 1
         if not f < heights[target] - 1e-7:
             continue
         heights[target] = f
-        for i in range(n):
-            states[target, i] = x[i]
-            for j in range(n):
-                hessians[target, i, j] = H[i, j]
+        _copy(x, H, states[target], hessians[target])
         for other in (target - 1, target + 1, target - columns, target + columns):
             if 0 <= other < count and (other // columns == target // columns or other % columns == target % columns):
                 queue[queued, 0], queue[queued, 1] = target, other
                 queued += 1
-    return heights, states[:count]
+    return queue[done:queued].copy()
 
 
 @kernel
-def _closest(values: Floats, wanted: float) -> int:
-    best = 0
-    for i in range(len(values)):
-        if abs(values[i] - wanted) < abs(values[best] - wanted):
-            best = i
-    return best
+def _copy(x: Floats, H: Floats, to_x: Floats, to_H: Floats) -> None:
+    for i in range(len(x)):
+        to_x[i] = x[i]
+        for j in range(len(x)):
+            to_H[i, j] = H[i, j]

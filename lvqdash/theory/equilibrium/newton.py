@@ -9,10 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, kernel
-from lvqdash.theory.equilibrium.free_energy import System, curvature, free_energy, offset, scales
+from lvqdash.theory.equilibrium.free_energy import System, curvature, free_energy, offset, scales, work_since
 
-CONVERGED, ESCAPED, UNFINISHED = range(3)
+CONVERGED, ESCAPED, UNFINISHED, PAUSED = range(4)
+MOST_TRIALS, MOST_SHIFTS = 24, 40
+"""The evaluations and the factorisations that one step may take."""
 _LONGEST_STEP = 0.5
+_STEPS, _HESSIAN, _LAST_SIZE, _STRIDE, MEMORY = range(5)
+"""Places in the memory of a descent. From `MEMORY` on it has each prototype's first ρ."""
+_STALE, _FRESH, _USABLE = 0.0, 1.0, 2.0
 
 
 class Restraints(NamedTuple):
@@ -59,12 +64,16 @@ def _factor(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, s
 
 
 @kernel
-def _newton_step(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, gradient: Floats) -> Floats:
+def _newton_step(
+    system: System, H: Floats, restraints: Restraints, excess: Floats, spread: Floats, gradient: Floats
+) -> Floats:
     """−H⁻¹ gradient, with H shifted until it is positive definite, so that the step leads downhill."""
     n, shift = len(H), 0.0
     L, step = np.empty((n, n)), np.empty(n)
     while not _factor(H, restraints, excess, spread, shift, L) and shift < 1e12:
         shift = max(3.0 * shift, 1e-6)
+        system.evaluations[1] += 1
+    system.evaluations[1] += 1
     if shift > 0.0:
         _factor(H, restraints, excess, spread, 1.5 * shift, L)
     for i in range(n):
@@ -80,61 +89,87 @@ def _newton_step(H: Floats, restraints: Restraints, excess: Floats, spread: Floa
 
 
 @kernel
+def _lengths(step: Floats, spread: Floats, K: int, r: int) -> tuple[float, float]:
+    """The largest |step|/spread among the positions in span(B), and among the other coordinates."""
+    inside = outside = 0.0
+    for k in range(K):
+        at = offset(k, r)
+        for i in range(at, at + r):
+            inside = max(inside, abs(step[i]) / spread[i])
+        for i in range(at + r, at + r + k + 1):
+            outside = max(outside, abs(step[i]) / spread[i])
+    return inside, outside
+
+
+@kernel
 def settle(
-    system: System, alpha: float, restraints: Restraints, x: Floats, H: Floats, tolerance: float, ceiling: float,
-    most_steps: int,
+    system: System, alpha: float, restraints: Restraints, x: Floats, H: Floats, memory: Floats, tolerance: float,
+    ceiling: float, most_steps: int, allowance: float,
 ) -> tuple[int, float]:  # fmt: skip
     """Move x downhill until its steps are below `tolerance`. Returns how that ended, and the least f.
 
     H is a Hessian from nearby, or zero; it is renewed whenever steps shrink slowly. A prototype has escaped when its
     ρ has risen by 2 and is above `ceiling`.
+
+    A step is at most half a thermal spread long, so as not to leap a barrier. For the positions that limit doubles
+    while f falls as foreseen, since the clusters may be a million spreads apart.
+
+    Once `allowance` of work is done it pauses. With the same x, H and `memory`, which is zero at first, it then goes on
+    as if it had not.
     """
     n, K, r = len(x), system.values.shape[1], system.centres.shape[1]
-    gradient, trial, first = np.empty(n), np.empty(n), x.copy()
-    excess, trial_excess, trial_gradient = (
-        np.empty(len(restraints.targets)),
-        np.empty(len(restraints.targets)),
-        np.empty(n),
-    )
-    f = _restrained(system, alpha, restraints, x, gradient, excess)
-    stale, last_size, ending = H[0, 0] == 0.0, math.inf, UNFINISHED
-    for _ in range(most_steps):
-        if stale:
-            fresh = curvature(system, alpha, x)
+    gradient, trial, trial_gradient, before = np.empty(n), np.empty(n), np.empty(n), system.evaluations.copy()
+    excess, trial_excess = np.empty(len(restraints.targets)), np.empty(len(restraints.targets))
+    if memory[_STRIDE] == 0.0:
+        memory[_HESSIAN], memory[_LAST_SIZE], memory[_STRIDE] = _USABLE if H[0, 0] else _STALE, math.inf, 1.0
+        for k in range(K):
+            memory[MEMORY + k] = x[offset(k, r) + r + k]
+    f, moved = _restrained(system, alpha, restraints, x, gradient, excess), K < 0
+    while memory[_STEPS] < most_steps:
+        if moved and work_since(system, before) >= allowance:
+            return PAUSED, f
+        moved = True
+        if memory[_HESSIAN] == _STALE:
+            fresh, memory[_HESSIAN] = curvature(system, alpha, x), _FRESH
             for i in range(n):
                 for j in range(n):
                     H[i, j] = fresh[i, j]
+            continue
+        memory[_STEPS] += 1.0
         spread, nudge = scales(x, K, r)
-        step = _newton_step(H, restraints, excess, spread, gradient)
-        size = length = 0.0
+        step = _newton_step(system, H, restraints, excess, spread, gradient)
+        size = slope = 0.0
         for i in range(n):
-            size, length = max(size, abs(step[i]) / nudge[i]), max(length, abs(step[i]) / spread[i])
+            size, slope = max(size, abs(step[i]) / nudge[i]), slope + gradient[i] * step[i]
         if size < tolerance:
-            ending = CONVERGED
-            for i in range(n):
-                f += 0.5 * gradient[i] * step[i]
-            break
-        share, lower = min(1.0, _LONGEST_STEP / length), False
-        for _ in range(24):
+            return CONVERGED, f + 0.5 * slope
+        inside, outside = _lengths(step, spread, K, r)
+        longest = share = min(1.0, _LONGEST_STEP / max(inside / memory[_STRIDE], outside))
+        # Close to a minimum the gradient still has digits that f lacks.
+        noise, trial_f = 1e-10 * (1.0 + abs(f - alpha * system.baseline)) + 1e-15 * abs(f), math.inf
+        for _ in range(MOST_TRIALS):
             for i in range(n):
                 trial[i] = x[i] + share * step[i]
             trial_f = _restrained(system, alpha, restraints, trial, trial_gradient, trial_excess)
-            # Close to a minimum the gradient still has digits that f lacks.
-            lower = trial_f <= f + 1e-10 * (1.0 + abs(f))
-            if lower:
+            if trial_f <= f + noise:
                 break
             share *= 0.4
-        if not lower:
-            if stale:
+        if not trial_f <= f + noise:
+            if memory[_HESSIAN] == _FRESH:
                 break
-            stale = True
+            memory[_HESSIAN] = _STALE
             continue
+        foreseen = share == longest < 1.0 and abs((trial_f - f) / (slope * share * (1.0 - 0.5 * share)) - 1.0) < 0.1
+        if foreseen and inside > outside * memory[_STRIDE]:
+            memory[_STRIDE] *= 2.0
+        elif share < longest:
+            memory[_STRIDE] = max(memory[_STRIDE] * share / longest, 1.0)
+        shrinking = share == 1.0 and size <= 0.3 * memory[_LAST_SIZE]
+        memory[_HESSIAN], memory[_LAST_SIZE] = _USABLE if foreseen or shrinking else _STALE, size
         f, gradient, trial_gradient, excess, trial_excess = trial_f, trial_gradient, gradient, trial_excess, excess
         for i in range(n):
             x[i] = trial[i]
-        stale, last_size = share < 1.0 or size > 0.3 * last_size, size
         for k in range(K):
-            at = offset(k, r) + r + k
-            if x[at] > max(ceiling, first[at] + 2.0):
+            if x[offset(k, r) + r + k] > max(ceiling, memory[MEMORY + k] + 2.0):
                 return ESCAPED, f
-    return ending, f
+    return UNFINISHED, f

@@ -12,8 +12,9 @@ import lvqdash
 from lvqdash.solvers.equilibrium.barriers import RUNAWAY, Barriers
 from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
 from lvqdash.solvers.equilibrium.langevin import LangevinTraining
-from lvqdash.solvers.equilibrium.minima import MinimaSearch, start_vectors
+from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from lvqdash.solvers.equilibrium.profile import ProfileCurve
+from lvqdash.solvers.equilibrium.starts import start_vectors
 from tests.strategies import data, slider
 from tests.support import THREE_CLUSTERS, reference, two_clusters
 
@@ -105,7 +106,7 @@ def test_the_well_and_the_barrier_of_figure_2():
     (well,) = minima = minima_of(equilibrium([2], 0.5))
     profile, barriers = ProfileCurve(well.ensemble, 2, minima), Barriers(minima)
     profile.lengths = np.array([2.4661, 5.2, 5.306, 5.4])
-    low, before, top, after = (profile.piece(index)[0][0] for index in range(4))
+    low, before, top, after = profile.finish().f
     assert (well.Q[1, 1], low) == (approx(2.4661, abs=1e-4), approx(well.f))
     assert before < top > after
     assert barriers.heights(barriers.finish())[0][RUNAWAY] == approx(top - low, abs=1e-6)

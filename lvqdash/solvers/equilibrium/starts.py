@@ -1,0 +1,95 @@
+"""Where the search for minima starts. No start is random, and each scales with the data's units."""
+
+import math
+from collections.abc import Callable
+from itertools import chain, combinations_with_replacement
+
+import numpy as np
+
+from lvqdash.kernels import Floats
+from lvqdash.theory.equilibrium.effort import MOST_EXTRA_STARTS, MOST_STARTS
+from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
+from lvqdash.theory.equilibrium.newton import Restraints
+from lvqdash.theory.equilibrium.state import State
+
+Spots = tuple[int, ...]
+"""For each prototype that is not far: 0 for the data's mean, or σ + 1 for the centre of cluster σ."""
+Start = Callable[[Ensemble, float, Spots], Floats]
+LIFTS = (0.7, 1.0)
+"""How far a prototype's ρ is raised, to leave one minimum for another."""
+
+
+def _spots(ensemble: Ensemble) -> Floats:
+    centres = ensemble.mixture.centres
+    return np.concatenate([[ensemble.p @ centres], centres])
+
+
+def placements(ensemble: Ensemble) -> list[Spots]:
+    """Every way to put prototypes on the mean, on centres or far out; of too many, those that cover the data best."""
+    if ensemble.K == 1:
+        return [(0,)]
+    spots = _spots(ensemble)
+    distances = np.sum((spots[:, None] - spots) ** 2, axis=2)
+    distinct = np.flatnonzero(~np.tril(distances < 1e-18 * ensemble.mixture.v.max(), -1).any(axis=1)).tolist()
+    found: list[Spots] = []
+    for near in range(ensemble.K, 0, -1)[: 1 if ensemble.can_run_away else None]:
+        ways = np.fromiter(chain.from_iterable(combinations_with_replacement(distinct, near)), int).reshape(-1, near)
+        if len(ways) > MOST_STARTS:
+            misses = distances[ways[1:], 1:].min(axis=1) @ ensemble.p
+            ways = ways[[0, *1 + np.argsort(misses, kind="stable")[: MOST_STARTS - 1]]]
+        found += map(tuple, ways.tolist())
+    return found
+
+
+def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> tuple[Floats, Floats]:
+    """Positions in span(B) and parts outside it. Prototypes on one spot form a regular simplex outside."""
+    K, near = ensemble.K, len(chosen)
+    together = np.equal.outer(chosen, chosen)
+    simplex = np.eye(near) - together / together.sum(axis=1)
+    outside = np.diag(
+        [(alpha * weight) ** -0.5 if rank >= near else 0.0 for rank, weight in enumerate(ensemble.weights)]
+    )
+    contrast = ensemble.weights[0] - ensemble.weights[near - 1]
+    thermal = np.sqrt(near / alpha / sum(ensemble.weights[:near]))
+    outside[:near, :near] = thermal * np.eye(near) + 0.6 * contrast * np.sqrt(ensemble.p @ ensemble.mixture.v) * simplex
+    return _spots(ensemble)[[*chosen, *[0] * (K - near)]], outside
+
+
+def plain_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    positions, outside = start_vectors(ensemble, alpha, chosen)
+    # A lone prototype has one basin, so there is none to find.
+    return ensemble.descend(alpha, positions, outside) if ensemble.K > 1 else ensemble.encode(positions, outside**2)
+
+
+def wide_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """The first prototype on the widest cluster, and as far out of span(B) as that is wide, to live on its tails."""
+    (positions, outside), mixture = start_vectors(ensemble, alpha, chosen), ensemble.mixture
+    positions[0] = mixture.centres[mixture.v.argmax()]
+    outside[0] *= math.sqrt(mixture.v.max() + ensemble.K / alpha) / np.linalg.norm(outside[0])
+    return ensemble.encode(positions, outside @ outside.T)
+
+
+def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """Settled at twice the α̃ and brought back by steps: where a well has only just appeared, its basin is small."""
+    x = plain_start(ensemble, 2 * alpha, chosen)
+    for factor in (2, 1.55, 1.2):
+        x = ensemble.settle(factor * alpha, x, ensemble.unrestrained, 1e-2, ensemble.ceiling(alpha), 20).x
+    return x
+
+
+def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
+    """Each with the function that makes a state of it."""
+    plain, v = placements(ensemble), ensemble.mixture.v
+    several = [chosen for chosen in plain if len(chosen) > 1]
+    wide = [chosen for chosen in several if not chosen[0] and v.max() > 1.5 * v.min()]
+    apart = [chosen for chosen in several if len(set(chosen) - {0}) == ensemble.K]
+    kinds = (plain_start, plain), (wide_start, wide[:MOST_EXTRA_STARTS]), (cold_start, apart[:MOST_EXTRA_STARTS])
+    return [(start, chosen) for start, listed in kinds for chosen in listed]
+
+
+def lifted(state: State, k: int, lift: float) -> Floats:
+    """With prototype k held further from span(B), and the rest relaxed. Many a minimum lies just beyond another."""
+    ensemble = state.ensemble
+    row = np.eye(ensemble.size)[ensemble.rho[[k]]]
+    held = Restraints(row, row @ state.x + lift, np.array([RIGID]), 1)
+    return ensemble.settle(state.alpha, state.x, held, 1e-2, ensemble.ceiling(state.alpha), 20).x

@@ -48,11 +48,14 @@ class EquilibriumPlots:
         options = self.options._replace(relief=self.view.relief)
         return Plot("landscape", self.scenario.as_task(Landscape, changes), options=options)
 
+    @cached_property
+    def _pinned_branches(self) -> dict[str, Branches]:
+        return {role: pin.as_task(Branches, {"alphas": self.bounds}) for role, pin in self.pins.items()}
+
     def _branch_diagram(self, name: str) -> Plot:
-        beside = {role: pin.as_task(Branches, {"alphas": self.bounds}) for role, pin in self.pins.items()}
         simulated = {"simulation": runs} if (runs := self.simulation[0]) else {}
         options = self.options._replace(quantity=self.view.quantity) if name == "branches" else self.options
-        return Plot(name, self.branches, {**beside, **simulated}, options)
+        return Plot(name, self.branches, {**self._pinned_branches, **simulated}, options)
 
     def _prototypes(self) -> Plot:
         return Plot("prototypes", self.scenario, options=self.options._replace(state=self.view.state))

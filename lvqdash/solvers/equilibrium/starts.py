@@ -77,14 +77,25 @@ def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
     return x
 
 
+def pooling_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """The first prototype takes all clusters that have none, and each has the spread of its share of the examples."""
+    p, own = ensemble.p, np.array(chosen[1:]) - 1
+    members = np.eye(len(p))[own]
+    members = np.vstack([1 - members.sum(axis=0), members]) * np.maximum(p, 1e-3)
+    shares = members.sum(axis=1)
+    return ensemble.encode(members @ ensemble.mixture.centres / shares[:, None], np.diag(1 / (alpha * shares)))
+
+
 def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
     """Each with the function that makes a state of it."""
     plain, v = placements(ensemble), ensemble.mixture.v
     several = [chosen for chosen in plain if len(chosen) > 1]
     wide = [chosen for chosen in several if not chosen[0] and v.max() > 1.5 * v.min()]
     apart = [chosen for chosen in several if len(set(chosen) - {0}) == ensemble.K]
-    kinds = (plain_start, plain), (wide_start, wide[:MOST_EXTRA_STARTS]), (cold_start, apart[:MOST_EXTRA_STARTS])
-    return [(start, chosen) for start, listed in kinds for chosen in listed]
+    pooling = [chosen for chosen in several if not chosen[0] and len(set(chosen)) == ensemble.K < len(v)]
+    kinds = (wide_start, wide), (cold_start, apart), (pooling_start, pooling)
+    extra = [(start, chosen) for start, listed in kinds for chosen in listed[:MOST_EXTRA_STARTS]]
+    return [*((plain_start, chosen) for chosen in plain), *extra]
 
 
 def lifted(state: State, k: int, lift: float) -> Floats:

@@ -37,7 +37,7 @@ def _barrier_words(result: EquilibriumResult, index: int) -> str:
         for way in result.barriers[0][index]
     ]
     if missing := result.barriers_not_found[0][index]:
-        lines.append(f"none found {', '.join(map(place, missing))}")
+        lines.append(f"none found {' or '.join(map(place, missing))}")
     if index >= MOST_WITH_BARRIERS:
         lines.append(f"sought from the lowest {MOST_WITH_BARRIERS} only")
     return "\n".join(lines) or "none: no other state"

@@ -67,7 +67,7 @@ def test_a_part_is_at_most_one_step_too_long(fields):
 def test_pauses_change_no_number_and_the_estimate_is_fair(fields, monkeypatch):
     scenario = read_scenario({"clusters": two_clusters(0.8)} | fields)
     whole = compute_single(scenario, few := Counting()).to_dict()
-    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 4000)
+    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 2500)
     assert compute_single(scenario, many := Counting()).to_dict() == whole
     assert len(many.parts) > 10 * len(few.parts)
     assert 1 / 3 < 0.6e-6 * sum(few.parts) / scenario.seconds < 3

@@ -58,6 +58,7 @@ HEAVIEST = {
     "Equilibrium, K = 3, ℓ₂ = 100": _address("/equilibrium", _stored(2, 3, 0, clusters=_FAR_CLUSTER)),
     "Equilibrium, K = 5, λ = 0.3, six pins": _address("/equilibrium", _stored(2, 5, 0.3), 6),
     "Equilibrium, K = 3, twelve clusters": _address("/equilibrium", _stored(12, 3, 0.3), tab="profile"),
+    "Equilibrium, twelve clusters, six pins": _address("/equilibrium", _stored(12, 2, 0), 6, tab="branches"),
     "Equilibrium, K = 5, twelve clusters": _address("/equilibrium", _stored(12, 5, 0.3)),
 }
 

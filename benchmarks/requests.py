@@ -18,7 +18,7 @@ from lvqdash.web.app import create_app
 from tests.support import callback
 
 _TARGET = 12
-_PARTS, _DRAWN, _PARTS_OF_DRAWN = 150, 150, 15
+_PARTS, _DRAWN, _PARTS_OF_DRAWN = 80, 120, 10
 
 
 def _cpu(task: Callable[[], object]) -> float:

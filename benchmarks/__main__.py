@@ -4,6 +4,7 @@ import sys
 
 from benchmarks import accuracy, engine, load, page, requests
 from benchmarks.timing import yardstick_seconds
+from lvqdash.threads import use_one_thread
 
 SECTIONS = {
     section.__name__: section
@@ -17,6 +18,7 @@ SECTIONS = {
 def main(names: list[str]) -> int:
     if unknown := set(names) - set(SECTIONS):
         sys.exit(f"There is no section {', '.join(unknown)}; choose among {', '.join(SECTIONS)}.")
+    use_one_thread()
     missed = 0
     for name in names or SECTIONS:
         print(f"\n{name} (Y = {1000 * yardstick_seconds():.0f} ms)\n\n| what | measured | target |\n|---|---|---|")

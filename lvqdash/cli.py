@@ -21,6 +21,7 @@ from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
 from lvqdash.tasks.sweep import compute
+from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
 
 
@@ -115,6 +116,12 @@ def _on_dask(address: str) -> Iterator[Executor]:
         yield client.get_executor(pure=False)
 
 
+def _begin_worker() -> None:
+    """Ctrl-C ends a worker without a word."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    use_one_thread()
+
+
 @contextlib.contextmanager
 def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     if arguments.scheduler:
@@ -124,7 +131,7 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     if arguments.jobs == 1:
         yield None
         return
-    pool = ProcessPoolExecutor(arguments.jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+    pool = ProcessPoolExecutor(arguments.jobs, initializer=_begin_worker)
     try:
         yield pool
     finally:
@@ -136,6 +143,7 @@ def _run(arguments: argparse.Namespace) -> None:
     if output:
         _check_output(output, arguments.file)
     announce_compiling()
+    use_one_thread()
     saved = _read(arguments.file)
     # The bar shows on a terminal only, and only for work that lasts.
     bar = tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")

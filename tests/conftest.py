@@ -2,10 +2,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
+from lvqdash.threads import use_one_thread
 from lvqdash.web.server.cache import Cache
 from tests.driver import Visitor, launch
 from tests.support import Server
 
+use_one_thread()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -4,20 +4,35 @@ A task queue would need state on the server, and would go on working for a tab t
 done is in a job's progress, which is plain JSON, so any process can do the next part.
 """
 
+import base64
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from lvqdash.jobs.executors import ALONE, Workers
+from lvqdash.kernels import Floats
 
 PART = 100_000
 """The work of one part, in microseconds on a machine where the benchmarks' yardstick takes 35 ms."""
 LONGEST_STEP = 100_000
 """The most work that a page takes on in one piece. A part ends with the step that carries it past `PART`."""
-MOST_NUMBERS = 20_000
+MOST_NUMBERS, MOST_LETTERS = 20_000, 3_000_000
 Numbers = Annotated[list[float], Field(max_length=MOST_NUMBERS)]
+
+
+Encoded = Annotated[str, Field(max_length=MOST_LETTERS)]
+"""Floats in Base64, which is half as long as their digits, far quicker to read, and may hold ∞."""
+
+
+def encoded(numbers: Any) -> str:
+    return base64.b64encode(np.asarray(numbers, dtype="<f8").tobytes()).decode()
+
+
+def decoded(text: str) -> Floats:
+    return np.frombuffer(bytearray(base64.b64decode(text)), "<f8")
 
 
 class Progress(BaseModel):

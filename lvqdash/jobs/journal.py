@@ -6,7 +6,6 @@ the same answers, it takes the same steps. A step that is too long for one part 
 `replay.recall`, and can then pause inside a solver.
 """
 
-import base64
 import hashlib
 import math
 from collections.abc import Callable, Sequence
@@ -16,12 +15,10 @@ import numpy as np
 from pydantic import Field
 
 from lvqdash.jobs.executors import ALONE, Workers
-from lvqdash.jobs.job import PART, Job, Progress
+from lvqdash.jobs.job import PART, Encoded, Job, Progress, decoded, encoded
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
 
-Encoded = Annotated[str, Field(max_length=3_000_000)]
-"""Floats in base64, which is half as long as their digits and a hundred times as quick to read."""
 Entry = tuple[Encoded, Status, Annotated[str, Field(max_length=300)]]
 
 
@@ -33,21 +30,13 @@ class Outcome(NamedTuple):
     message: str = ""
 
 
-def _encoded(numbers: Any) -> str:
-    return base64.b64encode(np.asarray(numbers, dtype="<f8").tobytes()).decode()
-
-
-def _decoded(text: str) -> Floats:
-    return np.frombuffer(bytearray(base64.b64decode(text)), "<f8")
-
-
 def _entry(given: Any) -> Entry:
     numbers, status, message = given if isinstance(given, Outcome) else Outcome(given)
-    return _encoded(numbers), status, message
+    return encoded(numbers), status, message
 
 
 def _outcome(entry: Entry) -> Outcome:
-    return Outcome(_decoded(entry[0]), entry[1], entry[2])
+    return Outcome(decoded(entry[0]), entry[1], entry[2])
 
 
 class Journal(Progress):
@@ -106,8 +95,8 @@ class Replay:
         if key not in self.journal.calls:
             if self.spent >= self.allowed:
                 raise _Pause
-            self.journal.calls[key], self.spent = _encoded(call()), self.spent + work
-        return _decoded(self.journal.calls[key])
+            self.journal.calls[key], self.spent = encoded(call()), self.spent + work
+        return decoded(self.journal.calls[key])
 
     def report(self, share: float | None = None, **outcomes: Any) -> None:
         """Publish what is known so far. A function that is only a step of another one publishes nothing."""

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from lvqdash import settings
 from lvqdash.kernels import announce_compiling
+from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
 from lvqdash.web.framework.callback import answer
 from lvqdash.web.framework.reply import Reply
@@ -57,6 +58,7 @@ def _respond(fields: Any, cache: Cache) -> Reply | dict[str, str]:
 def create_app() -> dash.Dash:
     """The app, with its kernels compiled and ready to be shared by forked workers."""
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
+    use_one_thread()
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
     plotly_url = f"{prefix}plotly-{plotly.__version__}.js"
     app = dash.Dash(

@@ -1,6 +1,5 @@
 """Jobs on an ensemble, whose parts may end in the midst of a move."""
 
-import base64
 import contextlib
 from abc import abstractmethod
 from typing import Annotated, Any, TypeVar
@@ -8,29 +7,24 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from lvqdash.jobs.job import PART, Job, Progress
+from lvqdash.jobs.job import MOST_LETTERS, PART, Job, Progress, decoded, encoded
 from lvqdash.kernels import Floats
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.ledger import Pause
 
-_MOST_LETTERS = 3_000_000
 _MOVE_WORK = 60
 
 
 def _unpacked(value: object) -> Floats:
     if isinstance(value, np.ndarray):
         return value.ravel()
-    if not isinstance(value, str) or len(value) > _MOST_LETTERS:
+    if not isinstance(value, str) or len(value) > MOST_LETTERS:
         raise ValueError("not an array of numbers")
-    return np.frombuffer(base64.b64decode(value), dtype="<f8").astype(float)
+    return decoded(value)
 
 
-def _packed(numbers: Floats) -> str:
-    return base64.b64encode(numbers.astype("<f8").tobytes()).decode()
-
-
-Packed = Annotated[Floats, PlainValidator(_unpacked), PlainSerializer(_packed, return_type=str)]
-"""A flat array in a progress. As Base64 it has half the size of JSON's numbers, and may hold ∞."""
+Packed = Annotated[Floats, PlainValidator(_unpacked), PlainSerializer(encoded, return_type=str)]
+"""A flat array in a progress."""
 
 
 def no_numbers() -> Any:

@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 
+from lvqdash.jobs.job import decoded, encoded
 from lvqdash.web.app import _respond
 from lvqdash.web.framework.jobs import held
 from lvqdash.web.server.cache import Cache
@@ -29,21 +30,33 @@ def places(node, path=()):
 
 
 def damaged(text):
-    """The progress with one number changed or one list cut short, for each of its first few."""
+    """The progress with one number or array changed or one list cut short, for each of its first few."""
     for *parents, last in list(places(json.loads(text)))[1:]:
         progress = node = json.loads(text)
         for key in parents:
             node = node[key]
         value = node[last]
-        node[last] = value[:1] if isinstance(value, list) else 0.9 * value if isinstance(value, float) else -7
+        if isinstance(value, str) and len(value) > 30:
+            node[last] = encoded(0.9 * decoded(value))
+        else:
+            node[last] = value[:1] if isinstance(value, list) else 0.9 * value if isinstance(value, float) else -7
         yield json.dumps(progress, separators=(",", ":"))
+
+
+def half_done(path, edits):
+    """The first reply in the midst of a job, with all the progress that the browser then holds."""
+    work = {}
+    for reply in replies(*edits, path=path):
+        work = {key: job or work[key] for key, job in reply["work"].items()}
+        if reply["pending"]["share"]:
+            return reply | {"work": work}
+    raise AssertionError("no job took two parts")
 
 
 @pytest.mark.parametrize("name", WORK)
 def test_forged_progress_reaches_only_its_sender(name, tmp_path):
     (path, edits), cache, misled = WORK[name], Cache(tmp_path, 10**8), 0
-    first, right = ask(*edits, path=path, advance=True), numbers(finish(*edits, path=path))
-    assert first["pending"]
+    first, right = half_done(path, edits), numbers(finish(*edits, path=path))
 
     def next_part(work, cache):
         return ask(path=path, link=first["link"], work=work, advance=True, cache=cache)

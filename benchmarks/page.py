@@ -2,18 +2,16 @@
 
 import statistics
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import Figure, in_yardsticks, seconds, yardstick_seconds
 from tests.driver import Visitor, launch
 from tests.support import Server
-from tests.web.asking import ask, replies
+from tests.web.asking import ask, finish
 
 # Both times begin just after a frame, and end when the frame with the new plots has been painted.
 _REPAINT = """async ([key, step]) => {
@@ -80,6 +78,4 @@ def repaint() -> Iterator[Figure]:
 def slowest() -> Iterator[Figure]:
     for name, (path, edits) in _SLOWEST.items():
         yield in_yardsticks(f"{name}: the first answer", partial(ask, *edits, path=path))
-        times = np.diff([time.perf_counter(), *(time.perf_counter() for _ in replies(*edits, path=path))])
-        yield Figure(f"{name}: the longest part", max(times) / (Y := yardstick_seconds()), "Y")
-        yield Figure(f"{name}: all parts", sum(times) / Y, "Y")
+        yield Figure(f"{name}: all parts", seconds(partial(finish, *edits, path=path)) / yardstick_seconds(), "Y")

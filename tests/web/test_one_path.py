@@ -116,7 +116,8 @@ def assert_python_gives(figure, program, monkeypatch):
 def assert_csv_gives(figure, text):
     rows = list(csv.reader(io.StringIO(text)))
     if figure["data"][0]["type"] == "table":
-        cells = [[cell.removeprefix("'") for cell in row[:5]] for row in rows[1:]]
+        marked = [[re.sub(r"_(\w+)", r"<sub>\1</sub>", cell).replace(", ", "<br>") for cell in row] for row in rows[1:]]
+        cells = [[cell.removeprefix("'") for cell in row[:6]] for row in marked]
         assert cells == list(map(list, zip(*figure["data"][0]["cells"]["values"], strict=True)))
         return
     line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None

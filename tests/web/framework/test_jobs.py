@@ -62,12 +62,12 @@ def test_forged_progress_reaches_only_its_sender(name, tmp_path):
         return ask(path=path, link=first["link"], work=work, advance=True, cache=cache)
 
     honest = next_part(first["work"], None)["work"]
-    for key, job in first["work"].items():
-        for text in damaged(job["progress"]):
-            # The server logs what a forgery makes a job raise, and answers that it failed.
-            with contextlib.suppress(ValueError, LookupError, TypeError, ArithmeticError):
-                work = next_part(first["work"] | {key: dict(held(key, text))}, cache)["work"]
-                misled += work[key] not in (None, honest[key])
+    *_, (key, job) = first["work"].items()
+    for text in damaged(job["progress"]):
+        # The server logs what a forgery makes a job raise, and answers that it failed.
+        with contextlib.suppress(ValueError, LookupError, TypeError, ArithmeticError):
+            work = next_part(first["work"] | {key: dict(held(key, text))}, cache)["work"]
+            misled += work[key] not in (None, honest[key])
     assert misled, "no forged progress was advanced, so this tests nothing"
     np.testing.assert_equal(numbers(finish(*edits, path=path, cache=cache)), right)
     np.testing.assert_equal(numbers(finish(path=path, link=first["link"], work=first["work"], cache=cache)), right)

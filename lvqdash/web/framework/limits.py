@@ -6,21 +6,27 @@ from typing import Any
 from lvqdash.jobs.job import LONGEST_STEP
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.sweeps import Sweep
+from lvqdash.scenario.work import MOST_SECONDS
 
 PAGE_WORK = 600
 """The estimated seconds of the most that a page takes on."""
 _MOST_NUMBERS = 300_000
 """In the progress of all jobs of one request."""
 _BY_FILE = "Or choose Export → Scenario file, and compute it with: lvqdash run scenario.json"
+_NOR_BY_FILE = f"The command lvqdash run takes on at most {MOST_SECONDS:,} s."
 _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o report.html'
 
 
 def _too_long(scenario: Scenario) -> str:
+    """The refusal, if there is one."""
     kinds = Sweep(scenario).kinds if scenario.sweep else [(scenario, 1)]
-    if max(point.longest_step for point, _ in kinds) > LONGEST_STEP:
-        return "one step of this is too long for a shared server"
     seconds = sum(point.seconds * count for point, count in kinds)
-    return f"this would take about {seconds:,.0f} s, and the limit is {PAGE_WORK} s" if seconds > PAGE_WORK else ""
+    advice = f"{scenario.lighter}. {_BY_FILE if seconds <= MOST_SECONDS else _NOR_BY_FILE}"
+    if seconds > PAGE_WORK:
+        return f"Not computed: this would take about {seconds:,.0f} s, and a page's limit is {PAGE_WORK} s; {advice}"
+    if max(point.longest_step for point, _ in kinds) > LONGEST_STEP:
+        return f"Not computed: one step of this is too long for a shared server; {advice}"
+    return ""
 
 
 class Limits:
@@ -30,8 +36,8 @@ class Limits:
         self._refusals, self._numbers = dict[Scenario, str](), 0
 
     def _judged(self, scenario: Scenario) -> str:
-        if cause := _too_long(scenario):
-            return f"Not computed: {cause}; {scenario.lighter}. {_BY_FILE}"
+        if refusal := _too_long(scenario):
+            return refusal
         if scenario.numbers_held > _MOST_NUMBERS:
             return f"Not computed: this is too large for a page; {scenario.lighter}. {_BY_FILE}"
         if self._numbers + scenario.numbers_held > _MOST_NUMBERS:

@@ -10,6 +10,7 @@ import lvqdash
 from benchmarks.heavy_links import HEAVIEST, clusters
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.scenario.links import Link, write_link
+from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import Table, evaluation_cost
 from lvqdash.theory.online.flow import typed_flow
@@ -86,4 +87,12 @@ def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_
     assert (reply["texts"]["headline"], reply["pending"]) == ("Too much work for a page", None)
     asked = {"plot": "prototypes", "request": {"path": path, "link": link}}
     assert "lvqdash run scenario.json" in dialog("run_csv", **asked)["problem"]
-    assert scenario_of_file(dialog("scenario", **asked)["text"].encode()).seconds > 0
+    assert scenario_of_file(dialog("scenario", **asked)["text"].encode()).seconds < MOST_SECONDS
+
+
+def test_what_the_command_would_refuse_too_is_not_sent_there():
+    path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
+    asked = {"plot": "branches", "request": {"path": path, "link": link}}
+    assert "lvqdash run takes on at most 3,600 s" in dialog("run_csv", **asked)["problem"]
+    with pytest.raises(lvqdash.ScenarioError, match="the limit is 3,600 s"):
+        lvqdash.run(scenario_of_file(dialog("scenario", **asked)["text"].encode()))

@@ -35,9 +35,14 @@ def counted_flow(replay: Replay, learner: Learner) -> Flow:
     return noted if replay.can_pause else flow
 
 
+def error_columns(learner: Learner) -> int:
+    """How many numbers the `Errors` of one state are."""
+    return 2 + len(learner.clusters) + len(learner.labels)
+
+
 def counted_errors(replay: Replay, learner: Learner, times: Floats, states: Floats) -> Floats:
     """The columns of the states' `Errors`."""
-    width, size = 2 + len(learner.clusters) + len(learner.labels), int(LONGEST_STEP / 4 / learner.error_cost) + 1
+    size = int(LONGEST_STEP / 4 / learner.error_cost) + 1
 
     def measure(rows: slice) -> Floats:
         return np.column_stack(learner.errors(times[rows], states[rows]))
@@ -46,7 +51,7 @@ def counted_errors(replay: Replay, learner: Learner, times: Floats, states: Floa
         replay.recall((times[rows], states[rows]), partial(measure, rows), 150 + len(times[rows]) * learner.error_cost)
         for rows in (slice(first, first + size) for first in range(0, len(times), size))
     ]
-    return np.concatenate([[], *chunks]).reshape(-1, width)
+    return np.concatenate([[], *chunks]).reshape(-1, error_columns(learner))
 
 
 class SoftCosts(PiecewiseJob):

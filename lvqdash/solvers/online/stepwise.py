@@ -11,7 +11,7 @@ from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed, plotting_grid
 from lvqdash.scenario.learner import Learner
-from lvqdash.solvers.online.counted import counted_errors, counted_flow
+from lvqdash.solvers.online.counted import counted_errors, counted_flow, error_columns
 from lvqdash.status import Status
 from lvqdash.theory.averages.tables import table
 from lvqdash.theory.observables import Errors
@@ -33,7 +33,7 @@ def _as_outcome(run: Trajectory) -> Outcome:
 
 def _as_trajectory(outcome: Outcome, learner: Learner) -> Trajectory:
     size = 1 + len(learner.start_state)
-    rows = outcome.numbers[:-1].reshape(-1, size + 2 + len(learner.clusters) + len(learner.labels))
+    rows = outcome.numbers[:-1].reshape(-1, size + error_columns(learner))
     stopped_at = None if outcome.status == Status.OK else float(rows[-1, 0])
     times, states, errors = rows[:, 0].copy(), rows[:, 1:size].copy(), rows[:, size:]
     return Trajectory(times, states, outcome.status, stopped_at, int(outcome.numbers[-1]), errors)
@@ -93,7 +93,7 @@ def extended(
 def begun(learner: Learner, time: float = 0.0, state: Floats | None = None, measured: bool = True) -> Trajectory:
     """A run of one state, by default the start."""
     times, states = np.array([time]), np.array([learner.start_state if state is None else state])
-    unknown = np.full((1, 2 + len(learner.clusters) + len(learner.labels)), np.nan)
+    unknown = np.full((1, error_columns(learner)), np.nan)
     return Trajectory(times, states, errors=np.column_stack(learner.errors(times, states)) if measured else unknown)
 
 

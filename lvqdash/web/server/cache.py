@@ -1,6 +1,5 @@
 """Results on disk, shared by the workers. The cache only ever saves time: whatever goes wrong, it is bypassed."""
 
-import base64
 import contextlib
 import hashlib
 import json
@@ -16,6 +15,7 @@ from typing import Any
 import diskcache
 import numpy as np
 
+from lvqdash.jobs.job import decoded, encoded
 from lvqdash.version import source_digest
 
 _LOCK_WAIT = 0.05
@@ -36,13 +36,13 @@ class _BytesOnly(diskcache.Disk):
 
 
 def _encode(array: np.ndarray) -> dict[str, Any]:
-    return {"float64": base64.b64encode(array.astype("<f8").tobytes()).decode(), "shape": array.shape}
+    return {"float64": encoded(array), "shape": array.shape}
 
 
 def _decode(node: dict[str, Any]) -> Any:
     if "float64" not in node:
         return node
-    return np.frombuffer(bytearray(base64.b64decode(node["float64"])), "<f8").reshape(node["shape"])
+    return decoded(node["float64"]).reshape(node["shape"])
 
 
 def digest(question: Any) -> str:

@@ -18,10 +18,11 @@ from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.screen import Slot
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.searches import own_key
-from lvqdash.web.pages.studies.view import STUDY_SECONDS, StudiesView, Study
+from lvqdash.web.pages.studies.view import StudiesView, Study
 
 _KNOTS = 5
 
@@ -75,7 +76,7 @@ def _search(scenario: Dynamics, study: Study) -> ScheduleSearch | None:
         return None
     bounds = [study.values["view.low"], study.values["view.high"]]
     try:
-        return scenario.as_task(ScheduleSearch, {"bounds": bounds}, seconds=STUDY_SECONDS)
+        return scenario.as_task(ScheduleSearch, {"bounds": bounds}, seconds=PAGE_WORK)
     except ScenarioError as error:
         study.remark = f"Not searched: {in_words(error)}."
         return None

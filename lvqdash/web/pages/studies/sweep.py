@@ -20,10 +20,11 @@ from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.screen import Slot
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.axes import shown_axes, sweepable
-from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, STUDY_SECONDS, AxisView, StudiesView, Study
+from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView, Study
 
 _NEEDS = {
     "delta_q": "Δq needs two prototypes.",
@@ -140,7 +141,7 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
     study.values |= axis_values(scenario, view) | {"view.measure": view.measure}
     swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
     try:
-        Sweep(swept).check(STUDY_SECONDS)
+        Sweep(swept).check(PAGE_WORK)
     except ScenarioError as error:
         study.remark = f"Not computed: {in_words(error)}."
         study.plots = [Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")]

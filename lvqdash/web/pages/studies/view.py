@@ -24,8 +24,6 @@ MEASURES = {
     "angle": "angle φ at the end",
     "plateau_length": "length of the plateau",
 }
-STUDY_SECONDS = 600
-"""The most estimated work that the page takes on."""
 MOST_VALUES = 100
 """Along one axis of a sweep."""
 MOST_KEPT = 40

@@ -55,6 +55,7 @@ window.lvq = {
     }
   },
 
-  // The component behind `controls.Input`.
+  // The components behind `controls.Input` and `markup.Markup`.
   Input: ({ attributes }) => React.createElement("input", attributes),
+  Markup: ({ tag, kind, source }) => React.createElement(tag, { className: kind, dangerouslySetInnerHTML: { __html: source } }),
 };

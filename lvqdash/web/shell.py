@@ -1,86 +1,11 @@
-"""What surrounds every page: the header, the notice, and the dialogs that `assets/share.js` and `export.js` run."""
-
-from typing import Any
+"""What surrounds every page: the header, the notice and the dialogs."""
 
 from dash import dcc, html
 
 from lvqdash import settings
-from lvqdash.version import __version__
-from lvqdash.web.framework.controls import Input, address, attributes
+from lvqdash.web.dialogs.forms import export_form, share_form
+from lvqdash.web.framework.controls import address, attributes
 from lvqdash.web.site import PAGES
-
-
-def _entry(name: str, label: str, **more: Any) -> html.Label:
-    return html.Label([html.Span(label), Input(type="text", id=name, autoComplete="off", **more)], className="entry")
-
-
-def _tick(name: str, label: str) -> html.Label:
-    return html.Label([Input(type="checkbox", id=name), label], className="tick")
-
-
-def _copied(name: str, label: str, rows: int) -> html.Div:
-    box = html.Textarea(id=name, readOnly="readonly", rows=rows, spellCheck="false", **attributes(aria_label=label))
-    copy = html.Button("Copy", **attributes(data_copy=name, aria_label=f"Copy the {label[0].lower()}{label[1:]}"))
-    return html.Div([box, copy], className="copied")
-
-
-def _dialog(name: str, title: str, *children: Any) -> html.Dialog:
-    close = html.Button("×", className="quiet close", **attributes(aria_label="Close"))
-    head = html.Div([html.H2(title, id=f"{name}-heading"), close], className="head")
-    problem = html.P(id=f"{name}-problem", className="problem", role="alert")
-    return html.Dialog([head, *children, problem], id=name, **attributes(aria_labelledby=f"{name}-heading"))
-
-
-def _share() -> html.Dialog:
-    sites = settings.embedders()
-    allowed = f"It may be shown on: {', '.join(sites)}." if sites else ""
-    allowed = (
-        allowed or "To show it on another site, whoever runs this server must list that site in LVQDASH_EMBED_ORIGINS."
-    )
-    local = "This address works on this computer alone. For a class, serve with --host 0.0.0.0 and open that address."
-    task = html.Div([
-        html.H3("Set a task"),
-        _entry("share-title", "Title", maxLength=120),
-        _entry("share-question", "Question", maxLength=600),
-        _tick("share-hide", "Hide the numbers until the student asks"),
-    ], className="needs-scenario")  # fmt: skip
-    embed = html.Details([
-        html.Summary("Embed in a web page"),
-        html.Fieldset([html.Legend("Plots"), html.Div(id="share-plots")]),
-        html.Fieldset([html.Legend("Controls"), html.Div(id="share-sliders")]),
-        _copied("share-frame", "Iframe snippet", 3),
-        html.P("" if "*" in sites else allowed, className="aside"),
-    ], className="more needs-scenario")  # fmt: skip
-    words = html.Div([_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside"), task])
-    code = html.Button(html.Img(alt="QR code of the link"), id="share-code", title="Enlarge or shrink")
-    return _dialog("share", "Share", html.Div([words, code], className="beside"), embed)
-
-
-def _export() -> html.Dialog:
-    def saving(**kinds: str) -> list[html.Button]:
-        return [html.Button(text, **attributes(data_save=kind)) for kind, text in kinds.items()]
-
-    plot = html.Label([html.Span("Plot"), html.Select(id="export-plot")], className="entry")
-    sizes = [
-        _entry("export-width", "Width in mm", defaultValue="120", inputMode="decimal", maxLength=20),
-        _entry("export-size", "Type size in pt", defaultValue="9", inputMode="decimal", maxLength=20),
-        _tick("export-titled", "With its title"),
-    ]
-    numbers = saving(plot_csv="CSV of this plot", run_csv="CSV of the whole run", scenario="Scenario file")
-    of_plot = html.Div([
-        plot,
-        html.H3("Figure"),
-        html.Div([*sizes, *saving(svg="SVG", png="PNG")], className="row"),
-        html.H3("Numbers"),
-        html.Div(numbers, className="row"),
-        html.H3("Python"),
-        _copied("export-python", "Python program", 9),
-    ], id="export-of-plot")  # fmt: skip
-    file = html.Label(
-        ["Open a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
-    )
-    cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
-    return _dialog("export", "Export", of_plot, html.P(cite, className="aside"), html.P(file, className="opener"))
 
 
 def shell() -> html.Div:
@@ -100,7 +25,8 @@ def shell() -> html.Div:
         [html.P(id="notice-text", role="alert"), html.Button("Dismiss", id="dismiss", className="quiet")],
         id="notice", hidden=True,
     )  # fmt: skip
+    stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
     return html.Div(
-        [header, html.Main(id="page"), notice, _share(), _export(), dcc.Store(id="request"), dcc.Store(id="reply")],
+        [header, html.Main(id="page"), notice, share_form(), export_form(), *stores],
         id="app", **attributes(data_prefix=settings.url_prefix()),
     )  # fmt: skip

@@ -148,8 +148,8 @@ def test_every_rule_has_its_formulas_typeset(visit):
     visitor = visit().click("The rule in formulas", "radio")
     for index in range(len(RULES)):
         visitor.page.get_by_role("combobox", name="Rule").select_option(index=index)
-        visitor.settle().until("() => document.querySelectorAll('.prose mjx-container[display]').length === 4")
-        assert visitor.page.locator(".prose [data-mjx-error]").count() == 0
+        visitor.settle().until("() => document.querySelectorAll('.prose math[display]').length === 4")
+        assert visitor.page.locator(".prose .unset").count() == 0
 
 
 def test_the_page_says_when_the_server_is_gone_and_recovers_with_the_edit(visit, tmp_path):

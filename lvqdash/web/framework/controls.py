@@ -9,11 +9,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from lvqdash import settings
 from lvqdash.schema.parameters import Parameter
+from lvqdash.web.framework.markup import unbroken
 
 
 class Input(Component):
@@ -32,14 +33,9 @@ def attributes(**named: Any) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items() if value is not None}
 
 
-def _unbroken(text: str) -> str:
-    """So that no line ends inside an equation, or inside "LVQ 2.1"."""
-    return re.sub(r" ([=→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
-
-
 def rich(text: str) -> list[Any]:
     """Text in which v_G has its subscript."""
-    parts = re.split(r"(?<=\b\w)_([\w⊥]+)", _unbroken(text))
+    parts = re.split(r"(?<=\b\w)_([\w⊥]+)", unbroken(text))
     return [html.Sub(part) if index % 2 else part for index, part in enumerate(parts) if part]
 
 
@@ -171,11 +167,6 @@ def address(path: str, link: str = "") -> str:
 def anchor(text: Any, path: str, link: str = "", kind: str | None = None, **more: Any) -> html.A:
     """A link to a page, which is followed without loading the app again."""
     return html.A(text, href=address(path, link), className=kind, **attributes(data_path=path), **more)
-
-
-def markdown(source: str) -> dcc.Markdown:
-    """HTML in it stays text. MathJax is large, and is loaded only for a formula."""
-    return dcc.Markdown(source if "$" in source else _unbroken(source), mathjax="$" in source, className="markdown")
 
 
 def progress() -> html.Div:

@@ -3,7 +3,7 @@
 from dash import html
 
 from lvqdash.rules import Rule
-from lvqdash.web.framework import controls
+from lvqdash.web.framework.markup import markdown
 
 _STEP = r"""Each example $\xi$ moves every prototype $S$ by
 
@@ -29,8 +29,8 @@ $\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
 """
 
 
-def prose_card(title: str, markdown: str) -> html.Section:
-    return html.Section([html.H2(title), controls.markdown(markdown)], className="card prose", tabIndex=0)
+def prose_card(title: str, text: str) -> html.Section:
+    return html.Section([html.H2(title), markdown(text)], className="card prose", tabIndex=0)
 
 
 def rule_in_formulas(rule: Rule) -> list[html.Section]:

@@ -14,7 +14,7 @@ _log = logging.getLogger(__name__)
 
 
 def _headers(app: dash.Dash) -> dict[str, str]:
-    # Plotly and MathJax write style sheets of their own, and an exported figure passes through a data or blob address.
+    # Plotly writes style sheets of its own, and an exported figure passes through a data or blob address.
     policy = {
         "default-src": ["'self'"],
         "script-src": ["'self'", *app.csp_hashes()],

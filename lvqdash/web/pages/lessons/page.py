@@ -17,6 +17,7 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.excerpt import excerpt, with_only
 from lvqdash.web.framework.jobs import RequestRunner
+from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage, preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
@@ -51,7 +52,7 @@ def _question(step: Step) -> html.Div | None:
         controls.button("guess", controls.rich(choice), number, kind="choice")
         for number, choice in enumerate(step.choices or ["I have made my prediction"], 1)
     ]
-    return html.Div([html.H3("Predict"), controls.markdown(step.question), *choices], className="question")
+    return html.Div([html.H3("Predict"), markdown(step.question), *choices], className="question")
 
 
 def _answer(step: Step, guess: int) -> html.Div | None:
@@ -60,7 +61,7 @@ def _answer(step: Step, guess: int) -> html.Div | None:
     verdict, right = list[Any](), guess == step.correct
     if step.choices and step.correct:
         verdict = ["Yes. "] if right else ["Not quite. The answer: ", *controls.rich(step.choices[step.correct - 1])]
-    return html.Div([html.P(html.B(verdict)), controls.markdown(step.answer)], className="answer" + " right" * right)
+    return html.Div([html.P(html.B(verdict)), markdown(step.answer)], className="answer" + " right" * right)
 
 
 class Lessons(Page):
@@ -106,7 +107,7 @@ class Lessons(Page):
     def _text(self, place: Place, link: Link) -> html.Div:
         key, work = place.reading, write_link(_with_place(link, place.model_copy(update={"reading": "lessons"})))
         back = controls.anchor("← Back to the step", self.path, work) if place.lesson else _to("← All lessons")
-        body = glossary() if key == "glossary" else [controls.markdown((CONTENT / "teachers.md").read_text("utf-8"))]
+        body = glossary() if key == "glossary" else [markdown((CONTENT / "teachers.md").read_text("utf-8"))]
         return html.Div([back, html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
 
     def _guide(self, place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
@@ -135,7 +136,7 @@ class Lessons(Page):
             html.P([_to("Lessons"), " › ", lesson.title], className="aside"),
             html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps")),
             html.H2(controls.rich(step.title)),
-            controls.markdown(step.words),
+            markdown(step.words),
             _question(step),
             html.Div(answer, role="status"),
             html.Div([back, symbols, onward], className="onward"),

@@ -1,0 +1,81 @@
+"""Markdown and formulas, set on the server: so they are the same on a page, on paper and in a saved file."""
+
+import html
+import re
+from functools import lru_cache
+from typing import Any
+
+from dash.development.base_component import Component
+from markdown_it import MarkdownIt
+from math_core import LatexError, LatexToMathML
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_MACROS = {
+    "mbox": r"\text{#1}", "hbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}", "smash": "#1", "cr": r"\\",
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+}  # fmt: skip
+"""Common commands that the converter lacks."""
+_SHORT_FORMULA = re.compile(r"\$(?=\S)([^$#]*[^$#\s\\])\$(?!\d)")
+"""Not the text between two prices. Without # a link cannot define a macro that multiplies its argument."""
+
+
+class Markup(Component):
+    """An element with HTML that this module has made."""
+
+    _namespace, _type = "lvq", "Markup"
+
+    def __init__(self, tag: str, kind: str, source: str) -> None:
+        self._prop_names = self.available_properties = ["tag", "kind", "source"]
+        self._valid_wildcard_attributes = self.available_wildcard_properties = []
+        super().__init__(tag=tag, kind=kind, source=source)
+
+
+def unbroken(text: str) -> str:
+    """So that no line ends inside an equation, or inside "LVQ 2.1"."""
+    return re.sub(r" ([=→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
+
+
+class _Formulas:
+    """Those of one text, in which a command that one defines holds for the next."""
+
+    def __init__(self) -> None:
+        self.faults: list[str] = []
+        self._converter = LatexToMathML(
+            macros=_MACROS, allow_unreliable_rendering=True, global_group=True, fancy_error=False, id_prefix="formula-"
+        )
+
+    def as_html(self, latex: str, display: bool = False) -> str:
+        """MathML; or the formula as it was typed, if it has a mistake."""
+        try:
+            return self._converter.convert_with_global_state(latex, displaystyle=display)
+        except LatexError as error:
+            cause = str(error).partition(": ")[2]
+            self.faults.append(f"the formula ${latex.strip()[:60]}$ is shown as typed. {cause}")
+            return f'<code class="unset" title="{html.escape(cause)}">{html.escape(latex)}</code>'
+
+
+@lru_cache(maxsize=512)
+def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
+    formulas = _Formulas()
+
+    def formula(latex: str, options: dict[str, Any]) -> str:
+        return formulas.as_html(latex, options["display_mode"])
+
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=formula)
+    return parser.render(source if "$" in source else unbroken(source)), tuple(formulas.faults)
+
+
+def markdown(source: str) -> Markup:
+    """HTML in it stays text."""
+    return Markup("div", "markdown", _typeset(source)[0])
+
+
+def formula_faults(source: str) -> tuple[str, ...]:
+    return _typeset(source)[1]
+
+
+def with_formulas(text: str) -> Markup:
+    """A line in which nothing but the formulas between $ signs is more than text."""
+    formulas, parts = _Formulas(), enumerate(_SHORT_FORMULA.split(text))
+    return Markup("span", "", "".join(formulas.as_html(part) if n % 2 else html.escape(part) for n, part in parts))

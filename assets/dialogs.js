@@ -11,11 +11,11 @@
     });
 
   lvq.on("request", ({ request }) => (request.dialog = queue[0]?.asked));
-  lvq.on("reply", ({ dialog, request }) => {
+  lvq.on("reply", ({ dialog, request, busy }) => {
     if (!dialog || request.dialog !== queue[0]?.asked) return;
     const { resolve, reject } = queue.shift();
     if (dialog.problem) reject(new Error(dialog.problem));
-    else resolve(dialog);
+    else resolve({ ...dialog, busy });
     if (queue.length) queueMicrotask(() => lvq.relay.refresh());
   });
   lvq.on("failure", (problem) => queue.splice(0).forEach(({ reject }) => reject(new Error(problem))));

@@ -4,11 +4,11 @@
   const part = (name) => document.getElementById(`export-${name}`);
   const ask = (kind, more) => lvq.ask({ kind, plot: part("plot").value, cursor: lvq.cursor, ...more });
 
-  function save(content, ending) {
+  const save = (lvq.save = (content, ending) => {
     const href = URL.createObjectURL(new Blob([content]));
     Object.assign(document.createElement("a"), { href, download: `lvqdash-${ending}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
-  }
+  });
 
   async function picture(format) {
     const plot = lvq.plots.get(part("plot").value);

@@ -30,7 +30,7 @@
 
   // React takes a moment to put new slots into the document.
   async function build({ slots = {}, shapes = {} }) {
-    for (const [name, children] of Object.entries(slots)) dash_clientside.set_props(name, { children });
+    for (const [name, children] of Object.entries(slots)) lvq.relay.fill(name, children);
     for (let tries = 0; tries < 200 && Object.entries(shapes).some(([name, mark]) => shapeOf(name) !== mark); tries++) await pause(8);
   }
 
@@ -42,7 +42,7 @@
     const request = { ...place, shapes, edits: edits.map(({ key, value }) => [key, value]) };
     [sent, wanted] = [{ place, edits, fresh, request }, waiting.length > 0];
     lvq.emit("request", { request, edited: fresh.length > 0 });
-    const reply = await call(request).catch(() => null);
+    const reply = await lvq.relay.call(request).catch(() => null);
     if (!reply) return retry();
     if (sent.place === place) await build(reply);
     accept(reply);
@@ -72,11 +72,19 @@
   }
 
   lvq.relay = {
+    // A saved file has its own way to a reply, and to put a slot into the document.
+    call,
+    fill: (name, children) => dash_clientside.set_props(name, { children }),
     // An action, such as a button's, happens each time; of a control's values only the last matters.
     edit(key, value, action = false) {
       held = action ? [] : without(held, key);
       if (!action && waiting.at(-1)?.key === key) waiting.pop();
       waiting.push({ key, value, action });
+      this.refresh();
+    },
+    together(values) {
+      held = [];
+      waiting.push(...Object.entries(values).map(([key, value]) => ({ key, value, action: true })));
       this.refresh();
     },
     open(path, link, edits = []) {

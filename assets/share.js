@@ -28,11 +28,11 @@
 
   function update(delay) {
     const { path, link, hasScenario } = lvq.here();
-    const task = { title: part("title").value.trim(), question: part("question").value.trim(), hide: part("hide").checked };
-    // What is shared begins here, and without the prediction that would show a step's answer.
-    const shared = lvq.withView(link, hasScenario ? { ...task, start: "" } : { guess: "" });
-    const [address, plots, sliders] = [lvq.address(path, shared), ticked("plots"), ticked("sliders")];
-    const source = escaped(lvq.address(path, lvq.withView(shared, { plots, sliders })));
+    const task = lvq.task.of("share");
+    // A step is shared without the prediction that would show its answer.
+    const shared = lvq.withView(link, hasScenario ? task : { guess: "", typed: "" });
+    const [address, plots, sliders] = [lvq.address(path, shared, part("projector").checked), ticked("plots"), ticked("sliders")];
+    const source = escaped(lvq.address(path, lvq.withView(shared, { plots, sliders }), false));
     const height = 470 + 60 * Math.ceil(sliders.length / 3) + (task.title || task.question || task.hide ? 90 : 0);
     const frame = `<iframe src="${source}" title="${escaped(task.title || "lvqdash")}" width="100%" height="${height}" style="border: 0"></iframe>`;
     part("frame").value = plots.length ? frame : "Choose at least one plot.";
@@ -43,10 +43,8 @@
   }
 
   lvq.on("share", () => {
-    const { link, hasScenario } = lvq.here();
-    const given = new URLSearchParams(link);
-    for (const name of ["title", "question"]) part(name).value = given.get(`view.${name}`) ?? part(name).value;
-    part("hide").checked ||= [given, new URLSearchParams(given.get("view.start") ?? "")].some((keys) => keys.get("view.hide") === "true");
+    const { hasScenario } = lvq.here();
+    lvq.task.show("share");
     part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     part("code").classList.remove("large");
     for (const section of lvq.all("#share .needs-scenario")) section.hidden = !hasScenario;

@@ -23,6 +23,9 @@
     },
     linkOf: (path) => recall(`link:${path}`),
     resumed: (link) => (isBare(link) && stepOf(link) && recall(stepOf(link))) || link,
+    hasSeen: (link) => Boolean(recall(stepOf(link))),
+    // By the names of their questions, which begin as the steps' own do.
+    forget: (questions) => questions.forEach((id) => remember(`step:${id.replace(/:\w+$/, "")}`, "")),
     // The links whose data a page takes in turn. An equilibrium cannot hand on a schedule, so the page before it does.
     dataFor(path) {
       const sources = recall("last") === path ? [] : [recall("last with time"), recall("last")];

@@ -5,7 +5,7 @@ import contextlib
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from pathlib import Path
 
@@ -55,6 +55,12 @@ def _parser() -> argparse.ArgumentParser:
     workers.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
     run.set_defaults(command=_run)
+    export = commands.add_parser("export", help="save a page or a lesson as one HTML file that needs no server")
+    export.add_argument("file", metavar="LINK_OR_LESSON_FILE", help="a share link in quotes, a lesson or a preset")
+    export.add_argument("-o", "--output", type=Path, metavar="OUT.html", required=True)
+    sliders = "the one or two that are to work (default: eta or alphas, and in a lesson each step's own)"
+    export.add_argument("--sliders", metavar="KEY[,KEY]", default="", help=sliders)
+    export.set_defaults(command=_export)
     return parser
 
 
@@ -84,9 +90,9 @@ def _writing(place: object) -> Iterator[None]:
         raise _Refusal(f"cannot write {str(place)[:200]}: {error.strerror}") from None
 
 
-def _check_output(output: Path, source: str) -> None:
-    if output.suffix.lower() not in FORMATS:
-        raise _Refusal(f"the name of the output must end in {', '.join(FORMATS)}, unlike {output}")
+def _check_output(output: Path, source: str, endings: Collection[str]) -> None:
+    if output.suffix.lower() not in endings:
+        raise _Refusal(f"the name of the output must end in {', '.join(endings)}, unlike {output}")
     with _writing(output):
         if not output.parent.is_dir():
             raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
@@ -138,16 +144,19 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
         pool.shutdown(cancel_futures=True)
 
 
+def _progress_bar() -> tqdm:
+    """It shows on a terminal only, and only for work that lasts."""
+    return tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
+
+
 def _run(arguments: argparse.Namespace) -> None:
     output: Path | None = arguments.output
     if output:
-        _check_output(output, arguments.file)
+        _check_output(output, arguments.file, FORMATS)
     announce_compiling()
     use_one_thread()
     saved = _read(arguments.file)
-    # The bar shows on a terminal only, and only for work that lasts.
-    bar = tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
-    with bar, _executor(arguments) as executor:
+    with _progress_bar() as bar, _executor(arguments) as executor:
         result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n))))
     if result.message:
         print(f"lvqdash: {result.message}", file=sys.stderr)
@@ -156,6 +165,21 @@ def _run(arguments: argparse.Namespace) -> None:
             output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())
         else:
             print(as_json(result), flush=True)
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from lvqdash.web.command import parts_of_file
+
+    _check_output(arguments.output, arguments.file, (".html", ".htm"))
+    announce_compiling()
+    use_one_thread()
+    texts = []
+    with _progress_bar() as bar:
+        for text, share in parts_of_file(arguments.file, arguments.sliders.replace(",", " ").split()):
+            texts.append(text)
+            bar.update(share - bar.n)
+    with _writing(arguments.output):
+        arguments.output.write_bytes("".join(texts).encode())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

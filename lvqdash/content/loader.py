@@ -5,24 +5,31 @@ A lecturer's file is read again when it changes. One with a mistake is left out,
 
 import contextlib
 import logging
+import os
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from lvqdash import settings
+from lvqdash.content.backslashes import with_commands_kept
+from lvqdash.content.lesson import Lesson
 from lvqdash.content.lines import line_of
-from lvqdash.content.schema import PAGE_NAMES, Entry, Lesson, Preset
+from lvqdash.content.schema import PAGE_NAMES, Entry, Preset
 from lvqdash.scenario.text import LARGEST_FILE, decode, parse
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import AnyModel
 
 CONTENT = Path(__file__).parent
 MOST_FILES = 200
+_HIDDEN = (".", "~", "__MACOSX")
 _log = logging.getLogger(__name__)
+
+Check = Callable[[Preset | Lesson], Iterable[ScenarioError]]
+"""Raises for what a page cannot show, and returns the faults with which it can."""
 
 
 @dataclass
@@ -59,56 +66,71 @@ class _File(NamedTuple):
     size: int
 
 
-def _lecturers_files() -> list[_File]:
-    folder, found = settings.content_dir(), []
-    for path in sorted(folder.rglob("*")) if folder else ():
-        if path.suffix.lower() in (".toml", ".txt") and not path.name.startswith((".", "~")):
-            with contextlib.suppress(OSError):
-                status = path.stat()
-                found.append(_File(path, status.st_mtime, status.st_size))
-    return found[:MOST_FILES]
+def _lecturers_files() -> tuple[list[_File], list[str]]:
+    """And what keeps any from being found."""
+    folder, found, errors = settings.content_dir(), [], list[OSError]()
+    for inside, folders, names in os.walk(folder, onerror=errors.append) if folder else ():
+        folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
+        for path in (Path(inside, name) for name in names if not name.startswith(_HIDDEN)):
+            if path.suffix.lower() in (".toml", ".txt"):
+                with contextlib.suppress(OSError):
+                    status = path.stat()
+                    found.append(_File(path, status.st_mtime, status.st_size))
+    faults = [f"LVQDASH_CONTENT_DIR: the folder {error.filename} cannot be read: {error.strerror}" for error in errors]
+    if len(found) > MOST_FILES:
+        faults.append(f"LVQDASH_CONTENT_DIR: only the first {MOST_FILES} of its {len(found):,} files are read")
+    return sorted(found)[:MOST_FILES], faults
 
 
 def _is_lesson(fields: Any) -> bool:
     return not isinstance(fields, dict) or any(str(key).lower() in ("steps", "step") for key in fields)
 
 
-class ContentLoader:
-    def __init__(self, check: Callable[[Preset | Lesson], None]) -> None:
-        """`check` raises a `ScenarioError` for what a page cannot show."""
-        self.check, self._read = check, dict[_File, Preset | Lesson | str]()
+def name_of(path: Path) -> str:
+    return path.stem[:60]
 
-    def _item(self, path: Path) -> Preset | Lesson | str:
-        """Or what is wrong with the file."""
+
+class Read(NamedTuple):
+    item: Preset | Lesson | None
+    """None if the file is left out."""
+    faults: list[str]
+
+
+class ContentLoader:
+    def __init__(self, check: Check) -> None:
+        self.check, self._read, self._logged = check, dict[_File, Read](), set[str]()
+
+    def read(self, path: Path) -> Read:
         try:
             with path.open("rb") as file:
-                fields = parse(text := decode(file.read(LARGEST_FILE + 1)))
+                fields = parse(text := with_commands_kept(decode(file.read(LARGEST_FILE + 1))))
         except (OSError, ScenarioError) as error:
             problem = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
             line = "".join(f", line {number}" for number in re.findall(r"at line (\d+)", problem))
             if "at end of document" in problem:
                 line = f", line {len(text.rstrip().splitlines())}"
-            return f"{path.name}{line}: {problem}"
+            return Read(None, [f"{path.name}{line}: {problem}"])
+        item: Preset | Lesson | None
         try:
             item = Lesson.read(fields) if _is_lesson(fields) else Preset.read(fields)
-            self.check(item)
+            errors = list(self.check(item))
         except ScenarioError as error:
-            return f"{path.name}, line {line_of(text, error.key)}: {error}"
-        return item
+            item, errors = None, [error]
+        return Read(item, [f"{path.name}, line {line_of(text, error.key)}: {error}" for error in errors])
 
     def load(self) -> Content:
         """Ours, and then the lecturer's. This scans the folder once, and parses only what has changed."""
-        ours, before = built_in(), self._read
-        self._read = read = {file: before.get(file) or self._item(file.path) for file in _lecturers_files()}
-        content = Content({page: dict(presets) for page, presets in ours.presets.items()}, dict(ours.lessons))
-        for file, item in read.items():
-            name = file.path.stem[:60]
+        ours, before, (files, faults) = built_in(), self._read, _lecturers_files()
+        self._read = read = {file: before.get(file) or self.read(file.path) for file in files}
+        content = Content({page: dict(presets) for page, presets in ours.presets.items()}, dict(ours.lessons), faults)
+        for file, (item, of_file) in read.items():
+            name = name_of(file.path)
             listed: dict[str, Any] = content.presets[item.page] if isinstance(item, Preset) else content.lessons
-            if not isinstance(item, str) and name not in listed:
-                listed[name] = item
-                continue
-            clash = f"{file.path.name}: another file has the name {name}; rename this one"
-            content.faults.append(item if isinstance(item, str) else clash)
-            if file not in before:
-                _log.warning("Left out: %s", content.faults[-1])
+            faults += of_file
+            if item and listed.setdefault(name, item) is not item:
+                faults.append(f"{file.path.name}: another file has the name {name}; rename this one")
+        for fault in faults:
+            if fault not in self._logged:
+                _log.warning("%s", fault)
+        self._logged = set(faults)
         return content

@@ -1,4 +1,4 @@
-"""What the TOML files of presets, lessons and the gallery hold. `docs/teaching.md` describes them."""
+"""What the TOML files of presets and of the gallery hold. `docs/teaching.md` describes them."""
 
 import copy
 from functools import cached_property
@@ -13,12 +13,11 @@ from lvqdash.scenario.keys import assigned_in_turn, flatten
 from lvqdash.scenario.links import MOST_PINS, Link, page_of
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
-from lvqdash.schema.values import counted, one_of, text, whole
+from lvqdash.schema.values import counted, one_of, text
 
 PAGE_NAMES = ("learning", "equilibrium", "studies")
 Plots = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 8)]
 Controls = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 30)]
-Markdown = Annotated[str, Field(max_length=5000)]
 
 
 class Setting(Model):
@@ -51,7 +50,7 @@ class Setting(Model):
             try:
                 pinned[index + 1] = pin if isinstance(pin, Scenario) else _changed(self.scenario, pin)
             except ScenarioError as error:
-                raise ScenarioError(str(error), f"pins.{index}") from None
+                raise error.within("pins", index) from None
         return pinned
 
     @model_validator(mode="after")
@@ -88,36 +87,6 @@ def _of_link(url: str) -> dict[str, Any]:
 class Preset(Setting):
     title: Annotated[str, text(80)]
     description: Annotated[str, text(400)] = ""
-
-
-class Step(Setting):
-    title: Annotated[str, text(80)]
-    words: Markdown = Field(alias="text")
-    plots: Annotated[Plots, counted(1, 4)]
-    reveals: Annotated[Plots, counted(0, 2)] = ()
-    """Further plots, which would give the answer away and so wait for the prediction."""
-    sliders: Controls = ()
-    headline: bool = True
-    """Whether the line with the result shows above the plots."""
-    question: Markdown = ""
-    choices: Annotated[tuple[Annotated[str, text(200)], ...], counted(0, 6)] = ()
-    correct: Annotated[int, whole(1, 6)] | None = None
-    """Counted from 1."""
-    answer: Markdown = ""
-
-    @model_validator(mode="after")
-    def _check_question(self) -> Self:
-        if self.question and not self.answer:
-            raise ScenarioError("needs an `answer`", "question")
-        if self.choices and not 1 <= (self.correct or 0) <= len(self.choices):
-            raise ScenarioError(f"must be the number of the right choice, from 1 to {len(self.choices)}", "correct")
-        return self
-
-
-class Lesson(Model):
-    title: Annotated[str, text(80)]
-    summary: Annotated[str, text(300)] = ""
-    steps: Annotated[tuple[Step, ...], counted(1, 30)]
 
 
 class Panel(Setting):

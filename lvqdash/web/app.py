@@ -2,9 +2,7 @@
 
 import logging
 import sys
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import dash
 import flask
@@ -22,17 +20,11 @@ from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.security import secure
 from lvqdash.web.server.serve import LOG_FORMAT
-from lvqdash.web.server.static import keep_compressed
+from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
 from lvqdash.web.server.warm_up import warm_up
 from lvqdash.web.shell import shell
 from lvqdash.web.site import PAGES, SITE
 
-_PACKAGE = Path(__file__).parent.parent
-# A wheel carries the assets inside the package; a checkout has them beside it.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
-PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-# Inline, since a browser asks for an icon again whenever the address changes.
-_ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_text())
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
@@ -67,12 +59,13 @@ def create_app() -> dash.Dash:
         update_title="",
         url_base_pathname=prefix,
         assets_folder=str(ASSETS),
-        index_string=_INDEX.replace("ICON", _ICON),
+        assets_path_ignore=["offline"],
+        index_string=_INDEX.replace("ICON", ICON),
         external_scripts=[plotly_url],
         suppress_callback_exceptions=True,
         add_log_handler=False,
     )
-    app.layout = shell()
+    app.layout = shell(PAGES)
     for path in {"/healthz", f"{prefix}healthz"}:
         app.server.add_url_rule(path, path, lambda: {"status": "ok", "version": __version__})
     app.server.add_url_rule(plotly_url, "plotly", lambda: flask.send_file(PLOTLY_JS))

@@ -1,15 +1,17 @@
 """What surrounds every page: the header, the notice and the dialogs."""
 
+from collections.abc import Mapping
+
 from dash import dcc, html
 
 from lvqdash import settings
 from lvqdash.web.dialogs.forms import export_form, share_form
 from lvqdash.web.framework.controls import address, attributes
-from lvqdash.web.site import PAGES
+from lvqdash.web.framework.page import Page
 
 
-def shell() -> html.Div:
-    links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in PAGES.items()]
+def shell(pages: Mapping[str, Page]) -> html.Div:
+    links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in pages.items()]
     actions = [
         html.Button("Share", className="quiet", **attributes(data_dialog="share")),
         html.Button("Export", className="quiet", **attributes(data_dialog="export")),

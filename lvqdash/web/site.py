@@ -3,12 +3,15 @@
 from functools import partial
 from typing import Any
 
+from lvqdash.content.lesson import Lesson
 from lvqdash.content.loader import ContentLoader
-from lvqdash.content.schema import Lesson, Preset
+from lvqdash.content.schema import Preset
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.dialogs.dispatch import answer_dialog
 from lvqdash.web.framework.callback import Site
 from lvqdash.web.framework.page import Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
+from lvqdash.web.offline.saving import next_part
 from lvqdash.web.pages.equilibrium.page import EquilibriumPage
 from lvqdash.web.pages.gallery import Gallery
 from lvqdash.web.pages.learning.page import LearningPage
@@ -23,11 +26,11 @@ _IN_THE_BAR: list[Page] = [*SCENARIO_PAGES.values(), GALLERY, LESSONS]
 PAGES = {page.path: page for page in _IN_THE_BAR}
 
 
-def _check(item: Preset | Lesson) -> None:
+def _check(item: Preset | Lesson) -> list[ScenarioError]:
     if isinstance(item, Lesson):
-        LESSONS.check(item)
-    else:
-        SCENARIO_PAGES[item.page].read(item.as_link())
+        return list(LESSONS.check(item))
+    SCENARIO_PAGES[item.page].read(item.as_link())
+    return []
 
 
-SITE = Site(PAGES, ContentLoader(_check), partial(answer_dialog, SCENARIO_PAGES))
+SITE = Site(PAGES, ContentLoader(_check), partial(answer_dialog, SCENARIO_PAGES, partial(next_part, PAGES)))

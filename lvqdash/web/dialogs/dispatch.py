@@ -1,5 +1,7 @@
 """Answering what a dialog, a dropped file or a click asks for."""
 
+from collections.abc import Callable
+
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.dialogs.export import export
 from lvqdash.web.dialogs.opening import Pages, open_file
@@ -33,7 +35,13 @@ def _about_plot(
     return exported if is_ready() else None
 
 
-def answer_dialog(pages: Pages, request: Request, answer: Answer, context: Context) -> DialogReply | None:
+def answer_dialog(
+    pages: Pages,
+    save: Callable[[DialogRequest, Context], DialogReply],
+    request: Request,
+    answer: Answer,
+    context: Context,
+) -> DialogReply | None:
     """None if nothing is asked, or while an export waits for its plot's work."""
     if (asked := request.dialog) is None:
         return None
@@ -42,6 +50,8 @@ def answer_dialog(pages: Pages, request: Request, answer: Answer, context: Conte
             return qr_code(asked.text)
         if asked.kind == "open":
             return open_file(pages, asked.text)
+        if asked.kind == "file":
+            return save(asked, context)
         return _about_plot(pages, asked, request.stopped, answer, context)
     except ScenarioError as error:
         return {"problem": str(error)}

@@ -1,4 +1,4 @@
-"""The forms of the dialogs that `assets/share.js` and `assets/export.js` run."""
+"""The forms of the dialogs that `assets/share.js`, `export.js` and `saving.js` run."""
 
 from typing import Any
 
@@ -30,6 +30,42 @@ def _dialog(name: str, title: str, *children: Any) -> html.Dialog:
     return html.Dialog([head, *children, problem], id=name, **attributes(aria_labelledby=f"{name}-heading"))
 
 
+def _task(form: str) -> list[html.Label]:
+    """For `assets/task.js`."""
+    return [
+        _entry(f"{form}-title", "Title", maxLength=120),
+        _entry(f"{form}-question", "Question", maxLength=600, placeholder=r"With formulas such as $\eta^2$"),
+        _tick(f"{form}-hide", "Hide the numbers until the student asks"),
+        _tick(f"{form}-curves", "Hide the curves too, until the student has predicted"),
+    ]
+
+
+def _saving() -> html.Details:
+    sliders = [
+        html.Label([html.Span(label), html.Select(id=f"saving-{name}")], className="entry")
+        for name, label in (("first", "Slider"), ("second", "And"))
+    ]
+    sheet, key = (
+        html.A(words, href="#", **attributes(data_path="/lessons", data_sheet=reading))
+        for reading, words in (("sheet", "a sheet to print"), ("key", "one with its key"))
+    )
+    lesson: list[Any] = [
+        "The file holds the whole lesson, with up to two sliders in each step. There is also ",
+        sheet,
+        ", and ",
+        key,
+        ".",
+    ]
+    bar = html.Progress(id="saving-bar", max="1", **attributes(aria_label="Saved so far"))
+    progress = html.Span([bar, html.Button("Cancel", id="saving-cancel")], id="saving-progress", hidden=True)
+    return html.Details([
+        html.Summary("Web page that needs no server"),
+        html.Div([html.Div(sliders, className="row"), *_task("saving")], id="saving-of-page"),
+        html.P(lesson, id="saving-of-lesson"),
+        html.Div([html.Button("Save as HTML", id="saving-start", className="primary"), progress], className="row"),
+    ], id="saving-section", className="more")  # fmt: skip
+
+
 def share_form() -> html.Dialog:
     sites = settings.embedders()
     allowed = f"It may be shown on: {', '.join(sites)}." if sites else ""
@@ -37,12 +73,7 @@ def share_form() -> html.Dialog:
         allowed or "To show it on another site, whoever runs this server must list that site in LVQDASH_EMBED_ORIGINS."
     )
     local = "This address works on this computer alone. For a class, serve with --host 0.0.0.0 and open that address."
-    task = html.Div([
-        html.H3("Set a task"),
-        _entry("share-title", "Title", maxLength=120),
-        _entry("share-question", "Question", maxLength=600),
-        _tick("share-hide", "Hide the numbers until the student asks"),
-    ], className="needs-scenario")  # fmt: skip
+    task = html.Div([html.H3("Set a task"), *_task("share")], className="needs-scenario")
     embed = html.Details([
         html.Summary("Embed in a web page"),
         html.Fieldset([html.Legend("Plots"), html.Div(id="share-plots")]),
@@ -50,7 +81,8 @@ def share_form() -> html.Dialog:
         _copied("share-frame", "Iframe snippet", 3),
         html.P("" if "*" in sites else allowed, className="aside"),
     ], className="more needs-scenario")  # fmt: skip
-    words = html.Div([_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside"), task])
+    link = [_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside")]
+    words = html.Div([*link, _tick("share-projector", "Open it in projector mode"), task])
     code = html.Button(html.Img(alt="QR code of the link"), id="share-code", title="Enlarge or shrink")
     return _dialog("share", "Share", html.Div([words, code], className="beside"), embed)
 
@@ -73,10 +105,12 @@ def export_form() -> html.Dialog:
         html.H3("Numbers"),
         html.Div(numbers, className="row"),
         html.H3("Python"),
-        _copied("export-python", "Python program", 9),
+        _copied("export-python", "Python program", 6),
     ], id="export-of-plot")  # fmt: skip
     file = html.Label(
         ["Open a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
     )
     cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
-    return _dialog("export", "Export", of_plot, html.P(cite, className="aside"), html.P(file, className="opener"))
+    return _dialog(
+        "export", "Export", of_plot, html.P(cite, className="aside"), _saving(), html.P(file, className="opener")
+    )

@@ -27,12 +27,20 @@ class Site(NamedTuple):
     dialogs: Callable[[Request, Answer, Context], DialogReply | None]
 
 
+def theme_for(dark: bool, compact: bool, projector: bool) -> Theme:
+    return Theme(dark, compact, PROJECTOR if projector and not compact else 1)
+
+
+def with_refusals(answered: Answer, runner: RequestRunner) -> Answer:
+    return replace(answered, screen=replace(answered.screen, **runner.limits.words()))
+
+
 def answer(request: Request, site: Site, results: Cache) -> Reply:
     page = site.pages.get(request.path.rstrip("/") or "/", site.pages["/"])
-    theme = Theme(request.dark, request.compact, PROJECTOR if request.projector and not request.compact else 1)
-    runner = RequestRunner(results, request.work, request.advance)
+    theme = theme_for(request.dark, request.compact, request.projector)
+    saving = request.dialog is not None and request.dialog.kind == "file"
+    runner = RequestRunner(results, request.work, request.advance or saving)
     context = Context(theme, runner, cache(site.content.load), request.plots)
     answered = page.respond(read_link(request.link), request.edits, context)
     dialog = site.dialogs(request, answered, context)
-    answered = replace(answered, screen=replace(answered.screen, **runner.limits.words()))
-    return reply_for(page, answered, runner, request.shapes, dialog)
+    return reply_for(page, with_refusals(answered, runner), runner, request.shapes, dialog)

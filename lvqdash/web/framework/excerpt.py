@@ -9,7 +9,7 @@ from dash import html
 
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Assignment, Screen, Slot
 
 
 def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
@@ -47,6 +47,6 @@ def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html
     ], className="excerpt")  # fmt: skip
 
 
-def embedded(path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html.Div:
+def embedded(path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str], task: Assignment) -> html.Div:
     whole = html.A("Open in lvqdash", href=controls.address(path), id="whole", target="_blank")
-    return html.Div([banner(), excerpt(frame, plots, keys), whole], className="embedded")
+    return html.Div([banner(task), excerpt(frame, plots, keys), whole], className="embedded")

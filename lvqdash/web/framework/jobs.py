@@ -1,7 +1,8 @@
 """Long work on behalf of a page. The browser holds each job's progress and asks for one part at a time."""
 
+import contextlib
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypedDict
 
 from pydantic import BaseModel
@@ -62,17 +63,30 @@ class RequestRunner(Runner):
     def spend(self, work: float) -> None:
         self._spent += work
 
+    @property
+    def has_room(self) -> bool:
+        return self._spent < _ROOM
+
+    @contextlib.contextmanager
+    def own_limits(self) -> Iterator[None]:
+        """For a state that is judged apart from the page's."""
+        of_page, self.limits = self.limits, Limits()
+        try:
+            yield
+        finally:
+            self.limits = of_page
+
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
         if (key := digest(question())) not in self._remembered:
-            self._remembered[key] = self._cache.remember(key, compute) if self._spent < _ROOM else self._cache.get(key)
+            self._remembered[key] = self._cache.remember(key, compute) if self.has_room else self._cache.get(key)
         return self._remembered[key]
 
     def _advanced(self, job: Job[P], progress: P, first: bool) -> bool:
-        if first and job.quick and self._spent < _ROOM:
+        if first and job.quick and self.has_room:
             self._moved(job.advance(progress))
             return True
         # Work that is not held may use up the room at every request, so one part is due until some job has moved.
-        if not self._may_advance or self.busy or (self._has_moved and self._spent >= _ROOM):
+        if not self._may_advance or self.busy or (self._has_moved and not self.has_room):
             return False
         self.busy = not _QUEUE.acquire(blocking=False)
         if not self.busy:

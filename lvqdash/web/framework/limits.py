@@ -17,6 +17,10 @@ _NOR_BY_FILE = f"The command lvqdash run takes on at most {MOST_SECONDS:,} s."
 _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o report.html'
 
 
+def seconds_of(scenario: Scenario) -> float:
+    return Sweep(scenario).seconds if scenario.sweep else scenario.seconds
+
+
 def _too_long(scenario: Scenario) -> str:
     """The refusal, if there is one."""
     kinds = Sweep(scenario).kinds if scenario.sweep else [(scenario, 1)]
@@ -50,6 +54,10 @@ class Limits:
         if scenario not in self._refusals:
             self._refusals[scenario] = self._judged(scenario)
         return not self._refusals[scenario]
+
+    @property
+    def admitted(self) -> set[Scenario]:
+        return {scenario for scenario, refusal in self._refusals.items() if not refusal}
 
     def refusal(self, scenarios: Iterable[Scenario]) -> str:
         """The first among those that have been judged."""

@@ -10,7 +10,7 @@ from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import write_link
 from lvqdash.web.framework.jobs import Pending, RequestRunner
 from lvqdash.web.framework.page import Page
-from lvqdash.web.framework.screen import Answer, Screen
+from lvqdash.web.framework.screen import Answer, Question, Screen
 
 
 class DialogReply(TypedDict, total=False):
@@ -22,6 +22,8 @@ class DialogReply(TypedDict, total=False):
     path: str
     link: str
     notes: list[str]
+    share: float
+    progress: dict[str, Any]
 
 
 class Reply(TypedDict):
@@ -45,6 +47,7 @@ class Reply(TypedDict):
     cursor: float | None
     links: dict[str, list[str]]
     scroll_to: str | None
+    question: Question | None
     work: dict[str, dict[str, str] | None]
     pending: Pending | None
     busy: bool
@@ -56,7 +59,7 @@ def _values_and_texts(screen: Screen) -> tuple[Fields, dict[str, str]]:
     if not (task := screen.assignment):
         return screen.values, texts
     shown = {"banner": True} | ({"reveal": True} if task.hidden else {})
-    return screen.values | shown, texts | {"title": task.title or "Your task", "question": task.question}
+    return screen.values | shown, texts
 
 
 def reply_for(
@@ -83,6 +86,7 @@ def reply_for(
         cursor=screen.cursor,
         links={key: list(address) for key, address in screen.links.items()},
         scroll_to=screen.scroll_to,
+        question=screen.question,
         work=runner.to_hold(),
         pending=runner.pending or screen.waiting,
         busy=runner.busy,

@@ -1,6 +1,6 @@
 """What the browser sends. Everything in it is checked here, or where a link or an edit is read."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -21,12 +21,16 @@ Index = Annotated[int, Field(ge=0, le=MOST_POINTS)]
 class DialogRequest(BaseModel):
     """Something wanted once, beside the page: an export, a QR code, or the page for a file or for a clicked point."""
 
-    kind: Literal["qr", "figure", "plot_csv", "run_csv", "scenario", "python", "open", "point"]
+    kind: Literal["qr", "figure", "plot_csv", "run_csv", "scenario", "python", "file", "open", "point"]
     plot: Name = ""
     cursor: Time | None = None
     """Where the player stands, which the link may not say yet."""
     text: Annotated[str, Field(max_length=2 * LARGEST_FILE)] = ""
-    """The link for a QR code, or a file in base64."""
+    """The link for a QR code, a file in base64, or the path and link of what is to be saved as a file."""
+    sliders: Annotated[list[Name], Field(max_length=10)] = []
+    """Those that are to work in a saved file."""
+    progress: dict[str, Any] = {}
+    """How far a saved file has come."""
     width: Typed = "120"
     """In millimetres."""
     size: Typed = "9"

@@ -112,6 +112,8 @@ class ScenarioPage(Page, Generic[S, V]):
         if not isinstance(name, str) or name not in presets:
             raise ScenarioError("there is no such preset", "preset")
         chosen = self.read(presets[name].as_link())
+        if self._preset_shown(chosen, presets) != name:
+            chosen = chosen.with_view({"preset": name})
         given = [pin for each in presets.values() if each.pins for pin in self.read(each.as_link()).pins.values()]
         own = {number: pin for number, pin in state.pins.items() if pin not in given}
         free = (number for number in range(1, MOST_PINS + 1) if number not in own)
@@ -151,14 +153,18 @@ class ScenarioPage(Page, Generic[S, V]):
         view, presets = state.view, context.content().presets[self.name]
         screen = self.show(state, context.showing(view.plots) if view.plots else context)
         screen = with_only(view.sliders, screen) if view.plots else screen
-        screen = with_assignment(Assignment(view.title, view.question, view.hide), screen, context.theme)
+        task = Assignment(view.title, view.question, view.hide, view.hide_curves)
+        screen = with_assignment(task, screen, context.theme)
 
         def frame() -> Any:
             whole = self.frame(preset_picker(presets), screen.slot)
-            return embedded(self.path, whole, view.plots, view.sliders) if view.plots else [banner(), *whole]
+            if view.plots:
+                return embedded(self.path, whole, view.plots, view.sliders, task)
+            return [banner(task), *whole]
 
         titles = {name: preset.title for name, preset in presets.items()}
-        shape = [self.name, titles, [view.plots, view.sliders, list(screen.slots)] if view.plots else None]
+        picked = [view.plots, view.sliders, list(screen.slots)] if view.plots else None
+        shape = [self.name, titles, picked, task._replace(hidden=False)]
         link = replace(state.link(), faults=faults)
         return Answer(
             link,
@@ -173,11 +179,14 @@ class ScenarioPage(Page, Generic[S, V]):
     def is_preset(self, state: State[S, V], preset: Preset) -> bool:
         return preset.scenario == state.scenario
 
+    def _preset_shown(self, state: State[S, V], presets: Mapping[str, Preset]) -> str:
+        names = (name for name in (state.view.preset, *presets) if name in presets)
+        return next((name for name in names if self.is_preset(state, presets[name])), "")
+
     def show_preset(self, state: State[S, V], context: Context, screen: Screen) -> str:
         """Select the preset that the scenario is, if any, and return its description."""
         presets = context.content().presets[self.name]
-        name = next((name for name, preset in presets.items() if self.is_preset(state, preset)), "")
-        screen.values["preset"] = name
+        screen.values["preset"] = name = self._preset_shown(state, presets)
         return presets[name].description if name else ""
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from dash import html
 
@@ -49,6 +49,23 @@ class Assignment(NamedTuple):
     title: str
     question: str
     hidden: bool
+    curves_hidden: bool
+
+
+class Question(TypedDict, total=False):
+    """What a lesson's step asks, for the browser to judge an answer by."""
+
+    id: str
+    kind: Literal["choice", "number", "goal"]
+    settled: bool
+    """False while a number that the verdict needs is being computed."""
+    right: float
+    """The right choice or number, once an answer has been given."""
+    tolerance: float
+    choices: list[str]
+    reached: bool
+    value: str
+    """That of a goal's quantity."""
 
 
 @dataclass
@@ -76,6 +93,7 @@ class Screen:
     """For each button or anchor whose target depends on the state."""
     scroll_to: str | None = None
     assignment: Assignment | None = None
+    question: Question | None = None
     waiting: Pending | None = None
     """Work besides the jobs that is left for the next request."""
 

@@ -17,7 +17,7 @@ from lvqdash.schema.parameters import LONGEST_TIME
 from lvqdash.schema.values import text, whole_number, within
 from lvqdash.web.server.cache import digest
 
-TASK_KEYS = ("title", "question", "hide", "plots", "sliders", "start")
+TASK_KEYS = ("title", "question", "hide", "hide_curves", "plots", "sliders", "start")
 """What a teacher sets. No preset and no Reset changes these."""
 
 
@@ -29,6 +29,10 @@ class View(Model):
     question: Annotated[str, text(600)] = ""
     hide: bool = False
     """The results' numbers are hidden until the reader asks."""
+    hide_curves: bool = False
+    """While the numbers are hidden, so is all that the plots show."""
+    preset: Annotated[str, text(60)] = ""
+    """The one that was chosen, where an earlier one has the same scenario."""
     plots: Plots = ()
     """If any are named, the page shows nothing but these and the `sliders`, as for an iframe."""
     sliders: Controls = ()

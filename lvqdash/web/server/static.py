@@ -2,11 +2,20 @@
 
 import re
 from os.path import normpath
+from pathlib import Path
+from urllib.parse import quote
 
 import flask
+import plotly
 from dash.fingerprint import check_fingerprint
 from flask_compress import Compress, DictCache
 
+_PACKAGE = Path(__file__).parents[2]
+# A wheel carries the assets inside the package; a checkout has them beside it.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+# Inline, since a browser asks for an icon again whenever the address changes.
+ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_text())
 _YEAR = 365 * 24 * 3600
 
 

@@ -1,9 +1,9 @@
-import re
+import json
 
 import pytest
 
 from lvqdash.content.loader import built_in
-from tests.web.asking import ask, at_step, check_figures
+from tests.web.asking import ask, at_step, check_figures, plotted, replies, state_of
 
 STEPS = [(name, step) for name, lesson in built_in().lessons.items() for step in range(1, len(lesson.steps) + 1)]
 
@@ -15,8 +15,10 @@ def test_a_step_shows_its_figure_and_sliders_and_keeps_its_answer_until_a_guess(
     assert list(reply["figures"]) == list(step.plots)
     assert set(step.sliders) <= set(reply["values"])
     assert reply["slots"].count('"data-control"') == len(step.sliders) + 1
-    assert '"answer right"' not in reply["slots"]
-    assert '"answer right"' in at_step(name, number, ("guess", step.correct))["slots"]
+    assert ('"verdict"' in reply["slots"], "right" in reply["question"]) == (False, False)
+    answered = at_step(name, number, ("guess", 1))
+    assert '"verdict"' in answered["slots"]
+    assert step.number or answered["question"].get("right") == step.correct
 
 
 def test_a_changed_figure_is_in_the_link_until_it_is_reset():
@@ -32,24 +34,62 @@ def test_a_link_to_a_missing_step_says_so():
 
 def test_a_task_hides_the_numbers_until_they_are_asked_for():
     task = ask(("view.title", "Week 3"), ("view.question", "Lower?"), ("view.hide", True), path="/equilibrium")
-    assert (task["texts"]["title"], task["texts"]["state0.0"]) == ("Week 3", "?")
+    assert ("Week 3" in task["slots"], task["texts"]["state0.0"]) == (True, "?")
     assert "3.719" not in str([task["texts"], task["slots"], task["figures"]["branches"]["layout"]])
     shown = ask(("view.hide", "false"), path="/equilibrium", link=task["link"])
-    assert ("E = −0.56" in shown["texts"]["headline"], shown["texts"]["question"]) == (True, "Lower?")
+    assert ("E = −0.56" in shown["texts"]["headline"], "Lower?" in shown["slots"]) == (True, True)
 
 
 @pytest.mark.parametrize(
-    ("name", "number", "edits", "quoted"),
+    ("path", "edits"),
     [
-        ("1-order-parameters", 2, [], "0.079"),
-        ("1-order-parameters", 2, [("clusters.*.ell", 1)], "0.240"),
-        ("1-order-parameters", 4, [("eta", 0.05), ("alpha_max", 1000)], "0.211"),
-        ("3-soft-rules", 4, [("rule.v_soft", 20)], "0.206"),
+        ("/", [("view.tab", "window")]),
+        ("/equilibrium", [("view.relief", "surface")]),
+        ("/studies", [("view.study", "rules")]),
     ],
 )
-def test_an_answer_quotes_what_the_headline_shows(name, number, edits, quoted):
-    assert quoted in built_in().lessons[name].steps[number - 1].answer
-    assert quoted in at_step(name, number, *edits)["texts"]["headline"]
+def test_a_task_can_hide_the_curves_too(path, edits):
+    task = ask(*edits, ("view.hide", True), ("view.hide_curves", True), path=path)
+    check_figures(task)
+    assert [figure["data"] for figure in task["figures"].values()] == [[]] * len(task["figures"]) != []
+    assert "I have predicted" in task["slots"]
+    shown = ask(("view.hide", "false"), path=path, link=task["link"])
+    assert shown["figures"] == ask(*edits, path=path)["figures"]
+
+
+def test_a_shared_question_has_its_formulas_set_and_all_else_stays_text():
+    slots = json.loads(ask(("view.question", r"Is $\eta$ <b>*low*</b> at $5 or $6, $\def\a#1{#1}$?"))["slots"])
+    wanted = r"Is <math><mi>η</mi></math> &lt;b&gt;*low*&lt;/b&gt; at $5 or $6, $\def\a#1{#1}$?"
+    assert repr(wanted) in repr(slots)
+
+
+def test_a_steps_pin_is_trained_as_long_as_its_run():
+    longer = at_step("2-windows", 2, ("alpha_max", 1000))
+    assert [pin.end for pin in state_of({"link": longer["link"].partition("&view.")[0] + "&end"}).pins.values()] == [
+        1000
+    ]
+    ends = sorted(y[-1] for _, x, y, _ in plotted(longer["figures"]["curve"]) if len(x) > 20)
+    assert ends[-1] == pytest.approx(0.2, abs=1e-3) != ends[0]
+
+
+def test_a_sheet_has_every_step_and_only_its_key_has_the_answers():
+    lesson, cards = built_in().lessons["2-windows"], ["step1-curve", "step3-limit", "step3-size"]
+    sheet, key = (
+        list(
+            replies(
+                path="/lessons", link=f"view.lesson=2-windows&view.reading={reading}", plots=dict.fromkeys(cards, True)
+            )
+        )
+        for reading in ("sheet", "key")
+    )
+    sheet, key = (each[-1] | {"slots": each[0]["slots"]} for each in (sheet, key))
+    assert [each["slots"].count('"sheet-step"') for each in (sheet, key)] == [len(lesson.steps)] * 2
+    assert [word in sheet["slots"] for word in ("cube root", '"ticked"', "right5")] == [False] * 3
+    assert ("cube root" in key["slots"], key["slots"].count('"ticked"'), key["texts"]["right5"]) == (True, 4, "3.4")
+    assert (sheet["lasting"], key["lasting"]) == (cards[:2], cards)
+    assert plotted(sheet["figures"]["step1-curve"])[0][2] == pytest.approx(
+        plotted(at_step("2-windows")["figures"]["curve"])[0][2]
+    )
 
 
 def test_a_plot_that_gives_the_answer_away_waits_for_the_prediction():
@@ -59,13 +99,11 @@ def test_a_plot_that_gives_the_answer_away_waits_for_the_prediction():
     ]
 
 
-@pytest.mark.parametrize("reading", ["glossary", "teachers"])
+@pytest.mark.parametrize("reading", ["glossary", "teachers", "answers"])
 def test_the_way_back_from_a_text_keeps_the_prediction_and_the_sliders(reading):
-    worked = at_step("2-windows", 2, ("rule.delta", 9), ("guess", 1))
-    path, link = worked["links"]["glossary"]
-    slots = ask(path=path, link=link.replace("reading=glossary", f"reading={reading}"))["slots"]
-    back = re.search(r'"href":"[^"#]*#([^"]*)"', slots)[1]
-    assert ask(path=path, link=back)["link"] == worked["link"]
+    worked = at_step("2-windows", 2, ("rule.delta", 9), ("guess", 1))["link"]
+    text = ask(path="/lessons", link=worked.replace("&end", f"&view.reading={reading}&end"))["link"]
+    assert ask(path="/lessons", link=text.replace(f"&view.reading={reading}", ""))["link"] == worked
 
 
 @pytest.mark.parametrize("excerpt", [[], [("view.plots", "curve"), ("view.sliders", "eta")]])
@@ -74,5 +112,5 @@ def test_reset_returns_to_the_task_as_it_was_set_and_a_preset_keeps_the_question
     task = ask(*set_by_teacher)["link"]
     changed = ask(("eta", 1), ("pin.remove", 1), link=task)["link"]
     assert ask(("reset", ""), link=changed)["link"] == task
-    texts = ask(("preset", "03-lvq1"), link=changed)["texts"]
-    assert (texts["question"], texts["headline"]) == ("Lower?", "The numbers are hidden")
+    other = ask(("preset", "03-lvq1"), link=changed)
+    assert ("Lower?" in other["slots"], other["texts"]["headline"]) == (True, "The numbers are hidden")

@@ -1,201 +1,116 @@
-"""The lessons: their list, their steps, the glossary and the page for teachers."""
+"""The lessons: their list, and the way to a step, a sheet or a text."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 from dash import html
 
+from lvqdash.content.lesson import Lesson
 from lvqdash.content.loader import CONTENT, Content
-from lvqdash.content.schema import Lesson, Step
-from lvqdash.figures.theme import Theme
-from lvqdash.scenario.links import Address, Link, repaired, write_link
-from lvqdash.schema.errors import ScenarioError, quoted, suggestion
-from lvqdash.schema.model import Model
-from lvqdash.schema.values import one_of, text, whole
+from lvqdash.scenario.links import Link, repaired
+from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.excerpt import excerpt, with_only
-from lvqdash.web.framework.jobs import RequestRunner
-from lvqdash.web.framework.markup import markdown
+from lvqdash.web.framework.markup import formula_faults, markdown
 from lvqdash.web.framework.page import Edits, Page
-from lvqdash.web.framework.scenario_page import ScenarioPage, preset_picker
+from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.lessons.answers import answers
+from lvqdash.web.pages.lessons.exercise import Exercise
 from lvqdash.web.pages.lessons.glossary import glossary
-from lvqdash.web.server.cache import Cache
+from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_aside, anchor_to, line
+from lvqdash.web.pages.lessons.question import question_id, step_anchor
+from lvqdash.web.pages.lessons.sheet import sheet_answer
+from lvqdash.web.pages.lessons.step import step_answer
 
-_TEXTS = {"glossary": "Glossary of symbols", "teachers": "For teachers"}
-
-
-class Place(Model):
-    """Where the reader is. The rest of a link is the state of the step's figure, once that has been changed."""
-
-    lesson: Annotated[str, text(60)] = ""
-    step: Annotated[int, whole(1, 1000)] = 1
-    guess: Annotated[int, whole(0, 6)] = 0
-    reading: Annotated[str, one_of("lessons", *_TEXTS)] = "lessons"
+_TEXTS = {"answers": "Your answers", "glossary": "Glossary of symbols", "teachers": "For teachers"}
 
 
-def _to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
-    return controls.anchor(words, Lessons.path, write_link(Link(view=place)), kind, **marks)
+def _tile(number: int, name: str, lesson: Lesson) -> html.A:
+    asked = [question_id(name, n, step) for n, step in enumerate(lesson.steps, 1) if step.question]
+    done = html.Span(**controls.attributes(data_questions=json.dumps(asked)))
+    return step_anchor([
+        html.Span(str(number), className="number"), html.H3(line(lesson.title)), html.P(line(lesson.summary)),
+        html.Small([f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}", done]),
+    ], "card tile", name, lesson)  # fmt: skip
 
 
-def _with_place(link: Link, place: Place) -> Link:
-    return replace(link, view=link.view | place.model_dump(exclude_defaults=True))
+def _list(content: Content) -> html.Div:
+    faults = [html.Li(fault) for fault in content.faults]
+    return html.Div([
+        html.H2("Lessons"),
+        html.P("Each takes about ten minutes and builds on the one before. Predict first, then move the sliders."),
+        html.Div([_tile(number, *named) for number, named in enumerate(content.lessons.items())], className="tiles"),
+        html.P([anchor_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
+        html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,
+    ], className="reading lessons")  # fmt: skip
 
 
-def _question(step: Step) -> html.Div | None:
-    if not step.question:
-        return None
-    choices = [
-        controls.button("guess", controls.rich(choice), number, kind="choice")
-        for number, choice in enumerate(step.choices or ["I have made my prediction"], 1)
-    ]
-    return html.Div([html.H3("Predict"), markdown(step.question), *choices], className="question")
+def _for_teachers(lessons: Mapping[str, Lesson]) -> list[Any]:
+    sheets = [
+        html.Li([
+            line(lesson.title), ": ", anchor_to("sheet", lesson=name, reading="sheet"), ", ",
+            anchor_to("with its key", lesson=name, reading="key"),
+        ])
+        for name, lesson in lessons.items()
+    ]  # fmt: skip
+    notes = markdown((CONTENT / "teachers.md").read_text("utf-8"))
+    return [html.H3("Sheets to print"), html.Div(html.Ul(sheets), className="markdown"), notes]
 
 
-def _answer(step: Step, guess: int) -> html.Div | None:
-    if not guess or not step.question:
-        return None
-    verdict, right = list[Any](), guess == step.correct
-    if step.choices and step.correct:
-        verdict = ["Yes. "] if right else ["Not quite. The answer: ", *controls.rich(step.choices[step.correct - 1])]
-    return html.Div([html.P(html.B(verdict)), markdown(step.answer)], className="answer" + " right" * right)
+def _text(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
+    if place.reading == "answers":
+        body: list[Any] = answers({place.lesson: lessons[place.lesson]} if place.lesson else lessons)
+    else:
+        body = glossary() if place.reading == "glossary" else _for_teachers(lessons)
+    back = anchor_aside("← Back to the step", "") if place.lesson else anchor_to("← All lessons")
+    head = [html.P(back, className="sheet-tools"), html.H2(_TEXTS[place.reading])]
+    return html.Div([*head, html.Div(body)], className="reading narrow")
 
 
 class Lessons(Page):
-    path, title = "/lessons", "Lessons"
+    path, title = PATH, "Lessons"
 
     def __init__(self, pages: Mapping[str, ScenarioPage[Any, Any]]) -> None:
         self.pages = pages
 
-    def check(self, lesson: Lesson) -> None:
-        """Raises a `ScenarioError` if a step asks its page for what that does not have."""
-        for index, step in enumerate(lesson.steps):
-            page, runner = self.pages[step.page], RequestRunner(Cache.none(), {}, advance=False)
-            undrawn = Context(Theme(), runner, in_view=dict.fromkeys(step.plots, False), only=step.plots)
+    def exercises(self, lesson: Lesson) -> list[Exercise]:
+        return [Exercise(step, self.pages[step.page]) for step in lesson.steps]
+
+    def check(self, lesson: Lesson) -> Iterator[ScenarioError]:
+        """As a `Check`. A formula with a mistake is shown as it was typed, and does not cost the lesson."""
+        for index, exercise in enumerate(self.exercises(lesson)):
             try:
-                screen = page.show(page.read(step.as_link()), undrawn)
-                for key, wanted, known in (
-                    ("plots", step.plots, screen.plots),
-                    ("reveals", step.reveals, screen.plots),
-                    ("sliders", step.sliders, screen.values),
-                ):
-                    for name in set(wanted) - set(known):
-                        raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
+                exercise.check()
             except ScenarioError as error:
                 raise error.within("steps", index) from None
+            step = exercise.step
+            for key, words in (("text", step.words), ("question", step.question), ("answer", step.answer)):
+                yield from (ScenarioError(fault).within("steps", index, key) for fault in formula_faults(words))
 
-    def _list(self, content: Content) -> html.Div:
-        tiles = [
-            _to([
-                html.Span(number, className="number"), html.H3(lesson.title), html.P(controls.rich(lesson.summary)),
-                html.Small(f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}"),
-            ], "card tile", lesson=name)
-            for number, (name, lesson) in enumerate(content.lessons.items(), 1)
-        ]  # fmt: skip
-        faults = [html.Li(fault) for fault in content.faults]
-        return html.Div([
-            html.H2("Lessons"),
-            html.P("Each takes about ten minutes and builds on the one before. Predict first, then move the sliders."),
-            html.Div(tiles, className="tiles"),
-            html.P([_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
-            html.Div([html.H3("Files that were left out"), html.Ul(faults)], className="faults") if faults else None,
-        ], className="reading lessons")  # fmt: skip
-
-    def _text(self, place: Place, link: Link) -> html.Div:
-        key, work = place.reading, write_link(_with_place(link, place.model_copy(update={"reading": "lessons"})))
-        back = controls.anchor("← Back to the step", self.path, work) if place.lesson else _to("← All lessons")
-        body = glossary() if key == "glossary" else [markdown((CONTENT / "teachers.md").read_text("utf-8"))]
-        return html.Div([back, html.H2(_TEXTS[key]), html.Div(body)], className="reading narrow")
-
-    def _guide(self, place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
-        names, lesson = list(lessons), lessons[place.lesson]
-        step, count, here = lesson.steps[place.step - 1], len(lesson.steps), {"lesson": place.lesson}
-        dots = [
-            _to(
-                number,
-                None,
-                controls.attributes(aria_current="step" if number == place.step else None),
-                **here,
-                step=number,
-            )
-            for number in range(1, count + 1)
-        ]
-        following, forward = names[names.index(place.lesson) + 1 :], {"id": "next"}
-        if place.step < count:
-            onward = _to("Next step", "button primary", forward, **here, step=place.step + 1)
-        elif following:
-            onward = _to("Next lesson", "button primary", forward, lesson=following[0])
-        else:
-            onward = _to("All lessons", "button primary", forward)
-        back = _to("Back", "button", {"id": "back"}, **here, step=place.step - 1) if place.step > 1 else html.Span()
-        symbols = _to("Glossary", None, {"data-link": "glossary"}, reading="glossary", **here, step=place.step)
-        return html.Section([
-            html.P([_to("Lessons"), " › ", lesson.title], className="aside"),
-            html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps")),
-            html.H2(controls.rich(step.title)),
-            markdown(step.words),
-            _question(step),
-            html.Div(answer, role="status"),
-            html.Div([back, symbols, onward], className="onward"),
-        ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
-
-    def _step(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
+    def _answer(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
         content = context.content()
-        step = content.lessons[place.lesson].steps[place.step - 1]
-        page, plots = self.pages[step.page], step.plots + step.reveals * bool(place.guess)
-        if not link.has_scenario or any(key == "reset" for key, _ in edits):
-            link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
-        state, faults = page.open(link)
-        revision = page.revised(state, edits, context)
-        state, first = revision.state, page.read(step.as_link())
-        shown, changed = with_only(step.sliders, page.show(state, context.showing(plots))), state != first
-        link = replace(state.link(), faults=faults) if changed else Link()
-        glossary_link = write_link(_with_place(link, place.model_copy(update={"reading": "glossary"})))
-        screen = replace(
-            shown,
-            headline=shown.headline if step.headline or (place.guess and step.reveals) else "",
-            remark="",
-            values=shown.values | {"guess": place.guess} | ({"reset": True} if changed else {}),
-            slots=shown.slots | {"answer": Slot([place.guess, step.answer], lambda: _answer(step, place.guess))},
-            cursor=state.view.cursor if shown.timeline else shown.cursor,
-            links={"whole": page.address(state), "glossary": Address(self.path, glossary_link)},
-        )
-
-        def frame() -> html.Div:
-            reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
-            tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
-            whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
-            shown = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
-            return html.Div([self._guide(place, content.lessons, screen.slot("answer")), shown], className="lesson")
-
-        shape = [place.lesson, place.step, repr(step), plots, list(screen.slots)]
-        return Answer(
-            link,
-            Slot(shape, frame),
-            screen,
-            revision.refused,
-            lambda _: page.address(state),
-            revision.notes,
-            state.subject,
-        )
+        lesson, listed = content.lessons.get(place.lesson), content.lessons
+        if place.reading in _TEXTS:
+            # The step's state waits in the link, unread, for the reader to return.
+            shape = [place.reading, place.lesson, repr(listed) if place.reading == "answers" else list(listed)]
+            return Answer(link if lesson else Link(), Slot(shape, lambda: _text(place, listed)))
+        if not lesson:
+            return Answer(Link(), Slot([repr(listed), content.faults], lambda: _list(content)))
+        if place.reading in ("sheet", "key"):
+            return sheet_answer(place, lesson, self.exercises(lesson), context)
+        own = [edit for edit in edits if edit[0] not in (*ANSWER_KEYS, "data")]
+        return step_answer(self.exercises(lesson)[place.step - 1], place, link, own, context)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
-        place, errors = repaired(Place, given | {key: value for key, value in edits if key == "guess"}, {})
-        content, faults, link.faults = context.content(), [*link.faults, *map(in_words, errors)], []
-        if place.lesson and place.step > len(getattr(content.lessons.get(place.lesson), "steps", ())):
+        place, errors = repaired(Place, given | {key: value for key, value in edits if key in ANSWER_KEYS}, {})
+        lessons, faults, link.faults = context.content().lessons, [*link.faults, *map(in_words, errors)], []
+        if place.lesson and place.step > len(getattr(lessons.get(place.lesson), "steps", ())):
             faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
-            place, link = Place(lesson=place.lesson) if place.lesson in content.lessons else Place(), Link()
-        if place.reading in _TEXTS:
-            # The step's state waits in the link, unread, for the reader to return.
-            link = link if place.lesson else Link()
-            answer = Answer(link, Slot([repr(place), write_link(link)], lambda: self._text(place, link)))
-        elif place.lesson:
-            answer = self._step(place, link, [edit for edit in edits if edit[0] not in ("guess", "data")], context)
-        else:
-            shape = [(name, each.title, each.summary, len(each.steps)) for name, each in content.lessons.items()]
-            answer = Answer(Link(), Slot([shape, content.faults], lambda: self._list(content)))
-        return replace(answer, link=replace(_with_place(answer.link, place), faults=answer.link.faults + faults))
+            place, link = Place(lesson=place.lesson) if place.lesson in lessons else Place(), Link()
+        answer = self._answer(place, link, edits, context)
+        return replace(answer, link=replace(place.written_into(answer.link), faults=answer.link.faults + faults))

@@ -1,0 +1,97 @@
+// Stands in for the server in a saved file: it answers each request with the nearest state that was computed beforehand.
+(() => {
+  const READER_KEYS = { cursor: "", guess: "", typed: "", hide: "", start: "", reading: "" };
+  const opened = new Map();
+  let contents = null; // the title, and for each scene the values of its working controls
+  let blocks = null;
+
+  const stateOf = (link) => lvq.withView(link, READER_KEYS);
+  const blockAt = (scene, at) => blocks.find(({ dataset }) => dataset.state === [scene, ...at].join(" "));
+
+  function unpacked(block) {
+    const bytes = Uint8Array.from(atob(block.textContent), (character) => character.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  }
+
+  // The first line lists the arrays, which the replies name by their number.
+  async function read(block) {
+    if (!opened.has(block)) opened.set(block, (await unpacked(block)).split("\n"));
+    if (opened.size > 30) opened.delete([...opened.keys()].find((other) => other !== block));
+    const [listed, record] = opened.get(block);
+    const arrays = JSON.parse(listed);
+    return JSON.parse(record.replace(/"bdata":(\d+)/g, (_, index) => `"bdata":"${arrays[index]}"`));
+  }
+
+  // The scene of a link, and the index of each working control's value; a state that is not here is its scene's first.
+  function locate(link) {
+    const keys = new URLSearchParams(link);
+    const scene = [keys.get("view.reading"), keys.get("view.step"), "1"].find((name) => Object.hasOwn(contents.scenes, name));
+    const axes = Object.entries(contents.scenes[scene]);
+    const state = stateOf(link);
+    const indices = (block) => block.dataset.state.split(" ").slice(1).map(Number);
+    const inScene = (block) => block.dataset.state.split(" ")[0] === scene && indices(block).every((index, n) => index < axes[n][1].length);
+    const found = blocks.find((block) => block.state === state && inScene(block));
+    const missing = !found && keys.has("clusters.0.p") && !keys.has("view.reading");
+    return { scene, axes, at: found ? indices(found) : axes.map(() => 0), missing };
+  }
+
+  function nearest(values, given) {
+    const exact = values.findIndex((value) => String(value) === String(given));
+    if (exact >= 0) return exact;
+    if (/^(∞|inf)/i.test(given)) return values.indexOf(null);
+    const number = Number(String(given).trim().replace(",", ".").replace("−", "-") || NaN);
+    const distances = values.map((value) => (value === null ? Infinity : Math.abs(value - number)));
+    return distances.indexOf(Math.min(...distances));
+  }
+
+  async function answer({ link, edits, shapes, dialog, dark, compact, projector }) {
+    const { scene, axes, at, missing } = locate(link);
+    const keys = new URLSearchParams(link);
+    const given = { guess: keys.get("view.guess"), typed: keys.get("view.typed") };
+    const [notes, refused] = [missing ? ["This file does not hold the state in that link, and shows its first."] : [], {}];
+    let hidden = keys.get("view.hide") === "true";
+    for (const [key, value] of edits) {
+      const which = axes.findIndex(([name]) => name === key);
+      const index = which < 0 ? -1 : nearest(axes[which][1], value);
+      const invalid = index >= 0 && Object.values((await read(blockAt(scene, at.with(which, index)))).replies[0]["light wide"].refused)[0];
+      if (key in given) given[key] = String(value);
+      else if (key === "view.hide") hidden = false;
+      else if (key === "reset") at.fill(0);
+      else if (which < 0) notes.push("That needs the dashboard; this is a saved page.");
+      else if (index < 0 || invalid) refused[key] = invalid || "must be a number";
+      else {
+        at[which] = index;
+        if (String(axes[which][1][index]) !== String(value).replace(",", ".")) notes.push("This is the nearest value that the file holds.");
+      }
+    }
+    const { replies, slots } = await read(blockAt(scene, at));
+    const revealed = keys.has("view.lesson") ? given.guess : !hidden;
+    const reply = replies.at(revealed ? -1 : 0)[`${dark ? "dark" : "light"} ${compact ? "compact" : projector ? "projector" : "wide"}`];
+    const rebuilt = shapes.page !== reply.shapes.page;
+    const changed = Object.entries(reply.shapes).filter(([name, mark]) => rebuilt || shapes[name] !== mark);
+    lvq.working = contents.scenes[scene];
+    return Object.assign(reply, {
+      link: keys.get("view.reading") === scene ? link : lvq.withView(reply.link, given),
+      title: contents.title,
+      slots: Object.fromEntries(changed.map(([name, mark]) => [name, slots[name + mark]])),
+      notes: [...new Set(notes)],
+      refused,
+      dialog: dialog && { problem: "this is a saved page, and that needs the dashboard" },
+    });
+  }
+
+  lvq.relay.call = answer;
+  lvq.address = (path, link) => `${location.href.split("#")[0]}#${link}`;
+
+  addEventListener("DOMContentLoaded", async () => {
+    const [page, listed] = ["page", "contents"].map((id) => document.getElementById(id));
+    if (!listed) return page.append("This file is cut short. Download or save it again.");
+    contents = JSON.parse(listed.textContent);
+    blocks = lvq.all("[data-state]").map((block) => Object.assign(block, { state: stateOf(block.dataset.link) }));
+    const textContent = await unpacked(document.querySelector("[data-library]"));
+    document.head.append(Object.assign(document.createElement("script"), { textContent }));
+    document.querySelector("header h1").after(Object.assign(document.createElement("p"), { textContent: `Saved from version ${contents.version}` }));
+    if (!location.hash) history.replaceState(null, "", `#${blocks[0].dataset.link}`);
+    lvq.emit("start");
+  });
+})();

@@ -1,0 +1,99 @@
+"""What a lesson's file holds: its steps, and what each asks of the student."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from lvqdash.content.schema import Controls, Plots, Setting
+from lvqdash.scenario.keys import flatten
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import counted, number, text, whole, within
+
+MOST_CHOICES = 6
+Markdown = Annotated[str, Field(max_length=5000)]
+Bound = Annotated[float, within(-1e12, 1e12)]
+
+
+class Number(Model):
+    """A number to find. The right one is computed."""
+
+    of: Annotated[str, text(40)]
+    changes: dict[str, Any] = Field(default_factory=dict, alias="with")
+    """What the student is to set first, by the controls' keys."""
+    tolerance: Annotated[float, within(1e-9, 1e9)]
+    relative: bool = False
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        if not (written := str(fields.get("tolerance")).strip()).endswith("%"):
+            return fields
+        try:
+            return fields | {"tolerance": number(written[:-1], 1e-6, 100) / 100, "relative": True}
+        except ScenarioError as error:
+            raise error.within("tolerance") from None
+
+    @property
+    def edits(self) -> list[tuple[str, Any]]:
+        return [(key, None if value == "" else value) for key, value in flatten(self.changes).items()]
+
+    def margin(self, right: float) -> float:
+        return self.tolerance * (abs(right) if self.relative else 1)
+
+
+class Goal(Model):
+    """A range into which the sliders are to bring a quantity."""
+
+    of: Annotated[str, text(40)]
+    above: Bound | None = None
+    below: Bound | None = None
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.above is None and self.below is None:
+            raise ScenarioError("needs a bound: `below`, `above` or both")
+        if self.above is not None and self.below is not None and self.above >= self.below:
+            raise ScenarioError(f"no number is both above {self.above:g} and below {self.below:g}", "below")
+        return self
+
+    def is_met_by(self, value: float) -> bool:
+        return (self.above is None or value > self.above) and (self.below is None or value < self.below)
+
+
+class Step(Setting):
+    title: Annotated[str, text(80)]
+    words: Markdown = Field(alias="text")
+    plots: Annotated[Plots, counted(1, 4)]
+    reveals: Annotated[Plots, counted(0, 2)] = ()
+    """Further plots, which would give the answer away and so wait for the prediction."""
+    sliders: Controls = ()
+    headline: bool = True
+    """Whether the line with the result shows above the plots."""
+    question: Markdown = ""
+    choices: Annotated[tuple[Annotated[str, text(200)], ...], counted(0, MOST_CHOICES)] = ()
+    correct: Annotated[int, whole(1, MOST_CHOICES)] | None = None
+    """Counted from 1."""
+    number: Number | None = None
+    goal: Goal | None = None
+    answer: Markdown = ""
+
+    @model_validator(mode="after")
+    def _check_question(self) -> Self:
+        kinds = [key for key in ("choices", "number", "goal") if getattr(self, key)]
+        if len(kinds) > 1:
+            raise ScenarioError(f"cannot stand beside `{kinds[0]}`; a step asks for one thing", kinds[1])
+        if (self.number or self.goal) and not self.question:
+            raise ScenarioError("needs a `question`", kinds[0])
+        if self.question and not (self.answer or self.number or self.goal):
+            raise ScenarioError("needs an `answer`", "question")
+        if self.goal and not set(self.sliders) - {"player"}:
+            raise ScenarioError("needs `sliders` to reach it with", "goal")
+        if self.choices and not 1 <= (self.correct or 0) <= len(self.choices):
+            raise ScenarioError(f"must be the number of the right choice, from 1 to {len(self.choices)}", "correct")
+        return self
+
+
+class Lesson(Model):
+    title: Annotated[str, text(80)]
+    summary: Annotated[str, text(300)] = ""
+    steps: Annotated[tuple[Step, ...], counted(1, 30)]

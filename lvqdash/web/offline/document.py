@@ -1,0 +1,72 @@
+"""The text of a saved file: a head, one block for each state, and a tail."""
+
+import base64
+import gzip
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from dash.development.base_component import Component
+
+from lvqdash.scenario.origin import origin_of
+from lvqdash.version import __version__
+from lvqdash.web.framework.page import Page
+from lvqdash.web.offline.elements import as_html, attributes_of
+from lvqdash.web.offline.scenes import Subject
+from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS
+from lvqdash.web.shell import shell
+
+_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+
+
+def _block(content: bytes, **data: str) -> str:
+    """A script that the browser does not run."""
+    named = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
+    packed = base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
+    return f'<script type="application/gzip"{named}>{packed}</script>\n'
+
+
+@cache
+def _plotly() -> str:
+    return _block(PLOTLY_JS.read_bytes(), library="plotly")
+
+
+def _assets(pattern: str) -> str:
+    """Those of the dashboard in the order in which Dash loads them, and then those of a saved file."""
+    paths: Iterable[Path] = (path for folder in (ASSETS, ASSETS / "offline") for path in sorted(folder.glob(pattern)))
+    return "".join(path.read_text("utf-8") for path in paths)
+
+
+def _needs_server(component: Component) -> bool:
+    given, kind = attributes_of(component), type(component).__name__
+    return kind in ("Nav", "Dialog", "Store") or "data-dialog" in given or given.get("className") == "intro"
+
+
+def head(subject: Subject, pages: Mapping[str, Page]) -> str:
+    page, link = subject.shown
+    state = page.read(link)
+    origin = origin_of(state.scenario.filled(), link=str(page.address(state)))
+    return f"""<!DOCTYPE html>
+<html lang="en" class="saved">
+<head>
+<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<template>{escape(json.dumps(origin), quote=False)}</template>
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<title>{escape(subject.title)}</title><link rel="icon" href="{ICON}">
+<style>{_assets("*.css")}</style>
+</head>
+<body><noscript>This page needs JavaScript.</noscript>{as_html(shell(pages), _needs_server)}
+<script>{_assets("*.js")}</script>
+{_plotly()}"""
+
+
+def state_block(scene: str, at: Sequence[int], link: str, record: str) -> str:
+    return _block(record.encode(), state=" ".join([scene, *map(str, at)]), link=link)
+
+
+def tail(subject: Subject, scenes: Mapping[str, Any]) -> str:
+    contents = {"title": subject.title, "version": __version__, "scenes": scenes}
+    return f'<div id="contents" hidden>{escape(json.dumps(contents))}</div>\n</body>\n</html>\n'

@@ -1,0 +1,52 @@
+"""Dash components as plain HTML, for a file without React."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from typing import Any
+
+from dash.development.base_component import Component
+
+_VOID = ("input", "img", "br", "hr")
+_NAMES = {"className": "class", "htmlFor": "for", "defaultValue": "value"}
+_SPELT_OUT = ("aria-", "data-", "spellcheck")
+"""Attributes that say true or false, where others are there or not."""
+
+
+def attributes_of(component: Component) -> dict[str, Any]:
+    props = component.to_plotly_json()["props"]
+    return props.get("attributes") or {name: value for name, value in props.items() if name not in ("children", "key")}
+
+
+def within(node: Any) -> Iterator[Component]:
+    """All components, from the outside in."""
+    if isinstance(node, (list, tuple)):
+        for child in node:
+            yield from within(child)
+    elif isinstance(node, Component):
+        yield node
+        yield from within(getattr(node, "children", None))
+
+
+def _attribute(name: str, value: Any) -> str:
+    name = _NAMES.get(name, name).lower()
+    if isinstance(value, dict):
+        value = "; ".join(f"{key}: {each}" for key, each in value.items())
+    elif isinstance(value, bool) and name.startswith(_SPELT_OUT):
+        value = str(value).lower()
+    if value is None or value is False:
+        return ""
+    return f" {name}" if value is True else f' {name}="{escape(str(value))}"'
+
+
+def as_html(node: Any, left_out: Callable[[Component], bool] = lambda _: False) -> str:
+    if isinstance(node, (list, tuple)):
+        return "".join(as_html(child, left_out) for child in node)
+    if not isinstance(node, Component):
+        return "" if node is None else escape(str(node))
+    if left_out(node):
+        return ""
+    tag, given = type(node).__name__.lower(), attributes_of(node)
+    if tag == "markup":
+        return f'<{given["tag"]} class="{given["kind"]}">{given["source"]}</{given["tag"]}>'
+    opening = f"<{tag}{''.join(_attribute(*pair) for pair in given.items())}>"
+    return opening if tag in _VOID else f"{opening}{as_html(getattr(node, 'children', None), left_out)}</{tag}>"

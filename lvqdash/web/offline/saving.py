@@ -1,0 +1,87 @@
+"""Making a saved file in parts, each as short as any request. Whoever asks holds the progress and joins the texts."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import Field
+
+from lvqdash.scenario.links import Address
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.page import Page
+from lvqdash.web.framework.reply import DialogReply
+from lvqdash.web.framework.request import DialogRequest
+from lvqdash.web.offline import document
+from lvqdash.web.offline.plan import Row, Survey, most_bytes, planned, too_large
+from lvqdash.web.offline.scenes import Subject, subject_at
+from lvqdash.web.offline.states import DRAWING, LOOKS, recorded
+from lvqdash.web.offline.survey import survey
+
+_TAIL_BYTES = 100_000
+
+
+class Progress(Model):
+    surveys: Annotated[tuple[Survey, ...], Field(max_length=40)] = ()
+    head_bytes: int = 0
+    states: Annotated[int, Field(ge=0)] = 0
+    """How many have been written."""
+    state_bytes: int = 0
+
+
+def _more(progress: Progress, text: str, share: float, **changes: object) -> DialogReply:
+    return {"text": text, "share": share, "progress": progress.model_copy(update=changes).to_dict()}
+
+
+def _ending(subject: Subject, progress: Progress, rows: list[Row], written: int) -> str:
+    """A slider has the positions of the rows that were written whole."""
+    counts = dict[int, tuple[int, ...]]()
+    for row in rows:
+        if (written := written - len(row.states)) >= 0:
+            counts[row.scene] = row.counts
+    scenes = {
+        scene.name: {axis.key: axis.values[:count] for axis, count in zip(found.axes, counts[n], strict=True)}
+        for n, (scene, found) in enumerate(zip(subject.scenes, progress.surveys, strict=True))
+    }
+    return document.tail(subject, scenes)
+
+
+def _further_states(subject: Subject, progress: Progress, context: Context) -> DialogReply:
+    rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
+    states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
+    needed = sum(row.needed for row, _ in states)
+    text, written, size = "", progress.states, progress.state_bytes
+    for row, at in states[written:]:
+        scene, axes = subject.scenes[row.scene], progress.surveys[row.scene].axes
+        edits = [(axis.key, axis.values[index]) for axis, index in zip(axes, at, strict=True) if index]
+        if (text and not context.runner.has_room) or not (record := recorded(subject.page, scene, edits, context)):
+            return _more(
+                progress, text, min(max(written / len(states), size / room), 1), states=written, state_bytes=size
+            )
+        context.runner.spend(DRAWING * len(LOOKS) * (1 + bool(scene.reveal)))
+        block = document.state_block(scene.name, at, *record)
+        # Once each scene has been seen, the size of the needed states can be foreseen.
+        foreseen = (size + len(block)) * (needed / (written + 1) if written + 1 >= len(subject.scenes) else 1)
+        if row.needed and foreseen > room:
+            raise too_large(limit - room + foreseen, limit)
+        if size + len(block) > room:
+            break
+        text, written, size = text + block, written + 1, size + len(block)
+    return {"text": text + _ending(subject, progress, rows, written), "share": 1}
+
+
+def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context) -> DialogReply:
+    """With the `progress` to ask with next, unless the file is whole."""
+    path, _, link = asked.text.partition("#")
+    subject = subject_at(Address(path, link), asked.sliders, pages, context.content())
+    progress = Progress.read(asked.progress)
+    if len(progress.surveys) > len(subject.scenes):
+        raise ScenarioError("the lesson was changed while it was being saved; try again")
+    if len(progress.surveys) < len(subject.scenes):
+        found = survey(subject.page, subject.scenes[len(progress.surveys)], context)
+        return _more(progress, "", 0, surveys=(*progress.surveys, found))
+    if progress.head_bytes:
+        return _further_states(subject, progress, context)
+    planned(progress.surveys)
+    head = document.head(subject, pages)
+    return _more(progress, head, 0, head_bytes=len(head.encode()))

@@ -1,0 +1,87 @@
+"""What a saved file shows: one page, or a lesson's steps and texts; and the controls that are to work in each."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lvqdash.content.lesson import Lesson, Step
+from lvqdash.content.loader import Content
+from lvqdash.scenario.links import Address, Link, read_link, write_link
+from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.scenario_page import ScenarioPage
+from lvqdash.web.pages.lessons.page import Lessons
+
+MOST_SLIDERS = 2
+
+
+class Scene(NamedTuple):
+    name: str
+    """`assets/offline/replies.js` finds it by this: a step's number, or the text to read."""
+    link: str
+    keys: Sequence[str] = ()
+    strict: bool = False
+    """The user has named these keys, so one that cannot be used is a mistake."""
+    wanted: Mapping[str, Sequence[Any]] = {}
+    """Positions that the scene's question speaks of."""
+    reveal: Edits = ()
+    """What the reader does to see what is held back."""
+
+
+class Subject(NamedTuple):
+    page: Page
+    title: str
+    scenes: list[Scene]
+    shown: tuple[ScenarioPage[Any, Any], Link]
+    """What opens when the file is dropped on the dashboard."""
+
+
+def _numbers_in(words: str) -> list[float]:
+    found = re.findall(r"(?<![\w.])\d[\d,]{0,12}(?:\.\d{1,9})?(?:e-?\d{1,2})?", words)
+    return [float(number.replace(",", "")) for number in found[:4]]
+
+
+def _of_step(name: str, number: int, step: Step, sliders: Sequence[str]) -> Scene:
+    to_set = dict(step.number.edits) if step.number else {}
+    own = [key for key in step.sliders if key != "player"]
+    keys = sorted(own, key=lambda key: (key not in sliders, key not in to_set))[: len(sliders) or MOST_SLIDERS]
+    wanted = {key: [to_set.get(key), *_numbers_in(step.question)] for key in keys}
+    link = write_link(Link(view={"lesson": name, "step": number}))
+    return Scene(str(number), link, keys, wanted=wanted, reveal=[("guess", 1)] * bool(step.question))
+
+
+def _of_lesson(page: Lessons, name: str, lesson: Lesson, sliders: Sequence[str]) -> Subject:
+    known = dict.fromkeys(key for step in lesson.steps for key in step.sliders if key != "player")
+    for key in sliders:
+        if key not in known:
+            raise ScenarioError(f"no step has the slider {quoted(key)}; {suggestion(key, known)}")
+    steps = [_of_step(name, number, step, sliders) for number, step in enumerate(lesson.steps, 1)]
+    texts = [Scene(text, write_link(Link(view={"lesson": name, "reading": text}))) for text in ("glossary", "answers")]
+    first = lesson.steps[0]
+    return Subject(page, lesson.title, steps + texts, (page.pages[first.page], first.as_link()))
+
+
+def _of_page(page: ScenarioPage[Any, Any], link: Link, sliders: Sequence[str]) -> Subject:
+    state, faults = page.open(link)
+    if faults:
+        raise ScenarioError(f"the link is damaged: {faults[0]}")
+    view = state.view
+    # The file's own first state is the one that its Reset returns to.
+    begun = state.with_view({"start": None}).link()
+    embedded = [key for key in view.sliders if key != "player"][:MOST_SLIDERS]
+    keys = sliders or (embedded if view.plots else ["alphas" if hasattr(state.scenario, "alphas") else "eta"])
+    scene = Scene("1", write_link(begun), keys, bool(sliders), reveal=[("view.hide", "false")] * view.hide)
+    return Subject(page, view.title or page.title, [scene], (page, begun))
+
+
+def subject_at(address: Address, sliders: Sequence[str], pages: Mapping[str, Page], content: Content) -> Subject:
+    page, link, sliders = pages.get(address.path), read_link(address.link), list(dict.fromkeys(sliders))
+    if len(sliders) > MOST_SLIDERS:
+        raise ScenarioError(f"a file can have one or two working sliders, not {len(sliders)}")
+    if isinstance(page, ScenarioPage):
+        return _of_page(page, link, sliders)
+    if not isinstance(page, Lessons) or not (name := str(link.view.get("lesson", ""))):
+        raise ScenarioError("only a lesson or a page with sliders can be saved; open one, and take its link")
+    if name not in content.lessons:
+        raise ScenarioError(f"there is no lesson {quoted(name)}; {suggestion(name, content.lessons)}")
+    return _of_lesson(page, name, content.lessons[name], sliders)

@@ -1,0 +1,103 @@
+"""A step on its page: its states, its plots, and the numbers that it asks for."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lvqdash.content.lesson import Number, Step
+from lvqdash.figures.theme import Theme
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.jobs import RequestRunner
+from lvqdash.web.framework.page import Edits
+from lvqdash.web.framework.revision import Revision
+from lvqdash.web.framework.scenario_page import ScenarioPage
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.state import State
+from lvqdash.web.pages.lessons.quantities import Source, quantity_named
+from lvqdash.web.server.cache import Cache
+
+AnyState = State[Any, Any]
+
+
+class Value(NamedTuple):
+    symbol: str
+    number: float | None
+    """None if there is no such number, or while its work is not `complete`."""
+    complete: bool
+
+
+def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
+    """A step's pins are there to compare with, so those that were trained as long as its run still are."""
+    if not isinstance(after.scenario, Dynamics) or (end := after.scenario.end) == before.scenario.end:
+        return after
+    pins = {
+        number: pin.as_task(Dynamics, {"alpha_max": end}) if pin.end == before.scenario.end else pin
+        for number, pin in after.pins.items()
+    }
+    return replace(after, pins=pins)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    step: Step
+    page: ScenarioPage[Any, Any]
+
+    @cached_property
+    def first(self) -> AnyState:
+        return self.page.read(self.step.as_link())
+
+    def revised(self, state: AnyState, edits: Edits, context: Context) -> Revision[Any, Any]:
+        revision = self.page.revised(state, edits, context)
+        revision.state = _trained_as_long(state, revision.state)
+        return revision
+
+    def undrawn(self, state: AnyState, context: Context) -> Screen:
+        plots = self.step.plots
+        return self.page.show(state, replace(context, only=plots, in_view=dict.fromkeys(plots, False)))
+
+    def value(self, name: str, state: AnyState, context: Context) -> Value:
+        used = []
+
+        def result(scenario: Scenario) -> Any:
+            used.append(context.result(scenario))
+            return used[-1]
+
+        quantity = quantity_named(name, state.scenario)
+        number = quantity.read(Source(state.scenario, lambda: self.undrawn(state, context).plots, result))
+        complete = all(each.complete for each in used)
+        known = complete and number is not None and math.isfinite(number)
+        return Value(quantity.symbol, float(number or 0) if known else None, complete)
+
+    def right_value(self, asked: Number, context: Context) -> Value:
+        revision = self.revised(self.first, asked.edits, context)
+        for key, problem in revision.refused.items():
+            raise ScenarioError(problem, f"with.{key}")
+        try:
+            return self.value(asked.of, revision.state, context)
+        except ScenarioError as error:
+            raise ScenarioError(error.problem, "of") from None
+
+    def check(self) -> None:
+        """Raises a `ScenarioError` if the step asks its page for what that does not have."""
+        step, context = self.step, Context(Theme(), RequestRunner(Cache.none(), {}, advance=False))
+        screen = self.undrawn(self.first, context)
+        for key, wanted, known in (
+            ("plots", step.plots, screen.plots),
+            ("reveals", step.reveals, screen.plots),
+            ("sliders", step.sliders, screen.values),
+            ("number.with", [key for key, _ in step.number.edits] if step.number else (), screen.values),
+        ):
+            for name in set(wanted) - set(known):
+                raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
+        try:
+            if step.goal:
+                quantity_named(step.goal.of, step.scenario)
+            right = self.right_value(step.number, context) if step.number else None
+        except ScenarioError as error:
+            raise error.within("goal.of" if step.goal else "number") from None
+        if right and right.complete and right.number is None:
+            raise ScenarioError("these settings give no such number", "number.of")

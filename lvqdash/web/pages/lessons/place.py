@@ -1,0 +1,46 @@
+"""Where in the lessons a link points, and anchors that lead there."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any
+
+from dash import html
+
+from lvqdash.content.lesson import MOST_CHOICES, Bound
+from lvqdash.scenario.links import Link, write_link
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import one_of, text, whole
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.markup import with_formulas
+
+PATH = "/lessons"
+ANSWER_KEYS = ("guess", "typed")
+
+
+class Place(Model):
+    """The rest of a link is the state of the step's figure, once that has been changed."""
+
+    lesson: Annotated[str, text(60)] = ""
+    step: Annotated[int, whole(1, 1000)] = 1
+    guess: Annotated[int, whole(0, MOST_CHOICES)] = 0
+    """The choice that was made; 1 once any other kind of question has been answered."""
+    typed: Bound | None = None
+    """The number that was given as the answer."""
+    reading: Annotated[str, one_of("lessons", "glossary", "teachers", "answers", "sheet", "key")] = "lessons"
+
+    def written_into(self, link: Link) -> Link:
+        return replace(link, view=link.view | self.model_dump(exclude_defaults=True))
+
+
+def anchor_to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
+    return controls.anchor(words, PATH, write_link(Link(view=place)), kind, **marks)
+
+
+def anchor_aside(words: str, reading: str, kind: str | None = None) -> html.A:
+    """To a text, or with no `reading` back from it. The browser puts the step's state into the address."""
+    return anchor_to(words, kind, controls.attributes(data_reading=reading))
+
+
+def line(words: str) -> Any:
+    """A lecturer's title or choice."""
+    return with_formulas(words) if "$" in words else html.Span(controls.rich(words))

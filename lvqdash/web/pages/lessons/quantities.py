@@ -1,0 +1,117 @@
+"""The numbers that a step can ask for. Each is read from a result of the step's page."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from lvqdash.figures.text import subscript
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import choose
+from lvqdash.tasks.result import Measure
+from lvqdash.web.framework.context import Plots
+
+
+class Source(NamedTuple):
+    """A state of a page."""
+
+    scenario: Scenario
+    plots: Callable[[], Plots]
+    result: Callable[[Scenario], Any]
+
+
+class Quantity(NamedTuple):
+    symbol: str
+    read: Callable[[Source], float | None]
+    """None where there is no such number, or not yet."""
+
+
+def _at_the_end(name: str, *index: int) -> Callable[[Source], float | None]:
+    def read(source: Source) -> float | None:
+        run = source.result(source.scenario)
+        series = getattr(run, name)
+        return None if series is None or run.stopped_at is not None else series[-1][index]
+
+    return read
+
+
+def _angle(source: Source) -> float | None:
+    return None if (radians := _at_the_end("angle")(source)) is None else math.degrees(radians)
+
+
+def _measured(name: str, task: type[Scenario] | None = None) -> Callable[[Source], float | None]:
+    def read(source: Source) -> float | None:
+        scenario = source.scenario.as_task(task) if task else source.scenario
+        return source.result(scenario).reading(Measure(name, scenario.loss)).values[0]
+
+    return read
+
+
+def _critical(name: str) -> Callable[[Source], float | None]:
+    return lambda source: getattr(source.result(source.scenario.as_task(Asymptotics)), name)
+
+
+def _best(source: Source) -> float | None:
+    plot = source.plots().get("sweep")
+    if plot is None or len((swept := plot().scenario).sweep or ()) != 1:
+        return None
+    result = source.result(swept)
+    points = zip(result.values[:, -1], result.axes[0].values, strict=True)
+    found = [(value, at) for value, at in points if math.isfinite(value) and isinstance(at, (int, float))]
+    return min(found)[1] if found else None
+
+
+def _minima(source: Source) -> list[Any]:
+    return source.result(source.scenario).minima[0]
+
+
+def _of_lowest(name: str) -> Callable[[Source], float | None]:
+    return lambda source: next((state[name] for state in _minima(source)), None)
+
+
+def _of_first(name: str, *kinds: str) -> Callable[[Source], float | None]:
+    def read(source: Source) -> float | None:
+        transitions = source.result(source.plots()["branches"]().scenario).transitions
+        return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
+
+    return read
+
+
+_OF_A_RUN = {
+    "error": Quantity("ε", _at_the_end("error")),
+    "quantisation_error": Quantity("E", _at_the_end("quantisation_error")),
+    "best_linear_error": Quantity("the best linear error", _at_the_end("best_linear_error")),
+    "delta_q": Quantity("Δq", _at_the_end("delta_q")),
+    "angle": Quantity("φ in degrees", _angle),
+    "plateau_length": Quantity("the plateau's length", _measured("plateau_length")),
+    "early_stopping": Quantity("the least error", _measured("early_stopping")),
+    "limit": Quantity("the error's limit", _measured("limit", Asymptotics)),
+    "critical_delta": Quantity("δ_c", _critical("critical_delta")),
+    "critical_eta": Quantity("η_c", _critical("critical_eta")),
+    "best": Quantity("the best value", _best),
+}
+_OF_AN_EQUILIBRIUM = {
+    "quantisation_error": Quantity("E", _of_lowest("quantisation_error")),
+    "specialisation": Quantity("Δ", _of_lowest("specialisation")),
+    "minima": Quantity("the number of minima", lambda source: len(_minima(source))),
+    "alpha_c": Quantity("α̃_c", _of_first("alpha_c", "continuous", "first_order")),
+    "alpha_s": Quantity("α̃_s", _of_first("alpha_s", "first_order")),
+    "alpha_d": Quantity("α̃_d", _of_first("alpha_d", "first_order")),
+    "appears": Quantity("the α̃ of the first minimum", _of_first("alpha_c", "appears")),
+}
+
+
+def quantity_named(name: str, scenario: Scenario) -> Quantity:
+    """Raises a `ScenarioError` if a scenario of this kind has none."""
+    if not isinstance(scenario, Dynamics):
+        return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
+    if not (entry := re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())):
+        return _OF_A_RUN[choose(name, _OF_A_RUN)]
+    matrix, index, K = entry[1], (int(entry[2]) - 1, int(entry[3]) - 1), len(scenario.labels)
+    columns = K if matrix == "Q" else len(scenario.clusters)
+    if not (0 <= index[0] < K and 0 <= index[1] < columns):
+        raise ScenarioError(f"{matrix} has the entries {matrix}_1_1 to {matrix}_{K}_{columns}, and no {name}")
+    return Quantity(matrix + subscript(*index), _at_the_end(matrix, *index))

@@ -1,0 +1,114 @@
+"""What a step asks, and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
+
+import math
+import zlib
+from typing import Any
+
+from dash import html
+
+from lvqdash.content.lesson import Goal, Lesson, Number, Step
+from lvqdash.figures.text import format_number
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.markup import markdown
+from lvqdash.web.framework.screen import Question
+from lvqdash.web.pages.lessons.exercise import AnyState, Exercise, Value
+from lvqdash.web.pages.lessons.place import anchor_to, line
+
+_UNKNOWN = "cannot be computed with these settings"
+
+
+def question_id(lesson: str, number: int, step: Step) -> str:
+    """The browser keeps an answer under this, so that none outlives a change of its question."""
+    asked = [step.question, step.choices, step.correct, *(each.to_dict() for each in (step.number, step.goal) if each)]
+    return f"{lesson}:{number}:{zlib.crc32(repr(asked).encode()):x}"
+
+
+def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
+    """It names the step's question, by which the browser finds an earlier answer."""
+    marks = controls.attributes(data_question=question_id(name, number, lesson.steps[number - 1]), **more)
+    return anchor_to(words, kind, marks, lesson=name, step=number)
+
+
+def heading(step: Step) -> str:
+    return "Find the number" if step.number else "Reach the goal" if step.goal else "Predict"
+
+
+def tolerance_words(asked: Number) -> str:
+    return "within " + (f"{100 * asked.tolerance:g}%" if asked.relative else f"±{asked.tolerance:g}")
+
+
+def goal_words(goal: Goal) -> str:
+    bounds = (("above", goal.above), ("below", goal.below))
+    return " and ".join(f"{word} {format_number(bound, 12)}" for word, bound in bounds if bound is not None)
+
+
+def right_words(asked: Number, right: Value) -> str:
+    """With a digit more than the tolerance has."""
+    if right.number is None:
+        return _UNKNOWN if right.complete else "…"
+    digits = math.log10(abs(right.number) / asked.margin(right.number)) if right.number else 0
+    return format_number(right.number, max(math.ceil(digits) + 1, 2))
+
+
+def _progress_words(goal: Goal, value: Value) -> str:
+    """With enough digits to tell the value from the bounds."""
+    if value.number is None:
+        return f"Now {value.symbol} {'has no value' if value.complete else 'is being computed'}."
+    number = value.number
+    digits = next((n for n in range(4, 12) if float(f"{number:.{n}g}") not in (goal.above, goal.below)), 4)
+    return f"Now {value.symbol} is {format_number(number, digits)}. The goal: {goal_words(goal)}."
+
+
+def _button(words: Any, guess: int, kind: str) -> html.Button:
+    return html.Button(words, id=f"guess-{guess}", className=kind, **controls.attributes(data_guess=str(guess)))
+
+
+def _entry(step: Step) -> list[Any]:
+    if step.number:
+        box = controls.Input(type="text", id="typed", autoComplete="off", maxLength=30, aria_label="Your number")
+        row = [box, html.Button("Check", id="check", className="primary"), html.Span(tolerance_words(step.number))]
+        return [html.Div(row, className="row"), html.P(id="typed-problem", className="problem", role="alert")]
+    if step.goal:
+        return [html.P(controls.text("goal"), id="goal"), _button("Give up, and show how", 1, "quiet")]
+    choices = step.choices or ["I have made my prediction"]
+    return [_button(line(choice), guess, "choice") for guess, choice in enumerate(choices, 1)]
+
+
+def question_form(step: Step) -> html.Div | None:
+    if not step.question:
+        return None
+    return html.Div([html.H3(heading(step)), markdown(step.question), *_entry(step)], className="question")
+
+
+def answer_block(step: Step) -> html.Div:
+    """The browser writes the verdict, and shows the right choice only beside a wrong one."""
+    right = None
+    if step.number:
+        right = html.B([" The number: ", controls.text("right"), "."])
+    elif step.choices and step.correct:
+        right = html.B([" The answer: ", line(step.choices[step.correct - 1])], className="correction")
+    return html.Div([html.P([html.B(id="verdict"), right]), markdown(step.answer)], className="answer")
+
+
+def asked_by(
+    exercise: Exercise, name: str, state: AnyState, answered: bool, context: Context
+) -> tuple[Question, dict[str, str]]:
+    """What the browser needs to judge an answer, and the texts that go with it."""
+    step = exercise.step
+    if step.goal:
+        value = exercise.value(step.goal.of, state, context)
+        reached = value.number is not None and step.goal.is_met_by(value.number)
+        shown = "no value" if value.number is None else f"{value.symbol} = {format_number(value.number, 5)}"
+        question = Question(id=name, kind="goal", settled=value.complete, reached=reached, value=shown)
+        return question, {"goal": _progress_words(step.goal, value)}
+    if step.number and answered:
+        right = exercise.right_value(step.number, context)
+        question = Question(id=name, kind="number", settled=right.complete)
+        if right.number is not None:
+            question |= Question(right=right.number, tolerance=step.number.margin(right.number))
+        return question, {"right": right_words(step.number, right)}
+    question = Question(id=name, kind="number" if step.number else "choice", settled=True)
+    if answered and step.choices and step.correct:
+        question |= Question(right=step.correct, choices=list(step.choices))
+    return question, {}

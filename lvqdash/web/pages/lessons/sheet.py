@@ -1,0 +1,89 @@
+"""A whole lesson on one page, to print: with room for the answers, or with its key."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dash import html
+
+from lvqdash.content.lesson import Lesson, Step
+from lvqdash.figures.plot import Plot
+from lvqdash.scenario.links import Address, Link
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.markup import markdown
+from lvqdash.web.framework.screen import Answer, Slot
+from lvqdash.web.framework.stills import screen_of_stills
+from lvqdash.web.pages.lessons.exercise import Exercise
+from lvqdash.web.pages.lessons.place import Place, anchor_to, line
+from lvqdash.web.pages.lessons.question import goal_words, heading, right_words, tolerance_words
+
+
+def _blank(label: str) -> html.P:
+    return html.P([label, html.Span()], className="blank")
+
+
+def _room_to_answer(step: Step, number: int, with_key: bool) -> list[Any]:
+    if step.choices:
+        marks = ["ticked" if with_key and guess == step.correct else "" for guess in range(1, len(step.choices) + 1)]
+        boxes = [html.Li(line(choice), className=mark) for choice, mark in zip(step.choices, marks, strict=True)]
+        return [html.Ul(boxes, className="boxes")]
+    if step.number:
+        label = f"The number, {tolerance_words(step.number)}: "
+        return [html.P([label, html.B(controls.text(f"right{number}"))]) if with_key else _blank(label)]
+    if step.goal:
+        return [] if with_key else [_blank("Your settings: "), _blank(f"The value, {goal_words(step.goal)}: ")]
+    return [] if with_key else [_blank("Your prediction: "), _blank("")]
+
+
+def _section(name: str, number: int, step: Step, plots: Sequence[str], with_key: bool) -> html.Section:
+    asked = [html.H4(heading(step)), markdown(step.question), *_room_to_answer(step, number, with_key)]
+    return html.Section([
+        html.H3([f"{number}. ", line(step.title)]),
+        markdown(step.words),
+        html.Div([controls.plot(plot) for plot in plots], className="sheet-plots"),
+        html.P(anchor_to("With its sliders", "address", lesson=name, step=number), className="aside"),
+        html.Div(asked, className="question") if step.question else None,
+        html.Div(markdown(step.answer), className="answer right") if with_key and step.answer else None,
+    ], className="sheet-step")  # fmt: skip
+
+
+def _plot(exercise: Exercise, name: str, context: Context) -> Plot:
+    plot = exercise.undrawn(exercise.first, context).plots[name]()
+    return replace(plot, options=plot.options._replace(cursor=exercise.first.view.cursor))
+
+
+def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], context: Context) -> Answer:
+    with_key, numbered = place.reading == "key", dict(enumerate(exercises, 1))
+    shown = {
+        number: {f"step{number}-{name}": name for name in each.step.plots + each.step.reveals * with_key}
+        for number, each in numbered.items()
+    }
+    owners = {card: numbered[number] for number, cards in shown.items() for card in cards}
+    plots = {card: partial(_plot, owners[card], name) for cards in shown.values() for card, name in cards.items()}
+    screen = screen_of_stills(plots, context)
+    for number, exercise in numbered.items():
+        if with_key and (asked := exercise.step.number):
+            screen.texts[f"right{number}"] = right_words(asked, exercise.right_value(asked, context))
+
+    def address_of(card: str) -> Address:
+        return owners[card].page.address(owners[card].first)
+
+    def frame() -> html.Div:
+        words, other = ("Without the key", "sheet") if with_key else ("With the key", "key")
+        tools = [
+            anchor_to("← All lessons"),
+            anchor_to(words, "button", lesson=place.lesson, reading=other),
+            html.Button("Print", id="print", className="primary"),
+        ]
+        return html.Div([
+            html.Div(tools, className="row sheet-tools"),
+            html.H2([line(lesson.title), ": key" * with_key]),
+            html.P(line(lesson.summary), className="aside"),
+            None if with_key else _blank("Name: "),
+            *(_section(place.lesson, n, each.step, list(shown[n]), with_key) for n, each in numbered.items()),
+            controls.progress(),
+        ], className="reading narrow sheet")  # fmt: skip
+
+    return Answer(Link(), Slot([place.lesson, with_key, repr(lesson)], frame), screen, address_of=address_of)

@@ -1,0 +1,97 @@
+"""One step of a lesson: its text and question beside its plots and sliders."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+
+from lvqdash.content.lesson import Lesson
+from lvqdash.scenario.links import Link
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.excerpt import excerpt, with_only
+from lvqdash.web.framework.markup import markdown
+from lvqdash.web.framework.page import Edits
+from lvqdash.web.framework.scenario_page import preset_picker
+from lvqdash.web.framework.screen import Answer, Slot
+from lvqdash.web.pages.lessons.exercise import Exercise
+from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line
+from lvqdash.web.pages.lessons.question import answer_block, asked_by, question_form, question_id, step_anchor
+
+
+def _dots(place: Place, lesson: Lesson) -> html.Nav:
+    dots = [
+        step_anchor(n, None, place.lesson, lesson, n, aria_current="step" if n == place.step else None)
+        for n in range(1, len(lesson.steps) + 1)
+    ]
+    return html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps"))
+
+
+def _onward(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
+    names, name, lesson = list(lessons), place.lesson, lessons[place.lesson]
+    if place.step < len(lesson.steps):
+        onward = step_anchor("Next step", "button primary", name, lesson, place.step + 1, id="next")
+    elif following := names[names.index(name) + 1 :]:
+        onward = step_anchor("Next lesson", "button primary online", following[0], lessons[following[0]], id="next")
+    else:
+        onward = anchor_to("All lessons", "button primary online", {"id": "next"})
+    back = step_anchor("Back", "button", name, lesson, place.step - 1, id="back") if place.step > 1 else html.Span()
+    return html.Div([back, onward], className="onward")
+
+
+def _guide(place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
+    lesson = lessons[place.lesson]
+    step = lesson.steps[place.step - 1]
+    texts = html.P([anchor_aside("Glossary", "glossary"), anchor_aside("Your answers", "answers")])
+    return html.Section([
+        html.P([html.Span([anchor_to("Lessons"), " › "], className="online"), line(lesson.title)], className="aside"),
+        html.Div([_dots(place, lesson), texts], className="ways"),
+        html.H2(line(step.title)),
+        markdown(step.words),
+        question_form(step),
+        html.Div(answer, role="status"),
+        _onward(place, lessons),
+    ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
+
+
+def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
+    content, step, page, answered = context.content(), exercise.step, exercise.page, bool(place.guess)
+    plots = step.plots + step.reveals * answered
+    if not link.has_scenario or any(key == "reset" for key, _ in edits):
+        link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
+    state, faults = page.open(link)
+    revision = exercise.revised(state, edits, context)
+    state, changed = revision.state, revision.state != exercise.first
+    shown = with_only(step.sliders, page.show(state, context.showing(plots)))
+    name = question_id(place.lesson, place.step, step)
+    question, texts = asked_by(exercise, name, state, answered, context) if step.question else (None, {})
+    answer = Slot([name, step.answer], lambda: answer_block(step)) if answered and question else Slot()
+    screen = replace(
+        shown,
+        headline=shown.headline if step.headline or (answered and step.reveals) else "",
+        remark="",
+        values=shown.values | ({"reset": True} if changed else {}),
+        texts=shown.texts | texts,
+        slots=shown.slots | {"answer": answer},
+        cursor=state.view.cursor if shown.timeline else shown.cursor,
+        links={"whole": page.address(state)},
+        question=question,
+    )
+
+    def frame() -> html.Div:
+        reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
+        tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
+        whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
+        shown = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
+        return html.Div([_guide(place, content.lessons, screen.slot("answer")), shown], className="lesson")
+
+    return Answer(
+        replace(state.link(), faults=faults) if changed else Link(),
+        Slot([place.lesson, place.step, repr(step), plots, list(screen.slots)], frame),
+        screen,
+        revision.refused,
+        lambda _: page.address(state),
+        revision.notes,
+        state.subject,
+    )

@@ -1,0 +1,145 @@
+"""Every number in the built-in lessons' answers, held against what the step computes."""
+
+import math
+import re
+
+import pytest
+
+import lvqdash
+from lvqdash.content.loader import built_in
+from lvqdash.figures.theme import Theme
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.jobs import RequestRunner
+from lvqdash.web.site import LESSONS
+
+EXERCISES = {
+    f"{name[0]}.{number}": exercise
+    for name, lesson in built_in().lessons.items()
+    for number, exercise in enumerate(LESSONS.exercises(lesson), 1)
+}
+
+
+def of(quantity, **changes):
+    """A quantity after some changes; in their keys, __ is a dot and ALL a star."""
+    return lambda value: value(quantity, {k.replace("__", ".").replace("ALL", "*"): v for k, v in changes.items()})
+
+
+def per_decade(value):
+    return (value("plateau_length", {"init.asymmetry": 1e-9}) - value("plateau_length", {})) / 3
+
+
+def power_of_time(value):
+    early, late = (value("delta_q", {"alpha_max": time}) for time in (1e6, 1e8))
+    return math.log(late / early) / math.log(100)
+
+
+def first_with_one_minimum(value):
+    return next(lam for lam in (0.1, 0.2, 0.25, 0.3, 0.35, 0.4) if value("minima", {"lambda": lam}) == 1)
+
+
+def best_of(quantity, key, *values):
+    return lambda value: min(values, key=lambda each: value(quantity, {key: each}))
+
+
+# For each answer, its numbers in turn. A string says that the number is a setting or a name, and what of.
+NUMBERS = {
+    "1.1": {"1": "of 1/√N"},
+    "1.2": {"0.079": of("best_linear_error"), "0.240": of("best_linear_error", clusters__ALL__ell=1)},
+    "1.3": {"3.4": of("Q_1_1"), "5.2": of("Q_1_1", eta=3), "1.74": of("R_1_1"), "1.77": of("R_1_1", eta=3)},
+    "1.4": {"0.05": "η", "60": "α", "1,000": "α", "0.211": of("error", eta=0.05, alpha_max=1000)},
+    "1.5": {"1": "of 1/√N"},
+    "1.6": {"1": best_of("error", "eta", 0.3, 0.5, 0.7, 1, 1.5, 2, 3)},
+    "2.1": {"1": "the class", "0.2": of("limit", clusters__0__p=0.8)},
+    "2.4": {"10": (of("best"), 1), "3": of("best", alpha_max=20)},
+    "3.1": {"0.32": of("error", eta=0.1), "0.3155": of("limit", eta=0.1), "0": "η"},
+    "3.2": {"4": of("critical_delta")},
+    "3.4": {"20": "v_soft", "0.206": of("error", rule__v_soft=20), "0.204": of("best_linear_error"), "0": "v_soft"},
+    "3.5": {"2": "δ", "1,000": "α"},
+    "4.2": {"17": per_decade, "0": "a"},
+    "4.3": {"1": "of 1/√N"},
+    "4.4": {"1.91": of("critical_eta")},
+    "4.5": {"1e-6": "a"},
+    "5.2": {"3.72": of("alpha_c"), "2.33": of("alpha_c", clusters__ALL__ell=1.2)},
+    "5.3": {"4.369": of("alpha_s"), "4.374": of("alpha_c"), "4.407": of("alpha_d")},
+    "5.4": {"1.75": of("appears")},
+    "6.3": {"0.3": (first_with_one_minimum, 0.051), "0.5": "λ"},
+    "6.4": {"17.4": of("alpha_c", **{"lambda": 1}), "0": "λ"},
+    "6.5": {"0.3": best_of("quantisation_error", "rule.lambda", 0.1, 0.2, 0.3, 0.4, 0.5, 1)},
+}
+SOLUTIONS = {"1.6": {"eta": 1}, "3.5": {"rule.delta": 2, "alpha_max": 1000}, "6.5": {"rule.lambda": 0.3}}
+
+
+@pytest.fixture
+def values_of(shared_cache):
+    class Finishing(RequestRunner):
+        has_room = True
+
+    def for_step(place):
+        exercise, context = EXERCISES[place], Context(Theme(), Finishing(shared_cache, {}, advance=True))
+
+        def value(quantity, changes):
+            revision = exercise.revised(exercise.first, list(changes.items()), context)
+            found = exercise.value(quantity, revision.state, context)
+            assert (revision.refused, found.complete) == ({}, True)
+            return found.number
+
+        return value
+
+    return for_step
+
+
+def numbers_in(answer):
+    named = re.sub(r"LVQ ?\d(\.1)?|(step|lesson) \d", "", answer)
+    return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?", named))
+
+
+def test_no_number_of_an_answer_is_left_unchecked():
+    quoted = {place: numbers_in(exercise.step.answer) for place, exercise in EXERCISES.items()}
+    assert {place: each for place, each in quoted.items() if each} == {place: set(n) for place, n in NUMBERS.items()}
+
+
+@pytest.mark.parametrize(
+    "place", [place for place, n in NUMBERS.items() if not all(isinstance(c, str) for c in n.values())]
+)
+def test_the_numbers_of_an_answer_are_right(place, values_of):
+    value, computed, quoted = values_of(place), {}, {}
+    for number, claim in NUMBERS[place].items():
+        if not isinstance(claim, str):
+            compute, within = claim if isinstance(claim, tuple) else (claim, 0.5 * 10 ** -len(number.partition(".")[2]))
+            computed[number], quoted[number] = compute(value), pytest.approx(float(number), abs=within)
+    assert computed == quoted
+
+
+def test_what_answers_say_in_words(values_of):
+    assert power_of_time(values_of("2.3")) == pytest.approx(1 / 3, abs=0.01)
+    assert 3 * per_decade(values_of("4.2")) == pytest.approx(50, abs=3)
+    rate = values_of("1.4")
+    assert rate("error", {"eta": 0.05}) > rate("error", {}) < rate("error", {"eta": 3})
+    plateau = [values_of("4.5")("plateau_length", {"init.asymmetry": a}) for a in (1e-4, 1e-5, 1e-6)]
+    assert plateau[1] - plateau[0] == pytest.approx(plateau[2] - plateau[1], abs=1)
+    fork = [values_of("5.5")("alpha_c", {"clusters.0.p": p}) for p in (0.5, 0.6, 0.8)]
+    assert fork == sorted(fork)
+
+
+@pytest.mark.parametrize("place", [place for place, exercise in EXERCISES.items() if exercise.step.goal])
+def test_a_goal_is_missed_at_first_and_reached_as_its_answer_says(place, values_of):
+    step, value = EXERCISES[place].step, values_of(place)
+    assert [step.goal.is_met_by(value(step.goal.of, changes)) for changes in ({}, SOLUTIONS[place])] == [False, True]
+    assert set(SOLUTIONS[place]) <= set(step.sliders)
+    assert f"{step.goal.below:g}".replace("-", "−") in step.question
+
+
+@pytest.mark.parametrize("place", [place for place, exercise in EXERCISES.items() if exercise.step.number])
+def test_a_number_cannot_be_read_off_before_the_slider_is_moved(place, values_of):
+    step, value = EXERCISES[place].step, values_of(place)
+    right = value(step.number.of, dict(step.number.edits))
+    assert abs(value(step.number.of, {}) - right) > 2 * step.number.margin(right)
+    assert set(dict(step.number.edits)) <= set(step.sliders)
+
+
+def test_a_steps_quantities_are_those_of_the_library(values_of):
+    run, value = lvqdash.run(EXERCISES["1.3"].step.scenario), values_of("1.3")
+    read = [value(name, {}) for name in ("error", "quantisation_error", "delta_q", "angle", "R_1_2")]
+    own = [run.error[-1], run.quantisation_error[-1], run.delta_q[-1], math.degrees(run.angle[-1]), run.R[-1, 0, 1]]
+    assert read == pytest.approx(own)
+    assert value("early_stopping", {}) == pytest.approx(run.error.min(), abs=1e-4)

@@ -21,6 +21,7 @@
     rows().forEach(fill);
     for (const dot of lvq.all(".steps [data-question]")) {
       dot.classList.toggle("done", Boolean(recordOf(dot)));
+      dot.classList.toggle("wrong", recordOf(dot)?.verdict === "wrong");
       dot.title = recordOf(dot) ? "Answered" : "";
     }
     for (const count of lvq.all("[data-questions]")) {

@@ -19,7 +19,10 @@
     if (queue.length) queueMicrotask(() => lvq.relay.refresh());
   });
   lvq.on("failure", (problem) => queue.splice(0).forEach(({ reject }) => reject(new Error(problem))));
-  lvq.on("navigate", () => (queue = []));
+  lvq.on("navigate", () => {
+    queue = [];
+    lvq.all("dialog[open]").forEach((dialog) => dialog.close());
+  });
 
   // Runs a dialog's task, and shows what goes wrong in it.
   lvq.attempt = async (name, task) => {

@@ -1,7 +1,7 @@
 // "Export" as one HTML file that needs no server. It is made in parts, which are joined here.
 (() => {
   const part = (name) => document.getElementById(`saving-${name}`);
-  const isLesson = () => new URLSearchParams(lvq.here().link).has("view.lesson");
+  const lesson = () => new URLSearchParams(lvq.here().link).get("view.lesson");
   let current = null; // stands for the saving under way
 
   function setBusy(saving) {
@@ -13,8 +13,8 @@
 
   async function save() {
     const { path, link } = lvq.here();
-    const sliders = isLesson() ? [] : [part("first").value, part("second").value].filter(Boolean);
-    const asked = { kind: "file", text: `${path}#${isLesson() ? link : lvq.withView(link, lvq.task.of("saving"))}`, sliders };
+    const sliders = lesson() ? [] : [part("first").value, part("second").value].filter(Boolean);
+    const asked = { kind: "file", text: `${path}#${lesson() ? link : lvq.withView(link, lvq.task.of("saving"))}`, sliders };
     const texts = [];
     setBusy(asked);
     try {
@@ -25,7 +25,7 @@
         [part("bar").value, progress] = [answer.share, answer.progress];
         if (answer.busy) await new Promise((resume) => setTimeout(resume, 500));
       }
-      lvq.save(new Blob(texts), `${new URLSearchParams(link).get("view.lesson") ?? "page"}.html`);
+      lvq.save(new Blob(texts), `${lesson() ?? "page"}.html`);
     } finally {
       if (current === asked) setBusy(null);
     }
@@ -33,7 +33,7 @@
 
   lvq.on("export", () => {
     const { hasScenario } = lvq.here();
-    part("section").hidden = !hasScenario && !isLesson();
+    part("section").hidden = !hasScenario && !lesson();
     [part("of-page").hidden, part("of-lesson").hidden] = [!hasScenario, hasScenario];
     lvq.task.show("saving");
     const ranges = lvq.all(".slider:not([hidden]) [type=range]").filter((range) => /^[-\d∞]/.test(range.ariaValueText));
@@ -44,13 +44,9 @@
     const offered = (key) => ranges.some(({ dataset }) => dataset.key === key);
     part("first").value = [chosen[0], "alphas", "eta", ranges[0]?.dataset.key].find(offered);
     part("second").value = offered(chosen[1]) ? chosen[1] : "";
-    if (isLesson()) for (const anchor of lvq.all("[data-sheet]")) {
-      anchor.href = lvq.address("/lessons", lvq.withView("v=1", { lesson: new URLSearchParams(lvq.here().link).get("view.lesson"), reading: anchor.dataset.sheet }));
-    }
+    for (const anchor of lvq.all("[data-sheet]")) anchor.href = lvq.address("/lessons", lvq.withView("v=1", { lesson: lesson(), reading: anchor.dataset.sheet }));
   });
-  lvq.listen("click", "[data-sheet]", (anchor) => anchor.closest("dialog").close());
   lvq.listen("click", "#saving-start", () => lvq.attempt("export", save));
   lvq.listen("click", "#saving-cancel", () => setBusy(null));
-  lvq.on("navigate", () => current && setBusy(null));
   document.addEventListener("close", ({ target }) => target.id === "export" && setBusy(null), true);
 })();

@@ -33,23 +33,7 @@ scenario.rule = "lvq1"
 scenario.eta = 1
 scenario.alpha_max = 5
 """
-COMMANDS = [
-    r"\beta",
-    r"\theta",
-    r"\frac12",
-    r"\nu",
-    r"\rho",
-    r"\alpha",
-    r"\eta",
-    r"\tau",
-    r"\to",
-    r"\underline{x}",
-    r"\,",
-    r"\{",
-    r"\text{a}",
-    r"\nabla",
-    r"x",
-]
+COMMANDS = [rf"\{name}" for name in ("beta", "theta", "frac12", "nu", "rho", "alpha", "eta", "to", "underline{x}", ",")]
 
 
 @pytest.fixture

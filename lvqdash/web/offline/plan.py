@@ -11,7 +11,7 @@ from lvqdash.schema.model import Model
 from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.request import Name
 
-MOST_POSITIONS = {1: 61, 2: 17}
+MOST_POSITIONS = {1: 71, 2: 17}
 """Of each slider, by the number of sliders."""
 _MOST_BYTES = {1: 10_000_000, 2: 25_000_000}
 _ENOUGH_SECONDS = 90

@@ -19,7 +19,7 @@ Position = float | None
 
 def _ladders(low: float, high: float, step: float | None, whole: bool) -> Iterator[list[float]]:
     """Round numbers, ever fewer."""
-    if not step and high > 10 * low:
+    if not step and high > 20 * low:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
         yield from ([each * 10.0**decade for decade in decades for each in mantissas] for mantissas in _MANTISSAS)
         yield from ([10.0**decade for decade in decades if decade % every == 0] for every in (2, 3, 100))

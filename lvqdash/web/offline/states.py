@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.links import read_link
@@ -32,7 +33,7 @@ def _with_arrays_shared(fields: object) -> str:
 
 def recorded(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[str, str] | None:
     """The state's link, and what `assets/offline/replies.js` reads. None while some of its work is left."""
-    runner, replies, slots = context.runner, list[dict[str, object]](), dict[str, str]()
+    runner, replies, slots = context.runner, list[dict[str, Any]](), dict[str, str]()
     for made in [edits, [*edits, *scene.reveal]][: 1 + bool(scene.reveal)]:
         replies.append({})
         for look, theme in LOOKS.items():
@@ -50,4 +51,4 @@ def recorded(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[
                 k: as_html(slot.content()) for name, slot in parts.items() if (k := name + slot.mark) not in slots
             }
             replies[-1][look] = reply | {"work": {}, "pending": None, "busy": False}
-    return reply["link"], _with_arrays_shared({"replies": replies, "slots": slots})
+    return replies[0]["light wide"]["link"], _with_arrays_shared({"replies": replies, "slots": slots})

@@ -44,11 +44,11 @@ def goal_words(goal: Goal) -> str:
 
 
 def right_words(asked: Number, right: Value) -> str:
-    """With a digit more than the tolerance has."""
+    """Down to the first digit of the tolerance."""
     if right.number is None:
         return _UNKNOWN if right.complete else "…"
-    digits = math.log10(abs(right.number) / asked.margin(right.number)) if right.number else 0
-    return format_number(right.number, max(math.ceil(digits) + 1, 2))
+    places = max(-math.floor(math.log10(asked.margin(right.number) or 1)), 0)
+    return f"{right.number:,.{places}f}".replace("-", "−")
 
 
 def _progress_words(goal: Goal, value: Value) -> str:

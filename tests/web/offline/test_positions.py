@@ -1,0 +1,55 @@
+import dataclasses
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lvqdash import ScenarioError
+from lvqdash.scenario import TASKS
+from lvqdash.schema.parameters import parameters_of
+from lvqdash.web.offline.plan import MOST_POSITIONS, Axis, Survey, planned
+from lvqdash.web.offline.positions import positions
+
+DECLARED = list(dict.fromkeys(each for task in TASKS.values() for each in parameters_of(task).values()))
+
+
+@given(st.sampled_from(DECLARED), st.floats(0, 1), st.sampled_from(list(MOST_POSITIONS.values())))
+def test_a_slider_keeps_its_own_value_and_its_ends_and_every_position_is_valid(parameter, share, most):
+    low, high = parameter.slider
+    own = (round if parameter.whole else float)(low + share * (high - low))
+    stops, needed = positions(dataclasses.asdict(parameter), own, [1e30], most)
+    assert stops[0] == own
+    assert {low, high} <= set(stops[:needed])
+    assert (None in stops, parameter.zero and 0 not in stops) == (parameter.unlimited, False)
+    assert min(most / 3, high - low + 1 if parameter.whole else most) <= len(set(stops)) == len(stops) <= most
+    for stop in stops:
+        assert stop is None or parameter.check(stop) == stop
+
+
+def test_a_narrow_range_gets_round_numbers_and_a_question_its_own():
+    scale = {"slider": (4.35, 4.43), "step": None, "zero": False, "unlimited": False, "whole": False}
+    stops, needed = positions(scale, 4.36, [4.369], 12)
+    assert sorted(stops) == [4.35, 4.36, 4.369, 4.37, 4.38, 4.39, 4.4, 4.41, 4.42, 4.43]
+    assert 4.369 in stops[:needed]
+
+
+def survey(sizes, seconds):
+    return Survey(
+        axes=[Axis(key="k", values=list(range(size)), needed=min(size, 3)) for size in sizes], seconds=seconds
+    )
+
+
+@given(st.lists(st.lists(st.integers(1, 9), max_size=2), min_size=1, max_size=4), st.sampled_from([0.01, 3]))
+def test_a_file_that_is_cut_off_after_any_row_has_whole_grids(scenes, seconds):
+    rows, written = planned([survey(sizes, seconds) for sizes in scenes]), [[] for _ in scenes]
+    assert [row.needed for row in rows] == sorted((row.needed for row in rows), reverse=True)
+    for row in rows:
+        written[row.scene] += row.states
+        assert sorted(written[row.scene]) == list(product(*map(range, row.counts)))
+
+
+def test_slow_states_get_fewer_positions_and_very_slow_ones_a_refusal():
+    assert [len(planned([survey([50], seconds)])) for seconds in (0.1, 9, 100)] == [50, 10, 3]
+    with pytest.raises(ScenarioError, match="would take about 900 s, and the limit is 600 s"):
+        planned([survey([50], 300)])

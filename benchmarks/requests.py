@@ -43,7 +43,9 @@ class Asker:
             ratios.append(2 * spent / (before + after))
             reply = response.get_json()["response"]["reply"]["data"] if response.status_code == 200 else {}
             self.failed += "figures" not in reply
-            if not reply.get("pending"):
+            if progress := (reply.get("dialog") or {}).get("progress"):
+                request["dialog"] = request["dialog"] | {"progress": progress}
+            elif not reply.get("pending") or reply["dialog"]:
                 break
             work = {name: held or request["work"][name] for name, held in reply["work"].items()}
             request |= {"link": reply["link"], "edits": [], "shapes": reply["shapes"], "work": work, "advance": True}
@@ -54,6 +56,7 @@ def _dialogs_and_edits(asker: Asker) -> Iterator[tuple[str, float]]:
     knotted, plain = HEAVIEST["Twelve clusters, 400 knots, six pins"], Address("/", "")
     for kind in ("figure", "plot_csv", "run_csv", "python"):
         yield f"Export: {kind}", asker.longest(knotted, _PARTS, dialog={"kind": kind, "plot": "R"})
+    yield "Export: a saved page", asker.longest(knotted, _PARTS, dialog={"kind": "file", "text": str(knotted)})
     yield "Sixty edits at once", asker.longest(knotted, 1, edits=[("eta", 1 + i / 100) for i in range(60)])
     yield "The largest QR code", asker.longest(plain, 1, dialog={"kind": "qr", "text": knotted.link[:2900]})
     scenario = {"clusters": clusters(12, 400), "rule": "lvq1", "eta": 1, "times": list(range(10_000))}

@@ -1,25 +1,28 @@
 // Stands in for the server in a saved file: it answers each request with the nearest state that was computed beforehand.
 (() => {
   const READER_KEYS = { cursor: "", guess: "", typed: "", hide: "", start: "", reading: "" };
-  const opened = new Map();
   let contents = null; // the title, and for each scene the values of its working controls
   let blocks = null;
 
   const stateOf = (link) => lvq.withView(link, READER_KEYS);
-  const blockAt = (scene, at) => blocks.find(({ dataset }) => dataset.state === [scene, ...at].join(" "));
 
   function unpacked(block) {
     const bytes = Uint8Array.from(atob(block.textContent), (character) => character.charCodeAt(0));
     return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
   }
 
-  // The first line lists the arrays, which the replies name by their number.
-  async function read(block) {
-    if (!opened.has(block)) opened.set(block, (await unpacked(block)).split("\n"));
-    if (opened.size > 30) opened.delete([...opened.keys()].find((other) => other !== block));
-    const [listed, record] = opened.get(block);
+  // A block's first line lists the arrays, which its replies name by their number.
+  async function parsed(block) {
+    const [listed, record] = (await unpacked(block)).split("\n");
     const arrays = JSON.parse(listed);
     return JSON.parse(record.replace(/"bdata":(\d+)/g, (_, index) => `"bdata":"${arrays[index]}"`));
+  }
+
+  // A large state fills several blocks.
+  async function read(scene, at) {
+    const parts = await Promise.all(blocks.filter(({ dataset }) => dataset.state === [scene, ...at].join(" ")).map(parsed));
+    const joined = (name) => Object.assign({}, ...parts.map((part) => part[name]));
+    return { replies: joined("replies"), slots: joined("slots") };
   }
 
   // The scene of a link, and the index of each working control's value; a state that is not here is its scene's first.
@@ -53,20 +56,20 @@
     for (const [key, value] of edits) {
       const which = axes.findIndex(([name]) => name === key);
       const index = which < 0 ? -1 : nearest(axes[which][1], value);
-      const invalid = index >= 0 && Object.values((await read(blockAt(scene, at.with(which, index)))).replies[0]["light wide"].refused)[0];
       if (key in given) given[key] = String(value);
       else if (key === "view.hide") hidden = false;
       else if (key === "reset") at.fill(0);
       else if (which < 0) notes.push("That needs the dashboard; this is a saved page.");
-      else if (index < 0 || invalid) refused[key] = invalid || "must be a number";
+      else if (index < 0) refused[key] = "must be a number";
       else {
         at[which] = index;
         if (String(axes[which][1][index]) !== String(value).replace(",", ".")) notes.push("This is the nearest value that the file holds.");
       }
     }
-    const { replies, slots } = await read(blockAt(scene, at));
+    const look = `${dark ? "dark" : "light"} ${compact ? "compact" : projector ? "projector" : "wide"}`;
+    const { replies, slots } = await read(scene, at);
     const revealed = keys.has("view.lesson") ? given.guess : !hidden;
-    const reply = replies.at(revealed ? -1 : 0)[`${dark ? "dark" : "light"} ${compact ? "compact" : projector ? "projector" : "wide"}`];
+    const reply = (revealed && replies[`revealed ${look}`]) || replies[look];
     const rebuilt = shapes.page !== reply.shapes.page;
     const changed = Object.entries(reply.shapes).filter(([name, mark]) => rebuilt || shapes[name] !== mark);
     lvq.working = contents.scenes[scene];
@@ -75,7 +78,7 @@
       title: contents.title,
       slots: Object.fromEntries(changed.map(([name, mark]) => [name, slots[name + mark]])),
       notes: [...new Set(notes)],
-      refused,
+      refused: { ...reply.refused, ...refused },
       dialog: dialog && { problem: "this is a saved page, and that needs the dashboard" },
     });
   }

@@ -105,7 +105,7 @@ def test_a_saved_page_works_from_a_disk_and_draws_what_the_live_one_does(visit, 
     for each in (visitor, reader):
         each.click("Dark theme").slider("Time shown").fill("300")
         each.settle()
-    for part in (".summary", ".pins", ".player"):
+    for part in (".summary", ".pins button:first-child", ".player"):
         assert reader.text(part) == visitor.text(part)
     for name in ("curve", "plane"):
         assert str(reader.traces(name)) == str(visitor.traces(name))

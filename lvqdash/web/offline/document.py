@@ -1,4 +1,4 @@
-"""The text of a saved file: a head, one block for each state, and a tail."""
+"""The text of a saved file: a head, blocks with the replies for each state, and a tail."""
 
 import base64
 import gzip

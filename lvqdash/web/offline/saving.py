@@ -15,7 +15,7 @@ from lvqdash.web.framework.request import DialogRequest
 from lvqdash.web.offline import document
 from lvqdash.web.offline.plan import Row, Survey, most_bytes, planned, too_large
 from lvqdash.web.offline.scenes import Subject, subject_at
-from lvqdash.web.offline.states import DRAWING, LOOKS, recorded
+from lvqdash.web.offline.states import recorded
 from lvqdash.web.offline.survey import survey
 
 _TAIL_BYTES = 100_000
@@ -26,6 +26,8 @@ class Progress(Model):
     head_bytes: int = 0
     states: Annotated[int, Field(ge=0)] = 0
     """How many have been written."""
+    replies: Annotated[int, Field(ge=0)] = 0
+    """How many of the next state's."""
     state_bytes: int = 0
 
 
@@ -49,24 +51,26 @@ def _ending(subject: Subject, progress: Progress, rows: list[Row], written: int)
 def _further_states(subject: Subject, progress: Progress, context: Context) -> DialogReply:
     rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
     states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
-    needed = sum(row.needed for row, _ in states)
-    text, written, size = "", progress.states, progress.state_bytes
-    for row, at in states[written:]:
+    text, written, replies, size = "", progress.states, progress.replies, progress.state_bytes
+    while written < len(states):
+        row, at = states[written]
         scene, axes = subject.scenes[row.scene], progress.surveys[row.scene].axes
         edits = [(axis.key, axis.values[index]) for axis, index in zip(axes, at, strict=True) if index]
-        if (text and not context.runner.has_room) or not (record := recorded(subject.page, scene, edits, context)):
-            return _more(
-                progress, text, min(max(written / len(states), size / room), 1), states=written, state_bytes=size
-            )
-        context.runner.spend(DRAWING * len(LOOKS) * (1 + bool(scene.reveal)))
-        block = document.state_block(scene.name, at, *record)
-        # Once each scene has been seen, the size of the needed states can be foreseen.
-        foreseen = (size + len(block)) * (needed / (written + 1) if written + 1 >= len(subject.scenes) else 1)
+        may_go_on = not text or context.runner.has_room
+        if not (recording := may_go_on and recorded(subject.page, scene, edits, replies, context)):
+            share = min(max(written / len(states), size / room), 1)
+            return _more(progress, text, share, states=written, replies=replies, state_bytes=size)
+        block = document.state_block(scene.name, at, recording.link, recording.text)
+        size += len(block)
+        # Once each scene has been seen, the size of all that is needed can be foreseen.
+        seen = recording.is_last and written + 1 >= len(subject.scenes)
+        foreseen = size * sum(each.needed for each, _ in states) / (written + 1) if seen else size
         if row.needed and foreseen > room:
             raise too_large(limit - room + foreseen, limit)
-        if size + len(block) > room:
+        if size > room:
             break
-        text, written, size = text + block, written + 1, size + len(block)
+        text += block
+        written, replies = (written + 1, 0) if recording.is_last else (written, replies + recording.replies)
     return {"text": text + _ending(subject, progress, rows, written), "share": 1}
 
 

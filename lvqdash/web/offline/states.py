@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.links import read_link
@@ -13,13 +13,12 @@ from lvqdash.web.framework.reply import reply_for
 from lvqdash.web.offline.elements import as_html
 from lvqdash.web.offline.scenes import Scene
 
-LOOKS: dict[str, Theme] = {
+_LOOKS: dict[str, Theme] = {
     f"{shade} {size}": theme_for(shade == "dark", size == "compact", size == "projector")
     for size in ("wide", "projector", "compact")
     for shade in ("light", "dark")
 }
-DRAWING = 4000
-"""The work of drawing one reply, in the units of a job's."""
+_MOST_DRAWING = 70_000
 _ARRAY = re.compile(r'"bdata":"([^"]*)"')
 
 
@@ -31,24 +30,48 @@ def _with_arrays_shared(fields: object) -> str:
     return f"{json.dumps(list(arrays))}\n{text}"
 
 
-def recorded(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[str, str] | None:
-    """The state's link, and what `assets/offline/replies.js` reads. None while some of its work is left."""
-    runner, replies, slots = context.runner, list[dict[str, Any]](), dict[str, str]()
-    for made in [edits, [*edits, *scene.reveal]][: 1 + bool(scene.reveal)]:
-        replies.append({})
-        for look, theme in LOOKS.items():
-            mark = runner.mark()
-            with runner.own_limits():
-                answer = page.respond(read_link(scene.link), made, Context(theme, runner, context.content))
-                answer = with_refusals(answer, runner)
-            if not runner.release(mark):
-                return None
-            parts = {"page": answer.frame} | answer.screen.slots
-            shapes = {name: slot.mark for name, slot in parts.items()}
-            reply = reply_for(page, answer, runner, shapes, None)
-            # A frame holds its slots as they were in its first look; the browser puts each right.
-            slots |= {
-                k: as_html(slot.content()) for name, slot in parts.items() if (k := name + slot.mark) not in slots
-            }
-            replies[-1][look] = reply | {"work": {}, "pending": None, "busy": False}
-    return replies[0]["light wide"]["link"], _with_arrays_shared({"replies": replies, "slots": slots})
+def _drawing(scene: Scene) -> int:
+    """The work of one reply, in the units of a job's. Each pin is read and drawn like the scenario itself."""
+    return 4000 + len(scene.link) * (1 + len(read_link(scene.link).pins))
+
+
+def _wanted(scene: Scene) -> list[tuple[bool, str]]:
+    """The replies of one state: whether what is held back has been revealed, and the look."""
+    return [(revealed, look) for revealed in (False, True)[: 1 + bool(scene.reveal)] for look in _LOOKS]
+
+
+def drawing_seconds(scene: Scene) -> float:
+    return 1e-6 * _drawing(scene) * len(_wanted(scene))
+
+
+class Recording(NamedTuple):
+    link: str
+    text: str
+    """What `assets/offline/replies.js` reads."""
+    replies: int
+    is_last: bool
+
+
+def recorded(page: Page, scene: Scene, edits: Edits, first: int, context: Context) -> Recording | None:
+    """A state's replies from the `first` on, as many as one request may draw. None while some of its work is left."""
+    runner, work, left = context.runner, _drawing(scene), _wanted(scene)[first:]
+    replies, slots = dict[str, Any](), dict[str, str]()
+    for revealed, look in left[: max(_MOST_DRAWING // work, 1)]:
+        mark, own = runner.mark(), Context(_LOOKS[look], runner, context.content)
+        with runner.own_limits():
+            made = [*edits, *scene.reveal] if revealed else edits
+            answer = with_refusals(page.respond(read_link(scene.link), made, own), runner)
+        if not runner.release(mark):
+            return None
+        parts = {"page": answer.frame} | answer.screen.slots
+        reply = reply_for(page, answer, runner, {name: slot.mark for name, slot in parts.items()}, None)
+        replies[f"{'revealed ' * revealed}{look}"] = reply | {"work": {}, "pending": None, "busy": False}
+        # A frame holds its slots as they were in its first look; the browser puts each right.
+        slots |= {
+            key: as_html(slot.content()) for name, slot in parts.items() if (key := name + slot.mark) not in slots
+        }
+    runner.spend(work * len(replies))
+    link = next((reply["link"] for reply in replies.values()), "")
+    return Recording(
+        link, _with_arrays_shared({"replies": replies, "slots": slots}), len(replies), len(replies) == len(left)
+    )

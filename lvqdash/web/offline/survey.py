@@ -16,7 +16,7 @@ from lvqdash.web.offline.elements import attributes_of, within
 from lvqdash.web.offline.plan import MOST_POSITIONS, Axis, Survey
 from lvqdash.web.offline.positions import positions
 from lvqdash.web.offline.scenes import Scene
-from lvqdash.web.offline.states import DRAWING, LOOKS
+from lvqdash.web.offline.states import drawing_seconds
 from lvqdash.web.server.cache import Cache
 
 
@@ -66,4 +66,4 @@ def survey(page: Page, scene: Scene, context: Context) -> Survey:
     # What all positions share, such as a pin, is computed once.
     ends = [_glance(page, scene, [(axis.key, end)], context)[1] - at_first for axis in axes for end in axis.values[1:3]]
     computing = sum(seconds_of(scenario) for asked in ends for scenario in asked) / max(len(ends), 1)
-    return Survey(axes=tuple(axes), seconds=computing + 1e-6 * DRAWING * len(LOOKS) * (1 + bool(scene.reveal)))
+    return Survey(axes=tuple(axes), seconds=computing + drawing_seconds(scene))

@@ -37,24 +37,29 @@ def scenes_in(text):
 
 
 def replies_in(text, state):
-    block = re.search(rf'data-state="{state}" data-link="[^"]*">([^<]*)<', text)[1]
-    listed, record = gzip.decompress(base64.b64decode(block)).decode().split("\n")
-    arrays = json.loads(listed)
-    return json.loads(re.sub(r'"bdata":(\d+)', lambda found: f'"bdata":"{arrays[int(found[1])]}"', record))["replies"]
+    replies = {}
+    for block in re.findall(rf'data-state="{state}" data-link="[^"]*">([^<]*)<', text):
+        listed, record = gzip.decompress(base64.b64decode(block)).decode().split("\n")
+        pieces, arrays = re.split(r'(?<="bdata":)(\d+)', record), json.loads(listed)
+        pieces[1::2] = [json.dumps(arrays[int(index)]) for index in pieces[1::2]]
+        replies |= json.loads("".join(pieces))["replies"]
+    return replies
 
 
 def same(reply):
     return json.loads(json.dumps({key: reply[key] for key in ("figures", "texts", "values", "timeline", "link")}))
 
 
-def test_each_state_is_the_servers_in_each_look_and_the_file_opens_its_page():
+@pytest.mark.parametrize(("most_drawing", "blocks"), [(70_000, 1), (25_000, 3)])
+def test_each_state_is_the_servers_in_each_look_and_the_file_opens_its_page(most_drawing, blocks, monkeypatch):
+    monkeypatch.setattr("lvqdash.web.offline.states._MOST_DRAWING", most_drawing)
     text = saved(f"https://example.org/lvq/?projector#{LINK}", "clusters.0.p")
     values = scenes_in(text)["1"]["clusters.0.p"]
-    assert text.count("data-state=") == len(values) >= 5
+    assert text.count("data-state=") == blocks * len(values) >= 5
     for index, (look, request) in enumerate(
         {"dark compact": {"dark": True, "compact": True}, "light projector": {"projector": True}}.items(), 1
     ):
-        hidden, shown = (each[look] for each in replies_in(text, f"1 {index}"))
+        hidden, shown = (replies_in(text, f"1 {index}")[name] for name in (look, f"revealed {look}"))
         edit = ("clusters.0.p", values[index])
         assert same(hidden) == same(ask(edit, link=LINK, **request))
         assert same(shown) == same(ask(edit, ("view.hide", "false"), link=LINK, **request))
@@ -68,7 +73,7 @@ def test_long_work_is_whole_in_a_file_and_needs_no_cache(monkeypatch):
     text = saved(f"/#{link}", "view.log_time")
     live = finish(("view.log_time", True), link=link)
     assert "3 runs at N = 2,000" in live["texts"]["headline"]
-    assert same(replies_in(text, "1 1")[0]["light wide"]) == same(live)
+    assert same(replies_in(text, "1 1")["light wide"]) == same(live)
 
 
 def test_a_full_file_has_fewer_positions_and_one_without_room_for_a_few_is_refused(monkeypatch):

@@ -1,4 +1,4 @@
-// The planes at the cursor's moment: prototypes, pins, real runs and examples. The server draws the end of the run.
+// The planes at the cursor's moment: prototypes, pins, simulated runs and examples. The server draws the end of the run.
 (() => {
   // As `outline` in figures/section.py, which has the reasoning.
   function outline(cuts, points, lengths, halfWidth, reach) {
@@ -25,6 +25,7 @@
   // Plotly's arrays are unpacked once for all the frames that are played.
   const unpacked = new WeakMap();
   const numbers = (packed) => unpacked.get(packed) ?? unpacked.set(packed, lvq.unpack(packed)).get(packed);
+  Object.assign(lvq, { outline, numbers });
 
   function priorsNow({ times, values, shares }) {
     const scheduled = lvq.moment(times).read(values);

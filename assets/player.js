@@ -1,22 +1,27 @@
-// Play, pause and scrub: one cursor in time across all plots, moved without the server.
+// Play, pause, step and scrub: one cursor in time across all plots, moved without the server.
 (() => {
   const PLAY_MS = 7000;
+  const EXAMPLE_MS = { slow: 2400, fast: 240 };
   let timeline = null;
+  let stepping = null; // {examples, end}, where single examples are shown
   let playing = null;
   let arriving = true;
   lvq.cursor = null; // null follows the end of the run
 
   const element = (id) => document.getElementById(id);
-  const end = () => timeline.times.at(-1);
+  const end = () => stepping?.end ?? timeline.times.at(-1);
   const now = () => Math.min(lvq.cursor ?? Infinity, end());
 
   // The scrubber runs along the time axis, be that linear or logarithmic.
-  const logarithmic = () => timeline.log && timeline.times.length > 2;
+  const logarithmic = () => !stepping && timeline.log && timeline.times.length > 2;
   const timeAt = (share) => (logarithmic() ? timeline.times[1] * (end() / timeline.times[1]) ** share : share * end());
   function shareOf(time) {
     if (!logarithmic()) return end() ? time / end() : 1;
     return Math.max(0, Math.log(time / timeline.times[1]) / Math.log(end() / timeline.times[1]));
   }
+
+  // The example that is being shown, from 1. The cursor rests only at the end of one.
+  const example = () => Math.max(Math.ceil(shareOf(now()) * stepping.examples - 1e-9), 0);
 
   // The last frame not after the cursor, and a reader of a column of frames, interpolated to the cursor.
   // There is none at the end of the run, which is the moment that the server has drawn.
@@ -37,8 +42,12 @@
   function showTime() {
     const { time_symbol: time, value_symbol: value } = timeline;
     const reached = value ? `   ${value} = ${moment().read(timeline.values).toPrecision(3).replace("-", "−")}` : "";
-    const words = `${time} = ${lvq.figures(now(), 3)}${reached}`;
-    element("scrub").value = 1000 * shareOf(now());
+    const words = stepping ? `Example ${example()} of ${stepping.examples}` : `${time} = ${lvq.figures(now(), 3)}${reached}`;
+    element("scrub").closest(".player").classList.toggle("stepping", Boolean(stepping));
+    element("step-back").ariaDisabled = now() === 0;
+    element("step-forward").ariaDisabled = now() === end();
+    element("scrub").max = stepping?.examples ?? 1000;
+    element("scrub").value = stepping ? example() : 1000 * shareOf(now());
     element("scrub").ariaValueText = element("readout").textContent = words;
     lvq.fill(element("scrub"));
     lvq.emit("cursor", lvq.cursor === null ? null : now());
@@ -47,13 +56,13 @@
   function seek(share) {
     lvq.cursor = share >= 1 ? null : timeAt(share);
     showTime();
-    for (const plot of lvq.plots.values()) if (plot.figure?.layout.meta.motion || plot.figure?.layout.meta.projection) lvq.redraw(plot);
+    for (const plot of lvq.plots.values()) if (["motion", "projection", "steps"].some((key) => plot.figure?.layout.meta[key])) lvq.redraw(plot);
   }
 
   function setPlaying(state) {
     playing = state;
-    element("play")?.classList.toggle("playing", Boolean(state));
-    element("play")?.setAttribute("aria-label", state ? "Pause" : "Play");
+    element("play")?.classList.toggle("playing", Boolean(state?.endless));
+    element("play")?.setAttribute("aria-label", state?.endless ? "Pause" : "Play");
   }
 
   function pause() {
@@ -61,22 +70,55 @@
     lvq.emit("cursor-rest");
   }
 
-  function play() {
-    const run = { began: performance.now() - PLAY_MS * (now() < end() ? shareOf(now()) : 0) };
+  const duration = () => (stepping ? stepping.examples * EXAMPLE_MS[element("fast")?.ariaPressed === "true" ? "fast" : "slow"] : PLAY_MS);
+
+  // From one share of the run to another, or `endless`ly until it is paused.
+  function play(from, to, endless) {
+    const run = { endless };
+    let [share, then] = [from, performance.now()];
     setPlaying(run);
-    (function step() {
+    (function advance() {
       if (playing !== run) return;
-      const share = (performance.now() - run.began) / PLAY_MS;
+      const time = performance.now();
+      [share, then] = [Math.min(share + (time - then) / duration(), to), time];
       seek(share);
-      if (share >= 1) pause();
-      else requestAnimationFrame(step);
+      if (share >= to) pause();
+      else requestAnimationFrame(advance);
     })();
   }
 
-  lvq.listen("click", "#play", () => timeline && (playing ? pause() : play()));
+  function restAt(number) {
+    seek(Math.max(number, 0) / stepping.examples);
+    pause();
+  }
+
+  // An example that is under way counts as shown, so quick presses each add one.
+  function step(direction) {
+    const [shown, { examples }] = [example(), stepping];
+    if (direction < 0 || shown === examples || matchMedia("(prefers-reduced-motion: reduce)").matches) restAt(shown + direction);
+    else play(shown / examples + 1e-6, (shown + 1) / examples, false);
+  }
+
+  lvq.listen("click", "#play", () => {
+    if (!timeline) return;
+    if (!playing?.endless) play(now() < end() ? shareOf(now()) : 0, 1, true);
+    else if (stepping) restAt(example());
+    else pause();
+  });
+  lvq.listen("click", "#step-back", () => stepping && step(-1));
+  lvq.listen("click", "#step-forward", () => stepping && step(1));
+  lvq.listen("click", "#fast", (fast) => (fast.ariaPressed = fast.ariaPressed !== "true"));
+  lvq.listen("keydown", "body", (_, event) => {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    // Other controls have their own use for the arrow keys.
+    const isFree = event.target.closest(".player") || !event.target.closest("input, select, textarea, dialog, .handle, .grid, .listing");
+    if (!stepping || !direction || !isFree || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    step(direction);
+  });
   lvq.listen("input", "#scrub", (scrub) => {
     setPlaying(null);
-    if (timeline) seek(scrub.value / 1000);
+    if (timeline) seek(scrub.value / scrub.max);
   });
   lvq.listen("change", "#scrub", pause);
 
@@ -90,18 +132,25 @@
     [lvq.cursor, arriving] = [cursorIn(link), true];
     if (timeline) lvq.plots.forEach(lvq.redraw);
   });
-  lvq.on("reply", ({ timeline: given, cursor, link, edits }) => {
+  lvq.on("reply", ({ timeline: given, cursor, link, edits, values }) => {
     // A lesson may say where its step begins.
     if (arriving) lvq.cursor ??= cursor;
+    const before = arriving ? undefined : stepping;
     arriving = false;
+    stepping = given && values.player?.examples ? values.player : null;
     timeline = given && { ...given, times: lvq.unpack(given.times), values: lvq.unpack(given.values) };
     if (!timeline) {
       lvq.cursor = null;
       return setPlaying(null);
     }
-    if (!edits.some(({ key }) => key === "preset" || key === "reset")) return showTime();
-    // A task or a step begins again at its own moment.
-    setPlaying(null);
-    seek(shareOf(cursorIn(link) ?? cursor ?? end()));
+    const edited = (...keys) => edits.some(({ key }) => keys.includes(key));
+    if (edited("preset", "reset", "view.main")) {
+      // A task or a step begins again at its own moment, and single examples with the first.
+      setPlaying(null);
+      seek(edited("view.main") ? Number(!stepping) : shareOf(cursorIn(link) ?? cursor ?? end()));
+    }
+    if (stepping?.end !== before?.end && (stepping || before)) setPlaying(null);
+    if (stepping && !playing) seek(example() / stepping.examples);
+    else showTime();
   });
 })();

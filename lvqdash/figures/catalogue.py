@@ -16,6 +16,8 @@ from lvqdash.figures.online.dimensions import SampleViews
 from lvqdash.figures.online.long_run import LongRun
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.schedules import outcomes_figure, schedules_figure
+from lvqdash.figures.online.single_run import RunCurve, RunPlane
+from lvqdash.figures.online.steps import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.sweeps import sweep_figure
@@ -30,6 +32,7 @@ from lvqdash.tasks.result import Result
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.steps import StepsResult
 from lvqdash.tasks.sweep import SweepResult
 
 Figures = dict[str, Callable[[], Figure]]
@@ -70,6 +73,9 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
         "angle": curves.angle,
     }
     figures |= {"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {}
+    if run := inputs.beside.get("run"):
+        figures["run_curve"] = RunCurve(result, run, theme, pins, options.log_time).figure
+        figures["run_plane"] = lambda: RunPlane(result, run, theme, plane, pins, options.cursor).figure()
     return figures | _of_schedules({"given": result}, inputs)
 
 
@@ -87,6 +93,17 @@ def _sample(result: SampleResult, inputs: Inputs) -> Figures:
         "random": views.on_random_directions,
         "shares": views.windows,
     }
+
+
+@figures_for.register
+def _steps(result: StepsResult, inputs: Inputs) -> Figures:
+    scenario, theme = result.scenario, inputs.theme
+    plane = inputs.options.plane(len(scenario.clusters))
+    figures: Figures = {
+        "steps": lambda: Stepping(result, theme, plane, inputs.pins(scenario), inputs.options.cursor).draw(),
+        "kmeans": lambda: k_means_figure(result, theme, plane),
+    }
+    return figures if scenario.N == 2 else {}
 
 
 @figures_for.register

@@ -45,7 +45,7 @@ class Inputs:
 
     theme: Theme = field(default_factory=Theme)
     beside: Mapping[str, Any] = field(default_factory=dict)
-    """Further results by their role: `pin1` to `pin6`, `simulation`, and the schedules `given` and `own`."""
+    """By their role: `pin1` to `pin6`, `simulation`, a single `run`, and the schedules `given` and `own`."""
     options: Options = field(default_factory=Options)
 
     def pins(self, scenario: Scenario) -> list[Pin]:

@@ -70,7 +70,7 @@ def plane_figure(
     return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, **more)
 
 
-def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str) -> Trace:
+def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str, size: float = 14) -> Trace:
     name = f"w{subscript(S)}"
     label = {
         "mode": "markers+text",
@@ -78,7 +78,9 @@ def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str)
         "textposition": ("bottom right", "top left", "top right", "bottom left", "middle right")[S],
     }
     font = {"color": theme.colours.ink, "size": theme.type_size * 1.05}
-    return dots(point[:1], point[1:], name, theme.marker(colour, 14, symbol), textfont=font, showlegend=False, **label)
+    return dots(
+        point[:1], point[1:], name, theme.marker(colour, size, symbol), textfont=font, showlegend=False, **label
+    )
 
 
 def key_note(theme: Theme, entries: Sequence[str]) -> list[dict[str, Any]]:

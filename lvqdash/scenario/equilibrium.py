@@ -186,7 +186,7 @@ class Transitions(OverRange):
 
 
 class Langevin(StoredSet):
-    """Real training at a finite N and a finite temperature, on a stored set for each α̃."""
+    """Simulated training at a finite N and a finite temperature, on a stored set for each α̃."""
 
     task: Annotated[str, one_of("langevin")] = "langevin"
     alphas: Annotated[tuple[SetSize, ...], counted(1, MOST_TRAINED)]

@@ -1,4 +1,4 @@
-"""The tasks `simulation` and `sample`: real training and real examples, at a finite dimension."""
+"""The tasks `simulation` and `sample`: training on random examples, and the examples, at a finite dimension."""
 
 from typing import Annotated, Self
 
@@ -7,6 +7,7 @@ from pydantic import ValidationInfo, model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
+from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
@@ -26,6 +27,11 @@ SEED = Parameter(
 )  # fmt: skip
 
 
+def least_dimension(learner: Learner) -> int:
+    """Of a simulation, which keeps a coordinate for each cluster and prototype and one for all the rest."""
+    return len(learner.labels) + len(learner.clusters) * (2 if learner.drift else 1) + 1
+
+
 class Simulation(Timed):
     task: Annotated[str, one_of("simulation")] = "simulation"
     N: Annotated[int, DIMENSION] = 100
@@ -41,8 +47,7 @@ class Simulation(Timed):
     def _check_simulation(self, info: ValidationInfo) -> Self:
         if self.small_eta:
             raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
-        least = len(self.labels) + len(self.clusters) * (2 if self.drift else 1) + 1
-        if least > self.N:
+        if (least := least_dimension(self)) > self.N:
             raise ScenarioError(f"must be at least {least}, to hold the clusters and the prototypes", "N")
         for key in ("drift", "weight_decay"):
             if getattr(self, key) >= self.N:

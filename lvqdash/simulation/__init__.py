@@ -1,1 +1,1 @@
-"""Real training at a finite dimension N. It shares the rules with the theory, and nothing else."""
+"""Simulated training at a finite dimension N. It shares the rules with the theory, and nothing else."""

@@ -15,6 +15,7 @@ from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Lange
 from lvqdash.scenario.files import load
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.scenario.steps import Steps
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
@@ -27,6 +28,7 @@ from lvqdash.tasks.result import Result
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.tasks.steps import StepsResult
 from lvqdash.tasks.sweep import compute
 from lvqdash.tasks.transitions import TransitionsResult
 
@@ -45,6 +47,8 @@ def run(scenario: ScheduleSearch, executor: Executor | None = None) -> ScheduleR
 def run(scenario: Comparison, executor: Executor | None = None) -> ComparisonResult: ...
 @overload
 def run(scenario: Sample, executor: Executor | None = None) -> SampleResult: ...
+@overload
+def run(scenario: Steps, executor: Executor | None = None) -> StepsResult: ...
 @overload
 def run(scenario: Equilibrium, executor: Executor | None = None) -> EquilibriumResult: ...
 @overload

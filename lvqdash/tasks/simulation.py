@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lvqdash.jobs.job import PART
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.dynamics import Dynamics
@@ -81,4 +82,6 @@ def compute(scenario: Simulation, runner: Runner) -> SimulationResult:
     # Given `points`, the theory keeps its own finer grid.
     theory = dynamics.compute(scenario.as_task(Dynamics) if scenario.points else scenario, runner)
     job = SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
+    # A short single run follows a slider at once.
+    job.quick = scenario.runs == 1 and 1e6 * scenario.seconds < PART
     return SimulationResult(job, runner.run(job) if theory.complete else job.begin(), theory)

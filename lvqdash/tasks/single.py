@@ -17,6 +17,7 @@ from lvqdash.tasks import (
     sample,
     schedule,
     simulation,
+    steps,
     transitions,
 )
 from lvqdash.tasks.result import Result
@@ -28,6 +29,7 @@ _TASKS: dict[str, Callable[[Any, Runner], Result]] = {
     "schedule": schedule.compute,
     "comparison": comparison.compute,
     "sample": sample.compute,
+    "steps": steps.compute,
     "equilibrium": equilibrium.compute,
     "landscape": landscape.compute,
     "profile": profile.compute,

@@ -37,6 +37,11 @@ OTHERS = {
         "/",
         [("rule.delta", None), ("eta", 3), ("alpha_max", 500), ("view.simulate", True)],
     ),
+    "single examples": (
+        "/",
+        [("pin.add", ""), ("rule.name", "ng"), ("K", 3), ("view.main", "steps"), ("view.seed", 2)],
+    ),
+    **{f"one run at N = {N}": ("/", [("pin.add", ""), ("view.main", "run"), ("view.dimension", N)]) for N in (3, 50)},
     "langevin": (
         "/equilibrium",
         [("view.simulate", True), ("view.N", 20), ("view.beta", 0.2), ("view.seed", 2), ("view.high", 7)],
@@ -187,6 +192,7 @@ def test_open_live_shows_the_numbers_of_its_panel(name, shared_cache):
     [
         ("studies 06-rules", "rivals", {"task": "comparison"}),
         ("simulation", "curve", {"task": "simulation", "N": 37, "runs": 3, "seed": 5}),
+        ("single examples", "steps", {"task": "steps", "N": 2, "seed": 2}),
         ("phases", "phases", {"task": "transitions", "measure": "transitions"}),
         ("phases", "branches", {"task": "branches", "alphas": [2, 12]}),
         ("limit over time", "sweep", {"task": "dynamics", "measure": "limit"}),

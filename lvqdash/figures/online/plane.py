@@ -30,7 +30,7 @@ from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
 
 
-def _tinted(sign: str, colour: str) -> str:
+def tinted(sign: str, colour: str) -> str:
     return f'<span style="color:{colour}">{sign}</span>'
 
 
@@ -47,12 +47,18 @@ def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
     return foot[:, None] + reach * along[:, None] * np.array([[-1], [1]])
 
 
-def _boundaries(scenario: Learner) -> list[Cut]:
+def prototype_symbol(scenario: Learner, S: int) -> str:
+    return class_marker(scenario.classes.index(scenario.labels[S])) if scenario.rule.supervised else "hexagon"
+
+
+def boundaries(scenario: Learner) -> list[Cut]:
     return boundary_cuts(scenario.labels if scenario.rule.supervised else range(len(scenario.labels)))
 
 
 class Trajectories:
     """The figure shows one moment. That of the end has a `meta.motion`, by which the browser shows any other."""
+
+    title = "Prototypes in span(B)"
 
     def __init__(
         self,
@@ -100,21 +106,24 @@ class Trajectories:
     def _add_boundaries(self) -> list[str]:
         """Returns their entries in the key."""
         theme, colours, scenario, rule = self.theme, self.theme.colours, self.scenario, self.scenario.rule
-        key = [f"{_tinted('━', colours.ink)} boundary"]
+        key = [f"{tinted('━', colours.ink)} boundary"]
         if self.has_window:
             fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
             self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
-            key.append(f"{_tinted('■', translucent(colours.accent, 0.3))} window")
-        self._add_cuts(_boundaries(scenario), "boundary", theme.stroke(colours.ink, 1.5))
-        if rule.supervised and self.result.best_planes:
+            key.append(f"{tinted('■', translucent(colours.accent, 0.3))} window")
+        self._add_cuts(boundaries(scenario), "boundary", theme.stroke(colours.ink, 1.5))
+        return key + self._add_best_line()
+
+    def _add_best_line(self) -> list[str]:
+        if self.scenario.rule.supervised and self.result.best_planes:
             ends = _best_lines(self.result, self.plane, self.reach)
-            stroke = theme.stroke(colours.muted, 1.5, "dot")
+            stroke = self.theme.stroke(self.theme.colours.muted, 1.5, "dot")
             x, y = ends[self.now.index].T
             index = self._add(line(x, y, "best linear decision", stroke, **SILENT))
-            if not np.array_equal(ends[0], ends[-1], equal_nan=True) or scenario.knots:
+            if not np.array_equal(ends[0], ends[-1], equal_nan=True) or self.scenario.knots:
                 self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
-            key.append("┈ best linear")
-        return key
+            return ["┈ best linear"]
+        return []
 
     def _add_data(self) -> None:
         scenario, first = self.scenario, len(self.traces)
@@ -153,28 +162,39 @@ class Trajectories:
             "means": averages,
         }
 
-    def _add_pin(self, pin: Pin, paths: Floats, times: Floats) -> None:
+    def _add_other_run(
+        self, name: str, scenario: Learner, times: Floats, paths: Floats, Q: Floats,
+        strokes: Sequence[dict[str, Any]], marker: dict[str, Any], boundary: dict[str, Any],
+    ) -> None:  # fmt: skip
         """Its paths so far, where they have got to, and its boundary then."""
-        theme, scenario, name, now = self.theme, pin.result.scenario, symbols(pin.name), Moment(times, self.time)
-        paths, lengths = now.until(paths), now.until(np.diagonal(pin.result.Q, axis1=1, axis2=2))
-        colours, trails = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])], []
-        for S, colour in enumerate(colours):
-            stroke = theme.pin_stroke(pin.number, translucent(colour, 0.8))
-            trails.append(self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS)))
-        marker, cuts = theme.marker(colours[0], 8, "circle-open") | {"color": colours}, _boundaries(scenario)
+        now, cuts = Moment(times, self.time), boundaries(scenario)
+        times, paths, lengths = map(now.until, (times, paths, np.diagonal(Q, axis1=1, axis2=2)))
+        trails = [
+            self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS))
+            for S, stroke in enumerate(strokes)
+        ]
         rings = self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker))
         x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
-        stroke = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
-        times = now.until(times)
         self.motion["pins"].append({
             "times": None if np.array_equal(times, self.result.times) else packed(times, "f8"),
             # A boundary depends on the differences of the lengths alone, and single precision holds those.
             "lengths": packed((lengths - lengths.min(axis=1, keepdims=True)).ravel()),
             "trails": trails,
             "rings": rings,
-            "boundary": self._add(line(x, y, f"{name}, boundary", stroke, **SILENT)),
+            "boundary": self._add(line(x, y, f"{name}, boundary", boundary, **SILENT)),
             "cuts": [cut._asdict() for cut in cuts],
         })  # fmt: skip
+
+    def _add_pin(self, pin: Pin, paths: Floats, times: Floats) -> None:
+        theme, scenario = self.theme, pin.result.scenario
+        colours = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])]
+        strokes = [theme.pin_stroke(pin.number, translucent(colour, 0.8)) for colour in colours]
+        marker = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
+        boundary = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
+        self._add_other_run(symbols(pin.name), scenario, times, paths, pin.result.Q, strokes, marker, boundary)
+
+    def _trail_stroke(self, colour: str) -> dict[str, Any]:
+        return self.theme.stroke(colour, 2.6)
 
     def _add_prototypes(self) -> None:
         theme, scenario, trails = self.theme, self.scenario, []
@@ -183,10 +203,9 @@ class Trajectories:
         for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
             name = own_name(scenario, [pin for pin, *_ in self.pinned], f"w{subscript(S)}")
             keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
-            trails.append(self._add(line(x, y, name, theme.stroke(self.colours[S], 2.6), **keyed)))
-        for S, (label, colour) in enumerate(zip(scenario.labels, self.colours, strict=True)):
-            symbol = class_marker(scenario.classes.index(label)) if scenario.rule.supervised else "hexagon"
-            dot = self._add(prototype_dot(theme, self.now.of(self.paths)[S], S, colour, symbol))
+            trails.append(self._add(line(x, y, name, self._trail_stroke(self.colours[S]), **keyed)))
+        for S, colour in enumerate(self.colours):
+            dot = self._add(prototype_dot(theme, self.now.of(self.paths)[S], S, colour, prototype_symbol(scenario, S)))
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 
     def figure(self) -> Figure:
@@ -206,6 +225,4 @@ class Trajectories:
         starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]
         motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
         meta = {"starts": starts, "motion": None if self.paused else motion}
-        return plane_figure(
-            theme, "Prototypes in span(B)", self.plane, self.traces, self.bounds, meta=meta, annotations=notes
-        )
+        return plane_figure(theme, self.title, self.plane, self.traces, self.bounds, meta=meta, annotations=notes)

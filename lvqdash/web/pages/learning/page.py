@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from dash import html
 
@@ -13,6 +13,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Sample, Simulation
+from lvqdash.scenario.steps import Steps
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -22,7 +23,7 @@ from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot, Timeline
 from lvqdash.web.framework.state import State
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
-from lvqdash.web.pages.learning import remarks
+from lvqdash.web.pages.learning import remarks, single_run
 from lvqdash.web.panels.data import show_plane_picker
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.pins import pinned, show_pins
@@ -36,6 +37,8 @@ TABS = {
     "dimensions": "Why it is hard",
     "rule": "The rule in formulas",
 }
+_MAIN_TITLES = {"theory": "The theory", "steps": "Single examples", "run": "One run"}
+_MAIN_PLOTS = {"theory": ("curve", "plane"), "steps": ("kmeans", "steps"), "run": ("run_curve", "run_plane")}
 _OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
 _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _MEASURED_TIMES = 80
@@ -45,6 +48,10 @@ class LearningView(SimulatingView):
     tab: Annotated[str, one_of(*TABS)] = "order"
     log_time: bool = False
     point: remarks.OpenedPoint | None = None
+    main: Annotated[str, one_of(*_MAIN_PLOTS)] = "theory"
+    dimension: Annotated[int, single_run.RUN_DIMENSION] = 2
+
+    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension")
 
 
 LearningState = State[Dynamics, LearningView]
@@ -72,7 +79,8 @@ def _plots(state: LearningState, simulation: Simulation | None) -> Plots:
 
     names = [*_OF_THE_RUN, *["gaps"] * (len(scenario.labels) == 2)]
     of_run: Plots = {name: partial(Plot, name, scenario, beside, options) for name in names}
-    return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}}
+    of_single_run = single_run.plots(scenario, pinned(state), view.dimension, view.seed, options)
+    return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}, **of_single_run}
 
 
 def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
@@ -94,9 +102,31 @@ def _details(scenario: Dynamics, tab: str) -> Slot:
     return Slot(names, lambda: controls.cards(map(controls.plot, names)))
 
 
+def _stage(main: str, plane_picker: Slot) -> Slot:
+    def cards() -> list[html.Figure]:
+        log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
+        first, second = _MAIN_PLOTS[main]
+        return [controls.plot(first, *[log_time] * (main != "steps")), controls.plot(second, plane_picker.build())]
+
+    return Slot([main, plane_picker.shape], cards)
+
+
+def _transport() -> html.Div:
+    def step(name: str, label: str, key: str) -> html.Button:
+        marks = controls.attributes(aria_label=label, aria_keyshortcuts=key)
+        return html.Button(id=name, className="icon step for-steps", title=label, **marks)
+
+    return html.Div([
+        step("step-back", "Previous example", "ArrowLeft"),
+        html.Button(id="play", className="icon primary", **controls.attributes(aria_label="Play")),
+        step("step-forward", "Next example", "ArrowRight"),
+        html.Button("Fast", id="fast", className="quiet for-steps", **controls.attributes(aria_pressed="false")),
+    ], className="transport")  # fmt: skip
+
+
 def _toolbar() -> html.Div:
     player = html.Div([
-        html.Button(id="play", className="icon primary", **controls.attributes(aria_label="Play")),
+        _transport(),
         controls.Input(type="range", id="scrub", min=0, max=1000, aria_label="Time shown"),
         html.Output(id="readout", **controls.attributes(aria_live="off")),
     ], className="player", **controls.attributes(data_control="player"))  # fmt: skip
@@ -109,18 +139,23 @@ class LearningPage(LearnerPage[LearningView]):
     view_type = LearningView
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
-        log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
+        simulation = simulate_controls("Train prototypes on random examples, beside the theory.", sliders)
+        choices = "The theory for N → ∞, one example at a time in two dimensions, or one run at any N over the theory."
+        main = controls.select("view.main", "Main plots", _MAIN_TITLES, choices)
         return controls.two_columns(
-            panel=self.panel(presets, slot, simulate_controls("Train real prototypes beside the theory.", sliders)),
-            stage=[controls.plot("curve", log_time), controls.plot("plane", slot("plane-picker"))],
-            under=[_toolbar(), slot("pins")],
+            panel=self.panel(presets, slot, simulation, main),
+            stage=[slot("stage")],
+            under=[controls.slider("view.dimension", single_run.RUN_DIMENSION), _toolbar(), slot("pins")],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
         )
 
     def link_for(self, scenario: Scenario) -> Link | None:
-        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample)):
+        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Steps)):
             return None
+        if isinstance(scenario, Steps):
+            main = {"main": "steps" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
+            return Link(shown_learner(scenario).to_dict(), main)
         view = {key: value for key, value in scenario.to_dict().items() if key in ("N", "runs", "seed")}
         view |= {"simulate": isinstance(scenario, Simulation)} | (
             {"tab": "dimensions"} if scenario.task == "sample" else {}
@@ -138,11 +173,12 @@ class LearningPage(LearnerPage[LearningView]):
         scenario, view, screen = state.scenario, state.view, Screen()
         self.show_panel(state, screen)
         show_plane_picker(scenario, view, screen)
+        screen.slots["stage"] = _stage(view.main, screen.slots.pop("plane-picker"))
         show_pins(state, context.theme, screen)
         result: DynamicsResult = context.result(scenario)
         doubt, (simulation, refused) = remarks.doubt(result, context), _simulation(result, view)
         screen.plots = _plots(state, simulation)
-        screen.figures = context.figures(screen.plots, ["curve", "plane", *_plots_of_tab(view.tab, scenario)])
+        screen.figures = context.figures(screen.plots, [*_MAIN_PLOTS[view.main], *_plots_of_tab(view.tab, scenario)])
         screen.slots["details"] = _details(scenario, view.tab)
 
         runs = context.result(simulation) if simulation else None
@@ -154,8 +190,12 @@ class LearningPage(LearnerPage[LearningView]):
             warning or description or remarks.dead_units(result),
         )
 
+        named = {*context.only, *_MAIN_PLOTS[view.main]}
         shown = [
+            *["seed"] * (not named.isdisjoint(single_run.OF_STEPS | single_run.OF_ONE_RUN)),
+            *["dimension"] * (not named.isdisjoint(single_run.OF_ONE_RUN)),
             "tab",
+            "main",
             "log_time",
             "simulate",
             *["N", "runs", "seed"] * view.simulate,
@@ -165,4 +205,5 @@ class LearningPage(LearnerPage[LearningView]):
         screen.values |= {"offer": True} if doubt and not view.simulate else {}
         values, symbol = packed(getattr(result, scenario.loss)), LOSSES[scenario.loss].symbol
         screen.timeline = Timeline(packed(result.times, "f8"), values, scenario.time_symbol, symbol, view.log_time)
+        single_run.show(screen, context.only or _MAIN_PLOTS[view.main], pinned(state), result, context)
         return screen

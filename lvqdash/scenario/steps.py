@@ -1,0 +1,57 @@
+"""The task `steps`: one run in a few dimensions, kept example by example."""
+
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.simulation import SEED
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import one_of, whole
+
+MOST_EXAMPLES = 10_000
+MOST_DIMENSIONS = 20
+
+
+def example_cost(learner: Learner) -> float:
+    """Roughly the microseconds to train on one example, and to find the errors after it."""
+    return 30 + learner.error_cost
+
+
+class Steps(Learner):
+    task: Annotated[str, one_of("steps")] = "steps"
+    alpha_max: Annotated[float, TRAINING_TIME]
+    N: Annotated[int, whole(2, MOST_DIMENSIONS)] = 2
+    seed: Annotated[int, SEED] = 0
+
+    costly_keys = ("K", "N", "alpha_max")
+
+    @model_validator(mode="after")
+    def _check_steps(self) -> Self:
+        if self.small_eta:
+            raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
+        if (spanned := self.mixture.B.shape[1]) > self.N:
+            problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
+            raise ScenarioError(problem, "clusters")
+        if self.drift:
+            raise ScenarioError("must be 0 here, as it needs many dimensions to wander in", "drift")
+        if self.weight_decay >= self.N:
+            raise ScenarioError(f"must be below N = {self.N} in a simulation", "weight_decay")
+        if self.count > MOST_EXAMPLES:
+            problem = f"must be at most {MOST_EXAMPLES / self.N:g}, which makes {MOST_EXAMPLES:,} examples"
+            raise ScenarioError(problem, "alpha_max")
+        return self
+
+    @property
+    def count(self) -> int:
+        """Of the examples."""
+        return max(round(self.N * self.alpha_max), 1)
+
+    @property
+    def longest_step(self) -> float:
+        return self.count * example_cost(self)
+
+    @property
+    def seconds(self) -> float:
+        return 1e-6 * self.longest_step

@@ -1,0 +1,52 @@
+"""Stepping through single examples, without the server."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.web.asking import ask, dialog, plotted
+
+_NOTE_CAPTIONS = """() => { window.captions = new Set();
+    lvq.on("drawn", (plot) => plot.name === "steps" && captions.add(plot.caption.textContent)); }"""
+
+
+def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_page(visit):
+    visitor = visit("/lessons#view.lesson=0-k-means&view.step=3")
+    page, asked = visitor.page, len(visitor.requests)
+    caption = page.locator('[data-plot="steps"] .caption')
+    expect(caption).to_contain_text("wait for the first example")
+    visitor.click("Next example")
+    for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
+        page.keyboard.press(key)
+    assert visitor.settle().text("#readout") == "Example 4 of 80"
+
+    page.emulate_media(reduced_motion="no-preference")
+    page.evaluate(_NOTE_CAPTIONS)
+    visitor.click("Next example").until("() => location.hash.includes('cursor=2.5')").settle()
+    whole = "Example 5 is of class 2. w₁ is nearest, and wrong.\nw₁ moves away, by 20% of its distance."
+    captions = page.evaluate("[...captions]")
+    assert captions[-1] == whole
+    assert len(captions) > 1 and all(map(whole.startswith, captions))
+    assert len(visitor.requests) == asked
+
+    assert visitor.click("Open with all controls").text("#readout") == "Example 5 of 80"
+    expect(caption).to_have_text(whole)
+    assert "w₁ is nearest, and wrong." in visitor.click("Export").download("SVG").decode()
+    page.keyboard.press("Escape")
+    visitor.click("Fast").click("Play").until("() => lvq.cursor > 4").click("Pause")
+    assert page.evaluate("2 * lvq.cursor") % 1 < 1e-9
+    assert visitor.choose("Main plots", "The theory").text("#readout").startswith("α = 40")
+    expect(page.get_by_role("button", name="Next example")).to_be_hidden()
+    assert visitor.choose("Main plots", "Single examples").text("#readout") == "Example 0 of 80"
+
+
+def test_the_browser_draws_each_example_as_the_server_does(visit):
+    edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 4), ("start.0", [1, -1]), ("view.main", "steps")]
+    visitor = visit("/#" + ask(*edits, ("view.cursor", 0))["link"])
+    for number in range(4):
+        drawn = plotted(dialog("figure", *edits, plot="steps", cursor=number / 2)["figure"])
+        for axis, column in (("x", 1), ("y", 2)):
+            # Plotly leaves out the numbers of an empty trace, so this reads what it was given.
+            given = f"plot.data.map(({{ {axis}: v }}) => Array.from(v.bdata === undefined ? v : lvq.unpack(v)))"
+            for shown, trace in zip(visitor.plot("steps", given), drawn, strict=True):
+                np.testing.assert_allclose(shown, trace[column], atol=1e-4, err_msg=trace[0])
+        visitor.click("Next example")

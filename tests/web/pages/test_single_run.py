@@ -1,0 +1,90 @@
+"""The learning page's plots of single examples and of one run."""
+
+import numpy as np
+import pytest
+
+from tests.support import RULE_EXAMPLES, rule_id
+from tests.web.asking import ask, assert_not_blank, check_figures, dialog, finish, plotted
+
+STEPS = [("rule.name", "lvq1"), ("eta", 0.4), ("alpha_max", 10), ("start.0", [1, -1]), ("view.main", "steps")]
+IN_VIEW = {"plots": {"R": False, "Q": False}}
+
+
+def with_rule(rule):
+    return [(f"rule.{key}", value) for key, value in rule.items()]
+
+
+def caption(figure):
+    return figure["layout"]["annotations"][0]["text"]
+
+
+@pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
+def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
+    reply = ask(*STEPS, *with_rule(rule), ("K", 3), **IN_VIEW)
+    check_figures(reply)
+    steps = reply["figures"]["steps"]["layout"]["meta"]["steps"]
+    examples, paths = steps["examples"].exact.reshape(-1, 1, 2), steps["paths"].exact.reshape(-1, 3, 2)
+    before, after = (np.linalg.norm(examples - w, axis=2) for w in (paths[:-1], paths[1:]))
+    assert reply["values"]["player"] == {"examples": 20, "end": 10}
+    for (_, winning, moving), d, share in zip(steps["sentences"][1:], before, 1 - after / before, strict=True):
+        towards, _, rest = moving.partition("towards") if "towards" in moving else ("", "", moving)
+        assert winning.startswith(f"w{'₁₂₃'[d.argmin()]}")
+        assert [index in towards for index in "₁₂₃"] == (share >= 0.005).tolist()
+        assert [index in rest.rpartition("away")[0] for index in "₁₂₃"] == (share <= -0.005).tolist()
+
+
+def test_an_export_is_of_the_example_at_the_cursor():
+    texts = [caption(dialog("figure", *STEPS, plot="steps", cursor=at)["figure"]) for at in (0, 3.5, 3.6, None)]
+    assert [text.split(" is ")[0] for text in texts[1:]] == ["Example 7", "Example 8", "Example 20"]
+    assert "wait for the first" in texts[0]
+    exec(dialog("python", *STEPS, plot="steps", cursor=3.5)["text"], names := {})
+    assert names["figure"].layout.annotations[0].text == texts[1]
+    assert dialog("plot_csv", *STEPS, plot="steps", cursor=3.5)["text"].count("path of w₁") == 8
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [(("clusters.add", ""), "need 3 dimensions"), (("eta", 0), "only the theory"), (("drift", 0.1), "must be 0")],
+)
+def test_what_two_dimensions_cannot_hold_is_said_on_the_plot(edit, words):
+    reply = ask(*STEPS, edit, **IN_VIEW)
+    assert reply["values"]["player"] is True
+    for name in ("steps", "kmeans"):
+        assert words in caption(reply["figures"][name]).replace("<br>", " ")
+
+
+@pytest.mark.parametrize("edits", [[("overlaps.0.1", -1)], [("rule.name", "vq"), ("clusters.remove", 1)]])
+def test_clusters_on_one_line_still_fill_the_plane(edits):
+    figure = ask(*STEPS, *edits, **IN_VIEW)["figures"]["steps"]
+    assert figure["layout"]["meta"]["steps"]["examples"].exact[1::2].std() > 0.5
+
+
+def test_a_pin_is_drawn_if_it_has_the_same_examples():
+    def shown(*edits):
+        reply = ask(*STEPS, *edits, **IN_VIEW)
+        layout = reply["figures"]["steps"]["layout"]
+        return len(layout["meta"]["steps"]["pins"]), "left out" in str([layout["annotations"], reply["texts"]])
+
+    assert shown(("pin.add", ""), ("rule.name", "vq"), ("K", 4)) == (1, False)
+    assert shown(("pin.add", ""), ("clusters.0.v", 2)) == (0, True)
+    assert shown(("eta", 0), ("pin.add", ""), ("eta", 1)) == (0, True)
+
+
+def test_a_long_run_is_cut_and_says_so():
+    reply = ask(*STEPS, ("alpha_max", 1e4), **IN_VIEW)
+    assert (reply["values"]["player"]["examples"], "ends early" in reply["texts"]["remark"]) == (500, True)
+
+
+def test_hidden_numbers_leave_the_sentences():
+    reply = ask(*STEPS, ("view.hide", True), **IN_VIEW)
+    assert caption(reply["figures"]["steps"]).startswith("Example 20")
+
+
+@pytest.mark.parametrize(("K", "N"), [(2, 2), (2, 4), (2, 5), (2, 10_000), (5, 7), (5, 8)])
+def test_one_run_is_shown_at_any_dimension_and_with_two_prototypes_at_once(K, N):
+    reply = (ask if K == 2 else finish)(*STEPS, ("K", K), ("view.main", "run"), ("view.dimension", N), **IN_VIEW)
+    check_figures(reply)
+    assert f"{10 * N:,} examples" in reply["texts"]["headline"]
+    for name in ("run_curve", "run_plane"):
+        assert_not_blank(reply["figures"][name])
+        assert "this run" in [trace[0] for trace in plotted(reply["figures"][name])]

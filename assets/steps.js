@@ -64,30 +64,43 @@
     }
   }
 
+  const inLines = (said) => [said.slice(0, 2).join(" "), ...said.slice(2)].join("<br>");
+
   function captionOf(steps) {
     const { shown, share } = place(steps);
     const said = steps.sentences[shown].filter((_, index) => share > [APPEARING, WINNING, MOVING][index][0]);
-    return [said.slice(0, 2).join(" "), ...said.slice(2)].join("<br>");
+    return inLines(said);
   }
-
-  const isCaption = ({ name }) => name === "caption";
 
   lvq.on("compose", ({ figure: { layout }, shown }) => {
     const { steps } = layout.meta;
     if (!steps || lvq.cursor === null) return;
     play(shown.data, steps);
-    shown.layout.annotations = layout.annotations.map((note) => (isCaption(note) ? { ...note, text: captionOf(steps) } : note));
+    const texts = { caption: captionOf(steps), aside: steps.asides[place(steps).shown] };
+    shown.layout.annotations = shown.layout.annotations.map((note) => ({ ...note, text: texts[note.name] ?? note.text }));
   });
 
   const plain = (markup) => markup.replaceAll("<br>", "\n").replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
+  // One size for all examples, at which the longest caption fits into the room above the plot.
+  function fit(caption, texts, largest, room) {
+    caption.textContent = plain(texts.reduce((longest, text) => (text.length > longest.length ? text : longest)));
+    Object.assign(caption.style, { fontSize: `${largest}px`, whiteSpace: "pre-line" });
+    for (let size = largest; caption.offsetHeight > room && size > 8; size *= 0.95) {
+      Object.assign(caption.style, { fontSize: `${size}px`, whiteSpace: "normal" });
+    }
+  }
+
   // On the screen the caption is HTML, which wraps and is read aloud once the example is through.
   lvq.on("drawn", (plot) => {
-    const { annotations, meta } = plot.element.layout;
-    const note = annotations?.find(isCaption);
+    const { annotations, meta, margin } = plot.element.layout;
+    const note = annotations?.find(({ name }) => name === "caption");
     if (!note) return plot.caption?.replaceChildren();
     plot.caption ??= plot.overlay.appendChild(Object.assign(document.createElement("p"), { className: "caption", role: "status" }));
-    plot.caption.style.fontSize = `${note.font.size}px`;
+    if (plot.fitted?.figure !== plot.figure || plot.fitted.size !== plot.size) {
+      plot.fitted = { figure: plot.figure, size: plot.size };
+      fit(plot.caption, meta.steps?.sentences.map(inLines) ?? [note.text], note.font.size, margin.t - 3);
+    }
     plot.caption.ariaBusy = Boolean(meta.steps) && place(meta.steps).share < 1 - 1e-6;
     if (plot.caption.textContent !== plain(note.text)) plot.caption.textContent = plain(note.text);
   });

@@ -16,7 +16,7 @@ MOST_DIMENSIONS = 20
 
 def example_cost(learner: Learner) -> float:
     """Roughly the microseconds to train on one example, and to find the errors after it."""
-    return 30 + learner.error_cost
+    return 50 + learner.error_cost
 
 
 class Steps(Learner):
@@ -35,7 +35,7 @@ class Steps(Learner):
             problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
             raise ScenarioError(problem, "clusters")
         if self.drift:
-            raise ScenarioError("must be 0 here, as it needs many dimensions to wander in", "drift")
+            raise ScenarioError("must be 0 to follow single examples", "drift")
         if self.weight_decay >= self.N:
             raise ScenarioError(f"must be below N = {self.N} in a simulation", "weight_decay")
         if self.count > MOST_EXAMPLES:

@@ -1,5 +1,7 @@
 """Stepping through single examples, without the server."""
 
+import json
+
 import numpy as np
 from playwright.sync_api import expect
 
@@ -40,13 +42,13 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
 
 
 def test_the_browser_draws_each_example_as_the_server_does(visit):
-    edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 4), ("start.0", [1, -1]), ("view.main", "steps")]
+    edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 3), ("start.0", [1, -1]), ("view.main", "steps")]
     visitor = visit("/#" + ask(*edits, ("view.cursor", 0))["link"])
+    # Plotly leaves out the numbers of an empty trace, so this reads what it was given.
+    given = "JSON.stringify(plot.data.map(({ x, y }) => [x, y].map((v) => [...(v.dtype ? lvq.unpack(v) : v)])))"
     for number in range(4):
         drawn = plotted(dialog("figure", *edits, plot="steps", cursor=number / 2)["figure"])
-        for axis, column in (("x", 1), ("y", 2)):
-            # Plotly leaves out the numbers of an empty trace, so this reads what it was given.
-            given = f"plot.data.map(({{ {axis}: v }}) => Array.from(v.bdata === undefined ? v : lvq.unpack(v)))"
-            for shown, trace in zip(visitor.plot("steps", given), drawn, strict=True):
-                np.testing.assert_allclose(shown, trace[column], atol=1e-4, err_msg=trace[0])
-        visitor.click("Next example")
+        for shown, (name, x, y, _) in zip(json.loads(visitor.plot("steps", given)), drawn, strict=True):
+            np.testing.assert_allclose(np.array(shown, dtype=float), [x, y], atol=1e-4, err_msg=name)
+        visitor.page.keyboard.press("ArrowRight")
+        visitor.settle()

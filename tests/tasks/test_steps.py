@@ -94,7 +94,7 @@ def test_a_run_that_diverges_ends_and_says_so():
     assert (result.status, result.stopped_at) == ("diverged", len(result.examples) / 2)
     assert f"ends with example {len(result.examples)}" in result.message
     assert np.isfinite(result.error).all()
-    assert "far out" in result.figure("steps").layout.annotations[0].text
+    assert "far out" in result.figure("steps").layout.annotations[-1].text
 
 
 def test_a_start_outside_the_plane_is_projected_with_a_word():

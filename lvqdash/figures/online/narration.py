@@ -44,6 +44,7 @@ def sentences(result: StepsResult, n: int) -> list[str]:
     """Markup for example n, from 0: that it appears, who wins it, and what moves."""
     scenario = result.scenario
     appears = f"is of class {markup(result.labels[n])}" if scenario.rule.supervised else "arrives"
-    decay = " Weight decay shrinks all." if scenario.weight_decay else ""
-    moving = _moving(result.moves[n]) if result.moves[n].any() or not decay else "The rule moves nothing."
-    return [f"Example {n + 1:,} {appears}.", _winning(result, n), moving + decay]
+    moving = (
+        _moving(result.moves[n]) if result.moves[n].any() or not scenario.weight_decay else "The rule moves nothing."
+    )
+    return [f"Example {n + 1:,} {appears}.", _winning(result, n), moving]

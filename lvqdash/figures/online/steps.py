@@ -35,7 +35,10 @@ class _Scene:
         self.axes = np.array([first, second if second.any() else first[::-1] * [-1, 1]]).T
         self.examples, self.paths = result.examples @ self.axes, result.w @ self.axes
         self.classes = np.array(list(map(self.scenario.classes.index, result.labels)))
-        self.bounds = plane_bounds(self.plane, np.concatenate([self.examples, self.paths[0]]), np.zeros((0, 2)))
+        always, passed = np.concatenate([self.examples, self.paths[0]]), self.paths.reshape(-1, 2)
+        low, high = plane_bounds(self.plane, always, always).T
+        is_near = np.all(np.abs(passed - (low + high) / 2) < 0.7 * (high - low).max(), axis=1)
+        self.bounds = plane_bounds(self.plane, always, passed[is_near])
         self.reach = 8 * float(np.abs(self.bounds).max())
         self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
         self.traces: list[Trace] = []
@@ -59,7 +62,7 @@ class _Scene:
     def add_cells(self, w: Floats, colours: Sequence[str]) -> list[dict[str, Any]]:
         """Where each prototype is the nearest."""
         cuts = [Cut([(near, far, 0) for near, far in nearer_than(S, range(len(w)))], False) for S in range(len(w))]
-        fills = [{"fill": "toself", "fillcolor": translucent(colour, 0.055)} for colour in colours]
+        fills: list[Trace] = [{"fill": "toself", "fillcolor": translucent(colour, 0.055)} for colour in colours]
         return [
             self.add_cuts([cut], w, f"cell {S + 1}", {"width": 0}, **fill)
             for S, (cut, fill) in enumerate(zip(cuts, fills, strict=True))
@@ -86,8 +89,9 @@ class _Scene:
     def figure(self, title: str, words: str, key: list[str], meta: dict[str, Any], notes: Sequence[Any] = ()) -> Figure:
         """With room for the words above it. They are its first note, which `assets/steps.js` shows as HTML."""
         theme = self.theme
+        place = {"xanchor": "left", "xshift": -3.5 * theme.type_size, "yanchor": "bottom", "yshift": 4, "align": "left"}
         font = {"color": theme.colours.ink, "size": 1.1 * theme.type_size}
-        said = note(theme, words, 0, 1, xanchor="left", yanchor="bottom", align="left", font=font, name="caption")
+        said = note(theme, words, 0, 1, font=font, name="caption", **place)
         annotations = [said, *key_note(theme, key), *notes]
         drawn = plane_figure(theme, title, self.plane, self.traces, self.bounds, meta=meta, annotations=annotations)
         drawn["layout"]["margin"]["t"] = theme.type_size * (4.6 if theme.compact else 3.4)
@@ -184,7 +188,7 @@ class Stepping(_Scene):
         """The example, its winner and the moves, and the prototypes on top."""
         theme, winner = self.theme, self.after[self.result.winners[self.last]]
         prototypes = [self._add_prototype(S) for S in range(len(self.colours))]
-        traces = {
+        traces: dict[str, Any] = {
             "towards": self._add_arrows(1, "towards the example", "solid"),
             "away": self._add_arrows(-1, "away from the example", "dot"),
             "winner": self.add_dots(winner, "winner", theme.marker(theme.colours.ink, 30, "circle-open", 2), **SILENT),
@@ -197,15 +201,15 @@ class Stepping(_Scene):
             prototypes[S]["dot"] = self.add(dot)
         return traces | {"prototypes": prototypes}
 
-    def _sentences(self, n: int) -> list[str]:
-        appears, winning, moving = sentences(self.result, n)
-        outside = (self.paths[n + 1] < self.bounds[:, 0]) | (self.paths[n + 1] > self.bounds[:, 1])
-        far = np.flatnonzero(outside.any(axis=1)).tolist()
-        return [appears, winning, moving + (f" {named(far, 'is', 'are')} far out." if far else "")]
+    def _aside(self, w: Floats) -> str:
+        far = np.flatnonzero(np.any((w < self.bounds[:, 0]) | (w > self.bounds[:, 1]), axis=1)).tolist()
+        decay = ["weight decay shrinks all"] * bool(self.scenario.weight_decay)
+        return "<br>".join([*decay, f"{named(far, 'is', 'are')} far out"] if far else decay)
 
     def draw(self) -> Figure:
         theme, rule = self.theme, self.scenario.rule
-        steps = self._add_ground() | {"earlier": self.add_examples(slice(self.last.start), "", 0.33, 6)}
+        steps: dict[str, Any] = self._add_ground()
+        steps |= {"earlier": self.add_examples(slice(self.last.start), "", 0.33, 6)}
         key = [*self.class_key(), "◯ winner"]
         key += [f"{tinted('■', translucent(theme.colours.accent, 0.3))} window"] * any(steps["half_widths"])
         if not rule.supervised:
@@ -220,11 +224,14 @@ class Stepping(_Scene):
             "paths": packed(self.paths.ravel(), "f8"),
             "winners": self.result.winners.tolist(),
             "moves": packed(self.moves.ravel()),
-            "sentences": [[_BEFORE], *map(self._sentences, range(self.count))],
+            "sentences": [[_BEFORE], *(sentences(self.result, n) for n in range(self.count))],
+            "asides": list(map(self._aside, self.paths)),
             "reach": self.reach,
         }
         said = steps["sentences"][self.shown]
         words = "<br>".join([" ".join(said[:2]), *said[2:]])
         notes = left_out(theme, [pin for pin in self.pins if pin not in alike], "it has other examples")
+        place = {"xanchor": "left", "yanchor": "top", "align": "left", "name": "aside"}
+        notes.append(note(theme, steps["asides"][self.shown], 0.01, 0.99, **place))
         meta = {"steps": steps if self.shown == self.count else None}
-        return self.figure(f"{rule.title}: one example at a time", words, key, meta, notes)
+        return self.figure(f"{rule.title}: one at a time", words, key + ["┅ pinned"] * bool(alike), meta, notes)

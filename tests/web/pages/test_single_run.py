@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
-from tests.support import RULE_EXAMPLES, rule_id
+from lvqdash import Dynamics
+from lvqdash.web.framework.limits import Limits
+from lvqdash.web.pages.learning.single_run import one_run
+from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.web.asking import ask, assert_not_blank, check_figures, dialog, finish, plotted
 
 STEPS = [("rule.name", "lvq1"), ("eta", 0.4), ("alpha_max", 10), ("start.0", [1, -1]), ("view.main", "steps")]
@@ -88,3 +91,9 @@ def test_one_run_is_shown_at_any_dimension_and_with_two_prototypes_at_once(K, N)
     for name in ("run_curve", "run_plane"):
         assert_not_blank(reply["figures"][name])
         assert "this run" in [trace[0] for trace in plotted(reply["figures"][name])]
+
+
+@pytest.mark.parametrize("N", [17, 18])
+def test_one_run_of_the_largest_scenario_stays_within_the_limits_of_a_page(N):
+    largest = Dynamics.read(scenario(clusters=[{"p": 1 / 12}] * 12, K=5, rule="vq", times=None, alpha_max=100))
+    assert Limits().admit(one_run(largest, N, 0))

@@ -38,7 +38,7 @@ TABS = {
     "rule": "The rule in formulas",
 }
 _MAIN_TITLES = {"theory": "The theory", "steps": "Single examples", "run": "One run"}
-_MAIN_PLOTS = {"theory": ("curve", "plane"), "steps": ("kmeans", "steps"), "run": ("run_curve", "run_plane")}
+_MAIN_PLOTS = {"theory": ("curve", "plane"), "steps": ("steps", "kmeans"), "run": ("run_curve", "run_plane")}
 _OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
 _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _MEASURED_TIMES = 80

@@ -9,7 +9,6 @@ from functools import partial
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, format_number, symbols
-from lvqdash.jobs.job import LONGEST_STEP
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics, Timed
 from lvqdash.scenario.simulation import Simulation, least_dimension
@@ -31,13 +30,15 @@ OF_STEPS = {"steps": "One example at a time", "kmeans": "k-means"}
 OF_ONE_RUN = {"run_curve": "Error of one run", "run_plane": "Path of one run"}
 _MOST_PLAYED = 500
 """Examples, each of which travels to the browser with its sentences."""
+_MOST_WORK = 90_000
+"""In microseconds: a little less than a page takes on in one piece."""
 _MEASURED_TIMES = 200
 _PIN_LEFT_OUT = "A pin that cannot be simulated in two dimensions is left out."
 
 
-def _steps(scenario: Dynamics, N: int, seed: int, most: float) -> Steps:
+def _steps(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Steps:
     """With no more examples than a request has time for."""
-    count = int(min(most, LONGEST_STEP / example_cost(scenario)))
+    count = int(min(most, _MOST_WORK / example_cost(scenario)))
     return scenario.as_task(Steps, {"N": N, "seed": seed, "alpha_max": min(scenario.end, count / N)})
 
 
@@ -48,11 +49,11 @@ def in_two_dimensions(scenario: Dynamics, seed: int) -> Steps:
 def one_run(scenario: Dynamics, N: int, seed: int) -> Steps | Simulation:
     """A simulation needs more dimensions than its clusters and prototypes take up."""
     if least_dimension(scenario) > N and not scenario.drift:
-        return _steps(scenario, N, seed, LONGEST_STEP)
+        return _steps(scenario, N, seed)
     changes = {"N": N, "runs": 1, "seed": seed, "points": _MEASURED_TIMES}
     run = scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS)
-    fewer = {"points": max(int(0.9 * _MEASURED_TIMES * LONGEST_STEP / run.measuring_cost) - len(run.knots), 2)}
-    return run if run.measuring_cost <= LONGEST_STEP else run.as_task(Simulation, fewer)
+    fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / run.measuring_cost) - len(run.knots), 2)}
+    return run if run.measuring_cost <= _MOST_WORK else run.as_task(Simulation, fewer)
 
 
 def plots(scenario: Dynamics, pins: Mapping[str, Scenario], N: int, seed: int, options: Options) -> Plots:
@@ -81,14 +82,14 @@ def _in_lines(words: str) -> str:
 
 def _headline(run: StepsResult | SimulationResult, theory: DynamicsResult | None) -> str:
     """With the `theory`, if that is shown too."""
-    scenario, where = run.scenario, "two dimensions" if run.scenario.N == 2 else f"{run.scenario.N:,} dimensions"
+    scenario, where = run.scenario, f"at N = {run.scenario.N:,}" if theory else "in two dimensions"
     if not len(run.times):
-        return f"{scenario.rule.title} · one run in {where}"
+        return f"{scenario.rule.title} · one run {where}"
     count = round(run.times[-1] * scenario.N)
-    parts = [scenario.rule.title, f"{count:,} example{'s' * (count != 1)} in {where}"]
+    parts = [scenario.rule.title, f"{count:,} example{'s' * (count != 1)} {where}"]
     if theory and theory.complete and math.isclose(theory.times[-1], run.times[-1], abs_tol=1 / scenario.N):
         own, expected = (format_number(getattr(each, scenario.loss)[-1]) for each in (run, theory))
-        parts += [f"{LOSSES[scenario.loss].symbol} = {own} at the end", f"theory {expected}"]
+        parts += [f"{LOSSES[scenario.loss].symbol} = {own}", f"theory {expected}"]
     return " · ".join(parts)
 
 
@@ -107,6 +108,7 @@ def show(screen: Screen, shown: Sequence[str], pins: Collection[str], theory: Dy
     screen.headline = _headline(run, theory if name in OF_ONE_RUN else None)
     screen.remark = _remark(run, theory.scenario)
     if name == "steps":
+        screen.values.pop("offer", None)
         screen.values["player"] = {"examples": len(run.examples), "end": float(run.times[-1])}
         screen.remark = screen.remark or _PIN_LEFT_OUT * (len(plot.beside) < len(pins))
     elif name in OF_ONE_RUN and screen.timeline:

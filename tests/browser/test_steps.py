@@ -20,6 +20,8 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
     for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
         page.keyboard.press(key)
     assert visitor.settle().text("#readout") == "Example 4 of 80"
+    assert page.locator("#plot-steps .annotation:visible").all_text_contents()[0].startswith("● class 1")
+    assert "new text" not in page.locator("#plot-steps").text_content()
 
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate(_NOTE_CAPTIONS)

@@ -95,8 +95,8 @@ class _Scene:
         annotations = [said, *key_note(theme, key), *notes]
         drawn = plane_figure(theme, title, self.plane, self.traces, self.bounds, meta=meta, annotations=annotations)
         drawn["layout"]["margin"]["t"] = theme.type_size * (4.6 if theme.compact else 3.4)
-        for name, place in (("xaxis", "first"), ("yaxis", "second")):
-            drawn["layout"][name]["title"]["text"] = f"{place} coordinate"
+        for name, which in (("xaxis", "first"), ("yaxis", "second")):
+            drawn["layout"][name]["title"]["text"] = f"{which} coordinate"
         return drawn
 
 
@@ -203,7 +203,7 @@ class Stepping(_Scene):
 
     def _aside(self, w: Floats) -> str:
         far = np.flatnonzero(np.any((w < self.bounds[:, 0]) | (w > self.bounds[:, 1]), axis=1)).tolist()
-        decay = ["weight decay shrinks all"] * bool(self.scenario.weight_decay)
+        decay = ["with weight decay"] * bool(self.scenario.weight_decay)
         return "<br>".join([*decay, f"{named(far, 'is', 'are')} far out"] if far else decay)
 
     def draw(self) -> Figure:

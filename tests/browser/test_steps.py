@@ -36,8 +36,11 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
     expect(caption).to_have_text(whole)
     assert "w₁ is nearest, and wrong." in visitor.click("Export").download("SVG").decode()
     page.keyboard.press("Escape")
-    visitor.click("Fast").click("Play").until("() => lvq.cursor > 4").click("Pause")
-    assert page.evaluate("2 * lvq.cursor") % 1 < 1e-9
+    page.click("#play")
+    visitor.until("() => lvq.cursor > 2.5").page.click("#play")
+    assert round(page.evaluate("2 * lvq.cursor"), 6) in range(6, 80)
+    page.fill("#scrub", "78")
+    visitor.click("Fast").click("Play").until("() => lvq.cursor === null")
     assert visitor.choose("Main plots", "The theory").text("#readout").startswith("α = 40")
     expect(page.get_by_role("button", name="Next example")).to_be_hidden()
     assert visitor.choose("Main plots", "Single examples").text("#readout") == "Example 0 of 80"

@@ -20,10 +20,12 @@ class GLVQ(Rule):
 
     identifier = "glvq"
     titles = ("GLVQ",)
+    full_name = "generalised LVQ"
     summary = (
         "Every example attracts the nearest right prototype (J) and repels the nearest wrong one (W), most "
-        "strongly near the decision boundary. φ is the standard normal density and Φ its integral."
+        "strongly near the decision boundary."
     )
+    notation = r"$\varphi$ is the standard normal density and $\Phi$ its integral."
     formula = r"f_J = -f_W = \frac{2}{v_G}\, \varphi\!\left(\frac{d_J - d_W}{v_G}\right)"
     cost_formula = r"\Phi\!\left(\frac{d_J - d_W}{v_G}\right)"
     averaging = Averaging.BELL

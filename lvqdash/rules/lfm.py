@@ -15,9 +15,10 @@ class LFM(Rule):
 
     identifier = "lfm"
     titles = ("LFM", "LFM-W")
+    full_name = "learning from mistakes"
     summary = (
-        "Learning from mistakes: only a misclassified example attracts the nearest right prototype (J) and repels "
-        "the nearest wrong one (W). With a window, gross mistakes are ignored too."
+        "Only a misclassified example attracts the nearest right prototype (J) and repels the nearest wrong one (W). "
+        "With a window (LFM-W), gross mistakes are ignored too."
     )
     formula = r"f_J = -f_W = \begin{cases} 1 & 0 \le d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}"
     window = 1.0

@@ -10,6 +10,7 @@ from lvqdash.rules.rule import Rule
 class LVQ1(Rule):
     identifier = "lvq1"
     titles = ("LVQ1",)
+    full_name = "learning vector quantisation"
     summary = "The nearest prototype moves towards the example if its label is right, and away if it is wrong."
     formula = (
         r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ -1 & S \text{ is nearest and wrong} \\"

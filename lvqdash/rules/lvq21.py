@@ -20,6 +20,7 @@ class LVQ21(Rule):
 
     identifier = "lvq21"
     titles = ("LVQ 2.1",)
+    full_name = "windowed LVQ"
     windowless_titles = ("LVQ+/−",)
     summary = (
         "If one of the two nearest prototypes is right (J) and the other wrong (W), and the example lies in the "

@@ -10,6 +10,7 @@ from lvqdash.rules.rule import Rule
 class LVQPlus(Rule):
     identifier = "lvq_plus"
     titles = ("LVQ+",)
+    full_name = "LVQ that only attracts"
     summary = "The nearest prototype moves towards the example if its label is right. Nothing is ever pushed away."
     formula = r"f_S = \begin{cases} +1 & S \text{ is nearest and right} \\ 0 & \text{otherwise} \end{cases}"
 

@@ -23,6 +23,7 @@ class NeuralGas(Rule):
 
     identifier = "ng"
     titles = ("Neural Gas",)
+    full_name = "VQ shared by rank"
     summary = (
         "Every prototype moves towards the example, the nearest most and each further one less. Labels play no "
         "part, and at λ = 0 this is VQ."

@@ -18,9 +18,14 @@ class RSLVQ(Rule):
 
     identifier = "rslvq"
     titles = ("RSLVQ",)
+    full_name = "robust soft LVQ"
     summary = (
-        "The prototypes are read as a Gaussian mixture, and climb the likelihood of the right label. $P(S)$ is the "
-        "share of prototype S in the example among all prototypes, and $P_y(S)$ its share among the right ones."
+        "The prototypes are read as a Gaussian mixture, and climb the likelihood of the right label. Doubtful "
+        "and misclassified examples move them most."
+    )
+    notation = (
+        "$P(S)$ is the share of prototype S in the example among all prototypes, and $P_y(S)$ its share among the "
+        "right ones."
     )
     formula = r"f_S = \frac{P_y(S) - P(S)}{v_\mathrm{soft}}, \qquad P(S) \propto e^{-d_S / 2 v_\mathrm{soft}}"
     cost_formula = r"-\ln \sum_{S \text{ right}} P(S)"

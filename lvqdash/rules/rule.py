@@ -51,9 +51,14 @@ class Rule(Model):
     """Its title, and then the one that it has with a window, if that is another."""
     windowless_titles: ClassVar[tuple[str, ...]] = ()
     """Further titles, which it has only without a window."""
+    full_name: ClassVar[str] = ""
+    """What the title stands for, in the menu and the glossary."""
     summary: ClassVar[str]
+    """In plain words, without TeX."""
     formula: ClassVar[str]
     """f, in TeX."""
+    notation: ClassVar[str] = ""
+    """What the formulas' own symbols mean, with TeX between $ signs."""
     cost_formula: ClassVar[str] = ""
     """The cost per example that it descends, in TeX."""
     averaging: ClassVar[Averaging] = Averaging.STEPS
@@ -97,6 +102,10 @@ class Rule(Model):
         cls.parameter_key, cls.declaration = next(iter(parameters_of(cls).items()), (None, None))
         if "identifier" in vars(cls):
             RULES[cls.identifier] = cls
+
+    @classmethod
+    def long_title(cls) -> str:
+        return ": ".join(filter(None, [cls.titles[0], cls.full_name]))
 
     @classmethod
     def usual(cls) -> Self:

@@ -1,4 +1,4 @@
-"""Winner-takes-all vector quantisation."""
+"""Winner-takes-all vector quantisation, which is on-line k-means."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,11 @@ from lvqdash.rules.rule import Rule
 class VQ(Rule):
     identifier = "vq"
     titles = ("VQ",)
-    summary = "The nearest prototype moves towards the example. Labels play no part."
+    full_name = "on-line k-means (vector quantisation)"
+    summary = (
+        "The nearest prototype moves towards the example, and labels play no part. This is k-means done on-line: a "
+        "small step after each example, in place of a jump to the mean of all."
+    )
     formula = r"f_S = \begin{cases} 1 & S \text{ is nearest} \\ 0 & \text{otherwise} \end{cases}"
     supervised = False
     has_critical_rate = True

@@ -1,20 +1,27 @@
-"""What surrounds every page: the header, the notice and the dialogs."""
+"""What surrounds every page: the header, the introduction, the notice, the explanations and the dialogs."""
 
 from dash import dcc, html
 
 from lvqdash import settings
 from lvqdash.web.dialogs.forms import export_form, share_form
 from lvqdash.web.framework.controls import address, attributes
+from lvqdash.web.panels.introduction import introduction, introduction_button
+from lvqdash.web.panels.terms import explanation
 from lvqdash.web.site import PAGES
+
+
+def _action(text: str, help_text: str, **marks: str) -> html.Button:
+    return html.Button(text, className="quiet", **attributes(data_help=help_text, **marks))
 
 
 def shell() -> html.Div:
     links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in PAGES.items()]
     actions = [
-        html.Button("Share", className="quiet", **attributes(data_dialog="share")),
-        html.Button("Export", className="quiet", **attributes(data_dialog="export")),
-        html.Button("Projector", id="projector", className="quiet", title="Large type and thick lines"),
-        html.Button(id="theme", className="icon", title="Light or dark", **attributes(aria_label="Dark theme")),
+        introduction_button(),
+        _action("Share", "A link to what you see, its QR code, or an iframe.", data_dialog="share"),
+        _action("Export", "Save a figure, its numbers or its Python.", data_dialog="export"),
+        _action("Projector", "Large type and thick lines.", id="projector"),
+        html.Button(id="theme", className="icon", **attributes(aria_label="Dark theme", data_help="Light or dark.")),
     ]
     header = html.Header([
         html.H1([html.Span("lvq"), "dash"]),
@@ -27,6 +34,6 @@ def shell() -> html.Div:
     )  # fmt: skip
     stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
     return html.Div(
-        [header, html.Main(id="page"), notice, share_form(), export_form(), *stores],
+        [header, introduction(), html.Main(id="page"), notice, explanation(), share_form(), export_form(), *stores],
         id="app", **attributes(data_prefix=settings.url_prefix()),
     )  # fmt: skip

@@ -115,15 +115,15 @@ def tabs(key: str, name: str, options: Mapping[str, str], kind: str = "tabs") ->
 
 
 def button(key: str, text: Any, value: Any = "", label: str | None = None, kind: str = "", **more: Any) -> html.Button:
-    marks = attributes(data_key=key, aria_label=label, title=label) | more
+    """A `title` becomes its help, which unlike the browser's own shows on focus and touch too."""
+    marks = attributes(data_key=key, aria_label=label, data_help=more.pop("title", label)) | more
     return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, **marks)
 
 
 def opener(text: str, plot: str, series: str) -> html.Button:
     """Opens a series of a plot on the learning page, as a click on it does. It shows while `open.SERIES` is set."""
-    return html.Button(
-        text, id=f"open-{series}", value=series, **attributes(data_opens=plot, data_control=f"open.{series}")
-    )
+    marks = attributes(data_opens=plot, data_control=f"open.{series}", data_help="Shows this run on the learning page.")
+    return html.Button(text, id=f"open-{series}", value=series, **marks)
 
 
 def cell(key: str, name: str) -> Input:
@@ -154,7 +154,9 @@ def text(name: str, kind: str = "", **more: Any) -> html.Span:
 def plot(name: str, *tools: Any, label: str | None = None) -> html.Figure:
     """A card for the figure of this name. The `label` tells it from others with the same title."""
     unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
-    caption = html.Figcaption([html.Span(className="title"), html.Div([unzoom, *tools], className="tools")])
+    # The keyboard asks for a plot's terms at its title, or at its link where it has one.
+    title = html.Span(className="title", tabIndex=None if any(isinstance(tool, html.A) for tool in tools) else 0)
+    caption = html.Figcaption([title, html.Div([unzoom, *tools], className="tools")])
     layers = [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")]
     marks = attributes(data_plot=name, data_label=label)
     return html.Figure([caption, html.Div(layers, className="canvas")], className="card", **marks)
@@ -176,8 +178,8 @@ def progress() -> html.Div:
 
 
 def lead() -> html.Div:
-    summary = html.Div([text("headline", "headline"), text("remark", "remark")], className="summary", role="status")
-    return html.Div([summary, progress()], className="lead")
+    lines = [text("headline", "headline"), text("remark", "remark")]
+    return html.Div([html.Div(lines, className="summary", role="status", tabIndex=0), progress()], className="lead")
 
 
 def cards(children: Iterable[Any]) -> html.Div:

@@ -10,6 +10,7 @@ from lvqdash.figures.inputs import Options
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Scenario
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
+from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.web.framework import controls
@@ -76,7 +77,9 @@ def _tables(M: int, changing: bool) -> list[Any]:
     directions = [f"B{subscript(j)}" for j in range(M - 1)]
     return [
         controls.grid("Prior, variance, separation and class", ["p" + "(0)" * changing, "v", "ℓ", "label", ""], rows),
-        controls.button("clusters.add", "Add a cluster", disabled=M == MOST_CLUSTERS),
+        controls.button(
+            "clusters.add", "Add a cluster", title="One more, in a direction of its own.", disabled=M == MOST_CLUSTERS
+        ),
         controls.grid("Overlaps T of their directions, from −1 to 1", directions, overlaps) if M > 1 else None,
     ]
 
@@ -107,6 +110,8 @@ def show_data(scenario: Scenario, view: DataView, screen: Screen) -> None:
     alike = len(set(scenario.mixture.ell)) == 1
     screen.values |= {"clusters.*.ell": scenario.clusters[0].ell if alike else "mixed", "K": len(scenario.labels)}
     screen.values |= {"view.cluster": chosen}
+    # `assets/terms.js` needs to know which α̃ and which f are meant.
+    screen.texts["vocabulary"] = "equilibrium" if isinstance(scenario, StoredSet) else "learning"
 
 
 def show_plane_picker(scenario: Scenario, view: DataView, screen: Screen) -> None:

@@ -11,6 +11,9 @@ $$
 \Delta w_S = \frac{\eta}{N}\, f_S\, (\xi - w_S), \qquad d_S = (\xi - w_S)^2
 $$
 
+where $w_S$ is its position, $\eta$ the learning rate, $N$ the dimension and $d_S$ its squared distance from the
+example. The rule sets the strength $f_S$.
+
 """
 _FLOW = r"""For $N \to \infty$ the overlaps $R_{S\sigma} = w_S \cdot B_\sigma$ and $Q_{ST} = w_S \cdot w_T$ follow
 
@@ -24,7 +27,8 @@ f_T\, (w_S \cdot \xi - Q_{ST}) \right\rangle \\ & + \eta^2 \sum_\sigma p_\sigma 
 \langle f_S f_T \rangle_\sigma \end{aligned}
 $$
 
-The term in $\eta^2$ is the noise of single examples, and goes in the limit $\eta \to 0$. Drift $c$ and weight decay
+Here $B_\sigma$ is the direction of cluster $\sigma$, $p_\sigma$ its prior and $v_\sigma$ its variance, $\alpha$ is the
+time, and $\langle \dots \rangle$ a mean over the examples. The term in $\eta^2$ is the noise of single examples, and goes in the limit $\eta \to 0$. Drift $c$ and weight decay
 $\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
 """
 
@@ -34,12 +38,12 @@ def prose_card(title: str, text: str) -> html.Section:
 
 
 def rule_in_formulas(rule: Rule) -> list[html.Section]:
-    text = f"{_STEP}{rule.summary}\n\n$$\n{rule.formula}\n$$\n\n"
+    text = f"{_STEP}{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
     if rule.cost_formula:
         text += f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n"
     if rule.normalised:
         text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
-    return [prose_card(rule.title, text), prose_card("From one step to a learning curve", _FLOW)]
+    return [prose_card(rule.long_title(), text), prose_card("From one step to a learning curve", _FLOW)]
 
 
 _FREE_ENERGY = r"""Training on $P$ stored examples at the temperature $1/\beta$ lowers the sum of their costs
@@ -55,7 +59,8 @@ $$
 f = \tilde\alpha \langle e \rangle - \tfrac12 \ln \det C, \qquad C = Q - R\, T^{+} R^{\mathsf T}
 $$
 
-where $\tilde\alpha = \beta P / N$. The first term rewards fitting the data. The second is the entropy: the room that
+where $\tilde\alpha = \beta P / N$. $R$ holds the dot products of the prototypes $w_k$ with the clusters' directions
+$B$, $Q$ those among the prototypes, and $T$ those among the directions; $\xi$ is an example. The first term rewards fitting the data. The second is the entropy: the room that
 the prototypes have outside span($B$). For $\beta > 0$ the annealed approximation puts
 $-\ln \langle \exp(-\beta e) \rangle / \beta$ in place of $\langle e \rangle$.
 """

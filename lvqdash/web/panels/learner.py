@@ -24,7 +24,7 @@ def _slider(key: str) -> html.Div:
 
 
 def learner_controls(labels: html.Div | None) -> list[Any]:
-    titles = {name: " / ".join(rule.titles) for name, rule in RULES.items()}
+    titles = {name: rule.long_title() for name, rule in RULES.items()}
     return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
         _slider("K"),
@@ -44,7 +44,7 @@ def start_controls(tables: html.Div | None) -> list[Any]:
         _slider("init.asymmetry"),
         _slider("init.off_plane"),
         tables,
-        controls.button("init.reset", "Start from the origin"),
+        controls.button("init.reset", "Start from the origin", title="Puts the prototypes' start back at 0."),
     ]
 
 

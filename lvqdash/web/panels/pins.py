@@ -22,7 +22,9 @@ def _swatch(number: int, theme: Theme) -> html.Span:
 
 def _chip(number: int, theme: Theme) -> html.Li:
     words = [_swatch(number, theme), controls.text(f"pin{number}")]
-    name = controls.button("pin.open", words, number, kind="quiet", title="Swap with the settings shown")
+    name = controls.button(
+        "pin.open", words, number, kind="quiet", title="A pinned run. Click to swap it with the one shown."
+    )
     return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
 
 

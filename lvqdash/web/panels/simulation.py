@@ -24,7 +24,7 @@ class SimulatingView(DataView):
 
 def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
     return controls.group(
-        "Real training",
+        "Simulation",
         controls.switch("view.simulate", "Simulate", help_text),
         *(controls.slider(f"view.{key}", parameter) for key, parameter in sliders.items()),
     )

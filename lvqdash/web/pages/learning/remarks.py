@@ -71,7 +71,8 @@ def about_runs(runs: SimulationResult) -> str:
         noise = runs.R_std[: len(runs.times) // 4 + 1].max(initial=0)
         if roles[S] == roles[T] and np.any(theirs > 2 * ours + min(max(2 * noise, 0.2), 0.5)):
             own = "never leaves the plateau from a symmetric start" if ours.max() == 0 else "leaves the plateau later"
-            return f"The theory {own}. In real runs noise of order 1/√N breaks the symmetry: the larger N, the later."
+            noisy = "In simulated runs noise of order 1/√N breaks the symmetry: the larger N, the later."
+            return f"The theory {own}. {noisy}"
     return ""
 
 

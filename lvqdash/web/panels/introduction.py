@@ -1,0 +1,26 @@
+"""What each page opens with. `assets/introduction.js` decides whether it shows."""
+
+import tomllib
+
+from dash import html
+
+from lvqdash.content.loader import CONTENT
+from lvqdash.scenario.links import Link, write_link
+from lvqdash.web.framework.controls import anchor, attributes
+
+
+def _of_page(path: str, text: str, lesson: str, invitation: str) -> html.Div:
+    onward = anchor(f"{invitation} →", "/lessons", write_link(Link(view={"lesson": lesson})))
+    return html.Div([html.P(text), " ", onward], hidden=True, **attributes(data_introduces=path))
+
+
+def introduction() -> html.Section:
+    pages = tomllib.loads((CONTENT / "introductions.toml").read_text("utf-8"))
+    dismiss = html.Button("×", id="close-intro", className="quiet", **attributes(aria_label="Hide the introduction"))
+    parts = [*(_of_page(path, **entry) for path, entry in pages.items()), dismiss]
+    return html.Section(parts, className="intro", hidden=True, **attributes(aria_label="Introduction"))
+
+
+def introduction_button() -> html.Button:
+    marks = attributes(aria_label="Introduction", data_help="Shows or hides what this page is about.")
+    return html.Button("?", id="toggle-intro", className="icon", hidden=True, **marks)

@@ -3,6 +3,8 @@
 (() => {
   const [REST_MS, REST_ON_INPUT_MS, HOLD_MS] = [250, 600, 500];
   const [MOUSE_REACH, FINGER_REACH] = [3, 16];
+  // These are asked about by holding. A tab that is open already has nothing else to do.
+  const ACTS_ON_TAP = "button, summary, .switch, [type=radio]:not(:checked), #explanation";
   const box = () => document.getElementById("explanation");
   let open = null; // an answer of `lvq.meanings`, and `by` what it was asked for
   let declined = null; // the control that was pressed; it stays quiet until the pointer has left it
@@ -101,7 +103,7 @@
   listen("pointerup", (event) => {
     if (event.pointerType !== "touch" || !finger || finger.held) return;
     clearTimeout(timer);
-    const found = finger.down.target.closest("button, summary, #explanation") ? null : lvq.meanings.atPoint(finger.down, FINGER_REACH);
+    const found = finger.down.target.closest(ACTS_ON_TAP) ? null : lvq.meanings.atPoint(finger.down, FINGER_REACH);
     const repeated = found && finger.again?.element === found.element && finger.again.rows.at(-1) === found.rows.at(-1);
     if (found && !repeated) show(found, "touch");
   });

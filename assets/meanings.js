@@ -43,7 +43,9 @@
   function atPoint(point, reach) {
     const { target } = point;
     if (!target.closest || target.closest("dialog")) return null;
-    const text = target.closest(TEXTS);
+    // Words that lie over a plot let the pointer through.
+    const over = target.closest(".canvas")?.querySelector(".overlay p");
+    const text = target.closest(TEXTS) ?? (over && !lvq.distance(over.getBoundingClientRect(), point) ? over : null);
     if (text) {
       const found = nearest(lvq.terms.within(text), ({ range }) => range.getClientRects(), point, reach);
       return found && { element: text, at: found.range, rows: [found.term] };
@@ -53,6 +55,8 @@
     if (control) return { element: control, at: control, rows: aboutControl(control) };
     const plot = target.closest(".js-plotly-plot");
     const label = target.closest(LABELS) ?? (plot && nearest(textsOf(plot), (each) => [each.getBoundingClientRect()], point, reach));
+    // The browser shows a title to the mouse by itself.
+    if (label?.title && point.pointerType !== "touch") return null;
     return label && { element: label, at: label, rows: aboutLabel(label) };
   }
 

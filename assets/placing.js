@@ -3,9 +3,9 @@
   const [GAP, EDGE] = [8, 6];
   // What a covered pixel costs.
   const WEIGHTS = [
-    [".chips > *, .pins li, .headline, .remark, .toolbar, .knobs .control, .question, .answer, .banner, #notice", 12],
+    [".chips > *, .pins li, .headline, .remark, .toolbar, .knobs .control, .question, .answer, .onward a, .banner, #notice", 12],
     [".plot .infolayer text", 10],
-    [".canvas, .listing, .form, .markdown", 2],
+    [".canvas, .listing, .form, .markdown, article > p", 2],
     [".card figcaption, .tabs label, .intro", 1],
     [".panel .control, header :is(a, button)", 0.4],
   ];
@@ -32,7 +32,8 @@
     const obstacles = [[area, OWN_WEIGHT], [own, OWN_WEIGHT / 10]];
     for (const [selector, weight] of WEIGHTS) for (const each of lvq.all(selector)) obstacles.push([areaOf(each), weight]);
     const card = element.closest("figure.card")?.querySelector(".canvas");
-    if (card) obstacles.push([card.getBoundingClientRect(), 3]);
+    // Words inside a plot keep their explanation near; all else leaves the plot free.
+    if (card) obstacles.push([card.getBoundingClientRect(), card.contains(element) ? 4 : 30]);
 
     const around = [area, own, ...[element.closest(".card, .under, .summary, .guide, .knobs")].filter(Boolean).map(areaOf)];
     const lefts = around.flatMap(({ left, right }) => [left, right - width, right + GAP, left - width - GAP]);

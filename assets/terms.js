@@ -82,10 +82,11 @@
   };
 
   // Dots under the terms of the headline and the plots' titles show that there is something to ask.
+  // They wait for the end of a drag.
   const underlined = new WeakMap();
   function underline() {
     const marks = CSS.highlights?.get("term") ?? (window.Highlight && CSS.highlights.set("term", new Highlight()).get("term"));
-    if (!marks) return;
+    if (!marks || lvq.dragging) return;
     for (const element of lvq.all(".headline, .card .title")) {
       if (underlined.get(element) === element.firstChild) continue;
       underlined.set(element, element.firstChild);
@@ -98,4 +99,5 @@
     subject = texts.vocabulary ?? "learning";
     queueMicrotask(underline);
   });
+  lvq.on("release", underline);
 })();

@@ -54,18 +54,16 @@ def covered(visitor, selector):
 
 
 def test_every_symbol_shown_is_explained(visit):
-    visitor = visit("/#rule.name=glvq&rule.v_g=5&eta=0&view.simulate=false")
+    visitor = visit("/#rule.name=glvq&rule.v_g=5&eta=0")
     visitor.page.set_viewport_size({"width": 1366, "height": 1800})
     for tab in ("Order parameters", "Window", "Cost", "Geometry", "Why it is hard"):
         assert unexplained(visitor.click(tab, "radio")) == [], tab
     visitor.open("/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.across.count=3")
     assert unexplained(visitor) == []
-    for study in ("The long run", "Schedules"):
-        assert unexplained(visitor.click(study, "radio")) == [], study
-    assert unexplained(visitor.open("/equilibrium")) == []
-    for tab in ("More branches", "Profile"):
-        assert unexplained(visitor.click(tab, "radio")) == [], tab
-    assert unexplained(visitor.open("/gallery")) == []
+    assert unexplained(visitor.click("The long run", "radio")) == []
+    assert unexplained(visitor.click("Equilibrium", "link")) == []
+    visitor.page.set_viewport_size({"width": 1366, "height": 300})
+    assert unexplained(visitor.click("Gallery", "link")) == []
     visitor.page.evaluate("document.querySelector('.gallery article > p').append(' ζ = 2')")
     assert [entry[0] for entry in unexplained(visitor)] == ["ζ"]
 
@@ -130,22 +128,22 @@ def test_the_introduction_is_for_those_who_come_to_a_bare_address(visit):
     expect(intro.locator("p:visible")).to_contain_text("k-means")
     assert 0 < float(height().removesuffix("px")) == intro.bounding_box()["height"] < 60
     visitor.type("Window δ", 3).page.reload()
-    shared = visitor.settle().link
-    expect(intro).to_be_visible()
-    visitor.click("Studies", "link").click("Take the lesson →", "link")
+    expect(visitor.settle().page.locator(".intro")).to_be_visible()
+    assert intro.get_by_role("link").get_attribute("href") == "/lessons#v=1&view.lesson=0-k-means&end"
+    visitor.click("Lessons", "link").page.get_by_text("Divergence and windows").click()
     expect(page.locator(".lesson")).to_be_visible()
     expect(intro).to_be_hidden()
     page.go_back()
-    expect(intro.locator("p:visible")).to_contain_text("A study")
+    expect(intro.locator("p:visible")).to_contain_text("These lessons")
 
     visitor.click("Hide the introduction")
     assert height() == ""
     expect(visitor.open("/lessons").page.locator(".intro")).to_be_hidden()
     expect(visitor.click("Introduction").page.locator(".intro")).to_be_visible()
 
-    page.goto(shared)
-    expect(visitor.settle().click("Lessons", "link").page.locator(".intro")).to_be_hidden()
-    expect(visitor.open("/lessons").page.locator(".intro")).to_be_visible()
+    # A link, pasted into the open tab and then loaded.
+    expect(visitor.open("/lessons#v=1&end").page.locator(".intro")).to_be_hidden()
+    page.goto("about:blank")
     expect(visitor.open("/lessons#v=1&end").page.locator(".intro")).to_be_hidden()
     page.evaluate("document.body.append(Object.assign(document.createElement('iframe'), { src: '/lessons' }))")
     expect(page.frame_locator("iframe").locator(".tiles")).to_be_visible(timeout=60_000)

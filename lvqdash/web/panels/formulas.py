@@ -28,8 +28,8 @@ f_T\, (w_S \cdot \xi - Q_{ST}) \right\rangle \\ & + \eta^2 \sum_\sigma p_\sigma 
 $$
 
 Here $B_\sigma$ is the direction of cluster $\sigma$, $p_\sigma$ its prior and $v_\sigma$ its variance, $\alpha$ is the
-time, and $\langle \dots \rangle$ a mean over the examples. The term in $\eta^2$ is the noise of single examples, and goes in the limit $\eta \to 0$. Drift $c$ and weight decay
-$\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
+time, and $\langle \dots \rangle$ a mean over the examples. The term in $\eta^2$ is the noise of single examples, and
+goes in the limit $\eta \to 0$. Drift $c$ and weight decay $\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
 """
 
 
@@ -60,8 +60,9 @@ f = \tilde\alpha \langle e \rangle - \tfrac12 \ln \det C, \qquad C = Q - R\, T^{
 $$
 
 where $\tilde\alpha = \beta P / N$. $R$ holds the dot products of the prototypes $w_k$ with the clusters' directions
-$B$, $Q$ those among the prototypes, and $T$ those among the directions; $\xi$ is an example. The first term rewards fitting the data. The second is the entropy: the room that
-the prototypes have outside span($B$). For $\beta > 0$ the annealed approximation puts
+$B$, $Q$ those among the prototypes, and $T$ those among the directions; $\xi$ is an example. The first term rewards
+fitting the data. The second is the entropy: the room that the prototypes have outside span($B$).
+For $\beta > 0$ the annealed approximation puts
 $-\ln \langle \exp(-\beta e) \rangle / \beta$ in place of $\langle e \rangle$.
 """
 _READING = r"""Each point of the **landscape** is the least $f$ that is possible there. $u_k$ is the position of

@@ -1,7 +1,7 @@
 // Finds the glossary's symbols and terms in what a page shows, be that HTML or a plot's SVG. It changes no element.
 (() => {
   const vocabularies = {};
-  let subject = "learning";
+  let subject = "unknown";
 
   const isWord = (spelling) => /[a-z]{3}/.test(spelling) && !/[(_]/.test(spelling);
   const keyOf = (spelling) => (isWord(spelling) ? spelling.toLowerCase() : spelling);
@@ -23,10 +23,13 @@
     if (vocabularies[name]) return vocabularies[name];
     const all = JSON.parse(document.getElementById("explanation")?.dataset.terms ?? "[]");
     const isSpecial = ({ section }) => section === "Equilibrium";
-    const meanings = new Map();
-    for (const term of [...all.filter((term) => isSpecial(term) && name === "equilibrium"), ...all.filter((term) => !isSpecial(term))]) {
-      const keys = [...term.symbol.split(", "), term.name, ...term.spellings].filter(Boolean).map(keyOf);
-      for (const key of keys) if (!meanings.has(key)) meanings.set(key, term);
+    // Of two terms with one spelling, the earlier holds.
+    const spelt = (terms) => terms.toReversed().flatMap((term) => [...term.symbol.split(", "), term.name, ...term.spellings].filter(Boolean).map((key) => [keyOf(key), term]));
+    const meanings = new Map(spelt(all.filter((term) => !isSpecial(term))));
+    for (const [key, term] of spelt(all.filter(isSpecial))) {
+      if (name === "equilibrium") meanings.set(key, term);
+      // No meaning is better than the wrong one.
+      else if (name === "unknown") meanings.delete(key);
     }
     const keys = [...meanings.keys()].filter((key) => key[0] !== "=").sort((one, other) => other.length - one.length);
     const either = (chosen, pattern) => chosen.map(pattern).join("|") || "(?!)";
@@ -96,7 +99,7 @@
   }
 
   lvq.on("reply", ({ texts }) => {
-    subject = texts.vocabulary ?? "learning";
+    subject = texts.vocabulary ?? "unknown";
     queueMicrotask(underline);
   });
   lvq.on("release", underline);

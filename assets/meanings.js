@@ -2,7 +2,7 @@
 // An answer is {element, at, rows}: what is explained, the element or range to stand by, and the terms or helps.
 (() => {
   // In running text one term is explained at a time, and of a label all that it holds.
-  const TEXTS = ".headline, .remark, #readout, .listing td > *, .listing caption, [data-text=words], .chips > span, .group > h2, .gallery article > :is(h3, p), .guide .markdown";
+  const TEXTS = ".headline, .remark, #readout, .listing td > *, .listing caption, [data-text=words], .chips > span, .group > h2, .gallery article > :is(h3, p), .guide :is(.markdown, h2, .aside)";
   const LABELS = ".control > :first-child, .tabs label, .segments label, .card .title, .card > h2, th, caption, summary, button:not(.choice, .handle)";
 
   const termsOf = (element) => lvq.terms.within(element).map(({ term }) => term);

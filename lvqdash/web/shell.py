@@ -1,4 +1,4 @@
-"""What surrounds every page: the header, the notice and the dialogs."""
+"""What surrounds every page: the header, the introduction, the notice, the explanations and the dialogs."""
 
 from collections.abc import Mapping
 
@@ -8,15 +8,22 @@ from lvqdash import settings
 from lvqdash.web.dialogs.forms import export_form, share_form
 from lvqdash.web.framework.controls import address, attributes
 from lvqdash.web.framework.page import Page
+from lvqdash.web.panels.introduction import introduction, introduction_button
+from lvqdash.web.panels.terms import explanation
+
+
+def _action(text: str, help_text: str, **marks: str) -> html.Button:
+    return html.Button(text, className="quiet", **attributes(data_help=help_text, **marks))
 
 
 def shell(pages: Mapping[str, Page]) -> html.Div:
     links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in pages.items()]
     actions = [
-        html.Button("Share", className="quiet", **attributes(data_dialog="share")),
-        html.Button("Export", className="quiet", **attributes(data_dialog="export")),
-        html.Button("Projector", id="projector", className="quiet", title="Large type and thick lines"),
-        html.Button(id="theme", className="icon", title="Light or dark", **attributes(aria_label="Dark theme")),
+        introduction_button(),
+        _action("Share", "A link to what you see, its QR code, or an iframe.", data_dialog="share"),
+        _action("Export", "Save a figure, its numbers, its Python, or a page that needs no server.", data_dialog="export"),
+        _action("Projector", "Large type and thick lines.", id="projector"),
+        html.Button(id="theme", className="icon", **attributes(aria_label="Dark theme", data_help="Light or dark.")),
     ]
     header = html.Header([
         html.H1([html.Span("lvq"), "dash"]),
@@ -29,6 +36,6 @@ def shell(pages: Mapping[str, Page]) -> html.Div:
     )  # fmt: skip
     stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
     return html.Div(
-        [header, html.Main(id="page"), notice, share_form(), export_form(), *stores],
+        [header, introduction(), html.Main(id="page"), notice, explanation(), share_form(), export_form(), *stores],
         id="app", **attributes(data_prefix=settings.url_prefix()),
     )  # fmt: skip

@@ -56,7 +56,7 @@
   function seek(share) {
     lvq.cursor = share >= 1 ? null : timeAt(share);
     showTime();
-    for (const plot of lvq.plots.values()) if (["motion", "projection", "steps"].some((key) => plot.figure?.layout.meta[key])) lvq.redraw(plot);
+    for (const plot of lvq.plots.values()) if (["motion", "projection", "walkthrough"].some((key) => plot.figure?.layout.meta[key])) lvq.redraw(plot);
   }
 
   function setPlaying(state) {

@@ -7,7 +7,7 @@ from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
-from lvqdash.scenario.steps import Steps
+from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.asymptotics import AsymptoticsResult
@@ -23,9 +23,9 @@ from lvqdash.tasks.run import run
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.steps import StepsResult
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.tasks.transitions import TransitionsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.version import __version__
 
 __all__ = [
@@ -56,11 +56,11 @@ __all__ = [
     "ScheduleSearch",
     "Simulation",
     "SimulationResult",
-    "Steps",
-    "StepsResult",
     "SweepResult",
     "Transitions",
     "TransitionsResult",
+    "Walkthrough",
+    "WalkthroughResult",
     "__version__",
     "run",
 ]

@@ -150,7 +150,7 @@ TASK_EXAMPLES = {
     "schedule": scenario(task="schedule", times=None, alpha_max=1, bounds=[1, 2]),
     "comparison": scenario(task="comparison", rule=None, eta=1),
     "sample": scenario(task="sample", N=30),
-    "steps": scenario(task="steps", times=None, alpha_max=10, seed=3),
+    "walkthrough": scenario(task="walkthrough", times=None, alpha_max=10, seed=3),
     "equilibrium": _STORED | {"task": "equilibrium", "barriers": True},
     "landscape": _STORED | {"task": "landscape", "alphas": [5], "points": 11},
     "profile": _STORED | {"task": "profile", "alphas": [5]},

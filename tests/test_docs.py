@@ -10,6 +10,7 @@ from lvqdash.cli import main
 from lvqdash.scenario import TASKS
 from lvqdash.status import Status
 from lvqdash.web.site import SITE
+from tests.content.test_loader import MINE
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,6 +38,12 @@ def test_the_lecturers_examples_load(tmp_path, monkeypatch):
     monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
     assert SITE.content.load().lessons["mine"].title == "Unequal variances"
     assert SITE.content.load().presets["learning"]["week"].scenario.rule.delta == 2
+
+
+@pytest.mark.parametrize("block", blocks("toml")[1:], ids=["number", "goal"])
+def test_a_question_of_the_manual_fits_a_step(block, tmp_path):
+    (tmp_path / "mine.toml").write_text(MINE.replace('question = "Well?"', block), "utf-8")
+    assert SITE.content.read(tmp_path / "mine.toml").faults == []
 
 
 def test_the_parameters_page_follows_the_declarations():

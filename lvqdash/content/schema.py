@@ -1,4 +1,4 @@
-"""What the TOML files of presets and of the gallery hold. `docs/teaching.md` describes them."""
+"""What the TOML files of presets and of the gallery hold. `docs/lessons.md` describes them."""
 
 import copy
 from functools import cached_property

@@ -17,7 +17,7 @@ from lvqdash.figures.online.long_run import LongRun
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.schedules import outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
-from lvqdash.figures.online.steps import Stepping, k_means_figure
+from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.sweeps import sweep_figure
@@ -32,8 +32,8 @@ from lvqdash.tasks.result import Result
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.steps import StepsResult
 from lvqdash.tasks.sweep import SweepResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 
 Figures = dict[str, Callable[[], Figure]]
 
@@ -96,11 +96,11 @@ def _sample(result: SampleResult, inputs: Inputs) -> Figures:
 
 
 @figures_for.register
-def _steps(result: StepsResult, inputs: Inputs) -> Figures:
+def _walkthrough(result: WalkthroughResult, inputs: Inputs) -> Figures:
     scenario, theme = result.scenario, inputs.theme
     plane = inputs.options.plane(len(scenario.clusters))
     figures: Figures = {
-        "steps": lambda: Stepping(result, theme, plane, inputs.pins(scenario), inputs.options.cursor).draw(),
+        "walkthrough": lambda: Stepping(result, theme, plane, inputs.pins(scenario), inputs.options.cursor).draw(),
         "kmeans": lambda: k_means_figure(result, theme, plane),
     }
     return figures if scenario.N == 2 else {}

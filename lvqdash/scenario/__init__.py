@@ -8,14 +8,14 @@ from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
-from lvqdash.scenario.steps import Steps
+from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
 
 TASKS: dict[str, type[Scenario]] = {
     model.model_fields["task"].default: model
     for model in (
-        Dynamics, Simulation, Asymptotics, ScheduleSearch, Comparison, Sample, Steps,
+        Dynamics, Simulation, Asymptotics, ScheduleSearch, Comparison, Sample, Walkthrough,
         Equilibrium, Landscape, Profile, Branches, Transitions, Langevin,
     )
 }  # fmt: skip

@@ -15,7 +15,7 @@ from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Lange
 from lvqdash.scenario.files import load
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
-from lvqdash.scenario.steps import Steps
+from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
@@ -28,9 +28,9 @@ from lvqdash.tasks.result import Result
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.steps import StepsResult
 from lvqdash.tasks.sweep import compute
 from lvqdash.tasks.transitions import TransitionsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 
 Source = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
@@ -48,7 +48,7 @@ def run(scenario: Comparison, executor: Executor | None = None) -> ComparisonRes
 @overload
 def run(scenario: Sample, executor: Executor | None = None) -> SampleResult: ...
 @overload
-def run(scenario: Steps, executor: Executor | None = None) -> StepsResult: ...
+def run(scenario: Walkthrough, executor: Executor | None = None) -> WalkthroughResult: ...
 @overload
 def run(scenario: Equilibrium, executor: Executor | None = None) -> EquilibriumResult: ...
 @overload

@@ -17,8 +17,8 @@ from lvqdash.tasks import (
     sample,
     schedule,
     simulation,
-    steps,
     transitions,
+    walkthrough,
 )
 from lvqdash.tasks.result import Result
 
@@ -29,7 +29,7 @@ _TASKS: dict[str, Callable[[Any, Runner], Result]] = {
     "schedule": schedule.compute,
     "comparison": comparison.compute,
     "sample": sample.compute,
-    "steps": steps.compute,
+    "walkthrough": walkthrough.compute,
     "equilibrium": equilibrium.compute,
     "landscape": landscape.compute,
     "profile": profile.compute,

@@ -21,7 +21,9 @@ def shell(pages: Mapping[str, Page]) -> html.Div:
     actions = [
         introduction_button(),
         _action("Share", "A link to what you see, its QR code, or an iframe.", data_dialog="share"),
-        _action("Export", "Save a figure, its numbers, its Python, or a page that needs no server.", data_dialog="export"),
+        _action(
+            "Export", "Save a figure, its numbers, its Python, or a page that needs no server.", data_dialog="export"
+        ),
         _action("Projector", "Large type and thick lines.", id="projector"),
         html.Button(id="theme", className="icon", **attributes(aria_label="Dark theme", data_help="Light or dark.")),
     ]

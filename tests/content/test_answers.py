@@ -43,6 +43,8 @@ def best_of(quantity, key, *values):
 
 # For each answer, its numbers in turn. A string says that the number is a setting or a name, and what of.
 NUMBERS = {
+    "0.2": {"1": "of 1/n"},
+    "0.5": {"1": "of 1/√N"},
     "1.1": {"1": "of 1/√N"},
     "1.2": {"0.079": of("best_linear_error"), "0.240": of("best_linear_error", clusters__ALL__ell=1)},
     "1.3": {"3.4": of("Q_1_1"), "5.2": of("Q_1_1", eta=3), "1.74": of("R_1_1"), "1.77": of("R_1_1", eta=3)},
@@ -89,7 +91,7 @@ def values_of(shared_cache):
 
 
 def numbers_in(answer):
-    named = re.sub(r"LVQ ?\d(\.1)?|(step|lesson) \d", "", answer)
+    named = re.sub(r"LVQ ?\d(\.1)?|(step|[Ll]esson) \d", "", answer)
     return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?", named))
 
 

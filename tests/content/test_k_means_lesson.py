@@ -13,7 +13,7 @@ NAME = "0-k-means"
 
 def run_of(number, **changes):
     step = built_in().lessons[NAME].steps[number - 1]
-    return lvqdash.run(step.scenario.as_task(lvqdash.Steps, {"seed": step.view["seed"]} | changes))
+    return lvqdash.run(step.scenario.as_task(lvqdash.Walkthrough, {"seed": step.view["seed"]} | changes))
 
 
 def test_k_means_cuts_one_cloud_in_two():

@@ -39,7 +39,7 @@ OTHERS = {
     ),
     "single examples": (
         "/",
-        [("pin.add", ""), ("rule.name", "ng"), ("K", 3), ("view.main", "steps"), ("view.seed", 2)],
+        [("pin.add", ""), ("rule.name", "ng"), ("K", 3), ("view.main", "walkthrough"), ("view.seed", 2)],
     ),
     **{f"one run at N = {N}": ("/", [("pin.add", ""), ("view.main", "run"), ("view.dimension", N)]) for N in (3, 50)},
     "langevin": (
@@ -192,7 +192,7 @@ def test_open_live_shows_the_numbers_of_its_panel(name, shared_cache):
     [
         ("studies 06-rules", "rivals", {"task": "comparison"}),
         ("simulation", "curve", {"task": "simulation", "N": 37, "runs": 3, "seed": 5}),
-        ("single examples", "steps", {"task": "steps", "N": 2, "seed": 2}),
+        ("single examples", "walkthrough", {"task": "walkthrough", "N": 2, "seed": 2}),
         ("phases", "phases", {"task": "transitions", "measure": "transitions"}),
         ("phases", "branches", {"task": "branches", "alphas": [2, 12]}),
         ("limit over time", "sweep", {"task": "dynamics", "measure": "limit"}),

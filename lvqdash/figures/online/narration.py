@@ -6,7 +6,7 @@ import numpy as np
 
 from lvqdash.figures.text import markup, subscript
 from lvqdash.kernels import Floats
-from lvqdash.tasks.steps import StepsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 
 VISIBLE_MOVE = 0.005
 """A smaller share of the way is not drawn or named."""
@@ -18,7 +18,7 @@ def named(prototypes: Sequence[int], verb: str = "", plural: str = "") -> str:
     return f"{', '.join(others)} and {last} {plural}".strip() if others else f"{last} {verb}".strip()
 
 
-def _winning(result: StepsResult, n: int) -> str:
+def _winning(result: WalkthroughResult, n: int) -> str:
     scenario, winner, d = result.scenario, int(result.winners[n]), result.distances[n]
     wins = named([winner], "is nearest" if np.sum(d == d[winner]) == 1 else "wins a tie")
     if not scenario.rule.supervised:
@@ -40,7 +40,7 @@ def _moving(move: Floats) -> str:
     return "Hardly anything moves." if move.any() else "Nothing moves."
 
 
-def sentences(result: StepsResult, n: int) -> list[str]:
+def sentences(result: WalkthroughResult, n: int) -> list[str]:
     """Markup for example n, from 0: that it appears, who wins it, and what moves."""
     scenario = result.scenario
     appears = f"is of class {markup(result.labels[n])}" if scenario.rule.supervised else "arrives"

@@ -13,9 +13,9 @@ from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.steps import StepsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 
-Run = StepsResult | SimulationResult
+Run = WalkthroughResult | SimulationResult
 
 
 def _theory_stroke(theme: Theme, colour: str) -> dict[str, Any]:

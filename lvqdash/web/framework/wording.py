@@ -54,6 +54,8 @@ _NAMES = {
     "view.ranges": "a range kept for later",
     "view.searches": "a search kept for later",
     "view.start": "the task's first state",
+    "view.main": "the choice of main plots",
+    "view.dimension": "the dimension N of the single run",
     "view.log_time": "the switch for log time",
     "view.simulate": "the switch Simulate",
     "view.low": "the range's lower end",

@@ -42,7 +42,11 @@ def _assets(pattern: str) -> str:
 
 def _needs_server(component: Component) -> bool:
     given, kind = attributes_of(component), type(component).__name__
-    return kind in ("Nav", "Dialog", "Store") or "data-dialog" in given or given.get("className") == "intro"
+    return (
+        kind in ("Nav", "Dialog", "Store")
+        or "data-dialog" in given
+        or "intro" in (given.get("className"), given.get("id", "").removeprefix("toggle-"))
+    )
 
 
 def head(subject: Subject, pages: Mapping[str, Page]) -> str:

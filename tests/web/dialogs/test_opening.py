@@ -19,7 +19,7 @@ OPENED = {
     "schedule": ("/studies", {"study": "schedule", "low": 1, "high": 2}),
     "comparison": ("/studies", {"study": "rules"}),
     "sample": ("/", {"tab": "dimensions", "N": 30}),
-    "steps": ("/", {"main": "steps", "seed": 3}),
+    "walkthrough": ("/", {"main": "walkthrough", "seed": 3}),
     "equilibrium": ("/equilibrium", {"low": 3, "high": 5}),
     "landscape": ("/equilibrium", {}),
     "profile": ("/equilibrium", {"tab": "profile"}),

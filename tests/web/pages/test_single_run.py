@@ -9,7 +9,7 @@ from lvqdash.web.pages.learning.single_run import one_run
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.web.asking import ask, assert_not_blank, check_figures, dialog, finish, plotted
 
-STEPS = [("rule.name", "lvq1"), ("eta", 0.4), ("alpha_max", 10), ("start.0", [1, -1]), ("view.main", "steps")]
+STEPS = [("rule.name", "lvq1"), ("eta", 0.4), ("alpha_max", 10), ("start.0", [1, -1]), ("view.main", "walkthrough")]
 IN_VIEW = {"plots": {"R": False, "Q": False}}
 
 
@@ -25,7 +25,7 @@ def caption(figure):
 def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
     reply = ask(*STEPS, *with_rule(rule), ("K", 3), **IN_VIEW)
     check_figures(reply)
-    steps = reply["figures"]["steps"]["layout"]["meta"]["steps"]
+    steps = reply["figures"]["walkthrough"]["layout"]["meta"]["walkthrough"]
     examples, paths = steps["examples"].exact.reshape(-1, 1, 2), steps["paths"].exact.reshape(-1, 3, 2)
     before, after = (np.linalg.norm(examples - w, axis=2) for w in (paths[:-1], paths[1:]))
     assert reply["values"]["player"] == {"examples": 20, "end": 10}
@@ -37,12 +37,12 @@ def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
 
 
 def test_an_export_is_of_the_example_at_the_cursor():
-    texts = [caption(dialog("figure", *STEPS, plot="steps", cursor=at)["figure"]) for at in (0, 3.5, 3.6, None)]
+    texts = [caption(dialog("figure", *STEPS, plot="walkthrough", cursor=at)["figure"]) for at in (0, 3.5, 3.6, None)]
     assert [text.split(" is ")[0] for text in texts[1:]] == ["Example 7", "Example 8", "Example 20"]
     assert "wait for the first" in texts[0]
-    exec(dialog("python", *STEPS, plot="steps", cursor=3.5)["text"], names := {})
+    exec(dialog("python", *STEPS, plot="walkthrough", cursor=3.5)["text"], names := {})
     assert names["figure"].layout.annotations[0].text == texts[1]
-    assert dialog("plot_csv", *STEPS, plot="steps", cursor=3.5)["text"].count("path of w₁") == 8
+    assert dialog("plot_csv", *STEPS, plot="walkthrough", cursor=3.5)["text"].count("path of w₁") == 8
 
 
 @pytest.mark.parametrize(
@@ -52,21 +52,21 @@ def test_an_export_is_of_the_example_at_the_cursor():
 def test_what_two_dimensions_cannot_hold_is_said_on_the_plot(edit, words):
     reply = ask(*STEPS, edit, **IN_VIEW)
     assert reply["values"]["player"] is True
-    for name in ("steps", "kmeans"):
+    for name in ("walkthrough", "kmeans"):
         assert words in caption(reply["figures"][name]).replace("<br>", " ")
 
 
 @pytest.mark.parametrize("edits", [[("overlaps.0.1", -1)], [("rule.name", "vq"), ("clusters.remove", 1)]])
 def test_clusters_on_one_line_still_fill_the_plane(edits):
-    figure = ask(*STEPS, *edits, **IN_VIEW)["figures"]["steps"]
-    assert figure["layout"]["meta"]["steps"]["examples"].exact[1::2].std() > 0.5
+    figure = ask(*STEPS, *edits, **IN_VIEW)["figures"]["walkthrough"]
+    assert figure["layout"]["meta"]["walkthrough"]["examples"].exact[1::2].std() > 0.5
 
 
 def test_a_pin_is_drawn_if_it_has_the_same_examples():
     def shown(*edits):
         reply = ask(*STEPS, *edits, **IN_VIEW)
-        layout = reply["figures"]["steps"]["layout"]
-        return len(layout["meta"]["steps"]["pins"]), "left out" in str([layout["annotations"], reply["texts"]])
+        layout = reply["figures"]["walkthrough"]["layout"]
+        return len(layout["meta"]["walkthrough"]["pins"]), "left out" in str([layout["annotations"], reply["texts"]])
 
     assert shown(("pin.add", ""), ("rule.name", "vq"), ("K", 4)) == (1, False)
     assert shown(("pin.add", ""), ("clusters.0.v", 2)) == (0, True)
@@ -80,7 +80,7 @@ def test_a_long_run_is_cut_and_says_so():
 
 def test_hidden_numbers_leave_the_sentences():
     reply = ask(*STEPS, ("view.hide", True), **IN_VIEW)
-    assert caption(reply["figures"]["steps"]).startswith("Example 20")
+    assert caption(reply["figures"]["walkthrough"]).startswith("Example 20")
 
 
 @pytest.mark.parametrize(("K", "N"), [(2, 2), (2, 4), (2, 5), (2, 10_000), (5, 7), (5, 8)])

@@ -13,7 +13,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Sample, Simulation
-from lvqdash.scenario.steps import Steps
+from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -37,8 +37,12 @@ TABS = {
     "dimensions": "Why it is hard",
     "rule": "The rule in formulas",
 }
-_MAIN_TITLES = {"theory": "The theory", "steps": "Single examples", "run": "One run"}
-_MAIN_PLOTS = {"theory": ("curve", "plane"), "steps": ("steps", "kmeans"), "run": ("run_curve", "run_plane")}
+_MAIN_TITLES = {"theory": "The theory", "walkthrough": "Single examples", "run": "One run"}
+_MAIN_PLOTS = {
+    "theory": ("curve", "plane"),
+    "walkthrough": ("walkthrough", "kmeans"),
+    "run": ("run_curve", "run_plane"),
+}
 _OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
 _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _MEASURED_TIMES = 80
@@ -106,7 +110,10 @@ def _stage(main: str, plane_picker: Slot) -> Slot:
     def cards() -> list[html.Figure]:
         log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
         first, second = _MAIN_PLOTS[main]
-        return [controls.plot(first, *[log_time] * (main != "steps")), controls.plot(second, plane_picker.build())]
+        return [
+            controls.plot(first, *[log_time] * (main != "walkthrough")),
+            controls.plot(second, plane_picker.build()),
+        ]
 
     return Slot([main, plane_picker.shape], cards)
 
@@ -151,10 +158,10 @@ class LearningPage(LearnerPage[LearningView]):
         )
 
     def link_for(self, scenario: Scenario) -> Link | None:
-        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Steps)):
+        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Walkthrough)):
             return None
-        if isinstance(scenario, Steps):
-            main = {"main": "steps" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
+        if isinstance(scenario, Walkthrough):
+            main = {"main": "walkthrough" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
             return Link(shown_learner(scenario).to_dict(), main)
         view = {key: value for key, value in scenario.to_dict().items() if key in ("N", "runs", "seed")}
         view |= {"simulate": isinstance(scenario, Simulation)} | (
@@ -192,7 +199,7 @@ class LearningPage(LearnerPage[LearningView]):
 
         named = {*context.only, *_MAIN_PLOTS[view.main]}
         shown = [
-            *["seed"] * (not named.isdisjoint(single_run.OF_STEPS | single_run.OF_ONE_RUN)),
+            *["seed"] * (not named.isdisjoint(single_run.OF_WALKTHROUGH | single_run.OF_ONE_RUN)),
             *["dimension"] * (not named.isdisjoint(single_run.OF_ONE_RUN)),
             "tab",
             "main",

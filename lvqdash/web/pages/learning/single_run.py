@@ -12,12 +12,12 @@ from lvqdash.figures.text import LOSSES, format_number, symbols
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics, Timed
 from lvqdash.scenario.simulation import Simulation, least_dimension
-from lvqdash.scenario.steps import Steps, example_cost
+from lvqdash.scenario.walkthrough import Walkthrough, example_cost
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.steps import StepsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.web.framework.context import Context, Plots
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
@@ -26,7 +26,7 @@ RUN_DIMENSION = Parameter(
     "Dimensions", "N", "An example has N coordinates, a step goes η/N of the way, and there are αN examples.",
     limits=(2, 1e9), slider=(2, 1e4), whole=True,
 )  # fmt: skip
-OF_STEPS = {"steps": "One example at a time", "kmeans": "k-means"}
+OF_WALKTHROUGH = {"walkthrough": "One example at a time", "kmeans": "k-means"}
 OF_ONE_RUN = {"run_curve": "Error of one run", "run_plane": "Path of one run"}
 _MOST_PLAYED = 500
 """Examples, each of which travels to the browser with its sentences."""
@@ -36,20 +36,20 @@ _MEASURED_TIMES = 200
 _PIN_LEFT_OUT = "A pin that cannot be simulated in two dimensions is left out."
 
 
-def _steps(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Steps:
+def _walkthrough(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Walkthrough:
     """With no more examples than a request has time for."""
     count = int(min(most, _MOST_WORK / example_cost(scenario)))
-    return scenario.as_task(Steps, {"N": N, "seed": seed, "alpha_max": min(scenario.end, count / N)})
+    return scenario.as_task(Walkthrough, {"N": N, "seed": seed, "alpha_max": min(scenario.end, count / N)})
 
 
-def in_two_dimensions(scenario: Dynamics, seed: int) -> Steps:
-    return _steps(scenario, 2, seed, _MOST_PLAYED)
+def in_two_dimensions(scenario: Dynamics, seed: int) -> Walkthrough:
+    return _walkthrough(scenario, 2, seed, _MOST_PLAYED)
 
 
-def one_run(scenario: Dynamics, N: int, seed: int) -> Steps | Simulation:
+def one_run(scenario: Dynamics, N: int, seed: int) -> Walkthrough | Simulation:
     """A simulation needs more dimensions than its clusters and prototypes take up."""
     if least_dimension(scenario) > N and not scenario.drift:
-        return _steps(scenario, N, seed)
+        return _walkthrough(scenario, N, seed)
     changes = {"N": N, "runs": 1, "seed": seed, "points": _MEASURED_TIMES}
     run = scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS)
     fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / run.measuring_cost) - len(run.knots), 2)}
@@ -57,22 +57,22 @@ def one_run(scenario: Dynamics, N: int, seed: int) -> Steps | Simulation:
 
 
 def plots(scenario: Dynamics, pins: Mapping[str, Scenario], N: int, seed: int, options: Options) -> Plots:
-    def of_steps(name: str) -> Plot:
+    def of_walkthrough(name: str) -> Plot:
         beside = {}
-        for role, pin in pins.items() if name == "steps" else ():
+        for role, pin in pins.items() if name == "walkthrough" else ():
             with suppress(ScenarioError):
                 beside[role] = in_two_dimensions(pin.as_task(Dynamics), seed)
         return Plot(name, in_two_dimensions(scenario, seed), beside, options)
 
     def stated(name: str, title: str) -> Plot:
         try:
-            if name in OF_STEPS:
-                return of_steps(name)
+            if name in OF_WALKTHROUGH:
+                return of_walkthrough(name)
             return Plot(name, scenario, {**pins, "run": one_run(scenario, N, seed)}, options)
         except ScenarioError as error:
             return Plot(name, scenario, title=title, refusal=_in_lines(refusal(error)))
 
-    return {name: partial(stated, name, title) for name, title in (OF_STEPS | OF_ONE_RUN).items()}
+    return {name: partial(stated, name, title) for name, title in (OF_WALKTHROUGH | OF_ONE_RUN).items()}
 
 
 def _in_lines(words: str) -> str:
@@ -80,7 +80,7 @@ def _in_lines(words: str) -> str:
     return "<br>".join(map(symbols, textwrap.wrap(words, 28)))
 
 
-def _headline(run: StepsResult | SimulationResult, theory: DynamicsResult | None) -> str:
+def _headline(run: WalkthroughResult | SimulationResult, theory: DynamicsResult | None) -> str:
     """With the `theory`, if that is shown too."""
     scenario, where = run.scenario, f"at N = {run.scenario.N:,}" if theory else "in two dimensions"
     if not len(run.times):
@@ -93,21 +93,21 @@ def _headline(run: StepsResult | SimulationResult, theory: DynamicsResult | None
     return " · ".join(parts)
 
 
-def _remark(run: StepsResult | SimulationResult, shown: Timed) -> str:
+def _remark(run: WalkthroughResult | SimulationResult, shown: Timed) -> str:
     """Where the run is not all that the controls ask for."""
-    is_cut = isinstance(run, StepsResult) and run.scenario.alpha_max < shown.end
+    is_cut = isinstance(run, WalkthroughResult) and run.scenario.alpha_max < shown.end
     return run.message or ("A page shows no more examples than these, so the run ends early." if is_cut else "")
 
 
 def show(screen: Screen, shown: Sequence[str], pins: Collection[str], theory: DynamicsResult, context: Context) -> None:
     """Where a single run is among the plots shown, the headline and the player are about that run."""
-    name = next((name for name in OF_STEPS | OF_ONE_RUN if name in shown), None)
+    name = next((name for name in OF_WALKTHROUGH | OF_ONE_RUN if name in shown), None)
     if name is None or (plot := screen.plots[name]()).refusal:
         return
     run = context.result(plot.beside.get("run", plot.scenario))
     screen.headline = _headline(run, theory if name in OF_ONE_RUN else None)
     screen.remark = _remark(run, theory.scenario)
-    if name == "steps":
+    if name == "walkthrough":
         screen.values.pop("offer", None)
         screen.values["player"] = {"examples": len(run.examples), "end": float(run.times[-1])}
         screen.remark = screen.remark or _PIN_LEFT_OUT * (len(plot.beside) < len(pins))

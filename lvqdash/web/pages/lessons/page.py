@@ -26,7 +26,7 @@ from lvqdash.web.pages.lessons.question import question_id, step_anchor
 from lvqdash.web.pages.lessons.sheet import sheet_answer
 from lvqdash.web.pages.lessons.step import step_answer
 
-_TEXTS = {"answers": "Your answers", "glossary": "Glossary of symbols", "teachers": "For teachers"}
+_TEXTS = {"answers": "Your answers", "glossary": "Glossary", "teachers": "For teachers"}
 
 
 def _tile(number: int, name: str, lesson: Lesson) -> html.A:
@@ -42,7 +42,7 @@ def _list(content: Content) -> html.Div:
     faults = [html.Li(fault) for fault in content.faults]
     return html.Div([
         html.H2("Lessons"),
-        html.P("Each takes about ten minutes and builds on the one before. Predict first, then move the sliders."),
+        html.P("Each takes about ten minutes and builds on the one before. Your answers are kept in this browser."),
         html.Div([_tile(number, *named) for number, named in enumerate(content.lessons.items())], className="tiles"),
         html.P([anchor_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
         html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,

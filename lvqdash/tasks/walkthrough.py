@@ -1,4 +1,4 @@
-"""The task `steps`."""
+"""The task `walkthrough`."""
 
 from functools import cached_property
 from typing import Any
@@ -7,8 +7,8 @@ import numpy as np
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
-from lvqdash.scenario.steps import Steps
-from lvqdash.simulation.steps import draw_examples, k_means, modulation, squared_distances
+from lvqdash.scenario.walkthrough import Walkthrough
+from lvqdash.simulation.walkthrough import draw_examples, k_means, modulation, squared_distances
 from lvqdash.solvers.online.runs import triangular
 from lvqdash.status import Status
 from lvqdash.tasks.result import Result, cells
@@ -23,16 +23,16 @@ def _in_dimensions(points: Floats, N: int) -> Floats:
     return np.pad(points, [(0, 0), (0, N)])[:, :N]
 
 
-class StepsResult(Result):
+class WalkthroughResult(Result):
     """Example n, counted from 0, takes the prototypes from `w[n]` to `w[n + 1]`. Coordinates begin with span(B)."""
 
     reported = (
         "stopped_at", "times", "centres", "examples", "labels", "winners", "moves", "w", "R", "Q", "error",
         "quantisation_error", "k_means",
     )  # fmt: skip
-    scenario: Steps
+    scenario: Walkthrough
 
-    def __init__(self, scenario: Steps) -> None:
+    def __init__(self, scenario: Walkthrough) -> None:
         self.scenario, mixture, N = scenario, scenario.mixture, scenario.N
         # As in the task `simulation`, an example has the settings of the middle of its time.
         settings = scenario.settings((np.arange(scenario.count) + 0.5) / N)
@@ -101,5 +101,5 @@ class StepsResult(Result):
         ]
 
 
-def compute(scenario: Steps, runner: Runner) -> StepsResult:
-    return StepsResult(scenario)
+def compute(scenario: Walkthrough, runner: Runner) -> WalkthroughResult:
+    return WalkthroughResult(scenario)

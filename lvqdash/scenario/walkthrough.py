@@ -1,4 +1,4 @@
-"""The task `steps`: one run in a few dimensions, kept example by example."""
+"""The task `walkthrough`: one run in a few dimensions, kept example by example."""
 
 from typing import Annotated, Self
 
@@ -19,8 +19,8 @@ def example_cost(learner: Learner) -> float:
     return 50 + learner.error_cost
 
 
-class Steps(Learner):
-    task: Annotated[str, one_of("steps")] = "steps"
+class Walkthrough(Learner):
+    task: Annotated[str, one_of("walkthrough")] = "walkthrough"
     alpha_max: Annotated[float, TRAINING_TIME]
     N: Annotated[int, whole(2, MOST_DIMENSIONS)] = 2
     seed: Annotated[int, SEED] = 0
@@ -28,7 +28,7 @@ class Steps(Learner):
     costly_keys = ("K", "N", "alpha_max")
 
     @model_validator(mode="after")
-    def _check_steps(self) -> Self:
+    def _check_walkthrough(self) -> Self:
         if self.small_eta:
             raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
         if (spanned := self.mixture.B.shape[1]) > self.N:

@@ -17,7 +17,7 @@ from lvqdash.figures.text import markup, subscript, symbols
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import nearer_than
-from lvqdash.tasks.steps import StepsResult
+from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
 
@@ -28,7 +28,7 @@ _GAP = np.full(2, np.nan)
 class _Scene:
     """What both figures share. Their axes are the same, and hold every example."""
 
-    def __init__(self, result: StepsResult, theme: Theme, clusters: Sequence[int]) -> None:
+    def __init__(self, result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> None:
         self.result, self.theme, self.scenario = result, theme, result.scenario
         self.plane = Plane(self.scenario.mixture, clusters)
         first, second = np.pad(self.plane.axes, [(0, 0), (0, 2)])[:, :2]
@@ -87,7 +87,7 @@ class _Scene:
         ]
 
     def figure(self, title: str, words: str, key: list[str], meta: dict[str, Any], notes: Sequence[Any] = ()) -> Figure:
-        """With room for the words above it. They are its first note, which `assets/steps.js` shows as HTML."""
+        """With room for the words above it. They are its first note, which `assets/walkthrough.js` shows as HTML."""
         theme = self.theme
         place = {"xanchor": "left", "xshift": -3.5 * theme.type_size, "yanchor": "bottom", "yshift": 4, "align": "left"}
         font = {"color": theme.colours.ink, "size": 1.1 * theme.type_size}
@@ -100,7 +100,7 @@ class _Scene:
         return drawn
 
 
-def k_means_figure(result: StepsResult, theme: Theme, clusters: Sequence[int]) -> Figure:
+def k_means_figure(result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> Figure:
     scene = _Scene(result, theme, clusters)
     path, K = result.k_means @ scene.axes, result.w.shape[1]
     colours = [theme.neutral(S) for S in range(K)]
@@ -119,10 +119,15 @@ def k_means_figure(result: StepsResult, theme: Theme, clusters: Sequence[int]) -
 
 
 class Stepping(_Scene):
-    """After one example. The figure of the last has a `meta.steps`, by which the browser plays any other."""
+    """After one example. The figure of the last has a `meta.walkthrough`, by which the browser plays any other."""
 
     def __init__(
-        self, result: StepsResult, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin], cursor: float | None
+        self,
+        result: WalkthroughResult,
+        theme: Theme,
+        clusters: Sequence[int],
+        pins: Sequence[Pin],
+        cursor: float | None,
     ) -> None:
         super().__init__(result, theme, clusters)
         self.pins, self.count = pins, len(self.examples)
@@ -233,5 +238,5 @@ class Stepping(_Scene):
         notes = left_out(theme, [pin for pin in self.pins if pin not in alike], "it has other examples")
         place = {"xanchor": "left", "yanchor": "top", "align": "left", "name": "aside"}
         notes.append(note(theme, steps["asides"][self.shown], 0.01, 0.99, **place))
-        meta = {"steps": steps if self.shown == self.count else None}
+        meta = {"walkthrough": steps if self.shown == self.count else None}
         return self.figure(f"{rule.title}: one at a time", words, key + ["┅ pinned"] * bool(alike), meta, notes)

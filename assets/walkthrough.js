@@ -1,5 +1,5 @@
 // One example at a time: it appears, its winner is marked, the prototypes move, and the boundary follows.
-// `Stepping` in figures/online/steps.py draws the state after an example, and this plays the way there.
+// `Stepping` in figures/online/walkthrough.py draws the state after an example, and this plays the way there.
 (() => {
   const DIMENSIONS = 2;
   // When each begins and ends, as shares of an example's time. What is left is for reading.
@@ -73,7 +73,7 @@
   }
 
   lvq.on("compose", ({ figure: { layout }, shown }) => {
-    const { steps } = layout.meta;
+    const { walkthrough: steps } = layout.meta;
     if (!steps || lvq.cursor === null) return;
     play(shown.data, steps);
     const texts = { caption: captionOf(steps), aside: steps.asides[place(steps).shown] };
@@ -99,9 +99,9 @@
     plot.caption ??= plot.overlay.appendChild(Object.assign(document.createElement("p"), { className: "caption", role: "status" }));
     if (plot.fitted?.figure !== plot.figure || plot.fitted.size !== plot.size) {
       plot.fitted = { figure: plot.figure, size: plot.size };
-      fit(plot.caption, meta.steps?.sentences.map(inLines) ?? [note.text], note.font.size, margin.t - 3);
+      fit(plot.caption, meta.walkthrough?.sentences.map(inLines) ?? [note.text], note.font.size, margin.t - 3);
     }
-    plot.caption.ariaBusy = Boolean(meta.steps) && place(meta.steps).share < 1 - 1e-6;
+    plot.caption.ariaBusy = Boolean(meta.walkthrough) && place(meta.walkthrough).share < 1 - 1e-6;
     if (plot.caption.textContent !== plain(note.text)) plot.caption.textContent = plain(note.text);
   });
 })();

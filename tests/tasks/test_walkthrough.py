@@ -12,7 +12,13 @@ START = [[1, -1], [0.5, 2], [-1, 0], [2, 1], [0, 0.3]]
 
 
 def steps(**changes):
-    usual = {"task": "steps", "clusters": two_clusters(0.6, (1, 2), 2), "times": None, "alpha_max": 30, "eta": 0.3}
+    usual = {
+        "task": "walkthrough",
+        "clusters": two_clusters(0.6, (1, 2), 2),
+        "times": None,
+        "alpha_max": 30,
+        "eta": 0.3,
+    }
     return lvqdash.run(scenario(**usual | changes))
 
 
@@ -94,7 +100,7 @@ def test_a_run_that_diverges_ends_and_says_so():
     assert (result.status, result.stopped_at) == ("diverged", len(result.examples) / 2)
     assert f"ends with example {len(result.examples)}" in result.message
     assert np.isfinite(result.error).all()
-    assert "far out" in result.figure("steps").layout.annotations[-1].text
+    assert "far out" in result.figure("walkthrough").layout.annotations[-1].text
 
 
 def test_a_start_outside_the_plane_is_projected_with_a_word():

@@ -8,20 +8,20 @@ from playwright.sync_api import expect
 from tests.web.asking import ask, dialog, plotted
 
 _NOTE_CAPTIONS = """() => { window.captions = new Set();
-    lvq.on("drawn", (plot) => plot.name === "steps" && captions.add(plot.caption.textContent)); }"""
+    lvq.on("drawn", (plot) => plot.name === "walkthrough" && captions.add(plot.caption.textContent)); }"""
 
 
 def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_page(visit):
     visitor = visit("/lessons#view.lesson=0-k-means&view.step=3")
     page, asked = visitor.page, len(visitor.requests)
-    caption = page.locator('[data-plot="steps"] .caption')
+    caption = page.locator('[data-plot="walkthrough"] .caption')
     expect(caption).to_contain_text("wait for the first example")
     visitor.click("Next example")
     for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
         page.keyboard.press(key)
     assert visitor.settle().text("#readout") == "Example 4 of 80"
-    assert page.locator("#plot-steps .annotation:visible").all_text_contents()[0].startswith("● class 1")
-    assert "new text" not in page.locator("#plot-steps").text_content()
+    assert page.locator("#plot-walkthrough .annotation:visible").all_text_contents()[0].startswith("● class 1")
+    assert "new text" not in page.locator("#plot-walkthrough").text_content()
 
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate(_NOTE_CAPTIONS)
@@ -47,13 +47,13 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
 
 
 def test_the_browser_draws_each_example_as_the_server_does(visit):
-    edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 3), ("start.0", [1, -1]), ("view.main", "steps")]
+    edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 3), ("start.0", [1, -1]), ("view.main", "walkthrough")]
     visitor = visit("/#" + ask(*edits, ("view.cursor", 0))["link"])
     # Plotly leaves out the numbers of an empty trace, so this reads what it was given.
     given = "JSON.stringify(plot.data.map(({ x, y }) => [x, y].map((v) => [...(v.dtype ? lvq.unpack(v) : v)])))"
     for number in range(4):
-        drawn = plotted(dialog("figure", *edits, plot="steps", cursor=number / 2)["figure"])
-        for shown, (name, x, y, _) in zip(json.loads(visitor.plot("steps", given)), drawn, strict=True):
+        drawn = plotted(dialog("figure", *edits, plot="walkthrough", cursor=number / 2)["figure"])
+        for shown, (name, x, y, _) in zip(json.loads(visitor.plot("walkthrough", given)), drawn, strict=True):
             np.testing.assert_allclose(np.array(shown, dtype=float), [x, y], atol=1e-4, err_msg=name)
         visitor.page.keyboard.press("ArrowRight")
         visitor.settle()

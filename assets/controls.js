@@ -1,6 +1,5 @@
 // Turns what is done to a control into an edit, and shows the values that come back.
 (() => {
-  let focused = null;
   let links = {};
   lvq.dragging = null;
 
@@ -48,17 +47,12 @@
     }
     for (const choice of lvq.all("button.choice")) choice.ariaPressed = String(choice.value === String(values[choice.dataset.key]));
     for (const element of lvq.all("[data-text]")) lvq.write(element, texts[element.dataset.text] ?? "");
-    // Rebuilding a slot takes the focus from whatever was in it.
-    if (focused && !focused.isConnected && document.activeElement === document.body) {
-      document.getElementById(focused.id)?.focus({ preventScroll: true });
-    }
   });
 
   lvq.on("reply", (reply) => {
     links = reply.links;
     for (const anchor of lvq.all("a[data-link]")) anchor.href = lvq.address(...links[anchor.dataset.link]);
   });
-  document.addEventListener("focusin", ({ target }) => (focused = target));
 
   lvq.listen("input", "input[type=range][data-key]", (range) => {
     const value = scaleOf(range).value(range.value);

@@ -1,11 +1,31 @@
 // The handles that move the prototypes' start in the plane of span(B).
 (() => {
+  const SAME_SPOT_PX = 8;
+  const axesOf = ({ plot: { element } }) => [element._fullLayout.xaxis, element._fullLayout.yaxis];
+  const pixelsOf = (handle) => axesOf(handle).map((axis, index) => lvq.pixel(axis, handle.at[index]));
+  const within = (axis, pixel) => Math.min(Math.max(pixel, axis._offset), axis._offset + axis._length);
+  const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
+
+  function pointerOn({ plot }, { clientX, clientY }) {
+    const { left, top } = plot.overlay.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  // A handle beyond the plot is hidden, unless it is in use: then it waits at the edge.
   function place(handle) {
-    const { xaxis, yaxis } = handle.plot.element._fullLayout;
-    const [x, y] = [lvq.pixel(xaxis, handle.at[0]), lvq.pixel(yaxis, handle.at[1])];
-    const inside = (axis, pixel) => pixel >= axis._offset - 2 && pixel <= axis._offset + axis._length + 2;
-    handle.hidden = !inside(xaxis, x) || !inside(yaxis, y);
+    const pixels = pixelsOf(handle);
+    const [x, y] = axesOf(handle).map((axis, index) => within(axis, pixels[index]));
+    handle.hidden = distance([x, y], pixels) > 2 && handle !== document.activeElement;
     Object.assign(handle.style, { left: `${x}px`, top: `${y}px` });
+  }
+
+  // The handle whose ring is nearest, which need not be the one on top.
+  function meant(touched, event) {
+    const miss = (handle) => {
+      const { x, y, width } = handle.getBoundingClientRect();
+      return Math.abs(distance([x + width / 2, y + width / 2], [event.clientX, event.clientY]) - width / 2);
+    };
+    return lvq.all(".handle:not([hidden])", touched.parentElement).reduce((best, handle) => (miss(handle) < miss(best) ? handle : best), touched);
   }
 
   function move(handle, at) {
@@ -28,24 +48,28 @@
       const handle = handles[S] ?? newHandle(plot, S);
       if (!handle.at || (lvq.dragging?.input !== handle && !lvq.relay.editing())) handle.at = at;
       handle.style.color = colour;
-      // Prototypes often start on one spot. Rings of different sizes keep each within reach.
-      const above = starts.slice(S + 1).filter((other) => Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 0.02);
-      handle.style.setProperty("--ring", above.length);
       place(handle);
+    });
+    // Prototypes often start on one spot. Rings of different sizes keep each within reach.
+    lvq.all(".handle", plot.overlay).forEach((handle, S, all) => {
+      const above = all.slice(S + 1).filter((other) => distance(pixelsOf(other), pixelsOf(handle)) < SAME_SPOT_PX);
+      handle.style.setProperty("--ring", above.length);
     });
   });
 
-  lvq.listen("pointerdown", ".handle", (handle, event) => {
+  lvq.listen("pointerdown", ".handle", (touched, event) => {
+    const handle = meant(touched, event);
+    const grip = pointerOn(handle, event).map((pixel, index) => pixel - pixelsOf(handle)[index]);
+    event.preventDefault();
+    handle.focus({ preventScroll: true });
     handle.setPointerCapture(event.pointerId);
-    lvq.dragging = { input: handle, holdsAxes: true };
+    lvq.dragging = { input: handle, holdsAxes: true, grip };
   });
 
   lvq.listen("pointermove", ".handle", (handle, event) => {
     if (lvq.dragging?.input !== handle) return;
-    const { xaxis, yaxis } = handle.plot.element._fullLayout;
-    const { left, top } = handle.plot.overlay.getBoundingClientRect();
-    const along = (axis, pixel) => lvq.coordinate(axis, Math.min(Math.max(pixel, axis._offset + 2), axis._offset + axis._length - 2));
-    move(handle, [along(xaxis, event.clientX - left), along(yaxis, event.clientY - top)]);
+    const pixels = pointerOn(handle, event).map((pixel, index) => pixel - lvq.dragging.grip[index]);
+    move(handle, axesOf(handle).map((axis, index) => lvq.coordinate(axis, within(axis, pixels[index]))));
   });
 
   lvq.listen("keydown", ".handle", (handle, event) => {

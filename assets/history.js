@@ -7,9 +7,11 @@
   let damaged = false; // a damaged link stays in the address bar until something is changed
 
   const prefix = () => document.getElementById("app").dataset.prefix;
+  const plotIn = ({ search }) => new URLSearchParams(search).get("plot");
   const currentPath = () => `/${location.pathname.slice(prefix().length).replace(/\/+$/, "")}`;
 
-  lvq.address = (path, link) => `${location.origin}${prefix()}${path.slice(1)}${link && link !== "v=1&end" ? `#${link}` : ""}`;
+  lvq.address = (path, link, projector = new URLSearchParams(location.search).has("projector")) =>
+    `${location.origin}${prefix()}${path.slice(1)}${projector ? "?projector" : ""}${link && link !== "v=1&end" ? `#${link}` : ""}`;
 
   // The cursor moves without the server, so it is written into the link here.
   lvq.withCursor = (link) => {
@@ -23,24 +25,27 @@
     if (!shown || lvq.dragging || lvq.relay.editing() || (damaged && !changedBy)) return;
     const { path, link } = lvq.here();
     if (lvq.address(path, link) !== location.href) {
-      const newStep = changedBy && (changedBy.action || changedBy.key !== last.key || Date.now() - last.time > SAME_GESTURE_MS);
+      const newGesture = changedBy && (changedBy.action || changedBy.key !== last.key || Date.now() - last.time > SAME_GESTURE_MS);
+      // A frame shares its history with the page around it.
+      const newStep = newGesture && window === top;
       history[newStep ? "pushState" : "replaceState"](newStep ? null : history.state, "", lvq.address(path, link));
     }
     last = { key: changedBy?.dragged ? null : changedBy?.key, time: Date.now() };
     [changedBy, damaged] = [null, false];
   }
 
-  function follow(edits) {
+  function follow(edits, plot = null) {
     [shown, changedBy, last] = [null, null, { key: null, time: 0 }];
     const link = location.hash.slice(1);
     lvq.emit("navigate", link);
+    lvq.emit("seek-plot", plot);
     lvq.relay.open(currentPath(), link, edits);
   }
 
-  lvq.go = (path, link, edits = []) => {
+  lvq.go = (path, link, edits = [], plot = null) => {
     history.replaceState({ scroll: scrollY }, "");
     history.pushState({ scroll: 0, fresh: true }, "", lvq.address(path, link));
-    follow(edits);
+    follow(edits, plot);
   };
 
   // The browser cannot restore a position in a page that is not built yet.
@@ -50,7 +55,7 @@
     else if (scroll !== undefined) scrollTo(0, scroll);
   }
 
-  lvq.on("start", () => follow([]));
+  lvq.on("start", () => follow([], plotIn(location)));
   addEventListener("popstate", () => follow([]));
   lvq.on("reply", ({ path, link, title, has_scenario: hasScenario, edits, faults, timeline, scroll_to: target }) => {
     if (shown && edits.length) changedBy = { ...edits.at(-1), dragged: Boolean(lvq.dragging) || changedBy?.dragged };
@@ -75,7 +80,7 @@
     event.preventDefault();
     const { page, path } = anchor.dataset;
     const link = anchor.hash.slice(1);
-    if (path) return lvq.go(path, anchor.dataset.link ? lvq.withCursor(link) : lvq.visits.resumed(link));
+    if (path) return lvq.go(path, anchor.dataset.link ? lvq.withCursor(link) : lvq.visits.resumed(link), [], plotIn(anchor));
     if (page === shown?.path) return shown.hasScenario || lvq.go(page, "");
     lvq.go(page, lvq.visits.linkOf(page), lvq.visits.dataFor(page).map((value) => ({ key: "data", value, action: true })));
   });

@@ -4,6 +4,7 @@
   const AXES = ["xaxis", "yaxis"];
   const plots = (lvq.plots = new Map());
   let scheduled = false;
+  let printing = false;
 
   const plotOf = (element) => plots.get(element.closest("[data-plot]")?.dataset.plot);
   const meaning = (axis) => `${axis?.type} ${axis?.title?.text}`;
@@ -21,11 +22,12 @@
     schedule();
   });
 
-  // The server draws only what is in view, so a plot that comes into view may have missed some changes.
+  // A plot out of view is not drawn, but printing cannot wait for its figure. So it misses only drags, except in the gallery.
+  const isWanted = (plot) => plot.visible !== false || printing || !(lvq.dragging || plot.card.closest(".gallery"));
   const lookOf = ({ dark, compact, projector }) => `${dark} ${compact} ${projector}`;
   const isFinal = (plot) => plot.lasting === lookOf(lvq.look());
   function fetchOutdated() {
-    const missed = [...plots.values()].some((plot) => plot.visible && plot.outdated);
+    const missed = [...plots.values()].some((plot) => plot.outdated && (plot.visible || (plot.skipped && isWanted(plot))));
     if (missed && lvq.relay.idle()) lvq.relay.refresh();
   }
 
@@ -84,6 +86,7 @@
     for (const name of AXES.filter((name) => figure.layout[name]?.range)) placeAxis(plot, name);
     const shown = lvq.compose(plot, figure);
     Object.assign(shown.layout, { width, height });
+    lvq.emit("fit", shown);
     const first = !element.on;
     Plotly.react(element, shown.data, shown.layout, CONFIG);
     if (first) watch(plot);
@@ -129,6 +132,7 @@
     for (const plot of plots.values()) if (plot.stale && plot.visible && plot.element.clientWidth) draw(plot);
   }
 
+  lvq.draw = draw;
   lvq.redraw = (plot) => {
     plot.stale = Boolean(plot.figure);
     schedule();
@@ -149,7 +153,7 @@
   }
 
   lvq.on("request", ({ request }) => {
-    request.plots = Object.fromEntries([...plots].map(([name, plot]) => [name, plot.visible !== false && !isFinal(plot)]));
+    request.plots = Object.fromEntries([...plots].map(([name, plot]) => [name, isWanted(plot) && !isFinal(plot)]));
   });
 
   lvq.on("reply", ({ figures, lasting, edits, request }) => {
@@ -165,6 +169,7 @@
     for (const [name, plot] of plots) {
       const figure = figures[name];
       if (lasting.includes(name)) plot.lasting = lookOf(request);
+      plot.skipped = request.plots?.[name] === false;
       plot.outdated = !figure && !isFinal(plot);
       plot.card.classList.toggle("outdated", plot.outdated);
       if (startsAfresh) unzoom(plot);
@@ -182,6 +187,13 @@
     drawStale();
   });
   lvq.on("failure", () => plots.forEach((plot) => (plot.outdated = false)));
-  lvq.on("release", () => [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw));
+  lvq.on("release", () => {
+    [...plots.values()].filter((plot) => plot.held).forEach(lvq.redraw);
+    fetchOutdated();
+  });
+  lvq.on("printing", (now) => (printing = now));
+  // Plotly would zoom at a swipe. Kept from it, a swipe scrolls, and a tap reaches it as a click.
+  const keepFromPlotly = (event) => event.target.closest?.(".draglayer") && event.stopPropagation();
+  document.addEventListener("touchstart", keepFromPlotly, { capture: true, passive: true });
   lvq.listen("click", ".unzoom", (button) => unzoom(plotOf(button)));
 })();

@@ -16,6 +16,21 @@ _DROP = """([name, encoded]) => {
     document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
+_CUT = """() => {
+    const boxes = lvq.all("header nav, .tabs, .card .title, figcaption, .worded, .card.prose .listing");
+    const overfull = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1);
+    const outside = lvq.all(".plot .infolayer text").filter((text) => {
+        const legend = text.closest(".legend")?.querySelector(".bg");
+        const own = text.getBoundingClientRect();
+        return own.width && [text.closest(".plot"), legend].some((frame) => {
+            const { left, right, top, bottom } = frame?.getBoundingClientRect() ?? own;
+            return own.left < left - 3 || own.right > right + 3 || own.top < top - 3 || own.bottom > bottom + 3;
+        });
+    });
+    const wide = document.documentElement.scrollWidth > innerWidth ? ["the page"] : [];
+    return [...wide, ...[...overfull, ...outside].map((element) => element.textContent.slice(0, 60))];
+}"""
+
 
 def launch(playwright):
     flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
@@ -24,8 +39,12 @@ def launch(playwright):
 
 class Visitor:
     def __init__(self, browser, origin, phone=False, dark=False):
-        size = {"width": 390, "height": 844} if phone else {"width": 1366, "height": 768}
-        context = browser.new_context(viewport=size, color_scheme="dark" if dark else "light", reduced_motion="reduce")
+        context = browser.new_context(
+            viewport={"width": 390, "height": 844} if phone else {"width": 1366, "height": 768},
+            has_touch=phone,
+            color_scheme="dark" if dark else "light",
+            reduced_motion="reduce",
+        )
         self.origin, self.page, self.errors, self.requests = origin, context.new_page(), [], []
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -43,6 +62,11 @@ class Visitor:
     def settle(self):
         self.page.wait_for_timeout(40)
         return self.until(_IDLE)
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        return self.settle()
 
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)
@@ -81,6 +105,15 @@ class Visitor:
             self.page.mouse.up()
         return self.settle()
 
+    def swipe(self, x, y, across, down):
+        """With a finger, from a point of the window by so many pixels."""
+        session = self.page.context.new_cdp_session(self.page)
+        for share in np.linspace(0, 1, 8):
+            kind, point = "touchMove" if share else "touchStart", {"x": x + share * across, "y": y + share * down}
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return self.settle()
+
     def plot(self, name, expression):
         return self.page.evaluate(
             f"() => {{ const plot = document.getElementById('plot-{name}'); return {expression} }}"
@@ -93,6 +126,10 @@ class Visitor:
 
     def ranges(self, name):
         return self.plot(name, "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]")
+
+    def cut(self):
+        """The texts that cannot be read whole: in the top bar, and in the cards that are drawn."""
+        return self.page.evaluate(_CUT)
 
     def click_point(self, name, x, y):
         """At these coordinates of a plot."""

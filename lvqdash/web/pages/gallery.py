@@ -48,9 +48,9 @@ class Gallery(Page):
 
     def _card(self, name: str, source: str) -> html.Figure:
         label = f"{source}: {self.panels[name].title}".replace("_", " ")
-        live = controls.anchor(
-            "Open live", *self.address_of(name), **controls.attributes(aria_label=f"Open live: {label}")
-        )
+        path, link = self.address_of(name)
+        href = controls.address(f"{path}?plot={self.panels[name].plot}", link)
+        live = html.A("Open live", href=href, **controls.attributes(data_path=path, aria_label=f"Open live: {label}"))
         return controls.plot(name, live, label=label)
 
     def _article(self, name: str, entry: Entry) -> html.Article:

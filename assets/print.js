@@ -1,6 +1,6 @@
 // Printing. A browser waits for nothing, so each plot is drawn again at once, in light colours and at any scale.
 (() => {
-  const SIZE = { width: 32, lone: 56, height: 25 }; // in units of the type's size
+  const SIZE = { width: 32, lone: 56, height: 24 }; // in units of the type's size
   const LARGEST_TYPE_PX = 12.5;
   // Each dark colour of figures/theme.py, and its light one.
   const LIGHT = {
@@ -57,7 +57,8 @@
     const { data, layout } = figureOf(plot);
     const copy = document.body.appendChild(document.createElement("div"));
     copy.style.cssText = `position: fixed; visibility: hidden; width: ${layout.width}px; height: ${layout.height}px`;
-    Plotly.newPlot(copy, data, layout, { staticPlot: true, typesetMath: false });
+    // Lines scale with the picture only in a static plot, but a static scene has its labels at half their size.
+    Plotly.newPlot(copy, data, layout, { staticPlot: !layout.scene, displayModeBar: false, typesetMath: false });
     const [below, ...above] = lvq.all(".main-svg", copy).map((svg) => svg.cloneNode(true));
     for (const svg of [below, ...above]) svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     const picture = Object.assign(document.createElement("div"), { className: "printed" });

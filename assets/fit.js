@@ -63,6 +63,7 @@
     const { width, height, margin, font } = layout;
     const room = width - margin.l - margin.r;
     layout.annotations &&= layout.annotations.map((note) => {
+      if (note.xref !== "paper") return note;
       const align = note.align ?? (["left", "right"].includes(note.xanchor) ? note.xanchor : "center");
       return { ...note, align, text: wrapped(note.text ?? "", room, { ...font, ...note.font }) };
     });

@@ -28,10 +28,10 @@
   }
 
   function figureOf(plot) {
-    const shown = lvq.compose(plot, plot.figure);
-    const { font, meta, shapes = [], xaxis } = shown.layout;
+    const { font, meta, shapes = [], xaxis } = plot.figure.layout;
     const lone = !plot.card.parentElement.querySelector(":scope > .card + .card") || plot.card.parentElement.querySelector(".worded");
-    Object.assign(shown.layout, { width: font.size * (lone ? SIZE.lone : SIZE.width), height: font.size * SIZE.height });
+    const size = { width: font.size * (lone ? SIZE.lone : SIZE.width), height: font.size * SIZE.height };
+    const shown = lvq.compose(plot, { ...plot.figure, layout: { ...plot.figure.layout, ...size } });
     if (meta.cursor && cursor !== null && xaxis) {
       const line = { color: "rgba(81,64,196,0.5)", width: font.size / 7 };
       shown.layout.shapes = [...shapes, { type: "line", x0: cursor, x1: cursor, yref: "paper", y0: 0, y1: 1, line }];
@@ -59,6 +59,7 @@
     copy.style.cssText = `position: fixed; visibility: hidden; width: ${layout.width}px; height: ${layout.height}px`;
     // Lines scale with the picture only in a static plot, but a static scene has its labels at half their size.
     Plotly.newPlot(copy, data, layout, { staticPlot: !layout.scene, displayModeBar: false, typesetMath: false });
+    if (lvq.hasLabels?.({ layout })) lvq.placeLabels(copy);
     const [below, ...above] = lvq.all(".main-svg", copy).map((svg) => svg.cloneNode(true));
     for (const svg of [below, ...above]) svg.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
     const picture = Object.assign(document.createElement("div"), { className: "printed" });

@@ -49,7 +49,7 @@
   // Plotly cuts a legend at the axes' width and scrolls it at half the height. It may have the margin too, and grow.
   function widenLegend({ data, layout }) {
     const { width, margin, legend } = layout;
-    if (!layout.showlegend || legend.orientation !== "h" || legend.x !== 0) return;
+    if (!layout.showlegend || legend.orientation !== "h" || legend.x !== 0 || legend.xref === "container") return;
     const narrow = width < 36 * layout.font.size;
     const x = narrow ? -margin.l / (width - margin.r) : 0;
     layout.legend = { ...legend, x, xanchor: "left", maxheight: 1, bgcolor: "rgba(0,0,0,0)" };
@@ -63,7 +63,8 @@
     const { width, height, margin, font } = layout;
     const room = width - margin.l - margin.r;
     layout.annotations &&= layout.annotations.map((note) => {
-      if (note.xref !== "paper") return note;
+      // A label at a point keeps its shape, and above the axes there is no room for more lines.
+      if (note.xref !== "paper" || note.y >= 1) return note;
       const align = note.align ?? (["left", "right"].includes(note.xanchor) ? note.xanchor : "center");
       return { ...note, align, text: wrapped(note.text ?? "", room, { ...font, ...note.font }) };
     });

@@ -18,7 +18,8 @@ _DROP = """([name, encoded]) => {
 
 _CUT = """() => {
     const boxes = lvq.all("header nav, .tabs, .card .title, figcaption, .worded, .card.prose .listing");
-    const overfull = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1);
+    const excess = (box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight);
+    const overfull = boxes.filter((box) => excess(box) > 1);
     const outside = lvq.all(".plot .infolayer text").filter((text) => {
         const legend = text.closest(".legend")?.querySelector(".bg");
         const own = text.getBoundingClientRect();

@@ -45,14 +45,10 @@
       input.ariaInvalid = key in refused ? "true" : null;
       if (key in values && (!lvq.relay.unsettled(key) || (input.type === "range" && !input.scale))) show(input, values[key]);
     }
-    for (const choice of lvq.all("button.choice")) choice.ariaPressed = String(choice.value === String(values[choice.dataset.key]));
     for (const element of lvq.all("[data-text]")) lvq.write(element, texts[element.dataset.text] ?? "");
   });
 
-  lvq.on("reply", (reply) => {
-    links = reply.links;
-    for (const anchor of lvq.all("a[data-link]")) anchor.href = lvq.address(...links[anchor.dataset.link]);
-  });
+  lvq.on("reply", (reply) => (links = reply.links));
 
   lvq.listen("input", "input[type=range][data-key]", (range) => {
     const value = scaleOf(range).value(range.value);

@@ -33,8 +33,8 @@
 
   lvq.on("export", () => {
     const cards = lvq.all("[data-plot]");
-    const seen = cards.find((card) => lvq.plots.get(card.dataset.plot).visible);
-    part("plot").replaceChildren(...cards.map((card) => new Option(lvq.labelOf(card), card.dataset.plot, false, card === seen)));
+    const seen = lvq.plotInView();
+    part("plot").replaceChildren(...cards.map((card) => new Option(lvq.labelOf(card), card.dataset.plot, false, card.dataset.plot === seen)));
     part("of-plot").hidden = !cards.length;
     if (cards.length) lvq.attempt("export", showProgram);
   });

@@ -80,7 +80,7 @@
     event.preventDefault();
     const { page, path } = anchor.dataset;
     const link = anchor.hash.slice(1);
-    if (path) return lvq.go(path, anchor.dataset.link ? lvq.withCursor(link) : lvq.visits.resumed(link), [], plotIn(anchor));
+    if (path) return lvq.go(path, lvq.visits.resumed(link), [], plotIn(anchor));
     if (page === shown?.path) return shown.hasScenario || lvq.go(page, "");
     lvq.go(page, lvq.visits.linkOf(page), lvq.visits.dataFor(page).map((value) => ({ key: "data", value, action: true })));
   });

@@ -59,7 +59,6 @@
     const record = { ...answer, first: before?.first ?? answer.given, tries, time: new Date().toISOString(), link: lvq.withCursor(link) };
     lvq.homework.keep(question.id, record);
     lvq.emit("answered");
-    if (document.activeElement === document.body) element(question.kind === "number" ? "check" : `guess-${new URLSearchParams(link).get("view.guess")}`)?.focus({ preventScroll: true });
     element("verdict").closest(".answer").scrollIntoView({ block: "nearest" });
   }
 

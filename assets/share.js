@@ -33,7 +33,7 @@
     const shared = lvq.withView(link, hasScenario ? task : { guess: "", typed: "" });
     const [address, plots, sliders] = [lvq.address(path, shared, part("projector").checked), ticked("plots"), ticked("sliders")];
     const source = escaped(lvq.address(path, lvq.withView(shared, { plots, sliders }), false));
-    const height = 470 + 60 * Math.ceil(sliders.length / 3) + (task.title || task.question || task.hide ? 90 : 0);
+    const height = 470 + 260 * (Math.ceil(plots.length / 3) - 1) + 60 * Math.ceil(sliders.length / 3) + (task.title || task.question || task.hide ? 90 : 0);
     const frame = `<iframe src="${source}" title="${escaped(task.title || "lvqdash")}" width="100%" height="${height}" style="border: 0"></iframe>`;
     part("frame").value = plots.length ? frame : "Choose at least one plot.";
     if (delay && address === part("link").value) return;

@@ -48,7 +48,7 @@ def page_of(url: str, task: object) -> str:
     """The name of the page that a link with a scenario of this task is for, wherever it was served."""
     if task == "equilibrium":
         return "equilibrium"
-    return "studies" if url.partition("#")[0].rstrip("/").endswith("/studies") else "learning"
+    return "studies" if re.split("[?#]", url)[0].rstrip("/").endswith("/studies") else "learning"
 
 
 def _written(value: Any) -> str:

@@ -21,7 +21,7 @@ def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
         title: rule_words(run.scenario.rule) + f" ({run.status})" * (run.status != Status.OK)
         for title, run in result.curves.items()
     }
-    return compared_errors(theme, "The rules on your data", result.curves, names, log=True, late=0.0)
+    return compared_errors(theme, "The rules on these clusters", result.curves, names, log=True, late=0.0)
 
 
 def _width_words(row: ComparedRule, width: float) -> str:

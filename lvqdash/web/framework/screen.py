@@ -90,7 +90,7 @@ class Screen:
     cursor: float | None = None
     """Where the cursor stands, or where a player begins."""
     links: dict[str, Address] = field(default_factory=dict)
-    """For each button or anchor whose target depends on the state."""
+    """For each button whose target depends on the state."""
     scroll_to: str | None = None
     assignment: Assignment | None = None
     question: Question | None = None

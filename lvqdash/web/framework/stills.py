@@ -15,7 +15,7 @@ _MOST_AT_ONCE = 6
 
 def screen_of_stills(plots: Mapping[str, Callable[[Context], Plot]], context: Context) -> Screen:
     wanted = [name for name, in_view in context.in_view.items() if in_view and name in plots]
-    figures = {name: blank(context.theme, "", "Waiting…") for name in wanted}
+    figures = {name: blank(context.theme, "…", "Waiting…") for name in wanted}
     lasting = []
     for name in wanted[:_MOST_AT_ONCE]:
         mark, own = context.runner.mark(), context.showing([name])

@@ -10,18 +10,14 @@ from dash import html
 
 from lvqdash.content.loader import CONTENT, gallery_entries
 from lvqdash.content.schema import Entry, Panel
-from lvqdash.figures.parts import blank
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.variants import still
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.jobs import Pending
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
-from lvqdash.web.framework.screen import Answer, Screen, Slot
-
-_MOST_AT_ONCE = 6
+from lvqdash.web.framework.screen import Answer, Slot
+from lvqdash.web.framework.stills import screen_of_stills
 
 
 def panel_names(name: str, entry: Entry) -> list[str]:
@@ -95,20 +91,8 @@ class Gallery(Page):
         return replace(page.show(page.read(panel.as_link()), undrawn).plots[panel.plot](), title=panel.title)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
-        wanted = [name for name, in_view in context.in_view.items() if in_view and name in self.panels]
-        figures = {name: blank(context.theme, self.panels[name].title, "Waiting…") for name in wanted}
-        lasting = []
-        for name in wanted[:_MOST_AT_ONCE]:
-            mark, own = context.runner.mark(), context.showing([name])
-            figures[name] = still(self._plot(name, own).draw(own.result, context.theme))
-            lasting += [name] * context.runner.release(mark)
+        screen = screen_of_stills({name: partial(self._plot, name) for name in self.panels}, context)
         entry = link.view.get("entry")
-        screen = Screen(
-            plots={name: partial(self._plot, name, context) for name in self.panels},
-            figures=figures,
-            lasting=lasting,
-            scroll_to=entry if isinstance(entry, str) and entry in self.entries else None,
-            waiting=Pending(label="Drawing", share=0) if len(wanted) > _MOST_AT_ONCE else None,
-        )
+        screen.scroll_to = entry if isinstance(entry, str) and entry in self.entries else None
         view = {"entry": screen.scroll_to} if screen.scroll_to else {}
         return Answer(Link(view=view), Slot("gallery", lambda: self._frame), screen, address_of=self.address_of)

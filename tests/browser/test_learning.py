@@ -51,7 +51,13 @@ def test_typed_entry(visit):
 
 
 def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
-    visitor = visit().click("Pin this run").choose("Rule", "RSLVQ").click("Cost", "radio").click("log time", "switch")
+    visitor = (
+        visit()
+        .click("Pin this run")
+        .choose("Rule", "RSLVQ: robust soft LVQ")
+        .click("Cost", "radio")
+        .click("log time", "switch")
+    )
     link, curves = visitor.link, visitor.traces("curve")
     visitor.click("Reset")
     assert len(visitor.traces("curve")) == 2
@@ -164,7 +170,7 @@ def test_the_page_says_when_the_server_is_gone_and_recovers_with_the_edit(visit,
         assert_shows_its_link(visitor)
 
 
-@pytest.mark.parametrize("rule", ["LVQ 2.1", "GLVQ"])
+@pytest.mark.parametrize("rule", ["LVQ 2.1: windowed LVQ", "GLVQ: generalised LVQ"])
 def test_a_laptop_shows_the_sliders_and_both_plots_at_once(visit, rule):
     visitor = visit().choose("Rule", rule)
     for part in (visitor.slider("Training time α"), *visitor.page.locator(".stage .card").all()):

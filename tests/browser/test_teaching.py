@@ -48,7 +48,7 @@ def test_share_gives_a_task_its_qr_code_and_an_iframe(visit, server):
     visitor = visit().type("Window δ", 2).click("Share")
     visitor.box("Title").fill("<b>Week_3</b> & more")
     visitor.box("Question").fill("Lower, or higher?")
-    visitor.page.get_by_label("Hide the numbers").check()
+    visitor.page.get_by_role("checkbox", name="Hide the numbers").check()
     visitor.page.get_by_text("Embed in a web page").click()
     visitor.page.locator("#share").get_by_label("Prototypes in span(B)").uncheck()
     visitor.page.wait_for_timeout(400)

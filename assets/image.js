@@ -3,9 +3,24 @@
   const SCREEN_DPI = 96;
   const PRINT_DPI = 300;
 
-  function rendered(figure, format, scale = 1) {
+  // Labels find their places in a drawn plot, so a figure that has some is first drawn out of sight.
+  async function withLabelsPlaced(figure) {
+    const element = document.body.appendChild(document.createElement("div"));
+    Object.assign(element.style, { position: "fixed", visibility: "hidden" });
+    try {
+      await Plotly.newPlot(element, structuredClone({ ...figure, config: { staticPlot: true, typesetMath: false } }));
+      await lvq.placeLabels(element);
+      return { ...figure, layout: { ...figure.layout, annotations: element.layout.annotations } };
+    } finally {
+      Plotly.purge(element);
+      element.remove();
+    }
+  }
+
+  async function rendered(figure, format, scale = 1) {
     const { width, height } = figure.layout;
-    return Plotly.toImage({ ...figure, config: { typesetMath: false } }, { format, width, height, scale, imageDataOnly: true });
+    const placed = lvq.hasLabels(figure) ? await withLabelsPlaced(figure) : figure;
+    return Plotly.toImage({ ...placed, config: { typesetMath: false } }, { format, width, height, scale, imageDataOnly: true });
   }
 
   function crc32(bytes) {

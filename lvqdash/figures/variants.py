@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from lvqdash.figures.labels import marks_a_result
+from lvqdash.figures.paper import fit_to_width
 from lvqdash.figures.parts import RUNS, Figure, Packed, blank
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
@@ -53,18 +55,9 @@ def _lettered(node: Any, size: float) -> Any:
 
 def for_paper(figure: Figure, width: float, titled: bool) -> Figure:
     """At a width in pixels, with all its type in one size and in a font that every computer has."""
-    size = figure["layout"]["font"]["size"]
-    drawn = _lettered(stand_alone(figure, titled), size)
-    layout = drawn["layout"]
-    for name in ("xaxis", "yaxis"):
-        layout[name] = {"nticks": 8 if name == "yaxis" else 6, "automargin": True} | layout[name]
-    # A note that is wider than the plot would be cut off.
-    notes = layout.get("annotations", [])
-    layout["annotations"] = [
-        n for n in notes if n.get("name") != "key" or len(re.sub("<.*?>", "", n["text"])) < 2 * (width / size - 6)
-    ]
-    height = 0.75 * width + (2.4 * titled + 3 * layout["showlegend"]) * size
-    layout |= {"meta": figure["layout"]["meta"], "width": round(width), "height": round(height)}
+    drawn, meta = _lettered(still(figure), figure["layout"]["font"]["size"]), figure["layout"]["meta"]
+    fit_to_width(drawn, width, symbols(meta["title"]) if titled else "")
+    drawn["layout"]["meta"] = meta
     return drawn
 
 
@@ -76,6 +69,8 @@ def without_numbers(figure: Figure, theme: Theme) -> Figure:
             return blank(theme, layout["meta"]["title"], "The numbers are hidden.")
         trace = trace | {"showscale": False} if "colorbar" in trace else trace
         data.append(trace | {"name": "least"} if trace.get("name", "").startswith("least:") else trace)
-    notes = [note for note in layout.get("annotations", []) if not re.search(r"\d\.\d", note["text"])]
+    notes = [n for n in layout.get("annotations", []) if not (marks_a_result(n) or re.search(r"\d\.\d", n["text"]))]
     hidden = {"yaxis": layout["yaxis"] | {"showticklabels": False}, "hovermode": False, "annotations": notes}
+    if scene := layout.get("scene"):
+        hidden["scene"] = scene | {"zaxis": scene["zaxis"] | {"showticklabels": False}}
     return {"data": data, "layout": layout | hidden}

@@ -1,5 +1,6 @@
 """What leaves the screen, by a file or a click, is what was on it."""
 
+import base64
 import csv
 import io
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import lvqdash
+from tests.browser.labels import FAULTS
 from tests.support import scenario_of_file, scenario_of_link
 
 
@@ -54,10 +56,38 @@ def test_a_found_schedule_opens_on_the_learning_page(visit):
     np.testing.assert_equal(dict(visitor.settle().traces("outcomes"))["best found"], errors)
 
 
-def test_the_table_of_rules_is_that_of_the_library(visit):
+def test_the_table_of_rules_is_that_of_the_library_and_is_whole_at_85_mm(visit, browser):
     visitor = visit("/studies#view.study=rules")
     result = lvqdash.run(scenario_of_file(visitor.click("Export").download("Scenario file")))
     rows = visitor.page.locator("[data-plot=verdicts] tbody tr").all_inner_texts()
     for row, compared in zip(rows, result.table, strict=True):
         assert row.startswith(compared.rule)
         assert compared.least is None or f"{compared.least:.4f}" in row
+    visitor.box("Width in mm").fill("85")
+    paper = browser.new_page()
+    for titled in (True, False):
+        visitor.page.get_by_label("With its title").set_checked(titled)
+        for plot, words in (("verdicts", ["ε(∞)narrow", "LVQ1"]), ("rivals", ["best linear decision"])):
+            visitor.page.locator("#export-plot").select_option(plot)
+            paper.set_content(visitor.download("SVG").decode())
+            assert paper.locator("body > svg").evaluate(FAULTS) == []
+            assert all(word in paper.locator("body > svg").text_content() for word in words)
+    paper.close()
+
+
+_INK_AT_THE_EDGE = """async (bytes) => {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt())]));
+    const { width, height } = image;
+    const canvas = new OffscreenCanvas(width, height).getContext("2d");
+    canvas.drawImage(image, 0, 0);
+    const hasInk = (part) => canvas.getImageData(...part).data.some((value) => value < 200);
+    const edges = [[0, 0, 4, height], [width - 4, 0, 4, height], [0, height - 4, width, 4]];
+    return [...edges, [0, height / 2, width, 4]].map(hasInk);
+}"""
+
+
+def test_the_landscape_in_relief_fits_a_column_of_85_mm(visit):
+    visitor = visit("/equilibrium#view.relief=surface").click("Export")
+    visitor.box("Width in mm").fill("85")
+    image = base64.b64encode(visitor.download("PNG")).decode()
+    assert visitor.page.evaluate(_INK_AT_THE_EDGE, image) == [False, False, False, True]

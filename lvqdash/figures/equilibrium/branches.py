@@ -1,13 +1,14 @@
 """Branch diagrams."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.labels import Label, position, upright
 from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, round_range
+from lvqdash.figures.plane import SILENT
 from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.tasks.branches import BranchesResult
@@ -15,6 +16,7 @@ from lvqdash.tasks.transitions import FoundTransition
 
 SET_SIZE_TITLE = "training set α̃ = βP / N"
 KIND_NAMES = {"continuous": "continuous", "first_order": "first order", "appears": "appears", "vanishes": "vanishes"}
+SPINODAL_MEANINGS = {"alpha_s": "new state appears", "alpha_d": "old state vanishes"}
 QUANTITY_NAMES = {
     "R": "overlaps R",
     "Q": "lengths Q",
@@ -25,6 +27,8 @@ QUANTITY_NAMES = {
     "excess": "excess free energy",
 }
 _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (1.3, "dot")}
+_LEAST_GAP = 0.015
+"""The share of the axis by which a spinodal must be off its transition to have a line of its own."""
 _Y_TITLES = {
     "R": "overlaps R<sub>k1</sub> with cluster 1",
     "Q": "squared lengths Q<sub>kk</sub>",
@@ -44,20 +48,33 @@ def transition_name(transition: FoundTransition) -> str:
     return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
 
 
+def _spinodals(transition: FoundTransition, x: dict[str, Any]) -> Iterator[tuple[float, str]]:
+    """Where each lies that can be seen on this axis, and what it means."""
+    low, high = x["range"]
+    for key, meaning in SPINODAL_MEANINGS.items():
+        place = position(x, alpha := transition.get(key, transition.alpha_c))
+        if low < place < high and abs(place - position(x, transition.alpha_c)) > _LEAST_GAP * (high - low):
+            yield alpha, meaning
+
+
 def _transition_marks(
     theme: Theme, transitions: Sequence[FoundTransition], x: dict[str, Any], y: dict[str, Any]
-) -> tuple[list[Trace], list[Any]]:
-    """An upright line and a label for each; a click on its triangle jumps there."""
-    traces, notes = [], []
+) -> tuple[list[Trace], list[Label]]:
+    """An upright line and a label for each, and for its spinodals. A click on its triangle jumps there."""
+    traces, labels = list[Trace](), list[Label]()
     ends = np.interp([0, 0.985], [0, 1], y["range"])
     bottom, top = 10**ends if y["type"] == "log" else ends
-    taken, width = -math.inf, x["range"][1] - x["range"][0]
+
+    def mark(alpha: float, name: str, opacity: float, on_the_right: bool = False) -> None:
+        stroke, place = theme.stroke(translucent(theme.colours.muted, opacity), 1), position(x, alpha)
+        traces.append(line([alpha, alpha], [bottom, top], name, stroke, showlegend=False, **SILENT))
+        # A notebook does not place labels, and shows only those that are apart.
+        apart = all(abs(place - label["x"]) > 0.045 * np.ptp(x["range"]) for label in labels)
+        labels.append(upright(theme, name, place, on_the_right) | {"visible": apart})
+
     for transition in transitions:
         name, alpha = transition_name(transition), transition.alpha_c
-        stroke = theme.stroke(translucent(theme.colours.muted, 0.45), 1)
-        traces.append(
-            line([alpha, alpha], [bottom, top], name, stroke, hoverinfo="skip", hovertemplate=None, showlegend=False)
-        )
+        mark(alpha, name, 0.45)
         click = {
             "meta": {"edit": "jump"},
             "customdata": [jump_value(transition)],
@@ -65,11 +82,10 @@ def _transition_marks(
         }
         marker = theme.marker(theme.colours.ink, 11, "triangle-down", rim=0)
         traces.append(dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click))
-        place = math.log10(alpha) if x["type"] == "log" else alpha
-        if place - taken > (0.09 if theme.compact else 0.045 * theme.scale**2) * width:
-            taken = place
-            notes.append(note(theme, name, place, 0.96, xref="x", textangle=-90, xanchor="right", yanchor="top"))
-    return traces, notes
+    for transition in transitions:
+        for alpha, meaning in _spinodals(transition, x):
+            mark(alpha, f"spinodal {format_number(alpha, 4)}: {meaning}", 0.25, alpha > transition.alpha_c)
+    return traces, labels
 
 
 def jump_value(transition: FoundTransition) -> str:
@@ -114,8 +130,8 @@ def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title:
     key = [
         line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
         for name, style in _STANDINGS.items()
+        if not theme.compact or any(stretch.standing == name for stretch in result.branches)
     ]
     if result.complete and not result.branches:
         notes.append(note(theme, "No finite minimum in this range"))
-    everything = [*traces, *marks, *key]
-    return figure(theme, title, everything, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=notes)
+    return figure(theme, title, [*traces, *marks, *key], x, y, legend=True, meta={"cursor": True}, annotations=notes)

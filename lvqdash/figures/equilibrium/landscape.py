@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.labels import beside
 from lvqdash.figures.parts import Figure, Trace, axis, blank, dots, figure, line, note, packed
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme
@@ -13,17 +14,31 @@ from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.landscape import Coordinates
 from lvqdash.tasks.landscape import LandscapeResult
 
+_GLASS = {"showscale": False, "opacity": 0.8}
 
-def _axis_titles(coordinates: Coordinates) -> list[str]:
-    if coordinates.ensemble.K == 2:
-        return ["specialisation u₁ − u₂", "imbalance ln(C₂₂ / C₁₁)"]
-    if coordinates.ensemble.K == 3:
+
+def _separation_words(contrast: Floats) -> str:
+    """The prototypes that count most on either side of a contrast, the fewer first."""
+    sides = sorted((np.flatnonzero(sign * contrast > 0.3 * (sign * contrast).max()) for sign in (1, -1)), key=len)
+    one, other = (", ".join(f"w{subscript(k)}" for k in side) for side in sides)
+    return f"{one} away from {other}"
+
+
+def _contrast_formulas(contrasts: Floats) -> list[str]:
+    if contrasts.shape[1] == 3:
         return ["(u₁ − u₂) / √2", "(u₁ + u₂ − 2u₃) / √6"]
-    terms = (
-        [f"{weight:+.1f}u{subscript(k)}" for k, weight in enumerate(row) if abs(weight) > 0.05]
-        for row in coordinates.contrasts
-    )
+    terms = ([f"{w:+.1f}u{subscript(k)}" for k, w in enumerate(row) if abs(w) > 0.05] for row in contrasts)
     return [" ".join(row).removeprefix("+").replace("-", "−") for row in terms]
+
+
+def _axis_titles(coordinates: Coordinates, brief: bool) -> list[str]:
+    """Words, and unless they must be brief the formula."""
+    if coordinates.ensemble.K == 2:
+        words, formulas, between = ["specialisation", "imbalance"], ["u₁ − u₂", "ln(C₂₂ / C₁₁)"], " "
+    else:
+        words = list(map(_separation_words, coordinates.contrasts))
+        formulas, between = _contrast_formulas(coordinates.contrasts), "<br>"
+    return words if brief else [between.join(pair) for pair in zip(words, formulas, strict=True)]
 
 
 class LandscapeFigure:
@@ -79,7 +94,7 @@ class LandscapeFigure:
         numbers = [index for index, _ in self.coordinates.marks]
         x, y = np.array([at for _, at in self.coordinates.marks]).reshape(-1, 2).T
         return x, y, {
-            "mode": "markers+text", "text": [str(index + 1) for index in numbers], "customdata": numbers,
+            "text": [str(index + 1) for index in numbers], "customdata": numbers,
             "meta": {"edit": "view.state"}, "hovertemplate": "minimum %{text}<extra></extra>",
         }  # fmt: skip
 
@@ -125,57 +140,71 @@ class LandscapeFigure:
             "zmin": bottom, "zmax": self.top, "connectgaps": False, "hoverinfo": "skip",
         } | self._colours()  # fmt: skip
         x, y, marks = self._marks()
-        marker = theme.marker("#fff", 8, rim=0)
-        wells = dots(
-            x, y, "minima", marker, textposition="top right", textfont={"color": "#fff", "weight": 700}, **marks
-        )
+        wells = dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **marks)
+        font = {"color": "#fff", "size": theme.type_size, "weight": 700}
+        numbers = [beside(theme, *mark, font=font) for mark in zip(marks["text"], x, y, strict=True)]
+        titles = _axis_titles(self.coordinates, brief=theme.compact and self.coordinates.ensemble.K > 2)
         across, up = (
-            axis(theme, title, [-r, r], showgrid=False)
-            for title, r in zip(_axis_titles(self.coordinates), self.coordinates.reach, strict=True)
+            axis(theme, title, [-r, r], showgrid=False, automargin="<br>" in title)
+            for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
-        return figure(
-            theme,
-            self.title,
-            [ground, *self._hatching(), wells],
-            across,
-            up,
-            meta={"follows": True},
-            annotations=self._notes(),
-        )
+        traces, notes = [ground, *self._hatching(), wells], [*self._notes(), *numbers]
+        return figure(theme, self.title, traces, across, up, meta={"follows": True}, annotations=notes)
+
+    def _flags(self) -> list[Trace]:
+        """A well is too narrow to look into, so a line rises from each minimum to its number above the surface."""
+        theme, (x, y, marks) = self.theme, self._marks()
+        bottoms = [self._height(self.minima[index].f) for index, _ in self.coordinates.marks]
+        tops, colour = np.full(len(x), 1.25 * self.top), theme.class_colour(1)
+        stems = {
+            "x": packed(np.repeat(x, 3)), "y": packed(np.repeat(y, 3)),
+            "z": packed(np.column_stack([bottoms, tops, np.nan * tops]).ravel()),
+            "mode": "lines+markers", "line": theme.stroke(colour, 3), "hoverinfo": "skip",
+            "marker": {"color": colour, "size": 3 * theme.scale},
+        }  # fmt: skip
+        heads = {
+            "x": packed(x), "y": packed(y), "z": packed(tops), "mode": "markers+text",
+            "marker": {"color": colour, "size": 4 * theme.scale},
+            "textfont": {"color": theme.colours.ink, "size": 1.1 * theme.type_size, "weight": 700},
+        }  # fmt: skip
+        return [
+            {"type": "scatter3d", "name": "way down"} | stems,
+            {"type": "scatter3d", "name": "minima"} | heads | marks,
+        ]
 
     def surface(self) -> Figure:
         theme, landscape, colours = self.theme, self.landscape, self.theme.colours
         grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
-        traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | {"showscale": False}]
+        traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | _GLASS]
         if np.any(self.capped):
             veil = packed(np.where(self.capped, self.z.exact + 0.01 * self.top, np.nan))
             veil.stands_for = np.where(self.capped, landscape.f, np.nan)
             traces.append(
                 grid | {"z": veil, "name": "capped", "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
             )
-        x, y, marks = self._marks()
-        z = [self._height(self.minima[index].f) + 0.02 * self.top for index, _ in self.coordinates.marks]
-        marker = {"color": theme.class_colour(1), "size": 4 * theme.scale}
-        traces.append({"type": "scatter3d", "x": packed(x), "y": packed(y), "z": packed(z), "marker": marker} | marks)
         style = {
-            "gridcolor": colours.grid,
+            "gridcolor": colours.paper,
+            "zeroline": False,
             "showbackground": False,
             "showspikes": False,
             "nticks": 5,
             "tickfont": {"size": 0.8 * theme.type_size},
         }
-        titles = [*_axis_titles(self.coordinates), "f − f<sub>min</sub>"]
+        titles = [*_axis_titles(self.coordinates, brief=True), "f − f<sub>min</sub>"]
         scene: dict[str, Any] = {
             f"{name}axis": style | {"title": {"text": t, "font": {"size": 0.9 * theme.type_size}}}
             for name, t in zip("xyz", titles, strict=True)
         }
-        scene["zaxis"] |= self._ticks()
+        scene["zaxis"] |= self._ticks() | {"showbackground": True, "backgroundcolor": colours.grid}
         scene |= {
-            "aspectratio": {"x": 1, "y": 1, "z": 0.6},
-            "camera": {"eye": {"x": 0.65, "y": -1.35, "z": 1.55}},
+            "aspectratio": {"x": 2, "y": 2, "z": 1.3},
+            # From far off, so that the nearest titles do not loom. `assets/scene.js` is measured for this view.
+            "camera": {"eye": {"x": 1.2, "y": -3.6, "z": 3.0}, "center": {"x": 0, "y": 0, "z": -0.35}},
             "dragmode": "turntable",
         }
-        notes = [note(theme, "grey: a cap on C<sub>kk</sub> sets the height", 0.5, 0)] if len(traces) > 2 else []
+        veiled = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
+        notes = [note(theme, veiled, 0.5, 1, yanchor="top")] * (len(traces) > 1)
+        traces += self._flags()
         flat = {"l": 0, "r": 0, "t": 0, "b": 0}
         return figure(
             theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes

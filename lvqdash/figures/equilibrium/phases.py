@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lvqdash.figures.equilibrium.branches import KIND_NAMES, set_size_axis
+from lvqdash.figures.equilibrium.branches import KIND_NAMES, SPINODAL_MEANINGS, set_size_axis
+from lvqdash.figures.equilibrium.regions import shaded_regions
 from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.parts import Figure, axis, dots, figure, line
 from lvqdash.figures.sweep_axes import key_name, places
@@ -51,27 +52,32 @@ def _path(lines: Sequence[Sequence[Point]], values: Floats, kind: str, end: str)
 
 def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
     theme, (along,), marker = inputs.theme, result.axes, inputs.options.marker
+    names = KIND_NAMES | {kind: f"a minimum {KIND_NAMES[kind]}" for kind in ("appears", "vanishes")}
     lines = [
         (kind, "alpha_c", name, theme.neutral(index), "solid" if index < 2 else "dash")
-        for index, (kind, name) in enumerate(KIND_NAMES.items())
+        for index, (kind, name) in enumerate(names.items())
     ]
-    lines += [("first_order", end, "spinodals", theme.neutral(1), "dot") for end in ("alpha_s", "alpha_d")]
+    lines += [
+        ("first_order", end, f"spinodal: {meaning}", theme.neutral(1), dash)
+        for (end, meaning), dash in zip(SPINODAL_MEANINGS.items(), ("dot", "longdashdot"), strict=True)
+    ]
     traces, values, heights = [], places(along), [marker[1]] if marker else []
     joined = transition_lines([found.transitions for found in result.readings])
     for kind, end, name, colour, dash in lines:
         x, y = _path(joined, values, kind, end).T
         if np.isfinite(y).any():
             heights += y[np.isfinite(y)].tolist() if end == "alpha_c" else []
-            look = {
-                "mode": "lines+markers",
-                "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0),
-                "showlegend": end != "alpha_d",
-            }
+            look = {"mode": "lines+markers", "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0)}
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
     if marker:
         ring = theme.marker(theme.colours.ink, 11, "circle-open")
         traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))
-    across, heights = [*values, *(marker or ())[:1]], heights or list(result.sweep.first.to_dict()["alphas"])
+    across, searched = [*values, *(marker or ())[:1]], list(result.sweep.first.to_dict()["alphas"])
+    # With room for the outer regions' names, as far as those are known.
+    ends = np.clip([0.6 * min(heights or searched), 1.6 * max(heights or searched)], min(searched), max(searched))
     x_axis = axis(theme, symbols(" ".join(key_name(result.scenario, along.key))), [min(across), max(across)])
-    y_axis = set_size_axis(theme, 0.85 * min(heights), 1.15 * max(heights))
-    return figure(theme, "Phase diagram", traces, x_axis, y_axis, legend=True)
+    y_axis = set_size_axis(theme, min([ends[0], *heights]), max([ends[1], *heights]))
+    shades, labels = shaded_regions(theme, values, [found.regions for found in result.readings], y_axis)
+    drawn = figure(theme, "Phase diagram", [*shades, *traces], x_axis, y_axis, legend=True, annotations=labels)
+    drawn["layout"]["legend"]["traceorder"] = "normal"
+    return drawn

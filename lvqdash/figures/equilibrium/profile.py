@@ -3,6 +3,7 @@
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.labels import beside, position
 from lvqdash.figures.names import difference
 from lvqdash.figures.parts import RUNS, Figure, axis, dots, figure, line, round_range
 from lvqdash.figures.text import symbols
@@ -16,16 +17,12 @@ def profile_figure(result: ProfileResult, inputs: Inputs) -> Figure:
     curves += [(pin.result, pin.name, theme.pin_stroke(pin.number)) for pin in pins]
     traces = [line(each.lengths, each.f, symbols(name), stroke, legendgroup=RUNS) for each, name, stroke in curves]
     wells = np.array([(np.diag(state.Q).max(), state.f) for state in result.states[0]]).reshape(-1, 2)
-    numbers = {
-        "mode": "markers+text",
-        "text": [str(index + 1) for index in range(len(wells))],
-        "textposition": "bottom center",
-    }
-    traces.append(dots(wells[:, 0], wells[:, 1], "minimum", theme.marker(theme.colours.ink, 9), **numbers))
+    traces.append(dots(wells[:, 0], wells[:, 1], "minimum", theme.marker(theme.colours.ink, 9)))
     lengths, every = np.concatenate([[each.lengths, each.f] for each, _, _ in curves], axis=1)
     # The walls on either side would dwarf the wells.
     shown = every[every <= np.nanpercentile(every, 85)] if np.isfinite(every).any() else every
     title = f"squared length Q<sub>{K}{K}</sub> of the longest prototype"
     x = axis(theme, title, [lengths.min(), lengths.max()], log=True)
     y = axis(theme, "least free energy f", round_range([shown, wells[wells[:, 0] <= lengths.max(), 1]]))
-    return figure(theme, "Free energy as one prototype leaves", traces, x, y)
+    numbers = [beside(theme, str(index + 1), position(x, length), f) for index, (length, f) in enumerate(wells)]
+    return figure(theme, "Free energy as one prototype leaves", traces, x, y, annotations=numbers)

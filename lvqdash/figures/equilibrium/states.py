@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
+from lvqdash.figures.labels import beside
 from lvqdash.figures.parts import Figure, blank, line, note
 from lvqdash.figures.plane import data_traces, key_note, plane_bounds, plane_figure, prototype_dot
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.scenario.common import Scenario
+from lvqdash.solvers.equilibrium.regions import kind_of
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.state import State
 from lvqdash.theory.plane import Plane
 
-_ALIKE = 2e-4
-"""In units of the thermal spread 1/√α̃."""
-_COUNTS = ("none", "one", "two", "three", "four")
+COUNTS = ("none", "one", "two", "three", "four", "five")
 
 
 def _listed(words: Iterable[str]) -> str:
@@ -38,13 +38,13 @@ def _served(state: State) -> dict[int, list[int]]:
 
 
 def _specialised(state: State) -> bool:
-    return bool(np.ptp(np.delete(state.R, state.far, axis=0), axis=0).max() > _ALIKE / state.alpha**0.5)
+    return len(kind_of(state).groups) > 1
 
 
 def state_name(state: State, K: int) -> str:
     """A few words for a state, which may be that of the prototypes that stay, out of K."""
     gone, far = K - len(state.R), len(state.far)
-    parts = [f"{_COUNTS[gone]} run{'s' * (gone == 1)} away"] * bool(gone) + [f"{_COUNTS[far]} far out"] * bool(far)
+    parts = [f"{COUNTS[gone]} run{'s' * (gone == 1)} away"] * bool(gone) + [f"{COUNTS[far]} far out"] * bool(far)
     if _specialised(state):
         served = _served(state)
         counts = " + ".join(str(len(served.get(sigma, []))) for sigma in range(2))
@@ -97,11 +97,20 @@ def _state_figure(state: State, scenario: Scenario, clusters: Sequence[int], the
             )
         else:
             off_scale.append(words + ", off the scale")
-        traces.append(prototype_dot(theme, point, k, colour, "hexagon"))
+        traces.append(prototype_dot(theme, point, k, colour, "hexagon") | {"mode": "markers"})
     notes = key_note(theme, ["+ centre", "◌ distance out of the plane"])
-    notes += [note(theme, "<br>".join(off_scale), 0.995, 0.995, xanchor="right", yanchor="top", align="right")] * bool(
-        off_scale
-    )
+    if off_scale:
+        place = {
+            "xanchor": "right",
+            "yanchor": "top",
+            "align": "right",
+            "bgcolor": translucent(theme.colours.paper, 0.9),
+        }
+        notes.append(note(theme, "<br>".join(off_scale), 0.995, 0.995, **place))
+    # Prototypes may coincide, so each name starts on another side.
+    for k, (point, turned) in enumerate(zip(points, np.exp(-0.8j + 2.5j * np.arange(len(points))), strict=True)):
+        shift = 1.4 * theme.type_size * turned
+        notes.append(beside(theme, f"w{subscript(k)}", *point, xshift=float(shift.real), yshift=float(shift.imag)))
     return plane_figure(theme, title, plane, traces, bounds, annotations=notes)
 
 

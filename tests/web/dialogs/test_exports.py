@@ -79,6 +79,17 @@ def test_a_figure_for_paper_is_light_and_has_its_size_and_a_key_for_the_pins():
     assert dialog("figure", width="wide", **asked)["problem"].startswith("Width: must be a number from 50 to 500")
 
 
+def test_a_figure_for_paper_wraps_its_title_and_grows_with_its_legend():
+    def layout(width):
+        return dialog("figure", plot="random", width=width, size="9", titled=True)["figure"]["layout"]
+
+    assert ["<br>" in layout(width)["title"]["text"] for width in ("64", "120")] == [True, False]
+    pins = [edit for eta in (0.3, 0.4, 0.5, 0.6, 0.7) for edit in (("pin.add", ""), ("eta", eta))]
+    few, many = (dialog("figure", *some, plot="curve", width="85")["figure"]["layout"] for some in (pins[:2], pins))
+    assert many["height"] - few["height"] == pytest.approx(many["margin"]["t"] - few["margin"]["t"], abs=1)
+    assert many["height"] > few["height"]
+
+
 def test_a_plot_that_is_refused_still_saves_its_page():
     edits, request = [("view.across.key", "clusters.0.p"), ("view.across.high", 2)], {"path": "/studies"}
     assert (

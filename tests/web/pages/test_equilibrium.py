@@ -6,6 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lvqdash
+from lvqdash.figures.labels import upright
+from lvqdash.figures.parts import blank
+from lvqdash.figures.theme import Theme
+from lvqdash.figures.variants import without_numbers
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.equilibrium.view import TABS
 from tests.strategies import data, slider
@@ -44,6 +48,43 @@ def test_four_prototypes_get_coordinates_that_part_their_minima_and_a_caveat():
     points = np.column_stack([wells["x"].exact, wells["y"].exact])
     assert len(np.unique(points.round(1), axis=0)) == len(points) > 1
     assert "not known to be complete" in reply["texts"]["remark"]
+
+
+def test_spinodals_are_named_where_they_can_be_told_from_their_transition_and_hidden_with_the_numbers(shared_cache):
+    def labels(*edits):
+        edits = [("preset", "02-first-order"), ("view.plots", "branches"), *edits]
+        figure = finish(*edits, **EQUILIBRIUM, cache=shared_cache)["figures"]["branches"]
+        return [note["text"] for note in figure["layout"]["annotations"]]
+
+    spinodals = ["spinodal 4.369: new state appears", "spinodal 4.407: old state vanishes"]
+    assert labels() == ["first order 4.374", *spinodals]
+    assert labels(("view.zoom", [3, 6])) == ["first order 4.374"]
+    assert labels(("view.hide", True)) == []
+
+
+def test_a_transition_at_a_round_number_and_the_heights_in_relief_are_hidden_too():
+    assert without_numbers(blank(Theme(), "", "No result"), Theme())["layout"]["annotations"]
+    marked = {"data": [], "layout": {"yaxis": {}, "annotations": [upright(Theme(), "continuous 4", 4)]}}
+    assert without_numbers(marked, Theme())["layout"]["annotations"] == []
+    relief = ask(("view.relief", "surface"), ("view.hide", True), **EQUILIBRIUM)["figures"]["landscape"]
+    assert relief["layout"]["scene"]["zaxis"]["showticklabels"] is False
+
+
+def test_in_relief_each_minimum_has_its_number_above_the_surface_and_the_axes_are_in_words():
+    edits = [("preset", "02-first-order"), ("view.plots", "landscape"), ("view.relief", "surface")]
+    figure = ask(*edits, **EQUILIBRIUM)["figures"]["landscape"]
+    surface, *_, stems, heads = figure["data"]
+    assert sorted(heads["text"]) == ["1", "1", "1", "2"]
+    assert heads["z"].exact.min() > np.nanmax(surface["z"].exact)
+    assert np.nanmin(stems["z"].exact) == 0
+    titles = [figure["layout"]["scene"][f"{name}axis"]["title"]["text"] for name in "xy"]
+    assert titles == ["w₁ away from w₂", "w₃ away from w₁, w₂"]
+
+
+def test_on_a_phone_the_branches_have_a_legend_of_what_is_drawn():
+    figure = finish(("view.plots", "branches"), **EQUILIBRIUM, compact=True)["figures"]["branches"]
+    assert figure["layout"]["showlegend"]
+    assert [trace["name"] for trace in figure["data"] if trace.get("showlegend", True)] == ["lowest", "unstable"]
 
 
 def test_the_data_carry_over_both_ways():

@@ -89,6 +89,14 @@ def test_every_figure_and_table_is_there():
     assert [(entry.paper, entry.source) for entry in GALLERY.entries.values()] == wanted
 
 
+def test_panels_are_lettered_in_order_and_no_letter_comes_twice():
+    """The on-line paper says "left" and "right", and Figure 6 of the other counts its sketches."""
+    for entry in GALLERY.entries.values():
+        letters = "".join(found[1] for panel in entry.panels if (found := re.match(r"\((\w)\) ", panel.title)))
+        lettered = entry.paper == "equilibrium" and len(entry.panels) > 1
+        assert letters == ("123456" if entry.source == "Figure 6" else "abcdef")[: len(entry.panels) * lettered]
+
+
 def test_nothing_is_computed_until_it_is_in_view():
     reply = ask(path="/gallery")
     assert (reply["figures"], reply["pending"]) == ({}, None)

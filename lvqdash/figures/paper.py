@@ -1,0 +1,127 @@
+"""Fitting a figure's words to a narrow width on paper. Plotly wraps nothing, and cuts what does not fit."""
+
+import html
+import math
+import re
+from typing import Any
+
+from lvqdash.figures.parts import Figure, Trace
+
+_LINE = 1.3
+"""The height of a line, in units of the type size."""
+_WIDTHS = (("ijl'|", 0.23), (" .,:;/ftI", 0.28), ("r()-", 0.34), ("₀₁₂₃₄₅₆₇₈₉", 0.42), ("cksvxyz", 0.5), ("mMW→∞━◌", 0.9))  # fmt: skip
+"""Of Helvetica's letters, in the same unit."""
+_CELL_PADDING, _LEGEND_SIGN = 8, 44
+"""In pixels, whatever the type size."""
+_FULL_HEADS = {width: f"ε(∞) {width}" for width in ("narrow", "middle", "wide")}
+"""On paper a table may stand without the title that says what its numbers are."""
+
+
+def text_width(text: str, size: float) -> float:
+    """Of the longest line of some markup."""
+
+    def letter_width(letter: str) -> float:
+        usual = 0.72 if letter.isupper() or letter == "w" else 0.57
+        return next((width for letters, width in _WIDTHS if letter in letters), usual)
+
+    def line_width(line: str) -> float:
+        letters, lowered = html.unescape(re.sub("<.*?>", "", line)), "".join(re.findall("<sub>(.*?)</sub>", line))
+        return sum(map(letter_width, letters)) - 0.3 * sum(map(letter_width, lowered))
+
+    return size * max(map(line_width, text.split("<br>")))
+
+
+def wrapped(text: str, room: float, size: float) -> str:
+    """Broken at its spaces, but not within a tag or beside an equals sign."""
+    lines: list[str] = []
+    for paragraph in text.split("<br>"):
+        first, *words = re.split(r"(?<!=) (?!=)(?![^<]*>)", paragraph)
+        lines.append(first)
+        for word in words:
+            longer = f"{lines[-1]} {word}"
+            lines[-1:] = [longer] if text_width(longer, size) <= room else [lines[-1], word]
+    return "<br>".join(lines)
+
+
+def _line_count(text: str) -> int:
+    return text.count("<br>") + 1
+
+
+def _fit_table(table: Trace, room: float, size: float) -> float:
+    """Its height. Type shrinks if the columns cannot stand side by side otherwise."""
+    header, cells = table["header"], table["cells"]
+    heads = [_FULL_HEADS.get(head, head) for head in header["values"]]
+    columns = [[wrapped(head, 0, 1), *column] for head, column in zip(heads, cells["values"], strict=True)]
+    least = [text_width("<br>".join(column), 1) for column in columns]
+    room -= (_CELL_PADDING + 2) * len(columns)
+    size = min(size, room / sum(least))
+    widths = [size * width + (room - size * sum(least)) / len(columns) for width in least]
+    table["columnwidth"] = [width + _CELL_PADDING + 2 for width in widths]
+    header["values"] = [wrapped(head, width, size) for head, width in zip(heads, widths, strict=True)]
+    for part, texts in ((header, header["values"]), (cells, [text for column in cells["values"] for text in column])):
+        # The further line's share is for a subscript.
+        part["height"] = _LINE * size * (max(map(_line_count, texts)) + 0.3) + 2 * _CELL_PADDING
+        part["font"] = part["font"] | {"size": size}
+    return float(header["height"] + cells["height"] * len(cells["values"][0]))
+
+
+def _fit_legend(figure: Figure, room: float, size: float) -> float:
+    """Its height. Plotly sets entries that do not fit in one row in columns as wide as the widest."""
+    keyed = [trace for trace in figure["data"] if trace.get("showlegend", trace["type"] == "scatter")]
+    keyed = [trace for trace in keyed if trace.get("visible", True)]
+    if not (figure["layout"]["showlegend"] and keyed):
+        return 0.0
+    for trace in keyed:
+        trace["name"] = wrapped(trace["name"], room - _LEGEND_SIGN, size)
+    widths = [text_width(trace["name"], size) + _LEGEND_SIGN for trace in keyed]
+    across = len(keyed) if sum(widths) < room else max(math.floor(room / max(widths)), 1)
+    rows = (keyed[start : start + across] for start in range(0, len(keyed), across))
+    return 10 + sum(max(_LINE * size * max(_line_count(trace["name"]) for trace in row), 16) + 3 for row in rows)
+
+
+def _turned_ticks(axis: dict[str, Any], room: float, size: float) -> float:
+    """The height that the words on an axis add, if Plotly must turn them to fit them in."""
+    widths = [text_width(text, size) for text in axis.get("ticktext", []) if axis["type"] != "log"]
+    return max(widths) if widths and max(widths) * len(widths) > room else 0.0
+
+
+def _fit_words(figure: Figure, width: float, height: float, size: float) -> None:
+    """Around a plot's area of this size. A title may be a little longer than its side."""
+    layout = figure["layout"]
+    for name, ticks in (("xaxis", 6), ("yaxis", 8)):
+        layout[name] = {"nticks": ticks} | layout[name] | {"automargin": True}
+    bars = [(trace["colorbar"], height) for trace in figure["data"] if "colorbar" in trace]
+    for scale, length in [(layout["xaxis"], width + size), (layout["yaxis"], height), *bars]:
+        if "title" in scale:
+            text = wrapped(scale["title"]["text"], length + size, size)
+            scale["title"] |= {"text": text, "font": layout["font"]}
+    # A key that is wider than the plot would cover the data if it were wrapped.
+    room, notes = width - size, layout.get("annotations", [])
+    notes = [note for note in notes if note.get("name") != "key" or text_width(note["text"], size) < room]
+    layout["annotations"] = [n if "name" in n else n | {"text": wrapped(n["text"], room, size)} for n in notes]
+
+
+def fit_to_width(figure: Figure, width: float, title: str) -> None:
+    """Changes the figure. The plot keeps its shape, and the figure grows by what stands above it."""
+    layout, size = figure["layout"], figure["layout"]["font"]["size"]
+    margin, body = layout["margin"], 0.75 * width
+    room = width - margin["l"] - margin["r"]
+    if title:
+        title = wrapped(title, 0.97 * width, size)
+        # Plotly anchors a title by its first line.
+        layout["title"] = {"text": title, "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 0.4 * size}}
+        layout["title"]["font"] = layout["font"]
+    above = _LINE * size * (_line_count(title) + 0.5) if title else 0.0
+    if tables := [trace for trace in figure["data"] if trace["type"] == "table"]:
+        margin = dict.fromkeys("lrtb", 2)
+        body = _fit_table(tables[0], width - 4, size) + 6
+    elif "scene" in layout:
+        body = 0.9 * width
+    else:
+        height = body - margin["t"] - margin["b"]
+        # The legend has the whole width, and stands clear of the top tick.
+        layout["legend"] |= {"x": (2 - margin["l"]) / room, "y": 1 + 0.4 * size / height, "bgcolor": "rgba(0,0,0,0)"}
+        above += _fit_legend(figure, width - margin["r"], size)
+        body += _turned_ticks(layout["xaxis"], room, size)
+        _fit_words(figure, room, height, size)
+    layout |= {"margin": margin | {"t": margin["t"] + above}, "width": round(width), "height": round(body + above)}

@@ -1,0 +1,74 @@
+"""What kind of state is the lowest, along a range of α̃."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from lvqdash.solvers.equilibrium.branch import Branch
+from lvqdash.solvers.equilibrium.transitions import Crossing, Phases
+from lvqdash.theory.equilibrium.state import State
+
+_ALIKE = 2e-4
+"""In units of the thermal spread 1/√α̃."""
+_LONGER = 1e-3
+"""In the logarithm of a length outside span(B)."""
+_MARGIN, _STEP = 5e-3, 0.1
+"""In ln α̃: how far from its ends a branch is read, since it may be about to lose its symmetry there; and how often."""
+
+
+class StateKind(NamedTuple):
+    far: int = 0
+    """How many prototypes lie far out."""
+    groups: Annotated[tuple[int, ...], Field(max_length=10)] = ()
+    """How many of the others are on each position in span(B), most first. There are none if there is no minimum."""
+    rarer: bool = False
+    """Whether the one largest group serves a cluster that is not the commonest."""
+    unequal: bool = False
+    """Whether prototypes on one position differ in length."""
+
+
+class Region(NamedTuple):
+    begin: float
+    end: float
+    kind: StateKind
+
+
+def kind_of(state: State) -> StateKind:
+    near = [k for k in range(len(state.R)) if k not in state.far]
+    R, p = state.R[near], state.ensemble.p
+    first_alike = (np.abs(R[:, None] - R).max(axis=2) <= _ALIKE / state.alpha**0.5).argmax(axis=1)
+    sizes = np.bincount(first_alike)
+    groups = tuple(sorted(sizes[sizes > 0].tolist(), reverse=True))
+    rarer = len(groups) > 1 and groups[0] > groups[1] and p[state.served[near[sizes.argmax()]]] < p.max() - 1e-9
+    rho = state.x[state.ensemble.rho][near]
+    return StateKind(len(state.far), groups, bool(rarer), bool(np.abs(rho - rho[first_alike]).max() > _LONGER))
+
+
+def _along(branch: Branch, begin: float, end: float) -> list[Region]:
+    """The kind can change without a transition, as when a far prototype comes in gradually."""
+    logs, low, high = np.log(branch.alphas), math.log(begin), math.log(end)
+    inside = np.flatnonzero((logs > low + _MARGIN) & (logs < high - _MARGIN))
+    spaced = inside[np.unique(np.round(logs[inside] / _STEP), return_index=True)[1]].tolist()
+    rows = spaced or [int(np.abs(logs - (low + high) / 2).argmin())]
+    cuts = [begin, *(math.exp((logs[one] + logs[other]) / 2) for one, other in pairwise(rows)), end]
+    return [Region(*ends, kind_of(branch.state(row))) for ends, row in zip(pairwise(cuts), rows, strict=True)]
+
+
+def lowest_regions(phases: Phases, crossings: Sequence[Crossing]) -> tuple[Region, ...]:
+    """They cover the range from end to end, and neighbours differ in kind."""
+    lowest = sorted((begin, end, index) for index, begin, end, is_lowest in phases.stretches(crossings) if is_lowest)
+    pieces = [piece for begin, end, index in lowest for piece in _along(phases.branches[index], begin, end)]
+    edges = [phases.low, *(alpha for begin, end, _ in lowest for alpha in (begin, end)), phases.high]
+    pieces += [Region(begin, end, StateKind()) for begin, end in zip(edges[::2], edges[1::2], strict=True)]
+    regions: list[Region] = []
+    # Where two branches join, they leave a sliver that belongs to neither.
+    for piece in sorted(piece for piece in pieces if math.log(piece.end / piece.begin) > 0.1 * _MARGIN):
+        if regions and regions[-1].kind == piece.kind:
+            regions[-1] = regions[-1]._replace(end=piece.end)
+        else:
+            regions.append(piece._replace(begin=regions[-1].end if regions else phases.low))
+    return tuple(regions)

@@ -1,0 +1,34 @@
+"""On the equilibrium page no label lies across a curve or another label."""
+
+from tests.browser.labels import FAULTS
+
+
+def assert_clear(visitor, name, *wanted):
+    plot = visitor.page.locator(f"#plot-{name}")
+    assert plot.evaluate(FAULTS) == []
+    shown = "".join(plot.locator(".annotation").all_text_contents()).replace(" ", "")
+    assert [words for words in wanted if words.replace(" ", "") not in shown] == []
+
+
+def test_labels_keep_clear_during_a_drag_on_a_phone_and_on_paper(visit, browser):
+    visitor = visit("/equilibrium").choose("Preset", "Colder training")
+    assert_clear(visitor, "branches", "appears 1.645", "continuous 1.864")
+    visitor.drag("Separation ℓ", 0.2, 0.17, steps=3, release=False)
+    assert_clear(visitor, "branches", "appears", "continuous")
+    visitor.page.mouse.up()
+    visitor.choose("Preset", "Three prototypes: a jump")
+    marks = ["first order 4.374", "spinodal 4.369", "spinodal 4.407"]
+    assert_clear(visitor, "branches", *marks)
+
+    visitor.click("Export").page.locator("#export-plot").select_option("branches")
+    visitor.box("Width in mm").fill("85")
+    paper = browser.new_page()
+    paper.set_content(visitor.download("SVG").decode())
+    assert (paper.locator("body > svg").evaluate(FAULTS), paper.locator(".annotation").count()) == ([], 3)
+    paper.close()
+
+    visitor.page.keyboard.press("Escape")
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    visitor.until("() => document.getElementById('plot-branches').layout.font.size === 10").settle()
+    assert_clear(visitor, "branches", marks[0])
+    assert "metastable" in visitor.page.locator("#plot-branches .legend").text_content()

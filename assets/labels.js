@@ -136,29 +136,37 @@
       const { x, y, width, height } = drawn.getBoundingClientRect();
       area.take({ x: x + width / 2 - frame.x - xaxis._offset, y: y + height / 2 - frame.y - yaxis._offset, width, height });
     }
-    return { area, regions, family: font.family };
+    return { area, regions, family: font.family, paper: element._fullLayout.paper_bgcolor };
   }
 
-  // Two tries at a label's box: in its own place, then with a pointer. Each is made in smaller type too.
+  // Tries at a label's box: in its own place, with a pointer, and without its number. Each is made in smaller type too.
   function tries(note, element, setting) {
     const [{ xaxis, yaxis }, { area, family }] = [element._fullLayout, setting];
     const at = { x: xaxis.r2p(note.x), y: note.yref === "y" ? yaxis.r2p(note.y) : 0 };
     if (note.name !== "within" && !area.holds(at)) return [];
     const { tips, boxes, allows = () => true } = KINDS[note.name](note, { ...setting, at });
-    const sizes = new Set([1, 0.85, 0.7].map((share) => Math.max(share * note.font.size, Math.min(note.font.size, SMALLEST_PX))));
-    const inSizes = (most) => [...sizes].map((size) => wordings({ ...note, font: { ...note.font, size } }, family, most));
-    function first(most, candidates, isAllowed = () => true) {
-      for (const ways of inSizes(most)) for (const box of candidates(ways)) if (area.isClear(box) && isAllowed(box)) return box;
+    const sizes = new Set((note.name === "beside" ? [1] : [1, 0.85, 0.7]).map((share) => Math.max(share * note.font.size, Math.min(note.font.size, SMALLEST_PX))));
+    function first(text, most, candidates, isAllowed = () => true) {
+      for (const size of sizes) {
+        const ways = wordings({ text, font: { ...note.font, size } }, family, most);
+        for (const box of candidates(ways)) if (area.isClear(box) && isAllowed(box)) return box;
+      }
     }
-    return [() => first(note.name === "within" ? 4 : 1, boxes, allows), () => first(3, (ways) => pointingAt(tips, ways))];
+    return [
+      () => first(note.text, note.name === "within" ? 4 : 1, boxes, allows),
+      () => first(note.text, 3, (ways) => pointingAt(tips, ways)),
+      () => note.name === "upright" && first(note.text.replace(/ \d.*/, ""), 1, boxes),
+    ];
   }
 
-  function inBox(note, box, area) {
+  function inBox(note, box, { area, paper }) {
     const { text, font, textangle = 0, tip } = box;
     const { x, y } = tip ?? box;
-    const pointer = { showarrow: true, ax: box.x - x, ay: box.y - y, arrowhead: note.name === "within" ? 6 : 0, arrowwidth: 0.8, arrowcolor: font.color };
+    const pointer = { showarrow: true, ax: box.x - x, ay: box.y - y, arrowhead: 0, arrowwidth: 0.8, arrowcolor: font.color };
+    // A name outside its region must not be taken for that of the region in which it lies.
+    if (note.name === "within") Object.assign(pointer, { arrowhead: 6, bgcolor: paper });
     return {
-      ...note, text, font, textangle, visible: true, borderpad: 0, xanchor: "center", yanchor: "middle", xshift: 0, yshift: 0,
+      text, font, textangle, visible: true, borderpad: 0, xanchor: "center", yanchor: "middle", xshift: 0, yshift: 0,
       xref: "paper", yref: "paper", x: x / area.width, y: 1 - y / area.height, ...(tip && pointer),
     };
   }
@@ -171,17 +179,22 @@
     const labels = given.filter(({ name }) => name in KINDS).map((note) => ({ note, tries: tries(note, element, setting) }));
     const placed = new Map();
     // No label with a pointer takes the room of one that needs none.
-    for (const turn of [0, 1]) {
+    for (const turn of [0, 1, 2]) {
       for (const { note, tries } of labels.filter(({ note }) => !placed.has(note))) {
         const box = tries[turn]?.();
         if (!box) continue;
         setting.area.take(box);
         if (box.tip) setting.area.takeLine(box.tip, box, 1);
-        placed.set(note, inBox(note, box, setting.area));
+        placed.set(note, inBox(note, box, setting));
       }
     }
-    const annotations = given.map((note) => placed.get(note) ?? (note.name in KINDS ? { ...note, visible: false } : note));
-    return Plotly.relayout(element, { annotations });
+    // Told key by key, Plotly redraws the labels alone. It writes into them, so it gets copies.
+    element.layout.annotations = structuredClone(given);
+    const changes = labels.flatMap(({ note }) => {
+      const entries = Object.entries(placed.get(note) ?? { visible: false });
+      return entries.map(([key, value]) => [`annotations[${given.indexOf(note)}].${key}`, value]);
+    });
+    return Plotly.relayout(element, Object.fromEntries(changes));
   };
 
   lvq.on("drawn", ({ element, figure }) => lvq.hasLabels(figure) && lvq.placeLabels(element));

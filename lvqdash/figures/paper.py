@@ -9,7 +9,7 @@ from lvqdash.figures.parts import Figure, Trace
 
 _LINE = 1.3
 """The height of a line, in units of the type size."""
-_WIDTHS = (("ijl'|", 0.23), (" .,:;/ftI", 0.28), ("r()-", 0.34), ("₀₁₂₃₄₅₆₇₈₉", 0.42), ("cksvxyz", 0.5), ("mMW→∞━◌", 0.9))  # fmt: skip
+_WIDTHS = {"ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌": 0.9}
 """Of Helvetica's letters, in the same unit."""
 _CELL_PADDING, _LEGEND_SIGN = 8, 44
 """In pixels, whatever the type size."""
@@ -22,7 +22,7 @@ def text_width(text: str, size: float) -> float:
 
     def letter_width(letter: str) -> float:
         usual = 0.72 if letter.isupper() or letter == "w" else 0.57
-        return next((width for letters, width in _WIDTHS if letter in letters), usual)
+        return next((width for letters, width in _WIDTHS.items() if letter in letters), usual)
 
     def line_width(line: str) -> float:
         letters, lowered = html.unescape(re.sub("<.*?>", "", line)), "".join(re.findall("<sub>(.*?)</sub>", line))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from lvqdash.figures.labels import marks_a_result
+from lvqdash.figures.labels import Label, marks_a_result
 from lvqdash.figures.paper import fit_to_width
 from lvqdash.figures.parts import RUNS, Figure, Packed, blank
 from lvqdash.figures.text import symbols
@@ -61,6 +61,11 @@ def for_paper(figure: Figure, width: float, titled: bool) -> Figure:
     return drawn
 
 
+def _gives_a_result(note: Label) -> bool:
+    """The numbers in a key are settings."""
+    return marks_a_result(note) or (note.get("name") != "key" and bool(re.search(r"\d\.\d", note["text"])))
+
+
 def without_numbers(figure: Figure, theme: Theme) -> Figure:
     """The shapes stay. The vertical scale, the hover labels and all notes that give a result go."""
     layout, data = figure["layout"], []
@@ -69,7 +74,7 @@ def without_numbers(figure: Figure, theme: Theme) -> Figure:
             return blank(theme, layout["meta"]["title"], "The numbers are hidden.")
         trace = trace | {"showscale": False} if "colorbar" in trace else trace
         data.append(trace | {"name": "least"} if trace.get("name", "").startswith("least:") else trace)
-    notes = [n for n in layout.get("annotations", []) if not (marks_a_result(n) or re.search(r"\d\.\d", n["text"]))]
+    notes = [note for note in layout.get("annotations", []) if not _gives_a_result(note)]
     hidden = {"yaxis": layout["yaxis"] | {"showticklabels": False}, "hovermode": False, "annotations": notes}
     if scene := layout.get("scene"):
         hidden["scene"] = scene | {"zaxis": scene["zaxis"] | {"showticklabels": False}}

@@ -12,7 +12,7 @@
     if (!parseFloat(path.style.strokeWidth)) return [];
     const [length, matrix] = [Math.min(path.getTotalLength(), 3000), path.getScreenCTM()];
     return Array.from({ length: length / 4 }, (_, step) => path.getPointAtLength(4 * step).matrixTransform(matrix));
-  });
+  }).filter(({ y }) => y >= root.querySelector(".gridlayer").getBoundingClientRect().top); // the rest is clipped
   const faults = [];
   for (const text of texts) {
     const [box, words] = [boxOf(text), text.textContent];

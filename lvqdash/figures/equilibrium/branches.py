@@ -1,6 +1,7 @@
 """Branch diagrams."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -27,8 +28,9 @@ QUANTITY_NAMES = {
     "excess": "excess free energy",
 }
 _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (1.3, "dot")}
+_SIGNS = {"lowest": "━", "metastable": "– –", "unstable": "···", "simulated": "○"}
 _LEAST_GAP = 0.015
-"""The share of the axis by which a spinodal must be off its transition to have a line of its own."""
+"""The share of the axis by which a spinodal must be off a transition to have a line of its own."""
 _Y_TITLES = {
     "R": "overlaps R<sub>k1</sub> with cluster 1",
     "Q": "squared lengths Q<sub>kk</sub>",
@@ -48,13 +50,13 @@ def transition_name(transition: FoundTransition) -> str:
     return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
 
 
-def _spinodals(transition: FoundTransition, x: dict[str, Any]) -> Iterator[tuple[float, str]]:
-    """Where each lies that can be seen on this axis, and what it means."""
-    low, high = x["range"]
-    for key, meaning in SPINODAL_MEANINGS.items():
+def _spinodals(transitions: Sequence[FoundTransition], x: dict[str, Any]) -> Iterator[tuple[float, str]]:
+    """The α̃ and the key of each that can be told from the transitions on this axis."""
+    (low, high), taken = x["range"], [position(x, transition.alpha_c) for transition in transitions]
+    for transition, key in product(transitions, SPINODAL_MEANINGS):
         place = position(x, alpha := transition.get(key, transition.alpha_c))
-        if low < place < high and abs(place - position(x, transition.alpha_c)) > _LEAST_GAP * (high - low):
-            yield alpha, meaning
+        if low < place < high and min(abs(place - other) for other in taken) > _LEAST_GAP * (high - low):
+            yield alpha, key
 
 
 def _transition_marks(
@@ -82,9 +84,8 @@ def _transition_marks(
         }
         marker = theme.marker(theme.colours.ink, 11, "triangle-down", rim=0)
         traces.append(dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click))
-    for transition in transitions:
-        for alpha, meaning in _spinodals(transition, x):
-            mark(alpha, f"spinodal {format_number(alpha, 4)}: {meaning}", 0.25, alpha > transition.alpha_c)
+    for alpha, key in _spinodals(transitions, x):
+        mark(alpha, f"spinodal {format_number(alpha, 4)}: {SPINODAL_MEANINGS[key]}", 0.25, key == "alpha_d")
     return traces, labels
 
 
@@ -94,6 +95,18 @@ def jump_value(transition: FoundTransition) -> str:
     low, high = min(transition.get("alpha_s", alpha), alpha), max(transition.get("alpha_d", alpha), alpha)
     margin = min(max((high / low) ** 0.5, 1.002), 1.3) if low < high else 1.12
     return f"{alpha:.6g} {low / margin:.4g} {high * margin:.4g}"
+
+
+def _add_small_key(layout: dict[str, Any], traces: Sequence[Trace], theme: Theme) -> None:
+    """Of what is drawn, as text above the plot. On a phone Plotly's legend would take a third of the height."""
+    entries = [f"{sign} {name}" for name, sign in _SIGNS.items() if any(trace["name"] == name for trace in traces)]
+    lines = ["   ".join(entries[start : start + 2]) for start in range(0, len(entries), 2)]
+    pinned = (trace for trace in traces if trace.get("showlegend"))
+    lines += [f'<span style="color:{trace["line"]["color"]}">– –</span> {trace["name"]}' for trace in pinned]
+    place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
+    margin = layout["margin"]
+    layout["annotations"].append(note(theme, "<br>".join(lines), 0, 1, xshift=18 - margin["l"], yshift=5, **place))
+    margin["t"] += 1.25 * theme.type_size * len(lines) + 4
 
 
 def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title: str) -> Figure:
@@ -130,8 +143,11 @@ def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title:
     key = [
         line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
         for name, style in _STANDINGS.items()
-        if not theme.compact or any(stretch.standing == name for stretch in result.branches)
     ]
     if result.complete and not result.branches:
         notes.append(note(theme, "No finite minimum in this range"))
-    return figure(theme, title, [*traces, *marks, *key], x, y, legend=True, meta={"cursor": True}, annotations=notes)
+    everything = [*traces, *marks, *key]
+    drawn = figure(theme, title, everything, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=notes)
+    if theme.compact:
+        _add_small_key(drawn["layout"], traces, theme)
+    return drawn

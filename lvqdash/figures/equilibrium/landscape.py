@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.labels import beside
 from lvqdash.figures.parts import Figure, Trace, axis, blank, dots, figure, line, note, packed
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.figures.theme import Theme
@@ -20,7 +19,7 @@ _GLASS = {"showscale": False, "opacity": 0.8}
 def _separation_words(contrast: Floats) -> str:
     """The prototypes that count most on either side of a contrast, the fewer first."""
     sides = sorted((np.flatnonzero(sign * contrast > 0.3 * (sign * contrast).max()) for sign in (1, -1)), key=len)
-    one, other = (", ".join(f"w{subscript(k)}" for k in side) for side in sides)
+    one, other = (", ".join(f"w{subscript(k)}" for k in side.tolist()) for side in sides)
     return f"{one} away from {other}"
 
 
@@ -140,18 +139,17 @@ class LandscapeFigure:
             "zmin": bottom, "zmax": self.top, "connectgaps": False, "hoverinfo": "skip",
         } | self._colours()  # fmt: skip
         x, y, marks = self._marks()
-        wells = dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **marks)
-        font = {"color": "#fff", "size": theme.type_size, "weight": 700}
-        numbers = [beside(theme, *mark, font=font) for mark in zip(marks["text"], x, y, strict=True)]
+        numbers = {"mode": "markers+text", "textposition": "top right", "textfont": {"color": "#fff", "weight": 700}}
+        wells = dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **numbers, **marks)
         titles = _axis_titles(self.coordinates, brief=theme.compact and self.coordinates.ensemble.K > 2)
         across, up = (
             axis(theme, title, [-r, r], showgrid=False, automargin="<br>" in title)
             for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
-        traces, notes = [ground, *self._hatching(), wells], [*self._notes(), *numbers]
+        traces, notes = [ground, *self._hatching(), wells], self._notes()
         return figure(theme, self.title, traces, across, up, meta={"follows": True}, annotations=notes)
 
-    def _flags(self) -> list[Trace]:
+    def _flags(self) -> tuple[list[Trace], list[dict[str, Any]]]:
         """A well is too narrow to look into, so a line rises from each minimum to its number above the surface."""
         theme, (x, y, marks) = self.theme, self._marks()
         bottoms = [self._height(self.minima[index].f) for index, _ in self.coordinates.marks]
@@ -162,15 +160,17 @@ class LandscapeFigure:
             "mode": "lines+markers", "line": theme.stroke(colour, 3), "hoverinfo": "skip",
             "marker": {"color": colour, "size": 3 * theme.scale},
         }  # fmt: skip
-        heads = {
-            "x": packed(x), "y": packed(y), "z": packed(tops), "mode": "markers+text",
-            "marker": {"color": colour, "size": 4 * theme.scale},
-            "textfont": {"color": theme.colours.ink, "size": 1.1 * theme.type_size, "weight": 700},
+        heads = {"x": packed(x), "y": packed(y), "z": packed(tops), "mode": "markers"}
+        heads |= {"marker": {"color": colour, "size": 5 * theme.scale}} | marks
+        badge = {
+            "font": {"color": theme.colours.ink, "size": theme.type_size, "weight": 700}, "showarrow": False,
+            "bgcolor": theme.colours.paper, "bordercolor": colour, "yanchor": "bottom", "yshift": 3,
         }  # fmt: skip
-        return [
-            {"type": "scatter3d", "name": "way down"} | stems,
-            {"type": "scatter3d", "name": "minima"} | heads | marks,
+        numbers = [
+            badge | {"text": t, "x": a, "y": b, "z": c} for t, a, b, c in zip(marks["text"], x, y, tops, strict=True)
         ]
+        named = ({"name": "way down"} | stems, {"name": "minima"} | heads)
+        return [{"type": "scatter3d"} | trace for trace in named], numbers
 
     def surface(self) -> Figure:
         theme, landscape, colours = self.theme, self.landscape, self.theme.colours
@@ -204,7 +204,8 @@ class LandscapeFigure:
         }
         veiled = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
         notes = [note(theme, veiled, 0.5, 1, yanchor="top")] * (len(traces) > 1)
-        traces += self._flags()
+        flags, scene["annotations"] = self._flags()
+        traces += flags
         flat = {"l": 0, "r": 0, "t": 0, "b": 0}
         return figure(
             theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes

@@ -74,7 +74,7 @@ def test_in_relief_each_minimum_has_its_number_above_the_surface_and_the_axes_ar
     edits = [("preset", "02-first-order"), ("view.plots", "landscape"), ("view.relief", "surface")]
     figure = ask(*edits, **EQUILIBRIUM)["figures"]["landscape"]
     surface, *_, stems, heads = figure["data"]
-    assert sorted(heads["text"]) == ["1", "1", "1", "2"]
+    assert sorted(note["text"] for note in figure["layout"]["scene"]["annotations"]) == ["1", "1", "1", "2"]
     assert heads["z"].exact.min() > np.nanmax(surface["z"].exact)
     assert np.nanmin(stems["z"].exact) == 0
     titles = [figure["layout"]["scene"][f"{name}axis"]["title"]["text"] for name in "xy"]
@@ -82,9 +82,10 @@ def test_in_relief_each_minimum_has_its_number_above_the_surface_and_the_axes_ar
 
 
 def test_on_a_phone_the_branches_have_a_legend_of_what_is_drawn():
-    figure = finish(("view.plots", "branches"), **EQUILIBRIUM, compact=True)["figures"]["branches"]
-    assert figure["layout"]["showlegend"]
-    assert [trace["name"] for trace in figure["data"] if trace.get("showlegend", True)] == ["lowest", "unstable"]
+    edits = [("view.plots", "branches"), ("pin.add", ""), ("clusters.0.p", 0.7), ("view.hide", True)]
+    (key,) = finish(*edits, **EQUILIBRIUM, compact=True)["figures"]["branches"]["layout"]["annotations"]
+    shown = [word in key["text"] for word in ("lowest", "metastable", "unstable", "p₁ = 0.8")]
+    assert shown == [True, False, True, True]
 
 
 def test_the_data_carry_over_both_ways():

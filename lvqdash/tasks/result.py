@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, cast
 import numpy as np
 
 from lvqdash.scenario.common import Scenario
+from lvqdash.solvers.equilibrium.regions import Region
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.status import Status
 from lvqdash.version import __version__
@@ -72,6 +73,8 @@ class Reading(NamedTuple):
     uncertainty: float | None = None
     one_label: bool = False
     """Of a limit, as in its result."""
+    regions: tuple[Region, ...] = ()
+    """Between the transitions."""
 
 
 class Plotter(Protocol):

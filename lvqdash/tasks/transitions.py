@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.equilibrium import OverRange, Transitions
 from lvqdash.solvers.equilibrium.branches import BranchTracing
-from lvqdash.solvers.equilibrium.transitions import Transition
+from lvqdash.solvers.equilibrium.regions import Region, lowest_regions
+from lvqdash.solvers.equilibrium.transitions import Phases, Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result
 from lvqdash.theory.equilibrium.effort import FEW_SEARCHES
 
@@ -30,6 +31,7 @@ def as_records(transitions: Iterable[Transition]) -> list[FoundTransition]:
 class TransitionsResult(Result):
     reported: ClassVar[tuple[str, ...]] = ("transitions",)
     scenario: OverRange
+    _regions: tuple[Region, ...] = ()
 
     def __init__(self, scenario: OverRange, transitions: list[Transition], complete: bool) -> None:
         self.scenario, self._transitions, self.complete = scenario, transitions, complete
@@ -39,10 +41,13 @@ class TransitionsResult(Result):
         return list(self.transitions)
 
     def reading(self, measure: Measure) -> Reading:
-        return Reading(self.status, transitions=tuple(self._transitions))
+        return Reading(self.status, transitions=tuple(self._transitions), regions=self._regions)
 
 
 def compute(scenario: Transitions, runner: Runner) -> TransitionsResult:
     job = BranchTracing(scenario.ensemble(), *scenario.bounds, searches=FEW_SEARCHES)
     progress = runner.run(job)
-    return TransitionsResult(scenario, progress.transitions or [], job.is_done(progress))
+    result = TransitionsResult(scenario, progress.transitions or [], job.is_done(progress))
+    if result.complete:
+        result._regions = lowest_regions(Phases(job.branches(progress), *scenario.bounds), progress.crossings)
+    return result

@@ -77,7 +77,7 @@ def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
     ends = np.clip([0.6 * min(heights or searched), 1.6 * max(heights or searched)], min(searched), max(searched))
     x_axis = axis(theme, symbols(" ".join(key_name(result.scenario, along.key))), [min(across), max(across)])
     y_axis = set_size_axis(theme, min([ends[0], *heights]), max([ends[1], *heights]))
-    shades, labels = shaded_regions(theme, values, [getattr(found, "regions", ()) for found in result.readings], y_axis)
+    shades, labels = shaded_regions(theme, values, [found.regions for found in result.readings], y_axis)
     drawn = figure(theme, "Phase diagram", [*shades, *traces], x_axis, y_axis, legend=True, annotations=labels)
     drawn["layout"]["legend"]["traceorder"] = "normal"
     return drawn

@@ -21,3 +21,10 @@ def test_lines_that_cross_keep_to_their_states():
 
     rows = [[appears(3, 0.2), appears(4, 0.45)], [appears(3.1, 0.45), appears(3.9, 0.2)]]
     assert [[each.alpha_c for _, each in line] for line in transition_lines(rows)] == [[3, 3.9], [4, 3.1]]
+
+
+def test_the_regions_of_a_phase_diagram_are_named():
+    sweep = [{"key": "clusters.0.p", "values": [0.7, 0.8]}]
+    result = lvqdash.run(lvqdash.Transitions(clusters=two_clusters(), alphas=[1, 6], sweep=sweep))
+    names = [note.text.partition(":")[0] for note in result.figure("phases").layout.annotations]
+    assert names == ["no minimum", "unspecialised", "specialised"]

@@ -56,7 +56,7 @@
   function seek(share) {
     lvq.cursor = share >= 1 ? null : timeAt(share);
     showTime();
-    for (const plot of lvq.plots.values()) if (["motion", "projection", "walkthrough"].some((key) => plot.figure?.layout.meta[key])) lvq.redraw(plot);
+    for (const plot of lvq.plots.values()) if (["motion", "projection", "walkthrough", "frames"].some((key) => plot.figure?.layout.meta[key])) lvq.redraw(plot);
   }
 
   function setPlaying(state) {
@@ -111,7 +111,7 @@
   lvq.listen("keydown", "body", (_, event) => {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     // Other controls have their own use for the arrow keys.
-    const isFree = event.target.closest(".player") || !event.target.closest("input, select, textarea, dialog, .handle, .grid, .listing");
+    const isFree = event.target.closest(".player") || !event.target.closest("input, select, textarea, dialog, .handle, .grip, .grid, .listing");
     if (!stepping || !direction || !isFree || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     step(direction);

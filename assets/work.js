@@ -7,6 +7,7 @@
   let subject = null; // names the work that the page asks for
   const stops = new Map(); // for each page, the subject at which Stop was pressed
   let stopped = false;
+  let ending = null; // the switch that Stop turns off, for work whose result so far is to be kept
   let due = false;
   let patience = 0; // grows while the server is busy with the work of others
   let timer = null;
@@ -40,6 +41,7 @@
   lvq.on("reply", (reply) => {
     jobs = Object.fromEntries(Object.entries(reply.work).map(([name, held]) => [name, held ?? jobs[name]]));
     ({ pending, path, subject } = reply);
+    ending = reply.values.stop;
     // Only an edit that asks for other work undoes a stop. A change of view does not, nor a visit to another page.
     if (stops.get(path) !== subject && reply.edits.length) stops.delete(path);
     stopped = stops.get(path) === subject;
@@ -55,6 +57,7 @@
     });
   }
   lvq.listen("click", "#stop", () => {
+    if (ending) return lvq.relay.edit(ending, false, true);
     stopped = !stopped;
     stops.set(path, stopped ? subject : null);
     proceed(0);

@@ -5,6 +5,7 @@ from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
+from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.scenario.walkthrough import Walkthrough
@@ -19,6 +20,7 @@ from lvqdash.tasks.landscape import LandscapeResult
 from lvqdash.tasks.langevin import LangevinResult
 from lvqdash.tasks.profile import ProfileResult
 from lvqdash.tasks.result import Result
+from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.tasks.run import run
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
@@ -48,6 +50,8 @@ __all__ = [
     "ProfileResult",
     "Result",
     "Rule",
+    "RuleSearch",
+    "RuleSearchResult",
     "Sample",
     "SampleResult",
     "ScenarioError",

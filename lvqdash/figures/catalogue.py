@@ -13,6 +13,7 @@ from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.online.comparison import comparison_curves, comparison_table
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.dimensions import SampleViews
+from lvqdash.figures.online.editor import Editor
 from lvqdash.figures.online.long_run import LongRun
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.schedules import outcomes_figure, schedules_figure
@@ -29,6 +30,7 @@ from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.landscape import LandscapeResult
 from lvqdash.tasks.profile import ProfileResult
 from lvqdash.tasks.result import Result
+from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
@@ -44,10 +46,10 @@ def figures_for(result: Result, inputs: Inputs) -> Figures:
     return {}
 
 
-def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs) -> Figures:
+def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs, of_eta: bool = False) -> Figures:
     runs = runs | {kind: inputs.beside[kind] for kind in ("given", "own") if kind in inputs.beside}
     return {
-        "schedules": lambda: schedules_figure(runs, inputs.theme),
+        "schedules": lambda: schedules_figure(runs, inputs.theme, of_eta),
         "outcomes": lambda: outcomes_figure(runs, inputs.theme),
     }
 
@@ -64,14 +66,17 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
         "plane": lambda: Trajectories(result, theme, plane, pins, simulated, options.cursor).figure(),
         "R": lambda: curves.overlaps(plane),
         "Q": curves.lengths,
-        "window": lambda: window_shape(result, theme, pins),
-        "penalty": lambda: penalty(result, theme),
         "cost": curves.cost,
         "classes": curves.class_errors,
         "wins": curves.win_shares,
         "distance": curves.distances,
         "angle": curves.angle,
     }
+    if not result.scenario.rule.has_theory:
+        return figures
+    figures |= {"window": lambda: window_shape(result, theme, pins), "penalty": lambda: penalty(result, theme)}
+    if result.scenario.rule.is_drawn:
+        figures["editor"] = lambda: Editor(result, theme, pins, options.cursor).figure()
     figures |= {"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {}
     if run := inputs.beside.get("run"):
         figures["run_curve"] = RunCurve(result, run, theme, pins, options.log_time).figure
@@ -81,7 +86,8 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
 
 @figures_for.register
 def _simulation(result: SimulationResult, inputs: Inputs) -> Figures:
-    return _dynamics(result.theory, replace(inputs, beside={**inputs.beside, "simulation": result}))
+    beside = {**inputs.beside, "simulation": result}
+    return _dynamics(result.theory or result.mean_run, replace(inputs, beside=beside))
 
 
 @figures_for.register
@@ -114,7 +120,15 @@ def _asymptotics(result: AsymptoticsResult, inputs: Inputs) -> Figures:
 
 @figures_for.register
 def _schedule(result: ScheduleResult, inputs: Inputs) -> Figures:
-    return _of_schedules(result.runs, inputs)
+    return _of_schedules(result.runs, inputs, result.scenario.of_eta)
+
+
+@figures_for.register
+def _rule_search(result: RuleSearchResult, inputs: Inputs) -> Figures:
+    figures = _dynamics(
+        result.runs["optimised"], replace(inputs, beside={"pin1": result.runs["start"], **inputs.beside})
+    )
+    return {name: figures[name] for name in ("editor", "curve")}
 
 
 @figures_for.register

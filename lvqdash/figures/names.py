@@ -50,10 +50,31 @@ def equation(symbol: str, value: Any, time: str = "α", digits: int = _DIGITS[0]
 
 def rule_words(rule: Rule) -> str:
     """Its title and its parameter."""
-    parts, declared = [rule.title, *["normalised"] * bool(rule.normalised)], rule.declaration
+    windowless = rule.windowless_titles if rule.parameter is None else ()
+    parts, declared = (
+        [windowless[0] if windowless else rule.title, *["normalised"] * bool(rule.normalised)],
+        rule.declaration,
+    )
     if declared and rule.parameter is not None:
         parts.append(equation(declared.symbol, rule.to_dict()[str(rule.parameter_key)]))
-    return ", ".join(parts)
+    return ", ".join(parts + [_count_words(rule)] * rule.is_drawn)
+
+
+def _count_words(rule: Rule) -> str:
+    return f"{len(rule.right)} step{'s' * bool(rule.edges)}"
+
+
+def step_name(part: str, index: int) -> str:
+    """Of an entry of a drawn rule's `edges`, `right` or `wrong`."""
+    return {"edges": "edge {}", "right": "f_J on step {}", "wrong": "f_W on step {}"}[part].format(index + 1)
+
+
+def _steps(rule: Rule, digits: int) -> dict[str, _Fact]:
+    return {"count": _Fact(len(rule.edges), _count_words(rule))} | {
+        f"{part} {index} of {len(rule.edges)}": _Fact(value, equation(step_name(part, index), value, digits=digits))
+        for part in ("edges", "right", "wrong")
+        for index, value in enumerate(getattr(rule, part))
+    }
 
 
 def _numbers(scenario: Scenario, digits: int) -> dict[str, _Fact]:
@@ -87,7 +108,8 @@ def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     K, M, facts = len(scenario.labels), len(scenario.clusters), dict[str, _Fact]()
     if isinstance(scenario, Learner):
         rule, start = scenario.rule, scenario.init
-        facts["rule"] = _Fact(rule.name, rule.title)
+        facts["rule"] = _Fact((rule.name, rule.has_theory or rule.title), rule.title)
+        facts |= _steps(rule, digits) if rule.is_drawn else {}
         if "normalised" in rule.known_keys():
             facts["normalised"] = _Fact(bool(rule.normalised), "normalised" if rule.normalised else "not normalised")
         facts["init"] = _Fact((start.R, start.Q), "another start" if start.R or start.Q else "start at the origin")
@@ -132,6 +154,10 @@ class _Described:
             if not any(key in differing for key in chosen):
                 chosen += [key for key in keys if key in differing][:1]
         chosen += [key for key in keys if key not in chosen][: max(_MOST_NAMED - len(chosen), 0)]
+        if len(drawn := [key for key in keys if key.startswith(("edges ", "right ", "wrong "))]) > 2:
+            # A list of heights tells less than a look at the plot.
+            rest = [key for key in keys if key not in drawn]
+            return f"{self.name(rest, others)}, other steps" if rest else "other steps"
         said = [self._words(key, others) for key in keys if key in chosen]
         if not said:
             return "as shown" if self.scenario.filled() == others[0].scenario.filled() else "other settings"

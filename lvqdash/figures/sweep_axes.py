@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.names import rule_words
+from lvqdash.figures.names import rule_words, step_name
 from lvqdash.figures.parts import axis, round_range
 from lvqdash.figures.text import LOSSES, format_number, subscript, symbols
 from lvqdash.figures.theme import Theme
@@ -19,6 +19,8 @@ from lvqdash.schema.parameters import parameter_at
 
 def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
     """The name and the symbol of a dotted key."""
+    if entry := re.fullmatch(r"rule\.(edges|right|wrong)\.(\d+)", key):
+        return "", step_name(entry[1], int(entry[2]))
     parameter = parameter_at(type(scenario), key)
     index = "".join(subscript(int(number)) for number in re.findall(r"\.(\d+)\.", key))
     return (parameter.name.lower(), parameter.symbol + index) if parameter else ("", key)
@@ -29,6 +31,7 @@ def measure_name(measure: str | None, loss: str) -> str:
     return {
         "limit": f"{name} {symbol}(∞)",
         "early_stopping": f"least {name} {symbol} over time",
+        "limit_or_least": f"{symbol}(∞), or the least {symbol} of a diverging run",
         "delta_q": "Δq",
         "angle": "angle φ in degrees",
         "plateau_length": "length of the plateau",

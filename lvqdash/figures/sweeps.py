@@ -37,6 +37,7 @@ class _SweepFigure:
         self.statuses = np.full(self.values.shape[:2], Status.OK, dtype=object)
         self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
         self.name = measure_name(self.sweep.measure, self.sweep.loss)
+        self.result = result
 
     def _time_words(self, time: float | None) -> str:
         """The unit of time is the points' own."""
@@ -112,10 +113,15 @@ class _SweepFigure:
             look = {"mode": mode, "marker": theme.marker(colour, size, rim=0)} | opens(f"{level} {column}")
             traces.append(line(x, values, self._curve_name(level, column), theme.stroke(colour, 2.2, dash), **look))
         values, statuses = np.concatenate(curves), np.concatenate([self.statuses[:, level] for level, _ in series])
-        y = axis(theme, self.name, round_range([values], None if np.any(values < 0) else 0, least_span=2e-3))
+        if (best := self.result.best_linear_errors) is not None:
+            traces.append(line(x, best, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
+        shown = [values, [] if best is None else best]
+        y = axis(theme, self.name, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
-        traces += self._signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10) + self._stars(curves)
+        traces += self._signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)
+        # Nobody chooses the data, so their best value means nothing.
+        traces += [] if self.up and self.across.key.startswith("clusters") else self._stars(curves)
         return figure(theme, "Sweep", traces, sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
 
 

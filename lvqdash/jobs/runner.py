@@ -21,6 +21,10 @@ class Runner:
         """A job's progress, as far as it has come."""
         return job.finish(self.workers)
 
+    def held(self, job: Job[P]) -> P:
+        """A job's progress before this runner has done any of it."""
+        return job.begin()
+
     def run_all(self, jobs: Sequence[Job[P]]) -> list[P]:
         if self.in_parts or len(jobs) < 2:
             return [self.run(job) for job in jobs]

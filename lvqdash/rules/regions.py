@@ -14,6 +14,7 @@ class Averaging(IntEnum):
     RANKS = 1  # the regions hold ranks, which become exp(−rank/parameter), normalised
     BELL = 2  # a Gaussian window, as wide as the parameter, replaces each region's first edge
     SOFTMAX = 3  # the likelihood ratio of a mixture whose variance is the parameter
+    STAIRS = 4  # the rule's `stairs` replace each region's first edge
 
 
 class Region(NamedTuple):
@@ -66,3 +67,13 @@ def nearest_right_and_wrong(d: Floats, right: Flags) -> tuple[int, int]:
         elif W < 0 or d[S] < d[W]:
             W = S
     return J, W
+
+
+@kernel
+def step_strengths(d: Floats, right: Flags, stairs: Floats, f: Floats) -> None:
+    """f_J and f_W are the heights of the last step that begins at or below d_J − d_W."""
+    J, W = nearest_right_and_wrong(d, right)
+    step = 0
+    while step + 1 < stairs.shape[1] and stairs[0, step + 1] <= d[J] - d[W]:
+        step += 1
+    f[J], f[W] = stairs[1, step], stairs[2, step]

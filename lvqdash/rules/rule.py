@@ -1,8 +1,10 @@
 """What a learning rule is, and how one is chosen by its name."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import BeforeValidator, ModelWrapValidatorHandler, model_validator
 
 from lvqdash.kernels import Flags, Floats
@@ -24,8 +26,10 @@ def rule_name(value: object) -> str:
 
 
 def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
-    name = next((value for key, value in fields.items() if str(key).strip().lower() == "name"), None)
-    if name is None:
+    given = {str(key).strip().lower(): value for key, value in fields.items()}
+    if given.get("function") is not None:
+        return next(kind for kind in Rule.__subclasses__() if not kind.has_theory)
+    if (name := given.get("name")) is None:
         raise ScenarioError("is required", "name")
     try:
         return RULES[rule_name(name)]
@@ -71,6 +75,10 @@ class Rule(Model):
     """Two prototypes diverge below a width δ_c, and settle above it."""
     has_critical_rate: ClassVar[bool] = False
     """The prototypes never specialise above a rate η_c."""
+    is_drawn: ClassVar[bool] = False
+    """The user shapes it, and its `stairs` say how."""
+    has_theory: ClassVar[bool] = True
+    """If not, it can only be simulated, and sees whole distances where others need only their differences."""
     parameter_key: ClassVar[str | None] = None
     declaration: ClassVar[Parameter | None] = None
     """The key and the declaration of its `Parameter`; both follow from its fields."""
@@ -83,6 +91,24 @@ class Rule(Model):
     def regions(self, right: Sequence[bool]) -> Iterator[Region]:
         """The regions in which f is not zero. As a static method, it lets all objects of a class share their tables."""
         raise NotImplementedError
+
+    def compiled(self, labels: Sequence[Any], classes: Sequence[Any]) -> Callable[..., None]:
+        """`modulate` for the simulation's compiled loop, given the prototypes' labels."""
+        return self.modulate
+
+    def faults_explained(self) -> AbstractContextManager[None]:
+        """Around calls of that kernel, if it is the user's own code."""
+        return nullcontext()
+
+    @property
+    def stairs(self) -> Floats:
+        """[(where it begins in d_J − d_W, f_J, f_W), step]. Only a drawn rule has any."""
+        return np.zeros((3, 0))
+
+    @property
+    def strength(self) -> float:
+        """The largest |f|, where no softness scales it."""
+        return 1.0
 
     @property
     def parameter(self) -> float | Schedule | None:
@@ -105,7 +131,7 @@ class Rule(Model):
 
     @classmethod
     def long_title(cls) -> str:
-        return ": ".join(filter(None, [cls.titles[0], cls.full_name]))
+        return ": ".join(filter(None, [cls.titles[0], "" if cls.is_drawn else cls.full_name]))
 
     @classmethod
     def usual(cls) -> Self:
@@ -127,7 +153,7 @@ class Rule(Model):
     @model_validator(mode="wrap")
     @classmethod
     def _of_its_class(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Any:
-        given = {"name": given} if isinstance(given, str) else given
+        given = {"name": given} if isinstance(given, str) else {"function": given} if callable(given) else given
         return rule_type(given).read(given) if cls is Rule and isinstance(given, Mapping) else validate(given)
 
     @classmethod
@@ -164,7 +190,7 @@ class Rule(Model):
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Any:
         """A new name makes an object of another class."""
         changes = dict(update or {})
-        chosen = rule_type({"name": self.name} | changes)
+        chosen = rule_type(changes if "name" in changes else self.to_dict() | changes)
         replaced = {chosen._spellings.get(key.lower()) for key in changes}
         kept = {key: value for key, value in self.to_dict().items() if key in set(chosen.known_keys()) - replaced}
         return chosen.read(kept | changes)

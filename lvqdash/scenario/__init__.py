@@ -6,6 +6,7 @@ from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
+from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.scenario.walkthrough import Walkthrough
@@ -15,7 +16,7 @@ from lvqdash.schema.values import choose
 TASKS: dict[str, type[Scenario]] = {
     model.model_fields["task"].default: model
     for model in (
-        Dynamics, Simulation, Asymptotics, ScheduleSearch, Comparison, Sample, Walkthrough,
+        Dynamics, Simulation, Asymptotics, ScheduleSearch, RuleSearch, Comparison, Sample, Walkthrough,
         Equilibrium, Landscape, Profile, Branches, Transitions, Langevin,
     )
 }  # fmt: skip

@@ -77,6 +77,10 @@ class Axis(Model):
             raise ScenarioError("can be log only if low and high are above 0", "spacing")
         return self
 
+    def to_dict(self) -> dict[str, Any]:
+        listed = [value.to_dict() if isinstance(value, Rule) else value for value in self.values or ()]
+        return super().to_dict() | ({"values": listed} if listed else {})
+
     def listed(self, parameter: Parameter | None) -> tuple[AxisValue, ...]:
         """The values, given the declaration of the key."""
         if self.values:

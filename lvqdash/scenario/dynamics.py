@@ -71,23 +71,23 @@ class Timed(Learner):
 class Dynamics(Timed):
     task: Annotated[str, one_of("dynamics")] = "dynamics"
 
-    measures = ("error", "early_stopping", "limit", "delta_q", "angle", "plateau_length")
+    measures = ("error", "early_stopping", "limit", "limit_or_least", "delta_q", "angle", "plateau_length")
 
     @model_validator(mode="after")
     def _check_early_stopping(self) -> Self:
-        if self.measure == "early_stopping" and self.times:
-            raise ScenarioError("early_stopping looks at the whole run; give alpha_max in place of times", "measure")
+        if self.measure in ("early_stopping", "limit_or_least") and self.times:
+            raise ScenarioError(f"{self.measure} looks at the whole run; give alpha_max in place of times", "measure")
         return self
 
 
 class Comparison(Timed):
-    """The rules of the on-line paper's Table 1, on a learner's data and at its rate."""
+    """The rules of the on-line paper's Table 1, on a learner's data and at its rate; and its own, if that is drawn."""
 
     task: Annotated[str, one_of("comparison")] = "comparison"
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """The rule matters only as what `eta_ratio` refers to, and need not be given."""
+        """A built-in rule matters only as what `eta_ratio` refers to, and need not be given."""
         return super()._prepare({"rule": "lvq1"} | fields)
 
     @model_validator(mode="after")
@@ -97,8 +97,9 @@ class Comparison(Timed):
 
     @property
     def seconds(self) -> float:
-        return 35 * self.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}).seconds
+        built_in = 35 * self.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}).seconds
+        return built_in + 4 * super().seconds * self.rule.is_drawn
 
     @property
     def numbers_held(self) -> int:
-        return 5 * super().numbers_held
+        return (5 + self.rule.is_drawn) * super().numbers_held

@@ -19,6 +19,11 @@ from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
 from lvqdash.theory.state import pack
 
+RATE = Parameter(
+    "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
+    limits=(0, 1000), slider=(0.01, 10), default=0.5, schedule=True, zero=True,
+)  # fmt: skip
+
 
 class Start(Model):
     """Where the prototypes start: R = 0 and Q = R T⁺ Rᵀ + off_plane·I unless given, and then the asymmetry."""
@@ -54,10 +59,7 @@ class Learner(Scenario):
     """The keys of the tasks in which prototypes learn on line."""
 
     rule: SerializeAsAny[Rule]
-    eta: Annotated[float | Schedule | None, Parameter(
-        "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
-        limits=(0, 1000), slider=(0.01, 10), default=0.5, schedule=True, zero=True,
-    )] = None  # fmt: skip
+    eta: Annotated[float | Schedule | None, RATE] = None
     eta_ratio: Annotated[float | None, Parameter(
         "Rate over softness", "η/v", "The learning rate divided by the softness, which sets the true size of a step.",
         limits=(0, 1000), slider=(0.01, 10), zero=True,
@@ -74,6 +76,7 @@ class Learner(Scenario):
 
     solves: ClassVar[int] = 1
     """As how many plain runs its work counts."""
+    needs_theory: ClassVar[bool] = True
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -85,6 +88,9 @@ class Learner(Scenario):
 
     @model_validator(mode="after")
     def _check_learner(self) -> Self:
+        if self.needs_theory and not self.rule.has_theory:
+            problem = "a function has no theory: give it to the task simulation, or state it as the rule steps"
+            raise ScenarioError(problem, "rule")
         if self.eta is None and self.eta_ratio is None:
             raise ScenarioError("is required: the learning rate, or 0 for the limit of small rates", "eta")
         if self.eta is not None and self.eta_ratio is not None:
@@ -194,6 +200,8 @@ class Learner(Scenario):
     @cached_property
     def flow_cost(self) -> float:
         """Roughly the microseconds that one evaluation of the differential equations takes."""
+        if not self.rule.has_theory:
+            return 0.0
         return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + self.rule.has_hard_window)
 
     @cached_property
@@ -237,17 +245,17 @@ class Learner(Scenario):
 
     @cached_property
     def fastest_rate(self) -> float:
-        """At least the true size of any step: η, or η/softness."""
+        """At least the true size of any step: η times the largest height, or η/softness."""
         if self.eta_ratio:
             return self.eta_ratio
         eta = 1.0 if self.small_eta else max(_levels(self.eta))
-        return eta / min(_levels(self.rule.parameter)) if self.rule.soft else eta
+        return eta / min(_levels(self.rule.parameter)) if self.rule.soft else eta * self.rule.strength
 
     @property
     def last_rate(self) -> float:
         """That size once all schedules have ended."""
         eta, parameter = self.settings(np.array([self.last_knot]))[0, :2].tolist()
-        return eta / parameter if self.rule.soft else eta
+        return eta / parameter if self.rule.soft else eta * self.rule.strength
 
     @cached_property
     def sizes(self) -> Sizes:
@@ -269,6 +277,13 @@ class Learner(Scenario):
             slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
         stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))
         return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+
+    def under(self, rule: Rule) -> Self:
+        """With other heights for a drawn rule, unchecked and quickly: all else that has been computed stays."""
+        other = self.model_copy(update={"rule": rule})
+        vars(other).update(vars(self) | {"rule": rule})
+        vars(other).pop("flow_cost", None)
+        return other
 
     def brief(self) -> dict[str, Any]:
         fields = super().brief()

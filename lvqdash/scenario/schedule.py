@@ -4,22 +4,32 @@ import contextlib
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import ValidationInfo, model_validator
+from pydantic import BeforeValidator, ValidationInfo, model_validator
 
+from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type
 from lvqdash.scenario.dynamics import TRAINING_TIME
-from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.learner import RATE, Learner
 from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import counted, one_of, within
+from lvqdash.schema.parameters import Parameter
+from lvqdash.schema.values import choose, counted, one_of, within
+from lvqdash.theory.state import ETA, PARAMETER
+
+
+def _key(value: object) -> str:
+    keys = dict.fromkeys(rule.parameter_key for rule in RULES.values() if rule.parameter_key)
+    return choose(value, ["eta", *keys], {f"rule.{key}": key for key in keys} | {"η": "eta", "lam": "lambda"})
 
 
 class ScheduleSearch(Learner):
-    """The best course of the rule's parameter, for the least error at `alpha_max`."""
+    """The best course of η or of the rule's parameter, for the least error at `alpha_max`."""
 
     task: Annotated[str, one_of("schedule")] = "schedule"
     alpha_max: Annotated[float, TRAINING_TIME]
     bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
+    key: Annotated[str, BeforeValidator(_key)] | None = None
+    """By default the rule's parameter."""
 
     measures = ("error",)
     solves = 400
@@ -28,6 +38,9 @@ class ScheduleSearch(Learner):
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         """The parameter that is searched for need not be given."""
         fields = super()._prepare(fields)
+        with contextlib.suppress(ScenarioError):
+            if "key" in fields and _key(fields["key"]) == "eta":
+                return fields if "eta_ratio" in fields else {"eta": RATE.default} | fields
         rule = {"name": fields["rule"]} if isinstance(fields.get("rule"), str) else fields.get("rule")
         with contextlib.suppress(ScenarioError):
             if isinstance(rule, Mapping) and (kind := rule_type(rule)).declaration and not kind.declaration.unlimited:
@@ -38,10 +51,34 @@ class ScheduleSearch(Learner):
 
     @model_validator(mode="after")
     def _check_search(self, info: ValidationInfo) -> Self:
-        if not self.rule.declaration:
-            raise ScenarioError(f"{self.rule.name} has no parameter to schedule", "rule.name")
-        key, (low, high) = self.rule.parameter_key, self.rule.declaration.limits
+        if self.of_eta and self.eta_ratio is not None:
+            raise ScenarioError("would fix η, whose schedule is searched for; leave it out", "eta_ratio")
+        if self.of_eta and self.small_eta:
+            raise ScenarioError("must be above 0 for a search of its schedule: 0 has another unit of time", "eta")
+        if not self.of_eta and not self.rule.declaration:
+            raise ScenarioError(f"{self.rule.name} has no parameter to schedule; set key to eta", "rule.name")
+        if self.key not in (None, "eta", self.rule.parameter_key):
+            raise ScenarioError(f"must be eta or {self.rule.parameter_key} for {self.rule.name}", "key")
+        low, high = self.searched.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
-            raise ScenarioError(f"must be a low and a higher value of {key}, from {low:g} to {high:g}", "bounds")
+            problem = f"must be a low and a higher value of {self.searched_key}, from {low:g} to {high:g}"
+            raise ScenarioError(problem, "bounds")
         check_work(self.seconds, work_limit(info), "K", self.lighter)
         return self
+
+    @property
+    def of_eta(self) -> bool:
+        return self.key == "eta"
+
+    @property
+    def searched_key(self) -> str:
+        return self.key or str(self.rule.parameter_key)
+
+    @property
+    def searched(self) -> Parameter:
+        return RATE if self.of_eta else self.rule.declaration or RATE
+
+    @property
+    def column(self) -> int:
+        """Of what is searched for, among a run's `settings`."""
+        return ETA if self.of_eta else PARAMETER

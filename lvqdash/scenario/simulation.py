@@ -1,6 +1,6 @@
 """The tasks `simulation` and `sample`: training on random examples, and the examples, at a finite dimension."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import ValidationInfo, model_validator
@@ -42,6 +42,7 @@ class Simulation(Timed):
 
     measures = ("error",)
     costly_keys = ("K", "rule", "N", "runs", "alpha_max", "points")
+    needs_theory = False
 
     @model_validator(mode="after")
     def _check_simulation(self, info: ValidationInfo) -> Self:
@@ -56,6 +57,13 @@ class Simulation(Timed):
         advice = f"lower N, the runs or the training time, which make {examples} examples"
         check_work(self.seconds, work_limit(info), "runs", advice)
         return self
+
+    def to_dict(self) -> dict[str, Any]:
+        """A rule that is a function travels with its name."""
+        fields = super().to_dict() | {"rule": self.rule.to_dict()}
+        if self.sweep:
+            fields["sweep"] = [axis.to_dict() for axis in self.sweep]
+        return fields
 
     @property
     def grid_points(self) -> int:

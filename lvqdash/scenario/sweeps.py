@@ -77,7 +77,15 @@ class Sweep:
     def computed(self, values: Values) -> Scenario:
         """What is computed at a point: the point itself, or its limit."""
         point = self.point(values)
-        return point.as_task(Asymptotics) if self.measure == "limit" and not isinstance(point, Asymptotics) else point
+        return point.as_task(Asymptotics) if self.is_of_limits and not isinstance(point, Asymptotics) else point
+
+    @property
+    def is_of_limits(self) -> bool:
+        return self.measure in ("limit", "limit_or_least")
+
+    def stopped_early(self, values: Values) -> Scenario | None:
+        """The run that is measured in place of a limit that diverges, if the measure asks for that."""
+        return self.point(values) if self.measure == "limit_or_least" else None
 
     @cached_property
     def first(self) -> Scenario:
@@ -105,7 +113,7 @@ class Sweep:
 
         def group(value: AxisValue) -> object:
             if isinstance(value, Rule):
-                return value.name, value.parameter is None
+                return value.name, value.parameter is None, value.stairs.size
             return value if costly else (value is None, value == 0)
 
         return Counter(chosen.setdefault(group(value), value) for value in axis.values)

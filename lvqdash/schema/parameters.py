@@ -108,6 +108,20 @@ def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
     return found
 
 
+@cache
+def entries_of(model: type[Model]) -> dict[str, Parameter]:
+    """The declarations of the numbers in lists, such as `rule.edges.*`. These have no slider."""
+    found: dict[str, Parameter] = {}
+    for name, field in model.model_fields.items():
+        for entry in getattr(field.annotation, "__args__", ()):
+            found |= {f"{name}.*": note for note in getattr(entry, "__metadata__", ()) if isinstance(note, Parameter)}
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Model):
+            for variant in field.annotation.variants():
+                found |= {f"{name}.{key}": entry for key, entry in entries_of(variant).items()}
+    return found
+
+
 def parameter_at(model: type[Model], key: str) -> Parameter | None:
     """The declaration behind a dotted key, such as `clusters.0.v`."""
-    return parameters_of(model).get(re.sub(r"\.\d+\.", ".*.", key))
+    pattern = re.sub(r"\.\d+(?=\.|$)", ".*", key)
+    return parameters_of(model).get(pattern) or entries_of(model).get(pattern)

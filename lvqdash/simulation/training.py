@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints, kernel
-from lvqdash.rules.regions import nearest_right_and_wrong
+from lvqdash.rules.regions import nearest_right_and_wrong, step_strengths
 
 _COMPILING = threading.Lock()
 
@@ -30,6 +30,10 @@ class Training(NamedTuple):
     drift: float
     weight_decay: float
     normalised: bool
+    stairs: Floats
+    """Those of a drawn rule."""
+    whole_distances: bool
+    """Whether d includes the part that all prototypes share, which would cost its differences their digits."""
 
 
 @kernel
@@ -103,7 +107,7 @@ def _train(
                 xi[j] = spreads[sigma] * random.standard_normal() + (training.centres[sigma, j] if j < r else 0.0)
             rest = 2.0 * training.v[sigma] * random.standard_gamma(0.5 * (N - r - K))
             for S in range(K):
-                d[S], f[S], right[S] = 0.0, 0.0, training.right[sigma, S]
+                d[S], f[S], right[S] = rest * training.whole_distances, 0.0, training.right[sigma, S]
                 for j in range(r + K):
                     d[S] += (xi[j] - w[S, j]) ** 2
             if training.normalised:
@@ -112,6 +116,8 @@ def _train(
                 total = d[J] + d[W] + 2.0 * rest
                 modulate(d, right, parameter * total / (2.0 * N * mean_v), f)
                 f[J], f[W] = f[J] * 2.0 * (d[W] + rest) / total, f[W] * 2.0 * (d[J] + rest) / total
+            elif training.stairs.shape[1]:
+                step_strengths(d, right, training.stairs, f)
             else:
                 modulate(d, right, parameter, f)
 

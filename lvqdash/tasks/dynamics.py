@@ -14,7 +14,8 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.solvers.online.counted import SoftCosts
 from lvqdash.solvers.online.decisions import best_decisions
-from lvqdash.solvers.online.moments import least_error, plateau_length
+from lvqdash.solvers.online.gaps import GapDensities
+from lvqdash.solvers.online.moments import least_over_time, plateau_length
 from lvqdash.solvers.online.stepwise import errors_of
 from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
@@ -25,9 +26,11 @@ from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online import window
 from lvqdash.theory.online.integrate import Trajectory
+from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.state import PARAMETER, PRIORS
 
+_FRAMES = 34
 _CLUSTERS_ALIKE = (
     "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
     "The mirror image is as likely; a small difference between the clusters settles it."
@@ -40,7 +43,7 @@ class DynamicsResult(Result):
 
     reported = (
         "stopped_at", "time_unit", "times", "R", "Q", "error", "classes", "class_error", "quantisation_error", "cost",
-        "delta_q", "angle", "best_linear_error", "plateau_length", "approximation_error",
+        "delta_q", "angle", "best_linear_error", "least_error", "plateau_length", "approximation_error",
     )  # fmt: skip
     scenario: Timed
 
@@ -61,7 +64,7 @@ class DynamicsResult(Result):
     def _by_rounding(self) -> str:
         """A sentence, if rounding has broken a symmetry."""
         scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
-        if not scenario.like_prototypes or not ell:
+        if not scenario.like_prototypes or not ell or not scenario.rule.has_theory:
             return ""
         whole = compute(self._whole_run(), self._runner) if scenario.times else self
         # Under a supervised rule, like prototypes often merge for good.
@@ -143,6 +146,15 @@ class DynamicsResult(Result):
         return np.array([plane.error for plane in self.best_planes]) if self.best_planes else None
 
     @cached_property
+    def least_error(self) -> Floats | None:
+        """The least that any learner can have at each time, if it starts without knowing the clusters' directions."""
+        scenario = self.scenario
+        known = len(scenario.clusters) == len(self.classes) == 2 and scenario.clusters[0].v == scenario.clusters[1].v
+        if not known or scenario.priors_change or scenario.drift or scenario.small_eta or scenario.start[0].any():
+            return None
+        return least_error(scenario.mixture, scenario.priors(np.zeros(1))[0], self.times)
+
+    @cached_property
     def angle(self) -> Floats | None:
         """The angle, in radians, between the learnt boundary and the best linear one, for two prototypes.
 
@@ -205,6 +217,15 @@ class DynamicsResult(Result):
         members = [[label == name for name in self.classes] for label in self.scenario.cluster_labels]
         return gaps, (self.settings[-1, PRIORS:] * densities) @ members
 
+    def gap_frames(self, gaps: Floats) -> tuple[Floats, Floats]:
+        """Some times from the first to the last, and at each the density of a drawn rule's gap [time, gap]."""
+        rows = np.unique(np.linspace(0, len(self.times) - 1, _FRAMES).astype(int))
+        job = GapDensities(self.scenario, gaps, self.times[rows], self._states[rows])
+        if not self._runner.in_parts or len(rows) * job.cost < PART / 10:
+            return job.times, job.of_rows(slice(None))
+        progress = self._runner.run(job) if self.complete else job.begin()
+        return job.times, job.known(progress)
+
     def parameter_at(self, time: float) -> float:
         return float(self.scenario.settings(np.array([time]))[0, PARAMETER])
 
@@ -219,8 +240,8 @@ class DynamicsResult(Result):
     def reading(self, measure: Measure) -> Reading:
         if measure.name == "plateau_length":
             return Reading(self.status, (self.plateau_length,))
-        if measure.name == "early_stopping":
-            find = partial(least_error, loss=measure.loss)
+        if measure.name in ("early_stopping", "limit_or_least"):
+            find = partial(least_over_time, loss=measure.loss)
             time, least = plain(self._found(measure.loss, "Finding the least error", find, 2))
             return Reading(self.status, (least,), time)
         return reading_in_time(self, measure)
@@ -234,6 +255,7 @@ class DynamicsResult(Result):
             "delta_q",
             "angle",
             "best_linear_error",
+            "least_error",
             "R",
             "Q",
         )

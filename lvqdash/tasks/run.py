@@ -13,6 +13,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.files import load
+from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.scenario.walkthrough import Walkthrough
@@ -25,6 +26,7 @@ from lvqdash.tasks.landscape import LandscapeResult
 from lvqdash.tasks.langevin import LangevinResult
 from lvqdash.tasks.profile import ProfileResult
 from lvqdash.tasks.result import Result
+from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
@@ -43,6 +45,8 @@ def run(scenario: Simulation, executor: Executor | None = None) -> SimulationRes
 def run(scenario: Asymptotics, executor: Executor | None = None) -> AsymptoticsResult: ...
 @overload
 def run(scenario: ScheduleSearch, executor: Executor | None = None) -> ScheduleResult: ...
+@overload
+def run(scenario: RuleSearch, executor: Executor | None = None) -> RuleSearchResult: ...
 @overload
 def run(scenario: Comparison, executor: Executor | None = None) -> ComparisonResult: ...
 @overload

@@ -11,19 +11,18 @@ from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.result import Measure, Reading, Record, Result
-from lvqdash.theory.state import PARAMETER
 
 
-class FoundSchedule(Record):
+class FoundRun(Record):
     status: Status
     error: float
     quantisation_error: float
     scenario: dict[str, Any]
-    """Replays the schedule."""
+    """Replays the run."""
 
 
-def _summary(run: DynamicsResult | None) -> Any:
-    return run and FoundSchedule(
+def summary(run: DynamicsResult | None) -> Any:
+    return run and FoundRun(
         status=run.status,
         error=float(run.error[-1]),
         quantisation_error=float(run.quantisation_error[-1]),
@@ -36,14 +35,14 @@ class ScheduleResult(Result):
 
     reported = KINDS
     scenario: ScheduleSearch
-    fixed: FoundSchedule
-    local: FoundSchedule
-    optimised: FoundSchedule
+    fixed: FoundRun
+    local: FoundRun
+    optimised: FoundRun
 
     def __init__(self, scenario: ScheduleSearch, runs: dict[str, DynamicsResult], searched: bool) -> None:
         self.scenario, self.runs = scenario, runs
         self.complete = searched and all(run.complete for run in runs.values())
-        self.fixed, self.local, self.optimised = (_summary(runs.get(kind)) for kind in KINDS)
+        self.fixed, self.local, self.optimised = (summary(runs.get(kind)) for kind in KINDS)
         self.status = self.optimised.status if self.complete else Status.OK
 
     @property
@@ -53,11 +52,11 @@ class ScheduleResult(Result):
         return f"No schedule that was tried reaches the end. {self.runs['optimised'].message}"
 
     def rows(self) -> list[dict[str, Any]]:
-        key = str(self.scenario.rule.parameter_key)
+        key, column = self.scenario.searched_key, self.scenario.column
         return [
             {"schedule": kind, key: value} | row
             for kind, run in self.runs.items()
-            for value, row in zip(run.settings[:, PARAMETER].tolist(), run.rows(), strict=True)
+            for value, row in zip(run.settings[:, column].tolist(), run.rows(), strict=True)
         ]
 
     def reading(self, measure: Measure) -> Reading:

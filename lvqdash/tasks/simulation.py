@@ -15,6 +15,8 @@ from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
 from lvqdash.tasks.result import Measure, Reading, Result
+from lvqdash.theory.online.integrate import Trajectory
+from lvqdash.theory.state import pack
 
 _MEASURES = ("error", "class_error", "quantisation_error", "R", "Q")
 
@@ -32,14 +34,10 @@ class SimulationResult(Result):
     scenario: Simulation
     time_unit = "alpha"
 
-    def __init__(self, job: SimulatedRuns, averages: RunAverages, theory: DynamicsResult) -> None:
-        self.scenario, self.theory, self.runs, self._job, self._tally = (
-            job.scenario,
-            theory,
-            averages.runs,
-            job,
-            averages,
-        )
+    def __init__(self, job: SimulatedRuns, averages: RunAverages, theory: DynamicsResult | None) -> None:
+        self.scenario, self.runs, self._job, self._tally = job.scenario, averages.runs, job, averages
+        self.theory: Any = theory
+        """The same scenario's `DynamicsResult`; None for a rule that is a function."""
         self.times, self.classes = job.times[: len(averages.mean)], job.scenario.classes
         self.stopped_at: float | None = None
         self.complete = job.is_done(averages)
@@ -65,6 +63,16 @@ class SimulationResult(Result):
         """The first few runs."""
         return [self._job.named(np.array(table[: len(self.times)])) for table in self._tally.singles]
 
+    @cached_property
+    def mean_run(self) -> DynamicsResult:
+        """The means as one run, to be drawn where there is no theory."""
+        states = np.array([pack(R, Q) for R, Q in zip(self.R, self.Q, strict=True)])
+        states = states.reshape(len(self.times), len(self.scenario.start_state))
+        errors = self.scenario.errors(self.times, states)
+        measured = np.column_stack(errors._replace(error=self.error, quantisation_error=self.quantisation_error))
+        run = Trajectory(self.times, states, self.status, self.stopped_at, errors=measured)
+        return DynamicsResult(self.scenario, run)
+
     def spaced(self, count: int, log: bool = False) -> Ints:
         """The indices of some times that are evenly spread along an axis."""
         places = np.log(self.times + self.times[self.times > 0].min(initial=1)) if log else self.times
@@ -79,6 +87,9 @@ class SimulationResult(Result):
 
 
 def compute(scenario: Simulation, runner: Runner) -> SimulationResult:
+    if not scenario.rule.has_theory:
+        job = SimulatedRuns(scenario, 0 * scenario.start[0], 0 * scenario.start[1])
+        return SimulationResult(job, runner.run(job), None)
     # Given `points`, the theory keeps its own finer grid.
     theory = dynamics.compute(scenario.as_task(Dynamics) if scenario.points else scenario, runner)
     job = SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))

@@ -12,12 +12,17 @@ from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.sweeps import Sweep, Values
 from lvqdash.scenario.work import MOST_SECONDS, check_work
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
-from lvqdash.tasks.asymptotics import compute_limit
+from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.tasks.single import compute_single
 from lvqdash.tasks.transitions import as_records
+
+ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
+"""The measures that give an error."""
 
 
 class FailedResult(Result):
@@ -85,12 +90,31 @@ class SweepResult(Result):
         """The `values`, where the scenario names a measure that gives numbers."""
         return self.values if self.scenario.measure not in (None, "transitions") else None
 
+    @cached_property
+    def best_linear_errors(self) -> Floats | None:
+        """Along the first axis of a sweep of limits for two clusters, unless a second one changes the clusters."""
+        sweep, of_data = self.sweep, [axis.key.startswith(("clusters", "overlaps")) for axis in self.axes]
+        if not sweep.is_of_limits or sweep.loss != "error" or any(of_data[1:]):
+            return None
+        rest, across = sweep.values(0)[1:], self.axes[0].values
+        try:
+            points: list[Any] = [sweep.point((value, *rest)) for value in (across if of_data[0] else across[:1])]
+        except ScenarioError:
+            return None
+        if not all(len(point.clusters) == len(point.classes) == 2 for point in points):
+            return None
+        return np.resize([best_decision(point).error for point in points], len(across))
+
     def _axis_cells(self, values: Values) -> dict[str, Any]:
         named: dict[str, Any] = {}
         for axis, value in zip(self.scenario.sweep or (), values, strict=True):
             if isinstance(value, Rule):
                 own = {f"rule.{key}": each for key, each in value.to_dict().items() if key != "name"}
-                named = {"rule": value.name} | {k: str(v) if isinstance(v, dict) else v for k, v in own.items()} | named
+                named = (
+                    {"rule": value.name}
+                    | {k: str(v) if isinstance(v, (dict, list)) else v for k, v in own.items()}
+                    | named
+                )
             else:
                 named[axis.key] = value
         return named
@@ -98,9 +122,7 @@ class SweepResult(Result):
     def _measured_rows(self, reading: Reading) -> list[dict[str, Any]]:
         if self.sweep.measure == "transitions":
             return list(as_records(reading.transitions))
-        name = (
-            self.sweep.loss if self.sweep.measure in ("error", "limit", "early_stopping") else str(self.sweep.measure)
-        )
+        name = self.sweep.loss if self.sweep.measure in ERRORS else str(self.sweep.measure)
         return [
             cells(time=reading.time if time is None else time) | {name: value}
             for time, value in zip(self.sweep.times, reading.values, strict=False)
@@ -120,9 +142,15 @@ class SweepResult(Result):
         ]
 
 
-def _whole_result(scenario: Scenario) -> Result:
+def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> Result:
+    diverges = isinstance(result, AsymptoticsResult) and result.ending == Status.DIVERGED
+    return compute_single(run, runner) if run and diverges else result
+
+
+def _whole_result(scenarios: tuple[Scenario, Scenario | None]) -> Result:
+    scenario, stopped_early = scenarios
     try:
-        return compute_single(scenario, Runner())
+        return _or_stopped_early(compute_single(scenario, Runner()), stopped_early, Runner())
     except NUMERICAL_FAULTS as error:
         return FailedResult(scenario, failure(error))
 
@@ -134,7 +162,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
         point = sweep.computed(sweep.values(index))
         runner.spend(100 * len(point.clusters) + 5 * len(getattr(point, "knots", ())))
         result = compute_limit(point, runner) if isinstance(point, Asymptotics) else compute_single(point, runner)
-        return result.reading(measure)
+        return _or_stopped_early(result, sweep.stopped_early(sweep.values(index)), runner).reading(measure)
 
     job = readings_job(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)
     return SweepResult(sweep, [], runner.run(job).done)
@@ -151,5 +179,5 @@ def compute(scenario: Scenario, runner: Runner) -> Result:
         return _in_parts(sweep, runner)
     sweep.check(MOST_SECONDS)
     values = list(map(sweep.values, range(sweep.count)))
-    results = runner.workers.map(_whole_result, list(map(sweep.computed, values)))
+    results = runner.workers.map(_whole_result, [(sweep.computed(each), sweep.stopped_early(each)) for each in values])
     return SweepResult(sweep, list(map(Point, values, list(results))))

@@ -6,6 +6,7 @@ import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints, kernel
 from lvqdash.theory.averages.moments import averages, rank_energy
+from lvqdash.theory.averages.stairs import add_gap_density
 from lvqdash.theory.averages.tables import Table, rank_table
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.state import read_distances, read_means
@@ -72,3 +73,21 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
 def soft_cost(table: Table, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
     """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
     return _measure(*table, np.ascontiguousarray(parameters), mixture.v, mixture.ell, states)[2]
+
+
+@kernel
+def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Floats, gaps: Floats) -> Floats:
+    M, K = len(v), edges.shape[2] + 1
+    density, m, D, floored = np.zeros((len(states), len(gaps))), np.empty(K), np.empty((K, K)), np.empty((K, K))
+    for t in range(len(states)):
+        read_distances(states[t], M, v[0], D, floored)
+        for sigma in range(M):
+            read_means(states[t], M, sigma, ell[sigma], m)
+            blur = 0.5 * (gaps[1] - gaps[0])
+            add_gap_density(edges[sigma], priors[t, sigma], v[sigma], m, floored, gaps, blur, density[t])
+    return density
+
+
+def gap_density(table: Table, mixture: Mixture, priors: Floats, states: Floats, gaps: Floats) -> Floats:
+    """Of d_J − d_W, [state, gap], blurred by half the even gaps' spacing so that no peak falls between two of them."""
+    return _gap_density(table.edges, mixture.v, mixture.ell, priors, np.ascontiguousarray(states), gaps)

@@ -19,6 +19,7 @@ from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
+LEAST_POSSIBLE = "least possible error"
 
 
 def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
@@ -125,6 +126,16 @@ class Curves:
         y = axis(theme, y_title, round_range(values), zeroline=True, zerolinecolor=theme.colours.grid)
         return self._figure(title, traces, y, legend=True)
 
+    def _least_possible(self) -> list[Trace]:
+        """Shaded, since no curve can enter it."""
+        if (least := self.result.least_error) is None:
+            return []
+        colour = self.theme.colours.muted
+        shade = {"fill": "tozeroy", "fillcolor": translucent(colour, 0.09)}
+        return [
+            line(self.result.times, least, LEAST_POSSIBLE, self.theme.stroke(translucent(colour, 0.8), 1.1), **shade)
+        ]
+
     def learning_curve(self) -> Figure:
         theme, result = self.theme, self.result
         attribute, (name, symbol) = self.scenario.loss, LOSSES[self.scenario.loss]
@@ -138,6 +149,10 @@ class Curves:
             traces.append(line(x, y, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
             notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
+        floor = self._least_possible() if attribute == "error" else []
+        if floor and result.stopped_at is None:
+            place = {"xanchor": "right", "yanchor": "bottom"}
+            notes.append(note(theme, f"shaded: below the {LEAST_POSSIBLE}", 0.99, 0.005, **place))
         if self.log_time:
             values = [curve[1:] if len(curve) > 1 else curve for curve in values]  # α = 0 is not on the axis
         elif len(result.times) > 50:
@@ -153,7 +168,7 @@ class Curves:
             traces.append(line(result.times, errors, f"class {markup(result.classes[index])}", stroke))
             values.append(errors)
         bars, ends = self._measured(attribute, (), theme.colours.ink, singles=3)
-        traces, values = traces + bars, values + ends
+        traces, values = traces + floor + bars, values + ends
         bounds = round_range(values, least_span=0.01)
         if attribute == "error":
             # Coarse steps with room for the note, so that the axis rarely moves.

@@ -1,14 +1,20 @@
 """Schedules, and the learning curves that they give."""
 
+import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
+from lvqdash.figures.grips import Travel, grip
 from lvqdash.figures.online.curves import time_axis
 from lvqdash.figures.online.several_runs import compared_errors, run_stroke
 from lvqdash.figures.parts import Figure, axis, blank, figure, line, opens, round_range
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
+from lvqdash.scenario.edits.knots import MOST_DRAWN
+from lvqdash.scenario.learner import RATE
+from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.theory.state import ETA, PARAMETER
 
@@ -27,21 +33,41 @@ def outcomes_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
     return compared_errors(theme, "Their learning curves", runs, SCHEDULE_NAMES, log=False, late=0.04)
 
 
-def schedules_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
-    """The rule's parameter along each run; or η, where there is none or the user's schedule changes only η."""
+def _knots(schedule: Schedule, parameter: Parameter, end: float, colour: str) -> list[dict[str, Any]]:
+    """The grips of the user's schedule. Two knots at one time make a jump."""
+    times, (low, high) = [0.0, *schedule.times, max(end, schedule.times[-1])], parameter.limits
+    value_step = 10.0 ** math.floor(math.log10(max(schedule.values) / 10 or 0.01))
+    return [
+        grip(
+            f"view.knot.{index}", f"Point {index + 1} of your schedule", (time, value), colour, "knot",
+            ("view.knot.remove", index), y=Travel(low=low, high=high, step=value_step),
+            x=Travel(low=times[index], high=times[index + 2], step=end / 50, snaps=[0, end]),
+        )
+        for index, (time, value) in enumerate(zip(schedule.times, schedule.values, strict=True))
+    ]  # fmt: skip
+
+
+def schedules_figure(runs: Mapping[str, DynamicsResult], theme: Theme, of_eta: bool) -> Figure:
+    """What the user's schedule changes along each run; without one, what is searched for."""
     if not runs:
         return blank(theme, "Schedules", "Searching…")
-    scenario, traces, values = next(iter(runs.values())).scenario, [], []
-    parameter = scenario.rule.declaration
-    if "own" in runs and "given" in runs and runs["own"].scenario.rule == runs["given"].scenario.rule:
-        parameter = None
+    scenario, traces, values, meta = next(iter(runs.values())).scenario, [], [], {}
+    if "own" in runs and "given" in runs:
+        of_eta = runs["own"].scenario.rule == runs["given"].scenario.rule
+    parameter = RATE if of_eta else scenario.rule.declaration or RATE
     for index, (kind, run) in enumerate(runs.items()):
-        times = run.scenario.times_until(scenario.end)
-        values.append(run.scenario.settings(times)[:, PARAMETER if parameter else ETA])
-        traces.append(line(times, values[-1], SCHEDULE_NAMES[kind], run_stroke(theme, index), **opens(kind)))
-    title = symbols(f"{parameter.name.lower()} {parameter.symbol}") if parameter else "learning rate η"
+        times, stroke = run.scenario.times_until(scenario.end), run_stroke(theme, index)
+        values.append(run.scenario.settings(times)[:, ETA if parameter is RATE else PARAMETER])
+        setting = run.scenario.eta if parameter is RATE else run.scenario.rule.parameter
+        is_drawn = kind == "own" and isinstance(setting, Schedule)
+        traces.append(line(times, values[-1], SCHEDULE_NAMES[kind], stroke, **({} if is_drawn else opens(kind))))
+        if is_drawn and isinstance(setting, Schedule) and len(setting.times) <= MOST_DRAWN:
+            meta = {"grips": _knots(setting, parameter, scenario.end, stroke["color"]), "adds": "view.knot.add"}
+    title = symbols(f"{parameter.name.lower()} {parameter.symbol}")
     every = np.concatenate(values)
     every = every[np.isfinite(every)] if np.isfinite(every).any() else np.ones(1)
-    log = every.min() > 0 and every.max() > 8 * every.min()
-    y = axis(theme, title, [every.min() / 1.3, every.max() * 1.3] if log else round_range([every, [0]], floor=0), log)
-    return figure(theme, "Schedules", traces, time_axis(theme, scenario, 0, scenario.end, log=False), y, legend=True)
+    # A grip needs room beyond the curves, and an axis that keeps its kind while it moves.
+    log, room = every.min() > 0 and (bool(meta) or every.max() > 8 * every.min()), 2 if meta else 1.3
+    bounds = [every.min() / room, every.max() * room] if log else round_range([every * (1 + bool(meta) / 4), [0]], 0)
+    x = time_axis(theme, scenario, 0, scenario.end, log=False)
+    return figure(theme, "Schedules", traces, x, axis(theme, title, bounds, log), legend=True, meta=meta)

@@ -16,15 +16,22 @@ from lvqdash.rules.regions import Averaging
 from lvqdash.tasks.dynamics import DynamicsResult
 
 _GAP = "d<sub>J</sub> − d<sub>W</sub>"
+GAP_TITLE = f"← classified rightly     {_GAP}     wrongly →"
 
 
 def _gaps(result: DynamicsResult, times: Sequence[float]) -> Floats:
     """A range that shows the window at these times."""
     rule, parameters = result.scenario.rule, np.array([result.parameter_at(time) for time in times])
     half_width = rule.window * parameters.max() if rule.window and np.isfinite(parameters).all() else 0.0
+    half_width = max(map(abs, rule.edges or [half_width]))
     reach = round_range([[0, max(3.2 * half_width if rule.soft else 1.6 * half_width, 0.1 if half_width else 5)]])[1]
-    # Points on both sides of each step make it upright.
-    steps = np.outer([0, *parameters[np.isfinite(parameters)], *-parameters[np.isfinite(parameters)]], [1, 1])
+    return gaps_around(result, times, reach)
+
+
+def gaps_around(result: DynamicsResult, times: Sequence[float], reach: float) -> Floats:
+    """Within ±reach. Points on both sides of each step make it upright."""
+    widths = np.array([width for width in map(result.parameter_at, times) if math.isfinite(width)])
+    steps = np.outer([0, *widths, *-widths, *(result.scenario.rule.edges or ())], [1, 1])
     gaps = np.union1d(np.linspace(-reach, reach, 160), steps + np.array([-1e-6, 1e-6]) * reach)
     return gaps[np.abs(gaps) <= reach]
 
@@ -48,11 +55,7 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     for pin, last in ends:
         values.append(pin.result.step_shape(gaps, last)[:, 0])
         traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
-    title = (
-        f"← classified rightly     {_GAP}     wrongly →"
-        if rule.supervised
-        else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
-    )
+    title = GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
     x, y = (
         axis(theme, title, gaps[[0, -1]].tolist()),
         axis(theme, "strength of the step f", round_range([*values, [0.0]])),

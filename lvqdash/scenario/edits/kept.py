@@ -28,6 +28,10 @@ class Kept(Model):
     """For each parameter that the present rule lacks, the last rule that had it."""
     rule: Annotated[str, BeforeValidator(rule_name)] | None = None
     """The rule that could not learn the data from another page."""
+    drawing: SerializeAsAny[Rule] | None = None
+    """The last rule that the user has drawn and left."""
+    source: SerializeAsAny[Rule] | None = None
+    """The rule from which the present steps were made, until they are changed."""
     hold: bool = False
     """η is to follow the softness again, once there is one."""
     eta: Annotated[float | Schedule | None, parameters_of(Learner)["eta"]] = None

@@ -8,14 +8,16 @@ import numpy as np
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.edits import prototypes
+from lvqdash.scenario.edits import prototypes, steps
 from lvqdash.scenario.edits.data import Origins, likely_origins, with_clusters
 from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.prior_course import carried_course, with_course, with_training_time
 from lvqdash.scenario.edits.priors import scheduled, starting_priors, with_prior, with_priors
-from lvqdash.scenario.edits.rule import RATE, held, with_hold, with_rule
+from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
+from lvqdash.scenario.learner import RATE
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number, whole_number
 
 
@@ -39,6 +41,18 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["rule", "name"]:
             fields, kept = with_rule(fields, kept, value)
             return prototypes.fitted(fields, scenario.labels), kept
+        case ["rule", "restore"]:
+            fields, kept = with_drawing(fields, kept)
+            return prototypes.fitted(fields, scenario.labels), kept
+        case ["rule", "split" | "merge" | "edges" | "right" | "wrong", *_] if not scenario.rule.is_drawn:
+            raise ScenarioError(f"{scenario.rule.title} has no steps")
+        case ["rule", "split"]:
+            rule = steps.split(scenario.rule, value, float(scenario.mixture.v.max()))
+            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
+        case ["rule", "merge"]:
+            return fields | {"rule": steps.merged(scenario.rule, value).to_dict()}, kept.but(source=None)
+        case ["rule", "edges" | "right" | "wrong", _]:
+            kept = kept.but(source=None)
         case ["rule", "delta"] if str(value).strip().lower() in ("", "∞", "inf", "infinity", "none", "off"):
             value = None
         case ["K"]:
@@ -120,7 +134,7 @@ def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kep
     counted, kept_meanwhile = prototypes.with_count(unsupervised, kept_meanwhile, K)
     fitted = Dynamics.read(prototypes.with_other_data(Dynamics.read(counted), counted | changes, origins, K))
     if mine.rule.supervised and not _is_teachable(fitted):
-        kept = kept_meanwhile.but(rule=mine.rule.name)
+        kept = kept_meanwhile.but(rule=mine.rule.name, drawing=mine.rule if mine.rule.is_drawn else kept.drawing)
     else:
         learning = {key: value for key, value in fields.items() if key in ("rule", "eta", "eta_ratio")}
         fitted, kept = fitted.as_task(Dynamics, learning), kept.but(prototypes=kept_meanwhile.prototypes)

@@ -5,13 +5,14 @@ from typing import Any
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.steps import as_steps
 from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.learner import RATE, Learner
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.schema.values import choose
 
-RATE, RATIO = (parameters_of(Learner)[key] for key in ("eta", "eta_ratio"))
+RATIO = parameters_of(Learner)["eta_ratio"]
 
 
 def _first(setting: Any) -> float:
@@ -59,13 +60,38 @@ def with_hold(fields: Fields, kept: Kept, hold: bool) -> tuple[Fields, Kept]:
     return before if held(before) == fields else _released(fields), kept.but(hold=False, eta=None)
 
 
+def _own_work(rule: Rule, kept: Kept) -> Rule | None:
+    """A drawn rule, unless it is still the copy of another."""
+    return rule if rule.is_drawn and not (kept.source and as_steps(kept.source) == rule) else None
+
+
 def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
-    """η stays, and the new rule's parameter has the value that it last had under any rule."""
+    """η stays, and the new rule's parameter has the value that it last had under any rule.
+
+    A drawn rule starts from the one that it replaces, unless it only had to give way to that for a while.
+    """
     kind, old = RULES[choose(name, RULES)], Rule.read(fields["rule"])
     known = {rule.parameter_key: rule for rule in (*kept.rules, old) if rule.parameter_key}
     last = known.pop(kind.parameter_key or "", kind.usual())
+    if old.is_drawn and not kind.is_drawn:
+        kept = kept.but(source=None, drawing=_own_work(old, kept) or kept.drawing)
+    elif old.is_drawn:
+        last = old
+    elif kind.is_drawn and kept.rule == kind.identifier and kept.drawing:
+        last, kept = kept.drawing, kept.but(drawing=None)
+    elif kind.is_drawn:
+        last, kept = as_steps(old), kept.but(source=old)
     rule = {key: value for key, value in last.to_dict().items() if key in kind.known_keys()} | {"name": kind.identifier}
     hold, fields = kept.hold or "eta_ratio" in fields, _released(fields) | {"rule": rule}
     if hold and kind.soft and _is_proportional(fields) and held(fields)["eta_ratio"] <= RATIO.limits[1]:
         hold, fields = False, held(fields)
     return fields, kept.but(rules=tuple(each for each in known.values() if each != each.usual()), rule=None, hold=hold)
+
+
+def with_drawing(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
+    """The user's last drawing again. One that this replaces is kept in turn."""
+    if (drawing := kept.drawing) is None:
+        raise ScenarioError("there is no earlier drawing")
+    replaced = _own_work(Rule.read(fields["rule"]), kept)
+    fields, kept = with_rule(fields, kept, drawing.name)
+    return fields | {"rule": drawing.to_dict()}, kept.but(source=None, drawing=replaced)

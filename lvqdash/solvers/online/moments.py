@@ -44,7 +44,7 @@ def plateau_length(replay: Replay, scenario: Timed) -> float | None:
     return float(np.interp(0, excess(run), run.times))
 
 
-def least_error(replay: Replay, scenario: Timed, loss: str) -> tuple[float, float]:
+def least_over_time(replay: Replay, scenario: Timed, loss: str) -> tuple[float, float]:
     """When the error is least, and what it is then."""
     times = _scan(scenario)
     run = extended(replay, scenario, begun(scenario), scenario.end, lambda _: times)

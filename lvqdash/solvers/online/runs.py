@@ -40,6 +40,23 @@ def triangular(C: Floats) -> Floats:
     return np.linalg.qr((axes * np.sqrt(np.maximum(sizes, 0))).T).R.T
 
 
+def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]]:
+    """The orders of the prototypes that a function does not notice, on random distances of many spreads."""
+    rule, random, K = scenario.rule, np.random.default_rng(0), len(scenario.labels)
+    modulate, usual = rule.compiled(scenario.labels, scenario.classes), scenario.N * scenario.mixture.v.mean()
+    distances = usual * np.exp(np.geomspace(0.01 / scenario.N, 1, 300)[:, None] * random.standard_normal((300, K)))
+
+    def strengths(order: list[int]) -> Floats:
+        f = np.zeros(distances.shape)
+        for index, d in enumerate(distances):
+            modulate(d[order], scenario.right[index % len(scenario.clusters)], 0.0, f[index])
+        return f
+
+    with rule.faults_explained():
+        plain = strengths(orders[0])
+        return [order for order in orders if np.allclose(strengths(order), plain[:, order], atol=0)]
+
+
 class SimulatedRuns(Job[RunAverages]):
     label = "Simulating"
 
@@ -59,7 +76,8 @@ class SimulatedRuns(Job[RunAverages]):
         pattern = np.arange(1, self.K + 1)[:, None] * (np.arange(self.K)[:, None] % self.M == np.arange(self.M))
         self.target = np.column_stack([R + 1e-9 * pattern, np.sqrt(np.abs(np.diag(Q)))])
         roles = scenario.roles
-        self.orders = np.array([o for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles])
+        orders = [list(o) for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles]
+        self.orders = np.array(orders if scenario.rule.has_theory else _symmetries(scenario, orders))
 
     @cached_property
     def training(self) -> Training:
@@ -69,7 +87,8 @@ class SimulatedRuns(Job[RunAverages]):
         )
         return Training(
             scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, scenario.right, stages,
-            scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised),
+            scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised), scenario.rule.stairs,
+            not scenario.rule.has_theory,
         )  # fmt: skip
 
     @cached_property
@@ -83,7 +102,10 @@ class SimulatedRuns(Job[RunAverages]):
         end = min(shown + self.block, int(self.stops[-1]))
         stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
         random = np.random.default_rng([self.scenario.seed, run, shown // self.block])
-        seen = train(self.scenario.rule.modulate, self.training, path[-1], shown, stops, random)
+        scenario, rule = self.scenario, self.scenario.rule
+        modulate = rule.compiled(scenario.labels, scenario.classes)
+        with rule.faults_explained():
+            seen = train(modulate, self.training, path[-1], shown, stops, random)
         sound = np.logical_and.accumulate(np.all(np.abs(seen) < 1e3 * self.scenario.sizes.far**0.5, axis=(1, 2)))
         if sound[-1]:
             return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]

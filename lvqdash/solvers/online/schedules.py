@@ -1,4 +1,4 @@
-"""Three schedules of the rule's parameter: the best constant, the greedy one, and the best found by optimal control."""
+"""Three schedules of η or the rule's parameter: the best constant, the greedy one, and the best found."""
 
 import math
 from collections.abc import Sequence
@@ -13,25 +13,26 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.solvers.online.counted import counted_errors, counted_flow
-from lvqdash.solvers.online.stepwise import begun, errors_of, extended, integrate_stepwise
+from lvqdash.solvers.online.stepwise import begun, extended, final_loss
 from lvqdash.status import Status
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, field
-from lvqdash.theory.state import ETA, LEAST_D, PARAMETER
+from lvqdash.theory.state import ETA, LEAST_D
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
 _LOCAL_KNOTS = 80
 _SCAN = 11
-_FAILED = 1e3
-"""The penalty that steers the search away from a run that does not reach the end."""
 
 
 def scheduled(search: ScheduleSearch, times: Sequence[float], values: Sequence[float]) -> Dynamics:
     """The learner under a schedule; one value is a constant."""
-    setting = {"times": list(times), "values": list(values)} if len(values) > 1 else values[0]
-    rule = search.rule.to_dict() | {str(search.rule.parameter_key): setting}
-    return search.as_task(Dynamics, {"rule": rule})
+    # A constant η of 0 would mean the limit of small rates, and not a pause.
+    is_constant = len(values) == 1 and (values[0] or not search.of_eta)
+    setting = values[0] if is_constant else {"times": list(times), "values": list(values)}
+    if search.of_eta:
+        return search.as_task(Dynamics, {"eta": setting})
+    return search.as_task(Dynamics, {"rule": search.rule.to_dict() | {str(search.rule.parameter_key): setting}})
 
 
 class Scheduler:
@@ -54,10 +55,8 @@ class Scheduler:
     def loss(self, times: Floats, u: Floats) -> float:
         def solve() -> list[float]:
             learner = scheduled(self.search, times.tolist(), self.values(u).tolist())
-            run = integrate_stepwise(self.replay, learner.as_task(Dynamics, {"times": [self.end]}))
-            self.replay.spend(1000)
-            reached = getattr(errors_of(run, learner), learner.loss)[-1] / self.unit
-            return [reached if run.status == Status.OK else _FAILED * (2 - run.times[-1] / self.end)]
+            self.replay.spend(500)
+            return [final_loss(self.replay, learner, self.end, self.unit)]
 
         return float(self.replay.once(solve)[0])
 
@@ -82,7 +81,7 @@ class Scheduler:
         for reach in (0.5, 0.05, 0.005):
             grid, changes = np.clip(u + reach * np.linspace(-1, 1, _SCAN), 0, 1), []
             for value in self.values(grid):
-                course.stages[0].settings[PARAMETER] = value
+                course.stages[0].settings[search.column] = value
                 if search.eta_ratio:
                     course.stages[0].settings[ETA] = search.eta_ratio * value
                 changes.append(field(search.table, search.mixture, course, flow)(state))

@@ -18,6 +18,7 @@ from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, budget_for, integrate
 
 _MOST_STRETCHES = 8
+_FAILED = 1e3
 _FEW_EVALUATIONS, _MOST_NOTED = 1500, 40_000
 """The solver starts afresh in each stretch, so one is not that short; and its journal holds only so many numbers."""
 
@@ -95,6 +96,18 @@ def begun(learner: Learner, time: float = 0.0, state: Floats | None = None, meas
     times, states = np.array([time]), np.array([learner.start_state if state is None else state])
     unknown = np.full((1, error_columns(learner)), np.nan)
     return Trajectory(times, states, errors=np.column_stack(learner.errors(times, states)) if measured else unknown)
+
+
+def final_loss(replay: Replay, learner: Learner, end: float, unit: float = 1.0) -> float:
+    """The loss at `end` in a `unit`, or a penalty that steers a search away from runs that stop early."""
+
+    def solve() -> list[float]:
+        run = extended(replay, learner, begun(learner, measured=False), end, lambda _: np.zeros(0))
+        replay.spend(500)
+        reached = getattr(errors_of(run, learner), learner.loss)[-1] / unit
+        return [reached if run.status == Status.OK else _FAILED * (2 - run.times[-1] / end)]
+
+    return float(replay.once(solve)[0])
 
 
 def zoomed(replay: Replay, learner: Learner, run: Trajectory, first: int, last: int, count: int) -> Trajectory:

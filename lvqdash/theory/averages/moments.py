@@ -5,8 +5,9 @@ from lvqdash.rules.regions import Averaging
 from lvqdash.theory.averages.regions import bell_averages, step_averages
 from lvqdash.theory.averages.sampled import sampled_averages
 from lvqdash.theory.averages.softmax import softmax_averages
+from lvqdash.theory.averages.stairs import stair_averages
 
-_RANKS, _BELL, _SOFTMAX = int(Averaging.RANKS), int(Averaging.BELL), int(Averaging.SOFTMAX)
+_RANKS, _BELL, _SOFTMAX, _STAIRS = map(int, (Averaging.RANKS, Averaging.BELL, Averaging.SOFTMAX, Averaging.STAIRS))
 
 
 @lean_kernel
@@ -25,7 +26,10 @@ def averages(
         return softmax_averages(values, parameter, v, m, D, A, G, N)
     if averaging == _BELL:
         return bell_averages(edges, values, parameter, v, m, D, A, G, N)
-    step_averages(edges, values, averaging == _RANKS, parameter, v, m, D, A, G, N)
+    if averaging == _STAIRS:
+        stair_averages(edges, values, v, m, D, A, G, N)
+    else:
+        step_averages(edges, values, averaging == _RANKS, parameter, v, m, D, A, G, N)
     return 0.0
 
 

@@ -15,7 +15,7 @@ from lvqdash.theory.averages.orthants import orthant
 
 
 @lean_kernel
-def _edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov: Floats) -> None:
+def edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov: Floats) -> None:
     """The mean and covariance of z_i = d_far − d_near."""
     for i in range(len(edges)):
         b, a = edges[i, 0], edges[i, 1]
@@ -26,7 +26,9 @@ def _edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov
 
 
 @lean_kernel
-def _add(edges: Ints, f: Floats, mass: float, slope: Floats, square: float, A: Floats, G: Floats, N: Floats) -> None:
+def add_region(
+    edges: Ints, f: Floats, mass: float, slope: Floats, square: float, A: Floats, G: Floats, N: Floats
+) -> None:
     """A += f·mass, G += f ⊗ ∂mass/∂h and N += f ⊗ f·square, where slope = ∂mass/∂z and ∂d/∂h = −2."""
     for S in range(len(f)):
         if f[S] != 0.0:
@@ -56,18 +58,18 @@ def step_averages(
             continue
         while n < K - 1 and edges[row, n, 0] >= 0:
             n += 1
-        _edge_moments(edges[row, :n], v, m, D, mean, cov)
+        edge_moments(edges[row, :n], v, m, D, mean, cov)
         mass = orthant(n, mean, cov, slope)
         if not ranked and parameter < math.inf:
             mean[0] -= parameter
             mass -= orthant(n, mean, cov, beyond)
             for i in range(n):
                 slope[i] -= beyond[i]
-        _add(edges[row, :n], f, mass, slope, mass, A, G, N)
+        add_region(edges[row, :n], f, mass, slope, mass, A, G, N)
 
 
 @lean_kernel
-def _through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats, work: Floats) -> float:
+def through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats, work: Floats) -> float:
     """⟨φ(z_0/width)/width · [the other z > 0]⟩ and its slope: the density of z_0 + noise at 0, times an orthant."""
     given_mean, given_slope, given_cov = work[0], work[1], work[2:]
     variance = cov[0, 0] + width * width
@@ -97,12 +99,12 @@ def bell_averages(
     for row in range(len(edges)):
         if edges[row, 0, 0] < 0:
             break
-        _edge_moments(edges[row], v, m, D, mean, cov)
-        square = _through_bell(K - 1, mean, cov, width / math.sqrt(2.0), slope, inner)
-        mass = _through_bell(K - 1, mean, cov, width, slope, inner)
+        edge_moments(edges[row], v, m, D, mean, cov)
+        square = through_bell(K - 1, mean, cov, width / math.sqrt(2.0), slope, inner)
+        mass = through_bell(K - 1, mean, cov, width, slope, inner)
         for i in range(K - 1):
             slope[i] *= 2.0
-        _add(edges[row], values[row], 2.0 * mass, slope, 2.0 * square / (math.sqrt(math.pi) * width), A, G, N)
+        add_region(edges[row], values[row], 2.0 * mass, slope, 2.0 * square / (math.sqrt(math.pi) * width), A, G, N)
         cov[0, 0] += width * width
         cost += orthant(K - 1, mean, cov, slope)
     return cost

@@ -22,7 +22,10 @@ class Table(NamedTuple):
     edges: Ints
     """[cluster, region, edge] → (near, far), padded with −1."""
     values: Floats
-    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0. See also `sampled`."""
+    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0.
+
+    `sampled` and `stairs` each have a layout of their own.
+    """
 
 
 def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> Table:
@@ -42,7 +45,23 @@ def is_sampled(averaging: Averaging, K: int) -> bool:
 
 def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) -> Table:
     """The table of a rule, given the labels of the prototypes and of the clusters."""
-    return _table(rule.averaging, rule.regions, prototypes, clusters, point_set)
+    regions = _table(rule.averaging, rule.regions, prototypes, clusters, point_set)
+    if rule.averaging != Averaging.STAIRS:
+        return regions
+    return regions._replace(values=_steps(rule.stairs, len(clusters), len(prototypes)))
+
+
+def _steps(stairs: Floats, M: int, K: int) -> Floats:
+    """As `stair_averages` reads them. Equal neighbours are joined, and steps without a height are left out."""
+    rows: list[list[float]] = []
+    for (begin, *heights), end in zip(stairs.T.tolist(), [*stairs[0, 1:].tolist(), math.inf], strict=True):
+        if rows and rows[-1] == heights and rows[-2][1] == begin:
+            rows[-2][1] = end
+        elif any(heights):
+            rows += [[begin, end], heights]
+    values = np.zeros((M, len(rows), K))
+    values[:, :, :2] = np.reshape(rows, (-1, 2))
+    return values
 
 
 @lru_cache(maxsize=16)
@@ -82,4 +101,5 @@ def evaluation_cost(table: Table) -> float:
     if table.averaging == Averaging.SOFTMAX:
         return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
     dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
-    return 0.5 + float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))
+    orthants = rows / 2 + 1 if table.averaging == Averaging.STAIRS else 1
+    return 0.5 + orthants * float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))

@@ -42,7 +42,8 @@ def _of_sweep(asked: DialogRequest, result: SweepResult) -> Link:
     if index < len(result.readings) and (least := result.readings[index].time) is not None:
         time = float(f"{least:.6g}")
     end = max(point.end if time is None else time, TRAINING_TIME.limits[0])
-    opened = {"measure": sweep.measure} | ({"loss": sweep.loss} if sweep.loss != point.loss else {})
+    measure = ("limit" if time is None else "early_stopping") if sweep.measure == "limit_or_least" else sweep.measure
+    opened = {"measure": measure} | ({"loss": sweep.loss} if sweep.loss != point.loss else {})
     return Link(point.as_task(Dynamics, {"alpha_max": end}).to_dict(), {"point": opened})
 
 

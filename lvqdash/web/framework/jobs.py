@@ -76,6 +76,14 @@ class RequestRunner(Runner):
         finally:
             self.limits = of_page
 
+    @contextlib.contextmanager
+    def aside(self) -> Iterator[None]:
+        """For a look at jobs that are then given up."""
+        mark = self.mark()
+        with self.own_limits():
+            yield
+        del self._used[mark:]
+
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
         if (key := digest(question())) not in self._remembered:
             self._remembered[key] = self._cache.remember(key, compute) if self.has_room else self._cache.get(key)
@@ -100,9 +108,14 @@ class RequestRunner(Runner):
     def _moved(self, work: float) -> None:
         self._spent, self._has_moved = self._spent + work, True
 
+    def _as_given(self, job: Job[P], key: str) -> P:
+        return job.begin().model_validate_json(self._given[key]) if key in self._given else job.begin()
+
+    def held(self, job: Job[P]) -> P:
+        return self._as_given(job, digest(job.question))
+
     def _reach(self, job: Job[P], key: str) -> _Reached:
-        text, progress = self._given.get(key), job.begin()
-        progress = progress if text is None else progress.model_validate_json(text)
+        text, progress = self._given.get(key), self._as_given(job, key)
         while not job.is_done(progress) and not (self._has_moved and self._read > _MOST_READ):
             # The progress is part of the cache's key, so whatever a browser sends can only ever reach itself.
             if (after := self._cache.get([key, text])) is not None:

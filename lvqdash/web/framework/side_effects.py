@@ -36,13 +36,15 @@ def _of_prototypes(before: Learner, after: Learner, key: str) -> Iterator[str]:
 
 
 def _of_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Iterator[str]:
-    if before.rule.name != after.rule.name and key != "rule.name":
+    if before.rule.name != after.rule.name and key not in ("rule.name", "rule.restore"):
         yield (
             f"The rule is {after.rule.title} again."
             if after.rule.supervised
             else f"The rule is {after.rule.title} for now: {before.rule.title} needs two classes or more, and a "
             "prototype for each."
         )
+    if key == "view.search" and before.eta != after.eta:
+        yield f"The heights are divided by {before.rule.strength:g} and η is multiplied by it, which is the same run."
     if key == "hold" and isinstance(before.eta, Schedule) and after.eta is None:
         yield "η now follows the softness, and not its own schedule."
     if key == "rule.name" and hold_waits and after.rule.soft:

@@ -24,6 +24,13 @@ _NAMES = {
     "K": "the number of prototypes K",
     "rule": "the rule",
     "rule.normalised": "Sato and Yamada's form",
+    "rule.edges": "the list of edges",
+    "rule.right": "the list of heights f_J",
+    "rule.wrong": "the list of heights f_W",
+    "rule.edges.*": "edge {}",
+    "rule.right.*": "f_J on step {}",
+    "rule.wrong.*": "f_W on step {}",
+    "rule.function": "a rule's function",
     "init": "the start",
     "init.R": "the start R(0)",
     "init.Q": "the start Q(0)",
@@ -46,6 +53,9 @@ _NAMES = {
     "view.beta": "the simulation's inverse temperature β",
     "view.course": "your schedule",
     "view.own": "the choice of your schedule",
+    "view.searched": "the choice of what to search for",
+    "view.search": "the search for the best rule",
+    "view.found": "the mark of the best rule found",
     "view.cursor": "the time shown",
     "view.hide": "the switch that hides the numbers",
     "view.hide_curves": "the switch that hides the curves",
@@ -109,7 +119,7 @@ def _outside_quotes(pattern: str, replacement: Callable[[str], str], text: str) 
 def _word_for(written: str) -> str:
     """A key, or a rule's name, inside a sentence. Those that are English words stay."""
     key = written.strip("`")
-    if key in RULES:
+    if key in RULES and not RULES[key].is_drawn:
         return RULES[key].titles[0]
     for whole in (key, f"rule.{key}"):
         if (parameter := _PARAMETERS.get(_pattern(whole))) and key not in ("drift", "runs", "seed"):

@@ -1,5 +1,6 @@
-"""The gallery: every figure of the two papers, each drawn by the page that can show it live."""
+"""The gallery: figures of the papers, each drawn by the page that can show it live."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
@@ -71,7 +72,7 @@ class Gallery(Page):
             links = [
                 controls.anchor(
                     [
-                        html.B(entry.source.replace("Figure ", "").replace("Table ", "T")),
+                        html.B(re.sub(r"^Figure |(?<=^.)\D*", "", entry.source)),
                         html.Span(controls.rich(entry.title)),
                     ],
                     self.path,

@@ -16,6 +16,7 @@ from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import State
 from lvqdash.web.panels.data import DataView, show_data
 from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
+from lvqdash.web.panels.steps import show_steps
 
 V = TypeVar("V", bound=DataView)
 _LONG_ENOUGH = 100.0
@@ -36,7 +37,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
         return [
             presets,
             controls.group("Data", slot("data")),
-            controls.group("Learner", *learner_controls(slot("labels")), time),
+            controls.group("Learner", *learner_controls(slot("labels"), slot("typed-steps")), time),
             *further,
             controls.more("Changing data", *change_controls()),
             controls.more(
@@ -49,6 +50,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
     def show_panel(self, state: State[Dynamics, V], screen: Screen) -> None:
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
+        show_steps(state.scenario.rule, state.view.kept, screen)
         screen.values["alpha_max"] = state.scenario.alpha_max
 
     def admit(self, scenario: Dynamics) -> Dynamics:

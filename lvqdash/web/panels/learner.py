@@ -13,6 +13,7 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.panels.data import show_fields
 from lvqdash.web.panels.priors import prior_controls, show_prior_course
+from lvqdash.web.panels.steps import restore_button
 
 PARAMETERS = parameters_of(Learner)
 FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
@@ -23,10 +24,12 @@ def _slider(key: str) -> html.Div:
     return controls.slider(key, PARAMETERS[key])
 
 
-def learner_controls(labels: html.Div | None) -> list[Any]:
+def learner_controls(labels: html.Div | None, typed_steps: html.Div | None) -> list[Any]:
     titles = {name: rule.long_title() for name, rule in RULES.items()}
     return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
+        restore_button(),
+        typed_steps,
         _slider("K"),
         labels,
         _slider("eta"),

@@ -12,6 +12,7 @@ from lvqdash.figures.text import LOSSES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Sample, Simulation
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
@@ -19,15 +20,18 @@ from lvqdash.schema.values import one_of
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.page import Edits
+from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot, Timeline
 from lvqdash.web.framework.state import State
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
-from lvqdash.web.pages.learning import remarks, single_run
+from lvqdash.web.pages.learning import remarks, rule_search, single_run
 from lvqdash.web.panels.data import show_plane_picker
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.pins import pinned, show_pins
 from lvqdash.web.panels.simulation import PAGE_SECONDS, SimulatingView, refusal, simulate_controls
+from lvqdash.web.panels.steps import step_buttons
 
 TABS = {
     "order": "Order parameters",
@@ -54,8 +58,11 @@ class LearningView(SimulatingView):
     point: remarks.OpenedPoint | None = None
     main: Annotated[str, one_of(*_MAIN_PLOTS)] = "theory"
     dimension: Annotated[int, single_run.RUN_DIMENSION] = 2
+    search: bool = False
+    found: bool = False
+    """The rule is what a search has ended with."""
 
-    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension")
+    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension", "search")
 
 
 LearningState = State[Dynamics, LearningView]
@@ -63,7 +70,7 @@ LearningState = State[Dynamics, LearningView]
 
 def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation | None, str]:
     """As far as the theory goes, once that is whole; or why there is none."""
-    if not view.simulate or not theory.complete:
+    if not view.simulate or view.search or not theory.complete:
         return None, ""
     end = max(float(theory.times[-1]), TRAINING_TIME.limits[0])
     changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
@@ -81,41 +88,46 @@ def _plots(state: LearningState, simulation: Simulation | None) -> Plots:
     def of_sample(name: str) -> Plot:
         return Plot(name, scenario.as_task(Sample, {"N": view.N, "seed": view.seed}), options=options)
 
-    names = [*_OF_THE_RUN, *["gaps"] * (len(scenario.labels) == 2)]
+    names = [*_OF_THE_RUN, *["gaps"] * (len(scenario.labels) == 2), *["editor"] * scenario.rule.is_drawn]
     of_run: Plots = {name: partial(Plot, name, scenario, beside, options) for name in names}
     of_single_run = single_run.plots(scenario, pinned(state), view.dimension, view.seed, options)
     return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}, **of_single_run}
 
 
-def _plots_of_tab(tab: str, scenario: Dynamics) -> list[str]:
-    two, supervised = len(scenario.labels) == 2, scenario.rule.supervised
+def _main_plots(main: str, scenario: Dynamics) -> tuple[str, str]:
+    """A drawn rule's editor takes the place of the plane."""
+    return ("curve", "editor") if main == "theory" and scenario.rule.is_drawn else _MAIN_PLOTS[main]
+
+
+def _plots_of_tab(view: LearningView, scenario: Dynamics) -> list[str]:
+    two, rule, main = len(scenario.labels) == 2, scenario.rule, _main_plots(view.main, scenario)
+    shape = "editor" if rule.is_drawn and "editor" not in main else "window"
     return {
-        "order": ["R", "Q"],
-        "window": ["window", *["gaps"] * two, *["penalty"] * scenario.rule.soft],
-        "cost": ["cost", "classes" if supervised else "wins"],
-        "geometry": ["distance", "angle" if two and supervised else "wins"],
+        "order": [*["plane"] * ("editor" in main), "R", "Q"],
+        "window": [shape, *["gaps"] * two, *["penalty"] * rule.soft],
+        "cost": ["cost", "classes" if rule.supervised else "wins"],
+        "geometry": ["distance", "angle" if two and rule.supervised else "wins"],
         "dimensions": list(_OF_THE_SAMPLE),
-    }.get(tab, [])
+    }.get(view.tab, [])
 
 
-def _details(scenario: Dynamics, tab: str) -> Slot:
-    if tab == "rule":
+def _card(name: str, plane_picker: Slot) -> html.Figure:
+    if name in ("curve", "run_curve"):
+        return controls.plot(
+            name, controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
+        )
+    if name in ("plane", "kmeans", "run_plane"):
+        return controls.plot(name, plane_picker.build())
+    return controls.plot(name, *[step_buttons()] * (name == "editor"))
+
+
+def _details(scenario: Dynamics, view: LearningView, plane_picker: Slot) -> Slot:
+    if view.tab == "rule":
         shape = [scenario.rule.title, scenario.rule.normalised]
         return Slot(shape, lambda: controls.cards(rule_in_formulas(scenario.rule)))
-    names = _plots_of_tab(tab, scenario)
-    return Slot(names, lambda: controls.cards(map(controls.plot, names)))
-
-
-def _stage(main: str, plane_picker: Slot) -> Slot:
-    def cards() -> list[html.Figure]:
-        log_time = controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
-        first, second = _MAIN_PLOTS[main]
-        return [
-            controls.plot(first, *[log_time] * (main != "walkthrough")),
-            controls.plot(second, plane_picker.build()),
-        ]
-
-    return Slot([main, plane_picker.shape], cards)
+    names = _plots_of_tab(view, scenario)
+    picker = plane_picker.shape if "plane" in names else None
+    return Slot([names, picker], lambda: controls.cards(_card(name, plane_picker) for name in names))
 
 
 def _transport() -> html.Div:
@@ -138,7 +150,9 @@ def _toolbar() -> html.Div:
         html.Output(id="readout", **controls.attributes(aria_live="off")),
     ], className="player", **controls.attributes(data_control="player"))  # fmt: skip
     offer = controls.button("view.simulate", "Check by simulation", "true", kind="primary", **{"data-control": "offer"})
-    return html.Div([player, offer, controls.button("pin.add", "Pin this run")], className="toolbar")
+    return html.Div(
+        [player, offer, rule_search.button(), controls.button("pin.add", "Pin this run")], className="toolbar"
+    )
 
 
 class LearningPage(LearnerPage[LearningView]):
@@ -158,8 +172,10 @@ class LearningPage(LearnerPage[LearningView]):
         )
 
     def link_for(self, scenario: Scenario) -> Link | None:
-        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Walkthrough)):
+        if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Walkthrough, RuleSearch)):
             return None
+        if isinstance(scenario, RuleSearch):
+            return Link(shown_learner(scenario).to_dict(), {"search": True})
         if isinstance(scenario, Walkthrough):
             main = {"main": "walkthrough" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
             return Link(shown_learner(scenario).to_dict(), main)
@@ -171,33 +187,49 @@ class LearningPage(LearnerPage[LearningView]):
 
     def edit(self, state: LearningState, key: str, value: Any, context: Context) -> LearningState:
         """The point that was opened is of one scenario, and goes with it."""
+        if key == rule_search.KEY and LearningView.read({"search": value}).search:
+            state = state.with_view({"point": None})
+            return rule_search.begun(state)
         edited = super().edit(state, key, value, context)
         if edited.view.point and edited.scenario != state.scenario and key != "preset":
             return replace(edited, view=edited.view.edited({"point": None}))
         return edited
 
+    def revised(self, state: LearningState, edits: Edits, context: Context) -> Revision[Dynamics, LearningView]:
+        if state.view.search and any(rule_search.ends_search(key) for key, _ in edits):
+            state = rule_search.ended(state, context)
+        revision = super().revised(state, edits, context)
+        after = revision.state
+        if after.view.found and after.scenario != state.scenario:
+            revision.state = after.with_view({"found": None})
+        if after.view.search and ((search := rule_search.result_of(after, context)) is None or search.complete):
+            revision.state = rule_search.ended(after, context)
+        return revision
+
     def show(self, state: LearningState, context: Context) -> Screen:
+        if search := rule_search.result_of(state, context):
+            state = rule_search.at_best(state, search)
         scenario, view, screen = state.scenario, state.view, Screen()
         self.show_panel(state, screen)
         show_plane_picker(scenario, view, screen)
-        screen.slots["stage"] = _stage(view.main, screen.slots.pop("plane-picker"))
+        main, picker = _main_plots(view.main, scenario), screen.slots.pop("plane-picker")
+        screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
         show_pins(state, context.theme, screen)
         result: DynamicsResult = context.result(scenario)
         doubt, (simulation, refused) = remarks.doubt(result, context), _simulation(result, view)
         screen.plots = _plots(state, simulation)
-        screen.figures = context.figures(screen.plots, [*_MAIN_PLOTS[view.main], *_plots_of_tab(view.tab, scenario)])
-        screen.slots["details"] = _details(scenario, view.tab)
+        screen.figures = context.figures(screen.plots, [*main, *_plots_of_tab(view, scenario)])
+        screen.slots["details"] = _details(scenario, view, picker)
 
         runs = context.result(simulation) if simulation else None
         point = remarks.about_point(view.point, scenario, context) if view.point else ""
         warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message or doubt
         description = self.show_preset(state, context, screen)
-        screen.headline, screen.remark = (
-            remarks.headline(result, runs),
-            warning or description or remarks.dead_units(result),
-        )
+        searching = rule_search.SEARCHING if search else rule_search.FOUND if view.found else ""
+        screen.headline = remarks.headline(result, runs, "Best found" if search or view.found else scenario.rule.title)
+        screen.remark = warning or searching or description or remarks.usual(result, view.kept)
 
-        named = {*context.only, *_MAIN_PLOTS[view.main]}
+        named = {*context.only, *main}
         shown = [
             *["seed"] * (not named.isdisjoint(single_run.OF_WALKTHROUGH | single_run.OF_ONE_RUN)),
             *["dimension"] * (not named.isdisjoint(single_run.OF_ONE_RUN)),
@@ -209,8 +241,10 @@ class LearningPage(LearnerPage[LearningView]):
             *["N"] * (view.tab == "dimensions"),
         ]
         screen.values |= {f"view.{key}": getattr(view, key) for key in shown} | {"player": True}
+        screen.values |= {rule_search.KEY: True} if scenario.rule.is_drawn else {}
+        screen.values |= {"stop": rule_search.KEY} if search else {}
         screen.values |= {"offer": True} if doubt and not view.simulate else {}
         values, symbol = packed(getattr(result, scenario.loss)), LOSSES[scenario.loss].symbol
         screen.timeline = Timeline(packed(result.times, "f8"), values, scenario.time_symbol, symbol, view.log_time)
-        single_run.show(screen, context.only or _MAIN_PLOTS[view.main], pinned(state), result, context)
+        single_run.show(screen, context.only or main, pinned(state), result, context)
         return screen

@@ -9,6 +9,8 @@ from lvqdash.figures.sweep_axes import in_shown_units, measure_name
 from lvqdash.figures.text import LOSSES, format_number, subscript
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.steps import as_steps, is_exact
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of
@@ -33,11 +35,14 @@ class OpenedPoint(Model):
     """If not the end."""
 
 
-def headline(result: DynamicsResult, runs: SimulationResult | None) -> str:
+def headline(result: DynamicsResult, runs: SimulationResult | None, title: str) -> str:
     scenario = result.scenario
     value, when = getattr(result, scenario.loss)[-1], f"{scenario.time_symbol} = {format_number(result.times[-1])}"
-    shown = f"{value:.3f}" if 1e-3 <= value < 1 else format_number(value)
-    parts = [scenario.rule.title, f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"]
+    places = 4 if scenario.rule.is_drawn else 3  # the best drawings differ in the fourth
+    shown = f"{value:.{places}f}" if 1e-3 <= value < 1 else format_number(value)
+    parts = [title, f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"]
+    if scenario.rule.supervised and result.least_error is not None:
+        parts.append(f"{max(value - result.least_error[-1], 0):.{places}f} above the least possible")
     if scenario.rule.supervised and result.best_linear_error is not None:
         parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
     parts += [result.status] * (result.status != Status.OK)
@@ -45,10 +50,26 @@ def headline(result: DynamicsResult, runs: SimulationResult | None) -> str:
     return " · ".join(parts)
 
 
-def dead_units(result: DynamicsResult) -> str:
+def _dead_units(result: DynamicsResult) -> str:
     dead = [f"w{subscript(S)}" for S, share in enumerate(result.win_share[-1]) if share < _DEAD]
     ending = "is nearest to hardly any example: a dead unit" if len(dead) == 1 else "are nearest to hardly any example"
     return f"At the end {' and '.join(dead)} {ending}." if dead else ""
+
+
+def usual(result: DynamicsResult, kept: Kept) -> str:
+    """Where nothing is amiss: how near a drawn rule is to the one that it was made from, or else how to draw."""
+    scenario, source = result.scenario, kept.source
+    if not scenario.rule.is_drawn:
+        return _dead_units(result)
+    how = "Drag the dots up and down, and the edges sideways."
+    if not source or not source.has_theory or as_steps(source) != scenario.rule:
+        return _dead_units(result) or how
+    if is_exact(source, scenario):
+        return f"These steps are {source.title}, exactly. {how}"
+    if isinstance(source.parameter, Schedule):
+        return f"These steps only approximate {source.title}: they are its window as the schedule begins. {how}"
+    why = "whose window is smooth" if source.soft else "as it treats two prototypes"
+    return f"These steps only approximate {source.title}, {why}. {how}"
 
 
 def doubt(result: DynamicsResult, context: Context) -> str:

@@ -84,6 +84,7 @@ _OF_A_RUN = {
     "error": Quantity("ε", _at_the_end("error")),
     "quantisation_error": Quantity("E", _at_the_end("quantisation_error")),
     "best_linear_error": Quantity("the best linear error", _at_the_end("best_linear_error")),
+    "least_error": Quantity("the least possible error", _at_the_end("least_error")),
     "delta_q": Quantity("Δq", _at_the_end("delta_q")),
     "angle": Quantity("φ in degrees", _angle),
     "plateau_length": Quantity("the plateau's length", _measured("plateau_length")),

@@ -15,6 +15,7 @@ AXES = ("across", "up")
 def sweepable(scenario: Dynamics) -> list[str]:
     rule, clusters = scenario.rule, range(len(scenario.clusters))
     keys = [f"rule.{rule.parameter_key}"] * bool(rule.parameter_key) + ["eta"] + ["eta_ratio"] * rule.soft
+    keys += [f"rule.{part}.{i}" for part in ("right", "wrong", "edges") for i in range(len(getattr(rule, part) or ()))]
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
     keys += [f"clusters.{sigma}.v" for sigma in clusters]
     return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane", "rule"]

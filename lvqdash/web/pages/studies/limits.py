@@ -54,7 +54,9 @@ def rules_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
         cause = in_words(error)
         return Study("The rules cannot be compared here", f"{cause[0].upper()}{cause[1:]}.", plots)
     return Study(
-        "Five rules on the same data" + ("" if best is None else f" · best linear {best:.4f}"),
+        ("Your rule and five others" if scenario.rule.is_drawn else "Five rules")
+        + " on the same data"
+        + ("" if best is None else f" · best linear {best:.4f}"),
         "The soft rules take your η as η/softness, so that all steps are of like size. The widths follow the variance.",
         [Plot(name, comparison) for name in names],
     )

@@ -25,8 +25,8 @@ from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_axes
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
-from lvqdash.web.pages.studies.schedule import own_course, schedule_study
-from lvqdash.web.pages.studies.searches import own_key, with_own_searches
+from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedule_study
+from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_searches
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 
@@ -57,6 +57,7 @@ class StudiesPage(LearnerPage[StudiesView]):
             view = view_of_sweep(Sweep(scenario), learner) if isinstance(scenario, (Dynamics, Asymptotics)) else None
         elif isinstance(scenario, ScheduleSearch):
             view = {"study": "schedule", "low": scenario.bounds[0], "high": scenario.bounds[1]}
+            view |= {"searched": "eta"} if scenario.of_eta else {}
         return None if view is None else Link(learner.to_dict(), view)
 
     def edit(self, state: StudiesState, key: str, value: Any, context: Context) -> StudiesState:
@@ -74,8 +75,10 @@ class StudiesPage(LearnerPage[StudiesView]):
         name, _, part = key.partition(".")
         if name in AXES and part:
             return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
-        if key in ("low", "high") and (parameter := state.scenario.rule.declaration):
-            value = number(value, *parameter.limits)
+        if name == "knot":
+            return state.with_view({"course": edited_course(state.scenario, state.view, part, value).to_dict()})
+        if key in ("low", "high"):
+            value = number(value, *declaration(searched_key(state.scenario, state.view)).limits)
         return state.with_view({key: value})
 
     def edit_cells(self, state: StudiesState, cells: Mapping[str, Any]) -> StudiesState:

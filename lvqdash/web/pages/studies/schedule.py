@@ -9,9 +9,11 @@ from lvqdash.figures.online.schedules import SCHEDULE_NAMES
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, format_number
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits import knots
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.parameters import Schedule
 from lvqdash.solvers.online.schedules import KINDS
 from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -21,7 +23,7 @@ from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.screen import Slot
 from lvqdash.web.framework.wording import in_words
-from lvqdash.web.pages.studies.searches import own_key
+from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key
 from lvqdash.web.pages.studies.view import StudiesView, Study
 
 _KNOTS = 5
@@ -39,44 +41,71 @@ def own_course(scenario: Dynamics, view: StudiesView) -> Fields:
     }
 
 
-def _form(symbol: str | None, knots: int, kinds: list[str]) -> list[Any]:
-    options = {"none": "none"} | ({"parameter": f"for {symbol}".replace("_", " ")} if symbol else {}) | {"eta": "for η"}
+def edited_course(scenario: Dynamics, view: StudiesView, part: str, value: Any) -> Schedule:
+    """After `add`, `remove`, or a move of the point with the number `part`."""
+    if not (key := own_key(scenario, view)):
+        raise ScenarioError("choose first what your schedule is for")
+    course = Schedule.read(own_course(scenario, view))
+    if part == "add":
+        return knots.added(course, value, declaration(key), scenario.end)
+    if part == "remove":
+        return knots.removed(course, value, scenario.end)
+    return knots.moved(course, part, value, declaration(key))
+
+
+def _own_controls(count: int) -> list[Any]:
     rows = [
-        (name, [controls.cell(f"view.course.{part}.{i}", f"{name} {i + 1} of your schedule") for i in range(knots)])
+        (name, [controls.cell(f"view.course.{part}.{i}", f"{name} {i + 1} of your schedule") for i in range(count)])
         for part, name in (("times", "Time"), ("values", "Value"))
     ]
+    add = "Adds one in the longest stretch. A double click on the plot adds one where you point."
+    remove = "Removes the one that matters least. A double click on a point, or Delete, removes that one."
+    return [
+        controls.button("view.knot.add", "Add a point", kind="quiet", title=add),
+        controls.button("view.knot.remove", "Remove one", label="Remove one point", kind="quiet", title=remove),
+        controls.more("Type the points", controls.grid("", [], rows)),
+    ]
+
+
+def _form(symbol: str | None, count: int, kinds: list[str]) -> list[Any]:
+    options = ({"parameter": f"for {symbol}".replace("_", " ")} if symbol else {}) | {"eta": "for η"}
     openers = [controls.opener(SCHEDULE_NAMES[kind], "outcomes", kind) for kind in kinds]
+    own = controls.select(
+        "view.own", "Your schedule", {"none": "none"} | options, "A few points to drag, and linear between them."
+    )
     return [
         html.Div([
-            controls.field("view.low", "Search from", "The least value that a schedule may take."),
+            controls.select("view.searched", "Best schedule", options, "The setting whose best course is sought."),
+            controls.field("view.low", "from", "The least value that a schedule may take.", "Search from"),
             controls.field("view.high", "to", "The largest value that a schedule may take.", "Search to"),
-            controls.select("view.own", "Your schedule", options, "A few values, and linear between them."),
-            controls.grid("", [], rows) if knots else None,
         ], className="form"),
+        html.Div([own, *(_own_controls(count) if count else ())], className="form"),
         html.Div([html.Span("Open on the learning page"), *openers], className="chips") if kinds else None,
     ]  # fmt: skip
 
 
 def search_values(scenario: Dynamics, view: StudiesView) -> Fields:
     """What this study's controls show."""
-    values: Fields = {"view.own": "none"}
-    if parameter := scenario.rule.declaration:
-        low, high = parameter.slider
-        values["view.low"] = low if view.low is None else view.low
-        values["view.high"] = high if view.high is None else view.high
+    key = searched_key(scenario, view)
+    low, high = declaration(key).slider
+    values: Fields = {
+        "view.searched": "eta" if key == "eta" else "parameter",
+        "view.low": low if view.low is None else view.low,
+        "view.high": high if view.high is None else view.high,
+        "view.own": "none",
+    }
     if own_key(scenario, view):
         course, values["view.own"] = own_course(scenario, view), view.own
         values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
     return values
 
 
-def _search(scenario: Dynamics, study: Study) -> ScheduleSearch | None:
-    if scenario.rule.declaration is None:
-        study.remark = f"{scenario.rule.title} has no window to schedule. Try a schedule of your own for η."
-        return None
-    bounds = [study.values["view.low"], study.values["view.high"]]
+def _search(scenario: Dynamics, key: str, study: Study) -> ScheduleSearch | None:
+    changes: Fields = {"bounds": [study.values["view.low"], study.values["view.high"]]}
+    if key == "eta":
+        changes |= {"key": key} | ({"eta": scenario.eta_ratio} if scenario.eta is None else {})
     try:
-        return scenario.as_task(ScheduleSearch, {"bounds": bounds}, seconds=PAGE_WORK)
+        return scenario.as_task(ScheduleSearch, changes, seconds=PAGE_WORK)
     except ScenarioError as error:
         study.remark = f"Not searched: {in_words(error)}."
         return None
@@ -102,8 +131,9 @@ def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> S
     key, declared = own_key(scenario, view), scenario.rule.declaration
     study = Study("", "The best found is never worse than the other two, but is not proven best.")
     study.values |= search_values(scenario, view)
-    search, course = _search(scenario, study), own_course(scenario, view) if key else {"times": []}
-    beside = {"given": scenario} if search and key == "eta" else {}
+    searched = searched_key(scenario, view)
+    search, course = _search(scenario, searched, study), own_course(scenario, view) if key else {"times": []}
+    beside = {"given": scenario} if search and key and "eta" in (key, searched) else {}
     beside |= _own(scenario, key, course, study) if key else {}
     study.plots = [Plot(name, search or scenario, beside) for name in ("schedules", "outcomes")]
 

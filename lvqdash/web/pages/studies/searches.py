@@ -1,22 +1,32 @@
 """What the study "Schedules" keeps. A search's range and a schedule belong to their parameter, and return with it."""
 
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.learner import RATE
+from lvqdash.schema.parameters import Parameter, parameter_at
 from lvqdash.web.pages.studies.view import MOST_KEPT, SearchView, StudiesView
 
 
-def searched_key(scenario: Dynamics) -> str | None:
+def _parameter_key(scenario: Dynamics) -> str | None:
     return f"rule.{scenario.rule.parameter_key}" if scenario.rule.parameter_key else None
 
 
+def searched_key(scenario: Dynamics, view: StudiesView) -> str:
+    return (view.searched == "parameter" and _parameter_key(scenario)) or "eta"
+
+
+def declaration(key: str | None) -> Parameter:
+    return parameter_at(Dynamics, key or "") or RATE
+
+
 def own_key(scenario: Dynamics, view: StudiesView) -> str | None:
-    return {"eta": "eta", "parameter": searched_key(scenario)}.get(view.own)
+    return {"eta": "eta", "parameter": _parameter_key(scenario)}.get(view.own)
 
 
 def with_own_searches(view: StudiesView, before: tuple[Dynamics, StudiesView], scenario: Dynamics) -> StudiesView:
-    """The view after an edit that may have changed the rule, or what the user's schedule is for."""
+    """The view after an edit that may have changed the rule, or what a schedule is for."""
     kept, shown = {search.key: search.to_dict() for search in view.searches}, view.to_dict()
     owners = {
-        ("low", "high"): (searched_key(before[0]), searched_key(scenario)),
+        ("low", "high"): (searched_key(*before), searched_key(scenario, view)),
         ("course",): (own_key(*before), own_key(scenario, view)),
     }
     if all(old == new for old, new in owners.values()):

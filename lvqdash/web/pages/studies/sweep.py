@@ -1,5 +1,6 @@
 """The study "Sweep"."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.priors import scheduled
+from lvqdash.scenario.edits.steps import reach_of
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError
@@ -34,10 +36,20 @@ _NEEDS = {
 
 
 def _like_rules(rule: Rule) -> list[Rule]:
-    """This one as it is set, and the others that use labels as it does, each with its usual parameter."""
-    return [
-        rule if kind is type(rule) else kind.usual() for kind in RULES.values() if kind.supervised == rule.supervised
-    ]
+    """This one as it is set, and the built-in ones that use labels as it does, each with its usual parameter."""
+    kinds = [kind for kind in RULES.values() if kind.supervised == rule.supervised]
+    return [rule if kind is type(rule) else kind.usual() for kind in kinds if kind is type(rule) or not kind.is_drawn]
+
+
+def _parameter(scenario: Dynamics, key: str) -> Parameter | None:
+    """An edge of a drawn rule can move only between its neighbours."""
+    parameter, rule = parameter_at(Dynamics, key), scenario.rule
+    if parameter is None or not key.startswith("rule.edges."):
+        return parameter
+    reach = reach_of(rule, float(scenario.mixture.v.max()))
+    low, _, high = [-reach, *rule.edges, reach][int(key.rpartition(".")[2]) :][:3]
+    margin = 0.02 * (high - low)
+    return replace(parameter, slider=(float(f"{low + margin:.9g}"), float(f"{high - margin:.9g}")))
 
 
 def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
@@ -49,7 +61,7 @@ def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
 
 
 def _axis(scenario: Dynamics, view: AxisView, count: int) -> Axis:
-    if (parameter := parameter_at(Dynamics, key := view.key)) is None:
+    if (parameter := _parameter(scenario, key := view.key)) is None:
         return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule)))
     if view.values:
         return Axis(key=key, values=tuple(np.unique(np.round(view.values) if parameter.whole else view.values)))
@@ -105,7 +117,7 @@ def axis_values(scenario: Dynamics, view: StudiesView) -> Fields:
     values: Fields = {"view.up.key": "none"}
     for (name, typed), axis in zip(shown_axes(scenario, view).items(), _axes(scenario, view), strict=True):
         values[f"view.{name}.key"] = axis.key
-        if parameter := parameter_at(Dynamics, axis.key):
+        if parameter := _parameter(scenario, axis.key):
             (low, high), count = _ends(typed, parameter), typed.count or len(axis.listed(parameter))
             values |= {f"view.{name}.low": low, f"view.{name}.high": high, f"view.{name}.count": count}
     return values

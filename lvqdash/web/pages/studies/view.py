@@ -20,6 +20,7 @@ MEASURES = {
     "error": "error at chosen times",
     "early_stopping": "least error over time",
     "limit": "error ε(∞) in the limit",
+    "limit_or_least": "limit, or early stopping",
     "delta_q": "distance Δq at the end",
     "angle": "angle φ at the end",
     "plateau_length": "length of the plateau",
@@ -29,6 +30,7 @@ MOST_VALUES = 100
 MOST_KEPT = 40
 """Parameters whose range or schedule waits for them to be chosen again."""
 Number = Annotated[float, within(0, 1e9)]
+Signed = Annotated[float, within(-1e9, 1e9)]
 
 
 def _typed_list(value: Any) -> Any:
@@ -40,10 +42,10 @@ class AxisView(Model):
     """Whatever is left out follows from the parameter's slider."""
 
     key: Annotated[str, text(40)] = ""
-    low: Number | None = None
-    high: Number | None = None
+    low: Signed | None = None
+    high: Signed | None = None
     count: Annotated[int, whole(2, MOST_VALUES)] | None = None
-    values: Annotated[tuple[Number, ...], counted(0, MOST_VALUES)] = ()
+    values: Annotated[tuple[Signed, ...], counted(0, MOST_VALUES)] = ()
     """In place of the range."""
     rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, MOST_VALUES)] = ()
     """The values of the key `rule`."""
@@ -73,13 +75,15 @@ class StudiesView(DataView):
     at: Annotated[tuple[Time, ...], counted(0, 5), BeforeValidator(_typed_list)] = ()
     low: Number | None = None
     high: Number | None = None
+    searched: Annotated[str, one_of("parameter", "eta")] = "parameter"
+    """For a rule that has no parameter, it is η either way."""
     own: Annotated[str, one_of("none", "parameter", "eta")] = "none"
     course: Schedule | None = None
     ranges: Annotated[tuple[AxisView, ...], counted(0, MOST_KEPT)] = ()
     """Of the parameters that were varied before."""
     searches: Annotated[tuple[SearchView, ...], counted(0, MOST_KEPT)] = ()
 
-    work_keys = ("study", "across", "up", "measure", "at", "low", "high", "own", "course")
+    work_keys = ("study", "across", "up", "measure", "at", "low", "high", "searched", "own", "course")
 
     def without_cluster(self, gone: int) -> Self:
         across, up, *ranges = (axis.without_cluster(gone) for axis in (self.across, self.up, *self.ranges))

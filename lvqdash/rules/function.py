@@ -1,0 +1,134 @@
+"""A rule given as a Python function. It can be simulated, and has no theory. It is in no menu, link or file."""
+
+import inspect
+import math
+import pickle
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any, Self
+
+import numba
+import numpy as np
+from pydantic import PlainSerializer, PlainValidator
+
+from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.rules.rule import Rule
+from lvqdash.schema.errors import ScenarioError
+
+_KEY = "rule.function"
+_MOST_KEPT = 16
+_compiled: dict[Any, Any] = {}
+
+
+class _Named(str):
+    """What a scenario's dict holds: the function's name, with the function itself as long as it stays in Python."""
+
+    function: Callable[..., Any]
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> Self:
+        named = cls(function.__name__)
+        named.function = function
+        return named
+
+
+def _required(function: Callable[..., Any]) -> int:
+    return sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
+
+
+def _checked(given: Any) -> Callable[..., Any]:
+    if isinstance(given, str) and not isinstance(given, _Named):
+        raise ScenarioError("can only be given in Python, as the function itself: code never comes from a file or link")
+    function = given.function if isinstance(given, _Named) else getattr(given, "py_func", given)
+    if not inspect.isfunction(function):
+        raise ScenarioError(f"must be a plain function, made with def or lambda, not a {type(given).__name__}")
+    if _required(function) not in (1, 3):
+        raise ScenarioError(f"{function.__name__} must take (d, labels, label), or (d) alone if it uses no labels")
+    return function
+
+
+def _constants(function: Callable[..., Any]) -> list[Any]:
+    """What Numba freezes into a compiled function. In a notebook it can change between two runs."""
+    found = inspect.getclosurevars(function)
+    values = [*found.nonlocals.values(), *found.globals.values(), function.__defaults__]
+    data = (int, float, tuple, np.generic, np.ndarray)
+    return [pickle.dumps(value) if isinstance(value, data) else id(value) for value in values]
+
+
+def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
+    own = numba.njit(boundscheck=True, error_model="numpy")(function)
+    call = own if _required(function) == 3 else numba.njit(lambda d, labels, label: own(d))
+
+    def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
+        label = 0
+        for S in range(len(d)):
+            label = labels[S] if right[S] else label
+        strengths = call(d, labels, label)
+        if len(strengths) != len(f):
+            raise ValueError("it must return one number for each prototype")
+        for S in range(len(f)):
+            f[S] = strengths[S]
+            if not math.isfinite(f[S]):
+                raise ValueError("it returned NaN or infinity")
+
+    vector = numba.float64[::1]
+    return numba.njit(numba.none(vector, numba.boolean[::1], numba.float64, vector))(modulate)
+
+
+def _cause(error: Exception) -> str:
+    """The gist of Numba's report, and the user's line that it is about."""
+    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    gist = next((line for line in report.splitlines() if line.strip() and not line.startswith("Failed in")), report)
+    if "strengths" in report and "= call(" not in report:
+        return "it must return a list or an array, with one number for each prototype"
+    places = re.findall(r'File "(.*?)", line (\d+)', report)
+    own = [line for path, line in places if not path.endswith("rules/function.py") and "numba" not in path]
+    return gist.strip().rstrip(":.") + "".join(f" (line {line})" for line in own[:1])
+
+
+class Function(Rule):
+    name: str = "function"
+    function: Annotated[
+        Callable[..., Any], PlainValidator(_checked), PlainSerializer(lambda given: given.__name__, when_used="json")
+    ]
+
+    has_theory = False
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return fields | {"name": "function"}
+
+    @property
+    def supervised(self) -> bool:  # type: ignore[override]
+        return _required(self.function) == 3
+
+    @property
+    def title(self) -> str:
+        return self.function.__name__
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "function": _Named.of(self.function)}
+
+    def compiled(self, labels: Sequence[Any], classes: Sequence[Any]) -> Callable[..., None]:
+        """Labels that are names reach the function as the numbers of their classes, from 1."""
+        known = list(dict.fromkeys([*classes, *labels]))
+        numbers = labels if all(isinstance(label, int) for label in known) else [known.index(x) + 1 for x in labels]
+        key = (self.function, *numbers, *_constants(self.function))
+        if key not in _compiled:
+            try:
+                made = _kernel_for(self.function, np.array(numbers, dtype=np.int64))
+            except Exception as error:  # Numba has no one class for all that it refuses
+                advice = "Numba takes numbers, NumPy arrays and loops; mark a function that it calls with @numba.njit"
+                raise ScenarioError(f"{self.title} cannot be compiled: {_cause(error)}. {advice}", _KEY) from error
+            if len(_compiled) >= _MOST_KEPT:
+                _compiled.clear()
+            _compiled[key] = made
+        return _compiled[key]
+
+    @contextmanager
+    def faults_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise ScenarioError(f"{self.title} failed on an example: {str(error) or repr(error)}", _KEY) from error

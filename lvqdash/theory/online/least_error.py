@@ -1,0 +1,26 @@
+"""The least error that any learner can have after αN examples of two clusters of equal variance."""
+
+import math
+
+import numpy as np
+from scipy.special import ndtr
+
+from lvqdash.kernels import Floats
+from lvqdash.theory.mixture import Mixture
+
+
+def least_error(mixture: Mixture, priors: Floats, times: Floats) -> Floats:
+    """The class means are all that the examples can tell. With S = diag(ℓ) T diag(ℓ), Λ = diag(v/(α p)), s = (1, −1):
+
+    d² = sᵀ S (S + Λ)⁻¹ S s / v,    ε = p₁ Φ(−d/2 − L/d) + p₂ Φ(−d/2 + L/d),    L = ln(p₁/p₂)
+    """
+    if not priors.min():
+        return np.zeros(len(times))
+    v, S = mixture.v[0], mixture.T * np.outer(mixture.ell, mixture.ell)
+    # One eigenbasis serves every α, and α = 0 and a singular S need no care.
+    weights = np.sqrt(priors / v)
+    sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
+    parts = (axes.T @ (weights * (S[0] - S[1]))) ** 2
+    d = np.sqrt(times * np.sum(parts / (1 + np.outer(times, np.maximum(sizes, 0))), axis=1) / v) + 1e-150
+    L = math.log(priors[0] / priors[1])
+    return priors[0] * ndtr(-d / 2 - L / d) + priors[1] * ndtr(-d / 2 + L / d)

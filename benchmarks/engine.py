@@ -13,6 +13,8 @@ import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
+_EDGES = [-8, -4, -2, -1, 0, 1, 2, 4, 8]
+
 
 def _curve(fields: dict[str, Any]) -> Callable[[], object]:
     return lambda: ((result := lvqdash.run(fields)).R, result.Q, result.error)
@@ -34,6 +36,8 @@ def dynamics() -> Iterator[Figure]:
     plateau |= {"times": np.linspace(0, 320, 200).tolist()}
     yield in_yardsticks("The plateau: K = 3, six clusters", _curve(plateau), 1)
     yield in_yardsticks("The plateau with RSLVQ", _curve(plateau | {"rule": {"name": "rslvq", "v_soft": 1}}), 5)
+    ten = {"name": "steps", "edges": _EDGES, "right": np.linspace(0.2, 1, 10), "wrong": np.linspace(-0.1, -1, 10)}
+    yield in_yardsticks("A drawn rule of ten steps, K = 2", _curve(own | {"rule": ten}), 1 / 8)
     for K, target in ((4, 20), (5, 100)):
         curves = {
             str(rule): _curve(scenario(rule=rule, K=K, eta=0.5, times=None, alpha_max=100)) for rule in RULE_EXAMPLES
@@ -74,6 +78,14 @@ def _plain_training(examples: int, N: int = 100) -> None:
             w[1 - label] -= 0.1 / N * gaps[1 - label]
 
 
+def _lvq21(d: Any, labels: Any, label: int) -> Any:
+    f = np.zeros(2)
+    if abs(d[0] - d[1]) <= 1:
+        for S in range(2):
+            f[S] = 1 if labels[S] == label else -1
+    return f
+
+
 def _resident(N: int, examples: float) -> int:
     fields = scenario(task="simulation", N=N, runs=1, times=[examples / N])
     program = (
@@ -89,6 +101,8 @@ def simulation() -> Iterator[Figure]:
     gain = 100 * ratio(partial(_plain_training, 20_000), runs(100, 100_000, 20))
     yield Figure("Examples a second at N = 100, over a NumPy loop's", gain, "×", 25, at_least=True)
     yield Figure("Cost of an example at N = 10⁶, over that at 100", ratio(runs(10**6, 2e6), runs(100, 2e6)), "×", 1.3)
+    own = partial(lvqdash.run, scenario(task="simulation", rule=_lvq21, N=100, runs=1, times=[2e4]))
+    yield Figure("Cost of an example under a Python function, over LVQ 2.1's", ratio(own, runs(100, 2e6)), "×", 2.5)
     growth = _resident(10**6, 1e8) / _resident(100, 2e5)
     yield Figure("Peak resident memory at 10⁴ times the N and 500 times the examples", growth, "×", 1.01)
 
@@ -106,3 +120,8 @@ def studies() -> Iterator[Figure]:
     yield Figure("Ten times that sweep: memory", _peak_memory(sweep(300)) / _peak_memory(sweep(30)), "×", 12)
     fields = scenario(task="schedule", clusters=two_clusters(0.8), eta=1, times=None, alpha_max=10, bounds=[0.05, 100])
     yield in_yardsticks("All three schedules", partial(lvqdash.run, fields), 100)
+    window = np.array([0, 0, 1, 1, 1, 1, 1, 1, 0, 0])
+    start = {"name": "steps", "edges": _EDGES, "right": window, "wrong": -window}
+    search = partial(lvqdash.run, scenario(task="rule_search", rule=start, eta=0.5, times=None, alpha_max=10))
+    yield in_yardsticks("The best rule of ten steps, from δ = 4", search, 150)
+    yield Figure("The error that it reaches, less 0.22", search().optimised.error - 0.22, "", 0.0032)

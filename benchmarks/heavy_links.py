@@ -37,6 +37,12 @@ def _stored(M: int, K: int, lam: float, **more: Any) -> Fields:
     return {"task": "equilibrium", "clusters": clusters(M), "K": K, "lambda": lam, "alphas": 5} | more
 
 
+def _steps(count: int) -> Fields:
+    heights = np.linspace(0.2, 1, count).round(3).tolist()
+    edges = [(index - count // 2) / 4 for index in range(count - 1)]
+    return {"name": "steps", "edges": edges, "right": heights, "wrong": [-height for height in heights]}
+
+
 _GAS, _SOFT, _WINDOW = {"name": "ng", "lambda": 0.4}, {"name": "rslvq", "v_soft": 1}, {"name": "lvq21", "delta": 5}
 _FAR_CLUSTER = [{"p": 0.8}, {"p": 0.2, "ell": 100}]
 _WIDE_SWEEP = {"across": {"count": 100}, "up": {"key": "clusters.0.v", "count": 100}}
@@ -47,6 +53,9 @@ HEAVIEST = {
     "RSLVQ's cost, K = 5, twelve clusters, six pins": _address("/", _learner(12, 5, _SOFT), 6, tab="cost"),
     "Twelve clusters, 400 knots, six pins": _address("/", _learner(12, 2, _WINDOW, 400), 6, tab="geometry"),
     "The same with K = 4": _address("/", _learner(12, 4, _WINDOW, 400), 6),
+    "64 steps, K = 4, twelve clusters, six pins": _address("/", _learner(12, 4, _steps(64)), 6),
+    "64 steps, K = 5": _address("/", _learner(2, 5, _steps(64))),
+    "The best rule of 64 steps, K = 3": _address("/", _learner(2, 3, _steps(64)), search=True),
     "Stiff runs to α = 10⁹, six pins": _address("/", _learner(6, 3, {"name": "lfm"}, eta=0.01, alpha_max=1e9), 6),
     "A simulation with drift": _address("/", _learner(12, 4, _WINDOW, drift=0.1), simulate=True, N=10**4, runs=2),
     "Examples in 10⁹ dimensions": _address("/", _learner(12, 4, _WINDOW), tab="dimensions", N=10**9),
@@ -86,6 +95,7 @@ def drawn(count: int) -> Iterator[Address]:
             continue
         kind = one_of(RULES.values())
         rule = kind.usual().to_dict()
+        rule |= _steps(one_of([1, 10, 64])) if kind.is_drawn else {}
         rule |= {kind.parameter_key: number((0.1, 3), (1e-3, 1e3))} if kind.parameter_key else {}
         times = {"eta": one_of([0, *[number((0.01, 10), (1e-4, 1e3))] * 4]), "alpha_max": number((1, 1e4), (1e-6, 1e9))}
         view |= {"tab": one_of(LEARNING_TABS)}

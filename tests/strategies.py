@@ -40,12 +40,21 @@ def data(draw, classes=2, most=12):
 
 
 @st.composite
+def step_rules(draw, most_edges=8):
+    edges = sorted(draw(st.sets(st.integers(-100, 100), max_size=most_edges)))
+    heights = st.lists(st.integers(-20, 20), min_size=2 * len(edges) + 2, max_size=2 * len(edges) + 2).filter(any)
+    right, wrong = (np.reshape(draw(heights), (2, -1)) / 20).tolist()
+    return {"name": "steps", "edges": [edge / 10 for edge in edges], "right": right, "wrong": wrong}
+
+
+@st.composite
 def learners(draw, counts=(2, 3), most_clusters=12):
     K, name = draw(st.sampled_from(counts)), draw(st.sampled_from(list(RULES)))
     classes = draw(st.integers(2, min(K, most_clusters)))
     fields = draw(data(classes, most_clusters))
     parameter = RULES[name].parameter_key
     fields["rule"] = {"name": name} | ({parameter: draw(slider(f"rule.{parameter}"))} if parameter else {})
+    fields["rule"] = draw(step_rules()) if RULES[name].is_drawn else fields["rule"]
     fields["prototypes"] = draw(st.permutations([S % classes + 1 for S in range(K)]))
     fields["init"] = {key: draw(slider(f"init.{key}")) for key in ("off_plane", "asymmetry")}
     if draw(st.booleans()):

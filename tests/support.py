@@ -27,6 +27,7 @@ RULE_EXAMPLES = [
     {"name": "glvq", "v_g": 3},
     {"name": "glvq", "v_g": 3, "normalised": True},
     {"name": "rslvq", "v_soft": 1.5},
+    {"name": "steps", "edges": [-3, -0.5, 0, 2], "right": [0.2, 1, 1, 0.7, 0], "wrong": [0.1, -0.5, -0.5, -1, 0]},
     {"name": "vq"},
     {"name": "ng", "lambda": 0.7},
 ]
@@ -41,7 +42,7 @@ THREE_CLUSTERS = {
 
 
 def rule_id(rule):
-    return "-".join(map(str, rule.values()))
+    return "-".join(str(value) for value in rule.values() if not isinstance(value, list))
 
 
 def reference(name):

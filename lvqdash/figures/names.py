@@ -57,7 +57,7 @@ def rule_words(rule: Rule) -> str:
     )
     if declared and rule.parameter is not None:
         parts.append(equation(declared.symbol, rule.to_dict()[str(rule.parameter_key)]))
-    return ", ".join(parts + [_count_words(rule)] * rule.is_drawn)
+    return ", ".join([*parts, _count_words(rule)] if rule.is_drawn else parts)
 
 
 def _count_words(rule: Rule) -> str:

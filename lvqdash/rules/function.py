@@ -6,6 +6,7 @@ import pickle
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from types import CodeType
 from typing import Annotated, Any, Self
 
 import numba
@@ -48,17 +49,38 @@ def _checked(given: Any) -> Callable[..., Any]:
     return function
 
 
+def _names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
 def _constants(function: Callable[..., Any]) -> list[Any]:
     """What Numba freezes into a compiled function. In a notebook it can change between two runs."""
-    found = inspect.getclosurevars(function)
-    values = [*found.nonlocals.values(), *found.globals.values(), function.__defaults__]
+    names = sorted(_names(function.__code__))
+    values = [*map(function.__globals__.get, names), *(cell.cell_contents for cell in function.__closure__ or ())]
+    values += [vars(module).get(name) for module in values if inspect.ismodule(module) for name in names]
     data = (int, float, tuple, np.generic, np.ndarray)
-    return [pickle.dumps(value) if isinstance(value, data) else id(value) for value in values]
+    return [pickle.dumps(value) if isinstance(value, data) else id(value) for value in (*values, function.__defaults__)]
+
+
+def _cause(error: Exception) -> str:
+    """The gist of Numba's report, and the user's line that it is about."""
+    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    gist = next((line for line in report.splitlines() if line.strip() and not line.startswith("Failed in")), report)
+    places = re.findall(r'File "(.*?)", line (\d+)', report)
+    own = [line for path, line in places if not re.search(r"rules.function\.py$|numba", path)]
+    return gist.strip().rstrip(":.") + "".join(f" (line {line})" for line in own[:1])
 
 
 def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
-    own = numba.njit(boundscheck=True, error_model="numpy")(function)
-    call = own if _required(function) == 3 else numba.njit(lambda d, labels, label: own(d))
+    vector, refusal = numba.float64[::1], f"{function.__name__} cannot be compiled"
+    try:
+        own = numba.njit(boundscheck=True, error_model="numpy")(function)
+        call = numba.njit((vector, numba.types.Array(numba.int64, 1, "C", readonly=True), numba.int64))(
+            (lambda d, labels, label: own(d, labels, label)) if _required(function) == 3 else lambda d, _, __: own(d)
+        )
+    except Exception as error:  # Numba has no one class for all that it refuses
+        advice = "Numba takes numbers, NumPy arrays and loops; mark a function that it calls with @numba.njit"
+        raise ScenarioError(f"{refusal}: {_cause(error)}. {advice}", _KEY) from error
 
     def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
         label = 0
@@ -72,19 +94,11 @@ def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
             if not math.isfinite(f[S]):
                 raise ValueError("it returned NaN or infinity")
 
-    vector = numba.float64[::1]
-    return numba.njit(numba.none(vector, numba.boolean[::1], numba.float64, vector))(modulate)
-
-
-def _cause(error: Exception) -> str:
-    """The gist of Numba's report, and the user's line that it is about."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    gist = next((line for line in report.splitlines() if line.strip() and not line.startswith("Failed in")), report)
-    if "strengths" in report and "= call(" not in report:
-        return "it must return a list or an array, with one number for each prototype"
-    places = re.findall(r'File "(.*?)", line (\d+)', report)
-    own = [line for path, line in places if not path.endswith("rules/function.py") and "numba" not in path]
-    return gist.strip().rstrip(":.") + "".join(f" (line {line})" for line in own[:1])
+    try:
+        return numba.njit(numba.none(vector, numba.boolean[::1], numba.float64, vector))(modulate)
+    except numba.TypingError as error:
+        problem = "it must return a list or an array, with one number for each prototype"
+        raise ScenarioError(f"{refusal}: {problem}", _KEY) from error
 
 
 class Function(Rule):
@@ -116,14 +130,9 @@ class Function(Rule):
         numbers = labels if all(isinstance(label, int) for label in known) else [known.index(x) + 1 for x in labels]
         key = (self.function, *numbers, *_constants(self.function))
         if key not in _compiled:
-            try:
-                made = _kernel_for(self.function, np.array(numbers, dtype=np.int64))
-            except Exception as error:  # Numba has no one class for all that it refuses
-                advice = "Numba takes numbers, NumPy arrays and loops; mark a function that it calls with @numba.njit"
-                raise ScenarioError(f"{self.title} cannot be compiled: {_cause(error)}. {advice}", _KEY) from error
             if len(_compiled) >= _MOST_KEPT:
                 _compiled.clear()
-            _compiled[key] = made
+            _compiled[key] = _kernel_for(self.function, np.array(numbers, dtype=np.int64))
         return _compiled[key]
 
     @contextmanager

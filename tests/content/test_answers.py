@@ -3,11 +3,14 @@
 import math
 import re
 
+import numpy as np
 import pytest
+from scipy.optimize import minimize
 
 import lvqdash
 from lvqdash.content.loader import built_in
 from lvqdash.figures.theme import Theme
+from lvqdash.rules import RULES
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.site import LESSONS
@@ -67,8 +70,16 @@ NUMBERS = {
     "6.3": {"0.3": (first_with_one_minimum, 0.051), "0.5": "λ"},
     "6.4": {"17.4": of("alpha_c", **{"lambda": 1}), "0": "λ"},
     "6.5": {"0.3": best_of("quantisation_error", "rule.lambda", 0.1, 0.2, 0.3, 0.4, 0.5, 1)},
+    "7.1": {"0.178": of("error"), "0.267": of("error", rule__wrong__1=0), "1": "the class"},
+    "7.3": {"0.234": of("error"), "0.223": of("error", view__search=True), "0.221": of("least_error")},
+    "7.5": {"1": "f_J", "0.5": "η", "0.1667": of("error", rule__wrong__0=-0.25, rule__wrong__1=-0.25)},
 }
-SOLUTIONS = {"1.6": {"eta": 1}, "3.5": {"rule.delta": 2, "alpha_max": 1000}, "6.5": {"rule.lambda": 0.3}}
+SOLUTIONS = {
+    "7.5": {"rule.wrong.0": -0.25, "rule.wrong.1": -0.25},
+    "1.6": {"eta": 1},
+    "3.5": {"rule.delta": 2, "alpha_max": 1000},
+    "6.5": {"rule.lambda": 0.3},
+}
 
 
 @pytest.fixture
@@ -127,7 +138,7 @@ def test_what_answers_say_in_words(values_of):
 def test_a_goal_is_missed_at_first_and_reached_as_its_answer_says(place, values_of):
     step, value = EXERCISES[place].step, values_of(place)
     assert [step.goal.is_met_by(value(step.goal.of, changes)) for changes in ({}, SOLUTIONS[place])] == [False, True]
-    assert set(SOLUTIONS[place]) <= set(step.sliders)
+    assert set(SOLUTIONS[place]) <= set(step.sliders) or "editor" in step.plots
     assert f"{step.goal.below:g}".replace("-", "−") in step.question
 
 
@@ -145,3 +156,30 @@ def test_a_steps_quantities_are_those_of_the_library(values_of):
     own = [run.error[-1], run.quantisation_error[-1], run.delta_q[-1], math.degrees(run.angle[-1]), run.R[-1, 0, 1]]
     assert read == pytest.approx(own)
     assert value("early_stopping", {}) == pytest.approx(run.error.min(), abs=1e-4)
+
+
+def test_the_challenge_is_beyond_every_built_in_rule():
+    step = EXERCISES["7.5"].step
+
+    def best(kind):
+        def error(logs):
+            eta, width = np.exp(np.clip(logs, -6, 6))
+            rule = {"name": kind.identifier} | ({kind.parameter_key: width} if kind.parameter_key else {})
+            return lvqdash.run(step.scenario.to_dict() | {"rule": rule, "eta": eta}).error[-1]
+
+        simplex = [[-0.5, 1.5], [0.5, 1.5], [-0.5, 2.5]]
+        return minimize(error, simplex[0], method="Nelder-Mead", options={"maxfev": 60, "initial_simplex": simplex}).fun
+
+    bests = sorted(best(kind) for kind in RULES.values() if kind.supervised and not kind.is_drawn)
+    pinned = [lvqdash.run(pin) for pin in step.pinned.values()]
+    assert [run.error[-1] for run in pinned] == pytest.approx(bests[:3], abs=2e-5)
+    assert step.goal.below < bests[0]
+    assert f"{bests[0]:.4f}, and the least possible error is {pinned[0].least_error[-1]:.4f}" in step.words
+
+
+def test_small_steps_reach_the_floor_and_the_best_schedule_falls(values_of):
+    value, equal = values_of("7.2"), {"clusters.0.p": 0.5}
+    excess = [value("error", equal | {"eta": eta}) - value("least_error", equal) for eta in (0.02, 1, 10)]
+    assert excess[0] < 5e-4 < 5e-3 < excess[1] < excess[2]
+    search = EXERCISES["7.4"].step.scenario.to_dict() | {"task": "schedule", "key": "eta", "bounds": [0.01, 10]}
+    assert np.all(np.diff(lvqdash.run(search).optimised.scenario["eta"]["values"]) <= 1e-9)

@@ -48,7 +48,8 @@ def test_nothing_outside_the_rules_tests_a_rules_name():
     tests = [
         f"{path.name}:{node.lineno}"
         for path in source_files()
-        if path.parent.name != "rules"
+        # A lesson has steps too.
+        if path.parent.name not in ("rules", "content", "lessons")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, (ast.Compare, ast.MatchValue))
         and any(isinstance(part, ast.Constant) and part.value in RULES for part in ast.walk(node))

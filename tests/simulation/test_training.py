@@ -7,7 +7,6 @@ import pytest
 from pytest import approx
 
 import lvqdash
-from lvqdash.rules import RULES
 from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id, scenario, two_clusters
 
 
@@ -18,7 +17,7 @@ def simulation(**changes):
 def plain_training(result, runs):
     """R and Q at the end of runs that keep all N coordinates."""
     given, random = result.scenario, np.random.default_rng(5)
-    N, (R, Q), mixture, rule = given.N, given.start, given.mixture, RULES[given.rule.name]
+    N, (R, Q), mixture, rule = given.N, given.start, given.mixture, given.rule
     (K, M), (eta, parameter, *priors) = R.shape, given.settings(np.zeros(1))[0]
     frame = np.tile(np.eye(N)[:M], (runs, 1, 1))
     outside = np.linalg.cholesky(Q - mixture.in_span(R))
@@ -44,8 +43,9 @@ def plain_training(result, runs):
         {"rule": "lvq1"},
         {"rule": {"name": "lvq21", "delta": 2}, **THREE_CLUSTERS},
         {"rule": {"name": "rslvq", "v_soft": 1}, "drift": 0.3, "weight_decay": 0.1},
+        {"rule": {"name": "steps", "edges": [-1, 1], "right": [0.3, 1, 0], "wrong": [0, -0.4, -1]}},
     ],
-    ids=["plain", "overlapping", "drifting"],
+    ids=["plain", "overlapping", "drifting", "drawn"],
 )
 def test_the_reduction_has_the_mean_and_spread_of_plain_training_in_ten_dimensions(changes):
     runs = 3000

@@ -42,6 +42,11 @@ OTHERS = {
         [("pin.add", ""), ("rule.name", "ng"), ("K", 3), ("view.main", "walkthrough"), ("view.seed", 2)],
     ),
     **{f"one run at N = {N}": ("/", [("pin.add", ""), ("view.main", "run"), ("view.dimension", N)]) for N in (3, 50)},
+    "drawn rule": (
+        "/",
+        [("pin.add", ""), ("rule.name", "steps"), ("K", 3), ("rule.wrong.1", -0.4), ("rule.split", "")],
+    ),
+    "drawn rule in a sweep": ("/studies", [("rule.name", "steps"), ("view.across.key", "rule.edges.0"), *SHORT]),
     "langevin": (
         "/equilibrium",
         [("view.simulate", True), ("view.N", 20), ("view.beta", 0.2), ("view.seed", 2), ("view.high", 7)],
@@ -57,7 +62,8 @@ OTHERS = {
     "vq": ("/studies", [("rule.name", "vq"), *SHORT]),
     "rules": ("/studies", [("view.up.key", "rule"), ("view.across.key", "clusters.0.p"), *SHORT]),
     **{
-        measure: ("/studies", [("view.measure", measure), *SHORT]) for measure in ("early_stopping", "delta_q", "angle")
+        measure: ("/studies", [("view.measure", measure), *SHORT])
+        for measure in ("early_stopping", "limit_or_least", "delta_q", "angle")
     },
     "own eta": (
         "/studies",

@@ -152,7 +152,8 @@ class Curves:
         floor = self._least_possible() if attribute == "error" else []
         if floor and result.stopped_at is None:
             place = {"xanchor": "right", "yanchor": "bottom"}
-            notes.append(note(theme, f"shaded: below the {LEAST_POSSIBLE}", 0.99, 0.005, **place))
+            words = "out of reach" if theme.compact else f"shaded: below the {LEAST_POSSIBLE}"
+            notes.append(note(theme, words, 0.99, 0.005, **place))
         if self.log_time:
             values = [curve[1:] if len(curve) > 1 else curve for curve in values]  # α = 0 is not on the axis
         elif len(result.times) > 50:

@@ -10,7 +10,6 @@ from scipy.special import expit, logsumexp, ndtr
 from scipy.stats import norm
 
 import lvqdash
-from lvqdash.rules import RULES
 from lvqdash.theory.averages.gaussian import bivariate
 from lvqdash.theory.averages.softmax import MIXTURE_SCALES, MIXTURE_WEIGHTS
 from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id
@@ -45,7 +44,7 @@ def assert_mean(samples, expected):
 @pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
 def test_the_flow_is_the_mean_step_of_the_rule(rule, K):
     sample, f = Sample(K, rule=rule), np.zeros((COUNT, K))
-    definition = RULES[rule["name"]]
+    definition = lvqdash.Rule(**rule)
     widths = rule.get(definition.parameter_key, np.inf) * (sample.v / sample.mean_v) ** rule.get("normalised", 0)
     for row in zip(sample.d, sample.right, widths, f, strict=True):
         definition.modulate(*row)

@@ -85,7 +85,7 @@ def test_claims(name, shared_cache):
 
 def test_every_figure_and_table_is_there():
     wanted = [("on-line", f"Figure {n}") for n in range(1, 12)] + [("on-line", "Table 1")]
-    wanted += [("equilibrium", f"Figure {n}") for n in range(1, 9)]
+    wanted += [("equilibrium", f"Figure {n}") for n in range(1, 9)] + [("priors", "Comparison")]
     assert [(entry.paper, entry.source) for entry in GALLERY.entries.values()] == wanted
 
 

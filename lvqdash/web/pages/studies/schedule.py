@@ -133,7 +133,7 @@ def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> S
     study.values |= search_values(scenario, view)
     searched = searched_key(scenario, view)
     search, course = _search(scenario, searched, study), own_course(scenario, view) if key else {"times": []}
-    beside = {"given": scenario} if search and key and "eta" in (key, searched) else {}
+    beside = {"given": scenario} if search and key not in (None, searched) else {}
     beside |= _own(scenario, key, course, study) if key else {}
     study.plots = [Plot(name, search or scenario, beside) for name in ("schedules", "outcomes")]
 

@@ -2,6 +2,8 @@
 
 import re
 
+import nbclient
+import nbformat
 import pytest
 
 import lvqdash
@@ -21,9 +23,17 @@ def blocks(language):
 
 
 @pytest.mark.parametrize("program", blocks("python"), ids=lambda program: program[:12])
-def test_a_program_runs(program):
+def test_a_program_runs(program, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
     exec(program, names := {})
     assert names["result"].status == "ok"
+
+
+def test_a_notebook_shows_a_figure():
+    (cell,) = [program for program in blocks("python") if program.endswith('result.figure("editor")\n')]
+    notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]))
+    assert "application/vnd.plotly.v1+json" in notebook.cells[0].outputs[-1]["data"]
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.*")), ids=lambda path: path.name)

@@ -31,7 +31,7 @@ def measure_name(measure: str | None, loss: str) -> str:
     return {
         "limit": f"{name} {symbol}(∞)",
         "early_stopping": f"least {name} {symbol} over time",
-        "limit_or_least": f"{symbol}(∞), or the least {symbol} of a diverging run",
+        "limit_or_least": f"{symbol}(∞), or {symbol} if stopped early",
         "delta_q": "Δq",
         "angle": "angle φ in degrees",
         "plateau_length": "length of the plateau",

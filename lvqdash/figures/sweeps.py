@@ -115,7 +115,7 @@ class _SweepFigure:
         values, statuses = np.concatenate(curves), np.concatenate([self.statuses[:, level] for level, _ in series])
         if (best := self.result.best_linear_errors) is not None:
             traces.append(line(x, best, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
-        shown = [values, [] if best is None else best]
+        shown = [values] if best is None else [values, best]
         y = axis(theme, self.name, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))

@@ -21,7 +21,7 @@ class Runner:
         """A job's progress, as far as it has come."""
         return job.finish(self.workers)
 
-    def held(self, job: Job[P]) -> P:
+    def progress_before(self, job: Job[P]) -> P:
         """A job's progress before this runner has done any of it."""
         return job.begin()
 

@@ -69,7 +69,11 @@ class Steps(Rule):
     @classmethod
     def usual(cls) -> Self:
         """A margin: it learns from mistakes, and from examples that were only just right."""
-        return cls(edges=[-2], right=[0, 1], wrong=[0, -1])
+        return cls.of([-2], [0, 1], [0, -1])
+
+    @classmethod
+    def of(cls, edges: Any, right: Any, wrong: Any) -> Self:
+        return cls.read({"edges": edges, "right": right, "wrong": wrong})
 
     @cached_property
     def stairs(self) -> Floats:

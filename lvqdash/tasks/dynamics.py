@@ -243,7 +243,8 @@ class DynamicsResult(Result):
         if measure.name in ("early_stopping", "limit_or_least"):
             find = partial(least_over_time, loss=measure.loss)
             time, least = plain(self._found(measure.loss, "Finding the least error", find, 2))
-            return Reading(self.status, (least,), time)
+            # A sweep asks for the second only of a run whose limit diverges.
+            return Reading(self.status if measure.name == "early_stopping" else Status.DIVERGED, (least,), time)
         return reading_in_time(self, measure)
 
     def rows(self) -> list[dict[str, Any]]:

@@ -56,6 +56,9 @@ def compute(scenario: RuleSearch, runner: Runner) -> RuleSearchResult:
         return dynamics.compute(scenario.as_task(Dynamics, {"rule": rule}), runner)
 
     # A part of the search leaves a page no room for a curve, so those of the part before come first.
-    runs = {"start": dynamics.compute(scenario.as_task(Dynamics), runner), "optimised": best_in(runner.held(job))}
+    runs = {
+        "start": dynamics.compute(scenario.as_task(Dynamics), runner),
+        "optimised": best_in(runner.progress_before(job)),
+    }
     searched = job.is_done(journal := runner.run(job))
     return RuleSearchResult(scenario, runs | ({"optimised": best_in(journal)} if searched else {}), searched)

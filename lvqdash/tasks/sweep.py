@@ -143,8 +143,12 @@ class SweepResult(Result):
 
 
 def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> Result:
-    diverges = isinstance(result, AsymptoticsResult) and result.ending == Status.DIVERGED
-    return compute_single(run, runner) if run and diverges else result
+    """In place of a limit that diverges, the run up to its training time if that has a lower error somewhere."""
+    if not run or not isinstance(result, AsymptoticsResult) or result.ending != Status.DIVERGED:
+        return result
+    measure, stopped = Measure("limit_or_least", run.loss), compute_single(run, runner)
+    (least,), (limit,) = stopped.reading(measure).values, result.reading(measure).values
+    return stopped if limit is None or (least is not None and least < limit) else result
 
 
 def _whole_result(scenarios: tuple[Scenario, Scenario | None]) -> Result:

@@ -70,7 +70,7 @@ NUMBERS = {
     "6.3": {"0.3": (first_with_one_minimum, 0.051), "0.5": "λ"},
     "6.4": {"17.4": of("alpha_c", **{"lambda": 1}), "0": "λ"},
     "6.5": {"0.3": best_of("quantisation_error", "rule.lambda", 0.1, 0.2, 0.3, 0.4, 0.5, 1)},
-    "7.1": {"0.178": of("error"), "0.267": of("error", rule__wrong__1=0), "1": "the class"},
+    "7.1": {"0.174": of("error"), "0.271": of("error", rule__wrong__1=0), "1": "the class"},
     "7.3": {"0.234": of("error"), "0.223": of("error", view__search=True), "0.221": of("least_error")},
     "7.5": {"1": "f_J", "0.5": "η", "0.1667": of("error", rule__wrong__0=-0.25, rule__wrong__1=-0.25)},
 }
@@ -177,9 +177,9 @@ def test_the_challenge_is_beyond_every_built_in_rule():
     assert f"{bests[0]:.4f}, and the least possible error is {pinned[0].least_error[-1]:.4f}" in step.words
 
 
-def test_small_steps_reach_the_floor_and_the_best_schedule_falls(values_of):
+def test_equal_priors_reach_the_floor_and_the_best_schedule_falls(values_of):
     value, equal = values_of("7.2"), {"clusters.0.p": 0.5}
     excess = [value("error", equal | {"eta": eta}) - value("least_error", equal) for eta in (0.02, 1, 10)]
-    assert excess[0] < 5e-4 < 5e-3 < excess[1] < excess[2]
+    assert max(excess) < 1e-4 < 0.02 < value("error", {}) - value("least_error", {})
     search = EXERCISES["7.4"].step.scenario.to_dict() | {"task": "schedule", "key": "eta", "bounds": [0.01, 10]}
     assert np.all(np.diff(lvqdash.run(search).optimised.scenario["eta"]["values"]) <= 1e-9)

@@ -120,9 +120,8 @@ def test_a_formula_is_set_and_one_with_a_mistake_is_named_and_does_not_cost_the_
     (fault,) = SITE.content.load().faults
     assert fault.startswith(r"mine.toml, line 10: steps.0.question: the formula $\tehta$ is shown as typed. Unknown")
     shown = repr(json.loads(at_step("mine")["slots"]))
-    assert (
-        '<mi>β</mi><mi>θ</mi><mi>𝝃</mi><mrow style="color:#FF0000;"><mi>x</mi></mrow></math> &lt;i&gt; <code' in shown
-    )
+    assert '<mi>β</mi><mi>θ</mi><mi>𝝃</mi><mrow style="color:#FF0000;"><mi>x</mi></mrow></math>' in shown
+    assert '&lt;i&gt; <span class="math inline"><code class="unset"' in shown
 
 
 def test_hidden_folders_are_passed_over_and_a_missing_folder_is_named_once(folder, monkeypatch, caplog):

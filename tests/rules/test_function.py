@@ -10,7 +10,7 @@ import lvqdash
 from lvqdash import Rule, ScenarioError
 from lvqdash.scenario.files import read_file
 from tests.support import scenario
-from tests.web.asking import assert_not_blank, opened
+from tests.web.asking import opened
 
 RATE = 1.0
 

@@ -10,7 +10,7 @@ import numpy as np
 from lvqdash.figures.grips import Travel, grip
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.online.moment import Moment
-from lvqdash.figures.online.window import GAP_TITLE, gaps_around
+from lvqdash.figures.online.window import GAP, gaps_around
 from lvqdash.figures.parts import Figure, Trace, axis, figure, line, packed
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme, translucent
@@ -88,7 +88,13 @@ class Editor:
             upright | {"x0": x, "x1": x, "line": theme.stroke(translucent(theme.colours.muted, 0.4), 1, "dot")}
             for x in rule.edges
         ]
-        x = axis(theme, GAP_TITLE, [-self.reach, self.reach], showgrid=False, ticklabelstandoff=round(8 * theme.scale))
+        x = axis(
+            theme,
+            f"← correct     {GAP}     mistakes →",
+            [-self.reach, self.reach],
+            showgrid=False,
+            ticklabelstandoff=round(8 * theme.scale),
+        )
         y = axis(theme, "← pushed     f     pulled →", [-top, top], zeroline=True, zerolinecolor=theme.colours.muted)
         meta = {"grips": self._grips(), "adds": "rule.split", "frames": frames}
         traces = [examples | {"legendrank": 2000}, *self._pinned(), *steps]

@@ -15,8 +15,8 @@ from lvqdash.kernels import Floats
 from lvqdash.rules.regions import Averaging
 from lvqdash.tasks.dynamics import DynamicsResult
 
-_GAP = "d<sub>J</sub> − d<sub>W</sub>"
-GAP_TITLE = f"← classified rightly     {_GAP}     wrongly →"
+GAP = "d<sub>J</sub> − d<sub>W</sub>"
+_GAP_TITLE = f"← classified rightly     {GAP}     wrongly →"
 
 
 def _gaps(result: DynamicsResult, times: Sequence[float]) -> Floats:
@@ -55,7 +55,7 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     for pin, last in ends:
         values.append(pin.result.step_shape(gaps, last)[:, 0])
         traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
-    title = GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
+    title = _GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
     x, y = (
         axis(theme, title, gaps[[0, -1]].tolist()),
         axis(theme, "strength of the step f", round_range([*values, [0.0]])),
@@ -76,7 +76,7 @@ def penalty(result: DynamicsResult, theme: Theme) -> Figure:
     if rule.averaging == Averaging.BELL:
         stroke = theme.stroke(theme.neutral(1), 1.8, "dash")
         traces.append(line(gaps[300:], expit(2 * f.max() * gaps[300:]), "logistic function", stroke))
-    x, y = axis(theme, _GAP, shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
+    x, y = axis(theme, GAP, shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
     return figure(theme, title, traces, x, y, legend=True)
 
 
@@ -97,6 +97,6 @@ def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
             "name": "window", "showlegend": True,
         })  # fmt: skip
     title = f"Where the examples fall at {scenario.time_symbol} = {format_number(end)}"
-    x = axis(theme, _GAP if rule.supervised else "d₁ − d₂", bounds, zeroline=True, zerolinecolor=theme.colours.muted)
+    x = axis(theme, GAP if rule.supervised else "d₁ − d₂", bounds, zeroline=True, zerolinecolor=theme.colours.muted)
     y = axis(theme, "density", round_range([densities, [0.0]], floor=0, least_span=1e-15))
     return figure(theme, title, traces, x, y, legend=True, shapes=shapes)

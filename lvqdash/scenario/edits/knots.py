@@ -12,6 +12,10 @@ MOST_DRAWN = 40
 """Points that can be dragged. A file may have more."""
 
 
+def _through(times: Any, values: Any) -> Schedule:
+    return Schedule.read({"times": times, "values": values})
+
+
 def _point(given: Any, parameter: Parameter) -> tuple[float, float]:
     if not isinstance(given, (list, tuple)):
         raise ScenarioError("must be a time and a value")
@@ -21,7 +25,7 @@ def _point(given: Any, parameter: Parameter) -> tuple[float, float]:
 def moved(schedule: Schedule, which: Any, to: Any, parameter: Parameter) -> Schedule:
     index, times, values = whole_number(which, 0, len(schedule.times) - 1), list(schedule.times), list(schedule.values)
     times[index], values[index] = _point(to, parameter)
-    return Schedule(times=times, values=values)
+    return _through(times, values)
 
 
 def added(schedule: Schedule, where: Any, parameter: Parameter, end: float) -> Schedule:
@@ -35,7 +39,7 @@ def added(schedule: Schedule, where: Any, parameter: Parameter, end: float) -> S
     else:
         time, value = _point(where, parameter)
     index = int(np.searchsorted(schedule.times, time, side="right"))
-    return Schedule(times=np.insert(schedule.times, index, time), values=np.insert(schedule.values, index, value))
+    return _through(np.insert(schedule.times, index, time), np.insert(schedule.values, index, value))
 
 
 def removed(schedule: Schedule, which: Any, end: float) -> Schedule:
@@ -44,7 +48,7 @@ def removed(schedule: Schedule, which: Any, end: float) -> Schedule:
         raise ScenarioError("only one point is left")
     times = np.union1d(np.linspace(0, end, 100), schedule.times)
     shorter = [
-        Schedule(times=np.delete(schedule.times, index), values=np.delete(schedule.values, index))
+        _through(np.delete(schedule.times, index), np.delete(schedule.values, index))
         for index in (
             range(len(schedule.times)) if which in ("", None) else [whole_number(which, 0, len(schedule.times) - 1)]
         )

@@ -37,7 +37,7 @@ def as_steps(rule: Rule) -> Rule:
     heights = heights.round((2 if rule.soft else 9) - math.floor(math.log10(np.abs(heights).max())))
     needed = np.diff(heights, axis=0).any(axis=1) | (edges == 0)
     heights = heights[np.append(True, needed)]
-    return Steps(edges=edges[needed], right=heights[:, 0], wrong=heights[:, 1])
+    return Steps.of(edges[needed], heights[:, 0], heights[:, 1])
 
 
 def is_exact(source: Rule, learner: Learner) -> bool:
@@ -79,7 +79,7 @@ def split(rule: Rule, where: Any, variance: float) -> Rule:
         raise ScenarioError(f"there is an edge at {edge:g} already")
     step = int(np.searchsorted(rule.edges, edge))
     right, wrong = (heights[: step + 1] + heights[step:] for heights in (rule.right, rule.wrong))
-    return Steps(edges=sorted([*rule.edges, edge]), right=right, wrong=wrong)
+    return Steps.of(sorted([*rule.edges, edge]), right, wrong)
 
 
 def merged(rule: Rule, which: Any) -> Rule:
@@ -93,9 +93,7 @@ def merged(rule: Rule, which: Any) -> Rule:
     gone = index if rule.edges[index] <= 0 else index + 1
     if not np.delete(rule.stairs[1:], gone, axis=1).any():
         gone = 2 * index + 1 - gone
-    return Steps(
-        edges=np.delete(rule.edges, index), right=np.delete(rule.right, gone), wrong=np.delete(rule.wrong, gone)
-    )
+    return Steps.of(np.delete(rule.edges, index), np.delete(rule.right, gone), np.delete(rule.wrong, gone))
 
 
 def within_one(learner: Learner) -> dict[str, Any]:

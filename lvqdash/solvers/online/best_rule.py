@@ -34,6 +34,8 @@ def best_heights(replay: Replay, search: RuleSearch) -> None:
     def error(heights: Floats) -> float:
         return final_loss(replay, search.under(with_heights(search.rule, heights)), search.alpha_max)
 
+    reported = first = error(start)
+
     def with_slopes(heights: Floats) -> list[float]:
         here, nudges = error(heights), np.where(heights > 0, -_NUDGE, _NUDGE)
         return [here, *((error(heights + step) - here) / step.sum() for step in np.diag(nudges))]
@@ -41,7 +43,7 @@ def best_heights(replay: Replay, search: RuleSearch) -> None:
     def objective(heights: Floats) -> tuple[float, Floats]:
         # One step of the journal for all the runs, so that a later part has few to replay.
         found = replay.once(lambda: with_slopes(heights))
-        return _GAIN * (found[0] - least), _GAIN * found[1:]
+        return _GAIN * (found[0] - first), _GAIN * found[1:]
 
     def accepted(heights: Floats) -> None:
         nonlocal reported
@@ -56,7 +58,6 @@ def best_heights(replay: Replay, search: RuleSearch) -> None:
         replay.spend(PART)
         return []
 
-    reported = least = error(start)
     options = {"maxiter": MOST_ROUNDS, "maxfun": MOST_ROUNDS * 3 // 2, "ftol": 1e-4, "gtol": 1e-3, "maxcor": 20}
     minimize(
         objective, start, jac=True, method="L-BFGS-B", bounds=[(-1, 1)] * len(start), callback=accepted, options=options

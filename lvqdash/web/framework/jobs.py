@@ -111,7 +111,7 @@ class RequestRunner(Runner):
     def _as_given(self, job: Job[P], key: str) -> P:
         return job.begin().model_validate_json(self._given[key]) if key in self._given else job.begin()
 
-    def held(self, job: Job[P]) -> P:
+    def progress_before(self, job: Job[P]) -> P:
         return self._as_given(job, digest(job.question))
 
     def _reach(self, job: Job[P], key: str) -> _Reached:

@@ -59,7 +59,7 @@ def test_a_drawing_outlasts_data_that_it_cannot_learn():
         ([("rule.right.7", 1)], "from 0 to 1"),
         ([("rule.split", [-2, 0])], "there is an edge at -2 already"),
         ([("rule.merge", "")] * 2, "only one step is left"),
-        ([("rule.name", "lfm"), ("rule.split", "")], "LFM has no steps"),
+        ([("rule.name", "lfm"), ("rule.split", "")], "LFM-W has no steps"),
         ([("rule.name", "lfm"), SEARCH], "choose your own rule first"),
         ([("K", 5), *[("rule.split", "")] * 40, SEARCH], "use fewer steps"),
     ],

@@ -16,7 +16,7 @@
 
   function nameOf(control) {
     if (control.matches(".player")) return "Play and scrub";
-    return control.ariaLabel ?? control.querySelector("label, span").textContent;
+    return control.dataset.name ?? control.ariaLabel ?? control.querySelector("label, span").textContent;
   }
 
   async function showCode(text) {
@@ -48,7 +48,7 @@
     part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
     part("code").classList.remove("large");
     for (const section of lvq.all("#share .needs-scenario")) section.hidden = !hasScenario;
-    const controls = lvq.all(".control:not([hidden]), .player").filter(({ dataset }) => dataset.control !== "preset");
+    const controls = lvq.all(":is(.control, [data-control][data-name]):not([hidden]), .player").filter(({ dataset }) => dataset.control !== "preset");
     offer("plots", lvq.all("[data-plot]").map((card) => [card.dataset.plot, lvq.labelOf(card), Boolean(card.closest(".stage"))]));
     offer("sliders", controls.map((control) => [control.dataset.control, nameOf(control), /^(eta|rule\.(?!name)|alphas)/.test(control.dataset.control)]));
     update(0);

@@ -16,7 +16,7 @@ from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import State
 from lvqdash.web.panels.data import DataView, show_data
 from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
-from lvqdash.web.panels.steps import show_steps
+from lvqdash.web.panels.steps import OtherPage, show_steps
 
 V = TypeVar("V", bound=DataView)
 _LONG_ENOUGH = 100.0
@@ -31,6 +31,7 @@ def shown_learner(scenario: Learner) -> Dynamics:
 
 class LearnerPage(ScenarioPage[Dynamics, V]):
     scenario_type = Dynamics
+    other_page: OtherPage
 
     def panel(self, presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
@@ -50,7 +51,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
     def show_panel(self, state: State[Dynamics, V], screen: Screen) -> None:
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
-        show_steps(state.scenario.rule, state.view.kept, screen)
+        show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values["alpha_max"] = state.scenario.alpha_max
 
     def admit(self, scenario: Dynamics) -> Dynamics:

@@ -1,11 +1,13 @@
 """The controls of a drawn rule, besides the grips in its plot."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from dash import html
 
-from lvqdash.rules import Rule
 from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 
@@ -16,7 +18,7 @@ def step_buttons() -> html.Div:
     return html.Div([
         controls.button("rule.split", "Add a step", kind="quiet", title=add),
         controls.button("rule.merge", "Remove one", label="Remove one step", kind="quiet", title=remove),
-    ], className="row", **controls.attributes(data_control="rule.steps"))  # fmt: skip
+    ], className="row", **controls.attributes(data_control="rule.steps", data_name="Add and remove steps"))  # fmt: skip
 
 
 def _row(step: int) -> tuple[str, list[Any]]:
@@ -32,7 +34,8 @@ def _row(step: int) -> tuple[str, list[Any]]:
 
 def _typing(count: int) -> html.Div:
     table = controls.grid("Steps along d_J − d_W", ["from", "f_J", "f_W", ""], map(_row, range(count)))
-    return html.Div(controls.more("Type the steps", table), **controls.attributes(data_control="rule.table"))
+    marks = controls.attributes(data_control="rule.table", data_name="Type the steps")
+    return html.Div(controls.more("Type the steps", table), **marks)
 
 
 def restore_button() -> html.Button:
@@ -41,12 +44,29 @@ def restore_button() -> html.Button:
     return controls.button("rule.restore", "Restore your drawing", kind="quiet", title=help_text, **marks)
 
 
-def show_steps(rule: Rule, kept: Kept, screen: Screen) -> None:
+class OtherPage(NamedTuple):
+    """Where a drawing can be taken. A built-in rule needs no such way, since it is in every page's menu."""
+
+    words: str
+    help: str
+    path: str
+    view: Fields
+
+
+def _onward(other: OtherPage) -> html.Button:
+    return controls.button(
+        "rule.onward", other.words, kind="quiet", title=other.help, **{"data-control": "rule.onward"}
+    )
+
+
+def show_steps(scenario: Learner, kept: Kept, other: OtherPage, screen: Screen) -> None:
     """Fills the slot `typed-steps`."""
-    count = rule.stairs.shape[1]
-    screen.slots["typed-steps"] = Slot(count, lambda: _typing(count) if count else [])
+    rule, count = scenario.rule, scenario.rule.stairs.shape[1]
+    parts = Slot(count, lambda: html.Div([_typing(count), _onward(other)], className="drawn") if count else [])
+    screen.slots["typed-steps"] = parts
     screen.values |= {"rule.restore": True} if kept.drawing not in (None, rule) else {}
     if count:
-        screen.values |= {"rule.steps": True, "rule.table": True}
+        screen.values |= {"rule.steps": True, "rule.table": True, "rule.onward": True}
+        screen.links["rule.onward"] = Address(other.path, write_link(Link(scenario.brief(), other.view)))
         for key in ("edges", "right", "wrong"):
             screen.values |= {f"rule.{key}.{index}": value for index, value in enumerate(getattr(rule, key))}

@@ -152,3 +152,11 @@ def test_the_range_of_a_search_belongs_to_what_is_searched():
     assert tab.edit(("view.searched", "eta")).values["view.high"] == 10
     assert tab.edit(("view.high", 2), ("view.searched", "parameter")).values["view.high"] == 30
     assert tab.edit(("rule.name", "lvq1")).values["view.high"] == 2
+
+
+def test_a_drawing_goes_to_the_studies_and_back():
+    path, link = ask(link=MARGIN)["links"]["rule.onward"]
+    compared = finish(path=path, link=link)
+    assert compared["figures"]["verdicts"]["data"][0]["cells"]["values"][0][-1].startswith("Your own rule")
+    path, link = compared["links"]["rule.onward"]
+    assert state_of(ask(path=path, link=link)) == state_of(ask(link=MARGIN))

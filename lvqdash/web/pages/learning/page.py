@@ -31,7 +31,7 @@ from lvqdash.web.panels.data import show_plane_picker
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.pins import pinned, show_pins
 from lvqdash.web.panels.simulation import PAGE_SECONDS, SimulatingView, refusal, simulate_controls
-from lvqdash.web.panels.steps import step_buttons
+from lvqdash.web.panels.steps import OtherPage, step_buttons
 
 TABS = {
     "order": "Order parameters",
@@ -158,6 +158,9 @@ def _toolbar() -> html.Div:
 class LearningPage(LearnerPage[LearningView]):
     name, path, title = "learning", "/", "Learning"
     view_type = LearningView
+    other_page = OtherPage(
+        "Study it →", "Takes your rule to the studies, beside the built-in ones.", "/studies", {"study": "rules"}
+    )
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}

@@ -27,7 +27,8 @@ AnyState = State[Dynamics, Any]
 
 def button() -> html.Button:
     help_text = "Moves the heights, within ±1, for the least error at the end of training. Your rule is pinned."
-    return controls.button(KEY, "Find the best rule", "true", title=help_text, **{"data-control": KEY})
+    marks = controls.attributes(data_control=KEY, data_name="Find the best rule")
+    return controls.button(KEY, "Find the best rule", "true", title=help_text, **marks)
 
 
 def ends_search(key: str) -> bool:

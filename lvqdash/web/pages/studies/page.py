@@ -29,6 +29,7 @@ from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedu
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_searches
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
+from lvqdash.web.panels.steps import OtherPage
 
 StudiesState = State[Dynamics, StudiesView]
 _STUDIES = {"sweep": sweep_study, "asymptotics": asymptotics_study, "rules": rules_study, "schedule": schedule_study}
@@ -41,6 +42,7 @@ def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
 class StudiesPage(LearnerPage[StudiesView]):
     name, path, title = "studies", "/studies", "Studies"
     view_type = StudiesView
+    other_page = OtherPage("Draw it →", "Takes your rule to its editor, on the learning page.", "/", {})
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         tabs, panel = controls.tabs("view.study", "Study", STUDIES), self.panel(presets, slot)

@@ -54,7 +54,9 @@
   lvq.on("drawn", (plot) => {
     const specs = plot.figure.layout.meta.grips ?? [];
     const grips = lvq.all(".grip", plot.overlay);
-    grips.slice(specs.length).forEach((grip) => grip.remove());
+    const spare = grips.slice(specs.length);
+    if (spare.includes(document.activeElement)) grips[specs.length - 1]?.focus({ preventScroll: true });
+    spare.forEach((grip) => grip.remove());
     plot.overlay.classList.toggle("crowded", specs.length * 9 > plot.element.clientWidth);
     specs.forEach((spec, index) => {
       const grip = grips[index] ?? plot.overlay.appendChild(Object.assign(document.createElement("div"), { plot, role: "slider", tabIndex: 0 }));

@@ -68,7 +68,8 @@ def test_drawing_with_the_mouse_and_the_keyboard(visit):
 def test_a_finger_draws_with_the_curve_in_view(visit):
     visitor = visit(WINDOW, phone=True)
     (x, y), (_, target) = middle(visitor, "f J on step 1"), spot(visitor, "editor", 0, 1)
-    assert rule_of(visitor.swipe(x + 9, y, 0, target - y)).right == (1, 1, 0)
+    # Here the finger is on the area of f_W's grip too, which lies on top.
+    assert rule_of(visitor.swipe(x + 5, y, 0, target - y)).right == (1, 1, 0)
     for name in ("curve", "editor"):
         area = visitor.page.locator(f"#plot-{name}").bounding_box()
         assert (area["y"] > 0, area["y"] + area["height"] < 844, area["width"] > 350) == (True, True, True)

@@ -149,6 +149,12 @@ TASK_EXAMPLES = {
     "simulation": scenario(task="simulation", N=50, runs=3, seed=2),
     "asymptotics": scenario(task="asymptotics", times=None),
     "schedule": scenario(task="schedule", times=None, alpha_max=1, bounds=[1, 2]),
+    "rule_search": scenario(
+        task="rule_search",
+        rule={"name": "steps", "edges": [0], "right": [1, 0], "wrong": [0, -1]},
+        times=None,
+        alpha_max=1,
+    ),
     "comparison": scenario(task="comparison", rule=None, eta=1),
     "sample": scenario(task="sample", N=30),
     "walkthrough": scenario(task="walkthrough", times=None, alpha_max=10, seed=3),

@@ -95,7 +95,7 @@ def test_a_mistake_is_named_with_its_file_and_line_and_the_others_load(folder, o
     (folder / "bad.toml").write_text(MINE.replace(old, new))
     (fault,) = SITE.content.load().faults
     assert fault.startswith(f"bad.toml, {message}")
-    assert list(SITE.content.load().lessons)[-2:] == ["6-neural-gas", "good"]
+    assert [name for name in SITE.content.load().lessons if not name[0].isdigit()] == ["good"]
     assert "bad.toml" in ask(path="/lessons")["slots"]
 
 

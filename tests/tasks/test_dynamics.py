@@ -18,7 +18,8 @@ def run(**changes):
 
 def in_other_units(fields, s):
     """With every length s times as large."""
-    rule = {key: value * s**2 if key in ("delta", "v_g", "v_soft") else value for key, value in fields["rule"].items()}
+    areas = fields["rule"].keys() & {"delta", "v_g", "v_soft", "edges"}
+    rule = fields["rule"] | {key: np.multiply(fields["rule"][key], s**2).tolist() for key in areas}
     return fields | {
         "clusters": [cluster | {"v": cluster["v"] * s**2, "ell": cluster["ell"] * s} for cluster in fields["clusters"]],
         "rule": rule,

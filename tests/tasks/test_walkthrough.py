@@ -31,6 +31,9 @@ def f_of(rule, d, right, usual_distance):
         # The gradient of Φ(C (d_J − d_W)/(d_J + d_W)).
         C, total = 2 * usual_distance / v_g, d[J] + d[W]
         return norm.pdf(C * gap / total) * 4 * C / total**2 * (d[W] * one[J] - d[J] * one[W])
+    if rule["name"] == "steps":
+        step = np.digitize(gap, rule["edges"])
+        return rule["right"][step] * one[J] + rule["wrong"][step] * one[W]
     return {
         "vq": one[first],
         "ng": softmax(-np.argsort(np.argsort(d)) / rule.get("lambda", 1)),

@@ -147,10 +147,8 @@ def clicks(figure):
             values = np.atleast_2d(trace.get("z", trace["y"]).exact)
             known = np.argwhere(np.isfinite(values))
             for row, column in known[sorted({len(known) // 3, len(known) - 1})].tolist():
-                yield (
-                    {"series": series, "row": row, "column": column, "time": trace["x"].exact[column]},
-                    values[row, column],
-                )
+                time = x if (x := trace["x"].exact[column]) >= 0 else None
+                yield {"series": series, "row": row, "column": column, "time": time}, values[row, column]
 
 
 def assert_opens_at(number, place, cache, setting=False):

@@ -23,6 +23,7 @@ CHOICES = {
     r"priors\.shape": ["constant", "ramp", "switch", "oscillation"],
     r"clusters\.\d\.label|prototypes\.\d": ["1", "2", "cat"],
     r"view\.(across|up)\.key": ["eta", "clusters.0.v", "drift"],
+    r"view\.searched": ["parameter", "eta"],
     r"view\.own": ["none", "parameter", "eta"],
     r"view\.\w+\.count|alpha_max|priors\.time": [3, 7, 30],
     r"view\.(cluster|course\.times.*)|prototypes": [],
@@ -38,7 +39,8 @@ TIED = {
     r"init\.off_plane|init\.R\..*|overlaps\..*": r"init\.Q\..*",
     r"view\.\w+\.key": r"view\.(across|up)\..*",
     r"view\.own": r"view\.course\..*",
-    r"rule\.name": r"view\.(low|high|own|course\..*)",
+    r"rule\.name": r"view\.(low|high|searched|own|course\..*)",
+    r"view\.searched": r"view\.(low|high)",
 }
 """For a control, those that show the same setting, or the settings of what it chooses."""
 SAID = {
@@ -92,7 +94,7 @@ class Browsing(RuleBasedStateMachine):
             assert self.settings() == before
         else:
             shown = self.tab.values[key]
-            assert shown == pytest.approx(value) or (key == "view.own" and not self.tab.scenario.rule.parameter_key)
+            assert shown == pytest.approx(value) or (value == "parameter" and not self.tab.scenario.rule.parameter_key)
             self.assert_stays(before, re.escape(key), *matching(TIED, key))
 
     @rule(data=st.data(), key=st.sampled_from(["rule.name", "K", "view.own", "view.across.key", "priors.shape"]))

@@ -17,6 +17,7 @@ OPENED = {
     "simulation": ("/", {"simulate": True, "N": 50, "runs": 3, "seed": 2}),
     "asymptotics": ("/studies", {"study": "asymptotics"}),
     "schedule": ("/studies", {"study": "schedule", "low": 1, "high": 2}),
+    "rule_search": ("/", {"search": True}),
     "comparison": ("/studies", {"study": "rules"}),
     "sample": ("/", {"tab": "dimensions", "N": 30}),
     "walkthrough": ("/", {"main": "walkthrough", "seed": 3}),

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lvqdash import Dynamics
+from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.framework.limits import Limits
 from lvqdash.web.pages.learning.single_run import one_run
 from tests.support import RULE_EXAMPLES, rule_id, scenario
@@ -13,17 +14,14 @@ STEPS = [("rule.name", "lvq1"), ("eta", 0.4), ("alpha_max", 10), ("start.0", [1,
 IN_VIEW = {"plots": {"R": False, "Q": False}}
 
 
-def with_rule(rule):
-    return [(f"rule.{key}", value) for key, value in rule.items()]
-
-
 def caption(figure):
     return figure["layout"]["annotations"][0]["text"]
 
 
 @pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
 def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
-    reply = ask(*STEPS, *with_rule(rule), ("K", 3), **IN_VIEW)
+    link = write_link(Link(scenario(rule=rule, times=None, alpha_max=10)))
+    reply = ask(*STEPS[1:], ("K", 3), link=link, **IN_VIEW)
     check_figures(reply)
     steps = reply["figures"]["walkthrough"]["layout"]["meta"]["walkthrough"]
     examples, paths = steps["examples"].exact.reshape(-1, 1, 2), steps["paths"].exact.reshape(-1, 3, 2)

@@ -205,7 +205,7 @@ def curvature(system: System, alpha: float, x: Floats) -> Floats:
     spread, nudge = scales(x, system.values.shape[1], system.centres.shape[1])
     H, moved, above, below = np.empty((n, n)), x.copy(), np.empty(n), np.empty(n)
     for j in range(n):
-        step = 1e-5 * nudge[j]
+        step = max(1e-5 * nudge[j], 1e-12 * abs(x[j]))  # a far prototype's position may swallow the first
         moved[j] = x[j] + step
         free_energy(system, alpha, moved, above)
         moved[j] = x[j] - step

@@ -143,3 +143,14 @@ def test_every_minimum_is_stationary_and_stable(fields, K, lam, alpha):
     for state in minima:
         assert np.abs(state.gradient * state.ensemble.spread(state.x)).max() < 1e-4
         assert state.modes[0][0] > -1e-4
+
+
+@pytest.mark.parametrize("position", [0.0, 1e8, 5e22])
+def test_the_curvature_of_a_far_prototype_is_the_same_wherever_it_lies_within_its_spread(position):
+    clusters = [{"p": 0.5, "ell": 0.285, "v": 0.0263}, {"p": 0.5, "ell": 0.281, "v": 0.601}]
+    ensemble = lvqdash.Equilibrium(clusters=clusters, K=3, lam=0.01, alphas=[10]).ensemble()
+    near = [0.17, 0.113, -1.09, -0.247, 0.524, -0.261, 0.654]
+    rho = -0.5 * math.log(10 * ensemble.weights[2])
+    hessian = ensemble.scaled_hessian(10.0, np.array([*near, position, -position, 0, 0, rho]))
+    assert np.isfinite(hessian).all()
+    assert np.diag(hessian)[7:9] == approx(1, abs=1e-2)

@@ -32,8 +32,8 @@ class AsymptoticsResult(Result):
     critical_delta: float | None = None
     critical_eta: float | None = None
 
-    def __init__(self, scenario: Asymptotics, journal: Journal) -> None:
-        found = journal.read("limit")
+    def __init__(self, scenario: Asymptotics, journal: Journal, runner: Runner) -> None:
+        found, self._runner = journal.read("limit"), runner
         self.scenario, self.trajectory, self.complete = scenario, reported_run(journal, scenario), found is not None
         numbers, self.ending, self._reason = found or Outcome([math.nan] * 4, Status.UNDECIDED)
         limit = Limit(*map(float, numbers))
@@ -70,7 +70,7 @@ class AsymptoticsResult(Result):
     @property
     def run(self) -> DynamicsResult:
         """The run that was followed, over all its decades."""
-        return DynamicsResult(self.scenario.as_task(Dynamics, {"alpha_max": 1}), self.trajectory)
+        return DynamicsResult(self.scenario.as_task(Dynamics, {"alpha_max": 1}), self.trajectory, runner=self._runner)
 
     def rows(self) -> list[dict[str, Any]]:
         return [cells(**{name: getattr(self, name) for name in self.reported})]
@@ -86,7 +86,7 @@ def compute_limit(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
     """Without the critical values, which can cost more than the limit."""
     find = partial(find_limit, learner=scenario)
     job = JournalledJob(["limit", scenario.to_dict()], "Following the run", find, quick=scenario.seconds < 0.2)
-    return AsymptoticsResult(scenario, runner.run(job))
+    return AsymptoticsResult(scenario, runner.run(job), runner)
 
 
 def compute(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:

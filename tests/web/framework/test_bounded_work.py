@@ -13,6 +13,7 @@ from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import Table, evaluation_cost
+from lvqdash.theory.linear import LinearProblem
 from lvqdash.theory.online.flow import typed_flow
 from tests.support import scenario, scenario_of_file
 from tests.web.asking import ask, dialog, finish, plotted, replies
@@ -64,6 +65,18 @@ def test_what_derives_from_a_run_is_waited_for_by_an_export():
     result = lvqdash.run(fields)
     assert read["cost"] == approx(result.cost, abs=1e-6)
     assert read["best_linear_error"] == approx(result.best_linear_error, abs=1e-9)
+
+
+def test_the_long_run_gets_its_best_linear_decision_in_parts(monkeypatch):
+    searches, search = [], LinearProblem.local_minima
+    monkeypatch.setattr(LinearProblem, "local_minima", lambda *given: searches.append(1) or search(*given))
+    fields = scenario(clusters=clusters(12, 3), rule="lvq1", times=None, alpha_max=1)
+    link, counts = write_link(Link(fields, view={"study": "asymptotics"})), [0]
+    for reply in replies(path="/studies", link=link):
+        counts.append(len(searches))
+        figures = reply["figures"]
+    assert np.diff(counts).max() < 5 < counts[-1]
+    assert "best linear decision" in [name for name, *_ in plotted(figures["limit"])]
 
 
 def test_a_step_that_is_too_long_is_refused_with_what_to_lower_and_a_command():

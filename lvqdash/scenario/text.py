@@ -22,7 +22,7 @@ def decode(content: bytes) -> str:
     match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
         raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
-    return re.sub(r"\r+\n?", "\n", text).replace("\xa0", " ")
+    return re.sub(r"\r\r?\n|\r", "\n", text).replace("\xa0", " ")
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

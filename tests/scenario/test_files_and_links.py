@@ -150,3 +150,8 @@ def test_a_label_is_read_in_its_encoding(label, encoding):
 
 def test_text_full_of_symbols_is_not_taken_for_another_encoding():
     assert [path.name for path in CONTENT.rglob("*.toml") if decode(path.read_bytes()) != path.read_text("utf-8")] == []
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_blank_line_survives_every_kind_of_line_end(end):
+    assert decode(f"one{end}{end}two{end}".encode()) == "one\n\ntwo\n"

@@ -52,11 +52,11 @@ def _further_states(subject: Subject, progress: Progress, context: Context) -> D
     rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
     states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
     text, written, replies, size = "", progress.states, progress.replies, progress.state_bytes
+    may_go_on = True
     while written < len(states):
         row, at = states[written]
         scene, axes = subject.scenes[row.scene], progress.surveys[row.scene].axes
         edits = [(axis.key, axis.values[index]) for axis, index in zip(axes, at, strict=True) if index]
-        may_go_on = not text or context.runner.has_room
         if not (recording := may_go_on and recorded(subject.page, scene, edits, replies, context)):
             share = min(max(written / len(states), size / room), 1)
             return _more(progress, text, share, states=written, replies=replies, state_bytes=size)
@@ -70,6 +70,8 @@ def _further_states(subject: Subject, progress: Progress, context: Context) -> D
         if size > room:
             break
         text += block
+        # Each piece of a state that had to be cut is all that one request may draw.
+        may_go_on = recording.is_last and not replies and context.runner.has_room
         written, replies = (written + 1, 0) if recording.is_last else (written, replies + recording.replies)
     return {"text": text + _ending(subject, progress, rows, written), "share": 1}
 

@@ -67,6 +67,11 @@ def test_each_state_is_the_servers_in_each_look_and_the_file_opens_its_page(most
     assert text.count("</script>") == text.count("<script")
 
 
+def test_a_request_draws_one_piece_of_a_state_that_is_cut(monkeypatch):
+    monkeypatch.setattr("lvqdash.web.offline.states._MOST_DRAWING", 25_000)
+    assert max(text.count("data-state=") for text, _ in parts_of_file(f"/#{LINK}", ["clusters.0.p"])) == 1
+
+
 def test_long_work_is_whole_in_a_file_and_needs_no_cache(monkeypatch):
     monkeypatch.setenv("LVQDASH_CACHE_MB", "0")
     link = ask(("view.simulate", True), ("view.N", 2000), ("view.runs", 3), ("alpha_max", 20))["link"]

@@ -103,10 +103,10 @@
       // The camera of a 3-D plot stays where the user has put it.
       if (change["scene.camera"]) plot.camera = change["scene.camera"];
     });
-    // A trace that names an edit makes it, with the point's custom data, when clicked. One may also open a page.
+    // A trace that names an edit makes it, with the point's custom data or else its place, when clicked. One may also open a page.
     plot.element.on("plotly_click", ({ points: [point] }) => {
       const { edit, open } = point?.data.meta ?? {};
-      if (edit) lvq.relay.edit(edit, point.customdata, true);
+      if (edit) lvq.relay.edit(edit, point.customdata ?? `${point.x} ${point.y}`, true);
       if (!open) return;
       const [row, column] = Array.isArray(point.pointNumber) ? point.pointNumber : [0, point.pointNumber];
       lvq.openPoint({ plot: plot.name, series: open, row, column, time: point.x >= 0 ? point.x : null });

@@ -1,5 +1,6 @@
 // Finds the glossary's symbols and terms in what a page shows, be that HTML or a plot's SVG. It changes no element.
 (() => {
+  const SUBJECTS = { Equilibrium: "equilibrium", "Training set": "training" };
   const vocabularies = {};
   let subject = "unknown";
 
@@ -22,15 +23,15 @@
   function vocabulary(name) {
     if (vocabularies[name]) return vocabularies[name];
     const all = JSON.parse(document.getElementById("explanation")?.dataset.terms ?? "[]");
-    const isSpecial = ({ section }) => section === "Equilibrium";
+    const isSpecial = ({ section }) => section in SUBJECTS;
     // Of two terms with one spelling, the earlier holds.
     const spelt = (terms) => terms.toReversed().flatMap((term) => [...term.symbol.split(", "), term.name, ...term.spellings].filter(Boolean).map((key) => [keyOf(key), term]));
     const meanings = new Map(spelt(all.filter((term) => !isSpecial(term))));
     for (const [key, term] of spelt(all.filter(isSpecial))) {
-      if (name === "equilibrium") meanings.set(key, term);
       // No meaning is better than the wrong one.
-      else if (name === "unknown") meanings.delete(key);
+      if (name === "unknown" && term.section === "Equilibrium") meanings.delete(key);
     }
+    for (const [key, term] of spelt(all.filter(({ section }) => SUBJECTS[section] === name))) meanings.set(key, term);
     const keys = [...meanings.keys()].filter((key) => key[0] !== "=").sort((one, other) => other.length - one.length);
     const either = (chosen, pattern) => chosen.map(pattern).join("|") || "(?!)";
     const words = `(?<![\\p{L}_])(${either(keys.filter(isWord), wordPattern)})(?:e?[sd])?(?!\\p{L})`;

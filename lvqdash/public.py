@@ -8,10 +8,12 @@ from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Lange
 from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -26,6 +28,7 @@ from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.sweep import SweepResult
+from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.tasks.transitions import TransitionsResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.version import __version__
@@ -33,6 +36,8 @@ from lvqdash.version import __version__
 __all__ = [
     "Asymptotics",
     "AsymptoticsResult",
+    "Batch",
+    "BatchResult",
     "Branches",
     "BranchesResult",
     "Cluster",
@@ -61,6 +66,8 @@ __all__ = [
     "Simulation",
     "SimulationResult",
     "SweepResult",
+    "TrainingSet",
+    "TrainingSetResult",
     "Transitions",
     "TransitionsResult",
     "Walkthrough",

@@ -164,6 +164,9 @@ TASK_EXAMPLES = {
     "branches": _STORED | {"task": "branches"},
     "transitions": _STORED | {"task": "transitions"},
     "langevin": _STORED | {"task": "langevin", "N": 20, "training_beta": 0.2},
+    "training_set": _STORED | {"task": "training_set", "rule": "vq", "beta": 0.5, "alphas": [1, 4, 30]},
+    "batch": _STORED
+    | {"task": "batch", "rule": {"name": "rslvq", "v_soft": 1}, "weight_decay": 0.1, "N": 20, "runs": 2},
     "sweep": scenario(sweep=[{"key": "eta", "values": [0.1, 0.3, 2]}]),
     "phases": _STORED | {"task": "transitions", "sweep": [{"key": "lambda", "values": [0, 0.1]}]},
 }

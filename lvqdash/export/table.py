@@ -66,5 +66,5 @@ def figure_as_csv(figure: Figure, origin: Mapping[str, Any]) -> str:
     """A row for each point. The column `line` tells curves of the same name apart."""
     axes = figure["layout"].get("scene", figure["layout"])
     x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text", name)) for name in "xy")
-    traces = enumerate(figure["data"], 1)
+    traces = [(number, trace) for number, trace in enumerate(figure["data"], 1) if trace.get("opacity") != 0]
     return _table([row for number, trace in traces for row in _trace_rows(trace, number, x_name, y_name)], origin)

@@ -22,7 +22,11 @@ from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.sweeps import sweep_figure
+from lvqdash.figures.training_set.curves import SetCurves, decay_figure
+from lvqdash.figures.training_set.phases import phase_diagram
+from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -35,6 +39,7 @@ from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.sweep import SweepResult
+from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
 
 Figures = dict[str, Callable[[], Figure]]
@@ -167,4 +172,22 @@ def _branches(result: BranchesResult, inputs: Inputs) -> Figures:
 def _sweep(result: SweepResult, inputs: Inputs) -> Figures:
     if result.sweep.measure == "transitions":
         return {"phases": lambda: phase_figure(result, inputs)} if len(result.axes) == 1 else {}
+    keys, first = [axis.key for axis in result.axes], result.sweep.first
+    if result.sweep.measure == "phases":
+        return {"phases": lambda: phase_diagram(result, inputs)} if keys == ["beta"] else {}
+    if keys == ["weight_decay"] and isinstance(first, TrainingSet) and first.rule.supervised:
+        return {"decay": lambda: decay_figure(result, inputs)}
     return {"sweep": lambda: sweep_figure(result, inputs.theme)} if result.sweep.measure else {}
+
+
+@figures_for.register
+def _training_set(result: TrainingSetResult, inputs: Inputs) -> Figures:
+    curves = SetCurves(result, inputs)
+    if result.scenario.rule.supervised:
+        return {"errors": curves.errors, "costs": curves.costs}
+    return {"costs": curves.costs, "match": curves.match}
+
+
+@figures_for.register
+def _batch(result: BatchResult, inputs: Inputs) -> Figures:
+    return _training_set(result.theory, replace(inputs, beside={**inputs.beside, "simulation": result}))

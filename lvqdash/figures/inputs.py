@@ -45,7 +45,8 @@ class Inputs:
 
     theme: Theme = field(default_factory=Theme)
     beside: Mapping[str, Any] = field(default_factory=dict)
-    """By their role: `pin1` to `pin6`, `simulation`, a single `run`, and the schedules `given` and `own`."""
+    """By their role: `pin1` to `pin6`, `simulation`, a single `run`, the schedules `given` and `own`, and the theories
+    `hot`, `annealed` and `exact`."""
     options: Options = field(default_factory=Options)
 
     def pins(self, scenario: Scenario) -> list[Pin]:

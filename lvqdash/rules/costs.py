@@ -1,7 +1,9 @@
-"""The costs whose equilibrium is studied."""
+"""The costs whose minima and equilibrium on a stored set are studied."""
 
 import math
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import NamedTuple
 
 from lvqdash.kernels import kernel
 
@@ -32,3 +34,29 @@ class RankCost:
     def weights(self, K: int) -> list[float]:
         """g for each rank."""
         return [rank_weight(float(rank), K, self.lam) for rank in range(K)]
+
+
+class Shape(IntEnum):
+    """Of V, with ζ = y x · sharpness for the label y = ±1."""
+
+    LOGISTIC = 0
+    """ln(1 + exp(−ζ))."""
+    PROBIT = 1
+    """Φ(−ζ)."""
+    WEDGE = 2
+    """−|x| · sharpness."""
+
+
+class PairCost(NamedTuple):
+    """What a rule descends with two prototypes m ± u: e = a [(m² + u²)/2 − m·ξ] + V(x), where d₂ − d₁ = 4x."""
+
+    shape: Shape
+    sharpness: float
+
+    @property
+    def a(self) -> float:
+        return float(self.shape == Shape.WEDGE)
+
+    @classmethod
+    def of_ranks(cls, lam: float) -> "PairCost":
+        return cls(Shape.WEDGE, math.tanh(0.5 / lam) if lam else 1.0)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from lvqdash.kernels import Flags, Floats, kernel
+from lvqdash.rules.costs import PairCost, Shape
 from lvqdash.rules.regions import Averaging, Region, mistake_regions, nearest_right_and_wrong
 from lvqdash.rules.rule import Rule
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -43,3 +44,6 @@ class GLVQ(Rule):
     @staticmethod
     def regions(right: Sequence[bool]) -> Iterator[Region]:
         return mistake_regions(right)
+
+    def pair_cost(self, v_g: float) -> PairCost | None:
+        return None if self.normalised else PairCost(Shape.PROBIT, 4 / v_g)

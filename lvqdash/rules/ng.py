@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.costs import rank_weight
+from lvqdash.rules.costs import PairCost, rank_weight
 from lvqdash.rules.regions import Averaging, Region
 from lvqdash.rules.rule import Rule
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -46,3 +46,6 @@ class NeuralGas(Rule):
     def regions(right: Sequence[bool]) -> Iterator[Region]:
         for order in permutations(range(len(right))):
             yield Region(list(pairwise(order)), [order.index(S) for S in range(len(right))])
+
+    def pair_cost(self, lam: float) -> PairCost:
+        return PairCost.of_ranks(lam)

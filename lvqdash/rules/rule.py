@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BeforeValidator, ModelWrapValidatorHandler, model_validator
 
 from lvqdash.kernels import Flags, Floats
+from lvqdash.rules.costs import PairCost
 from lvqdash.rules.regions import Averaging, Region
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
@@ -91,6 +92,14 @@ class Rule(Model):
     def regions(self, right: Sequence[bool]) -> Iterator[Region]:
         """The regions in which f is not zero. As a static method, it lets all objects of a class share their tables."""
         raise NotImplementedError
+
+    def pair_cost(self, parameter: float) -> PairCost | None:
+        """The cost that it descends with two prototypes, if the theory of a stored training set covers that."""
+        return None
+
+    @classmethod
+    def has_pair_cost(cls) -> bool:
+        return cls.pair_cost is not Rule.pair_cost
 
     def compiled(self, labels: Sequence[Any], classes: Sequence[Any]) -> Callable[..., None]:
         """`modulate` for the simulation's compiled loop, given the prototypes' labels."""

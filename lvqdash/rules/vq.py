@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lvqdash.kernels import Flags, Floats, kernel
+from lvqdash.rules.costs import PairCost
 from lvqdash.rules.regions import Region, nearest, winner_regions
 from lvqdash.rules.rule import Rule
 
@@ -28,3 +29,6 @@ class VQ(Rule):
     @staticmethod
     def regions(right: Sequence[bool]) -> Iterator[Region]:
         return winner_regions([1.0] * len(right))
+
+    def pair_cost(self, parameter: float) -> PairCost:
+        return PairCost.of_ranks(0.0)

@@ -9,6 +9,7 @@ from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Lange
 from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
@@ -17,7 +18,7 @@ TASKS: dict[str, type[Scenario]] = {
     model.model_fields["task"].default: model
     for model in (
         Dynamics, Simulation, Asymptotics, ScheduleSearch, RuleSearch, Comparison, Sample, Walkthrough,
-        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin,
+        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin, TrainingSet, Batch,
     )
 }  # fmt: skip
 

@@ -42,6 +42,11 @@ def number(value: object, low: float, high: float) -> float:
     return result + 0.0  # no −0
 
 
+def is_unlimited(value: object) -> bool:
+    """Whether it says that a parameter has no value, as a slider's last stop does."""
+    return str(value).strip().lower() in ("", "∞", "inf", "infinity", "none", "off")
+
+
 def whole_number(value: object, low: int, high: int) -> int:
     try:
         result = number(value, low, high)

@@ -8,12 +8,12 @@ of freedom. After each step, Givens rotations restore the triangle. This is exac
 import math
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 
-from lvqdash.kernels import Flags, Floats, Ints, kernel
+from lvqdash.kernels import Flags, Floats, Ints, kernel, lean_kernel
 from lvqdash.rules.regions import nearest_right_and_wrong, step_strengths
 
 _COMPILING = threading.Lock()
@@ -79,6 +79,24 @@ def _drift(w: Floats, r: int, N: int, cos: float, frame: Floats, random: np.rand
     _restore_triangle(w, r, 2 * r + K)
 
 
+@lean_kernel
+def strengths(
+    modulate: Callable[[Floats, Flags, float, Floats], None], training: Training, d: Floats, right: Flags,
+    parameter: float, rest: float, mean_v: float, f: Floats,
+) -> None:  # fmt: skip
+    """Sets the non-zero entries of f. `rest` is what each of the distances d lacks."""
+    if training.normalised:
+        # Sato and Yamada's gradient, with τ = C (d_J − d_W)/(d_J + d_W) and C = 2N Σ p v / v_G.
+        J, W = nearest_right_and_wrong(d, right)
+        total = d[J] + d[W] + 2.0 * rest
+        modulate(d, right, parameter * total / (2.0 * training.N * mean_v), f)
+        f[J], f[W] = f[J] * 2.0 * (d[W] + rest) / total, f[W] * 2.0 * (d[J] + rest) / total
+    elif training.stairs.shape[1]:
+        step_strengths(d, right, training.stairs, f)
+    else:
+        modulate(d, right, parameter, f)
+
+
 @kernel
 def _train(
     modulate: Callable[[Floats, Flags, float, Floats], None], training: Training, w: Floats, first: int, stops: Ints,
@@ -110,16 +128,7 @@ def _train(
                 d[S], f[S], right[S] = rest * training.whole_distances, 0.0, training.right[sigma, S]
                 for j in range(r + K):
                     d[S] += (xi[j] - w[S, j]) ** 2
-            if training.normalised:
-                # Sato and Yamada's gradient, with τ = C (d_J − d_W)/(d_J + d_W) and C = 2N Σ p v / v_G.
-                J, W = nearest_right_and_wrong(d, right)
-                total = d[J] + d[W] + 2.0 * rest
-                modulate(d, right, parameter * total / (2.0 * N * mean_v), f)
-                f[J], f[W] = f[J] * 2.0 * (d[W] + rest) / total, f[W] * 2.0 * (d[J] + rest) / total
-            elif training.stairs.shape[1]:
-                step_strengths(d, right, training.stairs, f)
-            else:
-                modulate(d, right, parameter, f)
+            strengths(modulate, training, d, right, parameter, rest, mean_v, f)
 
             xi[r + K] = math.sqrt(rest)
             for S in range(K):
@@ -139,13 +148,16 @@ def train(modulate: Any, training: Training, w: Floats, first: int, stops: Ints,
     K, r = len(w), training.centres.shape[1]
     padded, seen = np.zeros((K, 2 * r + K)), np.empty((len(stops), K, r + K))
     padded[:, : r + K] = w
-    arguments, compiled = (training, padded, first, stops, seen, random), cast(Any, _train)
+    call_with_rule(_train, modulate, training, padded, first, stops, seen, random)
+    return seen
+
+
+def call_with_rule(compiled: Any, modulate: Any, *arguments: Any) -> None:
+    """Typed as a function pointer, one compiled kernel serves every rule and can be cached."""
     with _COMPILING:
         if not compiled.signatures:
-            # Typed as a function pointer, one compiled kernel serves every rule and can be cached.
             vector, types = numba.float64[::1], numba.types
             rule = types.FunctionType(types.none(vector, numba.boolean[::1], numba.float64, vector))
             compiled.compile((rule, *map(numba.typeof, arguments)))
             compiled.disable_compile()
     compiled(modulate, *arguments)
-    return seen

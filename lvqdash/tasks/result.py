@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from enum import Enum
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple, Protocol, cast
 
@@ -10,6 +11,7 @@ import numpy as np
 from lvqdash.scenario.common import Scenario
 from lvqdash.solvers.equilibrium.regions import Region
 from lvqdash.solvers.equilibrium.transitions import Transition
+from lvqdash.solvers.training_set.tracing import Stretch
 from lvqdash.status import Status
 from lvqdash.version import __version__
 
@@ -26,7 +28,7 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    return value.value if isinstance(value, Status) else value
+    return value.value if isinstance(value, Enum) else value
 
 
 def cells(**named: Any) -> dict[str, Any]:
@@ -75,6 +77,8 @@ class Reading(NamedTuple):
     """Of a limit, as in its result."""
     regions: tuple[Region, ...] = ()
     """Between the transitions."""
+    stretches: tuple[Stretch, ...] = ()
+    """The phases along the sizes of a training set."""
 
 
 class Plotter(Protocol):

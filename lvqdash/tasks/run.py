@@ -16,8 +16,10 @@ from lvqdash.scenario.files import load
 from lvqdash.scenario.rule_search import RuleSearch
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -31,6 +33,7 @@ from lvqdash.tasks.sample import SampleResult
 from lvqdash.tasks.schedule import ScheduleResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.sweep import compute
+from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.tasks.transitions import TransitionsResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
 
@@ -65,6 +68,10 @@ def run(scenario: Branches, executor: Executor | None = None) -> BranchesResult:
 def run(scenario: Transitions, executor: Executor | None = None) -> TransitionsResult: ...
 @overload
 def run(scenario: Langevin, executor: Executor | None = None) -> LangevinResult: ...
+@overload
+def run(scenario: TrainingSet, executor: Executor | None = None) -> TrainingSetResult: ...
+@overload
+def run(scenario: Batch, executor: Executor | None = None) -> BatchResult: ...
 @overload
 def run(scenario: Source, executor: Executor | None = None) -> Result: ...
 def run(scenario: Source, executor: Executor | None = None) -> Result:

@@ -11,6 +11,7 @@ from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.solvers.online.runs import RunAverages, SimulatedRuns
+from lvqdash.solvers.online.stored_runs import StoredRuns
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
@@ -18,7 +19,7 @@ from lvqdash.tasks.result import Measure, Reading, Result
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import pack
 
-_MEASURES = ("error", "class_error", "quantisation_error", "R", "Q")
+_MEASURES = ("error", "class_error", "quantisation_error", "R", "Q", "train_error", "train_quantisation_error")
 
 
 class SimulationResult(Result):
@@ -50,6 +51,10 @@ class SimulationResult(Result):
         )
         self.class_error, self.class_error_std = mean["class_error"], spread["class_error"]
         self.quantisation_error, self.quantisation_error_std = mean["quantisation_error"], spread["quantisation_error"]
+        self.train_error, self.train_quantisation_error, self.train_error_std, self.train_quantisation_error_std = (
+            table.get(name) for table in (mean, spread) for name in ("train_error", "train_quantisation_error")
+        )
+        """On the stored set, if there is one."""
 
     @property
     def message(self) -> str | None:
@@ -73,6 +78,14 @@ class SimulationResult(Result):
         run = Trajectory(self.times, states, self.status, self.stopped_at, errors=measured)
         return DynamicsResult(self.scenario, run)
 
+    @property
+    def early_stop(self) -> tuple[float, float] | None:
+        """The time of the least mean error and that error, if the end is worse by two standard errors."""
+        mean, spread = (getattr(self, self.scenario.loss + end) for end in ("", "_std"))
+        if not len(mean) or mean[-1] - mean.min() <= 2 * spread[-1] / self.runs**0.5 or self.runs < 2:
+            return None
+        return float(self.times[mean.argmin()]), float(mean.min())
+
     def spaced(self, count: int, log: bool = False) -> Ints:
         """The indices of some times that are evenly spread along an axis."""
         places = np.log(self.times + self.times[self.times > 0].min(initial=1)) if log else self.times
@@ -87,12 +100,13 @@ class SimulationResult(Result):
 
 
 def compute(scenario: Simulation, runner: Runner) -> SimulationResult:
+    runs = StoredRuns if scenario.stored else SimulatedRuns
     if not scenario.rule.has_theory:
-        job = SimulatedRuns(scenario, 0 * scenario.start[0], 0 * scenario.start[1])
+        job = runs(scenario, 0 * scenario.start[0], 0 * scenario.start[1])
         return SimulationResult(job, runner.run(job), None)
     # Given `points`, the theory keeps its own finer grid.
     theory = dynamics.compute(scenario.as_task(Dynamics) if scenario.points else scenario, runner)
-    job = SimulatedRuns(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
+    job = runs(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
     # A short single run follows a slider at once.
     job.quick = scenario.runs == 1 and 1e6 * scenario.seconds < PART
     return SimulationResult(job, runner.run(job) if theory.complete else job.begin(), theory)

@@ -7,6 +7,7 @@ from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks import (
     asymptotics,
+    batch,
     branches,
     comparison,
     dynamics,
@@ -18,6 +19,7 @@ from lvqdash.tasks import (
     sample,
     schedule,
     simulation,
+    training_set,
     transitions,
     walkthrough,
 )
@@ -38,6 +40,8 @@ _TASKS: dict[str, Callable[[Any, Runner], Result]] = {
     "branches": branches.compute,
     "transitions": transitions.compute,
     "langevin": langevin.compute,
+    "training_set": training_set.compute,
+    "batch": batch.compute,
 }
 
 

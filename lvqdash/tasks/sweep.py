@@ -88,7 +88,7 @@ class SweepResult(Result):
     @property
     def measured(self) -> Floats | None:
         """The `values`, where the scenario names a measure that gives numbers."""
-        return self.values if self.scenario.measure not in (None, "transitions") else None
+        return self.values if self.scenario.measure not in (None, "transitions", "phases") else None
 
     @cached_property
     def best_linear_errors(self) -> Floats | None:
@@ -122,6 +122,11 @@ class SweepResult(Result):
     def _measured_rows(self, reading: Reading) -> list[dict[str, Any]]:
         if self.sweep.measure == "transitions":
             return list(as_records(reading.transitions))
+        if self.sweep.measure == "phases":
+            return [
+                {"phase": plain(kind.phase), "exact": kind.exact, "alpha_from": begin, "alpha_to": end}
+                for begin, end, kind in reading.stretches
+            ]
         name = self.sweep.loss if self.sweep.measure in ERRORS else str(self.sweep.measure)
         return [
             cells(time=reading.time if time is None else time) | {name: value}

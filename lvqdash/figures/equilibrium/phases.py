@@ -11,6 +11,7 @@ from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.parts import Figure, axis, dots, figure, line
 from lvqdash.figures.sweep_axes import key_name, places
 from lvqdash.figures.text import symbols
+from lvqdash.figures.training_set.phases import exact_onset
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.sweep import SweepResult
@@ -69,6 +70,8 @@ def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
             heights += y[np.isfinite(y)].tolist() if end == "alpha_c" else []
             look = {"mode": "lines+markers", "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0)}
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
+    if exact := inputs.beside.get("exact"):
+        traces += exact_onset(exact, theme)
     if marker:
         ring = theme.marker(theme.colours.ink, 11, "circle-open")
         traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))

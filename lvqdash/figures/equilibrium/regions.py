@@ -1,15 +1,16 @@
 """The regions of a phase diagram, shaded and named after their lowest state."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle, pairwise
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from lvqdash.figures.equilibrium.states import COUNTS
 from lvqdash.figures.labels import Label, position, within
-from lvqdash.figures.parts import Trace, line
-from lvqdash.figures.theme import Theme, translucent
+from lvqdash.figures.parts import Trace
+from lvqdash.figures.regions import shade, strips
+from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.regions import Region, StateKind
 
@@ -42,50 +43,20 @@ def _colours(theme: Theme, kinds: Iterable[StateKind]) -> Iterator[str]:
         yield theme.neutral(usual[kind.groups] if is_usual else next(others) if kind.groups else 4)
 
 
-def _matched(longer: Column, shorter: Column) -> list[Region] | None:
-    """The shorter column, with a region of no height for each that it lacks; None if it has one of its own."""
-    rest, matched = list(shorter), list[Region]()
-    for region in longer:
-        edge = matched[-1].end if matched else region.begin
-        matched.append(rest.pop(0) if rest and rest[0].kind == region.kind else Region(edge, edge, region.kind))
-    return None if rest else matched
-
-
-def _strips(values: Floats, columns: Sequence[Column]) -> Iterator[tuple[StateKind, Floats]]:
-    """The corners of each region between two neighbouring columns. Between unlike columns nothing is known."""
-    for pair in pairwise(zip(values, columns, strict=False)):
-        (there, shorter), (here, longer) = sorted(pair, key=lambda each: len(each[1]))
-        if shorter and (matched := _matched(longer, shorter)):
-            for one, other in zip(longer, matched, strict=True):
-                corners = [(here, one.begin), (there, other.begin), (there, other.end), (here, one.end)]
-                yield one.kind, np.array(corners)
-
-
-def _middle(strips: Floats, y: dict[str, Any]) -> tuple[float, float] | None:
+def _middle(polygons: Floats, y: dict[str, Any]) -> tuple[float, float] | None:
     """Of the strip that halves the region's area in view, if any is in view."""
-    heights = np.clip([[position(y, alpha) for alpha in strip[:, 1]] for strip in strips], *y["range"])
+    heights = np.clip([[position(y, alpha) for alpha in strip[:, 1]] for strip in polygons], *y["range"])
     areas = np.cumsum(heights @ [-1, -1, 1, 1])
     index = np.searchsorted(areas, areas[-1] / 2)
-    return (float(strips[index, :, 0].mean()), float(heights[index].mean())) if areas[-1] > 1e-9 else None
+    return (float(polygons[index, :, 0].mean()), float(heights[index].mean())) if areas[-1] > 1e-9 else None
 
 
 def shaded_regions(
     theme: Theme, values: Floats, columns: Sequence[Column], y: dict[str, Any]
 ) -> tuple[list[Trace], list[Label]]:
-    by_kind: dict[StateKind, list[Floats]] = {}
-    for kind, corners in _strips(values, columns):
-        by_kind.setdefault(kind, []).append(corners)
-    traces, labels = list[Trace](), list[Label]()
-    for (kind, strips), colour in zip(by_kind.items(), _colours(theme, by_kind), strict=True):
-        if middle := _middle(np.array(strips), y):
-            name = region_name(kind)
-            across, up = np.concatenate([[*strip, (np.nan, np.nan)] for strip in strips]).T
-            look = {
-                "fill": "toself",
-                "fillcolor": translucent(colour, 0.16 if theme.dark else 0.11),
-                "showlegend": False,
-            }
-            hover = {"hoveron": "fills", "hoverinfo": "text", "text": name, "hovertemplate": None}
-            traces.append(line(across, up, name, theme.stroke(colour, 0), **look, **hover))
+    by_kind, traces, labels = strips(values, columns), list[Trace](), list[Label]()
+    for (kind, polygons), colour in zip(by_kind.items(), _colours(theme, by_kind), strict=True):
+        if middle := _middle(np.array(polygons), y):
+            traces.append(shade(theme, polygons, name := region_name(kind), colour))
             labels.append(within(theme, name, *middle))
     return traces, labels

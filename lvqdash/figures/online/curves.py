@@ -20,6 +20,8 @@ from lvqdash.tasks.simulation import SimulationResult
 
 _DASHES = ("solid", "dash", "dot", "dashdot")
 LEAST_POSSIBLE = "least possible error"
+TRAINING_COLOUR = 2
+"""Among the neutral ones, for whatever is measured on the stored examples."""
 
 
 def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
@@ -44,6 +46,18 @@ def prototype_colour(theme: Theme, scenario: Learner, S: int) -> str:
 def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bool) -> dict[str, Any]:
     title = "rescaled time α̃ = ηα" if learner.small_eta else "time α = examples / N"
     return axis(theme, title, [first if log else 0, last], log)
+
+
+def deviation_bars(theme: Theme, x: Floats, mean: Floats, spread: Floats, name: str, colour: str) -> Trace:
+    bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
+    return dots(x, mean, name, theme.marker(colour, 6, "circle-open", 1.3), error_y=bars, showlegend=False)
+
+
+def least_possible(theme: Theme, x: Floats, least: Floats) -> Trace:
+    """Shaded, since no error on new examples can enter it."""
+    colour = theme.colours.muted
+    shade = {"fill": "tozeroy", "fillcolor": translucent(colour, 0.09)}
+    return line(x, least, LEAST_POSSIBLE, theme.stroke(translucent(colour, 0.8), 1.1), **shade)
 
 
 class Curves:
@@ -105,9 +119,7 @@ class Curves:
         ]
         at = runs.spaced(8 if theme.compact else 16, self.log_time)
         mean, spread = (getattr(runs, name)[at, *entry] for name in (attribute, f"{attribute}_std"))
-        bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
-        marker = theme.marker(colour, 6, "circle-open", 1.3)
-        traces.append(dots(runs.times[at], mean, f"simulated mean{of}", marker, error_y=bars, showlegend=False))
+        traces.append(deviation_bars(theme, runs.times[at], mean, spread, f"simulated mean{of}", colour))
         return traces, [mean - spread, mean + spread]
 
     def _several(
@@ -126,15 +138,21 @@ class Curves:
         y = axis(theme, y_title, round_range(values), zeroline=True, zerolinecolor=theme.colours.grid)
         return self._figure(title, traces, y, legend=True)
 
-    def _least_possible(self) -> list[Trace]:
-        """Shaded, since no curve can enter it."""
-        if (least := self.result.least_error) is None:
-            return []
-        colour = self.theme.colours.muted
-        shade = {"fill": "tozeroy", "fillcolor": translucent(colour, 0.09)}
-        return [
-            line(self.result.times, least, LEAST_POSSIBLE, self.theme.stroke(translucent(colour, 0.8), 1.1), **shade)
-        ]
+    def _on_stored_set(self, attribute: str) -> tuple[list[Trace], list[Floats], list[dict[str, Any]]]:
+        """The simulation's test and training error as lines, and where it had best stop; with their ends and key."""
+        runs, theme, training = self.simulated, self.theme, f"train_{attribute}"
+        assert runs
+        colours = {attribute: theme.colours.ink, training: theme.neutral(TRAINING_COLOUR)}
+        traces, values, key = list[Trace](), list[Floats](), [(theme.colours.accent, "new examples")]
+        for (name, colour), words in zip(colours.items(), ("test error", "training error"), strict=True):
+            bars, ends = self._measured(name, (), colour, 0, f", {words}")
+            traces += [line(runs.times, getattr(runs, name), words, theme.stroke(colour, 1.8)), *bars]
+            values, key = values + ends, [*key, (colour, words)]
+        if stop := runs.early_stop:
+            star = theme.marker(theme.class_colour(1), 17, "star", 1)
+            traces.append(dots([stop[0]], [stop[1]], "early stopping", star))
+        text = "<br>".join(f'<span style="color:{colour}">━</span> {words}' for colour, words in key)
+        return traces, values, [note(theme, text, 0.99, 0.99, xanchor="right", yanchor="top", align="left")]
 
     def learning_curve(self) -> Figure:
         theme, result = self.theme, self.result
@@ -149,7 +167,11 @@ class Curves:
             traces.append(line(x, y, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
             notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
-        floor = self._least_possible() if attribute == "error" else []
+        least = result.least_error if attribute == "error" else None
+        floor, is_stored = [] if least is None else [least_possible(theme, result.times, least)], False
+        if self.simulated and self.simulated.scenario.stored and len(self.simulated.times):
+            # It bounds the curve for new examples; the training error goes below it.
+            floor, is_stored = [], True
         if floor and result.stopped_at is None:
             place = {"xanchor": "right", "yanchor": "bottom"}
             words = "out of reach" if theme.compact else f"shaded: below the {LEAST_POSSIBLE}"
@@ -168,13 +190,16 @@ class Curves:
             stroke = theme.stroke(theme.class_colour(index), 1.3)
             traces.append(line(result.times, errors, f"class {markup(result.classes[index])}", stroke))
             values.append(errors)
-        bars, ends = self._measured(attribute, (), theme.colours.ink, singles=3)
+        bars, ends, legend = (
+            self._on_stored_set(attribute) if is_stored else (*self._measured(attribute, (), theme.colours.ink, 3), [])
+        )
+        notes += legend
         traces, values = traces + floor + bars, values + ends
         bounds = round_range(values, least_span=0.01)
         if attribute == "error":
             # Coarse steps with room for the note, so that the axis rarely moves.
-            least, most = min(v.min(initial=1) for v in values), max(v.max(initial=0) for v in values)
-            bounds = [max(np.floor(20 * least - 0.5) / 20, -0.03), min(np.ceil(10 * most - 0.1) / 10 + 0.02, 1.02)]
+            low, most = min(v.min(initial=1) for v in values), max(v.max(initial=0) for v in values)
+            bounds = [max(np.floor(20 * low - 0.5) / 20, -0.03), min(np.ceil(10 * most - 0.1) / 10 + 0.02, 1.02)]
         if len(by_class):
             name, key = (
                 "tracking error",

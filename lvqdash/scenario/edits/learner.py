@@ -18,7 +18,7 @@ from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
 from lvqdash.scenario.learner import RATE
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import number, whole_number
+from lvqdash.schema.values import is_unlimited, number, whole_number
 
 
 def _with_other_clusters(scenario: Dynamics, kept: Kept, key: str, value: Any) -> tuple[Fields, Kept]:
@@ -53,7 +53,7 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
             return fields | {"rule": steps.merged(scenario.rule, value).to_dict()}, kept.but(source=None)
         case ["rule", "edges" | "right" | "wrong", _]:
             kept = kept.but(source=None)
-        case ["rule", "delta"] if str(value).strip().lower() in ("", "∞", "inf", "infinity", "none", "off"):
+        case ["rule", "delta"] if is_unlimited(value):
             value = None
         case ["K"]:
             return prototypes.with_count(fields, kept, whole_number(value, 2, MOST_PROTOTYPES))

@@ -14,6 +14,7 @@ from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
 from lvqdash.solvers.equilibrium.transitions import Phases, Transition
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALPHA, E_TEST, E_TRAIN, QUANTISATION_ERROR, F
+from lvqdash.theory.training_set.state import axis_match
 
 QUANTITIES = ("R", "Q", "delta", "energy", "quantisation_error", "f", "excess")
 _REDRAWN_AT = 1.2
@@ -52,6 +53,14 @@ def quantities(ensemble: Ensemble, rows: Floats) -> dict[str, Floats]:
         "energy": rows[:, [E_TEST, E_TRAIN][: 1 + bool(ensemble.beta)]].T,
         "quantisation_error": rows[:, [QUANTISATION_ERROR]].T,
     }
+
+
+def _matches(ensemble: Ensemble, rows: Floats) -> Floats:
+    """Of the axis of two prototypes with the line of two centres."""
+    x, signs = rows[:, -ensemble.size :], np.array([1.0, -1.0])
+    along = signs @ x[:, ensemble.places]
+    outside = np.array([signs @ ensemble.decode(np.ascontiguousarray(each))[1] @ signs for each in x])
+    return axis_match(ensemble.mixture.centres, along, np.sum(along**2, axis=1) + outside)[None]
 
 
 def _seven_digits(values: Floats) -> list[list[float | None]]:
@@ -109,6 +118,8 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         excess = np.where(lowest < 1e300, rows[:, F] - lowest, np.nan)
         curves = quantities(self.ensemble, rows) | {"f": rows[:, [F]].T, "excess": excess[None]}
         values = {name: _seven_digits(curves[name]) for name in QUANTITIES}
+        if self.ensemble.K == len(self.ensemble.p) == 2:
+            values["match"] = _seven_digits(_matches(self.ensemble, rows))
         return Stretch.model_validate(
             {"branch": branch, "standing": standing, "alphas": rows[:, ALPHA].tolist(), "values": values}
         )

@@ -7,6 +7,7 @@ import numpy as np
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.linear import Hyperplane, LinearProblem
 from lvqdash.theory.mixture import Mixture
@@ -14,7 +15,7 @@ from lvqdash.theory.mixture import Mixture
 _ANCHORS, _AT_ONCE = 9, 200
 
 
-def _problem(learner: Learner) -> LinearProblem:
+def _problem(learner: Scenario) -> LinearProblem:
     return LinearProblem(learner.mixture, np.array([label == learner.classes[0] for label in learner.cluster_labels]))
 
 
@@ -31,8 +32,11 @@ def _remembered(v: bytes, ell: bytes, T: bytes, first_class: bytes, p: bytes) ->
 
 def best_decision(learner: Learner) -> Hyperplane:
     """Once all schedules have ended."""
-    p = learner.priors(np.array([learner.last_knot]))[0]
-    mixture, first_class = learner.mixture, _problem(learner).first_class
+    return best_at(learner, learner.priors(np.array([learner.last_knot]))[0])
+
+
+def best_at(data: Scenario, p: Floats) -> Hyperplane:
+    mixture, first_class = data.mixture, _problem(data).first_class
     return _remembered(*(array.tobytes() for array in (mixture.v, mixture.ell, mixture.T, first_class, p)))
 
 

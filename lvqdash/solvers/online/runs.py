@@ -1,17 +1,17 @@
 """Many simulated runs, aligned and averaged as they come."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import LONGEST_STEP, PART, Job, Numbers, Progress
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.training import Training, train
 from lvqdash.theory import state
@@ -31,7 +31,16 @@ class RunAverages(Progress):
     examples: int = Field(default=0, ge=0)
     """Shown so far in the run that is under way."""
     path: Table = []
-    """That run's prototypes at the times that it has passed, and then now."""
+    w: Numbers = []
+    """The rest of that `Run`."""
+
+
+class Run(NamedTuple):
+    shown: int
+    path: Floats
+    """The prototypes at the times that it has passed."""
+    w: Floats
+    """The prototypes now."""
 
 
 def triangular(C: Floats) -> Floats:
@@ -60,8 +69,9 @@ def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]
 class SimulatedRuns(Job[RunAverages]):
     label = "Simulating"
 
-    def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
-        """Interchangeable prototypes are ordered to match R and Q, the theory's last state."""
+    def __init__(self, scenario: Simulation, R: Floats, Q: Floats, further: Sequence[str] = ()) -> None:
+        """Interchangeable prototypes are ordered to match R and Q, the theory's last state. A subclass may measure
+        `further` numbers."""
         self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
         self.times = scenario.times_until(scenario.end)
         self.stops = np.round(self.times * scenario.N).astype(np.int64)
@@ -70,7 +80,7 @@ class SimulatedRuns(Job[RunAverages]):
         self.K, self.M = R.shape
         self.shapes: dict[str, tuple[int, ...]] = {
             "R": R.shape, "Q": Q.shape, "error": (), "class_error": (len(scenario.classes),), "quantisation_error": ()
-        }  # fmt: skip
+        } | dict.fromkeys(further, ())  # fmt: skip
         self.cuts = np.cumsum([math.prod(shape) for shape in self.shapes.values()]).tolist()
         # Where the theory has stayed symmetric, a faint pattern still sorts all runs the same way.
         pattern = np.arange(1, self.K + 1)[:, None] * (np.arange(self.K)[:, None] % self.M == np.arange(self.M))
@@ -92,33 +102,45 @@ class SimulatedRuns(Job[RunAverages]):
         )  # fmt: skip
 
     @cached_property
-    def start(self) -> Floats:
-        """As a path that has not yet passed any time."""
+    def start(self) -> Run:
         (R, Q), mixture = self.scenario.start, self.scenario.mixture
-        return np.column_stack([mixture.positions(R), triangular(Q - mixture.in_span(R))])[None]
+        w = np.column_stack([mixture.positions(R), triangular(Q - mixture.in_span(R))])
+        return Run(0, np.zeros((0, *w.shape)), w)
 
-    def _block(self, run: int, shown: int, path: Floats) -> tuple[int, Floats, bool]:
-        """Train on the next block. Returns the examples shown, the longer path, and whether the run is over."""
-        end = min(shown + self.block, int(self.stops[-1]))
-        stops = np.append(self.stops[len(path) - 1 : np.searchsorted(self.stops, end, side="right")], end)
-        random = np.random.default_rng([self.scenario.seed, run, shown // self.block])
-        scenario, rule = self.scenario, self.scenario.rule
-        modulate = rule.compiled(scenario.labels, scenario.classes)
+    def _block_end(self, run: Run) -> int:
+        return min((run.shown // self.block + 1) * self.block, int(self.stops[-1]))
+
+    def _trained(self, modulate: Any, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
+        """The places on the path after each number of examples in `stops`, and the prototypes after `end`."""
+        random = np.random.default_rng([self.scenario.seed, number, run.shown // self.block])
+        seen = train(modulate, self.training, run.w, run.shown, np.append(stops, end), random)
+        return seen[:-1], seen[-1]
+
+    def _block(self, number: int, run: Run) -> tuple[Run, bool]:
+        """The run after its next block, and whether it is over."""
+        scenario, rule, end = self.scenario, self.scenario.rule, self._block_end(run)
+        stops = self.stops[len(run.path) : np.searchsorted(self.stops, end, side="right")]
+        modulate, far = rule.compiled(scenario.labels, scenario.classes), 1e3 * scenario.sizes.far**0.5
         with rule.faults_explained():
-            seen = train(modulate, self.training, path[-1], shown, stops, random)
-        sound = np.logical_and.accumulate(np.all(np.abs(seen) < 1e3 * self.scenario.sizes.far**0.5, axis=(1, 2)))
-        if sound[-1]:
-            return end, np.concatenate([path[:-1], seen]), end == self.stops[-1]
-        return end, np.concatenate([path[:-1], seen[sound], path[-1:]]), True
+            seen, w = self._trained(modulate, number, run, stops, end)
+        sound = np.logical_and.accumulate(
+            np.all(np.abs(seen[:, :, : scenario.mixture.B.shape[1] + self.K]) < far, axis=(1, 2))
+        )
+        over = end == self.stops[-1] or not (sound.all() and np.all(np.abs(w) < far))
+        return Run(end, np.concatenate([run.path, seen[sound]]), w), over
+
+    def _setting_out(self, number: int) -> float:
+        """The work that comes before a block of this run."""
+        return 0.0
 
     def measure(self, path: Floats) -> Floats:
         """For each time, the quantities of `shapes` side by side.
 
         At any N the errors follow exactly from R and Q, so no test set is drawn.
         """
-        mixture, w = self.scenario.mixture, path[:-1]
+        mixture, w = self.scenario.mixture, path
         if not len(w):
-            return np.zeros((0, self.cuts[-1]))
+            return np.zeros((0, self.cuts[4]))
         R = w[:, :, : mixture.B.shape[1]] @ mixture.B.T
         last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
         centred = self.target - self.target[self.orders].mean(axis=0)
@@ -136,11 +158,11 @@ class SimulatedRuns(Job[RunAverages]):
             name: part.reshape(-1, *shape) for (name, shape), part in zip(self.shapes.items(), columns, strict=True)
         }
 
-    def whole_run(self, run: int) -> Floats:
-        shown, path, over = 0, self.start, False
+    def whole_run(self, number: int) -> Floats:
+        run, over = self.start, False
         while not over:
-            shown, path, over = self._block(run, shown, path)
-        return self.measure(path)
+            run, over = self._block(number, run)
+        return self.measure(run.path)
 
     @staticmethod
     def absorb(averages: RunAverages, tables: Iterable[Floats]) -> None:
@@ -160,15 +182,20 @@ class SimulatedRuns(Job[RunAverages]):
         return RunAverages()
 
     def _runs_of_one_part(self, averages: RunAverages) -> Iterator[Floats]:
-        path, spent = np.array(averages.path).reshape(-1, *self.start.shape[1:]) if averages.path else self.start, 0.0
-        while spent < PART and averages.runs < self.scenario.runs:
-            before = averages.examples
-            averages.examples, path, over = self._block(averages.runs, before, path)
-            spent += (averages.examples - before) * self.scenario.example_cost + over * self.scenario.measuring_cost
+        scenario, run, spent = self.scenario, self.start, 0.0
+        if averages.w:
+            path, w = np.reshape(averages.path, (-1, *run.path.shape[1:])), np.reshape(averages.w, run.w.shape)
+            run = Run(averages.examples, path, w)
+        while spent < PART and averages.runs < scenario.runs:
+            spent += self._setting_out(averages.runs)
+            before, (run, over) = run, self._block(averages.runs, run)
+            spent += (run.shown - before.shown) * scenario.example_cost + over * scenario.measuring_cost
+            spent += scenario.checking_cost
             if over:
-                yield self.measure(path)
-                averages.examples, path = 0, self.start
-        averages.path = path.reshape(len(path), -1).tolist() if averages.examples else []
+                yield self.measure(run.path)
+                run = self.start
+        averages.examples, averages.path = run.shown, [place.ravel().tolist() for place in run.path]
+        averages.w = [] if run is self.start else run.w.ravel().tolist()
 
     def advance(self, progress: RunAverages) -> float:
         before = self.share_done(progress)

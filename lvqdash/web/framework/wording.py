@@ -7,12 +7,18 @@ from lvqdash.figures.text import subscript
 from lvqdash.rules import RULES
 from lvqdash.scenario import TASKS
 from lvqdash.scenario.equilibrium import SET_SIZE
+from lvqdash.scenario.training_set import SIZE, OnStoredSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, parameters_of
 
 CELL_LIMITS = {"overlaps": (-1.0, 1.0), "init.R": (-1e6, 1e6), "init.Q": (-1e9, 1e9)}
 """What may be typed into each table."""
-_PARAMETERS = {key: each for task in TASKS.values() for key, each in parameters_of(task).items()} | {"alphas": SET_SIZE}
+_PARAMETERS = {
+    # The study of the training set keeps its keys under `view.set`, and gives two of them another meaning.
+    "set." * issubclass(task, OnStoredSet) + key: each
+    for task in TASKS.values()
+    for key, each in parameters_of(task).items()
+} | {"alphas": SET_SIZE, "set.alpha": SIZE}
 _NAMES = {
     "version": "the link's version",
     "task": "the kind of page",
@@ -75,6 +81,14 @@ _NAMES = {
     "view.state": "the chosen minimum",
     "view.relief": "the landscape's style",
     "view.against": "the phase diagram's axis",
+    "view.set": "the study of the training set",
+    "view.set.low": "the smallest training set",
+    "view.set.high": "the largest training set",
+    "view.set.second": "the second plot",
+    "view.set.hot": "the switch Hot limit",
+    "view.set.annealed": "the switch Annealed",
+    "view.set.simulate": "the switch Simulate",
+    "view.set.place": "the point of the phase diagram",
     "view.plots": "the list of plots",
     "view.sliders": "the list of controls",
     **{f"view.{key}": f"the {key}" for key in ("tab", "title", "question", "study", "measure", "quantity", "zoom")},

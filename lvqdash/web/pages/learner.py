@@ -38,7 +38,9 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
         return [
             presets,
             controls.group("Data", slot("data")),
-            controls.group("Learner", *learner_controls(slot("labels"), slot("typed-steps")), time),
+            controls.group(
+                "Learner", *learner_controls(slot("labels"), slot("typed-steps")), time, slot("study-panel")
+            ),
             *further,
             controls.more("Changing data", *change_controls()),
             controls.more(

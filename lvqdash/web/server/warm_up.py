@@ -15,6 +15,13 @@ def warm_up(ask: Callable[[dict[str, Any]], object]) -> None:
     for name in RULES:
         edits = {"rule.name": name, "alpha_max": 1, "view.tab": "window", "view.simulate": True, "view.runs": 1}
         ask({"edits": list(edits.items()), "advance": True})
+    ask(
+        {
+            "edits": [("alpha_max", 1), ("view.simulate", True), ("view.runs", 1), ("view.training_set", 1)],
+            "advance": True,
+        }
+    )
+    ask({"path": "/studies", "edits": [("rule.name", "vq"), ("view.study", "training_set")]})
     for path in ("/equilibrium", "/gallery", "/lessons"):
         ask({"path": path, "advance": True})
     symmetric_points(4, 0)  # imports scipy.stats, which would hold up a request

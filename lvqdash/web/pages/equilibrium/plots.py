@@ -5,8 +5,11 @@ from functools import cached_property, partial
 import numpy as np
 
 from lvqdash.figures.plot import Plot
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.keys import assigned, lookup
+from lvqdash.scenario.sweeps import Sweep
+from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.framework.context import Plots
@@ -18,6 +21,20 @@ from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 EquilibriumState = State[Equilibrium, EquilibriumView]
 _MEASURED_POINTS = 8
 _PHASE_RANGE, _PHASE_POINTS = (0.2, 60.0), 25
+
+
+def _exact_theory(scenario: Equilibrium, coldest: float) -> dict[str, Scenario]:
+    """Over the same β, where the theory of the training set applies."""
+    betas = [float(f"{beta:.6g}") for beta in np.linspace(0, coldest, _PHASE_POINTS)[1:]]
+    alphas = [float(f"{each:.6g}") for each in np.geomspace(_PHASE_RANGE[0] / coldest, _PHASE_RANGE[1] / betas[0], 13)]
+    rule, axis = {"name": "ng", "lambda": scenario.lam}, {"key": "beta", "values": betas}
+    changes = {"rule": rule, "beta": coldest, "alphas": alphas, "sweep": [axis], "measure": "phases"}
+    try:
+        exact = scenario.as_task(TrainingSet, changes)
+        Sweep(exact).check(PAGE_SECONDS)
+    except ScenarioError:
+        return {}
+    return {"exact": exact}
 
 
 class EquilibriumPlots:
@@ -79,9 +96,8 @@ class EquilibriumPlots:
         first = Equilibrium.read(assigned(scenario.to_dict(), key, low))
         axis = {"key": key, "low": low, "high": high, "count": _PHASE_POINTS}
         sweep = first.as_task(Transitions, {"alphas": _PHASE_RANGE, "sweep": [axis], "measure": "transitions"})
-        return Plot(
-            "phases", sweep, options=self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
-        )
+        options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
+        return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 
     def by_name(self) -> Plots:
         diagrams = {name: partial(self._branch_diagram, name) for name in (*QUANTITIES, "branches")}

@@ -13,7 +13,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.rule_search import RuleSearch
-from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Sample, Simulation
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, Sample, Simulation
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
@@ -58,11 +58,12 @@ class LearningView(SimulatingView):
     point: remarks.OpenedPoint | None = None
     main: Annotated[str, one_of(*_MAIN_PLOTS)] = "theory"
     dimension: Annotated[int, single_run.RUN_DIMENSION] = 2
+    training_set: Annotated[float, STORED_SET] = 0.0
     search: bool = False
     found: bool = False
     """The rule is what a search has ended with."""
 
-    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension", "search")
+    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension", "search", "training_set")
 
 
 LearningState = State[Dynamics, LearningView]
@@ -74,6 +75,7 @@ def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation 
         return None, ""
     end = max(float(theory.times[-1]), TRAINING_TIME.limits[0])
     changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
+    changes |= {"training_set": view.training_set} if view.training_set else {}
     try:
         return theory.scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS), ""
     except ScenarioError as error:
@@ -163,7 +165,7 @@ class LearningPage(LearnerPage[LearningView]):
     )
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
-        sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED}
+        sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED, "training_set": STORED_SET}
         simulation = simulate_controls("Train prototypes on random examples, beside the theory.", sliders)
         choices = "The theory for N → ∞, one example at a time in two dimensions, or one run at any N over the theory."
         main = controls.select("view.main", "Main plots", _MAIN_TITLES, choices)
@@ -182,7 +184,7 @@ class LearningPage(LearnerPage[LearningView]):
         if isinstance(scenario, Walkthrough):
             main = {"main": "walkthrough" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
             return Link(shown_learner(scenario).to_dict(), main)
-        view = {key: value for key, value in scenario.to_dict().items() if key in ("N", "runs", "seed")}
+        view = {key: value for key, value in scenario.to_dict().items() if key in ("N", "runs", "seed", "training_set")}
         view |= {"simulate": isinstance(scenario, Simulation)} | (
             {"tab": "dimensions"} if scenario.task == "sample" else {}
         )
@@ -240,7 +242,7 @@ class LearningPage(LearnerPage[LearningView]):
             "main",
             "log_time",
             "simulate",
-            *["N", "runs", "seed"] * view.simulate,
+            *["N", "runs", "seed", "training_set"] * view.simulate,
             *["N"] * (view.tab == "dimensions"),
         ]
         screen.values |= {f"view.{key}": getattr(view, key) for key in shown} | {"player": True}

@@ -81,10 +81,22 @@ def doubt(result: DynamicsResult, context: Context) -> str:
     return f"{approximate}, and here two sets of points disagree by {gap:.2g}. The simulation is exact."
 
 
+def _about_stored_set(runs: SimulationResult) -> str:
+    loss, count = runs.scenario.loss, runs.scenario.stored
+    test, training = (format_number(getattr(runs, name)[-1]) for name in (loss, f"train_{loss}"))
+    stored = f"{count:,} stored example{'s' * (count > 1)}"
+    ending = f"With {stored} the training error ends at {training}, and the test error at {test}."
+    if not (stop := runs.early_stop):
+        return ending
+    return f"{ending} Early stopping at the star, α = {format_number(stop[0], 2)}, gives {format_number(stop[1])}."
+
+
 def about_runs(runs: SimulationResult) -> str:
-    """Where they diverge, or where like prototypes have specialised in the runs and not yet in the theory."""
+    """Where they diverge or overfit, or where like prototypes have specialised in them and not yet in the theory."""
     if runs.message or not len(runs.times):
         return runs.message or ""
+    if runs.scenario.stored:
+        return _about_stored_set(runs)
     theory, roles = runs.theory, runs.scenario.roles
     at = np.minimum(np.searchsorted(theory.times, runs.times), len(theory.times) - 1)
     for S, T in combinations(range(len(roles)), 2):

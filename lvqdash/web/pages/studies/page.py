@@ -1,5 +1,6 @@
 """The studies page: conclusions from many runs."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,10 +11,12 @@ from dash import html
 from lvqdash.content.schema import Preset
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.dynamics import TRAINING_TIME, Comparison, Dynamics
+from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.scenario.sweeps import Sweep
+from lvqdash.scenario.training_set import OnStoredSet
 from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
 from lvqdash.web.framework import controls
@@ -27,12 +30,20 @@ from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_a
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedule_study
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_searches
+from lvqdash.web.pages.studies.set_view import clicked, view_of
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
+from lvqdash.web.pages.studies.training_set import training_set_study
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 from lvqdash.web.panels.steps import OtherPage
 
 StudiesState = State[Dynamics, StudiesView]
-_STUDIES = {"sweep": sweep_study, "asymptotics": asymptotics_study, "rules": rules_study, "schedule": schedule_study}
+_STUDIES = {
+    "sweep": sweep_study,
+    "asymptotics": asymptotics_study,
+    "rules": rules_study,
+    "schedule": schedule_study,
+    "training_set": training_set_study,
+}
 
 
 def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
@@ -49,6 +60,14 @@ class StudiesPage(LearnerPage[StudiesView]):
         return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
     def link_for(self, scenario: Scenario) -> Link | None:
+        if isinstance(scenario, OnStoredSet):
+            usual = {"eta": RATE.default, "alpha_max": TRAINING_TIME.default, "weight_decay": 0}
+            own = view_of(scenario)
+            return (
+                Link(scenario.as_task(Dynamics, usual).to_dict(), {"study": "training_set", "set": own})
+                if own
+                else None
+            )
         if not isinstance(scenario, (Dynamics, Asymptotics, ScheduleSearch, Comparison)):
             return None
         learner = shown_learner(scenario)
@@ -77,6 +96,8 @@ class StudiesPage(LearnerPage[StudiesView]):
         name, _, part = key.partition(".")
         if name in AXES and part:
             return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
+        if key == "set.place":
+            return state.with_view(clicked(value))
         if name == "knot":
             return state.with_view({"course": edited_course(state.scenario, state.view, part, value).to_dict()})
         if key in ("low", "high"):
@@ -102,14 +123,19 @@ class StudiesPage(LearnerPage[StudiesView]):
     def show(self, state: StudiesState, context: Context) -> Screen:
         study = _STUDIES[state.view.study](state.scenario, state.view, context)
         plots = {plot.figure: partial(replace, plot) for plot in study.plots}
-        screen = Screen(study.headline, values=study.values | {"view.study": state.view.study}, plots=plots)
+        screen = Screen(study.headline, plots=plots, cursor=study.cursor, links=study.links)
         self.show_panel(state, screen)
-        screen.remark = self.show_preset(state, context, screen) or study.remark
+        screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(study.unused, key)}
+        screen.values |= study.values | {"view.study": state.view.study}
+        screen.texts |= {"vocabulary": "training"} if state.view.study == "training_set" else {}
+        remark = self.show_preset(state, context, screen) or study.remark
+        screen.remark = study.warning or f"{remark} {study.caveat}".strip()
         screen.slots |= {
-            "study-plots": Slot(list(plots), lambda: list(map(controls.plot, plots))),
+            "study-plots": study.stage or Slot(list(plots), lambda: list(map(controls.plot, plots))),
             "study-form": study.form,
+            "study-panel": study.panel,
         }
-        screen.figures = context.figures(plots, plots)
+        screen.figures = context.figures(plots, study.shown or plots)
         return screen
 
     def is_preset(self, state: StudiesState, preset: Preset) -> bool:

@@ -9,13 +9,21 @@ from pydantic import BeforeValidator, SerializeAsAny
 from lvqdash.figures.plot import Plot
 from lvqdash.rules import Rule
 from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.links import Address
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import counted, one_of, text, whole, within
 from lvqdash.web.framework.screen import Slot
+from lvqdash.web.pages.studies.set_view import SetView
 from lvqdash.web.panels.data import DataView
 
-STUDIES = {"sweep": "Sweep", "asymptotics": "The long run", "rules": "Rules side by side", "schedule": "Schedules"}
+STUDIES = {
+    "sweep": "Sweep",
+    "asymptotics": "The long run",
+    "rules": "Rules side by side",
+    "schedule": "Schedules",
+    "training_set": "Training set",
+}
 MEASURES = {
     "error": "error at chosen times",
     "early_stopping": "least error over time",
@@ -82,8 +90,9 @@ class StudiesView(DataView):
     ranges: Annotated[tuple[AxisView, ...], counted(0, MOST_KEPT)] = ()
     """Of the parameters that were varied before."""
     searches: Annotated[tuple[SearchView, ...], counted(0, MOST_KEPT)] = ()
+    set: SetView = SetView()
 
-    work_keys = ("study", "across", "up", "measure", "at", "low", "high", "searched", "own", "course")
+    work_keys = ("study", "across", "up", "measure", "at", "low", "high", "searched", "own", "course", "set")
 
     def without_cluster(self, gone: int) -> Self:
         across, up, *ranges = (axis.without_cluster(gone) for axis in (self.across, self.up, *self.ranges))
@@ -102,3 +111,15 @@ class Study:
     """Its own settings."""
     values: Fields = field(default_factory=dict)
     """What these show."""
+    stage: Slot | None = None
+    shown: list[str] | None = None
+    """The cards, and the plots in them, if these are not simply all."""
+    panel: Slot = field(default_factory=Slot)
+    """Its own sliders among the learner's."""
+    unused: str = ""
+    """A pattern for the keys of the learner's controls that play no part."""
+    warning: str = ""
+    caveat: str = ""
+    """Unlike the remark these show with a preset too: in place of its description, and after it."""
+    cursor: float | None = None
+    links: dict[str, Address] = field(default_factory=dict)

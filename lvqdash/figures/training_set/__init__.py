@@ -1,0 +1,1 @@
+"""Figures of two prototypes on a stored training set."""

@@ -1,0 +1,185 @@
+"""The tasks `training_set` and `batch`: two prototypes on a stored set of examples, in theory and trained."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import SerializeAsAny, ValidationInfo, model_validator
+
+from lvqdash.rules import RULES, Rule
+from lvqdash.rules.costs import PairCost, Shape
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
+from lvqdash.scenario.work import check_work, work_limit
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.schema.values import counted, is_unlimited, one_of
+from lvqdash.simulation.batch import training_cost
+from lvqdash.simulation.stored import drawing_cost
+from lvqdash.theory.training_set.equations import Setting
+
+MOST_ALPHAS, MOST_TRAINED, MOST_RUNS = 500, 50, 100
+_MOST_DIMENSIONS = 2000
+SIZE = replace(
+    STORED_SET, name="Training set", symbol="α", help="The number of stored examples P, in units of the dimension N.",
+    limits=(1e-3, 1e8), zero=False,
+)  # fmt: skip
+PENALTY = Parameter(
+    "Weight decay", "κ", "A cost for long prototypes, which keeps them from fitting the noise of the stored examples.",
+    limits=(0, 1000), slider=(1e-5, 1), zero=True,
+)  # fmt: skip
+COLDNESS = Parameter(
+    "Inverse temperature", "β", "How little training shakes the prototypes. At ∞ they are trained to the minimum.",
+    limits=(1e-5, 1e4), slider=(0.02, 20), unlimited=True,
+)  # fmt: skip
+LEAST_PENALTY = 1e-9
+Size = Annotated[float, SIZE]
+
+
+def _covered(word: str, *supervised: bool) -> str:
+    kinds = (kind for kind in RULES.values() if kind.has_pair_cost() and kind.supervised in supervised)
+    *some, last = (kind.titles[0] for kind in kinds)
+    return f"{', '.join(some)} {word} {last}"
+
+
+class OnStoredSet(Scenario):
+    """The prototypes minimise E = ⟨e⟩ + (κ/2)(Q₁₁ + Q₂₂) over P stored examples, or follow exp(−βPE)."""
+
+    rule: SerializeAsAny[Rule]
+    weight_decay: Annotated[float, PENALTY] = 0.0
+    beta: Annotated[float | None, COLDNESS] = None
+    alphas: Annotated[tuple[Size, ...], counted(1, MOST_ALPHAS)]
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return super()._prepare({key: v for key, v in fields.items() if key != "beta" or not is_unlimited(v)})
+
+    @model_validator(mode="after")
+    def _check_theory(self) -> Self:
+        rule, K = self.rule, len(self.labels)
+        if isinstance(rule.parameter, Schedule):
+            raise ScenarioError(
+                "must be a number, not a schedule: the end of training has no time", f"rule.{rule.parameter_key}"
+            )
+        for index, cluster in enumerate(self.clusters):
+            if isinstance(cluster.p, Schedule):
+                raise ScenarioError("must be a number, not a schedule: the set is stored once", f"clusters.{index}.p")
+        if rule.pair_cost(rule.parameter or 0.0) is None:
+            if rule.normalised:
+                raise ScenarioError("has no theory on a stored set; switch it off", "rule.normalised")
+            raise ScenarioError(
+                f"{rule.title} has no theory on a stored set; choose {_covered('or', True, False)}", "rule"
+            )
+        if rule.supervised and len(self.classes) != 2:
+            problem = f"on a stored set, {rule.title} has a theory for two classes, not {len(self.classes)}"
+            raise ScenarioError(f"{problem}; give the clusters two labels", "clusters")
+        if K != 2:
+            key = "prototypes" if self.prototypes else "K"
+            raise ScenarioError(f"the theory of a stored set is for two prototypes, not {K}; set K to 2", key)
+        if rule.supervised:
+            self._check_supervised()
+        elif len(self.clusters) != 2:
+            change = "add one" if len(self.clusters) < 2 else "remove the others"
+            problem = f"on a stored set, {rule.title} has a theory for two clusters, not {len(self.clusters)}; {change}"
+            raise ScenarioError(problem, "clusters")
+        return self
+
+    def _check_supervised(self) -> None:
+        title = self.rule.title
+        if set(self.labels) != set(self.classes):
+            raise ScenarioError("must have one for each class: {} and {}".format(*self.classes), "prototypes")
+        if self.weight_decay < LEAST_PENALTY:
+            why = "without it the prototypes can grow for ever"
+            raise ScenarioError(f"must be above 0 for {title}, as {why}; try 0.01, or at least 1e-9", "weight_decay")
+        if self.beta is not None:
+            raise ScenarioError(
+                f"is for {_covered('and', False)}; leave it out, as {title} is trained to the minimum", "beta"
+            )
+
+    @property
+    def loss(self) -> str:
+        return "error" if self.rule.supervised else "quantisation_error"
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return min(self.alphas), max(self.alphas)
+
+    @cached_property
+    def cost(self) -> PairCost:
+        parameter = self.rule.parameter
+        cost = self.rule.pair_cost(parameter if isinstance(parameter, float) else 0.0)
+        assert cost
+        return cost
+
+    @cached_property
+    def setting(self) -> Setting:
+        signs = np.array([1.0 if label == self.labels[0] else -1.0 for label in self.cluster_labels])
+        return Setting(
+            np.ascontiguousarray(self.mixture.centres), self.priors(np.zeros(1))[0], self.mixture.v, signs,
+            int(self.cost.shape), self.cost.sharpness, self.weight_decay, self.beta or math.inf,
+        )  # fmt: skip
+
+
+class TrainingSet(OnStoredSet):
+    """The theory for N → ∞, at each α = P/N."""
+
+    task: Annotated[str, one_of("training_set")] = "training_set"
+
+    measures = ("error", "phases")
+    costly_keys = ("rule",)
+
+    @property
+    def seconds(self) -> float:
+        searching = 25 if self.cost.shape == Shape.PROBIT or self.beta else 4
+        return 5e-4 * len(self.clusters) * (searching + 0.3 * len(self.alphas))
+
+    @property
+    def numbers_held(self) -> int:
+        return (200 + 3 * len(self.alphas)) * (len(self.clusters) + 20)
+
+
+class Batch(OnStoredSet):
+    """Training carried out in N dimensions, on `runs` stored sets of each size."""
+
+    task: Annotated[str, one_of("batch")] = "batch"
+    alphas: Annotated[tuple[Size, ...], counted(1, MOST_TRAINED)]
+    N: Annotated[int, DIMENSION] = 100
+    runs: Annotated[int, RUNS] = 5
+    seed: Annotated[int, SEED] = 0
+
+    measures = ("error",)
+    costly_keys = ("rule", "N", "runs", "alphas")
+
+    @model_validator(mode="after")
+    def _check_size(self, info: ValidationInfo) -> Self:
+        if not (least := len(self.clusters) + 2) <= self.N <= _MOST_DIMENSIONS:
+            raise ScenarioError(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
+        if self.runs > MOST_RUNS:
+            raise ScenarioError(f"may be at most {MOST_RUNS} for each size of the set", "runs")
+        check_storage(max(self.sizes), self.N, "", "lower N or the largest training set")
+        check_work(self.seconds, work_limit(info), "", self.lighter)
+        return self
+
+    @property
+    def sizes(self) -> list[int]:
+        """The number of examples P for each α."""
+        return [max(round(alpha * self.N), 1) for alpha in self.alphas]
+
+    @property
+    def seconds(self) -> float:
+        return 1e-6 * self.runs * sum(training_cost(self.N, P, self.rule.supervised, self.beta) for P in self.sizes)
+
+    @property
+    def longest_step(self) -> float:
+        """Each part draws the examples anew, and then takes some steps."""
+        return 2 * drawing_cost(self.N, max(self.sizes))
+
+    @property
+    def numbers_held(self) -> int:
+        return self.runs * len(self.alphas) * (2 * len(self.clusters) + 12) + 40 * self.N
+
+    @property
+    def lighter(self) -> str:
+        return "lower N, the runs or the largest training set"

@@ -1,0 +1,106 @@
+"""Solving from a start, and following a state as a setting changes. Each is one step of a journal."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from lvqdash.jobs.journal import Replay
+from lvqdash.kernels import Floats
+from lvqdash.solvers.training_set import starts
+from lvqdash.theory.training_set.equations import FOUND, WORK, B, D, Setting, Y, solve
+from lvqdash.theory.training_set.state import State, clusters_unlabelled
+
+_LONGEST_STEP, _MOST_STEPS, _MOST_SEARCHES = 1.5, 150, 6000
+_OVERHEAD = 40
+"""Of one call of Newton's method, in microseconds."""
+Point = tuple[float, Floats]
+"""A place along a way, and the unknowns there."""
+
+
+def _predicted(setting: Setting, known: Sequence[Point], place: float) -> Floats:
+    """Along the secant, in the coordinates in which Newton's method moves."""
+    (last, z), (before, earlier) = known[-1], known[-2:][0]
+    if abs(place - last) > 4 * abs(last - before):
+        return z.copy()
+    onward, c, v = (place - last) / (last - before), 1 + 2 * setting.kappa, setting.v[0]
+    guess = z + (z - earlier) * onward
+    guess[B] = v * math.sinh((1 + onward) * math.asinh(z[B] / v) - onward * math.asinh(earlier[B] / v))
+    if clusters_unlabelled(setting):
+        guess[D] = c * math.tanh((1 + onward) * math.atanh(z[D] / c) - onward * math.atanh(earlier[D] / c))
+    return guess
+
+
+class Solver:
+    def __init__(self, setting: Setting, replay: Replay) -> None:
+        self.setting, self.replay, self._searches = setting, replay, 0
+
+    def _solved(self, setting: Setting, alpha: float, z: Floats, symmetric: bool, patience: int) -> State | None:
+        converged = solve(setting, alpha, z, symmetric, patience, found := np.zeros(FOUND))
+        self.replay.spend(_OVERHEAD + found[WORK])
+        return State(setting, alpha, z, found) if converged and z[Y] < 600 else None
+
+    def _noted(self, alpha: float, search: Callable[[], State | None]) -> State | None:
+        """The journal has a limit, after which nothing more is found."""
+        if (count := self._searches) >= _MOST_SEARCHES:
+            return None
+        self._searches, fresh = count + 1, list[State | None]()
+
+        def numbers() -> Floats:
+            fresh.append(state := search())
+            return np.concatenate([state.z, state.found]) if state else np.zeros(0)
+
+        noted = self.replay.once(numbers)
+        if fresh or not len(noted):
+            return fresh[0] if fresh else None
+        return State(self.setting, alpha, noted[:-FOUND], noted[-FOUND:])
+
+    def from_start(self, alpha: float, z: Floats, symmetric: bool = False, patience: int = 6) -> State | None:
+        """Any solution, stable or not."""
+        return self._noted(alpha, lambda: self._solved(self.setting, alpha, z.copy(), symmetric, patience))
+
+    def _along(
+        self, at: Callable[[float], tuple[Setting, float]], known: list[Point], state: State, end: float, least: float
+    ) -> State | None:
+        """The stable state at the place `end`, in steps that halve until they succeed or are below `least`."""
+        step, unlabelled = _LONGEST_STEP, clusters_unlabelled(self.setting)
+        for _ in range(_MOST_STEPS):
+            left = end - known[-1][0]
+            place = end if abs(left) <= step else known[-1][0] + math.copysign(step, left)
+            new = self._solved(*at(place), _predicted(self.setting, known, place), False, 0)
+            # Unlabelled prototypes must neither change places nor fall into the symmetric state.
+            if (
+                not new
+                or not new.is_stable
+                or (unlabelled and (new.is_symmetric or new.asymmetry @ state.asymmetry < 0))
+            ):
+                if (step := min(step, abs(left)) / 2) < least:
+                    break
+            elif place == end:
+                return new
+            else:
+                known, state, step = [known[-1], (place, new.z)], new, min(1.5 * step, _LONGEST_STEP)
+        return None
+
+    def followed(self, path: Sequence[State], alpha: float, least: float | None = None) -> State | None:
+        """The state at `alpha` on the branch that has come along `path`, unless that ends or turns unstable first."""
+        end, known = math.log(alpha), [(math.log(state.alpha), state.z) for state in path[-2:]]
+        least = least or (4e-3 if clusters_unlabelled(self.setting) else 1e-7)
+
+        def at(place: float) -> tuple[Setting, float]:
+            return self.setting, alpha if place == end else math.exp(place)
+
+        return self._noted(alpha, lambda: self._along(at, known, path[-1], end, least))
+
+    def from_strong_decay(self, alpha: float) -> State | None:
+        """Of a supervised cost, followed in ln κ from where it is known."""
+        (kappa, z), end = starts.under_strong_decay(self.setting, alpha), math.log(self.setting.kappa)
+
+        def at(place: float) -> tuple[Setting, float]:
+            return self.setting if place == end else self.setting._replace(kappa=math.exp(place)), alpha
+
+        def search() -> State | None:
+            first = self._solved(*at(begin := math.log(kappa)), z, False, 6)
+            return first and self._along(at, [(begin, first.z)], first, end, 1e-7)
+
+        return self._noted(alpha, search)

@@ -1,0 +1,127 @@
+"""Where Newton's method begins."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from lvqdash.kernels import Floats
+from lvqdash.rules.costs import Shape
+from lvqdash.theory.training_set.equations import CHI, RHO, B, D, Setting, Y
+from lvqdash.theory.training_set.state import State, losers_weight
+
+
+def _unknowns(d: Any, chi: float, b: Any, y: float, rho: Floats) -> Floats:
+    return np.array([d, math.log(chi), b, math.log(y) if y else -math.inf, *rho])
+
+
+def _split(setting: Setting) -> float:
+    """The length of u that halves a single cluster best."""
+    return setting.sharpness * math.sqrt(2 / math.pi) * float(setting.p @ np.sqrt(setting.v)) / (1 + 2 * setting.kappa)
+
+
+def symmetric(setting: Setting, alpha: float, frozen: bool) -> Floats:
+    """The unspecialised state, or else the glass as it is at β = ∞."""
+    c, pull = 1 + 2 * setting.kappa, setting.sharpness * math.sqrt(setting.p @ setting.v / alpha)
+    nowhere, length = 0 * setting.centres[0], _split(setting) + pull / c
+    if frozen:
+        return _unknowns(0, length / (alpha * pull), 0, length**2, nowhere)
+    return _unknowns(0, setting.beta * _split(setting) ** 2 + 1 / (alpha * c), 0, 0, nowhere)
+
+
+def _far_out(setting: Setting, alpha: float) -> Floats:
+    """As if the first prototype won every example, so that each is a weighted mean with thermal noise."""
+    t, kappa, mean = setting.sharpness, setting.kappa, setting.p @ setting.centres
+    near, far = (1 + t) / 2 + kappa, losers_weight(setting)
+    first, second, noise = 1 - kappa / near, 1 - kappa / far, float(setting.p @ setting.v) / alpha
+    b = ((first**2 - second**2) * (mean @ mean + noise) + (1 / near - 1 / far) / (alpha * setting.beta)) / 4
+    chi, half = (1 / near + 1 / far) / (4 * alpha), (first - second) / 2
+    return _unknowns(-min(t, 1 - 1e-12), chi, b, half**2 * noise + 1e-12 * chi / setting.beta, half * mean)
+
+
+def _outlying(setting: Setting, alpha: float, share: float) -> Floats:
+    """As if one prototype had gone out after this small share of the examples, from the widest cluster."""
+    t, c = setting.sharpness, 1 + 2 * setting.kappa
+    d = t * (1 - 2 * share)
+    chi = c / (alpha * (c * c - d * d))
+    y = alpha * chi**2 * setting.v.max() * (t * t - d * d)
+    return _unknowns(d, chi, d * (y + chi / setting.beta) / c, y, 0 * setting.centres[0])
+
+
+def one_sided(setting: Setting, alpha: float) -> Iterator[Floats]:
+    weight = losers_weight(setting)
+    is_held = setting.beta < math.inf and weight > 1e-11
+    if is_held:
+        yield _far_out(setting, alpha)
+    yield from (_outlying(setting, alpha, share) for share in (0.07, 0.004))
+    if weight > 1e-11 and weight < 0.002 and setting.beta * setting.v.max() > 0.5:
+        yield from (_outlying(setting, alpha, share * weight) for share in (0.3, 3))
+
+
+def specialised(setting: Setting, alpha: float, share: float, shift: float = 0.0, between: bool = True) -> Floats:
+    """With this share of U along the line of the centres, and the boundary `shift` spreads from the middle
+    `between` them, or else from the mean of the data."""
+    t, c, gap = setting.sharpness, 1 + 2 * setting.kappa, setting.centres[0] - setting.centres[1]
+    distance, variance = math.sqrt(gap @ gap), float(setting.p @ setting.v)
+    axis = gap / distance if distance else np.eye(len(gap))[0]
+    along, spreads = setting.centres @ axis, np.sqrt(setting.v)
+    apart = math.tanh(distance**2 / (8 * variance))
+    boundary = setting.p @ along + apart * between * (along.mean() - setting.p @ along) + shift * math.sqrt(variance)
+    # Three rounds of k-means on that line.
+    for _ in range(1 if shift else 3):
+        z = (along - boundary) / spreads
+        wins, edge = np.array([0.5 * math.erfc(-each / math.sqrt(2)) for each in z]), np.exp(-z * z / 2) / 2.5066
+        weights, pulls = setting.p * t * (wins - 0.5), t * float(setting.p @ (spreads * edge))
+        masses = np.maximum(c / 2 + np.array([1, -1]) * weights.sum(), 1e-3)
+        w = np.array([(setting.p / 2 + side * weights) @ setting.centres + side * pulls * axis for side in (1, -1)])
+        w /= masses[:, None]
+        rho, b = (w[0] - w[1]) / 2, (w[0] @ w[0] - w[1] @ w[1]) / 4
+        boundary = b / max(rho @ axis, 1e-9)
+    d = -2 * weights.sum() * (1 - 1e-9)
+    stiffness = masses.prod() * 4 / c
+    chi = 1 / (alpha * stiffness * max(apart * between, 0.1))
+    y = (1 - share) * (rho @ rho) + min(alpha * chi**2 * variance * t**2, variance / alpha + 0.2 * (rho @ rho))
+    thermal = (1 / masses[0] - 1 / masses[1]) / (4 * alpha * setting.beta)
+    return _unknowns(d, chi, b * math.sqrt(share) + thermal, y + 1e-12 * variance, rho * math.sqrt(share))
+
+
+def pushed(state: State) -> Iterator[Floats]:
+    """From a state that has ended or turned unstable: towards the centres, to one side, and towards freezing."""
+    setting, length = state.setting, math.sqrt(state.U)
+    gap, mean = setting.centres[0] - setting.centres[1], setting.p @ setting.centres
+    axis, c = gap / (math.sqrt(gap @ gap) or 1), 1 + 2 * setting.kappa
+    for along, aside in ((0.3, 0), (0.1, 0), (0, 0.3), (0, 0.7), (0.3, 0.5), (0.3, -0.5), (0.03, 0), (0, 0.1), (0, 0)):
+        z = state.z.copy()
+        z[RHO:] += along * length * axis
+        z[D] += aside * (setting.sharpness - abs(z[D]))
+        z[CHI] -= math.log(1 - aside**2)
+        z[Y] = math.log(max(math.exp(z[Y]), (0.003 + 0.3 * along**2) * state.U))
+        if along or aside:
+            z[B] = (z[D] * state.U / (1 - aside**2) + mean @ z[RHO:]) / c
+            z[B] += 0 if not aside else z[D] * math.exp(z[CHI]) * 2 * setting.kappa * setting.p @ setting.v / c**2
+        yield z
+
+
+def under_strong_decay(setting: Setting, alpha: float) -> tuple[float, Floats]:
+    """For a supervised cost, a κ so large that every example pulls alike, and the state there."""
+    sharp, variance = setting.sharpness, float(setting.p @ setting.v)
+    reach = math.sqrt(np.max(np.sum(setting.centres**2, axis=1) + setting.v * (1 + 1 / alpha)))
+    c = 4 * sharp * (1 + sharp * reach**2)
+    g = setting.signs * sharp * (1 / math.sqrt(2 * math.pi) if setting.shape == Shape.PROBIT else 0.5)
+    rho, y, d = (setting.p * g) @ setting.centres / c, variance * g[0] ** 2 / (alpha * c * c), -float(setting.p @ g)
+    return c / 2, _unknowns(d, 1 / (alpha * c), d * (rho @ rho + y) / c, y, rho)
+
+
+def separating(setting: Setting, alpha: float, length: float, aside: float) -> Floats:
+    """For a supervised cost, a boundary `aside` spreads from the middle of the classes, `length` times as sharp as
+    the cost itself."""
+    spread, weights = math.sqrt(setting.p @ setting.v), setting.p + 1e-9
+    first, second = (np.average(setting.centres, 0, weights * (setting.signs == sign)) for sign in (1, -1))
+    size, gap = length / (setting.sharpness * spread), first - second
+    signal = alpha * float(gap @ gap)
+    known = max(signal / (signal + 8 * spread**2), 1e-3)
+    rho, y = size * math.sqrt(known) * gap / (math.sqrt(gap @ gap) or 1), size**2 * (1 - known)
+    b = rho @ (first + second) / 2 + aside * size * spread
+    chi = math.sqrt(y * length / alpha) / (0.3 * setting.sharpness * spread)
+    return _unknowns(2 * setting.kappa * b / size**2, chi, b, y, rho)

@@ -1,0 +1,1 @@
+"""Two prototypes on a stored training set, in the replica-symmetric theory."""

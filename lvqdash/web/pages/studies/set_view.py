@@ -1,0 +1,137 @@
+"""What the study "Training set" keeps in the link, and the scenarios that follow from it."""
+
+import math
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import model_validator
+
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.equilibrium import Branches
+from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
+from lvqdash.scenario.training_set import COLDNESS, PENALTY, SIZE, Batch, OnStoredSet, TrainingSet
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.model import Model
+from lvqdash.schema.values import is_unlimited, number, one_of
+from lvqdash.web.panels.simulation import PAGE_SECONDS
+
+SECOND_PLOTS = {True: {"decay": "Weight decay", "costs": "Costs"}, False: {"match": "Axis", "phases": "Phases"}}
+"""For a supervised rule, and for the others."""
+_USUAL_DECAY = 0.01
+_POINTS, _TRAINED, _DECAYS, _TEMPERATURES, _ALONG_A_ROW = 60, 8, 26, 49, 13
+
+
+class SetView(Model):
+    alpha: Annotated[float, SIZE] = 3.0
+    low: Annotated[float, SIZE] = 0.2
+    high: Annotated[float, SIZE] = 100.0
+    weight_decay: Annotated[float | None, PENALTY] = None
+    """Until it is set, a supervised rule has a usual one and the others have none."""
+    beta: Annotated[float | None, COLDNESS] = None
+    second: Annotated[str, one_of(*SECOND_PLOTS[True], *SECOND_PLOTS[False])] | None = None
+    hot: bool = False
+    annealed: bool = False
+    simulate: bool = False
+    N: Annotated[int, DIMENSION] = 100
+    runs: Annotated[int, RUNS] = 5
+    seed: Annotated[int, SEED] = 0
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in fields.items() if key != "beta" or not is_unlimited(value)}
+
+    @model_validator(mode="after")
+    def _check_range(self) -> Self:
+        if self.high < 1.1 * self.low:
+            problem = "the range must end a tenth or more above where it begins"
+            raise ScenarioError(f"{problem}, and not run from {self.low:g} to {self.high:g}", "high")
+        return self
+
+
+def clicked(place: object) -> Fields:
+    """The view's changes for a point of the phase diagram, given as α and the temperature."""
+    alpha, _, temperature = str(place).partition(" ")
+    heat = number(temperature, 0, 1e12)
+    return {"set.alpha": _short(number(alpha, *SIZE.limits)), "set.beta": _short(1 / heat) if heat else None}
+
+
+def view_of(scenario: OnStoredSet) -> Fields | None:
+    """That in which the study shows a scenario, if it can."""
+    (low, high), given = scenario.bounds, scenario.to_dict()
+    view: Fields = {key: given[key] for key in ("weight_decay", "beta", "N", "runs", "seed") if key in given}
+    view |= {"alpha": scenario.alphas[-1], "simulate": isinstance(scenario, Batch)}
+    view |= {"low": low, "high": high} if high >= 1.1 * low else {}
+    if not scenario.sweep:
+        return view
+    swept = [axis.key for axis in scenario.sweep], scenario.measure or "error", scenario.rule.supervised
+    if swept == (["beta"], "phases", False):
+        return view | {"second": "phases"}
+    return view if swept == (["weight_decay"], "error", True) else None
+
+
+def _short(value: float, digits: int = 3) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def _spaced(low: float, high: float, count: int) -> list[float]:
+    return [low, *(_short(each, 6) for each in np.geomspace(low, high, count)[1:-1]), high]
+
+
+class SetScenarios:
+    """Of the learner, only the clusters, the prototypes and the rule count. Each raises `ScenarioError` if it must."""
+
+    def __init__(self, learner: Dynamics, view: SetView) -> None:
+        self.learner, self.view, self.supervised = learner, view, learner.rule.supervised
+        self.bounds = min(view.low, view.alpha), max(view.high, view.alpha)
+        self.decay = _USUAL_DECAY * self.supervised if view.weight_decay is None else view.weight_decay
+        self.beta = None if self.supervised else view.beta
+
+    def _with(self, **changes: Any) -> TrainingSet:
+        return self.learner.as_task(TrainingSet, {"weight_decay": self.decay, "beta": self.beta} | changes)
+
+    @cached_property
+    def curve(self) -> TrainingSet:
+        """The size that is chosen comes last."""
+        return self._with(
+            alphas=[*(each for each in _spaced(*self.bounds, _POINTS) if each != self.view.alpha), self.view.alpha]
+        )
+
+    def trained(self) -> Batch:
+        alphas, view = _spaced(*self.bounds, 2 * _TRAINED + 1)[1::2], self.view
+        return self.curve.as_task(
+            Batch, {"alphas": alphas, "N": view.N, "runs": view.runs, "seed": view.seed}, seconds=PAGE_SECONDS
+        )
+
+    def simpler(self, annealed: bool) -> Branches:
+        """The hot limit or the annealed approximation, over the same range in α̃ = βα."""
+        if self.beta is None or self.decay:
+            raise ScenarioError("they need a finite β, and no weight decay")
+        alphas = [_short(min(max(self.beta * end, 0.05), 1e5), 6) for end in self.bounds]
+        if alphas[1] < 1.1 * alphas[0]:
+            raise ScenarioError("they have no state in this range")
+        return self.curve.as_task(
+            Branches, {"alphas": alphas, "beta": self.beta * annealed, "lambda": self.curve.rule.parameter}
+        )
+
+    def by_decay(self) -> TrainingSet:
+        """The slider's own value is left out, so that moving it does not begin the sweep anew; likewise for β below."""
+        low, high = min(PENALTY.slider[0], self.decay), max(PENALTY.slider[1], self.decay)
+        axis = {"key": "weight_decay", "low": low, "high": high, "count": _DECAYS, "spacing": "log"}
+        return self._with(weight_decay=high, alphas=[self.view.alpha], sweep=[axis], measure="error")
+
+    def by_temperature(self) -> TrainingSet:
+        """The rows come from coarse to fine, up to a temperature that doubles until it holds the chosen one."""
+        top = _short(8 * float(self.curve.setting.p @ self.curve.mixture.v), 1)
+        top *= 2 ** max(math.ceil(math.log2(1 / (top * (self.beta or 1e9)) / 1.001)), 0)
+        last = _TEMPERATURES - 1
+        rows = sorted(range(_TEMPERATURES), key=lambda row: -math.gcd(row, last))
+        betas = [float(np.clip(_short(last / (row * top), 6), *COLDNESS.limits)) if row else None for row in rows]
+        axis = {"key": "beta", "values": list(dict.fromkeys(betas))}
+        return self._with(beta=None, alphas=_spaced(*self.bounds, _ALONG_A_ROW), sweep=[axis], measure="phases")
+
+
+SLIDERS = {"weight_decay": PENALTY, "beta": COLDNESS}
+SIMULATION_SLIDERS = {"N": replace(DIMENSION, slider=(20, 400)), "runs": replace(RUNS, slider=(1, 30)), "seed": SEED}

@@ -1,0 +1,175 @@
+"""The study "Training set"."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from dash import html
+
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import format_number
+from lvqdash.figures.training_set.curves import SIMPLER_THEORIES
+from lvqdash.figures.training_set.phases import PHASE_NAMES
+from lvqdash.rules import RULES
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.learner import RATE
+from lvqdash.scenario.links import Address, Link, write_link
+from lvqdash.scenario.training_set import SIZE
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tasks.training_set import TrainingSetResult
+from lvqdash.theory.training_set.state import Phase
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
+from lvqdash.web.pages.studies.view import StudiesView, Study
+from lvqdash.web.panels.simulation import refusal
+
+_OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init\..*"
+_LONG_ENOUGH = 300.0
+"""For a simulation to overfit."""
+_TITLES = {"errors": "Test and training error", "costs": "Test and training cost"}
+_SWITCHES = {
+    "hot": ("Hot limit", "The theory of the equilibrium page for β → 0, in which the training set leaves no trace."),
+    "annealed": ("Annealed", "The equilibrium page's approximation for β above 0, which holds only while β·v < 1."),
+}
+
+
+def _panel() -> list[Any]:
+    help_text = "Train two prototypes on stored sets in N dimensions, beside the theory."
+    return [
+        *(controls.slider(f"view.set.{key}", parameter) for key, parameter in SLIDERS.items()),
+        controls.switch("view.set.simulate", "Simulate", help_text),
+        *(controls.slider(f"view.set.{key}", parameter) for key, parameter in SIMULATION_SLIDERS.items()),
+    ]
+
+
+def _form(bounds: tuple[float, float]) -> list[Any]:
+    def offer(key: str, value: str, text: str, help_text: str, kind: str = "") -> html.Button:
+        return controls.button(
+            key, text, value, kind=kind, title=help_text, **{"data-control": f"offer.{value or key}"}
+        )
+
+    simulate = "Opens the learning page, and trains this rule there on a stored set of this size."
+    return [
+        html.Div(controls.slider("view.set.alpha", replace(SIZE, slider=bounds)), className="toolbar"),
+        html.Div([
+            controls.field("view.set.low", "from", "The smallest training set shown.", "Training sets from"),
+            controls.field("view.set.high", "to", "The largest training set shown.", "Training sets to"),
+            *(controls.switch(f"view.set.{key}", *words) for key, words in _SWITCHES.items()),
+            offer("stored", "", "Simulate it →", simulate, "primary"),
+            *(offer("rule.name", name, f"Use {RULES[name].titles[0]}", RULES[name].summary) for name in _offered()),
+        ], className="form"),
+    ]  # fmt: skip
+
+
+def _offered() -> list[str]:
+    """A rule of each kind that has this theory."""
+    covered = {kind.supervised: name for name, kind in reversed(RULES.items()) if kind.has_pair_cost()}
+    return [covered[True], covered[False]]
+
+
+def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
+    def build() -> list[html.Figure]:
+        picker = [controls.tabs("view.set.second", "Second plot", choices, "segments")] if choices else []
+        return [controls.plot(first), *[controls.plot(second, *picker)] * bool(second)]
+
+    return Slot([first, second], build)
+
+
+def _to_simulation(learner: Dynamics, alpha: float) -> Address:
+    changes = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0} | (
+        {"eta": RATE.default} if learner.small_eta else {}
+    )
+    view = {"simulate": True, "training_set": alpha, "log_time": True}
+    return Address("/", write_link(Link(learner.as_task(Dynamics, changes).brief(), view)))
+
+
+def _headline(result: TrainingSetResult) -> str:
+    parts = [result.scenario.rule.title, f"α = {format_number(result.alphas[-1], 4)}"]
+    if not result.complete:
+        return " · ".join([*parts, "solving"])
+    about = "=" if result.exact[-1] else "≈"
+    if result.phase is not None:
+        parts.append(PHASE_NAMES[result.phase[-1]])
+    if result.match is not None and result.has_state[-1]:
+        parts.append(f"axis match {about} {result.match[-1]:.2f}")
+    if result.error is not None and result.train_error is not None:
+        errors = [f"test error {about} {result.error[-1]:.4f}", f"training error {about} {result.train_error[-1]:.4f}"]
+        parts += errors if result.has_state[-1] else [PHASE_NAMES[None]]
+    return " · ".join(parts)
+
+
+def _caveats(result: TrainingSetResult) -> str:
+    phases = {stretch.kind.phase for stretch in result.stretches}
+    sentences = {
+        "Where a curve is dashed, the cost has many minima and the theory is only an approximation.": False
+        in result.exact,
+        "With too few examples one prototype runs away, and the curves have a gap.": Phase.RUNAWAY in phases,
+        "Where the curves have a gap, no solution was found.": None in phases,
+    }
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
+
+
+def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
+    """What is laid over the curves, and why something is not."""
+    view, beside, faults = scenarios.view, dict[str, Scenario](), []
+    for role in () if scenarios.supervised else (role for role in SIMPLER_THEORIES if getattr(view, role)):
+        try:
+            beside[role] = scenarios.simpler(annealed=role == "annealed")
+        except ScenarioError as error:
+            faults.append(f"The simpler theories are not all shown: {in_words(error)}.")
+    try:
+        beside |= {"simulation": scenarios.trained()} if view.simulate else {}
+    except ScenarioError as error:
+        faults.append(refusal(error))
+    return beside, list(dict.fromkeys(faults))
+
+
+def _outside(study: Study, scenarios: SetScenarios, error: ScenarioError) -> Study:
+    learner, first = scenarios.learner, "errors" if scenarios.supervised else "costs"
+    cause = in_words(error.within("view", "set") if error.key == "weight_decay" else error)
+    study.headline, study.remark = "The theory does not cover these settings", f"{cause[0].upper()}{cause[1:]}."
+    reason = "No theory for these settings:<br>the line above says what to change.<br>The simulation takes any rule."
+    names = [first, *SECOND_PLOTS[scenarios.supervised]]
+    study.plots = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
+    study.stage, study.shown = _cards(first, "", {}), [first]
+    study.values |= {"offer.stored": True} | {f"offer.{name}": True for name in _offered() if error.key == "rule"}
+    study.links["stored"] = _to_simulation(learner, scenarios.view.alpha)
+    return study
+
+
+def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Context) -> Study:
+    scenarios = SetScenarios(learner, view := whole_view.set)
+    supervised, choices = scenarios.supervised, SECOND_PLOTS[scenarios.supervised]
+    study = Study("", form=Slot(["set", scenarios.bounds], partial(_form, scenarios.bounds)), cursor=view.alpha)
+    study.panel, study.unused = Slot("set", _panel), _OF_ON_LINE
+    study.values["view.set.alpha"] = view.alpha
+    if learner.rule.has_pair_cost():
+        study.values |= {"view.set.weight_decay": scenarios.decay} | (
+            {} if supervised else {"view.set.beta": view.beta}
+        )
+    try:
+        curve = scenarios.curve
+    except ScenarioError as error:
+        return _outside(study, scenarios, error)
+
+    first, second = "errors" if supervised else "costs", view.second if view.second in choices else next(iter(choices))
+    shown = ["low", "high", "simulate", *[*SIMULATION_SLIDERS] * view.simulate, *[*_SWITCHES] * (not supervised)]
+    study.values |= {f"view.set.{key}": getattr(view, key) for key in shown} | {"view.set.second": second}
+    study.stage, study.shown = _cards(first, second, choices), [first, second]
+    result: TrainingSetResult = context.result(curve)
+    beside, faults = _beside(scenarios)
+    study.plots = [Plot(name, curve, beside) for name in (("errors", "costs") if supervised else ("costs", "match"))]
+    if result.error is not None:
+        marker = (scenarios.decay, float(result.error[-1])) if result.has_state[-1] else None
+        study.plots.append(Plot("decay", scenarios.by_decay(), options=Options(marker=marker)))
+    else:
+        marker = view.alpha, 1 / view.beta if view.beta else 0.0
+        study.plots.append(Plot("phases", scenarios.by_temperature(), options=Options(marker=marker)))
+    study.headline, study.warning = _headline(result), " ".join(faults)
+    study.caveat = _caveats(result)
+    return study

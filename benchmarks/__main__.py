@@ -9,7 +9,8 @@ from lvqdash.threads import use_one_thread
 SECTIONS = {
     section.__name__: section
     for section in (
-        engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, accuracy.accuracy,
+        engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, engine.training_set,
+        accuracy.accuracy,
         page.start, page.repaint, page.slowest, saving.saving, requests.requests, load.load, load.crowding, load.memory,
     )
 }  # fmt: skip

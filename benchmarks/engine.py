@@ -11,6 +11,7 @@ import numpy as np
 
 import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
+from lvqdash.web.pages.studies.set_view import SetScenarios, SetView
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
 _EDGES = [-8, -4, -2, -1, 0, 1, 2, 4, 8]
@@ -125,3 +126,21 @@ def studies() -> Iterator[Figure]:
     search = partial(lvqdash.run, scenario(task="rule_search", rule=start, eta=0.5, times=None, alpha_max=10))
     yield in_yardsticks("The best rule of ten steps, from δ = 4", search, 150)
     yield Figure("The error that it reaches, less 0.22", search().optimised.error - 0.22, "", 0.0032)
+
+
+def training_set() -> Iterator[Figure]:
+    sizes = {"task": "training_set", "alphas": np.geomspace(0.2, 100, 60)}
+    for name, p, fields, target in (
+        ("RSLVQ, κ = 1e-5", 0.7, {"rule": {"name": "rslvq", "v_soft": 1}, "weight_decay": 1e-5}, 1.5),
+        ("GLVQ, v_G = 8, κ = 0.05", 0.7, {"rule": {"name": "glvq", "v_g": 8}, "weight_decay": 0.05}, 1.5),
+        ("GLVQ, v_G = 2, κ = 1e-4", 0.7, {"rule": {"name": "glvq", "v_g": 2}, "weight_decay": 1e-4}, 1.5),
+        ("VQ, trained to the minimum", 0.8, {"rule": "vq"}, 3),
+        ("VQ, β = 1", 0.8, {"rule": "vq", "beta": 1}, 3),
+        ("VQ, β = 0.2", 0.8, {"rule": "vq", "beta": 0.2}, 3),
+        ("Neural Gas, λ = 0.3, β = 0.5", 0.5, {"rule": {"name": "ng", "lambda": 0.3}, "beta": 0.5}, 3),
+    ):
+        curve = partial(lvqdash.run, sizes | fields | {"clusters": two_clusters(p)})
+        yield in_yardsticks(f"60 sizes of the training set: {name}", curve, target)
+    learner = lvqdash.Dynamics.read(scenario(rule="vq", clusters=two_clusters(0.8)))
+    diagram = partial(lvqdash.run, SetScenarios(learner, SetView()).by_temperature())
+    yield in_yardsticks("The phase diagram of VQ, in 49 rows", diagram, 150)

@@ -44,6 +44,8 @@ def _steps(count: int) -> Fields:
 
 
 _GAS, _SOFT, _WINDOW = {"name": "ng", "lambda": 0.4}, {"name": "rslvq", "v_soft": 1}, {"name": "lvq21", "delta": 5}
+_BELL = {"name": "glvq", "v_g": 0.5}
+_TRAINED = {"study": "training_set", "set": {"beta": 1, "second": "phases", "simulate": True, "N": 240, "runs": 1}}
 _FAR_CLUSTER = [{"p": 0.8}, {"p": 0.2, "ell": 100}]
 _WIDE_SWEEP = {"across": {"count": 100}, "up": {"key": "clusters.0.v", "count": 100}}
 
@@ -64,6 +66,11 @@ HEAVIEST = {
     "The long run, K = 5, twelve clusters": _address("/studies", _learner(12, 5, {"name": "vq"}), study="asymptotics"),
     "The rules, twelve clusters, 400 knots": _address("/studies", _learner(12, 2, _WINDOW, 400), study="rules"),
     "Schedules, K = 4": _address("/studies", _learner(2, 4, _GAS), study="schedule"),
+    "A stored set of 4 million numbers": _address(
+        "/", _learner(12, 4, _WINDOW), simulate=True, N=1000, runs=2, training_set=4
+    ),
+    "GLVQ's training set, twelve clusters": _address("/studies", _learner(12, 2, _BELL), **_TRAINED),
+    "The phases of Neural Gas, trained": _address("/studies", _learner(2, 2, _GAS), **_TRAINED),
     "Equilibrium, K = 3, ℓ₂ = 100": _address("/equilibrium", _stored(2, 3, 0, clusters=_FAR_CLUSTER)),
     "Equilibrium, K = 5, λ = 0.3, six pins": _address("/equilibrium", _stored(2, 5, 0.3), 6),
     "Equilibrium, K = 3, twelve clusters": _address("/equilibrium", _stored(12, 3, 0.3), tab="profile"),

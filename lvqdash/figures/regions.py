@@ -43,9 +43,13 @@ def strips(values: Floats, cuts: Sequence[Cut], halfway: bool = False) -> dict[A
     return {kind: [corners for own, corners in found if own == kind] for kind, _ in found}
 
 
-def shade(theme: Theme, polygons: Sequence[Floats], name: str, colour: str) -> Trace:
+def shade(theme: Theme, polygons: Sequence[Floats], name: str, colour: str, strength: float = 1.0) -> Trace:
     """Filled polygons, whose corners are rows (x, y)."""
     across, up = np.concatenate([[*corners, (np.nan, np.nan)] for corners in polygons]).T
-    look = {"fill": "toself", "fillcolor": translucent(colour, 0.16 if theme.dark else 0.11), "showlegend": False}
+    look = {
+        "fill": "toself",
+        "fillcolor": translucent(colour, round(strength * (0.16 if theme.dark else 0.11), 3)),
+        "showlegend": False,
+    }
     hover = {"hoveron": "fills", "hoverinfo": "text", "text": name, "hovertemplate": None}
     return line(across, up, name, theme.stroke(colour, 0), **look, **hover)

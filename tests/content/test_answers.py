@@ -73,8 +73,27 @@ NUMBERS = {
     "7.1": {"0.174": of("error"), "0.271": of("error", rule__wrong__1=0), "1": "the class"},
     "7.3": {"0.234": of("error"), "0.223": of("error", view__search=True), "0.221": of("least_error")},
     "7.5": {"1": "f_J", "0.5": "η", "0.1667": of("error", rule__wrong__0=-0.25, rule__wrong__1=-0.25)},
+    "8.2": {
+        "0.330": of("test_error"),
+        "0.328": of("test_error", view__set__alpha=2),
+        "3": (lambda value: next(a for a in (2, 2.5, 3, 4) if value("train_error", {"view.set.alpha": a}) > 1e-3), 0),
+        "0.234": of("test_error", view__set__alpha=10),
+        "10": "α",
+    },
+    "8.3": {
+        "0.15": "κ",
+        "0.2805": of("test_error", view__set__weight_decay=0.15),
+        "0.093": of("train_error", view__set__weight_decay=0.15),
+    },
+    "8.4": {"0.81": of("match", view__set__alpha=20)},
+    "8.5": {
+        "1.38": lambda value: -value("e_train", {"clusters.*.ell": 0}),
+        "0.18": of("e_test", clusters__ALL__ell=0),
+        "0": "the cost of the origin",
+    },
 }
 SOLUTIONS = {
+    "8.3": {"view.set.weight_decay": 0.15},
     "7.5": {"rule.wrong.0": -0.25, "rule.wrong.1": -0.25},
     "1.6": {"eta": 1},
     "3.5": {"rule.delta": 2, "alpha_max": 1000},

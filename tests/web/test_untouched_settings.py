@@ -26,7 +26,7 @@ CHOICES = {
     r"view\.searched": ["parameter", "eta"],
     r"view\.own": ["none", "parameter", "eta"],
     r"view\.\w+\.count|alpha_max|priors\.time": [3, 7, 30],
-    r"view\.(cluster|course\.times.*)|prototypes": [],
+    r"view\.(cluster|course\.times.*)|prototypes|init": [],
     r".*": [0.1, 0.25, 0.6],
 }
 DATA = r"clusters\..*|overlaps\..*|K"

@@ -71,7 +71,8 @@ def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
             look = {"mode": "lines+markers", "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0)}
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
     if exact := inputs.beside.get("exact"):
-        traces += exact_onset(exact, theme)
+        traces += (onset := exact_onset(exact, theme))
+        heights += [alpha for trace in onset for alpha in trace["y"].exact.tolist() if math.isfinite(alpha)]
     if marker:
         ring = theme.marker(theme.colours.ink, 11, "circle-open")
         traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))

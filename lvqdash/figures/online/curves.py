@@ -143,7 +143,7 @@ class Curves:
         runs, theme, training = self.simulated, self.theme, f"train_{attribute}"
         assert runs
         colours = {attribute: theme.colours.ink, training: theme.neutral(TRAINING_COLOUR)}
-        traces, values, key = list[Trace](), list[Floats](), [(theme.colours.accent, "new examples")]
+        traces, values, key = list[Trace](), list[Floats](), [(theme.colours.accent, "on-line theory")]
         for (name, colour), words in zip(colours.items(), ("test error", "training error"), strict=True):
             bars, ends = self._measured(name, (), colour, 0, f", {words}")
             traces += [line(runs.times, getattr(runs, name), words, theme.stroke(colour, 1.8)), *bars]
@@ -193,7 +193,7 @@ class Curves:
         bars, ends, legend = (
             self._on_stored_set(attribute) if is_stored else (*self._measured(attribute, (), theme.colours.ink, 3), [])
         )
-        notes += legend
+        notes, name = notes + legend, name.removeprefix("generalisation ") if is_stored else name
         traces, values = traces + floor + bars, values + ends
         bounds = round_range(values, least_span=0.01)
         if attribute == "error":

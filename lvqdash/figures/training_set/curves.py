@@ -68,6 +68,10 @@ class SetCurves:
         regions = [named_region(self.theme, polygons, phase) for phase, polygons in bands.items()]
         x, labels = size_axis(self.theme, *self.result.scenario.bounds), [label for _, label in regions]
         every = [*(trace for trace, _ in regions), *traces]
+        if any("error_y" in trace for trace in traces):
+            every.append(
+                dots([np.nan], [np.nan], "simulated", self.theme.marker(self.theme.colours.muted, 6, "circle-open"))
+            )
         drawn = figure(self.theme, title, every, x, y, legend=True, meta={"cursor": True}, annotations=labels)
         drawn["layout"]["legend"]["traceorder"] = "normal"
         return drawn
@@ -92,8 +96,9 @@ class SetCurves:
 
     def costs(self) -> Figure:
         traces = self._pair("e_test", "e_train", "cost")
-        values = np.concatenate([[], *(trace["y"].exact for trace in traces)])
-        # Far-out prototypes have costs that would flatten all the rest.
+        # Prototypes that are far out, or on their way there, have costs that would flatten all the rest.
+        first = self.result.alphas[self.result.has_state].min() if self.result.has_state.any() else 0.0
+        values = np.concatenate([[], *(trace["y"].exact[trace["x"].exact >= first] for trace in traces)])
         if len(known := values[np.isfinite(values)]):
             low, middle, high = np.percentile(known, [15, 50, 85])
             values = known[np.abs(known - middle) <= 6 * (high - low) + 1e-9]

@@ -11,6 +11,7 @@ from lvqdash.figures.labels import Label, within
 from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, packed
 from lvqdash.figures.plane import SILENT
 from lvqdash.figures.regions import Cut, shade, strips
+from lvqdash.figures.text import format_number
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.training_set import TrainingSet
@@ -33,7 +34,9 @@ _CLICKABLE = 48
 
 def size_axis(theme: Theme, low: float, high: float) -> dict[str, Any]:
     bounds = [low, high] if high > 1.01 * low else [low / 2, high * 2]
-    return axis(theme, "training set α = P / N", bounds, log=True)
+    spec, ticks = axis(theme, "training set α = P / N", bounds, log=True), np.logspace(-3, 3, 7).tolist()
+    is_plain = spec.get("dtick") == 1 and bounds[1] < 1e4
+    return spec | {"tickvals": ticks, "ticktext": list(map(format_number, ticks))} if is_plain else spec
 
 
 def _joined(stretches: Sequence[Stretch], kinds: Sequence[Any]) -> Cut:
@@ -45,13 +48,15 @@ def by_phase(stretches: Sequence[Stretch]) -> Cut:
     return _joined(stretches, [stretch.kind.phase for stretch in stretches])
 
 
-def named_region(theme: Theme, polygons: Sequence[Floats], phase: Phase | None) -> tuple[Trace, Label]:
+def named_region(
+    theme: Theme, polygons: Sequence[Floats], phase: Phase | None, strength: float = 1.0
+) -> tuple[Trace, Label]:
     """The corners are (α, y). The name goes into the polygon that halves the area."""
     logs = np.array([np.column_stack([np.log10(corners[:, 0]), corners[:, 1]]) for corners in polygons])
     areas = np.cumsum(np.ptp(logs, axis=1).prod(axis=1))
     middle = logs[np.searchsorted(areas, areas[-1] / 2)].mean(axis=0).tolist()
     name = PHASE_NAMES[phase]
-    return shade(theme, polygons, name, theme.neutral(_COLOURS[phase])) | SILENT, within(theme, name, *middle)
+    return shade(theme, polygons, name, theme.neutral(_COLOURS[phase]), strength) | SILENT, within(theme, name, *middle)
 
 
 def _hatched(theme: Theme, temperatures: Floats, rows: Sequence[Sequence[Stretch]]) -> list[Trace]:
@@ -98,7 +103,7 @@ def phase_diagram(result: SweepResult, inputs: Inputs) -> Figure:
     )
     temperatures, rows = np.array([temperature for temperature, _ in known]), [row for _, row in known]
     regions = [
-        named_region(theme, [corners[:, ::-1] for corners in polygons], phase)
+        named_region(theme, [corners[:, ::-1] for corners in polygons], phase, 1.9)
         for phase, polygons in strips(temperatures, list(map(by_phase, rows)), halfway=True).items()
     ]
     traces = [*(trace for trace, _ in regions), *_hatched(theme, temperatures, rows), _clickable(x, y)]
@@ -122,7 +127,7 @@ def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
     beta, alpha, exact = (
         np.array([next(group) for _, group in groupby(points, lambda point: point[0])]).reshape(-1, 3).T
     )
-    names = "specialises, exactly", "the same, approximate"
+    names = "exact theory", "where that is approximate"
     return dashed_unless(exact > 0, beta, alpha, names, theme.stroke(theme.colours.ink, 1.8), key=True)
 
 

@@ -46,7 +46,9 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
             controls.more(
                 "More",
                 controls.group("Clusters", slot("clusters")),
-                controls.group("Start", *start_controls(slot("start"))),
+                html.Div(
+                    controls.group("Start", *start_controls(slot("start"))), **controls.attributes(data_control="init")
+                ),
             ),
         ]
 
@@ -54,7 +56,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
-        screen.values["alpha_max"] = state.scenario.alpha_max
+        screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
 
     def admit(self, scenario: Dynamics) -> Dynamics:
         return shown_learner(scenario) if scenario.times or scenario.sweep else scenario

@@ -27,6 +27,17 @@ OPENED = {
     "branches": ("/equilibrium", {"low": 3, "high": 5}),
     "transitions": ("/equilibrium", {"low": 3, "high": 5}),
     "langevin": ("/equilibrium", {"low": 3, "high": 5, "simulate": True, "N": 20, "beta": 0.2}),
+    "training_set": (
+        "/studies",
+        {"study": "training_set", "set": {"alpha": 30, "low": 1, "high": 30, "weight_decay": 0, "beta": 0.5}},
+    ),
+    "batch": (
+        "/studies",
+        {
+            "study": "training_set",
+            "set": {"alpha": 5, "low": 3, "high": 5, "weight_decay": 0.1, "simulate": True, "N": 20, "runs": 2},
+        },
+    ),
     "sweep": ("/studies", {"across": {"key": "eta", "values": [0.1, 0.3, 2]}, "at": [1, 10, 40]}),
     "phases": ("/equilibrium", {"tab": "phases"}),
 }

@@ -9,6 +9,7 @@ from lvqdash.figures.text import subscript
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose
 from lvqdash.tasks.result import Measure
@@ -64,6 +65,18 @@ def _best(source: Source) -> float | None:
     return min(found)[1] if found else None
 
 
+def _on_training_set(name: str) -> Callable[[Source], float | None]:
+    """At the size that is chosen."""
+
+    def read(source: Source) -> float | None:
+        plot = source.plots().get("costs")
+        if plot is None or not isinstance(scenario := plot().scenario, TrainingSet):
+            return None
+        return None if (series := getattr(source.result(scenario), name)) is None else series[-1]
+
+    return read
+
+
 def _minima(source: Source) -> list[Any]:
     return source.result(source.scenario).minima[0]
 
@@ -93,6 +106,11 @@ _OF_A_RUN = {
     "critical_delta": Quantity("δ_c", _critical("critical_delta")),
     "critical_eta": Quantity("η_c", _critical("critical_eta")),
     "best": Quantity("the best value", _best),
+    "test_error": Quantity("the test error", _on_training_set("error")),
+    "train_error": Quantity("the training error", _on_training_set("train_error")),
+    "e_test": Quantity("the test cost", _on_training_set("e_test")),
+    "e_train": Quantity("the training cost", _on_training_set("e_train")),
+    "match": Quantity("the axis match", _on_training_set("match")),
 }
 _OF_AN_EQUILIBRIUM = {
     "quantisation_error": Quantity("E", _of_lowest("quantisation_error")),

@@ -14,6 +14,7 @@ from lvqdash.figures.training_set.phases import PHASE_NAMES
 from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.scenario.training_set import SIZE
@@ -28,9 +29,11 @@ from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS,
 from lvqdash.web.pages.studies.view import StudiesView, Study
 from lvqdash.web.panels.simulation import refusal
 
-_OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init\..*"
+_OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init(\..*)?"
+_COVERED = [name for name, kind in RULES.items() if kind.has_pair_cost()]
 _LONG_ENOUGH = 300.0
 """For a simulation to overfit."""
+_USUAL = "Training goes on to its end, on stored examples. The gap between training and test is overfitting."
 _TITLES = {"errors": "Test and training error", "costs": "Test and training cost"}
 _SWITCHES = {
     "hot": ("Hot limit", "The theory of the equilibrium page for β → 0, in which the training set leaves no trace."),
@@ -61,15 +64,9 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
             controls.field("view.set.high", "to", "The largest training set shown.", "Training sets to"),
             *(controls.switch(f"view.set.{key}", *words) for key, words in _SWITCHES.items()),
             offer("stored", "", "Simulate it →", simulate, "primary"),
-            *(offer("rule.name", name, f"Use {RULES[name].titles[0]}", RULES[name].summary) for name in _offered()),
+            *(offer("rule.name", name, f"Use {RULES[name].titles[0]}", RULES[name].summary) for name in _COVERED),
         ], className="form"),
     ]  # fmt: skip
-
-
-def _offered() -> list[str]:
-    """A rule of each kind that has this theory."""
-    covered = {kind.supervised: name for name, kind in reversed(RULES.items()) if kind.has_pair_cost()}
-    return [covered[True], covered[False]]
 
 
 def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
@@ -80,12 +77,15 @@ def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
     return Slot([first, second], build)
 
 
-def _to_simulation(learner: Dynamics, alpha: float) -> Address:
-    changes = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0} | (
-        {"eta": RATE.default} if learner.small_eta else {}
-    )
-    view = {"simulate": True, "training_set": alpha, "log_time": True}
-    return Address("/", write_link(Link(learner.as_task(Dynamics, changes).brief(), view)))
+def _to_simulation(scenarios: SetScenarios) -> Address:
+    """On line, the weight decay γ = ηκ has the same effect."""
+    learner = scenarios.learner
+    changes = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0.0}
+    learner = learner.as_task(Dynamics, changes | ({"eta": RATE.default} if learner.small_eta else {}))
+    if learner.rule.has_pair_cost() and isinstance(learner.eta, float):
+        learner = learner.as_task(Dynamics, {"weight_decay": min(rounded(learner.eta * scenarios.decay), 1000)})
+    view = {"simulate": True, "training_set": scenarios.view.alpha, "log_time": True}
+    return Address("/", write_link(Link(learner.brief(), view)))
 
 
 def _headline(result: TrainingSetResult) -> str:
@@ -106,9 +106,8 @@ def _headline(result: TrainingSetResult) -> str:
 def _caveats(result: TrainingSetResult) -> str:
     phases = {stretch.kind.phase for stretch in result.stretches}
     sentences = {
-        "Where a curve is dashed, the cost has many minima and the theory is only an approximation.": False
-        in result.exact,
-        "With too few examples one prototype runs away, and the curves have a gap.": Phase.RUNAWAY in phases,
+        "Where it is dashed, the theory is only an approximation.": False in result.exact,
+        "In the gap a prototype runs away.": Phase.RUNAWAY in phases,
         "Where the curves have a gap, no solution was found.": None in phases,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
@@ -137,8 +136,8 @@ def _outside(study: Study, scenarios: SetScenarios, error: ScenarioError) -> Stu
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
     study.plots = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
     study.stage, study.shown = _cards(first, "", {}), [first]
-    study.values |= {"offer.stored": True} | {f"offer.{name}": True for name in _offered() if error.key == "rule"}
-    study.links["stored"] = _to_simulation(learner, scenarios.view.alpha)
+    study.values |= {"offer.stored": True} | {f"offer.{name}": True for name in _COVERED if error.key == "rule"}
+    study.links["stored"] = _to_simulation(scenarios)
     return study
 
 
@@ -172,4 +171,5 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
         study.plots.append(Plot("phases", scenarios.by_temperature(), options=Options(marker=marker)))
     study.headline, study.warning = _headline(result), " ".join(faults)
     study.caveat = _caveats(result)
+    study.remark = "" if study.caveat else _USUAL
     return study

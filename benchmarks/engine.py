@@ -140,7 +140,7 @@ def training_set() -> Iterator[Figure]:
         ("Neural Gas, λ = 0.3, β = 0.5", 0.5, {"rule": {"name": "ng", "lambda": 0.3}, "beta": 0.5}, 3),
     ):
         curve = partial(lvqdash.run, sizes | fields | {"clusters": two_clusters(p)})
-        yield in_yardsticks(f"60 sizes of the training set: {name}", curve, target)
+        yield in_yardsticks(name, curve, target)
     learner = lvqdash.Dynamics.read(scenario(rule="vq", clusters=two_clusters(0.8)))
     diagram = partial(lvqdash.run, SetScenarios(learner, SetView()).by_temperature())
     yield in_yardsticks("The phase diagram of VQ, in 49 rows", diagram, 150)

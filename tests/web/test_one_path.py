@@ -133,6 +133,9 @@ def assert_csv_gives(figure, text):
         return
     line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None
     for number, (_, x, y, z) in enumerate(plotted(figure), 1):
+        if figure["data"][number - 1].get("opacity") == 0:  # it is there only to take clicks
+            assert all(row[line] != str(number) for row in rows[1:])
+            continue
         gridded = z is not None and z.ndim == 2
         columns = (1, 2, value) if gridded else (1, 2)
         listed = [[float(row[column] or "nan") for column in columns] for row in rows[1:] if row[line] == str(number)]

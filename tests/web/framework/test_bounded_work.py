@@ -9,6 +9,7 @@ from pytest import approx
 import lvqdash
 from benchmarks.heavy_links import HEAVIEST, clusters
 from lvqdash.jobs.job import LONGEST_STEP, PART
+from lvqdash.jobs.journal import Replay
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.theory import observables
@@ -18,7 +19,8 @@ from lvqdash.theory.online.flow import typed_flow
 from tests.support import scenario, scenario_of_file
 from tests.web.asking import ask, dialog, finish, plotted, replies
 
-ON_LINE = [name for name, address in HEAVIEST.items() if address.path != "/equilibrium"]
+ON_A_SET = [name for name, address in HEAVIEST.items() if "study=training_set" in address.link]
+ON_LINE = [name for name, address in HEAVIEST.items() if address.path != "/equilibrium" and name not in ON_A_SET]
 
 
 @pytest.fixture
@@ -47,6 +49,19 @@ def test_a_request_for_the_heaviest_things_does_little_work(name, work):
         most = max(most, sum(work))
         work.clear()
     assert 0 < most < 2 * PART + LONGEST_STEP
+
+
+@pytest.mark.parametrize("name", ON_A_SET)
+def test_a_request_about_a_training_set_does_little_work(name, monkeypatch):
+    work, spend, most = [], Replay.spend, 0
+    monkeypatch.setattr(Replay, "spend", lambda replay, done: (work.append(done), spend(replay, done)))
+    for reply in islice(
+        replies(path="/studies", link=HEAVIEST[name].link, plots={"phases": False, "decay": False}), 12
+    ):
+        most = max(most, sum(work))
+        work.clear()
+        assert "Not " not in reply["texts"]["remark"]
+    assert PART < most < 2 * PART + LONGEST_STEP
 
 
 def test_a_solver_that_pauses_between_evaluations_repeats_none_and_gives_the_librarys_curve(work):

@@ -66,6 +66,10 @@ def test_any_study_of_any_learner_begins(fields, study, measure):
     view = {"study": study, "measure": measure, "own": "parameter", "across": {"count": 3}}
     reply = ask(link=write_link(Link(lvqdash.Dynamics(**fields).to_dict(), view)), advance=True, **STUDY)
     assert reply["faults"] == []
+    if study == "training_set":
+        covered = "does not cover" not in reply["texts"]["headline"]
+        assert (len(reply["figures"]), "stored" in reply["links"]) == (1 + covered, not covered)
+        return
     assert list(reply["figures"]) == PLOTS[study]
     if not reply["pending"] and study != "sweep" and "cannot be compared" not in reply["texts"]["headline"]:
         assert_not_blank(reply["figures"][PLOTS[study][-1]])

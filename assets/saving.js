@@ -42,7 +42,7 @@
     part("first").replaceChildren(...options());
     part("second").replaceChildren(new Option("none", ""), ...options());
     const offered = (key) => ranges.some(({ dataset }) => dataset.key === key);
-    part("first").value = [chosen[0], "alphas", "eta", ranges[0]?.dataset.key].find(offered);
+    part("first").value = [chosen[0], "alphas", "eta", "view.set.alpha", ranges[0]?.dataset.key].find(offered);
     part("second").value = offered(chosen[1]) ? chosen[1] : "";
     for (const anchor of lvq.all("[data-sheet]")) anchor.href = lvq.address("/lessons", lvq.withView("v=1", { lesson: lesson(), reading: anchor.dataset.sheet }));
   });

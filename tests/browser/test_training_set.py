@@ -1,5 +1,7 @@
 """The study "Training set" in a browser."""
 
+from tests.browser.test_devices import is_uncovered
+
 
 def test_a_rule_without_a_theory_leads_to_one_that_has_it_and_to_the_simulation(visit):
     visitor = visit("/studies").click("Training set", "radio").click("Simulate it →")
@@ -25,3 +27,10 @@ def test_a_click_on_the_phase_diagram_goes_there_and_back_returns(visit):
     assert (visitor.box("Inverse temperature β").input_value(), visitor.cut()) == ("0.167", [])
     visitor.page.go_back()
     assert "glass" in visitor.settle().text(".headline")
+
+
+def test_on_a_phone_both_plots_stay_in_view_while_the_decay_moves(visit):
+    visitor = visit("/studies", phone=True).choose("Preset", "How many examples are enough?")
+    visitor.drag("Weight decay κ", 0.1, 0.8, steps=3)
+    parts = visitor.page.locator(".summary, .stage .card").all()
+    assert ([is_uncovered(part) for part in parts], visitor.cut()) == ([True] * 3, [])

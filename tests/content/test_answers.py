@@ -89,7 +89,6 @@ NUMBERS = {
     "8.5": {
         "1.38": lambda value: -value("e_train", {"clusters.*.ell": 0}),
         "0.18": of("e_test", clusters__ALL__ell=0),
-        "0": "the cost of the origin",
     },
 }
 SOLUTIONS = {

@@ -108,6 +108,24 @@ def test_a_prototype_that_runs_away_leaves_a_gap_and_one_that_is_held_lies_far_o
     assert (held.phase, np.diff(np.diag(held.Q[0]))[0] / 4) == (["lopsided"], pytest.approx(13.87, abs=0.005))
 
 
+@pytest.mark.parametrize(
+    ("clusters", "lam", "beta", "phases"),
+    [
+        (two_clusters(0.8), 0.3, 1, ["lopsided", "glass", "specialised"]),
+        (two_clusters(0.5, (0.76, 0.76)), 0.38, 0.99, ["lopsided", "glass", "specialised"]),
+        (two_clusters(0.86, (0.8, 0.8), 0.5), 0.45, 0.49, ["lopsided", "unspecialised", "glass"]),
+    ],
+)
+def test_a_lopsided_state_is_followed_as_it_freezes_and_until_it_ends(clusters, lam, beta, phases):
+    changes = solved({"name": "ng", "lambda": lam}, alphas=(0.2, 100), clusters=clusters, beta=beta).transitions
+    assert [changes[0].below, *(change.above for change in changes)] == phases
+
+
+def test_with_few_examples_splitting_the_common_cluster_beats_serving_a_rare_one():
+    result = solved(clusters=two_clusters(0.02, (0.22, 0.22), 2.6), beta=14, alphas=(2.6, 100))
+    assert (result.match[0] < 0.3, result.match[1] > 0.95) == (True, True)
+
+
 def test_glvq_is_approximate_where_its_margins_jump():
     result = solved({"name": "glvq", "v_g": 2}, 0.7, (1, 1000), weight_decay=0.01)
     assert result.exact == [False, True]

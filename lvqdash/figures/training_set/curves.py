@@ -14,6 +14,7 @@ from lvqdash.kernels import Floats
 from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.tasks.training_set import TrainingSetResult
+from lvqdash.theory.training_set.state import Phase
 
 SIMPLER_THEORIES = {"hot": "hot limit", "annealed": "annealed"}
 _IN_BRANCHES = {"e_test": ("energy", 0), "e_train": ("energy", 1), "match": ("match", 0)}
@@ -31,7 +32,17 @@ class SetCurves:
 
     def _curve(self, attribute: str, name: str, colour: str) -> list[Trace]:
         values, stroke = getattr(self.result, attribute)[self.order], self.theme.stroke(colour, 2.6)
-        traces = dashed_unless(self.exact, self.alphas, values, (name, f"{name}, approximate"), stroke)
+        alphas, exact = self.alphas, self.exact
+        # The match is 0 right up to the transition, which lies between two sizes.
+        for _, end, kind in self.result.stretches[:-1] if attribute == "match" else ():
+            if kind.phase in (Phase.GLASS, Phase.UNSPECIALISED):
+                at = np.searchsorted(alphas, end)
+                alphas, values, exact = (
+                    np.insert(alphas, at, end),
+                    np.insert(values, at, 0),
+                    np.insert(exact, at, kind.exact),
+                )
+        traces = dashed_unless(exact, alphas, values, (name, f"{name}, approximate"), stroke)
         runs: BatchResult | None = self.beside.get("simulation")
         if runs and len(runs.alphas):
             mean, spread = getattr(runs, attribute), getattr(runs, f"{attribute}_std")
@@ -120,6 +131,7 @@ def decay_figure(result: SweepResult, inputs: Inputs) -> Figure:
     traces = dashed_unless(
         exact[order], decays[order], errors[order], ("test error", "test error, approximate"), stroke
     )
+    traces = [trace | {"showlegend": False} for trace in traces]
     click = {
         "meta": {"edit": "view.set.weight_decay"}, "customdata": decays.tolist(), "showlegend": False,
         "hovertemplate": "%{y:.4f} at κ = %{x:.2~g}: click to set it<extra></extra>",
@@ -132,8 +144,10 @@ def decay_figure(result: SweepResult, inputs: Inputs) -> Figure:
         traces.append(dots(decays[[at]], errors[[at]], name, star, **look))
     if marker:
         ring = theme.marker(theme.colours.ink, 13, "circle-open")
-        traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))
+        traces.append(
+            dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, showlegend=False, meta={"live": True})
+        )
     x = axis(theme, "weight decay κ", [decays.min() / 1.3, decays.max() * 1.3], log=True)
     y = axis(theme, "test error", round_range([errors], floor=0, least_span=0.01))
     size = format_number(result.sweep.first.to_dict()["alphas"][-1])
-    return figure(theme, f"Which weight decay at α = {size}?", traces, x, y, legend=True)
+    return figure(theme, f"Test error at α = {size}", traces, x, y, legend=True)

@@ -11,7 +11,7 @@ from lvqdash.solvers.training_set import starts
 from lvqdash.theory.training_set.equations import FOUND, WORK, B, D, Setting, Y, solve
 from lvqdash.theory.training_set.state import State, clusters_unlabelled
 
-_LONGEST_STEP, _MOST_STEPS, _MOST_SEARCHES = 1.5, 150, 6000
+_LONGEST_STEP, _LEAP, _MOST_STEPS, _MOST_SEARCHES = 1.5, 0.05, 150, 6000
 _OVERHEAD = 40
 """Of one call of Newton's method, in microseconds."""
 Point = tuple[float, Floats]
@@ -64,21 +64,26 @@ class Solver:
     ) -> State | None:
         """The stable state at the place `end`, in steps that halve until they succeed or are below `least`."""
         step, unlabelled = _LONGEST_STEP, clusters_unlabelled(self.setting)
+
+        def onward(place: float, z: Floats, patience: int) -> State | None:
+            """Unlabelled prototypes must neither change places nor fall into the symmetric state."""
+            if not (new := self._solved(*at(place), z, False, patience)) or not new.is_stable:
+                return None
+            return None if unlabelled and (new.is_symmetric or new.asymmetry @ state.asymmetry < 0) else new
+
         for _ in range(_MOST_STEPS):
             left = end - known[-1][0]
             place = end if abs(left) <= step else known[-1][0] + math.copysign(step, left)
-            new = self._solved(*at(place), _predicted(self.setting, known, place), False, 0)
-            # Unlabelled prototypes must neither change places nor fall into the symmetric state.
-            if (
-                not new
-                or not new.is_stable
-                or (unlabelled and (new.is_symmetric or new.asymmetry @ state.asymmetry < 0))
-            ):
-                if (step := min(step, abs(left)) / 2) < least:
+            new = onward(place, _predicted(self.setting, known, place), int(unlabelled))
+            if not new and (step := min(step, abs(left)) / 2) < least:
+                # A secant is no guide at a corner, as where the axis of a lopsided state freezes.
+                place, step = end if abs(left) < _LEAP else known[-1][0] + math.copysign(_LEAP, left), _LEAP
+                leaps = (onward(place, z, 8) for z in starts.around_a_corner(state) if unlabelled)
+                if not (new := next(filter(None, leaps), None)):
                     break
-            elif place == end:
+            if new and place == end:
                 return new
-            else:
+            if new:
                 known, state, step = [known[-1], (place, new.z)], new, min(1.5 * step, _LONGEST_STEP)
         return None
 

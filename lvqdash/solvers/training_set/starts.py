@@ -1,7 +1,7 @@
 """Where Newton's method begins."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import Shape
 from lvqdash.theory.training_set.equations import CHI, RHO, B, D, Setting, Y
-from lvqdash.theory.training_set.state import State, losers_weight
+from lvqdash.theory.training_set.state import State, can_run_away, losers_weight
 
 
 def _unknowns(d: Any, chi: float, b: Any, y: float, rho: Floats) -> Floats:
@@ -86,7 +86,7 @@ def specialised(setting: Setting, alpha: float, share: float, shift: float = 0.0
     return _unknowns(d, chi, b * math.sqrt(share) + thermal, y + 1e-12 * variance, rho * math.sqrt(share))
 
 
-def pushed(state: State) -> Iterator[Floats]:
+def _pushed(state: State) -> Iterator[Floats]:
     """From a state that has ended or turned unstable: towards the centres, to one side, and towards freezing."""
     setting, length = state.setting, math.sqrt(state.U)
     gap, mean = setting.centres[0] - setting.centres[1], setting.p @ setting.centres
@@ -100,6 +100,23 @@ def pushed(state: State) -> Iterator[Floats]:
         if along or aside:
             z[B] = (z[D] * state.U / (1 - aside**2) + mean @ z[RHO:]) / c
             z[B] += 0 if not aside else z[D] * math.exp(z[CHI]) * 2 * setting.kappa * setting.p @ setting.v / c**2
+        yield z
+
+
+def further(setting: Setting, alpha: float, nearby: Sequence[State]) -> Iterator[Floats]:
+    for state in nearby:
+        yield from _pushed(state)
+    for share, shift in ((1, 0), (0.4, 0), (1, 1), (1, -1), (0.4, 1), (0.4, -1), (0.05, 1), (0.05, 2)):
+        yield specialised(setting, alpha, share, shift)
+    yield from () if can_run_away(setting) else one_sided(setting, alpha)
+
+
+def around_a_corner(state: State) -> Iterator[Floats]:
+    """The state as it is, and then with a fair part of u frozen, or with none."""
+    yield state.z.copy()
+    if state.setting.beta < math.inf:
+        z = state.z.copy()
+        z[Y] = math.log(0.02 * state.U) if math.exp(z[Y]) < 1e-3 * state.U else z[Y] - 20
         yield z
 
 

@@ -2,10 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import groupby, islice, pairwise, product
 from typing import NamedTuple
 
-from lvqdash.kernels import Floats
 from lvqdash.rules.costs import Shape
 from lvqdash.solvers.training_set import starts
 from lvqdash.solvers.training_set.continuation import Solver
@@ -13,6 +12,7 @@ from lvqdash.theory.training_set.state import Phase, State, can_run_away, cluste
 
 _PRECISION, _ROUGHLY = 2e-6, 1e-3
 """In ln α, of a change of phase and of the place where the theory turns exact."""
+_SLIVER = 1 + 5e-5
 _BOUNDARIES = ((3, 0), (20, 0), (3, 2), (3, -2), (20, 2), (20, -2))
 
 
@@ -76,31 +76,24 @@ class Tracing:
 
     def _symmetric_at(self, alpha: float, near: State | None) -> State | None:
         """The unspecialised state while that does not freeze, and else the glass; stable or not."""
-        for frozen in (False, True) if self.setting.beta < math.inf else (True,):
-            guesses = [near.z] if near and bool(near.q) == frozen else []
-            if not frozen and self.setting.beta * self.setting.sharpness**2 * (self.setting.p @ self.setting.v) >= (
-                1 + 2 * self.setting.kappa
-            ):
-                continue
-            for z in [*guesses, None]:
-                start = starts.symmetric(self.setting, alpha, frozen) if z is None else z
-                if state := self.solver.from_start(alpha, start, symmetric=True, patience=12):
-                    break
-            if state and (frozen or state.is_exact):
-                return state
-        return None
+        setting = self.setting
+        can_wander = setting.beta * setting.sharpness**2 * (setting.p @ setting.v) < 1 + 2 * setting.kappa
 
-    def _further_starts(self, index: int) -> Iterator[Floats]:
-        alpha = self.alphas[index]
-        beside = [state for other in self.alphas[max(index - 1, 0) : index + 2] for state in self.states[other]]
-        for state in [self.symmetric[alpha], *(state for state in beside if not state.is_symmetric)]:
-            yield from starts.pushed(state) if state else ()
-        for share, shift in ((1, 0), (0.4, 0), (1, 1), (1, -1), (0.4, 1), (0.4, -1), (0.05, 1), (0.05, 2)):
-            yield starts.specialised(self.setting, alpha, share, shift)
-        yield from () if can_run_away(self.setting) else starts.one_sided(self.setting, alpha)
+        def solved(frozen: bool) -> State | None:
+            state = None
+            if near and bool(near.q) == frozen:
+                state = self.solver.from_start(alpha, near.z, symmetric=True, patience=12)
+            return state or self.solver.from_start(alpha, starts.symmetric(setting, alpha, frozen), True, 12)
+
+        return state if can_wander and (state := solved(False)) and state.is_exact else solved(True)
+
+    def _may_lack_a_state(self, alpha: float) -> bool:
+        """Beside a symmetric solution that is unstable there is a lower state, unless a prototype runs away."""
+        lowest, symmetric = self.lowest(alpha), self.symmetric[alpha]
+        return not lowest or bool(symmetric and symmetric.f < lowest.f)
 
     def _search_unlabelled(self) -> None:
-        setting, solver, near, loose = self.setting, self.solver, None, can_run_away(self.setting)
+        setting, solver, near = self.setting, self.solver, None
         for alpha in self.alphas:
             self.symmetric[alpha] = near = self._symmetric_at(alpha, near)
             self.states[alpha] += [near] if near and near.is_stable else []
@@ -111,12 +104,17 @@ class Tracing:
                 if all(state.phase != Phase.LOPSIDED for state in self.states[alpha]):
                     self._spread(solver.from_start(alpha, z, patience=2))
         for index, alpha in enumerate(self.alphas):
-            is_worth_it = not loose or index == 0 or self.states[self.alphas[index - 1]] or alpha in self.lattice
-            if not self.states[alpha] and is_worth_it:
-                any(
-                    self._spread(solver.from_start(alpha, z, patience=3 if loose else 9))
-                    for z in self._further_starts(index)
-                )
+            around = self.alphas[max(index - 1, 0) : index + 2]
+            if self._may_lack_a_state(alpha) and (
+                alpha in self.lattice or not all(map(self._may_lack_a_state, around))
+            ):
+                next(filter(self._spread, self._further(alpha, around)), None)
+
+    def _further(self, alpha: float, around: Sequence[float]) -> Iterator[State | None]:
+        """From many more starts, among them the states at the sizes `around` this one."""
+        beside = [state for other in around for state in self.states[other] if not state.is_symmetric]
+        guesses = starts.further(self.setting, alpha, list(filter(None, [self.symmetric[alpha], *beside])))
+        return (self.solver.from_start(alpha, z, patience=3 if can_run_away(self.setting) else 9) for z in guesses)
 
     def lowest(self, alpha: float) -> State | None:
         return min(self.states[alpha], key=lambda state: state.f, default=None)
@@ -136,6 +134,11 @@ class Tracing:
             if state and not (self.unlabelled and state.is_symmetric):
                 following = self.solver.followed([state], alpha, least=0.2 * math.log(high / low))
                 self.states[alpha] += [following] if following and self._is_new(following) else []
+        is_wide = high > _SLIVER**20 * low and self.lowest(low) and self.lowest(high)
+        if self.unlabelled and is_wide and not self.states[alpha]:
+            self.states[alpha] += islice(
+                (state for state in self._further(alpha, (low, high)) if state and self._is_new(state)), 1
+            )
         return alpha
 
     def _changes(self, low: float, high: float) -> Iterator[tuple[float, Kind]]:
@@ -153,4 +156,8 @@ class Tracing:
         low, high = self.bounds
         inside = [alpha for alpha in reversed(self.alphas) if low <= alpha <= high]
         begins = [(low, self.kind(low)), *(change for pair in pairwise(inside) for change in self._changes(*pair))]
+        # At a continuous transition the two states are too alike for Newton's method, which leaves slivers.
+        ends = [*(begin for begin, _ in begins[1:]), math.inf]
+        kept = [each for each, end in zip(begins, ends, strict=True) if end > _SLIVER * each[0] or each[0] == low]
+        begins = [next(group) for _, group in groupby(kept, lambda each: each[1])]
         return [Stretch(begin, end, kind) for (begin, kind), (end, _) in pairwise([*begins, (high, begins[0][1])])]

@@ -32,7 +32,7 @@ class Markup(Component):
 
 def unbroken(text: str) -> str:
     """So that no line ends inside an equation, or inside "LVQ 2.1"."""
-    return re.sub(r" ([=→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
+    return re.sub(r" ([=≈→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
 
 
 class _Formulas:

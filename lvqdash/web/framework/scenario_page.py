@@ -70,6 +70,10 @@ class ScenarioPage(Page, Generic[S, V]):
     def side_effects(self, before: State[S, V], after: State[S, V], key: str) -> list[str]:
         return side_effects(before, after, key)
 
+    def main_slider(self, state: State[S, V]) -> str:
+        """The key of the one that works in a saved file, unless others are named."""
+        return "eta"
+
     def admit(self, scenario: S) -> S:
         """A valid scenario, in the form that the page works with."""
         return scenario.as_task(self.scenario_type) if scenario.sweep else scenario

@@ -69,7 +69,7 @@ def _of_page(page: ScenarioPage[Any, Any], link: Link, sliders: Sequence[str]) -
     # The file's own first state is the one that its Reset returns to.
     begun = state.with_view({"start": None}).link()
     embedded = [key for key in view.sliders if key != "player"][:MOST_SLIDERS]
-    keys = sliders or (embedded if view.plots else ["alphas" if hasattr(state.scenario, "alphas") else "eta"])
+    keys = sliders or (embedded if view.plots else [page.main_slider(state)])
     scene = Scene("1", write_link(begun), keys, bool(sliders), reveal=[("view.hide", "false")] * view.hide)
     return Subject(page, view.title or page.title, [scene], (page, begun))
 

@@ -120,6 +120,9 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
             return scenario
         return scenario.as_task(Equilibrium, {"alphas": scenario.alphas[-1], "barriers": None})
 
+    def main_slider(self, state: EquilibriumState) -> str:
+        return "alphas"
+
     def link_for(self, scenario: Scenario) -> Link | None:
         if not isinstance(scenario, StoredSet):
             return None

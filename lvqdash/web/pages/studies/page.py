@@ -92,6 +92,9 @@ class StudiesPage(LearnerPage[StudiesView]):
             return edited
         return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
 
+    def main_slider(self, state: StudiesState) -> str:
+        return "view.set.alpha" if state.view.study == "training_set" else super().main_slider(state)
+
     def edit_view(self, state: StudiesState, key: str, value: Any) -> StudiesState:
         name, _, part = key.partition(".")
         if name in AXES and part:

@@ -18,7 +18,7 @@ from lvqdash.schema.model import Model
 from lvqdash.schema.values import is_unlimited, number, one_of
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 
-SECOND_PLOTS = {True: {"decay": "Weight decay", "costs": "Costs"}, False: {"match": "Axis", "phases": "Phases"}}
+SECOND_PLOTS = {True: {"decay": "Decay", "costs": "Costs"}, False: {"match": "Axis", "phases": "Phases"}}
 """For a supervised rule, and for the others."""
 _USUAL_DECAY = 0.01
 _POINTS, _TRAINED, _DECAYS, _TEMPERATURES, _ALONG_A_ROW = 60, 8, 26, 49, 13

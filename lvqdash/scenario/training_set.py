@@ -54,6 +54,8 @@ class OnStoredSet(Scenario):
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        for key in (key for key in fields if key in ("eta", "eta_ratio", "alpha_max", "times")):
+            raise ScenarioError("plays no part here, as training goes on to its end; leave it out", key)
         return super()._prepare({key: v for key, v in fields.items() if key != "beta" or not is_unlimited(v)})
 
     @model_validator(mode="after")

@@ -12,7 +12,7 @@ from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.solvers.training_set.batch import SCORES, train_all
 from lvqdash.tasks import training_set
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
-from lvqdash.tasks.training_set import TrainingSetResult, quantisation_error
+from lvqdash.tasks.training_set import TrainingSetResult, loss_of
 
 _MEASURES = ("error", "train_error", "e_train", "e_test", "match", "R", "Q")
 
@@ -59,10 +59,8 @@ class BatchResult(Result):
         """At the last α."""
         count = len(self.scenario.alphas)
         last = self._named(self._table[count - 1 :: count])
-        values = last["error"]
-        if measure.loss != "error":
-            values = np.array(list(map(partial(quantisation_error, self.scenario), last["R"], last["Q"])))
-        return Reading(self.status, (plain(float(values.mean())),))
+        values = list(map(partial(loss_of, self.scenario, measure.loss), last["R"], last["Q"]))
+        return Reading(self.status, (plain(float(np.mean(values))),))
 
 
 def compute(scenario: Batch, runner: Runner) -> BatchResult:

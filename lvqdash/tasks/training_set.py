@@ -1,6 +1,5 @@
 """The task `training_set`."""
 
-import math
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
@@ -51,9 +50,10 @@ def _traced(replay: Replay, scenario: TrainingSet) -> None:
     replay.report(rows=np.concatenate([replay.once(partial(measured, each)) for each in hundreds]), stretches=stretches)
 
 
-def quantisation_error(scenario: OnStoredSet, R: Floats, Q: Floats) -> float:
-    """The cost of VQ, whatever the neighbourhood."""
-    return on_new_data(scenario.setting._replace(sharpness=1.0), scenario.mixture.positions(R), Q)[0]
+def loss_of(scenario: OnStoredSet, loss: str, R: Floats, Q: Floats) -> float:
+    """The share misclassified, or the quantisation error, which is the cost of VQ whatever the neighbourhood."""
+    cost, error = on_new_data(scenario.setting._replace(sharpness=1.0), scenario.mixture.positions(R), Q)
+    return error if loss == "error" else cost
 
 
 class TrainingSetResult(Result):
@@ -136,10 +136,8 @@ class TrainingSetResult(Result):
         """The error is that at the last α."""
         if measure.name == "phases":
             return Reading(self.status, stretches=tuple(self.stretches))
-        value = math.nan if self.error is None else self.error[-1]
-        if self.error is None and self.has_state[-1] and measure.loss != "error":
-            value = quantisation_error(self.scenario, self.R[-1], self.Q[-1])
-        return Reading(self.status, (plain(float(value)),), stretches=tuple(self.stretches))
+        value = loss_of(self.scenario, measure.loss, self.R[-1], self.Q[-1]) if self.has_state[-1] else None
+        return Reading(self.status, (value,), stretches=tuple(self.stretches))
 
 
 def compute(scenario: TrainingSet, runner: Runner) -> TrainingSetResult:

@@ -16,6 +16,7 @@ def test_axe_finds_nothing_serious(visit, dark):
     places += [
         f"/lessons#view.{at}" for at in ("reading=glossary", "reading=teachers", "lesson=2-windows&view.guess=1")
     ]
+    places += ["/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.study=training_set"]
     visitor = visit(dark=dark)
     for place in places:
         visitor.open(place).page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")

@@ -61,6 +61,7 @@ def test_every_symbol_shown_is_explained(visit):
     visitor.open("/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.across.count=3")
     assert unexplained(visitor) == []
     assert unexplained(visitor.click("The long run", "radio")) == []
+    assert unexplained(visitor.click("Training set", "radio")) == []
     assert unexplained(visitor.click("Equilibrium", "link")) == []
     visitor.page.set_viewport_size({"width": 1366, "height": 300})
     assert unexplained(visitor.click("Gallery", "link")) == []

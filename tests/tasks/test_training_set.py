@@ -180,6 +180,16 @@ def test_training_itself_agrees_with_the_exact_theory(fields):
         assert np.all(np.abs(mean - theory) <= 3.5 * spread / runs.runs**0.5 + 0.01 * np.abs(theory)), name
 
 
+@pytest.mark.parametrize("task", ["training_set", "batch"])
+def test_a_sweep_of_rules_measures_the_share_misclassified_and_one_of_vq_alone_its_cost(task):
+    def measured(*rules):
+        axis = {"key": "rule", "values": list(rules)}
+        return solved(task=task, alphas=[2, 60], weight_decay=0.01, sweep=axis, measure="error").measured[:, 0]
+
+    assert measured("vq", RSLVQ) == pytest.approx([0.254, 0.243], abs=0.006)
+    assert measured("vq") == pytest.approx(solved(alphas=60, weight_decay=0.01).e_test, abs=0.005)
+
+
 def test_k_means_is_near_its_approximation_and_never_as_low():
     runs = lvqdash.run(Batch(clusters=two_clusters(0.5), rule="vq", alphas=[2, 8, 30], N=200, runs=6))
     assert runs.e_train == pytest.approx([-1.45, -0.92, -0.81], abs=0.07)  # as scikit-learn's KMeans has them
@@ -237,6 +247,7 @@ def test_all_over_the_sliders_a_state_is_one_that_prototypes_can_have(scenario):
         ({"rule": lambda d, labels, label: d}, "has no theory on a stored set"),
         ({"rule": GLVQ | {"normalised": True}}, "rule.normalised: .*switch it off"),
         ({"rule": {"name": "ng", "lambda": {"times": [0], "values": [1]}}}, "rule.lambda: must be a number"),
+        ({"eta": 1}, "eta: plays no part here"),
         ({"beta": 0}, "beta: must be a number from"),
         ({"task": "batch", "N": 1000}, "100,000 examples of 1,000 numbers are too many to store"),
         ({"task": "batch", "N": 3}, "N: must be"),

@@ -118,7 +118,7 @@ def phase_diagram(result: SweepResult, inputs: Inputs) -> Figure:
 def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
     """For the equilibrium's diagram, from a sweep of β: the α̃ = βα from which the prototypes are specialised."""
     points = [
-        (1 / temperature, above.begin / temperature, above.kind.exact)
+        (1 / temperature, above.begin / temperature, above.kind.exact and below.kind.phase != Phase.GLASS)
         for temperature, row in reversed(_by_temperature(result))
         for below, above in [*pairwise(row)][::-1]
         if temperature and below.kind.phase != above.kind.phase == Phase.SPECIALISED
@@ -127,7 +127,7 @@ def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
     beta, alpha, exact = (
         np.array([next(group) for _, group in groupby(points, lambda point: point[0])]).reshape(-1, 3).T
     )
-    names = "exact theory", "where that is approximate"
+    names = "exact line", "its approximate continuation"
     return dashed_unless(exact > 0, beta, alpha, names, theme.stroke(theme.colours.ink, 1.8), key=True)
 
 

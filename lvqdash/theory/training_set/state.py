@@ -75,7 +75,8 @@ def _of_margins(setting: Setting, means: Floats, U: float) -> tuple[float, float
     cold, out, cost, error = setting._replace(beta=math.inf), np.empty(averages.COUNT), 0.0, 0.0
     for sigma, (p, mean) in enumerate(zip(setting.p.tolist(), means.tolist(), strict=True)):
         cluster_averages(out, cold, sigma, mean, U, 0.0, 0.0)
-        cost, error = cost + p * out[averages.COST], error + p * out[averages.WRONG]
+        cost += p * out[averages.COST]
+        error += p * cdf(-setting.signs[sigma] * mean / math.sqrt(setting.v[sigma] * U))
     return float(cost), float(error)
 
 

@@ -56,7 +56,9 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context)
     if asked.kind == "scenario":
         return {"text": json.dumps(_origin(plot, address, filled=False), indent=2, ensure_ascii=False) + "\n"}
     if asked.kind == "run_csv":
-        return {"text": as_csv(context.result(plot.scenario))}
+        # The theory knows nothing of a stored set.
+        runs = plot.beside.get("simulation")
+        return {"text": as_csv(context.result(runs if isinstance(runs, Simulation) and runs.stored else plot.scenario))}
     figure = plot.draw(context.result, Theme())
     return {
         "text": as_python(plot, figure) if asked.kind == "python" else figure_as_csv(figure, _origin(plot, address))

@@ -125,7 +125,7 @@ def test_what_the_theory_lacks_is_named_and_can_be_simulated(asked, words):
     path, link = reply["links"]["stored"]
     simulated = finish(("view.runs", 2), ("view.N", 30), path=path, link=link)
     assert state_of(simulated).scenario.rule == state_of(reply, "/studies").scenario.rule
-    assert simulated["texts"]["remark"].startswith("With 90 stored examples the training error ends at")
+    assert simulated["texts"]["remark"].startswith("Each run reuses 90 stored examples")
 
 
 def test_each_kind_of_rule_keeps_its_own_settings():
@@ -143,6 +143,9 @@ def test_the_learning_page_parts_the_training_error_from_the_test_error():
     assert drawn["training error"][1][-1] < drawn["RSLVQ"][1][-1] < drawn["test error"][1][-1]
     assert drawn["early stopping"][1] == drawn["test error"][1].min()
     assert "Early stopping at the star" in reply["texts"]["remark"]
+    assert reply["texts"]["headline"].startswith(f"RSLVQ · test error = {drawn['test error'][1][-1]:.3g} · training")
+    table = dialog("run_csv", ("view.runs", 1), plot="curve", request={"link": reply["link"]})["text"]
+    assert ("train_error" in table, state_of(dropped(table)).view.training_set) == (True, 2)
     refused = ask(("view.N", 10**4), link=reply["link"])["texts"]["remark"]
     assert refused.startswith("Not simulated: 20,000 examples of 10,000 numbers are too many to store")
 
@@ -152,6 +155,6 @@ def test_the_equilibriums_diagram_against_beta_has_the_exact_line(shared_cache):
         {"task": "equilibrium", "clusters": two_clusters(0.8), "alphas": 4}, {"tab": "phases", "against": "beta"}
     )
     drawn = curves(finish(path="/equilibrium", link=write_link(link), cache=shared_cache), "phases")
-    (beta, exact), (_, approximate) = drawn["exact theory"], drawn["where that is approximate"]
+    (beta, exact), (_, approximate) = drawn["exact line"], drawn["its approximate continuation"]
     assert exact[beta.round(6) == 0.1] == pytest.approx(3.359050, rel=1e-5)
     assert (beta[np.isfinite(exact)].max(), np.isfinite(approximate[-1])) == (pytest.approx(0.26), True)

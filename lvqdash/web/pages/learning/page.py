@@ -250,6 +250,7 @@ class LearningPage(LearnerPage[LearningView]):
         screen.values |= {"stop": rule_search.KEY} if search else {}
         screen.values |= {"offer": True} if doubt and not view.simulate else {}
         values, symbol = packed(getattr(result, scenario.loss)), LOSSES[scenario.loss].symbol
+        symbol = f"theory {symbol}" if simulation and simulation.stored else symbol
         screen.timeline = Timeline(packed(result.times, "f8"), values, scenario.time_symbol, symbol, view.log_time)
         single_run.show(screen, context.only or main, pinned(state), result, context)
         return screen

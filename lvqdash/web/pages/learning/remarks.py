@@ -41,10 +41,13 @@ def headline(result: DynamicsResult, runs: SimulationResult | None, title: str) 
     places = 4 if scenario.rule.is_drawn else 3  # the best drawings differ in the fourth
     shown = f"{value:.{places}f}" if 1e-3 <= value < 1 else format_number(value)
     parts = [title, f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"]
-    if scenario.rule.supervised and result.least_error is not None:
-        parts.append(f"{max(value - result.least_error[-1], 0):.{places}f} above the least possible")
-    if scenario.rule.supervised and result.best_linear_error is not None:
-        parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
+    if runs and runs.scenario.stored and len(runs.times) and runs.stopped_at is None:
+        test, training = (format_number(getattr(runs, name + scenario.loss)[-1]) for name in ("", "train_"))
+        parts = [title, f"test error = {test}", f"training error = {training}", f"theory {parts[1]}"]
+    elif scenario.rule.supervised:
+        least, best = result.least_error, result.best_linear_error
+        parts += [] if least is None else [f"{max(value - least[-1], 0):.{places}f} above the least possible"]
+        parts += [] if best is None else [f"best linear {best[-1]:.3f}"]
     parts += [result.status] * (result.status != Status.OK)
     parts += [f"{runs.runs} run{'s' * (runs.runs > 1)} at N = {runs.scenario.N:,}"] if runs and runs.runs else []
     return " · ".join(parts)
@@ -82,13 +85,11 @@ def doubt(result: DynamicsResult, context: Context) -> str:
 
 
 def _about_stored_set(runs: SimulationResult) -> str:
-    loss, count = runs.scenario.loss, runs.scenario.stored
-    test, training = (format_number(getattr(runs, name)[-1]) for name in (loss, f"train_{loss}"))
-    stored = f"{count:,} stored example{'s' * (count > 1)}"
-    ending = f"With {stored} the training error ends at {training}, and the test error at {test}."
+    count = runs.scenario.stored
+    reused = f"Each run reuses {count:,} stored example{'s' * (count > 1)}; in the theory every example is new."
     if not (stop := runs.early_stop):
-        return ending
-    return f"{ending} Early stopping at the star, α = {format_number(stop[0], 2)}, gives {format_number(stop[1])}."
+        return reused
+    return f"{reused} Early stopping at the star, α = {format_number(stop[0], 2)}, gives {format_number(stop[1])}."
 
 
 def about_runs(runs: SimulationResult) -> str:

@@ -68,8 +68,8 @@ def view_of(scenario: OnStoredSet) -> Fields | None:
         return view
     swept = [axis.key for axis in scenario.sweep], scenario.measure or "error", scenario.rule.supervised
     if swept == (["beta"], "phases", False):
-        return view | {"second": "phases"}
-    return view if swept == (["weight_decay"], "error", True) else None
+        return view | {"second": "phases", "alpha": None, "beta": None}
+    return view | {"weight_decay": None} if swept == (["weight_decay"], "error", True) else None
 
 
 def _short(value: float, digits: int = 3) -> float:

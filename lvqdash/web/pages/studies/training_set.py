@@ -132,7 +132,7 @@ def _outside(study: Study, scenarios: SetScenarios, error: ScenarioError) -> Stu
     learner, first = scenarios.learner, "errors" if scenarios.supervised else "costs"
     cause = in_words(error.within("view", "set") if error.key == "weight_decay" else error)
     study.headline, study.remark = "The theory does not cover these settings", f"{cause[0].upper()}{cause[1:]}."
-    reason = "No theory for these settings:<br>the line above says what to change.<br>The simulation takes any rule."
+    reason = "There is no theory for these settings.<br>Change them as the message says,<br>or simulate them."
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
     study.plots = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
     study.stage, study.shown = _cards(first, "", {}), [first]

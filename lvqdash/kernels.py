@@ -59,7 +59,7 @@ class _Announcer(event.Listener):
     def on_start(self, _: object) -> None:
         if not self.said:
             self.said = True
-            print("lvqdash: compiling the kernels. This takes up to a minute, once.", file=sys.stderr, flush=True)
+            print("lvqdash: compiling the kernels. This takes about a minute, once.", file=sys.stderr, flush=True)
 
     def on_end(self, _: object) -> None:
         """Nothing more to say."""

@@ -1,7 +1,7 @@
 """Many simulated runs, aligned and averaged as they come."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import permutations
 from typing import Annotated, Any, NamedTuple
@@ -181,26 +181,22 @@ class SimulatedRuns(Job[RunAverages]):
     def begin(self) -> RunAverages:
         return RunAverages()
 
-    def _runs_of_one_part(self, averages: RunAverages) -> Iterator[Floats]:
-        scenario, run, spent = self.scenario, self.start, 0.0
-        if averages.w:
-            path, w = np.reshape(averages.path, (-1, *run.path.shape[1:])), np.reshape(averages.w, run.w.shape)
-            run = Run(averages.examples, path, w)
-        while spent < PART and averages.runs < scenario.runs:
-            spent += self._setting_out(averages.runs)
-            before, (run, over) = run, self._block(averages.runs, run)
-            spent += (run.shown - before.shown) * scenario.example_cost + over * scenario.measuring_cost
-            spent += scenario.checking_cost
-            if over:
-                yield self.measure(run.path)
-                run = self.start
-        averages.examples, averages.path = run.shown, [place.ravel().tolist() for place in run.path]
-        averages.w = [] if run is self.start else run.w.ravel().tolist()
-
     def advance(self, progress: RunAverages) -> float:
-        before = self.share_done(progress)
-        self.absorb(progress, self._runs_of_one_part(progress))
-        return 1e6 * self.scenario.seconds * (self.share_done(progress) - before)
+        scenario, run, spent, ended = self.scenario, self.start, 0.0, list[Floats]()
+        if progress.w:
+            path, w = np.reshape(progress.path, (-1, *run.path.shape[1:])), np.reshape(progress.w, run.w.shape)
+            run = Run(progress.examples, path, w)
+        while spent < PART and (number := progress.runs + len(ended)) < scenario.runs:
+            spent += self._setting_out(number) + scenario.checking_cost
+            shown, (run, over) = run.shown, self._block(number, run)
+            spent += (run.shown - shown) * scenario.example_cost + over * scenario.measuring_cost
+            if over:
+                ended.append(self.measure(run.path))
+                run = self.start
+        self.absorb(progress, ended)
+        progress.examples, progress.path = run.shown, [place.ravel().tolist() for place in run.path]
+        progress.w = [] if run is self.start else run.w.ravel().tolist()
+        return spent
 
     def finish(self, workers: Workers = ALONE) -> RunAverages:
         if workers.executor is None:

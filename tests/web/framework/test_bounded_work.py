@@ -12,6 +12,7 @@ from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.work import MOST_SECONDS
+from lvqdash.solvers.online import stored_runs
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import Table, evaluation_cost
 from lvqdash.theory.linear import LinearProblem
@@ -62,6 +63,16 @@ def test_a_request_about_a_training_set_does_little_work(name, monkeypatch):
         work.clear()
         assert "Not " not in reply["texts"]["remark"]
     assert PART < most < 2 * PART + LONGEST_STEP
+
+
+def test_the_passes_over_a_stored_set_count_as_work(monkeypatch):
+    passes, most = [], 0
+    monkeypatch.setattr(stored_runs, "training_errors", lambda *_: passes.append(1) or (0, 0))
+    view = {"simulate": True, "N": 200, "training_set": 100, "runs": 1}
+    for _ in islice(replies(link=write_link(Link(scenario(), view))), 4):
+        most = max(most, len(passes))
+        passes.clear()
+    assert 0 < most * lvqdash.Simulation(**scenario(), N=200, training_set=100).checking_cost < PART
 
 
 def test_a_solver_that_pauses_between_evaluations_repeats_none_and_gives_the_librarys_curve(work):

@@ -23,14 +23,11 @@
   function vocabulary(name) {
     if (vocabularies[name]) return vocabularies[name];
     const all = JSON.parse(document.getElementById("explanation")?.dataset.terms ?? "[]");
-    const isSpecial = ({ section }) => section in SUBJECTS;
     // Of two terms with one spelling, the earlier holds.
     const spelt = (terms) => terms.toReversed().flatMap((term) => [...term.symbol.split(", "), term.name, ...term.spellings].filter(Boolean).map((key) => [keyOf(key), term]));
-    const meanings = new Map(spelt(all.filter((term) => !isSpecial(term))));
-    for (const [key, term] of spelt(all.filter(isSpecial))) {
-      // No meaning is better than the wrong one.
-      if (name === "unknown" && term.section === "Equilibrium") meanings.delete(key);
-    }
+    const meanings = new Map(spelt(all.filter(({ section }) => !(section in SUBJECTS))));
+    // No meaning is better than the wrong one.
+    if (name === "unknown") for (const [key] of spelt(all.filter(({ section }) => section === "Equilibrium"))) meanings.delete(key);
     for (const [key, term] of spelt(all.filter(({ section }) => SUBJECTS[section] === name))) meanings.set(key, term);
     const keys = [...meanings.keys()].filter((key) => key[0] !== "=").sort((one, other) => other.length - one.length);
     const either = (chosen, pattern) => chosen.map(pattern).join("|") || "(?!)";

@@ -40,7 +40,10 @@ def strips(values: Floats, cuts: Sequence[Cut], halfway: bool = False) -> dict[A
             found += between(here, longer, there, matched)
         elif halfway:
             found += [strip for value, cut in pair for strip in between(value, cut, (here + there) / 2, cut)]
-    return {kind: [corners for own, corners in found if own == kind] for kind, _ in found}
+    by_kind: dict[Any, list[Floats]] = {}
+    for kind, corners in found:
+        by_kind.setdefault(kind, []).append(corners)
+    return by_kind
 
 
 def shade(theme: Theme, polygons: Sequence[Floats], name: str, colour: str, strength: float = 1.0) -> Trace:

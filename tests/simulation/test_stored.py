@@ -87,3 +87,9 @@ def test_prototypes_that_diverge_end_the_run():
 def test_what_cannot_be_stored_is_refused(changes, words):
     with pytest.raises(ScenarioError, match=words):
         Simulation.read(scenario(task="simulation", training_set=2) | changes)
+
+
+def test_a_result_holds_no_stored_set():
+    result = stored(N=20, runs=2, times=[1, 2])
+    assert result.runs == 2
+    assert not result._job._drawn

@@ -19,6 +19,7 @@ class StoredRuns(SimulatedRuns):
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
         super().__init__(scenario, R, Q, _OWN)
         self._drawn: dict[int, Examples] = {}
+        """The sets of the runs that are under way; each thread has one."""
 
     @cached_property
     def start(self) -> Run:
@@ -30,13 +31,18 @@ class StoredRuns(SimulatedRuns):
     def _examples(self, run: int) -> Examples:
         if run not in self._drawn:
             scenario, mixture = self.scenario, self.scenario.mixture
-            self._drawn.clear()
             p, random = scenario.priors(np.zeros(1))[0], np.random.default_rng([scenario.seed, run, 0, 1])
             self._drawn[run] = draw_examples(p, mixture.v, mixture.centres, scenario.N, scenario.stored, random)
         return self._drawn[run]
 
     def _setting_out(self, number: int) -> float:
         return 0.0 if number in self._drawn else drawing_cost(self.scenario.N, self.scenario.stored)
+
+    def _block(self, number: int, run: Run) -> tuple[Run, bool]:
+        run, over = super()._block(number, run)
+        if over:
+            del self._drawn[number]
+        return run, over
 
     def _block_end(self, run: Run) -> int:
         """Each time that is measured costs a pass over the set, so a block ends at the next."""

@@ -22,13 +22,18 @@ def ask(*edits, cache=None, **request):
 
 
 def replies(*edits, **request):
-    """As the browser does: asks for part after part, and holds the progress."""
-    reply, work = ask(*edits, **request), request.get("work", {})
+    """As the browser does: asks for part after part, holds the progress, and keeps the figures that are final."""
+    reply, work, count = ask(*edits, **request), request.get("work", {}), 0
     yield reply
     while reply["pending"]:
+        assert (count := count + 1) < 20_000, "the work does not end"
+        final = {name: reply["figures"][name] for name in reply["lasting"]}
         work = json.loads(json.dumps({name: held or work[name] for name, held in reply["work"].items()}))
         again = {"link": reply["link"], "shapes": reply["shapes"], "work": work, "advance": True}
-        yield (reply := ask(**request | again))
+        reply = ask(**request | again | {"plots": request.get("plots", {}) | dict.fromkeys(final, False)})
+        reply["figures"] |= final
+        reply["lasting"] = [name for name in request.get("plots", ()) if name in final or name in reply["lasting"]]
+        yield reply
 
 
 def finish(*edits, **request):

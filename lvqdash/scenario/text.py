@@ -5,24 +5,19 @@ import re
 import tomllib
 from typing import Any
 
-import charset_normalizer
-
+from lvqdash.schema.decoding import text_of
 from lvqdash.schema.errors import ScenarioError
 
 LARGEST_FILE = 1_000_000
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""Only with ASCII listed does charset_normalizer settle for valid UTF-8, and not read w₂ as cp1252."""
 
 
 def decode(content: bytes) -> str:
     """The text of a file, with plain line ends and spaces."""
     if len(content) > LARGEST_FILE:
         raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
-    # Its usual threshold takes a text full of symbols for noise.
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
+    if (text := text_of(content)) is None:
         raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
-    return re.sub(r"\r\r?\n|\r", "\n", text).replace("\xa0", " ")
+    return text
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

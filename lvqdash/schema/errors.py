@@ -28,8 +28,8 @@ def quoted(value: object) -> str:
     return text if len(text) <= 40 else text[:39] + "…"
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], most: int = 1000) -> str:
     known = list(known)
     close = difflib.get_close_matches(word[:60].lower(), [name.lower() for name in known], n=1, cutoff=0.5)
     guess = "".join(f"did you mean {name!r}? " for name in known if name.lower() in close)
-    return f"{guess}{'Allowed' if guess else 'allowed'}: {', '.join(known)}"
+    return f"{guess}{'Allowed' if guess else 'allowed'}: {', '.join(known[:most])}{', …' * (len(known) > most)}"

@@ -13,7 +13,8 @@ from pydantic import BeforeValidator
 
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 
-_HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+LONGEST_LABEL = 24
+HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 """Control characters, halves of a pair, and marks that turn the text round. Joiners belong to emoji and to scripts."""
 
 
@@ -106,7 +107,7 @@ def _text(value: object, longest: int) -> str:
     text = str(value).strip() if isinstance(value, (str, int, float, Decimal)) else None
     if text is None or len(text) > longest:
         raise ScenarioError(f"must be text of at most {longest} characters, not {quoted(value)}")
-    if hidden := _HIDDEN.search(text := " ".join(text.split())):
+    if hidden := HIDDEN.search(text := " ".join(text.split())):
         raise ScenarioError(f"holds the invisible character U+{ord(hidden[0]):04X}; remove it")
     return text
 
@@ -116,7 +117,7 @@ def text(longest: int) -> BeforeValidator:
 
 
 def _label(value: object) -> int | str:
-    name = _text(value, 24).replace("−", "-")
+    name = _text(value, LONGEST_LABEL).replace("−", "-")
     if not name:
         raise ScenarioError("must be a whole number or a short name, not empty")
     return int(name.partition(".")[0]) if re.fullmatch(r"[+-]?[0-9]{1,9}(\.0*)?", name) else name

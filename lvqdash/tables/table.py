@@ -1,0 +1,153 @@
+"""A table as it was read, before anything in it is chosen."""
+
+import hashlib
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.spelling import MISSING, NO_LABEL, label_of
+
+MOST_LABELS, PREVIEWED = 100, 6
+_MOST_REMEMBERED = 6
+Derived = TypeVar("Derived")
+
+
+class Limits(NamedTuple):
+    size: int
+    """In bytes."""
+    rows: int
+    columns: int
+    beyond: str = ""
+    """What takes more."""
+
+    @property
+    def cells(self) -> int:
+        """As many as a text file of that size can hold. A file that leaves cells out could have far more."""
+        return self.size // 2
+
+    @property
+    def unpacked(self) -> int:
+        """Of a workbook, whose cells take about five times the room that they have in a text file."""
+        return 5 * self.size
+
+    def exceeded(self, what: str) -> ScenarioError:
+        return ScenarioError(f"{what}{self.beyond}")
+
+    def check_size(self, size: int) -> None:
+        if size > self.size:
+            raise self.exceeded(f"the file is larger than {self.size // 10**6} MB")
+
+    def check(self, rows: int, columns: int) -> None:
+        for name, count in {"rows": rows, "columns": columns, "cells": rows * columns}.items():
+            if count > getattr(self, name):
+                raise self.exceeded(f"the table has more than {getattr(self, name):,} {name}")
+
+
+ON_A_PAGE = Limits(20_000_000, 50_000, 1_000, ", which is the limit of a page; `lvqdash run --data` takes more")
+IN_THE_LIBRARY = Limits(500_000_000, 2_000_000, 20_000, ", which is the limit")
+
+
+class Labels(NamedTuple):
+    names: list[int | str]
+    """Numbers first, each kind in order."""
+    of_rows: Ints
+    """The index in `names`, or −1 for a row without a label."""
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.of_rows + 1, minlength=len(self.names) + 1)[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    numbers: Floats
+    """NaN where a cell holds none."""
+    words: NDArray[np.object_] | None = None
+    """The text of each cell that is more than a plain number, and None for the others."""
+
+    @cached_property
+    def is_text(self) -> Flags:
+        """For each cell, whether it holds something that is neither a finite number nor a sign for a missing one."""
+        found = np.isinf(self.numbers)
+        if self.words is not None:
+            at = np.flatnonzero(np.isnan(self.numbers))
+            found[at] = [word is not None and word.lower() not in MISSING for word in self.words[at]]
+        return found
+
+    def cell(self, row: int, digits: int = 15) -> str:
+        word, number = None if self.words is None else self.words[row], self.numbers[row]
+        return (
+            word
+            if word is not None
+            else ""
+            if np.isnan(number)
+            else f"{number:.{15 if number.is_integer() else digits}g}"
+        )
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        """None if it has too many different cells."""
+        if len(np.unique(self.numbers[: 20 * MOST_LABELS])) > MOST_LABELS + 1:
+            return None
+        absent, codes = NO_LABEL if self.is_text.any() else MISSING, dict[str, int]()
+        rows = np.empty(len(self.numbers), np.int64)
+        values, first, places = np.unique(self.numbers, return_index=True, return_inverse=True)
+        if len(values) > MOST_LABELS + 1:
+            return None
+        if self.words is None:
+            codes, rows = {self.cell(row): code for code, row in enumerate(first.tolist())}, places
+        for row in range(len(rows)) if self.words is not None else ():
+            rows[row] = codes.setdefault(self.cell(row), len(codes))
+            if len(codes) > 2 * MOST_LABELS:
+                return None
+        spelt = [None if cell.lower() in absent else label_of(cell) for cell in codes]
+        names = sorted({each for each in spelt if each is not None}, key=lambda name: (isinstance(name, str), name))
+        indices = np.array([-1 if each is None else names.index(each) for each in spelt], np.int64)
+        return Labels(names, indices[rows]) if len(names) <= MOST_LABELS else None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Sequence[Column]
+    lines: Ints
+    """The number by which the user knows each row."""
+    notes: Sequence[str] = ()
+    """How the file was understood, where that is not plain."""
+    name: str = ""
+    """Of its file."""
+    label: str | None = None
+    """The column of the labels, where that is known."""
+    image: tuple[int, int] | None = None
+    """The height and the width, if the other columns are pixels."""
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def size(self) -> int:
+        return len(self.lines) * len(self.columns)
+
+    @cached_property
+    def digest(self) -> str:
+        found = hashlib.sha256(repr(self.names).encode())
+        for column in self.columns:
+            found.update(column.numbers.tobytes() + (b"" if column.words is None else repr([*column.words]).encode()))
+        return found.hexdigest()
+
+    def remember(self, key: Hashable, derive: Callable[[], Derived]) -> Derived:
+        """The last few things derived from it, which go when it goes."""
+        found = self._derived.pop(key, None) or derive()
+        self._derived[key] = found
+        # A fit is as large as the table.
+        for stale in list(self._derived)[: -(_MOST_REMEMBERED if self.size < 1_000_000 else 3)]:
+            self._derived.pop(stale, None)
+        return found

@@ -42,7 +42,7 @@
     document.getElementById(dialog).showModal();
     lvq.emit(dialog);
   });
-  lvq.listen("click", "dialog .close", (button) => button.closest("dialog").close());
+  lvq.listen("click", "dialog :is(.close, .done)", (button) => button.closest("dialog").close());
 
   lvq.listen("click", "[data-copy]", async (button) => {
     const box = document.getElementById(button.dataset.copy);

@@ -42,11 +42,12 @@
   lvq.listen("click", "[data-save]", (button) => lvq.attempt("export", SAVERS[button.dataset.save]));
 
   async function open(file) {
-    document.getElementById("export").close();
+    lvq.all("dialog[open]").forEach((dialog) => dialog.close());
     try {
       const bytes = new Uint8Array(await file.slice(0, LARGEST_FILE + 1).arrayBuffer());
       const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-      const { path, link, notes } = await lvq.ask({ kind: "open", text });
+      const { path, link, notes, is_table: isTable } = await lvq.ask({ kind: "open", text, name: file.name.slice(-200) });
+      if (isTable) return await lvq.openTable(file);
       lvq.go(path, link);
       if (notes.length) lvq.emit("notice", `${file.name}: ${notes.join("; ")}.`);
     } catch ({ message }) {

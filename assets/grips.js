@@ -1,4 +1,4 @@
-// The grips that a figure lists (see figures/grips.py), by mouse, finger and keyboard; and the frames behind a rule's steps.
+// The grips that a figure lists (see figures/grips.py), by mouse, finger and keyboard.
 (() => {
   const SNAP_PX = 5;
   const AXES = ["x", "y"];
@@ -131,12 +131,4 @@
     if (!key || event.detail !== 2 || lvq.working || Object.values(plot.axes).some(({ zoom }) => zoom)) return;
     lvq.relay.edit(key, pointerOn(plot, event).map((pixel, index) => valueAt(axisOf(plot, AXES[index]), pixel)[0]), true);
   }, { capture: true });
-
-  lvq.on("compose", ({ figure, shown }) => {
-    const { frames } = figure.layout.meta;
-    const now = frames && lvq.moment(lvq.numbers(frames.times));
-    if (!now) return;
-    const trace = shown.data[frames.trace];
-    trace.y = Array.from(lvq.numbers(trace.x), (_, column) => now.read(lvq.numbers(frames.values), column));
-  });
 })();

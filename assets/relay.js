@@ -15,7 +15,7 @@
   const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
   const without = (edits, key) => edits.filter((edit) => edit.key !== key);
 
-  async function call(request) {
+  async function call(request, query = "") {
     const body = JSON.stringify({
       output: "reply.data",
       outputs: { id: "reply", property: "data" },
@@ -23,7 +23,7 @@
       changedPropIds: ["request.data"],
     });
     const options = { method: "POST", headers: { "Content-Type": "application/json" }, body, signal: AbortSignal.timeout(PATIENCE_MS) };
-    const response = await fetch(lvq.address("/_dash-update-component", "", false), options);
+    const response = await fetch(lvq.address("/_dash-update-component", "", false) + query, options);
     if (response.status === 413) return { failed: "This is more than the server takes in one request. Ask for less, or go back." };
     return (await response.json()).response.reply.data;
   }

@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import accuracy, engine, load, page, requests, saving
+from benchmarks import accuracy, data, engine, load, page, requests, saving
 from benchmarks.timing import yardstick_seconds
 from lvqdash.threads import use_one_thread
 
@@ -10,7 +10,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, engine.training_set,
-        accuracy.accuracy,
+        data.real_data, accuracy.accuracy,
         page.start, page.repaint, page.slowest, saving.saving, requests.requests, load.load, load.crowding, load.memory,
     )
 }  # fmt: skip

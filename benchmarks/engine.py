@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 import lvqdash
-from benchmarks.timing import Figure, in_yardsticks, ratio, seconds
+from benchmarks.timing import Figure, in_yardsticks, peak_memory, ratio, seconds
 from lvqdash.web.pages.studies.set_view import SetScenarios, SetView
 from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
 
@@ -19,14 +18,6 @@ _EDGES = [-8, -4, -2, -1, 0, 1, 2, 4, 8]
 
 def _curve(fields: dict[str, Any]) -> Callable[[], object]:
     return lambda: ((result := lvqdash.run(fields)).R, result.Q, result.error)
-
-
-def _peak_memory(task: Callable[[], object]) -> int:
-    tracemalloc.start()
-    task()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def dynamics() -> Iterator[Figure]:
@@ -118,7 +109,7 @@ def studies() -> Iterator[Figure]:
 
     yield in_yardsticks("A 30 × 30 sweep", sweep(30), 50)
     yield Figure("Ten times that sweep: time", ratio(sweep(300), sweep(30), rounds=1), "×", 12)
-    yield Figure("Ten times that sweep: memory", _peak_memory(sweep(300)) / _peak_memory(sweep(30)), "×", 12)
+    yield Figure("Ten times that sweep: memory", peak_memory(sweep(300)) / peak_memory(sweep(30)), "×", 12)
     fields = scenario(task="schedule", clusters=two_clusters(0.8), eta=1, times=None, alpha_max=10, bounds=[0.05, 100])
     yield in_yardsticks("All three schedules", partial(lvqdash.run, fields), 100)
     window = np.array([0, 0, 1, 1, 1, 1, 1, 1, 0, 0])

@@ -2,6 +2,7 @@
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -44,6 +45,14 @@ def ratio(task: Callable[[], object], other: Callable[[], object], rounds: int =
     return statistics.median(
         statistics.median(seconds(task) for _ in range(count)) / seconds(other) for _ in range(rounds)
     )
+
+
+def peak_memory(task: Callable[[], object]) -> int:
+    tracemalloc.start()
+    task()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def in_yardsticks(what: str, task: Callable[[], object], target: float | None = None) -> Figure:

@@ -20,6 +20,7 @@ from lvqdash.scenario.files import Saved, is_link, load, read_file
 from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
+from lvqdash.tasks.run import own_table
 from lvqdash.tasks.sweep import compute
 from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
@@ -51,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="compute a scenario")
     run.add_argument("file", metavar="FILE", help="a scenario or an export, - for standard input, or a share link")
     run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
+    run.add_argument("--data", metavar="TABLE", help="your own CSV, TSV or xlsx file, for the tasks data and ranking")
     workers = run.add_mutually_exclusive_group()
     workers.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
@@ -153,13 +155,16 @@ def _run(arguments: argparse.Namespace) -> None:
     output: Path | None = arguments.output
     if output:
         _check_output(output, arguments.file, FORMATS)
+        if arguments.data and os.path.realpath(output) == os.path.realpath(arguments.data):
+            raise _Refusal(f"the output would overwrite the table {arguments.data}; choose another name")
     announce_compiling()
     use_one_thread()
     saved = _read(arguments.file)
+    table = own_table(saved.scenario, arguments.data)
     with _progress_bar() as bar, _executor(arguments) as executor:
-        result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n))))
-    if result.message:
-        print(f"lvqdash: {result.message}", file=sys.stderr)
+        result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n)), table))
+    for words in filter(None, [*getattr(result, "notes", ()), result.message]):
+        print(f"lvqdash: {words}", file=sys.stderr)
     with _writing(output or "the output"):
         if output:
             output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())

@@ -3,6 +3,7 @@
 from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.data import Data, Ranking
 from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.rule_search import RuleSearch
@@ -16,11 +17,13 @@ from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
+from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.landscape import LandscapeResult
 from lvqdash.tasks.langevin import LangevinResult
 from lvqdash.tasks.profile import ProfileResult
+from lvqdash.tasks.ranking import RankingResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.tasks.run import run
@@ -43,6 +46,8 @@ __all__ = [
     "Cluster",
     "Comparison",
     "ComparisonResult",
+    "Data",
+    "DataResult",
     "Dynamics",
     "DynamicsResult",
     "Equilibrium",
@@ -53,6 +58,8 @@ __all__ = [
     "LangevinResult",
     "Profile",
     "ProfileResult",
+    "Ranking",
+    "RankingResult",
     "Result",
     "Rule",
     "RuleSearch",

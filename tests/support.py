@@ -167,6 +167,8 @@ TASK_EXAMPLES = {
     "training_set": _STORED | {"task": "training_set", "rule": "vq", "beta": 0.5, "alphas": [1, 4, 30]},
     "batch": _STORED
     | {"task": "batch", "rule": {"name": "rslvq", "v_soft": 1}, "weight_decay": 0.1, "N": 20, "runs": 2},
+    "data": scenario(task="data", clusters=None, dataset={"name": "wine"}, runs=3, seed=2),
+    "ranking": scenario(task="ranking", clusters=None, dataset={"name": "wine"}, times=[2], runs=2),
     "sweep": scenario(sweep=[{"key": "eta", "values": [0.1, 0.3, 2]}]),
     "phases": _STORED | {"task": "transitions", "sweep": [{"key": "lambda", "values": [0, 0.1]}]},
 }

@@ -7,6 +7,7 @@ from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.plot import Plot
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
 from lvqdash.version import __version__
 
 
@@ -15,9 +16,10 @@ def _entry(key: str, value: object) -> str:
     return f"{lead}{indent(pformat(value, width=76, compact=True, sort_dicts=False), ' ' * len(lead)).lstrip()},\n"
 
 
-def _running(scenario: Scenario, name: str) -> str:
+def _running(scenario: Scenario, name: str, table: str) -> str:
     fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
-    return f"{name} = lvqdash.run({{\n{fields}}})"
+    data = f", data={table!r}" if isinstance(scenario, OnTable) and not scenario.dataset.name else ""
+    return f"{name} = lvqdash.run({{\n{fields}}}{data})"
 
 
 def _printing(figure: Figure) -> str:
@@ -30,11 +32,11 @@ def _printing(figure: Figure) -> str:
     return f"{curves}\nprint(figure.data[0].{'z' if ground['z'].stands_for is None else 'customdata'})"
 
 
-def as_python(plot: Plot, drawn: Figure) -> str:
-    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it."""
+def as_python(plot: Plot, drawn: Figure, table: str = "") -> str:
+    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it. `table` names a file."""
     names = {role: f"result_{number}" for number, role in enumerate(plot.beside, 2)}
-    lines = [f"import lvqdash  # version {__version__}\n", _running(plot.scenario, "result")]
-    lines += [_running(plot.beside[role], name) for role, name in names.items()]
+    lines = [f"import lvqdash  # version {__version__}\n", _running(plot.scenario, "result", table)]
+    lines += [_running(plot.beside[role], name, table) for role, name in names.items()]
     if plot.refusal:
         return "\n".join([*lines, "print(result.rows())\n"])
     beside = ", ".join(f"{role!r}: {name}" for role, name in names.items())

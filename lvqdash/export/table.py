@@ -44,6 +44,13 @@ def _true_values(array: Packed) -> Floats:
     return array.exact if array.stands_for is None else array.stands_for
 
 
+def _of_column(trace: Trace, index: int) -> dict[str, Any]:
+    """A point may stand for a column of a table, and has a value in that column's units."""
+    if "hovertext" not in trace:
+        return {}
+    return {"column": _words(trace["hovertext"][index]), "column_value": float(trace["customdata"].exact[index])}
+
+
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
     if trace["type"] == "table":
         rows = zip(*trace["cells"]["values"], strict=True)
@@ -53,18 +60,16 @@ def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator
     if "z" in trace and trace["z"].exact.ndim == 2:
         columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": _true_values(trace["z"])}
     columns |= {f"{name}_std": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
-    for values in np.column_stack([column.ravel() for column in columns.values()]).tolist():
+    points = np.column_stack([column.ravel() for column in columns.values()]).tolist()
+    for index, values in enumerate(points):
         if np.isfinite(values[0]):
-            yield (
-                {"series": _words(trace.get("name", ""))}
-                | dict(zip(columns, plain(values), strict=True))
-                | {"line": number}
-            )
+            row = {"series": _words(trace.get("name", ""))} | dict(zip(columns, plain(values), strict=True))
+            yield row | {"line": number} | _of_column(trace, index)
 
 
 def figure_as_csv(figure: Figure, origin: Mapping[str, Any]) -> str:
     """A row for each point. The column `line` tells curves of the same name apart."""
     axes = figure["layout"].get("scene", figure["layout"])
-    x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text", name)) for name in "xy")
+    x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text") or name) for name in "xy")
     traces = [(number, trace) for number, trace in enumerate(figure["data"], 1) if trace.get("opacity") != 0]
     return _table([row for number, trace in traces for row in _trace_rows(trace, number, x_name, y_name)], origin)

@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial, singledispatch
 
+from lvqdash.figures.data.curve import data_curve
+from lvqdash.figures.data.plane import RowsPlane
+from lvqdash.figures.data.prototypes import data_prototypes
+from lvqdash.figures.data.ranking import ranking_table
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, branch_diagram
 from lvqdash.figures.equilibrium.landscape import landscape_figure
 from lvqdash.figures.equilibrium.phases import phase_figure
@@ -29,10 +33,12 @@ from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
 from lvqdash.tasks.comparison import ComparisonResult
+from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.landscape import LandscapeResult
 from lvqdash.tasks.profile import ProfileResult
+from lvqdash.tasks.ranking import RankingResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.tasks.sample import SampleResult
@@ -93,6 +99,25 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
 def _simulation(result: SimulationResult, inputs: Inputs) -> Figures:
     beside = {**inputs.beside, "simulation": result}
     return _dynamics(result.theory or result.mean_run, replace(inputs, beside=beside))
+
+
+@figures_for.register
+def _data(result: DataResult, inputs: Inputs) -> Figures:
+    theme, options, theory = inputs.theme, inputs.options, result.theory
+    real = {role: each for role, each in inputs.beside.items() if isinstance(each, DataResult)}
+    theories = {**inputs.beside, **{role: each.theory for role, each in real.items()}}
+    pins = replace(inputs, beside=theories).pins(result.learner)
+    trained = {pin.number: real[role] for pin in pins if (role := f"pin{pin.number}") in real}
+    figures: Figures = {"curve": lambda: data_curve(result, theme, pins, trained, options.log_time)}
+    if theory and len(theory.times):
+        plane = options.plane(len(result.classes))
+        figures["plane"] = lambda: RowsPlane(result, theory, theme, plane, pins, options.cursor).figure()
+    return figures | {"prototypes": lambda: data_prototypes(result, theme, options.cursor)}
+
+
+@figures_for.register
+def _ranking(result: RankingResult, inputs: Inputs) -> Figures:
+    return {"ranking": lambda: ranking_table(result, inputs.theme)}
 
 
 @figures_for.register

@@ -123,6 +123,20 @@ def figure(
     return {"data": list(traces), "layout": layout | more}
 
 
+def table_figure(
+    theme: Theme, title: str, heads: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float]
+) -> Figure:
+    """A page shows this as an HTML table; Plotly's own serves an image and a notebook."""
+    colours, size, columns = theme.colours, theme.type_size, [list(column) for column in zip(*rows, strict=True)]
+    look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
+    trace = {
+        "type": "table", "columnwidth": list(widths),
+        "header": look | {"values": list(heads), "font": {"color": colours.muted, "size": 0.95 * size}},
+        "cells": look | {"values": columns, "font": {"size": size}},
+    }  # fmt: skip
+    return figure(theme, title, [trace], {}, {}, margin={"l": 8, "r": 8, "t": 4, "b": 4})
+
+
 def blank(theme: Theme, title: str, reason: str) -> Figure:
     """In place of a plot that does not apply, a sentence that says why."""
     hidden = {"visible": False, "range": [0, 1]}

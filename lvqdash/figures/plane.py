@@ -29,20 +29,31 @@ def cluster_cloud(plane: Plane, sigma: int, prior: float, theme: Theme) -> Float
     return plane.centres[sigma] + math.sqrt(plane.mixture.v[sigma]) * _NOISE[sigma, :count]
 
 
-def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
+def _members(scenario: Scenario, label: object) -> list[int]:
+    return [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
+
+
+def class_traces(scenario: Scenario, plane: Plane, examples: Sequence[Floats], theme: Theme) -> list[Trace]:
     """A cloud of examples for each class, and then their centres."""
     clouds, centres = [], []
-    for index, label in enumerate(scenario.classes):
-        members = [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
-        cloud = np.concatenate([cluster_cloud(plane, sigma, priors[sigma], theme) for sigma in members])
+    for index, (label, cloud) in enumerate(zip(scenario.classes, examples, strict=True)):
         colour = theme.class_colour(index)
         marker = theme.marker(translucent(colour, 0.33), 5, class_marker(index), rim=0)
         clouds.append(dots(cloud[:, 0], cloud[:, 1], f"class {markup(label)}", marker, **SILENT))
-        x, y = plane.centres[members].T
+        x, y = plane.centres[_members(scenario, label)].T
         centres.append(
             dots(x, y, f"centre, class {markup(label)}", theme.marker(colour, 13, "cross-thin", 2.2), showlegend=False)
         )
     return clouds + centres
+
+
+def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
+    """With examples of the model."""
+    examples = [
+        np.concatenate([cluster_cloud(plane, sigma, priors[sigma], theme) for sigma in _members(scenario, label)])
+        for label in scenario.classes
+    ]
+    return class_traces(scenario, plane, examples, theme)
 
 
 def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:

@@ -62,6 +62,8 @@ class Job(ABC, Generic[P]):
     """What a progress bar says."""
     quick = False
     """Its first part is short, and worth doing while a slider still moves."""
+    private = False
+    """It works on a user's own table, so its progress is never cached."""
 
     @abstractmethod
     def begin(self) -> P:

@@ -8,7 +8,8 @@ the same answers, it takes the same steps. A step that is too long for one part 
 
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -88,6 +89,18 @@ class Replay:
     def once(self, step: Callable[[], Any]) -> Floats:
         """The numbers of a step that cannot fail."""
         return self.outcome(step).numbers
+
+    def carried(
+        self, step: Callable[[Floats], Floats], start: Floats, goes_on: Callable[[Floats], bool]
+    ) -> Iterator[Floats]:
+        """The states that repeated steps lead to. The journal holds only the latest, and a later part begins there."""
+        depth, place = len(self.places) - 1, self.places[-1]
+        state = self.once(lambda: start)
+        while goes_on(state):
+            state = self.once(partial(step, state))
+            del self.journal.steps[depth][place]
+            self.places[-1] -= 1
+            yield state
 
     def recall(self, arguments: Sequence[Any], call: Callable[[], Any], work: float) -> Floats:
         """The numbers of a call, known by its arguments until a step next ends. So no step may follow it in its own."""

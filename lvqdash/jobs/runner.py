@@ -6,6 +6,7 @@ from typing import Any
 
 from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import Job, P
+from lvqdash.tables.table import Table
 
 
 class Runner:
@@ -14,8 +15,9 @@ class Runner:
     in_parts = False
     """Whether a job may come back unfinished, to be continued later."""
 
-    def __init__(self, workers: Workers = ALONE) -> None:
-        self.workers = workers
+    def __init__(self, workers: Workers = ALONE, table: Table | None = None) -> None:
+        """`table` is the user's own, which no scenario holds."""
+        self.workers, self.table = workers, table
 
     def run(self, job: Job[P]) -> P:
         """A job's progress, as far as it has come."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import Data, Ranking
 from lvqdash.scenario.dynamics import Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.rule_search import RuleSearch
@@ -18,7 +19,7 @@ TASKS: dict[str, type[Scenario]] = {
     model.model_fields["task"].default: model
     for model in (
         Dynamics, Simulation, Asymptotics, ScheduleSearch, RuleSearch, Comparison, Sample, Walkthrough,
-        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin, TrainingSet, Batch,
+        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin, TrainingSet, Batch, Data, Ranking,
     )
 }  # fmt: skip
 

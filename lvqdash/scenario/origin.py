@@ -48,6 +48,14 @@ def _of_table(text: str, header: re.Match[str]) -> dict[str, Any]:
     return {key: cell.strip() for key, cell in row.items() if key and cell} | {"scenario": parse(row["scenario"])}
 
 
+def names_its_origin(table: str) -> bool:
+    return _IN_TABLE.search(table) is not None
+
+
+def looks_like_table(text: str) -> bool:
+    return re.match(r"\s*[^\s=#{\[/`<][^=:\n]*[,;\t][^=:\n]*\n", text) is not None
+
+
 def read_origin(content: bytes) -> Any:
     """That of a PNG, an SVG, an HTML report or a CSV; None for any other file. It stands near the beginning."""
     if content.startswith(_PNG):
@@ -62,6 +70,6 @@ def read_origin(content: bytes) -> Any:
         raise ScenarioError("this image or page carries no scenario near its beginning; those that Export saves do")
     if header := None if text.lstrip().startswith("{") else _IN_TABLE.search(text):
         return _of_table(text, header)
-    if re.match(r"\s*[^\s=#{\[/`<][^=:\n]*[,;\t][^=:\n]*\n", text):
+    if looks_like_table(text):
         raise ScenarioError("this table carries no scenario; keep an export's columns lvqdash_version and scenario")
     return None

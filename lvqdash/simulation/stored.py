@@ -37,14 +37,22 @@ def training_errors(examples: Examples, right: Flags, w: Floats) -> tuple[float,
 @kernel
 def _train(
     modulate: Callable[[Floats, Flags, float, Floats], None], training: Training, examples: Examples, w: Floats,
-    first: int, chosen: Ints,
+    first: int, chosen: Ints, stops: Ints, seen: Floats,
 ) -> None:  # fmt: skip
-    """Δw_S = (η/N) f_S (ξ − w_S) for the `chosen` examples, after `first` others."""
+    """Δw_S = (η/N) f_S (ξ − w_S) for the `chosen` examples, after `first` others. seen[i] is w after stops[i]."""
     (K, N), M, stages = w.shape, len(training.v), training.stages
     d, f, right, stage, mean_v = np.empty(K), np.empty(K), np.empty(K, np.bool_), 0, 0.0
     for sigma in range(M):
         mean_v += stages[0, 3 + sigma] * training.v[sigma]
-    for step in range(len(chosen)):
+    passed = 0
+    for step in range(len(chosen) + 1):
+        while passed < len(stops) and stops[passed] == first + step:
+            for S in range(K):
+                for j in range(N):
+                    seen[passed, S, j] = w[S, j]
+            passed += 1
+        if step == len(chosen):
+            break
         alpha, xi = (first + step + 0.5) / N, examples.xi[chosen[step]]
         while stage + 1 < len(stages) and stages[stage + 1, 0] <= alpha:
             stage += 1
@@ -62,5 +70,10 @@ def _train(
                 w[S, j] = shrink * (w[S, j] + move * (xi[j] - w[S, j]))
 
 
-def train_on(modulate: Any, training: Training, examples: Examples, w: Floats, first: int, chosen: Ints) -> None:
-    call_with_rule(_train, modulate, training, examples, w, first, chosen)
+def train_on(
+    modulate: Any, training: Training, examples: Examples, w: Floats, first: int, chosen: Ints, stops: Ints
+) -> Floats:
+    """Changes w, and returns it as it was after each number of examples in `stops`."""
+    seen = np.empty((len(stops), *w.shape))
+    call_with_rule(_train, modulate, training, examples, w, first, chosen, stops, seen)
+    return seen

@@ -22,6 +22,13 @@ from lvqdash.theory.state import pack
 _MEASURES = ("error", "class_error", "quantisation_error", "R", "Q", "train_error", "train_quantisation_error")
 
 
+def spaced(times: Floats, count: int, log: bool = False) -> Ints:
+    """The indices of some times that are evenly spread along an axis."""
+    places = np.log(times + times[times > 0].min(initial=1)) if log else times
+    wanted = np.linspace(places[0], places[-1], count + 1)[1:]
+    return np.unique(np.abs(places - wanted[:, None]).argmin(axis=1))
+
+
 class SimulationResult(Result):
     """Means over the runs, and standard deviations under the same names with `_std`."""
 
@@ -87,10 +94,7 @@ class SimulationResult(Result):
         return float(self.times[mean.argmin()]), float(mean.min())
 
     def spaced(self, count: int, log: bool = False) -> Ints:
-        """The indices of some times that are evenly spread along an axis."""
-        places = np.log(self.times + self.times[self.times > 0].min(initial=1)) if log else self.times
-        wanted = np.linspace(places[0], places[-1], count + 1)[1:]
-        return np.unique(np.abs(places - wanted[:, None]).argmin(axis=1))
+        return spaced(self.times, count, log)
 
     def rows(self) -> list[dict[str, Any]]:
         return rows_in_time(self, self.reported[4:])

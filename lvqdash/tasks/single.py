@@ -10,11 +10,13 @@ from lvqdash.tasks import (
     batch,
     branches,
     comparison,
+    data,
     dynamics,
     equilibrium,
     landscape,
     langevin,
     profile,
+    ranking,
     rule_search,
     sample,
     schedule,
@@ -42,6 +44,8 @@ _TASKS: dict[str, Callable[[Any, Runner], Result]] = {
     "langevin": langevin.compute,
     "training_set": training_set.compute,
     "batch": batch.compute,
+    "data": data.compute,
+    "ranking": ranking.compute,
 }
 
 

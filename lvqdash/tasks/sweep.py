@@ -1,6 +1,6 @@
 """A task run at every point of one or two axes."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from lvqdash.scenario.work import MOST_SECONDS, check_work
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
+from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
@@ -156,10 +157,10 @@ def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> R
     return stopped if limit is None or (least is not None and least < limit) else result
 
 
-def _whole_result(scenarios: tuple[Scenario, Scenario | None]) -> Result:
+def _whole_result(scenarios: tuple[Scenario, Scenario | None], table: Table | None) -> Result:
     scenario, stopped_early = scenarios
     try:
-        return _or_stopped_early(compute_single(scenario, Runner()), stopped_early, Runner())
+        return _or_stopped_early(compute_single(scenario, Runner(table=table)), stopped_early, Runner())
     except NUMERICAL_FAULTS as error:
         return FailedResult(scenario, failure(error))
 
@@ -188,5 +189,6 @@ def compute(scenario: Scenario, runner: Runner) -> Result:
         return _in_parts(sweep, runner)
     sweep.check(MOST_SECONDS)
     values = list(map(sweep.values, range(sweep.count)))
-    results = runner.workers.map(_whole_result, [(sweep.computed(each), sweep.stopped_early(each)) for each in values])
+    points = [(sweep.computed(each), sweep.stopped_early(each)) for each in values]
+    results = runner.workers.map(partial(_whole_result, table=runner.table), points)
     return SweepResult(sweep, list(map(Point, values, list(results))))

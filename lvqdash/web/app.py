@@ -12,15 +12,18 @@ from pydantic import ValidationError
 
 from lvqdash import settings
 from lvqdash.kernels import announce_compiling
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
 from lvqdash.web.framework.callback import answer
+from lvqdash.web.framework.own_table import TableLacking, own_table
 from lvqdash.web.framework.reply import Reply
 from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.security import secure
 from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
+from lvqdash.web.server.uploads import Uploads
 from lvqdash.web.server.warm_up import warm_up
 from lvqdash.web.shell import shell
 from lvqdash.web.site import PAGES, SITE
@@ -33,7 +36,17 @@ _INDEX = """<!DOCTYPE html>
 _log = logging.getLogger(__name__)
 
 
-def _respond(fields: Any, cache: Cache) -> Reply | dict[str, str]:
+def _answer(request: Request, cache: Cache, uploads: Uploads) -> Reply | dict[str, Any]:
+    try:
+        table = own_table(request.table, uploads) if request.table else None
+    except TableLacking:
+        return {"lacks_table": True}
+    except ScenarioError as error:
+        return {"table_problem": str(error)}
+    return answer(request, SITE, cache, table)
+
+
+def _respond(fields: Any, cache: Cache, uploads: Uploads) -> Reply | dict[str, Any]:
     try:
         request = Request.model_validate(fields)
     except ValidationError as error:
@@ -41,7 +54,7 @@ def _respond(fields: Any, cache: Cache) -> Reply | dict[str, str]:
         where = "".join(f"{part}: " for part in first["loc"][:1])
         return {"failed": f"The server refused the request: {where}{first['msg']}."}
     try:
-        return answer(request, SITE, cache)
+        return _answer(request, cache, uploads)
     except Exception:
         _log.exception("A request failed")
         return {"failed": "The server could not compute this. Change a setting, or go back."}
@@ -52,6 +65,7 @@ def create_app() -> dash.Dash:
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     use_one_thread()
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
+    uploads = Uploads()
     plotly_url = f"{prefix}plotly-{plotly.__version__}.js"
     app = dash.Dash(
         __name__,
@@ -71,8 +85,8 @@ def create_app() -> dash.Dash:
     app.server.add_url_rule(plotly_url, "plotly", lambda: flask.send_file(PLOTLY_JS))
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
-    def respond(fields: Any) -> Reply | dict[str, str]:
-        return _respond(fields, cache)
+    def respond(fields: Any) -> Reply | dict[str, Any]:
+        return _respond(fields, cache, uploads)
 
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)

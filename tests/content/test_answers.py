@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 
 import numpy as np
 import pytest
@@ -42,6 +43,21 @@ def first_with_one_minimum(value):
 
 def best_of(quantity, key, *values):
     return lambda value: min(values, key=lambda each: value(quantity, {key: each}))
+
+
+@cache
+def ranking():
+    dataset = {"name": "digits", "classes": [range(5), range(5, 10)], "whiten": False}
+    return lvqdash.run({"task": "ranking", "dataset": dataset, "alpha_max": 40}).table
+
+
+def ranked(place, title):
+    def error(_):
+        assert (ranking()[place].title, [row.within_noise for row in ranking()]) == (title, [True] * 3 + [False] * 2)
+        assert min(ranking(), key=lambda row: row.theory_error).title == "LVQ1"
+        return ranking()[place].test_error
+
+    return error
 
 
 # For each answer, its numbers in turn. A string says that the number is a setting or a name, and what of.
@@ -89,6 +105,17 @@ NUMBERS = {
     "8.5": {
         "1.38": lambda value: -value("e_train", {"clusters.*.ell": 0}),
         "0.18": of("e_test", clusters__ALL__ell=0),
+    },
+    "9.1": {"0.089": of("error"), "0.091": of("training_rows_error"), "0.125": of("held_out_error")},
+    "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
+    "9.3": {
+        "0.14": of("error", view__dataset__whiten=False),
+        "0.17": of("training_rows_error", view__dataset__whiten=False),
+    },
+    "9.4": {"0.18": ranked(-1, "LVQ1"), "0.13": ranked(0, "GLVQ")},
+    "9.5": {
+        "0.151": of("held_out_error", view__dataset__test_share=0.9),
+        "0.045": of("error", view__dataset__test_share=0.9),
     },
 }
 SOLUTIONS = {

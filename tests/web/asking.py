@@ -14,8 +14,8 @@ from lvqdash.web.server.cache import Cache
 from lvqdash.web.site import PAGES, SITE
 
 
-def ask(*edits, cache=None, **request):
-    reply = answer(Request(edits=list(edits), **request), SITE, cache or Cache.none())
+def ask(*edits, cache=None, table=None, **request):
+    reply = answer(Request(edits=list(edits), **request), SITE, cache or Cache.none(), table)
     reply["slots"] = to_json_plotly(reply["slots"])
     json.dumps(reply, allow_nan=False)
     return reply
@@ -64,10 +64,11 @@ def dialog(kind, *edits, plot="", cache=None, request=None, **asked):
     return finish(*edits, dialog={"kind": kind, "plot": plot} | asked, cache=cache, **request or {})["dialog"]
 
 
-def dropped(content):
+def dropped(content, name=""):
     """What a file gives that is dropped on a page."""
     content = content.encode() if isinstance(content, str) else content
-    return ask(path="/lessons", dialog={"kind": "open", "text": base64.b64encode(content).decode()})["dialog"]
+    asked = {"kind": "open", "text": base64.b64encode(content).decode(), "name": name}
+    return ask(path="/lessons", dialog=asked)["dialog"]
 
 
 def plotted(figure):

@@ -47,6 +47,8 @@ OTHERS = {
         [("pin.add", ""), ("rule.name", "steps"), ("K", 3), ("rule.wrong.1", -0.4), ("rule.split", "")],
     ),
     "drawn rule in a sweep": ("/studies", [("rule.name", "steps"), ("view.across.key", "rule.edges.0"), *SHORT]),
+    "table": ("/", [("view.source", "wine"), ("view.runs", 2), ("pin.add", ""), ("rule.name", "lvq1"), ("K", 4)]),
+    "ranking": ("/", [("view.source", "breast_cancer"), ("view.runs", 2), ("alpha_max", 2), ("view.rank", True)]),
     "langevin": (
         "/equilibrium",
         [("view.simulate", True), ("view.N", 20), ("view.beta", 0.2), ("view.seed", 2), ("view.high", 7)],
@@ -128,7 +130,9 @@ def assert_csv_gives(figure, text):
     rows = list(csv.reader(io.StringIO(text)))
     if figure["data"][0]["type"] == "table":
         marked = [[re.sub(r"_(\w+)", r"<sub>\1</sub>", cell).replace(", ", "<br>") for cell in row] for row in rows[1:]]
-        cells = [[cell.removeprefix("'") for cell in row[:6]] for row in marked]
+        cells = [
+            [cell.removeprefix("'") for cell in row[: len(figure["data"][0]["header"]["values"])]] for row in marked
+        ]
         assert cells == list(map(list, zip(*figure["data"][0]["cells"]["values"], strict=True)))
         return
     line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None

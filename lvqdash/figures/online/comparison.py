@@ -4,7 +4,7 @@ import math
 
 from lvqdash.figures.names import rule_words
 from lvqdash.figures.online.several_runs import compared_errors
-from lvqdash.figures.parts import Figure, figure
+from lvqdash.figures.parts import Figure, table_figure
 from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
@@ -55,15 +55,5 @@ def _cells(row: ComparedRule) -> list[str]:
 
 
 def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
-    """A page shows this as an HTML table; Plotly's own serves an image and a notebook."""
-    colours, size = theme.colours, theme.type_size
-    heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
-    columns = [list(column) for column in zip(*map(_cells, result.table), strict=True)]
-    look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
-    trace = {
-        "type": "table", "columnwidth": [1.1, 1, 1, 1, 1.1, 1.1],
-        "header": look | {"values": heads, "font": {"color": colours.muted, "size": 0.95 * size}},
-        "cells": look | {"values": columns, "font": {"size": size}},
-    }  # fmt: skip
-    margin = {"l": 8, "r": 8, "t": 4, "b": 4}
-    return figure(theme, "The limit ε(∞) at three widths each", [trace], {}, {}, margin=margin)
+    heads, rows = ["rule", "narrow", "middle", "wide", "spread", "above best linear"], list(map(_cells, result.table))
+    return table_figure(theme, "The limit ε(∞) at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1])

@@ -48,6 +48,11 @@ def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bo
     return axis(theme, title, [first if log else 0, last], log)
 
 
+def without_time_zero(traces: Sequence[Trace]) -> list[Trace]:
+    """On a logarithmic axis Plotly would draw a line from infinitely far left, through values never computed."""
+    return [trace | {"x": packed(np.where(trace["x"].exact > 0, trace["x"].exact, np.nan))} for trace in traces]
+
+
 def deviation_bars(theme: Theme, x: Floats, mean: Floats, spread: Floats, name: str, colour: str) -> Trace:
     bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
     return dots(x, mean, name, theme.marker(colour, 6, "circle-open", 1.3), error_y=bars, showlegend=False)
@@ -86,9 +91,7 @@ class Curves:
         return time_axis(self.theme, self.scenario, first, end, self.log_time)
 
     def _figure(self, title: str, traces: list[Trace], y: dict[str, Any], legend: bool = False, **more: Any) -> Figure:
-        if self.log_time:
-            # Plotly would draw a line from α = 0, infinitely far to the left, through values that were never computed.
-            traces = [t | {"x": packed(np.where(t["x"].exact > 0, t["x"].exact, np.nan))} for t in traces]
+        traces = without_time_zero(traces) if self.log_time else traces
         return figure(self.theme, title, traces, self._time_axis(), y, legend=legend, meta={"cursor": True}, **more)
 
     def _compared(

@@ -9,9 +9,9 @@ import numpy as np
 
 from lvqdash.figures.grips import Travel, grip
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.moment import Moment
+from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.online.window import GAP, gaps_around
-from lvqdash.figures.parts import Figure, Trace, axis, figure, line, packed
+from lvqdash.figures.parts import Figure, Trace, axis, figure, line
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
@@ -42,11 +42,11 @@ class Editor:
         gaps, muted = np.linspace(-self.reach, self.reach, _GAPS), self.theme.colours.muted
         times, densities = self.result.gap_frames(gaps)
         # Examples that have left the range must not be blown up to a hill.
-        frames: Floats = 1.15 * self.unit * densities / np.maximum(densities.max(axis=1), 0.25 / self.reach)[:, None]
+        scaled: Floats = 1.15 * self.unit * densities / np.maximum(densities.max(axis=1), 0.25 / self.reach)[:, None]
         look = {"fill": "tozeroy", "fillcolor": translucent(muted, 0.16), "hoverinfo": "skip", "hovertemplate": None}
         stroke = self.theme.stroke(translucent(muted, 0.35), 1)
-        trace = line(gaps, Moment(times, self.cursor).of(frames), "examples (scaled)", stroke, **look)
-        return trace, {"times": packed(times, "f8"), "values": packed(frames.ravel()), "trace": 0}
+        trace = line(gaps, Moment(times, self.cursor).of(scaled), "examples (scaled)", stroke, **look)
+        return trace, frames(times, [(0, "y", scaled)])
 
     def _pinned(self) -> list[Trace]:
         traces = []
@@ -78,7 +78,7 @@ class Editor:
 
     def figure(self) -> Figure:
         theme, rule, top = self.theme, self.rule, 1.25 * self.unit
-        examples, frames = self._examples()
+        examples, moving = self._examples()
         steps = [
             line(self.bounds.repeat(2)[1:-1], np.repeat(heights, 2), name, theme.stroke(colour, 2.6))
             for heights, name, colour in zip((rule.right, rule.wrong), _NAMES, self.colours, strict=True)
@@ -96,6 +96,6 @@ class Editor:
             ticklabelstandoff=round(8 * theme.scale),
         )
         y = axis(theme, "← pushed     f     pulled →", [-top, top], zeroline=True, zerolinecolor=theme.colours.muted)
-        meta = {"grips": self._grips(), "adds": "rule.split", "frames": frames}
+        meta = {"grips": self._grips(), "adds": "rule.split"} | moving
         traces = [examples | {"legendrank": 2000}, *self._pinned(), *steps]
         return figure(theme, "Your rule", traces, x, y, legend=True, meta=meta, shapes=edges, dragmode=False)

@@ -1,9 +1,11 @@
 """The moment of a run that the player shows, and what the browser needs to show any other."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from lvqdash.figures.parts import packed
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
@@ -28,6 +30,15 @@ class Moment:
     def until(self, values: Floats) -> Floats:
         passed = values[: self.index + 1]
         return np.concatenate([passed, self.of(values)[None]]) if self.share else passed
+
+
+def frames(times: Floats, changes: Sequence[tuple[int, str, Floats]]) -> dict[str, Any]:
+    """A figure's `meta`, by which `assets/frames.js` sets keys of its traces to their values[time]."""
+    listed = [
+        {"trace": trace, "key": key, "values": packed(values.ravel()), "shape": list(values.shape[1:])}
+        for trace, key, values in changes
+    ]
+    return {"frames": {"times": packed(times, "f8"), "changes": listed}}
 
 
 def _rescaled_times(finite: Learner) -> tuple[Floats, Floats, float]:

@@ -100,6 +100,12 @@ def edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence
     return _with_rule_back(Dynamics.read(fields), kept)
 
 
+def with_setting(scenario: Dynamics, kept: Kept, rule: Fields, eta: float) -> tuple[Dynamics, Kept]:
+    """With a whole rule and its η."""
+    scenario, kept = edited(scenario, kept, "rule.name", rule["name"], (0, 1))
+    return scenario.as_task(Dynamics, {"rule": rule, "eta": eta}), kept
+
+
 def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
     """With entries of its matrices set together, as they may be valid only so. A start is spelt out first."""
     fields = scenario.to_dict()

@@ -12,6 +12,7 @@ from pydantic import Field
 from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import LONGEST_STEP, PART, Job, Numbers, Progress
 from lvqdash.kernels import Floats, Ints
+from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.training import Training, train
 from lvqdash.theory import state
@@ -47,6 +48,14 @@ def triangular(C: Floats) -> Floats:
     """L with L Lᵀ = C, also where C is singular."""
     sizes, axes = np.linalg.eigh(C)
     return np.linalg.qr((axes * np.sqrt(np.maximum(sizes, 0))).T).R.T
+
+
+def training_of(scenario: Timed, N: int) -> Training:
+    stages = np.array([[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages])
+    return Training(
+        N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, scenario.right, stages, scenario.drift,
+        scenario.weight_decay, bool(scenario.rule.normalised), scenario.rule.stairs, not scenario.rule.has_theory,
+    )  # fmt: skip
 
 
 def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]]:
@@ -91,15 +100,7 @@ class SimulatedRuns(Job[RunAverages]):
 
     @cached_property
     def training(self) -> Training:
-        scenario = self.scenario
-        stages = np.array(
-            [[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages]
-        )
-        return Training(
-            scenario.N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, scenario.right, stages,
-            scenario.drift, scenario.weight_decay, bool(scenario.rule.normalised), scenario.rule.stairs,
-            not scenario.rule.has_theory,
-        )  # fmt: skip
+        return training_of(self.scenario, self.scenario.N)
 
     @cached_property
     def start(self) -> Run:

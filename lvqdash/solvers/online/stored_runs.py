@@ -53,7 +53,7 @@ class StoredRuns(SimulatedRuns):
         # The choice of examples must not depend on the times that are measured.
         stream = np.random.PCG64([scenario.seed, number, 0, 2]).advance(run.shown)
         chosen = (np.random.Generator(stream).random(end - run.shown) * scenario.stored).astype(np.int64)
-        train_on(modulate, self.training, examples, w, run.shown, chosen)
+        train_on(modulate, self.training, examples, w, run.shown, chosen, stops[:0])
         if not len(stops) or not np.all(np.abs(w) < 1e100):
             return self.start.path, w
         r, errors = scenario.mixture.B.shape[1], training_errors(examples, scenario.right, w)

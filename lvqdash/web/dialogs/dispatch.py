@@ -49,7 +49,7 @@ def answer_dialog(
         if asked.kind == "qr":
             return qr_code(asked.text)
         if asked.kind == "open":
-            return open_file(pages, asked.text)
+            return open_file(pages, asked.text, asked.name)
         if asked.kind == "file":
             return save(asked, context)
         return _about_plot(pages, asked, request.stopped, answer, context)

@@ -60,6 +60,6 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context)
         runs = plot.beside.get("simulation")
         return {"text": as_csv(context.result(runs if isinstance(runs, Simulation) and runs.stored else plot.scenario))}
     figure = plot.draw(context.result, Theme())
-    return {
-        "text": as_python(plot, figure) if asked.kind == "python" else figure_as_csv(figure, _origin(plot, address))
-    }
+    if asked.kind == "python":
+        return {"text": as_python(plot, figure, table.name if (table := context.runner.table) else "")}
+    return {"text": figure_as_csv(figure, _origin(plot, address))}

@@ -108,7 +108,7 @@ def export_form() -> html.Dialog:
         _copied("export-python", "Python program", 6),
     ], id="export-of-plot")  # fmt: skip
     file = html.Label(
-        ["Open a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
+        ["Open a table, a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
     )
     cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
     return _dialog(

@@ -1,17 +1,19 @@
 """The page, and the state of it, that shows a file."""
 
-import base64
 from collections.abc import Mapping
 from typing import Any
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import Saved, read_file
 from lvqdash.scenario.links import Link, page_of, write_link
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.scenario.origin import looks_like_table, names_its_origin
+from lvqdash.schema.decoding import text_of
+from lvqdash.web.framework.own_table import file_in
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.scenario_page import ScenarioPage
 
 Pages = Mapping[str, ScenarioPage[Any, Any]]
+_OF_TABLES, _OF_WORKBOOKS = ("csv", "tsv", "tab", "dat", "data"), ("xlsx", "xlsm", "xls", "ods")
 _NO_SWEEP = "its sweep cannot be shown on a page, and was left out; `lvqdash run` computes it"
 _EDITED = "its scenario was edited after it was saved, so the page follows the scenario and not the saved view"
 
@@ -39,11 +41,20 @@ def _place_of(pages: Pages, saved: Saved) -> tuple[ScenarioPage[Any, Any], Link]
     return page, own
 
 
-def open_file(pages: Pages, encoded: str) -> DialogReply:
-    try:
-        content = base64.b64decode(encoded)
-    except ValueError:
-        raise ScenarioError("the file did not arrive whole; try again") from None
+def _is_table(content: bytes, name: str) -> bool:
+    """By its name, unless it is an export."""
+    ending = name.lower().rpartition(".")[2]
+    if ending in _OF_WORKBOOKS or content.startswith(b"PK\3\4"):
+        return True
+    if ending not in _OF_TABLES and ending != "txt":
+        return False
+    text = text_of(content) or ""
+    return not names_its_origin(text) and (ending != "txt" or looks_like_table(text))
+
+
+def open_file(pages: Pages, encoded: str, name: str = "") -> DialogReply:
+    if _is_table(content := file_in(encoded), name):
+        return {"is_table": True}
     page, link = _place_of(pages, read_file(content))
     state, faults = page.open(link)
     return {"path": page.path, "link": write_link(state.link()), "notes": faults}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lvqdash.content.loader import ContentLoader
 from lvqdash.figures.theme import PROJECTOR, Theme
 from lvqdash.scenario.links import read_link
+from lvqdash.tables.table import Table
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Page
@@ -35,11 +36,11 @@ def with_refusals(answered: Answer, runner: RequestRunner) -> Answer:
     return replace(answered, screen=replace(answered.screen, **runner.limits.words()))
 
 
-def answer(request: Request, site: Site, results: Cache) -> Reply:
+def answer(request: Request, site: Site, results: Cache, table: Table | None = None) -> Reply:
     page = site.pages.get(request.path.rstrip("/") or "/", site.pages["/"])
     theme = theme_for(request.dark, request.compact, request.projector)
     saving = request.dialog is not None and request.dialog.kind == "file"
-    runner = RequestRunner(results, request.work, request.advance or saving)
+    runner = RequestRunner(results, request.work, request.advance or saving, table)
     context = Context(theme, runner, cache(site.content.load), request.plots)
     answered = page.respond(read_link(request.link), request.edits, context)
     dialog = site.dialogs(request, answered, context)

@@ -31,7 +31,8 @@ class Context:
     def result(self, scenario: Scenario) -> Any:
         """What `lvqdash.run` gives, as far as it has come. This is a page's only way to a number."""
         if scenario not in self._results:
-            self._results[scenario] = compute(scenario, self.runner if self.runner.limits.admit(scenario) else Idle())
+            runner = self.runner if self.runner.limits.admit(scenario) else Idle(table=self.runner.table)
+            self._results[scenario] = compute(scenario, runner)
         return self._results[scenario]
 
     def showing(self, plots: Sequence[str]) -> "Context":

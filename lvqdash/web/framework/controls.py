@@ -138,7 +138,7 @@ def grid(caption: str, columns: Sequence[str], rows: Iterable[tuple[Any, Sequenc
     return html.Div(table, className=f"grid {kind}", tabIndex=0 if kind else None)
 
 
-def group(title: str, *children: Any) -> html.Section:
+def group(title: Any, *children: Any) -> html.Section:
     return html.Section([html.H2(title), *children], className="group")
 
 
@@ -151,7 +151,7 @@ def text(name: str, kind: str = "", **more: Any) -> html.Span:
     return html.Span(className=kind, **attributes(data_text=name), **more)
 
 
-def plot(name: str, *tools: Any, label: str | None = None) -> html.Figure:
+def plot(name: str, *tools: Any, label: str | None = None, under: Any = None) -> html.Figure:
     """A card for the figure of this name. The `label` tells it from others with the same title."""
     unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
     # The keyboard asks for a plot's terms at its title, or at its link where it has one.
@@ -159,7 +159,8 @@ def plot(name: str, *tools: Any, label: str | None = None) -> html.Figure:
     caption = html.Figcaption([title, html.Div([unzoom, *tools], className="tools")])
     layers = [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")]
     marks = attributes(data_plot=name, data_label=label)
-    return html.Figure([caption, html.Div(layers, className="canvas")], className="card", **marks)
+    parts = [caption, html.Div(layers, className="canvas"), *[under] * (under is not None)]
+    return html.Figure(parts, className="card", **marks)
 
 
 def address(path: str, link: str = "") -> str:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from lvqdash.jobs.job import PART, Job, P
 from lvqdash.jobs.runner import Runner
+from lvqdash.tables.table import Table
 from lvqdash.web.framework.limits import Limits
 from lvqdash.web.server.cache import Cache, digest
 
@@ -49,9 +50,9 @@ class RequestRunner(Runner):
 
     in_parts = True
 
-    def __init__(self, cache: Cache, given: Mapping[str, Held], advance: bool) -> None:
+    def __init__(self, cache: Cache, given: Mapping[str, Held], advance: bool, table: Table | None = None) -> None:
         """Without leave to `advance`, only quick jobs are begun."""
-        super().__init__()
+        super().__init__(table=table)
         self._cache, self._may_advance, self._spent = cache, advance, 0.0
         self._read, self._has_moved, self.limits = 0, False, Limits()
         self._given = {key: each.progress for key, each in given.items() if each == held(key, each.progress)}
@@ -116,12 +117,13 @@ class RequestRunner(Runner):
 
     def _reach(self, job: Job[P], key: str) -> _Reached:
         text, progress = self._given.get(key), self._as_given(job, key)
+        cache = Cache.none() if job.private else self._cache
         while not job.is_done(progress) and not (self._has_moved and self._read > _MOST_READ):
             # The progress is part of the cache's key, so whatever a browser sends can only ever reach itself.
-            if (after := self._cache.get([key, text])) is not None:
+            if (after := cache.get([key, text])) is not None:
                 progress, self._has_moved = progress.model_validate_json(after), True
             elif self._advanced(job, progress, first=text is None):
-                self._cache.put([key, text], after := progress.model_dump_json())
+                cache.put([key, text], after := progress.model_dump_json())
             else:
                 break
             text, self._read = after, self._read + len(after) + _MOST_READ // 100

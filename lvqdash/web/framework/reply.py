@@ -24,6 +24,7 @@ class DialogReply(TypedDict, total=False):
     notes: list[str]
     share: float
     progress: dict[str, Any]
+    is_table: bool
 
 
 class Reply(TypedDict):

@@ -27,6 +27,8 @@ class DialogRequest(BaseModel):
     """Where the player stands, which the link may not say yet."""
     text: Annotated[str, Field(max_length=2 * LARGEST_FILE)] = ""
     """The link for a QR code, a file in base64, or the path and link of what is to be saved as a file."""
+    name: Annotated[str, Field(max_length=300)] = ""
+    """Of a file that is opened."""
     sliders: Annotated[list[Name], Field(max_length=10)] = []
     """Those that are to work in a saved file."""
     progress: dict[str, Any] = {}
@@ -45,6 +47,14 @@ class DialogRequest(BaseModel):
     """The point of a run's trace; None is its end."""
 
 
+class OwnTable(BaseModel):
+    secret: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    name: Annotated[str, Field(max_length=300)] = ""
+    content: str | None = Field(default=None, repr=False)
+    """The file in base64."""
+    forget: bool = False
+
+
 class Request(BaseModel):
     path: Name = "/"
     link: str = ""
@@ -61,3 +71,4 @@ class Request(BaseModel):
     """The sliders are at rest, so a part of the long work may be done."""
     stopped: bool = False
     dialog: DialogRequest | None = None
+    table: OwnTable | None = None

@@ -22,7 +22,7 @@ from lvqdash.web.server.cache import Cache
 
 def _glance(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[Answer, set[Scenario]]:
     """With the scenarios that it asks for, none of which is computed."""
-    runner = RequestRunner(Cache.none(), {}, advance=False)
+    runner = RequestRunner(Cache.none(), {}, advance=False, table=context.runner.table)
     runner.spend(float("inf"))
     answer = page.respond(read_link(scene.link), [*edits, *scene.reveal], replace(context, runner=runner, in_view={}))
     return answer, runner.limits.admitted

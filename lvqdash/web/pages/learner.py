@@ -33,11 +33,11 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
     scenario_type = Dynamics
     other_page: OtherPage
 
-    def panel(self, presets: html.Div, slot: Places, *further: Any) -> list[Any]:
+    def panel(self, presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
         return [
             presets,
-            controls.group("Data", slot("data")),
+            controls.group("Data", source, slot("data")),
             controls.group(
                 "Learner", *learner_controls(slot("labels"), slot("typed-steps")), time, slot("study-panel")
             ),

@@ -22,9 +22,9 @@ class SimulatingView(DataView):
     work_keys: ClassVar[tuple[str, ...]] = ("simulate", "N", "runs", "seed")
 
 
-def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
+def simulate_controls(help_text: str, sliders: dict[str, Parameter], title: Any = "Simulation") -> Any:
     return controls.group(
-        "Simulation",
+        title,
         controls.switch("view.simulate", "Simulate", help_text),
         *(controls.slider(f"view.{key}", parameter) for key, parameter in sliders.items()),
     )

@@ -8,8 +8,10 @@ import flask
 from werkzeug.exceptions import HTTPException
 
 from lvqdash import settings
+from lvqdash.tables.table import ON_A_PAGE
 
 LARGEST_REQUEST = 6_000_000
+LARGEST_WITH_TABLE = LARGEST_REQUEST + ON_A_PAGE.size * 4 // 3
 _log = logging.getLogger(__name__)
 
 
@@ -34,6 +36,8 @@ def _headers(app: dash.Dash) -> dict[str, str]:
 
 
 def _check_callback() -> None:
+    if "table" in flask.request.args:
+        flask.request.max_content_length = LARGEST_WITH_TABLE
     try:
         body = flask.request.get_json()
     except RecursionError:
@@ -66,5 +70,6 @@ def secure(app: dash.Dash, pages: Collection[str]) -> None:
         if not isinstance(error, HTTPException):
             _log.error("A request failed", exc_info=error)
             return flask.Response("The server could not answer this request.", 500, mimetype="text/plain")
-        words = f"A request may have at most {LARGEST_REQUEST:,} bytes." if error.code == 413 else error.description
+        most = flask.request.max_content_length
+        words = f"A request may have at most {most:,} bytes." if error.code == 413 else error.description
         return flask.Response(words, error.code, mimetype="text/plain")

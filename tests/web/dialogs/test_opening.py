@@ -21,6 +21,8 @@ OPENED = {
     "comparison": ("/studies", {"study": "rules"}),
     "sample": ("/", {"tab": "dimensions", "N": 30}),
     "walkthrough": ("/", {"main": "walkthrough", "seed": 3}),
+    "data": ("/", {"source": "wine", "runs": 3, "seed": 2}),
+    "ranking": ("/", {"source": "wine", "runs": 2, "rank": True}),
     "equilibrium": ("/equilibrium", {"low": 3, "high": 5}),
     "landscape": ("/equilibrium", {}),
     "profile": ("/equilibrium", {"tab": "profile"}),
@@ -48,7 +50,8 @@ def test_a_file_opens_on_the_page_for_its_task(task):
     place, (path, view) = dropped(json.dumps(TASK_EXAMPLES[task]).encode("utf-16")), OPENED[task]
     state = state_of(place, place["path"])
     assert (place["path"], state.link().view, len(place["notes"])) == (path, view, task == "phases")
-    assert state.scenario.clusters == read_scenario(TASK_EXAMPLES[task]).clusters
+    given = read_scenario(TASK_EXAMPLES[task])
+    assert state.scenario.clusters == (given.clusters or lvqdash.run(given.as_task(lvqdash.Data)).fitted.clusters)
 
 
 @pytest.mark.parametrize(

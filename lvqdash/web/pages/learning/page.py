@@ -1,15 +1,18 @@
 """The learning page: curves that follow the sliders."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
 from dash import html
 
+from lvqdash.content.schema import Preset
 from lvqdash.figures.parts import packed
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.rule_search import RuleSearch
@@ -17,6 +20,7 @@ from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, Sampl
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
+from lvqdash.tables.dataset import TEST_SHARE
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context, Plots
@@ -26,11 +30,12 @@ from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot, Timeline
 from lvqdash.web.framework.state import State
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
-from lvqdash.web.pages.learning import remarks, rule_search, single_run
+from lvqdash.web.pages.learning import real_training, remarks, rule_search, single_run, source, table_panel
+from lvqdash.web.pages.learning.source import SourceView
 from lvqdash.web.panels.data import show_plane_picker
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.pins import pinned, show_pins
-from lvqdash.web.panels.simulation import PAGE_SECONDS, SimulatingView, refusal, simulate_controls
+from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal, simulate_controls
 from lvqdash.web.panels.steps import OtherPage, step_buttons
 
 TABS = {
@@ -52,7 +57,7 @@ _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _MEASURED_TIMES = 80
 
 
-class LearningView(SimulatingView):
+class LearningView(SourceView):
     tab: Annotated[str, one_of(*TABS)] = "order"
     log_time: bool = False
     point: remarks.OpenedPoint | None = None
@@ -63,7 +68,9 @@ class LearningView(SimulatingView):
     found: bool = False
     """The rule is what a search has ended with."""
 
-    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension", "search", "training_set")
+    work_keys: ClassVar[tuple[str, ...]] = (
+        *SourceView.work_keys, "main", "dimension", "search", "training_set", "source", "dataset", "table", "rank",
+    )  # fmt: skip
 
 
 LearningState = State[Dynamics, LearningView]
@@ -82,7 +89,7 @@ def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation 
         return None, refusal(error)
 
 
-def _plots(state: LearningState, simulation: Simulation | None) -> Plots:
+def _plots(state: LearningState, simulation: Simulation | None, trainings: real_training.Trainings | None) -> Plots:
     scenario, view = state.scenario, state.view
     options = view.options()._replace(log_time=view.log_time)
     beside = pinned(state) | ({"simulation": simulation} if simulation else {})
@@ -93,19 +100,24 @@ def _plots(state: LearningState, simulation: Simulation | None) -> Plots:
     names = [*_OF_THE_RUN, *["gaps"] * (len(scenario.labels) == 2), *["editor"] * scenario.rule.is_drawn]
     of_run: Plots = {name: partial(Plot, name, scenario, beside, options) for name in names}
     of_single_run = single_run.plots(scenario, pinned(state), view.dimension, view.seed, options)
-    return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}, **of_single_run}
+    of_table = real_training.plots(state, trainings, options) if trainings else {}
+    return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}, **of_single_run, **of_table}
 
 
-def _main_plots(main: str, scenario: Dynamics) -> tuple[str, str]:
-    """A drawn rule's editor takes the place of the plane."""
-    return ("curve", "editor") if main == "theory" and scenario.rule.is_drawn else _MAIN_PLOTS[main]
+def _main_plots(view: LearningView, scenario: Dynamics, on_table: bool) -> tuple[str, ...]:
+    """A drawn rule's editor takes the place of the plane, and so does a ranking."""
+    if view.main != "theory":
+        return _MAIN_PLOTS[view.main]
+    if on_table and view.rank:
+        return ("curve", "ranking")
+    return ("curve", "editor" if scenario.rule.is_drawn else "plane", *["prototypes"] * on_table)
 
 
-def _plots_of_tab(view: LearningView, scenario: Dynamics) -> list[str]:
-    two, rule, main = len(scenario.labels) == 2, scenario.rule, _main_plots(view.main, scenario)
+def _plots_of_tab(view: LearningView, scenario: Dynamics, main: Sequence[str]) -> list[str]:
+    two, rule = len(scenario.labels) == 2, scenario.rule
     shape = "editor" if rule.is_drawn and "editor" not in main else "window"
     return {
-        "order": [*["plane"] * ("editor" in main), "R", "Q"],
+        "order": [*["plane"] * ("editor" in main or "ranking" in main), "R", "Q"],
         "window": [shape, *["gaps"] * two, *["penalty"] * rule.soft],
         "cost": ["cost", "classes" if rule.supervised else "wins"],
         "geometry": ["distance", "angle" if two and rule.supervised else "wins"],
@@ -120,14 +132,15 @@ def _card(name: str, plane_picker: Slot) -> html.Figure:
         )
     if name in ("plane", "kmeans", "run_plane"):
         return controls.plot(name, plane_picker.build())
+    if name == "ranking":
+        return real_training.ranking_card()
     return controls.plot(name, *[step_buttons()] * (name == "editor"))
 
 
-def _details(scenario: Dynamics, view: LearningView, plane_picker: Slot) -> Slot:
+def _details(scenario: Dynamics, view: LearningView, names: Sequence[str], plane_picker: Slot) -> Slot:
     if view.tab == "rule":
         shape = [scenario.rule.title, scenario.rule.normalised]
         return Slot(shape, lambda: controls.cards(rule_in_formulas(scenario.rule)))
-    names = _plots_of_tab(view, scenario)
     picker = plane_picker.shape if "plane" in names else None
     return Slot([names, picker], lambda: controls.cards(_card(name, plane_picker) for name in names))
 
@@ -152,9 +165,8 @@ def _toolbar() -> html.Div:
         html.Output(id="readout", **controls.attributes(aria_live="off")),
     ], className="player", **controls.attributes(data_control="player"))  # fmt: skip
     offer = controls.button("view.simulate", "Check by simulation", "true", kind="primary", **{"data-control": "offer"})
-    return html.Div(
-        [player, offer, rule_search.button(), controls.button("pin.add", "Pin this run")], className="toolbar"
-    )
+    buttons = [offer, real_training.rank_button(), rule_search.button(), controls.button("pin.add", "Pin this run")]
+    return html.Div([player, *buttons], className="toolbar")
 
 
 class LearningPage(LearnerPage[LearningView]):
@@ -165,18 +177,28 @@ class LearningPage(LearnerPage[LearningView]):
     )
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
-        sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED, "training_set": STORED_SET}
-        simulation = simulate_controls("Train prototypes on random examples, beside the theory.", sliders)
+        sliders = {
+            "N": DIMENSION,
+            "runs": RUNS,
+            "seed": SEED,
+            "training_set": STORED_SET,
+            "dataset.test_share": TEST_SHARE,
+        }
+        help_text = "Train prototypes on random examples, beside the theory."
+        simulation = simulate_controls(help_text, sliders, controls.text("training-title"))
         choices = "The theory for N → ∞, one example at a time in two dimensions, or one run at any N over the theory."
         main = controls.select("view.main", "Main plots", _MAIN_TITLES, choices)
-        return controls.two_columns(
-            panel=self.panel(presets, slot, simulation, main),
+        columns = controls.two_columns(
+            panel=self.panel(presets, slot, simulation, main, source=table_panel.source_picker()),
             stage=[slot("stage")],
             under=[controls.slider("view.dimension", single_run.RUN_DIMENSION), _toolbar(), slot("pins")],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
         )
+        return [*columns, table_panel.table_dialog(slot)]
 
     def link_for(self, scenario: Scenario) -> Link | None:
+        if isinstance(scenario, OnTable) and not scenario.sweep:
+            return source.link_for(scenario)
         if scenario.sweep or not isinstance(scenario, (Dynamics, Simulation, Sample, Walkthrough, RuleSearch)):
             return None
         if isinstance(scenario, RuleSearch):
@@ -195,12 +217,28 @@ class LearningPage(LearnerPage[LearningView]):
         if key == rule_search.KEY and LearningView.read({"search": value}).search:
             state = state.with_view({"point": None})
             return rule_search.begun(state)
-        edited = super().edit(state, key, value, context)
+        if source.is_of_the_table(key):
+            edited = source.edited(state, key, value, context)
+        else:
+            edited = source.after_edit(state, super().edit(state, key, value, context), key, context)
         if edited.view.point and edited.scenario != state.scenario and key != "preset":
             return replace(edited, view=edited.view.edited({"point": None}))
         return edited
 
+    def edit_cells(self, state: LearningState, cells: Mapping[str, Any]) -> LearningState:
+        return source.left_if_changed(state, super().edit_cells(state, cells))
+
+    def side_effects(self, before: LearningState, after: LearningState, key: str) -> list[str]:
+        return source.side_effects(before, after, key, super().side_effects(before, after, key))
+
+    def is_preset(self, state: LearningState, preset: Preset) -> bool:
+        """One that names a table has clusters only as a stand-in."""
+        if state.view.source == "model":
+            return "source" not in preset.view and super().is_preset(state, preset)
+        return preset.view.get("source") == state.view.source and source.are_alike(state, self.read(preset.as_link()))
+
     def revised(self, state: LearningState, edits: Edits, context: Context) -> Revision[Dynamics, LearningView]:
+        state = source.refitted(state, context)
         if state.view.search and any(rule_search.ends_search(key) for key, _ in edits):
             state = rule_search.ended(state, context)
         revision = super().revised(state, edits, context)
@@ -211,46 +249,69 @@ class LearningPage(LearnerPage[LearningView]):
             revision.state = rule_search.ended(after, context)
         return revision
 
-    def show(self, state: LearningState, context: Context) -> Screen:
-        if search := rule_search.result_of(state, context):
-            state = rule_search.at_best(state, search)
+    def _show_controls(self, state: LearningState, table: source.Source | None, context: Context) -> Screen:
         scenario, view, screen = state.scenario, state.view, Screen()
         self.show_panel(state, screen)
-        show_plane_picker(scenario, view, screen)
-        main, picker = _main_plots(view.main, scenario), screen.slots.pop("plane-picker")
-        screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
+        table_panel.show_source(view, table, context.in_view.get("preview", False), screen)
         show_pins(state, context.theme, screen)
-        result: DynamicsResult = context.result(scenario)
-        doubt, (simulation, refused) = remarks.doubt(result, context), _simulation(result, view)
-        screen.plots = _plots(state, simulation)
-        screen.figures = context.figures(screen.plots, [*main, *_plots_of_tab(view, scenario)])
-        screen.slots["details"] = _details(scenario, view, picker)
-
-        runs = context.result(simulation) if simulation else None
-        point = remarks.about_point(view.point, scenario, context) if view.point else ""
-        warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message or doubt
-        description = self.show_preset(state, context, screen)
-        searching = rule_search.SEARCHING if search else rule_search.FOUND if view.found else ""
-        screen.headline = remarks.headline(result, runs, "Best found" if search or view.found else scenario.rule.title)
-        screen.remark = warning or searching or description or remarks.usual(result, view.kept)
-
-        named = {*context.only, *main}
+        named = {*context.only, *_MAIN_PLOTS[view.main]}
         shown = [
             *["seed"] * (not named.isdisjoint(single_run.OF_WALKTHROUGH | single_run.OF_ONE_RUN)),
             *["dimension"] * (not named.isdisjoint(single_run.OF_ONE_RUN)),
             "tab",
             "main",
             "log_time",
-            "simulate",
-            *["N", "runs", "seed", "training_set"] * view.simulate,
+            *(["runs", "seed"] if table else ["simulate", *["N", "runs", "seed", "training_set"] * view.simulate]),
             *["N"] * (view.tab == "dimensions"),
         ]
         screen.values |= {f"view.{key}": getattr(view, key) for key in shown} | {"player": True}
         screen.values |= {rule_search.KEY: True} if scenario.rule.is_drawn else {}
+        screen.texts["training-title"] = "Real training" if table else "Simulation"
+        return screen
+
+    def _show_unusable(self, screen: Screen, context: Context) -> Screen:
+        """No curve is shown, since it would be taken for the table's."""
+        screen.slots |= {"stage": Slot("unusable", table_panel.problem_card), "details": Slot()}
+        screen.values = {key: value for key, value in screen.values.items() if key not in ("player", "view.tab")}
+        screen.headline, screen.figures = "Choose the columns and classes", context.figures({}, [])
+        return screen
+
+    def show(self, state: LearningState, context: Context) -> Screen:
+        state, table = source.refitted(state, context), source.source_of(state.view, context)
+        if search := rule_search.result_of(state, context):
+            state = rule_search.at_best(state, search)
+        scenario, view, screen = state.scenario, state.view, self._show_controls(state, table, context)
+        description = self.show_preset(state, context, screen)
+        if table and not table.fit:
+            return self._show_unusable(screen, context)
+        trainings = real_training.trainings(state, table) if table and not search else None
+        show_plane_picker(scenario, view, screen)
+        main, picker = _main_plots(view, scenario, bool(trainings)), screen.slots.pop("plane-picker")
+        further = _plots_of_tab(view, scenario, main)
+        screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
+        screen.slots["details"] = _details(scenario, view, further, picker)
+        result: DynamicsResult = context.result(scenario)
+        doubt, (simulation, refused) = (
+            remarks.doubt(result, context),
+            (None, "") if table else _simulation(result, view),
+        )
+        screen.plots = _plots(state, simulation, trainings)
+        screen.figures = context.figures(screen.plots, [*main, *further])
+
+        runs = context.result(simulation) if simulation else None
+        point = remarks.about_point(view.point, scenario, context) if view.point else ""
+        warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message or doubt
+        searching = rule_search.SEARCHING if search else rule_search.FOUND if view.found else ""
+        absent = real_training.about_absent_table(view) if not table else ""
+        screen.headline = remarks.headline(result, runs, "Best found" if search or view.found else scenario.rule.title)
+        screen.remark = absent or warning or searching or description or remarks.usual(result, view.kept)
+        if trainings:
+            real_training.show(state, trainings, remarks.at_the_end(result), context, screen)
+
         screen.values |= {"stop": rule_search.KEY} if search else {}
-        screen.values |= {"offer": True} if doubt and not view.simulate else {}
+        screen.values |= {"offer": True} if doubt and not view.simulate and not table else {}
         values, symbol = packed(getattr(result, scenario.loss)), LOSSES[scenario.loss].symbol
-        symbol = f"theory {symbol}" if simulation and simulation.stored else symbol
+        symbol = f"theory {symbol}" if table or (simulation and simulation.stored) else symbol
         screen.timeline = Timeline(packed(result.times, "f8"), values, scenario.time_symbol, symbol, view.log_time)
         single_run.show(screen, context.only or main, pinned(state), result, context)
         return screen

@@ -35,12 +35,21 @@ class OpenedPoint(Model):
     """If not the end."""
 
 
-def headline(result: DynamicsResult, runs: SimulationResult | None, title: str) -> str:
+def _places(result: DynamicsResult) -> int:
+    """The best drawings differ in the fourth."""
+    return 4 if result.scenario.rule.is_drawn else 3
+
+
+def at_the_end(result: DynamicsResult) -> str:
     scenario = result.scenario
     value, when = getattr(result, scenario.loss)[-1], f"{scenario.time_symbol} = {format_number(result.times[-1])}"
-    places = 4 if scenario.rule.is_drawn else 3  # the best drawings differ in the fourth
-    shown = f"{value:.{places}f}" if 1e-3 <= value < 1 else format_number(value)
-    parts = [title, f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"]
+    shown = f"{value:.{_places(result)}f}" if 1e-3 <= value < 1 else format_number(value)
+    return f"{LOSSES[scenario.loss].symbol} = {shown} at {when}"
+
+
+def headline(result: DynamicsResult, runs: SimulationResult | None, title: str) -> str:
+    scenario, places, parts = result.scenario, _places(result), [title, at_the_end(result)]
+    value = getattr(result, scenario.loss)[-1]
     if runs and runs.scenario.stored and len(runs.times) and runs.stopped_at is None:
         test, training = (format_number(getattr(runs, name + scenario.loss)[-1]) for name in ("", "train_"))
         parts = [title, f"test error = {test}", f"training error = {training}", f"theory {parts[1]}"]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
@@ -77,6 +78,17 @@ def _on_training_set(name: str) -> Callable[[Source], float | None]:
     return read
 
 
+def _on_table(name: str) -> Callable[[Source], float | None]:
+    def read(source: Source) -> float | None:
+        plot = source.plots().get("curve")
+        if plot is None or not isinstance(scenario := plot().scenario, Data):
+            return None
+        result = source.result(scenario)
+        return getattr(result, name)[-1] if len(result.times) and result.stopped_at is None else None
+
+    return read
+
+
 def _minima(source: Source) -> list[Any]:
     return source.result(source.scenario).minima[0]
 
@@ -108,6 +120,8 @@ _OF_A_RUN = {
     "best": Quantity("the best value", _best),
     "test_error": Quantity("the test error", _on_training_set("error")),
     "train_error": Quantity("the training error", _on_training_set("train_error")),
+    "held_out_error": Quantity("the held-out error", _on_table("test_error")),
+    "training_rows_error": Quantity("the error on the training rows", _on_table("train_error")),
     "e_test": Quantity("the test cost", _on_training_set("e_test")),
     "e_train": Quantity("the training cost", _on_training_set("e_train")),
     "match": Quantity("the axis match", _on_training_set("match")),

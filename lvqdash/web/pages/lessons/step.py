@@ -62,7 +62,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
         link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
     state, faults = page.open(link)
     revision = exercise.revised(state, edits, context)
-    state, changed = revision.state, revision.state != exercise.first
+    state, changed = revision.state, revision.state != exercise.revised(exercise.first, [], context).state
     shown = with_only(step.sliders, page.show(state, context.showing(plots)))
     name = question_id(place.lesson, place.step, step)
     question, texts = asked_by(exercise, name, state, answered, context) if step.question else (None, {})

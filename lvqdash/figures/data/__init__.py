@@ -1,0 +1,1 @@
+"""Real data beside the theory."""

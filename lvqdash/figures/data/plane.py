@@ -1,0 +1,70 @@
+"""Real rows, and the real prototypes' paths over the theory's."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from lvqdash.figures.inputs import Pin
+from lvqdash.figures.online.plane import Trajectories, tinted
+from lvqdash.figures.parts import Figure
+from lvqdash.figures.plane import class_traces
+from lvqdash.figures.theme import Theme, translucent
+from lvqdash.kernels import Floats
+from lvqdash.tasks.data import DataResult, Projected
+from lvqdash.tasks.dynamics import DynamicsResult
+
+
+class RowsPlane(Trajectories):
+    """The chief run is the first real one, at the theory's times. Until that has come, it is the theory."""
+
+    title = "Prototypes among the rows"
+
+    def __init__(
+        self, real: DataResult, theory: DynamicsResult, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin],
+        cursor: float | None,
+    ) -> None:  # fmt: skip
+        super().__init__(theory, theme, clusters, pins, cursor=cursor)
+        self.real, self.predicted, self.rows = real, self.paths, self._projected(real.sample)
+        if len(real.path_times):
+            self.paths = self._resampled(self._projected(real.path))
+            self.lengths = self._resampled(np.diagonal(real.path_Q, axis1=1, axis2=2))
+        low, high = np.quantile(self.rows, [0.01, 0.99], axis=0)
+        margin = 0.08 * (high - low).max()
+        self.bounds = np.column_stack([low - margin, high + margin])
+        self.reach = 8 * float(np.abs(self.bounds).max())
+
+    def _projected(self, points: Projected) -> Floats:
+        """Two classes' means lie on a line, so the second axis is then the rows' own."""
+        placed = self.plane.coordinates(points.R)
+        return placed if self.plane.axes[1].any() else np.stack([placed[..., 0], points.across], axis=-1)
+
+    def _resampled(self, values: Floats) -> Floats:
+        return np.apply_along_axis(lambda each: np.interp(self.result.times, self.real.path_times, each), 0, values)
+
+    def _add_best_line(self) -> list[str]:
+        return [f"{tinted('▬', translucent(self.theme.colours.ink, 0.3))} theory"]
+
+    def _add_data(self) -> None:
+        clouds = [self.rows[self.real.sample_classes == index] for index in range(len(self.real.classes))]
+        self.traces += class_traces(self.scenario, self.plane, clouds, self.theme)
+
+    def _add_prototypes(self) -> None:
+        theme, pale = self.theme, [translucent(colour, 0.35) for colour in self.colours]
+        self._add_other_run(
+            "theory", self.scenario, self.result.times, self.predicted, self.result.Q,
+            [theme.stroke(colour, 8) for colour in pale], theme.marker(pale[0], 15, rim=0) | {"color": pale},
+            theme.stroke(translucent(theme.colours.ink, 0.12), 6),
+        )  # fmt: skip
+        # The key names it, so it needs no legend.
+        self.traces[self.motion["pins"][-1]["trails"][0]]["legendgroup"] = ""
+        super()._add_prototypes()
+
+    def figure(self) -> Figure:
+        drawn = super().figure()
+        layout: dict[str, Any] = drawn["layout"]
+        layout["meta"]["starts"] = []
+        if not self.plane.axes[1].any():
+            layout["xaxis"]["title"]["text"] = "along the line of the means"
+            layout["yaxis"]["title"]["text"] = "widest spread across it"
+        return drawn

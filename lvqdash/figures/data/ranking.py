@@ -1,0 +1,32 @@
+"""The rules, ranked by real training."""
+
+from lvqdash.figures.names import equation
+from lvqdash.figures.parts import Figure, blank, table_figure
+from lvqdash.figures.text import symbols
+from lvqdash.figures.theme import Theme
+from lvqdash.rules import RULES
+from lvqdash.tasks.ranking import RankedRule, RankingResult
+
+_TITLE = "Which rule?"
+
+
+def _cells(row: RankedRule, is_first: bool) -> list[str]:
+    setting, kind = [equation("η", row.eta)], RULES.get(row.rule["name"])
+    if kind and kind.declaration and (width := row.rule.get(str(kind.parameter_key))):
+        setting.append(equation(kind.declaration.symbol, width))
+    difference = f"{round(row.behind, 3) + 0:+.3f}".replace("-", "−")
+    return [
+        f"{symbols(row.title)}<br>{symbols('; '.join(setting))}",
+        f"{row.validation_error:.3f}",
+        f"{row.test_error:.3f}<br>± {row.uncertainty:.3f}",
+        "chosen" if is_first else f"{difference}<br>{'within noise' if row.within_noise else 'beyond noise'}",
+        "–" if row.theory_error is None else f"{row.theory_error:.3f}",
+    ]
+
+
+def ranking_table(result: RankingResult, theme: Theme) -> Figure:
+    if not result.table:
+        return blank(theme, _TITLE, "Training each rule…")
+    heads = ["rule", "cross-validated", "held out", "behind", "theory"]
+    rows = [_cells(row, row is result.table[0]) for row in result.table]
+    return table_figure(theme, _TITLE, heads, rows, [1.6, 1.2, 1, 1.2, 0.8])

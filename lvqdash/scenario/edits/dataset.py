@@ -1,0 +1,93 @@
+"""Edits of what is taken of a table, and of a learner that is put on its fitted clusters."""
+
+from typing import Any
+
+import numpy as np
+
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.learner import with_data
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import whole_number
+from lvqdash.tables.built_in import BUILT_IN
+from lvqdash.tables.choice import Groups, columns_named, label_column, labels_in, usual_groups
+from lvqdash.tables.dataset import MOST_CLASSES, Dataset
+from lvqdash.tables.fit import Fit
+from lvqdash.tables.table import Table
+
+
+def _changed(dataset: Dataset, **changes: Any) -> Dataset:
+    return Dataset.read(dataset.to_dict() | changes)
+
+
+def afresh(dataset: Dataset) -> Dataset:
+    """For another table: without what names its columns and labels."""
+    return Dataset(whiten=dataset.whiten, test_share=dataset.test_share)
+
+
+def groups_of(table: Table, dataset: Dataset) -> Groups:
+    """Where the labels are too many to be a class each, a page begins with the most frequent."""
+    if groups := dataset.classes or (dataset.name and BUILT_IN[dataset.name].classes):
+        return groups
+    labels = labels_in(table.columns[label_column(table, dataset)])
+    frequent = {labels.names[index] for index in np.argsort(-labels.counts, kind="stable")[:MOST_CLASSES]}
+    return tuple(group for group in usual_groups(labels) if group[0] in frequent)
+
+
+def completed(table: Table, dataset: Dataset) -> Dataset:
+    """As the library needs it."""
+    labels = labels_in(table.columns[label_column(table, dataset)])
+    too_many = not dataset.classes and len(usual_groups(labels)) > MOST_CLASSES
+    return dataset.model_copy(update={"classes": groups_of(table, dataset)}) if too_many else dataset
+
+
+def suits(table: Table, dataset: Dataset) -> bool:
+    """Whether the table has all that is named."""
+    try:
+        columns_named(table, [*dataset.leave_out, *dataset.keep], "")
+        names = labels_in(table.columns[label_column(table, dataset)]).names
+    except ScenarioError:
+        return False
+    return all(label in names for group in dataset.classes or () for label in group)
+
+
+def with_label_column(table: Table, dataset: Dataset, index: Any) -> Dataset:
+    column = table.columns[whole_number(index, 0, len(table.columns) - 1)]
+    labels_in(column)
+    return _changed(dataset, label=column.name, classes=None)
+
+
+def with_column(table: Table, dataset: Dataset, index: Any, used: bool, is_identifier: bool) -> Dataset:
+    name = table.names[whole_number(index, 0, len(table.names) - 1)]
+    out, keep = ([each for each in names if each != name] for names in (dataset.leave_out, dataset.keep))
+    if is_identifier or name in dataset.keep:
+        return _changed(dataset, leave_out=out, keep=keep + [name] * used)
+    return _changed(dataset, leave_out=out + [name] * (not used))
+
+
+def with_class(table: Table, dataset: Dataset, index: Any, number: Any) -> Dataset:
+    """A label moves to the class of this number, from 1; at 0 it is left out. A class without labels goes."""
+    names = labels_in(table.columns[label_column(table, dataset)]).names
+    moved, target = names[whole_number(index, 0, len(names) - 1)], whole_number(number, 0, MOST_CLASSES)
+    groups = [{label for label in group if label != moved} for group in groups_of(table, dataset)]
+    groups += [set() for _ in range(MOST_CLASSES - len(groups))]
+    if target:
+        groups[target - 1].add(moved)
+    if not (classes := [own for group in groups if (own := [name for name in names if name in group])]):
+        raise ScenarioError("put another label into a class first")
+    return _changed(dataset, classes=classes)
+
+
+def is_fitted(scenario: Dynamics, fit: Fit) -> bool:
+    fields = scenario.model_dump(mode="json", include={"clusters", "overlaps"})
+    return fields == fit.model and not scenario.drift
+
+
+def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
+    """One prototype a class stays so, and more stay as many."""
+    if is_fitted(scenario, fit):
+        return scenario, kept
+    K, classes = len(scenario.labels), len(fit.means)
+    count = {"K": classes if len(scenario.classes) == K else max(K, classes)}
+    data = Dynamics.read(fit.model | count | {"rule": "vq", "eta": 1, "alpha_max": scenario.end})
+    return with_data(scenario.as_task(Dynamics, {"drift": 0}), kept, data)

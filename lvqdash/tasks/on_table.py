@@ -1,0 +1,35 @@
+"""What the tasks on a table share."""
+
+from typing import Any
+
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.data import OnTable, Trainee
+from lvqdash.scenario.work import MOST_SECONDS, check_work
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.built_in import built_in_table
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import Fit, fit_to
+from lvqdash.tables.table import Table
+
+
+def table_for(dataset: Dataset, own: Table | None) -> Table:
+    if dataset.name:
+        return built_in_table(dataset.name)
+    if own is None:
+        ways = "give yours with --data TABLE or as data=(X, y), or name a built-in one: digits, breast_cancer or wine"
+        raise ScenarioError(f"there is no table; {ways}", "dataset")
+    return own
+
+
+def check_training(scenario: OnTable, fit: Fit, K: int, limit: float) -> None:
+    seconds = scenario.seconds_on(K, len(fit.train.xi) + len(fit.test.xi), fit.N)
+    check_work(seconds, limit, "runs", scenario.lighter)
+
+
+def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee, list[Any]]:
+    """With what the outcome depends on."""
+    table = table_for(scenario.dataset, runner.table)
+    fit = fit_to(table, scenario.dataset, scenario.seed)
+    learner = scenario.learner(fit, Trainee, rule=scenario.rule.to_dict())
+    check_training(scenario, fit, len(learner.labels), MOST_SECONDS)
+    return table, fit, learner, [scenario.to_dict(), table.digest]

@@ -1,0 +1,166 @@
+"""The controls of a table: a few in the panel, and a dialog with its preview, its columns and its classes."""
+
+from html import escape
+from typing import Any
+
+from dash import html
+
+from lvqdash.scenario.edits.dataset import groups_of
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.built_in import BUILT_IN
+from lvqdash.tables.choice import can_label, kinds_of, label_column
+from lvqdash.tables.dataset import MOST_CLASSES
+from lvqdash.tables.table import PREVIEWED, Labels, Table
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.markup import Markup
+from lvqdash.web.framework.scenario_page import Places
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.pages.learning.source import SOURCES, Source, SourceView
+from lvqdash.web.server.uploads import HELD_SECONDS
+
+_FIXED = ("label", "text", "empty", "constant")
+"""The kinds of column that no tick makes a feature."""
+_PRIVACY = (
+    f"This browser keeps the file for 30 days, and the server in memory for {HELD_SECONDS // 60} minutes after its "
+    "last use. A link carries the fitted model and the names that you choose here, never the rows."
+)
+
+
+def source_picker() -> html.Div:
+    return controls.select("view.source", "Data", SOURCES, "The model itself, or real data to which it is fitted.")
+
+
+def _chooser(kind: str = "") -> html.Button:
+    marks = controls.attributes(data_dialog="table", data_help="A preview, the columns to use, and the classes.")
+    return html.Button("Columns, classes…", className=f"online {kind}", **marks)
+
+
+def _picker(words: str, kind: str) -> html.Button:
+    return html.Button(words, className=f"online {kind}", **controls.attributes(data_picks="table"))
+
+
+def _panel(credit: str) -> list[Any]:
+    whiten = "Rescales the rows so that each class spreads alike in all directions, as the model assumes."
+    onward: list[Any] = ["Take the fit to "]
+    for path, title in ("/studies", "Studies"), ("/equilibrium", "Equilibrium"):
+        onward += [html.A(title, href=controls.address(path), **controls.attributes(data_page=path)), " or "]
+    return [
+        html.P(controls.text("table-summary", "plain"), className="facts"),
+        html.P(f"By {credit}", className="facts plain") if credit else None,
+        html.Div([controls.switch("view.dataset.whiten", "Whiten", whiten), _chooser()], className="row table-tools"),
+        html.P(onward[:-1], className="facts online", **controls.attributes(data_control="fitted")),
+    ]
+
+
+def problem_card() -> list[html.Section]:
+    words = html.P(controls.text("table-problem", "plain"))
+    return [
+        html.Section(
+            [html.H2("This table cannot be used yet"), words, _chooser("primary")], className="card prose unusable"
+        )
+    ]
+
+
+def table_dialog(slot: Places) -> html.Dialog:
+    close = html.Button("×", className="quiet close", **controls.attributes(aria_label="Close"))
+    forget = html.Button("Forget this table", id="forget-table")
+    own = html.Div([_picker("Open another…", ""), forget], className="row", **controls.attributes(data_control="own"))
+    return html.Dialog([
+        html.Div([html.H2(controls.text("table-name", "plain"), id="table-heading"), close], className="head"),
+        slot("preview"),
+        slot("table-classes"),
+        html.P(controls.text("table-problem", "plain"), className="problem", role="alert"),
+        html.P(controls.text("table-notes", "plain"), className="notes"),
+        html.P(controls.text("table-origin", "plain"), className="aside"),
+        html.Div([own, html.Button("Done", className="primary done")], className="row foot"),
+    ], id="table", **controls.attributes(aria_labelledby="table-heading"))  # fmt: skip
+
+
+def _preview(table: Table, fixed: list[bool]) -> list[Any]:
+    """As plain HTML, since a thousand columns of components would take the browser seconds."""
+    heads = "".join(
+        f'<th scope="col"><label><input type="checkbox" data-key="view.column.{index}"{" disabled" * fixed[index]}>'
+        f'<span title="{escape(name)}">{escape(name)}</span></label><small data-text="column{index}"></small></th>'
+        for index, name in enumerate(table.names)
+    )
+    rows = "".join(
+        f'<tr><th scope="row">{line}</th>{"".join(f"<td>{escape(c.cell(row, 6))}</td>" for c in table.columns)}</tr>'
+        for row, line in enumerate(table.lines[:PREVIEWED])
+    )
+    source = f'<div tabindex="0"><table><thead><tr><td></td>{heads}</tr></thead><tbody>{rows}</tbody></table></div>'
+    options = {"": "choose…"} | {str(i): column.name for i, column in enumerate(table.columns) if can_label(column)}
+    label = controls.select("view.label", "The labels are in", options, "The column that says which class a row is of.")
+    return [html.H3("Columns to learn from"), Markup("div", "preview plain", source), html.H3("Classes"), label]
+
+
+def _classes(labels: Labels) -> html.Div:
+    options = {"0": "left out"} | {str(number): f"class {number}" for number in range(1, MOST_CLASSES + 1)}
+    rows = []
+    for index, (name, count) in enumerate(zip(labels.names, labels.counts.tolist(), strict=True)):
+        marks = controls.attributes(data_key=f"view.class.{index}", aria_label=f"Class of the label {name}")
+        choice = html.Select([html.Option(words, value=value) for value, words in options.items()], **marks)
+        size = html.Small(f"{count:,} row{'s' * (count > 1)}")
+        rows.append(html.Label([html.Span(str(name), title=str(name)), size, choice]))
+    return html.Div(rows, className="classes plain")
+
+
+def _show_choices(source: Source, screen: Screen) -> None:
+    """Fills the dialog's slots."""
+    table, dataset, fit, _ = source
+    try:
+        label = label_column(table, dataset)
+        kinds = fit.kinds if fit else kinds_of(table, dataset, label, None)
+    except ScenarioError:
+        label, kinds = -1, kinds_of(table, type(dataset)(), -1, None)
+    fixed = [kind in _FIXED for kind in kinds]
+    screen.slots["preview"] = Slot([table.digest, fixed], lambda: _preview(table, fixed))
+    screen.values |= {f"view.column.{index}": kind in ("", "mixed") for index, kind in enumerate(kinds)}
+    screen.values["view.label"] = str(label) if label >= 0 and can_label(table.columns[label]) else ""
+    screen.texts |= {
+        f"column{i}": {"mixed": "has text", "label": "labels"}.get(kind, kind) for i, kind in enumerate(kinds)
+    }
+    if label >= 0 and (labels := table.columns[label].labels):
+        numbers = {name: number for number, group in enumerate(groups_of(table, dataset), 1) for name in group}
+        screen.slots["table-classes"] = Slot([table.digest, label], lambda: _classes(labels))
+        screen.values |= {f"view.class.{index}": str(numbers.get(name, 0)) for index, name in enumerate(labels.names)}
+
+
+def _summary(source: Source) -> str:
+    table, fit = source.table, source.fit
+
+    def share(used: int, count: int, what: str) -> str:
+        return f"{used:,} of " * (used < count) + f"{count:,} {what}"
+
+    rows, columns = len(table.lines), len(table.columns) - 1
+    used = (len(fit.train.xi) + len(fit.test.xi), fit.N) if fit else (rows, columns)
+    parts = [table.name, share(used[0], rows, "rows"), share(used[1], columns, "columns")]
+    return " · ".join(filter(None, parts))
+
+
+def show_source(view: SourceView, source: Source | None, is_open: bool, screen: Screen) -> None:
+    """After the slot `data` has its sliders. The preview is sent only while it `is_open`, and so is never saved."""
+    screen.values["view.source"] = view.source
+    screen.slots |= {"preview": Slot(), "table-classes": Slot()}
+    if source is None:
+        if view.source == "own":
+            sliders = screen.slots["data"]
+            screen.slots["data"] = Slot(
+                [sliders.shape], lambda: [_picker("Choose a file…", "primary"), *sliders.build()]
+            )
+        return
+    built_in = BUILT_IN.get(view.source)
+    credit = built_in.credit if built_in else ""
+    screen.slots["data"] = Slot(["table", credit], lambda: _panel(credit))
+    screen.values |= {"view.dataset.whiten": view.dataset.whiten, "view.dataset.test_share": view.dataset.test_share}
+    screen.values |= dict.fromkeys(["fitted"] * bool(source.fit) + ["own"] * (not built_in), True)
+    screen.texts |= {"table-summary": _summary(source), "table-problem": source.problem}
+    if is_open:
+        origin = (
+            f"By {credit}, from the UCI Machine Learning Repository through scikit-learn. {built_in.labels}"
+            if built_in
+            else _PRIVACY
+        )
+        notes = source.fit.notes if source.fit else source.table.notes
+        name = built_in.title if built_in else source.table.name
+        screen.texts |= {"table-name": name, "table-notes": "\n".join(notes), "table-origin": origin}
+        _show_choices(source, screen)

@@ -1,0 +1,229 @@
+"""Real training, against a separate implementation, plain NumPy and the theory."""
+
+import contextlib
+import csv
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lvqdash
+from lvqdash import ScenarioError
+from lvqdash.cli import main
+from lvqdash.jobs.runner import Runner
+from lvqdash.scenario import read_scenario
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import fit_to
+from lvqdash.tables.reading import table_of
+from lvqdash.tasks.sweep import compute
+from tests.support import RULE_EXAMPLES, rule_id, scenario
+from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, text
+
+HALVES, WINDOW = [range(5), range(5, 10)], {"name": "lvq21", "delta": 5}
+
+
+def on(dataset=None, **changes):
+    return scenario(**{"task": "data", "clusters": None, "dataset": dataset, "rule": "lvq1", "eta": 0.5} | changes)
+
+
+def gaussian(rows=4000, N=60):
+    random = np.random.default_rng(0)
+    y = (random.random(rows) < 0.3).astype(int)
+    return random.standard_normal((rows, N)) + 1.2 * np.eye(2, N)[y], y
+
+
+@pytest.mark.parametrize(
+    ("whiten", "rule", "theory", "train", "test"),
+    [
+        (True, "lvq1", [0.170, 0.112, 0.093, 0.091], [0.158, 0.108, 0.093, 0.091], [0.184, 0.143, 0.129, 0.126]),
+        (True, "lfm", [0.259, 0.185, 0.141, 0.128], [0.252, 0.181, 0.144, 0.131], [0.268, 0.208, 0.173, 0.168]),
+        (False, "lvq1", [0.242, 0.171, 0.142, 0.139], [0.337, 0.248, 0.193, 0.200], [0.352, 0.262, 0.211, 0.217]),
+        (False, WINDOW, [0.242, 0.177, 0.150, 0.141], [0.311, 0.196, 0.118, 0.097], [0.322, 0.213, 0.151, 0.140]),
+    ],
+)
+def test_the_digits_give_the_separate_implementations_errors(whiten, rule, theory, train, test):
+    """It held out other rows, which alone moves the held-out error by about 0.015."""
+    result = lvqdash.run(
+        on({"name": "digits", "classes": HALVES, "whiten": whiten}, rule=rule, times=[0.5, 2, 10, 40], runs=40)
+    )
+    assert result.theory_error == pytest.approx(theory, abs=0.01)
+    assert result.train_error == pytest.approx(train, abs=0.03)
+    assert result.test_error == pytest.approx(test, abs=0.035)
+    assert (result.model_fits, np.abs(result.theory_error - result.train_error).max() < 0.02) == (whiten, whiten)
+    assert np.array_equal(lvqdash.run(result.to_dict()["fitted"]).error, result.theory_error)
+
+
+def test_a_run_is_plain_training_on_the_rows():
+    X, y = gaussian(200, 8)
+    result = lvqdash.run(on(times=[0, 30], runs=1, seed=4, init={"off_plane": 0}), data=(X, y))
+    fit, w = fit_to(table_of(X, y), Dataset(), 4), np.zeros((2, 8))
+    for row in (np.random.default_rng([4, 0, 4]).random(240) * len(fit.train.xi)).astype(int):
+        S = np.sum((fit.train.xi[row] - w) ** 2, axis=1).argmin()
+        w[S] += 0.5 / 8 * (1 if fit.train.classes[row] == S else -1) * (fit.train.xi[row] - w[S])
+    for rows, name in (fit.train, "train"), (fit.test, "test"):
+        d = np.sum((rows.xi[:, None] - w) ** 2, axis=2)
+        assert getattr(result, f"{name}_error")[-1] == np.mean(d.argmin(axis=1) != rows.classes)
+        excess = np.mean(d.min(axis=1) - np.sum(rows.xi**2, axis=1)) / 2
+        assert getattr(result, f"{name}_quantisation_error")[-1] == pytest.approx(excess)
+    assert result.prototypes == pytest.approx(fit.units.mean + fit.units.spread * fit.units.scaling.undone(w))
+
+
+@pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
+def test_on_gaussian_rows_every_rule_follows_its_theory(rule):
+    start = {"R": [[0.3, -0.3], [-0.2, 0.2]], "off_plane": 0.1}
+    result = lvqdash.run(on(rule=rule, times=[0, 2, 10], init=start, weight_decay=0.02), data=gaussian())
+    loss = result.scenario.loss
+    theory, real, spread = (getattr(result, name) for name in (f"theory_{loss}", f"train_{loss}", f"train_{loss}_std"))
+    assert np.all(np.abs(real - theory) < 0.015 + 0.03 * np.abs(theory) + spread)
+    assert result.model_fits, result.verdict
+
+
+def test_the_verdict_says_why_the_model_does_not_fit():
+    X, y = gaussian(2000, 20)
+    spiky = X.copy()
+    spiky[:, :2] = 2 * np.eye(2)[y] + 0.1 * X[:, :2] + np.random.default_rng(1).choice([-6, 6, *[0] * 38], (2000, 2))
+    for dataset, data, words in [
+        ({"name": "breast_cancer", "whiten": False}, None, "times their average variance"),
+        ({"name": "digits", "classes": HALVES, "whiten": False}, None, "not round"),
+        (None, (X[:24], y[:24]), "17 training rows for 20 columns"),
+        (None, (spiky, y), "a class is not one Gaussian cluster"),
+    ]:
+        result = lvqdash.run(on(dataset), data=data)
+        assert (result.model_fits, words in result.verdict) == (False, True), result.verdict
+
+
+class InParts(Runner):
+    def run(self, job):
+        progress, self.parts = job.begin(), 0
+        while not job.is_done(progress):
+            job.advance(progress := progress.model_validate_json(progress.model_dump_json()))
+            self.parts += 1
+        return progress
+
+
+@pytest.mark.parametrize(
+    "changes", [{"times": [0, 0, 7, 6e4], "runs": 2}, {"task": "ranking", "times": [20], "runs": 3}]
+)
+def test_a_result_does_not_depend_on_how_it_is_cut(changes):
+    whole, runner = lvqdash.run(fields := on("wine", **changes)), InParts()
+    assert compute(read_scenario(fields), runner).to_dict() == pickle.loads(pickle.dumps(whole)).to_dict()
+    assert runner.parts > 1
+
+
+def test_a_run_does_not_depend_on_the_times_that_are_measured():
+    fine, coarse = (lvqdash.run(on("wine", times=None, alpha_max=9, points=points)) for points in (None, 2))
+    assert (len(fine.times), coarse.times.tolist()) == (200, [0, 9])
+    assert coarse.test_error == pytest.approx(fine.test_error[[0, -1]])
+
+
+def test_runs_that_diverge_end_the_curves():
+    result = lvqdash.run(on("breast_cancer", rule="lvq21", eta=3, times=None, alpha_max=500))
+    assert (result.status, result.stopped_at < 500, "diverge" in result.message) == ("diverged", True, True)
+    assert np.isfinite(result.test_error).all()
+    assert list(result.figures()) == ["curve", "plane", "prototypes"]
+
+
+def lvq1(d, labels, label):
+    return (d == d.min()) * np.where(labels == label, 1.0, -1.0)
+
+
+def test_a_function_is_trained_and_ranked_like_the_rule_that_it_copies():
+    own, built_in = (lvqdash.run(on("wine", rule=rule)) for rule in (lvq1, "lvq1"))
+    assert np.array_equal(own.test_error, built_in.test_error)
+    assert (own.theory_error, own.fitted, list(own.figures())) == (None, None, ["curve", "prototypes"])
+    ranked = lvqdash.run(on("wine", task="ranking", rule=lvq1, times=[5], runs=3))
+    copy, original = (
+        next(row for row in ranked.table if row.title == title) for title in (own.scenario.rule.title, "LVQ1")
+    )
+    assert (copy.test_error, copy.theory_error) == (original.test_error, None)
+    assert json.dumps([own.to_dict(), ranked.to_dict(), ranked.rows()])
+
+
+def test_the_ranking_chooses_without_the_held_out_rows():
+    X, y = gaussian(300, 10)
+    before = lvqdash.run(fields := on(task="ranking", times=[10], runs=4), data=(X, y))
+    best = lvqdash.run(on(rule=before.table[0].rule, eta=before.table[0].eta, times=[10], runs=4), data=(X, y))
+    assert before.table[0].test_error == pytest.approx(best.test_error[-1])
+    error = before.table[0].test_error
+    assert before.table[0].uncertainty == pytest.approx((error * (1 - error) / 90) ** 0.5, rel=0.2)
+    assert [row.validation_error for row in before.table] == sorted(
+        min(each.validation_error for each in before.settings if each.title == row.title) for row in before.table
+    )
+    assert "within noise" in before.verdict
+    X[best.test_rows] *= -1
+    after = lvqdash.run(fields, data=(X, y))
+    assert (after.settings, after.table[0].test_error > 0.5) == (before.settings, True)
+
+
+def test_a_sweep_reads_the_held_out_error():
+    fields = on(times=[5], runs=2, measure="error", sweep={"key": "dataset.test_share", "values": [0.2, 0.5]})
+    alone = lvqdash.run(on({"test_share": 0.5}, times=[5], runs=2), data=(NUMBERS, LABELS))
+    assert lvqdash.run(fields, data=(NUMBERS, LABELS)).measured[1] == alone.test_error
+
+
+@pytest.mark.parametrize(
+    ("fields", "data", "words"),
+    [
+        (on(), None, "dataset: there is no table; give yours with --data"),
+        (on("digits"), None, "dataset.classes: the column 'label' has 10 labels"),
+        (on("/etc/passwd"), None, "dataset.name: '/etc/passwd' is not known"),
+        (on({"file": "table.csv"}), None, "a scenario never names a file"),
+        (on("wine"), (NUMBERS, LABELS), "dataset.name: names a built-in table"),
+        (scenario(), (NUMBERS, LABELS), "task: must be data or ranking"),
+        (on("wine", clusters=[{"p": 1}]), None, "clusters: must be left out"),
+        (on("wine", eta=0), None, "eta: must be above 0"),
+        (on("wine", drift=1), None, "drift: must be 0"),
+        (on("wine", K=2), None, "class 2 has none"),
+        (on("wine", task="ranking", K=2, rule="vq"), None, "class 2 has none"),
+        (on("wine", times=[1e9]), None, "would take about"),
+        (on({"name": "wine", "classes": [[0, 1], [1, 2]]}), None, "the label 1 is listed twice"),
+        (on(), (NUMBERS, LABELS[1:]), "a label for each of the 30 rows"),
+        (on(), (NUMBERS[:, 0], LABELS), "X must be a dense matrix"),
+        (on(), NUMBERS, "must be a pair"),
+        (on(), "no-such.csv", "cannot read no-such.csv"),
+    ],
+)
+def test_what_cannot_be_trained_is_refused(fields, data, words):
+    with pytest.raises(ScenarioError) as caught:
+        lvqdash.run(fields, data=data)
+    assert words in str(caught.value)
+
+
+def test_the_command_takes_a_table(tmp_path, capsys):
+    table, file, out = (tmp_path / name for name in ("trees.csv", "scenario.json", "out.csv"))
+    table.write_text("Trees\n" + text([HEADER, *ROWS], ";"), "utf-16")
+    file.write_text(json.dumps(fields := on({"label": "kind"})))
+    assert main(["run", str(file), "--data", str(table), "-o", str(out)]) == 0
+    assert "Row 1 is left out" in capsys.readouterr().err
+    errors = [float(row["test_error"]) for row in csv.DictReader(out.read_text().splitlines())]
+    assert errors == lvqdash.run(fields, data=(NUMBERS, LABELS)).test_error.tolist()
+    assert main(["run", str(out), "--data", str(table), "-o", str(table)]) == 2
+    assert "would overwrite the table" in capsys.readouterr().err
+
+
+def test_the_libraries_for_tables_are_loaded_only_for_tables():
+    program = (
+        "import sys; from lvqdash.web.app import create_app; create_app();"
+        "sys.exit(', '.join({'sklearn', 'openpyxl', 'pandas'} & set(sys.modules)) or 0)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+@settings(max_examples=60)
+@given(
+    st.integers(6, 40), st.integers(1, 30), st.integers(2, 5), st.sampled_from([1e-200, 1, 1e200]), st.booleans(),
+    st.booleans(), st.sampled_from(RULE_EXAMPLES), st.sampled_from([0.01, 0.3, 0.9]),
+)  # fmt: skip
+def test_any_small_table_is_trained_or_refused_in_words(rows, N, classes, scale, binary, whiten, rule, share):
+    X = np.random.default_rng(rows).standard_normal((rows, N))
+    fields = on({"whiten": whiten, "test_share": share}, rule=rule, times=[0, 1], runs=2)
+    with contextlib.suppress(ScenarioError):
+        result = lvqdash.run(fields, data=(scale * (X > 0 if binary else X), np.arange(rows) % min(classes, 3)))
+        assert np.all((result.test_error >= 0) & (result.test_error <= 1))
+        assert json.dumps(result.to_dict(), allow_nan=False)
+        assert result.figures()

@@ -1,0 +1,179 @@
+"""The learning page with a table."""
+
+import csv
+import io
+import sqlite3
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import lvqdash
+from lvqdash.tables.reading import read_table
+from lvqdash.tables.table import ON_A_PAGE
+from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.uploads import Uploads
+from tests.tables.samples import HEADER, ROWS, changed, text, with_column
+from tests.web.asking import ask, check_figures, dialog, dropped, finish, plotted, state_of
+
+OWN = [("view.table", "abc123"), ("view.runs", 2)]
+OPEN = {"plots": {"preview": True}}
+
+
+def table(rows=(HEADER, *ROWS)):
+    return replace(read_table(text(rows).encode(), ON_A_PAGE), name="trees.csv")
+
+
+def test_the_page_shows_what_the_library_gives():
+    reply = finish(("preset", "17-digits"), ("view.runs", 3), ("view.seed", 1))
+    check_figures(reply)
+    fields = {"task": "data", "dataset": {"name": "digits", "classes": [range(5), range(5, 10)]}, "rule": "lvq1"}
+    result = lvqdash.run(fields | {"eta": 0.5, "alpha_max": 40, "runs": 3, "seed": 1, "points": 60})
+    curves = {name: y for name, _, y, _ in plotted(reply["figures"]["curve"])}
+    assert np.array_equal(curves["held-out rows"], result.test_error)
+    assert (state_of(reply).scenario, reply["texts"]["remark"]) == (result.fitted, result.verdict)
+    assert (reply["values"]["preset"], "Alpaydin" in ask(link=reply["link"])["slots"]) == ("17-digits", True)
+
+
+def test_the_theory_comes_before_any_training():
+    reply = ask(("view.source", "wine"), ("eta", 1))
+    assert [name for name, *_ in plotted(reply["figures"]["curve"])] == ["theory"]
+    assert (reply["pending"]["label"], reply["notes"], len(state_of(reply).scenario.labels)) == ("Training", [], 3)
+
+
+def test_a_link_holds_the_model_and_no_rows_and_says_so():
+    own = finish(*OWN, table=table())
+    assert not any(str(value) in own["link"] for row in ROWS for value in row[2:3])
+    other = finish(link=own["link"], **OPEN)
+    assert "The rows stayed in their owner's browser" in other["texts"]["remark"]
+    assert (other["link"], "prototypes" in other["figures"]) == (own["link"], False)
+    assert np.array_equal(plotted(other["figures"]["curve"])[0][2], plotted(own["figures"]["curve"])[0][2])
+
+
+def test_the_cache_gets_nothing_of_a_table_but_the_theory_of_its_link(tmp_path):
+    def stored(name, *edits, **request):
+        reply = finish(*edits, cache=Cache(tmp_path / name, 10**8), **request)
+        return reply, set(sqlite3.connect(tmp_path / name / "cache.db").execute("SELECT key FROM Cache"))
+
+    own, with_rows = stored("owner", *OWN, table=table())
+    assert with_rows <= stored("other", link=own["link"])[1]
+
+
+def test_columns_and_classes_are_chosen():
+    rows = with_column("site", ["north", "south", "east"] * 10)
+    edits = [("view.label", "0"), ("view.class.2", "1"), ("view.column.1", False)]
+    reply = finish(*OWN, *edits, table=table(rows), **OPEN)
+    state = state_of(reply)
+    assert (state.scenario.classes, state.view.dataset.leave_out) == (("east, south", "north"), ("width",))
+    assert reply["texts"]["table-summary"] == "trees.csv · 30 rows · 2 of 4 columns"
+    assert [reply["texts"][f"column{index}"] for index in range(5)] == ["labels", "left out", "", "", "text"]
+    back = ask(("preset", "17-digits"), ("view.source", "own"), link=reply["link"], table=table(rows))
+    assert state_of(back).view.dataset == state.view.dataset
+    assert state_of(ask(("view.table", "def"), link=reply["link"], table=table(rows))).view.dataset.label == "site"
+    assert state_of(ask(("view.table", "def"), link=reply["link"], table=table())).view.dataset.label is None
+
+
+def test_an_identifier_can_be_ticked_and_unticked():
+    own = table(with_column("n", range(30)))
+    ticked = ask(*OWN, ("view.column.0", True), table=own, **OPEN)
+    unticked = ask(("view.column.0", False), link=ticked["link"], table=own, **OPEN)
+    assert [reply["values"]["view.column.0"] for reply in (ticked, unticked)] == [True, False]
+    assert "view.dataset" not in unticked["link"]
+
+
+def test_a_table_that_cannot_be_used_shows_why_and_no_curve():
+    own = table(changed(4, "mass", "heavy"))
+    reply = ask(*OWN, table=own, **OPEN)
+    assert (reply["figures"], reply["texts"]["column2"]) == ({}, "has text")
+    assert reply["texts"]["table-problem"].startswith("Row 4, column 'mass': 'heavy' is not a number")
+    assert "curve" in ask(("view.column.2", False), link=reply["link"], table=own)["figures"]
+    unlabelled = ask(*OWN, table=table([row[:3] for row in ROWS]), **OPEN)
+    assert unlabelled["texts"]["table-problem"].startswith("No column can hold the labels")
+
+
+def test_of_too_many_labels_the_page_takes_five_in_the_open():
+    reply = ask(*OWN, table=table(with_column("class", list("abcdef") * 5)), **OPEN)
+    assert state_of(reply).scenario.classes == tuple("abcde")
+    assert "The rows labelled 'f' are left out" in reply["texts"]["table-notes"]
+
+
+@pytest.mark.parametrize("edit", [("clusters.0.v", 2), ("drift", 0.1), ("pin.open", 1), ("priors.shape", "ramp")])
+def test_other_clusters_leave_the_table_with_a_word(edit):
+    reply = ask(edit, link=ask(("pin.add", ""), ("view.source", "wine"))["link"])
+    assert (state_of(reply).view.source, "real training is off" in reply["notes"][-1]) == ("model", True)
+
+
+@pytest.mark.parametrize("path", ["/studies", "/equilibrium"])
+def test_the_fitted_model_goes_to_another_page_and_the_table_waits(path):
+    link = ask(("view.source", "breast_cancer"))["link"]
+    there = ask(("data", link), path=path)
+    check_figures(there)
+    assert state_of(there, path).scenario.clusters == state_of({"link": link}).scenario.clusters
+    assert ask(("data", there["link"]), link=link)["link"] == link
+
+
+def test_a_pin_on_the_same_rows_is_trained_too():
+    edits = [("pin.add", ""), ("view.source", "wine"), ("view.runs", 2), ("pin.add", ""), ("rule.name", "lvq1")]
+    names = [name for name, *_ in plotted(finish(*edits)["figures"]["curve"])]
+    assert [name for name in names if name.endswith(", held-out rows")] == [
+        "LVQ 2.1, δ = 5, held-out rows",
+        "mean, held-out rows",
+    ]
+
+
+def test_the_first_of_the_ranking_can_be_used():
+    reply = finish(*OWN, ("alpha_max", 5), ("view.rank", True), table=table())
+    first = reply["figures"]["ranking"]["data"][0]["cells"]["values"]
+    used = finish(link=reply["links"]["ranking.use"][1], table=table())
+    assert (used["figures"]["ranking"], "ranking.use" in used["links"]) == (reply["figures"]["ranking"], False)
+    assert used["texts"]["headline"].startswith(f"{first[0][0].partition('<')[0]} · held out {first[2][0][:5]}")
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"), [(("eta", 0), "must be above 0"), (("view.runs", 10**6), "would take about")]
+)
+def test_the_theory_stays_where_training_is_refused(edit, words):
+    reply = finish(("view.source", "wine"), edit)
+    assert (words in reply["texts"]["remark"], len(plotted(reply["figures"]["curve"])) > 0) == (True, True)
+
+
+def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch):
+    header, labels = ["=1+1", "<b>tall</b>", "@x & y", "kind"], {"ash": "<i>ash", "birch": "=cmd()"}
+    rows = [header, *([*row[:3], labels[row[3]]] for row in ROWS)]
+    reply = finish(*OWN, table=table(rows), **OPEN)
+    assert "<b>tall" not in str(reply["figures"]) + reply["slots"].replace("\\u003c", "<").replace("\\u003e", ">")
+    assert "<i>ash" not in str(reply["figures"])
+
+    def exported(kind):
+        return dialog(kind, plot="prototypes", request={"link": reply["link"], "table": table(rows)})["text"]
+
+    saved = list(csv.DictReader(io.StringIO(exported("plot_csv"))))
+    assert [row["column"] for row in saved[:3]] == ["'=1+1", "<b>tall</b>", "'@x & y"]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trees.csv").write_text(text(rows))
+    exec(exported("python"), names := {})
+    assert [float(row["column_value"]) for row in saved] == pytest.approx(names["result"].prototypes.ravel())
+    assert dropped(exported("plot_csv"), "export.csv")["link"] == reply["link"]
+    opened = dropped(exported("run_csv"), "run.csv")
+    assert "Drop a CSV" in ask(link=opened["link"])["texts"]["remark"]
+    assert finish(OWN[0], link=opened["link"], table=table(rows))["figures"] == reply["figures"]
+
+
+@pytest.mark.parametrize(("name", "is_table"), [("a.CSV", True), ("a.txt", True), ("a.xlsx", True), ("a.toml", False)])
+def test_a_dropped_file_is_a_table_by_its_name(name, is_table):
+    assert dropped(text([HEADER, *ROWS]), name).get("is_table", False) == is_table
+
+
+def test_a_process_holds_only_so_many_cells_and_only_so_long():
+    uploads = Uploads(seconds=0.2, cells=250)
+    for secret in "abc":
+        uploads.add(secret, table)
+        uploads.get("a")
+    assert [uploads.get(secret) is not None for secret in "abc"] == [True, False, True]
+    uploads.forget("a")
+    assert uploads.get("a") is None
+    deadline = time.monotonic() + 30
+    while uploads._tables and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not uploads._tables

@@ -36,13 +36,13 @@ def verdict_on(fit: Fit, whitened: bool, gap: float | None, noise: float = 0.0) 
         why = shape if whitened else f"{shape}. Try whitening"
     elif not off:
         agreement = (
-            "the classes are nearly round" if gap is None else f"real training is within {gap:.3f} of the theory"
+            "the classes are nearly round" if gap is None else f"the training rows are within {gap:.3f} of the theory"
         )
         return Verdict(True, f"The model fits these data: {agreement}.")
     elif fit.N < _FEW_COLUMNS:
         why = f"the theory is for many columns, and there {'is' if fit.N == 1 else 'are'} only {fit.N}"
     else:
         why = few_rows if len(fit.train.xi) < _FEW_ROWS * fit.N else "a class is not one Gaussian cluster"
-    missed = f" Real training is up to {gap:.2f} from the theory." if off else ""
+    missed = f" The training rows are up to {gap:.2f} from the theory." if off else ""
     first, _, advice = why.partition(". ")
     return Verdict(False, f"The model does not fit these data: {first}.{missed}" + f" {advice}." * bool(advice))

@@ -30,8 +30,9 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     assert "does not fit" in visitor.click("Whiten", "switch").text(".remark")
     visitor.page.go_back()
     assert "The model fits" in visitor.settle().text(".remark")
-    for size in (1366, 768), (1024, 768), (390, 844):
-        assert visitor.resize(*size).cut() == []
+    for data in "Handwritten digits", "Wine":
+        for size in (1366, 768), (1024, 768), (390, 844):
+            assert visitor.choose("Data", data).resize(*size).settle().cut() == []
 
 
 def test_a_table_is_chosen_from_survives_a_reload_and_stays_its_owners(visit):

@@ -18,7 +18,7 @@ from lvqdash.tasks.dynamics import DynamicsResult
 class RowsPlane(Trajectories):
     """The chief run is the first real one, at the theory's times. Until that has come, it is the theory."""
 
-    title = "Prototypes among the rows"
+    title = "Rows and paths"
 
     def __init__(
         self, real: DataResult, theory: DynamicsResult, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin],
@@ -65,6 +65,6 @@ class RowsPlane(Trajectories):
         layout: dict[str, Any] = drawn["layout"]
         layout["meta"]["starts"] = []
         if not self.plane.axes[1].any():
-            layout["xaxis"]["title"]["text"] = "along the line of the means"
-            layout["yaxis"]["title"]["text"] = "widest spread across it"
+            layout["xaxis"]["title"]["text"] = "along the means"
+            layout["yaxis"]["title"]["text"] = "widest spread across them"
         return drawn

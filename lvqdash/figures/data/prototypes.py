@@ -7,7 +7,7 @@ import numpy as np
 from lvqdash.figures.online.curves import prototype_colour
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.online.plane import prototype_symbol
-from lvqdash.figures.parts import Figure, axis, blank, dots, figure, line, note, packed
+from lvqdash.figures.parts import Figure, axis, blank, dots, figure, line, note, packed, round_range
 from lvqdash.figures.plane import SILENT
 from lvqdash.figures.text import markup, subscript
 from lvqdash.figures.theme import Theme
@@ -59,7 +59,7 @@ def _telling(values: Floats, most: int) -> list[int]:
 
 
 def _columns(result: DataResult, theme: Theme, now: Moment) -> Figure:
-    shown = _telling(result.standardised, _MOST_COLUMNS // (1 + theme.compact))
+    shown = _telling(result.standardised, _MOST_COLUMNS)
     names, places, learner = [result.columns[index] for index in shown], np.arange(len(shown))[::-1], result.learner
     traces, moving = [], list[tuple[int, str, Floats]]()
     for S in range(len(learner.labels)):
@@ -69,13 +69,15 @@ def _columns(result: DataResult, theme: Theme, now: Moment) -> Figure:
         template = "%{fullData.name}<br>%{hovertext} = %{customdata:.4~g}<extra></extra>"
         traces.append(dots(now.of(x), places, _name(result, S), marker, hovertemplate=template, **hover))
         moving += [(S, "x", x), (S, "customdata", values)]
-    reach = float(np.ceil(2.2 * np.abs(result.standardised[:, :, shown]).max() + 1e-9) / 2)
-    x_axis = axis(theme, "spreads from the mean", [-reach, reach], zeroline=True, zerolinecolor=theme.colours.muted)
-    ticks = [markup(name if len(name) <= 18 else f"{name[:17]}…") for name in names]
+    reach = round_range([np.abs(result.standardised[:, :, shown]), [0]], least_span=0.1)[1]
+    x_axis = axis(
+        theme, "standard score", [-reach, reach], zeroline=True, zerolinecolor=theme.colours.muted, tickangle=0
+    )
+    ticks = [markup(name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}") for name in names]
     y_axis = axis(theme, "", [-0.5, len(shown) - 0.5], tickvals=places.tolist(), ticktext=ticks, automargin=True)
     title = _TITLE + f": {len(shown)} of {result.N:,} columns" * (len(shown) < result.N)
     meta = frames(result.path_times, moving)
-    return figure(theme, title, traces, x_axis | {"showgrid": False}, y_axis, legend=not theme.compact, meta=meta)
+    return figure(theme, title, traces, x_axis | {"showgrid": False}, y_axis, legend=True, meta=meta)
 
 
 def data_prototypes(result: DataResult, theme: Theme, cursor: float | None) -> Figure:

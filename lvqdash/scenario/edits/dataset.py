@@ -90,4 +90,8 @@ def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
     K, classes = len(scenario.labels), len(fit.means)
     count = {"K": classes if len(scenario.classes) == K else max(K, classes)}
     data = Dynamics.read(fit.model | count | {"rule": "vq", "eta": 1, "alpha_max": scenario.end})
-    return with_data(scenario.as_task(Dynamics, {"drift": 0}), kept, data)
+    fitted, kept = with_data(scenario.as_task(Dynamics, {"drift": 0}), kept, data)
+    if fitted.classes == scenario.classes:
+        return fitted, kept
+    # A label that two tables share means nothing, so the prototypes go round the new classes.
+    return fitted.as_task(Dynamics, {"prototypes": None, "K": K if (K := len(fitted.labels)) > 2 else None}), kept

@@ -39,7 +39,7 @@ def test_the_page_shows_what_the_library_gives():
 def test_the_theory_comes_before_any_training():
     reply = ask(("view.source", "wine"), ("eta", 1))
     assert [name for name, *_ in plotted(reply["figures"]["curve"])] == ["theory"]
-    assert (reply["pending"]["label"], reply["notes"], len(state_of(reply).scenario.labels)) == ("Training", [], 3)
+    assert (reply["pending"]["label"], reply["notes"], state_of(reply).scenario.labels) == ("Training", [], (0, 1, 2))
 
 
 def test_a_link_holds_the_model_and_no_rows_and_says_so():

@@ -11,6 +11,7 @@ from lvqdash.content.schema import Preset
 from lvqdash.figures.parts import packed
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES
+from lvqdash.figures.theme import Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
@@ -21,6 +22,7 @@ from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of
 from lvqdash.tables.dataset import TEST_SHARE
+from lvqdash.tables.table import Table
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context, Plots
@@ -104,20 +106,24 @@ def _plots(state: LearningState, simulation: Simulation | None, trainings: real_
     return {**of_run, **{name: partial(of_sample, name) for name in _OF_THE_SAMPLE}, **of_single_run, **of_table}
 
 
-def _main_plots(view: LearningView, scenario: Dynamics, on_table: bool) -> tuple[str, ...]:
-    """A drawn rule's editor takes the place of the plane, and so does a ranking."""
+def _main_plots(view: LearningView, scenario: Dynamics, table: Table | None, theme: Theme) -> tuple[str, ...]:
+    """A drawn rule's editor takes the place of the plane, and so does a ranking. A phone or a projector fits two."""
     if view.main != "theory":
         return _MAIN_PLOTS[view.main]
-    if on_table and view.rank:
+    if table and view.rank:
         return ("curve", "ranking")
-    return ("curve", "editor" if scenario.rule.is_drawn else "plane", *["prototypes"] * on_table)
+    second = "editor" if scenario.rule.is_drawn else "plane"
+    if table and not theme.compact and theme.scale == 1:
+        return ("curve", second, "prototypes")
+    return ("curve", "prototypes" if table and table.image and second == "plane" else second)
 
 
-def _plots_of_tab(view: LearningView, scenario: Dynamics, main: Sequence[str]) -> list[str]:
+def _plots_of_tab(view: LearningView, scenario: Dynamics, main: Sequence[str], on_table: bool) -> list[str]:
     two, rule = len(scenario.labels) == 2, scenario.rule
+    displaced = [name for name in ["plane", *["prototypes"] * on_table] if name not in main and view.main == "theory"]
     shape = "editor" if rule.is_drawn and "editor" not in main else "window"
     return {
-        "order": [*["plane"] * ("editor" in main or "ranking" in main), "R", "Q"],
+        "order": [*displaced, "R", "Q"],
         "window": [shape, *["gaps"] * two, *["penalty"] * rule.soft],
         "cost": ["cost", "classes" if rule.supervised else "wins"],
         "geometry": ["distance", "angle" if two and rule.supervised else "wins"],
@@ -286,8 +292,9 @@ class LearningPage(LearnerPage[LearningView]):
             return self._show_unusable(screen, context)
         trainings = real_training.trainings(state, table) if table and not search else None
         show_plane_picker(scenario, view, screen)
-        main, picker = _main_plots(view, scenario, bool(trainings)), screen.slots.pop("plane-picker")
-        further = _plots_of_tab(view, scenario, main)
+        rows = table.table if table and trainings else None
+        main, picker = _main_plots(view, scenario, rows, context.theme), screen.slots.pop("plane-picker")
+        further = _plots_of_tab(view, scenario, main, bool(trainings))
         screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
         screen.slots["details"] = _details(scenario, view, further, picker)
         result: DynamicsResult = context.result(scenario)

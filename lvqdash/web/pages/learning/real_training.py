@@ -35,7 +35,7 @@ _METHOD = (
 )
 _NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example and a column of labels."
 _ONLY_THE_MODEL = (
-    "This link carries only the model that was fitted to a table. The rows stayed in their owner's browser; "
+    "This link carries only the model, and not its table. The rows stayed in their owner's browser; "
     "drop the file here to train on them."
 )
 

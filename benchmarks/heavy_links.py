@@ -69,6 +69,9 @@ HEAVIEST = {
     "A stored set of 4 million numbers": _address(
         "/", _learner(12, 4, _WINDOW), simulate=True, N=1000, runs=2, training_set=4
     ),
+    "Five digits, trained and ranked": _address(
+        "/", _learner(2, 5, _WINDOW), source="digits", dataset={"classes": [0, 1, 2, 3, 4]}, rank=True
+    ),
     "GLVQ's training set, twelve clusters": _address("/studies", _learner(12, 2, _BELL), **_TRAINED),
     "The phases of Neural Gas, trained": _address("/studies", _learner(2, 2, _GAS), **_TRAINED),
     "Equilibrium, K = 3, ℓ₂ = 100": _address("/equilibrium", _stored(2, 3, 0, clusters=_FAR_CLUSTER)),

@@ -163,7 +163,7 @@ def _run(arguments: argparse.Namespace) -> None:
     table = own_table(saved.scenario, arguments.data)
     with _progress_bar() as bar, _executor(arguments) as executor:
         result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n)), table))
-    for words in filter(None, [*getattr(result, "notes", ()), result.message]):
+    for words in filter(None, [*result.notes, result.message]):
         print(f"lvqdash: {words}", file=sys.stderr)
     with _writing(output or "the output"):
         if output:

@@ -13,6 +13,7 @@ from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
+from lvqdash.tables.dataset import Dataset
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.batch import BatchResult
 from lvqdash.tasks.branches import BranchesResult
@@ -48,6 +49,7 @@ __all__ = [
     "ComparisonResult",
     "Data",
     "DataResult",
+    "Dataset",
     "Dynamics",
     "DynamicsResult",
     "Equilibrium",

@@ -47,6 +47,8 @@ def as_html(result: Result, saved: Saved | None = None) -> str:
     figures = main_figures(result, pins, _options(saved.link.view))
     plots = "".join(_plot(stand_alone(figure), name) for name, figure in figures.items())
     origin = origin_of(result.scenario.filled(), link="" if saved.edited else saved.url)
+    sentences = [result.message, getattr(result, "verdict", None), *result.notes]
+    said = "".join(f"<p>{escape(sentence)}</p>" for sentence in sentences if sentence)
     pinned = "".join(f"<h2>Pin {number}</h2>{_listing(pin)}" for number, pin in pins.items())
     return f"""<!DOCTYPE html>
 <html lang="en">
@@ -56,7 +58,7 @@ def as_html(result: Result, saved: Saved | None = None) -> str:
 <title>{title}</title><style>{_STYLE}</style><script>{get_plotlyjs()}</script>
 </head>
 <body>
-<h1>{title}</h1><p>{escape(result.message or "")}</p>
+<h1>{title}</h1>{said}
 <main>{plots}</main>
 <h2>Scenario</h2><p>Saved as a file, it gives these numbers with <code>lvqdash run FILE</code>.</p>
 {_listing(result.scenario)}{pinned}

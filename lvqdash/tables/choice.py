@@ -18,7 +18,7 @@ LEAST_ROWS = 3
 """Of a class: two to give it a variance, and one to hold out."""
 Groups = tuple[tuple[int | str, ...], ...]
 _LABEL = re.compile(r"(class|label|target|species|diagnosis|category|outcome|group|type|y)(es|s)?", re.IGNORECASE)
-_IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|index|nr|no|number|row|unnamed)($|[\W_\d]))|[a-z](Id|ID)$|^#$")
+_IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|index|nr|no|number|row|unnamed)(?![\W_]+of)($|[\W_\d]))|[a-z](Id|ID)$|^#$")
 LEFT_OUT = {
     "left out": "by choice", "text": "as text", "identifier": "as an identifier", "empty": "as mostly empty",
     "constant": "as constant",
@@ -52,7 +52,7 @@ def can_label(column: Column) -> bool:
 
 def label_column(table: Table, dataset: Dataset) -> int:
     """If none is named: one whose name says so, or else the last with few different words, or numbers."""
-    if name := (table.label if table.label and dataset.label not in table.names else dataset.label):
+    if name := table.label or dataset.label:
         return column_named(table, name, "label")
     backwards = [len(table.columns) - 1, 0, *range(len(table.columns) - 2, 0, -1)]
     columns = sorted(
@@ -61,7 +61,9 @@ def label_column(table: Table, dataset: Dataset) -> int:
     for index in (index for index in columns if can_label(table.columns[index])):
         return index
     problem = f"no column can hold the labels: that needs from 2 to {MOST_LABELS} different values"
-    raise ScenarioError(f"{problem}, two of them in {LEAST_ROWS} rows or more", "label")
+    raise ScenarioError(
+        f"{problem}, two of them in {LEAST_ROWS} rows or more. {' '.join(table.notes)}".rstrip(" ."), "label"
+    )
 
 
 def labels_in(column: Column) -> Labels:
@@ -128,7 +130,7 @@ def _is_identifier(column: Column, rows: Ints) -> bool:
     if not np.array_equal(values[:50], np.round(values[:50])) or not np.array_equal(values, np.round(values)):
         return False
     distinct, named = len(np.unique(values)), _IDENTIFIER.search(column.name)
-    counts_up = distinct == len(values) and (np.ptp(values) < 1.1 * len(column.numbers) or np.all(np.diff(values) > 0))
+    counts_up = distinct == len(values) and np.ptp(values) < 1.1 * len(column.numbers)
     return bool((named and distinct > 0.9 * len(values)) or (counts_up and distinct > 9))
 
 
@@ -194,6 +196,8 @@ def choose_from(table: Table, dataset: Dataset) -> Choice:
     label = label_column(table, dataset)
     notes, is_guess = list(table.notes), not dataset.label and not table.label
     notes += [f"The labels are taken from the column {quoted(table.names[label])}."] * is_guess
+    if table.label and dataset.label not in (None, table.label):
+        notes.append(f"The label {quoted(dataset.label)} is not used, since these data come with their labels.")
     groups, classes = _classes(table, table.columns[label], dataset, notes)
     kinds = kinds_of(table, dataset, label, rows := np.flatnonzero(classes >= 0))
     for column in (column for column, kind in zip(table.columns, kinds, strict=True) if kind == "mixed"):

@@ -7,18 +7,21 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from lvqdash.schema.decoding import text_of
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.spelling import tidy
+from lvqdash.tables.spelling import is_number, tidy
 from lvqdash.tables.table import Limits
 
 AROUND = 100
 """The rows and columns that may stand above and beside a table."""
 _DELIMITERS = "\t;|,"
 """Of two that fit, the earlier holds: commas stand in numbers and in words too."""
+_SAMPLE = 130_000
+"""Characters: fewer than `csv` allows in one cell."""
 _SAVE_AS = "save it as CSV or xlsx"
 Row = tuple[int, list[str]]
 """With its number."""
@@ -47,27 +50,27 @@ def _filled(rows: Iterator[list[str]], limits: Limits) -> Iterator[Row]:
             yield number, cells
 
 
-def _split(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines, count = (line[0] for line in re.finditer(r".*\n|.+", text)), 0
+def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[list[str]]:
+    """Unless it is `strict`, a stray quotation mark swallows the rows up to the next."""
+    padding, count = re.compile(rf'(?<=") +(?=[{delimiter}\n])'), 0
+    lines = (padding.sub("", line[0]) if '" ' in line[0] else line[0] for line in re.finditer(r".*\n|.+", text))
     try:
-        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-            # The open cell has swallowed the rows below it.
-            if any("\n" in cell and cell.count(delimiter) > len(cells) for cell in cells[-1:]):
-                raise csv.Error
+        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict):
             count += 1
             yield cells
     except csv.Error:
-        raise ScenarioError(f'row {count + 1} has a quotation mark (") that is never closed') from None
+        raise ScenarioError(
+            f'row {count + 1} has a quotation mark (") that is not closed at the end of its cell'
+        ) from None
 
 
-def _evenness(sample: str, delimiter: str) -> float:
-    """The share of the rows that the delimiter cuts into the same number of cells."""
-    try:
-        widths = [len(cells) for cells in islice(_split(sample, delimiter), 2 * AROUND) if "".join(cells).strip()]
-    except ScenarioError:
-        widths = [line.count(delimiter) + 1 for line in sample.splitlines()[: 2 * AROUND]]
-    cut = Counter(width for width in widths if width > 1)
-    return max(cut.values(), default=0) / max(len(widths), 1) + cut.total() / max(len(widths), 1)
+def _suitability(sample: str, delimiter: str) -> float:
+    """The share of the rows that it cuts into the usual number of cells, plus that of the cells which are numbers."""
+    rows = [cells for cells in islice(_split(sample, delimiter, False), 2 * AROUND) if "".join(cells).strip()]
+    if not (widths := Counter(len(cells) for cells in rows if len(cells) > 1)):
+        return 0.0
+    cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
+    return max(widths.values()) / len(rows) + sum(map(is_number, cells)) / len(cells)
 
 
 def _of_text(content: bytes, limits: Limits) -> Sheet:
@@ -75,8 +78,7 @@ def _of_text(content: bytes, limits: Limits) -> Sheet:
         raise ScenarioError(f"this is neither text nor a workbook; {_SAVE_AS}")
     if re.match(r'\s*(<(\?xml|!doctype|html|table|svg)|\{\s*"|\[\s*[\[{])', text[:1000], re.IGNORECASE):
         raise ScenarioError(f"this is markup or JSON, and not a table; {_SAVE_AS}")
-    evenness = {delimiter: _evenness(text[:200_000], delimiter) for delimiter in _DELIMITERS}
-    delimiter = next(each for each in _DELIMITERS if evenness[each] >= 0.8 * max(evenness.values()))
+    delimiter = max(_DELIMITERS, key=partial(_suitability, text[:_SAMPLE]))
     return Sheet(_filled(_split(text, delimiter), limits), delimiter)
 
 

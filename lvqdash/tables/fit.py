@@ -151,6 +151,8 @@ def _fitted(table: Table, choice: Choice, split: Split, whiten: bool) -> Fit:
     within = xi - _class_means(xi, classes)[classes]
     if np.abs(within).max() < 1e-9:
         raise ScenarioError("within each class all training rows are the same, so there is no variance to fit")
+    if leaks := [table.names[index] for index in used[np.ptp(within, axis=0) < 1e-9].tolist()]:
+        notes.append(f"These columns are constant within each class, and give the labels away: {listed(leaks)}.")
     spectrum = spectrum_of(within)
     scaling = spectrum.whitening() if whiten else spectrum.scaled_alike()
     del within

@@ -81,14 +81,14 @@ def layout_of(sample: Sequence[Row], is_text: bool) -> Layout:
     wide = [index for index in range(first) if _filled(rows[index]) >= max(usual / 2, 2)]
     if not wide and _is_header_of_numbers(rows[first], rows[first + 1 :]):
         wide, first = [first], first + 1
-    # Titles above the names have fewer cells, and units below them no more.
-    at = max(wide, key=lambda index: _filled(rows[index]), default=None)
-    header = [] if at is None else rows[at]
-    while at is not None and first - 1 > at and not _spelt(rows[first - 1], numeric):
-        first -= 1  # a row of data whose numbers are all missing
-    width = (
-        Counter(len(cells) for cells in body).most_common(1)[0][0] if is_text else max(map(len, rows[first:] or body))
+    width = Counter(map(len, body)).most_common(1)[0][0] if is_text else max(map(len, rows[first:] or body))
+    # A title has fewer cells than the header, or more than the table; units below the names have no more than they.
+    at = max(
+        wide, key=lambda index: (reach(rows[index]) <= width, len(_spelt(rows[index], range(width)))), default=None
     )
+    header = [] if at is None else rows[at]
+    while at is not None and first - 1 > at and all(map(is_number, _spelt(rows[first - 1], numeric))):
+        first -= 1  # a row of data with many gaps
     if is_text and header and len(header) == width - 1 and reach(body[-1]) == width:
         header = ["", *header]  # as R writes row names
     skipped = [line for index, line in enumerate(lines[:first]) if index != at]

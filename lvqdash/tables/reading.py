@@ -9,22 +9,24 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lvqdash.kernels import Floats
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.tables.files import AROUND, Row, TrueNumber, sheet_of
 from lvqdash.tables.layout import Layout, layout_of, reach
-from lvqdash.tables.spelling import decimal_mark, is_ambiguous, number_in, tidy
-from lvqdash.tables.table import IN_THE_LIBRARY, Column, Limits, Table
+from lvqdash.tables.spelling import decimal_mark, is_ambiguous, label_of, number_in, tidy
+from lvqdash.tables.table import IN_THE_LIBRARY, MOST_LABELS, Column, Limits, Table
 
 _CELLS_AT_ONCE = 200_000
+_TRUTH = {"true": 1.0, "false": 0.0}
 TableSource = tuple[Any, Any] | str | os.PathLike[str]
 """(X, y), or the path of a file."""
 
 
 def _read_cell(cell: str, mark: str) -> tuple[float, str | None]:
     word = tidy(cell)
-    return number_in(word, mark), word or None
+    return _TRUTH.get(word.lower(), number_in(word, mark)), word or None
 
 
 class _Columns:
@@ -49,6 +51,7 @@ class _Columns:
         except ValueError:
             numbers = np.array(list(map(_plain_number, plain)))
             odd += np.flatnonzero(np.isnan(numbers)).tolist()
+        odd += [index for index in _codes(plain) if not isinstance(cells[index], TrueNumber)]
         if not odd:
             return numbers, None
         words = np.full(len(cells), None)
@@ -74,6 +77,14 @@ def _plain_number(cell: str) -> float:
         return float(cell)
     except ValueError:
         return math.nan
+
+
+def _codes(cells: Sequence[str]) -> list[int]:
+    """Where cells that may be labels would lose their spelling as numbers, as 1.10 would."""
+    if len(set(cells[: 3 * MOST_LABELS])) > MOST_LABELS:
+        return []
+    lost = {cell for cell in set(cells) if str(label_of(cell.strip())) != f"{_plain_number(cell):.15g}"}
+    return [index for index, cell in enumerate(cells) if cell in lost] if lost else []
 
 
 def _names(header: Sequence[str], width: int) -> list[str]:
@@ -112,10 +123,22 @@ def _mark(sample: Sequence[Row], delimiter: str, notes: list[str]) -> str:
     if mark := decimal_mark(cell for _, cell in cells):
         return mark
     doubtful = [(line, cell) for line, cell in cells if is_ambiguous(cell)]
-    mark = "," if delimiter == ";" and any("," in cell for _, cell in doubtful) else "."
-    for line, cell in [each for each in doubtful if "," in each[1]][:1]:
-        notes.append(f"{quoted(cell)} in row {line} is read as {number_in(cell, mark):g}, and all numbers like it.")
+    mark = "," if delimiter == ";" and not any("." in cell for _, cell in doubtful) else "."
+    for line, cell in doubtful[: delimiter == ";"]:
+        notes.append(
+            f"{quoted(cell)} in row {line} is read as {cell.replace(',', '.')}, and so are all numbers like it."
+        )
     return mark
+
+
+def _about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str]:
+    """Where 1,234 or 1.234 was read as a whole number."""
+    for column in columns:
+        for row in np.flatnonzero(np.abs(column.numbers) >= 1000).tolist() if column.words is not None else ():
+            if is_ambiguous(cell := column.cell(row)):
+                place = f"{quoted(cell)} in row {lines[row]}, column {quoted(column.name)}"
+                return [f"{place}, is read as {column.numbers[row]:g}, and so are all numbers like it."]
+    return []
 
 
 def read_table(content: bytes, limits: Limits) -> Table:
@@ -137,7 +160,7 @@ def read_table(content: bytes, limits: Limits) -> Table:
         columns.named(_names(layout.header, layout.width)), chain(layout.header, [""] * layout.width), strict=False
     )
     kept = [column for column, named in read if named or column.is_text.any() or not np.isnan(column.numbers).all()]
-    return Table(kept, np.array(lines), notes)
+    return Table(kept, np.array(lines), notes + _about_thousands(kept, lines))
 
 
 def _spelt(value: object) -> str:
@@ -153,10 +176,15 @@ def _column(name: str, values: Any) -> Column:
     return next(columns.named([name]))
 
 
+def _array(given: Any) -> NDArray[Any]:
+    """What is masked is missing."""
+    return np.array(given.tolist(), dtype=object) if np.ma.is_masked(given) else np.asarray(given)
+
+
 def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any) -> Table:
     """Of a matrix with a row for each example, such as a DataFrame, and their labels."""
     try:
-        values, labels = np.asarray(X), np.asarray(y)
+        values, labels = _array(X), _array(y)
     except ValueError:
         raise ScenarioError("the rows of X must all have the same length", "data") from None
     if values.ndim != 2 or not values.size:
@@ -172,7 +200,9 @@ def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any)
         _names([*header, "label"], len(header) + 1),
         values.astype(float) if values.dtype == bool else values,
     )
-    columns = list(map(_column, spelt, [*values.T, labels.ravel()]))
+    columns = list(
+        map(_column, spelt, [*values.T, labels.ravel().astype(str) if labels.dtype.kind == "f" else labels.ravel()])
+    )
     return Table(columns, np.arange(1, len(values) + 1), label=spelt[-1], **more)
 
 

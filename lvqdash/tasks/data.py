@@ -18,7 +18,7 @@ from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
 from lvqdash.tasks.on_table import prepared
 from lvqdash.tasks.result import Measure, Reading, Result
-from lvqdash.tasks.verdict import Verdict, verdict_on
+from lvqdash.tasks.verdict import verdict_on
 
 _SHOWN_ROWS = 400
 _SETTLED = 1.0
@@ -57,7 +57,7 @@ class DataResult(Result):
         """The indices of the held-out rows, from 0."""
         self._read_tally(journal)
         self.complete = journal.share == 1 and (theory is None or theory.complete)
-        self.model_fits, self.verdict = self._judged(partial(verdict_on, fit, scenario.dataset.whiten))
+        self.model_fits, self.verdict = verdict_on(fit, scenario.dataset.whiten, *self._gaps())
         self._read_path(journal, trainer, table)
         shown = np.unique(np.linspace(0, len(fit.train.xi) - 1, _SHOWN_ROWS).astype(int))
         self.sample = Projected(fit.train.xi[shown] @ fit.B.T, fit.train.xi[shown] @ fit.across)
@@ -116,15 +116,16 @@ class DataResult(Result):
     def theory_quantisation_error(self) -> Floats | None:
         return self._of_theory("quantisation_error")
 
-    def _judged(self, judge: Any) -> Verdict:
+    def _gaps(self) -> tuple[Floats, Floats]:
+        """The error on the training rows less the theory's, and its standard error. A single run has none."""
         loss = self.scenario.loss
-        theory, real, spread = (
-            getattr(self, name) for name in (f"theory_{loss}", f"train_{loss}", f"train_{loss}_std")
-        )
-        if theory is None or self.runs < 2 or not (late := (self.times >= _SETTLED) & np.isfinite(theory)).any():
-            return judge(None)
-        gaps, noise = np.abs(real - theory)[late], 3 * spread[late] / self.runs**0.5
-        return judge(float(gaps.max()), float(gaps.max() - (gaps - noise).max()))
+        if (theory := getattr(self, f"theory_{loss}")) is None or self.runs < 2:
+            return np.zeros(0), np.zeros(0)
+        late = (self.times >= _SETTLED) & np.isfinite(theory)
+        # A quantisation error has no natural size.
+        unit = np.maximum(np.abs(theory), 1)
+        gaps, spread = (getattr(self, f"train_{loss}") - theory) / unit, getattr(self, f"train_{loss}_std") / unit
+        return gaps[late], spread[late] / self.runs**0.5
 
     @property
     def message(self) -> str | None:

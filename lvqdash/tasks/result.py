@@ -102,6 +102,8 @@ class Result:
     status = Status.OK
     complete = True
     """False only on a page, while parts of the work are still to come."""
+    notes: Sequence[str] = ()
+    """What was left out of a table, filled in or guessed."""
 
     @property
     def message(self) -> str | None:

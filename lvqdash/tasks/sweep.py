@@ -10,6 +10,7 @@ from lvqdash.kernels import Floats
 from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.sweeps import Sweep, Values
 from lvqdash.scenario.work import MOST_SECONDS, check_work
 from lvqdash.schema.errors import ScenarioError
@@ -17,6 +18,7 @@ from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
 from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
+from lvqdash.tasks.on_table import prepared
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.tasks.single import compute_single
@@ -72,6 +74,7 @@ class SweepResult(Result):
             readings,
         )
         self.complete = readings is None or len(readings) == sweep.count
+        self.notes = list(dict.fromkeys(note for _, point in points for note in point.notes))
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -188,6 +191,8 @@ def compute(scenario: Scenario, runner: Runner) -> Result:
     if runner.in_parts:
         return _in_parts(sweep, runner)
     sweep.check(MOST_SECONDS)
+    if isinstance(sweep.first, OnTable):
+        prepared(sweep.first, runner)  # a fault of the table is no failure of one point
     values = list(map(sweep.values, range(sweep.count)))
     points = [(sweep.computed(each), sweep.stopped_early(each)) for each in values]
     results = runner.workers.map(partial(_whole_result, table=runner.table), points)

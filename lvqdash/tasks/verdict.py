@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from lvqdash.kernels import Floats
 from lvqdash.tables.fit import Fit
 
-MOST_GAP = 0.03
-"""Between the theory and real training, in the error on the training rows."""
+_MOST_GAP, _MOST_MEAN_GAP = 0.03, 0.06
+"""Between the theory and the error on the training rows: at any time, and on average over the times."""
 _ELONGATED, _ROUND, _FEW_COLUMNS, _FEW_ROWS = 2.5, 0.5, 10, 5
 """The digits and the breast-cancer table lie well inside the first two if whitened, and well outside if not."""
 
@@ -26,23 +29,31 @@ def _of_shape(fit: Fit) -> str:
     return ""
 
 
-def verdict_on(fit: Fit, whitened: bool, gap: float | None, noise: float = 0.0) -> Verdict:
-    """`gap` is the largest distance of real training from the theory, and `noise` what chance may add to it."""
-    off = gap is not None and gap > MOST_GAP + noise
-    few_rows = f"there are only {len(fit.train.xi):,} training rows for {fit.N:,} columns"
-    if len(fit.train.xi) <= fit.N:
-        why = few_rows
-    elif shape := _of_shape(fit):
-        why = shape if whitened else f"{shape}. Try whitening"
-    elif not off:
-        agreement = (
-            "the classes are nearly round" if gap is None else f"the training rows are within {gap:.3f} of the theory"
-        )
-        return Verdict(True, f"The model fits these data: {agreement}.")
-    elif fit.N < _FEW_COLUMNS:
-        why = f"the theory is for many columns, and there {'is' if fit.N == 1 else 'are'} only {fit.N}"
-    else:
-        why = few_rows if len(fit.train.xi) < _FEW_ROWS * fit.N else "a class is not one Gaussian cluster"
-    missed = f" The training rows are up to {gap:.2f} from the theory." if off else ""
-    first, _, advice = why.partition(". ")
-    return Verdict(False, f"The model does not fit these data: {first}.{missed}" + f" {advice}." * bool(advice))
+def _why_off(fit: Fit) -> str:
+    if fit.N < _FEW_COLUMNS:
+        return f"the theory is for many columns, and there {'is' if fit.N == 1 else 'are'} only {fit.N}"
+    return _few_rows(fit) if len(fit.train.xi) < _FEW_ROWS * fit.N else "a class is not one Gaussian cluster"
+
+
+def _few_rows(fit: Fit) -> str:
+    return f"there are only {len(fit.train.xi):,} training rows for {fit.N:,} columns"
+
+
+def _agreement(gaps: Floats) -> str:
+    if not len(gaps):
+        return "the classes are nearly round"
+    if (gap := np.abs(gaps).max()) > _MOST_GAP:
+        return "the training rows follow the theory, as far as the spread of the runs lets one see"
+    return f"the training rows are within {max(gap, 0.001):.3f} of the theory"
+
+
+def verdict_on(fit: Fit, whitened: bool, gaps: Floats, noise: Floats) -> Verdict:
+    """`gaps` is real training less the theory at the times known so far, and `noise` its standard error."""
+    off = bool(len(gaps)) and (np.any(np.abs(gaps) > _MOST_GAP + 3 * noise) or abs(gaps.mean()) > _MOST_MEAN_GAP)
+    shape = _of_shape(fit)
+    why = _few_rows(fit) if len(fit.train.xi) <= fit.N else shape or _why_off(fit) * bool(off)
+    if not why:
+        return Verdict(True, f"The model fits these data: {_agreement(gaps)}.")
+    missed = f" The training rows are up to {np.abs(gaps).max():.2f} from the theory." if off else ""
+    advice = " Try whitening." * (why == shape and not whitened)
+    return Verdict(False, f"The model does not fit these data: {why}.{missed}{advice}")

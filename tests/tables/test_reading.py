@@ -47,6 +47,8 @@ FORMS = {
     "per cent": text(spelt(lambda x: f"{100 * x:.0f}%")),
     "true minus": CLEAN.replace("-", "−"),
     "title": "Trees, 2024\n\n" + CLEAN,
+    "wide comment": "# made by x, y, z, w, and v\n" + CLEAN,
+    "padded quotes": text(WHOLE, quoting=1).replace('",', '" , '),
     "padded title": text([["Trees", "", "", ""], [""] * 4, *WHOLE]),
     "Excel's hint": "sep=;\n" + text(WHOLE, ";"),
     "units": text([HEADER, ["cm", "cm", "g", ""], *ROWS]),
@@ -82,9 +84,23 @@ def test_a_form_reads_like_the_clean_file(form):
         [[0, 1, 2, "label"], *ROWS],
         [[400, 450, 500, "kind"], *ROWS],
         with_column("", range(30)),
+        [["", *HEADER], ["-", "mm", "mm", "g", "-"], *with_column("", range(30))[1:]],
+        with_column("remark", [f"a;b|{index}" for index in range(30)]),
+        with_column("remark", ["pain, fever, cough,\nnausea, rash, itch, more", *"abcdefghijklmnopqrstuvwxyzABC"]),
         [HEADER, *([f"r{index}", *row] for index, row in enumerate(ROWS))],
     ],
-    ids=["no header", "labels first", "labels between", "numbered", "wavelengths", "pandas' index", "R's row names"],
+    ids=[
+        "no header",
+        "labels first",
+        "labels between",
+        "numbered",
+        "wavelengths",
+        "pandas' index",
+        "index and units",
+        "other delimiters",
+        "two lines",
+        "R's row names",
+    ],
 )
 def test_a_layout_gives_the_same_fit(rows):
     assert fitted(rows).model == fitted(CLEAN).model
@@ -105,6 +121,10 @@ def test_a_layout_gives_the_same_fit(rows):
         (with_column("age", [3, 5, 4, *[""] * 27]), "as mostly empty: 'age'", 3),
         (with_column("price", np.random.default_rng(0).permutation(9999)[:30]), "labels are taken from", 4),
         (ROWS, "There is no header", 3),
+        ([HEADER, ["", "", "", "ash"], [1, "", "", "ash"], *ROWS], "mean: 2, first in row 3, column 'height'", 3),
+        (with_column("code", [0, 1] * 15), "give the labels away: 'code'", 4),
+        (with_column("felled", [True, False, False] * 10), "labels are taken from the column 'kind'", 4),
+        (with_column("No. of leaves", [3 * index**2 for index in range(30)]), "labels are taken from", 4),
     ],
 )
 def test_nothing_is_dealt_with_silently(rows, note, N):
@@ -122,13 +142,16 @@ def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
         table = read(text([["a", "b", "kind"], *rows * 4], delimiter))
         return table.columns[0].numbers[0], any("is read as" in note for note in table.notes)
 
-    assert first([["1,234", "0.5", "x"]], ";") == (1234, False)
-    assert first([["1.234", "0,5", "x"]], ";") == (1234, False)
+    assert first([["1,234", "0.5", "x"]], ";") == (1234, True)
+    assert first([["1.234", "0,5", "x"]], ";") == (1234, True)
     assert first([["1,234", "0,5", "x"]], "\t") == (1.234, False)
-    assert first([["1.234", "1.234,56", "x"]], "\t") == (1234, False)
-    assert first([["1,234", "1,234.56", "x"]], ";") == (1234, False)
+    assert first([["1.234", "1.234,56", "x"]], "\t") == (1234, True)
+    assert first([["1,234", "1,234.56", "x"]], ";") == (1234, True)
     assert first([["1,234", "5", "x"]], ";") == (1.234, True)
+    assert first([["1.234", "5", "x"]], ";") == (1.234, True)
     assert first([["1,234", "5", "x"]], ",") == (1234, True)
+    assert first([["1.234", "5", "x"]], ",") == (1.234, False)
+    assert read("a;b;kind\n" + "1;2;x\n" * 150 + "4,250;2;x").columns[0].numbers[-1] == 4.25
 
 
 @pytest.mark.parametrize(
@@ -145,6 +168,7 @@ def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
         (with_column("class", list("abcdef") * 5), {}, "has 6 labels; pick or group them"),
         (text([*WHOLE[:6], [1, 5, 2, 3, "ash"], *WHOLE[6:]]), {}, "row 7 has 5 cells, and the table 4 columns"),
         (CLEAN.replace("birch", '"birch', 1), {}, "row 3 has a quotation mark"),
+        (CLEAN.replace("birch", '"birch', 2), {}, "row 3 has a quotation mark"),
         ("", {}, "empty"),
         ("a,b,c\n", {}, "only one row"),
         ("1\n2\n3\n", {}, "has one cell"),
@@ -199,6 +223,9 @@ def test_arrays_and_frames_give_the_files_fit():
     frame = pandas.DataFrame(NUMBERS, columns=HEADER[:3]).assign(site="north").convert_dtypes()
     for X, y in (NUMBERS, LABELS), (NUMBERS.tolist(), np.array(LABELS, "S")), (frame, pandas.Categorical(LABELS)):
         assert fit_to(table_of(X, y), Dataset(), 0).model == fitted(CLEAN).model
+    masked = table_of(np.ma.masked_less(NUMBERS, 0), np.float32([0.1, 0.2] * 15))
+    assert (np.nanmin(masked.columns[0].numbers) > 0, masked.columns[3].labels.names) == (True, ["0.1", "0.2"])
+    assert "'width' is not used" in fit_to(table_of(frame, LABELS), Dataset(label="width"), 0).notes[0]
     assert table_of(frame, LABELS).names == [*HEADER[:3], "site", "label"]
 
 
@@ -207,6 +234,8 @@ def test_labels_keep_their_spelling_and_classes_get_names_that_fit():
     for labels, names in [
         (["+", "-"], ["+", "-"]),
         (["1.0", "-1"], [-1, 1]),
+        (["1.1", "1.10"], ["1.1", "1.10"]),
+        (["2E1", "20"], [20, "2E1"]),
         (["None", "=1+1"], ["=1+1", "None"]),
         ([f"{long}a", f"{long}b"], ["a very long name for on…", "a very long name fo… (2)"]),
     ]:

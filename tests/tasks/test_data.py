@@ -97,6 +97,11 @@ def test_the_verdict_says_why_the_model_does_not_fit():
         assert (result.model_fits, words in result.verdict) == (False, True), result.verdict
 
 
+def test_noisy_runs_far_from_the_theory_do_not_count_as_a_fit():
+    result = lvqdash.run(on(rule=WINDOW, eta=2.7, runs=3, times=None, alpha_max=40), data=(NUMBERS, LABELS))
+    assert (result.model_fits, "only 3" in result.verdict) == (False, True)
+
+
 class InParts(Runner):
     def run(self, job):
         progress, self.parts = job.begin(), 0
@@ -164,12 +169,17 @@ def test_a_sweep_reads_the_held_out_error():
     fields = on(times=[5], runs=2, measure="error", sweep={"key": "dataset.test_share", "values": [0.2, 0.5]})
     alone = lvqdash.run(on({"test_share": 0.5}, times=[5], runs=2), data=(NUMBERS, LABELS))
     assert lvqdash.run(fields, data=(NUMBERS, LABELS)).measured[1] == alone.test_error
+    both = lvqdash.run(
+        on({"name": "wine", "classes": [0, 1]}, runs=1, sweep={"key": "dataset.whiten", "values": [0, 1]})
+    )
+    assert ([point.scenario.dataset.whiten for _, point in both.points], len(both.notes)) == ([False, True], 1)
 
 
 @pytest.mark.parametrize(
     ("fields", "data", "words"),
     [
         (on(), None, "dataset: there is no table; give yours with --data"),
+        (on(sweep={"key": "eta", "values": [1, 2]}), None, "dataset: there is no table"),
         (on("digits"), None, "dataset.classes: the column 'label' has 10 labels"),
         (on("/etc/passwd"), None, "dataset.name: '/etc/passwd' is not known"),
         (on({"file": "table.csv"}), None, "a scenario never names a file"),

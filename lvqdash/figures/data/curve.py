@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import TRAINING_COLOUR, deviation_bars, time_axis, without_time_zero
+from lvqdash.figures.online.curves import TRAINING_COLOUR, deviation_bars, own_name, time_axis, without_time_zero
 from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.online.plane import tinted
 from lvqdash.figures.parts import RUNS, Figure, Trace, axis, figure, line, note, round_range
@@ -34,7 +34,8 @@ def data_curve(
     traces, key = _of_pins(theme, result, pins, trained), list[str]()
     if theory:
         stroke = theme.stroke(colours.accent, 2.8)
-        traces.insert(0, line(theory.times, getattr(theory, loss), "theory", stroke, legendgroup=RUNS))
+        name = own_name(theory.scenario, pins, "theory")
+        traces.insert(0, line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS))
         key.append(f"{tinted('━', colours.accent)} theory")
     ends = []
     for rows, words, colour in ("train", "training", theme.neutral(TRAINING_COLOUR)), ("test", "held-out", colours.ink):

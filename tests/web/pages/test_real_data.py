@@ -8,6 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.tables.reading import read_table
@@ -163,6 +165,49 @@ def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("name", "is_table"), [("a.CSV", True), ("a.txt", True), ("a.xlsx", True), ("a.toml", False)])
 def test_a_dropped_file_is_a_table_by_its_name(name, is_table):
     assert dropped(text([HEADER, *ROWS]), name).get("is_table", False) == is_table
+
+
+_EDITS = {
+    "view.source": ["model", "wine", "digits", "own", "iris"],
+    "view.table": ["ab", None, "<"],
+    "view.rank": [True, False],
+    "view.label": ["0", "4", "2", "99"],
+    "view.class.0": ["0", "2", "5"],
+    "view.class.2": ["0", "1", "4"],
+    "view.column.1": [True, False],
+    "view.column.x": [True],
+    "view.dataset.whiten": [True, False],
+    "view.seed": [1, -1],
+    "view.dataset.test_share": [0.9, 2],
+    "view.dataset.name": ["wine"],
+    "view.dataset.label": ["nothing"],
+    "K": [2, 3, 4],
+    "rule.name": ["vq", "steps", "rslvq"],
+    "eta": [0, 50],
+    "hold": [True],
+    "pin.add": [""],
+    "pin.open": [1],
+    "reset": [""],
+    "init.R.0.0": [0.5],
+    "start.0": [(1.0, 1.0)],
+    "drift": [0.1],
+    "view.main": ["run", "walkthrough"],
+    "view.hide": [True],
+    "view.tab": ["dimensions", "window"],
+    "preset": ["17-digits", "11-drift"],
+    "view.search": [True],
+    "prototypes.0": ["2"],
+}
+
+
+@settings(max_examples=50)
+@given(st.lists(st.sampled_from([(key, value) for key, values in _EDITS.items() for value in values]), max_size=7))
+def test_any_edits_leave_a_page_that_opens_again_as_it_is(edits):
+    request = {"table": table(with_column("site", ["north", "south", "east"] * 10)), "advance": True} | OPEN
+    reply = ask(*OWN, ("alpha_max", 2), *edits, **request)
+    again = ask(link=reply["link"], **request)
+    assert again["faults"] == []
+    assert again["link"] == reply["link"] or "view.search" in reply["link"]
 
 
 def test_a_process_holds_only_so_many_cells_and_only_so_long():

@@ -88,7 +88,11 @@ def _preview(table: Table, fixed: list[bool]) -> list[Any]:
         for row, line in enumerate(table.lines[:PREVIEWED])
     )
     source = f'<div tabindex="0"><table><thead><tr><td></td>{heads}</tr></thead><tbody>{rows}</tbody></table></div>'
-    options = {"": "choose…"} | {str(i): column.name for i, column in enumerate(table.columns) if can_label(column)}
+    options = {"": "choose…"} | {
+        str(index): column.name
+        for index, column in enumerate(table.columns)
+        if table.label in (None, column.name) and can_label(column)
+    }
     label = controls.select("view.label", "The labels are in", options, "The column that says which class a row is of.")
     return [html.H3("Columns to learn from"), Markup("div", "preview plain", source), html.H3("Classes"), label]
 

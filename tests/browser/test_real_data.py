@@ -5,6 +5,7 @@ import urllib.error
 
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from tests.support import callback, fetch
 from tests.tables.samples import HEADER, ROWS, text, workbook
@@ -38,6 +39,7 @@ def test_the_digits_are_images_that_follow_the_player(visit):
 def test_a_table_is_chosen_from_survives_a_reload_and_stays_its_owners(visit):
     owner = uploaded(visit("/gallery"), [["<img src=x>", "a_b", "mass", "kind"], *ROWS])
     assert "<img src=x>" in owner.text(".preview")
+    assert [each["id"] for each in Axe().run(owner.page).response["violations"]] == []
     owner.click("mass", "checkbox").click("Done")
     headline, link = owner.text(".headline"), owner.link
     assert ("held out" in headline, "2 of 3 columns" in owner.text(".panel")) == (True, True)

@@ -9,7 +9,7 @@ _WAITING = "Predict first"
 def without_curves(drawn: Figure, theme: Theme) -> Figure:
     """The title and the names of the axes stay, so that it is clear what to predict."""
     layout = drawn["layout"]
-    if "scene" in layout or layout["xaxis"].get("visible") is False:
+    if "scene" in layout or not layout["xaxis"] or layout["xaxis"].get("visible") is False:
         return blank(theme, layout["meta"]["title"], _WAITING)
     x, y = layout["xaxis"], layout["yaxis"] | {"showticklabels": False}
     return figure(theme, layout["meta"]["title"], [], x, y, annotations=[note(theme, _WAITING)])

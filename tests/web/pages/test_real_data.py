@@ -127,6 +127,11 @@ def test_a_pin_on_the_same_rows_is_trained_too():
 def test_the_first_of_the_ranking_can_be_used():
     reply = finish(*OWN, ("alpha_max", 5), ("view.rank", True), table=table())
     first = reply["figures"]["ranking"]["data"][0]["cells"]["values"]
+    hidden = finish(("view.hide", True), ("view.hide_curves", True), link=reply["link"], table=table())
+    assert (hidden["figures"]["ranking"]["layout"]["xaxis"]["visible"], "ranking.use" in hidden["values"]) == (
+        False,
+        False,
+    )
     used = finish(link=reply["links"]["ranking.use"][1], table=table())
     assert (used["figures"]["ranking"], "ranking.use" in used["links"]) == (reply["figures"]["ranking"], False)
     assert used["texts"]["headline"].startswith(f"{first[0][0].partition('<')[0]} · held out {first[2][0][:5]}")

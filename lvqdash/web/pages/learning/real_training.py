@@ -129,7 +129,7 @@ def _headline(result: DataResult, theory: str) -> str:
 
 def _show_ranking(state: AnyState, result: RankingResult, screen: Screen) -> None:
     screen.remark = result.verdict or "Each rule is being trained at several settings."
-    if result.table:
+    if result.table and not state.view.hide:
         best = with_setting(state.scenario, state.view.kept, result.table[0].rule, result.table[0].eta)
         if best[0] != state.scenario:
             screen.values["ranking.use"] = True

@@ -12,11 +12,14 @@ from lvqdash.scenario.dynamics import MOST_TIMES, Timed
 from lvqdash.scenario.simulation import RUNS, SEED
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import one_of, whole
+from lvqdash.simulation.stored import example_cost
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import FOLDS, Fit
 
 AnyTimed = TypeVar("AnyTimed", bound=Timed)
 RUNS_A_FOLD = 3
+MOST_IN_PATH = 20_000
+"""Numbers of the first run's prototypes over time, which travel with each request."""
 _RATES = (0.1, 0.5, 2.0)
 _WIDTHS = {"lvq1": (), "lvq21": (1, 5, 20), "lfm": (), "glvq": (2, 5, 20), "rslvq": (1, 5, 20)}
 """In units of the variance within the classes, which is about 1."""
@@ -24,13 +27,8 @@ _USUAL_SIZE = 2000, 60
 """The rows and columns by which work is judged before the table is known."""
 
 
-def example_cost(K: int, N: int) -> float:
-    """Roughly, in microseconds."""
-    return 0.06 + 0.0015 * K * N
-
-
 def measuring_cost(K: int, rows: int, N: int) -> float:
-    """Of the errors on so many rows, at one time."""
+    """Of the errors on so many rows at one time, roughly, in microseconds."""
     return rows * K * (0.006 + 0.0001 * N)
 
 
@@ -105,7 +103,7 @@ class OnTable(Timed):
 
     @property
     def numbers_held(self) -> int:
-        return 100_000
+        return MOST_IN_PATH + 1000
 
     @property
     def lighter(self) -> str:

@@ -12,7 +12,7 @@ from lvqdash.scenario.work import check_work, work_limit
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import one_of, whole
-from lvqdash.simulation.stored import drawing_cost
+from lvqdash.simulation.stored import drawing_cost, example_cost
 
 DIMENSION = Parameter(
     "Dimension", "N", "The number of coordinates of an example. The theory is exact as N → ∞.",
@@ -107,7 +107,7 @@ class Simulation(Timed):
         """Roughly, in microseconds."""
         K, M = len(self.labels), len(self.clusters)
         if self.stored:
-            return 0.06 + 0.0015 * K * self.N
+            return example_cost(K, self.N)
         return 0.08 + 0.012 * K * (K + M) + (0.006 * M * (K + M) * (2 * K + M) + 0.1 if self.drift else 0)
 
     @property

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from lvqdash.tables.reading import table_of
+from lvqdash.tables.arrays import table_of
 from lvqdash.tables.table import Table
 
 

@@ -89,8 +89,9 @@ def layout_of(sample: Sequence[Row], is_text: bool) -> Layout:
     header = [] if at is None else rows[at]
     while at is not None and first - 1 > at and all(map(is_number, _spelt(rows[first - 1], numeric))):
         first -= 1  # a row of data with many gaps
-    if is_text and header and len(header) == width - 1 and reach(body[-1]) == width:
-        header = ["", *header]  # as R writes row names
+    has_row_names = len({cells[0] for cells in rows[first:]}) == len(rows) - first
+    if is_text and header and len(header) == width - 1 and reach(body[-1]) == width and has_row_names:
+        header = ["", *header]  # as R writes them
     skipped = [line for index, line in enumerate(lines[:first]) if index != at]
     notes = [f"{_rows_words(skipped)} left out, as a title or as units."] if skipped else []
     notes += ["There is no header, so the columns are numbered."] * (at is None)

@@ -78,7 +78,7 @@ def compute(scenario: Ranking, runner: Runner) -> RankingResult:
     table, fit, _, question = prepared(scenario, runner)
     job = JournalledJob(question, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     job.private = scenario.dataset.name is None
-    scenario.learner(fit, Dynamics, rule="lvq1", eta=1)
+    scenario.learner(fit, Dynamics, rule="lvq1", eta=1)  # the labels are checked now, and not inside the job
     journal = runner.run(job)
     if not (tested := journal.read("tested")) or not (validated := journal.read("validated")):
         return RankingResult(scenario, [], [], fit.notes, False)

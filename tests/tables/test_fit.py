@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.covariance import ledoit_wolf
 
+from lvqdash.tables.arrays import table_of
 from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import FOLDS, fit_to
-from lvqdash.tables.reading import table_of
 
 
 def correlated(rows, columns):

@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lvqdash import ScenarioError
+from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
-from lvqdash.tables.reading import read_table, table_of
+from lvqdash.tables.reading import read_table
 from lvqdash.tables.table import ON_A_PAGE
 from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, changed, text, with_column, workbook
 
@@ -169,6 +170,7 @@ def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
         (text([*WHOLE[:6], [1, 5, 2, 3, "ash"], *WHOLE[6:]]), {}, "row 7 has 5 cells, and the table 4 columns"),
         (CLEAN.replace("birch", '"birch', 1), {}, "row 3 has a quotation mark"),
         (CLEAN.replace("birch", '"birch', 2), {}, "row 3 has a quotation mark"),
+        ("mass,kind\n" + "1,5,ash\n2,5,birch\n" * 9, {}, "row 2 has 3 cells, and the table 2 columns"),
         ("", {}, "empty"),
         ("a,b,c\n", {}, "only one row"),
         ("1\n2\n3\n", {}, "has one cell"),

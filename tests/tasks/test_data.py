@@ -17,9 +17,9 @@ from lvqdash import ScenarioError
 from lvqdash.cli import main
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario import read_scenario
+from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
-from lvqdash.tables.reading import table_of
 from lvqdash.tasks.sweep import compute
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, text

@@ -4,16 +4,15 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats, Ints
-from lvqdash.scenario.data import measuring_cost
+from lvqdash.scenario.data import MOST_IN_PATH, measuring_cost
 from lvqdash.solvers.data.trainer import Trainer
 
 MEASURED = ("train_error", "train_quantisation_error", "test_error", "test_quantisation_error")
-_MOST_IN_PATH = 30_000
 
 
 def path_indices(count: int, size: int) -> Ints:
-    """The times at which prototypes of `size` numbers are kept. They travel with each request."""
-    kept = min(max(_MOST_IN_PATH // size, 2), count)
+    """The times at which prototypes of `size` numbers are kept."""
+    kept = min(max(MOST_IN_PATH // size, 2), count)
     return np.linspace(count - 1, 0, kept).round().astype(np.int64)[::-1]
 
 

@@ -9,9 +9,8 @@ import numpy as np
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Flags, Floats, Ints
-from lvqdash.scenario.data import example_cost
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.simulation.stored import Examples, train_on
+from lvqdash.simulation.stored import Examples, example_cost, train_on
 from lvqdash.solvers.online.runs import training_of, triangular
 from lvqdash.tables.fit import Fit, Rows
 

@@ -83,6 +83,6 @@ def most_bytes(surveys: Sequence[Survey]) -> int:
 
 def too_large(size: float, limit: int) -> ScenarioError:
     return ScenarioError(
-        f"even a few positions would make a file of about {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:.0f} MB; "
+        f"even a few positions would make a file of about {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:g} MB; "
         "choose fewer sliders, pins or plots"
     )

@@ -124,6 +124,13 @@ def test_a_pin_on_the_same_rows_is_trained_too():
     ]
 
 
+def test_six_pins_and_a_ranking_are_not_too_much_for_a_page():
+    pins = [edit for eta in range(1, 7) for edit in (("eta", eta / 10), ("pin.add", ""))]
+    reply = finish(*OWN, ("alpha_max", 5), *pins, ("eta", 1), ("view.rank", True), table=table())
+    held_out = [y for name, _, y, _ in plotted(reply["figures"]["curve"]) if name.startswith("η") and "held" in name]
+    assert (list(map(len, held_out)), reply["texts"]["remark"][:5]) == ([60] * 6, "Cross")
+
+
 def test_the_first_of_the_ranking_can_be_used():
     reply = finish(*OWN, ("alpha_max", 5), ("view.rank", True), table=table())
     first = reply["figures"]["ranking"]["data"][0]["cells"]["values"]

@@ -298,10 +298,8 @@ class LearningPage(LearnerPage[LearningView]):
         screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
         screen.slots["details"] = _details(scenario, view, further, picker)
         result: DynamicsResult = context.result(scenario)
-        doubt, (simulation, refused) = (
-            remarks.doubt(result, context),
-            (None, "") if table else _simulation(result, view),
-        )
+        doubt = remarks.doubt(result, context)
+        simulation, refused = (None, "") if table else _simulation(result, view)
         screen.plots = _plots(state, simulation, trainings)
         screen.figures = context.figures(screen.plots, [*main, *further])
 

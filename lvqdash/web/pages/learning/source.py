@@ -104,11 +104,9 @@ def _with_table(state: AnyState, name: Any, context: Context) -> AnyState:
     if not name:
         return _with(with_source(state, "model"), table="", chosen=None)
     state, table = with_source(state.with_view({"table": name, "main": None}), "own"), context.runner.table
-    return (
-        state
-        if not table or edits.suits(table, state.view.dataset)
-        else _with(state, dataset=edits.afresh(state.view.dataset))
-    )
+    if table and not edits.suits(table, state.view.dataset):
+        return _with(state, dataset=edits.afresh(state.view.dataset))
+    return state
 
 
 def _chosen(source: Source, dataset: Dataset, key: str, value: Any) -> Dataset:
@@ -177,8 +175,7 @@ def link_for(scenario: OnTable) -> Link:
 def side_effects(before: AnyState, after: AnyState, key: str, usual: list[str]) -> list[str]:
     if is_of_the_table(key):
         lost = [note for note in usual if "label" not in note and not note.startswith("K is")]
-        return lost + ["The drift is now 0: a table's rows stay as they are."] * (
-            before.scenario.drift != after.scenario.drift
-        )
+        has_drift_gone = before.scenario.drift != after.scenario.drift
+        return lost + ["The drift is now 0: a table's rows stay as they are."] * has_drift_gone
     left = before.view.source != after.view.source and key not in ("preset", "reset")
     return usual + ["These are no longer the clusters that were fitted to the table, so real training is off."] * left

@@ -1,0 +1,52 @@
+"""A `Table` from a matrix and its labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.columns import Columns, column_names
+from lvqdash.tables.spelling import tidy
+from lvqdash.tables.table import IN_THE_LIBRARY, Column, Table
+
+
+def _spelt(value: object) -> str:
+    text = "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return text.replace("\0", "")
+
+
+def _column(name: str, values: Any) -> Column:
+    if values.dtype.kind in "iuf":
+        return Column(name, values.astype(float))
+    columns = Columns(1, ".")
+    columns.add([[_spelt(value)] for value in values.tolist()])
+    return next(columns.named([name]))
+
+
+def _array(given: Any) -> NDArray[Any]:
+    """What is masked is missing."""
+    return np.array(given.tolist(), dtype=object) if np.ma.is_masked(given) else np.asarray(given)
+
+
+def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any) -> Table:
+    """Of a matrix with a row for each example, such as a DataFrame, and their labels."""
+    try:
+        values, labels = _array(X), _array(y)
+    except ValueError:
+        raise ScenarioError("the rows of X must all have the same length", "data") from None
+    if values.ndim != 2 or not values.size:
+        raise ScenarioError(
+            f"X must be a dense matrix with a row for each example, not of shape {values.shape}", "data"
+        )
+    if labels.shape not in ((len(values),), (len(values), 1)):
+        problem = f"y must have a label for each of the {len(values):,} rows of X, and has the shape {labels.shape}"
+        raise ScenarioError(problem, "data")
+    IN_THE_LIBRARY.check(*values.shape)
+    header = [tidy(str(name)) for name in (getattr(X, "columns", [""] * values.shape[1]) if names is None else names)]
+    spelt = column_names([*header, "label"], len(header) + 1)
+    # By way of text, a label of single precision keeps its few digits.
+    labels = labels.astype(str) if labels.dtype.kind == "f" else labels
+    columns = list(map(_column, spelt, [*(values.astype(float) if values.dtype == bool else values).T, labels.ravel()]))
+    return Table(columns, np.arange(1, len(values) + 1), label=spelt[-1], **more)

@@ -28,6 +28,16 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     visitor.slider("Time shown").press("Home")
     early = visitor.settle() and image()
     assert np.nanmax(np.abs(early[:8] - early[10:])) < 0.3 < 1 < np.nanmax(np.abs(late[:8] - late[10:]))
+    # The images are blank while a slider moves, and their card keeps its width.
+    card = visitor.page.locator("[data-plot=prototypes]")
+    width = card.bounding_box()["width"]
+    visitor.page.evaluate("lvq.on('request', ({ request }) => (request.advance &&= !lvq.dragging))")
+    visitor.slider("Learning rate η").hover(position={"x": 200, "y": 8})
+    visitor.page.mouse.down()
+    visitor.until("() => document.getElementById('plot-prototypes').textContent.includes('Training')")
+    assert card.bounding_box()["width"] == width < 250
+    visitor.page.mouse.up()
+    visitor.settle()
     assert "does not fit" in visitor.click("Whiten", "switch").text(".remark")
     visitor.page.go_back()
     assert "The model fits" in visitor.settle().text(".remark")

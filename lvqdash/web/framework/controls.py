@@ -151,7 +151,7 @@ def text(name: str, kind: str = "", **more: Any) -> html.Span:
     return html.Span(className=kind, **attributes(data_text=name), **more)
 
 
-def plot(name: str, *tools: Any, label: str | None = None, under: Any = None) -> html.Figure:
+def plot(name: str, *tools: Any, label: str | None = None, under: Any = None, kind: str = "") -> html.Figure:
     """A card for the figure of this name. The `label` tells it from others with the same title."""
     unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
     # The keyboard asks for a plot's terms at its title, or at its link where it has one.
@@ -160,7 +160,7 @@ def plot(name: str, *tools: Any, label: str | None = None, under: Any = None) ->
     layers = [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")]
     marks = attributes(data_plot=name, data_label=label)
     parts = [caption, html.Div(layers, className="canvas"), *[under] * (under is not None)]
-    return html.Figure(parts, className="card", **marks)
+    return html.Figure(parts, className=f"card {kind}".strip(), **marks)
 
 
 def address(path: str, link: str = "") -> str:

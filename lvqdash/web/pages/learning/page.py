@@ -131,7 +131,9 @@ def _plots_of_tab(view: LearningView, scenario: Dynamics, main: Sequence[str], o
     }.get(view.tab, [])
 
 
-def _card(name: str, plane_picker: Slot) -> html.Figure:
+def _card(name: str, plane_picker: Slot, of_images: bool = False) -> html.Figure:
+    if name == "prototypes" and of_images:
+        return controls.plot(name, kind="images")
     if name in ("curve", "run_curve"):
         return controls.plot(
             name, controls.switch("view.log_time", "log time", "Spread out the early times, on all plots.")
@@ -295,7 +297,8 @@ class LearningPage(LearnerPage[LearningView]):
         rows = table.table if table and trainings else None
         main, picker = _main_plots(view, scenario, rows, context.theme), screen.slots.pop("plane-picker")
         further = _plots_of_tab(view, scenario, main, bool(trainings))
-        screen.slots["stage"] = Slot([main, picker.shape], lambda: [_card(name, picker) for name in main])
+        images = bool(rows and rows.image)
+        screen.slots["stage"] = Slot([main, picker.shape, images], lambda: [_card(n, picker, images) for n in main])
         screen.slots["details"] = _details(scenario, view, further, picker)
         result: DynamicsResult = context.result(scenario)
         doubt = remarks.doubt(result, context)

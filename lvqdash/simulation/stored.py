@@ -1,6 +1,6 @@
 """A stored set of examples, and on-line training that draws from it again and again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +30,12 @@ def draw_examples(p: Floats, v: Floats, centres: Floats, N: int, P: int, random:
     xi *= np.sqrt(v[clusters, None])
     xi[:, : centres.shape[1]] += centres[clusters]
     return Examples(xi, clusters)
+
+
+def choose_examples(seed: Sequence[int], first: int, end: int, P: int) -> Ints:
+    """Which of P stored examples the steps from `first` to `end` get, however the run is cut."""
+    stream = np.random.Generator(np.random.PCG64(seed).advance(first))
+    return (stream.random(end - first) * P).astype(np.int64)
 
 
 def training_errors(examples: Examples, right: Flags, w: Floats) -> tuple[float, float]:

@@ -85,9 +85,9 @@ def class_names(groups: Groups) -> list[int | str]:
         name, whole = ", ".join(map(str, group)), [label for label in group if isinstance(label, int)]
         if len(whole) == len(group) > 2 and max(whole) - min(whole) == len(whole) - 1:
             name = f"{min(whole)}–{max(whole)}"
-        name = (
-            name.replace("−", "-") if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…".replace("−", "-")
-        )
+        name = name.replace("−", "-")
+        if len(name) > LONGEST_LABEL:
+            name = f"{name[: LONGEST_LABEL - 1]}…"
         short = label_of(name) if len(group) == 1 else name
         names.append(f"{name[: LONGEST_LABEL - 5].rstrip()}… ({number})" if short in names else short)
     return names

@@ -78,7 +78,7 @@ class Fit:
         lines = self.means[first] - self.means[second]
         lines = lines[np.any(lines, axis=1)] if lines.any() else self.B[:1]
         along = self.train.xi @ lines.T - (self.means @ lines.T)[self.train.classes]
-        ratios = np.mean(along**2, axis=0) / np.sum(lines**2, axis=1) / (self.spectrum.sizes.sum() / self.N)
+        ratios = np.mean(along**2, axis=0) / np.sum(lines**2, axis=1) / self.spectrum.average
         return float(ratios[np.abs(np.log(ratios + 1e-300)).argmax()])
 
     @property

@@ -82,32 +82,35 @@ class Column:
         return found
 
     def cell(self, row: int, digits: int = 15) -> str:
-        word, number = None if self.words is None else self.words[row], self.numbers[row]
-        return (
-            word
-            if word is not None
-            else ""
-            if np.isnan(number)
-            else f"{number:.{15 if number.is_integer() else digits}g}"
-        )
+        if self.words is not None and (word := self.words[row]) is not None:
+            return word
+        number = self.numbers[row]
+        return "" if np.isnan(number) else f"{number:.{15 if number.is_integer() else digits}g}"
+
+    def _distinct_cells(self) -> tuple[list[str], Ints] | None:
+        """With the index among them for each row; None if they are too many to be labels."""
+        # The first rows already rule out most columns.
+        if len(np.unique(self.numbers[: 20 * MOST_LABELS])) > MOST_LABELS + 1:
+            return None
+        values, first, rows = np.unique(self.numbers, return_index=True, return_inverse=True)
+        if len(values) > MOST_LABELS + 1:
+            return None
+        if self.words is None:
+            return [self.cell(row) for row in first.tolist()], rows
+        codes = dict[str, int]()
+        for row in range(len(rows)):
+            rows[row] = codes.setdefault(self.cell(row), len(codes))
+            if len(codes) > 2 * MOST_LABELS:
+                return None
+        return list(codes), rows
 
     @cached_property
     def labels(self) -> Labels | None:
         """None if it has too many different cells."""
-        if len(np.unique(self.numbers[: 20 * MOST_LABELS])) > MOST_LABELS + 1:
+        if (distinct := self._distinct_cells()) is None:
             return None
-        absent, codes = NO_LABEL if self.is_text.any() else MISSING, dict[str, int]()
-        rows = np.empty(len(self.numbers), np.int64)
-        values, first, places = np.unique(self.numbers, return_index=True, return_inverse=True)
-        if len(values) > MOST_LABELS + 1:
-            return None
-        if self.words is None:
-            codes, rows = {self.cell(row): code for code, row in enumerate(first.tolist())}, places
-        for row in range(len(rows)) if self.words is not None else ():
-            rows[row] = codes.setdefault(self.cell(row), len(codes))
-            if len(codes) > 2 * MOST_LABELS:
-                return None
-        spelt = [None if cell.lower() in absent else label_of(cell) for cell in codes]
+        (cells, rows), absent = distinct, NO_LABEL if self.is_text.any() else MISSING
+        spelt = [None if cell.lower() in absent else label_of(cell) for cell in cells]
         names = sorted({each for each in spelt if each is not None}, key=lambda name: (isinstance(name, str), name))
         indices = np.array([-1 if each is None else names.index(each) for each in spelt], np.int64)
         return Labels(names, indices[rows]) if len(names) <= MOST_LABELS else None

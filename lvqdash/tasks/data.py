@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lvqdash.jobs.journal import Journal, JournalledJob
+from lvqdash.jobs.journal import Journal
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.data import Data
@@ -16,7 +16,7 @@ from lvqdash.status import Status
 from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
-from lvqdash.tasks.on_table import prepared
+from lvqdash.tasks.on_table import job_on, prepared
 from lvqdash.tasks.result import Measure, Reading, Result
 from lvqdash.tasks.verdict import verdict_on
 
@@ -142,10 +142,9 @@ class DataResult(Result):
 
 
 def compute(scenario: Data, runner: Runner) -> DataResult:
-    table, fit, learner, question = prepared(scenario, runner)
+    table, fit, learner = prepared(scenario, runner)
     theory = dynamics.compute(scenario.learner(fit, Dynamics), runner) if scenario.rule.has_theory else None
     trainer = Trainer(learner, fit, scenario.seed)
     runs = partial(train_runs, trainer=trainer, times=scenario.measured_times, runs=scenario.runs)
-    job = JournalledJob(question, "Training", runs)
-    job.private = scenario.dataset.name is None
+    job = job_on(scenario, table, "Training", runs)
     return DataResult(scenario, table, trainer, runner.run(job), theory)

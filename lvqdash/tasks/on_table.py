@@ -1,7 +1,8 @@
 """What the tasks on a table share."""
 
-from typing import Any
+from collections.abc import Callable
 
+from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.data import OnTable, Trainee
 from lvqdash.scenario.work import MOST_SECONDS, check_work
@@ -26,10 +27,15 @@ def check_training(scenario: OnTable, fit: Fit, K: int, limit: float) -> None:
     check_work(seconds, limit, "runs", scenario.lighter)
 
 
-def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee, list[Any]]:
-    """With what the outcome depends on."""
+def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
     table = table_for(scenario.dataset, runner.table)
     fit = fit_to(table, scenario.dataset, scenario.seed)
     learner = scenario.learner(fit, Trainee, rule=scenario.rule.to_dict())
     check_training(scenario, fit, len(learner.labels), MOST_SECONDS)
-    return table, fit, learner, [scenario.to_dict(), table.digest]
+    return table, fit, learner
+
+
+def job_on(scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object]) -> JournalledJob:
+    job = JournalledJob([scenario.to_dict(), table.digest], label, function)
+    job.private = scenario.dataset.name is None
+    return job

@@ -3,13 +3,12 @@
 from functools import partial
 from typing import Any
 
-from lvqdash.jobs.journal import JournalledJob
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.data import Ranking
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.solvers.data.ranking import rank_rules
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.on_table import prepared
+from lvqdash.tasks.on_table import job_on, prepared
 from lvqdash.tasks.result import Record, Result, plain
 
 
@@ -75,9 +74,8 @@ class RankingResult(Result):
 
 
 def compute(scenario: Ranking, runner: Runner) -> RankingResult:
-    table, fit, _, question = prepared(scenario, runner)
-    job = JournalledJob(question, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
-    job.private = scenario.dataset.name is None
+    table, fit, _ = prepared(scenario, runner)
+    job = job_on(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     scenario.learner(fit, Dynamics, rule="lvq1", eta=1)  # the labels are checked now, and not inside the job
     journal = runner.run(job)
     if not (tested := journal.read("tested")) or not (validated := journal.read("validated")):

@@ -56,8 +56,6 @@ class RowsPlane(Trajectories):
             [theme.stroke(colour, 8) for colour in pale], theme.marker(pale[0], 15, rim=0) | {"color": pale},
             theme.stroke(translucent(theme.colours.ink, 0.12), 6),
         )  # fmt: skip
-        # The key names it, so it needs no legend.
-        self.traces[self.motion["pins"][-1]["trails"][0]]["legendgroup"] = ""
         super()._add_prototypes()
 
     def figure(self) -> Figure:

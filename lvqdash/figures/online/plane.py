@@ -164,13 +164,15 @@ class Trajectories:
 
     def _add_other_run(
         self, name: str, scenario: Learner, times: Floats, paths: Floats, Q: Floats,
-        strokes: Sequence[dict[str, Any]], marker: dict[str, Any], boundary: dict[str, Any],
+        strokes: Sequence[dict[str, Any]], marker: dict[str, Any], boundary: dict[str, Any], in_legend: bool = False,
     ) -> None:  # fmt: skip
         """Its paths so far, where they have got to, and its boundary then."""
         now, cuts = Moment(times, self.time), boundaries(scenario)
         times, paths, lengths = map(now.until, (times, paths, np.diagonal(Q, axis1=1, axis2=2)))
         trails = [
-            self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup="" if S else RUNS))
+            self._add(
+                line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=RUNS if in_legend and not S else "")
+            )
             for S, stroke in enumerate(strokes)
         ]
         rings = self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker))
@@ -191,7 +193,9 @@ class Trajectories:
         strokes = [theme.pin_stroke(pin.number, translucent(colour, 0.8)) for colour in colours]
         marker = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
         boundary = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
-        self._add_other_run(symbols(pin.name), scenario, times, paths, pin.result.Q, strokes, marker, boundary)
+        self._add_other_run(
+            symbols(pin.name), scenario, times, paths, pin.result.Q, strokes, marker, boundary, in_legend=True
+        )
 
     def _trail_stroke(self, colour: str) -> dict[str, Any]:
         return self.theme.stroke(colour, 2.6)

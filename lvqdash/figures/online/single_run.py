@@ -70,5 +70,3 @@ class RunPlane(Trajectories):
                 theme.marker(self.colours[0], 8, rim=1) | {"color": self.colours},
                 theme.stroke(translucent(theme.colours.ink, 0.45), 1),
             )  # fmt: skip
-            # The key names it, so it needs no legend.
-            self.traces[self.motion["pins"][-1]["trails"][0]]["legendgroup"] = ""

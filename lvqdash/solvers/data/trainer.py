@@ -10,7 +10,7 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.simulation.stored import Examples, example_cost, train_on
+from lvqdash.simulation.stored import Examples, choose_examples, example_cost, train_on
 from lvqdash.solvers.online.runs import training_of, triangular
 from lvqdash.tables.fit import Fit, Rows
 
@@ -77,9 +77,7 @@ class Trainer:
             (shown, passed), w = state[:2].astype(np.int64).tolist(), state[2 : 2 + size].reshape(self.K, -1)
             ahead = stops[passed : passed + at_once]
             end = min(shown + int(_STEP / self._example_cost), int(ahead[-1]))
-            # The choice of rows must not depend on the times that are measured.
-            stream = np.random.Generator(np.random.PCG64([self.seed, run, 4]).advance(shown))
-            chosen = (stream.random(end - shown) * len(xi)).astype(np.int64)
+            chosen = choose_examples([self.seed, run, 4], shown, end, len(xi))
             with rule.faults_explained():
                 seen = train_on(modulate, self._training, Examples(xi, classes), w, shown, chosen, ahead[ahead <= end])
             sound = seen[np.logical_and.accumulate(np.all(np.abs(seen) < far, axis=(1, 2)))]

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.stored import Examples, draw_examples, drawing_cost, train_on, training_errors
+from lvqdash.simulation.stored import Examples, choose_examples, draw_examples, drawing_cost, train_on, training_errors
 from lvqdash.solvers.online.runs import Run, SimulatedRuns, triangular
 
 _OWN = ("train_error", "train_quantisation_error")
@@ -50,9 +50,7 @@ class StoredRuns(SimulatedRuns):
 
     def _trained(self, modulate: Any, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
         scenario, examples, w = self.scenario, self._examples(number), run.w.copy()
-        # The choice of examples must not depend on the times that are measured.
-        stream = np.random.PCG64([scenario.seed, number, 0, 2]).advance(run.shown)
-        chosen = (np.random.Generator(stream).random(end - run.shown) * scenario.stored).astype(np.int64)
+        chosen = choose_examples([scenario.seed, number, 0, 2], run.shown, end, scenario.stored)
         train_on(modulate, self.training, examples, w, run.shown, chosen, stops[:0])
         if not len(stops) or not np.all(np.abs(w) < 1e100):
             return self.start.path, w

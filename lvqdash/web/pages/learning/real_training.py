@@ -113,18 +113,18 @@ def plots(state: AnyState, stated: Trainings, options: Options) -> Plots:
     return found
 
 
-def _headline(result: DataResult, theory: str) -> str:
-    scenario, loss = result.scenario, result.scenario.loss
+def _real_errors(result: DataResult) -> list[str]:
+    """For the headline, once a run has reached the end."""
+    loss = result.scenario.loss
     if not len(result.times) or result.stopped_at is not None:
-        return f"{scenario.rule.title} · {theory}"
+        return []
 
     def spelt(name: str) -> str:
         value = getattr(result, name)[-1]
         return f"{value:.3f}" if loss == "error" else format_number(value)
 
     spread = f" ± {spelt(f'test_{loss}_std')}" * (result.runs > 1)
-    real = f"held out {spelt(f'test_{loss}')}{spread} · training rows {spelt(f'train_{loss}')}"
-    return f"{scenario.rule.title} · {real} · {theory}"
+    return [f"held out {spelt(f'test_{loss}')}{spread}", f"training rows {spelt(f'train_{loss}')}"]
 
 
 def _show_ranking(state: AnyState, result: RankingResult, screen: Screen) -> None:
@@ -138,11 +138,11 @@ def _show_ranking(state: AnyState, result: RankingResult, screen: Screen) -> Non
 
 def show(state: AnyState, stated: Trainings, theory: str, context: Context, screen: Screen) -> None:
     """`theory` is what that ends with."""
-    theory = f"theory {theory}"
-    screen.headline = f"{state.scenario.rule.title} · {theory}"
+    real = list[str]()
     if stated.data:
         result: DataResult = context.result(stated.data)
-        screen.headline, screen.remark = _headline(result, theory), result.message or result.verdict
+        real, screen.remark = _real_errors(result), result.message or result.verdict
+    screen.headline = " · ".join([state.scenario.rule.title, *real, f"theory {theory}"])
     if stated.ranking:
         _show_ranking(state, context.result(stated.ranking), screen)
     screen.remark = stated.refusal or screen.remark

@@ -9,7 +9,7 @@ from lvqdash.scenario.edits.dataset import groups_of
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.built_in import BUILT_IN
 from lvqdash.tables.choice import can_label, kinds_of, label_column
-from lvqdash.tables.dataset import MOST_CLASSES
+from lvqdash.tables.dataset import MOST_CLASSES, Dataset
 from lvqdash.tables.table import PREVIEWED, Labels, Table
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import Markup
@@ -115,7 +115,7 @@ def _show_choices(source: Source, screen: Screen) -> None:
         label = label_column(table, dataset)
         kinds = fit.kinds if fit else kinds_of(table, dataset, label, None)
     except ScenarioError:
-        label, kinds = -1, kinds_of(table, type(dataset)(), -1, None)
+        label, kinds = -1, kinds_of(table, Dataset(), -1, None)
     fixed = [kind in _FIXED for kind in kinds]
     screen.slots["preview"] = Slot([table.digest, fixed], lambda: _preview(table, fixed))
     screen.values |= {f"view.column.{index}": kind in ("", "mixed") for index, kind in enumerate(kinds)}

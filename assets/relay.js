@@ -5,9 +5,10 @@
   const RETRY_MS = 1500;
   const PATIENCE_MS = 60000;
   const MOST_EDITS = 30;
+  const PASSING = [408, 429, 502, 503, 504]; // what a proxy says while the server is away or busy
   let place = null; // {path, link}: the state that the next request starts from
   let waiting = []; // edits not yet sent
-  let held = []; // refused edits, sent again with each later one, which may make them valid
+  let held = []; // refused or unheard edits, sent again with each later one, which may make them valid
   let sent = null;
   let wanted = false;
 
@@ -22,10 +23,19 @@
       inputs: [{ id: "request", property: "data", value: request }],
       changedPropIds: ["request.data"],
     });
-    const options = { method: "POST", headers: { "Content-Type": "application/json" }, body, signal: AbortSignal.timeout(PATIENCE_MS) };
+    const headers = { "Content-Type": "application/json" };
+    const options = { method: "POST", headers, body, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) };
     const response = await fetch(lvq.address("/_dash-update-component", "", false) + query, options);
+    if (PASSING.includes(response.status)) throw new Error("not reached");
+    if (response.ok && response.headers.get("Content-Type")?.includes("json")) return (await response.json()).response.reply.data;
     if (response.status === 413) return { failed: "This is more than the server takes in one request. Ask for less, or go back." };
-    return (await response.json()).response.reply.data;
+    return { failed: refusal(response), unheard: true };
+  }
+
+  // A proxy whose login has run out refuses, leads to its form (which has the status 0 here), or shows that in place of a reply.
+  function refusal({ status }) {
+    if (status < 400 || [401, 403, 407].includes(status)) return "The server asks you to log in again. Reload this page; its address holds your settings.";
+    return `The server answered with error ${status}, so the plots are out of date. Change a setting to try again, or reload this page.`;
   }
 
   // React takes a moment to put new slots into the document.
@@ -60,6 +70,7 @@
     const { edits, request, place: asked } = sent;
     sent = null;
     lvq.emit("connection", true);
+    if (asked === place && reply.unheard) held = edits.filter(({ key, action }) => !action && !waiting.some((edit) => edit.action || edit.key === key));
     if (asked === place && reply.failed) lvq.emit("failure", reply.failed);
     else if (asked === place) {
       place = { path: place.path, link: reply.link };

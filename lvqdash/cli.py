@@ -46,8 +46,9 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True)
     serve = commands.add_parser("serve", help="run the dashboard (the default)")
     serve.add_argument("--host", default="127.0.0.1", help="0.0.0.0 admits other machines (default: %(default)s)")
-    serve.add_argument("--port", type=_whole(1, 65535), default=settings.port(), help="default: %(default)s")
-    serve.add_argument("--workers", type=_whole(1, 256), help="processes (default: one a core, at most 4)")
+    serve.add_argument("--port", type=_whole(*settings.PORTS), help="default: LVQDASH_PORT, PORT or 8050")
+    processes = "processes (default: LVQDASH_WORKERS, or one a core and at most 4)"
+    serve.add_argument("--workers", type=_whole(*settings.WORKERS), help=processes)
     serve.set_defaults(command=_serve)
     run = commands.add_parser("run", help="compute a scenario")
     run.add_argument("file", metavar="FILE", help="a scenario or an export, - for standard input, or a share link")
@@ -71,10 +72,11 @@ def _serve(arguments: argparse.Namespace) -> None:
     from lvqdash.web.app import create_app
     from lvqdash.web.server.serve import serve
 
+    port = arguments.port or settings.port()
     try:
-        serve(lambda: create_app().server, arguments.host, arguments.port, arguments.workers)
+        serve(lambda: create_app().server, arguments.host, port, arguments.workers or settings.workers())
     except OSError as error:
-        where = f"{arguments.host}:{arguments.port}"
+        where = f"{arguments.host}:{port}"
         raise _Refusal(f"cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None
 
 

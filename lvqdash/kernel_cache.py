@@ -1,19 +1,17 @@
 """Where compiled kernels are kept between starts."""
 
-import atexit
 import contextlib
 import hashlib
 import os
 import pickle
 import re
 import shutil
-import tempfile
 import time
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from numba.core.caching import IndexDataCacheFile
+from numba.core.caching import IndexDataCacheFile, UserProvidedCacheLocator
 
 from lvqdash import settings
 from lvqdash.version import digest_of, source_files
@@ -29,7 +27,7 @@ class CheckedFiles(IndexDataCacheFile):
 
     def _save_data(self, name: str, data: Any) -> None:
         content = self._dump(data)
-        with self._open_for_write(self._data_path(name)) as file:
+        with contextlib.suppress(OSError), self._open_for_write(self._data_path(name)) as file:
             file.write(hashlib.sha256(content).digest() + content)
 
     def _load_data(self, name: str) -> Any:
@@ -67,20 +65,18 @@ def prune(in_use: Path) -> None:
 
 
 @cache
-def kernel_folder() -> Path | None:
+def kernel_folder() -> Path:
     """Numba misses an edit to a function called from another file, so the folder is named after all kernels' files."""
     folder = settings.kernel_dir() / digest_of(kernel_files())
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):  # it may be read-only, and another process may be pruning too
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        with contextlib.suppress(OSError):  # another process may be pruning too
-            prune(folder)
-        return folder
-    # Numba will not even read from a folder that it cannot write to, as in a read-only container.
-    with contextlib.suppress(OSError):
-        copy, owner = Path(tempfile.mkdtemp(prefix="lvqdash-")), os.getpid()
-        atexit.register(lambda: shutil.rmtree(copy, ignore_errors=True) if os.getpid() == owner else None)
-        if folder.is_dir():
-            shutil.copytree(folder, copy, dirs_exist_ok=True)
-        return copy
-    return None
+        prune(folder)
+    return folder
+
+
+class Locator(UserProvidedCacheLocator):
+    """Numba's own will not even read from a folder that it cannot write to, as in a read-only container."""
+
+    def ensure_cache_path(self) -> None:
+        with contextlib.suppress(OSError):
+            super().ensure_cache_path()

@@ -11,7 +11,7 @@ from numba.core import cgutils, event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from lvqdash.kernel_cache import CheckedFiles, kernel_folder
+from lvqdash.kernel_cache import CheckedFiles, Locator, kernel_folder
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -25,12 +25,13 @@ assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little 
 
 def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile on first use. The GIL stays held: taking it back for each short call is 100 times slower."""
-    folder = kernel_folder()
-    others_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder or "")
+    config = numba.config
+    usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
+    config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(kernel_folder()), f"{Locator.__module__}.{Locator.__name__}"
     try:
-        compiled: Any = numba.njit(cache=folder is not None, error_model="numpy", _nrt=allocates)(function)
+        compiled: Any = numba.njit(cache=True, error_model="numpy", _nrt=allocates)(function)
     finally:
-        numba.config.CACHE_DIR = others_folder
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
     if hasattr(kept := compiled._cache, "_cache_file"):
         kept._cache_file.__class__ = CheckedFiles
     return cast(Function, compiled)

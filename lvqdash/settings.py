@@ -1,10 +1,14 @@
-"""The `LVQDASH_*` environment variables."""
+"""The environment variables."""
 
 import os
 import re
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from platformdirs import user_cache_path
+
+PORTS = (1, 65535)
+WORKERS = (1, 256)
 
 
 class SettingError(ValueError):
@@ -30,17 +34,29 @@ def cache_bytes() -> int:
     return int(text) * 1_000_000
 
 
-def port() -> str:
-    """As text: it is checked as the default of `--port`."""
-    return os.environ.get("LVQDASH_PORT", "").strip() or "8050"
+def _whole(variable: str, low: int, high: int) -> int | None:
+    text = os.environ.get(variable, "").strip()
+    if text and not (re.fullmatch(r"[0-9]{1,7}", text) and low <= int(text) <= high):
+        raise SettingError(f"{variable} must be a whole number from {low} to {high}, not {text!r}")
+    return int(text) if text else None
+
+
+def port() -> int:
+    """Kubernetes sets LVQDASH_PORT to the address of a service named lvqdash, which is no wish for a port."""
+    is_address = os.environ.get("LVQDASH_PORT", "").startswith("tcp://")
+    return (None if is_address else _whole("LVQDASH_PORT", *PORTS)) or _whole("PORT", *PORTS) or 8050
+
+
+def workers() -> int | None:
+    return _whole("LVQDASH_WORKERS", *WORKERS)
 
 
 def url_prefix() -> str:
-    """The path that the dashboard is served under, with a slash at both ends."""
+    """The path that a browser finds the dashboard under, as it is written in an address, with a slash at both ends."""
     text = os.environ.get("LVQDASH_URL_PREFIX", "").strip().strip("/")
-    if not re.fullmatch(r"[A-Za-z0-9_./~-]*", text):
+    if re.search(r"[?#\\]|://", text):
         raise SettingError(f"LVQDASH_URL_PREFIX must be a path such as /teaching/lvq, not {text!r}")
-    return f"/{text}/" if text else "/"
+    return f"/{quote(unquote(text), safe='/@+,:=')}/" if text else "/"
 
 
 def content_dir() -> Path | None:

@@ -67,6 +67,15 @@ def scenario_of_link(url):
     return read_url(url).scenario
 
 
+def wait_for(attempt):
+    """What it returns, once the program that it calls on has begun to listen."""
+    for _ in range(600):
+        with contextlib.suppress(OSError):
+            return attempt()
+        time.sleep(0.1)
+    return attempt()
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -96,7 +105,7 @@ def bound_by_permissions():
 
 
 class Server:
-    """A process that serves the dashboard. `{port}` in its command stands for its port."""
+    """A process that serves the dashboard. `{port}` in its command or environment stands for its port."""
 
     SERVE = (sys.executable, "-m", "lvqdash", "serve", "--workers", "2")
 
@@ -104,8 +113,8 @@ class Server:
         self.port, self.log = free_port(), folder / "server.log"
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [word.replace("{port}", str(self.port)) for word in command]
-        self.env = os.environ | {"LVQDASH_CACHE_DIR": str(folder / "cache")} | (env or {})
-        self.env["LVQDASH_PORT"] = str(self.port)
+        own = {"LVQDASH_CACHE_DIR": str(folder / "cache"), "LVQDASH_PORT": "{port}"} | (env or {})
+        self.env = os.environ | {key: value.replace("{port}", str(self.port)) for key, value in own.items()}
         self.options = {"cwd": folder} | options
 
     def launch(self):
@@ -143,6 +152,7 @@ class Server:
         self.stop()
 
 
+ONE_WORKER = (*Server.SERVE[:-1], "1")
 _STORED = {"clusters": two_clusters(0.8), "alphas": [3, 5]}
 TASK_EXAMPLES = {
     "dynamics": scenario(),

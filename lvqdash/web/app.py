@@ -20,6 +20,7 @@ from lvqdash.web.framework.own_table import TableLacking, own_table
 from lvqdash.web.framework.reply import Reply
 from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.prefix import under_prefix
 from lvqdash.web.server.security import secure
 from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
@@ -66,23 +67,24 @@ def create_app() -> dash.Dash:
     use_one_thread()
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
     uploads = Uploads()
-    plotly_url = f"{prefix}plotly-{plotly.__version__}.js"
+    plotly_file = f"plotly-{plotly.__version__}.js"
     app = dash.Dash(
         __name__,
         title="lvqdash",
         update_title="",
-        url_base_pathname=prefix,
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=prefix,
         assets_folder=str(ASSETS),
         assets_path_ignore=["offline"],
         index_string=_INDEX.replace("ICON", ICON),
-        external_scripts=[plotly_url],
+        external_scripts=[prefix + plotly_file],
         suppress_callback_exceptions=True,
         add_log_handler=False,
     )
     app.layout = shell(PAGES)
-    for path in {"/healthz", f"{prefix}healthz"}:
-        app.server.add_url_rule(path, path, lambda: {"status": "ok", "version": __version__})
-    app.server.add_url_rule(plotly_url, "plotly", lambda: flask.send_file(PLOTLY_JS))
+    app.server.wsgi_app = under_prefix(app.server.wsgi_app, prefix)
+    app.server.add_url_rule("/healthz", "healthz", lambda: {"status": "ok", "version": __version__})
+    app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
     def respond(fields: Any) -> Reply | dict[str, Any]:

@@ -1,29 +1,17 @@
 """Real faults of real processes. The user waits a moment, and then has the right plot."""
 
 import contextlib
-import os
 import signal
 import sqlite3
-import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pytest
 
 import lvqdash
-from lvqdash import settings
 from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
-from tests.support import ROOT, Server, bound_by_permissions, scenario_of_link
-from tests.web.asking import ask
-
-ONE_WORKER = (*Server.SERVE[:-1], "1")
-
-
-def assert_answers_rightly(server):
-    for eta in (0.3, 0.3, 0.4):
-        assert server.ask(("eta", eta))["figures"]["curve"] == ask(("eta", eta))["figures"]["curve"]
+from tests.support import ONE_WORKER, Server, bound_by_permissions, scenario_of_link
+from tests.web.asking import assert_answers_rightly
 
 
 def test_a_worker_is_killed_during_a_drag_and_during_a_sweep_and_then_the_server_restarts(visit, tmp_path):
@@ -119,23 +107,3 @@ def test_a_read_only_cache(tmp_path):
         assert_answers_rightly(server)
     assert "bypassed" in server.log.read_text()
     file.parent.chmod(0o755)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="a read-only root needs Linux's mount namespaces")
-def test_a_read_only_root_with_only_a_temporary_folder(tmp_path):
-    """In a mount namespace of its own, where the server sees every file system read-only but one."""
-    scratch = tmp_path / "tmp"
-    scratch.mkdir()
-    script = """mount -t tmpfs tmpfs "$TMPDIR" || exit
-        for path in "$HOME" "$KERNELS" "$PROJECT" "$PWD" /tmp /var/tmp /; do
-            mount -o remount,bind,ro "$(findmnt -no TARGET -T "$path")" || exit
-        done
-        ! touch "$KERNELS/probe" 2>/dev/null && exec "$@"
-    """
-    unshare = ["unshare", "--mount", *["--map-root-user"] * (os.geteuid() != 0)]
-    if subprocess.run([*unshare, "true"], capture_output=True).returncode:
-        pytest.skip("this system lets no process make a mount namespace")
-    env = {"TMPDIR": str(scratch), "KERNELS": str(settings.kernel_dir()), "PROJECT": str(ROOT)}
-    with Server(tmp_path, [*unshare, "sh", "-c", script, "-", *ONE_WORKER], env) as server:
-        assert_answers_rightly(server)
-    assert "compiling" not in server.log.read_text()

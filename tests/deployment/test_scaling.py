@@ -2,9 +2,9 @@
 
 import contextlib
 import json
+import socket
 import subprocess
 import sys
-import time
 
 import pytest
 from distributed import Client, LocalCluster
@@ -13,29 +13,28 @@ import lvqdash
 from lvqdash.cli import main
 from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
 from tests.programs import nginx
-from tests.support import ROOT, Server, fetch, free_port, scenario
+from tests.support import ONE_WORKER, ROOT, Server, free_port, scenario, wait_for
+from tests.tables.samples import HEADER, ROWS, text
 
 
 @contextlib.contextmanager
-def proxy(folder, replicas):
-    """nginx with the configuration that the manual gives, on ports of our own."""
+def proxy(folder, replicas, *changes):
+    """nginx with the configuration that the manual gives, beside Debian's default site, on ports of our own."""
     port, site = free_port(), (ROOT / "deploy/nginx.conf").read_text()
-    for given, replica in zip((8050, 8051), replicas, strict=True):
-        site = site.replace(f":{given};", f":{replica.port};")
+    ports = [(f":{given};", f":{replica.port};") for given, replica in zip((8050, 8051), replicas, strict=True)]
+    for old, new in [*ports, ("listen 80;", f"listen 127.0.0.1:{port};"), ("listen [::]:80;", ""), *changes]:
+        assert old in site
+        site = site.replace(old, new)
+    default = f"server {{ listen 127.0.0.1:{port} default_server; server_name _; return 404; }}"
     paths = "".join(f"{kind}_temp_path {folder};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    site = site.replace("listen 80", f"listen 127.0.0.1:{port}")
     logs = "log_format chosen $upstream_addr; access_log access.log chosen;"
     (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {paths} {logs} {site} }}"
+        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {paths} {logs} {site} {default} }}"
     )
     with subprocess.Popen([nginx(), "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as process:
         try:
-            for _ in range(300):
-                with contextlib.suppress(OSError):
-                    fetch(f"http://127.0.0.1:{port}/lvq/healthz")
-                    break
-                time.sleep(0.1)
-            yield f"http://127.0.0.1:{port}/lvq"
+            wait_for(lambda: socket.create_connection(("127.0.0.1", port)).close())
+            yield f"http://127.0.0.1:{port}"
         finally:
             process.kill()
 
@@ -45,15 +44,29 @@ def test_two_replicas_under_a_prefix_share_nothing_and_one_stops_in_the_middle_o
         replicas = []
         for name in "ab":
             (tmp_path / name).mkdir()
-            replica = Server(tmp_path / name, (*Server.SERVE[:-1], "1"), {"LVQDASH_URL_PREFIX": "/lvq"})
+            replica = Server(tmp_path / name, ONE_WORKER, {"LVQDASH_URL_PREFIX": "/lvq"})
             replicas.append(running.enter_context(replica))
-        visitor = visit("/gallery", origin=running.enter_context(proxy(tmp_path, replicas)))
+        visitor = visit("/gallery", origin=running.enter_context(proxy(tmp_path, replicas)) + "/lvq")
         assert visitor.click("Equilibrium", "link").link.startswith(f"{visitor.origin}/equilibrium#v=1")
         sweep = HeldSweep(visitor)
         assert 0 < sweep.share_after(4) < 1
         replicas[0].stop()
         assert_the_map_is_whole_and_right(sweep.finish())
     assert {f"127.0.0.1:{replica.port}" for replica in replicas} <= set((tmp_path / "access.log").read_text().split())
+
+
+def test_behind_a_proxy_that_strips_its_prefix_as_jupyterhub_does(visit, tmp_path):
+    prefix = "/user/zo%C3%AB@example.org/proxy/8050"
+    stripping = ("location /lvq/", "location /user/zoë@example.org/proxy/8050/"), ("://lvqdash;", "://lvqdash/;")
+    server = Server(tmp_path, ONE_WORKER, {"LVQDASH_URL_PREFIX": prefix.replace("%C3%AB", "ë")})
+    with server, proxy(tmp_path, [server] * 2, *stripping) as origin:
+        visitor = visit(f"{prefix.replace('@', '%40')}/equilibrium", origin=origin)
+        assert visitor.link.startswith(f"{origin}{prefix}/equilibrium#v=1")
+        visitor.drop("trees.csv", text([HEADER, *ROWS * 400]).encode())
+        visitor.until("() => document.getElementById('table')?.open").settle()
+        assert visitor.link.startswith(f"{origin}{prefix}/#v=1")
+        for path in (prefix, "/", "/lessons"):
+            assert visit(path, origin=server.url).page.title().startswith("Lessons") == (path == "/lessons")
 
 
 def test_a_dask_cluster_gives_the_serial_result(tmp_path):

@@ -106,3 +106,8 @@ def assert_not_blank(figure):
 
 def at_step(lesson, step=1, *edits):
     return ask(*edits, path="/lessons", link=write_link(Link(view={"lesson": lesson, "step": step})))
+
+
+def assert_answers_rightly(server):
+    for eta in (0.3, 0.3, 0.4):
+        assert server.ask(("eta", eta))["figures"]["curve"] == ask(("eta", eta))["figures"]["curve"]

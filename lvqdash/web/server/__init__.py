@@ -1,1 +1,1 @@
-"""Serving: the processes, static files, the cache, security and the warm_up-up."""
+"""Serving: the processes, the prefix, static files, the cache, security and the warm-up."""

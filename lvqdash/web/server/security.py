@@ -12,6 +12,12 @@ from lvqdash.tables.table import ON_A_PAGE
 
 LARGEST_REQUEST = 6_000_000
 LARGEST_WITH_TABLE = LARGEST_REQUEST + ON_A_PAGE.size * 4 // 3
+_FOR_A_SANDBOX = {
+    "Access-Control-Allow-Origin": "null",
+    "Access-Control-Allow-Headers": "*",
+    "Access-Control-Max-Age": "7200",
+}
+"""A sandboxed frame has the origin "null". Any site can make one, so only a server that may be embedded answers it."""
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +38,7 @@ def _headers(app: dash.Dash) -> dict[str, str]:
         "X-Content-Type-Options": "nosniff",
         "Referrer-Policy": "no-referrer",
         "Permissions-Policy": "camera=(), microphone=(), geolocation=()",
+        **(_FOR_A_SANDBOX if settings.embedders() else {}),
     }
 
 
@@ -48,16 +55,16 @@ def _check_callback() -> None:
 
 
 def secure(app: dash.Dash, pages: Collection[str]) -> None:
-    server, prefix, headers = app.server, settings.url_prefix(), _headers(app)
+    server, headers = app.server, _headers(app)
     server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
 
     @server.before_request
     def refuse() -> None:
-        rule, path = flask.request.url_rule, flask.request.path[len(prefix) - 1 :]
+        rule, path = flask.request.url_rule, flask.request.path
         # Dash answers every path with the page.
-        if rule and rule.rule == f"{prefix}<path:path>" and path.rstrip("/") not in pages:
+        if rule and rule.rule == "/<path:path>" and path.rstrip("/") not in pages:
             flask.abort(404, "There is no such page.")
-        if rule and path == "/_dash-update-component":
+        if rule and path == "/_dash-update-component" and flask.request.method != "OPTIONS":
             _check_callback()
 
     @server.after_request

@@ -1,17 +1,25 @@
 """Serving the app: with gunicorn, or with waitress where gunicorn cannot run."""
 
+import contextlib
+import importlib.util
+import logging
 import os
 import socket
 import sys
+import tempfile
 from collections.abc import Callable
 from typing import Any
 
 import flask
+import joblib
 
 from lvqdash import settings
+from lvqdash.web.server.security import LARGEST_WITH_TABLE
 
 LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
 _THREADS = 8
+_MOST_SOCKETS = 500
+"""For waitress: Python on Windows can wait on 512."""
 _LOGGING = {
     "formatters": {"plain": {"format": LOG_FORMAT}},
     "handlers": {"stdout": {"class": "logging.StreamHandler", "formatter": "plain", "stream": "ext://sys.stdout"}},
@@ -29,33 +37,25 @@ def _check_free(host: str, port: int) -> None:
     socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
 
 
-def _with_gunicorn(application: Any, server: flask.Flask, options: dict[str, Any]) -> None:
-    class Application(application):
-        def load_config(self) -> None:
-            for key, value in options.items():
-                self.cfg.set(key, value)
+def _folder_for_gunicorn() -> str | None:
+    """Where its workers can keep a file each, or None if it cannot run here."""
+    # On macOS a process that has loaded NumPy and Numba may crash when it forks.
+    if sys.platform == "darwin" or not importlib.util.find_spec("gunicorn"):
+        return None
+    if os.access("/dev/shm", os.W_OK):
+        return "/dev/shm"
+    with contextlib.suppress(FileNotFoundError):
+        return tempfile.gettempdir()
+    return None
 
-        def load(self) -> flask.Flask:
-            return server
 
-    Application().run()
+def _with_gunicorn(server: flask.Flask, address: str, workers: int, folder: str) -> None:
+    from gunicorn.app.base import BaseApplication
 
-
-def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int | None) -> None:
-    _check_free(host, port)
-    server = create()
-    shown = "localhost" if host in ("0.0.0.0", "::") else host
-    print(f"lvqdash is at http://{_address(shown, port)}{settings.url_prefix()} (Ctrl+C stops it)", flush=True)
-    try:
-        from gunicorn.app.base import BaseApplication
-    except ImportError:
-        import waitress
-
-        waitress.serve(server, host=host, port=port, threads=_THREADS)
-        return
     options = {
-        "bind": _address(host, port),
-        "workers": workers or min(os.cpu_count() or 1, 4),
+        "bind": address,
+        "workers": workers,
+        "worker_tmp_dir": folder,
         # Threads, because a browser's idle connection would occupy a whole synchronous worker.
         "worker_class": "gthread",
         "threads": _THREADS,
@@ -66,4 +66,52 @@ def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int 
         "control_socket_disable": True,
         "logconfig_dict": _LOGGING,
     }
-    _with_gunicorn(BaseApplication, server, options)
+
+    class Application(BaseApplication):
+        def load_config(self) -> None:
+            for key, value in options.items():
+                self.cfg.set(key, value)
+
+        def load(self) -> flask.Flask:
+            return server
+
+    Application().run()
+
+
+def _with_waitress(server: flask.Flask, host: str, port: int) -> None:
+    import waitress
+
+    if sys.platform != "win32":
+        import resource
+
+        # macOS begins with 256 open files.
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, 2 * _MOST_SOCKETS), most))
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it would report every request that has to wait
+    options: dict[str, Any] = {
+        "threads": _THREADS,
+        # A browser opens six connections to load the page and then needs one, so idle ones soon make room.
+        "connection_limit": _MOST_SOCKETS,
+        "channel_timeout": 10,
+        "cleanup_interval": 1,
+        # Nothing goes through a file: a table is to stay in memory, and there may be no folder to write to.
+        "max_request_body_size": 2 * LARGEST_WITH_TABLE,
+        "inbuf_overflow": 2 * LARGEST_WITH_TABLE,
+        "outbuf_overflow": 2 * LARGEST_WITH_TABLE,
+    }
+    waitress.serve(server, host=host, port=port, **options)
+
+
+def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int | None) -> None:
+    _check_free(host, port)
+    server = create()
+    shown = "localhost" if host in ("0.0.0.0", "::") else host
+    print(f"lvqdash is at http://{_address(shown, port)}{settings.url_prefix()} (Ctrl+C stops it)", flush=True)
+    if folder := _folder_for_gunicorn():
+        # joblib's count heeds a container's limit.
+        _with_gunicorn(server, _address(host, port), workers or min(joblib.cpu_count(), 4), folder)
+        return
+    if workers and workers > 1:
+        print(f"lvqdash: this system can run one worker, not {workers}.", flush=True)
+    _with_waitress(server, host, port)

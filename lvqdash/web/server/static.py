@@ -15,8 +15,10 @@ _PACKAGE = Path(__file__).parents[2]
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 # Inline, since a browser asks for an icon again whenever the address changes.
-ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_text())
+ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_bytes())
 _YEAR = 365 * 24 * 3600
+_TYPES = {".js": "text/javascript", ".css": "text/css"}
+"""Python asks the system, and a Windows registry may call a script plain text, which no browser runs."""
 
 
 def _file_name(request: flask.Request) -> str:
@@ -27,7 +29,7 @@ def _file_name(request: flask.Request) -> str:
 def keep_compressed(server: flask.Flask, prefix: str) -> None:
     """Call it last: it fetches the files of the first page, so that forked workers share them."""
     server.config.update(
-        COMPRESS_MIMETYPES=["text/css", "text/javascript", "application/javascript"],
+        COMPRESS_MIMETYPES=list(_TYPES.values()),
         COMPRESS_ALGORITHM="gzip",
         COMPRESS_MIN_SIZE=0,
         COMPRESS_STREAMS=False,
@@ -39,7 +41,8 @@ def keep_compressed(server: flask.Flask, prefix: str) -> None:
     @server.after_request
     def keep(response: flask.Response) -> flask.Response:
         request = flask.request
-        if response.status_code == 200 and response.mimetype in server.config["COMPRESS_MIMETYPES"]:
+        if response.status_code == 200 and (kind := _TYPES.get(Path(_file_name(request)).suffix)):
+            response.mimetype = kind
             # Flask-Compress, which runs next, keeps only what is not streamed.
             response.direct_passthrough = False
             response.make_sequence()

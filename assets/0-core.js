@@ -33,7 +33,7 @@ window.lvq = {
   write(element, text) {
     if (element.written === text) return;
     element.written = text;
-    const parts = element.matches(".plain") ? [text] : text.split(/(?<=(?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/u);
+    const parts = element.matches(".plain") ? [text] : text.replace(/((?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/gu, "$1\0$2\0").split("\0");
     const sub = (part) => Object.assign(document.createElement("sub"), { textContent: part });
     element.replaceChildren(...parts.map((part, index) => (index % 2 ? sub(part) : part)));
   },

@@ -1,6 +1,10 @@
 // The URL is the state. One gesture is one step of the browser's history.
 (() => {
   const SAME_GESTURE_MS = 900;
+  // WebKit throws at the 101st change of the address within 30 s. After a burst, changes therefore keep a distance.
+  const [BURST, SPACING_MS] = [25, 500];
+  let spent = 0; // the time by which the changes so far are paid for
+  let timer = null;
   let shown = null; // {path, link} of the last reply
   let changedBy = null; // the key of an edit that the URL does not show yet
   let last = { key: null, time: 0 };
@@ -8,7 +12,15 @@
 
   const prefix = () => document.getElementById("app").dataset.prefix;
   const plotIn = ({ search }) => new URLSearchParams(search).get("plot");
-  const currentPath = () => `/${location.pathname.slice(prefix().length).replace(/\/+$/, "")}`;
+  // The prefix may be spelt in several ways, or be missing on a visit that passes no proxy.
+  const pages = () => lvq.all("nav [data-page]").map(({ dataset }) => dataset.page);
+  const isFirstPage = () => decodeURIComponent(location.pathname) === decodeURIComponent(prefix());
+  const currentPath = () => (!isFirstPage() && pages().find((page) => location.pathname.replace(/\/+$/, "").endsWith(page))) || "/";
+
+  function change(method, ...given) {
+    spent = Math.max(spent, performance.now()) + SPACING_MS;
+    history[method](...given);
+  }
 
   lvq.address = (path, link, projector = new URLSearchParams(location.search).has("projector")) =>
     `${location.origin}${prefix()}${path.slice(1)}${projector ? "?projector" : ""}${link && link !== "v=1&end" ? `#${link}` : ""}`;
@@ -20,15 +32,19 @@
   };
   lvq.here = () => shown && { ...shown, link: lvq.withCursor(shown.link) };
 
-  function write() {
+  function write(atOnce) {
+    clearTimeout(timer);
+    timer = null;
     if (shown) lvq.visits.note(lvq.here());
     if (!shown || lvq.dragging || lvq.relay.editing() || (damaged && !changedBy)) return;
     const { path, link } = lvq.here();
     if (lvq.address(path, link) !== location.href) {
+      const wait = spent - performance.now() - BURST * SPACING_MS;
+      if (wait > 0 && !atOnce) return void (timer = setTimeout(write, wait));
       const newGesture = changedBy && (changedBy.action || changedBy.key !== last.key || Date.now() - last.time > SAME_GESTURE_MS);
       // A frame shares its history with the page around it.
       const newStep = newGesture && window === top;
-      history[newStep ? "pushState" : "replaceState"](newStep ? null : history.state, "", lvq.address(path, link));
+      change(newStep ? "pushState" : "replaceState", newStep ? null : history.state, "", lvq.address(path, link));
     }
     last = { key: changedBy?.dragged ? null : changedBy?.key, time: Date.now() };
     [changedBy, damaged] = [null, false];
@@ -43,8 +59,9 @@
   }
 
   lvq.go = (path, link, edits = [], plot = null) => {
-    history.replaceState({ scroll: scrollY }, "");
-    history.pushState({ scroll: 0, fresh: true }, "", lvq.address(path, link));
+    if (timer) write(true);
+    change("replaceState", { scroll: scrollY }, "");
+    change("pushState", { scroll: 0, fresh: true }, "", lvq.address(path, link));
     follow(edits, plot);
   };
 
@@ -68,7 +85,8 @@
     document.getElementById("whole")?.setAttribute("href", lvq.address(path, lvq.withView(link, { plots: "", sliders: "" })));
     for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
   });
-  for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, write);
+  for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, () => write());
+  lvq.addressIsDue = () => timer !== null;
 
   // A point of a study, on the learning page. The server knows which scenario it stands for.
   lvq.openPoint = (point) =>

@@ -24,7 +24,7 @@
     if (typeof node !== "string") return node;
     return node
       .replace(/#([\da-f]{6})/g, (_, colour) => `#${LIGHT[colour] ?? colour}`)
-      .replace(/(?<=rgba?\()\d+, ?\d+, ?\d+/g, (rgb) => channelsOf(LIGHT[hex(rgb.split(","))] ?? hex(rgb.split(","))).join());
+      .replace(/(rgba?\()(\d+, ?\d+, ?\d+)/g, (_, start, rgb) => start + channelsOf(LIGHT[hex(rgb.split(","))] ?? hex(rgb.split(","))).join());
   }
 
   function figureOf(plot) {

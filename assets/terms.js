@@ -9,15 +9,29 @@
   const escaped = (text) => text.replace(/[$()*+./?[\\\]^{|}]/g, "\\$&");
 
   function wordPattern(word) {
-    return escaped(word).replace(/(?<![a-z])[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+    return escaped(word).replace(/([a-z])([a-z]*)/g, (_, first, rest) => `[${first}${first.toUpperCase()}]${rest}`);
   }
 
   // Greek letters may touch their neighbours, as in βP. A Latin one is no part of a word, nor a panel's "(c)".
   function symbolPattern(symbol) {
-    if (symbol === "a") return "(?<=^| )a(?= =| and |$)";
-    const before = /^[A-Za-z]/.test(symbol) ? "(?<![A-Za-z_'’])" : "";
-    const after = /[A-Za-z]$/.test(symbol) ? "(?![A-Za-z]|(?<=\\([a-z])\\))" : "(?!\\p{M})";
-    return before + escaped(symbol) + after;
+    if (symbol === "a") return "a(?= =| and |$)";
+    return escaped(symbol) + (/[A-Za-z]$/.test(symbol) ? "(?![A-Za-z])" : "(?!\\p{M})");
+  }
+
+  // The same for what comes before a match. Safari has no lookbehind before 16.4.
+  function standsAlone({ 1: word, 2: symbol, index, input }) {
+    const before = input[index - 1] ?? " ";
+    if (word) return !/[\p{L}_]/u.test(before);
+    if (symbol === "a") return before === " ";
+    return !/^[A-Za-z]/.test(symbol) || !(/[A-Za-z_'’]/.test(before) || /^\([a-z]\)$/.test(before + input.slice(index, index + 2)));
+  }
+
+  function* matches(text, pattern) {
+    pattern.lastIndex = 0;
+    for (let match; (match = pattern.exec(text)); ) {
+      if (standsAlone(match)) yield match;
+      else pattern.lastIndex = match.index + String.fromCodePoint(text.codePointAt(match.index)).length;
+    }
   }
 
   function vocabulary(name) {
@@ -31,7 +45,7 @@
     for (const [key, term] of spelt(all.filter(({ section }) => SUBJECTS[section] === name))) meanings.set(key, term);
     const keys = [...meanings.keys()].filter((key) => key[0] !== "=").sort((one, other) => other.length - one.length);
     const either = (chosen, pattern) => chosen.map(pattern).join("|") || "(?!)";
-    const words = `(?<![\\p{L}_])(${either(keys.filter(isWord), wordPattern)})(?:e?[sd])?(?!\\p{L})`;
+    const words = `(${either(keys.filter(isWord), wordPattern)})(?:e?[sd])?(?!\\p{L})`;
     const symbols = `(${either(keys.filter((key) => !isWord(key)), symbolPattern)})(?:_[\\p{L}\\p{N}⊥]+|[₀-₉]+)?`;
     return (vocabularies[name] = { meanings, pattern: new RegExp(`${words}|${symbols}`, "gu") });
   }
@@ -46,7 +60,7 @@
     const { meanings, pattern } = vocabulary(subjectOf(element));
     const whole = meanings.get(keyOf(`=${text.trim()}`));
     if (whole) return [{ term: whole, from: text.length - text.trimStart().length, to: text.trimEnd().length }];
-    const found = [...text.matchAll(pattern)].map((match) => ({
+    const found = [...matches(text, pattern)].map((match) => ({
       term: meanings.get(match[2] ?? match[1].toLowerCase()), from: match.index, to: match.index + match[0].length, isSymbol: Boolean(match[2]),
     }));
     return found.filter(({ term }) => term);

@@ -6,7 +6,7 @@ import numpy as np
 
 from tests.programs import chromium
 
-_IDLE = """() => window.lvq?.relay.idle() && document.querySelector('#page > [data-shape]')
+IDLE = """() => window.lvq?.relay.idle() && !lvq.addressIsDue() && document.querySelector('#page > [data-shape]')
     && !document.body.classList.contains('working')
     && ![...lvq.plots.values()].some((plot) => (plot.stale || plot.outdated) && plot.visible !== false)"""
 
@@ -16,7 +16,7 @@ _DROP = """([name, encoded]) => {
     document.querySelector("main").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 }"""
 
-_CUT = """() => {
+CUT = """() => {
     const boxes = lvq.all("header nav, .tabs, .card .title, figcaption, .worded, .card.prose .listing");
     const excess = (box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight);
     const overfull = boxes.filter((box) => excess(box) > 1);
@@ -62,7 +62,7 @@ class Visitor:
 
     def settle(self):
         self.page.wait_for_timeout(40)
-        return self.until(_IDLE)
+        return self.until(IDLE)
 
     def resize(self, width, height):
         self.page.set_viewport_size({"width": width, "height": height})
@@ -130,7 +130,7 @@ class Visitor:
 
     def cut(self):
         """The texts that cannot be read whole: in the top bar, and in the cards that are drawn."""
-        return self.page.evaluate(_CUT)
+        return self.page.evaluate(CUT)
 
     def click_point(self, name, x, y):
         """At these coordinates of a plot."""
@@ -162,3 +162,9 @@ class Visitor:
     @property
     def notice(self):
         return self.page.locator("#notice-text").text_content()
+
+
+def assert_serves_the_styled_page(visit, server):
+    visitor = visit(origin=server.url)
+    assert visitor.page.evaluate("getComputedStyle(document.querySelector('.two-columns')).display") == "grid"
+    assert len(visitor.traces("curve")[0][1]) == 200

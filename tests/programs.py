@@ -17,20 +17,33 @@ def nginx():
     return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 
 
-def apt_install(package):
+def firefox():
+    return shutil.which("firefox-esr") or shutil.which("firefox")
+
+
+def webkit_driver():
+    return shutil.which("xvfb-run") and shutil.which("WebKitWebDriver")
+
+
+def is_debian():
+    release = Path("/etc/os-release")
+    return release.exists() and "\nID=debian" in release.read_text()
+
+
+def apt_install(*packages):
     if not shutil.which("apt-get"):
         return False
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     subprocess.run([*apt, "update", "-qq"], check=False)
-    return subprocess.run([*apt, "install", "-y", "-qq", package], check=False).returncode == 0
+    return subprocess.run([*apt, "install", "-y", "-qq", *packages], check=False).returncode == 0
 
 
 def install():
     # Ubuntu's chromium is a snap, which cannot be driven from a test.
-    release = Path("/etc/os-release")
-    debian = release.exists() and "\nID=debian" in release.read_text()
-    if not chromium() and not (debian and apt_install("chromium")):
+    if not chromium() and not (is_debian() and apt_install("chromium")):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
+    if is_debian() and not (firefox() and webkit_driver()):
+        apt_install("--no-install-recommends", "firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
     if not nginx() and not apt_install("nginx-light"):
         if not shutil.which("brew"):
             sys.exit("The tests need nginx: install it, and run them again.")

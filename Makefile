@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test lint benchmark docs requirements
+.PHONY: run test image-test lint benchmark docs requirements
 
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
@@ -11,6 +11,10 @@ test: .venv/installed-test
 	$(BIN)/python tests/programs.py
 	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+
+image-test: .venv/installed-test
+	$(BIN)/python tests/programs.py
+	$(BIN)/python -m tests.deployment.image $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

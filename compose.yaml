@@ -2,6 +2,7 @@ services:
   lvqdash:
     build: .
     image: lvqdash
+    pull_policy: build
     ports:
       - "8050:8050"
     environment:

@@ -15,15 +15,10 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from tests.driver import assert_serves_the_styled_page
 from tests.support import ROOT, Server, fetch
 
 PIP = [sys.executable, "-m", "pip", "--quiet"]
-
-
-def assert_serves_the_styled_page(visit, server):
-    visitor = visit(origin=server.url)
-    assert visitor.page.evaluate("getComputedStyle(document.querySelector('.two-columns')).display") == "grid"
-    assert len(visitor.traces("curve")[0][1]) == 200
 
 
 def test_from_a_wheel_and_from_a_git_url(visit, tmp_path):
@@ -50,13 +45,6 @@ def test_gunicorn_from_a_checkout(visit, tmp_path):
     command = [sys.executable, "-m", "gunicorn", "app:server", "--bind", "127.0.0.1:{port}", "--threads", "2"]
     with Server(tmp_path, command, cwd=ROOT) as server:
         assert_serves_the_styled_page(visit, server)
-
-
-def test_where_gunicorn_cannot_run(visit, tmp_path):
-    program = "import sys; sys.modules['gunicorn'] = None; from lvqdash.cli import main; main([])"
-    with Server(tmp_path, [sys.executable, "-c", program]) as server:
-        assert_serves_the_styled_page(visit, server)
-    assert "gunicorn" not in server.log.read_text()
 
 
 def test_the_pinned_requirements_meet_the_projects():
@@ -115,7 +103,8 @@ class Image:
         self.user, self.group = map(int, rest.split(":"))
 
     def do_expose(self, port):
-        assert port == self.env["LVQDASH_PORT"]
+        assert not {"PORT", "LVQDASH_PORT"} & set(self.env), "it would overrule the platform's"
+        assert port == "8050"
 
     def do_healthcheck(self, rest):
         self.commands["health"] = json.loads(re.sub(r"^.*?CMD ", "", rest))
@@ -139,7 +128,7 @@ def test_the_dockerfile(visit, public_folder, tmp_path):
     # Only root can become the image's user.
     ids = [f"--reuid={image.user}", f"--regid={image.group}", "--clear-groups"]
     as_user = ["setpriv", *ids] if os.geteuid() == 0 else []
-    env = image.env | {"HOME": "/", "TMPDIR": str(public_folder / "tmp")}
+    env = image.env | {"HOME": "/", "TMPDIR": str(public_folder / "tmp"), "LVQDASH_PORT": "", "PORT": "{port}"}
     server = Server(tmp_path, as_user + image.commands["serve"], env, cwd=image.folder)
 
     def healthy():
@@ -148,5 +137,6 @@ def test_the_dockerfile(visit, public_folder, tmp_path):
     with server:
         assert healthy()
         assert_serves_the_styled_page(visit, server)
+        assert server.ask(("view.source", "wine"))["figures"]["curve"]["data"]
     assert not healthy()
     assert not re.search("compiling|bypassed|Traceback", server.log.read_text())

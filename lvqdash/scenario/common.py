@@ -1,7 +1,7 @@
 """The keys of every scenario: the clusters, the prototypes and a sweep."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import cycle, islice
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -62,6 +62,17 @@ def _version(value: object) -> int:
     if whole_number(value, 1, 10**6) > FORMAT_VERSION:
         raise ScenarioError(f"this release reads format {FORMAT_VERSION}, not {quoted(value)}; update lvqdash")
     return FORMAT_VERSION
+
+
+@lru_cache(maxsize=32)
+def _mixture(clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None) -> Mixture:
+    """Most sliders leave the data alone. Equal data give one object, by which whatever follows from them is kept."""
+    M = len(clusters)
+    T = np.eye(M)
+    if overlaps is not None:
+        T = symmetric(checked_matrix(overlaps, M, M, "overlaps", "one for each pair of clusters"), "overlaps")
+    v, ell = np.array(clusters).T.copy()
+    return Mixture(v, ell, T)
 
 
 class Scenario(Model):
@@ -177,12 +188,7 @@ class Scenario(Model):
 
     @cached_property
     def mixture(self) -> Mixture:
-        M = len(self.clusters)
-        T = np.eye(M)
-        if self.overlaps is not None:
-            T = symmetric(checked_matrix(self.overlaps, M, M, "overlaps", "one for each pair of clusters"), "overlaps")
-        v, ell = np.array([(cluster.v, cluster.ell) for cluster in self.clusters]).T.copy()
-        return Mixture(v, ell, T)
+        return _mixture(tuple((cluster.v, cluster.ell) for cluster in self.clusters), self.overlaps)
 
     @cached_property
     def cluster_labels(self) -> tuple[Label, ...]:
@@ -201,7 +207,7 @@ class Scenario(Model):
     def priors(self, times: Floats, after: bool = True) -> Floats:
         """A row of priors for each time."""
         fixed = np.array([0.0 if isinstance(cluster.p, Schedule) else cluster.p for cluster in self.clusters])
-        priors = np.tile(fixed / fixed.sum(), (len(times), 1))
+        priors = (fixed / fixed.sum())[None].repeat(len(times), axis=0)
         for index, cluster in enumerate(self.clusters):
             if isinstance(cluster.p, Schedule):
                 share = cluster.p.at(times, after)

@@ -12,11 +12,14 @@ AnyModel = TypeVar("AnyModel", bound="Model")
 
 class Model(BaseModel):
     model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True)
+    _names: ClassVar[tuple[str, ...]]
+    _keys: ClassVar[tuple[str, ...]]
     _spellings: ClassVar[dict[str, str]]
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         keys = {name: field.alias or name for name, field in cls.model_fields.items()}
+        cls._names, cls._keys = tuple(keys), tuple(keys.values())
         cls._spellings = {spelling.lower(): key for name, key in keys.items() for spelling in (name, key)}
 
     def __init__(self, /, **fields: Any) -> None:
@@ -30,8 +33,7 @@ class Model(BaseModel):
 
     def __eq__(self, other: object) -> bool:
         """By the fields alone: pydantic would compare the cached arrays too."""
-        fields = type(self).model_fields
-        return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in fields)
+        return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in self._names)
 
     @classmethod
     def read(cls, fields: object, **limits: float) -> Self:
@@ -42,7 +44,7 @@ class Model(BaseModel):
 
     @classmethod
     def known_keys(cls) -> list[str]:
-        return list(dict.fromkeys(cls._spellings.values()))
+        return list(cls._keys)
 
     @classmethod
     def field_name(cls, key: str) -> str:

@@ -26,6 +26,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
 
@@ -34,9 +35,8 @@ def tinted(sign: str, colour: str) -> str:
     return f'<span style="color:{colour}">{sign}</span>'
 
 
-def _best_lines(result: DynamicsResult, plane: Plane, reach: float) -> Floats:
+def _best_lines(planes: Sequence[Hyperplane], plane: Plane, reach: float) -> Floats:
     """[time, end, axis]: the best linear boundary's section, or NaN where it misses the plane."""
-    planes = result.best_planes or []
     normals = np.array([best.normal for best in planes]) @ plane.axes.T
     thresholds, size = np.array([best.threshold for best in planes]), np.linalg.norm(normals, axis=1)
     size[(size < 1e-6) | ~np.isfinite(thresholds)] = np.nan
@@ -115,12 +115,13 @@ class Trajectories:
         return key + self._add_best_line()
 
     def _add_best_line(self) -> list[str]:
-        if self.scenario.rule.supervised and self.result.best_planes:
-            ends = _best_lines(self.result, self.plane, self.reach)
+        if self.scenario.rule.supervised and (planes := self.result.best_planes):
+            moves = self.scenario.priors_change
+            ends = _best_lines(planes if moves else planes[:1], self.plane, self.reach)
             stroke = self.theme.stroke(self.theme.colours.muted, 1.5, "dot")
-            x, y = ends[self.now.index].T
+            x, y = ends[self.now.index if moves else 0].T
             index = self._add(line(x, y, "best linear decision", stroke, **SILENT))
-            if not np.array_equal(ends[0], ends[-1], equal_nan=True) or self.scenario.knots:
+            if moves:
                 self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
             return ["┈ best linear"]
         return []

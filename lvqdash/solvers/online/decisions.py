@@ -15,8 +15,8 @@ from lvqdash.theory.mixture import Mixture
 _ANCHORS, _AT_ONCE = 9, 200
 
 
-def _problem(learner: Scenario) -> LinearProblem:
-    return LinearProblem(learner.mixture, np.array([label == learner.classes[0] for label in learner.cluster_labels]))
+def _first_class(data: Scenario) -> tuple[bool, ...]:
+    return tuple(label == data.classes[0] for label in data.cluster_labels)
 
 
 def _search_cost(M: int) -> float:
@@ -24,10 +24,9 @@ def _search_cost(M: int) -> float:
 
 
 @lru_cache(maxsize=16)
-def _remembered(v: bytes, ell: bytes, T: bytes, first_class: bytes, p: bytes) -> Hyperplane:
+def _remembered(mixture: Mixture, first_class: tuple[bool, ...], p: bytes) -> Hyperplane:
     """One search costs more than a curve, and most sliders leave the data alone."""
-    mixture = Mixture(np.frombuffer(v), np.frombuffer(ell), np.frombuffer(T).reshape(-1, len(first_class)))
-    return LinearProblem(mixture, np.frombuffer(first_class, bool)).best(np.frombuffer(p))
+    return LinearProblem(mixture, np.array(first_class)).best(np.frombuffer(p))
 
 
 def best_decision(learner: Learner) -> Hyperplane:
@@ -36,8 +35,7 @@ def best_decision(learner: Learner) -> Hyperplane:
 
 
 def best_at(data: Scenario, p: Floats) -> Hyperplane:
-    mixture, first_class = data.mixture, _problem(data).first_class
-    return _remembered(*(array.tobytes() for array in (mixture.v, mixture.ell, mixture.T, first_class, p)))
+    return _remembered(data.mixture, _first_class(data), p.tobytes())
 
 
 def _searched(replay: Replay, problem: LinearProblem, anchors: Floats, priors: Floats) -> None:
@@ -69,7 +67,7 @@ def best_decisions(learner: Learner, priors: Floats, runner: Runner) -> list[Hyp
     reached = np.unique(np.vstack([learner.priors(at_knots), learner.priors(at_knots, after=False)]).round(12), axis=0)
     anchors = np.linspace(reached[0], reached[-1], 0 if M == 2 else 1 if steady else _ANCHORS)
     distinct, index = np.unique(priors, axis=0, return_inverse=True)
-    problem = _problem(learner)
+    problem = LinearProblem(learner.mixture, np.array(_first_class(learner)))
     arrays = (problem.centres, problem.sharpness, anchors, distinct)
     search = partial(_searched, problem=problem, anchors=anchors, priors=distinct)
     question = ["linear", *(each.tolist() for each in arrays)]

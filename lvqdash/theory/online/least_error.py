@@ -1,12 +1,22 @@
 """The least error that any learner can have after αN examples of two clusters of equal variance."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import ndtr
 
 from lvqdash.kernels import Floats
 from lvqdash.theory.mixture import Mixture
+
+
+@lru_cache(maxsize=16)
+def _modes(mixture: Mixture, *priors: float) -> tuple[Floats, Floats]:
+    """d² = α Σ part/(1 + α size). One eigenbasis serves every α, and α = 0 and a singular S need no care."""
+    v, S = mixture.v[0], mixture.T * np.outer(mixture.ell, mixture.ell)
+    weights = np.sqrt(np.array(priors) / v)
+    sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
+    return np.maximum(sizes, 0), (axes.T @ (weights * (S[0] - S[1]))) ** 2 / v
 
 
 def least_error(mixture: Mixture, priors: Floats, times: Floats) -> Floats:
@@ -16,11 +26,7 @@ def least_error(mixture: Mixture, priors: Floats, times: Floats) -> Floats:
     """
     if not priors.min():
         return np.zeros(len(times))
-    v, S = mixture.v[0], mixture.T * np.outer(mixture.ell, mixture.ell)
-    # One eigenbasis serves every α, and α = 0 and a singular S need no care.
-    weights = np.sqrt(priors / v)
-    sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
-    parts = (axes.T @ (weights * (S[0] - S[1]))) ** 2
-    d = np.sqrt(times * np.sum(parts / (1 + np.outer(times, np.maximum(sizes, 0))), axis=1) / v) + 1e-150
+    sizes, parts = _modes(mixture, *priors.tolist())
+    d = np.sqrt(times * ((1 / (1 + times[:, None] * sizes)) @ parts)) + 1e-150
     L = math.log(priors[0] / priors[1])
     return priors[0] * ndtr(-d / 2 - L / d) + priors[1] * ndtr(-d / 2 + L / d)

@@ -19,6 +19,7 @@ from lvqdash.jobs.job import decoded, encoded
 from lvqdash.version import source_digest
 
 _LOCK_WAIT = 0.05
+_ROW_BYTES = 200
 _log = logging.getLogger(__name__)
 
 
@@ -61,6 +62,8 @@ class Cache:
         self.folder, self.size, self.retry_after = folder, size, retry_after
         self._store: diskcache.Cache | None = None
         self._owner, self._failed_at, self._opening = 0, -np.inf, threading.Lock()
+        self._unchecked = size
+        """The bytes written since the size was last checked, which costs as much as a write."""
 
     @classmethod
     def none(cls) -> "Cache":
@@ -77,7 +80,7 @@ class Cache:
                 self._store = diskcache.Cache(
                     self.folder, timeout=_LOCK_WAIT, disk=_BytesOnly, size_limit=self.size * 4 // 5,
                     disk_min_file_size=2**30, sqlite_mmap_size=0, sqlite_cache_size=500, sqlite_synchronous=0,
-                    sqlite_wal_autocheckpoint=200, sqlite_journal_size_limit=2**20,
+                    sqlite_wal_autocheckpoint=200, sqlite_journal_size_limit=2**20, cull_limit=0,
                 )  # fmt: skip
                 self._owner = os.getpid()
             return self._store
@@ -106,6 +109,10 @@ class Cache:
         key, payload = digest(question), json.dumps(answer, default=_encode).encode()
         if len(payload) < self.size / 10:
             self._attempt(lambda store: store.set(key, _checksum(key, payload) + payload))
+            self._unchecked += len(payload) + _ROW_BYTES
+            if self._unchecked > self.size / 200:
+                self._unchecked = 0
+                self._attempt(diskcache.Cache.cull)
 
     def remember(self, question: Any, compute: Callable[[], Any]) -> Any:
         answer = self.get(question)

@@ -2,6 +2,7 @@
 (() => {
   const ROOMY = { width: 24, height: 17 }; // in units of the type's size
   const SMALLEST_PX = 14; // only a projector's type is larger, and shrinks
+  const SMALLEST_KEY_PX = 11;
   const LEGEND_SYMBOL_PX = 50;
   const ruler = document.createElement("canvas").getContext("2d");
 
@@ -66,7 +67,11 @@
       // A label at a point keeps its shape, and above the axes there is no room for more lines.
       if (note.xref !== "paper" || note.y >= 1) return note;
       const align = note.align ?? (["left", "right"].includes(note.xanchor) ? note.xanchor : "center");
-      return { ...note, align, text: wrapped(note.text ?? "", room, { ...font, ...note.font }) };
+      const own = { ...font, ...note.font };
+      // A key lies over the data, so it shrinks a little before it takes a second line.
+      const share = note.name === "key" ? (room - 10) / widthOf(note.text, own) : 1;
+      if (share < 1 && share * own.size >= SMALLEST_KEY_PX) return { ...note, align, font: { ...own, size: share * own.size } };
+      return { ...note, align, text: wrapped(note.text ?? "", room, own) };
     });
     // A title is centred on its axis, and may reach into the margins as far as the smaller one allows.
     for (const [name, length] of [["xaxis", room + 2 * margin.r], ["yaxis", height - margin.b + margin.t]]) {

@@ -59,7 +59,9 @@
     const record = { ...answer, first: before?.first ?? answer.given, tries, time: new Date().toISOString(), link: lvq.withCursor(link) };
     lvq.homework.keep(question.id, record);
     lvq.emit("answered");
-    element("verdict").closest(".answer").scrollIntoView({ block: "nearest" });
+    // On a phone the sliders follow the answer, and should come into view with it.
+    const stacked = getComputedStyle(document.querySelector(".guide")).display === "contents";
+    element("verdict").closest(".answer").scrollIntoView({ block: stacked && question.kind !== "goal" ? "start" : "nearest" });
   }
 
   lvq.on("navigate", () => ([giving, moved, last] = [false, false, null]));

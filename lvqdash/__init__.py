@@ -22,4 +22,4 @@ else:
         return globals()[name]
 
     def __dir__() -> list[str]:
-        return sorted({*__getattr__("__all__"), *globals()})
+        return sorted({*__getattr__("__all__"), *(name for name in globals() if name.startswith("__"))})

@@ -17,7 +17,7 @@ import pytest
 import lvqdash
 from lvqdash.cli import main
 from lvqdash.scenario.links import Link, write_link
-from tests.support import scenario
+from tests.support import ROOT, scenario
 from tests.web.asking import ask, dropped
 
 
@@ -54,6 +54,7 @@ def test_csv_holds_the_numbers_and_their_origin(file, tmp_path):
         (["{file}", "-o", "out.xlsx"], "must end in .json, .csv, .html"),
         (["{file}", "-o", "nowhere/out.csv"], "there is no folder nowhere"),
         (["{file}", "-o", "{file}"], "would overwrite the scenario"),
+        ([str(ROOT / "examples/content/my-lesson.toml")], "this is a lesson or a preset, for `lvqdash export`"),
         (["http://localhost/"], "holds no scenario"),
         (["http://localhost/#v=1&eta=1"], "cut short"),
         (["http://localhost/#v=1&eta=1&end"], "clusters: is required"),

@@ -36,6 +36,8 @@ def figures(result: Result) -> dict[str, "go.Figure"]:
 
 
 def figure(result: Result, name: str, beside: Mapping[str, Result], **options: Any) -> "go.Figure":
+    for key in options.keys() - Options._fields:
+        raise TypeError(f"a figure has no option {quoted(key)}; {suggestion(key, Options._fields)}")
     offered = figures_for(result, Inputs(beside=beside, options=Options(**options)))
     if name not in offered:
         raise ScenarioError(f"this result has no figure {quoted(name)}; {suggestion(name, offered)}")

@@ -86,6 +86,7 @@ def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str,
     label = {
         "mode": "markers+text",
         "text": [name],
+        "cliponaxis": False,
         "textposition": ("bottom right", "top left", "top right", "bottom left", "middle right")[S],
     }
     font = {"color": theme.colours.ink, "size": theme.type_size * 1.05}

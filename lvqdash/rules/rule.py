@@ -23,7 +23,7 @@ def rule_name(value: object) -> str:
     if isinstance(value, str) and value in RULES:
         return value
     titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
-    return choose(value, RULES, titles)
+    return choose(value, RULES, titles | {"k-means": "vq"})
 
 
 def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:

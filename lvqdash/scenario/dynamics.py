@@ -1,5 +1,6 @@
 """The tasks `dynamics` and `comparison`: learning curves from the order parameters' differential equations."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -14,12 +15,13 @@ from lvqdash.schema.values import counted, one_of
 MOST_TIMES = 10_000
 GRID_POINTS = 200
 TRAINING_TIME = Parameter(
-    "Training time", "α", "How many examples are shown, in units of the dimension N.",
+    "Training time", "α", "How many examples are shown, in units of the dimension N. At η = 0 it is α̃ = ηα.",
     limits=(1e-6, LONGEST_TIME), slider=(1, 1e4), default=40,
 )  # fmt: skip
 
 
-def plotting_grid(end: float, count: int = GRID_POINTS) -> Floats:
+@lru_cache(maxsize=16)
+def _plotting_grid(end: float, count: int) -> Floats:
     """Times from 0 to `end` that are close together on a linear axis and on a logarithmic one."""
     if end < 1e-100:
         return np.zeros(1)
@@ -27,6 +29,10 @@ def plotting_grid(end: float, count: int = GRID_POINTS) -> Floats:
     # Half of the points are spent evenly in time, and half evenly in its logarithm.
     progress = fine / end + np.linspace(0, 1, len(fine))
     return np.concatenate([[0.0], np.interp(np.linspace(progress[0], 2, count - 1)[:-1], progress, fine), [end]])
+
+
+def plotting_grid(end: float, count: int = GRID_POINTS) -> Floats:
+    return _plotting_grid(end, count).copy()
 
 
 class Timed(Learner):
@@ -65,7 +71,8 @@ class Timed(Learner):
         if self.times:
             times = np.array(self.times)
             return times[times <= end]
-        return np.union1d(plotting_grid(end, self.grid_points), [time for time in self.knots if time < end])
+        grid, knots = plotting_grid(end, self.grid_points), [time for time in self.knots if time < end]
+        return np.union1d(grid, knots) if knots else grid
 
 
 class Dynamics(Timed):

@@ -57,6 +57,8 @@ def read_file(content: bytes) -> Saved:
             return read_url(text)
         fields = parse(text)
     if not (isinstance(fields, dict) and "lvqdash_version" in fields and "scenario" in fields):
+        if isinstance(fields, dict) and "clusters" not in fields and fields.keys() & {"steps", "scenario"}:
+            raise ScenarioError("this is a lesson or a preset, for `lvqdash export` or LVQDASH_CONTENT_DIR")
         return Saved(read_scenario(fields))
     scenario, url = read_scenario(fields["scenario"]), str(fields.get("link", ""))
     return Saved(scenario, url, edited=bool(url) and not link_is_current(fields))

@@ -84,6 +84,9 @@ class Learner(Scenario):
             if "asymmetry" in start:
                 raise ScenarioError("is given twice, here and in `init`", "asymmetry")
             fields["init"] = {**start, "asymmetry": fields.pop("asymmetry")}
+        for key in fields:
+            if key not in cls.known_keys() and any(key == rule.parameter_key for rule in RULES.values()):
+                raise ScenarioError(f"belongs inside `rule`, as in rule = {{ name = …, {key} = … }}", key)
         return super()._prepare(fields)
 
     @model_validator(mode="after")

@@ -127,7 +127,10 @@ class Result:
         return _plotter().figures(self)
 
     def figure(self, name: str, beside: Mapping[str, "Result"] | None = None, **options: Any) -> Any:
-        """Any plot of a page as a Plotly figure, with other results `beside` this one, such as `{"pin1": other}`."""
+        """Any plot of a page as a Plotly figure, with other results `beside` this one, such as `{"pin1": other}`.
+
+        The options are `log_time`, `x`, `y`, `cursor`, `relief`, `quantity` and `state`, as in a lesson's view.
+        """
         return _plotter().figure(self, name, beside or {}, **options)
 
     def __repr__(self) -> str:

@@ -76,6 +76,10 @@ class SweepResult(Result):
         self.complete = readings is None or len(readings) == sweep.count
         self.notes = list(dict.fromkeys(note for _, point in points for note in point.notes))
 
+    def __repr__(self) -> str:
+        keys = " and ".join(axis.key for axis in self.axes)
+        return f"<lvqdash sweep of {self.scenario.task} over {keys}, {self.sweep.count} points: points, measured>"
+
     @cached_property
     def readings(self) -> list[Reading]:
         measure = measure_of(self.sweep)

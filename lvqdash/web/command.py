@@ -7,9 +7,10 @@ from pathlib import Path
 from lvqdash import settings
 from lvqdash.content.lesson import Lesson
 from lvqdash.content.loader import Content, ContentLoader, built_in, name_of
-from lvqdash.scenario.files import is_link
+from lvqdash.scenario.files import is_link, load
 from lvqdash.scenario.links import Address, Link, page_of, read_link, write_link
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.web.dialogs.opening import opened
 from lvqdash.web.framework.callback import Site, answer
 from lvqdash.web.framework.jobs import Held
 from lvqdash.web.framework.request import DialogRequest, Request
@@ -33,12 +34,26 @@ def _of_link(url: str) -> Address:
     return Address(last if last in PAGES else SCENARIO_PAGES[page_of(url, link.scenario.get("task"))].path, fragment)
 
 
+def _say(faults: Sequence[str]) -> None:
+    for fault in faults:
+        print(f"lvqdash: {fault}", file=sys.stderr)
+
+
+def _of_scenario(path: Path, fault_as_content: str) -> Address:
+    try:
+        place = opened(SCENARIO_PAGES, load(path))
+    except ScenarioError as error:
+        # A fault in a key shows that the file was meant as a scenario.
+        raise (error if error.key else ScenarioError(fault_as_content)) from None
+    _say(place["notes"])
+    return Address(place["path"], place["link"])
+
+
 def _of_file(path: Path) -> tuple[Site, Address]:
     item, faults = SITE.content.read(path)
     if item is None:
-        raise ScenarioError(faults[0])
-    for fault in faults:
-        print(f"lvqdash: {fault}", file=sys.stderr)
+        return SITE, _of_scenario(path, faults[0])
+    _say(faults)
     if not isinstance(item, Lesson):
         return SITE, Address(SCENARIO_PAGES[item.page].path, write_link(item.as_link()))
     address = Address(LESSONS.path, write_link(Link(view={"lesson": name_of(path)})))
@@ -46,7 +61,7 @@ def _of_file(path: Path) -> tuple[Site, Address]:
 
 
 def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, float]]:
-    """For a link, a lesson's file or a preset's: each part's text, and the share of the work that is done."""
+    """For a link, a lesson, a preset or a scenario: each part's text, and the share of the work that is done."""
     site, address = (SITE, _of_link(source)) if is_link(source) else _of_file(Path(source))
     cache, work = Cache(settings.cache_dir(), settings.cache_bytes()), dict[str, Held]()
     asked = DialogRequest.model_construct(kind="file", text=str(address), sliders=list(sliders))

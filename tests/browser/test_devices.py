@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 import lvqdash
 from lvqdash.content.schema import Preset
+from tests.browser.labels import FAULTS
 from tests.support import scenario_of_link
 
 AREAS = """[...lvq.plots.values()].filter((plot) => plot.visible && plot.element._fullLayout)
@@ -108,3 +109,18 @@ def test_the_focus_outlives_a_control_that_goes(visit):
     press("Start of prototype 1", "Shift+ArrowRight")
     visitor.page.keyboard.press("Shift+ArrowRight")
     assert lvqdash.run(scenario_of_link(visitor.settle().link)).R[0, 0, 0] == 1
+
+
+def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_answer(visit):
+    visitor = visit("/lessons#v=1&view.lesson=1-order-parameters&view.step=2&end", phone=True)
+    assert [fault for fault in visitor.page.locator("#plot-curve").evaluate(FAULTS) if " meets " in fault] == []
+    visitor.click("It rises")
+    assert is_uncovered(visitor.page.locator("#verdict"))
+    assert is_uncovered(visitor.slider("Separation ℓ"))
+
+
+def test_a_projector_shows_a_steps_choices_and_the_planes_key_in_one_line(visit):
+    visitor = visit("/lessons?projector#v=1&view.lesson=2-windows&view.step=2&end").resize(1280, 720)
+    assert is_uncovered(visitor.page.locator("button.choice").last)
+    assert "<br>" not in visitor.plot("plane", "plot.layout.annotations.find(({ name }) => name === 'key').text")
+    assert visitor.text("[data-control='alpha_max'] label") == "Training time α̃"

@@ -14,6 +14,8 @@ FAULTS = [
     ({"clusters": None}, "clusters: is required"),
     ({"etta": 1}, "etta: unknown key; did you mean 'eta'?"),
     ({"rule": {"name": "lvq21", "detla": 1}}, "rule.detla: unknown key; did you mean 'delta'?"),
+    ({"delta": 1}, "delta: belongs inside `rule`"),
+    ({"lambda": 1}, "lambda: belongs inside `rule`"),
     ({"rule": {"name": "lvq3"}}, "rule.name: 'lvq3' is not known"),
     ({"rule": {"name": "lvq1", "delta": 1}}, "rule.delta: is not used by lvq1"),
     ({"rule": {"name": "glvq"}}, "rule.v_g: is required for glvq"),

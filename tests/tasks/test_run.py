@@ -83,3 +83,12 @@ def test_a_landscape_in_a_notebook_is_drawn_within_its_colour_scale():
 def test_an_unknown_figure_is_refused_with_those_that_there_are():
     with pytest.raises(lvqdash.ScenarioError, match="did you mean 'curve'"):
         lvqdash.run(scenario()).figure("curves")
+
+
+def test_a_notebook_is_told_what_it_can_ask_for():
+    result = lvqdash.run(scenario(rule="kmeans", sweep={"key": "eta", "values": [0.1, 0.2]}))
+    assert repr(result) == "<lvqdash sweep of dynamics over eta, 2 points: points, measured>"
+    assert result.scenario.rule.name == "vq"
+    with pytest.raises(TypeError, match="no option 'logtime'; did you mean 'log_time'"):
+        result.points[0][1].figure("curve", logtime=True)
+    assert {name for name in dir(lvqdash) if not name.startswith("__")} <= set(lvqdash.__all__)

@@ -169,16 +169,18 @@ class Curves:
             x, y = np.append(result.times, onward), np.append(best, [best[-1]] * len(onward))
             traces.append(line(x, y, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
-            notes.append(note(theme, "best linear decision", 0.01, float(best[0]), **place))
+            notes.append(
+                note(theme, "best linear" if theme.compact else "best linear decision", 0.01, float(best[0]), **place)
+            )
         least = result.least_error if attribute == "error" else None
         floor, is_stored = [] if least is None else [least_possible(theme, result.times, least)], False
         if self.simulated and self.simulated.scenario.stored and len(self.simulated.times):
             # It bounds the curve for new examples; the training error goes below it.
             floor, is_stored = [], True
         if floor and result.stopped_at is None:
-            place = {"xanchor": "right", "yanchor": "bottom"}
-            words = "out of reach" if theme.compact else f"shaded: below the {LEAST_POSSIBLE}"
-            notes.append(note(theme, words, 0.99, 0.005, **place))
+            # It is short, since it may share a line with the note on the best linear decision.
+            words = "out of reach" if theme.compact else "shaded: out of reach"
+            notes.append(note(theme, words, 0.99, 0.005, xanchor="right", yanchor="bottom"))
         if self.log_time:
             values = [curve[1:] if len(curve) > 1 else curve for curve in values]  # α = 0 is not on the axis
         elif len(result.times) > 50:

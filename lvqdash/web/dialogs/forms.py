@@ -72,7 +72,10 @@ def share_form() -> html.Dialog:
     allowed = (
         allowed or "To show it on another site, whoever runs this server must list that site in LVQDASH_EMBED_ORIGINS."
     )
-    local = "This address works on this computer alone. For a class, serve with --host 0.0.0.0 and open that address."
+    local = (
+        "This address works on this computer alone. For a class, start lvqdash with --host 0.0.0.0, "
+        "open it by this computer's name or IP address, and share from there."
+    )
     task = html.Div([html.H3("Set a task"), *_task("share")], className="needs-scenario")
     embed = html.Details([
         html.Summary("Embed in a web page"),

@@ -52,9 +52,13 @@ def _is_table(content: bytes, name: str) -> bool:
     return not names_its_origin(text) and (ending != "txt" or looks_like_table(text))
 
 
+def opened(pages: Pages, saved: Saved) -> DialogReply:
+    page, link = _place_of(pages, saved)
+    state, faults = page.open(link)
+    return {"path": page.path, "link": write_link(state.link()), "notes": faults}
+
+
 def open_file(pages: Pages, encoded: str, name: str = "") -> DialogReply:
     if _is_table(content := file_in(encoded), name):
         return {"is_table": True}
-    page, link = _place_of(pages, read_file(content))
-    state, faults = page.open(link)
-    return {"path": page.path, "link": write_link(state.link()), "notes": faults}
+    return opened(pages, read_file(content))

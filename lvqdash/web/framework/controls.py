@@ -58,13 +58,19 @@ def _box(key: str, name: str, **more: Any) -> Input:
     )
 
 
-def slider(key: str, parameter: Parameter, index: str = "", rescales: bool = False, positions: int = 200) -> html.Div:
-    """A slider with typed entry. Axes hold still while it is dragged, unless it `rescales` them."""
+def slider(
+    key: str, parameter: Parameter, index: str = "", rescales: bool = False, positions: int = 200, symbol_text: str = ""
+) -> html.Div:
+    """A slider with typed entry. Axes hold still while it is dragged, unless it `rescales` them.
+
+    A symbol that depends on the state comes with each answer, as the text named `symbol_text`.
+    """
     symbol = parameter.symbol + index
     name = _spoken(f"{parameter.name} {symbol}")
     scale = {key: getattr(parameter, key) for key in ("slider", "step", "zero", "unlimited", "whole")}
     scale |= {"rescales": rescales, "positions": positions}
-    label = html.Label([parameter.name, " ", html.Span(rich(symbol), className="symbol")], htmlFor=f"range-{key}")
+    shown = text(symbol_text, "symbol") if symbol_text else html.Span(rich(symbol), className="symbol")
+    label = html.Label([parameter.name, " ", shown], htmlFor=f"range-{key}")
     track = Input(type="range", id=f"range-{key}", aria_label=name, data_scale=json.dumps(scale), **_described(key))
     box = _box(key, f"{name}, typed", inputMode="decimal", **_described(key))
     return _control(key, "slider", [label, box, track], parameter.help)

@@ -34,7 +34,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
     other_page: OtherPage
 
     def panel(self, presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
-        time = controls.slider("alpha_max", TRAINING_TIME, rescales=True)
+        time = controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time")
         return [
             presets,
             controls.group("Data", source, slot("data")),

@@ -93,6 +93,7 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
         "labels": Slot([K, classes], lambda: _labels(K, classes)),
         "start": Slot([K, M], lambda: _start_tables(K, M)),
     }
+    screen.texts["time"] = scenario.time_symbol
     keys = ["rule.name", "eta", *FURTHER]
     keys += [f"rule.{rule.parameter_key}"] if rule.parameter_key else []
     keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []

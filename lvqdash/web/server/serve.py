@@ -1,6 +1,7 @@
 """Serving the app: with gunicorn, or with waitress where gunicorn cannot run."""
 
 import contextlib
+import gc
 import importlib.util
 import logging
 import os
@@ -103,11 +104,23 @@ def _with_waitress(server: flask.Flask, host: str, port: int) -> None:
     waitress.serve(server, host=host, port=port, **options)
 
 
+def _announce(host: str, port: int) -> None:
+    def url(name: str) -> str:
+        return f"http://{_address(name, port)}{settings.url_prefix()}"
+
+    for_all = host in ("0.0.0.0", "::")
+    print(f"lvqdash is at {url('localhost' if for_all else host)} (Ctrl+C stops it)", flush=True)
+    if for_all:
+        print(f"Other machines use this one's IP address or its name, as in {url(socket.gethostname())}", flush=True)
+
+
 def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int | None) -> None:
     _check_free(host, port)
     server = create()
-    shown = "localhost" if host in ("0.0.0.0", "::") else host
-    print(f"lvqdash is at http://{_address(shown, port)}{settings.url_prefix()} (Ctrl+C stops it)", flush=True)
+    # What is loaded stays for good. A request makes few circles, so they can wait for a rarer collection.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    _announce(host, port)
     if folder := _folder_for_gunicorn():
         # joblib's count heeds a container's limit.
         _with_gunicorn(server, _address(host, port), workers or min(joblib.cpu_count(), 4), folder)

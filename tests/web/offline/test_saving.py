@@ -8,10 +8,12 @@ import re
 
 import pytest
 
+import lvqdash
 from lvqdash.cli import main
 from lvqdash.web.command import parts_of_file
 from lvqdash.web.offline import plan
 from tests.content.test_loader import MINE
+from tests.support import scenario
 from tests.web.asking import ask, dropped, finish
 
 FIVE = "v=1&task=equilibrium&clusters.0.p=0.6&clusters.1.p=0.4&K=5&lambda=0.3&alphas=5&end"
@@ -90,6 +92,16 @@ def test_a_full_file_has_fewer_positions_and_one_without_room_for_a_few_is_refus
     monkeypatch.setitem(plan._MOST_BYTES, 1, 2_200_000)
     with pytest.raises(ValueError, match=r"even a few positions would make a file of about 2\.\d MB, .* is 2\.2 MB"):
         saved("http://localhost/")
+
+
+def test_the_command_saves_the_page_of_a_scenario_file(tmp_path, capsys):
+    source, output = tmp_path / "mine.json", tmp_path / "out.html"
+    source.write_text(json.dumps(scenario(eta=0.37)))
+    assert main(["export", str(source), "-o", str(output), "--sliders", "K"]) == 0
+    assert lvqdash.run(output).scenario.eta == 0.37
+    source.write_text(json.dumps(scenario(eta=-1)))
+    assert main(["export", str(source), "-o", str(output)]) == 2
+    assert "lvqdash: eta: " in capsys.readouterr().err
 
 
 def test_the_command_saves_a_lecturers_lesson_with_the_chosen_slider(tmp_path):

@@ -55,7 +55,7 @@ def headline(result: DynamicsResult, runs: SimulationResult | None, title: str) 
         parts = [title, f"test error = {test}", f"training error = {training}", f"theory {parts[1]}"]
     elif scenario.rule.supervised:
         least, best = result.least_error, result.best_linear_error
-        parts += [] if least is None else [f"{max(value - least[-1], 0):.{places}f} above the least possible"]
+        parts[1] += "" if least is None else f" ({max(value - least[-1], 0):.{places}f} above the least possible)"
         parts += [] if best is None else [f"best linear {best[-1]:.3f}"]
     parts += [result.status] * (result.status != Status.OK)
     parts += [f"{runs.runs} run{'s' * (runs.runs > 1)} at N = {runs.scenario.N:,}"] if runs and runs.runs else []

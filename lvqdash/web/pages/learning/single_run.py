@@ -23,7 +23,7 @@ from lvqdash.web.framework.screen import Screen
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
 RUN_DIMENSION = Parameter(
-    "Dimensions", "N", "An example has N coordinates, a step goes η/N of the way, and there are αN examples.",
+    "Dimension", "N", "An example has N coordinates, a step goes η/N of the way, and there are αN examples.",
     limits=(2, 1e9), slider=(2, 1e4), whole=True,
 )  # fmt: skip
 OF_WALKTHROUGH = {"walkthrough": "One example at a time", "kmeans": "k-means"}

@@ -57,6 +57,6 @@ def rules_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
         ("Your rule and five others" if scenario.rule.is_drawn else "Five rules")
         + " on the same data"
         + ("" if best is None else f" · best linear {best:.4f}"),
-        "The soft rules take your η as η/softness, so that all steps are of like size. The widths follow the variance.",
+        "The soft rules learn at η times their softness, so that all steps are alike. Widths grow with the variance.",
         [Plot(name, comparison) for name in names],
     )

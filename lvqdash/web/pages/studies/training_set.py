@@ -30,7 +30,8 @@ from lvqdash.web.pages.studies.view import StudiesView, Study
 from lvqdash.web.panels.simulation import refusal
 
 _OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init(\..*)?"
-_COVERED = [name for name, kind in RULES.items() if kind.has_pair_cost()]
+_SUGGESTED = "rslvq"
+_COVERED = sorted((name for name, kind in RULES.items() if kind.has_pair_cost()), key=lambda name: name != _SUGGESTED)
 _LONG_ENOUGH = 300.0
 """For a simulation to overfit."""
 _USUAL = "Training goes on to its end, on stored examples. The gap between training and test is overfitting."
@@ -56,6 +57,10 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
             key, text, value, kind=kind, title=help_text, **{"data-control": f"offer.{value or key}"}
         )
 
+    def use(name: str) -> html.Button:
+        rule = RULES[name]
+        return offer("rule.name", name, f"Use {rule.titles[0]}", rule.summary, "primary" * (name == _SUGGESTED))
+
     simulate = "Opens the learning page, and trains this rule there on a stored set of this size."
     return [
         html.Div(controls.slider("view.set.alpha", replace(SIZE, slider=bounds)), className="toolbar"),
@@ -63,8 +68,8 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
             controls.field("view.set.low", "from", "The smallest training set shown.", "Training sets from"),
             controls.field("view.set.high", "to", "The largest training set shown.", "Training sets to"),
             *(controls.switch(f"view.set.{key}", *words) for key, words in _SWITCHES.items()),
-            offer("stored", "", "Simulate it →", simulate, "primary"),
-            *(offer("rule.name", name, f"Use {RULES[name].titles[0]}", RULES[name].summary) for name in _COVERED),
+            *(use(name) for name in _COVERED),
+            offer("stored", "", "Simulate it →", simulate),
         ], className="form"),
     ]  # fmt: skip
 
@@ -133,6 +138,9 @@ def _outside(study: Study, scenarios: SetScenarios, error: ScenarioError) -> Stu
     cause = in_words(error.within("view", "set") if error.key == "weight_decay" else error)
     study.headline, study.remark = "The theory does not cover these settings", f"{cause[0].upper()}{cause[1:]}."
     reason = "There is no theory for these settings.<br>Change them as the message says,<br>or simulate them."
+    if error.key == "rule":
+        suggested = RULES[_SUGGESTED].titles[0]
+        reason = f"To see overfitting, press “Use {suggested}” below.<br>“Simulate it” trains your rule instead."
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
     study.plots = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
     study.stage, study.shown = _cards(first, "", {}), [first]

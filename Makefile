@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test image-test lint benchmark docs requirements
+.PHONY: run test image-test lint benchmark docs tour requirements
 
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
@@ -28,6 +28,10 @@ benchmark: .venv/installed-test
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py
+
+tour: .venv/installed-test
+	$(BIN)/python tests/programs.py
+	$(BIN)/python -m docs.tour
 
 requirements: .venv/installed-lint
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \

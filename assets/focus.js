@@ -25,7 +25,8 @@
   }
 
   function restore() {
-    if (!last || usable(last.control) || ![document.body, last.control].includes(document.activeElement)) return;
+    // Asking whether a control shows lays the page out, for which a drag has no time.
+    if (!last || lvq.dragging?.input === last.control || usable(last.control) || ![document.body, last.control].includes(document.activeElement)) return;
     for (const heir of heirs(last)) if (takesFocus(heir)) return;
   }
 
@@ -36,7 +37,7 @@
   // A click on no control gives the focus up.
   document.addEventListener("pointerdown", ({ target }) => target.closest(`${CONTROLS}, label`) || (last = null));
   document.addEventListener("click", () => setTimeout(restore));
-  for (const topic of ["settled", "drawn"]) lvq.on(topic, restore);
+  for (const topic of ["settled", "drawn", "release"]) lvq.on(topic, restore);
   // The main region is a last resort, and must not take the focus at every click in it.
   lvq.listen("focusout", "#page", (page) => page.removeAttribute("tabindex"));
 })();

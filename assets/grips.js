@@ -57,7 +57,7 @@
     const spare = grips.slice(specs.length);
     if (spare.includes(document.activeElement)) grips[specs.length - 1]?.focus({ preventScroll: true });
     spare.forEach((grip) => grip.remove());
-    plot.overlay.classList.toggle("crowded", specs.length * 9 > plot.element.clientWidth);
+    plot.overlay.classList.toggle("crowded", specs.length * 9 > plot.element.layout.width);
     specs.forEach((spec, index) => {
       const grip = grips[index] ?? plot.overlay.appendChild(Object.assign(document.createElement("div"), { plot, role: "slider", tabIndex: 0 }));
       // The one in the user's hand is ahead of the server.

@@ -20,11 +20,12 @@ def main(names: list[str]) -> int:
     if unknown := set(names) - set(SECTIONS):
         sys.exit(f"There is no section {', '.join(unknown)}; choose among {', '.join(SECTIONS)}.")
     use_one_thread()
-    missed = 0
+    missed, Y = 0, yardstick_seconds()
+    print(f"Y = {1000 * Y:.0f} ms")
     for name in names or SECTIONS:
-        print(f"\n{name} (Y = {1000 * yardstick_seconds():.0f} ms)\n\n| what | measured | target |\n|---|---|---|")
+        print(f"\n{name}\n\n| what | measured | target |\n|---|---|---|")
         for figure in SECTIONS[name]():
-            print(figure, flush=True)
+            print(figure.row(Y), flush=True)
             missed += not figure.met
     return int(missed > 0)
 

@@ -72,7 +72,7 @@ def repaint() -> Iterator[Figure]:
             times = [visitor.settle().page.evaluate(_REPAINT, [key, 1]) for _ in range(63)]
             whole, bare = (statistics.median(column) for column in zip(*times[3:], strict=True))
             yield Figure(f"{name}: from a slider to the repaint", whole / 1000 / yardstick_seconds(), "Y")
-            yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", 1.5)
+            yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", 1.3)
 
 
 def slowest() -> Iterator[Figure]:

@@ -27,9 +27,12 @@ class Figure(NamedTuple):
             else f"{float(f'{value:.3g}'):g} {self.unit}".strip()
         )
 
-    def __str__(self) -> str:
+    def row(self, yardstick_seconds: float) -> str:
+        """With the time that a figure in Y stands for."""
         target = "" if self.target is None else f"{'≥' if self.at_least else '≤'} {self._spelt(self.target)}"
-        return f"| {self.what} | {self._spelt(self.measured)}{'' if self.met else ' **missed**'} | {target} |"
+        milliseconds = float(f"{1000 * self.measured * yardstick_seconds:.2g}")
+        duration = f" ({milliseconds:,g} ms)" if self.unit == "Y" else ""
+        return f"| {self.what} | {self._spelt(self.measured)}{duration}{'' if self.met else ' **missed**'} | {target} |"
 
 
 def seconds(task: Callable[[], object]) -> float:

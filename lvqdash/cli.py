@@ -59,7 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
     run.set_defaults(command=_run)
     export = commands.add_parser("export", help="save a page or a lesson as one HTML file that needs no server")
-    export.add_argument("file", metavar="LINK_OR_FILE", help="a share link in quotes; a lesson, preset or scenario")
+    source = "a share link in quotes, or the file of a lesson, a preset or a scenario"
+    export.add_argument("file", metavar="LINK_OR_LESSON_FILE", help=source)
     export.add_argument("-o", "--output", type=Path, metavar="OUT.html", required=True)
     sliders = "the one or two that are to work (default: eta or alphas, and in a lesson each step's own)"
     export.add_argument("--sliders", metavar="KEY[,KEY]", default="", help=sliders)

@@ -1,4 +1,3 @@
-# Checked with actionlint. It has not yet been run.
 name: Image
 
 on:

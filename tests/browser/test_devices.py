@@ -119,6 +119,13 @@ def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_ans
     assert is_uncovered(visitor.slider("Separation ℓ"))
 
 
+def test_export_says_where_there_is_nothing_to_export(visit):
+    visitor = visit("/lessons").click("Export")
+    assert ("nothing to export" in visitor.text("#export"), "Cite" in visitor.text("#export")) == (True, False)
+    visitor.open("/").click("Export")
+    assert ("nothing to export" in visitor.text("#export"), "Cite" in visitor.text("#export")) == (False, True)
+
+
 def test_a_projector_shows_a_steps_choices_and_the_planes_key_in_one_line(visit):
     visitor = visit("/lessons?projector#v=1&view.lesson=2-windows&view.step=2&end").resize(1280, 720)
     assert is_uncovered(visitor.page.locator("button.choice").last)

@@ -114,6 +114,6 @@ def export_form() -> html.Dialog:
         ["Open a table, a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
     )
     cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
-    return _dialog(
-        "export", "Export", of_plot, html.P(cite, className="aside"), _saving(), html.P(file, className="opener")
-    )
+    citing = html.P(cite, id="export-cite", className="aside")
+    nothing = html.P("There is nothing to export here. Open a lesson, or a page with plots.", id="export-nothing")
+    return _dialog("export", "Export", of_plot, nothing, citing, _saving(), html.P(file, className="opener"))

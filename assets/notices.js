@@ -41,7 +41,10 @@
   // Dash cannot fetch the page's layout from a sandboxed frame unless the server allows that, and would say nothing of use.
   if (origin === "null" && location.protocol.startsWith("http") && !document.documentElement.matches(".saved")) {
     const words = "This frame is sandboxed. Add allow-same-origin to it, or list this site in the server's LVQDASH_EMBED_ORIGINS.";
-    fetch(location.pathname, { method: "HEAD" }).catch(() => document.body.replaceChildren(words));
+    fetch(location.pathname, { method: "HEAD" }).catch(() => {
+      document.getElementById("react-entry-point").hidden = true;
+      document.body.append(words);
+    });
   }
   lvq.listen("click", "#dismiss", () => {
     say({ link: "", edit: "", note: "" });

@@ -11,7 +11,7 @@ class Averaging(IntEnum):
     """Which kernel takes a rule's Gaussian averages, and what it makes of the rule's parameter."""
 
     STEPS = 0  # f is constant on each region; the parameter, if any, is the widest gap on the region's first edge
-    RANKS = 1  # the regions hold ranks, which become exp(−rank/parameter), normalised
+    RANKS = 1  # the regions are all orders, and hold ranks, which become exp(−rank/parameter), normalised
     BELL = 2  # a Gaussian window, as wide as the parameter, replaces each region's first edge
     SOFTMAX = 3  # the likelihood ratio of a mixture whose variance is the parameter
     STAIRS = 4  # the rule's `stairs` replace each region's first edge

@@ -7,7 +7,7 @@ import numpy as np
 from lvqdash.kernels import kernel
 
 # Owen's integrand is even, so the positive half of a 20-point rule gives full precision.
-_NODES, _WEIGHTS = (half[10:].copy() for half in np.polynomial.legendre.leggauss(20))
+OWEN_NODES, OWEN_WEIGHTS = (half[10:].copy() for half in np.polynomial.legendre.leggauss(20))
 CERTAIN = 9.0
 """Beyond this many standard deviations Φ is 0 or 1 to 1e-19."""
 
@@ -28,9 +28,9 @@ def _owen(h: float, a: float) -> float:
     if abs(h) > CERTAIN:
         return 0.0
     total = 0.0
-    for i in range(len(_NODES)):
-        stretch = 1.0 + (a * _NODES[i]) ** 2
-        total += _WEIGHTS[i] * math.exp(-0.5 * h * h * stretch) / stretch
+    for i in range(len(OWEN_NODES)):
+        stretch = 1.0 + (a * OWEN_NODES[i]) ** 2
+        total += OWEN_WEIGHTS[i] * math.exp(-0.5 * h * h * stretch) / stretch
     return total * a / (2.0 * math.pi)
 
 

@@ -2,7 +2,7 @@
 
 from lvqdash.kernels import Floats, Ints, lean_kernel
 from lvqdash.rules.regions import Averaging
-from lvqdash.theory.averages.regions import bell_averages, step_averages
+from lvqdash.theory.averages.regions import bell_averages, order_averages, step_averages
 from lvqdash.theory.averages.sampled import sampled_averages
 from lvqdash.theory.averages.softmax import softmax_averages
 from lvqdash.theory.averages.stairs import stair_averages
@@ -28,8 +28,10 @@ def averages(
         return bell_averages(edges, values, parameter, v, m, D, A, G, N)
     if averaging == _STAIRS:
         stair_averages(edges, values, v, m, D, A, G, N)
+    elif averaging == _RANKS:
+        order_averages(edges, values, parameter, v, m, D, A, G, N)
     else:
-        step_averages(edges, values, averaging == _RANKS, parameter, v, m, D, A, G, N)
+        step_averages(edges, values, parameter, v, m, D, A, G, N)
     return 0.0
 
 

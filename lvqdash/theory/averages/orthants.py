@@ -6,6 +6,7 @@ import numpy as np
 from numba import carray
 
 from lvqdash.kernels import Floats, kernel, lean_kernel, scratch
+from lvqdash.theory.averages.batches import add_wedges, bell, cdfs
 from lvqdash.theory.averages.gaussian import CERTAIN, bivariate, cdf, pdf
 
 
@@ -20,81 +21,117 @@ _TINY = 1e-15
 
 
 @lean_kernel
-def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> float:
-    """Φ_n(h; ρ) for n = 3 or 4, by Plackett's (1954) identity along the path tρ from independence:
-
-    Φ_n = Π Φ(h_i) + ∫_0^1 Σ_(i<j) ρ_ij φ₂(h_i, h_j; tρ_ij) Φ_(n−2)(the others, given these two) dt.
-    Every pair is treated alike, so the error of the quadrature favours no prototype.
-    """
-    total = 1.0
-    for i in range(n):
-        total *= cdf(h[i])
-    for i in range(n):
-        for j in range(i):
-            k = 0 if j else 1 if i > 1 else 2
-            other = 6 - i - j - k
-            for node in range(rule.shape[1]):
-                t = rule[0, node]
-                r = t * rho[i, j]
-                det = 1.0 - r * r
-                lean_i, lean_j = (h[i] - r * h[j]) / det, (h[j] - r * h[i]) / det
-                exponent = 0.5 * (h[i] * lean_i + h[j] * lean_j)
-                if exponent > 36.0:
-                    continue
-                a, b = t * rho[k, i], t * rho[k, j]
-                spread = math.sqrt(max(1.0 - (a * a - 2.0 * r * a * b + b * b) / det, _TINY))
-                first = (h[k] - a * lean_i - b * lean_j) / spread
-                if n == 3:
-                    given = cdf(first)
-                else:
-                    c, d = t * rho[other, i], t * rho[other, j]
-                    spread_other = math.sqrt(max(1.0 - (c * c - 2.0 * r * c * d + d * d) / det, _TINY))
-                    shared = t * rho[k, other] - (a * c + b * d - r * (a * d + b * c)) / det
-                    second = (h[other] - c * lean_i - d * lean_j) / spread_other
-                    given = bivariate(first, second, shared / (spread * spread_other))[0]
-                total += rule[1, node] * rho[i, j] * math.exp(-exponent) / (2.0 * math.pi * math.sqrt(det)) * given
-    return total
+def _off_zero(x: float) -> float:
+    return x if abs(x) > 1e-100 else 1e-100
 
 
 @lean_kernel
-def _standard(n: int, h: Floats, rho: Floats) -> float:
-    """Φ_n(h; ρ), less the conditions that are certain. Overwrites h and ρ."""
+def _along_path(n: int, i: int, j: int, h: Floats, rho: Floats, rule: Floats, at: int, work: Floats) -> None:
+    """For each node: the weight of ρ_ij φ₂(h_i, h_j; tρ_ij), and the h and ρ of the others, given these two."""
+    k = 0 if j else 1 if i > 1 else 2
+    other = 6 - i - j - k if n == 4 else k
+    h_i, h_j, h_k, h_other, rho_ij, rho_others = h[i], h[j], h[k], h[other], rho[i, j], rho[k, other]
+    rho_ki, rho_kj, rho_other_i, rho_other_j = rho[k, i], rho[k, j], rho[other, i], rho[other, j]
+    weight, first, second, shared = work[0][at:], work[1][at:], work[2][at:], work[3][at:]
+    for node in range(rule.shape[1]):
+        t = rule[0, node]
+        r, a, b = t * rho_ij, t * rho_ki, t * rho_kj
+        inverse = 1.0 / (1.0 - r * r)
+        lean_i, lean_j = (h_i - r * h_j) * inverse, (h_j - r * h_i) * inverse
+        weight[node] = rule[1, node] * rho_ij * math.sqrt(inverse) * bell(h_i * lean_i + h_j * lean_j)
+        narrow = 1.0 / math.sqrt(max(1.0 - (a * a - 2.0 * r * a * b + b * b) * inverse, _TINY))
+        first[node] = _off_zero((h_k - a * lean_i - b * lean_j) * narrow)
+        if n == 4:
+            c, d = t * rho_other_i, t * rho_other_j
+            narrow_other = 1.0 / math.sqrt(max(1.0 - (c * c - 2.0 * r * c * d + d * d) * inverse, _TINY))
+            second[node] = _off_zero((h_other - c * lean_i - d * lean_j) * narrow_other)
+            covariance = t * rho_others - (a * c + b * d - r * (a * d + b * c)) * inverse
+            shared[node] = min(max(covariance * narrow * narrow_other, -1.0 + _TINY), 1.0 - _TINY)
+
+
+@kernel
+def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> tuple[float, float]:
+    """Φ_n(h; ρ) and Φ_n(−h; ρ) for n = 3 or 4, by Plackett's (1954) identity along the path tρ from independence:
+
+    Φ_n = Π Φ(h_i) + ∫_0^1 Σ_(i<j) ρ_ij φ₂(h_i, h_j; tρ_ij) Φ_(n−2)(the others, given these two) dt.
+    Every pair is treated alike, so the error of the quadrature favours no prototype. The second comes free, as
+    Φ₂(−a, −b) = 1 − Φ(a) − Φ(b) + Φ₂(a, b).
+    """
+    nodes = rule.shape[1]
+    work = np.empty((11, n * (n - 1) // 2 * nodes))
+    weight, first, second, shared = work[0], work[1], work[2], work[3]
+    cdf_first, cdf_second, given = work[4], work[5], work[6]
+    independent = opposite_independent = 1.0
+    for i in range(n):
+        tail = cdf(-abs(h[i]))
+        independent *= tail if h[i] < 0.0 else 1.0 - tail
+        opposite_independent *= 1.0 - tail if h[i] < 0.0 else tail
+        for j in range(i):
+            _along_path(n, i, j, h, rho, rule, (i * (i - 1) // 2 + j) * nodes, work)
+    cdfs(first, cdf_first)
+    if n == 4:
+        cdfs(second, cdf_second)
+        given.fill(0.0)
+        add_wedges(first, second, shared, cdf_first, given, work[7:])
+        add_wedges(second, first, shared, cdf_second, given, work[7:])
+    total = opposite = 0.0
+    for i in range(len(weight)):
+        total += weight[i] * (given[i] if n == 4 else cdf_first[i])
+        opposite += weight[i] * (1.0 - cdf_first[i] + (given[i] - cdf_second[i] if n == 4 else 0.0))
+    return independent + total / (2.0 * math.pi), opposite_independent + opposite / (2.0 * math.pi)
+
+
+@lean_kernel
+def _standard(n: int, h: Floats, rho: Floats, both: bool) -> tuple[float, float]:
+    """Φ_n(h; ρ) and, if `both`, Φ_n(−h; ρ), less the conditions that are certain. Overwrites h and ρ."""
+    own, opposite = 1.0, 1.0 if both else 0.0
     for i in range(n - 1, -1, -1):
-        if h[i] < -CERTAIN:
-            return 0.0
-        if h[i] > CERTAIN:
+        if abs(h[i]) > CERTAIN:
+            own, opposite = (own, 0.0) if h[i] > 0.0 else (0.0, opposite)
             n -= 1
             h[i] = h[n]
             for j in range(n):
                 rho[i, j] = rho[j, i] = rho[n, j]
-    if n > 2:
-        return max(plackett(n, h, rho, _RULE), 0.0)
-    return bivariate(h[0], h[1], rho[0, 1])[0] if n == 2 else cdf(h[0]) if n else 1.0
+    if n > 2 and own + opposite:
+        plus, minus = plackett(n, h, rho, _RULE)
+        return own * max(plus, 0.0), opposite * max(minus, 0.0)
+    if n and own:
+        own = bivariate(h[0], h[1], rho[0, 1])[0] if n == 2 else cdf(h[0])
+    if n and opposite:
+        opposite = bivariate(-h[0], -h[1], rho[0, 1])[0] if n == 2 else cdf(-h[0])
+    return own, opposite
 
 
 @kernel
-def _wide_orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
-    """∂P/∂mean_i is the density of z_i at 0 times the orthant of the others, given that."""
-    work = carray(scratch((2 * n + 3) * n), (2 * n + 3, n))
-    h, given_h, spreads, rho, given_rho = work[0], work[1], work[2], work[3 : n + 3], work[n + 3 :]
+def _wide_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_slope: Floats) -> tuple[float, float]:
+    """P(z > 0), and P(z < 0) unless `opposite_slope` is empty.
+
+    ∂P/∂mean_i is ± the density of z_i at 0 times the orthant of the others, given that.
+    """
+    work, both = carray(scratch((2 * n + 4) * n), (2 * n + 4, n)), len(opposite_slope) > 0
+    h, widths, given_h, spreads, rho, given_rho = work[0], work[1], work[2], work[3], work[4 : n + 4], work[n + 4 :]
     for i in range(n):
-        h[i] = mean[i] / math.sqrt(cov[i, i])
-        for j in range(n):
-            rho[i, j] = min(max(cov[i, j] / math.sqrt(cov[i, i]) / math.sqrt(cov[j, j]), -1.0 + _TINY), 1.0 - _TINY)
+        widths[i] = math.sqrt(cov[i, i])
+        h[i], rho[i, i] = mean[i] / widths[i], 1.0
+        for j in range(i):
+            rho[i, j] = rho[j, i] = min(max(cov[i, j] / widths[i] / widths[j], -1.0 + _TINY), 1.0 - _TINY)
     for i in range(n):
-        slope[i] = 0.0
-        if abs(h[i]) > CERTAIN:
-            continue
-        for a in range(n - 1):
-            j = a + (a >= i)
-            spreads[a] = math.sqrt(1.0 - rho[i, j] ** 2)
-            given_h[a] = (h[j] - rho[i, j] * h[i]) / spreads[a]
-            for b in range(a):
-                k = b + (b >= i)
-                partial = (rho[j, k] - rho[i, j] * rho[i, k]) / (spreads[a] * spreads[b])
-                given_rho[a, b] = given_rho[b, a] = min(max(partial, -1.0), 1.0)
-        slope[i] = pdf(h[i]) / math.sqrt(cov[i, i]) * _standard(n - 1, given_h, given_rho)
-    return _standard(n, h, rho)
+        face = opposite_face = 0.0
+        if abs(h[i]) <= CERTAIN:
+            for a in range(n - 1):
+                j = a + (a >= i)
+                spreads[a] = math.sqrt(1.0 - rho[i, j] ** 2)
+                given_h[a] = (h[j] - rho[i, j] * h[i]) / spreads[a]
+                for b in range(a):
+                    k = b + (b >= i)
+                    partial = (rho[j, k] - rho[i, j] * rho[i, k]) / (spreads[a] * spreads[b])
+                    given_rho[a, b] = given_rho[b, a] = min(max(partial, -1.0), 1.0)
+            face, opposite_face = _standard(n - 1, given_h, given_rho, both)
+        density = pdf(h[i]) / widths[i]
+        slope[i] = density * face
+        if both:
+            opposite_slope[i] = -density * opposite_face
+    return _standard(n, h, rho, both)
 
 
 @lean_kernel
@@ -107,8 +144,21 @@ def orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
         slope[0] = pdf(mean[0] / first) / first
         return cdf(mean[0] / first)
     if n > 2:
-        return _wide_orthant(n, mean, cov, slope)
+        return _wide_orthants(n, mean, cov, slope, slope[:0])[0]
     second = math.sqrt(cov[1, 1])
     probability, by_h, by_k = bivariate(mean[0] / first, mean[1] / second, cov[0, 1] / (first * second))
     slope[0], slope[1] = by_h / first, by_k / second
     return probability
+
+
+@lean_kernel
+def opposite_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_slope: Floats) -> tuple[float, float]:
+    """P(z > 0) and P(z < 0), each with its ∂P/∂mean. In three or four dimensions the two cost as much as one."""
+    if n > 2:
+        return _wide_orthants(n, mean, cov, slope, opposite_slope)
+    for i in range(n):
+        slope[i] = -mean[i]
+    opposite = orthant(n, slope, cov, opposite_slope)
+    for i in range(n):
+        opposite_slope[i] = -opposite_slope[i]
+    return orthant(n, mean, cov, slope), opposite

@@ -11,7 +11,7 @@ from numba import carray
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.costs import rank_weight
 from lvqdash.theory.averages.gaussian import pdf
-from lvqdash.theory.averages.orthants import orthant
+from lvqdash.theory.averages.orthants import opposite_orthants, orthant
 
 
 @lean_kernel
@@ -42,9 +42,8 @@ def add_region(
 
 @kernel
 def step_averages(
-    edges: Ints, values: Floats, ranked: bool, parameter: float, v: float, m: Floats, D: Floats,
-    A: Floats, G: Floats, N: Floats,
-) -> None:  # fmt: skip
+    edges: Ints, values: Floats, window: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
+) -> None:
     """For f constant on each region: its mass is P(z > 0), less P(z_0 > δ, the other z > 0) under a window δ."""
     K = len(m)
     work = carray(scratch((K + 3) * K), (K + 3, K))
@@ -52,7 +51,7 @@ def step_averages(
     for row in range(len(edges)):
         n = size = 0
         for S in range(K):
-            f[S] = rank_weight(values[row, S], K, parameter) if ranked else values[row, S]
+            f[S] = values[row, S]
             size += f[S] != 0.0
         if not size:
             continue
@@ -60,12 +59,34 @@ def step_averages(
             n += 1
         edge_moments(edges[row, :n], v, m, D, mean, cov)
         mass = orthant(n, mean, cov, slope)
-        if not ranked and parameter < math.inf:
-            mean[0] -= parameter
+        if window < math.inf:
+            mean[0] -= window
             mass -= orthant(n, mean, cov, beyond)
             for i in range(n):
                 slope[i] -= beyond[i]
         add_region(edges[row, :n], f, mass, slope, mass, A, G, N)
+
+
+@kernel
+def order_averages(
+    edges: Ints, ranks: Floats, lam: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
+) -> None:
+    """For f = g(rank), over all orders of the prototypes. If an order is z > 0, its reverse is z < 0."""
+    K = len(m)
+    work = carray(scratch((K + 5) * K), (K + 5, K))
+    mean, slope, reverse_slope, g, f, reverse_f, cov = work[0], work[1], work[2], work[3], work[4], work[5], work[6:]
+    for rank in range(K):
+        g[rank] = rank_weight(float(rank), K, lam)
+    for row in range(len(edges)):
+        if edges[row, 0, 0] > edges[row, K - 2, 1]:
+            continue
+        for S in range(K):
+            rank = int(ranks[row, S])
+            f[S], reverse_f[S] = g[rank], g[K - 1 - rank]
+        edge_moments(edges[row], v, m, D, mean, cov)
+        mass, reverse_mass = opposite_orthants(K - 1, mean, cov, slope, reverse_slope)
+        add_region(edges[row], f, mass, slope, mass, A, G, N)
+        add_region(edges[row], reverse_f, reverse_mass, reverse_slope, reverse_mass, A, G, N)
 
 
 @lean_kernel

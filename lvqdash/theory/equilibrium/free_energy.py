@@ -79,7 +79,7 @@ def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
             for j in range(r + K):
                 D[S, T] += (W[S, j] - W[T, j]) ** 2
             D[T, S] = D[S, T]
-    energy, ranked = 0.0, K < 0  # a literal False would have Numba compile the averages a second time
+    energy = 0.0
     for sigma in range(len(system.p)):
         p, v = system.p[sigma], system.v[sigma]
         for S in range(K):
@@ -88,7 +88,7 @@ def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
                 m[S] += (W[S, j] - (system.centres[sigma, j] if j < r else 0.0)) ** 2
             for U in range(K):
                 G[S, U] = 0.0
-        step_averages(system.edges, system.values, ranked, math.inf, v, m, D, A, G, N)
+        step_averages(system.edges, system.values, math.inf, v, m, D, A, G, N)
         energy += p * rank_energy(v, m, D, A, G)
         for S in range(K):
             for j in range(r + K):

@@ -10,7 +10,8 @@ from scipy.optimize import minimize
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import RankCost
 from lvqdash.theory.averages.tables import evaluation_cost, rank_table
-from lvqdash.theory.equilibrium.free_energy import System, curvature, energy_of, free_energy, offset, scales, vectors
+from lvqdash.theory.equilibrium.free_energy import System, energy_of, free_energy, offset, scales, vectors
+from lvqdash.theory.equilibrium.hessian import curvature
 from lvqdash.theory.equilibrium.ledger import Ledger
 from lvqdash.theory.equilibrium.newton import (
     CONVERGED,
@@ -59,8 +60,8 @@ class Ensemble:
         self.system = System(
             beta * float(cooled), self.weights[0], sum(self.weights[1:2], 0.0), p, mixture.v,
             np.ascontiguousarray(mixture.centres), table.edges[0], table.values[0],
-            -0.5 * float(p @ np.sum(mixture.centres**2, axis=1)), np.zeros(2, dtype=np.int64),
-            np.array([self.evaluation_work, self.factor_work]),
+            -0.5 * float(p @ np.sum(mixture.centres**2, axis=1)), np.zeros(3, dtype=np.int64),
+            np.array([self.evaluation_work, self.factor_work, 3*self.evaluation_work]),
         )  # fmt: skip
         self.ledger = Ledger(self.system)
         self.rho = np.array([offset(k + 1, self.r) - 1 for k in range(K)])

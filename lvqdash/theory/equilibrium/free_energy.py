@@ -31,9 +31,9 @@ class System(NamedTuple):
     baseline: float
     """−Σ p ℓ²/2, the part of the energy that no prototype changes."""
     evaluations: Ints
-    """How often f has been evaluated and a Hessian factorised, by which long work is cut into parts."""
+    """How often f has been evaluated, a Hessian factorised and the energy expanded, by which long work is cut."""
     prices: Floats
-    """The work of each of the two."""
+    """The work of each of the three."""
 
 
 @kernel
@@ -66,8 +66,8 @@ def vectors(x: Floats, K: int, r: int) -> Floats:
 
 
 @kernel
-def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
-    """⟨e⟩, with ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)].
+def mean_energy(system: System, W: Floats, slope: Floats, pulls: Floats) -> float:
+    """⟨e⟩. Adds ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)] to `slope`, and Σ p A_S to `pulls`.
 
     Distances are taken from each centre, so that their differences keep their digits at a large ℓ.
     """
@@ -91,6 +91,7 @@ def _mean_energy(system: System, W: Floats, slope: Floats) -> float:
         step_averages(system.edges, system.values, math.inf, v, m, D, A, G, N)
         energy += p * rank_energy(v, m, D, A, G)
         for S in range(K):
+            pulls[S] += p * A[S]
             for j in range(r + K):
                 pull = A[S] * (W[S, j] - (system.centres[sigma, j] if j < r else 0.0))
                 for U in range(K):
@@ -153,20 +154,16 @@ def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     slope.fill(0.0)
     if system.beta > 0.0:
         return _annealed_energy(system, W, slope)
-    energy = _mean_energy(system, W, slope)
+    energy = mean_energy(system, W, slope, np.zeros(len(W)))
     return energy, energy
 
 
 @kernel
-def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tuple[float, float, float]:
-    """f, the energy and the training error; `gradient` receives ∂f/∂x. The entropy is Σ (ρ − ½ ln(1 + t²))."""
-    K, r = system.values.shape[1], system.centres.shape[1]
-    W, slope = vectors(x, K, r), np.empty((K, r + K))
-    energy, train = energy_of(system, W, slope)
-    f = alpha * energy
+def chain_rule(alpha: float, x: Floats, W: Floats, slope: Floats, gradient: Floats) -> None:
+    """∂f/∂x from ∂energy/∂W. The entropy is Σ (ρ − ½ ln(1 + t²))."""
+    K, r = len(W), W.shape[1] - len(W)
     for k in range(K):
         at, outwards, square = offset(k, r), -1.0, 1.0
-        f -= math.log(W[k, r + k])
         for j in range(k + 1):
             outwards += alpha * slope[k, r + j] * W[k, r + j]
             square += x[at + r + j] ** 2 if j < k else 0.0
@@ -175,6 +172,18 @@ def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tu
         for j in range(r, r + k):
             gradient[at + j] = alpha * slope[k, j] * W[k, r + k] - outwards * x[at + j] / square
         gradient[at + r + k] = outwards
+
+
+@kernel
+def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tuple[float, float, float]:
+    """f, the energy and the training error; `gradient` receives ∂f/∂x."""
+    K, r = system.values.shape[1], system.centres.shape[1]
+    W, slope = vectors(x, K, r), np.empty((K, r + K))
+    energy, train = energy_of(system, W, slope)
+    chain_rule(alpha, x, W, slope, gradient)
+    f = alpha * energy
+    for k in range(K):
+        f -= math.log(W[k, r + k])
     return f, energy, train
 
 
@@ -196,26 +205,3 @@ def scales(x: Floats, K: int, r: int) -> tuple[Floats, Floats]:
             spread[at + j] = math.exp(rho) if j < r else math.sqrt(square)
             nudge[at + j] = spread[at + j] * math.exp(least - rho)
     return spread, nudge
-
-
-@kernel
-def curvature(system: System, alpha: float, x: Floats) -> Floats:
-    """The Hessian of f, by central differences of the gradient."""
-    n = len(x)
-    spread, nudge = scales(x, system.values.shape[1], system.centres.shape[1])
-    H, moved, above, below = np.empty((n, n)), x.copy(), np.empty(n), np.empty(n)
-    for j in range(n):
-        step = max(1e-5 * nudge[j], 1e-12 * abs(x[j]))  # a far prototype's position may swallow the first
-        moved[j] = x[j] + step
-        free_energy(system, alpha, moved, above)
-        moved[j] = x[j] - step
-        free_energy(system, alpha, moved, below)
-        moved[j], width = x[j], (x[j] + step) - (x[j] - step)
-        for i in range(n):
-            H[i, j] = (above[i] - below[i]) / width
-    # A far prototype's effect on the others is lost in rounding, but not theirs on it, which is the same number.
-    for i in range(n):
-        for j in range(i):
-            trust_i, trust_j = (nudge[i] / spread[i]) ** 2, (nudge[j] / spread[j]) ** 2
-            H[i, j] = H[j, i] = (trust_j * H[i, j] + trust_i * H[j, i]) / (trust_i + trust_j)
-    return H

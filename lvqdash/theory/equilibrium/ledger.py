@@ -9,6 +9,7 @@ import hashlib
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,7 @@ class Ledger:
     @property
     def work(self) -> float:
         """Since the last `allow`."""
-        evaluations, factorisations = self._counts.tolist()
-        return self._outside_kernels + evaluations * self._prices[0] + factorisations * self._prices[1]
+        return self._outside_kernels + sum(map(mul, self._counts.tolist(), self._prices))
 
     @property
     def left(self) -> float:

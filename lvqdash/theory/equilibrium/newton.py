@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, kernel
-from lvqdash.theory.equilibrium.free_energy import System, curvature, free_energy, offset, scales, work_since
+from lvqdash.theory.equilibrium.free_energy import System, free_energy, offset, scales, work_since
+from lvqdash.theory.equilibrium.hessian import curvature
 
 CONVERGED, ESCAPED, UNFINISHED, PAUSED = range(4)
 MOST_TRIALS, MOST_SHIFTS = 24, 40

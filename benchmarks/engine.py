@@ -37,7 +37,7 @@ def dynamics() -> Iterator[Figure]:
         *others, gas = curves.values()
         slowest = max(others, key=lambda curve: min(seconds(curve), seconds(curve)))
         yield in_yardsticks(f"K = {K}, the slowest rule but Neural Gas", slowest, target)
-        yield in_yardsticks(f"K = {K}, Neural Gas", gas, 250 if K == 5 else target)
+        yield in_yardsticks(f"K = {K}, Neural Gas", gas, 30 if K == 5 else target)
 
 
 def _states(given: lvqdash.Equilibrium) -> object:

@@ -52,6 +52,7 @@ _SLOWEST = {
     "Equilibrium: K = 5, λ = 0.3": ("/equilibrium", [("K", 5), ("lambda", 0.3)]),
     "Studies: the default sweep at K = 5": ("/studies", [("K", 5), ("eta", 0.5)]),
 }
+_TARGETS = {"Equilibrium: K = 5, λ = 0.3": 600}
 
 
 def start() -> Iterator[Figure]:
@@ -78,4 +79,5 @@ def repaint() -> Iterator[Figure]:
 def slowest() -> Iterator[Figure]:
     for name, (path, edits) in _SLOWEST.items():
         yield in_yardsticks(f"{name}: the first answer", partial(ask, *edits, path=path))
-        yield Figure(f"{name}: all parts", seconds(partial(finish, *edits, path=path)) / yardstick_seconds(), "Y")
+        whole = seconds(partial(finish, *edits, path=path)) / yardstick_seconds()
+        yield Figure(f"{name}: all parts", whole, "Y", _TARGETS.get(name))

@@ -8,6 +8,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import cgutils, event
+from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import register_pass
+from numba.core.lowering import Lower
+from numba.core.typed_passes import NativeLowering
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -23,13 +27,13 @@ SCRATCH_SIZE = 200
 assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
 
 
-def kernel(function: Function, allocates: bool = True) -> Function:
+def kernel(function: Function, allocates: bool = True, compiler: type = Compiler) -> Function:
     """Compile on first use. The GIL stays held: taking it back for each short call is 100 times slower."""
     config = numba.config
     usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(kernel_folder()), f"{Locator.__module__}.{Locator.__name__}"
     try:
-        compiled: Any = numba.njit(cache=True, error_model="numpy", _nrt=allocates)(function)
+        compiled: Any = numba.njit(cache=True, error_model="numpy", _nrt=allocates, pipeline_class=compiler)(function)
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
     if hasattr(kept := compiled._cache, "_cache_file"):
@@ -40,6 +44,29 @@ def kernel(function: Function, allocates: bool = True) -> Function:
 def lean_kernel(function: Function) -> Function:
     """One that makes no array, and so need not count references, which costs more than two prototypes' arithmetic."""
     return kernel(function, allocates=False)
+
+
+class _LowerForSize(Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        self.function.attributes.add("optsize")
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringForSize(NativeLowering):
+    _name, lowering_class = "lowering_for_size", _LowerForSize
+
+
+class _CompilerForSize(Compiler):
+    def define_pipelines(self) -> list[Any]:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [(_LoweringForSize if one is NativeLowering else one, what) for one, what in pipeline.passes]
+        return [pipeline]
+
+
+def compact_kernel(function: Function) -> Function:
+    """One whose loops are too short to gain from unrolling. It compiles faster, and so do its callers."""
+    return kernel(function, compiler=_CompilerForSize)
 
 
 @intrinsic

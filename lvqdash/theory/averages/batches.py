@@ -28,7 +28,7 @@ _STRETCH = 2 * (CERTAIN + _BEND) / CERTAIN
 
 
 def _tail_polynomial() -> Floats:
-    """P, highest power first, in Φ(−x) exp(x²/2) = 1/2 + w P(stretch · w − 1), with w = x/(x + bend) and x ≤ CERTAIN."""
+    """P, highest power first, in Φ(−x) exp(x²/2) = 1/2 + w P(stretch · w − 1), for w = x/(x + bend), x ≤ CERTAIN."""
     u = chebyshev.chebpts1(200)
     w = (u + 1) / _STRETCH
     rest = (erfcx(_BEND * w / (1 - w) / math.sqrt(2)) - 1) / 2

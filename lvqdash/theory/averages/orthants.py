@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numba import carray
 
-from lvqdash.kernels import Floats, kernel, lean_kernel, scratch
+from lvqdash.kernels import Floats, compact_kernel, kernel, lean_kernel, scratch
 from lvqdash.theory.averages.batches import add_wedges, bell, cdfs
 from lvqdash.theory.averages.gaussian import CERTAIN, bivariate, cdf, pdf
 
@@ -102,7 +102,7 @@ def _standard(n: int, h: Floats, rho: Floats, both: bool) -> tuple[float, float]
     return own, opposite
 
 
-@kernel
+@compact_kernel
 def _wide_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_slope: Floats) -> tuple[float, float]:
     """P(z > 0), and P(z < 0) unless `opposite_slope` is empty.
 

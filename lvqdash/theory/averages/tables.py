@@ -102,4 +102,6 @@ def evaluation_cost(table: Table) -> float:
         return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
     dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
     orthants = rows / 2 + 1 if table.averaging == Averaging.STAIRS else 1
-    return 0.5 + orthants * float(np.sum(np.array([0.05, 0.1, 0.4, 4.0, 40.0])[dimensions]))
+    if table.averaging == Averaging.RANKS and K > 3:
+        orthants = 0.5  # an order and its reverse share their quadrature
+    return 0.5 + orthants * float(np.sum(np.array([0.05, 0.1, 0.4, 2.8, 14.0])[dimensions]))

@@ -23,6 +23,7 @@ from lvqdash.theory.equilibrium.newton import (
     Restraints,
     settle,
 )
+from lvqdash.theory.equilibrium.ties import tie_cost
 from lvqdash.theory.mixture import Mixture
 
 LEAST_WEIGHT = 1e-100
@@ -56,12 +57,15 @@ class Ensemble:
         """Of one evaluation of f, in the units of `evaluation_cost`."""
         self.factor_work = 1 + 0.004 * self.size**2 + 1.5e-4 * self.size**3
         """Of Cholesky's factor of a Hessian."""
+        expansion = self.evaluation_work + len(p) * math.comb(K, 2) * tie_cost(K, self.r)
+        expansion += self.size * (0.4 + 0.006 * K * (self.r + K))
         cooled = beta * max(mixture.v.max(), mixture.ell.max() ** 2) >= _LEAST_COOLING
+        self.hessian_work = 2 * self.size * self.evaluation_work if cooled else expansion
         self.system = System(
             beta * float(cooled), self.weights[0], sum(self.weights[1:2], 0.0), p, mixture.v,
             np.ascontiguousarray(mixture.centres), table.edges[0], table.values[0],
             -0.5 * float(p @ np.sum(mixture.centres**2, axis=1)), np.zeros(3, dtype=np.int64),
-            np.array([self.evaluation_work, self.factor_work, 3*self.evaluation_work]),
+            np.array([self.evaluation_work, self.factor_work, expansion]),
         )  # fmt: skip
         self.ledger = Ledger(self.system)
         self.rho = np.array([offset(k + 1, self.r) - 1 for k in range(K)])
@@ -82,10 +86,6 @@ class Ensemble:
     def competition_work(self) -> float:
         """Of finding which prototypes win."""
         return 60 + self._work_with(evaluation_cost(rank_table(self.K, 1, 0.0)))
-
-    @property
-    def hessian_work(self) -> float:
-        return 2 * self.size * self.evaluation_work
 
     @property
     def longest_step(self) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, compact_kernel
 from lvqdash.theory.averages.gaussian import cdf, pdf
 from lvqdash.theory.averages.moments import rank_energy
 from lvqdash.theory.averages.regions import step_averages
@@ -36,7 +36,7 @@ class System(NamedTuple):
     """The work of each of the three."""
 
 
-@kernel
+@compact_kernel
 def work_since(system: System, evaluations: Ints) -> float:
     """Σ price · count, since the counts were `evaluations`."""
     work = 0.0
@@ -45,13 +45,13 @@ def work_since(system: System, evaluations: Ints) -> float:
     return work
 
 
-@kernel
+@compact_kernel
 def offset(k: int, r: int) -> int:
     """Where prototype k begins in x, if span(B) has r dimensions."""
     return k * (r + 1) + k * (k - 1) // 2
 
 
-@kernel
+@compact_kernel
 def vectors(x: Floats, K: int, r: int) -> Floats:
     """The prototypes, as rows: r coordinates in span(B), then K outside it."""
     W = np.zeros((K, r + K))
@@ -65,7 +65,7 @@ def vectors(x: Floats, K: int, r: int) -> Floats:
     return W
 
 
-@kernel
+@compact_kernel
 def mean_energy(system: System, W: Floats, slope: Floats, pulls: Floats) -> float:
     """⟨e⟩. Adds ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)] to `slope`, and Σ p A_S to `pulls`.
 
@@ -100,7 +100,7 @@ def mean_energy(system: System, W: Floats, slope: Floats, pulls: Floats) -> floa
     return energy + system.baseline
 
 
-@kernel
+@compact_kernel
 def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     """G_A/β with its gradient, and e_train = ∂G_A/∂β, for one or two prototypes.
 
@@ -147,7 +147,7 @@ def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, f
     return -(top + math.log(total)) / beta, train / total
 
 
-@kernel
+@compact_kernel
 def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     """The energy, ⟨e⟩ or G_A/β, and the training error, of prototypes given as vectors; `slope` receives ∂energy/∂W."""
     system.evaluations[0] += 1
@@ -158,7 +158,7 @@ def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     return energy, energy
 
 
-@kernel
+@compact_kernel
 def chain_rule(alpha: float, x: Floats, W: Floats, slope: Floats, gradient: Floats) -> None:
     """∂f/∂x from ∂energy/∂W. The entropy is Σ (ρ − ½ ln(1 + t²))."""
     K, r = len(W), W.shape[1] - len(W)
@@ -174,7 +174,7 @@ def chain_rule(alpha: float, x: Floats, W: Floats, slope: Floats, gradient: Floa
         gradient[at + r + k] = outwards
 
 
-@kernel
+@compact_kernel
 def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tuple[float, float, float]:
     """f, the energy and the training error; `gradient` receives ∂f/∂x."""
     K, r = system.values.shape[1], system.centres.shape[1]
@@ -187,7 +187,7 @@ def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tu
     return f, energy, train
 
 
-@kernel
+@compact_kernel
 def scales(x: Floats, K: int, r: int) -> tuple[Floats, Floats]:
     """For each coordinate: the size of its thermal spread, and a change that is as large for the smallest prototype.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.kernels import Floats, kernel
+from lvqdash.kernels import Floats, compact_kernel
 from lvqdash.theory.equilibrium.free_energy import System, scales, work_since
 from lvqdash.theory.equilibrium.newton import MEMORY, PAUSED, Restraints, settle
 
@@ -47,7 +47,7 @@ class Front(NamedTuple):
         return Front(heights, tries, states, x, H, memory, queue)
 
 
-@kernel
+@compact_kernel
 def minimise_on_grid(
     system: System, alpha: float, restraints: Restraints, across: Floats, up: Floats, front: Front, allowance: float
 ) -> Floats:
@@ -95,7 +95,7 @@ def minimise_on_grid(
     return queue[done:queued].copy()
 
 
-@kernel
+@compact_kernel
 def _copy(x: Floats, H: Floats, to_x: Floats, to_H: Floats) -> None:
     for i in range(len(x)):
         to_x[i] = x[i]

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lvqdash.kernels import Floats, kernel
+from lvqdash.kernels import Floats, compact_kernel
 from lvqdash.theory.equilibrium.free_energy import System, chain_rule, energy_of, mean_energy, scales, vectors
 from lvqdash.theory.equilibrium.ties import add_tie
 
 
-@kernel
+@compact_kernel
 def _expand(system: System, W: Floats, slope: Floats, bend: Floats) -> None:
     """Add ∂⟨e⟩/∂W to `slope`, and ∂²⟨e⟩/∂w_S ∂w_U = δ_SU Σ p A_S + the terms of the ties to `bend`.
 
@@ -29,7 +29,7 @@ def _expand(system: System, W: Floats, slope: Floats, bend: Floats) -> None:
             bend[S, i, S, i] += pulls[S]
 
 
-@kernel
+@compact_kernel
 def _extrapolate(W: Floats, slope: Floats, bend: Floats, moved_W: Floats, moved_slope: Floats) -> None:
     """moved_slope = slope + bend · (moved_W − W)."""
     K, size = W.shape
@@ -45,7 +45,7 @@ def _extrapolate(W: Floats, slope: Floats, bend: Floats, moved_W: Floats, moved_
                         moved_slope[S, i] += bend[U, j, S, i] * change
 
 
-@kernel
+@compact_kernel
 def curvature(system: System, alpha: float, x: Floats) -> Floats:
     """The Hessian of f, by central differences of the gradient.
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.kernels import Floats, kernel
+from lvqdash.kernels import Floats, compact_kernel
 from lvqdash.theory.equilibrium.free_energy import System, free_energy, offset, scales, work_since
 from lvqdash.theory.equilibrium.hessian import curvature
 
@@ -30,7 +30,7 @@ class Restraints(NamedTuple):
     walls: int
 
 
-@kernel
+@compact_kernel
 def _restrained(
     system: System, alpha: float, restraints: Restraints, x: Floats, gradient: Floats, excess: Floats
 ) -> float:
@@ -47,7 +47,7 @@ def _restrained(
     return f
 
 
-@kernel
+@compact_kernel
 def _factor(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, shift: float, L: Floats) -> bool:
     """Cholesky's factor of H + the restraints' curvature + shift/spread², if that is positive definite."""
     for i in range(len(H)):
@@ -64,7 +64,7 @@ def _factor(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, s
     return True
 
 
-@kernel
+@compact_kernel
 def _newton_step(
     system: System, H: Floats, restraints: Restraints, excess: Floats, spread: Floats, gradient: Floats
 ) -> Floats:
@@ -89,7 +89,7 @@ def _newton_step(
     return step
 
 
-@kernel
+@compact_kernel
 def _lengths(step: Floats, spread: Floats, K: int, r: int) -> tuple[float, float]:
     """The largest |step|/spread among the positions in span(B), and among the other coordinates."""
     inside = outside = 0.0
@@ -102,7 +102,7 @@ def _lengths(step: Floats, spread: Floats, K: int, r: int) -> tuple[float, float
     return inside, outside
 
 
-@kernel
+@compact_kernel
 def settle(
     system: System, alpha: float, restraints: Restraints, x: Floats, H: Floats, memory: Floats, tolerance: float,
     ceiling: float, most_steps: int, allowance: float,

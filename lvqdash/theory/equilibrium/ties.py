@@ -1,20 +1,25 @@
 """The second derivatives of ⟨e⟩ that come from the ties, where two prototypes exchange their ranks.
 
-They need Gaussian integrals in at most K − 2 dimensions, and so cost less than ⟨e⟩ itself.
+They need Gaussian integrals in K − 2 dimensions, one fewer than ⟨e⟩ itself.
 """
 
 import math
 
 import numpy as np
 
-from lvqdash.kernels import Floats, kernel, lean_kernel
+from lvqdash.kernels import Floats, compact_kernel, lean_kernel
 from lvqdash.theory.averages.gaussian import CERTAIN, cdf, pdf
 from lvqdash.theory.averages.orthants import orthant
 
 _TINY = 1e-15
 
 
-@kernel
+def tie_cost(K: int, r: int) -> float:
+    """Of `add_tie`, in the units of `evaluation_cost`."""
+    return 0.6 + {4: 0.5, 5: 3.5}.get(K, 0.0) + 0.012 * (r + K) ** 2
+
+
+@compact_kernel
 def _discount(q: float, h: Floats, rho: Floats, slope: Floats) -> float:
     """Ψ = ⟨Π_T (q + (1 − q)[y_T > 0])⟩ for y ~ N(h, ρ), multiplied out into orthants; `slope` receives ∂Ψ/∂h."""
     n, total = len(h), 0.0
@@ -22,7 +27,7 @@ def _discount(q: float, h: Floats, rho: Floats, slope: Floats) -> float:
     mean, part, cov = work[0], work[1], work[2:]
     slope.fill(0.0)
     for subset in range(1 << n):
-        count, weight = 0, 1.0
+        count, weight = n - n, 1.0  # for a literal 0, Numba would compile `orthant` a second time
         for T in range(n):
             chosen = subset >> T & 1
             members[count], weight = T, weight * (1.0 - q if chosen else q)
@@ -82,7 +87,7 @@ def _direction(start: Floats, end: Floats, across: Floats, unit: Floats) -> floa
     return length
 
 
-@kernel
+@compact_kernel
 def add_tie(S: int, U: int, W: Floats, centre: Floats, v: float, q: float, weight: float, H: Floats) -> None:
     """H[X, :, Y, :] ∓= weight ⟨δ((d_U − d_S)/2) q^rank (w_X − ξ)(w_Y − ξ)ᵀ⟩ in one cluster, for X and Y of S and U.
 

@@ -32,7 +32,7 @@ def _tail_polynomial() -> Floats:
     u = chebyshev.chebpts1(200)
     w = (u + 1) / _STRETCH
     rest = (erfcx(_BEND * w / (1 - w) / math.sqrt(2)) - 1) / 2
-    return chebyshev.cheb2poly(chebyshev.chebfit(u, rest / w, 16, w=w))[::-1].copy()
+    return chebyshev.cheb2poly(chebyshev.chebfit(u, rest / w, 16, w=w))[::-1].astype(np.float64)
 
 
 _TAIL = _tail_polynomial()

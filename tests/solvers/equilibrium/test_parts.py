@@ -67,7 +67,7 @@ def test_a_part_is_at_most_one_step_too_long(fields):
 def test_pauses_change_no_number_and_the_estimate_is_fair(fields, monkeypatch):
     scenario = read_scenario({"clusters": two_clusters(0.8)} | fields)
     whole = compute_single(scenario, few := Counting()).to_dict()
-    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 2500)
+    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 2000)
     assert compute_single(scenario, many := Counting()).to_dict() == whole
     assert len(many.parts) > 10 * len(few.parts)
     assert 1 / 3 < 0.6e-6 * sum(few.parts) / scenario.seconds < 3
@@ -87,7 +87,7 @@ def test_distant_clusters_cost_little_more_than_near_ones():
     assert sum(distant.parts) < 5 * sum(near.parts)
 
 
-@pytest.mark.parametrize(("K", "count"), [(5, 3), (3, 12)])
+@pytest.mark.parametrize(("K", "count"), [(5, 3), (3, 12), (5, 12)])
 def test_what_a_page_can_take(K, count):
     given = lvqdash.Equilibrium(clusters=clusters(count), K=K, lam=0.3, alphas=[5], barriers=True)
     others = given.as_task(lvqdash.Landscape), given.as_task(lvqdash.Profile)
@@ -97,6 +97,5 @@ def test_what_a_page_can_take(K, count):
 
 
 def test_what_a_page_cannot_take_is_still_for_the_library():
-    given = lvqdash.Equilibrium(clusters=clusters(12), K=5, lam=0.3, alphas=[5])
-    assert given.longest_step > LONGEST_STEP
-    assert given.seconds < 3600
+    given = lvqdash.Equilibrium(clusters=clusters(12), K=5, lam=0.3, alphas=list(range(1, 151)))
+    assert 600 < given.seconds < 3600

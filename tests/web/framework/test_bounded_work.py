@@ -76,7 +76,7 @@ def test_the_passes_over_a_stored_set_count_as_work(monkeypatch):
 
 
 def test_a_solver_that_pauses_between_evaluations_repeats_none_and_gives_the_librarys_curve(work):
-    fields = scenario(K=5, rule="vq", eta=0.5, times=None, alpha_max=3)
+    fields = scenario(clusters=clusters(8), K=5, rule="vq", eta=0.5, times=None, alpha_max=3)
     *parts, last = replies(link=write_link(Link(fields)), plots={"plane": False, "R": False, "Q": False})
     in_parts, result = sum(work), lvqdash.run(fields)
     assert len(parts) >= in_parts / PART - 2 > 0
@@ -106,9 +106,10 @@ def test_the_long_run_gets_its_best_linear_decision_in_parts(monkeypatch):
 
 
 def test_a_step_that_is_too_long_is_refused_with_what_to_lower_and_a_command():
-    link = write_link(Link(scenario(clusters=clusters(12), K=5, rule="lvq1", times=None, alpha_max=0.01)))
-    simulate = [("view.simulate", True), ("view.runs", 1)]
-    remark = finish(*simulate, link=link)["texts"]["remark"]
+    steps = {"name": "steps", "edges": list(range(63)), "right": [1, 0.5] * 32, "wrong": [-1] * 64}
+    link = write_link(Link(scenario(clusters=clusters(12), K=5, rule=steps, times=None, alpha_max=0.01)))
+    remark = finish(link=link)["texts"]["remark"]
+    assert "one step of this is too long" in remark
     assert "use fewer prototypes or clusters" in remark
     assert "lvqdash run scenario.json" in remark
 
@@ -120,7 +121,8 @@ def test_pins_past_what_a_request_can_carry_are_refused_with_a_command():
     assert "LVQ 2.1" in reply["texts"]["headline"]
 
 
-def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_file():
+def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_file(monkeypatch):
+    monkeypatch.setattr("lvqdash.web.framework.limits.LONGEST_STEP", LONGEST_STEP / 2)
     path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
     reply = ask(path=path, link=link, advance=True)
     assert (reply["texts"]["headline"], reply["pending"]) == ("Too much work for a page", None)
@@ -129,7 +131,8 @@ def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_
     assert scenario_of_file(dialog("scenario", **asked)["text"].encode()).seconds < MOST_SECONDS
 
 
-def test_what_the_command_would_refuse_too_is_not_sent_there():
+def test_what_the_command_would_refuse_too_is_not_sent_there(monkeypatch):
+    monkeypatch.setattr("lvqdash.theory.equilibrium.estimates._SECONDS", 1e-4)
     path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
     asked = {"plot": "branches", "request": {"path": path, "link": link}}
     assert "lvqdash run takes on at most 3,600 s" in dialog("run_csv", **asked)["problem"]

@@ -9,6 +9,7 @@ import re
 import pytest
 
 import lvqdash
+from benchmarks.heavy_links import HEAVIEST
 from lvqdash.cli import main
 from lvqdash.web.command import parts_of_file
 from lvqdash.web.offline import plan
@@ -16,7 +17,7 @@ from tests.content.test_loader import MINE
 from tests.support import scenario
 from tests.web.asking import ask, dropped, finish
 
-FIVE = "v=1&task=equilibrium&clusters.0.p=0.6&clusters.1.p=0.4&K=5&lambda=0.3&alphas=5&end"
+FIVE = HEAVIEST["Equilibrium, K = 5, twelve clusters"].link
 LINK = ask(("pin.add", ""), ("eta", 0.3), ("view.title", "</script>"), ("view.question", "Why?"), ("view.hide", True))[
     "link"
 ]

@@ -61,7 +61,7 @@ def test_a_drawing_outlasts_data_that_it_cannot_learn():
         ([("rule.merge", "")] * 2, "only one step is left"),
         ([("rule.name", "lfm"), ("rule.split", "")], "LFM-W has no steps"),
         ([("rule.name", "lfm"), SEARCH], "choose your own rule first"),
-        ([("K", 5), *[("rule.split", "")] * 40, SEARCH], "use fewer steps"),
+        ([("K", 5), *[("rule.split", "")] * 58, SEARCH], "use fewer steps"),
     ],
 )
 def test_a_refusal_says_why(edits, refusal):

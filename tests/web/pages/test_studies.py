@@ -79,6 +79,7 @@ def test_any_study_of_any_learner_begins(fields, study, measure):
 def test_a_sweep_is_priced_by_its_points_and_not_by_the_scenario_shown(axis):
     other = "up" if axis == "across" else "across"
     edits = [("rule.name", "ng"), ("eta", 0.5), (f"view.{axis}.key", "K"), (f"view.{other}.key", "eta")]
+    edits += [("clusters.add", "")] * 10
     reply = ask(*edits, (f"view.{other}.count", 100), ("view.measure", "limit"), **STUDY)
     assert (reply["pending"], "use fewer points" in reply["texts"]["remark"]) == (None, True)
     cheap = ask(("K", 5), (f"view.{axis}.high", 3), link=reply["link"], **STUDY)

@@ -125,9 +125,10 @@ class LandscapeGrid(EnsembleJob[Bands]):
         # Swapping two prototypes turns the picture half round, so the lower half gives the upper.
         self.rows = (points + 1) // 2 if ensemble.K == 2 else points
         # Costly bands are narrow too, so that the picture grows as one waits.
-        work = 6 * ensemble.evaluation_work + ensemble.hessian_work / 2
-        per_point = max(ensemble.size / _BAND_NUMBERS, work / (3 * PART))
-        self.bands = np.array_split(self.up[: self.rows], min(math.ceil(per_point * points * self.rows), self.rows))
+        per_point = max(ensemble.size / _BAND_NUMBERS, ensemble.evaluation_work * (6 + ensemble.size) / (3 * PART))
+        # Five prototypes have more wells than a band has seeds, so each row gets its own.
+        count = self.rows if ensemble.K > 4 else min(math.ceil(per_point * points * self.rows), self.rows)
+        self.bands = np.array_split(self.up[: self.rows], count)
 
     def begin(self) -> Bands:
         return Bands()

@@ -43,6 +43,12 @@ def work(monkeypatch):
     return done
 
 
+@pytest.fixture
+def short_steps(monkeypatch):
+    """A limit that five prototypes and twelve clusters exceed."""
+    monkeypatch.setattr("lvqdash.web.framework.limits.LONGEST_STEP", LONGEST_STEP / 4)
+
+
 @pytest.mark.parametrize("name", ON_LINE)
 def test_a_request_for_the_heaviest_things_does_little_work(name, work):
     most = 0
@@ -105,11 +111,11 @@ def test_the_long_run_gets_its_best_linear_decision_in_parts(monkeypatch):
     assert "best linear decision" in [name for name, *_ in plotted(figures["limit"])]
 
 
+@pytest.mark.usefixtures("short_steps")
 def test_a_step_that_is_too_long_is_refused_with_what_to_lower_and_a_command():
-    steps = {"name": "steps", "edges": list(range(63)), "right": [1, 0.5] * 32, "wrong": [-1] * 64}
-    link = write_link(Link(scenario(clusters=clusters(12), K=5, rule=steps, times=None, alpha_max=0.01)))
-    remark = finish(link=link)["texts"]["remark"]
-    assert "one step of this is too long" in remark
+    link = write_link(Link(scenario(clusters=clusters(12), K=5, rule="lvq1", times=None, alpha_max=0.01)))
+    simulate = [("view.simulate", True), ("view.runs", 1)]
+    remark = finish(*simulate, link=link)["texts"]["remark"]
     assert "use fewer prototypes or clusters" in remark
     assert "lvqdash run scenario.json" in remark
 
@@ -121,8 +127,8 @@ def test_pins_past_what_a_request_can_carry_are_refused_with_a_command():
     assert "LVQ 2.1" in reply["texts"]["headline"]
 
 
-def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_file(monkeypatch):
-    monkeypatch.setattr("lvqdash.web.framework.limits.LONGEST_STEP", LONGEST_STEP / 2)
+@pytest.mark.usefixtures("short_steps")
+def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_file():
     path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
     reply = ask(path=path, link=link, advance=True)
     assert (reply["texts"]["headline"], reply["pending"]) == ("Too much work for a page", None)

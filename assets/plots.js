@@ -8,6 +8,9 @@
 
   const plotOf = (element) => plots.get(element.closest("[data-plot]")?.dataset.plot);
   const meaning = (axis) => `${axis?.type} ${axis?.title?.text}`;
+  const measured = (element) => [element.clientWidth, element.clientHeight];
+  // Measuring lays the page out, which a drag can do without.
+  const roomOf = (plot) => (lvq.dragging && plot.room) || measured(plot.element);
 
   const sight = new IntersectionObserver((entries) => {
     for (const { target, intersectionRatio } of entries) Object.assign(plotOf(target) ?? {}, { visible: intersectionRatio > 0 });
@@ -16,8 +19,9 @@
   }, { threshold: [0, 0.01] });
   const sizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
-      const plot = plotOf(target);
-      if (plot?.size && plot.size !== `${target.clientWidth} ${target.clientHeight}`) plot.stale = true;
+      const plot = plotOf(target) ?? {};
+      plot.room = measured(target);
+      if (plot.size && plot.size !== String(plot.room)) plot.stale = true;
     }
     schedule();
   });
@@ -81,8 +85,8 @@
     const { element, figure } = plot;
     plot.table?.remove();
     if (figure.data[0]?.type === "table") return drawTable(plot, figure.data[0]);
-    const [width, height] = [element.clientWidth, element.clientHeight];
-    Object.assign(plot, { stale: false, held: false, size: `${width} ${height}` });
+    const [width, height] = roomOf(plot);
+    Object.assign(plot, { stale: false, held: false, size: String([width, height]) });
     for (const name of AXES.filter((name) => figure.layout[name]?.range)) placeAxis(plot, name);
     const shown = lvq.compose(plot, figure);
     Object.assign(shown.layout, { width, height });
@@ -129,7 +133,7 @@
   }
 
   function drawStale() {
-    for (const plot of plots.values()) if (plot.stale && plot.visible && plot.element.clientWidth) draw(plot);
+    for (const plot of plots.values()) if (plot.stale && plot.visible && roomOf(plot)[0]) draw(plot);
   }
 
   lvq.draw = draw;

@@ -81,11 +81,11 @@ def check(server, inside):
     with sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), server.url).open("/")
         assert len(visitor.traces("curve")[0][1]) == 200
-        assert "The model fits" in visitor.choose("Data", "Handwritten digits").text(".remark")
         for page in ("Equilibrium", "Studies", "Gallery", "Lessons"):
             visitor.page.get_by_role("navigation", name="Pages").get_by_role("link", name=page).click()
             assert visitor.settle().page.title().startswith(page)
             assert (visitor.notice, visitor.errors) == ("", [])
+        assert "The model fits" in visitor.open("/").choose("Data", "Handwritten digits").text(".remark")
     assert not re.search("compiling|bypassed|Traceback", server.log.read_text()), server.log.read_text()
     size = run(*inside, "du", "-smc", "/usr/local", "/app").split()[-2]
     print(f"The image serves every page. Its /usr/local and /app hold {size} MiB.")

@@ -10,7 +10,7 @@ run: .venv/installed
 test: .venv/installed-test
 	$(BIN)/python tests/programs.py
 	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
 image-test: .venv/installed-test
 	$(BIN)/python tests/programs.py

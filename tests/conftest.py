@@ -5,6 +5,7 @@ from playwright.sync_api import sync_playwright
 from lvqdash.threads import use_one_thread
 from lvqdash.web.server.cache import Cache
 from tests.driver import Visitor, launch
+from tests.programs import headless_shell
 from tests.support import Server
 
 use_one_thread()
@@ -30,7 +31,7 @@ def shared_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, headless_shell())
 
 
 @pytest.fixture

@@ -33,9 +33,9 @@ CUT = """() => {
 }"""
 
 
-def launch(playwright):
+def launch(playwright, program=None):
     flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-    return playwright.chromium.launch(executable_path=chromium(), args=flags)
+    return playwright.chromium.launch(executable_path=program or chromium(), args=flags)
 
 
 class Visitor:

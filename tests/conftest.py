@@ -5,7 +5,7 @@ from playwright.sync_api import sync_playwright
 from lvqdash.threads import use_one_thread
 from lvqdash.web.server.cache import Cache
 from tests.driver import Visitor, launch
-from tests.programs import headless_shell
+from tests.programs import HEADLESS_SHELL
 from tests.support import Server
 
 use_one_thread()
@@ -31,7 +31,7 @@ def shared_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield launch(playwright, headless_shell())
+        yield launch(playwright, HEADLESS_SHELL)
 
 
 @pytest.fixture

@@ -33,9 +33,9 @@ CUT = """() => {
 }"""
 
 
-def launch(playwright, program=None):
+def launch(playwright, *preferred):
     flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
-    return playwright.chromium.launch(executable_path=program or chromium(), args=flags)
+    return playwright.chromium.launch(executable_path=chromium(*preferred), args=flags)
 
 
 class Visitor:

@@ -6,16 +6,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+# Chromium without a window. Building one takes a quarter of a browser test's time.
+HEADLESS_SHELL = "chromium-headless-shell"
 
-def chromium():
+
+def chromium(*preferred):
     """The system's browser, or None for Playwright's own."""
-    names = [os.environ.get("LVQDASH_TEST_BROWSER") or "chromium", "google-chrome"]
-    return next(filter(None, map(shutil.which, names)), None)
-
-
-def headless_shell():
-    """Chromium without its window, which takes a quarter of a browser test's time. The user's choice comes first."""
-    return None if os.environ.get("LVQDASH_TEST_BROWSER") else shutil.which("chromium-headless-shell")
+    chosen = os.environ.get("LVQDASH_TEST_BROWSER")
+    names = [chosen] if chosen else [*preferred, "chromium"]
+    return next(filter(None, map(shutil.which, [*names, "google-chrome"])), None)
 
 
 def nginx():
@@ -47,8 +46,8 @@ def install():
     # Ubuntu's chromium is a snap, which cannot be driven from a test.
     if not chromium() and not (is_debian() and apt_install("chromium")):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
-    if is_debian() and not shutil.which("chromium-headless-shell"):
-        apt_install("chromium-headless-shell")
+    if is_debian() and not shutil.which(HEADLESS_SHELL):
+        apt_install(HEADLESS_SHELL)
     if is_debian() and not (firefox() and webkit_driver()):
         apt_install("--no-install-recommends", "firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
     if not nginx() and not apt_install("nginx-light"):

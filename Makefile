@@ -2,18 +2,16 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test image-test lint benchmark docs tour requirements
+.PHONY: run test image-test lint benchmark docs tour requirements programs kernels
 
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
 
 test: .venv/installed-test
-	$(BIN)/python tests/programs.py
-	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
+	$(MAKE) --no-print-directory -j 2 programs kernels
 	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
 
-image-test: .venv/installed-test
-	$(BIN)/python tests/programs.py
+image-test: programs
 	$(BIN)/python -m tests.deployment.image $(ARGS)
 
 lint: .venv/installed-lint
@@ -22,20 +20,24 @@ lint: .venv/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/installed-test
-	$(BIN)/python tests/programs.py
+benchmark: programs
 	$(BIN)/python -m benchmarks $(ARGS)
 
 docs: .venv/installed
 	$(BIN)/python docs/generate.py
 
-tour: .venv/installed-test
-	$(BIN)/python tests/programs.py
+tour: programs
 	$(BIN)/python -m docs.tour
 
 requirements: .venv/installed-lint
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate --quiet \
 		--custom-compile-command "make requirements" -o requirements.txt
+
+programs: .venv/installed-test
+	$(BIN)/python tests/programs.py
+
+kernels: .venv/installed
+	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lvqdash needs Python 3.11 or later: try make PYTHON=python3.12")'

@@ -60,6 +60,14 @@
     }
   }
 
+  // Notes that may share a line carry their short words in their name.
+  function shortenNotes({ layout }) {
+    const { width, margin, font, annotations = [] } = layout;
+    const shortOf = ({ name }) => name?.match(/^short: (.*)/)?.[1];
+    const needed = annotations.filter(shortOf).reduce((sum, note) => sum + widthOf(note.text, { ...font, ...note.font }) + font.size, 0);
+    if (needed > width - margin.l - margin.r) layout.annotations = annotations.map((note) => ({ ...note, text: shortOf(note) ?? note.text }));
+  }
+
   function wrapWords({ layout }) {
     const { width, height, margin, font } = layout;
     const room = width - margin.l - margin.r;
@@ -97,5 +105,5 @@
     layout.xaxis = { ...xaxis, ticktext: xaxis.ticktext.map((text, index) => (index % every ? "" : text)) };
   }
 
-  lvq.on("fit", (shown) => [shrink, widenLegend, wrapWords, thinTicks].forEach((step) => step(shown)));
+  lvq.on("fit", (shown) => [shrink, widenLegend, shortenNotes, wrapWords, thinTicks].forEach((step) => step(shown)));
 })();

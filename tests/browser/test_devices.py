@@ -119,6 +119,17 @@ def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_ans
     assert is_uncovered(visitor.slider("Separation ℓ"))
 
 
+def test_the_notes_of_a_narrow_plot_keep_clear_of_each_other(visit):
+    visitor = visit("/lessons?projector")
+    for plot, step in (("walkthrough", "0-k-means&view.step=3"), ("curve", "1-order-parameters&view.step=2")):
+        go(visitor, "/lessons", f"view.lesson={step}")
+        for size in ((1280, 720), (1024, 768)):
+            assert visitor.resize(*size).page.locator(f"#plot-{plot}").evaluate(FAULTS) == [], (plot, size)
+    notes = "plot.layout.annotations.map(({ text }) => text)"
+    assert visitor.plot("curve", notes) == ["best linear", "out of reach"]
+    assert visitor.resize(1920, 1080).plot("curve", notes) == ["best linear decision", "shaded: out of reach"]
+
+
 def test_export_says_where_there_is_nothing_to_export(visit):
     visitor = visit("/lessons").click("Export")
     assert ("nothing to export" in visitor.text("#export"), "Cite" in visitor.text("#export")) == (True, False)

@@ -24,6 +24,11 @@ TRAINING_COLOUR = 2
 """Among the neutral ones, for whatever is measured on the stored examples."""
 
 
+def _shortenable(theme: Theme, whole: str, short: str, x: float, y: float, **place: Any) -> dict[str, Any]:
+    """A note that may share a line with another. Where both do not fit, `assets/fit.js` takes their short words."""
+    return note(theme, short if theme.compact else whole, x, y, name=f"short: {short}", **place)
+
+
 def own_name(scenario: Learner, pins: Sequence[Pin], alone: str) -> str:
     """The markup for a run: how it differs from the pins, if there are any."""
     return symbols(difference(scenario, *(pin.result.scenario for pin in pins))) if pins else alone
@@ -169,18 +174,15 @@ class Curves:
             x, y = np.append(result.times, onward), np.append(best, [best[-1]] * len(onward))
             traces.append(line(x, y, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
             place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
-            notes.append(
-                note(theme, "best linear" if theme.compact else "best linear decision", 0.01, float(best[0]), **place)
-            )
+            notes.append(_shortenable(theme, "best linear decision", "best linear", 0.01, float(best[0]), **place))
         least = result.least_error if attribute == "error" else None
         floor, is_stored = [] if least is None else [least_possible(theme, result.times, least)], False
         if self.simulated and self.simulated.scenario.stored and len(self.simulated.times):
             # It bounds the curve for new examples; the training error goes below it.
             floor, is_stored = [], True
         if floor and result.stopped_at is None:
-            # It is short, since it may share a line with the note on the best linear decision.
-            words = "out of reach" if theme.compact else "shaded: out of reach"
-            notes.append(note(theme, words, 0.99, 0.005, xanchor="right", yanchor="bottom"))
+            place = {"xanchor": "right", "yanchor": "bottom"}
+            notes.append(_shortenable(theme, "shaded: out of reach", "out of reach", 0.99, 0.005, **place))
         if self.log_time:
             values = [curve[1:] if len(curve) > 1 else curve for curve in values]  # α = 0 is not on the axis
         elif len(result.times) > 50:

@@ -23,6 +23,8 @@ from lvqdash.theory.state import PARAMETER
 
 _BEFORE = "The prototypes wait for the first example."
 _GAP = np.full(2, np.nan)
+_LABEL_SIDES = ("top right", "top left", "middle right", "middle left", "top center")
+"""None is below its prototype, where the key would cover it."""
 
 
 class _Scene:
@@ -203,7 +205,7 @@ class Stepping(_Scene):
             self.traces[index]["marker"]["line"]["color"] = theme.colours.ink
         for S, colour in enumerate(self.colours):
             dot = prototype_dot(theme, self.after[S], S, colour, prototype_symbol(self.scenario, S), 18)
-            prototypes[S]["dot"] = self.add(dot)
+            prototypes[S]["dot"] = self.add(dot | {"textposition": _LABEL_SIDES[S]})
         return traces | {"prototypes": prototypes}
 
     def _aside(self, w: Floats) -> str:

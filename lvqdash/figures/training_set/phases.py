@@ -67,7 +67,7 @@ def _hatched(theme: Theme, temperatures: Floats, rows: Sequence[Sequence[Stretch
         return []
     pattern = {
         "shape": "/",
-        "fgcolor": translucent(theme.colours.muted, 0.45),
+        "fgcolor": translucent(theme.colours.muted, 0.8 if theme.dark else 0.45),
         "size": 9 * theme.scale,
         "solidity": 0.08,
     }

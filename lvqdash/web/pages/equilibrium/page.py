@@ -108,7 +108,7 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
             ],
             stage=[controls.plot("landscape", relief), controls.plot("branches", quantity)],
             under=[
-                html.Div([slot("size"), controls.button("pin.add", "Pin this")], className="toolbar"),
+                html.Div([slot("size"), controls.button("pin.add", "Pin these settings")], className="toolbar"),
                 html.Div([slot("chips"), slot("pins")], className="chip-row"),
             ],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],

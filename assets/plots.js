@@ -55,6 +55,9 @@
       const { zoom, range } = plot.axes[name] ?? figure.layout[name];
       shown.layout[name] = { ...figure.layout[name], range: [...(zoom ?? range)] };
     }
+    // The scene itself is asked, since Plotly reports neither a turn by a finger nor how far the camera coasts on.
+    const scene = plot.element._fullLayout?.scene?._scene;
+    if (scene?.camera) plot.camera = scene.getCamera();
     if (figure.layout.scene) shown.layout.scene = structuredClone({ ...figure.layout.scene, camera: plot.camera ?? figure.layout.scene.camera });
     lvq.emit("compose", { figure, shown });
     return shown;
@@ -104,8 +107,6 @@
         plot.axes[name].zoom = [...plot.element.layout[name].range];
         lvq.redraw(plot);
       }
-      // The camera of a 3-D plot stays where the user has put it.
-      if (change["scene.camera"]) plot.camera = change["scene.camera"];
     });
     // A trace that names an edit makes it, with the point's custom data or else its place, when clicked. One may also open a page.
     plot.element.on("plotly_click", ({ points: [point] }) => {

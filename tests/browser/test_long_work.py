@@ -24,19 +24,25 @@ def test_a_well_splits_during_a_drag_and_a_click_on_a_transition_jumps_to_it(vis
     assert [wells(visitor.drag("Training set α̃", 0.5, end, steps=3)) for end in (0.99, 0.01)] == [3, 1]
 
 
-def test_the_camera_survives_a_drag(visit):
-    visitor = visit("/equilibrium").click("3-D", "radio")
+@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
+def test_the_camera_survives_a_drag_and_a_look_at_the_map(visit, phone):
+    visitor = visit("/equilibrium", phone=phone).click("3-D", "radio")
     camera = "plot._fullLayout.scene._scene.getCamera().eye"
     first, area = visitor.plot("landscape", camera), visitor.page.locator("#plot-landscape").bounding_box()
-    visitor.page.mouse.move(area["x"] + 200, area["y"] + 200)
-    visitor.page.mouse.down()
-    visitor.page.mouse.move(area["x"] + 300, area["y"] + 230, steps=4)
-    visitor.page.mouse.up()
-    turned = visitor.settle().plot("landscape", camera)
-    assert turned != pytest.approx(first)
-    assert visitor.drag("Training set α̃", 0.6, 0.7, steps=3).plot("landscape", camera) == pytest.approx(
-        turned, abs=0.02
-    )
+    x, y = area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+    visitor.page.wait_for_timeout(500)  # for so long after it is drawn, Plotly does not turn a scene
+    if phone:
+        visitor.swipe(x, y, 40, 0)
+    else:
+        visitor.page.mouse.move(x, y)
+        visitor.page.mouse.down()
+        visitor.page.mouse.move(x + 100, y + 30, steps=4)
+        visitor.page.mouse.up()
+    visitor.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    turned = pytest.approx(visitor.settle().plot("landscape", camera), abs=0.02)
+    assert first != turned
+    assert visitor.drag("Training set α̃", 0.6, 0.7, steps=3).plot("landscape", camera) == turned
+    assert visitor.click("Map", "radio").click("3-D", "radio").plot("landscape", camera) == turned
 
 
 def test_choosing_a_minimum_draws_and_describes_it_and_the_data_go_along_to_the_learning_page(visit):

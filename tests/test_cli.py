@@ -10,6 +10,7 @@ import subprocess
 import sys
 import termios
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -114,7 +115,9 @@ def test_a_refused_scenario_leaves_no_output_and_spares_an_old_one(tmp_path):
 def test_ctrl_c_ends_the_command_quietly_even_while_it_loads(file, module, jobs):
     file.write_text(json.dumps(scenario(task="simulation", N=10**6, runs=20)))
     command = [sys.executable, "-X", "importtime", "-m", "lvqdash", "run", file, "--jobs", str(jobs)]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    # Tests that a shell starts in the background ignore Ctrl-C, and would hand that down.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed)
     next(line for line in process.stderr if line.split()[-1] == module)
     while jobs > 1 and len(psutil.Process(process.pid).children()) < jobs:
         if select.select([process.stderr], [], [], 0.2)[0]:

@@ -36,7 +36,9 @@ requirements: .venv/installed-lint
 programs: .venv/installed-test
 	$(BIN)/python tests/programs.py
 
+# The tests start Python often, and it may have been told not to keep its bytecode.
 kernels: .venv/installed
+	$(BIN)/python -m compileall -q lvqdash
 	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
 
 .venv/installed: pyproject.toml requirements.txt

@@ -15,6 +15,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """An installation takes minutes. Begun late, it would leave the other cores idle at the end."""
+    items.sort(key=lambda item: item.path.name != "test_installing.py")
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:

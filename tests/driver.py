@@ -64,10 +64,14 @@ class Visitor:
         self.page.wait_for_timeout(40)
         return self.until(IDLE)
 
-    def resize(self, width, height):
-        self.page.set_viewport_size({"width": width, "height": height})
+    def settle_after_a_frame(self):
+        """For what the page learns of only when it next paints."""
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
         return self.settle()
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        return self.settle_after_a_frame()
 
     def slider(self, name):
         return self.page.get_by_role("slider", name=name, exact=True)

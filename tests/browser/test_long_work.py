@@ -38,8 +38,7 @@ def test_the_camera_survives_a_drag_and_a_look_at_the_map(visit, phone):
         visitor.page.mouse.down()
         visitor.page.mouse.move(x + 100, y + 30, steps=4)
         visitor.page.mouse.up()
-    visitor.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    turned = pytest.approx(visitor.settle().plot("landscape", camera), abs=0.02)
+    turned = pytest.approx(visitor.settle_after_a_frame().plot("landscape", camera), abs=0.02)
     assert first != turned
     assert visitor.drag("Training set α̃", 0.6, 0.7, steps=3).plot("landscape", camera) == turned
     assert visitor.click("Map", "radio").click("3-D", "radio").plot("landscape", camera) == turned

@@ -7,7 +7,8 @@ services:
       - "8050:8050"
     environment:
       LVQDASH_CACHE_MB: "200"
-      LVQDASH_CONTENT_DIR: /content
+      # For lessons of your own, take the # from this line and from the volume below.
+      # LVQDASH_CONTENT_DIR: /content
       # LVQDASH_URL_PREFIX: /lvq
       # LVQDASH_EMBED_ORIGINS: https://courses.example.org
     # volumes:

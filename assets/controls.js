@@ -33,6 +33,9 @@
       if (input !== lvq.dragging?.input && typeof value !== "string") input.value = scale.position(value);
       input.ariaValueText = spelt(value);
       lvq.fill(input);
+      // A value such as "mixed" has no place on the track, and a nudge would replace it by one far away. It can be typed over.
+      const isPlaceless = typeof value === "string";
+      if (isPlaceless !== input.classList.contains("placeless")) input.disabled = input.classList.toggle("placeless", isPlaceless);
     } else if (input.type === "checkbox") input.checked = value;
     else if (input.type === "radio") input.checked = input.value === String(value);
     else if (!input.typing && input.value !== spelt(value)) input.value = spelt(value);

@@ -11,9 +11,11 @@
   });
 
   async function picture(format) {
-    const plot = lvq.plots.get(part("plot").value);
+    const name = part("plot").value;
+    // A listing can be exported, but is no plot on the page.
+    const plot = lvq.plots.get(name) ?? { axes: {}, element: {} };
     const { figure, origin } = await ask("figure", { width: part("width").value, size: part("size").value, titled: part("titled").checked });
-    save(await lvq.image[format](lvq.compose(plot, figure), origin), `${plot.name}.${format}`);
+    save(await lvq.image[format](lvq.compose(plot, figure), origin), `${name}.${format}`);
   }
 
   // Without a byte-order mark a spreadsheet misreads the Greek letters.
@@ -32,9 +34,10 @@
   }
 
   lvq.on("export", () => {
-    const cards = lvq.all("[data-plot]");
+    const cards = lvq.all("[data-plot], [data-export]");
     const seen = lvq.plotInView();
-    part("plot").replaceChildren(...cards.map((card) => new Option(lvq.labelOf(card), card.dataset.plot, false, card.dataset.plot === seen)));
+    const option = (card, name = card.dataset.plot ?? card.dataset.export) => new Option(lvq.labelOf(card), name, false, name === seen);
+    part("plot").replaceChildren(...cards.map((card) => option(card)));
     part("of-plot").hidden = !cards.length;
     if (cards.length) lvq.attempt("export", showProgram);
   });
@@ -44,6 +47,7 @@
   async function open(file) {
     lvq.all("dialog[open]").forEach((dialog) => dialog.close());
     try {
+      if (!document.documentElement.matches(".saved") && (await lvq.openAnswers(file))) return;
       const bytes = new Uint8Array(await file.slice(0, LARGEST_FILE + 1).arrayBuffer());
       const text = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
       const { path, link, notes, is_table: isTable } = await lvq.ask({ kind: "open", text, name: file.name.slice(-200) });

@@ -1,19 +1,41 @@
 // Takes a student's answer, judges it, and keeps it in the browser. The server says what is right.
 (() => {
   const known = {}; // stands in where a browser forbids storage
+  const MOST_STEPS = 30;
   let giving = false; // an answer of the student's own is on its way, and not one that a link brought
   let moved = false; // a slider has been moved in this step
   let last = null; // the last reply
 
   const element = (id) => document.getElementById(id);
 
-  // A record has the words of the answer `given` and of the `first`, its `verdict`, the `tries`, the `time` and the `link`.
-  lvq.homework = {
-    record: (id) => JSON.parse(lvq.stored("localStorage", `answer:${id}`) || known[id] || "null"),
-    keep(id, record) {
-      lvq.stored("localStorage", `answer:${id}`, (known[id] = record ? JSON.stringify(record) : ""));
-    },
-  };
+  const stored = (key) => JSON.parse(lvq.stored("localStorage", `answer:${key}`) || known[key] || "null");
+
+  // A question's id is LESSON:WORDING-SETTING. Its record has the words of the answer `given` and of the `first`, its
+  // `verdict`, the `tries`, the `time`, and the `link`, which names the question.
+  function keep(id, record) {
+    const isNamed = !record || new URLSearchParams(record.link).has("view.asked");
+    const named = isNamed ? record : { ...record, link: lvq.withView(record.link, { asked: id.slice(id.lastIndexOf(":") + 1) }) };
+    lvq.stored("localStorage", `answer:${id}`, (known[id] = named ? JSON.stringify(named) : ""));
+  }
+
+  // Format 1 kept an answer under LESSON:STEP:WORDING. `ids` has one lesson's questions, with null for a step without one.
+  function migrate(ids) {
+    const parts = (id) => /^(.*):([0-9a-f]+)-[^:]*$/.exec(id).slice(1);
+    for (const [index, id] of ids.entries()) {
+      if (!id || stored(id)) continue;
+      const [lesson, wording] = parts(id);
+      const alike = ids.filter((other) => other && parts(other)[1] === wording);
+      const old = Array.from({ length: MOST_STEPS }, (_, step) => `${lesson}:${step + 1}:${wording}`).filter(stored);
+      // Questions that are worded alike are told apart by their order if all were answered, and else by their place.
+      const pairs = old.length === alike.length ? alike.map((each, n) => [each, old[n]]) : [[id, alike.length > 1 ? `${lesson}:${index + 1}:${wording}` : old.at(-1)]];
+      for (const [now, then] of pairs.filter(([now, then]) => !stored(now) && old.includes(then))) {
+        keep(now, stored(then));
+        keep(then, null);
+      }
+    }
+  }
+
+  lvq.homework = { record: stored, keep, migrate };
 
   // The answer in a link as words, and "right", "wrong", or "given" where none is either.
   function judged({ kind, right, tolerance, choices, reached, value }, link) {
@@ -53,6 +75,9 @@
     const { question, link } = last;
     const [before, answer] = [lvq.homework.record(question.id), judged(question, link)];
     if (question.reached && moved && !giving && (before?.verdict !== "right" || !answer)) return give({ guess: 1 });
+    // A right number is computed, and a later release may find another.
+    const isJudgedAnew = question.kind === "number" && before && answer?.given === before.given && answer.verdict !== before.verdict;
+    if (!giving && isJudgedAnew) keep(question.id, { ...before, verdict: answer.verdict });
     if (!giving || !answer) return;
     giving = false;
     const tries = (before?.tries ?? 0) + 1;

@@ -1,6 +1,6 @@
 // Says what went wrong: a lost connection, a damaged link, a value that is not allowed; and what else an edit changed.
 (() => {
-  const notices = { connection: "", link: "", edit: "", note: "" };
+  const notices = { connection: "", waiting: "", link: "", edit: "", note: "" };
   let noted = null; // the key of the edit that the note is about
 
   function say(changes) {
@@ -8,8 +8,8 @@
     const text = Object.values(notices).filter(Boolean).join("\n");
     const element = document.getElementById("notice-text");
     document.getElementById("notice").hidden = !text;
-    document.getElementById("notice").classList.toggle("calm", text === notices.note);
-    document.getElementById("dismiss").hidden = Boolean(notices.connection);
+    document.getElementById("notice").classList.toggle("calm", !notices.connection && !notices.link && !notices.edit);
+    document.getElementById("dismiss").hidden = Boolean(notices.connection) || text === notices.waiting;
     document.body.classList.toggle("offline", Boolean(notices.connection));
     // An underscore in the name of a file is no subscript.
     element.classList.toggle("plain", !/\bv_\w+\b(?!\.\w)/.test(text));
@@ -25,6 +25,8 @@
     say({ connection: reached ? "" : "The server cannot be reached, so the plots are out of date. Your changes are kept; trying again…" });
   });
   lvq.on("failure", (edit) => say({ edit }));
+  lvq.on("waiting", (waiting) => waiting !== notices.waiting && say({ waiting }));
+  lvq.on("note", (note) => say({ note }));
   lvq.on("notice", (link) => say({ link }));
   lvq.on("navigate", () => say({ link: "", edit: "", note: "" }));
   lvq.on("reply", ({ faults, refused, notes, edits }) => {

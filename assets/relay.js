@@ -16,7 +16,7 @@
   const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
   const without = (edits, key) => edits.filter((edit) => edit.key !== key);
 
-  async function call(request, query = "") {
+  async function call(request) {
     const body = JSON.stringify({
       output: "reply.data",
       outputs: { id: "reply", property: "data" },
@@ -25,15 +25,20 @@
     });
     const headers = { "Content-Type": "application/json" };
     const options = { method: "POST", headers, body, redirect: "manual", signal: AbortSignal.timeout(PATIENCE_MS) };
-    const response = await fetch(lvq.address("/_dash-update-component", "", false) + query, options);
-    if (PASSING.includes(response.status)) throw new Error("not reached");
-    if (response.ok && response.headers.get("Content-Type")?.includes("json")) return (await response.json()).response.reply.data;
-    if (response.status === 413) return { failed: "This is more than the server takes in one request. Ask for less, or go back." };
-    return { failed: refusal(response), unheard: true };
+    const response = await fetch(lvq.address("/_dash-update-component", "", false), options);
+    return failure(response.status, response.headers.get("Content-Type")) ?? (await response.json()).response.reply.data;
+  }
+
+  // Returns what stands in place of a reply that did not come, or null if it came. Throws if asking again may help.
+  function failure(status, type) {
+    if (PASSING.includes(status)) throw new Error("not reached");
+    if (status === 200 && type?.includes("json")) return null;
+    if (status === 413) return { failed: "This is more than the server takes in one request. Ask for less, or go back." };
+    return { failed: refusal(status), unheard: true };
   }
 
   // A proxy whose login has run out refuses, leads to its form (which has the status 0 here), or shows that in place of a reply.
-  function refusal({ status }) {
+  function refusal(status) {
     if (status < 400 || [401, 403, 407].includes(status)) return "The server asks you to log in again. Reload this page; its address holds your settings.";
     return `The server answered with error ${status}, so the plots are out of date. Change a setting to try again, or reload this page.`;
   }
@@ -53,13 +58,13 @@
     [sent, wanted] = [{ place, edits, fresh, request }, waiting.length > 0];
     lvq.emit("request", { request, edited: fresh.length > 0 });
     const reply = await lvq.relay.call(request).catch(() => null);
-    if (!reply) return retry();
+    if (!reply || reply.must_wait) return retry(Boolean(reply));
     if (sent.place === place) await build(reply);
     accept(reply);
   }
 
-  async function retry() {
-    lvq.emit("connection", false);
+  async function retry(reached) {
+    lvq.emit("connection", reached);
     await pause(RETRY_MS);
     if (sent.place === place) waiting = [...sent.fresh, ...waiting];
     [sent, wanted] = [null, true];
@@ -85,6 +90,7 @@
   lvq.relay = {
     // A saved file has its own way to a reply, and to put a slot into the document.
     call,
+    failure,
     fill: (name, children) => dash_clientside.set_props(name, { children }),
     // An action, such as a button's, happens each time; of a control's values only the last matters.
     edit(key, value, action = false) {

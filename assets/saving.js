@@ -9,6 +9,7 @@
     part("start").disabled = Boolean(saving);
     part("progress").hidden = !saving;
     part("bar").value = 0;
+    if (saving) part("warning").textContent = "";
   }
 
   async function save() {
@@ -23,6 +24,7 @@
         if (current !== asked) return;
         texts.push(answer.text);
         [part("bar").value, progress] = [answer.share, answer.progress];
+        if (answer.notes?.length) part("warning").textContent = ["The file is saved, but not all of it works there.", ...answer.notes].join("\n");
         if (answer.busy) await new Promise((resume) => setTimeout(resume, 500));
       }
       lvq.save(new Blob(texts), `${lesson() ?? "page"}.html`);
@@ -35,6 +37,7 @@
     const { hasScenario } = lvq.here();
     part("section").hidden = !hasScenario && !lesson();
     [part("of-page").hidden, part("of-lesson").hidden] = [!hasScenario, hasScenario];
+    part("warning").textContent = "";
     lvq.task.show("saving");
     const ranges = lvq.all(".slider:not([hidden]) [type=range]").filter((range) => /^[-\d∞]/.test(range.ariaValueText));
     const options = () => ranges.map((range) => new Option(range.ariaLabel, range.dataset.key));

@@ -1,101 +1,87 @@
-// A user's own table. This browser holds the file, and sends it along whenever the server that answers lacks it.
+// Opening a table of the user's own, and forgetting it.
 (() => {
   const LARGEST_FILE = 20e6;
-  const MOST_HELD = 5;
-  const HELD_MS = 30 * 86400e3;
-  const known = new Map(); // by id; it stands in where a browser forbids storage
-  const random = (count) => Array.from(crypto.getRandomValues(new Uint8Array(count)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const RETRY_MS = 1500;
   const dialog = () => document.getElementById("table");
-  let opening = null; // the id of a table whose dialog is to open
-
-  const ended = (request) => new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
-  async function stored(action, ...given) {
-    try {
-      const request = Object.assign(indexedDB.open("lvqdash"), { onupgradeneeded: () => request.result.createObjectStore("tables", { keyPath: "id" }) });
-      const base = await ended(request);
-      const transaction = base.transaction("tables", "readwrite");
-      const result = await ended(transaction.objectStore("tables")[action](...given));
-      await new Promise((oncomplete, onabort) => Object.assign(transaction, { oncomplete, onabort }));
-      base.close();
-      return result;
-    } catch {
-      return null;
-    }
-  }
-
-  function forget(id) {
-    known.delete(id);
-    return stored("delete", id);
-  }
-
-  // The newest first. Those that are too old or too many go.
-  async function held() {
-    const tables = ((await stored("getAll")) ?? []).sort((one, other) => other.time - one.time);
-    const kept = tables.filter(({ time }, index) => index < MOST_HELD && Date.now() - time < HELD_MS);
-    for (const table of tables) if (!kept.includes(table)) await forget(table.id);
-    return kept;
-  }
-
   const idIn = (link) => new URLSearchParams(link).get("view.table");
-  async function tableFor({ link, edits }) {
-    const id = edits.findLast(([key]) => key === "view.table")?.[1] ?? idIn(link);
-    if (id && !known.has(id)) known.set(id, (await held()).find((table) => table.id === id));
-    return known.get(id);
+  let reading = null; // the table that the server is being asked to read
+  let opening = null; // the table whose preview is to open, and a notice to go with it
+
+  // Shows the preview, with the choices that were made before. Those of a link that waits for its file come first.
+  async function show({ id, choices }, notice = "") {
+    const link = lvq.here().path === "/" ? lvq.here().link : lvq.visits.linkOf("/");
+    const view = new URLSearchParams(link);
+    const waitsForFile = view.has("view.dataset.label") && !(idIn(link) && (await lvq.heldTables.byId(idIn(link))));
+    const edits = { "view.table": id, ...(choices && !waitsForFile ? { "view.choices": choices } : {}) };
+    opening = { id, notice };
+    if (lvq.here().path === "/") lvq.relay.together(edits);
+    else lvq.go("/", link, Object.entries(edits).map(([key, value]) => ({ key, value, action: true })));
   }
 
-  const encoded = (bytes) =>
-    new Promise((resolve) => {
-      const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result.slice(reader.result.indexOf(",") + 1)) });
-      reader.readAsDataURL(new Blob([bytes], { type: "application/octet-stream" }));
-    });
-
-  const { call } = lvq.relay;
-  const carrying = async (request, { secret, name, bytes }) => call({ ...request, table: { secret, name, content: await encoded(bytes) } }, "?table");
-  lvq.relay.call = async (request) => {
-    const table = await tableFor(request);
-    if (!table) return call(request);
-    let reply = await call({ ...request, table: { secret: table.secret } });
-    if (reply.lacks_table) reply = await carrying(request, table);
-    return reply.table_problem ? { failed: `${table.name} cannot be read: ${reply.table_problem}.` } : reply;
-  };
-
-  // The id is all that a link holds. The secret, by which a server knows the table, never leaves this browser otherwise.
+  lvq.isOpeningTable = () => Boolean(reading);
   lvq.openTable = async (file) => {
     if (file.size > LARGEST_FILE) throw new Error("it is larger than 20 MB, which is the limit of a page; lvqdash run --data takes more");
-    const table = { id: random(6), secret: random(16), name: file.name.slice(0, 200), time: Date.now(), bytes: await file.arrayBuffer() };
-    lvq.emit("notice", `Reading ${file.name}…`);
-    // The gallery with nothing in view costs nothing.
-    const reply = await carrying({ path: "/gallery" }, table).catch(() => ({ failed: "the server cannot be reached" }));
+    const table = (reading = await lvq.heldTables.ofFile(file));
+    const check = () => lvq.checkTable(table).catch(() => ({ failed: "the server cannot be reached" }));
+    let reply = await check();
+    while (reply.must_wait && reading === table) {
+      await new Promise((resume) => setTimeout(resume, RETRY_MS * (0.5 + Math.random())));
+      reply = await check();
+    }
+    // A file that was opened meanwhile takes its place.
+    if (reading !== table) return;
+    reading = null;
     if (reply.table_problem ?? reply.failed) throw new Error(reply.table_problem ?? reply.failed);
-    lvq.emit("notice", "");
-    known.set(table.id, table);
-    const isStored = await stored("put", table);
-    opening = { id: table.id, isStored };
-    if (lvq.here().path === "/") lvq.relay.edit("view.table", table.id, true);
-    else lvq.go("/", lvq.visits.linkOf("/"), [{ key: "view.table", value: table.id, action: true }]);
-    held();
+    const isStored = await lvq.heldTables.hold(table);
+    await show(table, isStored ? "" : "This browser does not let the page store the table, so a reload will lose it.");
   };
 
-  lvq.on("start", () => document.documentElement.matches(".saved") || held());
+  // The page leaves a table that is gone, and says what became of it.
+  function leave(gone, words) {
+    if (lvq.here()?.path === "/" && gone.some(({ id }) => id === idIn(lvq.here().link))) lvq.relay.edit("view.table", null, true);
+    const say = () => (lvq.relay.editing() ? setTimeout(say, 50) : lvq.emit("note", words));
+    say();
+  }
+
+  async function forget(id) {
+    const table = await lvq.heldTables.byId(id);
+    if (!table) return lvq.heldTables.list();
+    const copies = await lvq.heldTables.forget(table);
+    copies.forEach(lvq.forgetOnServer);
+    lvq.all("dialog[open]").forEach((open) => open.close());
+    const what = copies.length > 1 ? `all ${copies.length} copies have` : "it has";
+    leave(copies, `${table.name} is forgotten: ${what} gone from this browser and all its tabs. What the server still has in memory goes within 10 minutes.`);
+  }
+
+  lvq.on("tables-forgotten", (gone) => gone.length && leave(gone, `${gone[0].name} was forgotten in another tab, and has gone from this one too.`));
+  lvq.on("start", () => document.documentElement.matches(".saved") || lvq.heldTables.all());
   lvq.on("request", ({ request }) => (request.plots.preview = Boolean(opening || dialog()?.open)));
-  lvq.on("table", () => lvq.relay.refresh());
+  lvq.on("export", lvq.heldTables.list);
+  lvq.on("table", () => {
+    lvq.heldTables.list();
+    lvq.relay.refresh();
+  });
   lvq.on("reply", ({ link, values }) => {
     if (!("view.dataset.whiten" in values)) dialog()?.close();
-    if (!opening || idIn(link) !== opening.id) return;
-    if (!opening.isStored) queueMicrotask(() => lvq.emit("notice", "This browser does not let the page store the table, so a reload will lose it."));
+    if ("table.choices" in values) lvq.heldTables.keepChoices(idIn(link), values["table.choices"]);
+    if (!opening || idIn(link) !== opening.id || lvq.relay.unsettled("view.table")) return;
+    const { notice } = opening;
+    if (notice) queueMicrotask(() => lvq.emit("notice", notice));
     opening = null;
     if (!dialog()?.open) dialog()?.showModal();
+    lvq.heldTables.list();
   });
 
   lvq.listen("change", "#select-view\\.source", async ({ value }) => {
-    const [newest] = value === "own" && !idIn(lvq.here().link) ? await held() : [];
-    if (newest) lvq.relay.edit("view.table", newest.id, true);
+    const [newest] = value === "own" && !idIn(lvq.here().link) ? await lvq.heldTables.all() : [];
+    if (newest) show(newest);
   });
   lvq.listen("click", "[data-picks]", () => document.getElementById("open-file").click());
-  lvq.listen("click", "#forget-table", async () => {
-    const table = known.get(idIn(lvq.here().link));
-    await call({ path: "/gallery", table: { secret: table.secret, forget: true } }).catch(() => null);
-    await forget(table.id);
-    lvq.relay.edit("view.table", null, true);
+  lvq.listen("click", "#forget-table", () => forget(idIn(lvq.here().link)));
+  lvq.listen("click", ".forget-held", ({ value }) => forget(value));
+  lvq.listen("click", ".open-held", async ({ value }) => {
+    const table = (await lvq.heldTables.all()).find(({ id }) => id === value);
+    document.getElementById("export").close();
+    if (table) show(table);
   });
 })();

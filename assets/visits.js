@@ -8,10 +8,10 @@
 
   function stepOf(link) {
     const keys = new URLSearchParams(link);
-    return keys.has("view.lesson") && !keys.has("view.reading") ? `step:${keys.get("view.lesson")}:${keys.get("view.step") ?? 1}` : null;
+    return keys.has("view.lesson") && !keys.has("view.reading") ? `step:${keys.get("view.lesson")}:${keys.get("view.asked") ?? keys.get("view.step") ?? 1}` : null;
   }
 
-  const isBare = (link) => [...new URLSearchParams(link).keys()].every((key) => ["v", "view.lesson", "view.step", "end"].includes(key));
+  const isBare = (link) => [...new URLSearchParams(link).keys()].every((key) => ["v", "view.lesson", "view.step", "view.asked", "end"].includes(key));
   const hasTime = (link) => new URLSearchParams(link).get("task") !== "equilibrium";
 
   lvq.visits = {
@@ -24,8 +24,7 @@
     linkOf: (path) => recall(`link:${path}`),
     resumed: (link) => (isBare(link) && stepOf(link) && recall(stepOf(link))) || link,
     hasSeen: (link) => Boolean(recall(stepOf(link))),
-    // By the names of their questions, which begin as the steps' own do.
-    forget: (questions) => questions.forEach((id) => remember(`step:${id.replace(/:\w+$/, "")}`, "")),
+    forget: (questions) => questions.forEach((id) => remember(`step:${id}`, "")),
     // The links whose data a page takes in turn. An equilibrium cannot hand on a schedule, so the page before it does.
     dataFor(path) {
       const sources = recall("last") === path ? [] : [recall("last with time"), recall("last")];

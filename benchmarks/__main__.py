@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks import accuracy, data, engine, load, page, requests, saving
+from benchmarks import accuracy, data, engine, load, page, requests, saving, uploads
 from benchmarks.timing import yardstick_seconds
 from lvqdash.threads import use_one_thread
 
@@ -12,6 +12,7 @@ SECTIONS = {
         engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, engine.training_set,
         data.real_data, accuracy.accuracy,
         page.start, page.repaint, page.slowest, saving.saving, requests.requests, load.load, load.crowding, load.memory,
+        uploads.uploads,
     )
 }  # fmt: skip
 

@@ -29,12 +29,12 @@ def _numbers(rows: int, columns: int) -> np.ndarray:
     return np.column_stack([np.random.default_rng(0).normal(labels[:, None] / 4, 1, (rows, columns)).round(4), labels])
 
 
-def _csv(rows: int, columns: int) -> bytes:
+def csv_file(rows: int, columns: int) -> bytes:
     np.savetxt(file := io.BytesIO(), _numbers(rows, columns), "%g", ",")
     return file.getvalue()
 
 
-def _workbook(rows: int, columns: int) -> bytes:
+def workbook_file(rows: int, columns: int) -> bytes:
     book = openpyxl.Workbook()
     for row in _numbers(rows, columns).tolist():
         book.active.append(row)
@@ -64,17 +64,17 @@ def real_data() -> Iterator[Figure]:
     yield in_yardsticks("The digits: loaded, fitted, and their theory drawn on the page", drawn, 5)
     yield in_yardsticks("20 runs to α = 40, measured at 200 times", partial(lvqdash.run, _DIGITS), 5)
     yield in_yardsticks("The ranking", partial(lvqdash.run, _DIGITS | {"task": "ranking"}))
-    usual = _whole(_csv(2000, 60))
+    usual = _whole(csv_file(2000, 60))
     for name, size in ("rows", (20_000, 60)), ("columns", (2000, 600)):
-        larger = _whole(_csv(*size))
+        larger = _whole(csv_file(*size))
         yield Figure(f"Ten times the {name}: time", ratio(larger, usual, rounds=3), "×", 12)
         yield Figure(f"Ten times the {name}: memory", peak_memory(larger) / peak_memory(usual), "×", 12)
     for size in (50_000, 52), (2600, 999):
-        name, table = "{:,} rows of {:,} columns".format(*size), read_table(content := _csv(*size), ON_A_PAGE)
+        name, table = "{:,} rows of {:,} columns".format(*size), read_table(content := csv_file(*size), ON_A_PAGE)
         yield _once(f"20 MB of CSV, {name}: reading", partial(read_table, content, ON_A_PAGE))
         yield _once("The same: fitting", partial(fit_to, replace(table), Dataset(), 0))
     yield _once(
-        "A workbook of 50,000 rows and 10 columns: reading", partial(read_table, _workbook(50_000, 9), ON_A_PAGE)
+        "A workbook of 50,000 rows and 10 columns: reading", partial(read_table, workbook_file(50_000, 9), ON_A_PAGE)
     )
-    yield _once("Refusing a workbook of 60,000 rows", partial(_refused, _workbook(60_000, 9)))
-    yield _once("Refusing a CSV file of 60,000 rows and 40 columns", partial(_refused, _csv(60_000, 39)))
+    yield _once("Refusing a workbook of 60,000 rows", partial(_refused, workbook_file(60_000, 9)))
+    yield _once("Refusing a CSV file of 60,000 rows and 40 columns", partial(_refused, csv_file(60_000, 39)))

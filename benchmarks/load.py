@@ -25,6 +25,7 @@ from benchmarks.timing import Figure, yardstick_seconds
 from tests.driver import Visitor, launch
 from tests.support import Server, callback
 
+CALLBACK = "/_dash-update-component"
 _SECONDS = 20
 _HEAVY = [
     ("/studies", "view.up.key=clusters.0.v&view.across.count=60&view.up.count=60"),
@@ -49,15 +50,19 @@ class Hall:
         self.waits: list[float] = []
         self.errors = 0
 
-    async def _post(self, line: list[Any], body: bytes) -> bytes:
-        """Over a connection that is kept, and opened anew if the server has closed it."""
+    async def exchange(self, line: list[Any], path: str, body: bytes) -> tuple[bool, bytes]:
+        """Return whether a request succeeded, and its reply. The `line` is opened anew if the server has closed it."""
         if not line or line[0].at_eof():
             line[:] = await asyncio.open_connection("127.0.0.1", self.server.port)
-        head = "POST /_dash-update-component HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        head = f"POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
         line[1].write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         headers = await line[0].readuntil(b"\r\n\r\n")
         content = await line[0].readexactly(int(re.findall(rb"Content-Length: (\d+)", headers)[0]))
-        self.errors += b" 200 " not in headers[:16] or b'"figures"' not in content
+        return b" 200 " in headers[:16], content
+
+    async def _post(self, line: list[Any], body: bytes) -> bytes:
+        succeeded, content = await self.exchange(line, CALLBACK, body)
+        self.errors += not succeeded or b'"figures"' not in content
         return content
 
     async def dragging(self, every: float, count: int) -> None:

@@ -94,6 +94,12 @@ def callback(**request):
     }).encode()  # fmt: skip
 
 
+def with_file(content, secret, **request):
+    """The body of a request that carries a table's file."""
+    table = {"secret": secret, "name": "table.csv", "size": len(content)}
+    return json.dumps(request | {"table": table}).encode() + b"\n" + content
+
+
 def post(url, body):
     return json.loads(fetch(f"{url}/_dash-update-component", data=body, headers={"Content-Type": "application/json"}))
 

@@ -1,6 +1,6 @@
 // Stands in for the server in a saved file: it answers each request with the nearest state that was computed beforehand.
 (() => {
-  const READER_KEYS = { cursor: "", guess: "", typed: "", hide: "", start: "", reading: "" };
+  const READER_KEYS = { asked: "", step: "", cursor: "", guess: "", typed: "", hide: "", start: "", reading: "" };
   let contents = null; // the title, and for each scene the values of its working controls
   let blocks = null;
 
@@ -28,14 +28,17 @@
   // The scene of a link, and the index of each working control's value; a state that is not here is its scene's first.
   function locate(link) {
     const keys = new URLSearchParams(link);
-    const scene = [keys.get("view.reading"), keys.get("view.step"), "1"].find((name) => Object.hasOwn(contents.scenes, name));
+    // A link from another copy of the lesson may name a question that has moved, or that is not here.
+    const asked = keys.has("view.reading") ? null : keys.get("view.asked");
+    const asking = asked && blocks.find(({ dataset }) => new URLSearchParams(dataset.link).get("view.asked") === asked);
+    const scene = [keys.get("view.reading"), asking?.dataset.state.split(" ")[0], keys.get("view.step"), "1"].find((name) => Object.hasOwn(contents.scenes, name));
     const axes = Object.entries(contents.scenes[scene]);
-    const state = stateOf(link);
+    const state = asked && !asking ? null : stateOf(link);
     const indices = (block) => block.dataset.state.split(" ").slice(1).map(Number);
     const inScene = (block) => block.dataset.state.split(" ")[0] === scene && indices(block).every((index, n) => index < axes[n][1].length);
     const found = blocks.find((block) => block.state === state && inScene(block));
     const missing = !found && keys.has("clusters.0.p") && !keys.has("view.reading");
-    return { scene, axes, at: found ? indices(found) : axes.map(() => 0), missing };
+    return { scene, axes, at: found ? indices(found) : axes.map(() => 0), missing, isOutdated: Boolean(asked && !asking) };
   }
 
   function nearest(values, given) {
@@ -48,10 +51,12 @@
   }
 
   async function answer({ link, edits, shapes, dialog, dark, compact, projector }) {
-    const { scene, axes, at, missing } = locate(link);
+    const { scene, axes, at, missing, isOutdated } = locate(link);
     const keys = new URLSearchParams(link);
-    const given = { guess: keys.get("view.guess"), typed: keys.get("view.typed") };
-    const [notes, refused] = [missing ? ["This file does not hold the state in that link, and shows its first."] : [], {}];
+    const given = isOutdated ? { guess: null, typed: null } : { guess: keys.get("view.guess"), typed: keys.get("view.typed") };
+    const [notes, refused] = [[], {}];
+    if (isOutdated && keys.has("view.guess")) notes.push("This file does not have the question in that link, so its answer is not shown.");
+    else if (missing) notes.push("This file does not hold the state in that link, and shows its first.");
     let hidden = keys.get("view.hide") === "true";
     for (const [key, value] of edits) {
       const which = axes.findIndex(([name]) => name === key);

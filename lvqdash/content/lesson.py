@@ -1,9 +1,12 @@
 """What a lesson's file holds: its steps, and what each asks of the student."""
 
+from collections import Counter
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from lvqdash.content.identity import identity_of
 from lvqdash.content.schema import Controls, Plots, Setting
 from lvqdash.scenario.keys import flatten
 from lvqdash.schema.errors import ScenarioError
@@ -92,8 +95,23 @@ class Step(Setting):
             raise ScenarioError(f"must be the number of the right choice, from 1 to {len(self.choices)}", "correct")
         return self
 
+    @property
+    def identity(self) -> str:
+        """A step without a question is known by its title."""
+        rules = [each.to_dict() for each in (self.number, self.goal) if each]
+        return identity_of([self.question, self.choices, self.correct, *rules] if self.question else self.title, self)
+
 
 class Lesson(Model):
     title: Annotated[str, text(80)]
     summary: Annotated[str, text(300)] = ""
     steps: Annotated[tuple[Step, ...], counted(1, 30)]
+
+    @cached_property
+    def identities(self) -> list[str]:
+        """The identity of each step. One that repeats an earlier step's ends in -2, -3 and so on."""
+        names, seen = [], Counter[str]()
+        for name in (step.identity for step in self.steps):
+            seen[name] += 1
+            names.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+        return names

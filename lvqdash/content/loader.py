@@ -40,6 +40,8 @@ class Content:
     """For each page. Its first is its default."""
     lessons: dict[str, Lesson]
     faults: list[str] = field(default_factory=list)
+    left_out: set[str] = field(default_factory=set)
+    """The names of the files that cannot be used until a mistake in them is put right."""
 
 
 def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
@@ -127,6 +129,8 @@ class ContentLoader:
             name = name_of(file.path)
             listed: dict[str, Any] = content.presets[item.page] if isinstance(item, Preset) else content.lessons
             faults += of_file
+            if not item:
+                content.left_out.add(name)
             if item and listed.setdefault(name, item) is not item:
                 faults.append(f"{file.path.name}: another file has the name {name}; rename this one")
         for fault in faults:

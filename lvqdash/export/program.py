@@ -25,17 +25,21 @@ def _running(scenario: Scenario, name: str, table: str) -> str:
 def _printing(figure: Figure) -> str:
     ground = figure["data"][0] if figure["data"] else {}
     if ground.get("type") == "table":
-        return "for row in result.table:\n    print(row)"
+        return "for row in result.rows():\n    print(row)"
     curves = "for curve in figure.data:\n    print(curve.name, curve.x, curve.y)"
     if "z" not in ground:
         return curves
     return f"{curves}\nprint(figure.data[0].{'z' if ground['z'].stands_for is None else 'customdata'})"
 
 
-def as_python(plot: Plot, drawn: Figure, table: str = "") -> str:
-    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it. `table` names a file."""
+def as_python(plot: Plot, drawn: Figure, table: str = "", unfinished: str = "") -> str:
+    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it.
+
+    `table` names the user's file, and `unfinished` says where the page was stopped, if it was.
+    """
     names = {role: f"result_{number}" for number, role in enumerate(plot.beside, 2)}
-    lines = [f"import lvqdash  # version {__version__}\n", _running(plot.scenario, "result", table)]
+    lines = [f"# On the page: {unfinished} This program does all that it asks for."] if unfinished else []
+    lines += [f"import lvqdash  # version {__version__}\n", _running(plot.scenario, "result", table)]
     lines += [_running(plot.beside[role], name, table) for role, name in names.items()]
     if plot.refusal:
         return "\n".join([*lines, "print(result.rows())\n"])

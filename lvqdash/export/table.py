@@ -12,6 +12,7 @@ import numpy as np
 
 from lvqdash.figures.parts import Figure, Packed, Trace
 from lvqdash.kernels import Floats
+from lvqdash.scenario.origin import origin_of
 from lvqdash.tasks.result import Result, plain
 
 
@@ -31,9 +32,15 @@ def _table(rows: Sequence[Mapping[str, Any]], origin: Mapping[str, Any]) -> str:
     return text.getvalue()
 
 
+def runs_as_csv(runs: Mapping[str, Sequence[Mapping[str, Any]]], origin: Mapping[str, Any]) -> str:
+    """Return the rows of each run in turn. If there are several, the column `run` has the name of each one."""
+    return _table(
+        [{"run": name, **row} if len(runs) > 1 else row for name, rows in runs.items() for row in rows], origin
+    )
+
+
 def as_csv(result: Result) -> str:
-    origin = {"run_status": plain(result.status), "lvqdash_version": result.lvqdash_version}
-    return _table(result.rows(), origin | {"scenario": result.scenario.filled()})
+    return _table(result.rows(), {"run_status": plain(result.status)} | origin_of(result.scenario.filled()))
 
 
 def _words(markup: str) -> str:
@@ -53,13 +60,14 @@ def _of_column(trace: Trace, index: int) -> dict[str, Any]:
 
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
     if trace["type"] == "table":
-        rows = zip(*trace["cells"]["values"], strict=True)
-        yield from (dict(zip(trace["header"]["values"], map(_words, row), strict=True)) for row in rows)
+        heads, rows = list(map(_words, trace["header"]["values"])), zip(*trace["cells"]["values"], strict=True)
+        yield from (dict(zip(heads, map(_words, row), strict=True)) for row in rows)
         return
     columns = {x_name: trace["x"].exact, y_name: trace["y"].exact}
     if "z" in trace and trace["z"].exact.ndim == 2:
         columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": _true_values(trace["z"])}
-    columns |= {f"{name}_std": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
+    kind = (trace.get("meta") or {}).get("bars", "std")
+    columns |= {f"{name}_{kind}": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
     points = np.column_stack([column.ravel() for column in columns.values()]).tolist()
     for index, values in enumerate(points):
         if np.isfinite(values[0]):

@@ -10,6 +10,7 @@ from lvqdash.figures.data.prototypes import data_prototypes
 from lvqdash.figures.data.ranking import ranking_table
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, branch_diagram
 from lvqdash.figures.equilibrium.landscape import landscape_figure
+from lvqdash.figures.equilibrium.listing import minima_table
 from lvqdash.figures.equilibrium.phases import phase_figure
 from lvqdash.figures.equilibrium.profile import profile_figure
 from lvqdash.figures.equilibrium.states import prototypes_figure
@@ -20,7 +21,7 @@ from lvqdash.figures.online.dimensions import SampleViews
 from lvqdash.figures.online.editor import Editor
 from lvqdash.figures.online.long_run import LongRun
 from lvqdash.figures.online.plane import Trajectories
-from lvqdash.figures.online.schedules import outcomes_figure, schedules_figure
+from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
 from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
@@ -57,11 +58,20 @@ def figures_for(result: Result, inputs: Inputs) -> Figures:
     return {}
 
 
-def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs, of_eta: bool = False) -> Figures:
-    runs = runs | {kind: inputs.beside[kind] for kind in ("given", "own") if kind in inputs.beside}
+def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs, of_eta: bool | None = None) -> Figures:
+    """`of_eta` says what was searched for, and is None without a search."""
+    theme, of_user = inputs.theme, ("given", "own")
+    runs = runs | {kind: inputs.beside[kind] for kind in of_user if kind in inputs.beside}
+    figures: Figures = {"outcomes": lambda: outcomes_figure(runs, theme)}
+    if of_eta is None:
+        return {"schedules": lambda: schedules_figure(runs, theme, changes_eta(runs), runs), **figures}
+    if "given" not in runs:
+        return {"schedules": lambda: schedules_figure(runs, theme, of_eta, runs), **figures}
+    # The user's schedule is of the other setting, which needs an axis of its own.
     return {
-        "schedules": lambda: schedules_figure(runs, inputs.theme, of_eta),
-        "outcomes": lambda: outcomes_figure(runs, inputs.theme),
+        "schedules": lambda: schedules_figure(runs, theme, of_eta, runs.keys() - set(of_user), "The best schedules"),
+        "own_schedule": lambda: schedules_figure(runs, theme, not of_eta, of_user, "Your schedule"),
+        **figures,
     }
 
 
@@ -171,7 +181,10 @@ def _comparison(result: ComparisonResult, inputs: Inputs) -> Figures:
 
 @figures_for.register
 def _equilibrium(result: EquilibriumResult, inputs: Inputs) -> Figures:
-    return {"prototypes": lambda: prototypes_figure(result, inputs)}
+    return {
+        "prototypes": lambda: prototypes_figure(result, inputs),
+        "minima": lambda: minima_table(result, inputs.theme),
+    }
 
 
 @figures_for.register

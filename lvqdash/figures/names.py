@@ -147,8 +147,11 @@ class _Described:
                 return words
         return own.words
 
-    def name(self, keys: Sequence[str], others: Sequence["_Described"]) -> str:
-        """A few of these facts, among them one that tells the scenario from each of the others."""
+    def name(self, keys: Sequence[str], others: Sequence["_Described"], alike: str = "") -> str:
+        """Return a few of these facts, among them one that tells the scenario from each of the others.
+
+        A scenario that equals the first of them is called `alike`.
+        """
         chosen: list[str] = []
         for differing in map(self.differing, others if len(keys) > _MOST_NAMED else ()):
             if not any(key in differing for key in chosen):
@@ -160,8 +163,15 @@ class _Described:
             return f"{self.name(rest, others)}, other steps" if rest else "other steps"
         said = [self._words(key, others) for key in keys if key in chosen]
         if not said:
-            return "as shown" if self.scenario.filled() == others[0].scenario.filled() else "other settings"
+            return alike if self.scenario.filled() == others[0].scenario.filled() else "other settings"
         return ", ".join(said) + (f" and {len(keys) - len(said)} more" if len(keys) > len(said) else "")
+
+
+def _whole_name(scenario: Scenario) -> str:
+    """Return the name of a run that has nothing to differ from."""
+    if isinstance(scenario, StoredSet):
+        return scenario.cost.title
+    return rule_words(scenario.rule) if isinstance(scenario, Learner) else scenario.task
 
 
 _described = lru_cache(maxsize=64)(_Described)
@@ -172,16 +182,19 @@ def difference(scenario: Scenario, *others: Scenario) -> str:
     """What is true of `scenario` and not of all the others, in a few words; `v_G` stands for a subscript."""
     own, theirs = _described(scenario), list(map(_described, others))
     differing = {key for other in theirs for key in own.differing(other)}
-    return own.name([key for key in own.facts if key in differing], theirs)
+    return own.name([key for key in own.facts if key in differing], theirs, _whole_name(scenario))
 
 
 @lru_cache(maxsize=64)
-def _pin_names(scenarios: tuple[Scenario, ...]) -> list[str]:
+def _pin_names(scenarios: tuple[Scenario, ...], alike: str) -> list[str]:
     shown, *pins = map(_described, scenarios)
-    return [pin.name(pin.differing(shown), [shown, *pins[:i], *pins[i + 1 :]]) for i, pin in enumerate(pins)]
+    return [pin.name(pin.differing(shown), [shown, *pins[:i], *pins[i + 1 :]], alike) for i, pin in enumerate(pins)]
 
 
-def pin_names(pins: Mapping[int, Scenario], shown: Scenario) -> dict[int, str]:
-    """By their numbers, each with a name of its own. Where words cannot tell two apart, the number does."""
-    names = _pin_names((shown, *pins.values())) if pins else []
+def pin_names(pins: Mapping[int, Scenario], shown: Scenario, alike: str = "") -> dict[int, str]:
+    """Return a name of its own for each pin, by its number. Where words cannot tell two apart, the number does.
+
+    A pin that equals the scenario shown is called `alike`, or by default a name that needs no page beside it.
+    """
+    names = _pin_names((shown, *pins.values()), alike or f"{_whole_name(shown)}, pinned") if pins else []
     return {n: name + f" (pin {n})" * (names.count(name) > 1) for n, name in zip(pins, names, strict=True)}

@@ -1,5 +1,6 @@
 """The cuts that boundaries and windows make in a plane of span(B)."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -59,6 +60,20 @@ def outline(cuts: Sequence[Cut], points: Floats, lengths: Floats, half_width: fl
             shape = _clipped(shape, [a * x + b * y + c for x, y in shape], cut.edge and index == 0)
         corners += [*shape, *shape[:1], (np.nan, np.nan)] if shape else []
     return np.array(corners).reshape(-1, 2)
+
+
+def extent_within(corners: Floats, bounds: Floats) -> tuple[float, float]:
+    """Return the area and the length of the edges of an `outline`, as far as it lies within the bounds [axis, end]."""
+    area = length = 0.0
+    for piece in np.split(corners, np.flatnonzero(np.isnan(corners[:, 0]))):
+        shape = [(x, y) for x, y in piece.tolist() if not math.isnan(x)]
+        for axis, (low, high) in enumerate(bounds.tolist()):
+            shape = _clipped(shape, [low - point[axis] for point in shape], False)
+            shape = _clipped(shape, [point[axis] - high for point in shape], False)
+        sides = list(zip(shape, shape[1:] + shape[:1], strict=True))
+        area += abs(sum(one[0] * other[1] - other[0] * one[1] for one, other in sides)) / 2
+        length += sum(math.dist(one, other) for one, other in sides)
+    return area, length
 
 
 def _clipped(shape: list[Point], excess: list[float], only_edge: bool) -> list[Point]:

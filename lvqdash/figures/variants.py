@@ -53,10 +53,14 @@ def _lettered(node: Any, size: float) -> Any:
     return {key: value | font if key.endswith("font") else _lettered(value, size) for key, value in node.items()}
 
 
-def for_paper(figure: Figure, width: float, titled: bool) -> Figure:
-    """At a width in pixels, with all its type in one size and in a font that every computer has."""
+def for_paper(figure: Figure, width: float, titled: bool, caution: str = "") -> Figure:
+    """Return the figure at a width in pixels, with all its type in one size and in a font that every computer has.
+
+    A `caution` stands above the plot, even if the title does not.
+    """
     drawn, meta = _lettered(still(figure), figure["layout"]["font"]["size"]), figure["layout"]["meta"]
-    fit_to_width(drawn, width, symbols(meta["title"]) if titled else "")
+    heading = [meta["title"] if titled else "", caution]
+    fit_to_width(drawn, width, "<br>".join(map(symbols, filter(None, heading))))
     drawn["layout"]["meta"] = meta
     return drawn
 

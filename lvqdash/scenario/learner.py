@@ -14,7 +14,7 @@ from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, 
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.theory.averages.tables import Table, evaluation_cost, rank_table, table
+from lvqdash.theory.averages.tables import Table, evaluation_cost, is_sampled, rank_table, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
 from lvqdash.theory.state import pack
@@ -195,6 +195,11 @@ class Learner(Scenario):
     @property
     def small_eta(self) -> bool:
         return self.eta == 0 or self.eta_ratio == 0
+
+    @property
+    def is_approximate(self) -> bool:
+        """Whether the theory's averages are sums over points, as for RSLVQ with more than three prototypes."""
+        return self.rule.has_theory and is_sampled(self.rule.averaging, len(self.labels))
 
     @property
     def table(self) -> Table:

@@ -52,7 +52,7 @@ def names_its_origin(table: str) -> bool:
     return _IN_TABLE.search(table) is not None
 
 
-def looks_like_table(text: str) -> bool:
+def _looks_like_table(text: str) -> bool:
     return re.match(r"\s*[^\s=#{\[/`<][^=:\n]*[,;\t][^=:\n]*\n", text) is not None
 
 
@@ -70,6 +70,6 @@ def read_origin(content: bytes) -> Any:
         raise ScenarioError("this image or page carries no scenario near its beginning; those that Export saves do")
     if header := None if text.lstrip().startswith("{") else _IN_TABLE.search(text):
         return _of_table(text, header)
-    if looks_like_table(text):
+    if _looks_like_table(text):
         raise ScenarioError("this table carries no scenario; keep an export's columns lvqdash_version and scenario")
     return None

@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from lvqdash.schema.decoding import text_of
+from lvqdash.schema.decoding import decoded
 from lvqdash.schema.errors import ScenarioError
 
 LARGEST_FILE = 1_000_000
@@ -15,9 +15,9 @@ def decode(content: bytes) -> str:
     """The text of a file, with plain line ends and spaces."""
     if len(content) > LARGEST_FILE:
         raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
-    if (text := text_of(content)) is None:
-        raise ScenarioError("this is not a text file; a scenario is JSON or TOML")
-    return text
+    if (found := decoded(content)) is None:
+        raise ScenarioError("this is not a text file; a scenario is JSON or TOML, best saved as UTF-8")
+    return found.text
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -1,17 +1,21 @@
 """From a file's bytes to its text."""
 
 import re
+from typing import NamedTuple
 
-import charset_normalizer
-
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-"""Only with ASCII listed does charset_normalizer settle for valid UTF-8, and not read w₂ as cp1252."""
+from bs4 import UnicodeDammit
 
 
-def text_of(content: bytes) -> str | None:
-    """With plain line ends and spaces; None if it is no text."""
-    # Its usual threshold takes a text full of symbols for noise.
-    match = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in (text := str(match).lstrip("\ufeff").rstrip("\x1a\0")):
+class Decoded(NamedTuple):
+    text: str
+    """It has plain line ends and spaces."""
+    encoding: str
+
+
+def decoded(content: bytes) -> Decoded | None:
+    """Return the text of a file with the name of its encoding, or None if the file is not text."""
+    found = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"])
+    text = (found.unicode_markup or "").lstrip("\ufeff").rstrip("\x1a\0")
+    if "\0" in text:
         return None
-    return re.sub(r"\r\r?\n|\r", "\n", text).replace("\xa0", " ")
+    return Decoded(re.sub(r"\r\r?\n|\r", "\n", text).replace("\xa0", " "), found.original_encoding or "")

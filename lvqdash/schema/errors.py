@@ -1,7 +1,7 @@
 """Saying what is wrong with an input."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 
 class ScenarioError(ValueError):
@@ -26,6 +26,12 @@ def quoted(value: object) -> str:
         return "a huge number"
     text = repr(value) if isinstance(value, str) else "null" if value is None else str(value)
     return text if len(text) <= 40 else text[:39] + "…"
+
+
+def listed(values: Sequence[object], most: int = 4) -> str:
+    """Return the first few of a user's values, for a message."""
+    shown = ", ".join(map(quoted, values[:most]))
+    return f"{shown} and {len(values) - most:,} more" if len(values) > most else shown
 
 
 def suggestion(word: str, known: Iterable[str], most: int = 1000) -> str:

@@ -1,6 +1,7 @@
 """A `Table` from a matrix and its labels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.columns import Columns, column_names
 from lvqdash.tables.spelling import tidy
-from lvqdash.tables.table import IN_THE_LIBRARY, Column, Table
+from lvqdash.tables.table import IN_THE_LIBRARY, Column, DecimalMark, Table
 
 
 def _spelt(value: object) -> str:
@@ -17,12 +18,13 @@ def _spelt(value: object) -> str:
     return text.replace("\0", "")
 
 
-def _column(name: str, values: Any) -> Column:
+def _column(name: str, is_named: bool, values: Any) -> Column:
     if values.dtype.kind in "iuf":
-        return Column(name, values.astype(float))
-    columns = Columns(1, ".")
+        return Column(name, values.astype(float), is_named=is_named)
+    # Python writes its numbers with a point.
+    columns = Columns(1, DecimalMark(".", "0.5"))
     columns.add([[_spelt(value)] for value in values.tolist()])
-    return next(columns.named([name]))
+    return replace(next(columns.named([name])), is_named=is_named)
 
 
 def _array(given: Any) -> NDArray[Any]:
@@ -48,5 +50,6 @@ def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any)
     spelt = column_names([*header, "label"], len(header) + 1)
     # By way of text, a label of single precision keeps its few digits.
     labels = labels.astype(str) if labels.dtype.kind == "f" else labels
-    columns = list(map(_column, spelt, [*(values.astype(float) if values.dtype == bool else values).T, labels.ravel()]))
+    features = values.astype(float) if values.dtype == bool else values
+    columns = list(map(_column, spelt, [*map(bool, header), True], [*features.T, labels.ravel()]))
     return Table(columns, np.arange(1, len(values) + 1), label=spelt[-1], **more)

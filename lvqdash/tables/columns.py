@@ -1,16 +1,16 @@
 """From the text of cells to columns of numbers and words."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.tables.files import TrueNumber
-from lvqdash.tables.spelling import label_of, number_in, tidy
-from lvqdash.tables.table import MOST_LABELS, Column
+from lvqdash.tables.sheet import TrueNumber
+from lvqdash.tables.spelling import label_of, mark_shown, number_in, other_mark, tidy
+from lvqdash.tables.table import MOST_LABELS, Column, DecimalMark
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 
@@ -20,12 +20,22 @@ def _read_cell(cell: str, mark: str) -> tuple[float, str | None]:
     return _TRUTH.get(word.lower(), number_in(word, mark)), word or None
 
 
+class _Chunk(NamedTuple):
+    """Some rows of one column. The fields are those of `Column`."""
+
+    numbers: Floats
+    words: Any
+    otherwise: Floats
+
+
 class Columns:
     """Gathers rows in chunks, so that only so many cells are ever held as text."""
 
-    def __init__(self, width: int, mark: str) -> None:
-        self._mark, self._read = mark, lru_cache(10_000)(partial(_read_cell, mark=mark))
-        self._chunks: list[list[tuple[Floats, Any]]] = [[] for _ in range(width)]
+    def __init__(self, width: int, decimal: DecimalMark) -> None:
+        self._mark, self._read = decimal.mark, lru_cache(10_000)(partial(_read_cell, mark=decimal.mark))
+        self._chunks: list[list[_Chunk]] = [[] for _ in range(width)]
+        self.decimal = decimal
+        """A mark that was a guess gives way to the first one that a cell shows."""
 
     def _converted(self, cells: Sequence[str]) -> tuple[Floats, Any]:
         joined, odd = "\0".join(cells), list[int]()
@@ -50,17 +60,41 @@ class Columns:
             numbers[index], words[index] = self._read(cells[index])
         return numbers, words
 
+    def _otherwise(self, cells: Sequence[str], numbers: Floats) -> Floats:
+        """Return the numbers as the other decimal mark would read them, unless the first one is known to be right."""
+        if self.decimal.shown_by and self.decimal.mark == self._mark:
+            return numbers
+        if "." not in (joined := "".join(cells)) and "," not in joined:
+            return numbers
+        otherwise = numbers.copy()
+        for index, cell in enumerate(cells):
+            if ("." in cell or "," in cell) and not isinstance(cell, TrueNumber):
+                otherwise[index] = number_in(word := tidy(cell), other_mark(self._mark))
+                if not self.decimal.shown_by and (mark := mark_shown(word)):
+                    self.decimal = DecimalMark(mark, word)
+        return numbers if np.array_equal(otherwise, numbers, equal_nan=True) else otherwise
+
     def add(self, rows: Sequence[Sequence[str]]) -> None:
         for chunks, cells in zip(self._chunks, zip(*rows, strict=True), strict=True):
-            chunks.append(self._converted(cells))
+            numbers, words = self._converted(cells)
+            chunks.append(_Chunk(numbers, words, self._otherwise(cells, numbers)))
 
-    def named(self, names: Iterable[str]) -> Iterator[Column]:
-        for name, chunks in zip(names, self._chunks, strict=True):
-            words = None
-            if any(own is not None for _, own in chunks):
-                words = np.concatenate([np.full(len(part), None) if own is None else own for part, own in chunks])
-            yield Column(name, np.concatenate([part for part, _ in chunks]), words)
-            chunks.clear()
+    def _joined(self, name: str, is_named: bool, chunks: Sequence[_Chunk]) -> Column:
+        numbers, words, otherwise = np.concatenate([chunk.numbers for chunk in chunks]), None, None
+        if any(chunk.words is not None for chunk in chunks):
+            parts = [np.full(len(chunk.numbers), None) if chunk.words is None else chunk.words for chunk in chunks]
+            words = np.concatenate(parts)
+        if any(chunk.otherwise is not chunk.numbers for chunk in chunks):
+            otherwise = np.concatenate([chunk.otherwise for chunk in chunks])
+            if self.decimal.mark != self._mark:
+                numbers = otherwise
+        return Column(name, numbers, words, None if self.decimal.shown_by else otherwise, is_named)
+
+    def named(self, header: Sequence[str]) -> Iterator[Column]:
+        """Yield the columns. One that the header does not name is called by its number."""
+        for index, name in enumerate(column_names(header, len(self._chunks))):
+            yield self._joined(name, index < len(header) and header[index] != "", self._chunks[index])
+            self._chunks[index].clear()
 
 
 def _plain_number(cell: str) -> float:

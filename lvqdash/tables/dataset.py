@@ -11,7 +11,7 @@ from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import counted, one_of, text
 from lvqdash.tables.built_in import BUILT_IN
-from lvqdash.tables.spelling import LONGEST_NAME, label_of
+from lvqdash.tables.spelling import LONGEST_NAME, MARKS, label_of
 from lvqdash.tables.table import IN_THE_LIBRARY, MOST_LABELS
 
 MOST_CLASSES = MOST_PROTOTYPES
@@ -25,6 +25,13 @@ TableLabel = Annotated[int | str, BeforeValidator(label_of), text(LONGEST_NAME)]
 Group = Annotated[tuple[TableLabel, ...], counted(1, MOST_LABELS)]
 
 
+def _mark(given: Any) -> str:
+    for mark, name in MARKS.items():
+        if isinstance(given, str) and given.strip().lower() in (mark, name):
+            return mark
+    raise ScenarioError(f'must be "." or ",", not {quoted(given)}')
+
+
 class Dataset(Model):
     name: Annotated[str, one_of(*BUILT_IN)] | None = None
     """None is the user's own table."""
@@ -32,7 +39,9 @@ class Dataset(Model):
     classes: Annotated[tuple[Group, ...], counted(1, MOST_CLASSES)] | None = None
     leave_out: Names = ()
     keep: Names = ()
-    """Columns that are used although they look like identifiers."""
+    """Columns that are used as they are, although they look like identifiers or hold a code such as −999."""
+    decimal: Annotated[str, BeforeValidator(_mark)] | None = None
+    """The decimal mark, for a file whose numbers do not show it."""
     whiten: bool = True
     test_share: Annotated[float, TEST_SHARE] = 0.3
 

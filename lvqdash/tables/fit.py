@@ -7,13 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, Ints
-from lvqdash.schema.errors import ScenarioError, quoted
-from lvqdash.tables.choice import LEFT_OUT, Choice, Split, choose_from, class_names, listed
+from lvqdash.schema.errors import ScenarioError, listed, quoted
+from lvqdash.tables.choice import LEFT_OUT, Choice, choose_from
 from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.labels import class_names
+from lvqdash.tables.splits import Split
 from lvqdash.tables.table import Table
 from lvqdash.tables.whitening import Scaling, Spectrum, spectrum_of
 
 FOLDS = 5
+_LEAST_WITHIN = 0.05
+"""A column's spread within the classes counts as at least this share of its whole spread, since it may be 0."""
 
 
 class Rows(NamedTuple):
@@ -27,7 +31,13 @@ class Units(NamedTuple):
 
     mean: Floats
     spread: Floats
+    within: Floats
+    """The share of each column's spread by which it was divided besides, before the `scaling`."""
     scaling: Scaling
+
+    def standardised(self, points: Floats) -> Floats:
+        """Return points of the fit in standard deviations from each column's mean."""
+        return self.within * self.scaling.undone(points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +57,10 @@ class Fit:
     @property
     def N(self) -> int:
         return len(self.used)
+
+    @property
+    def nbytes(self) -> int:
+        return self.train.xi.nbytes + self.test.xi.nbytes + self.spectrum.axes.nbytes
 
     @cached_property
     def means(self) -> Floats:
@@ -87,6 +101,11 @@ class Fit:
         return float(self.spectrum.sizes.sum() ** 2 / (self.N * np.sum(self.spectrum.sizes**2)))
 
     @cached_property
+    def held_out_sets(self) -> Ints:
+        """For each held-out row, the index of its set of equal rows. Such a set is one observation."""
+        return np.unique(self.choice.splitter.originals[self.split.test], return_inverse=True)[1]
+
+    @cached_property
     def across(self) -> Floats:
         """At right angles to the means, about the direction in which the classes spread most; 0 if there is none."""
         rest = self.spectrum.axes[::-1][: len(self.B) + 1]
@@ -101,14 +120,14 @@ def _class_means(xi: Floats, classes: Ints) -> Floats:
     return members @ xi / members.sum(axis=1, keepdims=True)
 
 
-def _notes(table: Table, kinds: list[str], used: Ints, split: Split) -> list[str]:
+def _notes(table: Table, choice: Choice, kinds: list[str], used: Ints, split: Split) -> list[str]:
     notes = [
         f"Column{'s' * (len(names) > 1)} left out {why}: {listed(names)}."
         for kind, why in LEFT_OUT.items()
         if (names := [name for name, own in zip(table.names, kinds, strict=True) if own == kind])
     ]
     rows = np.union1d(*split)
-    gaps = {index: found for index in used.tolist() if len(found := rows[np.isnan(table.columns[index].numbers[rows])])}
+    gaps = {index: found for index in used.tolist() if len(found := rows[np.isnan(choice.features[index][rows])])}
     if gaps:
         index = min(gaps, key=lambda index: gaps[index][0])
         place = f"first in row {table.lines[gaps[index][0]]}, column {quoted(table.names[index])}"
@@ -118,10 +137,10 @@ def _notes(table: Table, kinds: list[str], used: Ints, split: Split) -> list[str
     return notes
 
 
-def _standardised(table: Table, used: Ints, rows: Ints, mean: Floats, spread: Floats) -> Floats:
+def _standardised(choice: Choice, used: Ints, rows: Ints, mean: Floats, spread: Floats) -> Floats:
     xi = np.empty((len(rows), len(used)))
     for place, index in enumerate(used.tolist()):
-        xi[:, place] = (table.columns[index].numbers[rows] - mean[place]) / spread[place]
+        xi[:, place] = (choice.features[index][rows] - mean[place]) / spread[place]
     # A held-out value may lie anywhere.
     return np.nan_to_num(xi, copy=False).clip(-1e12, 1e12, out=xi)
 
@@ -136,40 +155,43 @@ def _moments(values: Floats) -> tuple[float, float]:
 
 
 def _fitted(table: Table, choice: Choice, split: Split, whiten: bool) -> Fit:
-    numeric = np.flatnonzero([not kind for kind in choice.kinds])
-    mean, spread = np.reshape(
-        [_moments(table.columns[index].numbers[split.train]) for index in numeric.tolist()], (-1, 2)
-    ).T
+    numeric = np.array(list(choice.features), np.int64)
+    mean, spread = np.reshape([_moments(numbers[split.train]) for numbers in choice.features.values()], (-1, 2)).T
     used, kinds = numeric[spread > 0], list(choice.kinds)
     for index in numeric[spread == 0]:
         kinds[index] = "constant"
-    notes = _notes(table, kinds, used, split)
+    notes = _notes(table, choice, kinds, used, split)
     if not len(used):
         raise ScenarioError(" ".join(["no column is left to learn from.", *notes]).rstrip("."))
-    mean, spread, classes = mean[spread > 0], spread[spread > 0], choice.classes[split.train]
-    xi = _standardised(table, used, split.train, mean, spread)
+    mean, spread, classes = mean[spread > 0], spread[spread > 0], choice.splitter.classes[split.train]
+    xi = _standardised(choice, used, split.train, mean, spread)
     within = xi - _class_means(xi, classes)[classes]
     if np.abs(within).max() < 1e-9:
         raise ScenarioError("within each class all training rows are the same, so there is no variance to fit")
     if leaks := [table.names[index] for index in used[np.ptp(within, axis=0) < 1e-9].tolist()]:
         notes.append(f"These columns are constant within each class, and give the labels away: {listed(leaks)}.")
+    # The whole spread counts the distance between the classes, so it would shrink the columns that tell them apart.
+    shares = np.maximum(within.std(axis=0), _LEAST_WITHIN) if whiten else np.ones(len(used))
+    within /= shares
+    xi /= shares
     spectrum = spectrum_of(within)
-    scaling = spectrum.whitening() if whiten else spectrum.scaled_alike()
+    scaling = spectrum.whitening(within) if whiten else spectrum.scaled_alike()
     del within
     train = Rows(scaling.applied(xi), classes)
-    test = Rows(scaling.applied(_standardised(table, used, split.test, mean, spread)), choice.classes[split.test])
-    units = Units(mean, spread, scaling)
+    held_out = _standardised(choice, used, split.test, mean, spread) / shares
+    test = Rows(scaling.applied(held_out), choice.splitter.classes[split.test])
+    units = Units(mean, spread, shares, scaling)
     return Fit(choice, split, used, kinds, choice.notes + notes, units, spectrum.after(scaling), train, test)
 
 
 def fit_to(table: Table, dataset: Dataset, seed: int, fold: int | None = None) -> Fit:
     """The `seed` chooses the held-out rows. A `fold` holds out a part of the training rows, and knows no others."""
-    chosen = (dataset.label, dataset.classes, dataset.leave_out, dataset.keep)
+    chosen = (dataset.label, dataset.classes, dataset.leave_out, dataset.keep, dataset.decimal)
 
     def fitted() -> Fit:
         choice = table.remember(chosen, lambda: choose_from(table, dataset))
-        split = choice.split(dataset.test_share, seed)
-        split = split if fold is None else choice.fold(split.train, fold, FOLDS, seed)
+        split = choice.splitter.split(dataset.test_share, seed)
+        split = split if fold is None else choice.splitter.fold(split.train, fold, FOLDS, seed)
         return _fitted(table, choice, split, dataset.whiten)
 
     try:

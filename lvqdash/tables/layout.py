@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.files import Row
-from lvqdash.tables.spelling import MISSING, is_number, number_in, tidy
+from lvqdash.tables.sheet import Row
+from lvqdash.tables.spelling import MISSING, is_number, name_of, number_in, tidy
 
 
 class Layout(NamedTuple):
@@ -74,7 +74,7 @@ def layout_of(sample: Sequence[Row], is_text: bool) -> Layout:
     body = rows[len(rows) // 2 :]
     numeric, usual = _numeric_columns(body[:20]), sorted(map(_filled, body))[len(body) // 2]
     if usual < 2:
-        raise ScenarioError(f"row {lines[-1]} has one cell; separate the columns by commas, semicolons or tabs")
+        raise ScenarioError(f"row {lines[-1]} has one cell; separate the columns by commas, semicolons, tabs or spaces")
     first = next((index for index, cells in enumerate(rows) if _is_data(cells, numeric, usual)), None)
     if first is None:
         raise ScenarioError("the table has no column of numbers" if len(rows) > 1 else "the table has only one row")
@@ -86,7 +86,7 @@ def layout_of(sample: Sequence[Row], is_text: bool) -> Layout:
     at = max(
         wide, key=lambda index: (reach(rows[index]) <= width, len(_spelt(rows[index], range(width)))), default=None
     )
-    header = [] if at is None else rows[at]
+    header = [] if at is None else [name_of(rows[at][0]), *rows[at][1:]]
     while at is not None and first - 1 > at and all(map(is_number, _spelt(rows[first - 1], numeric))):
         first -= 1  # a row of data with many gaps
     has_row_names = len({cells[0] for cells in rows[first:]}) == len(rows) - first

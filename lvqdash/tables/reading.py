@@ -8,29 +8,59 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.decoding import decoded
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.arff import is_arff, sheet_of_arff
 from lvqdash.tables.arrays import table_of
-from lvqdash.tables.columns import Columns, column_names
-from lvqdash.tables.files import AROUND, Row, TrueNumber, sheet_of
+from lvqdash.tables.columns import Columns
+from lvqdash.tables.decimal_marks import about_thousands, likely_mark
 from lvqdash.tables.layout import Layout, layout_of, reach
-from lvqdash.tables.spelling import decimal_mark, is_ambiguous, tidy
-from lvqdash.tables.table import IN_THE_LIBRARY, Column, Limits, Table
+from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet
+from lvqdash.tables.spelling import name_of, tidy
+from lvqdash.tables.table import IN_THE_LIBRARY, Limits, Table
+from lvqdash.tables.text_files import BLANKS, sheet_of_text
+from lvqdash.tables.workbooks import sheet_of_workbook
 
 _CELLS_AT_ONCE = 200_000
 TableSource = tuple[Any, Any] | str | os.PathLike[str]
 """(X, y), or the path of a file."""
 
 
-def _body(rows: Iterator[Row], layout: Layout, is_text: bool, notes: list[str]) -> Iterator[Row]:
-    """The rows of data, all of one width."""
-    width, header, skipped = layout.width, layout.header, list[int]()
+def _sheet_of(content: bytes, limits: Limits) -> Sheet:
+    limits.check_size(len(content))
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ScenarioError(f"this is an old Excel file, or one with a password; {SAVE_AS}")
+    if content.startswith(b"PK\3\4"):
+        return sheet_of_workbook(content, limits)
+    if (found := decoded(content)) is None:
+        raise ScenarioError(f"this is neither text nor a workbook; {SAVE_AS}")
+    sheet = sheet_of_arff(found.text, limits) if is_arff(found.text) else sheet_of_text(found.text, limits)
+    if found.encoding.startswith("utf"):
+        return sheet
+    assumed = f"The file is not UTF-8, and is read as {found.encoding}. If letters look wrong, save it as UTF-8."
+    return sheet._replace(notes=(assumed,))
+
+
+def _is_header(cells: Sequence[str], header: list[str]) -> bool:
+    if not header or tidy(cells[-1]) != header[-1]:
+        return False
+    return [name_of(tidy(cells[0])), *map(tidy, cells[1:])] == header
+
+
+def _body(rows: Iterator[Row], layout: Layout, delimiter: str, notes: list[str]) -> Iterator[Row]:
+    """Yield the rows of data, all of one width."""
+    width, skipped = layout.width, list[int]()
     for line, cells in rows:
         if len(cells) > width and reach(cells) > width:
-            hint = "; a cell with a comma in it needs quotation marks" * is_text
+            inside = "a space" if delimiter == BLANKS else "a comma"
+            hint = f"; a cell with {inside} in it needs quotation marks" if delimiter else ""
             raise ScenarioError(f"row {line} has {reach(cells)} cells, and the table {width} columns{hint}")
         is_remark = width > 2 and len(cells) - cells.count("") == 1
-        if is_remark or (header and tidy(cells[-1]) in header[-1:] and list(map(tidy, cells)) == header):
+        if is_remark or _is_header(cells, layout.header):
             skipped.append(line)
+        elif len(cells) < width and delimiter == BLANKS:
+            hint = "where spaces separate the cells, write NA for a missing value"
+            raise ScenarioError(f"row {line} has {len(cells)} cells, and the table {width} columns; {hint}")
         else:
             yield line, cells if len(cells) == width else [*cells, *[""] * width][:width]
     if skipped:
@@ -39,52 +69,29 @@ def _body(rows: Iterator[Row], layout: Layout, is_text: bool, notes: list[str]) 
         )
 
 
-def _mark(sample: Sequence[Row], delimiter: str, notes: list[str]) -> str:
-    typed = ((line, cell.strip()) for line, row in sample for cell in row if not isinstance(cell, TrueNumber))
-    cells = list(islice(((line, cell) for line, cell in typed if "," in cell or "." in cell), 5000))
-    if mark := decimal_mark(cell for _, cell in cells):
-        return mark
-    doubtful = [(line, cell) for line, cell in cells if is_ambiguous(cell)]
-    mark = "," if delimiter == ";" and not any("." in cell for _, cell in doubtful) else "."
-    for line, cell in doubtful[: delimiter == ";"]:
-        notes.append(
-            f"{quoted(cell)} in row {line} is read as {cell.replace(',', '.')}, and so are all numbers like it."
-        )
-    return mark
-
-
-def _about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str]:
-    """Where 1,234 or 1.234 was read as a whole number."""
-    for column in columns:
-        for row in np.flatnonzero(np.abs(column.numbers) >= 1000).tolist() if column.words is not None else ():
-            if is_ambiguous(cell := column.cell(row)):
-                place = f"{quoted(cell)} in row {lines[row]}, column {quoted(column.name)}"
-                return [f"{place}, is read as {column.numbers[row]:g}, and so are all numbers like it."]
-    return []
-
-
 def read_table(content: bytes, limits: Limits) -> Table:
-    """Of CSV, TSV or xlsx."""
-    rows, delimiter, of_file = sheet_of(content, limits)
+    """Return the table in a text file, an ARFF file or an xlsx workbook."""
+    rows, delimiter, of_file = _sheet_of(content, limits)
     sample = list(islice(rows, AROUND))
     layout = layout_of(sample, bool(delimiter))
     limits.check(0, reach(layout.header) or layout.width)
     notes, lines = [*of_file, *layout.notes], list[int]()
-    columns = Columns(layout.width, _mark(sample[layout.first :], delimiter, notes))
-    body = _body(chain(sample[layout.first :], rows), layout, bool(delimiter), notes)
+    columns = Columns(layout.width, likely_mark(sample[layout.first :], delimiter))
+    body = _body(chain(sample[layout.first :], rows), layout, delimiter, notes)
     while chunk := list(islice(body, max(_CELLS_AT_ONCE // layout.width, 100))):
         lines += [line for line, _ in chunk]
         limits.check(len(lines), min(layout.width, limits.columns))
         columns.add([cells for _, cells in chunk])
     if not lines:
         raise ScenarioError("the table has a header and no rows")
-    named = {index for index, name in enumerate(layout.header) if name}
     kept = [
         column
-        for index, column in enumerate(columns.named(column_names(layout.header, layout.width)))
-        if index in named or column.is_text.any() or not np.isnan(column.numbers).all()
+        for column in columns.named(layout.header)
+        if column.is_named or column.is_text.any() or not np.isnan(column.numbers).all()
     ]
-    return Table(kept, np.array(lines), notes + _about_thousands(kept, lines))
+    if columns.decimal.shown_by:
+        notes += about_thousands(kept, lines)
+    return Table(kept, np.array(lines), notes, decimal=columns.decimal)
 
 
 def load_table(source: TableSource) -> Table:

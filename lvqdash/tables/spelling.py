@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 from lvqdash.schema.values import HIDDEN
 
@@ -15,7 +14,10 @@ _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}([{other}'’ \u202f])(\d{{2,3}}\1)*\d{{3}}([{mark}]\d*)?")
     for mark, other in (".,", ",.")
 }
-_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,9})([.,]0{0,2}|\.0*)?")
+_AS_NUMPY_SAVES = re.compile(r"-?\d\.\d+e\+0[0-8]")
+MARKS = {".": "point", ",": "comma"}
+"""The decimal marks, with their names."""
 
 
 def tidy(cell: str) -> str:
@@ -23,9 +25,16 @@ def tidy(cell: str) -> str:
     return HIDDEN.sub("", " ".join(cell[: 4 * LONGEST_NAME].replace("\u200b", "").split()))[:LONGEST_NAME].strip()
 
 
+def name_of(cell: str) -> str:
+    """Return a column's name without the "# " with which NumPy and gnuplot begin a header."""
+    return re.sub(r"^# (?!of\b)", "", cell)
+
+
 def label_of(cell: str) -> int | str:
-    """So that 1, 1.0 and "1" are one label."""
-    whole = re.fullmatch(r"([+-]?[0-9]{1,9})([.,]0{0,2}|\.0*)?", cell.replace("−", "-"))
+    """Return the label that a cell spells, so that 1, 1.0 and 1.000e+00 are one label."""
+    if _AS_NUMPY_SAVES.fullmatch(cell):
+        cell = f"{float(cell):.15g}"
+    whole = _WHOLE.fullmatch(cell.replace("−", "-"))
     return int(whole[1]) if whole else cell
 
 
@@ -48,17 +57,20 @@ def is_number(cell: str) -> bool:
     return any(not math.isnan(number_in(cell, mark)) for mark in ".,")
 
 
+def other_mark(mark: str) -> str:
+    return "," if mark == "." else "."
+
+
 def is_ambiguous(cell: str) -> bool:
-    """As 1,234 is."""
-    return _AMBIGUOUS.fullmatch(cell) is not None
+    """Return whether the cell is one number with a decimal point and another with a decimal comma, as 1,234 is."""
+    return abs(number_in(cell, ".") - number_in(cell, ",")) > 0
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The one that most numbers show beyond doubt."""
-    marks = [
-        found[1]
-        for cell in cells
-        if (found := re.search(r"([.,])\d[^.,]*$", cell)) and not is_ambiguous(cell) and is_number(cell)
-        if cell.count(found[1]) == 1
-    ]
-    return max(".,", key=marks.count) if marks else None
+def mark_shown(cell: str) -> str | None:
+    """Return the decimal mark that a number shows beyond doubt: a comma for 0,5 and for 1.234.567."""
+    if not re.search(r"[.,]\d", cell) or is_ambiguous(cell):
+        return None
+    readable = [mark for mark in MARKS if not math.isnan(number_in(cell, mark))]
+    if len(readable) == 2:
+        return "." if "." in cell else ","
+    return readable[0] if readable else None

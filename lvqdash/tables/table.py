@@ -1,6 +1,7 @@
 """A table as it was read, before anything in it is chosen."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lvqdash.kernels import Flags, Floats, Ints
-from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.spelling import MISSING, NO_LABEL, label_of
+from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.tables.spelling import MISSING, NO_LABEL, label_of, name_of
 
 MOST_LABELS, PREVIEWED = 100, 6
 _MOST_REMEMBERED = 6
@@ -53,6 +54,16 @@ ON_A_PAGE = Limits(20_000_000, 50_000, 1_000, ", which is the limit of a page; `
 IN_THE_LIBRARY = Limits(500_000_000, 2_000_000, 20_000, ", which is the limit")
 
 
+class DecimalMark(NamedTuple):
+    """The decimal mark with which a file was read."""
+
+    mark: str = "."
+    shown_by: str = ""
+    """A cell that shows this mark beyond doubt. Without one, the mark is a guess."""
+    is_usual: bool = False
+    """The guess is a point, and nothing in the file speaks for a comma."""
+
+
 class Labels(NamedTuple):
     names: list[int | str]
     """Numbers first, each kind in order."""
@@ -71,6 +82,9 @@ class Column:
     """NaN where a cell holds none."""
     words: NDArray[np.object_] | None = None
     """The text of each cell that is more than a plain number, and None for the others."""
+    otherwise: Floats | None = None
+    """The numbers under the other decimal mark, where that differs and the file does not show which mark it has."""
+    is_named: bool = True
 
     @cached_property
     def is_text(self) -> Flags:
@@ -80,6 +94,11 @@ class Column:
             at = np.flatnonzero(np.isnan(self.numbers))
             found[at] = [word is not None and word.lower() not in MISSING for word in self.words[at]]
         return found
+
+    @property
+    def nbytes(self) -> int:
+        arrays = sum(array.nbytes for array in (self.numbers, self.words, self.otherwise) if array is not None)
+        return arrays if self.words is None else arrays + sum(map(sys.getsizeof, set(self.words.tolist())))
 
     def cell(self, row: int, digits: int = 15) -> str:
         if self.words is not None and (word := self.words[row]) is not None:
@@ -129,15 +148,47 @@ class Table:
     """The column of the labels, where that is known."""
     image: tuple[int, int] | None = None
     """The height and the width, if the other columns are pixels."""
+    decimal: DecimalMark = field(default_factory=DecimalMark)
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
+    def index_of(self, name: str, key: str) -> int:
+        """Return the index of the column with this name, whatever the letter case, or with this number from 1.
+
+        The `key` of the scenario that holds the name is for the message, should there be no such column.
+        """
+        if name in self.names:
+            return self.names.index(name)
+        folded = [each.casefold() for each in self.names]
+        if (wanted := name_of(name).casefold()) in folded:
+            return folded.index(wanted)
+        if name.isascii() and name.isdecimal() and 1 <= int(name) <= len(self.names):
+            return int(name) - 1
+        raise ScenarioError(f"the table has no column {quoted(name)}; {suggestion(name, self.names, most=12)}", key)
+
+    def indices_of(self, names: Sequence[str], key: str) -> set[int]:
+        places = {name: index for index, name in enumerate(self.names)}
+        return {places[name] if name in places else self.index_of(name, key) for name in names}
+
     @property
     def size(self) -> int:
         return len(self.lines) * len(self.columns)
+
+    @cached_property
+    def nbytes(self) -> int:
+        """Roughly the memory that its cells take."""
+        return sum(column.nbytes for column in self.columns)
+
+    @property
+    def derived_nbytes(self) -> int:
+        """Roughly the memory that the things derived from it take."""
+        return sum(derived.nbytes for derived in list(self._derived.values()))
+
+    def forget_derived(self) -> None:
+        self._derived.clear()
 
     @cached_property
     def digest(self) -> str:
@@ -147,7 +198,7 @@ class Table:
         return found.hexdigest()
 
     def remember(self, key: Hashable, derive: Callable[[], Derived]) -> Derived:
-        """The last few things derived from it, which go when it goes."""
+        """Keep the last few things that are derived from it, until it goes. Each must state its `nbytes`."""
         found = self._derived.pop(key, None) or derive()
         self._derived[key] = found
         # A fit is as large as the table.

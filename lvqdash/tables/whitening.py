@@ -28,16 +28,21 @@ class Spectrum(NamedTuple):
 
     sizes: Floats
     axes: Floats
-    shrinkage: float
 
     @property
     def average(self) -> float:
         return float(self.sizes.sum() / self.axes.shape[1])
 
-    def whitening(self) -> Scaling:
-        """By ((1 − s) S + s μ I)^(−1/2), where s is the shrinkage and μ the average eigenvalue."""
-        floor = max(self.shrinkage, 1e-6) * self.average
-        return Scaling(self.axes, ((1 - self.shrinkage) * self.sizes + floor) ** -0.5, floor**-0.5)
+    def whitening(self, deviations: Floats) -> Scaling:
+        """Return ((1 − s) S + s μ I)^(−1/2), where μ is the average eigenvalue.
+
+        s is the shrinkage of Ledoit and Wolf (2004) for the `deviations` from which S was found.
+        """
+        from sklearn.covariance import ledoit_wolf_shrinkage
+
+        shrinkage = float(np.clip(ledoit_wolf_shrinkage(deviations, assume_centered=True), 0, 1))
+        floor = max(shrinkage, 1e-6) * self.average
+        return Scaling(self.axes, ((1 - shrinkage) * self.sizes + floor) ** -0.5, floor**-0.5)
 
     def scaled_alike(self) -> Scaling:
         return Scaling(self.axes[:0], np.zeros(0), self.average**-0.5)
@@ -47,13 +52,6 @@ class Spectrum(NamedTuple):
         return self._replace(sizes=self.sizes * (scaling.factors if len(scaling.axes) else scaling.rest) ** 2)
 
 
-def _shrinkage(deviations: Floats, sizes: Floats) -> float:
-    """Ledoit and Wolf (2004): s = min(b/d, 1), with d = Σλ² − (Σλ)²/N and b = (⟨|x|⁴⟩ − Σλ²)/P."""
-    (P, N), squares = deviations.shape, float(np.sum(sizes**2))
-    b, d = (np.mean(np.einsum("ij,ij->i", deviations, deviations) ** 2) - squares) / P, squares - sizes.sum() ** 2 / N
-    return float(max(b, 0) / d if d > max(b, 0) else 1.0)
-
-
 def spectrum_of(deviations: Floats) -> Spectrum:
     """Of [row, column], each row from the mean of its class. No N × N matrix is formed where N exceeds the rows."""
     P, N = deviations.shape
@@ -61,4 +59,4 @@ def spectrum_of(deviations: Floats) -> Spectrum:
     sizes, axes = sizes[kept := sizes > 1e-12 * sizes[-1]], axes[:, kept].T
     if N > P:
         axes = axes @ deviations / np.sqrt(P * sizes)[:, None]
-    return Spectrum(sizes, np.ascontiguousarray(axes), _shrinkage(deviations, sizes))
+    return Spectrum(sizes, np.ascontiguousarray(axes))

@@ -15,7 +15,7 @@ from lvqdash.solvers.online.asymptotics import Limit, find_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
 from lvqdash.solvers.online.stepwise import errors_of, reported_run
 from lvqdash.status import Status
-from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.dynamics import DynamicsResult, unchecked_approximation
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 
 _BEHAVIOURS = {Status.OK: "stationary", Status.DIVERGED: "divergent"}
@@ -65,7 +65,7 @@ class AsymptoticsResult(Result):
         label = (
             [] if self.one_label is None else [f"The learner ends up giving every example the label {self.one_label}."]
         )
-        return " ".join([*label, self._reason]).strip() or None
+        return " ".join(filter(None, [*label, self._reason, unchecked_approximation(self.scenario)])) or None
 
     @property
     def run(self) -> DynamicsResult:

@@ -11,13 +11,13 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.solvers.training_set.batch import SCORES, train_all
 from lvqdash.tasks import training_set
-from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.tasks.result import MeanResult, Measure, Reading, cells, plain
 from lvqdash.tasks.training_set import TrainingSetResult, loss_of
 
 _MEASURES = ("error", "train_error", "e_train", "e_test", "match", "R", "Q")
 
 
-class BatchResult(Result):
+class BatchResult(MeanResult):
     """For each α, means over the sets, and standard deviations under the same names with `_std`."""
 
     reported = ("alphas", *(name + end for name in _MEASURES for end in ("", "_std")))

@@ -15,7 +15,7 @@ from lvqdash.solvers.online.stationary import critical_window
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.asymptotics import compute_limit
-from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.dynamics import DynamicsResult, unchecked_approximation
 from lvqdash.tasks.readings import readings_job
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells, plain
 from lvqdash.theory.state import ETA
@@ -97,6 +97,11 @@ class ComparisonResult(Result):
             for title, listed in entrants.items()
         ]
         self.complete = len(readings) == sum(map(len, entrants.values())) and all(c.complete for c in curves.values())
+
+    @property
+    def message(self) -> str | None:
+        warnings = (unchecked_approximation(curve.scenario) for curve in self.curves.values())
+        return next(filter(None, warnings), None)
 
     def rows(self) -> list[dict[str, Any]]:
         curves = [

@@ -11,7 +11,9 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import AT_ONCE, Runner
 from lvqdash.kernels import Floats
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
+from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.counted import SoftCosts
 from lvqdash.solvers.online.decisions import best_decisions
 from lvqdash.solvers.online.gaps import GapDensities
@@ -21,7 +23,6 @@ from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.theory import state
-from lvqdash.theory.averages.tables import is_sampled
 from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online import window
@@ -31,6 +32,7 @@ from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.state import PARAMETER, PRIORS
 
 _FRAMES = 34
+_AGREEMENT = 5e-3
 _CLUSTERS_ALIKE = (
     "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
     "The mirror image is as likely; a small difference between the clusters settles it."
@@ -58,7 +60,24 @@ class DynamicsResult(Result):
     @property
     def message(self) -> str | None:
         when = f"{self.scenario.time_symbol} = {self.stopped_at or 0:.3g}"
-        return f"{self.status.message.format(when=when)} {self._by_rounding}".strip() or None
+        sentences = [self.status.message.format(when=when), self._by_rounding, self.doubt]
+        return " ".join(filter(None, sentences)) or None
+
+    @property
+    def progress(self) -> str:
+        reached = self.times[-1] if len(self.times) else 0.0
+        if reached == self.scenario.end:
+            return "the run without all that derives from it"
+        return f"the run up to {self.scenario.time_symbol} = {reached:.3g} of {self.scenario.end:g}"
+
+    @property
+    def doubt(self) -> str:
+        """A warning, where the averages are sums over points and a second set of points gives another curve."""
+        gap = self.approximation_error if self.complete else None
+        if gap is None or gap <= _AGREEMENT:
+            return ""
+        approximate = f"{self.scenario.rule.title} is approximate for K > 3"
+        return f"{approximate}, and here two sets of points disagree by {gap:.2g}. A simulation is exact."
 
     @cached_property
     def _by_rounding(self) -> str:
@@ -193,7 +212,7 @@ class DynamicsResult(Result):
         It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the whole run.
         """
         scenario = self.scenario
-        if not is_sampled(scenario.rule.averaging, len(scenario.labels)) or not scenario.end:
+        if not scenario.is_approximate or not scenario.end:
             return None
         whole = self._whole_run()
         return (compute(whole, self._runner) if scenario.times else self).differs_from(compute(whole, self._runner, 1))
@@ -280,3 +299,11 @@ def reading_in_time(result: Any, measure: Measure) -> Reading:
 def compute(scenario: Timed, runner: Runner, point_set: int = 0) -> DynamicsResult:
     # The library's runner may hold an executor, which would keep a result from being pickled.
     return DynamicsResult(scenario, *trajectory(scenario, runner, point_set), runner if runner.in_parts else AT_ONCE)
+
+
+def unchecked_approximation(scenario: Scenario) -> str:
+    """Return a warning for a task whose theory is approximate, and which does not measure by how much."""
+    if not isinstance(scenario, Learner) or not scenario.is_approximate:
+        return ""
+    unchecked = "this result does not count that error; a single learning curve measures it"
+    return f"{scenario.rule.title} is approximate for K > 3, and {unchecked}."

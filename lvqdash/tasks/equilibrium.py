@@ -1,5 +1,6 @@
 """The task `equilibrium`, and what the other tasks at given α̃ share with it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -109,8 +110,12 @@ class EquilibriumResult(MinimaResult):
             for index, listed in enumerate(of_minima)
             for barrier in listed
         ]
-        states = _state_rows("minimum", self.alphas, self.minima) + _state_rows("runaway", self.alphas, self.runaway)
-        return [*states, *self.transitions, *barriers]
+        # A prototype that runs away has unbounded entropy. A state's own numbers are those of the prototypes that stay.
+        runaway = [
+            row | {"f": -math.inf, "entropy": math.inf, "f_staying": row["f"], "entropy_staying": row["entropy"]}
+            for row in _state_rows("runaway", self.alphas, self.runaway)
+        ]
+        return [*_state_rows("minimum", self.alphas, self.minima), *runaway, *self.transitions, *barriers]
 
     def reading(self, measure: Measure) -> Reading:
         if measure.name == "transitions":

@@ -1,6 +1,7 @@
 """What the tasks on a table share."""
 
 from collections.abc import Callable
+from typing import Any
 
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
@@ -11,6 +12,19 @@ from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit, fit_to
 from lvqdash.tables.table import Table
+from lvqdash.tasks.result import Result
+
+
+class TableResult(Result):
+    """The result of a task on a table."""
+
+    label: str
+    """The name of the column that the labels were taken from."""
+    model_fits: bool | None
+    """Whether the theory describes the training rows; None where that cannot be told."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"model_fits": self.model_fits}
 
 
 def table_for(dataset: Dataset, own: Table | None) -> Table:

@@ -109,6 +109,16 @@ class Result:
     def message(self) -> str | None:
         return None
 
+    @property
+    def progress(self) -> str:
+        """How much of the work has been done, for a result that is not `complete`."""
+        return f"a part of the task {self.scenario.task}"
+
+    @property
+    def as_done(self) -> Scenario:
+        """The scenario, with the number of runs that have really been made."""
+        return self.scenario
+
     def to_dict(self) -> dict[str, Any]:
         """What `lvqdash run` prints."""
         fields = {name: getattr(self, name) for name in ("lvqdash_version", "status", "message", *self.reported)}
@@ -135,3 +145,21 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<lvqdash {self.scenario.task} result, {self.status}: {', '.join(self.reported)}>"
+
+
+class MeanResult(Result):
+    """A result that is a mean over runs, of which only some may have been made so far."""
+
+    scenario: Any
+    runs: int
+    """How many have been made."""
+
+    @property
+    def progress(self) -> str:
+        return f"{self.runs:,} of {self.scenario.runs:,} runs"
+
+    @property
+    def as_done(self) -> Scenario:
+        if self.complete or not self.runs:
+            return self.scenario
+        return self.scenario.model_copy(update={"runs": self.runs})

@@ -48,7 +48,7 @@ class ScheduleResult(Result):
     @property
     def message(self) -> str | None:
         if self.status == Status.OK:
-            return None
+            return (self.complete and self.runs["optimised"].doubt) or None
         return f"No schedule that was tried reaches the end. {self.runs['optimised'].message}"
 
     def rows(self) -> list[dict[str, Any]]:

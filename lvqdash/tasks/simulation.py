@@ -15,7 +15,7 @@ from lvqdash.solvers.online.stored_runs import StoredRuns
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult, reading_in_time, rows_in_time
-from lvqdash.tasks.result import Measure, Reading, Result
+from lvqdash.tasks.result import MeanResult, Measure, Reading
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import pack
 
@@ -29,7 +29,7 @@ def spaced(times: Floats, count: int, log: bool = False) -> Ints:
     return np.unique(np.abs(places - wanted[:, None]).argmin(axis=1))
 
 
-class SimulationResult(Result):
+class SimulationResult(MeanResult):
     """Means over the runs, and standard deviations under the same names with `_std`."""
 
     reported = (

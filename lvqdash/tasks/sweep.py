@@ -18,6 +18,7 @@ from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
 from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
+from lvqdash.tasks.dynamics import unchecked_approximation
 from lvqdash.tasks.on_table import prepared
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
@@ -79,6 +80,15 @@ class SweepResult(Result):
     def __repr__(self) -> str:
         keys = " and ".join(axis.key for axis in self.axes)
         return f"<lvqdash sweep of {self.scenario.task} over {keys}, {self.sweep.count} points: points, measured>"
+
+    @property
+    def progress(self) -> str:
+        return f"{len(self.readings):,} of {self.sweep.count:,} points"
+
+    @property
+    def message(self) -> str | None:
+        of_theory = (point for point, _ in self.sweep.kinds if getattr(point, "needs_theory", False))
+        return next(filter(None, map(unchecked_approximation, of_theory)), None)
 
     @cached_property
     def readings(self) -> list[Reading]:

@@ -1,27 +1,67 @@
-"""Whether the model fits a table, and if not, why."""
+"""Whether the theory of the fitted clusters describes real training on a table."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtrit
 
 from lvqdash.kernels import Floats
+from lvqdash.schema.errors import quoted
 from lvqdash.tables.fit import Fit
 
-_MOST_GAP, _MOST_MEAN_GAP = 0.03, 0.06
-"""Between the theory and the error on the training rows: at any time, and on average over the times."""
-_ELONGATED, _ROUND, _FEW_COLUMNS, _FEW_ROWS = 2.5, 0.5, 10, 5
+MOST_GAP = 0.03
+"""The model fits if real training stays this near to the theory."""
+_CONFIDENCE = 0.995
+_ELONGATED, _ROUND, _FEW_COLUMNS = 2.5, 0.5, 10
 """The digits and the breast-cancer table lie well inside the first two if whitened, and well outside if not."""
+_ENOUGH_ROWS = 20
+"""With fewer, a class's shape says nothing."""
+_NOT_BY_CHANCE = 1e-5
+
+
+class Gaps(NamedTuple):
+    """The error on the training rows less the theory's, at each time or for each rule that was compared."""
+
+    values: Floats
+    noise: Floats
+    """The standard error of each value, from the spread of the runs."""
+    runs: int
+
+    @property
+    def largest(self) -> float:
+        return float(np.abs(self.values).max())
+
+    @property
+    def fit(self) -> bool | None:
+        """True if all are small, False if one is large beyond noise, and None if the runs cannot tell."""
+        if not len(self.values) or self.runs < 2:
+            return None
+        if self.largest <= MOST_GAP:
+            return True if self.noise.mean() <= MOST_GAP else None
+        # A few runs can agree by luck at one time, so none counts as more certain than the average.
+        margin = stdtrit(self.runs - 1, _CONFIDENCE) * np.maximum(self.noise, self.noise.mean())
+        return False if np.any(np.abs(self.values) > MOST_GAP + margin) else None
 
 
 class Verdict(NamedTuple):
-    fits: bool
+    fits: bool | None
+    """None means that it cannot be told."""
     words: str
 
 
-def _of_shape(fit: Fit) -> str:
+def cannot_tell(why: str) -> Verdict:
+    return Verdict(None, f"We cannot tell whether the model fits: {why}.")
+
+
+def _misshapen(fit: Fit) -> str:
+    """Return how the classes differ from balls by more than so few rows would by chance, if they do."""
+    rows = len(fit.train.xi)
+    if rows < _ENOUGH_ROWS:
+        return ""
     if fit.elongation > _ELONGATED:
         return f"along the line between two means, the classes have {fit.elongation:.1f} times their average variance"
-    if fit.roundness < _ROUND:
+    # The rows of a true ball have the roundness 1/(1 + N/rows).
+    if fit.roundness * (1 + fit.N / rows) < _ROUND:
         directions = max(round(fit.roundness * fit.N), 1)
         return f"the classes are not round, and spread over about {directions} of {fit.N:,} directions"
     if fit.elongation < 1 / _ELONGATED:
@@ -29,31 +69,38 @@ def _of_shape(fit: Fit) -> str:
     return ""
 
 
-def _why_off(fit: Fit) -> str:
+def _not_gaussian(fit: Fit) -> str:
+    """Name a class that fails D'Agostino and Pearson's test of normality along its mean, if any does."""
+    from scipy.stats import normaltest
+
+    for index, cluster in enumerate(fit.model["clusters"]):
+        along = fit.train.xi[fit.train.classes == index] @ fit.B[index]
+        if len(along) >= _ENOUGH_ROWS and along.std() > 1e-6 and normaltest(along).pvalue < _NOT_BY_CHANCE:
+            return f"the class {quoted(cluster['label'])} fails a test for being Gaussian"
+    return ""
+
+
+def _departure(fit: Fit, whitened: bool) -> str:
+    """Return a sentence on an assumption of the model that the table was found to break, if there is one."""
+    if shape := _misshapen(fit):
+        return f"Unlike in the model, {shape}." if whitened else f"Unlike in the model, {shape}. Try whitening."
+    if spread := _not_gaussian(fit):
+        return f"Unlike in the model, {spread}."
     if fit.N < _FEW_COLUMNS:
-        return f"the theory is for many columns, and there {'is' if fit.N == 1 else 'are'} only {fit.N}"
-    return _few_rows(fit) if len(fit.train.xi) < _FEW_ROWS * fit.N else "a class is not one Gaussian cluster"
+        return f"The theory is for many columns, and this table has {fit.N}."
+    return ""
 
 
-def _few_rows(fit: Fit) -> str:
-    return f"there are only {len(fit.train.xi):,} training rows for {fit.N:,} columns"
-
-
-def _agreement(gaps: Floats) -> str:
-    if not len(gaps):
-        return "the classes are nearly round"
-    if (gap := np.abs(gaps).max()) > _MOST_GAP:
-        return "the training rows follow the theory, as far as the spread of the runs lets one see"
-    return f"the training rows are within {max(gap, 0.001):.3f} of the theory"
-
-
-def verdict_on(fit: Fit, whitened: bool, gaps: Floats, noise: Floats) -> Verdict:
-    """`gaps` is real training less the theory at the times known so far, and `noise` its standard error."""
-    off = bool(len(gaps)) and (np.any(np.abs(gaps) > _MOST_GAP + 3 * noise) or abs(gaps.mean()) > _MOST_MEAN_GAP)
-    shape = _of_shape(fit)
-    why = _few_rows(fit) if len(fit.train.xi) <= fit.N else shape or _why_off(fit) * bool(off)
-    if not why:
-        return Verdict(True, f"The model fits these data: {_agreement(gaps)}.")
-    missed = f" The training rows are up to {np.abs(gaps).max():.2f} from the theory." if off else ""
-    advice = " Try whitening." * (why == shape and not whitened)
-    return Verdict(False, f"The model does not fit these data: {why}.{missed}{advice}")
+def verdict_on(fit: Fit, whitened: bool, gaps: Gaps, compared: str = "") -> Verdict:
+    """Judge by the measured gaps, of which there is at least one. `compared` says where, as in " up to α = 3"."""
+    size = f"{max(gaps.largest, 0.001):.3f}" if gaps.largest < 1000 else f"{gaps.largest:.2g}"
+    missed = f"the training rows are up to {size} from the theory{compared}"
+    if len(fit.train.xi) <= fit.N:
+        few = f"there are only {len(fit.train.xi):,} training rows for {fit.N:,} columns"
+        return Verdict(False, f"The model does not fit these data: {few}, and {missed}.")
+    if gaps.fit:
+        return Verdict(True, f"The model fits these data: the training rows are within {size} of the theory{compared}.")
+    if gaps.fit is None:
+        noise = "a single run does not show its noise" if gaps.runs < 2 else f"{gaps.runs} runs leave too much noise"
+        return cannot_tell(f"{missed}, but {noise}")
+    return Verdict(False, f"The model does not fit these data: {missed}. {_departure(fit, whitened)}".rstrip())

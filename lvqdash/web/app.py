@@ -8,20 +8,20 @@ import dash
 import flask
 import plotly
 from dash import ClientsideFunction, Input, Output
-from pydantic import ValidationError
+from plotly.io.json import to_json_plotly
+from werkzeug.exceptions import ClientDisconnected
 
 from lvqdash import settings
 from lvqdash.kernels import announce_compiling
-from lvqdash.schema.errors import ScenarioError
 from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
 from lvqdash.web.framework.callback import answer
-from lvqdash.web.framework.own_table import TableLacking, own_table
-from lvqdash.web.framework.reply import Reply
 from lvqdash.web.framework.request import Request
+from lvqdash.web.framework.responder import AnyReply, Responder
 from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.memory import share_one_heap
 from lvqdash.web.server.prefix import under_prefix
-from lvqdash.web.server.security import secure
+from lvqdash.web.server.security import LARGEST_WITH_TABLE, secure
 from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
 from lvqdash.web.server.uploads import Uploads
@@ -34,39 +34,34 @@ _INDEX = """<!DOCTYPE html>
 <head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
 <body><noscript>lvqdash needs JavaScript.</noscript>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
-_log = logging.getLogger(__name__)
+_STALLED_SECONDS = 60
 
 
-def _answer(request: Request, cache: Cache, uploads: Uploads) -> Reply | dict[str, Any]:
+def _body_with_file() -> bytes:
+    """Return the body, or nothing if it stalls: under gunicorn it would keep its place and a thread for good."""
+    if connection := flask.request.environ.get("gunicorn.socket"):
+        connection.settimeout(_STALLED_SECONDS)
     try:
-        table = own_table(request.table, uploads) if request.table else None
-    except TableLacking:
-        return {"lacks_table": True}
-    except ScenarioError as error:
-        return {"table_problem": str(error)}
-    return answer(request, SITE, cache, table)
+        return flask.request.get_data(cache=False)
+    except ClientDisconnected:
+        return b""
 
 
-def _respond(fields: Any, cache: Cache, uploads: Uploads) -> Reply | dict[str, Any]:
-    try:
-        request = Request.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"{part}: " for part in first["loc"][:1])
-        return {"failed": f"The server refused the request: {where}{first['msg']}."}
-    try:
-        return _answer(request, cache, uploads)
-    except Exception:
-        _log.exception("A request failed")
-        return {"failed": "The server could not compute this. Change a setting, or go back."}
+def _upload(responder: Responder) -> flask.Response:
+    flask.request.max_content_length = LARGEST_WITH_TABLE
+    if (size := flask.request.content_length) is None or size > LARGEST_WITH_TABLE:
+        flask.abort(411 if size is None else 413)
+    reply = responder.respond_with_file(size, _body_with_file)
+    return flask.Response(to_json_plotly(reply), mimetype="application/json")
 
 
 def create_app() -> dash.Dash:
     """The app, with its kernels compiled and ready to be shared by forked workers."""
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     use_one_thread()
+    share_one_heap()
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
-    uploads = Uploads()
+    responder = Responder(SITE, cache, Uploads())
     plotly_file = f"plotly-{plotly.__version__}.js"
     app = dash.Dash(
         __name__,
@@ -85,10 +80,11 @@ def create_app() -> dash.Dash:
     app.server.wsgi_app = under_prefix(app.server.wsgi_app, prefix)
     app.server.add_url_rule("/healthz", "healthz", lambda: {"status": "ok", "version": __version__})
     app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
+    app.server.add_url_rule("/_table", "table", lambda: _upload(responder), methods=["POST"])
 
     @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
-    def respond(fields: Any) -> Reply | dict[str, Any]:
-        return _respond(fields, cache, uploads)
+    def respond(fields: Any) -> AnyReply:
+        return responder.respond(fields)
 
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)

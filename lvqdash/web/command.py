@@ -73,6 +73,7 @@ def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, fl
             raise ScenarioError(part["problem"])
         yield part["text"], part["share"]
         if "progress" not in part:
+            _say(part["notes"])
             return
         asked.progress = part["progress"]
         work = {name: Held(**held) if held else work[name] for name, held in reply["work"].items()}

@@ -91,3 +91,8 @@ def test_the_landscape_in_relief_fits_a_column_of_85_mm(visit):
     visitor.box("Width in mm").fill("85")
     image = base64.b64encode(visitor.download("PNG")).decode()
     assert visitor.page.evaluate(_INK_AT_THE_EDGE, image) == [False, False, False, True]
+
+
+def test_the_table_of_minima_is_offered_and_saved_as_a_picture(visit):
+    visitor = visit("/equilibrium").click("Export").choose("Plot", "Minima, lowest first")
+    assert "to run away" in visitor.download("SVG").decode()

@@ -73,3 +73,11 @@ def test_at_a_cursor_the_screen_the_library_and_an_export_show_the_same_clouds_p
     rows = csv.reader(io.StringIO(table.decode("utf-8-sig")))
     np.testing.assert_allclose([float(row[1]) for row in rows if row[0] == "class 1"], cloud, atol=1e-5)
     assert len(cloud) == 154
+
+
+def test_a_slider_without_one_value_has_no_place_and_cannot_be_nudged(visit):
+    visitor = visit().more().type("Separation of cluster 1", 0.5)
+    assert (visitor.slider("Separation ℓ").is_disabled(), visitor.box("Separation ℓ").input_value()) == (True, "mixed")
+    assert "different separations" in visitor.type("Separation ℓ", 2).notice
+    visitor.slider("Separation ℓ").press("ArrowLeft")
+    assert visitor.settle().box("Separation ℓ").input_value() == "1.95"

@@ -106,7 +106,7 @@ NUMBERS = {
         "1.38": lambda value: -value("e_train", {"clusters.*.ell": 0}),
         "0.18": of("e_test", clusters__ALL__ell=0),
     },
-    "9.1": {"0.089": of("error"), "0.091": of("training_rows_error"), "0.125": of("held_out_error")},
+    "9.1": {"0.088": of("error"), "0.091": of("training_rows_error"), "0.124": of("held_out_error")},
     "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
     "9.3": {
         "0.14": of("error", view__dataset__whiten=False),
@@ -114,8 +114,8 @@ NUMBERS = {
     },
     "9.4": {"0.18": ranked(-1, "LVQ1"), "0.13": ranked(0, "GLVQ")},
     "9.5": {
-        "0.151": of("held_out_error", view__dataset__test_share=0.9),
-        "0.045": of("error", view__dataset__test_share=0.9),
+        "0.150": of("held_out_error", view__dataset__test_share=0.9),
+        "0.043": of("error", view__dataset__test_share=0.9),
     },
 }
 SOLUTIONS = {

@@ -33,7 +33,8 @@ TYPED += '"eta": "1e-1", "times": [1, "10", 40.0]}'
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"], ids=["lf", "crlf", "cr"])
 def test_a_file_as_people_save_it(text, encoding, newline):
-    assert scenario_of_file(text.replace("\n", newline).encode(encoding)) == read_scenario(CLEAN)
+    mark = "\ufeff" if encoding in ("utf-16-be", "utf-16-le") else ""
+    assert scenario_of_file((mark + text).replace("\n", newline).encode(encoding)) == read_scenario(CLEAN)
 
 
 @pytest.mark.parametrize(
@@ -140,8 +141,8 @@ def test_a_start_that_is_spelt_out_keeps_the_usual_asymmetry_in_a_link():
     assert scenario_of_link("#" + write_link(Link(typed.brief()))) == typed
 
 
-@pytest.mark.parametrize("label", ["w₂", "Größe", "ÀÉÎÕÜÇÑ", "α̃ → 0", "猫", "½ € µ"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("label", ["w₂", "Größe", "ÀÉÎÕÜÇÑ", "α̃ → 0", "猫", "½ € µ", "maçã", "väärä"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
 def test_a_label_is_read_in_its_encoding(label, encoding):
     fields = scenario(clusters=[{"p": 0.5, "label": label}, {"p": 0.5}])
     content = json.dumps(fields, ensure_ascii=False).encode(encoding, "replace")

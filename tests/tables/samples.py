@@ -2,10 +2,17 @@
 
 import csv
 import io
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import fit_to
+from lvqdash.tables.reading import read_table
+from lvqdash.tables.table import ON_A_PAGE
+
+FILES = Path(__file__).parent / "files"
 HEADER = ["width", "height", "mass", "kind"]
 LABELS = ["ash", "birch"] * 15
 NUMBERS = (
@@ -17,6 +24,14 @@ ROWS = [[*numbers, label] for numbers, label in zip(NUMBERS.tolist(), LABELS, st
 def text(rows, delimiter=",", **options):
     csv.writer(file := io.StringIO(), delimiter=delimiter, **options).writerows(rows)
     return file.getvalue()
+
+
+def read(content):
+    return read_table(content.encode() if isinstance(content, str) else content, ON_A_PAGE)
+
+
+def fitted(content, **dataset):
+    return fit_to(read(text(content) if isinstance(content, list) else content), Dataset(**dataset), 0)
 
 
 def workbook(*sheets):

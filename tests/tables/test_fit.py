@@ -18,7 +18,8 @@ def test_the_fit_is_the_method_written_out(shape):
     X, y = correlated(*shape)
     fit = fit_to(table_of(X, y), Dataset(), 3)
     train, y = X[fit.split.train], y[fit.split.train]
-    Z = (X - train.mean(axis=0)) / train.std(axis=0)
+    within = train - np.array([train[y == label].mean(axis=0) for label in range(3)])[y]
+    Z = (X - train.mean(axis=0)) / within.std(axis=0)
     means = np.array([Z[fit.split.train][y == label].mean(axis=0) for label in range(3)])
     sizes, axes = np.linalg.eigh(ledoit_wolf(Z[fit.split.train] - means[y], assume_centered=True)[0])
     white = axes / np.sqrt(sizes) @ axes.T
@@ -27,7 +28,7 @@ def test_the_fit_is_the_method_written_out(shape):
         own = Z[fit.split.train][y == label] @ white
         expected = {"p": np.mean(y == label), "v": own.var(axis=0).mean(), "ell": np.linalg.norm(own.mean(axis=0))}
         assert cluster == pytest.approx(expected | {"label": label}, rel=1e-6)
-    assert fit.units.mean + fit.units.spread * fit.units.scaling.undone(fit.train.xi) == pytest.approx(train)
+    assert fit.units.mean + fit.units.spread * fit.units.standardised(fit.train.xi) == pytest.approx(train)
 
 
 @pytest.mark.parametrize("whiten", [True, False])
@@ -36,7 +37,8 @@ def test_nothing_of_the_held_out_rows_enters(whiten, fold):
     X, y = correlated(90, 6)
     X[:, 0], X[::7, 1], dataset = 0.5, np.nan, Dataset(whiten=whiten)
     before, held_out = (fit_to(table_of(X, y), dataset, 0, each) for each in (fold, None))
-    X[np.union1d(before.split.test, held_out.split.test)] = np.random.default_rng(1).normal(0, 1e4, 6)
+    unseen = np.union1d(before.split.test, held_out.split.test)
+    X[unseen] = np.random.default_rng(1).normal(0, 1e4, (len(unseen), 6))
     after = fit_to(table_of(X, y), dataset, 0, fold)
     assert (after.model, after.N) == (before.model, 5)
     assert np.array_equal(after.train.xi, before.train.xi)

@@ -14,9 +14,7 @@ from lvqdash import ScenarioError
 from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
-from lvqdash.tables.reading import read_table
-from lvqdash.tables.table import ON_A_PAGE
-from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, changed, text, with_column, workbook
+from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, changed, fitted, read, text, with_column, workbook
 
 GERMAN = str.maketrans(",.", ".,")
 WHOLE, CLEAN = [HEADER, *ROWS], text([HEADER, *ROWS])
@@ -24,14 +22,6 @@ WHOLE, CLEAN = [HEADER, *ROWS], text([HEADER, *ROWS])
 
 def spelt(spell):
     return [HEADER, *([*map(spell, row[:3]), row[3]] for row in ROWS)]
-
-
-def read(content):
-    return read_table(content.encode() if isinstance(content, str) else content, ON_A_PAGE)
-
-
-def fitted(content, **dataset):
-    return fit_to(read(text(content) if isinstance(content, list) else content), Dataset(**dataset), 0)
 
 
 FORMS = {
@@ -59,7 +49,16 @@ FORMS = {
     "trailing commas": CLEAN.replace("\r\n", ",,\r\n"),
     "empty first column": text([["", *row] for row in WHOLE]),
     "old Mac": CLEAN.replace("\r\n", "\r"),
-    **{code: ("Bäume\n" + CLEAN).encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")},
+    **{code: ("Bäume\n" + CLEAN).encode(code) for code in ("utf-8-sig", "utf-16", "utf-32", "cp1252")},
+    "utf-16-be": ("\ufeffBäume\n" + CLEAN).encode("utf-16-be"),
+    "Shift JIS": ("木、森\n" + CLEAN).encode("shift_jis"),
+    "single spaces": text(WHOLE, " "),
+    "aligned by spaces": "".join("".join(f"{cell:>12}" for cell in row) + " \n" for row in WHOLE),
+    "spaces and decimal commas": text(spelt(lambda x: str(x).replace(".", ",")), " "),
+    "spaces and a tab": "".join(f"{a} {b}  {c}\t{kind}\n" for a, b, c, kind in WHOLE),
+    "NumPy's header": "# " + text(WHOLE, " "),
+    "NumPy's header with commas": "# " + CLEAN,
+    "doubled tabs": text(WHOLE, "\t").replace("\tash", "\t\tash").replace("\tkind", "\t\tkind"),
     "workbook": workbook(WHOLE),
     "workbook with a title": workbook([["Trees"], [], *([None, *row] for row in WHOLE)]),
     "workbook with a cover": workbook([["Read me"]], WHOLE),
@@ -125,7 +124,7 @@ def test_a_layout_gives_the_same_fit(rows):
         ([HEADER, ["", "", "", "ash"], [1, "", "", "ash"], *ROWS], "mean: 2, first in row 3, column 'height'", 3),
         (with_column("code", [0, 1] * 15), "give the labels away: 'code'", 4),
         (with_column("felled", [True, False, False] * 10), "labels are taken from the column 'kind'", 4),
-        (with_column("No. of leaves", [3 * index**2 for index in range(30)]), "labels are taken from", 4),
+        (with_column("No. of leaves", [3 * (index * 7 % 30) ** 2 for index in range(30)]), "labels are taken from", 4),
     ],
 )
 def test_nothing_is_dealt_with_silently(rows, note, N):
@@ -140,8 +139,9 @@ def test_the_user_overrules_what_is_left_out():
 
 def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
     def first(rows, delimiter):
-        table = read(text([["a", "b", "kind"], *rows * 4], delimiter))
-        return table.columns[0].numbers[0], any("is read as" in note for note in table.notes)
+        others = [[f"{n * 4 % 9 + 1}{rows[0][0][1:]}", rows[0][1], "xy"[n % 2]] for n in range(1, 18)]
+        choice = fitted(text([["a", "b", "kind"], *rows, *others], delimiter)).choice
+        return choice.features[0][0], any("is read as" in note for note in choice.notes)
 
     assert first([["1,234", "0.5", "x"]], ";") == (1234, True)
     assert first([["1.234", "0,5", "x"]], ";") == (1234, True)
@@ -172,6 +172,8 @@ def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
         (CLEAN.replace("birch", '"birch', 2), {}, "row 3 has a quotation mark"),
         ("mass,kind\n" + "1,5,ash\n2,5,birch\n" * 9, {}, "row 2 has 3 cells, and the table 2 columns"),
         ("", {}, "empty"),
+        (CLEAN.encode("utf-16-be"), {}, "save it as CSV in UTF-8"),
+        (text([*WHOLE[:6], [1, 2, "ash"], *WHOLE[6:]], " "), {}, "row 7 has 3 cells, and the table 4 columns; where"),
         ("a,b,c\n", {}, "only one row"),
         ("1\n2\n3\n", {}, "has one cell"),
         ('{"a": [1, 2], "b": 3}', {}, "JSON"),
@@ -259,3 +261,8 @@ def test_a_mangled_file_is_fitted_or_refused_in_words(changes):
         fit = fitted(mangled)
         assert np.isfinite(fit.train.xi).all()
         assert sum(cluster["p"] for cluster in fit.model["clusters"]) == pytest.approx(1, abs=1e-6)
+
+
+def test_empty_cells_between_tabs_keep_their_columns():
+    rows = [HEADER, *(["" if n % 3 == place else cell for place, cell in enumerate(row)] for n, row in enumerate(ROWS))]
+    assert fitted(text(rows, "\t")).model == fitted(rows).model

@@ -21,6 +21,7 @@ from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
 from lvqdash.tasks.sweep import compute
+from lvqdash.tasks.verdict import Gaps, verdict_on
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, text
 
@@ -29,6 +30,11 @@ HALVES, WINDOW = [range(5), range(5, 10)], {"name": "lvq21", "delta": 5}
 
 def on(dataset=None, **changes):
     return scenario(**{"task": "data", "clusters": None, "dataset": dataset, "rule": "lvq1", "eta": 0.5} | changes)
+
+
+def largest_gap(result):
+    loss = result.scenario.loss
+    return np.nanmax(np.abs(getattr(result, f"train_{loss}") - getattr(result, f"theory_{loss}"))[result.times >= 1])
 
 
 def gaussian(rows=4000, N=60):
@@ -70,7 +76,7 @@ def test_a_run_is_plain_training_on_the_rows():
         assert getattr(result, f"{name}_error")[-1] == np.mean(d.argmin(axis=1) != rows.classes)
         excess = np.mean(d.min(axis=1) - np.sum(rows.xi**2, axis=1)) / 2
         assert getattr(result, f"{name}_quantisation_error")[-1] == pytest.approx(excess)
-    assert result.prototypes == pytest.approx(fit.units.mean + fit.units.spread * fit.units.scaling.undone(w))
+    assert result.prototypes == pytest.approx(fit.units.mean + fit.units.spread * fit.units.standardised(w))
 
 
 @pytest.mark.parametrize("rule", RULE_EXAMPLES, ids=rule_id)
@@ -80,7 +86,7 @@ def test_on_gaussian_rows_every_rule_follows_its_theory(rule):
     loss = result.scenario.loss
     theory, real, spread = (getattr(result, name) for name in (f"theory_{loss}", f"train_{loss}", f"train_{loss}_std"))
     assert np.all(np.abs(real - theory) < 0.015 + 0.03 * np.abs(theory) + spread)
-    assert result.model_fits, result.verdict
+    assert result.model_fits if largest_gap(result) <= 0.03 else result.model_fits is None, result.verdict
 
 
 def test_the_verdict_says_why_the_model_does_not_fit():
@@ -91,7 +97,7 @@ def test_the_verdict_says_why_the_model_does_not_fit():
         ({"name": "breast_cancer", "whiten": False}, None, "times their average variance"),
         ({"name": "digits", "classes": HALVES, "whiten": False}, None, "not round"),
         (None, (X[:24], y[:24]), "17 training rows for 20 columns"),
-        (None, (spiky, y), "a class is not one Gaussian cluster"),
+        (None, (spiky, y), "fails a test for being Gaussian"),
     ]:
         result = lvqdash.run(on(dataset), data=data)
         assert (result.model_fits, words in result.verdict) == (False, True), result.verdict
@@ -99,7 +105,91 @@ def test_the_verdict_says_why_the_model_does_not_fit():
 
 def test_noisy_runs_far_from_the_theory_do_not_count_as_a_fit():
     result = lvqdash.run(on(rule=WINDOW, eta=2.7, runs=3, times=None, alpha_max=40), data=(NUMBERS, LABELS))
-    assert (result.model_fits, "only 3" in result.verdict) == (False, True)
+    assert (result.model_fits is True, f"up to {largest_gap(result):.3f} from" in result.verdict) == (False, True)
+
+
+def test_whitening_does_not_harm_rows_of_the_model():
+    y = np.arange(1000) % 2
+    X = np.random.default_rng(0).standard_normal((1000, 100)) + 4 * np.eye(1, 100) * y[:, None]
+    result = lvqdash.run(on(eta=0.2, times=[40]), data=(X, y))
+    assert [result.theory_error[-1], result.test_error[-1]] == pytest.approx([0.023, 0.023], abs=0.01)
+    assert result.model_fits
+
+
+def test_a_theory_that_diverges_is_known_up_to_there_and_is_compared():
+    fields = on({"name": "wine", "classes": [0, 1]}, rule="lvq21", eta=2, times=None, alpha_max=100)
+    result = lvqdash.run(fields)
+    known = result.times <= result.theory.stopped_at
+    assert (known.sum() > 100, np.array_equal(np.isfinite(result.theory_error), known)) == (True, True)
+    exact = lvqdash.run(result.fitted.to_dict() | {"alpha_max": None, "times": result.times[known].tolist()})
+    assert result.theory_error[known] == pytest.approx(exact.error)
+    assert (result.model_fits, "In the theory: The prototypes diverge" in result.message) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"runs": 1}, "a single run"),
+        ({"rule": lambda d: 1.0 * (d == d.min())}, "no theory"),
+        ({"times": [0.5]}, "from α = 1 on"),
+        ({"rule": "lvq21", "eta": 1, "runs": 3, "times": None, "alpha_max": 40}, "3 runs leave too much noise"),
+    ],
+)
+def test_the_verdict_says_when_it_cannot_tell(changes, words):
+    result = lvqdash.run(on("wine", **changes))
+    assert (result.to_dict()["model_fits"], "cannot tell" in result.verdict) == (None, True)
+    assert words in result.verdict
+
+
+@pytest.mark.parametrize("name", ["wine", "breast_cancer"])
+@pytest.mark.parametrize("rule", ["lvq1", "lvq21", "vq", {"name": "ng", "lambda": 0.5}], ids=str)
+def test_the_verdict_states_the_gap_of_the_drawn_error_and_excuses_none(name, rule):
+    result = lvqdash.run(on(name, rule=rule, times=None, alpha_max=40))
+    assert f"{largest_gap(result):.3f}" in result.verdict
+    assert (result.model_fits is True) == (largest_gap(result) <= 0.03)
+
+
+@pytest.mark.parametrize("shape", [(4000, 60), (300, 60), (150, 80), (200, 12)])
+def test_gaussian_rows_are_never_blamed_for_their_shape(shape):
+    for whiten in True, False:
+        fit = fit_to(table_of(*gaussian(*shape)), Dataset(whiten=whiten), 0)
+        verdict = verdict_on(fit, whiten, Gaps(np.array([0.2]), np.array([0.001]), 20))
+        assert verdict == (
+            False,
+            "The model does not fit these data: the training rows are up to 0.200 from the theory.",
+        )
+
+
+@pytest.mark.parametrize("rule", ["lvq1", "vq"])
+def test_the_uncertainty_is_the_scatter_over_other_tables(rule):
+    results = []
+    for seed in range(40):
+        y = np.arange(400) % 2
+        X = np.random.default_rng(seed).standard_normal((400, 10)) + 2 * np.eye(1, 10) * y[:, None]
+        results.append(lvqdash.run(on(rule=rule, times=[20], runs=3), data=(X, y)))
+    name = f"test_{results[0].scenario.loss}"
+    stated = np.mean([getattr(result, f"{name}_uncertainty") for result in results])
+    assert stated == pytest.approx(np.std([getattr(result, name) for result in results]), rel=0.35)
+
+
+def test_the_ranking_says_whether_the_theory_fits():
+    fields = on({"name": "breast_cancer"}, task="ranking", times=[10])
+    white, raw = (lvqdash.run(fields | {"dataset": fields["dataset"] | {"whiten": each}}) for each in (True, False))
+    assert (white.model_fits, raw.to_dict()["model_fits"], "does not fit" in raw.verdict) == (True, False, True)
+    for row in [*white.table, *raw.table]:
+        assert (row.model_fits is True) == (abs(row.train_error - row.theory_error) <= 0.03)
+    assert "off by" in str(raw.figures()["ranking"].data[0].cells.values)
+
+
+def test_an_unsupervised_function_is_ranked_with_the_labels_that_suit_it():
+    def k_means(d):
+        return 1.0 * (d == d.min())
+
+    ranked = lvqdash.run(on("wine", task="ranking", rule=k_means, times=[20], runs=6))
+    row = next(row for row in ranked.table if row.title == "k_means")
+    alone = lvqdash.run(on("wine", rule=k_means, eta=row.eta, times=[20], runs=6))
+    assert [row.test_error, row.train_error] == pytest.approx([alone.test_error[-1], alone.train_error[-1]])
+    assert (row.uncertainty, row.test_error < 0.1) == (pytest.approx(alone.test_error_uncertainty[-1]), True)
 
 
 class InParts(Runner):
@@ -216,10 +306,13 @@ def test_the_command_takes_a_table(tmp_path, capsys):
     assert "would overwrite the table" in capsys.readouterr().err
 
 
-def test_the_libraries_for_tables_are_loaded_only_for_tables():
+def test_no_request_for_a_built_in_table_has_to_import_anything():
     program = (
         "import sys; from lvqdash.web.app import create_app; create_app();"
-        "sys.exit(', '.join({'sklearn', 'openpyxl', 'pandas'} & set(sys.modules)) or 0)"
+        "from lvqdash.web.site import SITE; from lvqdash.web.framework.callback import answer, Cache, Request;"
+        "before = set(sys.modules);"
+        "answer(Request(edits=[('view.source', 'digits'), ('view.rank', True)], advance=True), SITE, Cache.none());"
+        "sys.exit(', '.join(set(sys.modules) - before | {'openpyxl'} & before) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 

@@ -111,3 +111,12 @@ def test_prototypes_that_merge_and_part_again_are_said_to():
 def test_identical_prototypes_learn_in_the_simulation_as_in_the_theory(rule):
     fields = {"rule": rule, "eta": 0.5, "init": {"off_plane": 0, "asymmetry": 0}, "times": [5]}
     assert run(**fields, task="simulation", N=2000, runs=10).error == approx(run(**fields).error, abs=0.01)
+
+
+def test_an_approximate_theory_says_so_in_python():
+    soft = scenario(K=5, rule={"name": "rslvq", "v_soft": 0.1}, eta=0.05, times=[20])
+    result = lvqdash.run(soft)
+    assert f"two sets of points disagree by {result.approximation_error:.2g}" in result.to_dict()["message"]
+    assert lvqdash.run(soft | {"rule": {"name": "rslvq", "v_soft": 2}}).message is None
+    swept = soft | {"times": [0.1], "measure": "error", "sweep": {"key": "eta", "values": [0.05, 0.1]}}
+    assert "RSLVQ is approximate" in lvqdash.run(swept).message

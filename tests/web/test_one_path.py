@@ -1,6 +1,7 @@
 """For every preset and gallery entry, what leaves the screen is what was on it."""
 
 import csv
+import html
 import io
 import json
 import re
@@ -67,6 +68,11 @@ OTHERS = {
         measure: ("/studies", [("view.measure", measure), *SHORT])
         for measure in ("early_stopping", "limit_or_least", "delta_q", "angle")
     },
+    "a pin that equals the run": ("/", [("pin.add", "")]),
+    "own window beside the best rate": (
+        "/studies",
+        [("alpha_max", 2), ("view.study", "schedule"), ("view.searched", "eta"), ("view.own", "parameter")],
+    ),
     "own eta": (
         "/studies",
         [
@@ -184,10 +190,14 @@ def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_ca
         shown.assert_reopens(shown.dialog("scenario", plot)["text"])
         shown.assert_reopens(table := shown.dialog("plot_csv", plot)["text"])
         assert_csv_gives(figure, table)
+        shown.assert_reopens(shown.dialog("run_csv", plot)["text"])
+        picture = shown.dialog("figure", plot)
+        shown.assert_reopens(f"<svg><metadata>{html.escape(picture['origin'])}</metadata></svg>")
+        assert not any("as shown" in trace.get("name", "") for trace in picture["figure"]["data"])
         assert_python_gives(figure, shown.dialog("python", plot)["text"], monkeypatch)
         kind = GALLERY.panels[plot].plot if shown.path == "/gallery" else plot
         for point, number in clicks(figure):
-            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, kind == "schedules")
+            assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, "schedule" in kind)
 
 
 @pytest.mark.parametrize("name", GALLERY.panels)

@@ -41,9 +41,13 @@ def data_curve(
     for rows, words, colour in ("train", "training", theme.neutral(TRAINING_COLOUR)), ("test", "held-out", colours.ink):
         key.append(f"{tinted('━', colour)} {words} rows")
         if len(times := result.times):
-            mean, spread = (getattr(result, f"{rows}_{loss}{part}") for part in ("", "_std"))
+            mean = getattr(result, f"{rows}_{loss}")
+            if rows == "test":
+                spread = getattr(result, f"test_{loss}_uncertainty")
+            else:
+                spread = getattr(result, f"train_{loss}_std") / result.runs**0.5
             at = spaced(times, 6 if theme.compact else 12, log_time)
-            bars = deviation_bars(theme, times[at], mean[at], spread[at], f"mean, {words} rows", colour)
+            bars = deviation_bars(theme, times[at], mean[at], spread[at], f"mean, {words} rows", colour, "uncertainty")
             traces += [line(times, mean, f"{words} rows", theme.stroke(colour, 1.8)), bars]
             ends += [mean[at] - spread[at], mean[at] + spread[at]]
     first = min(0.1, end / 10)

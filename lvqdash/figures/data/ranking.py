@@ -10,6 +10,14 @@ from lvqdash.tasks.ranking import RankedRule, RankingResult
 _TITLE = "Which rule?"
 
 
+def _of_theory(row: RankedRule) -> str:
+    """Return the theory's error, and under it whether the training rows agree with it."""
+    if row.theory_error is None:
+        return "–"
+    agreement = {True: "fits", False: f"off by {abs(row.train_error - row.theory_error):.2f}", None: "cannot tell"}
+    return f"{row.theory_error:.3f}<br>{agreement[row.model_fits]}"
+
+
 def _cells(row: RankedRule, is_first: bool) -> list[str]:
     setting, kind = [equation("η", row.eta)], RULES.get(row.rule["name"])
     if kind and kind.declaration and (width := row.rule.get(str(kind.parameter_key))):
@@ -20,7 +28,7 @@ def _cells(row: RankedRule, is_first: bool) -> list[str]:
         f"{row.validation_error:.3f}",
         f"{row.test_error:.3f}<br>± {row.uncertainty:.3f}",
         "chosen" if is_first else f"{difference}<br>{'within noise' if row.within_noise else 'beyond noise'}",
-        "–" if row.theory_error is None else f"{row.theory_error:.3f}",
+        _of_theory(row),
     ]
 
 
@@ -29,4 +37,4 @@ def ranking_table(result: RankingResult, theme: Theme) -> Figure:
         return blank(theme, _TITLE, "Training each rule…")
     heads = ["rule", "cross-validated", "held out", "behind", "theory"]
     rows = [_cells(row, row is result.table[0]) for row in result.table]
-    return table_figure(theme, _TITLE, heads, rows, [1.6, 1.2, 1, 1.2, 0.8])
+    return table_figure(theme, _TITLE, heads, rows, [1.5, 1.1, 0.9, 1.2, 1.1])

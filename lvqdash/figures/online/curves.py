@@ -58,9 +58,15 @@ def without_time_zero(traces: Sequence[Trace]) -> list[Trace]:
     return [trace | {"x": packed(np.where(trace["x"].exact > 0, trace["x"].exact, np.nan))} for trace in traces]
 
 
-def deviation_bars(theme: Theme, x: Floats, mean: Floats, spread: Floats, name: str, colour: str) -> Trace:
+def deviation_bars(
+    theme: Theme, x: Floats, mean: Floats, spread: Floats, name: str, colour: str, kind: str = "std"
+) -> Trace:
+    """Return dots with bars, whose `kind` is "std" for the spread of runs or "uncertainty" for a standard error."""
     bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
-    return dots(x, mean, name, theme.marker(colour, 6, "circle-open", 1.3), error_y=bars, showlegend=False)
+    meaning = {"std": "the spread of single runs", "uncertainty": "one standard error"}[kind]
+    hover = f"%{{fullData.name}}<br>%{{y:.3~f}} at %{{x:.3~g}}<br>The bar is {meaning}.<extra></extra>"
+    marker = theme.marker(colour, 6, "circle-open", 1.3)
+    return dots(x, mean, name, marker, error_y=bars, showlegend=False, hovertemplate=hover, meta={"bars": kind})
 
 
 def least_possible(theme: Theme, x: Floats, least: Floats) -> Trace:

@@ -19,7 +19,7 @@ from lvqdash.figures.plane import (
     plane_figure,
     prototype_dot,
 )
-from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
+from lvqdash.figures.section import Cut, boundary_cuts, extent_within, outline, window_cuts
 from lvqdash.figures.text import subscript, symbols
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
@@ -29,6 +29,9 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
+
+_LEAST_SEEN = 0.002
+"""The share of the plane that a window must cover to be seen, and so to be listed in the key."""
 
 
 def tinted(sign: str, colour: str) -> str:
@@ -97,11 +100,13 @@ class Trajectories:
         self.traces.append(trace)
         return len(self.traces) - 1
 
-    def _add_cuts(self, cuts: list[Cut], name: str, stroke: dict[str, Any], **more: Any) -> None:
+    def _add_cuts(self, cuts: list[Cut], name: str, stroke: dict[str, Any], **more: Any) -> Floats:
+        """Return the corners that are drawn."""
         points, lengths, half_width = map(self.now.of, (self.paths, self.lengths, self.half_widths))
-        x, y = outline(cuts, points, lengths, float(half_width), self.reach).T
-        index = self._add(line(x, y, name, stroke, **SILENT, **more))
+        corners = outline(cuts, points, lengths, float(half_width), self.reach)
+        index = self._add(line(corners[:, 0], corners[:, 1], name, stroke, **SILENT, **more))
         self.motion["cuts"].append({"trace": index, "cuts": [cut._asdict() for cut in cuts]})
+        return corners
 
     def _add_boundaries(self) -> list[str]:
         """Returns their entries in the key."""
@@ -109,8 +114,10 @@ class Trajectories:
         key = [f"{tinted('━', colours.ink)} boundary"]
         if self.has_window:
             fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
-            self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
-            key.append(f"{tinted('■', translucent(colours.accent, 0.3))} window")
+            corners = self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
+            # Where like prototypes coincide in the plane, the two nearest have one label and the window misses it.
+            if extent_within(corners, self.bounds)[0] > _LEAST_SEEN * np.prod(np.diff(self.bounds)):
+                key.append(f"{tinted('■', translucent(colours.accent, 0.3))} window")
         self._add_cuts(boundaries(scenario), "boundary", theme.stroke(colours.ink, 1.5))
         return key + self._add_best_line()
 
@@ -123,7 +130,7 @@ class Trajectories:
             index = self._add(line(x, y, "best linear decision", stroke, **SILENT))
             if moves:
                 self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
-            return ["┈ best linear"]
+            return ["┈ best linear"] if moves or extent_within(np.column_stack([x, y]), self.bounds)[1] else []
         return []
 
     def _add_data(self) -> None:

@@ -1,7 +1,7 @@
 """Schedules, and the learning curves that they give."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -47,15 +47,22 @@ def _knots(schedule: Schedule, parameter: Parameter, end: float, colour: str) ->
     ]  # fmt: skip
 
 
-def schedules_figure(runs: Mapping[str, DynamicsResult], theme: Theme, of_eta: bool) -> Figure:
-    """What the user's schedule changes along each run; without one, what is searched for."""
-    if not runs:
-        return blank(theme, "Schedules", "Searching…")
+def changes_eta(runs: Mapping[str, DynamicsResult]) -> bool:
+    """Return whether the user's own schedule is one of η, and not of the rule's parameter."""
+    return "own" in runs and "given" in runs and runs["own"].scenario.rule == runs["given"].scenario.rule
+
+
+def schedules_figure(
+    runs: Mapping[str, DynamicsResult], theme: Theme, of_eta: bool, kinds: Collection[str], heading: str = "Schedules"
+) -> Figure:
+    """Draw η or the rule's parameter along the runs of these `kinds`, each in the colour that it has among all."""
+    if not runs.keys() & set(kinds):
+        return blank(theme, heading, "Searching…")
     scenario, traces, values, meta = next(iter(runs.values())).scenario, [], [], {}
-    if "own" in runs and "given" in runs:
-        of_eta = runs["own"].scenario.rule == runs["given"].scenario.rule
     parameter = RATE if of_eta else scenario.rule.declaration or RATE
     for index, (kind, run) in enumerate(runs.items()):
+        if kind not in kinds:
+            continue
         times, stroke = run.scenario.times_until(scenario.end), run_stroke(theme, index)
         values.append(run.scenario.settings(times)[:, ETA if parameter is RATE else PARAMETER])
         setting = run.scenario.eta if parameter is RATE else run.scenario.rule.parameter
@@ -70,4 +77,4 @@ def schedules_figure(runs: Mapping[str, DynamicsResult], theme: Theme, of_eta: b
     log, room = every.min() > 0 and (bool(meta) or every.max() > 8 * every.min()), 2 if meta else 1.3
     bounds = [every.min() / room, every.max() * room] if log else round_range([every * (1 + bool(meta) / 4), [0]], 0)
     x = time_axis(theme, scenario, 0, scenario.end, log=False)
-    return figure(theme, "Schedules", traces, x, axis(theme, title, bounds, log), legend=True, meta=meta)
+    return figure(theme, heading, traces, x, axis(theme, title, bounds, log), legend=True, meta=meta)

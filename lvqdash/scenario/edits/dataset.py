@@ -2,17 +2,15 @@
 
 from typing import Any
 
-import numpy as np
-
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
 from lvqdash.tables.built_in import BUILT_IN
-from lvqdash.tables.choice import Groups, columns_named, label_column, labels_in, usual_groups
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset
 from lvqdash.tables.fit import Fit
+from lvqdash.tables.labels import Groups, label_column, labels_in, usual_groups
 from lvqdash.tables.table import Table
 
 
@@ -30,8 +28,9 @@ def groups_of(table: Table, dataset: Dataset) -> Groups:
     if groups := dataset.classes or (dataset.name and BUILT_IN[dataset.name].classes):
         return groups
     labels = labels_in(table.columns[label_column(table, dataset)])
-    frequent = {labels.names[index] for index in np.argsort(-labels.counts, kind="stable")[:MOST_CLASSES]}
-    return tuple(group for group in usual_groups(labels) if group[0] in frequent)
+    groups, counts = usual_groups(labels), dict(zip(labels.names, labels.counts.tolist(), strict=True))
+    frequent = sorted(groups, key=lambda group: -sum(counts[label] for label in group))[:MOST_CLASSES]
+    return tuple(group for group in groups if group in frequent)
 
 
 def completed(table: Table, dataset: Dataset) -> Dataset:
@@ -44,7 +43,7 @@ def completed(table: Table, dataset: Dataset) -> Dataset:
 def suits(table: Table, dataset: Dataset) -> bool:
     """Whether the table has all that is named."""
     try:
-        columns_named(table, [*dataset.leave_out, *dataset.keep], "")
+        table.indices_of([*dataset.leave_out, *dataset.keep], "")
         names = labels_in(table.columns[label_column(table, dataset)]).names
     except ScenarioError:
         return False

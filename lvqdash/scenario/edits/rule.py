@@ -60,7 +60,7 @@ def with_hold(fields: Fields, kept: Kept, hold: bool) -> tuple[Fields, Kept]:
     return before if held(before) == fields else _released(fields), kept.but(hold=False, eta=None)
 
 
-def _own_work(rule: Rule, kept: Kept) -> Rule | None:
+def own_drawing(rule: Rule, kept: Kept) -> Rule | None:
     """A drawn rule, unless it is still the copy of another."""
     return rule if rule.is_drawn and not (kept.source and as_steps(kept.source) == rule) else None
 
@@ -74,7 +74,7 @@ def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
     known = {rule.parameter_key: rule for rule in (*kept.rules, old) if rule.parameter_key}
     last = known.pop(kind.parameter_key or "", kind.usual())
     if old.is_drawn and not kind.is_drawn:
-        kept = kept.but(source=None, drawing=_own_work(old, kept) or kept.drawing)
+        kept = kept.but(source=None, drawing=own_drawing(old, kept) or kept.drawing)
     elif old.is_drawn:
         last = old
     elif kind.is_drawn and kept.rule == kind.identifier and kept.drawing:
@@ -92,6 +92,6 @@ def with_drawing(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
     """The user's last drawing again. One that this replaces is kept in turn."""
     if (drawing := kept.drawing) is None:
         raise ScenarioError("there is no earlier drawing")
-    replaced = _own_work(Rule.read(fields["rule"]), kept)
+    replaced = own_drawing(Rule.read(fields["rule"]), kept)
     fields, kept = with_rule(fields, kept, drawing.name)
     return fields | {"rule": drawing.to_dict()}, kept.but(source=None, drawing=replaced)

@@ -23,7 +23,7 @@ def _about_plot(
     if asked.kind == "point":
         return open_point(pages["learning"], asked, result, beside)
     if asked.kind == "scenario":
-        return export(asked, plot, answer.address_of(asked.plot), context)
+        return export(asked, plot, answer.address_of(asked.plot), context, stopped)
     if refusal := context.runner.limits.refusal([plot.scenario, *plot.beside.values()]):
         raise ScenarioError(refusal)
 
@@ -31,7 +31,7 @@ def _about_plot(
         return stopped or all(each.complete for each in (result, *beside.values()))
 
     # The export itself may ask for more work, such as the cost along a run.
-    exported = export(asked, plot, answer.address_of(asked.plot), context) if is_ready() else None
+    exported = export(asked, plot, answer.address_of(asked.plot), context, stopped) if is_ready() else None
     return exported if is_ready() else None
 
 

@@ -1,19 +1,23 @@
 """The dialog "Export": a plot for print, its numbers, its scenario, or Python."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from lvqdash.export.program import as_python
-from lvqdash.export.table import as_csv, figure_as_csv
+from lvqdash.export.table import figure_as_csv, runs_as_csv
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import for_paper
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import Address, read_link, write_link
 from lvqdash.scenario.origin import origin_of
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number
+from lvqdash.tasks.result import Result, plain
+from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.request import DialogRequest
@@ -34,32 +38,63 @@ def _at_cursor(address: Address, cursor: float | None) -> Address:
     return address._replace(link=write_link(link))
 
 
-def _origin(plot: Plot, address: Address, filled: bool = True) -> dict[str, Any]:
+def _unfinished(results: Iterable[Result]) -> str:
+    """Return a sentence on what was done before Stop, or nothing if all was."""
+    done = dict.fromkeys(result.progress for result in results if not result.complete)
+    return f"Stopped after {'; '.join(done)}." if done else ""
+
+
+def _origin(scenarios: Iterable[Scenario], address: Address, filled: bool = True) -> dict[str, Any]:
     """A simulation comes first, since its result holds the theory too."""
-    scenario, *others = sorted([plot.scenario, *plot.beside.values()], key=lambda each: type(each) is not Simulation)
+    scenario, *others = sorted(scenarios, key=lambda each: type(each) is not Simulation)
     return origin_of(scenario.filled() if filled else scenario.to_dict(), others, str(address))
 
 
-def _for_print(asked: DialogRequest, plot: Plot, address: Address, context: Context) -> DialogReply:
+def _theme_for_print(asked: DialogRequest) -> tuple[Theme, float]:
+    """Return the theme, and the width in pixels."""
     width = _typed(asked.width, 50, 500, "Width") * _PIXELS_PER_MM
     theme = Theme(scale=_typed(asked.size, 5, 36, "Type size") * _PIXELS_PER_POINT / Theme().type_size)
     if width < 20 * theme.type_size:
         raise ScenarioError("type of this size leaves no room for the plot; choose smaller type or a greater width")
-    figure = for_paper(plot.draw(context.result, theme), width, asked.titled)
-    return {"figure": figure, "origin": json.dumps(_origin(plot, address))}
+    return theme, width
 
 
-def export(asked: DialogRequest, plot: Plot, address: Address, context: Context) -> DialogReply:
+def _named_results(plot: Plot, context: Context) -> dict[str, Result]:
+    """Return the plot's results by the names that a CSV file gives them."""
+    result, beside = plot.results(context.result)
+    runs = beside.get("simulation")
+    # The theory knows nothing of a stored set, so the runs on one are what the plot is about.
+    if isinstance(runs, SimulationResult) and runs.scenario.stored:
+        return {"simulation": runs, "theory": result} | beside
+    return {"main": result} | beside
+
+
+def export(asked: DialogRequest, plot: Plot, address: Address, context: Context, stopped: bool) -> DialogReply:
+    """If the work was `stopped`, the file says how much of it was done."""
     plot, address = replace(plot, options=plot.options._replace(cursor=asked.cursor)), _at_cursor(address, asked.cursor)
-    if asked.kind == "figure":
-        return _for_print(asked, plot, address, context)
+    results = _named_results(plot, context)
     if asked.kind == "scenario":
-        return {"text": json.dumps(_origin(plot, address, filled=False), indent=2, ensure_ascii=False) + "\n"}
-    if asked.kind == "run_csv":
-        # The theory knows nothing of a stored set.
-        runs = plot.beside.get("simulation")
-        return {"text": as_csv(context.result(runs if isinstance(runs, Simulation) and runs.stored else plot.scenario))}
-    figure = plot.draw(context.result, Theme())
+        origin = _origin([plot.scenario, *plot.beside.values()], address, filled=False)
+        if stopped and (unfinished := _unfinished(results.values())):
+            origin["note"] = f"This file holds no results, and asks for the whole work. On the page: {unfinished}"
+        return {"text": json.dumps(origin, indent=2, ensure_ascii=False) + "\n"}
+
+    # Drawing a result and listing it can ask for further work, so both come before the look at what is unfinished.
+    theme, width = _theme_for_print(asked) if asked.kind == "figure" else (Theme(), 0)
+    figure = plot.draw(context.result, theme)
+    rows = {name: result.rows() for name, result in results.items()} if asked.kind == "run_csv" else {}
+    unfinished = _unfinished(results.values())
+    beside = {role: context.result(scenario).as_done for role, scenario in plot.beside.items()}
+    done = replace(plot, scenario=context.result(plot.scenario).as_done, beside=beside)
+    origin = _origin([done.scenario, *beside.values()], address)
+    if unfinished:
+        origin = {"run_status": "unfinished", "unfinished": unfinished} | origin
+
+    if asked.kind == "figure":
+        return {"figure": for_paper(figure, width, asked.titled, unfinished), "origin": json.dumps(origin)}
     if asked.kind == "python":
-        return {"text": as_python(plot, figure, table.name if (table := context.runner.table) else "")}
-    return {"text": figure_as_csv(figure, _origin(plot, address))}
+        table = context.runner.table
+        return {"text": as_python(done, figure, table.name if table else "", unfinished)}
+    if asked.kind == "run_csv":
+        return {"text": runs_as_csv(rows, {"run_status": plain(next(iter(results.values())).status)} | origin)}
+    return {"text": figure_as_csv(figure, origin)}

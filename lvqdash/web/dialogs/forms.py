@@ -6,7 +6,7 @@ from dash import html
 
 from lvqdash import settings
 from lvqdash.version import __version__
-from lvqdash.web.framework.controls import Input, attributes
+from lvqdash.web.framework.controls import Input, attributes, held_tables
 
 
 def _entry(name: str, label: str, **more: Any) -> html.Label:
@@ -63,6 +63,7 @@ def _saving() -> html.Details:
         html.Div([html.Div(sliders, className="row"), *_task("saving")], id="saving-of-page"),
         html.P(lesson, id="saving-of-lesson"),
         html.Div([html.Button("Save as HTML", id="saving-start", className="primary"), progress], className="row"),
+        html.P(id="saving-warning", className="problem", role="alert"),
     ], id="saving-section", className="more")  # fmt: skip
 
 
@@ -116,4 +117,5 @@ def export_form() -> html.Dialog:
     cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
     citing = html.P(cite, id="export-cite", className="aside")
     nothing = html.P("There is nothing to export here. Open a lesson, or a page with plots.", id="export-nothing")
-    return _dialog("export", "Export", of_plot, nothing, citing, _saving(), html.P(file, className="opener"))
+    opener = html.Div([html.P(file), held_tables()], className="opener")
+    return _dialog("export", "Export", of_plot, nothing, citing, _saving(), opener)

@@ -169,6 +169,11 @@ def plot(name: str, *tools: Any, label: str | None = None, under: Any = None, ki
     return html.Figure(parts, className=f"card {kind}".strip(), **marks)
 
 
+def held_tables() -> html.Details:
+    """Return the place where `assets/held-tables.js` lists the tables that this browser holds."""
+    return html.Details([html.Summary("Tables held in this browser"), html.Ul(className="plain")], className="held")
+
+
 def address(path: str, link: str = "") -> str:
     return settings.url_prefix() + path[1:] + (link and f"#{link}")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from dash.development.base_component import Component
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -17,12 +18,15 @@ _MACROS = {
 """Common commands that the converter lacks."""
 _SHORT_FORMULA = re.compile(r"\$(?=\S)([^$#]*[^$#\s\\])\$(?!\d)")
 """Not the text between two prices. Without # a link cannot define a macro that multiplies its argument."""
+_PRICE = re.compile(r"\$\d[^$]*(?:[\s(]\$|\$\d)|(?<=\d)\$[\s.,;)]")
+"""It is $3 where the next dollar sign could not end a formula, or 3$."""
 
 
 class Markup(Component):
     """An element with HTML that this module has made."""
 
     _namespace, _type = "lvq", "Markup"
+    source: str
 
     def __init__(self, tag: str, kind: str, source: str) -> None:
         self._prop_names = self.available_properties = ["tag", "kind", "source"]
@@ -54,6 +58,16 @@ class _Formulas:
             return f'<code class="unset" title="{html.escape(cause)}">{html.escape(latex)}</code>'
 
 
+def _price(state: StateInline, silent: bool) -> bool:
+    """Take a dollar sign for text where it belongs to a price. This rule is only tried outside formulas."""
+    if not _PRICE.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True
+
+
 @lru_cache(maxsize=512)
 def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
     formulas = _Formulas()
@@ -63,6 +77,7 @@ def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
 
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=formula)
+    parser.inline.ruler.before("math_inline", "price", _price)
     return parser.render(source if "$" in source else unbroken(source)), tuple(formulas.faults)
 
 

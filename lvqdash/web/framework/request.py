@@ -8,6 +8,7 @@ from lvqdash.scenario.axis import MOST_POINTS
 from lvqdash.scenario.links import LONGEST_LINK
 from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.parameters import LONGEST_TIME
+from lvqdash.tables.table import ON_A_PAGE
 from lvqdash.web.framework.jobs import Held
 
 MOST_EDITS = 60
@@ -50,8 +51,8 @@ class DialogRequest(BaseModel):
 class OwnTable(BaseModel):
     secret: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     name: Annotated[str, Field(max_length=300)] = ""
-    content: str | None = Field(default=None, repr=False)
-    """The file in base64."""
+    size: Annotated[int, Field(ge=0, le=ON_A_PAGE.size)] = 0
+    """The bytes of its file, so that a server which lacks it can tell whether it has room."""
     forget: bool = False
 
 

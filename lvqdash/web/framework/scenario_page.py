@@ -1,7 +1,7 @@
 """A page with a scenario: a state read from a link, the edits that change it, and what is shown of it."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Generic
@@ -13,14 +13,16 @@ from lvqdash.content.schema import Preset
 from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.links import MOST_PINS, Address, Link, read_link, repaired, write_link
+from lvqdash.scenario.links import Address, Link, read_link, repaired, write_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number, whole_number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner, with_assignment, with_start, with_task, without_needless_start
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.excerpt import embedded, with_only
+from lvqdash.web.framework.own_work import with_own_work
 from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.plain_formulas import in_plain_text
 from lvqdash.web.framework.revision import Revision, table_of
 from lvqdash.web.framework.screen import Answer, Assignment, Screen, Slot
 from lvqdash.web.framework.side_effects import side_effects
@@ -111,23 +113,22 @@ class ScenarioPage(Page, Generic[S, V]):
             faults += [f"in pin {index}, {fault}" for fault in map(in_words, errors) if fault not in faults]
         return State(self.admit(scenario), view, pins), link.faults + faults
 
-    def _with_preset(self, state: State[S, V], name: Any, presets: Mapping[str, Preset]) -> State[S, V]:
-        """The user's own pins stay, and those that came with a preset go."""
+    def _of_preset(self, name: Any, presets: Mapping[str, Preset]) -> State[S, V]:
         if not isinstance(name, str) or name not in presets:
             raise ScenarioError("there is no such preset", "preset")
         chosen = self.read(presets[name].as_link())
-        if self._preset_shown(chosen, presets) != name:
-            chosen = chosen.with_view({"preset": name})
-        given = [pin for each in presets.values() if each.pins for pin in self.read(each.as_link()).pins.values()]
-        own = {number: pin for number, pin in state.pins.items() if pin not in given}
-        free = (number for number in range(1, MOST_PINS + 1) if number not in own)
-        return replace(chosen, pins=own | dict(zip(free, chosen.pins.values(), strict=False)))
+        return chosen if self._preset_shown(chosen, presets) == name else chosen.with_view({"preset": name})
+
+    def begun_anew(self, state: State[S, V], fresh: State[S, V], given: Sequence[State[S, V]]) -> State[S, V]:
+        """Return the `fresh` state of a preset or of Reset, with the user's own work. No part of a `given` state is."""
+        return with_own_work(state, fresh, given)
 
     def edit(self, state: State[S, V], key: str, value: Any, context: Context) -> State[S, V]:
-        if key == "reset":
-            return with_task(self.open(read_link(state.view.start))[0], state.view.task)
-        if key == "preset":
-            return with_task(self._with_preset(state, value, context.content().presets[self.name]), state.view.task)
+        if key in ("reset", "preset"):
+            presets = context.content().presets[self.name]
+            fresh = self.open(read_link(state.view.start))[0] if key == "reset" else self._of_preset(value, presets)
+            given = [fresh, *(self.read(preset.as_link()) for preset in presets.values())]
+            return with_task(self.begun_anew(state, fresh, given), state.view.task)
         if key == "data":
             return self.with_data(state, _data_of(str(value)))
         if key.startswith("pin."):
@@ -191,11 +192,11 @@ class ScenarioPage(Page, Generic[S, V]):
         """Select the preset that the scenario is, if any, and return its description."""
         presets = context.content().presets[self.name]
         screen.values["preset"] = name = self._preset_shown(state, presets)
-        return presets[name].description if name else ""
+        return in_plain_text(presets[name].description) if name else ""
 
 
 def preset_picker(presets: Mapping[str, Preset]) -> html.Div:
-    options = {"": "Your own settings"} | {name: preset.title for name, preset in presets.items()}
+    options = {"": "Your own settings"} | {name: in_plain_text(each.title) for name, each in presets.items()}
     picker = controls.select("preset", "Preset", options, "A ready-made scenario that shows one effect.")
     return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")
 

@@ -10,6 +10,7 @@ from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
+from lvqdash.web.framework.own_work import about_own_work
 from lvqdash.web.framework.state import State
 
 
@@ -56,9 +57,13 @@ def side_effects(before: State[Any, Any], after: State[Any, Any], key: str) -> l
     old, new = before.scenario, after.scenario
     if key == "pin.add" and before.pins == after.pins:
         return ["This is pinned already."]
-    if old is new or key in ("preset", "reset", "pin.open"):
+    if key in ("preset", "reset"):
+        return about_own_work(before, after, key)
+    if old is new or key == "pin.open":
         return []
     said = list(_of_priors(old, new, key, before.view.kept.typed))
+    if key == "clusters.*.ell" and len(set(old.mixture.ell)) > 1:
+        said.append("The clusters had different separations, and now all have this one.")
     if isinstance(old, Learner):
         said += [*_of_rule(old, new, key, after.view.kept.hold), *_of_prototypes(old, new, key)]
     if isinstance(old, StoredSet) and old.beta != new.beta and key != "beta":

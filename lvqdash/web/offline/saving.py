@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lvqdash.scenario.links import Address
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, listed
 from lvqdash.schema.model import Model
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Page
@@ -48,6 +48,18 @@ def _ending(subject: Subject, progress: Progress, rows: list[Row], written: int)
     return document.tail(subject, scenes)
 
 
+def _warnings(subject: Subject, progress: Progress) -> list[str]:
+    """Return a sentence for each step that cannot be done in the file as it can on the dashboard."""
+    warnings = []
+    for scene, found in zip(subject.scenes, progress.surveys, strict=True):
+        working = {axis.key for axis in found.axes}
+        if scene.is_drawn_on:
+            warnings.append(f"Step {scene.name} asks for drawing, which does not work in a saved file.")
+        elif fixed := [key for key in scene.needed if key not in working]:
+            warnings.append(f"The question of step {scene.name} may need {listed(fixed)}, which the file cannot move.")
+    return warnings
+
+
 def _further_states(subject: Subject, progress: Progress, context: Context) -> DialogReply:
     rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
     states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
@@ -73,7 +85,7 @@ def _further_states(subject: Subject, progress: Progress, context: Context) -> D
         # Each piece of a state that had to be cut is all that one request may draw.
         may_go_on = recording.is_last and not replies and context.runner.has_room
         written, replies = (written + 1, 0) if recording.is_last else (written, replies + recording.replies)
-    return {"text": text + _ending(subject, progress, rows, written), "share": 1}
+    return {"text": text + _ending(subject, progress, rows, written), "share": 1, "notes": _warnings(subject, progress)}
 
 
 def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context) -> DialogReply:

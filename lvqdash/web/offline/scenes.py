@@ -9,10 +9,12 @@ from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Address, Link, read_link, write_link
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.web.framework.page import Edits, Page
+from lvqdash.web.framework.plain_formulas import in_plain_text
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.pages.lessons.page import Lessons
 
 MOST_SLIDERS = 2
+_DRAWING = {"rule.steps", "rule.table", "view.search", "view.own"}
 
 
 class Scene(NamedTuple):
@@ -26,6 +28,10 @@ class Scene(NamedTuple):
     """Positions that the scene's question speaks of."""
     reveal: Edits = ()
     """What the reader does to see what is held back."""
+    needed: Sequence[str] = ()
+    """The controls that the scene's question may need."""
+    is_drawn_on: bool = False
+    """The reader is invited to drag something in a plot."""
 
 
 class Subject(NamedTuple):
@@ -47,7 +53,13 @@ def _of_step(name: str, number: int, step: Step, sliders: Sequence[str]) -> Scen
     keys = sorted(own, key=lambda key: (key not in sliders, key not in to_set))[: len(sliders) or MOST_SLIDERS]
     wanted = {key: [to_set.get(key), *_numbers_in(step.question)] for key in keys}
     link = write_link(Link(view={"lesson": name, "step": number}))
-    return Scene(str(number), link, keys, wanted=wanted, reveal=[("guess", 1)] * bool(step.question))
+    reveal, needed = [("guess", 1)] if step.question else [], own if step.goal else list(to_set)
+    draws = (
+        "editor" in step.plots
+        or ("own" in step.view and any("schedule" in plot for plot in step.plots))
+        or bool(_DRAWING & set(own))
+    )
+    return Scene(str(number), link, keys, wanted=wanted, reveal=reveal, needed=needed, is_drawn_on=draws)
 
 
 def _of_lesson(page: Lessons, name: str, lesson: Lesson, sliders: Sequence[str]) -> Subject:
@@ -58,7 +70,7 @@ def _of_lesson(page: Lessons, name: str, lesson: Lesson, sliders: Sequence[str])
     steps = [_of_step(name, number, step, sliders) for number, step in enumerate(lesson.steps, 1)]
     texts = [Scene(text, write_link(Link(view={"lesson": name, "reading": text}))) for text in ("glossary", "answers")]
     first = lesson.steps[0]
-    return Subject(page, lesson.title, steps + texts, (page.pages[first.page], first.as_link()))
+    return Subject(page, in_plain_text(lesson.title), steps + texts, (page.pages[first.page], first.as_link()))
 
 
 def _of_page(page: ScenarioPage[Any, Any], link: Link, sliders: Sequence[str]) -> Subject:
@@ -71,7 +83,7 @@ def _of_page(page: ScenarioPage[Any, Any], link: Link, sliders: Sequence[str]) -
     embedded = [key for key in view.sliders if key != "player"][:MOST_SLIDERS]
     keys = sliders or (embedded if view.plots else [page.main_slider(state)])
     scene = Scene("1", write_link(begun), keys, bool(sliders), reveal=[("view.hide", "false")] * view.hide)
-    return Subject(page, view.title or page.title, [scene], (page, begun))
+    return Subject(page, in_plain_text(view.title) or page.title, [scene], (page, begun))
 
 
 def subject_at(address: Address, sliders: Sequence[str], pages: Mapping[str, Page], content: Content) -> Subject:

@@ -33,10 +33,10 @@ def pinned(state: State[Any, Any]) -> dict[str, Scenario]:
     return {f"pin{number}": state.pins[number] for number in sorted(state.pins)}
 
 
-def show_pins(state: State[Any, Any], theme: Theme, screen: Screen) -> None:
-    """Fills the slot `pins`."""
-    numbers = sorted(state.pins)
-    screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario).items()}
+def show_pins(state: State[Any, Any], theme: Theme, screen: Screen, beside_runs: bool) -> None:
+    """Fill the slot `pins`. If simulated runs are shown too, a pin does not hold all that is shown."""
+    numbers, alike = sorted(state.pins), "theory only" if beside_runs else "as shown"
+    screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario, alike).items()}
     label = controls.attributes(aria_label="Pinned")
     screen.slots["pins"] = Slot(
         [numbers, theme.dark], lambda: html.Ul([_chip(number, theme) for number in numbers], className="pins", **label)

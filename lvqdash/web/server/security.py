@@ -11,7 +11,7 @@ from lvqdash import settings
 from lvqdash.tables.table import ON_A_PAGE
 
 LARGEST_REQUEST = 6_000_000
-LARGEST_WITH_TABLE = LARGEST_REQUEST + ON_A_PAGE.size * 4 // 3
+LARGEST_WITH_TABLE = LARGEST_REQUEST + ON_A_PAGE.size
 _FOR_A_SANDBOX = {
     "Access-Control-Allow-Origin": "null",
     "Access-Control-Allow-Headers": "*",
@@ -43,8 +43,6 @@ def _headers(app: dash.Dash) -> dict[str, str]:
 
 
 def _check_callback() -> None:
-    if "table" in flask.request.args:
-        flask.request.max_content_length = LARGEST_WITH_TABLE
     try:
         body = flask.request.get_json()
     except RecursionError:

@@ -18,7 +18,8 @@ from lvqdash import settings
 from lvqdash.web.server.security import LARGEST_WITH_TABLE
 
 LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
-_THREADS = 8
+_THREADS = 16
+"""Uploads, large tables and long work may occupy 13 between them, mostly by waiting. The others are for the sliders."""
 _MOST_SOCKETS = 500
 """For waitress: Python on Windows can wait on 512."""
 _LOGGING = {

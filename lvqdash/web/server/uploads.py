@@ -1,27 +1,52 @@
-"""Users' tables, in this process's memory for a few minutes. It only saves time: the browser holds the file."""
+"""Users' tables, in this process's memory for a few minutes. It only saves time: the browser holds the file.
 
+A large table takes seconds to read and tens of megabytes to hold. So only a few are received, read or worked on at a
+time, and whoever finds no room is told to ask again. That leaves threads and memory for everyone's sliders.
+"""
+
+import contextlib
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from lvqdash.tables.table import ON_A_PAGE, Table
+from lvqdash.tables.table import Table
 
 HELD_SECONDS = 600
-_MOST_TABLES = 200
+_HELD_BYTES, _MOST_TABLES = 200_000_000, 200
+_IN_USE_SECONDS = 15
+"""A table that was used so lately does not make room for a new one. The new one waits."""
+_MOST_ARRIVING, _ARRIVING_BYTES = 6, 64_000_000
+_LARGE, _MOST_AT_WORK = 200_000, 4
+"""Requests on tables of so many cells take turns, and only so many of them wait for their turn."""
+
+
+class Crowded(Exception):
+    """There is no room for this table now."""
+
+
+class _Held(NamedTuple):
+    table: Table
+    last_used: float
 
 
 class Uploads:
-    """By a secret that only the owner's browser has."""
+    """A table is known by a secret that only its owner's browser has."""
 
-    def __init__(self, seconds: float = HELD_SECONDS, cells: int = ON_A_PAGE.cells) -> None:
-        self._seconds, self._cells = seconds, cells
-        self._tables: dict[str, tuple[Table, float]] = {}
-        """With the time of the last use, the latest last."""
-        self._lock, self._reading, self._is_timed = threading.Lock(), threading.Lock(), False
+    def __init__(self, seconds: float = HELD_SECONDS, room: int = _HELD_BYTES, in_use: float = _IN_USE_SECONDS) -> None:
+        """Tables are held for so many `seconds`, in a `room` of so many bytes."""
+        self._seconds, self._room, self._in_use = seconds, room, in_use
+        self._held: dict[str, _Held] = {}
+        """The one that was used last comes last."""
+        self._arriving: list[int] = []
+        """The sizes of the files that are being received or read."""
+        self._lock, self._is_timed = threading.RLock(), False
+        self._reading, self._working = threading.Lock(), threading.Lock()
+        self._places_at_work = threading.Semaphore(_MOST_AT_WORK)
 
     def _keep(self, secret: str, table: Table) -> None:
-        self._tables.pop(secret, None)
-        self._tables[secret] = table, time.monotonic()
+        self._held.pop(secret, None)
+        self._held[secret] = _Held(table, time.monotonic())
         if not self._is_timed:
             self._expire_in(self._seconds)
 
@@ -33,29 +58,76 @@ class Uploads:
     def _expire(self) -> None:
         with self._lock:
             since = time.monotonic() - self._seconds
-            self._tables = {secret: held for secret, held in self._tables.items() if held[1] > since}
+            self._held = {secret: held for secret, held in self._held.items() if held.last_used > since}
             self._is_timed = False
-            if self._tables:
-                self._expire_in(next(iter(self._tables.values()))[1] - since)
+            if self._held:
+                self._expire_in(next(iter(self._held.values())).last_used - since)
+
+    def _is_overfull(self) -> bool:
+        taken = sum(held.table.nbytes + held.table.derived_nbytes for held in self._held.values())
+        return taken > self._room or len(self._held) > _MOST_TABLES
+
+    def _make_room(self) -> None:
+        """Fits go first, since they are quickly made again, and then tables. The table used last keeps all it has."""
+        with self._lock:
+            older = list(self._held)[:-1]
+            for secret in older:
+                if not self._is_overfull():
+                    return
+                self._held[secret].table.forget_derived()
+            for secret in older:
+                if not self._is_overfull():
+                    return
+                del self._held[secret]
 
     def get(self, secret: str) -> Table | None:
         with self._lock:
-            if held := self._tables.get(secret):
-                self._keep(secret, held[0])
-            return held[0] if held else None
+            if held := self._held.get(secret):
+                self._keep(secret, held.table)
+            return held.table if held else None
+
+    def check_room(self, size: int) -> None:
+        """Raise `Crowded` unless a file of so many bytes can be taken now. Its table is about as large as the file."""
+        with self._lock:
+            since = time.monotonic() - self._in_use
+            in_use = sum(held.table.nbytes for held in self._held.values() if held.last_used > since)
+            arriving = size + sum(self._arriving)
+            if len(self._arriving) >= _MOST_ARRIVING or arriving > _ARRIVING_BYTES or in_use + arriving > self._room:
+                raise Crowded
+
+    @contextlib.contextmanager
+    def receiving(self, size: int) -> Iterator[None]:
+        """Hold a place for a file while it is received and read, or raise `Crowded`."""
+        with self._lock:
+            self.check_room(size)
+            self._arriving.append(size)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._arriving.remove(size)
 
     def add(self, secret: str, read: Callable[[], Table]) -> Table:
-        """One is read at a time, and those that were used longest ago make room."""
+        """Read a table when no other is being read, and hold it."""
         with self._reading:
             table = read()
         with self._lock:
             self._keep(secret, table)
-            while len(self._tables) > 1 and (
-                len(self._tables) > _MOST_TABLES or sum(held.size for held, _ in self._tables.values()) > self._cells
-            ):
-                del self._tables[next(iter(self._tables))]
+        self._make_room()
         return table
+
+    @contextlib.contextmanager
+    def working_on(self, table: Table) -> Iterator[None]:
+        """Wait for the turn to work on a large table, or raise `Crowded` if too many are waiting."""
+        with contextlib.ExitStack() as stack:
+            if table.size >= _LARGE:
+                if not self._places_at_work.acquire(blocking=False):
+                    raise Crowded
+                stack.callback(self._places_at_work.release)
+                stack.enter_context(self._working)
+            stack.callback(self._make_room)
+            yield
 
     def forget(self, secret: str) -> None:
         with self._lock:
-            self._tables.pop(secret, None)
+            self._held.pop(secret, None)

@@ -7,6 +7,9 @@ import numpy as np
 
 from lvqdash.rules import RULES
 from lvqdash.simulation.langevin import langevin
+from lvqdash.tables.built_in import BUILT_IN, built_in_table
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import fit_to
 from lvqdash.theory.averages.sampled import symmetric_points
 
 
@@ -24,5 +27,9 @@ def warm_up(ask: Callable[[dict[str, Any]], object]) -> None:
     ask({"path": "/studies", "edits": [("rule.name", "vq"), ("view.study", "training_set")]})
     for path in ("/equilibrium", "/gallery", "/lessons"):
         ask({"path": path, "advance": True})
-    symmetric_points(4, 0)  # imports scipy.stats, which would hold up a request
+    # These import scipy.stats and scikit-learn, which would hold up a request.
+    symmetric_points(4, 0)
+    for name in BUILT_IN:
+        built_in_table(name)
+    fit_to(built_in_table("wine"), Dataset(), 0)
     langevin(np.zeros((2, 2), np.float32), np.ones(1), 1.0, np.zeros((1, 2)), np.zeros((1, 1, 2)))

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import lvqdash
 from lvqdash.export.report import as_html
 from lvqdash.export.table import as_csv
 from tests.support import scenario
-from tests.web.asking import ask, dialog, dropped, state_of
+from tests.web.asking import ask, dialog, dropped, finish, replies, state_of
 
 
 def rows_of(text):
@@ -67,8 +68,74 @@ def test_a_landscape_exports_the_free_energy_itself():
     ],
 )
 def test_the_csv_of_a_whole_result_is_what_the_command_writes(path, plot, edits):
-    text = dialog("run_csv", *edits, plot=plot, request={"path": path})["text"]
-    assert text == as_csv(lvqdash.run(json.loads(rows_of(text)[0]["scenario"])))
+    rows = rows_of(dialog("run_csv", *edits, plot=plot, request={"path": path})["text"])
+    of_command = rows_of(as_csv(lvqdash.run(json.loads(rows[0]["scenario"]))))
+    assert [{key: cell for key, cell in row.items() if not key.startswith("link")} for row in rows] == of_command
+
+
+def test_the_csv_of_the_whole_run_has_all_that_the_plot_has_and_opens_its_page():
+    edits = [("pin.add", ""), ("eta", 1), ("view.simulate", True), ("view.runs", 3)]
+    text = dialog("run_csv", *edits, plot="curve", cursor=3)["text"]
+    drawn = rows_of(dialog("plot_csv", *edits, plot="curve")["text"])
+    last = {row["run"]: float(row["error"]) for row in rows_of(text)}
+    series = {"main": "η = 1", "pin1": "η = 0.2", "simulation": "simulated mean"}
+    assert last == {run: points(drawn, name)[-1, 1] for run, name in series.items()}
+    assert dropped(text, "run.csv")["link"] == ask(*edits, ("view.cursor", 3))["link"]
+
+
+def stopped(kind, plot, *edits, parts=1, path="/"):
+    """What is exported after so many parts of the work, and Stop."""
+    *_, last = islice(replies(*edits, path=path), parts + 1)
+    work, asked = last["work"], {"kind": kind, "plot": plot}
+    return ask(path=path, link=last["link"], work=work, stopped=True, dialog=asked)["dialog"]
+
+
+@pytest.mark.parametrize(
+    "edits", [[("view.simulate", True), ("view.N", 2000)], [("view.source", "digits")]], ids=["simulation", "table"]
+)
+def test_after_stop_each_file_has_the_runs_that_were_made(edits):
+    def exported(kind):
+        return stopped(kind, "curve", *edits, ("view.runs", 300))
+
+    picture = exported("figure")
+    origin = json.loads(picture["origin"])
+    words = f"Stopped after {origin['scenario']['runs']} of 300 runs."
+    assert (origin["scenario"]["runs"] < 300, origin["unfinished"]) == (True, words)
+    assert picture["figure"]["layout"]["title"]["text"] == words
+    for kind in "plot_csv", "run_csv":
+        first = rows_of(text := exported(kind)["text"])[0]
+        assert (first["run_status"], first["unfinished"]) == ("unfinished", words)
+        assert (json.loads(first["scenario"]), dropped(text)["notes"]) == (origin["scenario"], [])
+    again = lvqdash.run(origin["scenario"]).rows()[-1]
+    name = "test_error" if "test_error" in again else "error"
+    assert float(rows_of(text)[-1][name]) == pytest.approx(again[name])
+    assert f"'runs': {origin['scenario']['runs']}," in exported("python")["text"]
+    assert words in json.loads(exported("scenario")["text"])["note"]
+
+
+def test_after_stop_a_sweep_says_how_many_points_it_has():
+    edits = [("view.at", "5"), ("view.up.key", "clusters.0.v"), ("view.across.count", 40), ("view.up.count", 36)]
+    rows = rows_of(stopped("run_csv", "sweep", *edits, path="/studies")["text"])
+    assert (rows[0]["run_status"], rows[0]["unfinished"]) == (
+        "unfinished",
+        f"Stopped after {len(rows)} of 1,440 points.",
+    )
+
+
+def test_the_table_of_minima_is_exported_with_its_barriers_as_it_is_shown():
+    edits, request = [("preset", "05-trap")], {"path": "/equilibrium"}
+    shown = finish(*edits, **request)
+    listed, rows = (
+        rows_of(dialog(kind, *edits, plot="minima", request=request)["text"]) for kind in ("plot_csv", "run_csv")
+    )
+    for index, row in enumerate(listed):
+        assert [row["f"], row["barriers"]] == [shown["texts"][f"state{index}.{n}"].replace("\n", ", ") for n in (0, 4)]
+    states = [row for row in rows if row["kind"] in ("minimum", "runaway")]
+    on_screen = [float(row["f"].replace("−", "-").replace("∞", "inf")) for row in listed]
+    assert ([float(row["f"]) for row in states], on_screen[-1]) == (pytest.approx(on_screen), -np.inf)
+    assert any(row["kind"] == "barrier" and float(row["height"]) > 0 for row in rows)
+    assert dropped(dialog("run_csv", *edits, plot="minima", request=request)["text"])["link"] == shown["link"]
+    assert run_program(dialog("python", *edits, plot="minima", request=request)["text"])["result"].barriers
 
 
 def test_a_figure_for_paper_is_light_and_has_its_size_and_a_key_for_the_pins():

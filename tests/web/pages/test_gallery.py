@@ -35,6 +35,7 @@ def taken(figure, series, take, at=None):
     return {
         "last": y[-1],
         "at": np.interp(at or 0, x, y),
+        "growth": y[-1] / np.interp(at, x, y) - 1 if take == "growth" else None,
         "x_of_least": x[y.argmin()],
         "x_of_most": x[y.argmax()],
         "rises": np.all(steps > -1e-7) and steps.sum() > 0,

@@ -28,8 +28,13 @@ def test_a_changed_figure_is_in_the_link_until_it_is_reset():
 
 
 def test_a_link_to_a_missing_step_says_so():
-    assert at_step("2-windows", 9)["faults"] == ["there is no step 9 of a lesson '2-windows'"]
-    assert "Each takes" in at_step("gone")["slots"]
+    late, gone = at_step("2-windows", 9), at_step("gone", 2)
+    assert late["notes"] == ["This lesson has no step 9 now, so it opens at its first."]
+    assert ("This server does not have it" in gone["slots"], "view.lesson=gone&view.step=2" in gone["link"]) == (
+        True,
+        True,
+    )
+    assert late["faults"] == gone["faults"] == []
 
 
 def test_a_task_hides_the_numbers_until_they_are_asked_for():

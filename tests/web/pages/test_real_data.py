@@ -2,8 +2,8 @@
 
 import csv
 import io
+import json
 import sqlite3
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +15,10 @@ import lvqdash
 from lvqdash.tables.reading import read_table
 from lvqdash.tables.table import ON_A_PAGE
 from lvqdash.web.server.cache import Cache
-from lvqdash.web.server.uploads import Uploads
-from tests.tables.samples import HEADER, ROWS, changed, text, with_column
+from tests.tables.samples import FILES, HEADER, ROWS, changed, text, with_column
 from tests.web.asking import ask, check_figures, dialog, dropped, finish, plotted, state_of
 
-OWN = [("view.table", "abc123"), ("view.runs", 2)]
+OWN = [("view.table", "abc123"), ("view.checked", ""), ("view.runs", 2)]
 OPEN = {"plots": {"preview": True}}
 
 
@@ -68,7 +67,7 @@ def test_columns_and_classes_are_chosen():
     reply = finish(*OWN, *edits, table=table(rows), **OPEN)
     state = state_of(reply)
     assert (state.scenario.classes, state.view.dataset.leave_out) == (("east, south", "north"), ("width",))
-    assert reply["texts"]["table-summary"] == "trees.csv · 30 rows · 2 of 4 columns"
+    assert reply["texts"]["table-summary"] == "trees.csv · 30 rows · 2 of 4 columns · labels: site"
     assert [reply["texts"][f"column{index}"] for index in range(5)] == ["labels", "left out", "", "", "text"]
     back = ask(("preset", "17-digits"), ("view.source", "own"), link=reply["link"], table=table(rows))
     assert state_of(back).view.dataset == state.view.dataset
@@ -81,7 +80,7 @@ def test_an_identifier_can_be_ticked_and_unticked():
     ticked = ask(*OWN, ("view.column.0", True), table=own, **OPEN)
     unticked = ask(("view.column.0", False), link=ticked["link"], table=own, **OPEN)
     assert [reply["values"]["view.column.0"] for reply in (ticked, unticked)] == [True, False]
-    assert "view.dataset" not in unticked["link"]
+    assert "view.dataset.keep" not in unticked["link"] and "leave_out" not in unticked["link"]
 
 
 def test_a_table_that_cannot_be_used_shows_why_and_no_curve():
@@ -89,7 +88,7 @@ def test_a_table_that_cannot_be_used_shows_why_and_no_curve():
     reply = ask(*OWN, table=own, **OPEN)
     assert (reply["figures"], reply["texts"]["column2"]) == ({}, "has text")
     assert reply["texts"]["table-problem"].startswith("Row 4, column 'mass': 'heavy' is not a number")
-    assert "curve" in ask(("view.column.2", False), link=reply["link"], table=own)["figures"]
+    assert "curve" in ask(("view.column.2", False), OWN[1], link=reply["link"], table=own)["figures"]
     unlabelled = ask(*OWN, table=table([row[:3] for row in ROWS]), **OPEN)
     assert unlabelled["texts"]["table-problem"].startswith("No column can hold the labels")
 
@@ -169,9 +168,10 @@ def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch):
     exec(exported("python"), names := {})
     assert [float(row["column_value"]) for row in saved] == pytest.approx(names["result"].prototypes.ravel())
     assert dropped(exported("plot_csv"), "export.csv")["link"] == reply["link"]
-    opened = dropped(exported("run_csv"), "run.csv")
+    assert dropped(exported("run_csv"), "run.csv")["link"] == reply["link"]
+    opened = dropped(json.dumps(json.loads(exported("scenario"))["scenario"]), "scenario.json")
     assert "Drop a CSV" in ask(link=opened["link"])["texts"]["remark"]
-    assert finish(OWN[0], link=opened["link"], table=table(rows))["figures"] == reply["figures"]
+    assert finish(*OWN[:2], link=opened["link"], table=table(rows))["figures"] == reply["figures"]
 
 
 @pytest.mark.parametrize(("name", "is_table"), [("a.CSV", True), ("a.txt", True), ("a.xlsx", True), ("a.toml", False)])
@@ -182,6 +182,9 @@ def test_a_dropped_file_is_a_table_by_its_name(name, is_table):
 _EDITS = {
     "view.source": ["model", "wine", "digits", "own", "iris"],
     "view.table": ["ab", None, "<"],
+    "view.checked": [""],
+    "view.choices": ['{"label": "site"}', '{"label": "none"}', "[", 3],
+    "view.dataset.decimal": [",", "file", "x"],
     "view.rank": [True, False],
     "view.label": ["0", "4", "2", "99"],
     "view.class.0": ["0", "2", "5"],
@@ -222,15 +225,44 @@ def test_any_edits_leave_a_page_that_opens_again_as_it_is(edits):
     assert again["link"] == reply["link"] or "view.search" in reply["link"]
 
 
-def test_a_process_holds_only_so_many_cells_and_only_so_long():
-    uploads = Uploads(seconds=0.2, cells=250)
-    for secret in "abc":
-        uploads.add(secret, table)
-        uploads.get("a")
-    assert [uploads.get(secret) is not None for secret in "abc"] == [True, False, True]
-    uploads.forget("a")
-    assert uploads.get("a") is None
-    deadline = time.monotonic() + 30
-    while uploads._tables and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert not uploads._tables
+def test_a_new_table_is_not_trained_until_it_has_been_checked():
+    new = finish(OWN[0], table=table())
+    assert (new["figures"], new["work"], "table.choices" in new["values"]) == ({}, {}, False)
+    assert new["texts"]["table-reading"].startswith("The labels are in the column 'kind': 'ash', 'birch'.")
+    away_and_back = finish(("preset", "11-drift"), ("view.source", "own"), link=new["link"], table=table())
+    assert away_and_back["figures"] == {}
+    checked = finish(OWN[1], link=new["link"], table=table())
+    assert (state_of(checked).view.dataset.label, "held out" in checked["texts"]["headline"]) == ("kind", True)
+
+
+def test_the_choices_that_the_browser_keeps_come_back():
+    own = table(with_column("site", ["north", "south", "east"] * 10))
+    first = ask(*OWN, ("view.label", "0"), ("view.column.1", False), ("view.dataset.whiten", False), table=own)
+    again = ask(OWN[0], ("view.choices", first["values"]["table.choices"]), table=own)
+    assert state_of(again).view.dataset == state_of(first).view.dataset
+
+
+def test_a_doubtful_decimal_mark_is_chosen_in_the_dialog():
+    own = read_table((FILES / "thousands.csv").read_bytes(), ON_A_PAGE)
+    asked = ask(*OWN, table=own, **OPEN)
+    assert (asked["values"]["view.dataset.decimal"], "may be 1.441" in asked["texts"]["table-problem"]) == (
+        "file",
+        True,
+    )
+    assert "curve" in ask(("view.dataset.decimal", ","), OWN[1], link=asked["link"], table=own)["figures"]
+    assert "view.dataset.decimal" not in ask(*OWN, table=table(), **OPEN)["values"]
+
+
+def test_the_headlines_plus_minus_is_the_uncertainty_and_so_are_the_bars():
+    reply = finish(("view.source", "breast_cancer"))
+    fields = {"task": "data", "dataset": "breast_cancer", "points": 60}
+    result = lvqdash.run(state_of(reply).scenario.brief() | fields | {"clusters": None, "overlaps": None})
+    assert f"± {result.test_error_uncertainty[-1]:.3f}" in reply["texts"]["headline"]
+    saved = csv.DictReader(io.StringIO(dialog("plot_csv", plot="curve", request={"link": reply["link"]})["text"]))
+    *_, last = (row for row in saved if row["series"] == "mean, held-out rows")
+    assert float(last["y_uncertainty"]) == result.test_error_uncertainty[-1]
+
+
+@pytest.mark.parametrize("name", ["savetxt.txt", "r-write-table.txt", "doubled-tab.txt", "weka.arff", "gbk.csv"])
+def test_a_dropped_table_is_known_for_one(name):
+    assert dropped((FILES / name).read_bytes(), name) == {"is_table": True}

@@ -7,6 +7,7 @@ from typing import Any
 from dash import html
 
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, jump_value, transition_name
+from lvqdash.figures.equilibrium.listing import TITLE as MINIMA
 from lvqdash.figures.equilibrium.states import listed_states, state_name, state_words
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
@@ -71,14 +72,15 @@ def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
     if tab != "minima":
         tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] * (tab == "phases")
         return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
-    result: EquilibriumResult = context.result(state.scenario.model_copy(update={"barriers": True}))
+    result: EquilibriumResult = context.result(EquilibriumPlots(state).with_barriers)
     states, table = listed_states(result), show_states(result, screen)
     screen.values["view.state"] = chosen = min(state.view.state, max(len(states) - 1, 0))
     screen.texts["words"] = state_words(states[chosen], K) if states else ""
 
     def build() -> html.Div:
-        listing = [html.H2("Minima, lowest first"), table.build(), html.P(controls.text("words"))]
-        return controls.cards([html.Section(listing, className="card prose"), controls.plot("prototypes")])
+        listing = [html.H2(MINIMA), table.build(), html.P(controls.text("words"))]
+        exported = controls.attributes(data_export="minima", data_label=MINIMA)
+        return controls.cards([html.Section(listing, className="card prose", **exported), controls.plot("prototypes")])
 
     return Slot([tab, table.shape], build)
 
@@ -147,6 +149,16 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
     def edit_cells(self, state: EquilibriumState, cells: Mapping[str, Any]) -> EquilibriumState:
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
 
+    def edit_view(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
+        """Setting the range ends a zoom, which would hide it."""
+        return state.with_view({key: value} | ({"zoom": None} if key in ("low", "high") else {}))
+
+    def side_effects(self, before: EquilibriumState, after: EquilibriumState, key: str) -> list[str]:
+        notes, alpha = super().side_effects(before, after, key), after.scenario.alphas[0]
+        if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
+            notes.append(f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands.")
+        return notes
+
     def edit_scenario(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
         if key == "jump":
             alpha, *zoom = str(value).split(" ")
@@ -157,7 +169,7 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
     def show(self, state: EquilibriumState, context: Context) -> Screen:
         scenario, view, plots = state.scenario, state.view, EquilibriumPlots(state)
         screen = Screen(plots=plots.by_name(), cursor=plots.alpha)
-        show_pins(state, context.theme, screen)
+        show_pins(state, context.theme, screen, beside_runs=view.simulate)
         show_data(scenario, view, screen)
         show_plane_picker(scenario, view, screen)
         shown = [

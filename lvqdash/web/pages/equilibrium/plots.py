@@ -77,6 +77,13 @@ class EquilibriumPlots:
     def _prototypes(self) -> Plot:
         return Plot("prototypes", self.scenario, options=self.options._replace(state=self.view.state))
 
+    @cached_property
+    def with_barriers(self) -> Equilibrium:
+        return self.scenario.model_copy(update={"barriers": True})
+
+    def _minima(self) -> Plot:
+        return Plot("minima", self.with_barriers)
+
     def _profile(self) -> Plot:
         beside = {role: pin.as_task(Profile) for role, pin in self.pins.items()}
         return Plot("profile", self.scenario.as_task(Profile), beside)
@@ -96,10 +103,12 @@ class EquilibriumPlots:
         first = Equilibrium.read(assigned(scenario.to_dict(), key, low))
         axis = {"key": key, "low": low, "high": high, "count": _PHASE_POINTS}
         sweep = first.as_task(Transitions, {"alphas": _PHASE_RANGE, "sweep": [axis], "measure": "transitions"})
+        if key == "clusters.*.ell" and len(set(scenario.mixture.ell)) > 1:
+            return Plot("phases", sweep, options=self.options, title="Phase diagram for equal ℓ, unlike your settings")
         options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 
     def by_name(self) -> Plots:
         diagrams = {name: partial(self._branch_diagram, name) for name in (*QUANTITIES, "branches")}
         others = {"landscape": self._landscape, "prototypes": self._prototypes, "profile": self._profile}
-        return {**diagrams, **others, "phases": self._phases}
+        return {**diagrams, **others, "minima": self._minima, "phases": self._phases}

@@ -237,7 +237,10 @@ class LearningPage(LearnerPage[LearningView]):
         return source.left_if_changed(state, super().edit_cells(state, cells))
 
     def side_effects(self, before: LearningState, after: LearningState, key: str) -> list[str]:
-        return source.side_effects(before, after, key, super().side_effects(before, after, key))
+        notes, view = super().side_effects(before, after, key), after.view
+        if key == "pin.add" and view.simulate and view.training_set and view.source == "model":
+            notes.append("A pin keeps the theory, in which every example is new, and not the runs on the stored set.")
+        return source.side_effects(before, after, key, notes)
 
     def is_preset(self, state: LearningState, preset: Preset) -> bool:
         """One that names a table has clusters only as a stand-in."""
@@ -261,7 +264,7 @@ class LearningPage(LearnerPage[LearningView]):
         scenario, view, screen = state.scenario, state.view, Screen()
         self.show_panel(state, screen)
         table_panel.show_source(view, table, context.in_view.get("preview", False), screen)
-        show_pins(state, context.theme, screen)
+        show_pins(state, context.theme, screen, beside_runs=view.simulate and not table)
         named = {*context.only, *_MAIN_PLOTS[view.main]}
         shown = [
             *["seed"] * (not named.isdisjoint(single_run.OF_WALKTHROUGH | single_run.OF_ONE_RUN)),
@@ -277,9 +280,10 @@ class LearningPage(LearnerPage[LearningView]):
         screen.texts["training-title"] = "Real training" if table else "Simulation"
         return screen
 
-    def _show_unusable(self, screen: Screen, context: Context) -> Screen:
+    def _show_waiting(self, is_usable: bool, screen: Screen, context: Context) -> Screen:
         """No curve is shown, since it would be taken for the table's."""
-        screen.slots |= {"stage": Slot("unusable", table_panel.problem_card), "details": Slot()}
+        card = Slot(["waiting", is_usable], partial(table_panel.waiting_card, is_usable))
+        screen.slots |= {"stage": card, "details": Slot()}
         screen.values = {key: value for key, value in screen.values.items() if key not in ("player", "view.tab")}
         screen.headline, screen.figures = "Choose the columns and classes", context.figures({}, [])
         return screen
@@ -290,8 +294,8 @@ class LearningPage(LearnerPage[LearningView]):
             state = rule_search.at_best(state, search)
         scenario, view, screen = state.scenario, state.view, self._show_controls(state, table, context)
         description = self.show_preset(state, context, screen)
-        if table and not table.fit:
-            return self._show_unusable(screen, context)
+        if table and (not table.fit or view.awaits_check):
+            return self._show_waiting(table.fit is not None, screen, context)
         trainings = real_training.trainings(state, table) if table and not search else None
         show_plane_picker(scenario, view, screen)
         rows = table.table if table and trainings else None
@@ -301,14 +305,14 @@ class LearningPage(LearnerPage[LearningView]):
         screen.slots["stage"] = Slot([main, picker.shape, images], lambda: [_card(n, picker, images) for n in main])
         screen.slots["details"] = _details(scenario, view, further, picker)
         result: DynamicsResult = context.result(scenario)
-        doubt = remarks.doubt(result, context)
+        doubt = result.doubt
         simulation, refused = (None, "") if table else _simulation(result, view)
         screen.plots = _plots(state, simulation, trainings)
         screen.figures = context.figures(screen.plots, [*main, *further])
 
         runs = context.result(simulation) if simulation else None
         point = remarks.about_point(view.point, scenario, context) if view.point else ""
-        warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message or doubt
+        warning = refused or (remarks.about_runs(runs) if runs else "") or point or result.message
         searching = rule_search.SEARCHING if search else rule_search.FOUND if view.found else ""
         absent = real_training.about_absent_table(view) if not table else ""
         screen.headline = remarks.headline(result, runs, "Best found" if search or view.found else scenario.rule.title)

@@ -31,7 +31,8 @@ Task = TypeVar("Task", bound=OnTable)
 _MEASURED_TIMES = 60
 _METHOD = (
     f"Each rule's η and width are chosen by {FOLDS}-fold cross-validation on the training rows, which also gives the "
-    "order. ± is one standard error, and a difference is within noise if it is less than two of its own."
+    "order. ± is one standard error, and a difference is within noise if it is less than two of its own. The theory "
+    "is of the training rows."
 )
 _NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example and a column of labels."
 _ONLY_THE_MODEL = (
@@ -123,8 +124,8 @@ def _real_errors(result: DataResult) -> list[str]:
         value = getattr(result, name)[-1]
         return f"{value:.3f}" if loss == "error" else format_number(value)
 
-    spread = f" ± {spelt(f'test_{loss}_std')}" * (result.runs > 1)
-    return [f"held out {spelt(f'test_{loss}')}{spread}", f"training rows {spelt(f'train_{loss}')}"]
+    held_out = f"held out {spelt(f'test_{loss}')} ± {spelt(f'test_{loss}_uncertainty')}"
+    return [held_out, f"training rows {spelt(f'train_{loss}')}"]
 
 
 def _show_ranking(state: AnyState, result: RankingResult, screen: Screen) -> None:
@@ -141,7 +142,7 @@ def show(state: AnyState, stated: Trainings, theory: str, context: Context, scre
     real = list[str]()
     if stated.data:
         result: DataResult = context.result(stated.data)
-        real, screen.remark = _real_errors(result), result.message or result.verdict
+        real, screen.remark = _real_errors(result), " ".join(filter(None, [result.message, result.verdict]))
     screen.headline = " · ".join([state.scenario.rule.title, *real, f"theory {theory}"])
     if stated.ranking:
         _show_ranking(state, context.result(stated.ranking), screen)

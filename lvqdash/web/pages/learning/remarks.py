@@ -22,7 +22,6 @@ from lvqdash.web.framework.context import Context
 
 _DEAD = 1e-3
 """A prototype that is nearest to fewer examples than this is called a dead unit."""
-_AGREEMENT = 5e-3
 
 
 class OpenedPoint(Model):
@@ -82,15 +81,6 @@ def usual(result: DynamicsResult, kept: Kept) -> str:
         return f"These steps only approximate {source.title}: they are its window as the schedule begins. {how}"
     why = "whose window is smooth" if source.soft else "as it treats two prototypes"
     return f"These steps only approximate {source.title}, {why}. {how}"
-
-
-def doubt(result: DynamicsResult, context: Context) -> str:
-    """A warning, where the averages are sums over points and a second set of points gives another curve."""
-    gap = result.approximation_error if result.complete else None
-    if gap is None or gap <= _AGREEMENT:
-        return ""
-    approximate = f"{result.scenario.rule.title} is approximate for K > 3"
-    return f"{approximate}, and here two sets of points disagree by {gap:.2g}. The simulation is exact."
 
 
 def _about_stored_set(runs: SimulationResult) -> str:

@@ -45,7 +45,10 @@ def begun(state: AnyState) -> AnyState:
     if start is None:
         raise ScenarioError("choose your own rule first; the search moves the heights of its steps")
     _search(start)
-    pinned = state.with_pin_edit("pin.add", "") if len(state.pins) < MOST_PINS else state
+    try:
+        pinned = state.with_pin_edit("pin.add", "")
+    except ScenarioError:
+        raise ScenarioError(f"your drawing must be pinned first, and there are {MOST_PINS} pins; remove one") from None
     return replace(pinned, scenario=start).with_view({"search": True, "found": None})
 
 

@@ -8,18 +8,21 @@ import re
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from lvqdash.scenario.data import OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import dataset as edits
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.text import parse
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose, one_of
 from lvqdash.tables.built_in import BUILT_IN, built_in_table
-from lvqdash.tables.choice import kinds_of, label_column
+from lvqdash.tables.choice import kinds_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit, fit_to
+from lvqdash.tables.labels import label_column
 from lvqdash.tables.table import Table
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.state import State
@@ -31,7 +34,7 @@ SOURCES = {
     **{name: each.title for name, each in BUILT_IN.items()},
     "own": "Your own table",
 }
-_OF_THE_TABLE = re.compile(r"view\.(source|table|label|seed|(dataset|column|class)\..+)")
+_OF_THE_TABLE = re.compile(r"view\.(source|table|choices|checked|label|seed|(dataset|column|class)\..+)")
 AnyState = State[Dynamics, Any]
 
 
@@ -43,7 +46,13 @@ class SourceView(SimulatingView):
     """What the owner's browser calls the table. It is random, and of no use to anyone else."""
     chosen: Dataset | None = None
     """What was chosen of that table, while another source is shown."""
+    unchecked: bool = False
+    """That table is newly opened. Nothing is trained until its owner has seen the label and the columns."""
     rank: bool = False
+
+    @property
+    def awaits_check(self) -> bool:
+        return self.unchecked and self.source == "own"
 
 
 class Source(NamedTuple):
@@ -102,11 +111,32 @@ def with_source(state: AnyState, name: str) -> AnyState:
 def _with_table(state: AnyState, name: Any, context: Context) -> AnyState:
     """What was chosen stays if the new table has it, as a corrected file does."""
     if not name:
-        return _with(with_source(state, "model"), table="", chosen=None)
-    state, table = with_source(state.with_view({"table": name, "main": None}), "own"), context.runner.table
+        return _with(with_source(state, "model"), table="", chosen=None, unchecked=False)
+    state, table = (
+        with_source(state.with_view({"table": name, "main": None, "unchecked": True}), "own"),
+        context.runner.table,
+    )
     if table and not edits.suits(table, state.view.dataset):
         return _with(state, dataset=edits.afresh(state.view.dataset))
     return state
+
+
+def _with_choices(state: AnyState, stored: Any, context: Context) -> AnyState:
+    """Take the choices that the browser has kept with the table, as JSON, if the table has all that they name."""
+    dataset, table = Dataset.read(parse(str(stored))).model_copy(update={"name": None}), context.runner.table
+    return (
+        _with(state, dataset=dataset) if state.view.source == "own" and table and edits.suits(table, dataset) else state
+    )
+
+
+def _checked(state: AnyState, context: Context) -> AnyState:
+    """The label that was a guess becomes the user's choice, so that links and exports name it."""
+    source = source_of(state.view, context)
+    if state.view.source != "own" or not source or not source.fit:
+        return state
+    return _with(
+        state, unchecked=False, dataset=state.view.dataset.model_copy(update={"label": source.fit.choice.label})
+    )
 
 
 def _chosen(source: Source, dataset: Dataset, key: str, value: Any) -> Dataset:
@@ -115,7 +145,9 @@ def _chosen(source: Source, dataset: Dataset, key: str, value: Any) -> Dataset:
         return edits.with_label_column(table, dataset, value)
     if part == "class":
         return edits.with_class(table, dataset, index[0], value)
-    kinds = kinds_of(table, edits.afresh(dataset), label_column(table, dataset), None)
+    rows = np.flatnonzero(source.fit.choice.splitter.classes >= 0) if source.fit else None
+    unguided = dataset.model_copy(update={"leave_out": (), "keep": ()})
+    kinds = kinds_of(table, unguided, label_column(table, dataset), rows)
     is_identifier = index[0] in (str(place) for place, kind in enumerate(kinds) if kind == "identifier")
     return edits.with_column(table, dataset, index[0], value in (True, "true"), is_identifier)
 
@@ -126,6 +158,12 @@ def edited(state: AnyState, key: str, value: Any, context: Context) -> AnyState:
         state = with_source(state, choose(value, SOURCES))
     elif key == "view.table":
         state = _with_table(state, value, context)
+    elif key == "view.choices":
+        state = _with_choices(state, value, context)
+    elif key == "view.checked":
+        state = _checked(state, context)
+    elif key == "view.dataset.decimal":
+        state = state.with_view({"dataset.decimal": None if value == "file" else value})
     elif key.startswith(("view.seed", "view.dataset.")):
         state = state.with_view({key.removeprefix("view."): value})
     elif source := source_of(state.view, context):
@@ -140,9 +178,8 @@ def after_edit(before: AnyState, after: AnyState, key: str, context: Context) ->
     """The user's table stays at hand through a preset."""
     if key in ("preset", "reset"):
         own = with_source(before, "model").view.chosen
-        return refitted(
-            _with(after, table=before.view.table, chosen=None if after.view.source == "own" else own), context
-        )
+        chosen = None if after.view.source == "own" else own
+        return refitted(_with(after, table=before.view.table, chosen=chosen, unchecked=before.view.unchecked), context)
     return left_if_changed(before, after)
 
 

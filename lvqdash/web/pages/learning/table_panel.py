@@ -6,10 +6,12 @@ from typing import Any
 from dash import html
 
 from lvqdash.scenario.edits.dataset import groups_of
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, listed, quoted
 from lvqdash.tables.built_in import BUILT_IN
-from lvqdash.tables.choice import can_label, kinds_of, label_column
+from lvqdash.tables.choice import kinds_of
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset
+from lvqdash.tables.fit import Fit
+from lvqdash.tables.labels import can_label, label_column
 from lvqdash.tables.table import PREVIEWED, Labels, Table
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import Markup
@@ -21,8 +23,8 @@ from lvqdash.web.server.uploads import HELD_SECONDS
 _FIXED = ("label", "text", "empty", "constant")
 """The kinds of column that no tick makes a feature."""
 _PRIVACY = (
-    f"This browser keeps the file for 30 days, and the server in memory for {HELD_SECONDS // 60} minutes after its "
-    "last use. A link carries the fitted model and the names that you choose here, never the rows."
+    f"This browser keeps the file for up to 30 days, and the server in memory for {HELD_SECONDS // 60} minutes after "
+    "its last use. A link carries the fitted model and the names that you choose here, never the rows."
 )
 
 
@@ -52,27 +54,35 @@ def _panel(credit: str) -> list[Any]:
     ]
 
 
-def problem_card() -> list[html.Section]:
-    words = html.P(controls.text("table-problem", "plain"))
-    return [
-        html.Section(
-            [html.H2("This table cannot be used yet"), words, _chooser("primary")], className="card prose unusable"
-        )
-    ]
+def waiting_card(is_usable: bool) -> list[html.Section]:
+    """Return what stands in place of the plots while a table cannot be used, or has not been checked."""
+    if is_usable:
+        title, words = "Check the table first", controls.text("table-reading", "plain")
+        buttons = [_chooser(), controls.button("view.checked", "Train on it", "card", kind="primary online")]
+    else:
+        title, words = "This table cannot be used yet", controls.text("table-problem", "plain")
+        buttons = [_chooser("primary")]
+    parts = [html.H2(title), html.P(words), html.Div(buttons, className="row")]
+    return [html.Section(parts, className="card prose unusable")]
 
 
 def table_dialog(slot: Places) -> html.Dialog:
     close = html.Button("×", className="quiet close", **controls.attributes(aria_label="Close"))
     forget = html.Button("Forget this table", id="forget-table")
-    own = html.Div([_picker("Open another…", ""), forget], className="row", **controls.attributes(data_control="own"))
+    is_own = controls.attributes(data_control="own")
+    own = html.Div([_picker("Open another…", ""), forget], className="row", **is_own)
+    marks = {"file": "as the file shows", ".": "a point: 1,234.5", ",": "a comma: 1.234,5"}
+    decimal = controls.select("view.dataset.decimal", "The decimal mark is", marks, "It settles numbers such as 1.234.")
     return html.Dialog([
         html.Div([html.H2(controls.text("table-name", "plain"), id="table-heading"), close], className="head"),
         slot("preview"),
         slot("table-classes"),
         html.P(controls.text("table-problem", "plain"), className="problem", role="alert"),
+        decimal,
         html.P(controls.text("table-notes", "plain"), className="notes"),
         html.P(controls.text("table-origin", "plain"), className="aside"),
-        html.Div([own, html.Button("Done", className="primary done")], className="row foot"),
+        html.Div(controls.held_tables(), **is_own),
+        html.Div([own, controls.button("view.checked", "Done", kind="primary done")], className="row foot"),
     ], id="table", **controls.attributes(aria_labelledby="table-heading"))  # fmt: skip
 
 
@@ -116,6 +126,8 @@ def _show_choices(source: Source, screen: Screen) -> None:
         kinds = fit.kinds if fit else kinds_of(table, dataset, label, None)
     except ScenarioError:
         label, kinds = -1, kinds_of(table, Dataset(), -1, None)
+    if dataset.decimal or any(column.otherwise is not None for column in table.columns):
+        screen.values["view.dataset.decimal"] = dataset.decimal or "file"
     fixed = [kind in _FIXED for kind in kinds]
     screen.slots["preview"] = Slot([table.digest, fixed], lambda: _preview(table, fixed))
     screen.values |= {f"view.column.{index}": kind in ("", "mixed") for index, kind in enumerate(kinds)}
@@ -138,7 +150,16 @@ def _summary(source: Source) -> str:
     rows, columns = len(table.lines), len(table.columns) - 1
     used = (len(fit.train.xi) + len(fit.test.xi), fit.N) if fit else (rows, columns)
     parts = [table.name, share(used[0], rows, "rows"), share(used[1], columns, "columns")]
+    if fit and not table.label:
+        parts.append(f"labels: {fit.choice.label}")
     return " · ".join(filter(None, parts))
+
+
+def _reading(fit: Fit, table: Table) -> str:
+    """Say how the table has been understood."""
+    classes = listed([cluster["label"] for cluster in fit.model["clusters"]], MOST_CLASSES)
+    columns = listed([table.names[index] for index in fit.used])
+    return f"The labels are in the column {quoted(fit.choice.label)}: {classes}. They are learnt from {columns}."
 
 
 def show_source(view: SourceView, source: Source | None, is_open: bool, screen: Screen) -> None:
@@ -158,6 +179,10 @@ def show_source(view: SourceView, source: Source | None, is_open: bool, screen: 
     screen.values |= {"view.dataset.whiten": view.dataset.whiten, "view.dataset.test_share": view.dataset.test_share}
     screen.values |= dict.fromkeys(["fitted"] * bool(source.fit) + ["own"] * (not built_in), True)
     screen.texts |= {"table-summary": _summary(source), "table-problem": source.problem}
+    if source.fit and view.awaits_check:
+        screen.texts["table-reading"] = _reading(source.fit, source.table)
+    elif source.fit and not built_in:
+        screen.values["table.choices"] = view.dataset.model_dump_json(exclude_defaults=True)
     if is_open:
         origin = (
             f"By {credit}, from the UCI Machine Learning Repository through scikit-learn. {built_in.labels}"

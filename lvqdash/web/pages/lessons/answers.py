@@ -4,28 +4,34 @@ from collections.abc import Mapping
 
 from dash import html
 
-from lvqdash.content.lesson import Lesson
+from lvqdash.content.lesson import Lesson, Step
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import markdown
 from lvqdash.web.pages.lessons.place import line
-from lvqdash.web.pages.lessons.question import question_id
+from lvqdash.web.pages.lessons.question import listing_questions, question_ids
 
-_KEPT = "They are kept in this browser alone. To hand them in, print or download them."
+KEPT = (
+    "Your answers are in this browser alone, and it may delete them: Safari does after seven days without a visit, and "
+    "a private window when it closes."
+)
+_HOW = "Download them to hand them in and to keep them safe. Load brings them back."
+
+
+def _row(question: str, number: int, step: Step, lesson: Lesson) -> html.Li:
+    """The choices are there with their formulas set, for the browser to copy."""
+    choices = [html.Span(line(choice), **controls.attributes(data_choice=choice)) for choice in step.choices]
+    parts = [html.H4([f"{number}. ", line(step.title)]), markdown(step.question), html.Div(className="given")]
+    marks = controls.attributes(
+        data_question=question, data_lesson=lesson.title, data_step=str(number), data_words=step.question
+    )
+    return html.Li([*parts, html.Div(choices, hidden=True)], **marks)
 
 
 def _section(name: str, lesson: Lesson) -> html.Section:
-    rows = [
-        html.Li(
-            [html.H4([f"{number}. ", line(step.title)]), markdown(step.question), html.Div(className="given")],
-            **controls.attributes(
-                data_question=question_id(name, number, step), data_lesson=lesson.title, data_step=str(number),
-                data_words=step.question,
-            ),
-        )
-        for number, step in enumerate(lesson.steps, 1)
-        if step.question
-    ]  # fmt: skip
-    return html.Section([html.H3(line(lesson.title)), html.Ol(rows)], className="answers")
+    steps = enumerate(zip(question_ids(name, lesson), lesson.steps, strict=True), 1)
+    rows = [_row(question, number, step, lesson) for number, (question, step) in steps if step.question]
+    parts = [html.H3(line(lesson.title)), html.Ol(rows)]
+    return html.Section(parts, className="answers", **listing_questions(name, lesson))
 
 
 def answers(lessons: Mapping[str, Lesson]) -> list[html.Div | html.P | html.Section]:
@@ -33,10 +39,12 @@ def answers(lessons: Mapping[str, Lesson]) -> list[html.Div | html.P | html.Sect
     tools = [
         html.Button("Print", id="print", className="primary"),
         html.Button("Download", id="download-answers"),
+        html.Button("Load", id="load-answers"),
+        controls.Input(type="file", id="answers-file", accept=".csv,.txt", hidden=True, aria_label="A file of answers"),
         html.Button("Clear", id="clear-answers"),
     ]
     return [
-        html.P(_KEPT, className="aside sheet-tools"),
+        html.P(f"{KEPT} {_HOW}", className="aside sheet-tools"),
         html.Div([
             html.Label([html.Span("Name"), name], className="entry"), html.Div(tools, className="row sheet-tools")
         ], className="row student"),

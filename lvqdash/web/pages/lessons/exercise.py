@@ -1,9 +1,14 @@
 """A step on its page: its states, its plots, and the numbers that it asks for."""
 
+import json
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
+
+from dash import html
 
 from lvqdash.content.lesson import Number, Step
 from lvqdash.figures.theme import Theme
@@ -11,6 +16,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.excerpt import inputs_for
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
@@ -39,6 +45,11 @@ def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
         for number, pin in after.pins.items()
     }
     return replace(after, pins=pins)
+
+
+def _checking_context() -> Context:
+    """Only quick work is done in it, since a lesson is checked while a request waits."""
+    return Context(Theme(), RequestRunner(Cache.none(), {}, advance=False))
 
 
 @dataclass(frozen=True)
@@ -81,9 +92,41 @@ class Exercise:
         except ScenarioError as error:
             raise ScenarioError(error.problem, "of") from None
 
-    def check(self) -> None:
-        """Raises a `ScenarioError` if the step asks its page for what that does not have."""
-        step, context = self.step, Context(Theme(), RequestRunner(Cache.none(), {}, advance=False))
+    def _other_settings(self, screen: Screen) -> Iterator[tuple[str, Any]]:
+        """Yield edits that take each of the step's controls to its ends, or through its options."""
+        frame = self.page.frame(html.Div(), screen.slot)
+        for key in self.step.sliders:
+            for control in inputs_for(frame, key):
+                given = getattr(control, "attributes", {})
+                if "data-scale" in given:
+                    yield from ((key, end) for end in json.loads(given["data-scale"])["slider"])
+                elif given.get("type") == "checkbox":
+                    yield key, not screen.values[key]
+                elif isinstance(control, html.Select):
+                    yield from ((key, option.value) for option in control.children if option.value)
+
+    def _may_have_value(self, name: str, screen: Screen) -> bool:
+        """Return False if the quantity is known to have no value, at the start or at any of the other settings."""
+        for edits in chain([[]], ([edit] for edit in self._other_settings(screen))):
+            context = _checking_context()
+            value = self.value(name, self.revised(self.first, edits, context).state, context)
+            if value.number is not None or not value.complete:
+                return True
+        return False
+
+    def _doubts(self, screen: Screen) -> Iterator[ScenarioError]:
+        step = self.step
+        for key, _ in step.number.edits if step.number else ():
+            if key not in step.sliders:
+                problem = f"the student is to set {quoted(key)}, but has no slider for it; add it to `sliders`"
+                yield ScenarioError(problem, f"number.with.{key}")
+        if step.goal and not self._may_have_value(step.goal.of, screen):
+            problem = f"{quoted(step.goal.of)} has no value with these settings, nor at the ends of the sliders"
+            yield ScenarioError(problem, "goal.of")
+
+    def check(self) -> list[ScenarioError]:
+        """Raise a `ScenarioError` if the step cannot be shown, and return the faults that keep it from being solved."""
+        step, context = self.step, _checking_context()
         screen = self.undrawn(self.first, context)
         for key, wanted, known in (
             ("plots", step.plots, screen.plots),
@@ -101,3 +144,4 @@ class Exercise:
             raise error.within("goal.of" if step.goal else "number") from None
         if right and right.complete and right.number is None:
             raise ScenarioError("these settings give no such number", "number.of")
+        return list(self._doubts(screen))

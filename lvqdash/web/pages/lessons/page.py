@@ -1,37 +1,39 @@
 """The lessons: their list, and the way to a step, a sheet or a text."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from dash import html
 
+from lvqdash.content.identity import nearest_step
 from lvqdash.content.lesson import Lesson
 from lvqdash.content.loader import CONTENT, Content
 from lvqdash.scenario.links import Link, repaired
 from lvqdash.schema.errors import ScenarioError, quoted
-from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.markup import formula_faults, markdown
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.framework.wording import in_words
-from lvqdash.web.pages.lessons.answers import answers
+from lvqdash.web.pages.lessons.answers import KEPT, answers
 from lvqdash.web.pages.lessons.exercise import Exercise
 from lvqdash.web.pages.lessons.glossary import glossary
 from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_aside, anchor_to, line
-from lvqdash.web.pages.lessons.question import question_id, step_anchor
+from lvqdash.web.pages.lessons.question import listing_questions, step_anchor
 from lvqdash.web.pages.lessons.sheet import sheet_answer
 from lvqdash.web.pages.lessons.step import step_answer
 
 _TEXTS = {"answers": "Your answers", "glossary": "Glossary", "teachers": "For teachers"}
+_CHANGED = (
+    "The question in this link has been changed or removed since, so its answer and settings are not shown. "
+    "This is the step as it is now."
+)
 
 
 def _tile(number: int, name: str, lesson: Lesson) -> html.A:
-    asked = [question_id(name, n, step) for n, step in enumerate(lesson.steps, 1) if step.question]
-    done = html.Span(**controls.attributes(data_questions=json.dumps(asked)))
+    done = html.Span(className="answered", **listing_questions(name, lesson))
     return step_anchor([
         html.Span(str(number), className="number"), html.H3(line(lesson.title)), html.P(line(lesson.summary)),
         html.Small([f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}", done]),
@@ -42,9 +44,10 @@ def _list(content: Content) -> html.Div:
     faults = [html.Li(fault) for fault in content.faults]
     return html.Div([
         html.H2("Lessons"),
-        html.P("Each takes about ten minutes and builds on the one before. Your answers are kept in this browser."),
+        html.P("Each takes about ten minutes and builds on the one before."),
         html.Div([_tile(number, *named) for number, named in enumerate(content.lessons.items())], className="tiles"),
         html.P([anchor_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
+        html.P(KEPT, className="aside"),
         html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,
     ], className="reading lessons")  # fmt: skip
 
@@ -71,6 +74,31 @@ def _text(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
     return html.Div([*head, html.Div(body)], className="reading narrow")
 
 
+def _unavailable(name: str, has_mistake: bool) -> html.Div:
+    why = (
+        "Its file has a mistake, which your teacher can put right." if has_mistake else "This server does not have it."
+    )
+    return html.Div([
+        html.H2("This lesson cannot be shown now"),
+        html.P(f"The link is for the lesson {quoted(name)}. {why}", className="plain"),
+        html.P("Nothing is wrong with your link, and your answers are untouched. Reload this page to try again."),
+        html.P(anchor_to("← All lessons")),
+    ], className="reading narrow")  # fmt: skip
+
+
+def _found_again(place: Place, link: Link, lesson: Lesson) -> tuple[Place, Link, list[str]]:
+    """Return the step that a link means in the lesson as it is now, and a note if its answer no longer applies."""
+    names = lesson.identities
+    number = (place.asked and nearest_step(names, place.asked, place.step)) or place.step
+    if number > len(names):
+        note = f"This lesson has no step {place.step} now, so it opens at its first."
+        return Place(lesson=place.lesson, asked=names[0], reading=place.reading), Link(), [note]
+    if place.asked in ("", names[number - 1]):
+        return place.model_copy(update={"step": number, "asked": names[number - 1]}), link, []
+    notes = [_CHANGED] if place.guess or link.has_scenario else []
+    return Place(lesson=place.lesson, step=number, asked=names[number - 1], reading=place.reading), Link(), notes
+
+
 class Lessons(Page):
     path, title = PATH, "Lessons"
 
@@ -81,10 +109,10 @@ class Lessons(Page):
         return [Exercise(step, self.pages[step.page]) for step in lesson.steps]
 
     def check(self, lesson: Lesson) -> Iterator[ScenarioError]:
-        """As a `Check`. A formula with a mistake is shown as it was typed, and does not cost the lesson."""
+        """As a `Check`. A mistake with which the step can still be shown does not cost the lesson."""
         for index, exercise in enumerate(self.exercises(lesson)):
             try:
-                exercise.check()
+                yield from (doubt.within("steps", index) for doubt in exercise.check())
             except ScenarioError as error:
                 raise error.within("steps", index) from None
             step = exercise.step
@@ -108,9 +136,15 @@ class Lessons(Page):
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
         place, errors = repaired(Place, given | {key: value for key, value in edits if key in ANSWER_KEYS}, {})
-        lessons, faults, link.faults = context.content().lessons, [*link.faults, *map(in_words, errors)], []
-        if place.lesson and place.step > len(getattr(lessons.get(place.lesson), "steps", ())):
-            faults.append(f"there is no step {place.step} of a lesson {quoted(place.lesson)}")
-            place, link = Place(lesson=place.lesson) if place.lesson in lessons else Place(), Link()
-        answer = self._answer(place, link, edits, context)
-        return replace(answer, link=replace(place.written_into(answer.link), faults=answer.link.faults + faults))
+        content, faults, link.faults = context.content(), [*link.faults, *map(in_words, errors)], []
+        lesson, notes = content.lessons.get(place.lesson), list[str]()
+        if lesson and (place.asked or place.reading == "lessons"):
+            place, link, notes = _found_again(place, link, lesson)
+        if place.lesson and not lesson:
+            # The link stays as it is, so that it works again when the lesson does.
+            shape = (place.lesson, place.lesson in content.left_out)
+            answer = Answer(link, Slot(shape, lambda: _unavailable(*shape)))
+        else:
+            answer = self._answer(place, link, [] if notes else edits, context)
+        link = replace(place.written_into(answer.link), faults=answer.link.faults + faults)
+        return replace(answer, link=link, notes=[*notes, *answer.notes])

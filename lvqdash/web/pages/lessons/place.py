@@ -22,6 +22,8 @@ class Place(Model):
 
     lesson: Annotated[str, text(60)] = ""
     step: Annotated[int, whole(1, 1000)] = 1
+    asked: Annotated[str, text(30)] = ""
+    """The identity of the step's question, by which the step is found when it has moved."""
     guess: Annotated[int, whole(0, MOST_CHOICES)] = 0
     """The choice that was made; 1 once any other kind of question has been answered."""
     typed: Bound | None = None

@@ -1,7 +1,7 @@
 """What a step asks, and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
 
+import json
 import math
-import zlib
 from typing import Any
 
 from dash import html
@@ -18,16 +18,22 @@ from lvqdash.web.pages.lessons.place import anchor_to, line
 _UNKNOWN = "cannot be computed with these settings"
 
 
-def question_id(lesson: str, number: int, step: Step) -> str:
-    """The browser keeps an answer under this, so that none outlives a change of its question."""
-    asked = [step.question, step.choices, step.correct, *(each.to_dict() for each in (step.number, step.goal) if each)]
-    return f"{lesson}:{number}:{zlib.crc32(repr(asked).encode()):x}"
+def question_ids(name: str, lesson: Lesson) -> list[str]:
+    """Return for each step the name under which the browser keeps its answer."""
+    return [f"{name}:{identity}" for identity in lesson.identities]
+
+
+def listing_questions(name: str, lesson: Lesson) -> dict[str, Any]:
+    """Return the attribute that tells the browser a lesson's questions, with null for a step that has none."""
+    ids = zip(question_ids(name, lesson), lesson.steps, strict=True)
+    return controls.attributes(data_questions=json.dumps([each if step.question else None for each, step in ids]))
 
 
 def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
     """It names the step's question, by which the browser finds an earlier answer."""
-    marks = controls.attributes(data_question=question_id(name, number, lesson.steps[number - 1]), **more)
-    return anchor_to(words, kind, marks, lesson=name, step=number)
+    asked = lesson.identities[number - 1]
+    marks = controls.attributes(data_question=f"{name}:{asked}", **more)
+    return anchor_to(words, kind, marks, lesson=name, step=number, asked=asked)
 
 
 def heading(step: Step) -> str:

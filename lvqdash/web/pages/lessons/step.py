@@ -17,7 +17,7 @@ from lvqdash.web.framework.scenario_page import preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.pages.lessons.exercise import Exercise
 from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line
-from lvqdash.web.pages.lessons.question import answer_block, asked_by, question_form, question_id, step_anchor
+from lvqdash.web.pages.lessons.question import answer_block, asked_by, listing_questions, question_form, step_anchor
 
 
 def _dots(place: Place, lesson: Lesson) -> html.Nav:
@@ -25,7 +25,9 @@ def _dots(place: Place, lesson: Lesson) -> html.Nav:
         step_anchor(n, None, place.lesson, lesson, n, aria_current="step" if n == place.step else None)
         for n in range(1, len(lesson.steps) + 1)
     ]
-    return html.Nav(dots, className="steps", **controls.attributes(aria_label="Steps"))
+    return html.Nav(
+        dots, className="steps", **controls.attributes(aria_label="Steps"), **listing_questions(place.lesson, lesson)
+    )
 
 
 def _onward(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
@@ -64,7 +66,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
     revision = exercise.revised(state, edits, context)
     state, changed = revision.state, revision.state != exercise.revised(exercise.first, [], context).state
     shown = with_only(step.sliders, page.show(state, context.showing(plots)))
-    name = question_id(place.lesson, place.step, step)
+    name = f"{place.lesson}:{place.asked}"
     question, texts = asked_by(exercise, name, state, answered, context) if step.question else (None, {})
     answer = Slot([name, step.answer], lambda: answer_block(step)) if answered and question else Slot()
     screen = replace(
@@ -88,7 +90,17 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
 
     return Answer(
         replace(state.link(), faults=faults) if changed else Link(),
-        Slot([place.lesson, place.step, repr(step), plots, list(screen.slots)], frame),
+        Slot(
+            [
+                place.lesson,
+                place.step,
+                repr(step),
+                content.lessons[place.lesson].identities,
+                plots,
+                list(screen.slots),
+            ],
+            frame,
+        ),
         screen,
         revision.refused,
         lambda _: page.address(state),

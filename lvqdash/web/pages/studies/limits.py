@@ -47,16 +47,20 @@ def rules_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
     names = ("rivals", "verdicts")
     try:
         comparison = scenario.as_task(Comparison)
-        best = context.result(comparison).best_linear_error
+        result = context.result(comparison)
     except ScenarioError as error:
         reason = "The rules cannot be compared<br>with these settings."
         plots = [Plot(name, scenario, title="Rules side by side", refusal=reason) for name in names]
         cause = in_words(error)
         return Study("The rules cannot be compared here", f"{cause[0].upper()}{cause[1:]}.", plots)
+    best = result.best_linear_error
+    method = (
+        "The soft rules learn at η times their softness, so that all steps are alike. Widths grow with the variance."
+    )
     return Study(
         ("Your rule and five others" if scenario.rule.is_drawn else "Five rules")
         + " on the same data"
         + ("" if best is None else f" · best linear {best:.4f}"),
-        "The soft rules learn at η times their softness, so that all steps are alike. Widths grow with the variance.",
+        f"{result.message or ''} {method}".lstrip(),
         [Plot(name, comparison) for name in names],
     )

@@ -1,7 +1,7 @@
 """The studies page: conclusions from many runs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -29,7 +29,7 @@ from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_axes
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedule_study
-from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_searches
+from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_courses, with_own_searches
 from lvqdash.web.pages.studies.set_view import clicked, view_of
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.training_set import training_set_study
@@ -92,6 +92,11 @@ class StudiesPage(LearnerPage[StudiesView]):
             return edited
         return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
 
+    def begun_anew(self, state: StudiesState, fresh: StudiesState, given: Sequence[StudiesState]) -> StudiesState:
+        after = super().begun_anew(state, fresh, given)
+        not_own = [each.view.course for each in given]
+        return replace(after, view=with_own_courses(after.view, (state.scenario, state.view), not_own))
+
     def main_slider(self, state: StudiesState) -> str:
         return "view.set.alpha" if state.view.study == "training_set" else super().main_slider(state)
 
@@ -117,6 +122,12 @@ class StudiesPage(LearnerPage[StudiesView]):
 
     def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> list[str]:
         notes = super().side_effects(before, after, key)
+        course = before.view.course
+        if key in ("preset", "reset") and course and any(course == kept.course for kept in after.view.searches):
+            if own_key(before.scenario, before.view) == own_key(after.scenario, after.view):
+                notes.append("Another schedule has taken the place of yours. The browser's Back button returns to it.")
+            else:
+                notes.append("Your schedule is put aside, and returns when you choose it under Schedules.")
         old, new = (shown_axes(state.scenario, state.view) for state in (before, after))
         moved = [name for name in AXES if key != f"view.{name}.key" and _key_of(old, name) != _key_of(new, name)]
         if moved and after.view.study == "sweep" and key not in ("preset", "reset"):

@@ -135,7 +135,8 @@ def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> S
     search, course = _search(scenario, searched, study), own_course(scenario, view) if key else {"times": []}
     beside = {"given": scenario} if search and key not in (None, searched) else {}
     beside |= _own(scenario, key, course, study) if key else {}
-    study.plots = [Plot(name, search or scenario, beside) for name in ("schedules", "outcomes")]
+    names = ("schedules", "own_schedule", "outcomes") if "given" in beside else ("schedules", "outcomes")
+    study.plots = [Plot(name, search or scenario, beside) for name in names]
 
     runs = context.result(search).runs if search else {"given": context.result(scenario)}
     runs = runs | {kind: context.result(each) for kind, each in beside.items()}

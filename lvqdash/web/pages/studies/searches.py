@@ -1,8 +1,10 @@
 """What the study "Schedules" keeps. A search's range and a schedule belong to their parameter, and return with it."""
 
+from collections.abc import Sequence
+
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.learner import RATE
-from lvqdash.schema.parameters import Parameter, parameter_at
+from lvqdash.schema.parameters import Parameter, Schedule, parameter_at
 from lvqdash.web.pages.studies.view import MOST_KEPT, SearchView, StudiesView
 
 
@@ -39,3 +41,15 @@ def with_own_searches(view: StudiesView, before: tuple[Dynamics, StudiesView], s
                 shown[part] = kept[new].pop(part)
     searches = [search for search in map(SearchView.read, kept.values()) if search != SearchView(key=search.key)]
     return view.read(shown | {"searches": searches[-MOST_KEPT:]})
+
+
+def with_own_courses(
+    view: StudiesView, before: tuple[Dynamics, StudiesView], not_own: Sequence[Schedule | None]
+) -> StudiesView:
+    """Return the view of a preset or of Reset, with the schedules that the user had drawn `before` put aside in it."""
+    courses = {search.key: search.course for search in before[1].searches}
+    if key := own_key(*before):
+        courses[key] = before[1].course
+    own = {key: SearchView(key=key, course=each) for key, each in courses.items() if each and each not in not_own}
+    searches = {search.key: search for search in view.searches} | own
+    return view.model_copy(update={"searches": tuple(searches.values())[-MOST_KEPT:]})

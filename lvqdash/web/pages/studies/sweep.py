@@ -139,7 +139,7 @@ def _remark(result: SweepResult) -> str:
         return f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
     if result.complete and not np.isfinite(result.values).any():
         return _NEEDS.get(str(result.sweep.measure), "No run got that far.")
-    return "Click a point to open it on the learning page."
+    return f"{result.message or ''} Click a point to open it on the learning page.".lstrip()
 
 
 def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:

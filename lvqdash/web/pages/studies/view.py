@@ -10,6 +10,7 @@ from lvqdash.figures.plot import Plot
 from lvqdash.rules import Rule
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import Address
+from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import counted, one_of, text, whole, within
@@ -42,8 +43,19 @@ Signed = Annotated[float, within(-1e9, 1e9)]
 
 
 def _typed_list(value: Any) -> Any:
-    """Numbers separated by spaces or semicolons; a comma may be a decimal one, unless a space follows it."""
-    return [part for part in re.split(r",?\s+|;", value) if part] if isinstance(value, str) else value
+    """Split numbers at spaces, semicolons and commas. One comma alone between digits may be a decimal comma."""
+    if not isinstance(value, str):
+        return value
+    parts, numbers = [part for part in re.split(r",?\s+|;", value) if part], list[str]()
+    for part in parts:
+        if "." in part or part.count(",") > 1:
+            numbers += filter(None, part.split(","))
+        elif re.fullmatch(r"[1-9]\d*,\d+", part) and (len(parts) == 1 or part.endswith("0")):
+            two, one = part.replace(",", " "), part.replace(",", ".")
+            raise ScenarioError(f"{quoted(part)} may be two times or one; write {quoted(two)} or {quoted(one)}")
+        else:
+            numbers.append(part)
+    return numbers
 
 
 class AxisView(Model):

@@ -3,18 +3,24 @@
   const VERDICTS = { right: "right", wrong: "not right", given: "" };
   const rows = () => lvq.all(".answers [data-question]");
   const recordOf = ({ dataset }) => lvq.homework.record(dataset.question);
-  const addressOf = ({ link }) => lvq.address("/lessons", link, false);
+  // The question may stand at another step by now.
+  const linkOf = ({ link }, step) => ((new URLSearchParams(link).get("view.step") ?? "1") === step ? link : lvq.withView(link, { step }));
+  const addressOf = (record, step) => lvq.address("/lessons", linkOf(record, step), false);
   const made = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
 
   function fill(row) {
     const [record, place] = [recordOf(row), row.querySelector(".given")];
     place.className = `given plain ${record?.verdict ?? "open"}`;
     if (!record) return place.replaceChildren("Not answered");
-    const earlier = record.tries > 1 ? `after ${record.tries} tries, of which the first was: ${record.first}` : "";
-    const anchor = made("a", "Open this state", { href: addressOf(record), className: "address" });
+    // A choice is shown with its formulas set.
+    const worded = (words) => lvq.all("[data-choice]", row).find(({ dataset }) => dataset.choice === words)?.firstChild.cloneNode(true) ?? words;
+    const anchor = made("a", "Open this state", { href: addressOf(record, row.dataset.step), className: "address" });
     anchor.dataset.path = "/lessons";
-    const facts = [VERDICTS[record.verdict], earlier, new Date(record.time).toLocaleString()].filter(Boolean);
-    place.replaceChildren(made("b", record.given), made("span", facts.join(" · ")), anchor);
+    const [given, facts] = [made("b", ""), made("span", VERDICTS[record.verdict] && `${VERDICTS[record.verdict]} · `)];
+    given.append(worded(record.given));
+    if (record.tries > 1) facts.append(`after ${record.tries} tries, of which the first was: `, worded(record.first), " · ");
+    facts.append(new Date(record.time).toLocaleString());
+    place.replaceChildren(given, facts, anchor);
   }
 
   function show() {
@@ -24,8 +30,8 @@
       dot.classList.toggle("wrong", recordOf(dot)?.verdict === "wrong");
       dot.title = recordOf(dot) ? "Answered" : "";
     }
-    for (const count of lvq.all("[data-questions]")) {
-      const asked = JSON.parse(count.dataset.questions);
+    for (const count of lvq.all(".answered")) {
+      const asked = JSON.parse(count.dataset.questions).filter(Boolean);
       const done = asked.filter(lvq.homework.record).length;
       count.textContent = done ? ` · ${done} of ${asked.length} answered` : "";
     }
@@ -34,6 +40,7 @@
   lvq.on("answered", show);
   lvq.on("reply", ({ slots, path }) => {
     if (!slots.page) return;
+    for (const { dataset } of lvq.all("[data-questions]")) lvq.homework.migrate(JSON.parse(dataset.questions));
     show();
     // In a new tab, a step comes back as it was answered.
     for (const anchor of lvq.all("a[data-question]").filter(recordOf)) {
@@ -52,20 +59,6 @@
     });
   }
 
-  // A spreadsheet would run text that begins like a formula.
-  const cell = (value) => `"${String(value).replace(/^(?=[=+\-@\t\r])(?![+-]?[\d.]+(e[+-]?\d+)?$)/, "'").replaceAll('"', '""')}"`;
-
-  function download() {
-    const name = document.getElementById("student").value.trim();
-    const lines = rows().map((row) => {
-      const [{ lesson, step, words }, record] = [row.dataset, recordOf(row)];
-      const answer = record ? [record.given, VERDICTS[record.verdict], record.first, record.tries, record.time, addressOf(record)] : ["", "not answered", "", 0, "", ""];
-      return [name, lesson, step, words, ...answer].map(cell).join(",");
-    });
-    const head = "name,lesson,step,question,answer,verdict,first_answer,tries,time,link";
-    lvq.save(`\ufeff${[head, ...lines, ""].join("\r\n")}`, "answers.csv");
-  }
-
   function clear() {
     if (!confirm("Clear the answers on this page? That cannot be undone.")) return;
     for (const { dataset } of rows()) lvq.homework.keep(dataset.question, null);
@@ -76,8 +69,8 @@
     show();
   }
 
+  lvq.answers = { rows, recordOf, addressOf, VERDICTS };
   lvq.listen("input", "#student", (box) => lvq.stored("localStorage", "student", box.value));
   lvq.listen("click", "#print", () => lvq.print());
-  lvq.listen("click", "#download-answers", download);
   lvq.listen("click", "#clear-answers", clear);
 })();

@@ -1,0 +1,30 @@
+"""The name by which a question is known, in a student's browser and in a link that is handed in.
+
+It does not depend on the step's place in its lesson, and it changes with anything that the right answer depends on.
+Students have it stored, so the way in which it is made is part of the format.
+"""
+
+import zlib
+from collections.abc import Sequence
+
+from lvqdash.content.schema import Setting
+from lvqdash.scenario.keys import flatten
+from lvqdash.scenario.origin import checksum
+
+_OF_THE_LOOK = ("tab", "log_time", "cursor", "x", "y", "relief", "preset", "kept", "ranges", "searches", "start")
+"""The keys of a view that change no result."""
+
+
+def identity_of(wording: object, setting: Setting) -> str:
+    """Return WORDING-SETTING: a checksum of what is asked, and one of the state in which it is asked."""
+    view = flatten({key: value for key, value in setting.view.items() if key not in _OF_THE_LOOK})
+    state = [setting.page, setting.scenario.brief(), [pin.brief() for pin in setting.pinned.values()], view]
+    return f"{zlib.crc32(repr(wording).encode()):x}-{checksum(state)[:6]}"
+
+
+def nearest_step(identities: Sequence[str], wanted: str, number: int) -> int | None:
+    """Return the number of the step with the `wanted` identity, or else of the one worded alike nearest to `number`."""
+    if wanted in identities:
+        return identities.index(wanted) + 1
+    alike = [n for n, each in enumerate(identities, 1) if each.partition("-")[0] == wanted.partition("-")[0]]
+    return min(alike, key=lambda n: abs(n - number), default=None)

@@ -1,0 +1,54 @@
+"""The table of minima and run-away states."""
+
+from lvqdash.figures.equilibrium.states import listed_states, state_name
+from lvqdash.figures.parts import Figure, blank, table_figure
+from lvqdash.figures.text import format_number, symbols
+from lvqdash.figures.theme import Theme
+from lvqdash.tasks.equilibrium import EquilibriumResult
+from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS
+
+TITLE = "Minima, lowest first"
+
+
+def _barrier_words(result: EquilibriumResult, index: int) -> str:
+    if index >= len(result.states[0]):
+        return "none: no way back"
+    if result.barriers is None or result.barriers_not_found is None:
+        return "…" if result.scenario.barriers else "not sought"
+
+    def place(to: int | None) -> str:
+        return "to run away" if to is None else "to its mirror" if to == index else f"to {to + 1}"
+
+    lines = [
+        f"{format_number(way.height, 2)} {place(way.to)}" + (f", via {way.via + 1}" if "via" in way else "")
+        for way in result.barriers[0][index]
+    ]
+    if missing := result.barriers_not_found[0][index]:
+        lines.append(f"none found {' or '.join(map(place, missing))}")
+    if index >= MOST_WITH_BARRIERS:
+        lines.append(f"sought from the lowest {MOST_WITH_BARRIERS} only")
+    return "\n".join(lines) or "none: no other state"
+
+
+def state_listing(result: EquilibriumResult) -> tuple[list[str], list[list[str]]]:
+    """Return the heads of the columns, and a row of words for each state at the first α̃. Its name comes first."""
+    states, K = listed_states(result), len(result.scenario.labels)
+    energies = ["e_train"] if any(state.ensemble.beta for state in states) else []
+    rows = []
+    for index, state in enumerate(states):
+        name, f = state_name(state, K), "−∞"
+        if len(state.R) == K:
+            name, f = f"{index + 1}.\N{NO-BREAK SPACE}{name}", format_number(state.f, 7)
+        numbers = [getattr(state, each) for each in (*energies, "e_test", "quantisation_error", "specialisation")]
+        rounded = [f"{round(number, 3) + 0:.3f}".replace("-", "−") for number in numbers]
+        rows.append([name, f, *rounded, _barrier_words(result, index)])
+    return ["state", "f", *energies, "⟨e⟩", "E", "Δ", "barriers"], rows
+
+
+def minima_table(result: EquilibriumResult, theme: Theme) -> Figure:
+    heads, rows = state_listing(result)
+    if not rows:
+        return blank(theme, TITLE, "There is no state." if result.searched else "Finding the minima…")
+    cells = [[symbols(cell).replace("\n", "<br>") for cell in row] for row in rows]
+    widths = [2.2, *[1.0] * (len(heads) - 2), 2.0]
+    return table_figure(theme, TITLE, list(map(symbols, heads)), cells, widths)

@@ -1,0 +1,36 @@
+"""The rows of a file as text, which is what the reader of each kind of file returns."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lvqdash.tables.table import Limits
+
+AROUND = 100
+"""The rows and columns that may stand above and beside a table."""
+SAVE_AS = "save it as CSV in UTF-8, or as xlsx"
+Row = tuple[int, list[str]]
+"""The number by which the user knows a row, and its cells."""
+
+
+class TrueNumber(str):
+    """A number that the file stores as one. Its point is a decimal point, however the text beside it is spelt."""
+
+
+class Sheet(NamedTuple):
+    rows: Iterator[Row]
+    """The empty rows are left out."""
+    delimiter: str = ""
+    """It is empty for a file whose cells are not cut out of text."""
+    notes: tuple[str, ...] = ()
+
+
+def filled_rows(rows: Iterator[list[str]], limits: Limits, first: int = 1) -> Iterator[Row]:
+    """Number the rows from `first`, drop the empty ones, and refuse a file that goes past the limits."""
+    for number, cells in enumerate(rows, first):
+        if len(cells) > limits.columns + AROUND:
+            limits.check(0, len(cells) if any(cells[limits.columns + AROUND :]) else 0)
+            del cells[limits.columns + AROUND :]
+        if number > 3 * limits.rows + AROUND:
+            raise limits.exceeded(f"the file has more than {limits.rows:,} rows, with the empty ones")
+        if "".join(cells).strip():
+            yield number, cells

@@ -1,0 +1,91 @@
+"""From what the browser sent to the reply, by way of the user's own table if the request names one.
+
+A request names its table by a secret. A process that lacks the table says so, and gets the same request again with the
+file: one line of JSON, and after it the file's bytes. So replicas need share nothing.
+"""
+
+import json
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.reading import read_table
+from lvqdash.tables.spelling import tidy
+from lvqdash.tables.table import ON_A_PAGE
+from lvqdash.web.framework.callback import Site, answer
+from lvqdash.web.framework.reply import Reply
+from lvqdash.web.framework.request import Request
+from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.uploads import Crowded, Uploads
+
+AnyReply = Reply | dict[str, Any]
+"""In place of a page's reply there may be `failed`, `lacks_table`, `table_problem` or `must_wait`."""
+_log = logging.getLogger(__name__)
+
+
+def _guarded(respond: Callable[[], AnyReply]) -> AnyReply:
+    try:
+        return respond()
+    except Crowded:
+        return {"must_wait": True}
+    except Exception:
+        _log.exception("A request failed")
+        return {"failed": "The server could not compute this. Change a setting, or go back."}
+
+
+def _refusal(error: ValidationError) -> AnyReply:
+    first = error.errors()[0]
+    where = "".join(f"{part}: " for part in first["loc"][:1])
+    return {"failed": f"The server refused the request: {where}{first['msg']}."}
+
+
+@dataclass(frozen=True)
+class Responder:
+    site: Site
+    cache: Cache
+    uploads: Uploads
+
+    def _answer(self, request: Request) -> AnyReply:
+        named = request.table
+        if named and named.forget:
+            self.uploads.forget(named.secret)
+        if not named or named.forget:
+            return answer(request, self.site, self.cache)
+        if (table := self.uploads.get(named.secret)) is None:
+            self.uploads.check_room(named.size)
+            return {"lacks_table": True}
+        with self.uploads.working_on(table):
+            return answer(request, self.site, self.cache, table)
+
+    def respond(self, fields: Any) -> AnyReply:
+        try:
+            request = Request.model_validate(fields)
+        except ValidationError as error:
+            return _refusal(error)
+        return _guarded(lambda: self._answer(request))
+
+    def _receive(self, size: int, read_body: Callable[[], bytes]) -> AnyReply:
+        with self.uploads.receiving(size):
+            line, _, content = read_body().partition(b"\n")
+            try:
+                request = Request.model_validate(json.loads(line))
+            except ValidationError as error:
+                return _refusal(error)
+            except (ValueError, RecursionError):
+                return {"failed": "The file did not arrive whole; try again."}
+            if (named := request.table) is None:
+                return {"failed": "The server refused the request: it names no table."}
+            try:
+                self.uploads.add(named.secret, lambda: replace(read_table(content, ON_A_PAGE), name=tidy(named.name)))
+            except ScenarioError as error:
+                return {"table_problem": str(error)}
+            content = b""
+        return self._answer(request)
+
+    def respond_with_file(self, size: int, read_body: Callable[[], bytes]) -> AnyReply:
+        """The body has so many bytes, and is only read if there is room for it."""
+        return _guarded(lambda: self._receive(size, read_body))

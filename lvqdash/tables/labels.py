@@ -1,6 +1,7 @@
 """Which column of a table holds the labels, and which classes they make."""
 
 import re
+import unicodedata
 from collections import defaultdict
 
 import numpy as np
@@ -22,6 +23,11 @@ _LIKELY_NAME = re.compile(rf"{_SURE_NAME.pattern}|(category|group|type|y)s?", re
 _FEW_CODES = 3
 
 
+def _folded(label: int | str) -> str:
+    """Return the label without its letter case, and with its accents composed, which macOS writes apart."""
+    return unicodedata.normalize("NFC", str(label)).casefold()
+
+
 def _by_spelling(labels: Labels) -> list[list[int]]:
     """Return the indices of the labels, with those together that differ only in letter case.
 
@@ -29,7 +35,7 @@ def _by_spelling(labels: Labels) -> list[list[int]]:
     """
     alike = defaultdict(list)
     for index, name in enumerate(labels.names):
-        alike[str(name).casefold()].append(index)
+        alike[_folded(name)].append(index)
     return list(alike.values()) if len(alike) > 1 else [[index] for index in range(len(labels.names))]
 
 
@@ -88,7 +94,7 @@ def labels_in(column: Column) -> Labels:
 
 
 def _is_one_label(group: tuple[int | str, ...]) -> bool:
-    return len({str(label).casefold() for label in group}) == 1
+    return len(set(map(_folded, group))) == 1
 
 
 def class_names(groups: Groups) -> list[int | str]:

@@ -59,7 +59,7 @@ def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
         .click("log time", "switch")
     )
     link, curves = visitor.link, visitor.traces("curve")
-    np.testing.assert_equal(visitor.click("Reset").traces("curve"), visit().traces("curve"))
+    np.testing.assert_equal(visitor.click("Reset").traces("curve"), visit().click("Pin this run").traces("curve"))
     visitor.page.go_back()
     pasted, reloaded = visit(link.removeprefix(server.url)), visit(link.removeprefix(server.url))
     reloaded.page.reload()

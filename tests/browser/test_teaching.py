@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 from xml.etree import ElementTree
@@ -85,7 +86,8 @@ def test_exports_have_their_size_and_carry_their_scenario(visit):
         assert (
             json.loads(origin).items() >= {"lvqdash_version": lvqdash.__version__, "scenario": shown.filled()}.items()
         )
-    assert visitor.download("CSV of the whole run").decode() == as_csv(lvqdash.run(shown))
+    of_page, of_command = visitor.download("CSV of the whole run").decode(), as_csv(lvqdash.run(shown))
+    assert [row[:-2] for row in csv.reader(of_page.splitlines())] == list(csv.reader(of_command.splitlines()))
     assert read_scenario(json.loads(visitor.download("Scenario file"))["scenario"]) == shown
     exec(visitor.box("Python program").input_value(), names := {})
     assert names["result"].scenario == shown

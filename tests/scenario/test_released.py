@@ -7,7 +7,7 @@ import pytest
 
 import lvqdash
 from tests.support import scenario_of_file
-from tests.web.asking import dropped, opened
+from tests.web.asking import dropped, finish, opened, plotted
 
 DATA = "clusters.0.p=0.7&clusters.1.p=0.3"
 FILES = Path(__file__).parent / "released"
@@ -87,3 +87,9 @@ def test_a_saved_result_runs_again_and_gives_its_keys_columns_and_figures(name):
     assert result.figures().keys() >= set(saved["figures"])
     if name != "simulation":  # a seed repeats only within one release
         assert_holds(result.to_dict(), saved["result"])
+
+
+def test_a_link_with_an_older_fit_of_a_table_still_trains_its_pin():
+    reply = finish(link=(FILES / "table-link.txt").read_text("utf-8").strip())
+    names = [name for name, *_ in plotted(reply["figures"]["curve"])]
+    assert (reply["faults"], "η = 0.2, held-out rows" in names) == ([], True)

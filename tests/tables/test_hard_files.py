@@ -160,6 +160,7 @@ def test_letter_case_makes_no_class_unless_it_is_all_there_is_or_is_asked_for():
     mixed = labelled(["Ash", "birch", "ash", "BIRCH", "ash", "birch"])
     assert [(each["label"], each["p"]) for each in fitted(mixed).model["clusters"]] == [("ash", 0.5), ("birch", 0.5)]
     assert fitted(mixed, classes=["Ash", "ash"]).choice.groups == (("Ash",), ("ash",))
+    assert len(fitted(labelled(["Öl", "birch", "O\u0308l"])).choice.groups) == 2
     assert len(fitted(labelled(["AA", "Aa", "aa"])).choice.groups) == 3
 
 

@@ -14,7 +14,8 @@ def _of_theory(row: RankedRule) -> str:
     """Return the theory's error, and under it whether the training rows agree with it."""
     if row.theory_error is None:
         return "–"
-    agreement = {True: "fits", False: f"off by {abs(row.train_error - row.theory_error):.2f}", None: "cannot tell"}
+    gap = abs(row.train_error - row.theory_error)
+    agreement = {True: f"fits to {max(gap, 0.01):.2f}", False: f"off by {gap:.2f}", None: "cannot tell"}
     return f"{row.theory_error:.3f}<br>{agreement[row.model_fits]}"
 
 

@@ -40,4 +40,6 @@ def about_own_work(before: State[Any, Any], after: State[Any, Any], key: str) ->
         said.append("Your drawing is put aside. Restore your drawing brings it back.")
     if key == "reset" and after.pins and after.pins == before.pins and not before.view.start:
         said.append("Your pins stay. The × beside one removes it.")
+    if key == "reset" and any(pin not in after.pins.values() for pin in before.pins.values()):
+        said.append("The pins that came with the preset have gone with it.")
     return said

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 from lvqdash.jobs.job import decoded, encoded
-from lvqdash.web.app import _respond
 from lvqdash.web.framework.jobs import held
+from lvqdash.web.framework.responder import Responder
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.uploads import Uploads
+from lvqdash.web.site import SITE
 from tests.web.asking import ask, finish, plotted, replies
 
 WORK = {
@@ -86,8 +87,8 @@ def test_an_error_inside_a_job_is_logged_and_reported_and_the_job_does_not_begin
     path, edits = WORK["runs"]
     first = ask(*edits, path=path, advance=True)
     monkeypatch.setattr("lvqdash.solvers.online.runs.train", lambda *_: [][0])
-    reply = _respond(
-        {"path": path, "link": first["link"], "work": first["work"], "advance": True}, Cache.none(), Uploads()
+    reply = Responder(SITE, Cache.none(), Uploads()).respond(
+        {"path": path, "link": first["link"], "work": first["work"], "advance": True}
     )
     assert (list(reply), "IndexError" in caplog.text) == (["failed"], True)
 

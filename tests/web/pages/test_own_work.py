@@ -76,7 +76,10 @@ def test_schedules_of_two_settings_each_have_their_plot():
 def test_setting_the_range_ends_a_zoom():
     zoomed = ask(("jump", "3.7 3.5 4"), path="/equilibrium")["link"]
     reply = finish(("view.high", 20), path="/equilibrium", link=zoomed)
-    assert np.nanmax(np.concatenate([x for _, x, _, _ in plotted(reply["figures"]["branches"])])) == pytest.approx(20)
+    assert (
+        reply["figures"]["branches"]
+        == finish(("alphas", 3.7), ("view.high", 20), path="/equilibrium")["figures"]["branches"]
+    )
     assert "still reach to α̃ = 3.7" in ask(("view.high", 2), path="/equilibrium", link=zoomed)["notes"][0]
 
 

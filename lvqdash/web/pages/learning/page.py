@@ -249,7 +249,7 @@ class LearningPage(LearnerPage[LearningView]):
         return preset.view.get("source") == state.view.source and source.are_alike(state, self.read(preset.as_link()))
 
     def revised(self, state: LearningState, edits: Edits, context: Context) -> Revision[Dynamics, LearningView]:
-        state = source.refitted(state, context)
+        state = source.as_opened(state, context)
         if state.view.search and any(rule_search.ends_search(key) for key, _ in edits):
             state = rule_search.ended(state, context)
         revision = super().revised(state, edits, context)

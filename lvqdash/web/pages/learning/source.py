@@ -14,6 +14,7 @@ from pydantic import Field
 from lvqdash.scenario.data import OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import dataset as edits
+from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.text import parse
 from lvqdash.schema.errors import ScenarioError
@@ -88,6 +89,19 @@ def refitted(state: AnyState, context: Context) -> AnyState:
         if source and source.fit
         else state
     )
+
+
+def as_opened(state: AnyState, context: Context) -> AnyState:
+    """Return a link's state on the table's fit. A link may hold an older fit, and the pins that shared it follow."""
+    fitted, source = refitted(state, context), source_of(state.view, context)
+    if fitted.scenario is state.scenario or not source or not source.fit:
+        return fitted
+    held = state.scenario.clusters, state.scenario.overlaps
+    pins = {
+        number: edits.on_fit(pin, Kept(), source.fit)[0] if (pin.clusters, pin.overlaps) == held else pin
+        for number, pin in state.pins.items()
+    }
+    return replace(fitted, pins=pins)
 
 
 def is_of_the_table(key: str) -> bool:

@@ -83,7 +83,7 @@ def _unavailable(name: str, has_mistake: bool) -> html.Div:
         html.P(f"The link is for the lesson {quoted(name)}. {why}", className="plain"),
         html.P("Nothing is wrong with your link, and your answers are untouched. Reload this page to try again."),
         html.P(anchor_to("← All lessons")),
-    ], className="reading narrow")  # fmt: skip
+    ], className="reading narrow markdown")  # fmt: skip
 
 
 def _found_again(place: Place, link: Link, lesson: Lesson) -> tuple[Place, Link, list[str]]:

@@ -13,6 +13,7 @@ import numpy as np
 from lvqdash.figures.parts import Figure, Packed, Trace
 from lvqdash.kernels import Floats
 from lvqdash.scenario.origin import origin_of
+from lvqdash.tasks.on_table import TableResult
 from lvqdash.tasks.result import Result, plain
 
 
@@ -40,7 +41,10 @@ def runs_as_csv(runs: Mapping[str, Sequence[Mapping[str, Any]]], origin: Mapping
 
 
 def as_csv(result: Result) -> str:
-    return _table(result.rows(), {"run_status": plain(result.status)} | origin_of(result.scenario.filled()))
+    facts = {"run_status": plain(result.status)}
+    if isinstance(result, TableResult):
+        facts["label_column"] = result.label
+    return _table(result.rows(), facts | origin_of(result.scenario.filled()))
 
 
 def _words(markup: str) -> str:

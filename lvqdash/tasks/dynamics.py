@@ -284,7 +284,12 @@ class DynamicsResult(Result):
 
 def rows_in_time(result: Any, names: Sequence[str]) -> list[dict[str, Any]]:
     series = {result.time_unit: result.times} | {name: getattr(result, name) for name in names}
-    return [cells(**{name: v[t] for name, v in series.items() if v is not None}) for t in range(len(result.times))]
+    known = {name: np.asarray(values) for name, values in series.items() if values is not None}
+    if not (count := len(result.times)):
+        return []
+    heads = list(cells(**{name: values[0] for name, values in known.items()}))
+    table = np.column_stack([values.reshape(count, -1) for values in known.values()])
+    return [dict(zip(heads, row, strict=True)) for row in plain(table)]
 
 
 def reading_in_time(result: Any, measure: Measure) -> Reading:

@@ -302,6 +302,7 @@ def test_the_command_takes_a_table(tmp_path, capsys):
     assert "Row 1 is left out" in capsys.readouterr().err
     errors = [float(row["test_error"]) for row in csv.DictReader(out.read_text().splitlines())]
     assert errors == lvqdash.run(fields, data=(NUMBERS, LABELS)).test_error.tolist()
+    assert next(csv.DictReader(out.read_text().splitlines()))["label_column"] == "kind"
     assert main(["run", str(out), "--data", str(table), "-o", str(table)]) == 2
     assert "would overwrite the table" in capsys.readouterr().err
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from lvqdash.tables.table import Table
 
 HELD_SECONDS = 600
-_HELD_BYTES, _MOST_TABLES = 200_000_000, 200
+_HELD_BYTES, _MOST_TABLES = 180_000_000, 200
 _IN_USE_SECONDS = 15
 """A table that was used so lately does not make room for a new one. The new one waits."""
 _MOST_ARRIVING, _ARRIVING_BYTES = 6, 64_000_000

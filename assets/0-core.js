@@ -18,6 +18,9 @@ window.lvq = {
 
   all: (selector, root = document) => [...root.querySelectorAll(selector)],
 
+  // A new element with this text, which is never read as HTML, and with further properties.
+  made: (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more),
+
   // The numbers of an array in Plotly's binary form.
   unpack({ dtype, bdata }) {
     const { buffer } = Uint8Array.from(atob(bdata), (character) => character.charCodeAt(0));

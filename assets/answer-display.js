@@ -6,7 +6,7 @@
   // The question may stand at another step by now.
   const linkOf = ({ link }, step) => ((new URLSearchParams(link).get("view.step") ?? "1") === step ? link : lvq.withView(link, { step }));
   const addressOf = (record, step) => lvq.address("/lessons", linkOf(record, step), false);
-  const made = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+  const { made } = lvq;
 
   function fill(row) {
     const [record, place] = [recordOf(row), row.querySelector(".given")];

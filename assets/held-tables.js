@@ -103,11 +103,10 @@
   });
 
   function entry({ id, name, time, bytes }) {
-    const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
-    const button = (words, className) => element("button", words, { className, value: id, ariaLabel: `${words} ${name}` });
+    const button = (words, className) => lvq.made("button", words, { className, value: id, ariaLabel: `${words} ${name}` });
     const size = bytes.byteLength < 1e6 ? `${Math.ceil(bytes.byteLength / 1e3)} kB` : `${(bytes.byteLength / 1e6).toFixed(1)} MB`;
-    const item = element("li", "");
-    item.append(element("span", name), element("small", `${size} · ${new Date(time).toLocaleDateString()}`), button("Open", "open-held"), button("Forget", "forget-held"));
+    const item = lvq.made("li", "");
+    item.append(lvq.made("span", name), lvq.made("small", `${size} · ${new Date(time).toLocaleDateString()}`), button("Open", "open-held"), button("Forget", "forget-held"));
     return item;
   }
 

@@ -154,5 +154,5 @@ class Ranking(OnTable):
 
     def seconds_on(self, K: int, rows: int, N: int) -> float:
         settings = list(map(len, self.entrants.values()))
-        runs = FOLDS * RUNS_A_FOLD * sum(settings) + 2 * self.runs * len(settings)
+        runs = FOLDS * RUNS_A_FOLD * sum(settings) + self.runs * len(settings)
         return 1e-6 * runs * (1000 + N * self.end * example_cost(K, N) + 4 * measuring_cost(K, rows, N))

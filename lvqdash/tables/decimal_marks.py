@@ -61,7 +61,7 @@ def check_mark(table: Table, features: Sequence[Column], mark: str | None) -> li
     The guess only sets a column's unit if it concerns all of its numbers. But 1.441 beside 726 is likely to be 1441.
     """
     read_with = table.decimal
-    if mark and mark != read_with.mark and read_with.shown_by and not table.label:
+    if mark and mark != read_with.mark and read_with.shown_by:
         problem = f"the file has a decimal {MARKS[read_with.mark]}, as {quoted(read_with.shown_by)} shows"
         raise ScenarioError(problem, "decimal")
     notes = []

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from lvqdash.export.program import as_python
 from lvqdash.export.table import figure_as_csv, runs_as_csv
@@ -69,6 +69,22 @@ def _named_results(plot: Plot, context: Context) -> dict[str, Result]:
     return {"main": result} | beside
 
 
+class _Done(NamedTuple):
+    plot: Plot
+    """Its scenarios have the numbers of runs that were made."""
+    unfinished: str
+    origin: dict[str, Any]
+
+
+def _work_done(plot: Plot, address: Address, context: Context) -> _Done:
+    """Call this after drawing or listing the results, since both can ask for further work."""
+    result, beside = plot.results(context.result)
+    done = replace(plot, scenario=result.as_done, beside={role: each.as_done for role, each in beside.items()})
+    unfinished = _unfinished(_named_results(plot, context).values())
+    status = {"run_status": "unfinished", "unfinished": unfinished} if unfinished else {}
+    return _Done(done, unfinished, status | _origin([done.scenario, *done.beside.values()], address))
+
+
 def export(asked: DialogRequest, plot: Plot, address: Address, context: Context, stopped: bool) -> DialogReply:
     """If the work was `stopped`, the file says how much of it was done."""
     plot, address = replace(plot, options=plot.options._replace(cursor=asked.cursor)), _at_cursor(address, asked.cursor)
@@ -79,22 +95,16 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context,
             origin["note"] = f"This file holds no results, and asks for the whole work. On the page: {unfinished}"
         return {"text": json.dumps(origin, indent=2, ensure_ascii=False) + "\n"}
 
-    # Drawing a result and listing it can ask for further work, so both come before the look at what is unfinished.
-    theme, width = _theme_for_print(asked) if asked.kind == "figure" else (Theme(), 0)
-    figure = plot.draw(context.result, theme)
-    rows = {name: result.rows() for name, result in results.items()} if asked.kind == "run_csv" else {}
-    unfinished = _unfinished(results.values())
-    beside = {role: context.result(scenario).as_done for role, scenario in plot.beside.items()}
-    done = replace(plot, scenario=context.result(plot.scenario).as_done, beside=beside)
-    origin = _origin([done.scenario, *beside.values()], address)
-    if unfinished:
-        origin = {"run_status": "unfinished", "unfinished": unfinished} | origin
-
+    if asked.kind == "run_csv":
+        rows = {name: result.rows() for name, result in results.items()}
+        status = {"run_status": plain(next(iter(results.values())).status)}
+        return {"text": runs_as_csv(rows, status | _work_done(plot, address, context).origin)}
     if asked.kind == "figure":
-        return {"figure": for_paper(figure, width, asked.titled, unfinished), "origin": json.dumps(origin)}
+        theme, width = _theme_for_print(asked)
+        figure, done = plot.draw(context.result, theme), _work_done(plot, address, context)
+        return {"figure": for_paper(figure, width, asked.titled, done.unfinished), "origin": json.dumps(done.origin)}
+    figure, done = plot.draw(context.result, Theme()), _work_done(plot, address, context)
     if asked.kind == "python":
         table = context.runner.table
-        return {"text": as_python(done, figure, table.name if table else "", unfinished)}
-    if asked.kind == "run_csv":
-        return {"text": runs_as_csv(rows, {"run_status": plain(next(iter(results.values())).status)} | origin)}
-    return {"text": figure_as_csv(figure, origin)}
+        return {"text": as_python(done.plot, figure, table.name if table else "", done.unfinished)}
+    return {"text": figure_as_csv(figure, done.origin)}

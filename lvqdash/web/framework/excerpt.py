@@ -23,17 +23,6 @@ def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
         yield from _picked(node.children, keys)
 
 
-def inputs_for(node: Any, key: str) -> Iterator[Any]:
-    """Yield the inputs and menus in a layout that edit this key."""
-    if isinstance(node, (list, tuple)):
-        for child in node:
-            yield from inputs_for(child, key)
-    elif key in (getattr(node, "data-key", None), getattr(node, "attributes", {}).get("data-key")):
-        yield node
-    elif hasattr(node, "children"):
-        yield from inputs_for(node.children, key)
-
-
 def _picked_from(slot: Slot, keys: Sequence[str]) -> list[Any]:
     return list(_picked(slot.build(), keys))
 

@@ -13,8 +13,9 @@ from dash.development.base_component import Component
 
 from lvqdash.scenario.origin import origin_of
 from lvqdash.version import __version__
+from lvqdash.web.framework.components import attributes_of
 from lvqdash.web.framework.page import Page
-from lvqdash.web.offline.elements import as_html, attributes_of
+from lvqdash.web.offline.elements import as_html
 from lvqdash.web.offline.scenes import Subject
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS
 from lvqdash.web.shell import shell

@@ -1,30 +1,17 @@
 """Dash components as plain HTML, for a file without React."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
 from dash.development.base_component import Component
 
+from lvqdash.web.framework.components import attributes_of
+
 _VOID = ("input", "img", "br", "hr")
 _NAMES = {"className": "class", "htmlFor": "for", "defaultValue": "value"}
 _SPELT_OUT = ("aria-", "data-", "spellcheck")
 """Attributes that say true or false, where others are there or not."""
-
-
-def attributes_of(component: Component) -> dict[str, Any]:
-    props = component.to_plotly_json()["props"]
-    return props.get("attributes") or {name: value for name, value in props.items() if name not in ("children", "key")}
-
-
-def within(node: Any) -> Iterator[Component]:
-    """All components, from the outside in."""
-    if isinstance(node, (list, tuple)):
-        for child in node:
-            yield from within(child)
-    elif isinstance(node, Component):
-        yield node
-        yield from within(getattr(node, "children", None))
 
 
 def _attribute(name: str, value: Any) -> str:

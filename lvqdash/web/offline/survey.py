@@ -7,12 +7,12 @@ from typing import Any
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import read_link
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.web.framework.components import attributes_of, settable_controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.limits import seconds_of
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.screen import Answer
-from lvqdash.web.offline.elements import attributes_of, within
 from lvqdash.web.offline.plan import MOST_POSITIONS, Axis, Survey
 from lvqdash.web.offline.positions import positions
 from lvqdash.web.offline.scenes import Scene
@@ -30,13 +30,8 @@ def _glance(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[A
 
 def _controls(answer: Answer) -> dict[str, Any]:
     """Each slider, menu and switch that shows, by its key."""
-    found = {}
-    for component in within(answer.frame.build()):
-        given = attributes_of(component)
-        usable = given.get("type") in ("range", "checkbox") or type(component).__name__ == "Select"
-        if usable and (key := given.get("data-key")) in answer.screen.values and key != "preset":
-            found[key] = component
-    return found
+    controls = settable_controls(answer.frame.build())
+    return {key: control for key, control in controls.items() if key in answer.screen.values and key != "preset"}
 
 
 def _axis(key: str, control: Any, own: Any, scene: Scene) -> Axis | None:

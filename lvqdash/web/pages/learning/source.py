@@ -93,9 +93,10 @@ def refitted(state: AnyState, context: Context) -> AnyState:
 
 def as_opened(state: AnyState, context: Context) -> AnyState:
     """Return a link's state on the table's fit. A link may hold an older fit, and the pins that shared it follow."""
-    fitted, source = refitted(state, context), source_of(state.view, context)
-    if fitted.scenario is state.scenario or not source or not source.fit:
-        return fitted
+    source = source_of(state.view, context)
+    if not source or not source.fit or edits.is_fitted(state.scenario, source.fit):
+        return state
+    fitted = state.with_scenario(*edits.on_fit(state.scenario, state.view.kept, source.fit))
     held = state.scenario.clusters, state.scenario.overlaps
     pins = {
         number: edits.on_fit(pin, Kept(), source.fit)[0] if (pin.clusters, pin.overlaps) == held else pin

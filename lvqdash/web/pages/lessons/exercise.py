@@ -15,8 +15,8 @@ from lvqdash.figures.theme import Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.web.framework.components import attributes_of, settable_controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.excerpt import inputs_for
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
@@ -94,16 +94,15 @@ class Exercise:
 
     def _other_settings(self, screen: Screen) -> Iterator[tuple[str, Any]]:
         """Yield edits that take each of the step's controls to its ends, or through its options."""
-        frame = self.page.frame(html.Div(), screen.slot)
-        for key in self.step.sliders:
-            for control in inputs_for(frame, key):
-                given = getattr(control, "attributes", {})
-                if "data-scale" in given:
-                    yield from ((key, end) for end in json.loads(given["data-scale"])["slider"])
-                elif given.get("type") == "checkbox":
-                    yield key, not screen.values[key]
-                elif isinstance(control, html.Select):
-                    yield from ((key, option.value) for option in control.children if option.value)
+        controls = settable_controls(self.page.frame(html.Div(), screen.slot))
+        for key in (key for key in self.step.sliders if key in controls):
+            given = attributes_of(controls[key])
+            if given.get("type") == "range":
+                yield from ((key, end) for end in json.loads(given["data-scale"])["slider"])
+            elif given.get("type") == "checkbox":
+                yield key, not screen.values[key]
+            else:
+                yield from ((key, option.value) for option in controls[key].children if option.value)
 
     def _may_have_value(self, name: str, screen: Screen) -> bool:
         """Return False if the quantity is known to have no value, at the start or at any of the other settings."""

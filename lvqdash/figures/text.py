@@ -4,7 +4,7 @@ import html
 import re
 from typing import NamedTuple
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Quantity(NamedTuple):
@@ -17,7 +17,7 @@ LOSSES = {"error": Quantity("generalisation error", "ε"), "quantisation_error":
 
 def subscript(*indices: int) -> str:
     """Indices from 0, as people count them: ₁₂, or ₁,₁₂ where digits would run together."""
-    return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(_SUBSCRIPTS)
+    return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(SUBSCRIPTS)
 
 
 def markup(text: object) -> str:

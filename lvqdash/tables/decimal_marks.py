@@ -64,9 +64,11 @@ def check_mark(table: Table, features: Sequence[Column], mark: str | None) -> li
     if mark and mark != read_with.mark and read_with.shown_by:
         problem = f"the file has a decimal {MARKS[read_with.mark]}, as {quoted(read_with.shown_by)} shows"
         raise ScenarioError(problem, "decimal")
+    if mark:
+        return []
     notes = []
     for column in features:
-        if mark or column.otherwise is None:
+        if column.otherwise is None:
             continue
         doubtful = np.abs(column.numbers - column.otherwise) > 0
         if not doubtful.any():

@@ -5,6 +5,7 @@ An identifier often follows the classes, as when a file is sorted by them. Pure 
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,13 +30,24 @@ def is_named_like_identifier(name: str) -> bool:
     return _NAME.fullmatch(_words(name)) is not None
 
 
-def _is_whole(values: Floats) -> bool:
-    """Two different values are a yes and a no, and name no rows."""
-    return not np.any(values[:50] % 1) and not np.any(values % 1) and len(np.unique(values)) > 2
+class _WholeColumn(NamedTuple):
+    values: Floats
+    distinct: int
+    """How many different values it has."""
 
 
-def _nearly_all_differ(values: Floats) -> bool:
-    return len(np.unique(values)) > 0.9 * len(values)
+def _whole_columns(numbers: Mapping[int, Floats]) -> dict[int, _WholeColumn]:
+    """Return the columns of whole numbers. Two different values are a yes and a no, and name no rows."""
+    found = {}
+    for index, values in numbers.items():
+        is_whole = not np.any(values[:50] % 1) and not np.any(values % 1)
+        if is_whole and (distinct := len(np.unique(values))) > 2:
+            found[index] = _WholeColumn(values, distinct)
+    return found
+
+
+def _nearly_all_differ(column: _WholeColumn) -> bool:
+    return column.distinct > 0.9 * len(column.values)
 
 
 def _follows_the_rows(values: Floats) -> bool:
@@ -45,12 +57,12 @@ def _follows_the_rows(values: Floats) -> bool:
     return bool(10 * min(rises, falls) < rises + falls)
 
 
-def _counts_the_rows(values: Floats, rows: int) -> bool:
+def _counts_the_rows(column: _WholeColumn, rows: int) -> bool:
     """Return whether the values are the numbers of the rows, in any order."""
-    return len(np.unique(values)) == len(values) > 9 and bool(np.ptp(values) < 1.1 * rows)
+    return column.distinct == len(column.values) > 9 and bool(np.ptp(column.values) < 1.1 * rows)
 
 
-def _without_names(table: Table, whole: Mapping[int, Floats], count: int) -> set[int]:
+def _without_names(table: Table, whole: Mapping[int, _WholeColumn], count: int) -> set[int]:
     """Return the identifiers among the whole columns that have no name, in a table of `count` columns of numbers.
 
     Identifiers are the exception. In a table of pixels or counts, and in a matrix that a program has chosen as its X,
@@ -64,15 +76,15 @@ def _without_names(table: Table, whole: Mapping[int, Floats], count: int) -> set
 
 def identifiers_among(table: Table, numbers: Mapping[int, Floats]) -> set[int]:
     """Return the indices of the columns that look like identifiers, given the finite numbers of each candidate."""
-    whole = {index: values for index, values in numbers.items() if _is_whole(values)}
+    whole = _whole_columns(numbers)
     found = _without_names(table, whole, len(numbers))
-    for index, values in whole.items():
+    for index, column in whole.items():
         name = table.names[index]
         if (
             is_named_like_identifier(name)
-            or (_DOUBTFUL_NAME.fullmatch(_words(name)) and _nearly_all_differ(values))
-            or _follows_the_rows(values)
-            or _counts_the_rows(values, len(table.lines))
+            or (_DOUBTFUL_NAME.fullmatch(_words(name)) and _nearly_all_differ(column))
+            or _follows_the_rows(column.values)
+            or _counts_the_rows(column, len(table.lines))
         ):
             found.add(index)
     return found

@@ -3,9 +3,9 @@
 import unicodedata
 from xml.etree import ElementTree
 
+from lvqdash.figures.text import SUBSCRIPTS
 from lvqdash.web.framework.markup import with_formulas
 
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("0123456789−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺")
 _ACCENTS = {"~": "\u0303", "˜": "\u0303", "^": "\u0302", "ˆ": "\u0302", "¯": "\u0304", "‾": "\u0304", "˙": "\u0307"}
 _RELATIONS = set("=<>≈≤≥≠→")
@@ -16,7 +16,7 @@ def _bracketed(part: str) -> str:
 
 
 def _lowered(part: str) -> str:
-    return part.translate(_LOWERED) if part.isdecimal() else f"_{_bracketed(part)}"
+    return part.translate(SUBSCRIPTS) if part.isdecimal() else f"_{_bracketed(part)}"
 
 
 def _raised(part: str) -> str:

@@ -8,7 +8,7 @@ from lvqdash.content.lesson import Lesson, Step
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import markdown
 from lvqdash.web.pages.lessons.place import line
-from lvqdash.web.pages.lessons.question import listing_questions, question_ids
+from lvqdash.web.pages.lessons.question import listing_questions, question_id
 
 KEPT = (
     "Your answers are in this browser alone, and it may delete them: Safari does after seven days without a visit, and "
@@ -28,8 +28,8 @@ def _row(question: str, number: int, step: Step, lesson: Lesson) -> html.Li:
 
 
 def _section(name: str, lesson: Lesson) -> html.Section:
-    steps = enumerate(zip(question_ids(name, lesson), lesson.steps, strict=True), 1)
-    rows = [_row(question, number, step, lesson) for number, (question, step) in steps if step.question]
+    steps = enumerate(lesson.steps, 1)
+    rows = [_row(question_id(name, lesson, number), number, step, lesson) for number, step in steps if step.question]
     parts = [html.H3(line(lesson.title)), html.Ol(rows)]
     return html.Section(parts, className="answers", **listing_questions(name, lesson))
 

@@ -18,22 +18,21 @@ from lvqdash.web.pages.lessons.place import anchor_to, line
 _UNKNOWN = "cannot be computed with these settings"
 
 
-def question_ids(name: str, lesson: Lesson) -> list[str]:
-    """Return for each step the name under which the browser keeps its answer."""
-    return [f"{name}:{identity}" for identity in lesson.identities]
+def question_id(name: str, lesson: Lesson, number: int) -> str:
+    """Return the name under which the browser keeps the answer to the step with this number."""
+    return f"{name}:{lesson.identities[number - 1]}"
 
 
 def listing_questions(name: str, lesson: Lesson) -> dict[str, Any]:
     """Return the attribute that tells the browser a lesson's questions, with null for a step that has none."""
-    ids = zip(question_ids(name, lesson), lesson.steps, strict=True)
-    return controls.attributes(data_questions=json.dumps([each if step.question else None for each, step in ids]))
+    ids = [question_id(name, lesson, number) if step.question else None for number, step in enumerate(lesson.steps, 1)]
+    return controls.attributes(data_questions=json.dumps(ids))
 
 
 def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
     """It names the step's question, by which the browser finds an earlier answer."""
-    asked = lesson.identities[number - 1]
-    marks = controls.attributes(data_question=f"{name}:{asked}", **more)
-    return anchor_to(words, kind, marks, lesson=name, step=number, asked=asked)
+    marks = controls.attributes(data_question=question_id(name, lesson, number), **more)
+    return anchor_to(words, kind, marks, lesson=name, step=number, asked=lesson.identities[number - 1])
 
 
 def heading(step: Step) -> str:

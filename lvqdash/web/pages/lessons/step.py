@@ -17,7 +17,14 @@ from lvqdash.web.framework.scenario_page import preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.pages.lessons.exercise import Exercise
 from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line
-from lvqdash.web.pages.lessons.question import answer_block, asked_by, listing_questions, question_form, step_anchor
+from lvqdash.web.pages.lessons.question import (
+    answer_block,
+    asked_by,
+    listing_questions,
+    question_form,
+    question_id,
+    step_anchor,
+)
 
 
 def _dots(place: Place, lesson: Lesson) -> html.Nav:
@@ -66,7 +73,8 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
     revision = exercise.revised(state, edits, context)
     state, changed = revision.state, revision.state != exercise.revised(exercise.first, [], context).state
     shown = with_only(step.sliders, page.show(state, context.showing(plots)))
-    name = f"{place.lesson}:{place.asked}"
+    lesson = content.lessons[place.lesson]
+    name = question_id(place.lesson, lesson, place.step)
     question, texts = asked_by(exercise, name, state, answered, context) if step.question else (None, {})
     answer = Slot([name, step.answer], lambda: answer_block(step)) if answered and question else Slot()
     screen = replace(
@@ -90,17 +98,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
 
     return Answer(
         replace(state.link(), faults=faults) if changed else Link(),
-        Slot(
-            [
-                place.lesson,
-                place.step,
-                repr(step),
-                content.lessons[place.lesson].identities,
-                plots,
-                list(screen.slots),
-            ],
-            frame,
-        ),
+        Slot([place.lesson, place.step, repr(step), lesson.identities, plots, list(screen.slots)], frame),
         screen,
         revision.refused,
         lambda _: page.address(state),

@@ -2,14 +2,17 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: run test image-test lint benchmark docs tour requirements programs kernels
+.PHONY: run test test-all image-test lint benchmark docs tour requirements programs kernels
 
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
 
 test: .venv/installed-test
 	$(MAKE) --no-print-directory -j 2 programs kernels
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist worksteal $(ALL) $(ARGS)
+
+test-all:
+	$(MAKE) --no-print-directory test ALL=--all
 
 image-test: programs
 	$(BIN)/python -m tests.deployment.image $(ARGS)
@@ -34,7 +37,7 @@ requirements: .venv/installed-lint
 		--custom-compile-command "make requirements" -o requirements.txt
 
 programs: .venv/installed-test
-	$(BIN)/python tests/programs.py
+	$(BIN)/python tests/programs.py $(ALL)
 
 # The tests start Python often, and it may have been told not to keep its bytecode.
 kernels: .venv/installed

@@ -2,4 +2,4 @@
 
 from lvqdash.web.app import create_app
 
-server = create_app().server
+server = create_app(wait_for_kernels=False).server

@@ -1,4 +1,5 @@
-// Says what went wrong: a lost connection, a damaged link, a value that is not allowed; and what else an edit changed.
+// Says what went wrong: a lost connection, a damaged link, a value that is not allowed.
+// It also says what else an edit changed, and that a page waits for its kernels.
 (() => {
   const notices = { connection: "", waiting: "", link: "", edit: "", note: "" };
   let noted = null; // the key of the edit that the note is about
@@ -23,6 +24,10 @@
 
   lvq.on("connection", (reached) => {
     say({ connection: reached ? "" : "The server cannot be reached, so the plots are out of date. Your changes are kept; trying again…" });
+  });
+  lvq.on("compiling", (waits) => {
+    document.getElementById("compiling").hidden = !waits;
+    document.body.classList.toggle("compiling", waits);
   });
   lvq.on("failure", (edit) => say({ edit }));
   lvq.on("waiting", (waiting) => waiting !== notices.waiting && say({ waiting }));

@@ -3,6 +3,7 @@
 // freeze during a drag, and its passes through React take half as long as drawing the plots.
 (() => {
   const RETRY_MS = 1500;
+  const COMPILING_MS = 400;
   const PATIENCE_MS = 60000;
   const MOST_EDITS = 30;
   const PASSING = [408, 429, 502, 503, 504]; // what a proxy says while the server is away or busy
@@ -58,14 +59,16 @@
     [sent, wanted] = [{ place, edits, fresh, request }, waiting.length > 0];
     lvq.emit("request", { request, edited: fresh.length > 0 });
     const reply = await lvq.relay.call(request).catch(() => null);
-    if (!reply || reply.must_wait) return retry(Boolean(reply));
+    lvq.emit("compiling", Boolean(reply?.compiling));
+    if (reply?.compiling) return retry(true, COMPILING_MS);
+    if (!reply || reply.must_wait) return retry(Boolean(reply), RETRY_MS);
     if (sent.place === place) await build(reply);
     accept(reply);
   }
 
-  async function retry(reached) {
+  async function retry(reached, ms) {
     lvq.emit("connection", reached);
-    await pause(RETRY_MS);
+    await pause(ms);
     if (sent.place === place) waiting = [...sent.fresh, ...waiting];
     [sent, wanted] = [null, true];
     send();

@@ -49,6 +49,8 @@
     if (lvq.relay.editing()) show();
     else proceed(reply.edits.length ? REST_MS : patience * (0.5 + Math.random()));
   });
+  // A part whose kernel is not ready is still due. A request without it would succeed, and the waiting card would flicker.
+  lvq.on("compiling", (waits) => (due ||= waits));
   lvq.on("failure", () => (jobs = {}));
   for (const topic of ["navigate", "failure"]) {
     lvq.on(topic, () => {

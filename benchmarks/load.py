@@ -120,7 +120,7 @@ def load() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         hall = Hall(server)
         hall.run([hall.dragging(0, 20) for _ in range(8)])
-        yield Figure("CPU of a K = 2 request", statistics.median(hall.cost(150) for _ in range(9)), "Y", 1 / 10)
+        yield Figure("CPU of a K = 2 request", statistics.median(hall.cost(150) for _ in range(9)), "Y", 1 / 6)
         for heavy in (False, True):
             for count, every, name in ((30, 1 / 6, "30 users dragging"), (200, 2, "200 users, a move every 2 s")):
                 time.sleep(2)

@@ -4,9 +4,10 @@ import statistics
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.timing import Figure, in_yardsticks, seconds, yardstick_seconds
 from tests.driver import Visitor, launch
@@ -55,12 +56,32 @@ _SLOWEST = {
 _TARGETS = {"Equilibrium: K = 5, λ = 0.3": 600}
 
 
+def _start(folder: Path, browser: Browser) -> tuple[list[float], float]:
+    """Return the seconds until an answer, the first curve and all kernels, and the megabytes that one worker adds."""
+    server = Server(folder, env={"LVQDASH_KERNEL_DIR": str(folder), "LVQDASH_CACHE_MB": "0"})
+    visitor = Visitor(browser, server.url)
+    try:
+        stages = (lambda: server.launch().ready(compiled=False), lambda: visitor.open("/"), server.ready)
+        times = list(accumulate(seconds(stage) for stage in stages))
+        visitor.open("/equilibrium").open("/#view.simulate=true")
+        return times, max(worker.memory_full_info().uss for worker in server.workers()) / 1e6
+    finally:
+        visitor.page.context.close()
+        server.stop()
+
+
 def start() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
-        for which, target in (("first", 60), ("later", 5)):
-            server = Server(Path(folder), env={"LVQDASH_KERNEL_DIR": folder})
-            yield Figure(f"A {which} start", seconds(server.__enter__), "s", target)
-            server.stop()
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        browser, before = launch(playwright), yardstick_seconds()
+        (answer, curve, compiled), first_memory = _start(Path(folder), browser)
+        (later, _, _), later_memory = _start(Path(folder), browser)
+        Y = (before + yardstick_seconds()) / 2
+    yield Figure("A first start: the page that says so", answer / Y, "Y")
+    yield Figure("A first start: the first curve", curve / Y, "Y", 550)
+    yield Figure("A first start: all kernels", compiled / Y, "Y")
+    yield Figure("A first start: the memory that a worker does not share", first_memory, "MB")
+    yield Figure("A later start", later, "s", 5)
+    yield Figure("A later start: the memory that a worker does not share", later_memory, "MB")
 
 
 def repaint() -> Iterator[Figure]:

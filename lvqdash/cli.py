@@ -73,9 +73,9 @@ def _serve(arguments: argparse.Namespace) -> None:
     from lvqdash.web.app import create_app
     from lvqdash.web.server.serve import serve
 
-    port = arguments.port or settings.port()
+    port, workers = arguments.port or settings.port(), arguments.workers or settings.workers()
     try:
-        serve(lambda: create_app().server, arguments.host, port, arguments.workers or settings.workers())
+        serve(lambda: create_app(wait_for_kernels=False).server, arguments.host, port, workers)
     except OSError as error:
         where = f"{arguments.host}:{port}"
         raise _Refusal(f"cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None

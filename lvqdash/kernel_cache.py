@@ -23,26 +23,28 @@ _OTHERS_KEPT = 1
 
 
 class CheckedFiles(IndexDataCacheFile):
-    """Numba trusts its files, and fails or crashes on a damaged one. Here that counts as missing, and is made anew."""
+    """Keeps each compiled form of a kernel in a file of its own, which is named after it and has a checksum.
 
-    def _save_data(self, name: str, data: Any) -> None:
+    Numba numbers these files in an index, so two processes that compile at once may mix them up. It also trusts them,
+    and fails or crashes on a damaged one. Here that counts as missing, and is made anew.
+    """
+
+    def _path_for(self, key: Any) -> Path:
+        """The key holds the types of the arguments, the processor, and a hash of the function's code."""
+        mark = hashlib.sha256(repr((self._version, self._source_stamp, key)).encode()).hexdigest()[:16]
+        return Path(self._index_path).with_suffix(f".{mark}.nbc")
+
+    def save(self, key: Any, data: Any) -> None:
         content = self._dump(data)
-        with contextlib.suppress(OSError), self._open_for_write(self._data_path(name)) as file:
+        with contextlib.suppress(OSError), self._open_for_write(self._path_for(key)) as file:
             file.write(hashlib.sha256(content).digest() + content)
 
-    def _load_data(self, name: str) -> Any:
+    def load(self, key: Any) -> Any:
         with contextlib.suppress(OSError):
-            stored = Path(self._data_path(name)).read_bytes()
+            stored = self._path_for(key).read_bytes()
             if stored[:32] == hashlib.sha256(stored[32:]).digest():
                 return pickle.loads(stored[32:])
         return None
-
-    def _save_index(self, overloads: dict[Any, str]) -> None:
-        self._save_data(self._index_name, (self._version, self._source_stamp, self._dump(overloads)))
-
-    def _load_index(self) -> dict[Any, str]:
-        *made_for, overloads = self._load_data(self._index_name) or [None]
-        return pickle.loads(overloads) if made_for == [self._version, self._source_stamp] else {}
 
 
 def kernel_files() -> list[Path]:

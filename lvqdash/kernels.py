@@ -81,19 +81,29 @@ def scratch(_: object, size: Any) -> Any:
     return numba.types.CPointer(numba.float64)(numba.int64), allocate
 
 
-class _Announcer(event.Listener):
-    said = False
+class NotCompiled(Exception):
+    """A kernel was called that another process is still compiling."""
 
-    def on_start(self, _: object) -> None:
-        if not self.said:
-            self.said = True
-            print("lvqdash: compiling the kernels. This takes about a minute, once.", file=sys.stderr, flush=True)
 
-    def on_end(self, _: object) -> None:
-        """Nothing more to say."""
+def before_compiling(action: Callable[[], None]) -> None:
+    """From now on, call `action` whenever a kernel is not in the cache. If it raises, so does the kernel's call."""
+
+    class Listener(event.Listener):
+        def on_start(self, _: object) -> None:
+            action()
+
+        def on_end(self, _: object) -> None:
+            """Do nothing."""
+
+    event.register("numba:compile", Listener())
+
+
+@cache
+def _say_once() -> None:
+    print("lvqdash: compiling the kernels. This takes up to a minute, once.", file=sys.stderr, flush=True)
 
 
 @cache
 def announce_compiling() -> None:
     """From now on, say so when a kernel is not in the cache."""
-    event.register("numba:compile", _Announcer())
+    before_compiling(_say_once)

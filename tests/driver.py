@@ -33,8 +33,8 @@ CUT = """() => {
 }"""
 
 
-def launch(playwright, *preferred):
-    flags = ["--disable-background-networking", "--enable-unsafe-swiftshader"]
+def launch(playwright, *preferred, flags=()):
+    flags = ["--disable-background-networking", "--enable-unsafe-swiftshader", *flags]
     return playwright.chromium.launch(executable_path=chromium(*preferred), args=flags)
 
 
@@ -43,10 +43,10 @@ class Visitor:
         context = browser.new_context(
             viewport={"width": 390, "height": 844} if phone else {"width": 1366, "height": 768},
             has_touch=phone,
-            color_scheme="dark" if dark else "light",
             reduced_motion="reduce",
         )
         self.origin, self.page, self.errors, self.requests = origin, context.new_page(), [], []
+        self.page.emulate_media(color_scheme="dark" if dark else "light")
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
         self.page.on("console", lambda said: "Content Security" in said.text and self.errors.append(said.text))
@@ -57,7 +57,7 @@ class Visitor:
         return self.settle()
 
     def until(self, condition, argument=None):
-        self.page.wait_for_function(condition, arg=argument)
+        self.page.wait_for_function(condition, arg=argument, polling=20)
         return self
 
     def settle(self):

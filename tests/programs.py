@@ -1,4 +1,7 @@
-"""Finds the programs that the tests drive. Run as a script, it installs those that are missing."""
+"""Finds the programs that the tests drive. Run as a script, it installs those that are missing.
+
+Firefox and WebKit are only installed with --all.
+"""
 
 import os
 import shutil
@@ -42,13 +45,13 @@ def apt_install(*packages):
     return subprocess.run([*apt, "install", "-y", "-qq", *packages], check=False).returncode == 0
 
 
-def install():
+def install(for_all_tests):
     # Ubuntu's chromium is a snap, which cannot be driven from a test.
     if not chromium() and not (is_debian() and apt_install("chromium")):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
     if is_debian() and not shutil.which(HEADLESS_SHELL):
         apt_install(HEADLESS_SHELL)
-    if is_debian() and not (firefox() and webkit_driver()):
+    if for_all_tests and is_debian() and not (firefox() and webkit_driver()):
         apt_install("--no-install-recommends", "firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
     if not nginx() and not apt_install("nginx-light"):
         if not shutil.which("brew"):
@@ -57,4 +60,4 @@ def install():
 
 
 if __name__ == "__main__":
-    install()
+    install(for_all_tests="--all" in sys.argv)

@@ -130,11 +130,16 @@ class Server:
             )
         return self
 
-    def ready(self):
+    def health(self):
+        return json.loads(fetch(f"{self.url}/healthz"))
+
+    def ready(self, compiled=True):
+        """Wait until it answers, and usually until it has all its kernels too."""
         deadline = time.monotonic() + 400
         while time.monotonic() < deadline and self.process.poll() is None:
             with contextlib.suppress(OSError):
-                if json.loads(fetch(f"{self.url}/healthz"))["status"] == "ok":
+                health = self.health()
+                if health["status"] == "ok" and not (compiled and health["compiling"]):
                     return self
             time.sleep(0.1)
         self.stop()

@@ -75,8 +75,8 @@ def test_a_damaged_kernel_is_compiled_again(tmp_path):
         return subprocess.check_output([sys.executable, "-c", program], env=env, text=True).split()
 
     assert start() == ["1.0", "1"]
-    for pattern, damage in (("*.nbi", lambda old: old[:20]), ("*.nbc", lambda old: old[:900] + bytes(len(old) - 900))):
-        (file,) = tmp_path.rglob(pattern)
+    for damage in (lambda old: old[:20], lambda old: old[:900] + bytes(len(old) - 900)):
+        (file,) = tmp_path.rglob("*.nbc")
         file.write_bytes(damage(file.read_bytes()))
         assert start() == ["1.0", "1"]
     assert start() == ["1.0", "0"]

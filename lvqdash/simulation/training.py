@@ -17,6 +17,8 @@ from lvqdash.kernels import Flags, Floats, Ints, kernel, lean_kernel
 from lvqdash.rules.regions import nearest_right_and_wrong, step_strengths
 
 _COMPILING = threading.Lock()
+_MODULATE = numba.none(numba.float64[::1], numba.boolean[::1], numba.float64, numba.float64[::1])
+"""The signature of every rule's `modulate`."""
 
 
 class Training(NamedTuple):
@@ -156,8 +158,8 @@ def call_with_rule(compiled: Any, modulate: Any, *arguments: Any) -> None:
     """Typed as a function pointer, one compiled kernel serves every rule and can be cached."""
     with _COMPILING:
         if not compiled.signatures:
-            vector, types = numba.float64[::1], numba.types
-            rule = types.FunctionType(types.none(vector, numba.boolean[::1], numba.float64, vector))
-            compiled.compile((rule, *map(numba.typeof, arguments)))
+            compiled.compile((numba.types.FunctionType(_MODULATE), *map(numba.typeof, arguments)))
             compiled.disable_compile()
+    # The call would compile the rule too, but would hide a `NotCompiled` behind a TypeError.
+    modulate.get_compile_result(_MODULATE)
     compiled(modulate, *arguments)

@@ -14,7 +14,7 @@ from lvqdash.theory.state import read_distances, read_means
 
 @kernel
 def _measure(
-    averaging: int, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, states: Floats
+    averaging: int | None, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, states: Floats
 ) -> tuple[Floats, Floats, Floats]:
     """⟨f_S⟩, the rank energy and the cost, for each state and cluster."""
     M, _, K = values.shape
@@ -38,9 +38,8 @@ def _measure(
 def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
     """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
     M = len(mixture.v)
-    wins, energy, _ = _measure(
-        *rank_table(K, M, 0.0), np.full((len(states), M), np.inf), mixture.v, mixture.ell, states
-    )
+    table, no_window = rank_table(K, M, 0.0), np.full((len(states), M), np.inf)
+    wins, energy, _ = _measure(table.branch, table.edges, table.values, no_window, mixture.v, mixture.ell, states)
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy
 
@@ -72,7 +71,8 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
 
 def soft_cost(table: Table, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
     """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
-    return _measure(*table, np.ascontiguousarray(parameters), mixture.v, mixture.ell, states)[2]
+    parameters = np.ascontiguousarray(parameters)
+    return _measure(table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, states)[2]
 
 
 @kernel

@@ -12,22 +12,20 @@ from plotly.io.json import to_json_plotly
 from werkzeug.exceptions import ClientDisconnected
 
 from lvqdash import settings
-from lvqdash.kernels import announce_compiling
 from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
-from lvqdash.web.framework.callback import answer
-from lvqdash.web.framework.request import Request
 from lvqdash.web.framework.responder import AnyReply, Responder
 from lvqdash.web.server.cache import Cache
+from lvqdash.web.server.compilers import Compilers
 from lvqdash.web.server.memory import share_one_heap
 from lvqdash.web.server.prefix import under_prefix
 from lvqdash.web.server.security import LARGEST_WITH_TABLE, secure
 from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
 from lvqdash.web.server.uploads import Uploads
-from lvqdash.web.server.warm_up import warm_up
 from lvqdash.web.shell import shell
 from lvqdash.web.site import PAGES, SITE
+from lvqdash.web.warm_up import warm_up
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
@@ -55,12 +53,20 @@ def _upload(responder: Responder) -> flask.Response:
     return flask.Response(to_json_plotly(reply), mimetype="application/json")
 
 
-def create_app() -> dash.Dash:
-    """The app, with its kernels compiled and ready to be shared by forked workers."""
+def _health(compilers: Compilers) -> dict[str, Any]:
+    return {"status": "ok", "version": __version__, "compiling": compilers.are_running()}
+
+
+def create_app(wait_for_kernels: bool = True) -> dash.Dash:
+    """Return the app, with its kernels loaded and ready to be shared by forked workers.
+
+    A server does not wait for kernels that have yet to be compiled. Its workers load those as they arrive.
+    """
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     use_one_thread()
     share_one_heap()
     prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
+    compilers = warm_up(wait_for_kernels)
     responder = Responder(SITE, cache, Uploads())
     plotly_file = f"plotly-{plotly.__version__}.js"
     app = dash.Dash(
@@ -78,7 +84,7 @@ def create_app() -> dash.Dash:
     )
     app.layout = shell(PAGES)
     app.server.wsgi_app = under_prefix(app.server.wsgi_app, prefix)
-    app.server.add_url_rule("/healthz", "healthz", lambda: {"status": "ok", "version": __version__})
+    app.server.add_url_rule("/healthz", "healthz", lambda: _health(compilers))
     app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
     app.server.add_url_rule("/_table", "table", lambda: _upload(responder), methods=["POST"])
 
@@ -89,6 +95,4 @@ def create_app() -> dash.Dash:
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)
     keep_compressed(app.server, prefix)
-    announce_compiling()
-    warm_up(lambda fields: answer(Request(**fields), SITE, Cache.none()))
     return app

@@ -16,6 +16,15 @@ def _action(text: str, help_text: str, **marks: str) -> html.Button:
     return html.Button(text, className="quiet", **attributes(data_help=help_text, **marks))
 
 
+def _first_start() -> html.Div:
+    """Return the card that is shown while a page waits for its kernels."""
+    words = (
+        "lvqdash is compiling the code that computes this page. That is done once, at the first start, and takes up to "
+        "a minute. The page will fill in by itself."
+    )
+    return html.Div([html.H2("Getting ready"), html.P(words)], id="compiling", role="status", hidden=True)
+
+
 def shell(pages: Mapping[str, Page]) -> html.Div:
     links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in pages.items()]
     actions = [
@@ -37,7 +46,8 @@ def shell(pages: Mapping[str, Page]) -> html.Div:
         id="notice", hidden=True,
     )  # fmt: skip
     stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
+    overlays = [notice, _first_start(), explanation(), share_form(), export_form()]
     return html.Div(
-        [header, introduction(), html.Main(id="page"), notice, explanation(), share_form(), export_form(), *stores],
+        [header, introduction(), html.Main(id="page"), *overlays, *stores],
         id="app", **attributes(data_prefix=settings.url_prefix()),
     )  # fmt: skip

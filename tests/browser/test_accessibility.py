@@ -5,12 +5,12 @@ from lvqdash.web.site import PAGES
 
 
 def serious_findings(page):
-    found = Axe().run(page).response["violations"]
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     serious = [rule for rule in found if rule["impact"] in ("serious", "critical")]
     return [(rule["id"], node["html"]) for rule in serious for node in rule["nodes"]]
 
 
-@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+@pytest.mark.parametrize("dark", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["light", "dark"])
 def test_axe_finds_nothing_serious(visit, dark):
     places = [*PAGES, "/studies#view.study=rules", "/#view.title=Task&view.hide=true&view.plots=curve&view.sliders=eta"]
     places += [

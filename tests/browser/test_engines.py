@@ -21,12 +21,13 @@ NOTE_ERRORS = """(window.errors = []) && ["error", "unhandledrejection"].forEach
 @pytest.fixture(params=[Firefox, WebKit])
 def engine(request, tmp_path):
     if not (request.param.program() or is_debian()):
-        pytest.skip(f"{request.param.__name__} is not installed, and `make test` installs it on Debian alone")
+        pytest.skip(f"{request.param.__name__} is not installed, and `make test-all` installs it on Debian alone")
     with contextlib.closing(request.param()) as started:
         started.start(tmp_path)
         yield started
 
 
+@pytest.mark.slow
 def test_a_drag_the_keyboard_back_and_every_page(engine, server):
     def point(selector, share=0.5):
         box = engine.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")

@@ -5,21 +5,20 @@ import csv
 import io
 
 import numpy as np
-import pytest
 
 import lvqdash
 from tests.browser.labels import FAULTS
 from tests.support import scenario_of_file, scenario_of_link
 
 
-@pytest.mark.parametrize("kind", ["Scenario file", "SVG", "PNG", "CSV of this plot"])
-def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit, kind):
+def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit):
     visitor = visit("/#view.simulate=true&view.N=37&view.runs=3&view.seed=5").click("Pin this run")
-    visitor.type("Window δ", 2)
-    other = visit("/lessons").drop("saved", visitor.click("Export").download(kind))
-    other.until("(link) => location.href === link", visitor.link).settle()
-    assert other.notice == ""
-    np.testing.assert_equal(other.traces("curve"), visitor.traces("curve"))
+    visitor.type("Window δ", 2).click("Export")
+    for kind in ("Scenario file", "SVG", "PNG", "CSV of this plot"):
+        other = visit("/lessons").drop("saved", visitor.download(kind))
+        other.until("(link) => location.href === link", visitor.link).settle()
+        assert other.notice == "", kind
+        np.testing.assert_equal(other.traces("curve"), visitor.traces("curve"), err_msg=kind)
 
 
 def test_the_csv_of_a_paused_plane_holds_the_moment_that_is_shown(visit):

@@ -24,7 +24,7 @@ def test_a_well_splits_during_a_drag_and_a_click_on_a_transition_jumps_to_it(vis
     assert [wells(visitor.drag("Training set α̃", 0.5, end, steps=3)) for end in (0.99, 0.01)] == [3, 1]
 
 
-@pytest.mark.parametrize("phone", [False, True], ids=["mouse", "finger"])
+@pytest.mark.parametrize("phone", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["mouse", "finger"])
 def test_the_camera_survives_a_drag_and_a_look_at_the_map(visit, phone):
     visitor = visit("/equilibrium", phone=phone).click("3-D", "radio")
     camera = "plot._fullLayout.scene._scene.getCamera().eye"

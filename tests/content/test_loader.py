@@ -1,19 +1,18 @@
 """A lecturer's own lessons and presets."""
 
-import contextlib
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
-from lvqdash import ScenarioError
 from lvqdash.content import loader
 from lvqdash.content.backslashes import with_commands_kept
 from lvqdash.content.schema import Preset
 from lvqdash.scenario.text import parse
 from lvqdash.web.site import SITE
+from tests.properties import examples, unless_refused
 from tests.support import scenario
 from tests.web.asking import ask, at_step, state_of
 
@@ -101,7 +100,7 @@ def test_a_mistake_is_named_with_its_file_and_line_and_the_others_load(folder, o
 
 @pytest.mark.parametrize("quotes", ['"', '"""', "'", "'''"])
 @given(st.lists(st.sampled_from(COMMANDS), min_size=1, max_size=4))
-@settings(max_examples=25)
+@examples(25)
 def test_a_formula_reads_the_same_in_any_quotes(quotes, commands):
     words = f"It's ${' '.join(commands)}$ # so".replace("'", "" if quotes == "'" else "'")
     written = [words, *[words.replace("\\", "\\\\")] * ('"' in quotes)]
@@ -174,13 +173,18 @@ PIN_KEYS = [
 ]
 PIN_KEYS += ["overlaps.0.1", "init", "init.Q.0.1", "rule", "rule.name", "task", "K", "sweep", "", "clusters.*.p"]
 PIN_VALUES = ["", 0.4, 3, "x", True, [], [0.5], [{"p": "x"}], {"times": []}, {"0": 1}, "equilibrium"]
+WILD_CHANGES = st.tuples(st.sampled_from(PIN_KEYS), st.sampled_from(PIN_VALUES))
+SOUND_CHANGES = st.sampled_from([("K", 3), ("eta", 0.4), ("rule", "lvq1"), ("clusters.1.v", 3), ("rule.delta", 2)])
+PINS = st.lists(st.one_of(WILD_CHANGES, SOUND_CHANGES), min_size=1, max_size=4).map(dict)
 
 
-@settings(max_examples=400)
-@given(st.dictionaries(st.sampled_from(PIN_KEYS), st.sampled_from(PIN_VALUES), min_size=1, max_size=4))
-def test_any_pin_is_read_or_refused(pin):
-    with contextlib.suppress(ScenarioError):
-        assert Preset.read({"title": "P", "scenario": scenario(), "pins": [pin]}).pinned[1].task == "dynamics"
+def preset_with(pin):
+    return Preset.read({"title": "P", "scenario": scenario(), "pins": [pin]})
+
+
+@unless_refused(PINS, preset_with, 1000, least_accepted=0.1)
+def test_any_pin_is_read_or_refused(preset):
+    assert preset.pinned[1].task == "dynamics"
 
 
 def test_a_link_whose_pin_has_more_clusters_is_a_preset(folder):

@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pytest
 
 import lvqdash
 from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
@@ -14,6 +15,7 @@ from tests.support import ONE_WORKER, Server, bound_by_permissions, scenario_of_
 from tests.web.asking import assert_answers_rightly
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_during_a_drag_and_during_a_sweep_and_then_the_server_restarts(visit, tmp_path):
     with Server(tmp_path, ONE_WORKER) as server:
         visitor = visit(origin=server.url).drag("Window δ", 0.3, 0.5, steps=5, release=False)
@@ -62,6 +64,7 @@ def filled_cache(folder):
     return folder / "cache/cache.db"
 
 
+@pytest.mark.slow
 def test_a_cache_that_is_corrupt_truncated_or_locked(tmp_path):
     file = filled_cache(tmp_path)
     sound = file.read_bytes()
@@ -91,6 +94,7 @@ def test_a_cache_that_is_corrupt_truncated_or_locked(tmp_path):
     assert "Traceback" not in server.log.read_text()
 
 
+@pytest.mark.slow
 def test_a_cache_on_a_full_disk(tmp_path):
     with Server(tmp_path, ["sh", "-c", 'ulimit -f 200; exec "$@"', "-", *ONE_WORKER]) as server:
         for eta in np.linspace(1, 2, 20):
@@ -99,6 +103,7 @@ def test_a_cache_on_a_full_disk(tmp_path):
     assert "bypassed" in server.log.read_text()
 
 
+@pytest.mark.slow
 def test_a_read_only_cache(tmp_path):
     file = filled_cache(tmp_path)
     for path in (*file.parent.iterdir(), file.parent):

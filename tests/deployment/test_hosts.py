@@ -34,6 +34,7 @@ main(["--workers", "2"])
 
 
 @pytest.mark.parametrize("program", [AS_ON_WINDOWS, AS_ON_MACOS], ids=["windows", "macos"])
+@pytest.mark.slow
 def test_without_gunicorn_a_class_loads_the_page_at_once(visit, tmp_path, program):
     with Server(tmp_path, [sys.executable, "-c", program]) as server, contextlib.ExitStack() as held:
         # More connections than the server holds, and none is given up. The last are let in as idle ones are closed.
@@ -78,6 +79,7 @@ def contained(script):
 
 
 @pytest.mark.parametrize(("setting", "workers"), [("", 1), ("3", 3)])
+@pytest.mark.slow
 def test_in_a_pod_with_one_cpu(tmp_path, setting, workers):
     limit = "mount -t tmpfs tmpfs /sys/fs/cgroup; echo 100000 100000 > /sys/fs/cgroup/cpu.max"
     env = {"LVQDASH_PORT": "tcp://10.0.0.11:80", "PORT": "{port}", "LVQDASH_WORKERS": setting}
@@ -89,6 +91,7 @@ def test_in_a_pod_with_one_cpu(tmp_path, setting, workers):
 
 
 @pytest.mark.parametrize(("memory", "uses_gunicorn"), [("rw", True), ("ro", False)])
+@pytest.mark.slow
 def test_a_read_only_root_without_a_temporary_folder(tmp_path, memory, uses_gunicorn):
     script = f"""for path in "$HOME" "$KERNELS" "$PROJECT" "$PWD" "${{TMPDIR:-/tmp}}" /tmp /var/tmp /; do
             mount -o remount,bind,ro "$(findmnt -no TARGET -T "$path")"

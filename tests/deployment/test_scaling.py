@@ -39,6 +39,7 @@ def proxy(folder, replicas, *changes):
             process.kill()
 
 
+@pytest.mark.slow
 def test_two_replicas_under_a_prefix_share_nothing_and_one_stops_in_the_middle_of_a_study(visit, tmp_path):
     with contextlib.ExitStack() as running:
         replicas = []
@@ -69,6 +70,7 @@ def test_behind_a_proxy_that_strips_its_prefix_as_jupyterhub_does(visit, tmp_pat
             assert visit(path, origin=server.url).page.title().startswith("Lessons") == (path == "/lessons")
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_serial_result(tmp_path):
     sweep = scenario(sweep=[{"key": "eta", "values": [0.5, 1, 2]}, {"key": "K", "values": [2, 3]}])
     runs = scenario(task="simulation", runs=6, seed=2)

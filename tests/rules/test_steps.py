@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash import Rule, ScenarioError
 from lvqdash.scenario.edits.steps import as_steps, is_exact, merged, split
+from tests.properties import examples
 from tests.simulation.test_training import assert_agrees_with_the_theory
 from tests.strategies import step_rules
 from tests.support import THREE_CLUSTERS, reference, scenario, two_clusters
@@ -82,7 +83,7 @@ def test_the_most_edges_agree_with_the_simulation(K):
     assert_agrees_with_the_theory(lvqdash.run(fields | {"init": start, "eta": 1, "times": [1, 3], "N": 4000}))
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(step_rules(), st.integers(2, 3))
 def test_cutting_a_step_changes_no_run_and_can_be_undone(fields, K):
     rule = Rule(**fields)

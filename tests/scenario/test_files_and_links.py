@@ -1,9 +1,9 @@
-import contextlib
 import json
+import re
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lvqdash import ScenarioError
@@ -12,6 +12,7 @@ from lvqdash.scenario import read_scenario
 from lvqdash.scenario.links import Link, read_link, write_link
 from lvqdash.scenario.text import decode
 from lvqdash.web.site import SCENARIO_PAGES
+from tests.properties import examples, unless_refused
 from tests.strategies import learners
 from tests.support import scenario, scenario_of_file, scenario_of_link
 from tests.web.asking import opened
@@ -66,7 +67,7 @@ def test_a_link_as_mail_and_chat_deliver_it(pasted):
     assert scenario_of_link(f"http://example.org/#{pasted}") == read_scenario(CLEAN)
 
 
-@settings(max_examples=60)
+@examples(60)
 @given(learners(), st.lists(learners(), max_size=3))
 def test_a_link_restores_the_scenario_and_its_pins(fields, pins):
     typed = [read_scenario(each) for each in (fields, *pins, fields)]
@@ -108,7 +109,7 @@ def mutations(text, pieces):
     return st.lists(splice, min_size=1, max_size=4).map(apply)
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(
     st.sampled_from([page.path for page in SCENARIO_PAGES.values()]),
     mutations(
@@ -121,19 +122,24 @@ def test_any_link_opens(path, fragment):
     assert opened(write_link(state.link()), path) == (state, [])
 
 
-@settings(max_examples=600)
-@given(
-    st.one_of(
-        *(
-            mutations(text, ["[", "]", "{}", '"', "null", "true", "1e999", "NaN", "-", "[[1]]", "1979-05-27"])
-            for text in (JSON, TOML)
-        )
-    )
-)
-def test_any_file_is_read_or_refused(text):
-    with contextlib.suppress(ScenarioError):
-        typed = scenario_of_file(text.encode())
-        assert read_scenario(typed.to_dict()) == typed
+PIECES = ["[", "]", "{}", '"', "null", "true", "1e999", "NaN", "-", "[[1]]", "1979-05-27"]
+
+
+def with_another_number(text):
+    """Nearly every random splice breaks the syntax. These reach the checks of the values."""
+    places = st.sampled_from([found.span() for found in re.finditer(r"\d[\d.]*", text)])
+    numbers = st.sampled_from(["0", "1", "2", "0.5", "3e1", "1e-300", "1e999", "-1", '"0,25"'])
+    return st.builds(lambda place, number: text[: place[0]] + number + text[place[1] :], places, numbers)
+
+
+MANGLED_FILES = st.one_of(
+    mutations(JSON, PIECES), mutations(TOML, PIECES), with_another_number(JSON), with_another_number(TOML)
+).map(str.encode)
+
+
+@unless_refused(MANGLED_FILES, scenario_of_file, 800, least_accepted=0.04)
+def test_any_file_is_read_or_refused(typed):
+    assert read_scenario(typed.to_dict()) == typed
 
 
 def test_a_start_that_is_spelt_out_keeps_the_usual_asymmetry_in_a_link():

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
@@ -13,6 +13,7 @@ from lvqdash import ScenarioError
 from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import FOLDS, fit_to
+from tests.properties import examples
 from tests.tables.samples import (
     FILES,
     HEADER,
@@ -93,7 +94,7 @@ def test_a_hard_file_is_refused_for_its_true_reason(name, words):
     assert words in str(caught.value)
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(st.integers(0, 99), st.sampled_from([0.1, 0.3, 0.7]), st.booleans())
 def test_equal_rows_stay_on_one_side_of_every_split(seed, share, with_slips):
     random = np.random.default_rng(seed)

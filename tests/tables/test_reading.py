@@ -1,19 +1,18 @@
 """A file as people save it gives the clean table, or a message that names the place."""
 
-import contextlib
 import io
 import zipfile
 
 import numpy as np
 import pandas
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lvqdash import ScenarioError
 from lvqdash.tables.arrays import table_of
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
+from tests.properties import unless_refused
 from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, changed, fitted, read, text, with_column, workbook
 
 GERMAN = str.maketrans(",.", ".,")
@@ -247,20 +246,20 @@ def test_labels_keep_their_spelling_and_classes_get_names_that_fit():
         assert [cluster["label"] for cluster in model["clusters"]] == names
 
 
-@settings(max_examples=150)
-@given(
-    st.lists(
-        st.tuples(st.integers(0, len(CLEAN)), st.sampled_from([*",;\t\n\"'.-e\ufeff", "1e999", "nan", ""])), max_size=12
-    )
-)
-def test_a_mangled_file_is_fitted_or_refused_in_words(changes):
-    mangled = CLEAN
+def mangled(changes):
+    content = CLEAN
     for place, letters in changes:
-        mangled = mangled[:place] + letters + mangled[place + 1 :]
-    with contextlib.suppress(ScenarioError):
-        fit = fitted(mangled)
-        assert np.isfinite(fit.train.xi).all()
-        assert sum(cluster["p"] for cluster in fit.model["clusters"]) == pytest.approx(1, abs=1e-6)
+        content = content[:place] + letters + content[place + 1 :]
+    return content
+
+
+SLIPS = st.tuples(st.integers(0, len(CLEAN)), st.sampled_from([*",;\t\n\"'.-e\ufeff", "1e999", "nan", ""]))
+
+
+@unless_refused(st.lists(SLIPS, min_size=1, max_size=4).map(mangled), fitted, 300, least_accepted=0.1)
+def test_a_mangled_file_is_fitted_or_refused_in_words(fit):
+    assert np.isfinite(fit.train.xi).all()
+    assert sum(cluster["p"] for cluster in fit.model["clusters"]) == pytest.approx(1, abs=1e-6)
 
 
 def test_empty_cells_between_tabs_keep_their_columns():

@@ -1,6 +1,5 @@
 """Real training, against a separate implementation, plain NumPy and the theory."""
 
-import contextlib
 import csv
 import json
 import pickle
@@ -9,7 +8,6 @@ import sys
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lvqdash
@@ -22,6 +20,7 @@ from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
 from lvqdash.tasks.sweep import compute
 from lvqdash.tasks.verdict import Gaps, verdict_on
+from tests.properties import unless_refused
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.tables.samples import HEADER, LABELS, NUMBERS, ROWS, text
 
@@ -318,16 +317,21 @@ def test_no_request_for_a_built_in_table_has_to_import_anything():
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
 
 
-@settings(max_examples=60)
-@given(
+SMALL_TABLES = st.tuples(
     st.integers(6, 40), st.integers(1, 30), st.integers(2, 5), st.sampled_from([1e-200, 1, 1e200]), st.booleans(),
     st.booleans(), st.sampled_from(RULE_EXAMPLES), st.sampled_from([0.01, 0.3, 0.9]),
 )  # fmt: skip
-def test_any_small_table_is_trained_or_refused_in_words(rows, N, classes, scale, binary, whiten, rule, share):
+
+
+def trained_on_noise(drawn):
+    rows, N, classes, scale, binary, whiten, rule, share = drawn
     X = np.random.default_rng(rows).standard_normal((rows, N))
     fields = on({"whiten": whiten, "test_share": share}, rule=rule, times=[0, 1], runs=2)
-    with contextlib.suppress(ScenarioError):
-        result = lvqdash.run(fields, data=(scale * (X > 0 if binary else X), np.arange(rows) % min(classes, 3)))
-        assert np.all((result.test_error >= 0) & (result.test_error <= 1))
-        assert json.dumps(result.to_dict(), allow_nan=False)
-        assert result.figures()
+    return lvqdash.run(fields, data=(scale * (X > 0 if binary else X), np.arange(rows) % min(classes, 3)))
+
+
+@unless_refused(SMALL_TABLES, trained_on_noise, 60, least_accepted=0.8)
+def test_any_small_table_is_trained_or_refused_in_words(result):
+    assert np.all((result.test_error >= 0) & (result.test_error <= 1))
+    assert json.dumps(result.to_dict(), allow_nan=False)
+    assert result.figures()

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 import lvqdash
+from tests.properties import examples
 from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id, scenario, two_clusters
 
 GRIDS = [{"times": [0, 10_000]}, {"times": [32]}, {"alpha_max": 40}, {"alpha_max": 1e9}]
@@ -59,7 +60,7 @@ def test_the_best_linear_error_under_a_schedule_is_that_of_each_moment():
         assert run(**ramp | {"clusters": clusters}, times=[0]).best_linear_error[0] == approx(error, abs=1e-10)
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.sampled_from(RULE_EXAMPLES), st.sampled_from([0.03, 30]), st.sampled_from([2, 3]), st.booleans())
 def test_a_run_is_the_same_in_any_units(rule, s, K, small_steps):
     soft = rule["name"] in ("glvq", "rslvq")

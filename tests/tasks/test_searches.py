@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
 import lvqdash
 from lvqdash import ScenarioError
+from tests.properties import examples
 from tests.strategies import slider, step_rules
 from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id, scenario, two_clusters
 
@@ -50,7 +51,7 @@ def test_there_is_none_where_the_bound_does_not_hold(changes):
     assert "least_error" not in lvqdash.run(scenario(**changes)).to_dict()
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(st.one_of(step_rules(), st.sampled_from(RULE_EXAMPLES)), st.data(), st.integers(2, 3), st.integers(-10, 10))
 def test_no_rule_gets_below_the_least_error(rule, data, K, overlap):
     keys = ("clusters.*.p", "clusters.*.v", "clusters.*.ell", "clusters.*.ell", "weight_decay", "init.off_plane")

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pandas
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import brentq
 from scipy.special import ndtr
@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegression
 import lvqdash
 from lvqdash import Batch, ScenarioError, TrainingSet
 from lvqdash.rules import RULES
+from tests.properties import examples
 from tests.strategies import data, slider
 from tests.support import THREE_CLUSTERS, reference, two_clusters
 
@@ -208,7 +209,7 @@ def stored_sets(draw):
     return TrainingSet(**fields, rule=rule, weight_decay=decay, beta=beta, alphas=alphas)
 
 
-@settings(max_examples=250)
+@examples(250)
 @given(stored_sets())
 def test_all_over_the_sliders_a_state_is_one_that_prototypes_can_have(scenario):
     result = lvqdash.run(scenario)

@@ -1,6 +1,7 @@
 """Requests to a page, without a browser."""
 
 import base64
+import functools
 import json
 
 import numpy as np
@@ -64,11 +65,16 @@ def dialog(kind, *edits, plot="", cache=None, request=None, **asked):
     return finish(*edits, dialog={"kind": kind, "plot": plot} | asked, cache=cache, **request or {})["dialog"]
 
 
+@functools.cache
+def _shapes_of_the_lessons():
+    return ask(path="/lessons")["shapes"]
+
+
 def dropped(content, name=""):
     """What a file gives that is dropped on a page."""
     content = content.encode() if isinstance(content, str) else content
     asked = {"kind": "open", "text": base64.b64encode(content).decode(), "name": name}
-    return ask(path="/lessons", dialog=asked)["dialog"]
+    return ask(path="/lessons", shapes=_shapes_of_the_lessons(), dialog=asked)["dialog"]
 
 
 def plotted(figure):

@@ -103,8 +103,8 @@ class Shown:
         self.figures = self.reply["figures"]
 
     def dialog(self, kind, plot, **asked):
-        request = {"link": self.reply["link"], "dialog": {"kind": kind, "plot": plot} | asked} | self.request
-        return finish(path=self.path, cache=self.cache, **request)["dialog"]
+        page = {"path": self.path, "link": self.reply["link"], "shapes": self.reply["shapes"]} | self.request
+        return finish(dialog={"kind": kind, "plot": plot} | asked, cache=self.cache, **page)["dialog"]
 
     def assert_reopens(self, content):
         place, (path, link) = dropped(content), self.live
@@ -181,6 +181,12 @@ def assert_opens_at(number, place, cache, setting=False):
         assert reply["figures"]["curve"]["data"][0]["y"].exact[-1] == pytest.approx(number, abs=1e-6)
 
 
+def assert_opens_live(panel, figure, cache):
+    (path, link), plot = GALLERY.address_of(panel), GALLERY.panels[panel].plot
+    live = finish(("view.plots", plot), path=path, link=link, cache=cache)
+    np.testing.assert_equal(plotted(live["figures"][plot]), plotted(figure))
+
+
 @pytest.mark.parametrize("place", PLACES)
 def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_cache, monkeypatch):
     shown = Shown(*PLACES[place], shared_cache)
@@ -198,14 +204,8 @@ def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_ca
         kind = GALLERY.panels[plot].plot if shown.path == "/gallery" else plot
         for point, number in clicks(figure):
             assert_opens_at(number, shown.dialog("point", plot, **point), shared_cache, "schedule" in kind)
-
-
-@pytest.mark.parametrize("name", GALLERY.panels)
-def test_open_live_shows_the_numbers_of_its_panel(name, shared_cache):
-    shown = Shown("/gallery", name, shared_cache)
-    path, link = GALLERY.address_of(name)
-    live = finish(("view.plots", GALLERY.panels[name].plot), path=path, link=link, cache=shared_cache)
-    np.testing.assert_equal(plotted(live["figures"][GALLERY.panels[name].plot]), plotted(shown.figures[name]))
+        if shown.path == "/gallery":
+            assert_opens_live(plot, figure, shared_cache)
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from hypothesis import Phase, settings
+from hypothesis import Phase
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from lvqdash.rules import RULES
+from tests.properties import examples
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
 STARTS = [
@@ -158,4 +159,4 @@ class Browsing(RuleBasedStateMachine):
 
 
 TestBrowsing = Browsing.TestCase
-TestBrowsing.settings = settings(max_examples=40, stateful_step_count=30, phases=[Phase.generate])
+TestBrowsing.settings = examples(40, stateful_step_count=30, phases=[Phase.generate])

@@ -9,7 +9,7 @@ import numpy as np
 
 from lvqdash.jobs.job import LONGEST_STEP, Pieces, PiecewiseJob
 from lvqdash.jobs.journal import Replay
-from lvqdash.kernels import Floats, Ints
+from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.observables import soft_cost
 from lvqdash.theory.online.flow import Flow, typed_flow
@@ -20,12 +20,12 @@ _RECALLING = 8
 
 def counted_flow(replay: Replay, learner: Learner) -> Flow:
     """The flow, with each evaluation noted. A solver that is begun again then comes quickly to where it paused."""
-    flow, work = typed_flow(), learner.flow_cost + _RECALLING
+    flow, work = typed_flow(learner.table.branch), learner.flow_cost + _RECALLING
 
-    def noted(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: Ints, values: Floats) -> int:
+    def noted(elapsed: float, state: Floats, change: Floats, packed: Floats, *table: Any) -> int:
         def evaluate() -> Floats:
             found = np.empty(len(state) + 1)
-            found[-1] = flow(elapsed, state, found[:-1], packed, edges, values)
+            found[-1] = flow(elapsed, state, found[:-1], packed, *table)
             return found
 
         found = replay.recall((elapsed, state, packed[:3]), evaluate, work)

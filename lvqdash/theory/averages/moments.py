@@ -2,7 +2,7 @@
 
 from lvqdash.kernels import Floats, Ints, lean_kernel
 from lvqdash.rules.regions import Averaging
-from lvqdash.theory.averages.regions import bell_averages, order_averages, step_averages
+from lvqdash.theory.averages.regions import bell_averages, order_averages, pair_averages, step_averages
 from lvqdash.theory.averages.sampled import sampled_averages
 from lvqdash.theory.averages.softmax import softmax_averages
 from lvqdash.theory.averages.stairs import stair_averages
@@ -12,14 +12,20 @@ _RANKS, _BELL, _SOFTMAX, _STAIRS = map(int, (Averaging.RANKS, Averaging.BELL, Av
 
 @lean_kernel
 def averages(
-    averaging: int, edges: Ints, values: Floats, parameter: float, v: float, m: Floats, D: Floats,
+    averaging: int | None, edges: Ints, values: Floats, parameter: float, v: float, m: Floats, D: Floats,
     A: Floats, G: Floats, N: Floats,
 ) -> float:  # fmt: skip
-    """A_S = ⟨f_S⟩, G_SU = ⟨∂f_S/∂h_U⟩ and N_ST = ⟨f_S f_T⟩ in one cluster. Returns a soft rule's cost, else 0."""
+    """A_S = ⟨f_S⟩, G_SU = ⟨∂f_S/∂h_U⟩ and N_ST = ⟨f_S f_T⟩ in one cluster. Returns a soft rule's cost, else 0.
+
+    `averaging` is a table's `branch`. Numba compiles None apart from the numbers, and drops the other branches.
+    """
     for S in range(len(m)):
         A[S] = 0.0
         for T in range(len(m)):
             G[S, T] = N[S, T] = 0.0
+    if averaging is None:
+        pair_averages(edges, values, parameter, v, m, D, A, G, N)
+        return 0.0
     if averaging == _SOFTMAX and len(m) > 3:
         return sampled_averages(values, parameter, v, m, D, A, G, N)
     if averaging == _SOFTMAX:

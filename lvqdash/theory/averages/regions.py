@@ -10,7 +10,7 @@ from numba import carray
 
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.costs import rank_weight
-from lvqdash.theory.averages.gaussian import pdf
+from lvqdash.theory.averages.gaussian import cdf, pdf
 from lvqdash.theory.averages.orthants import opposite_orthants, orthant
 
 
@@ -65,6 +65,29 @@ def step_averages(
             for i in range(n):
                 slope[i] -= beyond[i]
         add_region(edges[row, :n], f, mass, slope, mass, A, G, N)
+
+
+@kernel
+def pair_averages(
+    edges: Ints, values: Floats, window: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
+) -> None:
+    """Do what `step_averages` does, for two prototypes. It needs no orthants, and so it is compiled much sooner.
+
+    A region is 0 < z < δ, where z has the mean μ = m_far − m_near and the variance s² = 4v D. Its mass is
+    Φ(μ/s) − Φ((μ − δ)/s). A region without an edge is the whole space.
+    """
+    slope, s = carray(scratch(1), 1), math.sqrt(4.0 * v * D[0, 1])
+    for row in range(len(edges)):
+        near, far = edges[row, 0, 0], edges[row, 0, 1]
+        if near < 0:
+            add_region(edges[row, :0], values[row], 1.0, slope, 1.0, A, G, N)
+            continue
+        mean = m[far] - m[near]
+        mass, slope[0] = cdf(mean / s), pdf(mean / s) / s
+        if window < math.inf:
+            mass -= cdf((mean - window) / s)
+            slope[0] -= pdf((mean - window) / s) / s
+        add_region(edges[row], values[row], mass, slope, mass, A, G, N)
 
 
 @kernel

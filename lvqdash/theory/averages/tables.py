@@ -27,6 +27,15 @@ class Table(NamedTuple):
     `sampled` and `stairs` each have a layout of their own.
     """
 
+    @property
+    def branch(self) -> int | None:
+        """What the kernels are given as the averaging: None for two prototypes whose f is constant on each region.
+
+        That is the case of the first page, which thus does not wait until the kernels of all others are compiled.
+        """
+        is_pair = self.averaging == Averaging.STEPS and self.values.shape[2] == 2
+        return None if is_pair else self.averaging
+
 
 def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> Table:
     shape = (len(regions), max(map(len, regions)))

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, cast
 
 import numpy as np
-from numba import carray, float64, int64
+from numba import carray, float64, int64, typeof
 
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.regions import Averaging
@@ -17,19 +17,17 @@ from lvqdash.theory.online.course import Course, Stage
 from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means
 
 FINE, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
-Flow = Callable[[float, Floats, Floats, Floats, Ints, Floats], int]
+Flow = Callable[[float, Floats, Floats, Floats, int | None, Ints, Floats], int]
 """`flow`, or what stands in for it."""
 
 
 def constants(table: Table, mixture: Mixture, course: Course, stage: Stage) -> Floats:
     """All that `flow` needs of a stage, in one array, since each argument of a kernel costs time at every call."""
     M = len(mixture.v)
-    packed = np.zeros((M + 5, max(M + PRIORS, 8)))
+    packed = np.zeros((M + 5, max(M + PRIORS, 7)))
     can_collapse = course.small_eta and table.averaging != Averaging.SOFTMAX  # RSLVQ merges prototypes harmlessly
-    packed[0, :8] = (
-        table.averaging, not course.small_eta, course.drift, course.weight_decay, course.normalised, can_collapse,
-        *course.sizes,
-    )  # fmt: skip
+    noisy = not course.small_eta
+    packed[0, :7] = noisy, course.drift, course.weight_decay, course.normalised, can_collapse, *course.sizes
     packed[1:3, : M + PRIORS] = stage.settings, stage.slopes
     packed[3:5, :M] = mixture.v, mixture.ell
     packed[5:, :M] = mixture.T
@@ -54,7 +52,9 @@ def _health(state: Floats, change: Floats, K: int, M: int, can_collapse: bool, f
 
 
 @kernel
-def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: Ints, values: Floats) -> int:
+def flow(
+    elapsed: float, state: Floats, change: Floats, packed: Floats, averaging: int | None, edges: Ints, values: Floats
+) -> int:
     """Write d(state)/dα to `change`, `elapsed` into a stage, and return the state's health. With Σ = Σ_σ p_σ:
 
     dR_Sτ = η Σ [(ℓ T_στ − R_Sτ) A_S + v (G R)_Sτ] − (c + γ) R_Sτ
@@ -63,13 +63,14 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
             + η² Σ v (N_SS − 2 N_ST + N_TT) − 2γ D_ST
     """
     M, _, K = values.shape
-    averaging, noisy, drift, decay = int(packed[0, 0]), packed[0, 1], packed[0, 2], packed[0, 3]
+    noisy, drift, decay, normalised = packed[0, 0], packed[0, 1], packed[0, 2], packed[0, 3]
+    can_collapse, fine, far = packed[0, 4] > 0.0, packed[0, 5], packed[0, 6]
     eta = packed[1, ETA] + elapsed * packed[2, ETA]
     parameter = packed[1, PARAMETER] + elapsed * packed[2, PARAMETER]
     work = carray(scratch((4 * K + 2) * K), (4 * K + 2, K))
     m, A = work[0], work[1]
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
-    read_distances(state, M, packed[0, 6], D, floored)
+    read_distances(state, M, fine, D, floored)
     mean_v = 0.0
     for sigma in range(M):
         mean_v += (packed[1, PRIORS + sigma] + elapsed * packed[2, PRIORS + sigma]) * packed[3, sigma]
@@ -81,7 +82,7 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
         rate = eta * (packed[1, PRIORS + sigma] + elapsed * packed[2, PRIORS + sigma])
         noise = noisy * eta * v
         read_means(state, M, sigma, ell, m)
-        width = parameter * v / mean_v if packed[0, 4] else parameter
+        width = parameter * v / mean_v if normalised else parameter
         averages(averaging, edges[sigma], values[sigma], width, v, m, floored, A, G, N)
         pair = K * M + K
         # The rows of G sum to 0, so G acts on differences, which keep their digits.
@@ -103,11 +104,11 @@ def flow(elapsed: float, state: Floats, change: Floats, packed: Floats, edges: I
                     pull += v * (G[S, U] - G[T, U]) * (D[U, T] - D[U, S])
                 change[pair] += rate * (pull + noise * (N[S, S] - 2.0 * N[S, T] + N[T, T]))
                 pair += 1
-    return _health(state, change, K, M, packed[0, 5] > 0.0, packed[0, 6], packed[0, 7])
+    return _health(state, change, K, M, can_collapse, fine, far)
 
 
 @cache
-def typed_flow() -> Flow:
-    """`flow` for contiguous arrays, without the look at its arguments' types that Numba takes at every call."""
-    vector = float64[::1]
-    return cast(Any, flow).compile((float64, vector, vector, float64[:, ::1], int64[:, :, :, ::1], float64[:, :, ::1]))
+def typed_flow(branch: int | None) -> Flow:
+    """Return `flow` for a table's `branch` and contiguous arrays, without Numba's look at the types at every call."""
+    vector, edges, values = float64[::1], int64[:, :, :, ::1], float64[:, :, ::1]
+    return cast(Any, flow).compile((float64, vector, vector, float64[:, ::1], typeof(branch), edges, values))

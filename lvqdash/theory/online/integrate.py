@@ -76,7 +76,8 @@ class _Run:
         return np.ascontiguousarray(states[:, self.copies])
 
     def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
-        packed, (_, edges, values) = constants(self.table, self.mixture, self.course, stage), self.table
+        packed = constants(self.table, self.mixture, self.course, stage)
+        branch, edges, values = self.table.branch, self.table.edges, self.table.values
         kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
         reduced, evaluate = len(kept) < len(copies), self.flow
         tried = accepted = 0.0
@@ -90,7 +91,7 @@ class _Run:
                 if health:
                     raise _Halt(_STATUS[health], stage.begin + accepted)
             tried, budget = time, budget - 1
-            health = evaluate(time, state[copies] if reduced else state, change, packed, edges, values)
+            health = evaluate(time, state[copies] if reduced else state, change, packed, branch, edges, values)
             if budget < 0 or health == OVERFLOWED:
                 raise _Halt(_STATUS.get(health, Status.STOPPED), stage.begin + accepted)
             return change[kept] if reduced else change
@@ -116,10 +117,11 @@ def budget_for(stages: int) -> int:
 
 def field(table: Table, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
     """d(state)/dα as a function of the state, with the settings that a course begins with."""
-    packed, evaluate = constants(table, mixture, course, course.stages[0]), flow or typed_flow()
+    packed, evaluate = constants(table, mixture, course, course.stages[0]), flow or typed_flow(table.branch)
 
     def change_of(state: Floats) -> Floats:
-        evaluate(0.0, np.ascontiguousarray(state), change := np.empty(len(state)), packed, table.edges, table.values)
+        change = np.empty(len(state))
+        evaluate(0.0, np.ascontiguousarray(state), change, packed, table.branch, table.edges, table.values)
         return change
 
     return change_of
@@ -133,7 +135,8 @@ def integrate(
 
     Prototypes with equal `roles` are those that the rule cannot tell apart.
     """
-    run = _Run(table, mixture, course, start, roles, budget or budget_for(len(course.stages)), flow or typed_flow())
+    budget, flow = budget or budget_for(len(course.stages)), flow or typed_flow(table.branch)
+    run = _Run(table, mixture, course, start, roles, budget, flow)
     status, stopped_at, begin, end = Status.OK, None, course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)

@@ -25,7 +25,9 @@ class Input(Component):
     def __init__(self, **attributes: Any) -> None:
         self._prop_names = self.available_properties = ["attributes"]
         self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(attributes={name.replace("_", "-"): value for name, value in attributes.items()})
+        # For each property that it is given, Dash would search the disk for a package named after the namespace.
+        super().__init__()
+        self.attributes = {name.replace("_", "-"): value for name, value in attributes.items()}
 
 
 def attributes(**named: Any) -> dict[str, Any]:

@@ -26,12 +26,12 @@ class Markup(Component):
     """An element with HTML that this module has made."""
 
     _namespace, _type = "lvq", "Markup"
-    source: str
 
     def __init__(self, tag: str, kind: str, source: str) -> None:
         self._prop_names = self.available_properties = ["tag", "kind", "source"]
         self._valid_wildcard_attributes = self.available_wildcard_properties = []
-        super().__init__(tag=tag, kind=kind, source=source)
+        super().__init__()  # without the properties, as in `controls.Input`
+        self.tag, self.kind, self.source = tag, kind, source
 
 
 def unbroken(text: str) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from lvqdash.kernels import NotCompiled
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.reading import read_table
 from lvqdash.tables.spelling import tidy
@@ -23,7 +24,7 @@ from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.uploads import Crowded, Uploads
 
 AnyReply = Reply | dict[str, Any]
-"""In place of a page's reply there may be `failed`, `lacks_table`, `table_problem` or `must_wait`."""
+"""In place of a page's reply there may be `failed`, `lacks_table`, `table_problem`, `must_wait` or `compiling`."""
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,8 @@ def _guarded(respond: Callable[[], AnyReply]) -> AnyReply:
         return respond()
     except Crowded:
         return {"must_wait": True}
+    except NotCompiled:
+        return {"compiling": True}
     except Exception:
         _log.exception("A request failed")
         return {"failed": "The server could not compute this. Change a setting, or go back."}

@@ -35,7 +35,7 @@ def _address(host: str, port: int) -> str:
 
 
 def _check_free(host: str, port: int) -> None:
-    """Raises OSError now, and not after the kernels have been compiled."""
+    """Raise OSError now, since gunicorn would try for seconds and then end with a log."""
     socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
 
 

@@ -1,10 +1,11 @@
 """Edits of a learner, as the page makes them."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lvqdash.rules import RULES
+from tests.properties import examples
 from tests.strategies import slider
 from tests.web.asking import ask, state_of
 
@@ -34,7 +35,7 @@ EDITS = st.one_of(
 )
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(st.lists(EDITS, max_size=8))
 def test_any_edits_leave_a_valid_state_whose_priors_sum_to_one(edits):
     scenario = state_of(ask(*edits)).scenario

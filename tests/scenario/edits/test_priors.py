@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.properties import examples
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
 ADD = ("clusters.add", "")
@@ -25,7 +26,7 @@ def test_three_priors_end_as_typed_without_a_word():
     assert tab.notes == "p₁ gave way, so that the priors sum to 1."
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(st.data(), st.integers(2, 12), st.sampled_from([(LEARNING, []), (LEARNING, SWITCH), (EQUILIBRIUM, [])]))
 def test_any_priors_typed_in_any_order_end_as_typed_and_again(data, M, place):
     tab = Tab(path=place[0]).edit(*place[1], *[ADD] * (M - 2))

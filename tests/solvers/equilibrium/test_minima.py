@@ -4,7 +4,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
@@ -15,6 +15,7 @@ from lvqdash.solvers.equilibrium.langevin import LangevinTraining
 from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from lvqdash.solvers.equilibrium.profile import ProfileCurve
 from lvqdash.solvers.equilibrium.starts import start_vectors
+from tests.properties import examples
 from tests.strategies import data, slider
 from tests.support import THREE_CLUSTERS, reference, two_clusters
 
@@ -133,7 +134,7 @@ def test_langevin_training_finds_the_state_of_the_free_energy():
     np.testing.assert_allclose(lengths, np.sort(np.diag(state.Q)), rtol=0.15)
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(data(most=4), st.integers(2, 3), slider("lambda", lvqdash.Equilibrium), st.floats(0.05, 100))
 def test_every_minimum_is_stationary_and_stable(fields, K, lam, alpha):
     scenario = equilibrium([alpha], **fields, K=K, lam=lam)

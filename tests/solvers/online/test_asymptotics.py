@@ -3,11 +3,12 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from pytest import approx
 
 import lvqdash
 from lvqdash.export.overview import main_figures
+from tests.properties import examples
 from tests.strategies import learners
 from tests.support import RULE_EXAMPLES, two_clusters
 
@@ -59,7 +60,7 @@ def test_the_critical_rate_of_vq(v, ell):
     assert limit(0.5, "vq", (v, v), ell, eta=0.5).critical_eta == approx(expected, rel=1e-4)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(learners(most_clusters=3))
 def test_any_learner_gets_a_verdict(fields):
     result = lvqdash.run({key: value for key, value in fields.items() if key != "alpha_max"} | {"task": "asymptotics"})

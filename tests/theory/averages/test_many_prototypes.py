@@ -1,17 +1,21 @@
-"""Four and five prototypes."""
+"""Four and five prototypes, and the short way for two."""
 
+from itertools import product
 from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.integrate import quad
 from scipy.special import ndtr
 from scipy.stats import norm
 
 import lvqdash
+from lvqdash.theory.averages.moments import averages
 from lvqdash.theory.averages.orthants import orthant, plackett, plackett_rule
+from lvqdash.theory.averages.tables import rank_table
+from tests.properties import examples
 from tests.strategies import learners
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 
@@ -72,7 +76,7 @@ def test_rslvq_is_within_its_stated_accuracy(K):
     assert lvqdash.run(fields | {"K": K}).approximation_error < 5e-3
 
 
-@settings(max_examples=16)
+@examples(16)
 @given(learners(counts=(4, 5), most_clusters=3))
 def test_every_run_gives_a_sound_curve(fields):
     with mock.patch("lvqdash.theory.online.integrate.BUDGET", 700):
@@ -80,3 +84,16 @@ def test_every_run_gives_a_sound_curve(fields):
     assert np.all((result.error >= 0) & (result.error <= 1))
     outside = result.Q - result.scenario.mixture.in_span(result.R)
     assert np.all(np.linalg.eigvalsh(outside)[:, 0] > -3e-4 * (1 + np.abs(result.Q).max(axis=(1, 2))))
+
+
+@pytest.mark.parametrize("rule", ["lvq1", "lvq_plus", "lvq21", "lfm", "vq"])
+def test_the_kernel_for_two_prototypes_gives_what_the_general_one_does(rule):
+    learner, random = lvqdash.Dynamics(**scenario(rule=rule)), np.random.default_rng(0)
+    for table in (learner.table, rank_table(2, 2, 0.0), rank_table(2, 2, 0.7)):
+        assert table.branch is None
+        for window, distance in product((0.3, 4.0, np.inf), (1e-9, 0.5, 1e4)):
+            m, D = distance**0.5 * random.standard_normal(2), distance * (1 - np.eye(2))
+            found = np.zeros((2, 5, 2))
+            for branch, out in zip((None, table.averaging), found, strict=True):
+                averages(branch, table.edges[1], table.values[1], window, 1.3, m, D, out[0], out[1:3], out[3:])
+            np.testing.assert_allclose(*found, rtol=1e-12, atol=1e-15)

@@ -3,14 +3,15 @@
 import json
 
 import numpy as np
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 
 import lvqdash
 from lvqdash.export.overview import main_figures
+from tests.properties import examples
 from tests.strategies import learners
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(learners())
 def test_every_run_gives_a_sound_curve(fields):
     result = lvqdash.run(fields)
@@ -23,7 +24,7 @@ def test_every_run_gives_a_sound_curve(fields):
     json.dumps(main_figures(result), allow_nan=False)
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(learners())
 def test_relabelling_changes_nothing(fields):
     fields |= {"alpha_max": None, "times": [0.1, 1], "eta": min(fields["eta"], 1) or 0.1}

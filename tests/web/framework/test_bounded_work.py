@@ -1,4 +1,7 @@
-"""No request does much work, as the kernels count it, and what cannot be cut is refused with a way to compute it."""
+"""No request does much work, and what cannot be cut is refused with a way to compute it.
+
+The calls of the kernels are counted here. `tests/theory/test_prices.py` checks their prices by a count of lines.
+"""
 
 from itertools import islice
 
@@ -10,6 +13,7 @@ import lvqdash
 from benchmarks.heavy_links import HEAVIEST, clusters
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Replay
+from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.solvers.online import stored_runs
@@ -17,6 +21,7 @@ from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import Table, evaluation_cost
 from lvqdash.theory.linear import LinearProblem
 from lvqdash.theory.online.flow import typed_flow
+from lvqdash.theory.state import PARAMETER
 from tests.support import scenario, scenario_of_file
 from tests.web.asking import ask, dialog, finish, plotted, replies
 
@@ -27,18 +32,22 @@ ON_LINE = [name for name, address in HEAVIEST.items() if address.path != "/equil
 @pytest.fixture
 def work(monkeypatch):
     """The work of each call of the kernels that take averages, whoever makes it."""
-    done, flow, measure = [], typed_flow(), observables._measure
+    done, measure = [], observables._measure
 
-    def counted_flow(elapsed, state, change, packed, edges, values):
-        done.append(len(values) * evaluation_cost(Table(int(packed[0, 0]), edges, values)))
-        return flow(elapsed, state, change, packed, edges, values)
+    def price(branch, edges, values):
+        return len(values) * evaluation_cost(Table(Averaging.STEPS if branch is None else branch, edges, values))
 
-    def counted_measure(averaging, edges, values, *more):
-        done.append(len(more[-1]) * len(values) * evaluation_cost(Table(averaging, edges, values)))
-        return measure(averaging, edges, values, *more)
+    def counted_flow(elapsed, state, change, packed, branch, edges, values):
+        has_two_edges = branch in (None, Averaging.STEPS) and np.isfinite(packed[1, PARAMETER])
+        done.append((1 + has_two_edges) * price(branch, edges, values))
+        return typed_flow(branch)(elapsed, state, change, packed, branch, edges, values)
+
+    def counted_measure(branch, edges, values, *more):
+        done.append(len(more[-1]) * price(branch, edges, values))
+        return measure(branch, edges, values, *more)
 
     for module in ("theory.online.integrate", "solvers.online.counted"):
-        monkeypatch.setattr(f"lvqdash.{module}.typed_flow", lambda: counted_flow)
+        monkeypatch.setattr(f"lvqdash.{module}.typed_flow", lambda _: counted_flow)
     monkeypatch.setattr(observables, "_measure", counted_measure)
     return done
 
@@ -79,6 +88,8 @@ def test_the_passes_over_a_stored_set_count_as_work(monkeypatch):
         most = max(most, len(passes))
         passes.clear()
     assert 0 < most * lvqdash.Simulation(**scenario(), N=200, training_set=100).checking_cost < PART
+    numbers_in_the_set = 200 * 200 * 100
+    assert most * numbers_in_the_set < 1e8, "a core goes through about so many in a tenth of a second"
 
 
 def test_a_solver_that_pauses_between_evaluations_repeats_none_and_gives_the_librarys_curve(work):

@@ -1,10 +1,11 @@
 """Edits that no control would send, and edits that are valid only together."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lvqdash.web.site import PAGES
+from tests.properties import examples
 from tests.web.asking import ask, state_of
 from tests.web.browsing import Tab
 
@@ -99,7 +100,7 @@ VALUES = st.one_of(
 )
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(st.sampled_from(list(PAGES)), st.lists(st.tuples(KEYS, VALUES), min_size=1, max_size=3))
 def test_any_edit_is_made_or_refused(path, edits):
     unseen = dict.fromkeys(["landscape", "branches", "curve", "plane", "R", "Q"], False)

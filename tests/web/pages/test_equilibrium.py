@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
@@ -12,6 +12,7 @@ from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import without_numbers
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.equilibrium.view import TABS
+from tests.properties import examples
 from tests.strategies import data, slider
 from tests.web.asking import ask, assert_not_blank, check_figures, finish, replies, state_of
 
@@ -27,7 +28,7 @@ def test_every_tab_of_the_equilibrium_with_a_pin(tab):
         assert_not_blank(figure)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(data(most=4), st.integers(2, 3), slider("lambda", lvqdash.Equilibrium), st.floats(0.05, 100))
 def test_no_position_of_the_sliders_leaves_the_landscape_empty(fields, K, lam, alpha):
     scenario = lvqdash.Equilibrium(**fields, K=K, lam=lam, alphas=[alpha])

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
@@ -9,6 +9,7 @@ from lvqdash.figures.parts import packed
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.learning.page import TABS
+from tests.properties import examples
 from tests.strategies import learners
 from tests.web.asking import ask, assert_not_blank, check_figures, finish, replies, state_of
 
@@ -21,7 +22,7 @@ def test_every_preset_draws_valid_figures(preset):
         assert reply["values"]["preset"] == preset
 
 
-@settings(max_examples=120)
+@examples(120)
 @given(learners(), st.sampled_from(list(TABS)), st.booleans())
 def test_no_position_of_the_sliders_leaves_a_plot_empty(fields, tab, log_time):
     reply = finish(link=write_link(Link(read_scenario(fields).to_dict(), {"tab": tab, "log_time": log_time})))

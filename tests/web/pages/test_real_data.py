@@ -8,13 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.tables.reading import read_table
 from lvqdash.tables.table import ON_A_PAGE
 from lvqdash.web.server.cache import Cache
+from tests.properties import examples
 from tests.tables.samples import FILES, HEADER, ROWS, changed, text, with_column
 from tests.web.asking import ask, check_figures, dialog, dropped, finish, plotted, state_of
 
@@ -215,7 +216,7 @@ _EDITS = {
 }
 
 
-@settings(max_examples=50)
+@examples(50)
 @given(st.lists(st.sampled_from([(key, value) for key, values in _EDITS.items() for value in values]), max_size=7))
 def test_any_edits_leave_a_page_that_opens_again_as_it_is(edits):
     request = {"table": table(with_column("site", ["north", "south", "east"] * 10)), "advance": True} | OPEN

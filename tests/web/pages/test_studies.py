@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.studies.view import STUDIES
 from lvqdash.web.server.cache import Cache
+from tests.properties import examples
 from tests.strategies import learners
 from tests.web.asking import ask, assert_not_blank, dialog, finish, plotted, replies, state_of
 
@@ -60,7 +61,7 @@ def test_a_schedule_of_ones_own_is_compared():
     assert reply["texts"]["headline"].endswith(f"yours {constant.error[-1]:.5g}")
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(learners(most_clusters=3), st.sampled_from(list(STUDIES)), st.sampled_from(["error", "angle", "plateau_length"]))
 def test_any_study_of_any_learner_begins(fields, study, measure):
     view = {"study": study, "measure": measure, "own": "parameter", "across": {"count": 3}}

@@ -1,6 +1,8 @@
 # `make run` and `make test` each set up all that they need, in .venv.
 PYTHON ?= python3
 BIN = .venv/bin
+# The tests start Python often, so it must keep its bytecode.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-all image-test lint benchmark docs tour requirements programs kernels
 
@@ -39,9 +41,7 @@ requirements: .venv/installed-lint
 programs: .venv/installed-test
 	$(BIN)/python tests/programs.py $(ALL)
 
-# The tests start Python often, and it may have been told not to keep its bytecode.
 kernels: .venv/installed
-	$(BIN)/python -m compileall -q lvqdash
 	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
 
 .venv/installed: pyproject.toml requirements.txt

@@ -1,5 +1,6 @@
-"""Prints the tables of `docs/performance.md`. Name some sections to run those alone."""
+"""Prints each section with its method, figures and targets. Name some sections to run those alone."""
 
+import inspect
 import sys
 
 from benchmarks import accuracy, data, engine, load, page, requests, saving, uploads
@@ -24,7 +25,7 @@ def main(names: list[str]) -> int:
     missed, Y = 0, yardstick_seconds()
     print(f"Y = {1000 * Y:.0f} ms")
     for name in names or SECTIONS:
-        print(f"\n{name}\n\n| what | measured | target |\n|---|---|---|")
+        print(f"\n## {name}\n\n{inspect.getdoc(SECTIONS[name])}\n\n| what | measured | target |\n|---|---|---|")
         for figure in SECTIONS[name]():
             print(figure.row(Y), flush=True)
             missed += not figure.met

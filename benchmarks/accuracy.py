@@ -22,6 +22,11 @@ json.dump([lvqdash.run(fields).to_dict() for fields in json.load(sys.stdin)], sy
 
 
 def accuracy() -> Iterator[Figure]:
+    """The largest |x − x′|/(1 + |x′|) in R, Q and the error at α = 1, 10 and 40, with two and with three clusters.
+
+    For the first row x′ comes from 48 quadrature nodes in place of 16. For the second, v_soft = 1, η = 0.5 and there
+    are two clusters.
+    """
     cases = [
         scenario(rule=rule, K=K, eta=0.5, **data)
         for rule in RULE_EXAMPLES

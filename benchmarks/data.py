@@ -57,6 +57,12 @@ def _refused(content: bytes) -> None:
 
 
 def real_data() -> Iterator[Figure]:
+    """LVQ1 with η = 0.5 to α = 40 on the whitened digits, once scikit-learn has been imported.
+
+    "Ten times" reads, fits and trains on a CSV file, against one of 2,000 rows and 60 columns. A text file, and a
+    workbook that does not state its size, are read up to the limit before they are refused.
+    """
+
     def drawn() -> object:
         built_in_table.cache_clear()
         return ask(("view.source", "digits"))

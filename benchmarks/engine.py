@@ -21,6 +21,11 @@ def _curve(fields: dict[str, Any]) -> Callable[[], object]:
 
 
 def dynamics() -> Iterator[Figure]:
+    """Learning curves through `lvqdash.run`, for 200 times, with R, Q and the error unless a row says otherwise.
+
+    K = 4 and 5 have two clusters and η = 0.5, and run to α = 100. The first row depends on the processor, and lies
+    between Y/26 and Y/34.
+    """
     own = scenario(times=np.linspace(0, 200, 200).tolist())
     yield in_yardsticks("The yardstick's curve: R and Q, as it computes them", lambda: lvqdash.run(own).Q, 1 / 30)
     yield in_yardsticks("The same with the error", _curve(own), 1 / 15)
@@ -45,6 +50,7 @@ def _states(given: lvqdash.Equilibrium) -> object:
 
 
 def equilibrium() -> Iterator[Figure]:
+    """The equilibrium for p₁ = 0.8 and ℓ = 1. A landscape includes the search for its minima."""
     for K, alpha, minima_target, landscape_target in ((2, 5, 0.5, 2), (3, 4.39, 2, 10)):
         for lam in (0, 0.5):
             given = lvqdash.Equilibrium(clusters=two_clusters(0.8), K=K, lam=lam, alphas=[alpha])
@@ -87,6 +93,8 @@ def _resident(N: int, examples: float) -> int:
 
 
 def simulation() -> Iterator[Figure]:
+    """Simulations of LVQ 2.1 with K = 2."""
+
     def runs(N: int, examples: float, count: int = 1) -> Callable[[], object]:
         return partial(lvqdash.run, scenario(task="simulation", N=N, runs=count, times=[examples / N]))
 
@@ -100,6 +108,11 @@ def simulation() -> Iterator[Figure]:
 
 
 def studies() -> Iterator[Figure]:
+    """Studies of LVQ 2.1 with K = 2.
+
+    The sweep is of the error at α = 20, over δ and η. The best rule is sought for p₁ = 0.7, η = 0.5 and α = 10.
+    """
+
     def sweep(rows: int) -> Callable[[], object]:
         axes = [
             {"key": "rule.delta", "values": np.geomspace(0.1, 50, rows)},
@@ -120,6 +133,7 @@ def studies() -> Iterator[Figure]:
 
 
 def training_set() -> Iterator[Figure]:
+    """The task `training_set` at 60 sizes from α = 0.2 to 100, with its changes of phase, for ℓ = v = 1."""
     sizes = {"task": "training_set", "alphas": np.geomspace(0.2, 100, 60)}
     for name, p, fields, target in (
         ("RSLVQ, κ = 1e-5", 0.7, {"rule": {"name": "rslvq", "v_soft": 1}, "weight_decay": 1e-5}, 1.5),

@@ -117,6 +117,12 @@ class Hall:
 
 
 def load() -> Iterator[Figure]:
+    """Users against two workers, on the same cores. Each request has a new δ, so that the cache never helps.
+
+    Each user has one request in flight, and a wait counts from when the slider was due to move. A dragging user moves
+    six times a second, and each case lasts 20 s. The five long jobs are two sweeps, two simulations and Neural Gas at K
+    = 5. A request's CPU depends on the processor more than Y does.
+    """
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         hall = Hall(server)
         hall.run([hall.dragging(0, 20) for _ in range(8)])
@@ -132,7 +138,7 @@ def load() -> Iterator[Figure]:
 
 
 def crowding() -> Iterator[Figure]:
-    """One user drags for K = 2, beside each three of the heaviest links in turn."""
+    """One user drags for K = 2, beside each three of the heaviest links in turn. The worst three are shown."""
     links = list(HEAVIEST.values())
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         hall = Hall(server)
@@ -147,6 +153,7 @@ def crowding() -> Iterator[Figure]:
 
 
 def memory() -> Iterator[Figure]:
+    """The server and requests of `load`. A worker's size is its resident memory, with what it shares."""
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder), env={"LVQDASH_CACHE_MB": "50"}) as server:
         hall, sizes = Hall(server), []
         for count in (10_000, 90_000):

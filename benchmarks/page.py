@@ -71,6 +71,7 @@ def _start(folder: Path, browser: Browser) -> tuple[list[float], float]:
 
 
 def start() -> Iterator[Figure]:
+    """From the command to an answer, the first curve in Chromium and the last kernel, and then once more."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser, before = launch(playwright), yardstick_seconds()
         (answer, curve, compiled), first_memory = _start(Path(folder), browser)
@@ -85,6 +86,11 @@ def start() -> Iterator[Figure]:
 
 
 def repaint() -> Iterator[Figure]:
+    """A drag at K = 2 in headless Chromium, with software rendering at 1366 × 768, as the median of 60 steps.
+
+    The first time runs from the slider's movement to the painted frame, and includes the server. It is compared with
+    `Plotly.react` and the painted frame alone, for the same figures.
+    """
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), server.url).open("/")
         loaded = visitor.page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.transferSize)")
@@ -98,6 +104,7 @@ def repaint() -> Iterator[Figure]:
 
 
 def slowest() -> Iterator[Figure]:
+    """The slowest things that one slider can ask for with two clusters, without the cache."""
     for name, (path, edits) in _SLOWEST.items():
         yield in_yardsticks(f"{name}: the first answer", partial(ask, *edits, path=path))
         whole = seconds(partial(finish, *edits, path=path)) / yardstick_seconds()

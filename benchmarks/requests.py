@@ -65,6 +65,11 @@ def _dialogs_and_edits(asker: Asker) -> Iterator[tuple[str, float]]:
 
 
 def requests() -> Iterator[Figure]:
+    """The CPU time of the longest request, with an empty cache.
+
+    The named links of `heavy_links.py` are followed for up to 80 requests, and the drawn ones for 10. Some of them are
+    refused in part or as a whole.
+    """
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, LVQDASH_CACHE_DIR=folder):
         asker = Asker()
         for name, address in HEAVIEST.items():

@@ -18,6 +18,7 @@ _SAVED = {
 
 
 def saving() -> Iterator[Figure]:
+    """`lvqdash export` on one core, with an empty cache. About 2.2 MB of a file are Plotly and the page itself."""
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, LVQDASH_CACHE_DIR=folder):
         for name, (link, sliders, limit) in _SAVED.items():
             before, began = yardstick_seconds(), time.perf_counter()

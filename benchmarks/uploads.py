@@ -84,6 +84,11 @@ def _beside(what: str, count: int, content: bytes) -> Iterator[Figure]:
 
 
 def uploads() -> Iterator[Figure]:
+    """One user drags at K = 2, while the others each upload a table at once, confirm it and move a slider six times.
+
+    One worker serves them all, which is the worst case for its memory. The first kind of file has 49,000 rows of 52
+    columns, and a workbook has ten columns.
+    """
     yield from _beside("ten CSV files of 19 MB", 10, csv_file(49_000, 52))
     yield from _beside("ten such files of 999 columns", 10, csv_file(2550, 999))
     yield from _beside("eight workbooks of 50,000 rows", 8, workbook_file(50_000, 9))

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -14,6 +15,7 @@ from tests.support import Server
 CACHE_MB = 2000
 
 use_one_thread()
+gc.set_threshold(20_000)  # as in the server
 
 
 def pytest_addoption(parser):
@@ -35,6 +37,10 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
     # An installation takes a minute. Begun late, it would leave the other core idle at the end.
     items.sort(key=lambda item: item.path.name != "test_installing.py")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the libraries stay, so no collection needs to look at them
 
 
 def pytest_terminal_summary(terminalreporter, config):

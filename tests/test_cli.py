@@ -73,6 +73,7 @@ def test_a_port_in_use_is_explained(capsys):
     assert "Choose another --port" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_long_work_shows_a_progress_bar_on_a_terminal(file, tmp_path):
     file.write_text(json.dumps(scenario(task="simulation", N=100_000, runs=5)))
     screen, terminal = pty.openpty()

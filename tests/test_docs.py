@@ -15,7 +15,7 @@ from lvqdash.web.site import SITE
 from tests.content.test_loader import MINE
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -30,6 +30,7 @@ def test_a_program_runs(program, tmp_path, monkeypatch):
     assert names["result"].status == "ok"
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_a_figure():
     (cell,) = [program for program in blocks("python") if program.endswith('result.figure("editor")\n')]
     notebook = nbclient.execute(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell)]))
@@ -65,10 +66,21 @@ def test_every_setting_is_listed():
     assert set(re.findall("LVQDASH_[A-Z_]+", read)) == set(re.findall("LVQDASH_[A-Z_]+", listed))
 
 
+def test_the_version_heads_the_changelog_and_is_the_one_to_cite():
+    changes, citation = ((ROOT / name).read_text("utf-8") for name in ("CHANGELOG.md", "CITATION.cff"))
+    assert (
+        re.search("^## (.*)", changes, re.M)[1] == re.search("^version: (.*)", citation, re.M)[1] == lvqdash.__version__
+    )
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https://)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https://)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        file = page.parent / (target or page.name)
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall("^#+ (.*)", file.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", words).lower().replace(" ", "-") for words in headings], target
 
 
 def test_the_trace_of_a_slider_names_functions_that_exist():

@@ -67,6 +67,7 @@ def test_a_kernel_that_asks_for_too_much_scratch_space_raises():
         last(SCRATCH_SIZE + 1)
 
 
+@pytest.mark.slow
 def test_a_damaged_kernel_is_compiled_again(tmp_path):
     program = "from lvqdash.rules.costs import rank_weight as g; print(g(0.0, 2, 0.0), len(g.stats.cache_misses))"
 

@@ -27,6 +27,7 @@ def test_axe_finds_nothing_serious(visit, dark):
         visitor.page.keyboard.press("Escape")
 
 
+@pytest.mark.slow
 def test_no_page_is_wider_than_a_phone(visit):
     visitor = visit(phone=True)
     for place in [*PAGES, "/lessons#view.lesson=2-windows", "/studies#view.study=rules"]:

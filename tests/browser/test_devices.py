@@ -1,6 +1,7 @@
 """Projectors, phones, tablets, frames and the keyboard."""
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import lvqdash
@@ -119,6 +120,7 @@ def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_ans
     assert is_uncovered(visitor.slider("Separation ℓ"))
 
 
+@pytest.mark.slow
 def test_the_notes_of_a_narrow_plot_keep_clear_of_each_other(visit):
     visitor = visit("/lessons?projector")
     for plot, step in (("walkthrough", "0-k-means&view.step=3"), ("curve", "1-order-parameters&view.step=2")):
@@ -137,6 +139,7 @@ def test_export_says_where_there_is_nothing_to_export(visit):
     assert ("nothing to export" in visitor.text("#export"), "Cite" in visitor.text("#export")) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_projector_shows_a_steps_choices_and_the_planes_key_in_one_line(visit):
     visitor = visit("/lessons?projector#v=1&view.lesson=2-windows&view.step=2&end").resize(1280, 720)
     assert is_uncovered(visitor.page.locator("button.choice").last)

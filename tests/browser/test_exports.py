@@ -5,6 +5,7 @@ import csv
 import io
 
 import numpy as np
+import pytest
 
 import lvqdash
 from tests.browser.labels import FAULTS
@@ -14,8 +15,9 @@ from tests.support import scenario_of_file, scenario_of_link
 def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit):
     visitor = visit("/#view.simulate=true&view.N=37&view.runs=3&view.seed=5").click("Pin this run")
     visitor.type("Window δ", 2).click("Export")
+    other = visit("/lessons")
     for kind in ("Scenario file", "SVG", "PNG", "CSV of this plot"):
-        other = visit("/lessons").drop("saved", visitor.download(kind))
+        other.click("Lessons", "link").drop("saved", visitor.download(kind))
         other.until("(link) => location.href === link", visitor.link).settle()
         assert other.notice == "", kind
         np.testing.assert_equal(other.traces("curve"), visitor.traces("curve"), err_msg=kind)
@@ -39,6 +41,7 @@ def test_a_point_of_an_early_curve_opens_at_its_time(visit):
     assert "The point that you opened" not in visitor.type("Window δ", 1).text(".remark")
 
 
+@pytest.mark.slow
 def test_a_point_that_is_a_limit_says_why_the_run_differs(visit):
     visitor = visit("/studies#view.measure=limit&view.across.count=8")
     x, y = (visitor.traces("sweep", axis)[0][1][5] for axis in "xy")
@@ -85,6 +88,7 @@ _INK_AT_THE_EDGE = """async (bytes) => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_landscape_in_relief_fits_a_column_of_85_mm(visit):
     visitor = visit("/equilibrium#view.relief=surface").click("Export")
     visitor.box("Width in mm").fill("85")

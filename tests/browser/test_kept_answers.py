@@ -60,6 +60,7 @@ def test_answers_follow_their_questions_and_come_back_from_a_download(visit, cou
     assert "have changed or are not on this page: 1." in until_noted(third, "answers.csv: 1.").notice
 
 
+@pytest.mark.slow
 def test_answers_of_format_1_are_migrated_from_the_browser_and_from_a_download(visit, course):
     origin, week = course
     week(step(), NUMBER, OTHER_NUMBER)
@@ -87,6 +88,7 @@ def test_answers_of_format_1_are_migrated_from_the_browser_and_from_a_download(v
     assert (other.settle().text("#verdict"), other.text(".steps [aria-current]")) == ("Right.", "2")
 
 
+@pytest.mark.slow
 def test_a_link_finds_its_question_in_another_saved_copy_of_the_lesson(browser, tmp_path):
     def saved(*steps):
         (tmp_path / "week.toml").write_text(lesson(*(each.replace("['eta']", "[]") for each in steps)), "utf-8")

@@ -51,23 +51,23 @@ def test_typed_entry(visit):
 
 
 def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
-    visitor = (
-        visit()
-        .click("Pin this run")
-        .choose("Rule", "RSLVQ: robust soft LVQ")
-        .click("Cost", "radio")
-        .click("log time", "switch")
-    )
+    visitor = visit().click("Pin this run")
+    at_first = visitor.traces("curve")
+    visitor.choose("Rule", "RSLVQ: robust soft LVQ").click("Cost", "radio").click("log time", "switch")
     link, curves = visitor.link, visitor.traces("curve")
-    np.testing.assert_equal(visitor.click("Reset").traces("curve"), visit().click("Pin this run").traces("curve"))
+    np.testing.assert_equal(visitor.click("Reset").traces("curve"), at_first)
     visitor.page.go_back()
-    pasted, reloaded = visit(link.removeprefix(server.url)), visit(link.removeprefix(server.url))
-    reloaded.page.reload()
-    for each in (visitor, pasted, reloaded):
+
+    def assert_restored(each):
         assert each.settle().link == link
         np.testing.assert_equal(each.traces("curve"), curves)
         expect(each.page.get_by_role("radio", name="Cost")).to_be_checked()
         assert each.text(".pins li").startswith("LVQ 2.1, δ = 5")
+
+    assert_restored(visitor)
+    assert_restored(pasted := visit(link.removeprefix(server.url)))
+    pasted.page.reload()
+    assert_restored(pasted)
 
 
 def test_a_damaged_link_says_what_is_wrong_and_opens_the_rest(visit):
@@ -157,6 +157,7 @@ def test_every_rule_has_its_formulas_typeset(visit):
         assert visitor.page.locator(".prose .unset").count() == 0
 
 
+@pytest.mark.slow
 def test_the_page_says_when_the_server_is_gone_and_recovers_with_the_edit(visit, tmp_path):
     with Server(tmp_path) as own:
         visitor = visit(origin=own.url)
@@ -169,11 +170,12 @@ def test_the_page_says_when_the_server_is_gone_and_recovers_with_the_edit(visit,
         assert_shows_its_link(visitor)
 
 
-@pytest.mark.parametrize("rule", ["LVQ 2.1: windowed LVQ", "GLVQ: generalised LVQ"])
-def test_a_laptop_shows_the_sliders_and_both_plots_at_once(visit, rule):
-    visitor = visit().choose("Rule", rule)
-    for part in (visitor.slider("Training time α"), *visitor.page.locator(".stage .card").all()):
-        expect(part).to_be_in_viewport(ratio=0.99)
+def test_a_laptop_shows_the_sliders_and_both_plots_at_once(visit):
+    visitor = visit()
+    for rule in ("LVQ 2.1: windowed LVQ", "GLVQ: generalised LVQ"):
+        visitor.choose("Rule", rule)
+        for part in (visitor.slider("Training time α"), *visitor.page.locator(".stage .card").all()):
+            expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_phone_keeps_the_plots_in_view_while_a_slider_moves(visit):

@@ -1,5 +1,6 @@
 """What a proxy may answer in the server's place, and frames on other sites."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import ONE_WORKER, Server, scenario_of_link
@@ -29,8 +30,12 @@ def test_a_refusal_is_named_and_not_asked_again_and_the_edit_goes_with_the_next(
 
 def test_a_gateway_without_its_server_is_asked_again(visit):
     visitor = visit()
-    visitor.page.route(CALLBACK, lambda route: route.fulfill(status=502), times=1)
-    assert scenario_of_link(visitor.type("Window δ", 7).link).rule.delta == 7
+    visitor.page.route(CALLBACK, lambda route: route.fulfill(status=502))
+    visitor.box("Window δ").fill("7")
+    visitor.box("Window δ").press("Enter")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("cannot be reached", timeout=60_000)
+    visitor.page.unroute(CALLBACK)
+    assert scenario_of_link(visitor.settle().link).rule.delta == 7
     assert visitor.notice == ""
 
 
@@ -42,6 +47,7 @@ def sandboxed(visit, server):
     return visitor, visitor.page.frame_locator("iframe")
 
 
+@pytest.mark.slow
 def test_a_sandboxed_frame_works_where_embedding_is_allowed(visit, tmp_path):
     with Server(tmp_path, ONE_WORKER, {"LVQDASH_EMBED_ORIGINS": "https://courses.example.org"}) as server:
         visitor, frame = sandboxed(visit, server)

@@ -85,15 +85,14 @@ def test_a_server_that_never_has_the_table_still_answers(visit):
     assert visitor.page.locator("[data-plot=ranking] tbody tr").count() == 5
 
 
-def test_a_file_that_cannot_be_read_changes_nothing(visit):
+def test_a_file_that_cannot_be_read_changes_nothing(visit, tmp_path):
     visitor = visit().type("Learning rate η", 0.7)
     link = visitor.link
     visitor.drop("bad.csv", text([HEADER, *ROWS, [1, 2, 3, 4, 5]]).encode())
     visitor.until("() => document.getElementById('notice-text').textContent.includes('not opened')")
     assert ("row 32 has 5 cells" in visitor.notice, visitor.link) == (True, link)
-    visitor.page.locator("#open-file").set_input_files(
-        {"name": "big.csv", "mimeType": "", "buffer": b"1,2\n" * 5_000_001}
-    )
+    (tmp_path / "big.csv").write_bytes(b"1,2\n" * 5_000_001)
+    visitor.page.locator("#open-file").set_input_files(tmp_path / "big.csv")
     visitor.until("() => document.getElementById('notice-text').textContent.includes('larger than 20 MB')")
     assert not any(url.endswith("/_table") for url in visitor.requests[-1:])
 
@@ -121,6 +120,7 @@ AS_RELEASED = """async (text) => {
 }"""
 
 
+@pytest.mark.slow
 def test_a_table_that_is_opened_again_is_one_table_with_its_choices(visit):
     rows = with_column("site", ["north", "south", "east"] * 10)
     owner = uploaded(visit(), rows).choose("The labels are in", "site").click("Done")
@@ -162,6 +162,7 @@ def test_whoever_must_wait_for_room_is_told_and_then_served(visit):
     assert visitor.until(IS_OPEN).settle().notice == ""
 
 
+@pytest.mark.slow
 def test_a_slow_upload_has_all_the_time_that_it_needs(visit):
     """The page's clocks run twenty times as fast, so the upload outlasts the relay's patience of a minute."""
     visitor = visit()

@@ -4,6 +4,7 @@ import csv
 import io
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import lvqdash
@@ -13,6 +14,7 @@ from tests.web.asking import ask, state_of
 SWITCH = [("priors.shape", "switch"), ("priors.time", 20)]
 
 
+@pytest.mark.slow
 def test_a_switch_of_priors_goes_through_the_equilibrium_and_a_forced_change_is_said(visit):
     visitor = visit("/#" + ask(*SWITCH)["link"]).click("Equilibrium", "link").type("Inverse temperature β", 0.2)
     visitor.type("Prior p₁", 0.6).page.reload()

@@ -1,5 +1,7 @@
 """The study "Training set" in a browser."""
 
+import pytest
+
 from tests.browser.test_devices import is_uncovered
 
 
@@ -29,6 +31,7 @@ def test_a_click_on_the_phase_diagram_goes_there_and_back_returns(visit):
     assert "glass" in visitor.settle().text(".headline")
 
 
+@pytest.mark.slow
 def test_on_a_phone_both_plots_stay_in_view_while_the_decay_moves(visit):
     visitor = visit("/studies", phone=True).choose("Preset", "How many examples are enough?")
     visitor.drag("Weight decay κ", 0.1, 0.8, steps=3)

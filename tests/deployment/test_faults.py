@@ -42,6 +42,7 @@ def test_a_worker_is_killed_during_a_drag_and_during_a_sweep_and_then_the_server
         assert_the_map_is_whole_and_right(sweep.finish())
 
 
+@pytest.mark.slow
 def test_sigterm_lets_requests_finish_and_the_logs_are_on_stdout(tmp_path):
     with Server(tmp_path, ["sh", "-c", 'exec "$@" 2>stderr', "-", *ONE_WORKER]) as server, ThreadPoolExecutor() as pool:
         (worker,) = server.workers()

@@ -78,6 +78,7 @@ def test_the_pinned_requirements_meet_the_projects():
         assert all(version in wanted.specifier for version in versions)
 
 
+@pytest.mark.slow
 def test_the_dockerfile_as_far_as_it_can_be_checked_without_building(server):
     """`make image-test` builds it."""
     copied = [name for line in re.findall(r"^COPY (.*)", DOCKERFILE, re.M) for name in line.split()[:-1]]

@@ -306,6 +306,7 @@ def test_the_command_takes_a_table(tmp_path, capsys):
     assert "would overwrite the table" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_no_request_for_a_built_in_table_has_to_import_anything():
     program = (
         "import sys; from lvqdash.web.app import create_app; create_app();"

@@ -85,6 +85,14 @@ OTHERS = {
     ),
 }
 PLACES = PRESETS | OTHERS | {name: ("/gallery", name) for name in GALLERY.panels}
+A_PANEL_FOR_EACH_PLOT = {(panel.page, panel.plot): name for name, panel in reversed(GALLERY.panels.items())}
+A_PRESET_FOR_EACH_KIND = [
+    "learning 11-drift", "learning 16-own-rule", "studies 01-window", "studies 05-long-run", "studies 06-rules",
+    "studies 08-annealing", "studies 09-overfitting", "studies 10-glass", "equilibrium 02-first-order",
+]  # fmt: skip
+QUICK = {*OTHERS, *A_PANEL_FOR_EACH_PLOT.values(), *A_PRESET_FOR_EACH_KIND}
+"""These draw every kind of plot. The other presets and panels differ only in their numbers."""
+assert set(PLACES) >= QUICK
 
 
 class Shown:
@@ -187,7 +195,9 @@ def assert_opens_live(panel, figure, cache):
     np.testing.assert_equal(plotted(live["figures"][plot]), plotted(figure))
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize(
+    "place", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in PLACES]
+)
 def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_cache, monkeypatch):
     shown = Shown(*PLACES[place], shared_cache)
     assert shown.figures

@@ -55,7 +55,9 @@ def half_done(path, edits):
     raise AssertionError("no job took two parts")
 
 
-@pytest.mark.parametrize("name", WORK)
+@pytest.mark.parametrize(
+    "name", ["runs", pytest.param("equilibrium", marks=pytest.mark.slow), pytest.param("sweep", marks=pytest.mark.slow)]
+)
 def test_forged_progress_reaches_only_its_sender(name, tmp_path):
     (path, edits), cache, misled = WORK[name], Cache(tmp_path, 10**8), 0
     first, right = half_done(path, edits), numbers(finish(*edits, path=path))

@@ -20,9 +20,9 @@ EQUILIBRIUM = {"path": "/equilibrium"}
 
 
 @pytest.mark.parametrize("tab", TABS)
-def test_every_tab_of_the_equilibrium_with_a_pin(tab):
+def test_every_tab_of_the_equilibrium_with_a_pin(tab, shared_cache):
     edits = [("pin.add", ""), ("lambda", 0.3), ("view.tab", tab), ("view.relief", "surface"), ("view.against", "beta")]
-    check_figures(reply := finish(*edits, **EQUILIBRIUM, dark=True))
+    check_figures(reply := finish(*edits, **EQUILIBRIUM, dark=True, cache=shared_cache))
     assert len(reply["figures"]) == 2 + {"branches": 6, "theory": 0}.get(tab, 1)
     for figure in reply["figures"].values():
         assert_not_blank(figure)

@@ -15,9 +15,9 @@ from tests.web.asking import ask, assert_not_blank, check_figures, finish, repli
 
 
 @pytest.mark.parametrize("preset", built_in().presets["learning"])
-def test_every_preset_draws_valid_figures(preset):
+def test_every_preset_draws_valid_figures(preset, shared_cache):
     for index, tab in enumerate(TABS):
-        reply = ask(("preset", preset), ("view.tab", tab), dark=index % 2, compact=index == 2)
+        reply = ask(("preset", preset), ("view.tab", tab), dark=index % 2, compact=index == 2, cache=shared_cache)
         check_figures(reply)
         assert reply["values"]["preset"] == preset
 

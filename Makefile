@@ -11,7 +11,7 @@ run: .venv/installed
 
 test: .venv/installed-test
 	$(MAKE) --no-print-directory -j 2 programs kernels
-	$(BIN)/python -m pytest -n 3 --dist worksteal $(ALL) $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ALL) $(ARGS)
 
 test-all:
 	$(MAKE) --no-print-directory test ALL=--all

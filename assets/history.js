@@ -72,6 +72,10 @@
     else if (scroll !== undefined) scrollTo(0, scroll);
   }
 
+  function markInTopBar(path) {
+    for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
+  }
+
   lvq.on("start", () => follow([], plotIn(location)));
   addEventListener("popstate", () => follow([]));
   lvq.on("reply", ({ path, link, title, has_scenario: hasScenario, edits, faults, timeline, scroll_to: target }) => {
@@ -83,7 +87,12 @@
     shown = { path, link, hasScenario, plays: Boolean(timeline) };
     document.title = `${title} · lvqdash`;
     document.getElementById("whole")?.setAttribute("href", lvq.address(path, lvq.withView(link, { plots: "", sliders: "" })));
-    for (const anchor of lvq.all("nav [data-page]")) anchor.ariaCurrent = anchor.dataset.page === path ? "page" : null;
+    markInTopBar(path);
+  });
+  // The page that was left must not stay, since its controls would edit the one that is awaited.
+  lvq.on("compiling", (waits) => {
+    document.body.classList.toggle("between-pages", waits && !shown);
+    if (waits) markInTopBar(currentPath());
   });
   for (const topic of ["settled", "release", "cursor-rest"]) lvq.on(topic, () => write());
   lvq.addressIsDue = () => timer !== null;

@@ -1,6 +1,6 @@
 """Finds the programs that the tests drive. Run as a script, it installs those that are missing.
 
-Firefox and WebKit are only installed with --all.
+Firefox, WebKit and nginx are only installed with --all.
 """
 
 import os
@@ -45,13 +45,16 @@ def apt_install(*packages):
     return subprocess.run([*apt, "install", "-y", "-qq", *packages], check=False).returncode == 0
 
 
-def install(for_all_tests):
+def install_chromium():
     # Ubuntu's chromium is a snap, which cannot be driven from a test.
     if not chromium() and not (is_debian() and apt_install("chromium")):
         subprocess.run([sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"], check=True)
     if is_debian() and not shutil.which(HEADLESS_SHELL):
         apt_install(HEADLESS_SHELL)
-    if for_all_tests and is_debian() and not (firefox() and webkit_driver()):
+
+
+def install_for_the_slow_tests():
+    if is_debian() and not (firefox() and webkit_driver()):
         apt_install("--no-install-recommends", "firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
     if not nginx() and not apt_install("nginx-light"):
         if not shutil.which("brew"):
@@ -60,4 +63,6 @@ def install(for_all_tests):
 
 
 if __name__ == "__main__":
-    install(for_all_tests="--all" in sys.argv)
+    install_chromium()
+    if "--all" in sys.argv:
+        install_for_the_slow_tests()

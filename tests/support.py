@@ -12,6 +12,7 @@ import urllib.request
 from pathlib import Path
 
 import psutil
+import pytest
 
 from lvqdash.scenario.files import read_file, read_url
 
@@ -39,6 +40,12 @@ THREE_CLUSTERS = {
     ],
     "overlaps": [[1, 0.3, -0.2], [0.3, 1, 0.1], [-0.2, 0.1, 1]],
 }
+
+
+def slow_but_for(quick, cases):
+    """Return the cases as a test's parameters, of which `make test` runs only the quick ones."""
+    assert set(quick) <= set(cases)
+    return [pytest.param(case, marks=[] if case in quick else pytest.mark.slow) for case in cases]
 
 
 def rule_id(rule):

@@ -10,21 +10,33 @@ def serious_findings(page):
     return [(rule["id"], node["html"]) for rule in serious for node in rule["nodes"]]
 
 
-@pytest.mark.parametrize("dark", [False, pytest.param(True, marks=pytest.mark.slow)], ids=["light", "dark"])
-def test_axe_finds_nothing_serious(visit, dark):
-    places = [*PAGES, "/studies#view.study=rules", "/#view.title=Task&view.hide=true&view.plots=curve&view.sliders=eta"]
-    places += [
-        f"/lessons#view.{at}" for at in ("reading=glossary", "reading=teachers", "lesson=2-windows&view.guess=1")
-    ]
-    places += ["/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.study=training_set"]
+FURTHER_PLACES = [
+    "/gallery",
+    "/studies#view.study=rules",
+    "/#view.title=Task&view.hide=true&view.plots=curve&view.sliders=eta",
+    "/lessons#view.reading=glossary",
+    "/lessons#view.reading=teachers",
+    "/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.study=training_set",
+]
+MAIN_PLACES = [*(path for path in PAGES if path not in FURTHER_PLACES), "/lessons#view.lesson=2-windows&view.guess=1"]
+
+
+@pytest.mark.parametrize(
+    ("places", "dark"),
+    [
+        pytest.param(MAIN_PLACES, False, id="light"),
+        pytest.param(FURTHER_PLACES, False, id="further", marks=pytest.mark.slow),
+        pytest.param(MAIN_PLACES + FURTHER_PLACES, True, id="dark", marks=pytest.mark.slow),
+    ],
+)
+def test_axe_finds_nothing_serious(visit, places, dark):
     visitor = visit(dark=dark)
-    for place in places:
-        visitor.open(place).page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
-        assert serious_findings(visitor.page) == [], place
-    visitor.open("/")
     for dialog in ("Share", "Export"):
         assert serious_findings(visitor.click(dialog).page) == [], dialog
         visitor.page.keyboard.press("Escape")
+    for place in places:
+        visitor.open(place).page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
+        assert serious_findings(visitor.page) == [], place
 
 
 @pytest.mark.slow

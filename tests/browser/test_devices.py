@@ -73,6 +73,7 @@ def test_fingers_on_a_phone_and_a_tablet(visit):
     assert is_uncovered(visitor.page.locator("[data-plot=Q]"))
 
 
+@pytest.mark.slow
 def test_the_gallery_knows_the_figure_in_view_and_opens_it_in_view(visit):
     visitor = visit("/gallery#view.entry=online-06")
     assert visitor.page.evaluate("lvq.plotInView()") == "online-06-a"
@@ -82,6 +83,7 @@ def test_the_gallery_knows_the_figure_in_view_and_opens_it_in_view(visit):
     assert go(visitor, "/").page.evaluate("lvq.plotInView()") == "curve"
 
 
+@pytest.mark.slow
 def test_a_frame_draws_all_its_plots_and_leaves_the_history_alone(visit):
     visitor = visit("/lessons")
     source = "/#view.plots=curve,plane,R,Q,cost,classes&view.sliders=eta"
@@ -112,6 +114,7 @@ def test_the_focus_outlives_a_control_that_goes(visit):
     assert lvqdash.run(scenario_of_link(visitor.settle().link)).R[0, 0, 0] == 1
 
 
+@pytest.mark.slow
 def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_answer(visit):
     visitor = visit("/lessons#v=1&view.lesson=1-order-parameters&view.step=2&end", phone=True)
     assert [fault for fault in visitor.page.locator("#plot-curve").evaluate(FAULTS) if " meets " in fault] == []
@@ -132,6 +135,7 @@ def test_the_notes_of_a_narrow_plot_keep_clear_of_each_other(visit):
     assert visitor.resize(1920, 1080).plot("curve", notes) == ["best linear decision", "shaded: out of reach"]
 
 
+@pytest.mark.slow
 def test_export_says_where_there_is_nothing_to_export(visit):
     visitor = visit("/lessons").click("Export")
     assert ("nothing to export" in visitor.text("#export"), "Cite" in visitor.text("#export")) == (True, False)

@@ -1,5 +1,6 @@
 """The introduction, and the explanations of symbols and terms."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import serious_findings
@@ -53,6 +54,7 @@ def covered(visitor, selector):
     return any(meets(area, "x", "width") and meets(area, "y", "height") for area in areas)
 
 
+@pytest.mark.slow
 def test_every_symbol_shown_is_explained(visit):
     visitor = visit("/#rule.name=glvq&rule.v_g=5&eta=0")
     visitor.page.set_viewport_size({"width": 1366, "height": 1800})
@@ -98,6 +100,7 @@ def test_terms_are_explained_to_mouse_and_keyboard(visit):
     expect(box).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_finger_asks_by_a_tap_or_by_holding(visit):
     visitor = visit(phone=True)
     page, box = visitor.page, visitor.page.locator("#explanation")

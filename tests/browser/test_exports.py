@@ -23,6 +23,7 @@ def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit):
         np.testing.assert_equal(other.traces("curve"), visitor.traces("curve"), err_msg=kind)
 
 
+@pytest.mark.slow
 def test_the_csv_of_a_paused_plane_holds_the_moment_that_is_shown(visit):
     visitor = visit("/#view.cursor=3")
     table = visitor.click("Export").choose("Plot", "Prototypes in span(B)").download("CSV of this plot")
@@ -49,6 +50,7 @@ def test_a_point_that_is_a_limit_says_why_the_run_differs(visit):
     assert f"= {y:.4f}." in visitor.text(".remark")
 
 
+@pytest.mark.slow
 def test_a_found_schedule_opens_on_the_learning_page(visit):
     visitor = visit("/studies").choose("Preset", "The best window schedule")
     errors = dict(visitor.traces("outcomes"))["best found"]
@@ -96,6 +98,7 @@ def test_the_landscape_in_relief_fits_a_column_of_85_mm(visit):
     assert visitor.page.evaluate(_INK_AT_THE_EDGE, image) == [False, False, False, True]
 
 
+@pytest.mark.slow
 def test_the_table_of_minima_is_offered_and_saved_as_a_picture(visit):
     visitor = visit("/equilibrium").click("Export").choose("Plot", "Minima, lowest first")
     assert "to run away" in visitor.download("SVG").decode()

@@ -30,7 +30,7 @@ PLACES = [
     ("query", "size"),
     [
         pytest.param("", (1366, 768), id="laptop"),
-        pytest.param("", (390, 844), id="phone"),
+        pytest.param("", (390, 844), id="phone", marks=pytest.mark.slow),
         pytest.param("?projector", (1024, 768), id="projector", marks=pytest.mark.slow),
     ],
 )

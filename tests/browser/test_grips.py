@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from pytest import approx
 
 from tests.support import scenario_of_link
@@ -65,6 +66,7 @@ def test_drawing_with_the_mouse_and_the_keyboard(visit):
     assert (np.sum(hills[1] > 0.5) < np.sum(hills[0] > 0.5) / 2, len(visitor.requests)) == (True, requests)
 
 
+@pytest.mark.slow
 def test_a_finger_draws_with_the_curve_in_view(visit):
     visitor = visit(WINDOW, phone=True)
     (x, y), (_, target) = middle(visitor, "f J on step 1"), spot(visitor, "editor", 0, 1)

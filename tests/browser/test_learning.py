@@ -149,6 +149,7 @@ def test_clusters_are_added_and_labels_stay_text(visit):
     assert_shows_its_link(visitor)
 
 
+@pytest.mark.slow
 def test_every_rule_has_its_formulas_typeset(visit):
     visitor = visit().click("The rule in formulas", "radio")
     for index in range(len(RULES)):
@@ -178,6 +179,7 @@ def test_a_laptop_shows_the_sliders_and_both_plots_at_once(visit):
             expect(part).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.slow
 def test_a_phone_keeps_the_plots_in_view_while_a_slider_moves(visit):
     visitor = visit(phone=True).drag("Training time α", 0.4, 0.6, steps=4)
     for card in visitor.page.locator(".stage .card").all():

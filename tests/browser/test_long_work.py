@@ -44,6 +44,7 @@ def test_the_camera_survives_a_drag_and_a_look_at_the_map(visit, phone):
     assert visitor.click("Map", "radio").click("3-D", "radio").plot("landscape", camera) == turned
 
 
+@pytest.mark.slow
 def test_choosing_a_minimum_draws_and_describes_it_and_the_data_go_along_to_the_learning_page(visit):
     visitor = visit("/equilibrium").choose("Preset", "A trap: the worse minimum")
     visitor.page.get_by_role("radio", name="specialised 1 + 2").check()
@@ -67,6 +68,7 @@ def test_runs_arrive_in_parts_and_can_be_stopped_while_the_theory_stays_live(vis
     expect(visitor.page.get_by_role("button", name="Stop")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_click_on_a_sweep_opens_its_point(visit):
     visitor = visit("/studies")
     x, y = (visitor.traces("sweep", axis)[2][1][20] for axis in "xy")

@@ -15,6 +15,7 @@ REFUSALS = [
 ]
 
 
+@pytest.mark.slow
 def test_a_refusal_is_named_and_not_asked_again_and_the_edit_goes_with_the_next(visit):
     visitor = visit()
     for number, (answer, words) in enumerate(REFUSALS, 1):

@@ -129,6 +129,7 @@ def test_a_table_that_is_opened_again_is_one_table_with_its_choices(visit):
     assert ("labels: site" in owner.text(".panel"), owner.page.evaluate(HELD)) == (True, ["my_trees.csv"])
 
 
+@pytest.mark.slow
 def test_forget_removes_every_copy_in_every_tab(visit):
     owner = visit()
     owner.page.evaluate(AS_RELEASED, text([HEADER, *ROWS]))
@@ -152,6 +153,7 @@ def test_forget_removes_every_copy_in_every_tab(visit):
     assert bodies and not any("secret" in body for body in bodies)
 
 
+@pytest.mark.slow
 def test_whoever_must_wait_for_room_is_told_and_then_served(visit):
     visitor = visit()
     visitor.page.route("**/_table", lambda route: route.fulfill(json={"must_wait": True}))

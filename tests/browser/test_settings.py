@@ -24,6 +24,7 @@ def test_a_switch_of_priors_goes_through_the_equilibrium_and_a_forced_change_is_
     assert visitor.type("Variance v₁", 9).click("Equilibrium", "link").notice.startswith("β = 0 for now")
 
 
+@pytest.mark.slow
 def test_a_stop_outlasts_pins_views_back_and_other_pages_and_a_double_click_counts_once(visit):
     visitor = visit("/lessons")
     visitor.page.goto(f"{visitor.origin}/#view.simulate=true&view.N=20000&view.runs=400")
@@ -34,6 +35,7 @@ def test_a_stop_outlasts_pins_views_back_and_other_pages_and_a_double_click_coun
     expect(visitor.page.get_by_role("button", name="Resume")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_step_is_found_as_it_was_left_and_is_shared_without_its_answer(visit):
     visitor = visit("/lessons#view.lesson=1-order-parameters&view.step=2").click("It falls").type("Separation ℓ", 1)
     link = visitor.link

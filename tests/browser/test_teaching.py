@@ -105,6 +105,7 @@ def test_a_dropped_file_opens_and_a_bad_one_changes_nothing(visit):
     assert (visitor.link, visitor.box("Learning rate η").input_value()) == (link, "0.25")
 
 
+@pytest.mark.slow
 def test_the_projector_has_large_type_and_thick_lines_and_is_remembered(visit):
     visitor = visit()
     sizes = "[plot.layout.font.size, plot.data[0].line.width, parseFloat(getComputedStyle(plot).fontSize)]"

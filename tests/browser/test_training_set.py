@@ -21,6 +21,7 @@ def test_a_rule_without_a_theory_leads_to_one_that_has_it_and_to_the_simulation(
     assert (visitor.box("Weight decay κ").input_value(), visitor.cut()) == ("0.01", [])
 
 
+@pytest.mark.slow
 def test_a_click_on_the_phase_diagram_goes_there_and_back_returns(visit):
     visitor = visit("/studies").choose("Preset", "Clusters in noise")
     assert "glass" in visitor.text(".headline")

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.asking import ask, dialog, plotted
@@ -46,6 +47,7 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
     assert visitor.choose("Main plots", "Single examples").text("#readout") == "Example 0 of 80"
 
 
+@pytest.mark.slow
 def test_the_browser_draws_each_example_as_the_server_does(visit):
     edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 3), ("start.0", [1, -1]), ("view.main", "walkthrough")]
     visitor = visit("/#" + ask(*edits, ("view.cursor", 0))["link"])

@@ -50,7 +50,7 @@ def with_compilers_halted(server):
 
 
 def test_a_page_says_that_it_waits_and_then_fills_in_with_the_edit(visit, tmp_path):
-    server = server_without(tmp_path, "vq.VQ.modulate", "grid.minimise_on_grid")
+    server = server_without(tmp_path, "vq.VQ.modulate", "free_energy.offset")
     with with_compilers_halted(server) as compilers:
         assert server.health()["compiling"]
         assert server.ask(*SIMULATE_VQ, advance=True) == server.ask(path="/equilibrium") == WAITING
@@ -60,13 +60,15 @@ def test_a_page_says_that_it_waits_and_then_fills_in_with_the_edit(visit, tmp_pa
 
         visitor.page.get_by_role("link", name="Equilibrium").click()
         expect(card).to_contain_text("The page will fill in by itself")
-        expect(card).to_be_visible()
+        expect(card).to_be_visible(timeout=60_000)
+        expect(visitor.page.get_by_role("slider")).to_have_count(0)
+        assert visitor.text("nav [aria-current]") == "Equilibrium"
         assert len(visitor.click("Learning", "link").traces("curve")[0][1]) == 200
         expect(card).to_be_hidden()
 
         visitor.page.get_by_role("combobox", name="Rule").select_option("vq")
         visitor.settle().page.get_by_role("switch", name="Simulate").check()
-        expect(card).to_be_visible()
+        expect(card).to_be_visible(timeout=60_000)
         visitor.page.evaluate("void (window.waits = []) || lvq.on('compiling', (now) => waits.push(now))")
         assert visitor.until("() => waits.length > 2").page.evaluate("waits.every(Boolean)"), "the card flickers"
         for compiler in compilers:

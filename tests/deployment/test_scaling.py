@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from distributed import Client, LocalCluster
 
 import lvqdash
 from lvqdash.cli import main
+from lvqdash.web.app import create_app
 from tests.deployment.sweeping import HeldSweep, assert_the_map_is_whole_and_right
 from tests.programs import nginx
 from tests.support import ONE_WORKER, ROOT, Server, free_port, scenario, wait_for
@@ -56,6 +58,7 @@ def test_two_replicas_under_a_prefix_share_nothing_and_one_stops_in_the_middle_o
     assert {f"127.0.0.1:{replica.port}" for replica in replicas} <= set((tmp_path / "access.log").read_text().split())
 
 
+@pytest.mark.slow
 def test_behind_a_proxy_that_strips_its_prefix_as_jupyterhub_does(visit, tmp_path):
     prefix = "/user/zo%C3%AB@example.org/proxy/8050"
     stripping = ("location /lvq/", "location /user/zoë@example.org/proxy/8050/"), ("://lvqdash;", "://lvqdash/;")
@@ -68,6 +71,17 @@ def test_behind_a_proxy_that_strips_its_prefix_as_jupyterhub_does(visit, tmp_pat
         assert visitor.link.startswith(f"{origin}{prefix}/#v=1")
         for path in (prefix, "/", "/lessons"):
             assert visit(path, origin=server.url).page.title().startswith("Lessons") == (path == "/lessons")
+
+
+def test_under_a_prefix_every_address_of_the_page_has_it_and_is_served_with_or_without_it(monkeypatch):
+    monkeypatch.setenv("LVQDASH_URL_PREFIX", "/lvq")
+    client = create_app().server.test_client()
+    addresses = re.findall(r'(?:src|href)="(/[^"]+)"', client.get("/lvq/gallery").text)
+    assert len(addresses) > 20 and all(address.startswith("/lvq/") for address in addresses)
+    for address in (*addresses, "/lvq/healthz", "/healthz", "/gallery"):
+        with client.get(address) as response:
+            assert response.status_code == 200, address
+    assert '"data-prefix":"/lvq/"' in client.get("/lvq/_dash-layout").text.replace("\\u002f", "/")
 
 
 @pytest.mark.slow

@@ -98,9 +98,9 @@ def test_the_price_of_the_errors(K, counted):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"rule": "vq"},
+        pytest.param({"rule": "vq"}, marks=pytest.mark.slow),
         {"rule": {"name": "rslvq", "v_soft": 1}, "weight_decay": 0.1},
-        {"rule": {"name": "glvq", "v_g": 8}, "weight_decay": 0.1},
+        pytest.param({"rule": {"name": "glvq", "v_g": 8}, "weight_decay": 0.1}, marks=pytest.mark.slow),
     ],
     ids=["vq", "rslvq", "glvq"],
 )

@@ -15,7 +15,7 @@ from lvqdash.content.loader import built_in
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.links import write_link
 from lvqdash.web.site import GALLERY, SCENARIO_PAGES
-from tests.support import scenario_of_file
+from tests.support import scenario_of_file, slow_but_for
 from tests.web.asking import ask, assert_not_blank, check_figures, dropped, finish, plotted, state_of
 
 RUN = lvqdash.run
@@ -85,14 +85,12 @@ OTHERS = {
     ),
 }
 PLACES = PRESETS | OTHERS | {name: ("/gallery", name) for name in GALLERY.panels}
-A_PANEL_FOR_EACH_PLOT = {(panel.page, panel.plot): name for name, panel in reversed(GALLERY.panels.items())}
-A_PRESET_FOR_EACH_KIND = [
-    "learning 11-drift", "learning 16-own-rule", "studies 01-window", "studies 05-long-run", "studies 06-rules",
-    "studies 08-annealing", "studies 09-overfitting", "studies 10-glass", "equilibrium 02-first-order",
-]  # fmt: skip
-QUICK = {*OTHERS, *A_PANEL_FOR_EACH_PLOT.values(), *A_PRESET_FOR_EACH_KIND}
-"""These draw every kind of plot. The other presets and panels differ only in their numbers."""
-assert set(PLACES) >= QUICK
+QUICK = {
+    *OTHERS, "learning 11-drift", "learning 16-own-rule", "studies 01-window", "studies 05-long-run",
+    "studies 06-rules", "studies 08-annealing", "studies 09-overfitting", "equilibrium 02-first-order",
+    "studies 10-glass", "online-01-a", "online-03-a", "phases-02-a", "phases-03-a",
+}  # fmt: skip
+"""These reach every tab and study, and the gallery. The other presets and panels are slow tests."""
 
 
 class Shown:
@@ -195,9 +193,7 @@ def assert_opens_live(panel, figure, cache):
     np.testing.assert_equal(plotted(live["figures"][plot]), plotted(figure))
 
 
-@pytest.mark.parametrize(
-    "place", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in PLACES]
-)
+@pytest.mark.parametrize("place", slow_but_for(QUICK, PLACES))
 def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_cache, monkeypatch):
     shown = Shown(*PLACES[place], shared_cache)
     assert shown.figures

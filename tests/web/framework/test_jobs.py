@@ -12,6 +12,7 @@ from lvqdash.web.framework.responder import Responder
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.uploads import Uploads
 from lvqdash.web.site import SITE
+from tests.support import slow_but_for
 from tests.web.asking import ask, finish, plotted, replies
 
 WORK = {
@@ -55,9 +56,7 @@ def half_done(path, edits):
     raise AssertionError("no job took two parts")
 
 
-@pytest.mark.parametrize(
-    "name", ["runs", pytest.param("equilibrium", marks=pytest.mark.slow), pytest.param("sweep", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("name", slow_but_for(["runs"], WORK))
 def test_forged_progress_reaches_only_its_sender(name, tmp_path):
     (path, edits), cache, misled = WORK[name], Cache(tmp_path, 10**8), 0
     first, right = half_done(path, edits), numbers(finish(*edits, path=path))

@@ -13,6 +13,7 @@ import pytest
 from lvqdash.scenario.links import write_link
 from lvqdash.web.pages.gallery import panel_names
 from lvqdash.web.site import GALLERY, SCENARIO_PAGES
+from tests.support import slow_but_for
 from tests.web.asking import ask, assert_not_blank, check_figures, finish
 
 
@@ -60,7 +61,10 @@ def check_number(claim, figure, text):
         assert claim.get("above", -np.inf) < number < claim.get("below", np.inf), claim
 
 
-@pytest.mark.parametrize("name", GALLERY.entries)
+LONG_SWEEPS = {"online-04", "online-09", "phases-04", "phases-05"}
+
+
+@pytest.mark.parametrize("name", slow_but_for(set(GALLERY.entries) - LONG_SWEEPS, GALLERY.entries))
 def test_claims(name, shared_cache):
     entry = GALLERY.entries[name]
     plots = panel_names(name, entry)

@@ -14,7 +14,7 @@ from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, 
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.theory.averages.tables import Table, evaluation_cost, is_sampled, rank_table, table
+from lvqdash.theory.averages.tables import RuleTable, evaluation_cost, is_sampled, rank_table, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
 from lvqdash.theory.state import pack
@@ -202,7 +202,7 @@ class Learner(Scenario):
         return self.rule.has_theory and is_sampled(self.rule.averaging, len(self.labels))
 
     @property
-    def table(self) -> Table:
+    def table(self) -> RuleTable:
         return table(self.rule, self.labels, self.cluster_labels)
 
     @cached_property

@@ -18,7 +18,7 @@ from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, is_unlimited, one_of
 from lvqdash.simulation.batch import training_cost
 from lvqdash.simulation.stored import drawing_cost
-from lvqdash.theory.training_set.equations import Setting
+from lvqdash.theory.training_set.equations import SetProblem
 
 MOST_ALPHAS, MOST_TRAINED, MOST_RUNS = 500, 50, 100
 _MOST_DIMENSIONS = 2000
@@ -116,9 +116,9 @@ class OnStoredSet(Scenario):
         return cost
 
     @cached_property
-    def setting(self) -> Setting:
+    def setting(self) -> SetProblem:
         signs = np.array([1.0 if label == self.labels[0] else -1.0 for label in self.cluster_labels])
-        return Setting(
+        return SetProblem(
             np.ascontiguousarray(self.mixture.centres), self.priors(np.zeros(1))[0], self.mixture.v, signs,
             int(self.cost.shape), self.cost.sharpness, self.weight_decay, self.beta or math.inf,
         )  # fmt: skip

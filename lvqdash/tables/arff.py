@@ -9,7 +9,7 @@ from itertools import chain
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.sheet import AROUND, SAVE_AS, Sheet, TrueNumber, filled_rows
 from lvqdash.tables.spelling import tidy
-from lvqdash.tables.table import Limits
+from lvqdash.tables.table import SizeLimits
 
 _IN_SINGLE_QUOTES = re.compile(r"""(?m)(?<![^,\s])'([^'"\n]*)'(?= *(?:,|$))""")
 """Weka quotes only the values that need it, but SciPy expects double quotes unless the first row has single ones."""
@@ -27,7 +27,7 @@ def _spelt(value: object) -> str:
     return html.unescape(value.decode() if isinstance(value, bytes) else str(value))
 
 
-def sheet_of_arff(text: str, limits: Limits) -> Sheet:
+def sheet_of_arff(text: str, limits: SizeLimits) -> Sheet:
     """The rows of data are numbered from 1."""
     from scipy.io import arff
 

@@ -17,7 +17,7 @@ from lvqdash.tables.decimal_marks import about_thousands, likely_mark
 from lvqdash.tables.layout import Layout, layout_of, reach
 from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet
 from lvqdash.tables.spelling import name_of, tidy
-from lvqdash.tables.table import IN_THE_LIBRARY, Limits, Table
+from lvqdash.tables.table import IN_THE_LIBRARY, SizeLimits, Table
 from lvqdash.tables.text_files import BLANKS, sheet_of_text
 from lvqdash.tables.workbooks import sheet_of_workbook
 
@@ -26,7 +26,7 @@ TableSource = tuple[Any, Any] | str | os.PathLike[str]
 """(X, y), or the path of a file."""
 
 
-def _sheet_of(content: bytes, limits: Limits) -> Sheet:
+def _sheet_of(content: bytes, limits: SizeLimits) -> Sheet:
     limits.check_size(len(content))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise ScenarioError(f"this is an old Excel file, or one with a password; {SAVE_AS}")
@@ -69,7 +69,7 @@ def _body(rows: Iterator[Row], layout: Layout, delimiter: str, notes: list[str])
         )
 
 
-def read_table(content: bytes, limits: Limits) -> Table:
+def read_table(content: bytes, limits: SizeLimits) -> Table:
     """Return the table in a text file, an ARFF file or an xlsx workbook."""
     rows, delimiter, of_file = _sheet_of(content, limits)
     sample = list(islice(rows, AROUND))

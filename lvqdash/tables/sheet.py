@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lvqdash.tables.table import Limits
+from lvqdash.tables.table import SizeLimits
 
 AROUND = 100
 """The rows and columns that may stand above and beside a table."""
@@ -24,7 +24,7 @@ class Sheet(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def filled_rows(rows: Iterator[list[str]], limits: Limits, first: int = 1) -> Iterator[Row]:
+def filled_rows(rows: Iterator[list[str]], limits: SizeLimits, first: int = 1) -> Iterator[Row]:
     """Number the rows from `first`, drop the empty ones, and refuse a file that goes past the limits."""
     for number, cells in enumerate(rows, first):
         if len(cells) > limits.columns + AROUND:

@@ -19,7 +19,7 @@ _MOST_REMEMBERED = 6
 Derived = TypeVar("Derived")
 
 
-class Limits(NamedTuple):
+class SizeLimits(NamedTuple):
     size: int
     """In bytes."""
     rows: int
@@ -50,8 +50,8 @@ class Limits(NamedTuple):
                 raise self.exceeded(f"the table has more than {getattr(self, name):,} {name}")
 
 
-ON_A_PAGE = Limits(20_000_000, 50_000, 1_000, ", which is the limit of a page; `lvqdash run --data` takes more")
-IN_THE_LIBRARY = Limits(500_000_000, 2_000_000, 20_000, ", which is the limit")
+ON_A_PAGE = SizeLimits(20_000_000, 50_000, 1_000, ", which is the limit of a page; `lvqdash run --data` takes more")
+IN_THE_LIBRARY = SizeLimits(500_000_000, 2_000_000, 20_000, ", which is the limit")
 
 
 class DecimalMark(NamedTuple):

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet, filled_rows
 from lvqdash.tables.spelling import is_number
-from lvqdash.tables.table import Limits
+from lvqdash.tables.table import SizeLimits
 
 BLANKS = " "
 """The delimiter that stands for any run of spaces and tabs."""
@@ -72,7 +72,7 @@ def _without_doubled_tabs(rows: Iterator[Row]) -> Iterator[Row]:
         yield line, cells
 
 
-def sheet_of_text(text: str, limits: Limits) -> Sheet:
+def sheet_of_text(text: str, limits: SizeLimits) -> Sheet:
     if re.match(r'\s*(<(\?xml|!doctype|html|table|svg)|\{\s*"|\[\s*[\[{])', text[:1000], re.IGNORECASE):
         raise ScenarioError(f"this is markup or JSON, and not a table; {SAVE_AS}")
     delimiter = _delimiter(text[:_SAMPLE])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.sheet import AROUND, SAVE_AS, Sheet, TrueNumber, filled_rows
 from lvqdash.tables.spelling import tidy
-from lvqdash.tables.table import Limits
+from lvqdash.tables.table import SizeLimits
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 _UNSAVED = re.compile(
@@ -63,13 +63,13 @@ def _spelt(value: object) -> str:
     return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
 
 
-def _check_reach(sheet: Any, limits: Limits) -> None:
+def _check_reach(sheet: Any, limits: SizeLimits) -> None:
     if (sheet.max_row or 0) > limits.rows + AROUND or (sheet.max_column or 0) > limits.columns + AROUND:
         reach = f"the sheet reaches to row {sheet.max_row:,} and column {sheet.max_column:,}, empty ones included"
         raise limits.exceeded(f"{reach}: more than {limits.rows:,} rows or {limits.columns:,} columns")
 
 
-def _cells(sheet: Any, limits: Limits) -> Iterator[list[str]]:
+def _cells(sheet: Any, limits: SizeLimits) -> Iterator[list[str]]:
     # Some programs state too small a size.
     sheet.reset_dimensions()
     rows, count = sheet.iter_rows(values_only=True), 0
@@ -104,7 +104,7 @@ def _about_formulas(markup: _Markup) -> list[str]:
     return [f"Formulas that have no saved values count as empty, first in cell {first}."]
 
 
-def sheet_of_workbook(content: bytes, limits: Limits) -> Sheet:
+def sheet_of_workbook(content: bytes, limits: SizeLimits) -> Sheet:
     """Return the first visible sheet that holds a table."""
     import openpyxl
 

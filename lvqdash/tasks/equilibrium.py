@@ -16,7 +16,7 @@ from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells
 from lvqdash.tasks.transitions import FoundTransition, as_records
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 
 class EquilibriumState(Record):
@@ -37,7 +37,7 @@ class Barrier(Record):
     height: float
 
 
-def _record(state: State) -> EquilibriumState:
+def _record(state: Configuration) -> EquilibriumState:
     names = [*EquilibriumState.__annotations__, *(["e_train", "e_test"] if state.ensemble.beta else [])]
     return EquilibriumState({name: getattr(state, name) for name in names})
 
@@ -56,7 +56,7 @@ def _counted_from_one(barrier: Barrier) -> dict[str, Any]:
 
 def find_minima(
     ensemble: Ensemble, alphas: Sequence[float], runner: Runner, branches: Sequence[Branch] = ()
-) -> tuple[list[list[State]], bool]:
+) -> tuple[list[list[Configuration]], bool]:
     """The minima at each α̃, with those on some branches, and whether every search has ended."""
     searches = [MinimaSearch(ensemble, alpha, branches) for alpha in alphas]
     reached = list(zip(searches, runner.run_all(searches), strict=True))
@@ -68,7 +68,7 @@ class MinimaResult(Result):
 
     scenario: StoredSet
 
-    def __init__(self, scenario: StoredSet, states: list[list[State]], searched: bool) -> None:
+    def __init__(self, scenario: StoredSet, states: list[list[Configuration]], searched: bool) -> None:
         self.scenario, self.alphas, self.states = scenario, scenario.alphas, states
         self.searched = self.complete = searched
 
@@ -92,7 +92,7 @@ class EquilibriumResult(MinimaResult):
     """Likewise: each `to` towards which a barrier was looked for in vain."""
 
     def __init__(
-        self, scenario: Equilibrium, states: list[list[State]], runaway_states: list[list[State]],
+        self, scenario: Equilibrium, states: list[list[Configuration]], runaway_states: list[list[Configuration]],
         transitions: list[Transition], searched: bool,
     ) -> None:  # fmt: skip
         super().__init__(scenario, states, searched)
@@ -123,7 +123,7 @@ class EquilibriumResult(MinimaResult):
         return super().reading(measure)
 
 
-def _passes(minima: Sequence[State], runner: Runner) -> list[dict[int | None, Pass | None]] | None:
+def _passes(minima: Sequence[Configuration], runner: Runner) -> list[dict[int | None, Pass | None]] | None:
     """None while they are being found."""
     if not minima:
         return []
@@ -146,11 +146,11 @@ def compute(scenario: Equilibrium, runner: Runner) -> EquilibriumResult:
     if low < high:
         tracing = BranchTracing(ensemble, low, high)
         if (traced := runner.run(tracing)).transitions is None:
-            nothing: list[list[State]] = [[] for _ in scenario.alphas]
+            nothing: list[list[Configuration]] = [[] for _ in scenario.alphas]
             return EquilibriumResult(scenario, nothing, nothing, [], searched=False)
         branches, transitions = tracing.branches(traced), traced.transitions
     states, searched = find_minima(ensemble, scenario.alphas, runner, branches)
-    runaway: list[list[State]] = [[] for _ in scenario.alphas]
+    runaway: list[list[Configuration]] = [[] for _ in scenario.alphas]
     for rest in ensemble.staying():
         found, ended = find_minima(rest, scenario.alphas, runner)
         runaway, searched = [[*old, *new] for old, new in zip(runaway, found, strict=True)], searched and ended

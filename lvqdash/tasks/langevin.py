@@ -9,10 +9,10 @@ from lvqdash.scenario.equilibrium import Langevin
 from lvqdash.solvers.equilibrium.diagram import quantities
 from lvqdash.solvers.equilibrium.langevin import LangevinTraining
 from lvqdash.tasks.result import Record, Result, cells
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 
-def _means(samples: list[State]) -> Record:
+def _means(samples: list[Configuration]) -> Record:
     measured = quantities(samples[0].ensemble, np.array([state.row for state in samples]))
     measured["energy"] = measured["energy"][:1]
     return Record({name: curves.mean(axis=1) for name, curves in measured.items()})
@@ -24,7 +24,7 @@ class LangevinResult(Result):
     reported = ("alphas", "means")
     scenario: Langevin
 
-    def __init__(self, scenario: Langevin, samples: list[list[State]], complete: bool) -> None:
+    def __init__(self, scenario: Langevin, samples: list[list[Configuration]], complete: bool) -> None:
         self.scenario, self.complete = scenario, complete
         self.alphas, self.means = [states[0].alpha for states in samples], list(map(_means, samples))
 

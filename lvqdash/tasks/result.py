@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, cast
 import numpy as np
 
 from lvqdash.scenario.common import Scenario
-from lvqdash.solvers.equilibrium.regions import Region
+from lvqdash.solvers.equilibrium.regions import PhaseRegion
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.solvers.training_set.tracing import Stretch
 from lvqdash.status import Status
@@ -75,7 +75,7 @@ class Reading(NamedTuple):
     uncertainty: float | None = None
     one_label: bool = False
     """Of a limit, as in its result."""
-    regions: tuple[Region, ...] = ()
+    regions: tuple[PhaseRegion, ...] = ()
     """Between the transitions."""
     stretches: tuple[Stretch, ...] = ()
     """The phases along the sizes of a training set."""

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.equilibrium import OverRange, Transitions
 from lvqdash.solvers.equilibrium.branches import BranchTracing
-from lvqdash.solvers.equilibrium.regions import Region, lowest_regions
+from lvqdash.solvers.equilibrium.regions import PhaseRegion, lowest_regions
 from lvqdash.solvers.equilibrium.transitions import Phases, Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result
 from lvqdash.theory.equilibrium.effort import FEW_SEARCHES
@@ -31,7 +31,7 @@ def as_records(transitions: Iterable[Transition]) -> list[FoundTransition]:
 class TransitionsResult(Result):
     reported: ClassVar[tuple[str, ...]] = ("transitions",)
     scenario: OverRange
-    _regions: tuple[Region, ...] = ()
+    _regions: tuple[PhaseRegion, ...] = ()
 
     def __init__(self, scenario: OverRange, transitions: list[Transition], complete: bool) -> None:
         self.scenario, self._transitions, self.complete = scenario, transitions, complete

@@ -7,7 +7,7 @@ import numpy as np
 from lvqdash.kernels import Flags, Floats, Ints, kernel
 from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.stairs import add_gap_density
-from lvqdash.theory.averages.tables import Table, rank_table
+from lvqdash.theory.averages.tables import RuleTable, rank_table
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.state import read_distances, read_means
 
@@ -69,7 +69,7 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
     return Errors(error, (priors * energy).sum(axis=1), by_cluster, (priors[:, None] @ wins)[:, 0])
 
 
-def soft_cost(table: Table, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
+def soft_cost(table: RuleTable, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
     """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
     parameters = np.ascontiguousarray(parameters)
     return _measure(table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, states)[2]
@@ -88,6 +88,6 @@ def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Fl
     return density
 
 
-def gap_density(table: Table, mixture: Mixture, priors: Floats, states: Floats, gaps: Floats) -> Floats:
+def gap_density(table: RuleTable, mixture: Mixture, priors: Floats, states: Floats, gaps: Floats) -> Floats:
     """Of d_J − d_W, [state, gap], blurred by half the even gaps' spacing so that no peak falls between two of them."""
     return _gap_density(table.edges, mixture.v, mixture.ell, priors, np.ascontiguousarray(states), gaps)

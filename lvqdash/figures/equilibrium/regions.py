@@ -12,9 +12,9 @@ from lvqdash.figures.parts import Trace
 from lvqdash.figures.regions import shade, strips
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.regions import Region, StateKind
+from lvqdash.solvers.equilibrium.regions import PhaseRegion, StateKind
 
-Column = Sequence[Region]
+Column = Sequence[PhaseRegion]
 """Those at one value of the diagram's other axis."""
 
 

@@ -13,7 +13,7 @@ from lvqdash.figures.theme import Theme, translucent
 from lvqdash.scenario.common import Scenario
 from lvqdash.solvers.equilibrium.regions import kind_of
 from lvqdash.tasks.equilibrium import EquilibriumResult
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 from lvqdash.theory.plane import Plane
 
 COUNTS = ("none", "one", "two", "three", "four", "five")
@@ -28,7 +28,7 @@ def _subject(prototypes: Sequence[int], singular: str, plural: str) -> str:
     return f"{_listed(f'w{subscript(k)}' for k in prototypes)} {singular if len(prototypes) == 1 else plural}"
 
 
-def _served(state: State) -> dict[int, list[int]]:
+def _served(state: Configuration) -> dict[int, list[int]]:
     """The near prototypes, by the cluster in which each is most often nearest."""
     groups: dict[int, list[int]] = {}
     for k in range(len(state.R)):
@@ -37,11 +37,11 @@ def _served(state: State) -> dict[int, list[int]]:
     return dict(sorted(groups.items()))
 
 
-def _specialised(state: State) -> bool:
+def _specialised(state: Configuration) -> bool:
     return len(kind_of(state).groups) > 1
 
 
-def state_name(state: State, K: int) -> str:
+def state_name(state: Configuration, K: int) -> str:
     """A few words for a state, which may be that of the prototypes that stay, out of K."""
     gone, far = K - len(state.R), len(state.far)
     parts = [f"{COUNTS[gone]} run{'s' * (gone == 1)} away"] * bool(gone) + [f"{COUNTS[far]} far out"] * bool(far)
@@ -54,7 +54,7 @@ def state_name(state: State, K: int) -> str:
     return ", ".join(parts)
 
 
-def state_words(state: State, K: int) -> str:
+def state_words(state: Configuration, K: int) -> str:
     near = [k for k in range(len(state.R)) if k not in state.far]
     if _specialised(state):
         text = (
@@ -74,7 +74,9 @@ def state_words(state: State, K: int) -> str:
     return text
 
 
-def _state_figure(state: State, scenario: Scenario, clusters: Sequence[int], theme: Theme, title: str) -> Figure:
+def _state_figure(
+    state: Configuration, scenario: Scenario, clusters: Sequence[int], theme: Theme, title: str
+) -> Figure:
     """A ring about each prototype has its distance from the plane as its radius."""
     plane = Plane(scenario.mixture, clusters)
     points = plane.coordinates(state.R)
@@ -114,7 +116,7 @@ def _state_figure(state: State, scenario: Scenario, clusters: Sequence[int], the
     return plane_figure(theme, title, plane, traces, bounds, annotations=notes)
 
 
-def listed_states(result: EquilibriumResult) -> list[State]:
+def listed_states(result: EquilibriumResult) -> list[Configuration]:
     """At the last α̃: the minima, then the states that remain when prototypes run away."""
     return [*result.states[-1], *result.runaway_states[-1]]
 

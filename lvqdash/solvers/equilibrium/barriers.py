@@ -16,7 +16,7 @@ from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
 from lvqdash.solvers.equilibrium.saddles import saddles_towards
 from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS, routes_between
 from lvqdash.theory.equilibrium.newton import CONVERGED, ESCAPED
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 RUNAWAY = -1
 _UNKNOWN = -2
@@ -48,7 +48,7 @@ class Barriers(EnsembleJob[Saddles]):
 
     label = "Finding the barriers"
 
-    def __init__(self, minima: Sequence[State]) -> None:
+    def __init__(self, minima: Sequence[Configuration]) -> None:
         ensemble, self.minima, self.alpha = minima[0].ensemble, minima, minima[0].alpha
         super().__init__(ensemble, "barriers", self.alpha, [state.f for state in minima])
         self.symmetries, considered = Symmetries(ensemble), range(min(len(minima), MOST_WITH_BARRIERS))
@@ -63,8 +63,8 @@ class Barriers(EnsembleJob[Saddles]):
     def share_done(self, progress: Saddles) -> float:
         return min(progress.tried / len(self.routes), 1.0)
 
-    def _fresh(self, index: int) -> State:
-        return State.from_row(self.ensemble, self.minima[index].row)
+    def _fresh(self, index: int) -> Configuration:
+        return Configuration.from_row(self.ensemble, self.minima[index].row)
 
     def _ends(self, i: int, j: int, nth: int) -> tuple[int, Floats] | None:
         """The minimum where a route starts, and the change that takes it to its end."""
@@ -82,7 +82,7 @@ class Barriers(EnsembleJob[Saddles]):
             descent = self.ensemble.fall(self.alpha, x, 400, None if self.ensemble.can_run_away else math.inf)
             if descent.ending != CONVERGED:
                 return np.array([RUNAWAY if descent.ending == ESCAPED else _UNKNOWN])
-            state = State(self.ensemble, self.alpha, descent.x)
+            state = Configuration(self.ensemble, self.alpha, descent.x)
             alike = (index for index, minimum in enumerate(self.minima) if abs(minimum.f - state.f) < 1e-3)
             if (index := next((i for i in alike if self._fresh(i).resembles(state, 1e-3)), None)) is not None:
                 return np.append(index, state.x)
@@ -94,7 +94,7 @@ class Barriers(EnsembleJob[Saddles]):
 
     def _forks(self, bottoms: Sequence[Floats], f: float) -> list[tuple[int, int, float]]:
         """A symmetry of one side that the other lacks turns the saddle into one towards the other's mirror image."""
-        states = (State(self.ensemble, self.alpha, self.ensemble.checked(bottom[1:])) for bottom in bottoms)
+        states = (Configuration(self.ensemble, self.alpha, self.ensemble.checked(bottom[1:])) for bottom in bottoms)
         kept, ends = list(map(self.symmetries.keeping, states)), [int(bottom[0]) for bottom in bottoms]
         return [(ends[i], ends[j], f) for i, j in ((0, 1), (1, 0)) if ends[i] != ends[j] and np.any(kept[j] & ~kept[i])]
 

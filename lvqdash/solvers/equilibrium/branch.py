@@ -9,7 +9,7 @@ from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.continuation import reach
 from lvqdash.solvers.equilibrium.resumable import Packed
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import ALPHA, ENERGY, F, State, row_size
+from lvqdash.theory.equilibrium.state import ALPHA, ENERGY, Configuration, F, row_size
 
 
 class StoredBranch(Progress):
@@ -25,8 +25,8 @@ class Branch:
         self.alphas = self.rows[:, ALPHA]
         self.low, self.high = float(self.alphas[0]), float(self.alphas[-1])
 
-    def state(self, index: int) -> State:
-        return State.from_row(self.ensemble, self.rows[index])
+    def state(self, index: int) -> Configuration:
+        return Configuration.from_row(self.ensemble, self.rows[index])
 
     def f(self, alphas: Sequence[float] | Floats) -> Floats:
         """By Hermite's cubics, as at a stationary state df/dα̃ is the energy; ∞ where a stable branch does not reach."""
@@ -46,16 +46,16 @@ class Branch:
         above = int(np.searchsorted(self.alphas, alpha))
         return self.rows[sorted({max(above - 1, 0), above}, key=lambda index: abs(self.alphas[index] - alpha))]
 
-    def at(self, alpha: float) -> State | None:
+    def at(self, alpha: float) -> Configuration | None:
         return continued(self.ensemble, self.around(alpha), alpha)
 
 
-def continued(ensemble: Ensemble, rows: Floats, alpha: float) -> State | None:
+def continued(ensemble: Ensemble, rows: Floats, alpha: float) -> Configuration | None:
     """The minimum at an α̃, reached from the first of some states of its branch from which that succeeds."""
 
     def follow() -> Floats:
-        found = next(filter(None, (reach(State.from_row(ensemble, row), alpha) for row in rows)), None)
+        found = next(filter(None, (reach(Configuration.from_row(ensemble, row), alpha) for row in rows)), None)
         return found.row if found else np.zeros(0)
 
     row = ensemble.ledger.once("continued", (alpha, rows), follow)
-    return State.from_row(ensemble, row) if len(row) else None
+    return Configuration.from_row(ensemble, row) if len(row) else None

@@ -14,7 +14,7 @@ from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable
 from lvqdash.solvers.equilibrium.transitions import Crossing, Phases, Transition
 from lvqdash.theory.equilibrium.effort import MOST_BRANCHES, RANGE_STEPS, SEARCHES, branch_step, search_count
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import ALPHA, State, row_size
+from lvqdash.theory.equilibrium.state import ALPHA, Configuration, row_size
 
 _BEYOND = 30.0
 """Spinodals are looked for up to this factor outside the range."""
@@ -103,14 +103,14 @@ class BranchTracing(EnsembleJob[BranchSet]):
         if search.is_done(progress.search):
             progress.searched, progress.search = progress.searched + 1, FoundMinima()
 
-    def _is_traced(self, progress: BranchSet, state: State) -> bool:
+    def _is_traced(self, progress: BranchSet, state: Configuration) -> bool:
         gaps = [(abs(branch.f([state.alpha])[0] - state.f), branch) for branch in self.branches(progress)]
         near = (branch for gap, branch in sorted(gaps, key=lambda pair: pair[0]) if gap < _SPLINE_ERROR)
         return any((other := branch.at(state.alpha)) and other.resembles(state, 2e-4) for branch in near)
 
     def _admit(self, progress: BranchSet) -> None:
         """Start a branch at a minimum, unless one passes through it."""
-        state, count = State.from_row(self.ensemble, progress.found[0]), len(progress.stable)
+        state, count = Configuration.from_row(self.ensemble, progress.found[0]), len(progress.stable)
         if count < MOST_BRANCHES and progress.numbers < _MOST_NUMBERS and not self._is_traced(progress, state):
             progress.agenda += [BranchMove(kind="extend", branch=count, side=side, step=self.step) for side in (0, 1)]
             progress.stable.append(StoredBranch(rows=state.row))
@@ -139,7 +139,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
             if self.low <= state.alpha <= self.high:
                 progress.agenda.insert(0, move.model_copy(update={"kind": "step off"}))
 
-    def _grown(self, branch: Branch, state: State, up: bool) -> Packed:
+    def _grown(self, branch: Branch, state: Configuration, up: bool) -> Packed:
         """The rows with a new end. Outside the range only the end is of use."""
         rows = branch.rows if up else branch.rows[::-1]
         outside = not self.low <= rows[-1, ALPHA] <= self.high and len(rows) > 1

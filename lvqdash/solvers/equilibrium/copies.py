@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 _MOST_SWAPS, _APART = 3, 1e-4
 
@@ -31,7 +31,7 @@ class Symmetries:
                 found += [swap] * np.allclose(mixture.T, mixture.T[np.ix_(swap, swap)])
         return found
 
-    def outlines(self, state: State) -> Floats:
+    def outlines(self, state: Configuration) -> Floats:
         """For each copy an x that has its positions and its ρ, and zero for the tangents."""
         ensemble = self.ensemble
         positions = np.array([ensemble.mixture.positions(state.R[:, swap]) for swap in self._swaps])
@@ -39,22 +39,22 @@ class Symmetries:
         x[:, :, ensemble.places], x[:, :, ensemble.rho] = positions[:, self.orders], state.x[ensemble.rho][self.orders]
         return x.reshape(-1, ensemble.size)
 
-    def copy(self, state: State, index: int) -> Floats:
+    def copy(self, state: Configuration, index: int) -> Floats:
         """The x of the outline with that index."""
         swap, order = self._swaps[index // len(self.orders)], self.orders[index % len(self.orders)]
         positions = self.ensemble.mixture.positions(state.R[:, swap])
         return self.ensemble.encode(positions[order], state.C[np.ix_(order, order)])
 
-    def _distances(self, start: State, other: State) -> Floats:
+    def _distances(self, start: Configuration, other: Configuration) -> Floats:
         self.ensemble.ledger.spend(150 + 2 * len(self.orders))
         changes = self.outlines(other) - self.outlines(start)[0]
         return np.linalg.norm(changes / self.ensemble.spread(start.x), axis=1)
 
-    def keeping(self, state: State) -> Flags:
+    def keeping(self, state: Configuration) -> Flags:
         """Which copies are the state itself."""
         return self._distances(state, state) < _APART
 
-    def nearest(self, start: State, other: State) -> list[int]:
+    def nearest(self, start: Configuration, other: Configuration) -> list[int]:
         """The copies of one state by their distance from another: one for each distance, and none that coincides."""
         order = np.argsort(distances := self._distances(start, other), kind="stable")
         return order[np.diff(distances[order], prepend=0) > _APART].tolist()

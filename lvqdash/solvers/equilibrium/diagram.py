@@ -22,7 +22,7 @@ _REDRAWN_AT = 1.2
 _FEW_NUMBERS = 15_000
 
 
-class Stretch(Progress):
+class DiagramStretch(Progress):
     """Part of a branch along which its standing is the same."""
 
     branch: int = Field(ge=-1, le=100)
@@ -37,7 +37,7 @@ class BranchDiagram(Resumable):
     """Dropped at the end, being most of the size."""
     drawn: int = 0
     """How many numbers had been traced when the stretches were made."""
-    stretches: Annotated[list[Stretch], Field(max_length=300)] = []
+    stretches: Annotated[list[DiagramStretch], Field(max_length=300)] = []
     transitions: Annotated[list[Transition], Field(max_length=300)] = []
 
 
@@ -113,18 +113,18 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
             progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
         return self.ensemble.ledger.work
 
-    def _stretch(self, branch: int, standing: str, rows: Floats, lowest: Floats) -> Stretch:
+    def _stretch(self, branch: int, standing: str, rows: Floats, lowest: Floats) -> DiagramStretch:
         self.ensemble.ledger.spend(200 + len(rows) * (6 + 1.5 * self.ensemble.K))
         excess = np.where(lowest < 1e300, rows[:, F] - lowest, np.nan)
         curves = quantities(self.ensemble, rows) | {"f": rows[:, [F]].T, "excess": excess[None]}
         values = {name: _seven_digits(curves[name]) for name in QUANTITIES}
         if self.ensemble.K == len(self.ensemble.p) == 2:
             values["match"] = _seven_digits(_matches(self.ensemble, rows))
-        return Stretch.model_validate(
+        return DiagramStretch.model_validate(
             {"branch": branch, "standing": standing, "alphas": rows[:, ALPHA].tolist(), "values": values}
         )
 
-    def _stretches(self, traced: BranchSet) -> list[Stretch]:
+    def _stretches(self, traced: BranchSet) -> list[DiagramStretch]:
         """Until the tracing has ended, from the points that it has, without another evaluation."""
         low, high, finished = self.tracing.low, self.tracing.high, traced.transitions is not None
         phases, pieces = Phases(self.tracing.branches(traced), low, high), []

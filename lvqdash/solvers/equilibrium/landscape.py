@@ -16,7 +16,7 @@ from lvqdash.theory.equilibrium.effort import landscape_seeds
 from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
 from lvqdash.theory.equilibrium.grid import Front, minimise_on_grid
 from lvqdash.theory.equilibrium.newton import Restraints
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 _WALL = 200.0
 _MOST_SHOWN = 20
@@ -36,7 +36,9 @@ class Coordinates:
     K = 2, and two orthonormal contrasts of the u_k for more.
     """
 
-    def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[State], clusters: Sequence[int]) -> None:
+    def __init__(
+        self, ensemble: Ensemble, alpha: float, minima: Sequence[Configuration], clusters: Sequence[int]
+    ) -> None:
         self.ensemble, self.alpha, K, mixture = ensemble, alpha, ensemble.K, ensemble.mixture
         line = mixture.centres[clusters[0]] - mixture.centres[clusters[1]]
         gap, unit = float(np.linalg.norm(line)), math.sqrt(ensemble.p @ mixture.v)
@@ -95,7 +97,7 @@ class Coordinates:
         axes = np.linalg.svd(patterns - patterns.mean(axis=1, keepdims=True))[2][:2]
         return axes * np.sign(axes[:, :1] + 1e-9)
 
-    def _reach(self, near: Sequence[State]) -> tuple[float, float]:
+    def _reach(self, near: Sequence[Configuration]) -> tuple[float, float]:
         furthest = np.abs(self._places).max(axis=0, initial=0)
         if self.ensemble.K == 2:
             across = _rounded_up(max(1.6 * furthest[0], 0.55 * self.gap))

@@ -11,7 +11,7 @@ from lvqdash.scenario.equilibrium import LANGEVIN_STEPS, MOST_TRAINED, Langevin
 from lvqdash.simulation.langevin import Examples, examples, langevin
 from lvqdash.solvers.equilibrium.resumable import Packed, no_numbers
 from lvqdash.theory.equilibrium.effort import training_work
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 _STRIDE, _MEASURED = 50, 8
 """The last few strides are measured, and the others let the prototypes settle."""
@@ -63,11 +63,13 @@ class LangevinTraining(Job[Samples]):
             langevin(data, np.array(ensemble.weights), alpha, w, noise[first:])
             done, spent = done + count, spent + work.summing + count * work.step
             if not done % _STRIDE and done > LANGEVIN_STEPS - _MEASURED * _STRIDE:
-                progress.points[-1].append(State(ensemble, alpha, ensemble.encode(w[:, :r], w[:, r:] @ w[:, r:].T)).row)
+                progress.points[-1].append(
+                    Configuration(ensemble, alpha, ensemble.encode(w[:, :r], w[:, r:] @ w[:, r:].T)).row
+                )
                 spent += 2 * ensemble.evaluation_work + ensemble.competition_work
         progress.steps, progress.w = index * LANGEVIN_STEPS + done, w.ravel()
         return work.drawing + spent
 
-    def states(self, progress: Samples) -> list[list[State]]:
+    def states(self, progress: Samples) -> list[list[Configuration]]:
         """The samples at each α̃ that has any."""
-        return [[State.from_row(self.ensemble, row) for row in rows] for rows in progress.points if rows]
+        return [[Configuration.from_row(self.ensemble, row) for row in rows] for rows in progress.points if rows]

@@ -13,29 +13,29 @@ from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable
 from lvqdash.solvers.equilibrium.starts import LIFTS, Spots, Start, lifted, starts
 from lvqdash.theory.equilibrium.effort import MOST_LIFTED
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import ALIKE, F, State
+from lvqdash.theory.equilibrium.state import ALIKE, Configuration, F
 
 _STEP_OFF = 0.15
 _MOST_MINIMA, _MOST_SEEN = 400, 4000
 
 
-def in_order(state: State) -> State:
+def in_order(state: Configuration) -> Configuration:
     """With the prototypes ordered along the line from the first centre to the last, and far ones at the end."""
     centres, sizes = state.ensemble.mixture.centres, state.alpha * np.diag(state.C)
     along = np.round(state.alpha * state.positions @ (centres[-1] - centres[0]), 5)
     order = np.lexsort([np.round(sizes, 5), along, np.where(sizes > 20 * sizes.min(), sizes, 0)])
-    ordered = State(state.ensemble, state.alpha, state.ensemble.permuted(state.x, order.tolist()))
+    ordered = Configuration(state.ensemble, state.alpha, state.ensemble.permuted(state.x, order.tolist()))
     ordered.softest = state.softest
     return ordered
 
 
-def stepped_off(state: State) -> list[Floats]:
+def stepped_off(state: Configuration) -> list[Floats]:
     """The points on either side of a state, along its softest mode."""
     step = _STEP_OFF * state.modes[1][0] * state.ensemble.spread(state.x)
     return [state.x + step, state.x - step]
 
 
-def _is_new(state: State, seen: list[Floats]) -> bool:
+def _is_new(state: Configuration, seen: list[Floats]) -> bool:
     """Whether its signature is not among those seen, which it then joins."""
     state.ensemble.ledger.spend(15 + 0.3 * len(seen))
     if seen and np.abs(np.array(seen) - state.signature).max(axis=1).min() < ALIKE:
@@ -44,10 +44,12 @@ def _is_new(state: State, seen: list[Floats]) -> bool:
     return True
 
 
-def minima_below(ensemble: Ensemble, alpha: float, x: Floats, seen: list[Floats], depth: int = 3) -> Iterator[State]:
+def minima_below(
+    ensemble: Ensemble, alpha: float, x: Floats, seen: list[Floats], depth: int = 3
+) -> Iterator[Configuration]:
     """The minima that lie downhill, except those reached by way of a stationary point that has been `seen`."""
     bottom = ensemble.polish(alpha, x)
-    if bottom is None or not _is_new(state := State(ensemble, alpha, bottom), seen):
+    if bottom is None or not _is_new(state := Configuration(ensemble, alpha, bottom), seen):
         return
     if state.is_minimum:
         yield in_order(state)
@@ -94,10 +96,10 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
 
     def move(self, progress: FoundMinima) -> None:
         ensemble, alpha, seen = self.ensemble, self.alpha, list(progress.seen)
-        found: list[State] = []
+        found: list[Configuration] = []
         if progress.lifts:
             index, k, lift = progress.lifts[-1]
-            x = lifted(State.from_row(ensemble, progress.minima[index]), k, lift)
+            x = lifted(Configuration.from_row(ensemble, progress.minima[index]), k, lift)
             found += minima_below(ensemble, alpha, x, seen)
         elif progress.tried < len(self.starts):
             start, chosen = self.starts[progress.tried]
@@ -121,13 +123,13 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
         if not waiting or len(progress.lifted) >= MOST_LIFTED or self.ensemble.K == 1:
             return False
         progress.lifted.append(index := min(waiting, key=lambda index: progress.minima[index][F]))
-        far = State.from_row(self.ensemble, progress.minima[index]).far
+        far = Configuration.from_row(self.ensemble, progress.minima[index]).far
         progress.lifts = [(index, k, lift) for k in range(self.ensemble.K) if k not in far for lift in LIFTS]
         return True
 
-    def minima(self, progress: FoundMinima) -> list[State]:
+    def minima(self, progress: FoundMinima) -> list[Configuration]:
         """Lowest first."""
-        states = [State.from_row(self.ensemble, row) for row in progress.minima]
+        states = [Configuration.from_row(self.ensemble, row) for row in progress.minima]
         for state, softest in zip(states, progress.softest, strict=True):
             state.softest = softest
         return sorted(states, key=lambda state: state.f)

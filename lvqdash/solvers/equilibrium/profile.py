@@ -15,7 +15,7 @@ from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
 from lvqdash.solvers.equilibrium.starts import start_vectors
 from lvqdash.theory.equilibrium.effort import PROFILE_EVALUATIONS, PROFILE_POINTS, slsqp_work
 from lvqdash.theory.equilibrium.ensemble import Ensemble
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 _MOST_WELLS = 12
 
@@ -75,7 +75,7 @@ class Heights(Resumable):
 class ProfileCurve(EnsembleJob[Heights]):
     label = "Computing the profile"
 
-    def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[State] = ()) -> None:
+    def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[Configuration] = ()) -> None:
         super().__init__(ensemble, "profile", alpha, [state.f for state in minima])
         self.alpha, K = alpha, ensemble.K
         self.starts = [ensemble.permuted(state.x, np.argsort(np.diag(state.Q)).tolist()) for state in minima[:4]]

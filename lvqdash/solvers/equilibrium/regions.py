@@ -10,7 +10,7 @@ from pydantic import Field
 
 from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.solvers.equilibrium.transitions import Crossing, Phases
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 _ALIKE = 2e-4
 """In units of the thermal spread 1/√α̃."""
@@ -31,13 +31,13 @@ class StateKind(NamedTuple):
     """Whether prototypes on one position differ in length."""
 
 
-class Region(NamedTuple):
+class PhaseRegion(NamedTuple):
     begin: float
     end: float
     kind: StateKind
 
 
-def kind_of(state: State) -> StateKind:
+def kind_of(state: Configuration) -> StateKind:
     near = [k for k in range(len(state.R)) if k not in state.far]
     R, p = state.R[near], state.ensemble.p
     first_alike = (np.abs(R[:, None] - R).max(axis=2) <= _ALIKE / state.alpha**0.5).argmax(axis=1)
@@ -48,23 +48,23 @@ def kind_of(state: State) -> StateKind:
     return StateKind(len(state.far), groups, bool(rarer), bool(np.abs(rho - rho[first_alike]).max() > _LONGER))
 
 
-def _along(branch: Branch, begin: float, end: float) -> list[Region]:
+def _along(branch: Branch, begin: float, end: float) -> list[PhaseRegion]:
     """The kind can change without a transition, as when a far prototype comes in gradually."""
     logs, low, high = np.log(branch.alphas), math.log(begin), math.log(end)
     inside = np.flatnonzero((logs > low + _MARGIN) & (logs < high - _MARGIN))
     spaced = inside[np.unique(np.round(logs[inside] / _STEP), return_index=True)[1]].tolist()
     rows = spaced or [int(np.abs(logs - (low + high) / 2).argmin())]
     cuts = [begin, *(math.exp((logs[one] + logs[other]) / 2) for one, other in pairwise(rows)), end]
-    return [Region(*ends, kind_of(branch.state(row))) for ends, row in zip(pairwise(cuts), rows, strict=True)]
+    return [PhaseRegion(*ends, kind_of(branch.state(row))) for ends, row in zip(pairwise(cuts), rows, strict=True)]
 
 
-def lowest_regions(phases: Phases, crossings: Sequence[Crossing]) -> tuple[Region, ...]:
+def lowest_regions(phases: Phases, crossings: Sequence[Crossing]) -> tuple[PhaseRegion, ...]:
     """They cover the range from end to end, and neighbours differ in kind."""
     lowest = sorted((begin, end, index) for index, begin, end, is_lowest in phases.stretches(crossings) if is_lowest)
     pieces = [piece for begin, end, index in lowest for piece in _along(phases.branches[index], begin, end)]
     edges = [phases.low, *(alpha for begin, end, _ in lowest for alpha in (begin, end)), phases.high]
-    pieces += [Region(begin, end, StateKind()) for begin, end in zip(edges[::2], edges[1::2], strict=True)]
-    regions: list[Region] = []
+    pieces += [PhaseRegion(begin, end, StateKind()) for begin, end in zip(edges[::2], edges[1::2], strict=True)]
+    regions: list[PhaseRegion] = []
     # Where two branches join, they leave a sliver that belongs to neither.
     for piece in sorted(piece for piece in pieces if math.log(piece.end / piece.begin) > 0.1 * _MARGIN):
         if regions and regions[-1].kind == piece.kind:

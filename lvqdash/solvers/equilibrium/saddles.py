@@ -9,13 +9,13 @@ import numpy as np
 from lvqdash.kernels import Floats
 from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
 from lvqdash.theory.equilibrium.newton import ESCAPED, Restraints
-from lvqdash.theory.equilibrium.state import FLAT, State
+from lvqdash.theory.equilibrium.state import FLAT, Configuration
 
 _DRAGS, _FINER_DRAGS, _ATTEMPTS, _MOST_CLIMBS = 16, 8, 3, 30
 _LONGEST_CLIMB = 0.2
 
 
-def _climb_step(state: State) -> Floats:
+def _climb_step(state: Configuration) -> Floats:
     """Newton's step in units of the spread, but uphill along the softest mode and downhill along all others."""
     curvatures, directions = state.modes
     slopes = directions @ (state.gradient * state.ensemble.spread(state.x))
@@ -32,7 +32,7 @@ def _climbed(ensemble: Ensemble, alpha: float, x: Floats) -> Floats:
     """A saddle nearby, followed by its f and a short step along its one unstable mode; or no numbers."""
     before, share = np.zeros(len(x)), 1.0
     for _ in range(_MOST_CLIMBS):
-        state = State(ensemble, alpha, x)
+        state = Configuration(ensemble, alpha, x)
         step = ensemble.ledger.once("climb", (x,), partial(_climb_step, state))
         if np.abs(step).max() < 1e-6:
             across = 0.003 * state.modes[1][0] * ensemble.spread(x)
@@ -55,7 +55,7 @@ def _dragged(ensemble: Ensemble, alpha: float, x: Floats, row: Floats, stops: Fl
     return np.zeros(0)
 
 
-def saddles_towards(start: State, change: Floats) -> Iterator[tuple[float, Floats, Floats]]:
+def saddles_towards(start: Configuration, change: Floats) -> Iterator[tuple[float, Floats, Floats]]:
     """(f, a point on one side, a point on the other) of a saddle in that direction, from ever finer drags."""
     ensemble, alpha, x, n = start.ensemble, start.alpha, start.x, len(start.x)
     row = change / ensemble.spread(x) ** 2

@@ -10,7 +10,7 @@ from lvqdash.kernels import Floats
 from lvqdash.theory.equilibrium.effort import MOST_EXTRA_STARTS, MOST_STARTS
 from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
 from lvqdash.theory.equilibrium.newton import Restraints
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 Spots = tuple[int, ...]
 """For each prototype that is not far: 0 for the data's mean, or σ + 1 for the centre of cluster σ."""
@@ -98,7 +98,7 @@ def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
     return [*((plain_start, chosen) for chosen in plain), *extra]
 
 
-def lifted(state: State, k: int, lift: float) -> Floats:
+def lifted(state: Configuration, k: int, lift: float) -> Floats:
     """With prototype k held further from span(B), and the rest relaxed. Many a minimum lies just beyond another."""
     ensemble = state.ensemble
     row = np.eye(ensemble.size)[ensemble.rho[[k]]]

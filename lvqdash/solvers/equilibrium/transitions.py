@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.branch import Branch
-from lvqdash.theory.equilibrium.state import State
+from lvqdash.theory.equilibrium.state import Configuration
 
 KINDS = ("continuous", "first_order", "appears", "vanishes")
 Crossing = tuple[int, int, float]
@@ -42,7 +42,7 @@ def _groups(points: Floats) -> str:
     return "+".join(map(str, sorted(np.unique(first_alike, return_counts=True)[1].tolist(), reverse=True)))
 
 
-def pattern(state: State) -> str:
+def pattern(state: Configuration) -> str:
     """The symmetry of a state: the sizes of the groups of prototypes that are alike, and of those on one position."""
     rho = state.x[state.ensemble.rho]
     positions = state.positions * math.exp(-rho.min())

@@ -18,20 +18,20 @@ from lvqdash.simulation.training import Training, train
 from lvqdash.theory import state
 
 SINGLES = 3
-Table = Annotated[list[Numbers], Field(max_length=10_000)]
+NumberRows = Annotated[list[Numbers], Field(max_length=10_000)]
 
 
 class RunAverages(Progress):
     """A row of a table is what `SimulatedRuns.measure` gives for one time. Tables end where the first run diverged."""
 
     runs: int = Field(default=0, ge=0)
-    mean: Table = []
-    squares: Table = []
+    mean: NumberRows = []
+    squares: NumberRows = []
     """Of the deviations from the mean, summed (Welford's method)."""
-    singles: Annotated[list[Table], Field(max_length=SINGLES)] = []
+    singles: Annotated[list[NumberRows], Field(max_length=SINGLES)] = []
     examples: int = Field(default=0, ge=0)
     """Shown so far in the run that is under way."""
-    path: Table = []
+    path: NumberRows = []
     w: Numbers = []
     """The rest of that `Run`."""
 

@@ -8,8 +8,8 @@ import numpy as np
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.solvers.training_set import starts
-from lvqdash.theory.training_set.equations import FOUND, WORK, B, D, Setting, Y, solve
-from lvqdash.theory.training_set.state import State, clusters_unlabelled
+from lvqdash.theory.training_set.equations import FOUND, WORK, B, D, SetProblem, Y, solve
+from lvqdash.theory.training_set.state import Solution, clusters_unlabelled
 
 _LONGEST_STEP, _LEAP, _MOST_STEPS, _MOST_SEARCHES = 1.5, 0.05, 150, 6000
 _OVERHEAD = 40
@@ -18,7 +18,7 @@ Point = tuple[float, Floats]
 """A place along a way, and the unknowns there."""
 
 
-def _predicted(setting: Setting, known: Sequence[Point], place: float) -> Floats:
+def _predicted(setting: SetProblem, known: Sequence[Point], place: float) -> Floats:
     """Along the secant, in the coordinates in which Newton's method moves."""
     (last, z), (before, earlier) = known[-1], known[-2:][0]
     if abs(place - last) > 4 * abs(last - before):
@@ -32,19 +32,19 @@ def _predicted(setting: Setting, known: Sequence[Point], place: float) -> Floats
 
 
 class Solver:
-    def __init__(self, setting: Setting, replay: Replay) -> None:
+    def __init__(self, setting: SetProblem, replay: Replay) -> None:
         self.setting, self.replay, self._searches = setting, replay, 0
 
-    def _solved(self, setting: Setting, alpha: float, z: Floats, symmetric: bool, patience: int) -> State | None:
+    def _solved(self, setting: SetProblem, alpha: float, z: Floats, symmetric: bool, patience: int) -> Solution | None:
         converged = solve(setting, alpha, z, symmetric, patience, found := np.zeros(FOUND))
         self.replay.spend(_OVERHEAD + found[WORK])
-        return State(setting, alpha, z, found) if converged and z[Y] < 600 else None
+        return Solution(setting, alpha, z, found) if converged and z[Y] < 600 else None
 
-    def _noted(self, alpha: float, search: Callable[[], State | None]) -> State | None:
+    def _noted(self, alpha: float, search: Callable[[], Solution | None]) -> Solution | None:
         """The journal has a limit, after which nothing more is found."""
         if (count := self._searches) >= _MOST_SEARCHES:
             return None
-        self._searches, fresh = count + 1, list[State | None]()
+        self._searches, fresh = count + 1, list[Solution | None]()
 
         def numbers() -> Floats:
             fresh.append(state := search())
@@ -53,19 +53,24 @@ class Solver:
         noted = self.replay.once(numbers)
         if fresh or not len(noted):
             return fresh[0] if fresh else None
-        return State(self.setting, alpha, noted[:-FOUND], noted[-FOUND:])
+        return Solution(self.setting, alpha, noted[:-FOUND], noted[-FOUND:])
 
-    def from_start(self, alpha: float, z: Floats, symmetric: bool = False, patience: int = 6) -> State | None:
+    def from_start(self, alpha: float, z: Floats, symmetric: bool = False, patience: int = 6) -> Solution | None:
         """Any solution, stable or not."""
         return self._noted(alpha, lambda: self._solved(self.setting, alpha, z.copy(), symmetric, patience))
 
     def _along(
-        self, at: Callable[[float], tuple[Setting, float]], known: list[Point], state: State, end: float, least: float
-    ) -> State | None:
+        self,
+        at: Callable[[float], tuple[SetProblem, float]],
+        known: list[Point],
+        state: Solution,
+        end: float,
+        least: float,
+    ) -> Solution | None:
         """The stable state at the place `end`, in steps that halve until they succeed or are below `least`."""
         step, unlabelled = _LONGEST_STEP, clusters_unlabelled(self.setting)
 
-        def onward(place: float, z: Floats, patience: int) -> State | None:
+        def onward(place: float, z: Floats, patience: int) -> Solution | None:
             """Unlabelled prototypes must neither change places nor fall into the symmetric state."""
             if not (new := self._solved(*at(place), z, False, patience)) or not new.is_stable:
                 return None
@@ -87,24 +92,24 @@ class Solver:
                 known, state, step = [known[-1], (place, new.z)], new, min(1.5 * step, _LONGEST_STEP)
         return None
 
-    def followed(self, path: Sequence[State], alpha: float, least: float | None = None) -> State | None:
+    def followed(self, path: Sequence[Solution], alpha: float, least: float | None = None) -> Solution | None:
         """The state at `alpha` on the branch that has come along `path`, unless that ends or turns unstable first."""
         end, known = math.log(alpha), [(math.log(state.alpha), state.z) for state in path[-2:]]
         least = least or (4e-3 if clusters_unlabelled(self.setting) else 1e-7)
 
-        def at(place: float) -> tuple[Setting, float]:
+        def at(place: float) -> tuple[SetProblem, float]:
             return self.setting, alpha if place == end else math.exp(place)
 
         return self._noted(alpha, lambda: self._along(at, known, path[-1], end, least))
 
-    def from_strong_decay(self, alpha: float) -> State | None:
+    def from_strong_decay(self, alpha: float) -> Solution | None:
         """Of a supervised cost, followed in ln κ from where it is known."""
         (kappa, z), end = starts.under_strong_decay(self.setting, alpha), math.log(self.setting.kappa)
 
-        def at(place: float) -> tuple[Setting, float]:
+        def at(place: float) -> tuple[SetProblem, float]:
             return self.setting if place == end else self.setting._replace(kappa=math.exp(place)), alpha
 
-        def search() -> State | None:
+        def search() -> Solution | None:
             first = self._solved(*at(begin := math.log(kappa)), z, False, 6)
             return first and self._along(at, [(begin, first.z)], first, end, 1e-7)
 

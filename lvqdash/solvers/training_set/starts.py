@@ -8,20 +8,20 @@ import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import Shape
-from lvqdash.theory.training_set.equations import CHI, RHO, B, D, Setting, Y
-from lvqdash.theory.training_set.state import State, can_run_away, losers_weight
+from lvqdash.theory.training_set.equations import CHI, RHO, B, D, SetProblem, Y
+from lvqdash.theory.training_set.state import Solution, can_run_away, losers_weight
 
 
 def _unknowns(d: Any, chi: float, b: Any, y: float, rho: Floats) -> Floats:
     return np.array([d, math.log(chi), b, math.log(y) if y else -math.inf, *rho])
 
 
-def _split(setting: Setting) -> float:
+def _split(setting: SetProblem) -> float:
     """The length of u that halves a single cluster best."""
     return setting.sharpness * math.sqrt(2 / math.pi) * float(setting.p @ np.sqrt(setting.v)) / (1 + 2 * setting.kappa)
 
 
-def symmetric(setting: Setting, alpha: float, frozen: bool) -> Floats:
+def symmetric(setting: SetProblem, alpha: float, frozen: bool) -> Floats:
     """The unspecialised state, or else the glass as it is at β = ∞."""
     c, pull = 1 + 2 * setting.kappa, setting.sharpness * math.sqrt(setting.p @ setting.v / alpha)
     nowhere, length = 0 * setting.centres[0], _split(setting) + pull / c
@@ -30,7 +30,7 @@ def symmetric(setting: Setting, alpha: float, frozen: bool) -> Floats:
     return _unknowns(0, setting.beta * _split(setting) ** 2 + 1 / (alpha * c), 0, 0, nowhere)
 
 
-def _far_out(setting: Setting, alpha: float) -> Floats:
+def _far_out(setting: SetProblem, alpha: float) -> Floats:
     """As if the first prototype won every example, so that each is a weighted mean with thermal noise."""
     t, kappa, mean = setting.sharpness, setting.kappa, setting.p @ setting.centres
     near, far = (1 + t) / 2 + kappa, losers_weight(setting)
@@ -40,7 +40,7 @@ def _far_out(setting: Setting, alpha: float) -> Floats:
     return _unknowns(-min(t, 1 - 1e-12), chi, b, half**2 * noise + 1e-12 * chi / setting.beta, half * mean)
 
 
-def _outlying(setting: Setting, alpha: float, share: float) -> Floats:
+def _outlying(setting: SetProblem, alpha: float, share: float) -> Floats:
     """As if one prototype had gone out after this small share of the examples, from the widest cluster."""
     t, c = setting.sharpness, 1 + 2 * setting.kappa
     d = t * (1 - 2 * share)
@@ -49,7 +49,7 @@ def _outlying(setting: Setting, alpha: float, share: float) -> Floats:
     return _unknowns(d, chi, d * (y + chi / setting.beta) / c, y, 0 * setting.centres[0])
 
 
-def one_sided(setting: Setting, alpha: float) -> Iterator[Floats]:
+def one_sided(setting: SetProblem, alpha: float) -> Iterator[Floats]:
     weight = losers_weight(setting)
     is_held = setting.beta < math.inf and weight > 1e-11
     if is_held:
@@ -59,7 +59,7 @@ def one_sided(setting: Setting, alpha: float) -> Iterator[Floats]:
         yield from (_outlying(setting, alpha, share * weight) for share in (0.3, 3))
 
 
-def specialised(setting: Setting, alpha: float, share: float, shift: float = 0.0, between: bool = True) -> Floats:
+def specialised(setting: SetProblem, alpha: float, share: float, shift: float = 0.0, between: bool = True) -> Floats:
     """With this share of U along the line of the centres, and the boundary `shift` spreads from the middle
     `between` them, or else from the mean of the data."""
     t, c, gap = setting.sharpness, 1 + 2 * setting.kappa, setting.centres[0] - setting.centres[1]
@@ -86,7 +86,7 @@ def specialised(setting: Setting, alpha: float, share: float, shift: float = 0.0
     return _unknowns(d, chi, b * math.sqrt(share) + thermal, y + 1e-12 * variance, rho * math.sqrt(share))
 
 
-def _pushed(state: State) -> Iterator[Floats]:
+def _pushed(state: Solution) -> Iterator[Floats]:
     """From a state that has ended or turned unstable: towards the centres, to one side, and towards freezing."""
     setting, length = state.setting, math.sqrt(state.U)
     gap, mean = setting.centres[0] - setting.centres[1], setting.p @ setting.centres
@@ -103,7 +103,7 @@ def _pushed(state: State) -> Iterator[Floats]:
         yield z
 
 
-def further(setting: Setting, alpha: float, nearby: Sequence[State]) -> Iterator[Floats]:
+def further(setting: SetProblem, alpha: float, nearby: Sequence[Solution]) -> Iterator[Floats]:
     for state in nearby:
         yield from _pushed(state)
     for share, shift in ((1, 0), (0.4, 0), (1, 1), (1, -1), (0.4, 1), (0.4, -1), (0.05, 1), (0.05, 2)):
@@ -111,7 +111,7 @@ def further(setting: Setting, alpha: float, nearby: Sequence[State]) -> Iterator
     yield from () if can_run_away(setting) else one_sided(setting, alpha)
 
 
-def around_a_corner(state: State) -> Iterator[Floats]:
+def around_a_corner(state: Solution) -> Iterator[Floats]:
     """The state as it is, and then with a fair part of u frozen, or with none."""
     yield state.z.copy()
     if state.setting.beta < math.inf:
@@ -120,7 +120,7 @@ def around_a_corner(state: State) -> Iterator[Floats]:
         yield z
 
 
-def under_strong_decay(setting: Setting, alpha: float) -> tuple[float, Floats]:
+def under_strong_decay(setting: SetProblem, alpha: float) -> tuple[float, Floats]:
     """For a supervised cost, a κ so large that every example pulls alike, and the state there."""
     sharp, variance = setting.sharpness, float(setting.p @ setting.v)
     reach = math.sqrt(np.max(np.sum(setting.centres**2, axis=1) + setting.v * (1 + 1 / alpha)))
@@ -130,7 +130,7 @@ def under_strong_decay(setting: Setting, alpha: float) -> tuple[float, Floats]:
     return c / 2, _unknowns(d, 1 / (alpha * c), d * (rho @ rho + y) / c, y, rho)
 
 
-def separating(setting: Setting, alpha: float, length: float, aside: float) -> Floats:
+def separating(setting: SetProblem, alpha: float, length: float, aside: float) -> Floats:
     """For a supervised cost, a boundary `aside` spreads from the middle of the classes, `length` times as sharp as
     the cost itself."""
     spread, weights = math.sqrt(setting.p @ setting.v), setting.p + 1e-9

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lvqdash.rules.costs import Shape
 from lvqdash.solvers.training_set import starts
 from lvqdash.solvers.training_set.continuation import Solver
-from lvqdash.theory.training_set.state import Phase, State, can_run_away, clusters_unlabelled
+from lvqdash.theory.training_set.state import Phase, Solution, can_run_away, clusters_unlabelled
 
 _PRECISION, _ROUGHLY = 2e-6, 1e-3
 """In ln α, of a change of phase and of the place where the theory turns exact."""
@@ -38,18 +38,18 @@ class Tracing:
         powers = range(math.ceil(math.log(low, 3)), math.ceil(math.log(high, 3)) + 1)
         self.lattice = {3.0**power for power in powers}
         self.alphas = sorted({*alphas, *self.lattice}, reverse=True)
-        self.states: dict[float, list[State]] = {alpha: [] for alpha in self.alphas}
+        self.states: dict[float, list[Solution]] = {alpha: [] for alpha in self.alphas}
         """The stable ones."""
-        self.symmetric: dict[float, State | None] = {}
+        self.symmetric: dict[float, Solution | None] = {}
         if self.unlabelled:
             self._search_unlabelled()
         else:
             self._search_supervised()
 
-    def _is_new(self, state: State | None) -> bool:
+    def _is_new(self, state: Solution | None) -> bool:
         return bool(state and state.is_stable and not any(map(state.is_same, self.states[state.alpha])))
 
-    def _spread(self, state: State | None) -> bool:
+    def _spread(self, state: Solution | None) -> bool:
         """Note a new state, and its branch in both directions."""
         if not state or not self._is_new(state) or (self.unlabelled and state.is_symmetric):
             return False
@@ -74,12 +74,12 @@ class Tracing:
             for length, aside in _BOUNDARIES if alpha in self.lattice or not self.states[alpha] else ():
                 self._spread(solver.from_start(alpha, starts.separating(setting, alpha, length, aside), patience=3))
 
-    def _symmetric_at(self, alpha: float, near: State | None) -> State | None:
+    def _symmetric_at(self, alpha: float, near: Solution | None) -> Solution | None:
         """The unspecialised state while that does not freeze, and else the glass; stable or not."""
         setting = self.setting
         can_wander = setting.beta * setting.sharpness**2 * (setting.p @ setting.v) < 1 + 2 * setting.kappa
 
-        def solved(frozen: bool) -> State | None:
+        def solved(frozen: bool) -> Solution | None:
             state = None
             if near and bool(near.q) == frozen:
                 state = self.solver.from_start(alpha, near.z, symmetric=True, patience=12)
@@ -110,13 +110,13 @@ class Tracing:
             ):
                 next(filter(self._spread, self._further(alpha, around)), None)
 
-    def _further(self, alpha: float, around: Sequence[float]) -> Iterator[State | None]:
+    def _further(self, alpha: float, around: Sequence[float]) -> Iterator[Solution | None]:
         """From many more starts, among them the states at the sizes `around` this one."""
         beside = [state for other in around for state in self.states[other] if not state.is_symmetric]
         guesses = starts.further(self.setting, alpha, list(filter(None, [self.symmetric[alpha], *beside])))
         return (self.solver.from_start(alpha, z, patience=3 if can_run_away(self.setting) else 9) for z in guesses)
 
-    def lowest(self, alpha: float) -> State | None:
+    def lowest(self, alpha: float) -> Solution | None:
         return min(self.states[alpha], key=lambda state: state.f, default=None)
 
     def kind(self, alpha: float) -> Kind:

@@ -17,7 +17,7 @@ from lvqdash.theory.averages.sampled import symmetric_points
 Labels = tuple[Hashable, ...]
 
 
-class Table(NamedTuple):
+class RuleTable(NamedTuple):
     averaging: int
     edges: Ints
     """[cluster, region, edge] → (near, far), padded with −1."""
@@ -37,14 +37,14 @@ class Table(NamedTuple):
         return None if is_pair else self.averaging
 
 
-def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> Table:
+def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -> RuleTable:
     shape = (len(regions), max(map(len, regions)))
     edges, values = np.full((*shape, K - 1, 2), -1, dtype=np.int64), np.zeros((*shape, K))
     for sigma, of_cluster in enumerate(regions):
         for row, region in enumerate(of_cluster):
             edges[sigma, row, : len(region.edges)] = np.reshape(region.edges, (-1, 2))
             values[sigma, row] = region.f
-    return Table(int(averaging), edges, values)
+    return RuleTable(int(averaging), edges, values)
 
 
 def is_sampled(averaging: Averaging, K: int) -> bool:
@@ -52,7 +52,7 @@ def is_sampled(averaging: Averaging, K: int) -> bool:
     return averaging == Averaging.SOFTMAX and K > 3
 
 
-def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) -> Table:
+def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) -> RuleTable:
     """The table of a rule, given the labels of the prototypes and of the clusters."""
     regions = _table(rule.averaging, rule.regions, prototypes, clusters, point_set)
     if rule.averaging != Averaging.STAIRS:
@@ -77,17 +77,17 @@ def _steps(stairs: Floats, M: int, K: int) -> Floats:
 def _table(
     averaging: Averaging, regions: Callable[[list[bool]], Iterator[Region]], prototypes: Labels, clusters: Labels,
     point_set: int,
-) -> Table:  # fmt: skip
+) -> RuleTable:  # fmt: skip
     if is_sampled(averaging, len(prototypes)):
         points = symmetric_points(len(prototypes), point_set)
         values = np.array([np.vstack([[own == label for own in prototypes], points]) for label in clusters])
-        return Table(int(averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
+        return RuleTable(int(averaging), np.full((len(clusters), 1, len(prototypes) - 1, 2), -1), values)
     listed = [list(regions([own == label for own in prototypes])) for label in clusters]
     return _packed(averaging, len(prototypes), listed)
 
 
 @lru_cache(maxsize=64)
-def rank_table(K: int, M: int, lam: float) -> Table:
+def rank_table(K: int, M: int, lam: float) -> RuleTable:
     """The weights g(rank) of Neural Gas, as overlapping regions: right for A and G, though not for N.
 
     With q = exp(−1/λ), q^rank_S = Π_T (q + (1 − q)[d_S < d_T]). Multiplied out, that needs K integrals in K − 1
@@ -104,7 +104,7 @@ def rank_table(K: int, M: int, lam: float) -> Table:
     return _packed(Averaging.STEPS, K, [regions] * M)
 
 
-def evaluation_cost(table: Table) -> float:
+def evaluation_cost(table: RuleTable) -> float:
     """Roughly the microseconds that one cluster's averages take. Only the size of a part of long work rests on it."""
     rows, K = table.values.shape[1:]
     if table.averaging == Averaging.SOFTMAX:

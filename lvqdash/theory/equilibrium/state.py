@@ -23,7 +23,7 @@ def row_size(ensemble: Ensemble) -> int:
     return SHARES + 2 * ensemble.K + ensemble.size
 
 
-class State:
+class Configuration:
     """A state at one α̃. What is costly is computed when it is first read, as a step of the ensemble's ledger."""
 
     def __init__(self, ensemble: Ensemble, alpha: float, x: Floats) -> None:
@@ -31,7 +31,7 @@ class State:
         ensemble.ledger.spend(20)
 
     @classmethod
-    def from_row(cls, ensemble: Ensemble, row: Floats) -> "State":
+    def from_row(cls, ensemble: Ensemble, row: Floats) -> "Configuration":
         """Nothing that is in its `row` is computed again, so a result or a figure may read that at no cost."""
         state = cls(ensemble, float(row[ALPHA]), ensemble.checked(row[SHARES + 2 * ensemble.K :]))
         state._energies, state._competition = row[F:E_TEST], row[QUANTISATION_ERROR : SHARES + 2 * ensemble.K]
@@ -137,7 +137,7 @@ class State:
         f = self.f - self.alpha * ensemble.system.baseline - 0.5 * ensemble.K * math.log(self.alpha)
         return np.array([math.asinh(f), *np.log(np.sort(np.diag(self.Q))), *np.log(np.sort(gaps))])
 
-    def resembles(self, other: "State", tolerance: float = ALIKE) -> bool:
+    def resembles(self, other: "Configuration", tolerance: float = ALIKE) -> bool:
         self.ensemble.ledger.spend(5)
         return bool(np.abs(self.signature - other.signature).max() < tolerance)
 

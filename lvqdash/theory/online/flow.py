@@ -11,7 +11,7 @@ from numba import carray, float64, int64, typeof
 from lvqdash.kernels import Floats, Ints, kernel, lean_kernel, scratch
 from lvqdash.rules.regions import Averaging
 from lvqdash.theory.averages.moments import averages
-from lvqdash.theory.averages.tables import Table
+from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
 from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means
@@ -21,7 +21,7 @@ Flow = Callable[[float, Floats, Floats, Floats, int | None, Ints, Floats], int]
 """`flow`, or what stands in for it."""
 
 
-def constants(table: Table, mixture: Mixture, course: Course, stage: Stage) -> Floats:
+def constants(table: RuleTable, mixture: Mixture, course: Course, stage: Stage) -> Floats:
     """All that `flow` needs of a stage, in one array, since each argument of a kernel costs time at every call."""
     M = len(mixture.v)
     packed = np.zeros((M + 5, max(M + PRIORS, 7)))

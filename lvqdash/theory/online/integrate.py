@@ -12,7 +12,7 @@ from scipy.integrate import ODEintWarning, odeint
 
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.status import Status
-from lvqdash.theory.averages.tables import Table
+from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
 from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, Flow, constants, typed_flow
@@ -51,7 +51,7 @@ class _Run:
     """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
 
     def __init__(
-        self, table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int,
+        self, table: RuleTable, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int,
         flow: Flow,
     ) -> None:  # fmt: skip
         self.table, self.mixture, self.course, self.start = table, mixture, course, start
@@ -115,7 +115,7 @@ def budget_for(stages: int) -> int:
     return BUDGET + BUDGET_PER_STAGE * (stages - 1)
 
 
-def field(table: Table, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
+def field(table: RuleTable, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
     """d(state)/dα as a function of the state, with the settings that a course begins with."""
     packed, evaluate = constants(table, mixture, course, course.stages[0]), flow or typed_flow(table.branch)
 
@@ -128,7 +128,7 @@ def field(table: Table, mixture: Mixture, course: Course, flow: Flow | None = No
 
 
 def integrate(
-    table: Table, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
+    table: RuleTable, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
     times_until: Callable[[float], Floats], budget: int | None = None, flow: Flow | None = None,
 ) -> Trajectory:  # fmt: skip
     """The states at `times_until(end)`, where the end is the course's, or else the last time that can be trusted.

@@ -42,7 +42,7 @@ _LEAST_FROZEN = 1e-12
 """Of y against χ/β. A lopsided state can have y = 0, which its logarithm would never reach."""
 
 
-class Setting(NamedTuple):
+class SetProblem(NamedTuple):
     centres: Floats
     p: Floats
     v: Floats
@@ -56,7 +56,7 @@ class Setting(NamedTuple):
 
 @lean_kernel
 def cluster_averages(
-    out: Floats, setting: Setting, sigma: int, mean: float, q: float, chi: float, k: float
+    out: Floats, setting: SetProblem, sigma: int, mean: float, q: float, chi: float, k: float
 ) -> int:  # fmt: skip
     for i in range(COUNT):
         out[i] = 0.0
@@ -75,7 +75,7 @@ def cluster_averages(
 
 
 @lean_kernel
-def _gradient(setting: Setting, alpha: float, z: Floats, system: Floats, found: Floats, out: Floats) -> None:
+def _gradient(setting: SetProblem, alpha: float, z: Floats, system: Floats, found: Floats, out: Floats) -> None:
     """The last column of `system` is the gradient of f in (D, χ, b, U, ρ), and the others its derivatives by
     (D, χ, b, y, ρ). With c = a + 2κ and k = −aD/c,
 
@@ -206,7 +206,7 @@ def _newton_step(system: Floats, alpha: float, z: Floats, noise: float, symmetri
 
 
 @kernel
-def solve(setting: Setting, alpha: float, z: Floats, symmetric: bool, patience: int, found: Floats) -> bool:
+def solve(setting: SetProblem, alpha: float, z: Floats, symmetric: bool, patience: int, found: Floats) -> bool:
     """Moves `z` to a solution, and says whether it got there. It gives up after `patience` steps that do not shrink.
 
     A `symmetric` one keeps ρ = b = D = 0, and y = 0 if it starts so.

@@ -22,7 +22,7 @@ from lvqdash.theory.training_set.equations import (
     B,
     D,
     F,
-    Setting,
+    SetProblem,
     Y,
     cluster_averages,
 )
@@ -42,16 +42,16 @@ class Phase(StrEnum):
         return repr(self.value)
 
 
-def clusters_unlabelled(setting: Setting) -> bool:
+def clusters_unlabelled(setting: SetProblem) -> bool:
     return setting.shape == Shape.WEDGE
 
 
-def losers_weight(setting: Setting) -> float:
+def losers_weight(setting: SetProblem) -> float:
     """What holds a prototype that never wins."""
     return (1 - setting.sharpness) / 2 + setting.kappa
 
 
-def can_run_away(setting: Setting) -> bool:
+def can_run_away(setting: SetProblem) -> bool:
     """Under a weight of 1e-6, heat takes a prototype a thousand times further than the others."""
     return clusters_unlabelled(setting) and setting.beta < math.inf and losers_weight(setting) < 1e-6
 
@@ -62,7 +62,7 @@ def axis_match(centres: Floats, along: Floats, square: Floats | float) -> Floats
     return np.minimum(np.abs(along @ gap) / np.sqrt(square * (gap @ gap) + 1e-300), 1.0)
 
 
-def on_new_data(setting: Setting, R: Floats, Q: Floats) -> tuple[float, float]:
+def on_new_data(setting: SetProblem, R: Floats, Q: Floats) -> tuple[float, float]:
     """The mean cost and the error of any two prototypes, where R holds their positions in span(B)."""
     U, b = max((Q[0, 0] - 2 * Q[0, 1] + Q[1, 1]) / 4, 1e-200), (Q[0, 0] - Q[1, 1]) / 4
     cost, error = _of_margins(setting, setting.centres @ (R[0] - R[1]) / 2 - b, U)
@@ -70,7 +70,7 @@ def on_new_data(setting: Setting, R: Floats, Q: Floats) -> tuple[float, float]:
     return cost + clusters_unlabelled(setting) * float(shared), error
 
 
-def _of_margins(setting: Setting, means: Floats, U: float) -> tuple[float, float]:
+def _of_margins(setting: SetProblem, means: Floats, U: float) -> tuple[float, float]:
     """A new example is one to which the prototypes do not give way: χ = 0."""
     cold, out, cost, error = setting._replace(beta=math.inf), np.empty(averages.COUNT), 0.0, 0.0
     for sigma, (p, mean) in enumerate(zip(setting.p.tolist(), means.tolist(), strict=True)):
@@ -81,8 +81,8 @@ def _of_margins(setting: Setting, means: Floats, U: float) -> tuple[float, float
 
 
 @dataclass(eq=False)
-class State:
-    setting: Setting
+class Solution:
+    setting: SetProblem
     alpha: float
     z: Floats
     found: Floats
@@ -98,7 +98,7 @@ class State:
         """(b, ρ) as pure numbers. Exchanging the prototypes changes their sign."""
         self.is_symmetric = bool(self.asymmetry @ self.asymmetry < _NOTHING**2)
 
-    def is_same(self, other: "State") -> bool:
+    def is_same(self, other: "Solution") -> bool:
         """Up to an exchange of the prototypes."""
         return math.isclose(self.U, other.U, rel_tol=1e-4) and all(
             math.isclose(abs(mine), abs(theirs), rel_tol=1e-3, abs_tol=1e-4)

@@ -13,25 +13,25 @@ from lvqdash.scenario.links import write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import with_formulas
 from lvqdash.web.framework.screen import Assignment, Screen, Slot
-from lvqdash.web.framework.state import S, State, V
+from lvqdash.web.framework.state import PageState, S, V
 
 
-def with_task(state: State[S, V], task: Mapping[str, Any]) -> State[S, V]:
+def with_task(state: PageState[S, V], task: Mapping[str, Any]) -> PageState[S, V]:
     return replace(state, view=state.view.model_copy(update=task))
 
 
-def _as_start(state: State[S, V]) -> str:
+def _as_start(state: PageState[S, V]) -> str:
     """Of the task's own keys only those that hide are in it, which lets Share hide again."""
     return write_link(with_task(state, {"title": "", "question": "", "plots": (), "sliders": (), "start": ""}).link())
 
 
-def with_start(state: State[S, V]) -> State[S, V]:
+def with_start(state: PageState[S, V]) -> PageState[S, V]:
     """Before a task is edited."""
     sets_task = any(state.view.task.values())
     return with_task(state, {"start": _as_start(state)}) if sets_task and not state.view.start else state
 
 
-def without_needless_start(state: State[S, V]) -> State[S, V]:
+def without_needless_start(state: PageState[S, V]) -> PageState[S, V]:
     return with_task(state, {"start": ""}) if state.view.start and state.view.start == _as_start(state) else state
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from lvqdash.jobs.job import PART, Job, P
 from lvqdash.jobs.runner import Runner
 from lvqdash.tables.table import Table
-from lvqdash.web.framework.limits import Limits
+from lvqdash.web.framework.limits import WorkLimits
 from lvqdash.web.server.cache import Cache, digest
 
 _ROOM = 0.6 * PART
@@ -54,7 +54,7 @@ class RequestRunner(Runner):
         """Without leave to `advance`, only quick jobs are begun."""
         super().__init__(table=table)
         self._cache, self._may_advance, self._spent = cache, advance, 0.0
-        self._read, self._has_moved, self.limits = 0, False, Limits()
+        self._read, self._has_moved, self.limits = 0, False, WorkLimits()
         self._given = {key: each.progress for key, each in given.items() if each == held(key, each.progress)}
         self._reached, self._remembered = dict[str, _Reached](), dict[str, Any]()
         self._used: list[str] = []
@@ -71,7 +71,7 @@ class RequestRunner(Runner):
     @contextlib.contextmanager
     def own_limits(self) -> Iterator[None]:
         """For a state that is judged apart from the page's."""
-        of_page, self.limits = self.limits, Limits()
+        of_page, self.limits = self.limits, WorkLimits()
         try:
             yield
         finally:

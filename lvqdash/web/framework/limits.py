@@ -33,7 +33,7 @@ def _too_long(scenario: Scenario) -> str:
     return ""
 
 
-class Limits:
+class WorkLimits:
     """Judges the scenarios of one request, in the order in which they are asked for."""
 
     def __init__(self) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 from lvqdash.scenario.edits.rule import own_drawing
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.links import MOST_PINS
-from lvqdash.web.framework.state import S, State, V
+from lvqdash.web.framework.state import PageState, S, V
 
 
-def _with_pins(before: State[S, V], after: State[S, V], given: Sequence[State[S, V]]) -> State[S, V]:
+def _with_pins(before: PageState[S, V], after: PageState[S, V], given: Sequence[PageState[S, V]]) -> PageState[S, V]:
     """The user's own pins keep their numbers, and those of the new state take the places that are left."""
     not_own = [pin for state in given for pin in state.pins.values()]
     own = {number: pin for number, pin in before.pins.items() if pin not in not_own}
@@ -18,7 +18,7 @@ def _with_pins(before: State[S, V], after: State[S, V], given: Sequence[State[S,
     return replace(after, pins=own | dict(zip(free, after.pins.values(), strict=False))) if own else after
 
 
-def _with_drawing(before: State[S, V], after: State[S, V], given: Sequence[State[S, V]]) -> State[S, V]:
+def _with_drawing(before: PageState[S, V], after: PageState[S, V], given: Sequence[PageState[S, V]]) -> PageState[S, V]:
     if not isinstance(before.scenario, Learner):
         return after
     drawing = own_drawing(before.scenario.rule, before.view.kept)
@@ -28,12 +28,12 @@ def _with_drawing(before: State[S, V], after: State[S, V], given: Sequence[State
     return after.with_scenario(after.scenario, after.view.kept.but(drawing=drawing))
 
 
-def with_own_work(before: State[S, V], after: State[S, V], given: Sequence[State[S, V]]) -> State[S, V]:
+def with_own_work(before: PageState[S, V], after: PageState[S, V], given: Sequence[PageState[S, V]]) -> PageState[S, V]:
     """Return the state `after` with what was the user's own `before`. What stands in a `given` state is not."""
     return _with_drawing(before, _with_pins(before, after, given), given)
 
 
-def about_own_work(before: State[Any, Any], after: State[Any, Any], key: str) -> list[str]:
+def about_own_work(before: PageState[Any, Any], after: PageState[Any, Any], key: str) -> list[str]:
     """Return sentences on what has outlasted a preset or Reset."""
     said = []
     if (drawing := after.view.kept.drawing) and drawing == before.scenario.rule != after.scenario.rule:

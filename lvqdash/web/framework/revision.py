@@ -7,7 +7,7 @@ from typing import Any, Generic
 
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.framework.page import Edits
-from lvqdash.web.framework.state import S, State, V
+from lvqdash.web.framework.state import PageState, S, V
 from lvqdash.web.framework.wording import refusal_of
 
 _CELL = re.compile(r"(overlaps|init\.[RQ]|view\.course)\.\w+\.\d+")
@@ -27,7 +27,7 @@ def _valid_together(key: str, other: str) -> bool:
 class Revision(Generic[S, V]):
     """A state, and what became of the edits that led to it."""
 
-    state: State[S, V]
+    state: PageState[S, V]
     refused: dict[str, str] = field(default_factory=dict)
     """Why an edit was not made, by its key."""
     notes: list[str] = field(default_factory=list)
@@ -36,9 +36,9 @@ class Revision(Generic[S, V]):
     def make(
         self,
         edits: Edits,
-        edit: Callable[[State[S, V], str, Any], State[S, V]],
-        edit_cells: Callable[[State[S, V], Mapping[str, Any]], State[S, V]],
-        notes: Callable[[State[S, V], State[S, V], str], list[str]],
+        edit: Callable[[PageState[S, V], str, Any], PageState[S, V]],
+        edit_cells: Callable[[PageState[S, V], Mapping[str, Any]], PageState[S, V]],
+        notes: Callable[[PageState[S, V], PageState[S, V], str], list[str]],
     ) -> None:
         """Several edits may be needed to reach a valid state. So a refused cell is tried again together with the next
         one of its table, and any refused edit once more at the end.

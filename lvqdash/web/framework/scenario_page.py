@@ -26,7 +26,7 @@ from lvqdash.web.framework.plain_formulas import in_plain_text
 from lvqdash.web.framework.revision import Revision, table_of
 from lvqdash.web.framework.screen import Answer, Assignment, Screen, Slot
 from lvqdash.web.framework.side_effects import side_effects
-from lvqdash.web.framework.state import S, State, V
+from lvqdash.web.framework.state import PageState, S, V
 from lvqdash.web.framework.wording import CELL_LIMITS, in_words
 
 Places = Callable[[str], html.Div | None]
@@ -47,7 +47,7 @@ class ScenarioPage(Page, Generic[S, V]):
         """The layout, with `slot(name)` wherever a part depends on the state."""
 
     @abstractmethod
-    def show(self, state: State[S, V], context: Context) -> Screen:
+    def show(self, state: PageState[S, V], context: Context) -> Screen:
         """All that depends on the state."""
 
     @abstractmethod
@@ -55,24 +55,24 @@ class ScenarioPage(Page, Generic[S, V]):
         """The state in which this page shows a scenario, if it can. The faults say what is left out."""
 
     @abstractmethod
-    def edit_scenario(self, state: State[S, V], key: str, value: Any) -> State[S, V]:
+    def edit_scenario(self, state: PageState[S, V], key: str, value: Any) -> PageState[S, V]:
         """An edit whose key is not of the view, the pins or the presets."""
 
     @abstractmethod
-    def edit_cells(self, state: State[S, V], cells: Mapping[str, Any]) -> State[S, V]:
+    def edit_cells(self, state: PageState[S, V], cells: Mapping[str, Any]) -> PageState[S, V]:
         """Entries of one table, set together."""
 
     @abstractmethod
-    def with_data(self, state: State[S, V], data: Scenario) -> State[S, V]:
+    def with_data(self, state: PageState[S, V], data: Scenario) -> PageState[S, V]:
         """With the clusters and the K of the page that the user comes from."""
 
-    def edit_view(self, state: State[S, V], key: str, value: Any) -> State[S, V]:
+    def edit_view(self, state: PageState[S, V], key: str, value: Any) -> PageState[S, V]:
         return state.with_view({key: value})
 
-    def side_effects(self, before: State[S, V], after: State[S, V], key: str) -> list[str]:
+    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> list[str]:
         return side_effects(before, after, key)
 
-    def main_slider(self, state: State[S, V]) -> str:
+    def main_slider(self, state: PageState[S, V]) -> str:
         """The key of the one that works in a saved file, unless others are named."""
         return "eta"
 
@@ -84,18 +84,18 @@ class ScenarioPage(Page, Generic[S, V]):
     def default(self) -> Link:
         return next(iter(built_in().presets[self.name].values())).as_link()
 
-    def address(self, state: State[S, V]) -> Address:
+    def address(self, state: PageState[S, V]) -> Address:
         return Address(self.path, write_link(state.link()))
 
-    def read(self, link: Link) -> State[S, V]:
+    def read(self, link: Link) -> PageState[S, V]:
         pins = {number: self.admit(self.scenario_type.read(pin)) for number, pin in link.pins.items()}
         try:
             view = self.view_type.read(link.view)
         except ScenarioError as error:
             raise error.within("view") from None
-        return State(self.admit(self.scenario_type.read(link.scenario)), view, pins)
+        return PageState(self.admit(self.scenario_type.read(link.scenario)), view, pins)
 
-    def open(self, link: Link) -> tuple[State[S, V], list[str]]:
+    def open(self, link: Link) -> tuple[PageState[S, V], list[str]]:
         """As much of a link's state as can be saved, and what was wrong with it."""
         if not link.has_scenario:
             default = self.default
@@ -111,19 +111,21 @@ class ScenarioPage(Page, Generic[S, V]):
             pin, errors = repaired(self.scenario_type, fields, scenario.to_dict())
             pins[index] = self.admit(pin)
             faults += [f"in pin {index}, {fault}" for fault in map(in_words, errors) if fault not in faults]
-        return State(self.admit(scenario), view, pins), link.faults + faults
+        return PageState(self.admit(scenario), view, pins), link.faults + faults
 
-    def _of_preset(self, name: Any, presets: Mapping[str, Preset]) -> State[S, V]:
+    def _of_preset(self, name: Any, presets: Mapping[str, Preset]) -> PageState[S, V]:
         if not isinstance(name, str) or name not in presets:
             raise ScenarioError("there is no such preset", "preset")
         chosen = self.read(presets[name].as_link())
         return chosen if self._preset_shown(chosen, presets) == name else chosen.with_view({"preset": name})
 
-    def begun_anew(self, state: State[S, V], fresh: State[S, V], given: Sequence[State[S, V]]) -> State[S, V]:
+    def begun_anew(
+        self, state: PageState[S, V], fresh: PageState[S, V], given: Sequence[PageState[S, V]]
+    ) -> PageState[S, V]:
         """Return the `fresh` state of a preset or of Reset, with the user's own work. No part of a `given` state is."""
         return with_own_work(state, fresh, given)
 
-    def edit(self, state: State[S, V], key: str, value: Any, context: Context) -> State[S, V]:
+    def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
         if key in ("reset", "preset"):
             presets = context.content().presets[self.name]
             fresh = self.open(read_link(state.view.start))[0] if key == "reset" else self._of_preset(value, presets)
@@ -140,13 +142,13 @@ class ScenarioPage(Page, Generic[S, V]):
             state = replace(state, view=state.view.without_cluster(whole_number(value, 0, MOST_CLUSTERS)))
         return replace(state, scenario=self.admit(state.scenario))
 
-    def _edit_typed_cells(self, state: State[S, V], cells: Mapping[str, Any]) -> State[S, V]:
+    def _edit_typed_cells(self, state: PageState[S, V], cells: Mapping[str, Any]) -> PageState[S, V]:
         for key, value in cells.items():
             if limits := CELL_LIMITS.get(table_of(key) or ""):
                 number(value, *limits)
         return self.edit_cells(state, cells)
 
-    def revised(self, state: State[S, V], edits: Edits, context: Context) -> Revision[S, V]:
+    def revised(self, state: PageState[S, V], edits: Edits, context: Context) -> Revision[S, V]:
         revision = Revision(state)
         revision.make(edits, partial(self.edit, context=context), self._edit_typed_cells, self.side_effects)
         return revision
@@ -181,14 +183,14 @@ class ScenarioPage(Page, Generic[S, V]):
             state.subject,
         )
 
-    def is_preset(self, state: State[S, V], preset: Preset) -> bool:
+    def is_preset(self, state: PageState[S, V], preset: Preset) -> bool:
         return preset.scenario == state.scenario
 
-    def _preset_shown(self, state: State[S, V], presets: Mapping[str, Preset]) -> str:
+    def _preset_shown(self, state: PageState[S, V], presets: Mapping[str, Preset]) -> str:
         names = (name for name in (state.view.preset, *presets) if name in presets)
         return next((name for name in names if self.is_preset(state, presets[name])), "")
 
-    def show_preset(self, state: State[S, V], context: Context, screen: Screen) -> str:
+    def show_preset(self, state: PageState[S, V], context: Context, screen: Screen) -> str:
         """Select the preset that the scenario is, if any, and return its description."""
         presets = context.content().presets[self.name]
         screen.values["preset"] = name = self._preset_shown(state, presets)

@@ -11,7 +11,7 @@ from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
 from lvqdash.web.framework.own_work import about_own_work
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 
 
 def _of_priors(before: Scenario, after: Scenario, key: str, typed: tuple[int, ...]) -> Iterator[str]:
@@ -52,7 +52,7 @@ def _of_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Ite
         yield "The ratio of η to the softness is not held, since that would change η."
 
 
-def side_effects(before: State[Any, Any], after: State[Any, Any], key: str) -> list[str]:
+def side_effects(before: PageState[Any, Any], after: PageState[Any, Any], key: str) -> list[str]:
     """Sentences, for an edit of this key."""
     old, new = before.scenario, after.scenario
     if key == "pin.add" and before.pins == after.pins:

@@ -67,7 +67,7 @@ V = TypeVar("V", bound=View)
 
 
 @dataclass(frozen=True)
-class State(Generic[S, V]):
+class PageState(Generic[S, V]):
     """Always valid."""
 
     scenario: S

@@ -18,7 +18,7 @@ _ENOUGH_SECONDS = 90
 """Of estimated work, past which no further position is added."""
 
 
-class Axis(Model):
+class SliderAxis(Model):
     """A control that works."""
 
     key: Name
@@ -30,7 +30,7 @@ class Axis(Model):
 class Survey(Model):
     """What has been found out about a scene."""
 
-    axes: Annotated[tuple[Axis, ...], Field(max_length=2)]
+    axes: Annotated[tuple[SliderAxis, ...], Field(max_length=2)]
     seconds: float
     """Estimated, for one state."""
 

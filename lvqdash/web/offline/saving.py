@@ -21,7 +21,7 @@ from lvqdash.web.offline.survey import survey
 _TAIL_BYTES = 100_000
 
 
-class Progress(Model):
+class SavingProgress(Model):
     surveys: Annotated[tuple[Survey, ...], Field(max_length=40)] = ()
     head_bytes: int = 0
     states: Annotated[int, Field(ge=0)] = 0
@@ -31,11 +31,11 @@ class Progress(Model):
     state_bytes: int = 0
 
 
-def _more(progress: Progress, text: str, share: float, **changes: object) -> DialogReply:
+def _more(progress: SavingProgress, text: str, share: float, **changes: object) -> DialogReply:
     return {"text": text, "share": share, "progress": progress.model_copy(update=changes).to_dict()}
 
 
-def _ending(subject: Subject, progress: Progress, rows: list[Row], written: int) -> str:
+def _ending(subject: Subject, progress: SavingProgress, rows: list[Row], written: int) -> str:
     """A slider has the positions of the rows that were written whole."""
     counts = dict[int, tuple[int, ...]]()
     for row in rows:
@@ -48,7 +48,7 @@ def _ending(subject: Subject, progress: Progress, rows: list[Row], written: int)
     return document.tail(subject, scenes)
 
 
-def _warnings(subject: Subject, progress: Progress) -> list[str]:
+def _warnings(subject: Subject, progress: SavingProgress) -> list[str]:
     """Return a sentence for each step that cannot be done in the file as it can on the dashboard."""
     warnings = []
     for scene, found in zip(subject.scenes, progress.surveys, strict=True):
@@ -60,7 +60,7 @@ def _warnings(subject: Subject, progress: Progress) -> list[str]:
     return warnings
 
 
-def _further_states(subject: Subject, progress: Progress, context: Context) -> DialogReply:
+def _further_states(subject: Subject, progress: SavingProgress, context: Context) -> DialogReply:
     rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
     states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
     text, written, replies, size = "", progress.states, progress.replies, progress.state_bytes
@@ -92,7 +92,7 @@ def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context)
     """With the `progress` to ask with next, unless the file is whole."""
     path, _, link = asked.text.partition("#")
     subject = subject_at(Address(path, link), asked.sliders, pages, context.content())
-    progress = Progress.read(asked.progress)
+    progress = SavingProgress.read(asked.progress)
     if len(progress.surveys) > len(subject.scenes):
         raise ScenarioError("the lesson was changed while it was being saved; try again")
     if len(progress.surveys) < len(subject.scenes):

@@ -13,7 +13,7 @@ from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.limits import seconds_of
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.screen import Answer
-from lvqdash.web.offline.plan import MOST_POSITIONS, Axis, Survey
+from lvqdash.web.offline.plan import MOST_POSITIONS, SliderAxis, Survey
 from lvqdash.web.offline.positions import positions
 from lvqdash.web.offline.scenes import Scene
 from lvqdash.web.offline.states import drawing_seconds
@@ -34,18 +34,18 @@ def _controls(answer: Answer) -> dict[str, Any]:
     return {key: control for key, control in controls.items() if key in answer.screen.values and key != "preset"}
 
 
-def _axis(key: str, control: Any, own: Any, scene: Scene) -> Axis | None:
+def _axis(key: str, control: Any, own: Any, scene: Scene) -> SliderAxis | None:
     """None for a slider that stands for no one number."""
     given, most = attributes_of(control), MOST_POSITIONS[len(scene.keys)]
     if given.get("type") != "range":
         options = [option.value for option in getattr(control, "children", ()) if option.value]
         values = tuple(dict.fromkeys([str(own), *options][:most] if options else [own, not own]))
-        return Axis(key=key, values=values, needed=len(values))
+        return SliderAxis(key=key, values=values, needed=len(values))
     if isinstance(own, str):
         return None
     wanted = [value for value in scene.wanted.get(key, ()) if isinstance(value, (int, float))]
     stops, needed = positions(json.loads(given["data-scale"]), own, wanted, most)
-    return Axis(key=key, values=tuple(stops), needed=needed)
+    return SliderAxis(key=key, values=tuple(stops), needed=needed)
 
 
 def survey(page: Page, scene: Scene, context: Context) -> Survey:

@@ -13,7 +13,7 @@ from lvqdash.scenario.learner import Learner
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.scenario_page import Places, ScenarioPage
 from lvqdash.web.framework.screen import Screen
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 from lvqdash.web.panels.data import DataView, show_data
 from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
 from lvqdash.web.panels.steps import OtherPage, show_steps
@@ -52,7 +52,7 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
             ),
         ]
 
-    def show_panel(self, state: State[Dynamics, V], screen: Screen) -> None:
+    def show_panel(self, state: PageState[Dynamics, V], screen: Screen) -> None:
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
@@ -61,12 +61,12 @@ class LearnerPage(ScenarioPage[Dynamics, V]):
     def admit(self, scenario: Dynamics) -> Dynamics:
         return shown_learner(scenario) if scenario.times or scenario.sweep else scenario
 
-    def edit_scenario(self, state: State[Dynamics, V], key: str, value: Any) -> State[Dynamics, V]:
+    def edit_scenario(self, state: PageState[Dynamics, V], key: str, value: Any) -> PageState[Dynamics, V]:
         plane = state.view.options().plane(len(state.scenario.clusters))
         return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value, plane))
 
-    def edit_cells(self, state: State[Dynamics, V], cells: Mapping[str, Any]) -> State[Dynamics, V]:
+    def edit_cells(self, state: PageState[Dynamics, V], cells: Mapping[str, Any]) -> PageState[Dynamics, V]:
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
 
-    def with_data(self, state: State[Dynamics, V], data: Scenario) -> State[Dynamics, V]:
+    def with_data(self, state: PageState[Dynamics, V], data: Scenario) -> PageState[Dynamics, V]:
         return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))

@@ -9,7 +9,7 @@ from lvqdash.figures.theme import PIN_DASHES, Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 
 
 def _swatch(number: int, theme: Theme) -> html.Span:
@@ -28,12 +28,12 @@ def _chip(number: int, theme: Theme) -> html.Li:
     return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
 
 
-def pinned(state: State[Any, Any]) -> dict[str, Scenario]:
+def pinned(state: PageState[Any, Any]) -> dict[str, Scenario]:
     """By their role in a plot."""
     return {f"pin{number}": state.pins[number] for number in sorted(state.pins)}
 
 
-def show_pins(state: State[Any, Any], theme: Theme, screen: Screen, beside_runs: bool) -> None:
+def show_pins(state: PageState[Any, Any], theme: Theme, screen: Screen, beside_runs: bool) -> None:
     """Fill the slot `pins`. If simulated runs are shown too, a pin does not hold all that is shown."""
     numbers, alike = sorted(state.pins), "theory only" if beside_runs else "as shown"
     screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario, alike).items()}

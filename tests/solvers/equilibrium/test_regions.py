@@ -7,7 +7,7 @@ from lvqdash.figures.parts import axis
 from lvqdash.figures.theme import Theme
 from lvqdash.jobs.runner import Runner
 from lvqdash.solvers.equilibrium.branches import BranchTracing
-from lvqdash.solvers.equilibrium.regions import Region, StateKind, kind_of, lowest_regions
+from lvqdash.solvers.equilibrium.regions import PhaseRegion, StateKind, kind_of, lowest_regions
 from lvqdash.solvers.equilibrium.transitions import Phases
 
 NONE, UNSPECIALISED, SPECIALISED = "no minimum", "unspecialised", "specialised"
@@ -41,9 +41,9 @@ def test_a_region_is_named_after_the_lowest_minimum_in_it(p, K, lam, bounds, nam
 def test_a_region_tapers_where_it_ends_and_nothing_is_shaded_between_unlike_columns():
     none, alike, apart, far = StateKind(), StateKind(0, (2,)), StateKind(0, (1, 1)), StateKind(1, (1,))
     columns = [
-        [Region(1, 2, none), Region(2, 4, alike), Region(4, 9, apart)],
-        [Region(1, 3, none), Region(3, 9, apart)],
-        [Region(1, 5, far), Region(5, 9, apart)],
+        [PhaseRegion(1, 2, none), PhaseRegion(2, 4, alike), PhaseRegion(4, 9, apart)],
+        [PhaseRegion(1, 3, none), PhaseRegion(3, 9, apart)],
+        [PhaseRegion(1, 5, far), PhaseRegion(5, 9, apart)],
     ]
     traces, labels = shaded_regions(Theme(), np.arange(3.0), columns, axis(Theme(), "", [1, 9]))
     assert [label["text"] for label in labels] == [region_name(kind) for kind in (none, alike, apart)]

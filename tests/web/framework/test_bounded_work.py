@@ -18,7 +18,7 @@ from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.solvers.online import stored_runs
 from lvqdash.theory import observables
-from lvqdash.theory.averages.tables import Table, evaluation_cost
+from lvqdash.theory.averages.tables import RuleTable, evaluation_cost
 from lvqdash.theory.linear import LinearProblem
 from lvqdash.theory.online.flow import typed_flow
 from lvqdash.theory.state import PARAMETER
@@ -35,7 +35,7 @@ def work(monkeypatch):
     done, measure = [], observables._measure
 
     def price(branch, edges, values):
-        return len(values) * evaluation_cost(Table(Averaging.STEPS if branch is None else branch, edges, values))
+        return len(values) * evaluation_cost(RuleTable(Averaging.STEPS if branch is None else branch, edges, values))
 
     def counted_flow(elapsed, state, change, packed, branch, edges, values):
         has_two_edges = branch in (None, Averaging.STEPS) and np.isfinite(packed[1, PARAMETER])

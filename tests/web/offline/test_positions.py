@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from lvqdash import ScenarioError
 from lvqdash.scenario import TASKS
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.web.offline.plan import MOST_POSITIONS, Axis, Survey, planned
+from lvqdash.web.offline.plan import MOST_POSITIONS, SliderAxis, Survey, planned
 from lvqdash.web.offline.positions import positions
 
 DECLARED = list(dict.fromkeys(each for task in TASKS.values() for each in parameters_of(task).values()))
@@ -36,7 +36,7 @@ def test_a_narrow_range_gets_round_numbers_and_a_question_its_own():
 
 def survey(sizes, seconds):
     return Survey(
-        axes=[Axis(key="k", values=list(range(size)), needed=min(size, 3)) for size in sizes], seconds=seconds
+        axes=[SliderAxis(key="k", values=list(range(size)), needed=min(size, 3)) for size in sizes], seconds=seconds
     )
 
 

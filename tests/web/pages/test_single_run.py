@@ -5,7 +5,7 @@ import pytest
 
 from lvqdash import Dynamics
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.web.framework.limits import Limits
+from lvqdash.web.framework.limits import WorkLimits
 from lvqdash.web.pages.learning.single_run import one_run
 from tests.support import RULE_EXAMPLES, rule_id, scenario
 from tests.web.asking import ask, assert_not_blank, check_figures, dialog, finish, plotted
@@ -94,4 +94,4 @@ def test_one_run_is_shown_at_any_dimension_and_with_two_prototypes_at_once(K, N)
 @pytest.mark.parametrize("N", [17, 18])
 def test_one_run_of_the_largest_scenario_stays_within_the_limits_of_a_page(N):
     largest = Dynamics.read(scenario(clusters=[{"p": 1 / 12}] * 12, K=5, rule="vq", times=None, alpha_max=100))
-    assert Limits().admit(one_run(largest, N, 0))
+    assert WorkLimits().admit(one_run(largest, N, 0))

@@ -13,12 +13,12 @@ from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.framework.context import Plots
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.equilibrium.view import EquilibriumView
 from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
-EquilibriumState = State[Equilibrium, EquilibriumView]
+EquilibriumState = PageState[Equilibrium, EquilibriumView]
 _MEASURED_POINTS = 8
 _PHASE_RANGE, _PHASE_POINTS = (0.2, 60.0), 25
 

@@ -30,7 +30,7 @@ from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot, Timeline
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.learning import real_training, remarks, rule_search, single_run, source, table_panel
 from lvqdash.web.pages.learning.source import SourceView
@@ -75,7 +75,7 @@ class LearningView(SourceView):
     )  # fmt: skip
 
 
-LearningState = State[Dynamics, LearningView]
+LearningState = PageState[Dynamics, LearningView]
 
 
 def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation | None, str]:

@@ -17,12 +17,12 @@ from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 
 KEY = "view.search"
 SEARCHING = "The heights move so that the error at the end of training falls. Stop keeps the best so far."
 FOUND = "The best rule found for these settings and edges, with heights within ±1. It is not proven best."
-AnyState = State[Dynamics, Any]
+AnyState = PageState[Dynamics, Any]
 
 
 def button() -> html.Button:

@@ -26,7 +26,7 @@ from lvqdash.tables.fit import Fit, fit_to
 from lvqdash.tables.labels import label_column
 from lvqdash.tables.table import Table
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.panels.simulation import SimulatingView
 
@@ -36,7 +36,7 @@ SOURCES = {
     "own": "Your own table",
 }
 _OF_THE_TABLE = re.compile(r"view\.(source|table|choices|checked|label|seed|(dataset|column|class)\..+)")
-AnyState = State[Dynamics, Any]
+AnyState = PageState[Dynamics, Any]
 
 
 class SourceView(SimulatingView):

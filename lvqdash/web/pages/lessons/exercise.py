@@ -22,11 +22,11 @@ from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Screen
-from lvqdash.web.framework.state import State
-from lvqdash.web.pages.lessons.quantities import Source, quantity_named
+from lvqdash.web.framework.state import PageState
+from lvqdash.web.pages.lessons.quantities import QuantitySource, quantity_named
 from lvqdash.web.server.cache import Cache
 
-AnyState = State[Any, Any]
+AnyState = PageState[Any, Any]
 
 
 class Value(NamedTuple):
@@ -78,7 +78,7 @@ class Exercise:
             return used[-1]
 
         quantity = quantity_named(name, state.scenario)
-        number = quantity.read(Source(state.scenario, lambda: self.undrawn(state, context).plots, result))
+        number = quantity.read(QuantitySource(state.scenario, lambda: self.undrawn(state, context).plots, result))
         complete = all(each.complete for each in used)
         known = complete and number is not None and math.isfinite(number)
         return Value(quantity.symbol, float(number or 0) if known else None, complete)

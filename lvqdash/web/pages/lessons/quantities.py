@@ -17,7 +17,7 @@ from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Plots
 
 
-class Source(NamedTuple):
+class QuantitySource(NamedTuple):
     """A state of a page."""
 
     scenario: Scenario
@@ -25,14 +25,14 @@ class Source(NamedTuple):
     result: Callable[[Scenario], Any]
 
 
-class Quantity(NamedTuple):
+class AskedQuantity(NamedTuple):
     symbol: str
-    read: Callable[[Source], float | None]
+    read: Callable[[QuantitySource], float | None]
     """None where there is no such number, or not yet."""
 
 
-def _at_the_end(name: str, *index: int) -> Callable[[Source], float | None]:
-    def read(source: Source) -> float | None:
+def _at_the_end(name: str, *index: int) -> Callable[[QuantitySource], float | None]:
+    def read(source: QuantitySource) -> float | None:
         run = source.result(source.scenario)
         series = getattr(run, name)
         return None if series is None or run.stopped_at is not None else series[-1][index]
@@ -40,23 +40,23 @@ def _at_the_end(name: str, *index: int) -> Callable[[Source], float | None]:
     return read
 
 
-def _angle(source: Source) -> float | None:
+def _angle(source: QuantitySource) -> float | None:
     return None if (radians := _at_the_end("angle")(source)) is None else math.degrees(radians)
 
 
-def _measured(name: str, task: type[Scenario] | None = None) -> Callable[[Source], float | None]:
-    def read(source: Source) -> float | None:
+def _measured(name: str, task: type[Scenario] | None = None) -> Callable[[QuantitySource], float | None]:
+    def read(source: QuantitySource) -> float | None:
         scenario = source.scenario.as_task(task) if task else source.scenario
         return source.result(scenario).reading(Measure(name, scenario.loss)).values[0]
 
     return read
 
 
-def _critical(name: str) -> Callable[[Source], float | None]:
+def _critical(name: str) -> Callable[[QuantitySource], float | None]:
     return lambda source: getattr(source.result(source.scenario.as_task(Asymptotics)), name)
 
 
-def _best(source: Source) -> float | None:
+def _best(source: QuantitySource) -> float | None:
     plot = source.plots().get("sweep")
     if plot is None or len((swept := plot().scenario).sweep or ()) != 1:
         return None
@@ -66,10 +66,10 @@ def _best(source: Source) -> float | None:
     return min(found)[1] if found else None
 
 
-def _on_training_set(name: str) -> Callable[[Source], float | None]:
+def _on_training_set(name: str) -> Callable[[QuantitySource], float | None]:
     """At the size that is chosen."""
 
-    def read(source: Source) -> float | None:
+    def read(source: QuantitySource) -> float | None:
         plot = source.plots().get("costs")
         if plot is None or not isinstance(scenario := plot().scenario, TrainingSet):
             return None
@@ -78,8 +78,8 @@ def _on_training_set(name: str) -> Callable[[Source], float | None]:
     return read
 
 
-def _on_table(name: str) -> Callable[[Source], float | None]:
-    def read(source: Source) -> float | None:
+def _on_table(name: str) -> Callable[[QuantitySource], float | None]:
+    def read(source: QuantitySource) -> float | None:
         plot = source.plots().get("curve")
         if plot is None or not isinstance(scenario := plot().scenario, Data):
             return None
@@ -89,16 +89,16 @@ def _on_table(name: str) -> Callable[[Source], float | None]:
     return read
 
 
-def _minima(source: Source) -> list[Any]:
+def _minima(source: QuantitySource) -> list[Any]:
     return source.result(source.scenario).minima[0]
 
 
-def _of_lowest(name: str) -> Callable[[Source], float | None]:
+def _of_lowest(name: str) -> Callable[[QuantitySource], float | None]:
     return lambda source: next((state[name] for state in _minima(source)), None)
 
 
-def _of_first(name: str, *kinds: str) -> Callable[[Source], float | None]:
-    def read(source: Source) -> float | None:
+def _of_first(name: str, *kinds: str) -> Callable[[QuantitySource], float | None]:
+    def read(source: QuantitySource) -> float | None:
         transitions = source.result(source.plots()["branches"]().scenario).transitions
         return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
 
@@ -106,38 +106,38 @@ def _of_first(name: str, *kinds: str) -> Callable[[Source], float | None]:
 
 
 _OF_A_RUN = {
-    "error": Quantity("ε", _at_the_end("error")),
-    "quantisation_error": Quantity("E", _at_the_end("quantisation_error")),
-    "best_linear_error": Quantity("the best linear error", _at_the_end("best_linear_error")),
-    "least_error": Quantity("the least possible error", _at_the_end("least_error")),
-    "delta_q": Quantity("Δq", _at_the_end("delta_q")),
-    "angle": Quantity("φ in degrees", _angle),
-    "plateau_length": Quantity("the plateau's length", _measured("plateau_length")),
-    "early_stopping": Quantity("the least error", _measured("early_stopping")),
-    "limit": Quantity("the error's limit", _measured("limit", Asymptotics)),
-    "critical_delta": Quantity("δ_c", _critical("critical_delta")),
-    "critical_eta": Quantity("η_c", _critical("critical_eta")),
-    "best": Quantity("the best value", _best),
-    "test_error": Quantity("the test error", _on_training_set("error")),
-    "train_error": Quantity("the training error", _on_training_set("train_error")),
-    "held_out_error": Quantity("the held-out error", _on_table("test_error")),
-    "training_rows_error": Quantity("the error on the training rows", _on_table("train_error")),
-    "e_test": Quantity("the test cost", _on_training_set("e_test")),
-    "e_train": Quantity("the training cost", _on_training_set("e_train")),
-    "match": Quantity("the axis match", _on_training_set("match")),
+    "error": AskedQuantity("ε", _at_the_end("error")),
+    "quantisation_error": AskedQuantity("E", _at_the_end("quantisation_error")),
+    "best_linear_error": AskedQuantity("the best linear error", _at_the_end("best_linear_error")),
+    "least_error": AskedQuantity("the least possible error", _at_the_end("least_error")),
+    "delta_q": AskedQuantity("Δq", _at_the_end("delta_q")),
+    "angle": AskedQuantity("φ in degrees", _angle),
+    "plateau_length": AskedQuantity("the plateau's length", _measured("plateau_length")),
+    "early_stopping": AskedQuantity("the least error", _measured("early_stopping")),
+    "limit": AskedQuantity("the error's limit", _measured("limit", Asymptotics)),
+    "critical_delta": AskedQuantity("δ_c", _critical("critical_delta")),
+    "critical_eta": AskedQuantity("η_c", _critical("critical_eta")),
+    "best": AskedQuantity("the best value", _best),
+    "test_error": AskedQuantity("the test error", _on_training_set("error")),
+    "train_error": AskedQuantity("the training error", _on_training_set("train_error")),
+    "held_out_error": AskedQuantity("the held-out error", _on_table("test_error")),
+    "training_rows_error": AskedQuantity("the error on the training rows", _on_table("train_error")),
+    "e_test": AskedQuantity("the test cost", _on_training_set("e_test")),
+    "e_train": AskedQuantity("the training cost", _on_training_set("e_train")),
+    "match": AskedQuantity("the axis match", _on_training_set("match")),
 }
 _OF_AN_EQUILIBRIUM = {
-    "quantisation_error": Quantity("E", _of_lowest("quantisation_error")),
-    "specialisation": Quantity("Δ", _of_lowest("specialisation")),
-    "minima": Quantity("the number of minima", lambda source: len(_minima(source))),
-    "alpha_c": Quantity("α̃_c", _of_first("alpha_c", "continuous", "first_order")),
-    "alpha_s": Quantity("α̃_s", _of_first("alpha_s", "first_order")),
-    "alpha_d": Quantity("α̃_d", _of_first("alpha_d", "first_order")),
-    "appears": Quantity("the α̃ of the first minimum", _of_first("alpha_c", "appears")),
+    "quantisation_error": AskedQuantity("E", _of_lowest("quantisation_error")),
+    "specialisation": AskedQuantity("Δ", _of_lowest("specialisation")),
+    "minima": AskedQuantity("the number of minima", lambda source: len(_minima(source))),
+    "alpha_c": AskedQuantity("α̃_c", _of_first("alpha_c", "continuous", "first_order")),
+    "alpha_s": AskedQuantity("α̃_s", _of_first("alpha_s", "first_order")),
+    "alpha_d": AskedQuantity("α̃_d", _of_first("alpha_d", "first_order")),
+    "appears": AskedQuantity("the α̃ of the first minimum", _of_first("alpha_c", "appears")),
 }
 
 
-def quantity_named(name: str, scenario: Scenario) -> Quantity:
+def quantity_named(name: str, scenario: Scenario) -> AskedQuantity:
     """Raises a `ScenarioError` if a scenario of this kind has none."""
     if not isinstance(scenario, Dynamics):
         return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
@@ -147,4 +147,4 @@ def quantity_named(name: str, scenario: Scenario) -> Quantity:
     columns = K if matrix == "Q" else len(scenario.clusters)
     if not (0 <= index[0] < K and 0 <= index[1] < columns):
         raise ScenarioError(f"{matrix} has the entries {matrix}_1_1 to {matrix}_{K}_{columns}, and no {name}")
-    return Quantity(matrix + subscript(*index), _at_the_end(matrix, *index))
+    return AskedQuantity(matrix + subscript(*index), _at_the_end(matrix, *index))

@@ -23,7 +23,7 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.framework.state import State
+from lvqdash.web.framework.state import PageState
 from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_axes
@@ -36,7 +36,7 @@ from lvqdash.web.pages.studies.training_set import training_set_study
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 from lvqdash.web.panels.steps import OtherPage
 
-StudiesState = State[Dynamics, StudiesView]
+StudiesState = PageState[Dynamics, StudiesView]
 _STUDIES = {
     "sweep": sweep_study,
     "asymptotics": asymptotics_study,

@@ -108,6 +108,7 @@ class Function(Rule):
     ]
 
     has_theory = False
+    is_own = True
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:

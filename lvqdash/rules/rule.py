@@ -78,6 +78,8 @@ class Rule(Model):
     """The prototypes never specialise above a rate η_c."""
     is_drawn: ClassVar[bool] = False
     """The user shapes it, and its `stairs` say how."""
+    is_own: ClassVar[bool] = False
+    """The user has made it, as a drawing or a function, so that its name alone does not say what it does."""
     has_theory: ClassVar[bool] = True
     """If not, it can only be simulated, and sees whole distances where others need only their differences."""
     parameter_key: ClassVar[str | None] = None
@@ -140,7 +142,7 @@ class Rule(Model):
 
     @classmethod
     def long_title(cls) -> str:
-        return ": ".join(filter(None, [cls.titles[0], "" if cls.is_drawn else cls.full_name]))
+        return ": ".join(filter(None, [cls.titles[0], "" if cls.is_own else cls.full_name]))
 
     @classmethod
     def usual(cls) -> Self:

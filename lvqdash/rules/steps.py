@@ -51,7 +51,7 @@ class Steps(Rule):
     notation = "The edges $x_i$ cut the axis of $d_J - d_W$ into steps, each with the heights $a_i$ and $b_i$."
     formula = r"f_J = a_i, \quad f_W = b_i \qquad \text{where } x_{i-1} \le d_J - d_W < x_i"
     averaging = Averaging.STAIRS
-    is_drawn = True
+    is_drawn = is_own = True
 
     @model_validator(mode="after")
     def _check_steps(self) -> Self:

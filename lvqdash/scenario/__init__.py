@@ -1,27 +1,13 @@
 """Scenarios: typed, frozen and validated input."""
 
 from collections.abc import Mapping
+from importlib import import_module
+from pkgutil import iter_modules
 
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.data import Data, Ranking
-from lvqdash.scenario.dynamics import Comparison, Dynamics
-from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
-from lvqdash.scenario.rule_search import RuleSearch
-from lvqdash.scenario.schedule import ScheduleSearch
-from lvqdash.scenario.simulation import Sample, Simulation
-from lvqdash.scenario.training_set import Batch, TrainingSet
-from lvqdash.scenario.walkthrough import Walkthrough
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
-
-TASKS: dict[str, type[Scenario]] = {
-    model.model_fields["task"].default: model
-    for model in (
-        Dynamics, Simulation, Asymptotics, ScheduleSearch, RuleSearch, Comparison, Sample, Walkthrough,
-        Equilibrium, Landscape, Profile, Branches, Transitions, Langevin, TrainingSet, Batch, Data, Ranking,
-    )
-}  # fmt: skip
 
 
 def read_scenario(fields: object) -> Scenario:
@@ -37,3 +23,13 @@ def read_scenario(fields: object) -> Scenario:
     except ScenarioError as error:
         raise error.within("task") from None
     return model.read(fields)
+
+
+# The modules are imported last, since some of them use `read_scenario`.
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
+
+TASKS: dict[str, type[Scenario]] = {
+    model.model_fields["task"].default: model for model in Task.__subclasses__() if issubclass(model, Scenario)
+}
+"""The class of each task, by its name."""

@@ -1,15 +1,17 @@
 """The task `asymptotics`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING
 
 from lvqdash.scenario.learner import Learner
-from lvqdash.schema.values import one_of
+from lvqdash.scenario.task import Task
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.asymptotics import AsymptoticsResult  # noqa: F401
 
 
-class Asymptotics(Learner):
+class Asymptotics(Learner, Task["AsymptoticsResult"]):
     """What becomes of a learner as α → ∞."""
 
-    task: Annotated[str, one_of("asymptotics")] = "asymptotics"
+    task: str = "asymptotics"
 
     measures = ("limit",)
-    solves = 4

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, field_validator, model_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
@@ -93,8 +93,6 @@ class Scenario(Model):
 
     measures: ClassVar[tuple[str, ...]] = ()
     """Those that the task has, the default first."""
-    costly_keys: ClassVar[tuple[str, ...]] = ("K", "rule")
-    """The keys whose value bears on `seconds`, besides being unset or 0."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -105,6 +103,12 @@ class Scenario(Model):
         if "measure" in fields:
             fields["measure"] = cls._chosen_measure(fields["measure"], "sweep" in fields)
         return fields
+
+    @field_validator("task", mode="before")
+    @classmethod
+    def _own_task(cls, value: object) -> object:
+        field = cls.model_fields["task"]
+        return value if field.is_required() else choose(value, [field.default])
 
     @classmethod
     def _chosen_measure(cls, value: object, swept: bool) -> str:
@@ -150,32 +154,12 @@ class Scenario(Model):
         replaced = {ALTERNATIVES[key]: None for key in given if ALTERNATIVES[key] in type(self).model_fields}
         return super().model_copy(update=replaced | dict(update or {}), deep=deep)
 
-    def as_task(self, model: type["AnyScenario"], changes: Mapping[str, Any] = {}, **limits: float) -> "AnyScenario":
+    def as_task(self, model: type["AnyScenario"], changes: Mapping[str, Any] = {}) -> "AnyScenario":
         """A scenario of that class, without a sweep, from the keys that it shares with this one and some changes."""
         replaced = (ALTERNATIVES.get(key) for key, value in changes.items() if value is not None)
         shared = set(model.known_keys()) - {"task", "sweep", "measure", *replaced}
         fields = {key: value for key, value in self.to_dict().items() if key in shared}
-        return model.read(fields | dict(changes), **limits)
-
-    @property
-    def seconds(self) -> float:
-        """An estimate of the work on one core, in seconds."""
-        return 0.0
-
-    @property
-    def longest_step(self) -> float:
-        """Roughly the microseconds of the longest piece of the work that cannot be cut into parts."""
-        return 0.0
-
-    @property
-    def numbers_held(self) -> int:
-        """Roughly how many numbers travel with each request while a page works on this."""
-        return 0
-
-    @property
-    def lighter(self) -> str:
-        """What to lower, where the work is too much."""
-        return "use fewer prototypes or clusters"
+        return model.read(fields | dict(changes))
 
     @property
     def time_symbol(self) -> str:

@@ -1,6 +1,6 @@
 """The tasks `data` and `ranking`: training on the rows of a table, whose clusters are fitted and not given."""
 
-from typing import Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,11 +10,15 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import MOST_TIMES, Timed
 from lvqdash.scenario.simulation import RUNS, SEED
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import one_of, whole
-from lvqdash.simulation.stored import example_cost
+from lvqdash.schema.values import whole
 from lvqdash.tables.dataset import Dataset
-from lvqdash.tables.fit import FOLDS, Fit
+from lvqdash.tables.fit import Fit
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.data import DataResult  # noqa: F401
+    from lvqdash.tasks.ranking import RankingResult  # noqa: F401
 
 AnyTimed = TypeVar("AnyTimed", bound=Timed)
 RUNS_A_FOLD = 3
@@ -23,19 +27,12 @@ MOST_IN_PATH = 20_000
 _RATES = (0.1, 0.5, 2.0)
 _WIDTHS = {"lvq1": (), "lvq21": (1, 5, 20), "lfm": (), "glvq": (2, 5, 20), "rslvq": (1, 5, 20)}
 """In units of the variance within the classes, which is about 1."""
-_USUAL_SIZE = 2000, 60
-"""The rows and columns by which work is judged before the table is known."""
-
-
-def measuring_cost(K: int, rows: int, N: int) -> float:
-    """Of the errors on so many rows at one time, roughly, in microseconds."""
-    return rows * K * (0.006 + 0.0001 * N)
 
 
 class Trainee(Timed):
     """A learner on fitted clusters, whose rule may be a function."""
 
-    task: Annotated[str, one_of("dynamics")] = "dynamics"
+    task: str = "dynamics"
 
     needs_theory = False
 
@@ -48,7 +45,6 @@ class OnTable(Timed):
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
 
-    costly_keys = ("K", "runs", "alpha_max", "points")
     needs_theory = False
 
     @classmethod
@@ -90,28 +86,9 @@ class OnTable(Timed):
         count = {} if self.prototypes or self.K or len(fit.means) == 2 else {"K": len(fit.means)}
         return self.as_task(model, fit.model | count | changes)
 
-    def seconds_on(self, K: int, rows: int, N: int) -> float:
-        raise NotImplementedError
 
-    @property
-    def seconds(self) -> float:
-        return self.seconds_on(self.K or 2, *_USUAL_SIZE)
-
-    @property
-    def longest_step(self) -> float:
-        return 0.0
-
-    @property
-    def numbers_held(self) -> int:
-        return MOST_IN_PATH + 1000
-
-    @property
-    def lighter(self) -> str:
-        return "lower the runs or the training time"
-
-
-class Data(OnTable):
-    task: Annotated[str, one_of("data")] = "data"
+class Data(OnTable, Task["DataResult"]):
+    task: str = "data"
     points: Annotated[int, whole(2, MOST_TIMES)] | None = None
     """At most this many of the theory's times up to `alpha_max` are measured."""
 
@@ -123,15 +100,11 @@ class Data(OnTable):
         count = len(times) if self.times else min(self.points or len(times), len(times))
         return times[np.linspace(0, len(times) - 1, count).round().astype(int)]
 
-    def seconds_on(self, K: int, rows: int, N: int) -> float:
-        times = min(self.points or self.time_count, self.time_count)
-        return 1e-6 * self.runs * (1000 + N * self.end * example_cost(K, N) + times * measuring_cost(K, rows, N))
 
-
-class Ranking(OnTable):
+class Ranking(OnTable, Task["RankingResult"]):
     """The usual rules over a small grid, and the scenario's own if that is drawn or a function."""
 
-    task: Annotated[str, one_of("ranking")] = "ranking"
+    task: str = "ranking"
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -147,12 +120,9 @@ class Ranking(OnTable):
             for width in widths or [None]
         ]
         entrants = dict[str, list[dict[str, Any]]]()
-        for rule in [*rules, *[self.rule] * (self.rule.is_drawn or not self.rule.has_theory)]:
+        if self.rule.is_own:
+            rules.append(self.rule)
+        for rule in rules:
             scale = rule.parameter if rule.soft and isinstance(rule.parameter, float) else 1.0
             entrants.setdefault(rule.title, []).extend({"rule": rule.to_dict(), "eta": rate * scale} for rate in _RATES)
         return entrants
-
-    def seconds_on(self, K: int, rows: int, N: int) -> float:
-        settings = list(map(len, self.entrants.values()))
-        runs = FOLDS * RUNS_A_FOLD * sum(settings) + self.runs * len(settings)
-        return 1e-6 * runs * (1000 + N * self.end * example_cost(K, N) + 4 * measuring_cost(K, rows, N))

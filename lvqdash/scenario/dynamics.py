@@ -1,16 +1,21 @@
 """The tasks `dynamics` and `comparison`: learning curves from the order parameters' differential equations."""
 
 from functools import lru_cache
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from pydantic import model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Time, check_ascending
-from lvqdash.schema.values import counted, one_of
+from lvqdash.schema.values import counted
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.comparison import ComparisonResult  # noqa: F401
+    from lvqdash.tasks.dynamics import DynamicsResult  # noqa: F401
 
 MOST_TIMES = 10_000
 GRID_POINTS = 200
@@ -62,10 +67,6 @@ class Timed(Learner):
     def time_count(self) -> int:
         return len(self.times or ()) or self.grid_points + len(self.knots)
 
-    @property
-    def numbers_held(self) -> int:
-        return self.time_count * (len(self.labels) + 1) * (len(self.clusters) + 4)
-
     def times_until(self, end: float) -> Floats:
         """The times to report for a run that lasts until `end`."""
         if self.times:
@@ -75,8 +76,8 @@ class Timed(Learner):
         return np.union1d(grid, knots) if knots else grid
 
 
-class Dynamics(Timed):
-    task: Annotated[str, one_of("dynamics")] = "dynamics"
+class Dynamics(Timed, Task["DynamicsResult"]):
+    task: str = "dynamics"
 
     measures = ("error", "early_stopping", "limit", "limit_or_least", "delta_q", "angle", "plateau_length")
 
@@ -87,10 +88,10 @@ class Dynamics(Timed):
         return self
 
 
-class Comparison(Timed):
+class Comparison(Timed, Task["ComparisonResult"]):
     """The rules of the on-line paper's Table 1, on a learner's data and at its rate; and its own, if that is drawn."""
 
-    task: Annotated[str, one_of("comparison")] = "comparison"
+    task: str = "comparison"
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -101,12 +102,3 @@ class Comparison(Timed):
     def _check_classes(self) -> Self:
         self._check_labels("the comparison")
         return self
-
-    @property
-    def seconds(self) -> float:
-        built_in = 35 * self.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}).seconds
-        return built_in + 4 * super().seconds * self.rule.is_drawn
-
-    @property
-    def numbers_held(self) -> int:
-        return (5 + self.rule.is_drawn) * super().numbers_held

@@ -14,10 +14,10 @@ from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, 
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.theory.averages.tables import RuleTable, evaluation_cost, is_sampled, rank_table, table
+from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
-from lvqdash.theory.state import pack
+from lvqdash.theory.state import pack, split
 
 RATE = Parameter(
     "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
@@ -74,8 +74,6 @@ class Learner(Scenario):
         limits=(0, 1000), slider=(0.001, 3), zero=True,
     )] = 0.0  # fmt: skip
 
-    solves: ClassVar[int] = 1
-    """As how many plain runs its work counts."""
     needs_theory: ClassVar[bool] = True
 
     @classmethod
@@ -139,7 +137,9 @@ class Learner(Scenario):
     def like_clusters(self) -> list[tuple[int, int]]:
         """The pairs that the rule cannot tell apart."""
         labels, T = self.cluster_labels, self.mixture.T
-        traits = [(c.p, c.v, c.ell, self.rule.supervised and labels[i]) for i, c in enumerate(self.clusters)]
+        if not self.rule.supervised:
+            labels = (0,) * len(labels)
+        traits = [dict(cluster, label=label) for cluster, label in zip(self.clusters, labels, strict=True)]
         return [
             (a, b)
             for a, b in combinations(range(len(traits)), 2)
@@ -205,29 +205,6 @@ class Learner(Scenario):
     def table(self) -> RuleTable:
         return table(self.rule, self.labels, self.cluster_labels)
 
-    @cached_property
-    def flow_cost(self) -> float:
-        """Roughly the microseconds that one evaluation of the differential equations takes."""
-        if not self.rule.has_theory:
-            return 0.0
-        return 3 + len(self.clusters) * evaluation_cost(self.table) * (1 + self.rule.has_hard_window)
-
-    @cached_property
-    def error_cost(self) -> float:
-        """The same for the errors of one state."""
-        return len(self.clusters) * evaluation_cost(rank_table(len(self.labels), 1, 0.0))
-
-    def solving_cost(self, evaluations: int, stages: int) -> float:
-        return 600 + 50 * stages + evaluations * self.flow_cost
-
-    @property
-    def seconds(self) -> float:
-        return 1e-6 * self.solving_cost(800 * self.solves + 30 * len(self.knots), self.solves + len(self.knots))
-
-    @property
-    def longest_step(self) -> float:
-        return self.flow_cost
-
     @property
     def priors_change(self) -> bool:
         return any(isinstance(cluster.p, Schedule) for cluster in self.clusters)
@@ -267,13 +244,21 @@ class Learner(Scenario):
 
     @cached_property
     def sizes(self) -> Sizes:
-        """Far is far beyond the data, the start, and the distances that large steps or a wide softness lead to."""
-        K, M, state = len(self.labels), len(self.clusters), self.start_state.tolist()
-        v, ell = [cluster.v for cluster in self.clusters], max(cluster.ell for cluster in self.clusters)
-        natural = [*state[K * M : K * M + K], 0.0 if self.small_eta else self.fastest_rate**2 * max(v)]
-        natural += [(max(_levels(self.rule.parameter)) * ell / min(v)) ** 2] if self.rule.soft else []
+        """Return the two squared lengths by which a run is judged.
+
+        Far below `fine` two prototypes have collapsed, and above `far` they have diverged. So `far` lies far beyond
+        the data, the start, and the distances that large steps or a wide softness lead to.
+        """
+        start = split(self.start_state, len(self.labels), len(self.clusters))
+        v = [cluster.v for cluster in self.clusters]
+        ell = max(cluster.ell for cluster in self.clusters)
+        natural = start.lengths.tolist()
+        if not self.small_eta:
+            natural.append(self.fastest_rate**2 * max(v))
+        if self.rule.soft:
+            natural.append((max(_levels(self.rule.parameter)) * ell / min(v)) ** 2)
         # The usual start counts as fine, and a closer one as finer.
-        closest = min(state[K * M + K :]) / 2e-4 or min(v)
+        closest = min(start.distances.tolist()) / 2e-4 or min(v)
         return Sizes(min(max(closest, 1e-8 * min(v)), *v), max(1e6 * max(*v, ell**2), 1e3 * max(natural)))
 
     def course(self, end: float, begin: float = 0.0) -> Course:
@@ -290,7 +275,6 @@ class Learner(Scenario):
         """With other heights for a drawn rule, unchecked and quickly: all else that has been computed stays."""
         other = self.model_copy(update={"rule": rule})
         vars(other).update(vars(self) | {"rule": rule})
-        vars(other).pop("flow_cost", None)
         return other
 
     def brief(self) -> dict[str, Any]:

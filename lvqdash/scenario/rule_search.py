@@ -1,39 +1,32 @@
 """The task `rule_search`."""
 
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import ValidationInfo, model_validator
+from pydantic import model_validator
 
+from lvqdash.rules.steps import Steps
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.work import check_work, work_limit
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import one_of
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.rule_search import RuleSearchResult  # noqa: F401
 
 MOST_ROUNDS = 40
 
 
-class RuleSearch(Learner):
+class RuleSearch(Learner, Task["RuleSearchResult"]):
     """The heights within ±1 that give a step rule the least error at `alpha_max`. Its edges stay where they are."""
 
-    task: Annotated[str, one_of("rule_search")] = "rule_search"
+    task: str = "rule_search"
     alpha_max: Annotated[float, TRAINING_TIME]
 
     measures = ("error",)
 
     @model_validator(mode="after")
-    def _check_search(self, info: ValidationInfo) -> Self:
-        if not self.rule.is_drawn:
+    def _check_search(self) -> Self:
+        if not isinstance(self.rule, Steps):
             problem = f"must be steps, with the edges and the heights to start from, not {self.rule.name}"
             raise ScenarioError(problem, "rule.name")
-        check_work(self.seconds, work_limit(info), "K", self.lighter)
         return self
-
-    @property
-    def seconds(self) -> float:
-        """Each round solves one run for each height, with about half the evaluations of a whole curve."""
-        return MOST_ROUNDS * (self.rule.stairs.shape[1] + 1) * super().seconds
-
-    @property
-    def lighter(self) -> str:
-        return "use fewer steps, prototypes or clusters"

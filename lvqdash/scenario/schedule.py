@@ -2,19 +2,22 @@
 
 import contextlib
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BeforeValidator, ValidationInfo, model_validator
+from pydantic import BeforeValidator, model_validator
 
 from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import RATE, Learner
-from lvqdash.scenario.work import check_work, work_limit
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
-from lvqdash.schema.values import choose, counted, one_of, within
+from lvqdash.schema.values import choose, counted, within
 from lvqdash.theory.state import ETA, PARAMETER
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.schedule import ScheduleResult  # noqa: F401
 
 
 def _key(value: object) -> str:
@@ -22,17 +25,16 @@ def _key(value: object) -> str:
     return choose(value, ["eta", *keys], {f"rule.{key}": key for key in keys} | {"η": "eta", "lam": "lambda"})
 
 
-class ScheduleSearch(Learner):
+class ScheduleSearch(Learner, Task["ScheduleResult"]):
     """The best course of η or of the rule's parameter, for the least error at `alpha_max`."""
 
-    task: Annotated[str, one_of("schedule")] = "schedule"
+    task: str = "schedule"
     alpha_max: Annotated[float, TRAINING_TIME]
     bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
     key: Annotated[str, BeforeValidator(_key)] | None = None
     """By default the rule's parameter."""
 
     measures = ("error",)
-    solves = 400
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -50,7 +52,7 @@ class ScheduleSearch(Learner):
         return fields
 
     @model_validator(mode="after")
-    def _check_search(self, info: ValidationInfo) -> Self:
+    def _check_search(self) -> Self:
         if self.of_eta and self.eta_ratio is not None:
             raise ScenarioError("would fix η, whose schedule is searched for; leave it out", "eta_ratio")
         if self.of_eta and self.small_eta:
@@ -63,7 +65,6 @@ class ScheduleSearch(Learner):
         if not low <= self.bounds[0] < self.bounds[1] <= high:
             problem = f"must be a low and a higher value of {self.searched_key}, from {low:g} to {high:g}"
             raise ScenarioError(problem, "bounds")
-        check_work(self.seconds, work_limit(info), "K", self.lighter)
         return self
 
     @property

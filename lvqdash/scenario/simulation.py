@@ -1,18 +1,21 @@
 """The tasks `simulation` and `sample`: training on random examples, and the examples, at a finite dimension."""
 
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import ValidationInfo, model_validator
+from pydantic import model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.work import check_work, work_limit
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
-from lvqdash.schema.values import one_of, whole
-from lvqdash.simulation.stored import drawing_cost, example_cost
+from lvqdash.schema.values import whole
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.sample import SampleResult  # noqa: F401
+    from lvqdash.tasks.simulation import SimulationResult  # noqa: F401
 
 DIMENSION = Parameter(
     "Dimension", "N", "The number of coordinates of an example. The theory is exact as N → ∞.",
@@ -48,8 +51,8 @@ def least_dimension(learner: Learner) -> int:
     return len(learner.labels) + len(learner.clusters) * (2 if learner.drift else 1) + 1
 
 
-class Simulation(Timed):
-    task: Annotated[str, one_of("simulation")] = "simulation"
+class Simulation(Timed, Task["SimulationResult"]):
+    task: str = "simulation"
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
@@ -58,11 +61,10 @@ class Simulation(Timed):
     training_set: Annotated[float | None, STORED_SET] = None
 
     measures = ("error",)
-    costly_keys = ("K", "rule", "N", "runs", "alpha_max", "points", "training_set")
     needs_theory = False
 
     @model_validator(mode="after")
-    def _check_simulation(self, info: ValidationInfo) -> Self:
+    def _check_simulation(self) -> Self:
         if self.small_eta:
             raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
         if (least := least_dimension(self)) > self.N:
@@ -72,9 +74,6 @@ class Simulation(Timed):
                 raise ScenarioError(f"must be below N = {self.N} in a simulation", key)
         if self.stored:
             self._check_stored()
-        examples = f"{self.runs * self.N * self.end:.2g}".replace("+0", "").replace("+", "")
-        advice = f"lower N, the runs or the training time, which make {examples} examples"
-        check_work(self.seconds, work_limit(info), "runs", advice)
         return self
 
     def _check_stored(self) -> None:
@@ -102,54 +101,15 @@ class Simulation(Timed):
     def grid_points(self) -> int:
         return self.points or GRID_POINTS
 
-    @property
-    def example_cost(self) -> float:
-        """Roughly, in microseconds."""
-        K, M = len(self.labels), len(self.clusters)
-        if self.stored:
-            return example_cost(K, self.N)
-        return 0.08 + 0.012 * K * (K + M) + (0.006 * M * (K + M) * (2 * K + M) + 0.1 if self.drift else 0)
-
-    @property
-    def measuring_cost(self) -> float:
-        """Of one run."""
-        return 500 + self.time_count * self.error_cost
-
-    @property
-    def checking_cost(self) -> float:
-        """Of the errors on the stored set, at one time."""
-        return 250 + self.stored * (0.1 + 0.0015 * self.N) if self.stored else 0.0
-
-    @property
-    def longest_step(self) -> float:
-        """Each part draws a stored set anew."""
-        return max(self.measuring_cost, self.flow_cost, 2 * drawing_cost(self.N, self.stored))
-
-    @property
-    def numbers_held(self) -> int:
-        """Its six tables are written in digits, which take twice the room."""
-        return 12 * super().numbers_held + 2 * len(self.labels) * self.N * bool(self.stored)
-
-    @property
-    def lighter(self) -> str:
-        if self.stored:
-            return "lower N or the size of the stored set"
-        return "use fewer prototypes or clusters" + ", or a schedule that turns less often" * (len(self.knots) > 20)
-
-    @property
-    def seconds(self) -> float:
-        storing = drawing_cost(self.N, self.stored) + self.time_count * self.checking_cost
-        return 1e-6 * self.runs * (self.N * self.end * self.example_cost + self.measuring_cost + storing)
-
     def times_until(self, end: float) -> Floats:
         """Unless the times are given, they fall on whole examples."""
         times = super().times_until(end)
         return times if self.times else np.unique(np.minimum(np.round(times * self.N) / self.N, end))
 
 
-class Sample(Timed):
+class Sample(Timed, Task["SampleResult"]):
     """Examples in N dimensions, seen beside the theory's prototypes."""
 
-    task: Annotated[str, one_of("sample")] = "sample"
+    task: str = "sample"
     N: Annotated[int, DIMENSION] = 100
     seed: Annotated[int, SEED] = 0

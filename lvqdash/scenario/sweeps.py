@@ -1,7 +1,8 @@
-"""The points of a sweep, and what they would cost."""
+"""The points of a sweep."""
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +14,6 @@ from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.axis import MOST_POINTS, AxisValue, spelt
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import assigned_together
-from lvqdash.scenario.work import check_work
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameter_at
 
@@ -107,31 +107,31 @@ class Sweep:
         times = self._fields.get("times") or [self._fields.get("alpha_max")]
         return tuple(times if len(times) <= MOST_TIMES_MEASURED else times[-1:])
 
-    def _of_like_cost(self, axis: SweepAxis) -> Counter[AxisValue]:
-        """One value for each group that costs the same, with the size of the group."""
-        costly, chosen = axis.key in self.scenario.costly_keys, dict[object, AxisValue]()
+    def groups(self, telling_keys: Collection[str]) -> list[tuple[Scenario, int]]:
+        """Return one point for each group of like points, with the size of the group.
 
-        def group(value: AxisValue) -> object:
-            if isinstance(value, Rule):
-                return value.name, value.parameter is None, value.stairs.size
-            return value if costly else (value is None, value == 0)
-
-        return Counter(chosen.setdefault(group(value), value) for value in axis.values)
-
-    @cached_property
-    def kinds(self) -> list[tuple[Scenario, int]]:
-        """One point for each group that costs the same, with the size of the group."""
+        Two points are alike if they have the same kind of rule and the same values of the `telling_keys`, and if the
+        same other keys are unset or 0.
+        """
+        by_axis = [_groups(axis.values, axis.key in telling_keys).items() for axis in self.axes]
         return [
             (self.computed(tuple(value for value, _ in group)), math.prod(count for _, count in group))
-            for group in product(*(self._of_like_cost(axis).items() for axis in self.axes))
+            for group in product(*by_axis)
         ]
 
-    @property
-    def seconds(self) -> float:
-        return sum(point.seconds * count for point, count in self.kinds)
-
-    def check(self, seconds: float) -> None:
-        """Refuse a sweep that is invalid at a corner or would take longer, without making all its points."""
+    def check_corners(self) -> None:
+        """Raise `ScenarioError` if a point at the ends of the axes is invalid."""
         for corner in product(*(dict.fromkeys([axis.values[0], axis.values[-1]]) for axis in self.axes)):
             self.point(corner)
-        check_work(self.seconds, seconds, "sweep", "use fewer points" + " or runs" * ("runs" in self._fields))
+
+
+def _groups(values: Values, is_telling: bool) -> Counter[AxisValue]:
+    """Return the first value of each group of like values, with the size of the group."""
+
+    def likeness(value: AxisValue) -> object:
+        if isinstance(value, Rule):
+            return value.name, value.parameter is None, value.stairs.size
+        return value if is_telling else (value is None, value == 0)
+
+    first: dict[object, AxisValue] = {}
+    return Counter(first.setdefault(likeness(value), value) for value in values)

@@ -3,22 +3,24 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import SerializeAsAny, ValidationInfo, model_validator
+from pydantic import SerializeAsAny, model_validator
 
 from lvqdash.rules import RULES, Rule
-from lvqdash.rules.costs import PairCost, Shape
+from lvqdash.rules.costs import PairCost
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
-from lvqdash.scenario.work import check_work, work_limit
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.schema.values import counted, is_unlimited, one_of
-from lvqdash.simulation.batch import training_cost
-from lvqdash.simulation.stored import drawing_cost
+from lvqdash.schema.values import counted, is_unlimited
 from lvqdash.theory.training_set.equations import SetProblem
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.batch import BatchResult  # noqa: F401
+    from lvqdash.tasks.training_set import TrainingSetResult  # noqa: F401
 
 MOST_ALPHAS, MOST_TRAINED, MOST_RUNS = 500, 50, 100
 _MOST_DIMENSIONS = 2000
@@ -124,64 +126,35 @@ class OnStoredSet(Scenario):
         )  # fmt: skip
 
 
-class TrainingSet(OnStoredSet):
+class TrainingSet(OnStoredSet, Task["TrainingSetResult"]):
     """The theory for N → ∞, at each α = P/N."""
 
-    task: Annotated[str, one_of("training_set")] = "training_set"
+    task: str = "training_set"
 
     measures = ("error", "phases")
-    costly_keys = ("rule",)
-
-    @property
-    def seconds(self) -> float:
-        searching = 25 if self.cost.shape == Shape.PROBIT or self.beta else 4
-        return 5e-4 * len(self.clusters) * (searching + 0.3 * len(self.alphas))
-
-    @property
-    def numbers_held(self) -> int:
-        return (200 + 3 * len(self.alphas)) * (len(self.clusters) + 20)
 
 
-class Batch(OnStoredSet):
+class Batch(OnStoredSet, Task["BatchResult"]):
     """Training carried out in N dimensions, on `runs` stored sets of each size."""
 
-    task: Annotated[str, one_of("batch")] = "batch"
+    task: str = "batch"
     alphas: Annotated[tuple[Size, ...], counted(1, MOST_TRAINED)]
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 5
     seed: Annotated[int, SEED] = 0
 
     measures = ("error",)
-    costly_keys = ("rule", "N", "runs", "alphas")
 
     @model_validator(mode="after")
-    def _check_size(self, info: ValidationInfo) -> Self:
+    def _check_size(self) -> Self:
         if not (least := len(self.clusters) + 2) <= self.N <= _MOST_DIMENSIONS:
             raise ScenarioError(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
         if self.runs > MOST_RUNS:
             raise ScenarioError(f"may be at most {MOST_RUNS} for each size of the set", "runs")
         check_storage(max(self.sizes), self.N, "", "lower N or the largest training set")
-        check_work(self.seconds, work_limit(info), "", self.lighter)
         return self
 
     @property
     def sizes(self) -> list[int]:
         """The number of examples P for each α."""
         return [max(round(alpha * self.N), 1) for alpha in self.alphas]
-
-    @property
-    def seconds(self) -> float:
-        return 1e-6 * self.runs * sum(training_cost(self.N, P, self.rule.supervised, self.beta) for P in self.sizes)
-
-    @property
-    def longest_step(self) -> float:
-        """Each part draws the examples anew, and then takes some steps."""
-        return 2 * drawing_cost(self.N, max(self.sizes))
-
-    @property
-    def numbers_held(self) -> int:
-        return self.runs * len(self.alphas) * (2 * len(self.clusters) + 12) + 40 * self.N
-
-    @property
-    def lighter(self) -> str:
-        return "lower N, the runs or the largest training set"

@@ -1,31 +1,28 @@
 """The task `walkthrough`: one run in a few dimensions, kept example by example."""
 
-from typing import Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 from pydantic import model_validator
 
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import SEED
+from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import one_of, whole
+from lvqdash.schema.values import whole
+
+if TYPE_CHECKING:
+    from lvqdash.tasks.walkthrough import WalkthroughResult  # noqa: F401
 
 MOST_EXAMPLES = 10_000
 MOST_DIMENSIONS = 20
 
 
-def example_cost(learner: Learner) -> float:
-    """Roughly the microseconds to train on one example, and to find the errors after it."""
-    return 50 + learner.error_cost
-
-
-class Walkthrough(Learner):
-    task: Annotated[str, one_of("walkthrough")] = "walkthrough"
+class Walkthrough(Learner, Task["WalkthroughResult"]):
+    task: str = "walkthrough"
     alpha_max: Annotated[float, TRAINING_TIME]
     N: Annotated[int, whole(2, MOST_DIMENSIONS)] = 2
     seed: Annotated[int, SEED] = 0
-
-    costly_keys = ("K", "N", "alpha_max")
 
     @model_validator(mode="after")
     def _check_walkthrough(self) -> Self:
@@ -47,11 +44,3 @@ class Walkthrough(Learner):
     def count(self) -> int:
         """Of the examples."""
         return max(round(self.N * self.alpha_max), 1)
-
-    @property
-    def longest_step(self) -> float:
-        return self.count * example_cost(self)
-
-    @property
-    def seconds(self) -> float:
-        return 1e-6 * self.longest_step

@@ -36,9 +36,9 @@ class Model(BaseModel):
         return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in self._names)
 
     @classmethod
-    def read(cls, fields: object, **limits: float) -> Self:
+    def read(cls, fields: object) -> Self:
         try:
-            return cls.model_validate(fields, context=limits)
+            return cls.model_validate(fields)
         except ValidationError as error:
             raise _explained(error) from None
 

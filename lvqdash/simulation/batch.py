@@ -13,23 +13,12 @@ from scipy.special import expit, log_expit, ndtr
 
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import PairCost, Shape
-from lvqdash.simulation.stored import drawing_cost
 
 STARTS, LLOYD_PASSES, DESCENT_PASSES = 5, 300, 5000
 WARM_UP, SAMPLED = 500, 1000
 """Langevin steps."""
 _ACCEPTED = 0.574
 """The best share of the steps to accept (Roberts and Rosenthal 1998)."""
-
-
-def pass_cost(N: int, P: int) -> float:
-    """Roughly, in microseconds."""
-    return 60 + 0.1 * N + P * (0.02 + 0.0006 * N)
-
-
-def training_cost(N: int, P: int, supervised: bool, beta: float | None) -> float:
-    passes = 150 if supervised else 40 * STARTS + (WARM_UP + SAMPLED) * bool(beta)
-    return drawing_cost(N, P) + 1.3 * passes * pass_cost(N, P)
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,16 +15,6 @@ class Examples(NamedTuple):
     clusters: Ints
 
 
-def drawing_cost(N: int, P: int) -> float:
-    """Roughly, in microseconds."""
-    return 0.012 * N * P
-
-
-def example_cost(K: int, N: int) -> float:
-    """Roughly, in microseconds."""
-    return 0.06 + 0.0015 * K * N
-
-
 def draw_examples(p: Floats, v: Floats, centres: Floats, N: int, P: int, random: np.random.Generator) -> Examples:
     clusters, xi = random.choice(len(p), P, p=p), random.standard_normal((P, N))
     xi *= np.sqrt(v[clusters, None])

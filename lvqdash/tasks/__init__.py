@@ -1,1 +1,1 @@
-"""From a scenario to its result: one module for each task, with its result type and its `compute(scenario, runner)`."""
+"""From a scenario to its result: a module named after each task, with its result and its `compute`."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.jobs.runner import Runner
+from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.values import Label
@@ -82,10 +83,14 @@ class AsymptoticsResult(Result):
         return Reading(self.ending, values, uncertainty=self.uncertainty, one_label=self.one_label is not None)
 
 
+def _is_quick(scenario: Asymptotics) -> bool:
+    return whole_estimate(scenario).seconds < 0.2
+
+
 def compute_limit(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
     """Without the critical values, which can cost more than the limit."""
     find = partial(find_limit, learner=scenario)
-    job = JournalledJob(["limit", scenario.to_dict()], "Following the run", find, quick=scenario.seconds < 0.2)
+    job = JournalledJob(["limit", scenario.to_dict()], "Following the run", find, quick=_is_quick(scenario))
     return AsymptoticsResult(scenario, runner.run(job), runner)
 
 
@@ -94,7 +99,7 @@ def compute(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
         replay.report(critical=[critical_window(scenario), critical_rate(replay, scenario)])
 
     result = compute_limit(scenario, runner)
-    job = JournalledJob(["critical", scenario.to_dict()], "Finding critical values", find, quick=scenario.seconds < 0.2)
+    job = JournalledJob(["critical", scenario.to_dict()], "Finding critical values", find, quick=_is_quick(scenario))
     if critical := runner.run(job).read("critical"):
         result.critical_delta, result.critical_eta = plain(critical.numbers.tolist())
     return result

@@ -122,7 +122,7 @@ class ComparisonResult(Result):
 
 def compute(scenario: Comparison, runner: Runner) -> ComparisonResult:
     entrants = {RULES[name].titles[-1]: _entrants(scenario, RULES[name], widths) for name, widths in _WIDTHS.items()}
-    if scenario.rule.is_drawn:
+    if scenario.rule.is_own:
         entrants[scenario.rule.title] = [scenario.as_task(Dynamics)]
     curves = {title: dynamics.compute(listed[len(listed) // 2], runner) for title, listed in entrants.items()}
     learners = [entrant.as_task(Asymptotics) for listed in entrants.values() for entrant in listed]

@@ -11,6 +11,9 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import AT_ONCE, Runner
 from lvqdash.kernels import Floats
+from lvqdash.prices.online import (
+    flow_price,
+)
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.learner import Learner
@@ -135,7 +138,7 @@ class DynamicsResult(Result):
         scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
         widths = self.settings[:, PARAMETER, None] * scale
         job = SoftCosts(scenario, widths, self._states)
-        if not self._runner.in_parts or len(self.times) * scenario.flow_cost < PART / 25:
+        if not self._runner.in_parts or len(self.times) * flow_price(scenario) < PART / 25:
             return self._averaged(job.of_rows(slice(None)))
         progress = self._runner.run(job)
         self.complete &= job.is_done(progress)

@@ -5,8 +5,8 @@ from typing import Any
 
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
+from lvqdash.prices.limit import check_training
 from lvqdash.scenario.data import OnTable, Trainee
-from lvqdash.scenario.work import MOST_SECONDS, check_work
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.dataset import Dataset
@@ -36,16 +36,11 @@ def table_for(dataset: Dataset, own: Table | None) -> Table:
     return own
 
 
-def check_training(scenario: OnTable, fit: Fit, K: int, limit: float) -> None:
-    seconds = scenario.seconds_on(K, len(fit.train.xi) + len(fit.test.xi), fit.N)
-    check_work(seconds, limit, "runs", scenario.lighter)
-
-
 def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
     table = table_for(scenario.dataset, runner.table)
     fit = fit_to(table, scenario.dataset, scenario.seed)
     learner = scenario.learner(fit, Trainee, rule=scenario.rule.to_dict())
-    check_training(scenario, fit, len(learner.labels), MOST_SECONDS)
+    check_training(scenario, fit, len(learner.labels))
     return table, fit, learner
 
 

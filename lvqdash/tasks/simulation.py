@@ -8,6 +8,7 @@ import numpy as np
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
+from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.solvers.online.runs import RunAverages, SimulatedRuns
@@ -112,5 +113,5 @@ def compute(scenario: Simulation, runner: Runner) -> SimulationResult:
     theory = dynamics.compute(scenario.as_task(Dynamics) if scenario.points else scenario, runner)
     job = runs(scenario, *((theory.R[-1], theory.Q[-1]) if len(theory.times) else scenario.start))
     # A short single run follows a slider at once.
-    job.quick = scenario.runs == 1 and 1e6 * scenario.seconds < PART
+    job.quick = scenario.runs == 1 and 1e6 * whole_estimate(scenario).seconds < PART
     return SimulationResult(job, runner.run(job) if theory.complete else job.begin(), theory)

@@ -1,18 +1,19 @@
 """A task run at every point of one or two axes."""
 
 from functools import cached_property, partial
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
+from lvqdash.prices.limit import affordable
 from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.sweeps import Sweep, Values
-from lvqdash.scenario.work import MOST_SECONDS, check_work
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
@@ -22,7 +23,6 @@ from lvqdash.tasks.dynamics import unchecked_approximation
 from lvqdash.tasks.on_table import prepared
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
-from lvqdash.tasks.single import compute_single
 from lvqdash.tasks.transitions import as_records
 
 ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
@@ -87,7 +87,7 @@ class SweepResult(Result):
 
     @property
     def message(self) -> str | None:
-        of_theory = (point for point, _ in self.sweep.kinds if getattr(point, "needs_theory", False))
+        of_theory = (point for point, _ in self.sweep.groups(["K"]) if getattr(point, "needs_theory", False))
         return next(filter(None, map(unchecked_approximation, of_theory)), None)
 
     @cached_property
@@ -165,6 +165,11 @@ class SweepResult(Result):
         ]
 
 
+def compute_single(scenario: Scenario, runner: Runner) -> Result:
+    """Return the result of a scenario without a sweep, from the module that is named after its task."""
+    return import_module(f"lvqdash.tasks.{scenario.task}").compute(scenario, runner)
+
+
 def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> Result:
     """In place of a limit that diverges, the run up to its training time if that has a lower error somewhere."""
     if not run or not isinstance(result, AsymptoticsResult) or result.ending != Status.DIVERGED:
@@ -197,14 +202,13 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
 
 def compute(scenario: Scenario, runner: Runner) -> Result:
     """The result of any scenario, with a sweep or without."""
+    if not runner.in_parts:
+        affordable(scenario)
     if not scenario.sweep:
-        if not runner.in_parts:
-            check_work(scenario.seconds, MOST_SECONDS, "", scenario.lighter)
         return compute_single(scenario, runner)
     sweep = Sweep(scenario)
     if runner.in_parts:
         return _in_parts(sweep, runner)
-    sweep.check(MOST_SECONDS)
     if isinstance(sweep.first, OnTable):
         prepared(sweep.first, runner)  # a fault of the table is no failure of one point
     values = list(map(sweep.values, range(sweep.count)))

@@ -7,6 +7,7 @@ import math
 from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,23 @@ ETA, PARAMETER, PRIORS = 0, 1, 2
 """The columns of the settings that go with a state: η, the rule's parameter (∞ for none), then each prior."""
 LEAST_D = 1e-10
 """The least |w_S − w_T|² that a covariance sees, in units of a small squared length."""
+
+
+class Parts(NamedTuple):
+    """Views into a state. For a stack of states, each has the stack's axes first."""
+
+    R: Floats
+    """The overlaps w_S·B_σ, with the shape [prototype, cluster]."""
+    lengths: Floats
+    """Q_SS for each prototype."""
+    distances: Floats
+    """D_ST for each of the `pairs`."""
+
+
+def split(state: Floats, K: int, M: int) -> Parts:
+    """Return the parts of one state, or of a stack of states, for K prototypes and M clusters."""
+    R = state[..., : K * M].reshape(*state.shape[:-1], K, M)
+    return Parts(R, state[..., K * M : K * M + K], state[..., K * M + K :])
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import lvqdash
-from lvqdash import ScenarioError, Simulation
+from lvqdash import ScenarioError
 from lvqdash.solvers.online.stored_runs import StoredRuns
 from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id, scenario, two_clusters
 
@@ -86,7 +86,7 @@ def test_prototypes_that_diverge_end_the_run():
 )
 def test_what_cannot_be_stored_is_refused(changes, words):
     with pytest.raises(ScenarioError, match=words):
-        Simulation.read(scenario(task="simulation", training_set=2) | changes)
+        lvqdash.run(scenario(task="simulation", training_set=2) | changes)
 
 
 def test_a_result_holds_no_stored_set():

@@ -51,10 +51,9 @@ def test_a_path_and_a_link_are_scenarios(tmp_path):
 
 
 def test_the_declared_result_of_each_typed_scenario_is_the_true_one():
-    overloads = typing.get_overloads(lvqdash.run)
-    declared = {hints["scenario"]: hints["return"] for hints in map(typing.get_type_hints, overloads)}
     for name, model in TASKS.items():
-        assert declared[model] is type(lvqdash.run(TASK_EXAMPLES[name]))
+        (declared,) = typing.get_args(model.__orig_bases__[-1])
+        assert declared.__forward_arg__ == type(lvqdash.run(TASK_EXAMPLES[name])).__name__
 
 
 def test_the_comparison_holds_the_runs_and_the_limits_of_its_rules():

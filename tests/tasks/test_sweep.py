@@ -10,6 +10,7 @@ import lvqdash
 from lvqdash.cli import main
 from lvqdash.export.overview import main_figures
 from lvqdash.jobs.runner import Runner
+from lvqdash.prices.limit import affordable, whole_estimate
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.sweeps import Sweep
@@ -114,7 +115,7 @@ def test_a_sweep_in_parts_gives_the_readings_of_the_whole_one(measure, K):
 def test_the_price_of_a_sweep_is_the_sum_of_its_points(task):
     axes = [{"key": "K", "values": [2, 3, 5]}, {"key": "rule.delta", "values": [1, 2, None]}]
     sweep = Sweep(read_scenario(scenario(task=task, sweep=axes)))
-    total = sum(sweep.point(sweep.values(index)).seconds for index in range(sweep.count))
-    sweep.check(total * 1.001)
+    total = sum(whole_estimate(sweep.point(sweep.values(index))).seconds for index in range(sweep.count))
+    affordable(sweep.scenario, total * 1.001)
     with pytest.raises(lvqdash.ScenarioError, match="use fewer points"):
-        sweep.check(total * 0.999)
+        affordable(sweep.scenario, total * 0.999)

@@ -14,6 +14,10 @@ from numba.core.dispatcher import Dispatcher
 
 import lvqdash
 from lvqdash.jobs.journal import Replay
+from lvqdash.prices.online import (
+    errors_price,
+    flow_price,
+)
 from lvqdash.theory.averages import batches, moments
 from lvqdash.theory.averages.tables import rank_table
 from lvqdash.theory.state import PARAMETER
@@ -81,17 +85,17 @@ def assert_fair(price, count):
 def test_the_price_of_the_flow(rule, K, counted):
     learner, call = lvqdash.Dynamics(**scenario(rule=rule, K=K)), 4
     parameter = learner.course(1).stages[0].settings[PARAMETER]
-    assert_fair(learner.flow_cost, call + 2 * counted(lambda: average_in_one_cluster(learner.table, parameter)))
+    assert_fair(flow_price(learner), call + 2 * counted(lambda: average_in_one_cluster(learner.table, parameter)))
 
 
 def test_the_price_of_a_rule_with_many_steps(counted):
     learner = lvqdash.Dynamics(**scenario(rule=MANY_STEPS, K=3))
-    assert_fair(learner.flow_cost, 2 * counted(lambda: average_in_one_cluster(learner.table, math.inf)))
+    assert_fair(flow_price(learner), 2 * counted(lambda: average_in_one_cluster(learner.table, math.inf)))
 
 
 @pytest.mark.parametrize("K", [3, 4, 5])
 def test_the_price_of_the_errors(K, counted):
-    price = lvqdash.Dynamics(**scenario(K=K)).error_cost
+    price = errors_price(lvqdash.Dynamics(**scenario(K=K)))
     assert_fair(price, 2 * counted(lambda: average_in_one_cluster(rank_table(K, 2, 0.0), math.inf)))
 
 

@@ -4,7 +4,10 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats, Ints
-from lvqdash.scenario.data import MOST_IN_PATH, measuring_cost
+from lvqdash.prices.training import (
+    rows_price,
+)
+from lvqdash.scenario.data import MOST_IN_PATH
 from lvqdash.solvers.data.trainer import Trainer
 
 MEASURED = ("train_error", "train_quantisation_error", "test_error", "test_quantisation_error")
@@ -21,7 +24,7 @@ def train_runs(replay: Replay, trainer: Trainer, times: Floats, runs: int) -> No
     """Reports the `path`, and the `tally`: the runs, then [(mean, summed squares of deviations), time, `TALLIED`]."""
     fit, stops = trainer.fit, trainer.stops(times)
     distinct, places = np.unique(stops, return_inverse=True)
-    cost = measuring_cost(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
+    cost = rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
 
     def errors(w: Floats) -> Floats:
         w = trainer.matched(w)

@@ -9,7 +9,10 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.scenario.data import RUNS_A_FOLD, Ranking, Trainee, measuring_cost
+from lvqdash.prices.training import (
+    rows_price,
+)
+from lvqdash.scenario.data import RUNS_A_FOLD, Ranking, Trainee
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.trainer import Trainer
 from lvqdash.solvers.data.uncertainty import standard_error
@@ -28,7 +31,7 @@ def _mistakes(replay: Replay, trainer: Trainer, sets: Sequence[Rows], runs: int,
     end, fit = trainer.stops(np.array([trainer.learner.end])), trainer.fit
     ends = np.cumsum([len(rows.xi) for rows in sets])
     matching = 0 if trainer.learner.rule.supervised else len(fit.train.xi)
-    cost = measuring_cost(trainer.K, int(ends[-1]) + matching, fit.N)
+    cost = rows_price(trainer.K, int(ends[-1]) + matching, fit.N)
 
     def mistaken(w: Floats) -> Floats:
         w = trainer.matched(w)

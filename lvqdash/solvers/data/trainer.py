@@ -9,8 +9,11 @@ import numpy as np
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.prices.training import (
+    step_price,
+)
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.simulation.stored import Examples, choose_examples, example_cost, train_on
+from lvqdash.simulation.stored import Examples, choose_examples, train_on
 from lvqdash.solvers.online.runs import training_of, triangular
 from lvqdash.tables.fit import Fit, Rows
 
@@ -22,7 +25,7 @@ _MOST_AT_ONCE = 1_000_000
 class Trainer:
     def __init__(self, learner: Timed, fit: Fit, seed: int) -> None:
         self.learner, self.fit, self.seed, self.K = learner, fit, seed, len(learner.labels)
-        self._training, self._example_cost = training_of(learner, fit.N), example_cost(self.K, fit.N)
+        self._training, self._example_cost = training_of(learner, fit.N), step_price(self.K, fit.N)
 
     def stops(self, times: Floats) -> Ints:
         return np.round(times * self.fit.N).astype(np.int64)

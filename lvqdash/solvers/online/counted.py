@@ -10,6 +10,10 @@ import numpy as np
 from lvqdash.jobs.job import LONGEST_STEP, Pieces, PiecewiseJob
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
+from lvqdash.prices.online import (
+    errors_price,
+    flow_price,
+)
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.observables import soft_cost
 from lvqdash.theory.online.flow import Flow, typed_flow
@@ -20,7 +24,7 @@ _RECALLING = 8
 
 def counted_flow(replay: Replay, learner: Learner) -> Flow:
     """The flow, with each evaluation noted. A solver that is begun again then comes quickly to where it paused."""
-    flow, work = typed_flow(learner.table.branch), learner.flow_cost + _RECALLING
+    flow, work = typed_flow(learner.table.branch), flow_price(learner) + _RECALLING
 
     def noted(elapsed: float, state: Floats, change: Floats, packed: Floats, *table: Any) -> int:
         def evaluate() -> Floats:
@@ -42,13 +46,14 @@ def error_columns(learner: Learner) -> int:
 
 def counted_errors(replay: Replay, learner: Learner, times: Floats, states: Floats) -> Floats:
     """The columns of the states' `Errors`."""
-    size = int(LONGEST_STEP / 4 / learner.error_cost) + 1
+    price = errors_price(learner)
+    size = int(LONGEST_STEP / 4 / price) + 1
 
     def measure(rows: slice) -> Floats:
         return np.column_stack(learner.errors(times[rows], states[rows]))
 
     chunks = [
-        replay.recall((times[rows], states[rows]), partial(measure, rows), 150 + len(times[rows]) * learner.error_cost)
+        replay.recall((times[rows], states[rows]), partial(measure, rows), 150 + len(times[rows]) * price)
         for rows in (slice(first, first + size) for first in range(0, len(times), size))
     ]
     return np.concatenate([[], *chunks]).reshape(-1, error_columns(learner))
@@ -61,7 +66,7 @@ class SoftCosts(PiecewiseJob):
 
     def __init__(self, learner: Learner, widths: Floats, states: Floats) -> None:
         self.learner, self.widths, self.states = learner, widths, states
-        self.size = int(LONGEST_STEP / 4 / learner.flow_cost) + 1
+        self.size = int(LONGEST_STEP / 4 / flow_price(learner)) + 1
         self.count = max(math.ceil(len(states) / self.size), 1)
 
     @property
@@ -73,7 +78,7 @@ class SoftCosts(PiecewiseJob):
 
     def piece(self, index: int) -> tuple[list[float], float]:
         costs = self.of_rows(slice(index * self.size, (index + 1) * self.size))
-        return costs.ravel().tolist(), len(costs) * self.learner.flow_cost
+        return costs.ravel().tolist(), len(costs) * flow_price(self.learner)
 
     def known(self, progress: Pieces) -> Floats:
         """[state, cluster], with NaN where the work has not reached."""

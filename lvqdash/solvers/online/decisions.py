@@ -7,6 +7,10 @@ import numpy as np
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
+from lvqdash.prices.online import (
+    linear_refining_price,
+    linear_search_price,
+)
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.linear import Hyperplane, LinearProblem
@@ -17,10 +21,6 @@ _ANCHORS, _AT_ONCE = 9, 200
 
 def _first_class(data: Scenario) -> tuple[bool, ...]:
     return tuple(label == data.classes[0] for label in data.cluster_labels)
-
-
-def _search_cost(M: int) -> float:
-    return 0 if M == 2 else 6000 + 16 * M**3
 
 
 @lru_cache(maxsize=16)
@@ -43,12 +43,12 @@ def _searched(replay: Replay, problem: LinearProblem, anchors: Floats, priors: F
     M, width = priors.shape[1], problem.centres.shape[1] + 1
 
     def at_anchor(p: Floats) -> Floats:
-        replay.spend(_search_cost(M))
+        replay.spend(linear_search_price(M))
         return problem.local_minima(p)
 
     def at_rows(first: int) -> list[list[float]]:
         rows = priors[first : first + _AT_ONCE]
-        replay.spend(len(rows) * (60 + 1.5 * M**2))
+        replay.spend(len(rows) * linear_refining_price(M))
         planes = map(problem.between_two_clusters, rows) if M == 2 else problem.best_near(rows, known)
         return [[plane.error, *plane.normal, plane.threshold] for plane in planes]
 

@@ -8,6 +8,9 @@ import numpy as np
 
 from lvqdash.jobs.job import LONGEST_STEP, Pieces, PiecewiseJob
 from lvqdash.kernels import Floats
+from lvqdash.prices.online import (
+    gap_density_price,
+)
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.observables import gap_density
 
@@ -19,8 +22,7 @@ class GapDensities(PiecewiseJob):
 
     def __init__(self, learner: Learner, gaps: Floats, times: Floats, states: Floats) -> None:
         self.learner, self.gaps, self.times, self.states = learner, gaps, times, states
-        regions, K = learner.table.edges.shape[1], len(learner.labels)
-        self.cost = len(learner.clusters) * regions * len(gaps) * (0.05, 0.15, 0.5, 4.0)[K - 2]
+        self.cost = gap_density_price(learner, len(gaps))
         """Of one state, roughly in microseconds."""
         self.size = int(LONGEST_STEP / 4 / self.cost) + 1
         self.count = max(math.ceil(len(states) / self.size), 1)

@@ -12,6 +12,11 @@ from pydantic import Field
 from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.jobs.job import LONGEST_STEP, PART, Job, Numbers, Progress
 from lvqdash.kernels import Floats, Ints
+from lvqdash.prices.training import (
+    checking_price,
+    example_price,
+    measuring_price,
+)
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.training import Training, train
@@ -84,7 +89,7 @@ class SimulatedRuns(Job[RunAverages]):
         self.scenario, self.question = scenario, ["runs", scenario.to_dict()]
         self.times = scenario.times_until(scenario.end)
         self.stops = np.round(self.times * scenario.N).astype(np.int64)
-        self.block = min(2 ** int(math.log2(LONGEST_STEP / 3 / scenario.example_cost)), 2**17)
+        self.block = min(2 ** int(math.log2(LONGEST_STEP / 3 / example_price(scenario))), 2**17)
         """Examples for each random stream. A run can be cut between blocks without carrying a generator's state."""
         self.K, self.M = R.shape
         self.shapes: dict[str, tuple[int, ...]] = {
@@ -188,9 +193,9 @@ class SimulatedRuns(Job[RunAverages]):
             path, w = np.reshape(progress.path, (-1, *run.path.shape[1:])), np.reshape(progress.w, run.w.shape)
             run = Run(progress.examples, path, w)
         while spent < PART and (number := progress.runs + len(ended)) < scenario.runs:
-            spent += self._setting_out(number) + scenario.checking_cost
+            spent += self._setting_out(number) + checking_price(scenario)
             shown, (run, over) = run.shown, self._block(number, run)
-            spent += (run.shown - shown) * scenario.example_cost + over * scenario.measuring_cost
+            spent += (run.shown - shown) * example_price(scenario) + over * measuring_price(scenario)
             if over:
                 ended.append(self.measure(run.path))
                 run = self.start

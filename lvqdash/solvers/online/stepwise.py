@@ -9,6 +9,11 @@ import numpy as np
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.kernels import Floats
+from lvqdash.prices.online import (
+    curves_price,
+    flow_price,
+    solving_price,
+)
 from lvqdash.scenario.dynamics import Timed, plotting_grid
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.counted import counted_errors, counted_flow, error_columns
@@ -48,12 +53,12 @@ def errors_of(run: Trajectory, learner: Learner) -> Errors:
 
 def _is_light(learner: Learner) -> bool:
     """Whether a whole stretch is one step. A run that ends early is solved twice."""
-    return 2 * _FEW_EVALUATIONS * learner.flow_cost <= LONGEST_STEP
+    return 2 * _FEW_EVALUATIONS * flow_price(learner) <= LONGEST_STEP
 
 
 def _allowance(learner: Learner) -> int:
     """The evaluations after which a stretch ends."""
-    return int(LONGEST_STEP / 2 / learner.flow_cost if _is_light(learner) else _MOST_NOTED / len(learner.start_state))
+    return int(LONGEST_STEP / 2 / flow_price(learner) if _is_light(learner) else _MOST_NOTED / len(learner.start_state))
 
 
 def extended(
@@ -77,7 +82,7 @@ def extended(
         more = integrate(
             rule, learner.mixture, course, run.states[-1], learner.roles, times_until, min(left, allowance), flow
         )
-        work = learner.solving_cost(0 if flow else more.evaluations, len(course.stages))
+        work = solving_price(learner, 0 if flow else more.evaluations, len(course.stages))
         if more.status == Status.STOPPED and len(more.times) and left > allowance:
             more = more.at(np.isin(more.times, [*wanted(end), more.times[-1]]))
             more = more._replace(status=Status.OK, evaluations=allowance)
@@ -120,7 +125,7 @@ def zoomed(replay: Replay, learner: Learner, run: Trajectory, first: int, last: 
 
 def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> Trajectory:
     """From α = 0 through the scenario's times. The solver starts afresh for each stretch, so they are few."""
-    count = min(math.ceil(1000 * scenario.flow_cost / PART), _MOST_STRETCHES)
+    count = min(math.ceil(1000 * flow_price(scenario) / PART), _MOST_STRETCHES)
     grid, run = plotting_grid(scenario.end), begun(scenario)
     ends = grid[np.linspace(0, len(grid) - 1, count + 1).astype(int)[1:]]
 
@@ -142,7 +147,7 @@ def stepwise_job(scenario: Timed, point_set: int = 0) -> JournalledJob:
         ["run", scenario.to_dict(), point_set],
         "Checking the approximation" if point_set else "Integrating",
         partial(integrate_stepwise, scenario=scenario, point_set=point_set),
-        quick=scenario.seconds < 1.5 and not point_set,
+        quick=curves_price(scenario) < 1.5e6 and not point_set,
     )
 
 

@@ -6,8 +6,11 @@ from typing import Any
 import numpy as np
 
 from lvqdash.kernels import Floats, Ints
+from lvqdash.prices.training import (
+    drawing_price,
+)
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.stored import Examples, choose_examples, draw_examples, drawing_cost, train_on, training_errors
+from lvqdash.simulation.stored import Examples, choose_examples, draw_examples, train_on, training_errors
 from lvqdash.solvers.online.runs import Run, SimulatedRuns, triangular
 
 _OWN = ("train_error", "train_quantisation_error")
@@ -36,7 +39,7 @@ class StoredRuns(SimulatedRuns):
         return self._drawn[run]
 
     def _setting_out(self, number: int) -> float:
-        return 0.0 if number in self._drawn else drawing_cost(self.scenario.N, self.scenario.stored)
+        return 0.0 if number in self._drawn else drawing_price(self.scenario.N, self.scenario.stored)
 
     def _block(self, number: int, run: Run) -> tuple[Run, bool]:
         run, over = super()._block(number, run)

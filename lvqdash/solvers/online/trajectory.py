@@ -3,6 +3,12 @@
 import numpy as np
 
 from lvqdash.jobs.runner import Runner
+from lvqdash.prices.online import (
+    curves_price,
+    errors_price,
+    flow_price,
+    solving_price,
+)
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.solvers.online.stepwise import reported_run, stepwise_job
 from lvqdash.status import Status
@@ -29,14 +35,14 @@ def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
 
 def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
     """A run that takes little work, without the cost of a job; None if it takes more, or the runner has no time."""
-    measuring = scenario.time_count * scenario.error_cost
-    if 1e6 * scenario.seconds + 4 * measuring > _QUICK:
+    measuring = scenario.time_count * errors_price(scenario)
+    if curves_price(scenario) + 4 * measuring > _QUICK:
         return None
 
     def attempt() -> Trajectory:
         # A run that ends early is solved twice.
-        run = solve(scenario, budget=min(int(_QUICK / 2 / scenario.flow_cost), BUDGET))
-        runner.spend(scenario.solving_cost(run.evaluations, len(scenario.knots)))
+        run = solve(scenario, budget=min(int(_QUICK / 2 / flow_price(scenario)), BUDGET))
+        runner.spend(solving_price(scenario, run.evaluations, len(scenario.knots)))
         return run
 
     if (found := runner.remember(scenario.to_dict, attempt)) is None or found[2] == Status.STOPPED:

@@ -9,10 +9,14 @@ import numpy as np
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
+from lvqdash.prices.training import (
+    drawing_price,
+    pass_price,
+)
 from lvqdash.scenario.training_set import Batch
 from lvqdash.simulation import batch
 from lvqdash.simulation.batch import StoredExamples
-from lvqdash.simulation.stored import draw_examples, drawing_cost
+from lvqdash.simulation.stored import draw_examples
 from lvqdash.theory.training_set.state import axis_match, on_new_data
 
 SCORES = ("e_train", "e_test", "train_error", "error", "match")
@@ -25,13 +29,13 @@ class _Run:
 
     def __init__(self, replay: Replay, scenario: Batch, run: int, P: int) -> None:
         self.replay, self.scenario, self.setting, self.P = replay, scenario, scenario.setting, P
-        self.seed, self.pass_cost = [scenario.seed, run, P], batch.pass_cost(scenario.N, P)
+        self.seed, self.pass_cost = [scenario.seed, run, P], pass_price(scenario.N, P)
         self.passes = max(int(0.4 * PART / self.pass_cost), 8)
 
     @cached_property
     def examples(self) -> StoredExamples:
         setting, N = self.setting, self.scenario.N
-        self.replay.spend(drawing_cost(N, self.P))
+        self.replay.spend(drawing_price(N, self.P))
         xi, clusters = draw_examples(setting.p, setting.v, setting.centres, N, self.P, np.random.default_rng(self.seed))
         return StoredExamples(xi, setting.signs[clusters], self.scenario.cost, setting.kappa)
 
@@ -110,7 +114,7 @@ class _Run:
 def train_all(replay: Replay, scenario: Batch) -> None:
     """Reports `rows`, with the size varying fastest, so that every size has a result early."""
     rows, sizes = list[Floats](), scenario.sizes
-    costs = np.cumsum([batch.pass_cost(scenario.N, P) for P in sizes] * scenario.runs)
+    costs = np.cumsum([pass_price(scenario.N, P) for P in sizes] * scenario.runs)
     try:
         for run in range(scenario.runs):
             for P in sizes:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from lvqdash.jobs.job import LONGEST_STEP
+from lvqdash.prices.estimate import Estimate
+from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.sweeps import Sweep
-from lvqdash.scenario.work import MOST_SECONDS
 
 PAGE_WORK = 600
 """The estimated seconds of the most that a page takes on."""
@@ -18,17 +18,16 @@ _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o r
 
 
 def seconds_of(scenario: Scenario) -> float:
-    return Sweep(scenario).seconds if scenario.sweep else scenario.seconds
+    return whole_estimate(scenario).seconds
 
 
-def _too_long(scenario: Scenario) -> str:
+def _too_long(cost: Estimate) -> str:
     """The refusal, if there is one."""
-    kinds = Sweep(scenario).kinds if scenario.sweep else [(scenario, 1)]
-    seconds = sum(point.seconds * count for point, count in kinds)
-    advice = f"{scenario.lighter}. {_BY_FILE if seconds <= MOST_SECONDS else _NOR_BY_FILE}"
+    seconds = cost.seconds
+    advice = f"{cost.advice}. {_BY_FILE if seconds <= MOST_SECONDS else _NOR_BY_FILE}"
     if seconds > PAGE_WORK:
         return f"Not computed: this would take about {seconds:,.0f} s, and a page's limit is {PAGE_WORK} s; {advice}"
-    if max(point.longest_step for point, _ in kinds) > LONGEST_STEP:
+    if cost.longest_step > LONGEST_STEP:
         return f"Not computed: one step of this is too long for a shared server; {advice}"
     return ""
 
@@ -40,14 +39,15 @@ class WorkLimits:
         self._refusals, self._numbers = dict[Scenario, str](), 0
 
     def _judged(self, scenario: Scenario) -> str:
-        if refusal := _too_long(scenario):
+        cost = whole_estimate(scenario)
+        if refusal := _too_long(cost):
             return refusal
-        if scenario.numbers_held > _MOST_NUMBERS:
-            return f"Not computed: this is too large for a page; {scenario.lighter}. {_BY_FILE}"
-        if self._numbers + scenario.numbers_held > _MOST_NUMBERS:
-            advice = f"remove a pin, or {scenario.lighter}"
+        if cost.numbers_held > _MOST_NUMBERS:
+            return f"Not computed: this is too large for a page; {cost.advice}. {_BY_FILE}"
+        if self._numbers + cost.numbers_held > _MOST_NUMBERS:
+            advice = f"remove a pin, or {cost.advice}"
             return f"Not all is computed: together these runs are too large for a page; {advice}. {_BY_LINK}"
-        self._numbers += scenario.numbers_held
+        self._numbers += cost.numbers_held
         return ""
 
     def admit(self, scenario: Scenario) -> bool:

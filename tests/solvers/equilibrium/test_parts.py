@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from lvqdash.tasks.single import compute_single
 
 import lvqdash
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.runner import Runner
+from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario import read_scenario
-from lvqdash.tasks.single import compute_single
 from tests.support import two_clusters
 
 DISTANT = [{"p": 0.8}, {"p": 0.2, "ell": 100}]
@@ -51,7 +52,7 @@ class Counting(Runner):
 )
 def test_a_part_is_at_most_one_step_too_long(fields):
     compute_single(scenario := read_scenario(fields), runner := Counting(most=2))
-    assert PART / 2 < max(runner.parts) <= PART + scenario.longest_step <= PART + LONGEST_STEP
+    assert PART / 2 < max(runner.parts) <= PART + whole_estimate(scenario).longest_step <= PART + LONGEST_STEP
     assert max(runner.sizes) < 400_000
 
 
@@ -70,7 +71,7 @@ def test_pauses_change_no_number_and_the_estimate_is_fair(fields, monkeypatch):
     monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 2000)
     assert compute_single(scenario, many := Counting()).to_dict() == whole
     assert len(many.parts) > 10 * len(few.parts)
-    assert 1 / 3 < 0.6e-6 * sum(few.parts) / scenario.seconds < 3
+    assert 1 / 3 < 0.6e-6 * sum(few.parts) / whole_estimate(scenario).seconds < 3
 
 
 def test_a_landscape_goes_on_where_its_front_has_paused(monkeypatch):
@@ -92,10 +93,10 @@ def test_what_a_page_can_take(K, count):
     given = lvqdash.Equilibrium(clusters=clusters(count), K=K, lam=0.3, alphas=[5], barriers=True)
     others = given.as_task(lvqdash.Landscape), given.as_task(lvqdash.Profile)
     for scenario in (given, *others, given.as_task(lvqdash.Branches, {"alphas": [1e-3, 1e5]})):
-        assert scenario.longest_step <= LONGEST_STEP
-        assert 0 < scenario.seconds <= 600
+        assert whole_estimate(scenario).longest_step <= LONGEST_STEP
+        assert 0 < whole_estimate(scenario).seconds <= 600
 
 
 def test_what_a_page_cannot_take_is_still_for_the_library():
     given = lvqdash.Equilibrium(clusters=clusters(12), K=5, lam=0.3, alphas=list(range(1, 151)))
-    assert 600 < given.seconds < 3600
+    assert 600 < whole_estimate(given).seconds < 3600

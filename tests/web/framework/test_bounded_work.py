@@ -13,9 +13,12 @@ import lvqdash
 from benchmarks.heavy_links import HEAVIEST, clusters
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Replay
+from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
+from lvqdash.prices.training import (
+    checking_price,
+)
 from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.scenario.work import MOST_SECONDS
 from lvqdash.solvers.online import stored_runs
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import RuleTable, evaluation_cost
@@ -87,7 +90,7 @@ def test_the_passes_over_a_stored_set_count_as_work(monkeypatch):
     for _ in islice(replies(link=write_link(Link(scenario(), view))), 4):
         most = max(most, len(passes))
         passes.clear()
-    assert 0 < most * lvqdash.Simulation(**scenario(), N=200, training_set=100).checking_cost < PART
+    assert 0 < most * checking_price(lvqdash.Simulation(**scenario(), N=200, training_set=100)) < PART
     numbers_in_the_set = 200 * 200 * 100
     assert most * numbers_in_the_set < 1e8, "a core goes through about so many in a tenth of a second"
 
@@ -145,7 +148,7 @@ def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_
     assert (reply["texts"]["headline"], reply["pending"]) == ("Too much work for a page", None)
     asked = {"plot": "prototypes", "request": {"path": path, "link": link}}
     assert "lvqdash run scenario.json" in dialog("run_csv", **asked)["problem"]
-    assert scenario_of_file(dialog("scenario", **asked)["text"].encode()).seconds < MOST_SECONDS
+    assert whole_estimate(scenario_of_file(dialog("scenario", **asked)["text"].encode())).seconds < MOST_SECONDS
 
 
 def test_what_the_command_would_refuse_too_is_not_sent_there(monkeypatch):

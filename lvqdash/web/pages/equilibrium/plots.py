@@ -5,10 +5,10 @@ from functools import cached_property, partial
 import numpy as np
 
 from lvqdash.figures.plot import Plot
+from lvqdash.prices.limit import affordable
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
 from lvqdash.scenario.keys import assigned, lookup
-from lvqdash.scenario.sweeps import Sweep
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
@@ -31,7 +31,7 @@ def _exact_theory(scenario: Equilibrium, coldest: float) -> dict[str, Scenario]:
     changes = {"rule": rule, "beta": coldest, "alphas": alphas, "sweep": [axis], "measure": "phases"}
     try:
         exact = scenario.as_task(TrainingSet, changes)
-        Sweep(exact).check(PAGE_SECONDS)
+        affordable(exact, PAGE_SECONDS)
     except ScenarioError:
         return {}
     return {"exact": exact}
@@ -55,7 +55,7 @@ class EquilibriumPlots:
         alphas = [float(f"{alpha:.6g}") for alpha in np.geomspace(*self.bounds, 2 * _MEASURED_POINTS + 1)[1::2]]
         changes = {"alphas": alphas, "N": self.view.N, "training_beta": self.view.beta, "seed": self.view.seed}
         try:
-            return self.scenario.as_task(Langevin, changes, seconds=PAGE_SECONDS), ""
+            return affordable(self.scenario.as_task(Langevin, changes), PAGE_SECONDS), ""
         except ScenarioError as error:
             return None, refusal(error)
 

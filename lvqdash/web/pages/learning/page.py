@@ -12,6 +12,7 @@ from lvqdash.figures.parts import packed
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES
 from lvqdash.figures.theme import Theme
+from lvqdash.prices.limit import affordable
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
@@ -86,7 +87,7 @@ def _simulation(theory: DynamicsResult, view: LearningView) -> tuple[Simulation 
     changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
     changes |= {"training_set": view.training_set} if view.training_set else {}
     try:
-        return theory.scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS), ""
+        return affordable(theory.scenario.as_task(Simulation, changes), PAGE_SECONDS), ""
     except ScenarioError as error:
         return None, refusal(error)
 

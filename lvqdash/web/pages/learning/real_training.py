@@ -9,6 +9,7 @@ from dash import html
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import format_number
+from lvqdash.prices.limit import check_training
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
@@ -18,7 +19,6 @@ from lvqdash.scenario.links import Address, write_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.fit import FOLDS
 from lvqdash.tasks.data import DataResult
-from lvqdash.tasks.on_table import check_training
 from lvqdash.tasks.ranking import RankingResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context, Plots

@@ -8,6 +8,7 @@ from typing import Any
 
 from dash import html
 
+from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.steps import within_one
 from lvqdash.scenario.links import MOST_PINS
@@ -36,7 +37,7 @@ def ends_search(key: str) -> bool:
 
 
 def _search(scenario: Dynamics) -> RuleSearch:
-    return scenario.as_task(RuleSearch, seconds=PAGE_WORK)
+    return affordable(scenario.as_task(RuleSearch), PAGE_WORK)
 
 
 def begun(state: AnyState) -> AnyState:

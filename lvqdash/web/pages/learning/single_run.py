@@ -9,10 +9,15 @@ from functools import partial
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, format_number, symbols
+from lvqdash.prices.limit import affordable
+from lvqdash.prices.training import (
+    measuring_price,
+    walkthrough_price,
+)
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics, Timed
 from lvqdash.scenario.simulation import Simulation, least_dimension
-from lvqdash.scenario.walkthrough import Walkthrough, example_cost
+from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -38,7 +43,7 @@ _PIN_LEFT_OUT = "A pin that cannot be simulated in two dimensions is left out."
 
 def _walkthrough(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Walkthrough:
     """With no more examples than a request has time for."""
-    count = int(min(most, _MOST_WORK / example_cost(scenario)))
+    count = int(min(most, _MOST_WORK / walkthrough_price(scenario)))
     return scenario.as_task(Walkthrough, {"N": N, "seed": seed, "alpha_max": min(scenario.end, count / N)})
 
 
@@ -51,9 +56,9 @@ def one_run(scenario: Dynamics, N: int, seed: int) -> Walkthrough | Simulation:
     if least_dimension(scenario) > N and not scenario.drift:
         return _walkthrough(scenario, N, seed)
     changes = {"N": N, "runs": 1, "seed": seed, "points": _MEASURED_TIMES}
-    run = scenario.as_task(Simulation, changes, seconds=PAGE_SECONDS)
-    fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / run.measuring_cost) - len(run.knots), 2)}
-    return run if run.measuring_cost <= _MOST_WORK else run.as_task(Simulation, fewer)
+    run = affordable(scenario.as_task(Simulation, changes), PAGE_SECONDS)
+    fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / measuring_price(run)) - len(run.knots), 2)}
+    return run if measuring_price(run) <= _MOST_WORK else run.as_task(Simulation, fewer)
 
 
 def plots(scenario: Dynamics, pins: Mapping[str, Scenario], N: int, seed: int, options: Options) -> Plots:

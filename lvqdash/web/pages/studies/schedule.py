@@ -8,6 +8,7 @@ from dash import html
 from lvqdash.figures.online.schedules import SCHEDULE_NAMES
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, format_number
+from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import knots
 from lvqdash.scenario.keys import Fields, assigned
@@ -105,7 +106,7 @@ def _search(scenario: Dynamics, key: str, study: Study) -> ScheduleSearch | None
     if key == "eta":
         changes |= {"key": key} | ({"eta": scenario.eta_ratio} if scenario.eta is None else {})
     try:
-        return scenario.as_task(ScheduleSearch, changes, seconds=PAGE_WORK)
+        return affordable(scenario.as_task(ScheduleSearch, changes), PAGE_WORK)
     except ScenarioError as error:
         study.remark = f"Not searched: {in_words(error)}."
         return None

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import model_validator
 
+from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import Branches
 from lvqdash.scenario.keys import Fields
@@ -101,9 +102,8 @@ class SetScenarios:
 
     def trained(self) -> Batch:
         alphas, view = _spaced(*self.bounds, 2 * _TRAINED + 1)[1::2], self.view
-        return self.curve.as_task(
-            Batch, {"alphas": alphas, "N": view.N, "runs": view.runs, "seed": view.seed}, seconds=PAGE_SECONDS
-        )
+        changes = {"alphas": alphas, "N": view.N, "runs": view.runs, "seed": view.seed}
+        return affordable(self.curve.as_task(Batch, changes), PAGE_SECONDS)
 
     def simpler(self, annealed: bool) -> Branches:
         """The hot limit or the annealed approximation, over the same range in α̃ = βα."""

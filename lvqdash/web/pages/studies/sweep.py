@@ -9,6 +9,7 @@ from dash import html
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.sweep_axes import key_name, measure_name
 from lvqdash.figures.sweeps import MOST_CURVES
+from lvqdash.prices.limit import affordable
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
@@ -153,7 +154,7 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
     study.values |= axis_values(scenario, view) | {"view.measure": view.measure}
     swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
     try:
-        Sweep(swept).check(PAGE_WORK)
+        affordable(swept, PAGE_WORK)
     except ScenarioError as error:
         study.remark = f"Not computed: {in_words(error)}."
         study.plots = [Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")]

@@ -1,0 +1,124 @@
+"""The estimates of the tasks in which prototypes learn on line or on a stored set."""
+
+from lvqdash.prices import training
+from lvqdash.prices.estimate import FEWER_PARTS, Estimate, estimate
+from lvqdash.prices.online import curves_price, flow_price
+from lvqdash.rules.costs import Shape
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.data import MOST_IN_PATH, RUNS_A_FOLD, Data, OnTable, Ranking
+from lvqdash.scenario.dynamics import Comparison, Dynamics, Timed
+from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.rule_search import MOST_ROUNDS, RuleSearch
+from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.training_set import Batch, TrainingSet
+from lvqdash.scenario.walkthrough import Walkthrough
+from lvqdash.simulation.batch import SAMPLED, STARTS, WARM_UP
+from lvqdash.tables.fit import FOLDS
+
+
+def _of_curves(learner: Learner, count: int) -> Estimate:
+    return Estimate(1e-6 * curves_price(learner, count), flow_price(learner))
+
+
+@estimate.register
+def _curve(scenario: Timed) -> Estimate:
+    numbers = scenario.time_count * (len(scenario.labels) + 1) * (len(scenario.clusters) + 4)
+    return _of_curves(scenario, 1)._replace(numbers_held=numbers)
+
+
+@estimate.register
+def _asymptotics(scenario: Asymptotics) -> Estimate:
+    return _of_curves(scenario, 4)
+
+
+@estimate.register
+def _schedule(scenario: ScheduleSearch) -> Estimate:
+    return _of_curves(scenario, 400)._replace(key="K")
+
+
+@estimate.register
+def _rule_search(scenario: RuleSearch) -> Estimate:
+    """Each round solves one run for each height, with about half the evaluations of a whole curve."""
+    seconds = MOST_ROUNDS * (scenario.rule.stairs.shape[1] + 1) * 1e-6 * curves_price(scenario)
+    return Estimate(seconds, flow_price(scenario), advice="use fewer steps, prototypes or clusters", key="K")
+
+
+@estimate.register
+def _comparison(scenario: Comparison) -> Estimate:
+    usual = _curve(scenario.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}))
+    own = _curve(scenario)
+    if scenario.rule.is_own:
+        return Estimate(35 * usual.seconds + 4 * own.seconds, own.longest_step, 6 * own.numbers_held)
+    return Estimate(35 * usual.seconds, own.longest_step, 5 * own.numbers_held)
+
+
+@estimate.register
+def _simulation(scenario: Simulation) -> Estimate:
+    drawing = training.drawing_price(scenario.N, scenario.stored)
+    measuring = training.measuring_price(scenario)
+    storing = drawing + scenario.time_count * training.checking_price(scenario)
+    one_run = scenario.N * scenario.end * training.example_price(scenario) + measuring + storing
+    # Its six tables are written in digits, which take twice the room.
+    numbers, advice = 12 * _curve(scenario).numbers_held, FEWER_PARTS
+    if scenario.stored:
+        numbers += 2 * len(scenario.labels) * scenario.N
+        advice = "lower N or the size of the stored set"
+    elif len(scenario.knots) > 20:
+        advice += ", or a schedule that turns less often"
+    examples = f"{scenario.runs * scenario.N * scenario.end:.2g}".replace("+0", "").replace("+", "")
+    return Estimate(
+        1e-6 * scenario.runs * one_run, max(measuring, flow_price(scenario), 2 * drawing), numbers, advice, "runs",
+        advice_on_time=f"lower N, the runs or the training time, which make {examples} examples",
+        depends_on=("K", "rule", "N", "runs", "alpha_max", "points", "training_set"),
+    )  # fmt: skip
+
+
+@estimate.register
+def _walkthrough(scenario: Walkthrough) -> Estimate:
+    price = scenario.count * training.walkthrough_price(scenario)
+    return Estimate(1e-6 * price, price, depends_on=("K", "N", "alpha_max"))
+
+
+def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
+    """Return the cost of training K prototypes on a table that has so many rows, and N columns."""
+    runs, times = scenario.runs, scenario.time_count
+    if isinstance(scenario, Data):
+        times = min(scenario.points or times, times)
+    if isinstance(scenario, Ranking):
+        settings = list(map(len, scenario.entrants.values()))
+        runs, times = FOLDS * RUNS_A_FOLD * sum(settings) + runs * len(settings), 4
+    one_run = 1000 + N * scenario.end * training.step_price(K, N) + times * training.rows_price(K, rows, N)
+    return Estimate(
+        1e-6 * runs * one_run, numbers_held=MOST_IN_PATH + 1000, advice="lower the runs or the training time",
+        key="runs", depends_on=("K", "runs", "alpha_max", "points"),
+    )  # fmt: skip
+
+
+@estimate.register
+def _on_table(scenario: OnTable) -> Estimate:
+    """The table is not known yet, so one of a usual size stands in for it."""
+    return estimate_on_table(scenario, scenario.K or 2, rows=2000, N=60)
+
+
+@estimate.register
+def _training_set(scenario: TrainingSet) -> Estimate:
+    M, sizes = len(scenario.clusters), len(scenario.alphas)
+    searching = 25 if scenario.cost.shape == Shape.PROBIT or scenario.beta else 4
+    numbers = (200 + 3 * sizes) * (M + 20)
+    return Estimate(5e-4 * M * (searching + 0.3 * sizes), numbers_held=numbers, depends_on=("rule",))
+
+
+@estimate.register
+def _batch(scenario: Batch) -> Estimate:
+    N, passes = scenario.N, 150 if scenario.rule.supervised else 40 * STARTS
+    if scenario.beta:
+        passes += WARM_UP + SAMPLED
+    one_run = sum(training.drawing_price(N, P) + 1.3 * passes * training.pass_price(N, P) for P in scenario.sizes)
+    return Estimate(
+        1e-6 * scenario.runs * one_run,
+        longest_step=2 * training.drawing_price(N, max(scenario.sizes)),  # each part draws the examples anew
+        numbers_held=scenario.runs * len(scenario.alphas) * (2 * len(scenario.clusters) + 12) + 40 * N,
+        advice="lower N, the runs or the largest training set",
+        depends_on=("rule", "N", "runs", "alphas"),
+    )

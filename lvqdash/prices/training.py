@@ -1,0 +1,49 @@
+"""The prices of training that is carried out: on new examples, on a stored set of P, or on the rows of a table."""
+
+from lvqdash.prices.online import errors_price
+from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.simulation import Simulation
+
+
+def drawing_price(N: int, P: int) -> float:
+    """Return the price of drawing P examples with N coordinates."""
+    return 0.012 * N * P
+
+
+def step_price(K: int, N: int) -> float:
+    """Return the price of training K prototypes on one example, with all N coordinates."""
+    return 0.06 + 0.0015 * K * N
+
+
+def rows_price(K: int, rows: int, N: int) -> float:
+    """Return the price of the errors on so many rows of a table, at one time."""
+    return rows * K * (0.006 + 0.0001 * N)
+
+
+def pass_price(N: int, P: int) -> float:
+    """Return the price of one pass of batch training over a stored set."""
+    return 60 + 0.1 * N + P * (0.02 + 0.0006 * N)
+
+
+def walkthrough_price(learner: Learner) -> float:
+    """Return the price of one example of a walkthrough, with the errors after it."""
+    return 50 + errors_price(learner)
+
+
+def example_price(simulation: Simulation) -> float:
+    """Return the price of training on one example of a simulation."""
+    K, M = len(simulation.labels), len(simulation.clusters)
+    if simulation.stored:
+        return step_price(K, simulation.N)
+    drifting = 0.006 * M * (K + M) * (2 * K + M) + 0.1 if simulation.drift else 0
+    return 0.08 + 0.012 * K * (K + M) + drifting
+
+
+def measuring_price(simulation: Simulation) -> float:
+    """Return the price of the errors of one simulated run, at all its times."""
+    return 500 + simulation.time_count * errors_price(simulation)
+
+
+def checking_price(simulation: Simulation) -> float:
+    """Return the price of the errors on a simulation's stored set at one time, or 0 if it has none."""
+    return 250 + simulation.stored * (0.1 + 0.0015 * simulation.N) if simulation.stored else 0.0

@@ -27,7 +27,7 @@ from lvqdash.version import __version__
 
 
 class _Refusal(Exception):
-    """Something that the user can put right."""
+    """A fault that the user can put right. It is printed as one line, without a traceback."""
 
 
 def _whole(low: int, high: int) -> Callable[[str], int]:
@@ -87,6 +87,7 @@ def _read(source: str) -> Saved:
 
 @contextlib.contextmanager
 def _writing(place: object) -> Iterator[None]:
+    """Turn a failure to write to this place into a refusal that names it."""
     try:
         yield
     except BrokenPipeError:
@@ -96,12 +97,13 @@ def _writing(place: object) -> Iterator[None]:
 
 
 def _check_output(output: Path, source: str, endings: Collection[str]) -> None:
+    """Refuse an output that cannot be written or would overwrite the `source`, before any work is spent on it."""
     if output.suffix.lower() not in endings:
         raise _Refusal(f"the name of the output must end in {', '.join(endings)}, unlike {output}")
     with _writing(output):
         if not output.parent.is_dir():
             raise _Refusal(f"cannot write {output}: there is no folder {output.parent}")
-        # Now, and not after the work. Opening it to append changes nothing in it.
+        # Opening a file to append changes nothing in it.
         is_new = not os.path.lexists(output)
         if is_new or not output.is_fifo():
             output.open("ab").close()
@@ -128,7 +130,7 @@ def _on_dask(address: str) -> Iterator[Executor]:
 
 
 def _begin_worker() -> None:
-    """Ctrl-C ends a worker without a word."""
+    """Prepare a process of the pool, so that it uses one thread and Ctrl-C ends it without a traceback."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     use_one_thread()
 
@@ -138,19 +140,18 @@ def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
     if arguments.scheduler:
         with _on_dask(arguments.scheduler) as executor:
             yield executor
-        return
-    if arguments.jobs == 1:
+    elif arguments.jobs == 1:
         yield None
-        return
-    pool = ProcessPoolExecutor(arguments.jobs, initializer=_begin_worker)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+    else:
+        pool = ProcessPoolExecutor(arguments.jobs, initializer=_begin_worker)
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _progress_bar() -> tqdm:
-    """It shows on a terminal only, and only for work that lasts."""
+    """Return a bar for the share of the work that is done. It shows only on a terminal, and only if the work lasts."""
     return tqdm(total=1, disable=None, delay=0.5, leave=False, bar_format="{l_bar}{bar}| {remaining} left")
 
 
@@ -165,7 +166,8 @@ def _run(arguments: argparse.Namespace) -> None:
     saved = _read(arguments.file)
     table = own_table(saved.scenario, arguments.data)
     with _progress_bar() as bar, _executor(arguments) as executor:
-        result = compute(saved.scenario, Runner(Workers(executor, lambda share: bar.update(share - bar.n)), table))
+        workers = Workers(executor, lambda share: bar.update(share - bar.n))
+        result = compute(saved.scenario, Runner(workers, table))
     for words in filter(None, [*result.notes, result.message]):
         print(f"lvqdash: {words}", file=sys.stderr)
     with _writing(output or "the output"):
@@ -191,6 +193,10 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command with these arguments, or with the process's own. Without a subcommand it serves the dashboard.
+
+    Return the exit status, which is 0 on success, 2 for a refusal and 130 after Ctrl-C.
+    """
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words.insert(0, "serve")

@@ -1,16 +1,16 @@
-"""How a computation can end."""
+"""The ways in which a computation can end."""
 
 from enum import StrEnum
 from typing import Self
 
 
 class Status(StrEnum):
-    """Each member is also its own name as a string, such as "ok"."""
+    """The way in which a computation ended. Each member equals its name in lower case, such as "ok"."""
 
     verb: str
-    """For a legend or a table."""
+    """The word or two that stand for it in a legend or a table."""
     message: str
-    """`{when}` stands for the time at which a run ended."""
+    """The words that explain it to the user, in which `{when}` stands for the time at which the run ended."""
 
     OK = "ok", "settles", ""
     DIVERGED = (

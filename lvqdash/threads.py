@@ -5,5 +5,8 @@ from threadpoolctl import threadpool_limits
 
 
 def use_one_thread() -> None:
-    """The matrices are tiny. On busy cores BLAS's threads wait for each other, and a search takes ten times as long."""
+    """Limit BLAS and the other numerical libraries to one thread in this process.
+
+    The matrices are tiny. On busy cores BLAS's threads wait for each other, and a search takes ten times as long.
+    """
     threadpool_limits(1)

@@ -9,14 +9,16 @@ __version__ = "0.2.0"
 
 
 def source_files() -> list[Path]:
+    """Return the paths of all the package's modules, in a fixed order."""
     return sorted(Path(__file__).parent.rglob("*.py"))
 
 
 def digest_of(paths: Iterable[Path]) -> str:
+    """Return a short hash of the contents of these files."""
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 
 @cache
 def source_digest() -> str:
-    """A hash of all the package's modules, so that no cached result outlives the code that computed it."""
+    """Return a hash of all the package's modules, so that no cached result outlives the code that computed it."""
     return digest_of(source_files())

@@ -1,18 +1,22 @@
-r"""Formulas in double quotes, where TOML and JSON would read the \t of \theta as a tab."""
+r"""Protecting formulas in double quotes, where TOML and JSON would read the \t of \theta as a tab."""
 
 import re
 
 from math_core import LatexError, LatexToMathML
 
 _TOKEN = re.compile(r'''#.*|\'\'\'(?s:.*?)\'\'\'|'[^'\n]*'|("""(?s:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*")''')
-"""A comment or a string. The group is a string in double quotes."""
+"""This matches a comment or a string. Its group is filled only for a string in double quotes."""
 _FORMULA = re.compile(r"\$\$[^$]+\$\$|\$[^$]+\$")
 _ESCAPE = re.compile(r"""\\(?:[\\"/]|[ \t]*\n|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|([A-Za-z]+|.))""")
-"""The group is what may be a command."""
+"""This matches a backslash with what follows it. Its group is filled if that may be the name of a LaTeX command."""
 
 
 def _is_command(word: str) -> bool:
-    """A line break or a tab may really be meant, with the formula's next letters right behind it."""
+    r"""Return whether the word after a backslash is a LaTeX command.
+
+    It may instead be a real \n, \r or \t with the formula's next letters right behind it. A word that begins with n, or
+    a short one that begins with r or t, therefore counts only if LaTeX knows it.
+    """
     if word[0] != "n" and (word[0] not in "rt" or len(word) > 2):
         return True
     try:
@@ -23,9 +27,9 @@ def _is_command(word: str) -> bool:
 
 
 def _in_formula(formula: re.Match[str]) -> str:
-    return _ESCAPE.sub(lambda found: "\\" * bool(found[1] and _is_command(found[1])) + found[0], formula[0])
+    return _ESCAPE.sub(lambda found: "\\" + found[0] if found[1] and _is_command(found[1]) else found[0], formula[0])
 
 
 def with_commands_kept(text: str) -> str:
-    """A file's text with the single backslash of each command in a formula doubled. The lines keep their numbers."""
+    """Return a file's text with the lone backslash of each command in a formula doubled. No line is added or lost."""
     return _TOKEN.sub(lambda token: _FORMULA.sub(_in_formula, token[0]) if token[1] else token[0], text)

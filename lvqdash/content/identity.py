@@ -12,7 +12,7 @@ from lvqdash.scenario.keys import flatten
 from lvqdash.scenario.origin import checksum
 
 _OF_THE_LOOK = ("tab", "log_time", "cursor", "x", "y", "relief", "preset", "kept", "ranges", "searches", "start")
-"""The keys of a view that change no result."""
+"""The keys of a view that change no result, and so are no part of an identity."""
 
 
 def identity_of(wording: object, setting: Setting) -> str:
@@ -23,7 +23,10 @@ def identity_of(wording: object, setting: Setting) -> str:
 
 
 def nearest_step(identities: Sequence[str], wanted: str, number: int) -> int | None:
-    """Return the number of the step with the `wanted` identity, or else of the one worded alike nearest to `number`."""
+    """Return the number of the step with the `wanted` identity, counted from 1.
+
+    If there is none, take the step with the same wording that is nearest to `number`. Return None if that fails too.
+    """
     if wanted in identities:
         return identities.index(wanted) + 1
     alike = [n for n, each in enumerate(identities, 1) if each.partition("-")[0] == wanted.partition("-")[0]]

@@ -1,4 +1,4 @@
-"""What a lesson's file holds: its steps, and what each asks of the student."""
+"""The schema of a lesson's file, which holds its steps and what each asks of the student."""
 
 from collections import Counter
 from functools import cached_property
@@ -7,8 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from lvqdash.content.identity import identity_of
-from lvqdash.content.schema import Controls, Plots, Setting
-from lvqdash.scenario.keys import flatten
+from lvqdash.content.schema import Controls, Plots, Setting, ShortText, Title, by_dotted_key
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, number, text, whole, within
@@ -19,17 +18,20 @@ Bound = Annotated[float, within(-1e12, 1e12)]
 
 
 class Number(Model):
-    """A number to find. The right one is computed."""
+    """A number that the student is to find. The file does not state the right one, which is computed."""
 
-    of: Annotated[str, text(40)]
+    of: ShortText
+    """The name of the quantity, such as "error". `docs/lessons.md` lists them."""
     changes: dict[str, Any] = Field(default_factory=dict, alias="with")
-    """What the student is to set first, by the controls' keys."""
+    """The values that the student is to set first, by the controls' keys."""
     tolerance: Annotated[float, within(1e-9, 1e9)]
     relative: bool = False
+    """If this is true, the tolerance is a share of the right number. A tolerance such as "5%" sets it."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if not (written := str(fields.get("tolerance")).strip()).endswith("%"):
+        written = str(fields.get("tolerance")).strip()
+        if not written.endswith("%"):
             return fields
         try:
             return fields | {"tolerance": number(written[:-1], 1e-6, 100) / 100, "relative": True}
@@ -38,16 +40,18 @@ class Number(Model):
 
     @property
     def edits(self) -> list[tuple[str, Any]]:
-        return [(key, None if value == "" else value) for key, value in flatten(self.changes).items()]
+        """Return the `changes` as the edits that a page takes."""
+        return list(by_dotted_key(self.changes).items())
 
     def margin(self, right: float) -> float:
+        """Return how far an answer may lie from the `right` number and still count."""
         return self.tolerance * (abs(right) if self.relative else 1)
 
 
 class Goal(Model):
     """A range into which the sliders are to bring a quantity."""
 
-    of: Annotated[str, text(40)]
+    of: ShortText
     above: Bound | None = None
     below: Bound | None = None
 
@@ -60,22 +64,26 @@ class Goal(Model):
         return self
 
     def is_met_by(self, value: float) -> bool:
+        """Return whether the value lies strictly within the bounds."""
         return (self.above is None or value > self.above) and (self.below is None or value < self.below)
 
 
 class Step(Setting):
-    title: Annotated[str, text(80)]
+    """One step of a lesson: a text beside a state of a page, and at most one question. See `docs/lessons.md`."""
+
+    title: Title
     words: Markdown = Field(alias="text")
     plots: Annotated[Plots, counted(1, 4)]
     reveals: Annotated[Plots, counted(0, 2)] = ()
     """Further plots, which would give the answer away and so wait for the prediction."""
     sliders: Controls = ()
+    """The keys of the controls that the student gets. The key "player" stands for the control of time."""
     headline: bool = True
-    """Whether the line with the result shows above the plots."""
+    """If this is true, the line with the result is shown above the plots."""
     question: Markdown = ""
     choices: Annotated[tuple[Annotated[str, text(200)], ...], counted(0, MOST_CHOICES)] = ()
     correct: Annotated[int, whole(1, MOST_CHOICES)] | None = None
-    """Counted from 1."""
+    """The number of the right one among the `choices`, counted from 1."""
     number: Number | None = None
     goal: Goal | None = None
     answer: Markdown = ""
@@ -97,19 +105,21 @@ class Step(Setting):
 
     @property
     def identity(self) -> str:
-        """A step without a question is known by its title."""
+        """Return the name under which a student's answer is kept. A step without a question is known by its title."""
         rules = [each.to_dict() for each in (self.number, self.goal) if each]
         return identity_of([self.question, self.choices, self.correct, *rules] if self.question else self.title, self)
 
 
 class Lesson(Model):
-    title: Annotated[str, text(80)]
+    """The contents of one lesson's file."""
+
+    title: Title
     summary: Annotated[str, text(300)] = ""
     steps: Annotated[tuple[Step, ...], counted(1, 30)]
 
     @cached_property
     def identities(self) -> list[str]:
-        """The identity of each step. One that repeats an earlier step's ends in -2, -3 and so on."""
+        """Return the identity of each step. One that repeats an earlier step's ends in -2, -3 and so on."""
         names, seen = [], Counter[str]()
         for name in (step.identity for step in self.steps):
             seen[name] += 1

@@ -7,22 +7,30 @@ from typing import Any
 
 
 def _depth(node: Any, path: list[str]) -> int:
-    """How many parts of a path there are in a document, whatever their letter case. A key in quotes may hold dots."""
-    entries = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
-    depths = [
-        len(parts) + _depth(value, path[len(parts) :])
-        for key, value in entries
-        if (parts := str(key).strip().lower().split(".")) == path[: len(parts)]
-    ]
-    return max(depths, default=0)
+    """Return how many of the first parts of a path lead to something in a document, whatever their letter case."""
+    if not isinstance(node, (dict, list)):
+        return 0
+    deepest = 0
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+        parts = str(key).strip().lower().split(".")  # a key in quotes may hold dots
+        if parts == path[: len(parts)]:
+            deepest = max(deepest, len(parts) + _depth(value, path[len(parts) :]))
+    return deepest
 
 
 def line_of(text: str, key: str) -> int:
-    """The line on which a TOML file sets a dotted key or, if that is missing, begins the table that lacks it."""
+    """Return the line on which a TOML file sets a dotted key or, if that is missing, begins the table that lacks it.
+
+    `tomllib` gives no lines, so this bisects for the shortest beginning of the file that has as much of the key as the
+    whole file has.
+    """
     lines, path = text.split("\n"), key.lower().split(".")
 
     def parsed(count: int) -> tuple[int, dict[str, Any]]:
-        """The longest beginning of the file that has at most `count` lines and is whole, once its list is closed."""
+        """Return the length and the contents of the longest valid beginning of at most `count` lines.
+
+        A beginning also counts as valid if it only lacks the bracket that closes a list.
+        """
         for length in range(count, max(count - 200, 0), -1):
             for ending in ("", "]"):
                 with contextlib.suppress(tomllib.TOMLDecodeError):

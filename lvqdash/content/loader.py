@@ -29,17 +29,18 @@ _HIDDEN = (".", "~", "__MACOSX")
 _log = logging.getLogger(__name__)
 
 Check = Callable[[Preset | Lesson], Iterable[ScenarioError]]
-"""Raises for what a page cannot show, and returns the faults with which it can."""
+"""A function that tries an item on its page. It raises if the page cannot show it, and returns any lesser faults."""
 
 
 @dataclass
 class Content:
-    """By name, in the order of the files' names."""
+    """The presets and lessons that are on offer. Each is known by its file's name, and they stand in that order."""
 
     presets: dict[str, dict[str, Preset]]
-    """For each page. Its first is its default."""
+    """The presets of each page, by the page's name. A page's first preset is its default."""
     lessons: dict[str, Lesson]
     faults: list[str] = field(default_factory=list)
+    """A message for each mistake in the lecturer's files."""
     left_out: set[str] = field(default_factory=set)
     """The names of the files that cannot be used until a mistake in them is put right."""
 
@@ -51,17 +52,19 @@ def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
 
 @cache
 def built_in() -> Content:
+    """Return the presets and lessons that come with lvqdash."""
     presets = {page: _read_folder(Preset, f"presets/{page}") for page in PAGE_NAMES}
     return Content(presets, _read_folder(Lesson, "lessons"))
 
 
 @cache
 def gallery_entries() -> dict[str, Entry]:
+    """Return the entries of the gallery, by their files' names."""
     return _read_folder(Entry, "gallery")
 
 
 class _File(NamedTuple):
-    """Equal for as long as a file is unchanged."""
+    """One version of a file. Two of these are equal for as long as the file is unchanged."""
 
     path: Path
     changed: float
@@ -69,12 +72,15 @@ class _File(NamedTuple):
 
 
 def _lecturers_files() -> tuple[list[_File], list[str]]:
-    """And what keeps any from being found."""
-    folder, found, errors = settings.content_dir(), [], list[OSError]()
-    for inside, folders, names in os.walk(folder, onerror=errors.append) if folder else ():
+    """Return the lecturer's files, and a message for each thing that keeps some of them from being found."""
+    if (folder := settings.content_dir()) is None:
+        return [], []
+    found, errors = [], list[OSError]()
+    for inside, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = [name for name in folders if not name.startswith(_HIDDEN)]
-        for path in (Path(inside, name) for name in names if not name.startswith(_HIDDEN)):
-            if path.suffix.lower() in (".toml", ".txt"):
+        for name in names:
+            path = Path(inside, name)
+            if not name.startswith(_HIDDEN) and path.suffix.lower() in (".toml", ".txt"):
                 with contextlib.suppress(OSError):
                     status = path.stat()
                     found.append(_File(path, status.st_mtime, status.st_size))
@@ -89,23 +95,35 @@ def _is_lesson(fields: Any) -> bool:
 
 
 def name_of(path: Path) -> str:
+    """Return the name by which links and menus know the lesson or preset in this file."""
     return path.stem[:60]
 
 
 class Read(NamedTuple):
+    """The outcome of reading one of the lecturer's files."""
+
     item: Preset | Lesson | None
-    """None if the file is left out."""
+    """The preset or lesson, or None if a mistake keeps the file from being used."""
     faults: list[str]
 
 
 class ContentLoader:
+    """This joins our content with the lecturer's, and keeps what it has read.
+
+    `check` tries each item of the lecturer's.
+    """
+
     def __init__(self, check: Check) -> None:
-        self.check, self._read, self._logged = check, dict[_File, Read](), set[str]()
+        self.check = check
+        self._read: dict[_File, Read] = {}
+        self._logged: set[str] = set()
 
     def read(self, path: Path) -> Read:
+        """Return the preset or lesson in a file, and a message for each mistake, with its line if that is known."""
         try:
             with path.open("rb") as file:
-                fields = parse(text := with_commands_kept(decode(file.read(LARGEST_FILE + 1))))
+                text = with_commands_kept(decode(file.read(LARGEST_FILE + 1)))
+            fields = parse(text)
         except (OSError, ScenarioError) as error:
             problem = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
             line = "".join(f", line {number}" for number in re.findall(r"at line (\d+)", problem))
@@ -121,17 +139,21 @@ class ContentLoader:
         return Read(item, [f"{path.name}, line {line_of(text, error.key)}: {error}" for error in errors])
 
     def load(self) -> Content:
-        """Ours, and then the lecturer's. This scans the folder once, and parses only what has changed."""
-        ours, before, (files, faults) = built_in(), self._read, _lecturers_files()
-        self._read = read = {file: before.get(file) or self.read(file.path) for file in files}
+        """Return our content, followed by the lecturer's, and log each new fault.
+
+        Each call scans the folder once, and parses only the files that have changed.
+        """
+        files, faults = _lecturers_files()
+        self._read = read = {file: self._read.get(file) or self.read(file.path) for file in files}
+        ours = built_in()
         content = Content({page: dict(presets) for page, presets in ours.presets.items()}, dict(ours.lessons), faults)
-        for file, (item, of_file) in read.items():
+        for file, (item, file_faults) in read.items():
             name = name_of(file.path)
             listed: dict[str, Any] = content.presets[item.page] if isinstance(item, Preset) else content.lessons
-            faults += of_file
+            faults += file_faults
             if not item:
                 content.left_out.add(name)
-            if item and listed.setdefault(name, item) is not item:
+            elif listed.setdefault(name, item) is not item:
                 faults.append(f"{file.path.name}: another file has the name {name}; rename this one")
         for fault in faults:
             if fault not in self._logged:

@@ -1,4 +1,4 @@
-"""What the TOML files of presets and of the gallery hold. `docs/lessons.md` describes them."""
+"""The schema of the TOML files of presets and of the gallery. `docs/lessons.md` describes them for their authors."""
 
 import copy
 from functools import cached_property
@@ -16,18 +16,24 @@ from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, one_of, text
 
 PAGE_NAMES = ("learning", "equilibrium", "studies")
-Plots = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 8)]
-Controls = Annotated[tuple[Annotated[str, text(40)], ...], counted(0, 30)]
+ShortText = Annotated[str, text(40)]
+Title = Annotated[str, text(80)]
+Plots = Annotated[tuple[ShortText, ...], counted(0, 8)]
+Controls = Annotated[tuple[ShortText, ...], counted(0, 30)]
 
 
 class Setting(Model):
-    """A state of a page, spelt out or given as a share `link`."""
+    """A state of a page, spelt out or given as a share `link`. Presets, lessons' steps and the gallery build on it."""
 
     page: Annotated[str, one_of(*PAGE_NAMES)]
     scenario: Annotated[InstanceOf[Scenario], BeforeValidator(read_scenario)]
     view: dict[str, Any] = Field(default_factory=dict)
+    """The page's own keys, which say how the scenario is shown."""
     pins: Annotated[tuple[InstanceOf[Scenario] | dict[str, Any], ...], counted(0, MOST_PINS)] = ()
-    """Each as the keys in which it differs from the scenario; an empty string leaves a key out."""
+    """The further runs that are shown for comparison.
+
+    Each is a whole scenario, or the keys in which it differs from `scenario`, where an empty string leaves a key out.
+    """
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +50,7 @@ class Setting(Model):
 
     @cached_property
     def pinned(self) -> dict[int, Scenario]:
-        """The pins as whole scenarios, by their number."""
+        """Return the pins as whole scenarios, by their number from 1."""
         pinned = {}
         for index, pin in enumerate(self.pins):
             try:
@@ -61,13 +67,18 @@ class Setting(Model):
         return self
 
     def as_link(self) -> Link:
+        """Return the link that opens this state on its page."""
         pins = {number: pin.to_dict() for number, pin in self.pinned.items()}
         return Link(self.scenario.to_dict(), copy.deepcopy(self.view), pins)
 
 
+def by_dotted_key(changes: dict[str, Any]) -> dict[str, Any]:
+    """Return a file's nested changes by their dotted keys. TOML has no null, so an empty string stands for None."""
+    return {key: None if value == "" else value for key, value in flatten(changes).items()}
+
+
 def _changed(scenario: Scenario, changes: dict[str, Any]) -> Scenario:
-    flat = {key: None if value == "" else value for key, value in flatten(changes).items()}
-    return read_scenario(assigned_in_turn(scenario.to_dict(), flat))
+    return read_scenario(assigned_in_turn(scenario.to_dict(), by_dotted_key(changes)))
 
 
 def _of_link(url: str) -> dict[str, Any]:
@@ -76,35 +87,36 @@ def _of_link(url: str) -> dict[str, Any]:
         pins = list(saved.pins().values())
     except ScenarioError as error:
         raise ScenarioError(str(error), "link") from None
-    return {
-        "page": page_of(url, saved.scenario.task),
-        "scenario": saved.scenario,
-        "view": saved.link.view,
-        "pins": pins,
-    }
+    page = page_of(url, saved.scenario.task)
+    return {"page": page, "scenario": saved.scenario, "view": saved.link.view, "pins": pins}
 
 
 class Preset(Setting):
-    title: Annotated[str, text(80)]
+    """A named setting that a page offers in its menu."""
+
+    title: Title
     description: Annotated[str, text(400)] = ""
 
 
 class Panel(Setting):
-    title: Annotated[str, text(80)]
-    plot: Annotated[str, text(40)]
+    """One plot of a gallery entry, which is the `plot` of that name as the page draws it for this setting."""
+
+    title: Title
+    plot: ShortText
 
 
 class Entry(Model):
-    """One figure or table of a paper."""
+    """An entry of the gallery, which reproduces one figure or table of a paper."""
 
-    paper: Annotated[str, text(40)]
-    source: Annotated[str, text(40)]
-    title: Annotated[str, text(80)]
+    paper: ShortText
+    source: ShortText
+    """The name that it has in the paper, such as "Figure 1"."""
+    title: Title
     caption: Annotated[str, text(900)]
     chosen: Annotated[str, text(400)] = ""
-    """The settings that the paper does not publish."""
+    """Sentences on the settings that we chose because the paper does not publish them."""
     differs: Annotated[str, text(400)] = ""
-    """Where our result is not the paper's."""
+    """Sentences on where our result differs from the paper's."""
     panels: Annotated[tuple[Panel, ...], counted(1, 6)]
     claims: tuple[dict[str, Any], ...] = ()
-    """What the caption says, in a form that `tests/web/pages/test_gallery.py` holds against the figures."""
+    """The caption's statements, in a form that `tests/web/pages/test_gallery.py` holds against the figures."""

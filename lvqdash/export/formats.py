@@ -10,6 +10,7 @@ from lvqdash.tasks.result import Result
 
 
 def as_json(result: Result) -> str:
+    """Return the result's `to_dict` as strict JSON, which has no NaN."""
     return json.dumps(result.to_dict(), allow_nan=False)
 
 
@@ -18,3 +19,4 @@ FORMATS: dict[str, Callable[[Result, Saved], str]] = {
     ".csv": lambda result, _: as_csv(result),
     ".html": as_html,
 }
+"""This maps the ending of a file's name to the function that makes its text from a result and the opened scenario."""

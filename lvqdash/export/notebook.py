@@ -1,4 +1,4 @@
-"""A result's figures as Plotly's own objects: what `Result.figures` and `Result.figure` call."""
+"""A result's figures as Plotly's own objects. `Result.figures` and `Result.figure` call these functions."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 
 def _unpacked(node: Any) -> Any:
+    """Return a figure, or a part of one, with the exact NumPy array in place of each array packed for a browser."""
     if isinstance(node, Packed):
         return node.exact
+    if isinstance(node, list):
+        return [_unpacked(item) for item in node]
     if not isinstance(node, dict):
-        return [_unpacked(item) for item in node] if isinstance(node, list) else node
+        return node
     true_values = getattr(node.get("z"), "stands_for", None)
     unpacked = {key: _unpacked(value) for key, value in node.items()}
     return unpacked if true_values is None else unpacked | {"customdata": true_values}
@@ -32,10 +35,15 @@ def _for_plotly(drawn: Figure) -> "go.Figure":
 
 
 def figures(result: Result) -> dict[str, "go.Figure"]:
+    """Return the result's main figures by their names."""
     return {name: _for_plotly(drawn) for name, drawn in main_figures(result).items()}
 
 
 def figure(result: Result, name: str, beside: Mapping[str, Result], **options: Any) -> "go.Figure":
+    """Return the figure with this name. `beside` holds further results to draw by their roles, such as "pin1".
+
+    The `options` are fields of `Options`.
+    """
     for key in options.keys() - Options._fields:
         raise TypeError(f"a figure has no option {quoted(key)}; {suggestion(key, Options._fields)}")
     offered = figures_for(result, Inputs(beside=beside, options=Options(**options)))

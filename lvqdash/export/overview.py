@@ -25,17 +25,22 @@ _OF_BRANCHES = ("R", "quantisation_error")
 
 
 def _pinned(pins: Mapping[int, Scenario], kind: type[Scenario], **changes: object) -> dict[str, Result]:
-    """Those pins that are of the same subject, as results of one task."""
+    """Return the results of the pins, each computed as a task of this `kind` with the `changes`.
+
+    Pins of on-line learning are left out for a task of the equilibrium, and the other way round.
+    """
     fitting = {n: pin for n, pin in pins.items() if isinstance(pin, StoredSet) == issubclass(kind, StoredSet)}
     return {f"pin{n}": compute(pin.as_task(kind, changes), Runner()) for n, pin in fitting.items()}
 
 
 def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[str, Figure]:
-    """Its landscape and its branches are other tasks, which are computed here."""
-    alpha, (low, high) = scenario.alphas[-1], scenario.bounds
+    """Return the landscape and the branches around an equilibrium. They are other tasks, which are computed here."""
+    alpha = scenario.alphas[-1]
+    landscape = compute(scenario.as_task(Landscape, {"alphas": alpha}), Runner())
+    drawn = figures_for(landscape, Inputs())["landscape"]()
+    figures = {"landscape": retitled(drawn, f"Free-energy landscape at α̃ = {alpha:g}")}
+    low, high = scenario.bounds
     bounds = max(low / 1.05, SET_SIZE.limits[0]), min(high * 1.05, SET_SIZE.limits[1])
-    landscape = figures_for(compute(scenario.as_task(Landscape, {"alphas": alpha}), Runner()), Inputs())["landscape"]()
-    figures = {"landscape": retitled(landscape, f"Free-energy landscape at α̃ = {alpha:g}")}
     traced = branches.compute(scenario.as_task(Branches, {"alphas": bounds}), Runner())
     inputs = Inputs(beside=_pinned(pins, Branches, alphas=bounds))
     return figures | {name: branch_diagram(traced, inputs, name, "Branches") for name in _OF_BRANCHES}
@@ -44,6 +49,11 @@ def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[s
 def main_figures(
     result: Result, pins: Mapping[int, Scenario] = {}, options: Options | None = None
 ) -> dict[str, Figure]:
+    """Return the figures that show a result best, by their names.
+
+    `pins` are further scenarios by their numbers. They are computed here, and drawn beside the result where a figure
+    can show them.
+    """
     if isinstance(result, EquilibriumResult):
         return _of_equilibrium(result.scenario, pins)
     names: Sequence[str] = ()

@@ -17,12 +17,14 @@ def _entry(key: str, value: object) -> str:
 
 
 def _running(scenario: Scenario, name: str, table: str) -> str:
+    """Return the statement that runs a scenario and gives its result this `name`."""
     fields = "".join(_entry(key, value) for key, value in scenario.brief().items())
     data = f", data={table!r}" if isinstance(scenario, OnTable) and not scenario.dataset.name else ""
     return f"{name} = lvqdash.run({{\n{fields}}}{data})"
 
 
 def _printing(figure: Figure) -> str:
+    """Return the statements that print the numbers of a table, of curves, or of a map with its curves."""
     ground = figure["data"][0] if figure["data"] else {}
     if ground.get("type") == "table":
         return "for row in result.rows():\n    print(row)"
@@ -33,8 +35,9 @@ def _printing(figure: Figure) -> str:
 
 
 def as_python(plot: Plot, drawn: Figure, table: str = "", unfinished: str = "") -> str:
-    """`result` is that of the plot's scenario, and `result_2` and so on are those beside it.
+    """Return a program that computes a plot again and prints its numbers. `drawn` is the plot's figure on the page.
 
+    In the program, `result` belongs to the plot's scenario, and `result_2` and so on to the scenarios beside it.
     `table` names the user's file, and `unfinished` says where the page was stopped, if it was.
     """
     names = {role: f"result_{number}" for number, role in enumerate(plot.beside, 2)}
@@ -45,8 +48,7 @@ def as_python(plot: Plot, drawn: Figure, table: str = "", unfinished: str = "") 
         return "\n".join([*lines, "print(result.rows())\n"])
     beside = ", ".join(f"{role!r}: {name}" for role, name in names.items())
     options = [f"{key}={value!r}" for key, value in plot.options._asdict().items() if value != getattr(Options(), key)]
-    arguments = ", ".join([repr(plot.figure), *[f"{{{beside}}}"] * bool(beside), *options])
-    drawing = (
-        f"\n# figure.show() draws the plot, and result.rows() has all the numbers.\nfigure = result.figure({arguments})"
-    )
-    return "\n".join([*lines, drawing, _printing(drawn), ""])
+    arguments = [repr(plot.figure), f"{{{beside}}}"] if beside else [repr(plot.figure)]
+    lines.append("\n# figure.show() draws the plot, and result.rows() has all the numbers.")
+    lines.append(f"figure = result.figure({', '.join(arguments + options)})")
+    return "\n".join([*lines, _printing(drawn), ""])

@@ -36,14 +36,23 @@ def _listing(scenario: Scenario) -> str:
 
 
 def _options(view: Mapping[str, object]) -> Options:
-    plane = {key: int(text) for key in "xy" if (text := str(view.get(key))).isdecimal() and len(text) < 3}
-    return Options(str(view.get("log_time")).lower() == "true", plane.get("x", 0), plane.get("y", 1))
+    """Return the time axis and the plane that a link's view asks for. The view is unchecked, so it may hold junk."""
+
+    def axis(key: str, default: int) -> int:
+        text = str(view.get(key))
+        return int(text) if text.isdecimal() and len(text) < 3 else default
+
+    return Options(str(view.get("log_time")).lower() == "true", axis("x", 0), axis("y", 1))
 
 
 def as_html(result: Result, saved: Saved | None = None) -> str:
-    """With the pins, the time axis and the plane of the page that the scenario was `saved` from."""
+    """Return a report with the result's main figures, its messages and its scenario.
+
+    If the scenario was `saved` from a page, the report has that page's pins, time axis and plane.
+    """
     saved = saved or Saved(result.scenario)
-    title, pins = f"lvqdash {result.lvqdash_version}: {result.scenario.task}", saved.pins()
+    title = f"lvqdash {result.lvqdash_version}: {result.scenario.task}"
+    pins = saved.pins()
     figures = main_figures(result, pins, _options(saved.link.view))
     plots = "".join(_plot(stand_alone(figure), name) for name, figure in figures.items())
     origin = origin_of(result.scenario.filled(), link="" if saved.edited else saved.url)

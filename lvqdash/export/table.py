@@ -10,37 +10,42 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Packed, Trace
-from lvqdash.kernels import Floats
+from lvqdash.figures.parts import Figure, Trace
 from lvqdash.scenario.origin import origin_of
 from lvqdash.tasks.on_table import TableResult
 from lvqdash.tasks.result import Result, plain
 
 
 def _cell(value: Any) -> Any:
-    """A spreadsheet would run text that begins like a formula."""
+    """Return a value for a cell, with an apostrophe before any text that a spreadsheet would run as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def _table(rows: Sequence[Mapping[str, Any]], origin: Mapping[str, Any]) -> str:
-    """One header and plain rows, so that any program reads it. The first row's last cells say where it came from."""
-    columns, text = list(dict.fromkeys(name for row in rows for name in row)), io.StringIO()
-    first = [value if isinstance(value, str) else json.dumps(value) for value in origin.values()]
+    """Return the rows as CSV with a single header, which any program can read.
+
+    The `origin` says where the numbers came from. Its keys are the last columns, which are filled in the first row
+    only.
+    """
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    last_cells = [value if isinstance(value, str) else json.dumps(value) for value in origin.values()]
+    text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, [*columns, *origin]))
-    for index, row in enumerate(rows or [{}]):
-        writer.writerow(map(_cell, [*map(row.get, columns), *(first if index == 0 else [""] * len(origin))]))
+    for row in rows or [{}]:
+        writer.writerow(map(_cell, [*map(row.get, columns), *last_cells]))
+        last_cells = [""] * len(origin)
     return text.getvalue()
 
 
 def runs_as_csv(runs: Mapping[str, Sequence[Mapping[str, Any]]], origin: Mapping[str, Any]) -> str:
     """Return the rows of each run in turn. If there are several, the column `run` has the name of each one."""
-    return _table(
-        [{"run": name, **row} if len(runs) > 1 else row for name, rows in runs.items() for row in rows], origin
-    )
+    joined = [{"run": name, **row} if len(runs) > 1 else row for name, rows in runs.items() for row in rows]
+    return _table(joined, origin)
 
 
 def as_csv(result: Result) -> str:
+    """Return the result's rows, with its status and its scenario in the last columns."""
     facts = {"run_status": plain(result.status)}
     if isinstance(result, TableResult):
         facts["label_column"] = result.label
@@ -48,28 +53,29 @@ def as_csv(result: Result) -> str:
 
 
 def _words(markup: str) -> str:
+    """Return the plain text of a label in Plotly's markup."""
     return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_").replace("<br>", ", ")))
 
 
-def _true_values(array: Packed) -> Floats:
-    return array.exact if array.stands_for is None else array.stands_for
-
-
 def _of_column(trace: Trace, index: int) -> dict[str, Any]:
-    """A point may stand for a column of a table, and has a value in that column's units."""
+    """Return the further cells of a point that stands for a table's column: its name, and the value in its units."""
     if "hovertext" not in trace:
         return {}
     return {"column": _words(trace["hovertext"][index]), "column_value": float(trace["customdata"].exact[index])}
 
 
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
+    """Yield a row for each point of a curve or of a map, or for each row of a table. `number` counts the traces."""
     if trace["type"] == "table":
-        heads, rows = list(map(_words, trace["header"]["values"])), zip(*trace["cells"]["values"], strict=True)
-        yield from (dict(zip(heads, map(_words, row), strict=True)) for row in rows)
+        heads = list(map(_words, trace["header"]["values"]))
+        for cells in zip(*trace["cells"]["values"], strict=True):
+            yield dict(zip(heads, map(_words, cells), strict=True))
         return
     columns = {x_name: trace["x"].exact, y_name: trace["y"].exact}
-    if "z" in trace and trace["z"].exact.ndim == 2:
-        columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True)) | {"value": _true_values(trace["z"])}
+    z = trace.get("z")
+    if z is not None and z.exact.ndim == 2:
+        columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True))
+        columns["value"] = z.exact if z.stands_for is None else z.stands_for
     kind = (trace.get("meta") or {}).get("bars", "std")
     columns |= {f"{name}_{kind}": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
     points = np.column_stack([column.ravel() for column in columns.values()]).tolist()
@@ -80,7 +86,7 @@ def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator
 
 
 def figure_as_csv(figure: Figure, origin: Mapping[str, Any]) -> str:
-    """A row for each point. The column `line` tells curves of the same name apart."""
+    """Return a row for each point of a figure. The column `line` tells curves of the same name apart."""
     axes = figure["layout"].get("scene", figure["layout"])
     x_name, y_name = (_words(axes[f"{name}axis"].get("title", {}).get("text") or name) for name in "xy")
     traces = [(number, trace) for number, trace in enumerate(figure["data"], 1) if trace.get("opacity") != 0]

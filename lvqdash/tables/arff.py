@@ -16,6 +16,7 @@ _IN_SINGLE_QUOTES = re.compile(r"""(?m)(?<![^,\s])'([^'"\n]*)'(?= *(?:,|$))""")
 
 
 def is_arff(text: str) -> bool:
+    """Return whether the first line that is neither empty nor a comment begins with @relation."""
     lines = (line.strip() for line in text[:100_000].split("\n"))
     first = next((line for line in lines if line and not line.startswith("%")), "")
     return first.lower().startswith("@relation")
@@ -28,7 +29,7 @@ def _spelt(value: object) -> str:
 
 
 def sheet_of_arff(text: str, limits: SizeLimits) -> Sheet:
-    """The rows of data are numbered from 1."""
+    """Return the names of the attributes as row 0, and the rows of data numbered from 1."""
     from scipy.io import arff
 
     columns = len(re.findall(r"(?im)^[ \t]*@attribute", text))

@@ -14,8 +14,9 @@ from lvqdash.tables.table import IN_THE_LIBRARY, Column, DecimalMark, Table
 
 
 def _spelt(value: object) -> str:
-    text = "" if value is None else value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    return text.replace("\0", "")
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return "" if value is None else str(value).replace("\0", "")
 
 
 def _column(name: str, is_named: bool, values: Any) -> Column:
@@ -28,12 +29,16 @@ def _column(name: str, is_named: bool, values: Any) -> Column:
 
 
 def _array(given: Any) -> NDArray[Any]:
-    """What is masked is missing."""
+    """Return the values as an array, with None for each one that is masked."""
     return np.array(given.tolist(), dtype=object) if np.ma.is_masked(given) else np.asarray(given)
 
 
-def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any) -> Table:
-    """Of a matrix with a row for each example, such as a DataFrame, and their labels."""
+def table_of(X: Any, y: Any, names: Sequence[object] | None = None, image: tuple[int, int] | None = None) -> Table:
+    """Return a table that has the columns of `X`, and then the labels `y`.
+
+    `X` has the shape [example, feature], and `y` has a label for each example. `names` are those of the features, and a
+    DataFrame brings its own. `image` is the height and the width, if the features are pixels.
+    """
     try:
         values, labels = _array(X), _array(y)
     except ValueError:
@@ -46,10 +51,12 @@ def table_of(X: Any, y: Any, names: Sequence[object] | None = None, **more: Any)
         problem = f"y must have a label for each of the {len(values):,} rows of X, and has the shape {labels.shape}"
         raise ScenarioError(problem, "data")
     IN_THE_LIBRARY.check(*values.shape)
-    header = [tidy(str(name)) for name in (getattr(X, "columns", [""] * values.shape[1]) if names is None else names)]
-    spelt = column_names([*header, "label"], len(header) + 1)
+    if names is None:
+        names = getattr(X, "columns", [""] * values.shape[1])
+    header = [tidy(str(name)) for name in names] + ["label"]
+    unique_names = column_names(header, len(header))
     # By way of text, a label of single precision keeps its few digits.
     labels = labels.astype(str) if labels.dtype.kind == "f" else labels
     features = values.astype(float) if values.dtype == bool else values
-    columns = list(map(_column, spelt, [*map(bool, header), True], [*features.T, labels.ravel()]))
-    return Table(columns, np.arange(1, len(values) + 1), label=spelt[-1], **more)
+    columns = list(map(_column, unique_names, map(bool, header), [*features.T, labels.ravel()]))
+    return Table(columns, np.arange(1, len(values) + 1), label=unique_names[-1], image=image)

@@ -8,11 +8,14 @@ from lvqdash.tables.table import Table
 
 
 class BuiltIn(NamedTuple):
+    """The words with which a page presents a built-in table, and the classes that it begins with."""
+
     title: str
     credit: str
     labels: str
+    """A sentence that says what the labels mean."""
     classes: tuple[tuple[int, ...], ...] | None = None
-    """What a page begins with, where there are too many labels."""
+    """The groups of labels that a page begins with, if the table has too many labels for a class each."""
 
 
 BUILT_IN = {
@@ -31,10 +34,9 @@ BUILT_IN = {
 
 @cache
 def built_in_table(name: str) -> Table:
-    """The labels are scikit-learn's numbers."""
+    """Return the table that has this name in `BUILT_IN`. Its labels are scikit-learn's numbers."""
     from sklearn import datasets
 
     found = getattr(datasets, f"load_{name}")()
-    return table_of(
-        found.data, found.target, found.feature_names, image=found.images.shape[1:] if "images" in found else None
-    )
+    image = found.images.shape[1:] if "images" in found else None
+    return table_of(found.data, found.target, found.feature_names, image)

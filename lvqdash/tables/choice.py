@@ -1,4 +1,4 @@
-"""What a `Dataset` takes of a table: the labels, the classes, the rows and the columns."""
+"""Choosing from a table, as a `Dataset` asks, the labels, the classes, the rows and the columns to learn from."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,38 +11,41 @@ from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.decimal_marks import check_mark, numbers_under
 from lvqdash.tables.identifiers import identifiers_among
 from lvqdash.tables.labels import LEAST_ROWS, Groups, classes_in, label_column, labels_in
-from lvqdash.tables.splits import Splitter, repeats_among
+from lvqdash.tables.splits import Splitter, originals_among
 from lvqdash.tables.table import Column, Table
 
 LEFT_OUT = {
     "left out": "by choice", "text": "as text", "identifier": "as an identifier", "empty": "as mostly empty",
     "constant": "as constant",
 }  # fmt: skip
-"""What a column can be besides the label or a feature, and why it is not used."""
+"""The kinds of column that are not learnt from, each with the words that give the user the reason."""
 _MOST_SLIPS = 0.1
 """Up to this share of a column's cells, or two of them, words among numbers are slips that the user should correct."""
 _NINES = [float("9" * digits) for digits in range(2, 9)]
 _CODES = np.array([*_NINES, *(-nines for nines in _NINES), 999.9, -99.9, -999.9, -999.25])
-"""What surveys and instruments write for a missing value."""
+"""The numbers that surveys and instruments write for a missing value."""
 
 
 @dataclass(frozen=True)
 class Choice:
+    """The part of a table that is learnt from, before any rows are held out. A feature is a column to learn from."""
+
     label: str
     """The name of the column of labels."""
     groups: Groups
     splitter: Splitter
     kinds: list[str]
-    """As `kinds_of` returns them."""
+    """The kind of each column of the table, as `kinds_of` returns it."""
     features: Mapping[int, Floats]
-    """The numbers of each column to learn from, by its index, with NaN for a missing value."""
+    """The numbers of each feature in all rows of the table, by the column's index, with NaN for a missing value."""
     notes: list[str]
     nbytes: int
     """The memory that it takes besides the table's own."""
 
 
 def _kind(column: Column, rows: Ints) -> str:
-    words, numbers = np.count_nonzero(column.is_text[rows]), np.count_nonzero(np.isfinite(column.numbers[rows]))
+    words = np.count_nonzero(column.is_text[rows])
+    numbers = np.count_nonzero(np.isfinite(column.numbers[rows]))
     if words and (words >= numbers or words > max(_MOST_SLIPS * (words + numbers), 2)):
         return "text"
     if 2 * (numbers + words) < len(rows):
@@ -51,7 +54,11 @@ def _kind(column: Column, rows: Ints) -> str:
 
 
 def kinds_of(table: Table, dataset: Dataset, label: int, rows: Ints | None) -> list[str]:
-    """Return for each column "label", a key of `LEFT_OUT`, "mixed" for numbers with some text, or "" for numbers."""
+    """Return the kind of each column.
+
+    A kind is "label", a key of `LEFT_OUT`, "mixed" for numbers with some text, or "" for numbers. `label` is the index
+    of the column of labels. Only the `rows` with these indices are judged, or all if that is None.
+    """
     rows = np.arange(len(table.lines)) if rows is None else rows
     kinds = ["label" if index == label else _kind(column, rows) for index, column in enumerate(table.columns)]
     finite = {}
@@ -67,20 +74,27 @@ def kinds_of(table: Table, dataset: Dataset, label: int, rows: Ints | None) -> l
 
 
 def _coded_as_missing(numbers: Floats) -> Flags:
-    """Mark the values such as −999 that lie further from all others than those do from each other, or alone below 0."""
+    """Mark the values that are codes for a missing one, such as −999.
+
+    A value of `_CODES` counts if it lies further from all other values than those do from each other, or if it is
+    negative and none of them is.
+    """
     is_code = np.isin(numbers, _CODES)
     if not is_code.any():
         return is_code
     rest = numbers[~is_code & np.isfinite(numbers)]
-    if not len(rest) or not (spread := np.ptp(rest)):
+    spread = np.ptp(rest) if len(rest) else 0
+    if not spread:
         return np.zeros_like(is_code)
     low = 0 if rest.min() >= 0 else rest.min() - spread
     return is_code & ((numbers < low) | (numbers > rest.max() + spread))
 
 
 def _features(table: Table, dataset: Dataset, indices: list[int], notes: list[str]) -> dict[int, Floats]:
+    """Return `Choice.features` for the columns with these indices, and add to `notes` how they were read."""
     notes += check_mark(table, [table.columns[index] for index in indices], dataset.decimal)
-    features, kept, coded = {}, table.indices_of(dataset.keep, "keep"), []
+    kept = table.indices_of(dataset.keep, "keep")
+    features, coded = {}, []
     for index in indices:
         numbers = numbers_under(table, table.columns[index], dataset.decimal)
         if index not in kept and (is_code := _coded_as_missing(numbers)).any():
@@ -95,13 +109,16 @@ def _features(table: Table, dataset: Dataset, indices: list[int], notes: list[st
 
 
 def _check_numbers(table: Table, kinds: list[str], rows: Ints) -> None:
-    for column in (column for column, kind in zip(table.columns, kinds, strict=True) if kind == "mixed"):
+    """Refuse the first column that has a few words among its numbers, and say where the first word is."""
+    if "mixed" in kinds:
+        column = table.columns[kinds.index("mixed")]
         row = rows[column.is_text[rows].argmax()]
         problem = f"row {table.lines[row]}, column {quoted(column.name)}: {quoted(column.cell(row))} is not a number"
         raise ScenarioError(f"{problem}; correct it, or leave the column out")
 
 
 def choose_from(table: Table, dataset: Dataset) -> Choice:
+    """Return what the `dataset` takes of the table. Whatever it leaves open is guessed, with a note."""
     label, notes = label_column(table, dataset), list(table.notes)
     column = table.columns[label]
     if not dataset.label and not table.label:
@@ -113,8 +130,8 @@ def choose_from(table: Table, dataset: Dataset) -> Choice:
     kinds = kinds_of(table, dataset, label, rows)
     _check_numbers(table, kinds, rows)
     features = _features(table, dataset, [index for index, kind in enumerate(kinds) if not kind], notes)
-    repeats = repeats_among(list(features.values()), rows, table.lines)
-    splitter = Splitter(classes, labels_in(column).of_rows, repeats.originals)
+    original_of_row, about_repeats = originals_among(list(features.values()), rows, table.lines)
+    splitter = Splitter(classes, labels_in(column).of_rows, original_of_row)
     for group, originals in zip(groups, splitter.originals_by_class(rows, [0]), strict=True):
         if len(originals) < LEAST_ROWS:
             problem = (
@@ -123,4 +140,4 @@ def choose_from(table: Table, dataset: Dataset) -> Choice:
             raise ScenarioError(f"{problem}; leave it out, or group it", "classes")
     copied = [numbers for index, numbers in features.items() if numbers is not table.columns[index].numbers]
     nbytes = sum(numbers.nbytes for numbers in copied) + 3 * classes.nbytes
-    return Choice(column.name, groups, splitter, kinds, features, notes + repeats.notes, nbytes)
+    return Choice(column.name, groups, splitter, kinds, features, notes + about_repeats, nbytes)

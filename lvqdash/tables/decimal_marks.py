@@ -1,4 +1,4 @@
-"""Whether 1.234 is a little more than one, or more than a thousand.
+"""Deciding whether 1.234 is a little more than one, or more than a thousand.
 
 The other numbers of a file usually show its decimal mark. Where none does, each column keeps both readings, and the key
 `dataset.decimal` chooses between them.
@@ -31,8 +31,7 @@ def likely_mark(sample: Sequence[Row], delimiter: str) -> DecimalMark:
 
 
 def _place(column: Column, row: int, line: int) -> str:
-    cell = column.cell(row)
-    return f"{quoted(cell)} in row {line}, column {quoted(column.name)}"
+    return f"{quoted(column.cell(row))} in row {line}, column {quoted(column.name)}"
 
 
 def _read_as(column: Column, row: int, line: int, value: float) -> str:
@@ -42,7 +41,9 @@ def _read_as(column: Column, row: int, line: int, value: float) -> str:
 def about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str]:
     """Return a note on the first cell such as 1,234 that was read as a whole number."""
     for column in columns:
-        for row in np.flatnonzero(np.abs(column.numbers) >= 1000).tolist() if column.words is not None else ():
+        if column.words is None:
+            continue
+        for row in np.flatnonzero(np.abs(column.numbers) >= 1000).tolist():
             if is_ambiguous(column.cell(row)):
                 return [_read_as(column, row, lines[row], column.numbers[row])]
     return []
@@ -50,15 +51,16 @@ def about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str
 
 def numbers_under(table: Table, column: Column, mark: str | None) -> Floats:
     """Return the column's numbers with this decimal mark, where None is the mark with which the file was read."""
-    if mark in (None, table.decimal.mark):
+    if mark in (None, table.decimal.mark) or column.otherwise is None:
         return column.numbers
-    return column.numbers if column.otherwise is None else column.otherwise
+    return column.otherwise
 
 
 def check_mark(table: Table, features: Sequence[Column], mark: str | None) -> list[str]:
-    """Return a note on a mark that is a guess. Refuse a guess that may well be wrong, and a mark that is wrong.
+    """Return a note on a mark that is a guess. Refuse a guess that may well be wrong, and a `mark` that is wrong.
 
-    The guess only sets a column's unit if it concerns all of its numbers. But 1.441 beside 726 is likely to be 1441.
+    If the guess concerns all numbers of a column, a wrong one only changes that column's unit and does no harm. But
+    1.441 beside 726 is likely to be 1441.
     """
     read_with = table.decimal
     if mark and mark != read_with.mark and read_with.shown_by:

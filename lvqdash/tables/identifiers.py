@@ -16,8 +16,9 @@ _ANYWHERE = "id|ids|uid|uuid|unnamed"
 _AT_THE_END = "idx|nr|no|num|number|nummer|key|code"
 _ALONE = "index|row|rows|rownames|pk|obs|case|subject|patient|participant|respondent|sample|record|serial"
 _NAME = re.compile(rf".*\b({_ANYWHERE})\b.*|(.* )?({_AT_THE_END})|({_ALONE})( index)?|level 0")
+"""This matches the words of a name that is sure to be an identifier's."""
 _DOUBTFUL_NAME = re.compile(rf".*(id|index|row|{_AT_THE_END})\b(?! of).*")
-"""It fits studentid, but also uric acid and glycaemic index."""
+"""This matches a name that may be an identifier's. It fits studentid, but also uric acid and glycaemic index."""
 
 
 def _words(name: str) -> str:
@@ -27,13 +28,14 @@ def _words(name: str) -> str:
 
 
 def is_named_like_identifier(name: str) -> bool:
+    """Return whether a column's name alone shows it to be an identifier, as "patient_id" does."""
     return _NAME.fullmatch(_words(name)) is not None
 
 
 class _WholeColumn(NamedTuple):
     values: Floats
     distinct: int
-    """How many different values it has."""
+    """The number of different values."""
 
 
 def _whole_columns(numbers: Mapping[int, Floats]) -> dict[int, _WholeColumn]:

@@ -1,4 +1,7 @@
-"""Which column of a table holds the labels, and which classes they make."""
+"""Finding the column of a table that holds the labels, and making classes of them.
+
+A label is what a cell of that column says. A class is a group of one or more labels that are learnt as one.
+"""
 
 import re
 import unicodedata
@@ -17,7 +20,7 @@ from lvqdash.tables.table import MOST_LABELS, Column, Labels, Table
 LEAST_ROWS = 3
 """A class needs two rows to give it a variance, and one to hold out."""
 Groups = tuple[tuple[int | str, ...], ...]
-"""For each class, the labels that belong to it."""
+"""This holds the labels of each class."""
 _SURE_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(es|s)?", re.IGNORECASE)
 _LIKELY_NAME = re.compile(rf"{_SURE_NAME.pattern}|(category|group|type|y)s?", re.IGNORECASE)
 _FEW_CODES = 3
@@ -50,6 +53,7 @@ def usual_groups(labels: Labels) -> Groups:
 
 
 def can_label(column: Column) -> bool:
+    """Return whether a column could hold the labels, which it can if its values make at least two classes."""
     return column.labels is not None and len(usual_groups(column.labels)) > 1
 
 
@@ -87,6 +91,7 @@ def label_column(table: Table, dataset: Dataset) -> int:
 
 
 def labels_in(column: Column) -> Labels:
+    """Return a column's labels, and refuse a column that has too many different values."""
     if column.labels is None:
         problem = f"the column {quoted(column.name)} has more than {MOST_LABELS} different values"
         raise ScenarioError(f"{problem}; choose the one that holds the classes", "label")
@@ -94,6 +99,7 @@ def labels_in(column: Column) -> Labels:
 
 
 def _is_one_label(group: tuple[int | str, ...]) -> bool:
+    """Return whether the labels are only different spellings of one."""
     return len(set(map(_folded, group))) == 1
 
 
@@ -102,7 +108,8 @@ def class_names(groups: Groups) -> list[int | str]:
     names: list[int | str] = []
     for number, spellings in enumerate(groups, 1):
         group = spellings[:1] if _is_one_label(spellings) else spellings
-        name, whole = ", ".join(map(str, group)), [label for label in group if isinstance(label, int)]
+        name = ", ".join(map(str, group))
+        whole = [label for label in group if isinstance(label, int)]
         if len(whole) == len(group) > 2 and max(whole) - min(whole) == len(whole) - 1:
             name = f"{min(whole)}–{max(whole)}"
         name = name.replace("−", "-")
@@ -114,7 +121,10 @@ def class_names(groups: Groups) -> list[int | str]:
 
 
 def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str]) -> tuple[Groups, Ints]:
-    """Return the classes, and for each row the index of its own or −1. What is left out is added to the `notes`."""
+    """Return the labels of each class, and the index of each row's class, which is −1 for a row that is left out.
+
+    Sentences on the rows that are left out, and on labels that are merged, are added to `notes`.
+    """
     labels = labels_in(column)
     groups, name = dataset.classes or usual_groups(labels), quoted(column.name)
     if len(groups) > MOST_CLASSES:
@@ -122,15 +132,18 @@ def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str])
             f"the column {name} has {len(labels.names)} labels; pick or group them into 2 to {MOST_CLASSES} classes"
         )
         raise ScenarioError(f"{problem}, such as {[list(group) for group in groups[:2]]}", "classes")
+    # This holds the class of each label. Its extra last entry is read by the rows without a label, whose index is −1.
     of_label = np.full(len(labels.names) + 1, -1)
-    for index, label in ((index, label) for index, group in enumerate(groups) for label in group):
-        if label not in labels.names:
-            known = suggestion(str(label), map(str, labels.names), most=12)
-            raise ScenarioError(f"no row has the label {quoted(label)} in the column {name}; {known}", "classes")
-        of_label[labels.names.index(label)] = index
+    for index, group in enumerate(groups):
+        for label in group:
+            if label not in labels.names:
+                known = suggestion(str(label), map(str, labels.names), most=12)
+                raise ScenarioError(f"no row has the label {quoted(label)} in the column {name}; {known}", "classes")
+            of_label[labels.names.index(label)] = index
     of_rows = of_label[labels.of_rows]
     for index, group in enumerate(groups):
-        if len(own := table.lines[of_rows == index]) < LEAST_ROWS:
+        own = table.lines[of_rows == index]
+        if len(own) < LEAST_ROWS:
             problem = f"the class {listed(group)} stands only in row {' and '.join(map(str, own))} of the column {name}"
             raise ScenarioError(f"{problem}, and needs {LEAST_ROWS} rows; leave it out, or group it", "classes")
     if len(groups) < 2:
@@ -139,7 +152,8 @@ def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str])
     if respelt := [group for group in groups if len(group) > 1 and _is_one_label(group)]:
         spellings = "; ".join(map(listed, respelt))
         notes.append(f"Labels that differ only in letter case are one class: {spellings}.")
-    if len(unlabelled := table.lines[labels.of_rows < 0]):
+    unlabelled = table.lines[labels.of_rows < 0]
+    if len(unlabelled):
         notes.append(f"Rows without a label are left out: {len(unlabelled):,}, first row {unlabelled[0]}.")
     if others := [label for label, index in zip(labels.names, of_label, strict=False) if index < 0]:
         lines = table.lines[(of_rows < 0) & (labels.of_rows >= 0)]

@@ -15,7 +15,7 @@ from lvqdash.tables.arrays import table_of
 from lvqdash.tables.columns import Columns
 from lvqdash.tables.decimal_marks import about_thousands, likely_mark
 from lvqdash.tables.layout import Layout, layout_of, reach
-from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet
+from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet, count_filled
 from lvqdash.tables.spelling import name_of, tidy
 from lvqdash.tables.table import IN_THE_LIBRARY, SizeLimits, Table
 from lvqdash.tables.text_files import BLANKS, sheet_of_text
@@ -23,7 +23,7 @@ from lvqdash.tables.workbooks import sheet_of_workbook
 
 _CELLS_AT_ONCE = 200_000
 TableSource = tuple[Any, Any] | str | os.PathLike[str]
-"""(X, y), or the path of a file."""
+"""The user's own data are a pair (X, y), or the path of a file."""
 
 
 def _sheet_of(content: bytes, limits: SizeLimits) -> Sheet:
@@ -48,14 +48,14 @@ def _is_header(cells: Sequence[str], header: list[str]) -> bool:
 
 
 def _body(rows: Iterator[Row], layout: Layout, delimiter: str, notes: list[str]) -> Iterator[Row]:
-    """Yield the rows of data, all of one width."""
+    """Yield the rows of data, all of one width. Remarks and repeated headers are left out, and named in the `notes`."""
     width, skipped = layout.width, list[int]()
     for line, cells in rows:
         if len(cells) > width and reach(cells) > width:
             inside = "a space" if delimiter == BLANKS else "a comma"
             hint = f"; a cell with {inside} in it needs quotation marks" if delimiter else ""
             raise ScenarioError(f"row {line} has {reach(cells)} cells, and the table {width} columns{hint}")
-        is_remark = width > 2 and len(cells) - cells.count("") == 1
+        is_remark = width > 2 and count_filled(cells) == 1
         if is_remark or _is_header(cells, layout.header):
             skipped.append(line)
         elif len(cells) < width and delimiter == BLANKS:
@@ -71,11 +71,12 @@ def _body(rows: Iterator[Row], layout: Layout, delimiter: str, notes: list[str])
 
 def read_table(content: bytes, limits: SizeLimits) -> Table:
     """Return the table in a text file, an ARFF file or an xlsx workbook."""
-    rows, delimiter, of_file = _sheet_of(content, limits)
+    rows, delimiter, file_notes = _sheet_of(content, limits)
     sample = list(islice(rows, AROUND))
-    layout = layout_of(sample, bool(delimiter))
+    layout = layout_of(sample, is_text=bool(delimiter))
     limits.check(0, reach(layout.header) or layout.width)
-    notes, lines = [*of_file, *layout.notes], list[int]()
+    notes = [*file_notes, *layout.notes]
+    lines: list[int] = []
     columns = Columns(layout.width, likely_mark(sample[layout.first :], delimiter))
     body = _body(chain(sample[layout.first :], rows), layout, delimiter, notes)
     while chunk := list(islice(body, max(_CELLS_AT_ONCE // layout.width, 100))):
@@ -95,6 +96,7 @@ def read_table(content: bytes, limits: SizeLimits) -> Table:
 
 
 def load_table(source: TableSource) -> Table:
+    """Return the table for a pair (X, y) or a path, within the library's limits on its size."""
     if not isinstance(source, (str, os.PathLike)):
         if not isinstance(source, (tuple, list)) or len(source) != 2:
             raise ScenarioError("must be a pair (X, y), or the path of a table", "data")

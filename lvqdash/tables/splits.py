@@ -9,59 +9,65 @@ import numpy as np
 from lvqdash.kernels import Floats, Ints
 
 _BY_CHANCE = 0.02
-"""Where two rows are equal by chance more often than this, equal rows are separate observations."""
+"""Equal rows count as separate observations if two rows are equal by chance more often than this."""
 
 
 class Split(NamedTuple):
-    """Indices of rows of the table."""
+    """The indices of the table's rows that are trained on, and of those that are held out."""
 
     train: Ints
     test: Ints
 
 
-class Repeats(NamedTuple):
-    originals: Ints
-    """For each row of the table, the index of the one among its equals that stands for them all."""
-    notes: list[str]
-
-
 def _chance_of_a_match(codes: Ints) -> float:
+    """Return the probability that two different rows, drawn at random, have the same code."""
     counts = np.bincount(codes)
     return float(counts @ (counts - 1)) / max(len(codes) * (len(codes) - 1), 1)
 
 
-def repeats_among(features: Sequence[Floats], rows: Ints, lines: Ints) -> Repeats:
-    """Find which of these `rows` are equal in all `features`. The `lines` are the rows' numbers, for the note."""
-    originals, chance = np.arange(len(lines)), 1.0
-    # In a random order, so that a row which stands under two labels does not always count for the first.
+def originals_among(features: Sequence[Floats], rows: Ints, lines: Ints) -> tuple[Ints, list[str]]:
+    """Return the index of each row's original, and a note if any row repeats another.
+
+    Among `rows` that are equal in all `features`, one is the original and stands for them all. Any other row of the
+    table is its own original. `lines` has the number by which the user knows each row of the table.
+    """
+    originals = np.arange(len(lines))
+    # The order is random, so that a row which stands under two labels does not always count for the first.
     rows = np.random.default_rng(0).permutation(rows)
-    kinds = np.zeros(len(rows), np.int64)
+    # Two rows are of one kind if they agree in all features so far, and `chance` is how often they would by accident.
+    kinds, chance = np.zeros(len(rows), np.int64), 1.0
     for numbers in features:
         codes = np.unique(numbers[rows], return_inverse=True)[1]
         chance *= _chance_of_a_match(codes)
         distinct, kinds = np.unique(kinds * len(rows) + codes, return_inverse=True)
         if len(distinct) == len(rows):
-            return Repeats(originals, [])
+            return originals, []
     first = np.unique(kinds, return_index=True)[1]
     count = f"Rows that repeat another: {len(rows) - len(first):,} of {len(rows):,}"
     if chance > _BY_CHANCE:
-        return Repeats(originals, [f"{count}. The columns take so few values that each counts as a row of its own."])
+        return originals, [f"{count}. The columns take so few values that each counts as a row of its own."]
     originals[rows] = rows[first][kinds]
     example = np.sort(rows[kinds == np.bincount(kinds).argmax()])
     such_as = f"such as rows {lines[example[0]]} and {lines[example[1]]}"
-    return Repeats(originals, [f"{count}, {such_as}. Equal rows are all trained on, or all held out."])
+    return originals, [f"{count}, {such_as}. Equal rows are all trained on, or all held out."]
 
 
 @dataclass(frozen=True)
 class Splitter:
-    """Each field has an entry for each row of the table."""
+    """This divides a table's rows into training and held-out rows.
+
+    Each field has an entry for each row of the table.
+    """
 
     classes: Ints
     """The index of the row's class, or −1 if the row is left out."""
     labels: Ints
-    """The index of its label."""
+    """The index of the row's label."""
     originals: Ints
-    """As in `Repeats`. Only the originals are dealt out, and their equals follow them."""
+    """The index of the row that stands for this one and its equals.
+
+    Only originals are dealt out, and the rest follow.
+    """
 
     def originals_by_class(self, rows: Ints, seed: Sequence[int]) -> list[Ints]:
         """Return each class's originals among these rows, sorted by label and otherwise shuffled."""
@@ -70,6 +76,7 @@ class Splitter:
         return [rows[self.classes[rows] == index] for index in range(self.classes.max() + 1)]
 
     def _holding_out(self, originals: Ints, rows: Ints) -> Split:
+        """Split the `rows` so that these `originals` and their equals are held out."""
         is_held_out = np.isin(self.originals[rows], originals)
         return Split(rows[~is_held_out], rows[is_held_out])
 

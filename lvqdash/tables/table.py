@@ -14,37 +14,48 @@ from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.tables.spelling import MISSING, NO_LABEL, label_of, name_of
 
-MOST_LABELS, PREVIEWED = 100, 6
+MOST_LABELS = 100
+"""A column with more different values than this cannot hold the labels."""
+PREVIEWED = 6
+"""The number of rows that a page shows of a table."""
 _MOST_REMEMBERED = 6
 Derived = TypeVar("Derived")
 
 
 class SizeLimits(NamedTuple):
+    """The largest file and the largest table that are accepted."""
+
     size: int
-    """In bytes."""
+    """The size of the file in bytes."""
     rows: int
     columns: int
     beyond: str = ""
-    """What takes more."""
+    """The words that end each refusal. They may say where a larger table is accepted."""
 
     @property
     def cells(self) -> int:
-        """As many as a text file of that size can hold. A file that leaves cells out could have far more."""
+        """Return the most cells that a table may have, which is as many as the largest text file can hold.
+
+        Without this limit, a file that leaves its empty cells out could have far more.
+        """
         return self.size // 2
 
     @property
     def unpacked(self) -> int:
-        """Of a workbook, whose cells take about five times the room that they have in a text file."""
+        """Return the most bytes to which a workbook may unpack. Its cells take about five times their room in text."""
         return 5 * self.size
 
     def exceeded(self, what: str) -> ScenarioError:
+        """Return the error to raise, given the words that say `what` is too large."""
         return ScenarioError(f"{what}{self.beyond}")
 
     def check_size(self, size: int) -> None:
+        """Refuse a file of `size` bytes if it is too large."""
         if size > self.size:
             raise self.exceeded(f"the file is larger than {self.size // 10**6} MB")
 
     def check(self, rows: int, columns: int) -> None:
+        """Refuse a table that has too many rows, columns or cells."""
         for name, count in {"rows": rows, "columns": columns, "cells": rows * columns}.items():
             if count > getattr(self, name):
                 raise self.exceeded(f"the table has more than {getattr(self, name):,} {name}")
@@ -65,30 +76,39 @@ class DecimalMark(NamedTuple):
 
 
 class Labels(NamedTuple):
+    """The cells of a column, read as labels."""
+
     names: list[int | str]
-    """Numbers first, each kind in order."""
+    """The different labels: first the whole numbers in rising order, then the words in sorted order."""
     of_rows: Ints
-    """The index in `names`, or −1 for a row without a label."""
+    """This holds each row's index in `names`, or −1 for a row without a label."""
 
     @property
     def counts(self) -> Ints:
+        """Return the number of rows that have each of the `names`."""
         return np.bincount(self.of_rows + 1, minlength=len(self.names) + 1)[1:]
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a table. Each of its arrays has an entry for each row."""
+
     name: str
     numbers: Floats
-    """NaN where a cell holds none."""
+    """The number in each cell, or NaN where a cell holds none."""
     words: NDArray[np.object_] | None = None
-    """The text of each cell that is more than a plain number, and None for the others."""
+    """The text of each cell that is more than a plain number, and None for the others.
+
+    The field itself is None if all cells are plain.
+    """
     otherwise: Floats | None = None
     """The numbers under the other decimal mark, where that differs and the file does not show which mark it has."""
     is_named: bool = True
+    """This is false if the header has no name for the column, so that its `name` was made from its number."""
 
     @cached_property
     def is_text(self) -> Flags:
-        """For each cell, whether it holds something that is neither a finite number nor a sign for a missing one."""
+        """Return for each cell whether it holds something that is neither a finite number nor a sign for a gap."""
         found = np.isinf(self.numbers)
         if self.words is not None:
             at = np.flatnonzero(np.isnan(self.numbers))
@@ -97,17 +117,19 @@ class Column:
 
     @property
     def nbytes(self) -> int:
+        """Return roughly the memory that its cells take, with their words."""
         arrays = sum(array.nbytes for array in (self.numbers, self.words, self.otherwise) if array is not None)
         return arrays if self.words is None else arrays + sum(map(sys.getsizeof, set(self.words.tolist())))
 
     def cell(self, row: int, digits: int = 15) -> str:
+        """Return a cell as text. A plain number that is not whole gets so many significant `digits`."""
         if self.words is not None and (word := self.words[row]) is not None:
             return word
         number = self.numbers[row]
         return "" if np.isnan(number) else f"{number:.{15 if number.is_integer() else digits}g}"
 
     def _distinct_cells(self) -> tuple[list[str], Ints] | None:
-        """With the index among them for each row; None if they are too many to be labels."""
+        """Return the different cells and each row's index among them, or None if they are too many to be labels."""
         # The first rows already rule out most columns.
         if len(np.unique(self.numbers[: 20 * MOST_LABELS])) > MOST_LABELS + 1:
             return None
@@ -125,10 +147,11 @@ class Column:
 
     @cached_property
     def labels(self) -> Labels | None:
-        """None if it has too many different cells."""
+        """Return the cells as labels, or None if there are more than `MOST_LABELS` different ones."""
         if (distinct := self._distinct_cells()) is None:
             return None
-        (cells, rows), absent = distinct, NO_LABEL if self.is_text.any() else MISSING
+        cells, rows = distinct
+        absent = NO_LABEL if self.is_text.any() else MISSING
         spelt = [None if cell.lower() in absent else label_of(cell) for cell in cells]
         names = sorted({each for each in spelt if each is not None}, key=lambda name: (isinstance(name, str), name))
         indices = np.array([-1 if each is None else names.index(each) for each in spelt], np.int64)
@@ -137,17 +160,19 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """The columns that were read from a file or from arrays, with a memory for the fits that are made to them."""
+
     columns: Sequence[Column]
     lines: Ints
     """The number by which the user knows each row."""
     notes: Sequence[str] = ()
-    """How the file was understood, where that is not plain."""
+    """Sentences that tell the user how the file was understood, where that is not plain."""
     name: str = ""
-    """Of its file."""
+    """The name of the file that it was read from."""
     label: str | None = None
-    """The column of the labels, where that is known."""
+    """The name of the column of labels, if the data came with their labels as (X, y) does."""
     image: tuple[int, int] | None = None
-    """The height and the width, if the other columns are pixels."""
+    """The height and the width of an image, if the columns other than the labels are its pixels."""
     decimal: DecimalMark = field(default_factory=DecimalMark)
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
@@ -170,35 +195,42 @@ class Table:
         raise ScenarioError(f"the table has no column {quoted(name)}; {suggestion(name, self.names, most=12)}", key)
 
     def indices_of(self, names: Sequence[str], key: str) -> set[int]:
+        """Return the indices of several columns, each found as by `index_of`."""
         places = {name: index for index, name in enumerate(self.names)}
         return {places[name] if name in places else self.index_of(name, key) for name in names}
 
     @property
     def size(self) -> int:
+        """Return the number of cells."""
         return len(self.lines) * len(self.columns)
 
     @cached_property
     def nbytes(self) -> int:
-        """Roughly the memory that its cells take."""
+        """Return roughly the memory that the cells take."""
         return sum(column.nbytes for column in self.columns)
 
     @property
     def derived_nbytes(self) -> int:
-        """Roughly the memory that the things derived from it take."""
+        """Return roughly the memory taken by what `remember` keeps."""
         return sum(derived.nbytes for derived in list(self._derived.values()))
 
     def forget_derived(self) -> None:
+        """Drop all that `remember` keeps."""
         self._derived.clear()
 
     @cached_property
     def digest(self) -> str:
+        """Return a hash of the columns' names and cells."""
         found = hashlib.sha256(repr(self.names).encode())
         for column in self.columns:
             found.update(column.numbers.tobytes() + (b"" if column.words is None else repr([*column.words]).encode()))
         return found.hexdigest()
 
     def remember(self, key: Hashable, derive: Callable[[], Derived]) -> Derived:
-        """Keep the last few things that are derived from it, until it goes. Each must state its `nbytes`."""
+        """Return what `derive` makes of the table, or what it made before under the same `key`.
+
+        The table keeps the few values that were asked for last. Each value must have an attribute `nbytes`.
+        """
         found = self._derived.pop(key, None) or derive()
         self._derived[key] = found
         # A fit is as large as the table.

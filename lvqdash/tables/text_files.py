@@ -8,18 +8,18 @@ from functools import partial
 from itertools import chain, islice
 
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet, filled_rows
+from lvqdash.tables.sheet import AROUND, SAVE_AS, Row, Sheet, count_filled, filled_rows
 from lvqdash.tables.spelling import is_number
 from lvqdash.tables.table import SizeLimits
 
 BLANKS = " "
 """The delimiter that stands for any run of spaces and tabs."""
 _DELIMITERS = "\t;|,"
-"""Of two that fit, the earlier holds: commas stand in numbers and in words too."""
+"""The delimiters to try. Of two that suit a file equally, the earlier wins, since commas also stand inside cells."""
 _CLEARLY_BETTER = 0.4
 """Blanks stand inside cells and beside other delimiters, so they must suit a file better by this much."""
 _SAMPLE = 130_000
-"""Characters: fewer than `csv` allows in one cell."""
+"""The number of characters from which the delimiter is guessed. It is less than `csv` allows in one cell."""
 
 
 def _lines(text: str, delimiter: str) -> Iterator[str]:
@@ -34,7 +34,10 @@ def _lines(text: str, delimiter: str) -> Iterator[str]:
 
 
 def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[list[str]]:
-    """Unless it is `strict`, a stray quotation mark swallows the rows up to the next."""
+    """Yield the cells of each row.
+
+    A stray quotation mark is refused if `strict`, and otherwise swallows the rows up to the next one.
+    """
     count = 0
     try:
         for cells in csv.reader(_lines(text, delimiter), delimiter=delimiter, skipinitialspace=True, strict=strict):
@@ -47,9 +50,14 @@ def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[list[str]
 
 
 def _suitability(sample: str, delimiter: str) -> float:
-    """The share of the rows that it cuts into the usual number of cells, plus that of the cells which are numbers."""
-    rows = [cells for cells in islice(_split(sample, delimiter, False), 2 * AROUND) if "".join(cells).strip()]
-    if not (widths := Counter(len(cells) for cells in rows if len(cells) > 1)):
+    """Return a score from 0 to 2 for how well a delimiter suits the beginning of a file.
+
+    It is the share of the rows that are cut into the usual number of cells, plus the share of the cells that are
+    numbers.
+    """
+    rows = [cells for cells in islice(_split(sample, delimiter, strict=False), 2 * AROUND) if "".join(cells).strip()]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if not widths:
         return 0.0
     cells = [cell.strip() for row in rows[-20:] for cell in row[:50] if cell.strip()]
     numbers = [cell for cell in cells if is_number(cell) and not cell.endswith(",")]
@@ -62,17 +70,18 @@ def _delimiter(sample: str) -> str:
 
 
 def _without_doubled_tabs(rows: Iterator[Row]) -> Iterator[Row]:
-    """Where a row already has a value for every column, its empty cells are only tabs that align the text."""
+    """Drop the empty cells of each row that has a value for every column, since those are only tabs that align text."""
     first = list(islice(rows, AROUND))
-    width = max((len(cells) - cells.count("") for _, cells in first), default=0)
+    width = max((count_filled(cells) for _, cells in first), default=0)
     has_plain_rows = any(len(cells) == width and all(cells) for _, cells in first)
     for line, cells in chain(first, rows):
-        if has_plain_rows and len(cells) - cells.count("") == width:
+        if has_plain_rows and count_filled(cells) == width:
             cells = [cell for cell in cells if cell]
         yield line, cells
 
 
 def sheet_of_text(text: str, limits: SizeLimits) -> Sheet:
+    """Return the rows of a text file, cut at the delimiter that suits it best."""
     if re.match(r'\s*(<(\?xml|!doctype|html|table|svg)|\{\s*"|\[\s*[\[{])', text[:1000], re.IGNORECASE):
         raise ScenarioError(f"this is markup or JSON, and not a table; {SAVE_AS}")
     delimiter = _delimiter(text[:_SAMPLE])

@@ -8,29 +8,38 @@ from lvqdash.kernels import Floats
 
 
 class Scaling(NamedTuple):
-    """Stretches along each of some orthonormal axes by its factor, and at right angles to them by `rest`."""
+    """A linear map that stretches along each of some orthonormal axes by its factor, and across them all by `rest`.
+
+    `axes` has the shape [axis, coordinate], and `factors` has an entry for each axis.
+    """
 
     axes: Floats
     factors: Floats
     rest: float
 
     def applied(self, points: Floats) -> Floats:
+        """Return the points stretched. Their last index is the coordinate."""
         stretched = points @ self.axes.T * (self.factors - self.rest) @ self.axes
         stretched += self.rest * points
         return stretched
 
     def undone(self, points: Floats) -> Floats:
+        """Return the points that `applied` would turn into these."""
         return Scaling(self.axes, 1 / self.factors, 1 / self.rest).applied(points)
 
 
 class Spectrum(NamedTuple):
-    """Of a covariance S, in rising order and without the eigenvalues 0."""
+    """The eigenvalues and eigenvectors of a covariance matrix S, without those of the eigenvalue 0.
+
+    `sizes` are the eigenvalues in rising order, and `axes` has the shape [eigenvalue, coordinate].
+    """
 
     sizes: Floats
     axes: Floats
 
     @property
     def average(self) -> float:
+        """Return the mean variance of a coordinate, which is the mean of all eigenvalues with the zeros."""
         return float(self.sizes.sum() / self.axes.shape[1])
 
     def whitening(self, deviations: Floats) -> Scaling:
@@ -45,18 +54,24 @@ class Spectrum(NamedTuple):
         return Scaling(self.axes, ((1 - shrinkage) * self.sizes + floor) ** -0.5, floor**-0.5)
 
     def scaled_alike(self) -> Scaling:
+        """Return the scaling that makes the average variance 1 by one factor for all directions."""
         return Scaling(self.axes[:0], np.zeros(0), self.average**-0.5)
 
     def after(self, scaling: Scaling) -> "Spectrum":
-        """One of its own, which keeps the order."""
+        """Return the spectrum of the data after a scaling from `whitening` or `scaled_alike`, which keeps the order."""
         return self._replace(sizes=self.sizes * (scaling.factors if len(scaling.axes) else scaling.rest) ** 2)
 
 
 def spectrum_of(deviations: Floats) -> Spectrum:
-    """Of [row, column], each row from the mean of its class. No N × N matrix is formed where N exceeds the rows."""
+    """Return the spectrum of the covariance within the classes.
+
+    `deviations` has the shape [row, coordinate], and holds each row minus the mean of its class. If there are more
+    coordinates N than rows P, a P × P matrix is decomposed in place of the N × N one.
+    """
     P, N = deviations.shape
     sizes, axes = np.linalg.eigh((deviations.T @ deviations if N <= P else deviations @ deviations.T) / P)
-    sizes, axes = sizes[kept := sizes > 1e-12 * sizes[-1]], axes[:, kept].T
+    kept = sizes > 1e-12 * sizes[-1]
+    sizes, axes = sizes[kept], axes[:, kept].T
     if N > P:
         axes = axes @ deviations / np.sqrt(P * sizes)[:, None]
     return Spectrum(sizes, np.ascontiguousarray(axes))

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.sheet import AROUND, SAVE_AS, Sheet, TrueNumber, filled_rows
+from lvqdash.tables.sheet import AROUND, SAVE_AS, Sheet, TrueNumber, count_filled, filled_rows
 from lvqdash.tables.spelling import tidy
 from lvqdash.tables.table import SizeLimits
 
@@ -18,22 +18,23 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})
 _UNSAVED = re.compile(
     rb' r="([A-Z]{1,3})(\d{1,7})"(?: s="\d+"| t="n")*><f\b[^<>]*>(?:[^<]*</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
-"""A formula without a value. One whose value is an empty text has the type "str", and does not match."""
+"""This matches a formula without a value. One whose value is an empty text has the type "str", and does not match."""
 _MOST_SUMMARY_ROWS = 3
 """Formulas in so few rows are totals or means, which the table can do without."""
 _BLOCK = 1_000_000
 
 
 class _Markup(NamedTuple):
-    """What openpyxl does not tell of a sheet that it streams."""
+    """The facts that must be taken from a sheet's XML, since openpyxl does not give them while it streams the rows."""
 
     merged: dict[int, list[tuple[int, int]]]
-    """For each row in which merged cells begin, the index of their column and their last row."""
+    """This maps each row in which merged cells begin to the index of their column and their last row."""
     unsaved: dict[int, str]
-    """For each row that has a formula without a value, the name of the first such cell."""
+    """This maps each row that has a formula without a value to the name of the first such cell."""
 
 
 def _guarded(read: Any, *arguments: Any, **options: Any) -> Any:
+    """Call `read` without its warnings, and refuse the file as damaged if it fails."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return read(*arguments, **options)
@@ -51,8 +52,9 @@ def _markup_of(sheet: Any) -> _Markup:
             xml = previous[-10_000:] + block
             for letters, first, last in _MERGED.findall(xml):
                 markup.merged[int(first)].append((column_index_from_string(letters.decode()) - 1, int(last)))
-            for letters, row in _UNSAVED.findall(xml) if b"<f" in xml else ():
-                markup.unsaved.setdefault(int(row), (letters + row).decode())
+            if b"<f" in xml:
+                for letters, row in _UNSAVED.findall(xml):
+                    markup.unsaved.setdefault(int(row), (letters + row).decode())
             previous = block
     return markup
 
@@ -60,7 +62,9 @@ def _markup_of(sheet: Any) -> _Markup:
 def _spelt(value: object) -> str:
     if isinstance(value, float):
         return TrueNumber(value)
-    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    return "" if value is None else str(value)
 
 
 def _check_reach(sheet: Any, limits: SizeLimits) -> None:
@@ -74,22 +78,27 @@ def _cells(sheet: Any, limits: SizeLimits) -> Iterator[list[str]]:
     sheet.reset_dimensions()
     rows, count = sheet.iter_rows(values_only=True), 0
     while (row := _guarded(next, rows, None)) is not None:
-        if (count := count + len(row)) > 2 * limits.cells:
+        count += len(row)
+        if count > 2 * limits.cells:
             raise limits.exceeded(f"the sheet has more than {limits.cells:,} cells")
         yield list(map(_spelt, row))
 
 
 def _unmerged(rows: Iterator[list[str]], markup: _Markup) -> Iterator[list[str]]:
-    """A cell that is merged downwards stores its value in its first row alone, and stands for all of its rows."""
+    """Yield the rows with the value of a cell that is merged downwards in all its rows.
+
+    The file has it in the first.
+    """
     running: dict[int, tuple[str, int]] = {}
     for number, cells in enumerate(rows, 1):
         for column, last in markup.merged.get(number, ()):
             if column < len(cells):
                 running[column] = cells[column], last
         running = {column: (value, last) for column, (value, last) in running.items() if last >= number}
-        for column, (value, _) in running.items() if any(cells) else ():
-            cells += [""] * (column + 1 - len(cells))
-            cells[column] = value
+        if any(cells):
+            for column, (value, _) in running.items():
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = value
         yield cells
 
 
@@ -105,7 +114,7 @@ def _about_formulas(markup: _Markup) -> list[str]:
 
 
 def sheet_of_workbook(content: bytes, limits: SizeLimits) -> Sheet:
-    """Return the first visible sheet that holds a table."""
+    """Return the first visible sheet that holds a table. Among several, that takes six rows of two cells or more."""
     import openpyxl
 
     # `zipfile` unpacks no more than these sizes.
@@ -118,7 +127,7 @@ def sheet_of_workbook(content: bytes, limits: SizeLimits) -> Sheet:
         markup = _guarded(_markup_of, sheet)
         rows = filled_rows(_unmerged(_cells(sheet, limits), markup), limits)
         first = list(islice(rows, AROUND))
-        if len(sheets) == 1 or sum(sum(map(bool, cells)) > 1 for _, cells in first) > 5:
+        if len(sheets) == 1 or sum(count_filled(cells) > 1 for _, cells in first) > 5:
             notes = _about_formulas(markup)
             if len(sheets) > 1:
                 notes.append(f"Of {len(sheets)} sheets, the first with a table is read: {tidy(sheet.title)!r}.")

@@ -14,7 +14,7 @@ from werkzeug.exceptions import ClientDisconnected
 from lvqdash import settings
 from lvqdash.threads import use_one_thread
 from lvqdash.version import __version__
-from lvqdash.web.framework.responder import AnyReply, Responder
+from lvqdash.web.framework.responder import Responder
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.compilers import Compilers
 from lvqdash.web.server.memory import share_one_heap
@@ -46,6 +46,7 @@ def _body_with_file() -> bytes:
 
 
 def _upload(responder: Responder) -> flask.Response:
+    """Answer a request that comes with the file of a user's table."""
     flask.request.max_content_length = LARGEST_WITH_TABLE
     if (size := flask.request.content_length) is None or size > LARGEST_WITH_TABLE:
         flask.abort(411 if size is None else 413)
@@ -60,12 +61,14 @@ def _health(compilers: Compilers) -> dict[str, Any]:
 def create_app(wait_for_kernels: bool = True) -> dash.Dash:
     """Return the app, with its kernels loaded and ready to be shared by forked workers.
 
-    A server does not wait for kernels that have yet to be compiled. Its workers load those as they arrive.
+    Unless `wait_for_kernels` is true, it returns while missing kernels are still being compiled. The workers then load
+    those as they arrive.
     """
     logging.basicConfig(stream=sys.stdout, format=LOG_FORMAT)
     use_one_thread()
     share_one_heap()
-    prefix, cache = settings.url_prefix(), Cache(settings.cache_dir(), settings.cache_bytes())
+    prefix = settings.url_prefix()
+    cache = Cache(settings.cache_dir(), settings.cache_bytes())
     compilers = warm_up(wait_for_kernels)
     responder = Responder(SITE, cache, Uploads())
     plotly_file = f"plotly-{plotly.__version__}.js"
@@ -87,11 +90,7 @@ def create_app(wait_for_kernels: bool = True) -> dash.Dash:
     app.server.add_url_rule("/healthz", "healthz", lambda: _health(compilers))
     app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
     app.server.add_url_rule("/_table", "table", lambda: _upload(responder), methods=["POST"])
-
-    @app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)
-    def respond(fields: Any) -> AnyReply:
-        return responder.respond(fields)
-
+    app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(responder.respond)
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)
     keep_compressed(app.server, prefix)

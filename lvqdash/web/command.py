@@ -1,4 +1,4 @@
-"""What `lvqdash export` does: it asks for a saved file part by part, as a browser would."""
+"""The work of `lvqdash export`, which asks for a saved file part by part, as a browser would."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,8 @@ from lvqdash.web.site import GALLERY, LESSONS, PAGES, SCENARIO_PAGES, SITE
 
 
 class _OneLesson(ContentLoader):
+    """A loader whose only lesson is the one that is being exported."""
+
     def __init__(self, name: str, lesson: Lesson) -> None:
         self._content = Content(built_in().presets, {name: lesson})
 
@@ -28,9 +30,11 @@ class _OneLesson(ContentLoader):
 
 def _of_link(url: str) -> Address:
     place, _, fragment = url.strip().partition("#")
-    link, last = read_link(fragment), "/" + place.partition("?")[0].rstrip("/").rpartition("/")[2]
+    link = read_link(fragment)
     if "lesson" in link.view:
         return Address(LESSONS.path, fragment)
+    # The dashboard may have stood under a prefix, so only the last part of the path names the page.
+    last = "/" + place.partition("?")[0].rstrip("/").rpartition("/")[2]
     return Address(last if last in PAGES else SCENARIO_PAGES[page_of(url, link.scenario.get("task"))].path, fragment)
 
 
@@ -40,6 +44,7 @@ def _say(faults: Sequence[str]) -> None:
 
 
 def _of_scenario(path: Path, fault_as_content: str) -> Address:
+    """Return the address that shows a scenario's file. `fault_as_content` says why it is no lesson or preset."""
     try:
         place = opened(SCENARIO_PAGES, load(path))
     except ScenarioError as error:
@@ -50,6 +55,7 @@ def _of_scenario(path: Path, fault_as_content: str) -> Address:
 
 
 def _of_file(path: Path) -> tuple[Site, Address]:
+    """Return the site that can show a lesson's, a preset's or a scenario's file, and its address there."""
     item, faults = SITE.content.read(path)
     if item is None:
         return SITE, _of_scenario(path, faults[0])
@@ -61,9 +67,14 @@ def _of_file(path: Path) -> tuple[Site, Address]:
 
 
 def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, float]]:
-    """For a link, a lesson, a preset or a scenario: each part's text, and the share of the work that is done."""
+    """Yield the text of each part of a saved file, with the share of the work that is done.
+
+    `source` is a share link, or the path of a lesson, a preset or a scenario. `sliders` are the keys of the controls
+    that are to work.
+    """
     site, address = (SITE, _of_link(source)) if is_link(source) else _of_file(Path(source))
-    cache, work = Cache(settings.cache_dir(), settings.cache_bytes()), dict[str, Held]()
+    cache = Cache(settings.cache_dir(), settings.cache_bytes())
+    work: dict[str, Held] = {}
     asked = DialogRequest.model_construct(kind="file", text=str(address), sliders=list(sliders))
     while True:
         # A dialog is asked for beside a page, and the gallery with nothing in view costs nothing.

@@ -1,4 +1,4 @@
-"""What surrounds every page: the header, the introduction, the notice, the explanations and the dialogs."""
+"""The shell around every page: the header, the introduction, the notice, the explanations and the dialogs."""
 
 from collections.abc import Mapping
 
@@ -26,6 +26,10 @@ def _first_start() -> html.Div:
 
 
 def shell(pages: Mapping[str, Page]) -> html.Div:
+    """Return the app's whole layout, with a link to each of the `pages`.
+
+    The browser puts the open page into its `main`.
+    """
     links = [html.A(page.title, href=address(path), **attributes(data_page=path)) for path, page in pages.items()]
     actions = [
         introduction_button(),

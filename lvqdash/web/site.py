@@ -21,12 +21,15 @@ from lvqdash.web.pages.studies.page import StudiesPage
 SCENARIO_PAGES: dict[str, ScenarioPage[Any, Any]] = {
     page.name: page for page in (LearningPage(), EquilibriumPage(), StudiesPage())
 }
+"""The pages that show a scenario, by the names that presets and lessons use."""
 GALLERY, LESSONS = Gallery(SCENARIO_PAGES), Lessons(SCENARIO_PAGES)
 _IN_THE_BAR: list[Page] = [*SCENARIO_PAGES.values(), GALLERY, LESSONS]
 PAGES = {page.path: page for page in _IN_THE_BAR}
+"""All pages by their paths, in the order of the top bar."""
 
 
 def _check(item: Preset | Lesson) -> list[ScenarioError]:
+    """Open a lecturer's preset or lesson on its page. Raise if that fails, and return any lesser faults."""
     if isinstance(item, Lesson):
         return list(LESSONS.check(item))
     SCENARIO_PAGES[item.page].read(item.as_link())

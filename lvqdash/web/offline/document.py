@@ -3,10 +3,9 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from html import escape
-from pathlib import Path
 from typing import Any
 
 from dash.development.base_component import Component
@@ -24,7 +23,7 @@ _POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inl
 
 
 def _block(content: bytes, **data: str) -> str:
-    """A script that the browser does not run."""
+    """Return compressed content in a script element that the browser does not run, with these data attributes."""
     named = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
     packed = base64.b64encode(gzip.compress(content, 6, mtime=0)).decode()
     return f'<script type="application/gzip"{named}>{packed}</script>\n'
@@ -36,12 +35,13 @@ def _plotly() -> str:
 
 
 def _assets(pattern: str) -> str:
-    """Those of the dashboard in the order in which Dash loads them, and then those of a saved file."""
-    paths: Iterable[Path] = (path for folder in (ASSETS, ASSETS / "offline") for path in sorted(folder.glob(pattern)))
+    """Return the text of the matching assets: the dashboard's in Dash's order, and then those of a saved file."""
+    paths = sorted(ASSETS.glob(pattern)) + sorted((ASSETS / "offline").glob(pattern))
     return "".join(path.read_text("utf-8") for path in paths)
 
 
 def _needs_server(component: Component) -> bool:
+    """Return whether a part of the shell is of no use without a server, so that a saved file leaves it out."""
     given, kind = attributes_of(component), type(component).__name__
     return (
         kind in ("Nav", "Dialog", "Store")
@@ -51,6 +51,7 @@ def _needs_server(component: Component) -> bool:
 
 
 def head(subject: Subject, pages: Mapping[str, Page]) -> str:
+    """Return the beginning of the file, with its origin, the style sheets, the shell, the scripts and Plotly."""
     page, link = subject.shown
     state = page.read(link)
     origin = origin_of(state.scenario.filled(), link=str(page.address(state)))
@@ -69,9 +70,11 @@ def head(subject: Subject, pages: Mapping[str, Page]) -> str:
 
 
 def state_block(scene: str, at: Sequence[int], link: str, record: str) -> str:
+    """Return the block that holds the `record` of one state. `at` has the index of each slider's position."""
     return _block(record.encode(), state=" ".join([scene, *map(str, at)]), link=link)
 
 
 def tail(subject: Subject, scenes: Mapping[str, Any]) -> str:
+    """Return the end of the file. `scenes` maps each scene's name to the positions of its sliders, by their keys."""
     contents = {"title": subject.title, "version": __version__, "scenes": scenes}
     return f'<div id="contents" hidden>{escape(json.dumps(contents))}</div>\n</body>\n</html>\n'

@@ -11,7 +11,7 @@ from lvqdash.web.framework.components import attributes_of
 _VOID = ("input", "img", "br", "hr")
 _NAMES = {"className": "class", "htmlFor": "for", "defaultValue": "value"}
 _SPELT_OUT = ("aria-", "data-", "spellcheck")
-"""Attributes that say true or false, where others are there or not."""
+"""The beginnings of the attributes that spell out "true" or "false". Any other is present if true, or else absent."""
 
 
 def _attribute(name: str, value: Any) -> str:
@@ -26,6 +26,7 @@ def _attribute(name: str, value: Any) -> str:
 
 
 def as_html(node: Any, left_out: Callable[[Component], bool] = lambda _: False) -> str:
+    """Return the HTML for a component, a text or a list of them, without the components that are `left_out`."""
     if isinstance(node, (list, tuple)):
         return "".join(as_html(child, left_out) for child in node)
     if not isinstance(node, Component):

@@ -1,4 +1,7 @@
-"""Which states go into a saved file, and in which order. It may be cut off after any row, once it is full."""
+"""Planning which states go into a saved file, and in which order.
+
+The states come in rows, each of which adds one position to one slider. So a file that is full may end after any row.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -12,43 +15,52 @@ from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.request import Name
 
 MOST_POSITIONS = {1: 71, 2: 17}
-"""Of each slider, by the number of sliders."""
+"""The most positions that a slider gets, by the number of working sliders in its scene."""
 _MOST_BYTES = {1: 10_000_000, 2: 25_000_000}
 _ENOUGH_SECONDS = 90
-"""Of estimated work, past which no further position is added."""
+"""No optional position is added once the estimated work would take longer than this."""
 
 
 class SliderAxis(Model):
-    """A control that works."""
+    """A slider, menu or switch that works in the file, with its positions."""
 
     key: Name
     values: Annotated[tuple[Name | bool | float | None, ...], Field(min_length=1, max_length=MOST_POSITIONS[1])]
-    """Its own comes first, and the others by how much they are needed."""
+    """The positions.
+
+    The one at which the scene opens comes first, and the others follow by how much they are needed.
+    """
     needed: int
+    """The number of the first `values` that the file must have."""
 
 
 class Survey(Model):
-    """What has been found out about a scene."""
+    """The working controls of a scene, and the cost of computing it."""
 
     axes: Annotated[tuple[SliderAxis, ...], Field(max_length=2)]
     seconds: float
-    """Estimated, for one state."""
+    """The estimated time to compute and draw one state."""
 
 
 class Row(NamedTuple):
     """The states that one more position of a slider adds."""
 
     scene: int
+    """The index of the scene."""
     counts: tuple[int, ...]
-    """How many positions each slider has with this row."""
+    """The number of positions that each of the scene's sliders has once this row is written."""
     states: list[tuple[int, ...]]
+    """Each state is given by the index of each slider's position."""
     needed: bool
+    """If this is true, the file must have the row."""
 
 
 def _rows(surveys: Sequence[Survey]) -> Iterator[Row]:
+    """Yield the first state of every scene, and then a row for each further position, the most needed first."""
     counts = [[1] * len(survey.axes) for survey in surveys]
     for scene, ones in enumerate(counts):
-        yield Row(scene, tuple(ones), [(0,) * len(ones)], True)
+        yield Row(scene, tuple(ones), [(0,) * len(ones)], needed=True)
+    # The needed positions come first. Among the rest, all sliders get finer at the same pace.
     additions = [
         (rank >= axis.needed, rank / len(axis.values), scene, which)
         for scene, survey in enumerate(surveys)
@@ -58,17 +70,18 @@ def _rows(surveys: Sequence[Survey]) -> Iterator[Row]:
     for optional, _, scene, which in sorted(additions):
         ranges = [[count] if other == which else range(count) for other, count in enumerate(counts[scene])]
         counts[scene][which] += 1
-        yield Row(scene, tuple(counts[scene]), list(product(*ranges)), not optional)
+        yield Row(scene, tuple(counts[scene]), list(product(*ranges)), needed=not optional)
 
 
 def planned(surveys: Sequence[Survey]) -> list[Row]:
-    """Raises a `ScenarioError` if even the needed rows are too much work."""
-    rows, seconds, least = list[Row](), 0.0, 0.0
+    """Return the rows that there is time for, in their order. Refuse if even the needed ones are too much work."""
+    rows, least = [], 0.0
     for row in _rows(surveys):
-        seconds += len(row.states) * surveys[row.scene].seconds
-        if not row.needed and seconds > _ENOUGH_SECONDS:
+        seconds = len(row.states) * surveys[row.scene].seconds
+        if not row.needed and least + seconds > _ENOUGH_SECONDS:
             break
-        rows, least = [*rows, row], seconds
+        rows.append(row)
+        least += seconds
     if least > PAGE_WORK:
         raise ScenarioError(
             f"even a few positions would take about {least:,.0f} s, and the limit is {PAGE_WORK} s; "
@@ -78,10 +91,12 @@ def planned(surveys: Sequence[Survey]) -> list[Row]:
 
 
 def most_bytes(surveys: Sequence[Survey]) -> int:
+    """Return the size that the file may reach, which is larger if any scene has two sliders."""
     return _MOST_BYTES[max(1, *(len(survey.axes) for survey in surveys))]
 
 
 def too_large(size: float, limit: int) -> ScenarioError:
+    """Return the error for a file whose needed rows would take `size` bytes, which is more than the `limit`."""
     return ScenarioError(
         f"even a few positions would make a file of about {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:g} MB; "
         "choose fewer sliders, pins or plots"

@@ -14,11 +14,11 @@ _MANTISSAS = (
 )
 _FEWEST = 5
 Position = float | None
-"""None is the stop for no value at all."""
+"""A value of a slider. None is its stop for no value at all."""
 
 
 def _ladders(low: float, high: float, step: float | None, whole: bool) -> Iterator[list[float]]:
-    """Round numbers, ever fewer."""
+    """Yield lists of round numbers that span a slider's range, from the finest list to the coarsest."""
     if not step and high > 20 * low:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
         yield from ([each * 10.0**decade for decade in decades for each in mantissas] for mantissas in _MANTISSAS)
@@ -31,7 +31,11 @@ def _ladders(low: float, high: float, step: float | None, whole: bool) -> Iterat
 
 
 def _spread(values: list[Position], chosen: list[Position]) -> list[Position]:
-    """After those that are chosen, always the one that lies farthest from all before it; of two, the shorter."""
+    """Return the sorted `values` reordered, so that any beginning of the list covers the slider evenly.
+
+    The `chosen` ones come first. Next is always the value whose place is the farthest from all those taken, and of two
+    such values the one with fewer digits.
+    """
     order = [values.index(value) for value in chosen]
     while rest := [index for index in range(len(values)) if index not in order]:
         order.append(max(rest, key=lambda i: (min(abs(i - other) for other in order), -len(str(values[i])))))
@@ -41,15 +45,25 @@ def _spread(values: list[Position], chosen: list[Position]) -> list[Position]:
 def positions(
     scale: Mapping[str, Any], own: Position, wanted: Iterable[Position], most: int
 ) -> tuple[list[Position], int]:
-    """For a slider's `data-scale`, beginning with its `own` value; and how many of them no file may lack."""
-    (low, high), whole = scale["slider"], scale["whole"]
-    stops: list[Position] = [low, high, *[0.0] * scale["zero"], *[None] * scale["unlimited"]]
+    """Return a slider's positions, the most needed first, and the number of them that a file must have.
+
+    `scale` is the slider's `data-scale`. Its `own` value comes first, then its ends and the `wanted` values that it can
+    take. Round numbers follow, as long as there are no more than `most` positions in all.
+    """
+    low, high = scale["slider"]
+    whole = scale["whole"]
+    stops: list[Position] = [low, high]
+    if scale["zero"]:
+        stops.append(0.0)
+    if scale["unlimited"]:
+        stops.append(None)
     inside = [each for each in wanted if each is not None and low <= each <= high and not (whole and each % 1)]
     needed = list(dict.fromkeys([own, *stops, *inside]))
     values = set(needed)
     for ladder in _ladders(low, high, scale["step"], whole):
         rounded = {float(round(each) if whole else f"{each:.10g}") for each in ladder}
-        if len(filled := values | {each for each in rounded if low <= each <= high}) <= max(most, len(needed)):
+        filled = values | {each for each in rounded if low <= each <= high}
+        if len(filled) <= max(most, len(needed)):
             values = filled
             break
     rising = sorted(values, key=lambda value: math.inf if value is None else value)

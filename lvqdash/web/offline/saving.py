@@ -22,24 +22,36 @@ _TAIL_BYTES = 100_000
 
 
 class SavingProgress(Model):
+    """The work on a file that is done so far.
+
+    First each scene is surveyed, then the head is written, then the states.
+    """
+
     surveys: Annotated[tuple[Survey, ...], Field(max_length=40)] = ()
     head_bytes: int = 0
+    """The size of the head, or 0 if it has yet to be written."""
     states: Annotated[int, Field(ge=0)] = 0
-    """How many have been written."""
+    """The number of states that have been written whole."""
     replies: Annotated[int, Field(ge=0)] = 0
-    """How many of the next state's."""
+    """The number of the next state's replies that have been written."""
     state_bytes: int = 0
+    """The size of all the states' blocks so far."""
 
 
 def _more(progress: SavingProgress, text: str, share: float, **changes: object) -> DialogReply:
+    """Return a part that is not the last, with the progress to ask with next, which has these `changes`."""
     return {"text": text, "share": share, "progress": progress.model_copy(update=changes).to_dict()}
 
 
 def _ending(subject: Subject, progress: SavingProgress, rows: list[Row], written: int) -> str:
-    """A slider has the positions of the rows that were written whole."""
+    """Return the file's tail after so many states were `written`.
+
+    It lists only the positions of rows that are whole.
+    """
     counts = dict[int, tuple[int, ...]]()
     for row in rows:
-        if (written := written - len(row.states)) >= 0:
+        written -= len(row.states)
+        if written >= 0:
             counts[row.scene] = row.counts
     scenes = {
         scene.name: {axis.key: axis.values[:count] for axis, count in zip(found.axes, counts[n], strict=True)}
@@ -61,15 +73,18 @@ def _warnings(subject: Subject, progress: SavingProgress) -> list[str]:
 
 
 def _further_states(subject: Subject, progress: SavingProgress, context: Context) -> DialogReply:
+    """Return as many further states as one request may compute, and the tail if the file is then complete or full."""
     rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
-    states, room = [(row, at) for row in rows for at in row.states], limit - progress.head_bytes - _TAIL_BYTES
-    text, written, replies, size = "", progress.states, progress.replies, progress.state_bytes
-    may_go_on = True
+    room = limit - progress.head_bytes - _TAIL_BYTES
+    states = [(row, at) for row in rows for at in row.states]
+    written, replies, size = progress.states, progress.replies, progress.state_bytes
+    text, may_go_on = "", True
     while written < len(states):
         row, at = states[written]
         scene, axes = subject.scenes[row.scene], progress.surveys[row.scene].axes
         edits = [(axis.key, axis.values[index]) for axis, index in zip(axes, at, strict=True) if index]
-        if not (recording := may_go_on and recorded(subject.page, scene, edits, replies, context)):
+        recording = recorded(subject.page, scene, edits, replies, context) if may_go_on else None
+        if recording is None:
             share = min(max(written / len(states), size / room), 1)
             return _more(progress, text, share, states=written, replies=replies, state_bytes=size)
         block = document.state_block(scene.name, at, recording.link, recording.text)
@@ -84,12 +99,18 @@ def _further_states(subject: Subject, progress: SavingProgress, context: Context
         text += block
         # Each piece of a state that had to be cut is all that one request may draw.
         may_go_on = recording.is_last and not replies and context.runner.has_room
-        written, replies = (written + 1, 0) if recording.is_last else (written, replies + recording.replies)
+        if recording.is_last:
+            written, replies = written + 1, 0
+        else:
+            replies += recording.replies
     return {"text": text + _ending(subject, progress, rows, written), "share": 1, "notes": _warnings(subject, progress)}
 
 
 def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context) -> DialogReply:
-    """With the `progress` to ask with next, unless the file is whole."""
+    """Return the next piece of a file's `text`, and the `share` of the work that is done.
+
+    The reply also has the `progress` to ask with next. The last one has `notes` for the user in its place.
+    """
     path, _, link = asked.text.partition("#")
     subject = subject_at(Address(path, link), asked.sliders, pages, context.content())
     progress = SavingProgress.read(asked.progress)
@@ -100,6 +121,6 @@ def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context)
         return _more(progress, "", 0, surveys=(*progress.surveys, found))
     if progress.head_bytes:
         return _further_states(subject, progress, context)
-    planned(progress.surveys)
+    planned(progress.surveys)  # too much work is refused before anything is written
     head = document.head(subject, pages)
     return _more(progress, head, 0, head_bytes=len(head.encode()))

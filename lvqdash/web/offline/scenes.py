@@ -1,4 +1,4 @@
-"""What a saved file shows: one page, or a lesson's steps and texts; and the controls that are to work in each."""
+"""The scenes of a saved file, which are one page or a lesson's steps and texts, and the controls that work in each."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -18,28 +18,33 @@ _DRAWING = {"rule.steps", "rule.table", "view.search", "view.own"}
 
 
 class Scene(NamedTuple):
+    """One screen of a saved file: a page, a step of a lesson, or a lesson's glossary or answers."""
+
     name: str
-    """`assets/offline/replies.js` finds it by this: a step's number, or the text to read."""
+    """The name by which `assets/offline/replies.js` finds it: a step's number, or the name of the text to read."""
     link: str
     keys: Sequence[str] = ()
+    """The keys of the controls that are to work."""
     strict: bool = False
-    """The user has named these keys, so one that cannot be used is a mistake."""
+    """This is true if the user has named the `keys`, so that one which cannot be used is a mistake."""
     wanted: Mapping[str, Sequence[Any]] = {}
-    """Positions that the scene's question speaks of."""
+    """The positions that the scene's question speaks of, by the controls' keys."""
     reveal: Edits = ()
-    """What the reader does to see what is held back."""
+    """The edits by which the reader gets to see what is held back, such as the answer to a question."""
     needed: Sequence[str] = ()
     """The controls that the scene's question may need."""
     is_drawn_on: bool = False
-    """The reader is invited to drag something in a plot."""
+    """This is true if the reader is invited to drag something in a plot."""
 
 
 class Subject(NamedTuple):
+    """The page or lesson that a file is made of. Its `page` gives the replies for all its scenes."""
+
     page: Page
     title: str
     scenes: list[Scene]
     shown: tuple[ScenarioPage[Any, Any], Link]
-    """What opens when the file is dropped on the dashboard."""
+    """The page and the link that open when the file is dropped on the dashboard."""
 
 
 def _numbers_in(words: str) -> list[float]:
@@ -48,12 +53,14 @@ def _numbers_in(words: str) -> list[float]:
 
 
 def _of_step(name: str, number: int, step: Step, sliders: Sequence[str]) -> Scene:
+    """Return a step's scene. Of its controls, those that the user named go first, then those that its question sets."""
     to_set = dict(step.number.edits) if step.number else {}
     own = [key for key in step.sliders if key != "player"]
     keys = sorted(own, key=lambda key: (key not in sliders, key not in to_set))[: len(sliders) or MOST_SLIDERS]
     wanted = {key: [to_set.get(key), *_numbers_in(step.question)] for key in keys}
     link = write_link(Link(view={"lesson": name, "step": number}))
-    reveal, needed = [("guess", 1)] if step.question else [], own if step.goal else list(to_set)
+    reveal = [("guess", 1)] if step.question else []
+    needed = own if step.goal else list(to_set)
     draws = (
         "editor" in step.plots
         or ("own" in step.view and any("schedule" in plot for plot in step.plots))
@@ -82,17 +89,24 @@ def _of_page(page: ScenarioPage[Any, Any], link: Link, sliders: Sequence[str]) -
     begun = state.with_view({"start": None}).link()
     embedded = [key for key in view.sliders if key != "player"][:MOST_SLIDERS]
     keys = sliders or (embedded if view.plots else [page.main_slider(state)])
-    scene = Scene("1", write_link(begun), keys, bool(sliders), reveal=[("view.hide", "false")] * view.hide)
+    reveal = [("view.hide", "false")] if view.hide else []
+    scene = Scene("1", write_link(begun), keys, strict=bool(sliders), reveal=reveal)
     return Subject(page, in_plain_text(view.title) or page.title, [scene], (page, begun))
 
 
 def subject_at(address: Address, sliders: Sequence[str], pages: Mapping[str, Page], content: Content) -> Subject:
-    page, link, sliders = pages.get(address.path), read_link(address.link), list(dict.fromkeys(sliders))
+    """Return the page or lesson at an address, or refuse one that cannot be saved.
+
+    `sliders` are the keys of the controls that are to work. If there are none, the page or each step chooses its own.
+    """
+    page, link = pages.get(address.path), read_link(address.link)
+    sliders = list(dict.fromkeys(sliders))
     if len(sliders) > MOST_SLIDERS:
         raise ScenarioError(f"a file can have one or two working sliders, not {len(sliders)}")
     if isinstance(page, ScenarioPage):
         return _of_page(page, link, sliders)
-    if not isinstance(page, Lessons) or not (name := str(link.view.get("lesson", ""))):
+    name = str(link.view.get("lesson", ""))
+    if not isinstance(page, Lessons) or not name:
         raise ScenarioError("only a lesson or a page with sliders can be saved; open one, and take its link")
     if name not in content.lessons:
         raise ScenarioError(f"there is no lesson {quoted(name)}; {suggestion(name, content.lessons)}")

@@ -21,7 +21,7 @@ from lvqdash.web.server.cache import Cache
 
 
 def _glance(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[Answer, set[Scenario]]:
-    """With the scenarios that it asks for, none of which is computed."""
+    """Return the page's answer after the `edits`, and the scenarios that it asks for. None of them is computed."""
     runner = RequestRunner(Cache.none(), {}, advance=False, table=context.runner.table)
     runner.spend(float("inf"))
     answer = page.respond(read_link(scene.link), [*edits, *scene.reveal], replace(context, runner=runner, in_view={}))
@@ -29,13 +29,13 @@ def _glance(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[A
 
 
 def _controls(answer: Answer) -> dict[str, Any]:
-    """Each slider, menu and switch that shows, by its key."""
+    """Return each slider, menu and switch that shows, by its key."""
     controls = settable_controls(answer.frame.build())
     return {key: control for key, control in controls.items() if key in answer.screen.values and key != "preset"}
 
 
 def _axis(key: str, control: Any, own: Any, scene: Scene) -> SliderAxis | None:
-    """None for a slider that stands for no one number."""
+    """Return the positions of a control whose value is `own`, or None for a slider that stands for no single number."""
     given, most = attributes_of(control), MOST_POSITIONS[len(scene.keys)]
     if given.get("type") != "range":
         options = [option.value for option in getattr(control, "children", ()) if option.value]
@@ -49,8 +49,10 @@ def _axis(key: str, control: Any, own: Any, scene: Scene) -> SliderAxis | None:
 
 
 def survey(page: Page, scene: Scene, context: Context) -> Survey:
+    """Return the positions of a scene's working controls, and the time for one state, judged at the sliders' ends."""
     answer, at_first = _glance(page, scene, [], context)
-    controls, axes = _controls(answer) if scene.keys else {}, []
+    controls = _controls(answer) if scene.keys else {}
+    axes = []
     for key in scene.keys:
         if key in controls and (axis := _axis(key, controls[key], answer.screen.values[key], scene)):
             axes.append(axis)

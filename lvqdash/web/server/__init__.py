@@ -1,1 +1,1 @@
-"""Serving: the processes, the prefix, static files, the cache, security and the warm-up."""
+"""Serving: the processes, the prefix, static files, the cache, users' tables, security and compiling."""

@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class _BytesOnly(diskcache.Disk):
-    """diskcache unpickles whatever a row asks it to (CVE-2025-69872). This reads plain bytes and nothing else."""
+    """A store's disk that reads plain bytes only. diskcache's own unpickles what a row tells it to (CVE-2025-69872)."""
 
     def get(self, key: Any, raw: bool) -> Any:
         return key
@@ -33,7 +33,7 @@ class _BytesOnly(diskcache.Disk):
         return value if mode == diskcache.core.MODE_RAW and isinstance(value, bytes) else b""
 
     def remove(self, file_path: str) -> None:
-        """No value is kept in a file, so a row that names one is not to be believed."""
+        """Remove nothing. No value is kept in a file, so a row that names one is not to be believed."""
 
 
 def _encode(array: np.ndarray) -> dict[str, Any]:
@@ -47,7 +47,7 @@ def _decode(node: dict[str, Any]) -> Any:
 
 
 def digest(question: Any) -> str:
-    """A name for a JSON value, which changes with the code."""
+    """Return a hash of a JSON value and of the package's code, so that it changes with either."""
     return hashlib.sha256(json.dumps([source_digest(), question], sort_keys=True).encode()).hexdigest()[:32]
 
 
@@ -56,17 +56,24 @@ def _checksum(key: str, payload: bytes) -> bytes:
 
 
 class Cache:
-    """Keeps JSON values, which may hold arrays of floats."""
+    """This keeps answers under their questions. Both are JSON values, and an answer may also hold arrays of floats.
+
+    It takes about `size` bytes in the `folder` at most. After a failure it is bypassed for `retry_after` seconds.
+    """
 
     def __init__(self, folder: Path, size: int, retry_after: float = 30.0) -> None:
         self.folder, self.size, self.retry_after = folder, size, retry_after
         self._store: diskcache.Cache | None = None
-        self._owner, self._failed_at, self._opening = 0, -np.inf, threading.Lock()
+        self._owner = 0
+        """The id of the process that opened the store. A forked worker must open its own."""
+        self._failed_at = -np.inf
+        self._opening = threading.Lock()
         self._unchecked = size
         """The bytes written since the size was last checked, which costs as much as a write."""
 
     @classmethod
     def none(cls) -> "Cache":
+        """Return a cache that keeps nothing."""
         return cls(Path(), 0)
 
     def _open(self) -> diskcache.Cache:
@@ -86,6 +93,7 @@ class Cache:
             return self._store
 
     def _attempt(self, action: Callable[[diskcache.Cache], Any]) -> Any:
+        """Return what the action returns for the store, or None if the cache is off, locked or damaged."""
         if not self.size or time.monotonic() < self._failed_at + self.retry_after:
             return None
         try:
@@ -98,7 +106,7 @@ class Cache:
             return None
 
     def get(self, question: Any) -> Any:
-        """The stored answer, or None."""
+        """Return the stored answer, or None if there is none or it is damaged."""
         key = digest(question)
         stored = self._attempt(lambda store: store.get(key))
         if stored and stored[:32] == _checksum(key, stored[32:]):
@@ -106,6 +114,7 @@ class Cache:
         return None
 
     def put(self, question: Any, answer: Any) -> None:
+        """Store an answer, unless it would take a tenth of the cache or more."""
         key, payload = digest(question), json.dumps(answer, default=_encode).encode()
         if len(payload) < self.size / 10:
             self._attempt(lambda store: store.set(key, _checksum(key, payload) + payload))
@@ -115,7 +124,9 @@ class Cache:
                 self._attempt(diskcache.Cache.cull)
 
     def remember(self, question: Any, compute: Callable[[], Any]) -> Any:
+        """Return the stored answer, or else compute it and store it."""
         answer = self.get(question)
         if answer is None:
-            self.put(question, answer := compute())
+            answer = compute()
+            self.put(question, answer)
         return answer

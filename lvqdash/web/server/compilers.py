@@ -15,7 +15,7 @@ from lvqdash.kernel_cache import kernel_folder
 from lvqdash.kernels import NotCompiled, announce_compiling, before_compiling
 
 Step = Callable[[], object]
-"""Something that calls kernels, and can be pickled."""
+"""A function that calls kernels, and so has them compiled. It must be possible to pickle it."""
 
 
 def _end_with_the_server() -> None:
@@ -45,14 +45,16 @@ def _start(steps: Sequence[Step]) -> BaseProcess:
 
 
 class Compilers:
-    """A process for each share of steps. They are started if a kernel is missing, and fill the kernel folder.
+    """The compiling processes, one for each share of steps.
 
-    While one of them runs, a call of a missing kernel raises `NotCompiled`, here and in forked workers. After that a
-    process compiles for itself whatever is still missing, so a compiler that fails only costs time.
+    They start if a kernel is missing, and fill the kernel folder. While one of them runs, a call of a missing kernel
+    raises `NotCompiled`, here and in forked workers. After that a process compiles for itself whatever is still
+    missing, so a compiler that fails only costs time.
     """
 
     def __init__(self, shares: Sequence[Sequence[Step]]) -> None:
-        self._shares, self._may_start = shares, False
+        self._shares = shares
+        self._may_start = False
         self.processes: list[BaseProcess] = []
         announce_compiling()
         before_compiling(self._on_missing_kernel)
@@ -82,5 +84,6 @@ class Compilers:
         return bool(sentinels) and len(multiprocessing.connection.wait(sentinels, timeout=0)) < len(sentinels)
 
     def wait(self) -> None:
+        """Block until all the processes have ended."""
         for process in self.processes:
             process.join()

@@ -6,6 +6,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 
 def under_prefix(application: WSGIApplication, prefix: str) -> WSGIApplication:
+    """Return the application mounted at the `prefix`. It answers a path alike with the prefix and without it."""
     start = unquote(prefix, "latin-1").removesuffix("/")  # as WSGI spells a path
 
     def without_prefix(environ: WSGIEnvironment, respond: StartResponse) -> Iterable[bytes]:

@@ -1,4 +1,4 @@
-"""What the server refuses, and the headers that tell a browser what the page may do."""
+"""The requests that the server refuses, and the headers that tell a browser what the page may do."""
 
 import logging
 from collections.abc import Collection
@@ -17,11 +17,15 @@ _FOR_A_SANDBOX = {
     "Access-Control-Allow-Headers": "*",
     "Access-Control-Max-Age": "7200",
 }
-"""A sandboxed frame has the origin "null". Any site can make one, so only a server that may be embedded answers it."""
+"""The headers that let a sandboxed frame, whose origin is "null", read the replies.
+
+Any site can make such a frame, so only a server that may be embedded sends them.
+"""
 _log = logging.getLogger(__name__)
 
 
 def _headers(app: dash.Dash) -> dict[str, str]:
+    """Return the headers that every response gets."""
     # Plotly writes style sheets of its own, and an exported figure passes through a data or blob address.
     policy = {
         "default-src": ["'self'"],
@@ -43,6 +47,7 @@ def _headers(app: dash.Dash) -> dict[str, str]:
 
 
 def _check_callback() -> None:
+    """Refuse a request to the callback unless it has the form that the dashboard's own scripts send."""
     try:
         body = flask.request.get_json()
     except RecursionError:
@@ -53,6 +58,10 @@ def _check_callback() -> None:
 
 
 def secure(app: dash.Dash, pages: Collection[str]) -> None:
+    """Make the app refuse odd and oversized requests, send the security headers, and report errors in plain text.
+
+    `pages` are the paths of the pages. Any other path that no route serves gets a 404.
+    """
     server, headers = app.server, _headers(app)
     server.config["MAX_CONTENT_LENGTH"] = LARGEST_REQUEST
 

@@ -19,9 +19,12 @@ from lvqdash.web.server.security import LARGEST_WITH_TABLE
 
 LOG_FORMAT = "%(asctime)s [%(process)d] %(levelname)s %(message)s"
 _THREADS = 16
-"""Uploads, large tables and long work may occupy 13 between them, mostly by waiting. The others are for the sliders."""
+"""The number of threads in a worker.
+
+Uploads, large tables and long work may occupy 13 between them, mostly by waiting. The others are for the sliders.
+"""
 _MOST_SOCKETS = 500
-"""For waitress: Python on Windows can wait on 512."""
+"""The most connections that waitress may hold, since Python on Windows can wait on only 512."""
 _LOGGING = {
     "formatters": {"plain": {"format": LOG_FORMAT}},
     "handlers": {"stdout": {"class": "logging.StreamHandler", "formatter": "plain", "stream": "ext://sys.stdout"}},
@@ -35,12 +38,12 @@ def _address(host: str, port: int) -> str:
 
 
 def _check_free(host: str, port: int) -> None:
-    """Raise OSError now, since gunicorn would try for seconds and then end with a log."""
+    """Raise OSError if the port cannot be used. Gunicorn would try for seconds, and then end with only a log."""
     socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
 
 
 def _folder_for_gunicorn() -> str | None:
-    """Where its workers can keep a file each, or None if it cannot run here."""
+    """Return a folder in which gunicorn's workers can keep a file each, or None if gunicorn cannot run here."""
     # On macOS a process that has loaded NumPy and Numba may crash when it forks.
     if sys.platform == "darwin" or not importlib.util.find_spec("gunicorn"):
         return None
@@ -116,6 +119,11 @@ def _announce(host: str, port: int) -> None:
 
 
 def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int | None) -> None:
+    """Serve the app that `create` returns until the process is stopped, or raise OSError if the port cannot be used.
+
+    The port is tried first, since creating the app takes seconds. Without a number of `workers` there is one for each
+    core, and at most four.
+    """
     _check_free(host, port)
     server = create()
     # What is loaded stays for good. A request makes few circles, so they can wait for a rarer collection.
@@ -125,7 +133,7 @@ def serve(create: Callable[[], flask.Flask], host: str, port: int, workers: int 
     if folder := _folder_for_gunicorn():
         # joblib's count heeds a container's limit.
         _with_gunicorn(server, _address(host, port), workers or min(joblib.cpu_count(), 4), folder)
-        return
-    if workers and workers > 1:
-        print(f"lvqdash: this system can run one worker, not {workers}.", flush=True)
-    _with_waitress(server, host, port)
+    else:
+        if workers and workers > 1:
+            print(f"lvqdash: this system can run one worker, not {workers}.", flush=True)
+        _with_waitress(server, host, port)

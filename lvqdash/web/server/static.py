@@ -18,16 +18,22 @@ PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 ICON = "data:image/svg+xml," + quote((ASSETS / "icon.svg").read_bytes())
 _YEAR = 365 * 24 * 3600
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
-"""Python asks the system, and a Windows registry may call a script plain text, which no browser runs."""
+"""The media type for each ending.
+
+Python would ask the system, and a Windows registry may call a script plain text, which no browser runs.
+"""
 
 
 def _file_name(request: flask.Request) -> str:
-    """The same for every spelling of a path, of which there is no end."""
+    """Return one name for all spellings of a file's path, so that they cannot fill the store of compressed files."""
     return normpath(check_fingerprint(request.path)[0]).lower()
 
 
 def keep_compressed(server: flask.Flask, prefix: str) -> None:
-    """Call it last: it fetches the files of the first page, so that forked workers share them."""
+    """Make the server compress each script and style sheet once, and tell browsers how long to keep it.
+
+    Call this after all routes are added. It fetches the files of the first page, so that forked workers share them.
+    """
     server.config.update(
         COMPRESS_MIMETYPES=list(_TYPES.values()),
         COMPRESS_ALGORITHM="gzip",

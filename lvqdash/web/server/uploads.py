@@ -18,7 +18,7 @@ _IN_USE_SECONDS = 15
 """A table that was used so lately does not make room for a new one. The new one waits."""
 _MOST_ARRIVING, _ARRIVING_BYTES = 6, 64_000_000
 _LARGE, _MOST_AT_WORK = 200_000, 4
-"""Requests on tables of so many cells take turns, and only so many of them wait for their turn."""
+"""Requests on tables of at least `_LARGE` cells take turns, and at most `_MOST_AT_WORK` work or wait at a time."""
 
 
 class Crowded(Exception):
@@ -31,16 +31,20 @@ class _Held(NamedTuple):
 
 
 class Uploads:
-    """A table is known by a secret that only its owner's browser has."""
+    """The tables that one process holds. Each is known by a secret that only its owner's browser has.
+
+    A table is held for so many `seconds` after its last use, and all share a `room` of so many bytes. One that was used
+    within the last `in_use` seconds does not give way to a new one.
+    """
 
     def __init__(self, seconds: float = HELD_SECONDS, room: int = _HELD_BYTES, in_use: float = _IN_USE_SECONDS) -> None:
-        """Tables are held for so many `seconds`, in a `room` of so many bytes."""
         self._seconds, self._room, self._in_use = seconds, room, in_use
         self._held: dict[str, _Held] = {}
-        """The one that was used last comes last."""
+        """The tables by their secrets. The one that was used last comes last."""
         self._arriving: list[int] = []
         """The sizes of the files that are being received or read."""
-        self._lock, self._is_timed = threading.RLock(), False
+        self._is_timed = False
+        self._lock = threading.RLock()
         self._reading, self._working = threading.Lock(), threading.Lock()
         self._places_at_work = threading.Semaphore(_MOST_AT_WORK)
 
@@ -68,7 +72,10 @@ class Uploads:
         return taken > self._room or len(self._held) > _MOST_TABLES
 
     def _make_room(self) -> None:
-        """Fits go first, since they are quickly made again, and then tables. The table used last keeps all it has."""
+        """Free memory until the tables fit. The table that was used last keeps all that it has.
+
+        The fits of the others go first, since they are quickly made again, and then those tables themselves.
+        """
         with self._lock:
             older = list(self._held)[:-1]
             for secret in older:
@@ -81,6 +88,7 @@ class Uploads:
                 del self._held[secret]
 
     def get(self, secret: str) -> Table | None:
+        """Return the table with this secret and count it as used, or return None if it is not held."""
         with self._lock:
             if held := self._held.get(secret):
                 self._keep(secret, held.table)
@@ -129,5 +137,6 @@ class Uploads:
             yield
 
     def forget(self, secret: str) -> None:
+        """Drop the table with this secret, if it is held."""
         with self._lock:
             self._held.pop(secret, None)

@@ -1,1 +1,1 @@
-"""From results to Plotly figures, built as plain dicts: `go.Figure` costs ten times the whole request."""
+"""Results as Plotly figures. They are built as plain dicts, since `go.Figure` costs ten times the whole request."""

@@ -1,4 +1,4 @@
-"""What a figure is drawn from."""
+"""The inputs from which a figure is drawn."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,22 +11,25 @@ from lvqdash.scenario.links import MOST_PINS
 
 
 class Options(NamedTuple):
-    """How results are looked at. None of this changes a result."""
+    """These say how results are looked at. None of them changes a result."""
 
     log_time: bool = False
     x: int = 0
     y: int = 1
-    """The two clusters whose directions span the plane."""
+    """`x` and `y` are the two clusters whose directions span the plane."""
     cursor: float | None = None
-    """The moment that a plane shows, if not the last."""
+    """The time that the player shows, or None for the last."""
     relief: str = "map"
+    """A landscape is drawn as a "map" or as a "surface"."""
     quantity: str = "R"
+    """The quantity that a branch diagram shows, which is a key of `QUANTITY_NAMES`."""
     state: int = 0
+    """The index of the state of equilibrium that is drawn."""
     marker: tuple[float, float] | None = None
     """A point to ring in a phase diagram."""
 
     def plane(self, M: int) -> tuple[int, int]:
-        """Among M clusters."""
+        """Return two of M clusters to span the plane: `x` and `y`, or others where these do not fit."""
         x = self.x if self.x < M else 0
         return x, self.y if self.y < M and self.y != x else (x + 1) % M
 
@@ -41,16 +44,17 @@ class Pin(NamedTuple):
 
 @dataclass(frozen=True)
 class Inputs:
-    """All but the chief result."""
+    """This holds all that a figure is drawn from, apart from its chief result."""
 
     theme: Theme = field(default_factory=Theme)
     beside: Mapping[str, Any] = field(default_factory=dict)
-    """By their role: `pin1` to `pin6`, `simulation`, a single `run`, the schedules `given` and `own`, and the theories
-    `hot`, `annealed` and `exact`."""
+    """Further results, by their role. The roles are `pin1` to `pin6`, `simulation`, a single `run`, the schedules
+    `given` and `own`, and the theories `hot`, `annealed` and `exact`.
+    """
     options: Options = field(default_factory=Options)
 
     def pins(self, scenario: Scenario) -> list[Pin]:
-        """Each is named by how it differs from this scenario, and from the others."""
+        """Return the pinned results, each named by how it differs from this scenario and from the other pins."""
         pinned = {number: result for number in range(1, MOST_PINS + 1) if (result := self.beside.get(f"pin{number}"))}
         names = pin_names({number: result.scenario for number, result in pinned.items()}, scenario)
         return [Pin(number, names[number], result) for number, result in pinned.items()]

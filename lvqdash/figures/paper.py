@@ -3,43 +3,46 @@
 import html
 import math
 import re
-from typing import Any
 
-from lvqdash.figures.parts import Figure, Trace
+from lvqdash.figures.parts import Figure, PlotAxis, Trace
 
 _LINE = 1.3
 """The height of a line, in units of the type size."""
 _WIDTHS = {"ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌": 0.9}
-"""Of Helvetica's letters, in the same unit."""
+"""The widths of Helvetica's letters, in the same unit."""
 _CELL_PADDING, _LEGEND_SIGN = 8, 44
-"""In pixels, whatever the type size."""
+"""These widths are in pixels, whatever the type size."""
 _FULL_HEADS = {width: f"ε(∞) {width}" for width in ("narrow", "middle", "wide")}
-"""On paper a table may stand without the title that says what its numbers are."""
+"""These heads replace the short ones, since on paper a table may lack the title that explains its numbers."""
 
 
 def text_width(text: str, size: float) -> float:
-    """Of the longest line of some markup."""
+    """Return the width of the longest line of some markup, in the unit of the type `size`."""
 
     def letter_width(letter: str) -> float:
         usual = 0.72 if letter.isupper() or letter == "w" else 0.57
         return next((width for letters, width in _WIDTHS.items() if letter in letters), usual)
 
     def line_width(line: str) -> float:
-        letters, lowered = html.unescape(re.sub("<.*?>", "", line)), "".join(re.findall("<sub>(.*?)</sub>", line))
+        letters = html.unescape(re.sub("<.*?>", "", line))
+        lowered = "".join(re.findall("<sub>(.*?)</sub>", line))
         return sum(map(letter_width, letters)) - 0.3 * sum(map(letter_width, lowered))
 
     return size * max(map(line_width, text.split("<br>")))
 
 
 def wrapped(text: str, room: float, size: float) -> str:
-    """Broken at its spaces, but not within a tag or beside an equals sign."""
+    """Return markup in lines that fit the `room`. It is broken at spaces, but not in a tag or beside an equals sign."""
     lines: list[str] = []
     for paragraph in text.split("<br>"):
         first, *words = re.split(r"(?<!=) (?!=)(?![^<]*>)", paragraph)
         lines.append(first)
         for word in words:
             longer = f"{lines[-1]} {word}"
-            lines[-1:] = [longer] if text_width(longer, size) <= room else [lines[-1], word]
+            if text_width(longer, size) <= room:
+                lines[-1] = longer
+            else:
+                lines.append(word)
     return "<br>".join(lines)
 
 
@@ -48,7 +51,7 @@ def _line_count(text: str) -> int:
 
 
 def _fit_table(table: Trace, room: float, size: float) -> float:
-    """Its height. Type shrinks if the columns cannot stand side by side otherwise."""
+    """Fit a table's columns into the room, with smaller type if need be, and return its height."""
     header, cells = table["header"], table["cells"]
     heads = [_FULL_HEADS.get(head, head) for head in header["values"]]
     columns = [[wrapped(head, 0, 1), *column] for head, column in zip(heads, cells["values"], strict=True)]
@@ -66,7 +69,10 @@ def _fit_table(table: Trace, room: float, size: float) -> float:
 
 
 def _fit_legend(figure: Figure, room: float, size: float) -> float:
-    """Its height. Plotly sets entries that do not fit in one row in columns as wide as the widest."""
+    """Wrap the entries of the legend, and return its height.
+
+    Plotly sets entries that do not fit in one row in columns as wide as the widest.
+    """
     keyed = [trace for trace in figure["data"] if trace.get("showlegend", trace["type"] == "scatter")]
     keyed = [trace for trace in keyed if trace.get("visible", True)]
     if not (figure["layout"]["showlegend"] and keyed):
@@ -79,14 +85,14 @@ def _fit_legend(figure: Figure, room: float, size: float) -> float:
     return 10 + sum(max(_LINE * size * max(_line_count(trace["name"]) for trace in row), 16) + 3 for row in rows)
 
 
-def _turned_ticks(axis: dict[str, Any], room: float, size: float) -> float:
-    """The height that the words on an axis add, if Plotly must turn them to fit them in."""
+def _turned_ticks(axis: PlotAxis, room: float, size: float) -> float:
+    """Return the height that the words on an axis add, if Plotly must turn them to fit them in."""
     widths = [text_width(text, size) for text in axis.get("ticktext", []) if axis["type"] != "log"]
     return max(widths) if widths and max(widths) * len(widths) > room else 0.0
 
 
 def _fit_words(figure: Figure, width: float, height: float, size: float) -> None:
-    """Around a plot's area of this size. A title may be a little longer than its side."""
+    """Wrap the titles and notes of a plot whose area has this size. A title may be a little longer than its side."""
     layout = figure["layout"]
     for name, ticks in (("xaxis", 6), ("yaxis", 8)):
         layout[name] = {"nticks": ticks} | layout[name] | {"automargin": True}
@@ -95,14 +101,18 @@ def _fit_words(figure: Figure, width: float, height: float, size: float) -> None
         if "title" in scale:
             text = wrapped(scale["title"]["text"], length + size, size)
             scale["title"] |= {"text": text, "font": layout["font"]}
-    # A key that is wider than the plot would cover the data if it were wrapped.
-    room, notes = width - size, layout.get("annotations", [])
-    notes = [note for note in notes if note.get("name") != "key" or text_width(note["text"], size) < room]
-    layout["annotations"] = [n if "name" in n else n | {"text": wrapped(n["text"], room, size)} for n in notes]
+    room, notes = width - size, []
+    for note in layout.get("annotations", []):
+        if "name" not in note:
+            notes.append(note | {"text": wrapped(note["text"], room, size)})
+        # A key that is wider than the plot is left out, since it would cover the data if it were wrapped.
+        elif note["name"] != "key" or text_width(note["text"], size) < room:
+            notes.append(note)
+    layout["annotations"] = notes
 
 
 def fit_to_width(figure: Figure, width: float, title: str) -> None:
-    """Changes the figure. The plot keeps its shape, and the figure grows by what stands above it."""
+    """Change a figure to fit a width in pixels. The plot keeps its shape, and the figure grows by what is above it."""
     layout, size = figure["layout"], figure["layout"]["font"]["size"]
     margin, body = layout["margin"], 0.75 * width
     room = width - margin["l"] - margin["r"]

@@ -1,4 +1,7 @@
-"""The data in a plane of span(B), on which both subjects draw their prototypes."""
+"""The data in a plane of span(B), on which on-line learning and the equilibrium draw their prototypes.
+
+span(B) is the space of the directions B_σ in which the clusters' centres lie.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, note
-from lvqdash.figures.text import markup, subscript
+from lvqdash.figures.parts import SILENT, Figure, Trace, axis, dots, figure
+from lvqdash.figures.text import class_name, prototype_name, subscript
 from lvqdash.figures.theme import Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
@@ -16,39 +19,38 @@ from lvqdash.theory.plane import Plane
 _CLOUD_POINTS = 220
 # The same draws every time, so that a slider stretches the cloud and does not reshuffle it.
 _NOISE = np.random.default_rng(7).standard_normal((12, _CLOUD_POINTS, 2))
-SILENT = {"hoverinfo": "skip", "hovertemplate": None}
 
 
 def cloud_size(theme: Theme) -> int:
-    """The examples drawn of a cluster whose prior is 1."""
+    """Return how many examples are drawn of a cluster whose prior is 1."""
     return _CLOUD_POINTS // 2 if theme.compact else _CLOUD_POINTS
 
 
 def cluster_cloud(plane: Plane, sigma: int, prior: float, theme: Theme) -> Floats:
+    """Return examples of the cluster σ, as many as its prior asks for, in the shape [example, axis]."""
     count = math.ceil(prior * cloud_size(theme) - 1e-9)
     return plane.centres[sigma] + math.sqrt(plane.mixture.v[sigma]) * _NOISE[sigma, :count]
 
 
 def _members(scenario: Scenario, label: object) -> list[int]:
+    """Return the clusters of a class."""
     return [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
 
 
 def class_traces(scenario: Scenario, plane: Plane, examples: Sequence[Floats], theme: Theme) -> list[Trace]:
-    """A cloud of examples for each class, and then their centres."""
+    """Return a cloud for each class, and then their centres. `examples` has an array [example, axis] for each."""
     clouds, centres = [], []
     for index, (label, cloud) in enumerate(zip(scenario.classes, examples, strict=True)):
-        colour = theme.class_colour(index)
+        colour, name = theme.class_colour(index), class_name(label)
         marker = theme.marker(translucent(colour, 0.33), 5, class_marker(index), rim=0)
-        clouds.append(dots(cloud[:, 0], cloud[:, 1], f"class {markup(label)}", marker, **SILENT))
+        clouds.append(dots(cloud[:, 0], cloud[:, 1], name, marker, **SILENT))
         x, y = plane.centres[_members(scenario, label)].T
-        centres.append(
-            dots(x, y, f"centre, class {markup(label)}", theme.marker(colour, 13, "cross-thin", 2.2), showlegend=False)
-        )
+        centres.append(dots(x, y, f"centre, {name}", theme.marker(colour, 13, "cross-thin", 2.2), showlegend=False))
     return clouds + centres
 
 
 def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
-    """With examples of the model."""
+    """Return the clouds and centres of the classes, with examples drawn from the model under these priors."""
     examples = [
         np.concatenate([cluster_cloud(plane, sigma, priors[sigma], theme) for sigma in _members(scenario, label)])
         for label in scenario.classes
@@ -57,7 +59,10 @@ def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) 
 
 
 def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
-    """[axis, (low, high)] around the data and the points `always`, and those `if_near` that do not dwarf the data."""
+    """Return the ranges of both axes, in the shape [axis, end].
+
+    They hold the data and the points `always`, and the points `if_near` as far as these do not dwarf the data.
+    """
     spread = 1.7 * np.sqrt(plane.mixture.v)[:, None]
     core = np.concatenate([plane.centres - spread, plane.centres + spread, np.zeros((1, 2)), always])
     low, high = core.min(axis=0), core.max(axis=0)
@@ -68,6 +73,7 @@ def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
 
 
 def axis_titles(plane: Plane) -> tuple[str, str]:
+    """Return the names of a plane's two axes."""
     first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
     across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
     return f"along {first}", across if plane.axes[1].any() else f"across {first}"
@@ -76,31 +82,21 @@ def axis_titles(plane: Plane) -> tuple[str, str]:
 def plane_figure(
     theme: Theme, title: str, plane: Plane, traces: Sequence[Trace], bounds: Floats, **more: Any
 ) -> Figure:
+    """Return a figure of traces in a plane, whose axes have the same scale and the `bounds` [axis, end]."""
     zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
     x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(axis_titles(plane), bounds, strict=True))
     return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, **more)
 
 
 def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str, size: float = 14) -> Trace:
-    name = f"w{subscript(S)}"
-    label = {
-        "mode": "markers+text",
-        "text": [name],
-        "cliponaxis": False,
-        "textposition": ("bottom right", "top left", "top right", "bottom left", "middle right")[S],
-    }
-    font = {"color": theme.colours.ink, "size": theme.type_size * 1.05}
-    return dots(
-        point[:1], point[1:], name, theme.marker(colour, size, symbol), textfont=font, showlegend=False, **label
-    )
+    """Return the marker of the prototype S, with its name beside it."""
+    name = prototype_name(S)
+    side = ("bottom right", "top left", "top right", "bottom left", "middle right")[S]
+    label = {"text": [name], "textposition": side, "textfont": theme.font(theme.colours.ink, 1.05)}
+    marker = theme.marker(colour, size, symbol)
+    return dots(point[:1], point[1:], name, marker, mode="markers+text", cliponaxis=False, showlegend=False, **label)
 
 
-def key_note(theme: Theme, entries: Sequence[str]) -> list[dict[str, Any]]:
-    """A key in one line of text, which is drawn far faster than a legend."""
-    place = {"xanchor": "left", "yanchor": "bottom", "bgcolor": translucent(theme.colours.paper, 0.8)}
-    font = {"color": theme.colours.muted, "size": 0.85 * theme.type_size}
-    return (
-        []
-        if theme.compact
-        else [note(theme, "  ".join(entries), 0.005, 0.005, **place) | {"font": font, "name": "key"}]
-    )
+def outside(points: Floats, bounds: Floats) -> list[int]:
+    """Return the indices of the `points` [point, axis] that lie outside the `bounds` [axis, end]."""
+    return np.flatnonzero(np.any((points < bounds[:, 0]) | (points > bounds[:, 1]), axis=1)).tolist()

@@ -1,4 +1,4 @@
-"""The cuts that boundaries and windows make in a plane of span(B)."""
+"""The cuts that boundaries and windows make in a plane of span(B). d_S is a point's squared distance from w_S."""
 
 import math
 from collections.abc import Sequence
@@ -16,9 +16,9 @@ Point = tuple[float, float]
 
 
 class Cut(NamedTuple):
-    """The points with d_near − d_far ≤ slack · (the window's half-width) for each (near, far, slack).
+    """A cut holds the points with d_near − d_far ≤ slack · (the window's half-width) for each side (near, far, slack).
 
-    If `edge` is set, only the side on which the first of these is an equality.
+    If `edge` is set, it holds only those for which the first of these is an equality, and so is a line.
     """
 
     sides: list[tuple[int, int, int]]
@@ -26,7 +26,7 @@ class Cut(NamedTuple):
 
 
 def boundary_cuts(labels: Sequence[object]) -> list[Cut]:
-    """Where the nearest prototype changes to one of another label."""
+    """Return the lines at which the nearest prototype changes to one of another label."""
     K = len(labels)
     return [
         Cut([(S, T, 0), *((near, far, 0) for near, far in nearer_than(S, range(K)) if far != T)], True)
@@ -36,20 +36,27 @@ def boundary_cuts(labels: Sequence[object]) -> list[Cut]:
 
 
 def window_cuts(rule: Rule, labels: Sequence[Label]) -> list[Cut]:
-    """Where an example of some class falls inside the window: the rule's regions, as deep as the window is wide."""
-    regions = {
-        tuple(region.edges): None
-        for label in dict.fromkeys(labels)
-        for region in rule.regions([own == label for own in labels])
-    }
-    return [Cut([(edges[0][1], edges[0][0], 1), *((near, far, 0) for near, far in edges)], False) for edges in regions]
+    """Return the areas in which an example of some class is inside the window.
+
+    They are the rule's regions, as deep as the window is wide.
+    """
+    cuts = []
+    for label in dict.fromkeys(labels):
+        for region in rule.regions([own == label for own in labels]):
+            sides = [(near, far, 0) for near, far in region.edges]
+            near, far, _ = sides[0]
+            cut = Cut([(far, near, 1), *sides], edge=False)
+            if cut not in cuts:
+                cuts.append(cut)
+    return cuts
 
 
 def outline(cuts: Sequence[Cut], points: Floats, lengths: Floats, half_width: float, reach: float) -> Floats:
-    """The cuts' corners within ±reach, as rows (x, y), with a row of NaN after each cut.
+    """Return the cuts' corners within ±reach, as rows (x, y), with a row of NaN after each cut.
 
-    At a point x of the plane d_S = Q_SS − 2 x·w_S + x², with the full Q_SS: a prototype far out of the plane loses
-    ground in it. `assets/plane.js` does the same for the moments that are played in the browser.
+    `points` [prototype, axis] are the prototypes' places in the plane, and `lengths` their Q_SS. At a point x of the
+    plane d_S = Q_SS − 2 x·w_S + x², with the full Q_SS, so a prototype far out of the plane loses ground in it.
+    `assets/plane.js` does the same for the moments that are played in the browser.
     """
     corners: list[Point] = []
     for cut in cuts:
@@ -58,7 +65,8 @@ def outline(cuts: Sequence[Cut], points: Floats, lengths: Floats, half_width: fl
             a, b = (2 * (points[far] - points[near])).tolist()
             c = float(lengths[near] - lengths[far]) - slack * half_width
             shape = _clipped(shape, [a * x + b * y + c for x, y in shape], cut.edge and index == 0)
-        corners += [*shape, *shape[:1], (np.nan, np.nan)] if shape else []
+        if shape:
+            corners += [*shape, shape[0], (np.nan, np.nan)]
     return np.array(corners).reshape(-1, 2)
 
 
@@ -77,7 +85,11 @@ def extent_within(corners: Floats, bounds: Floats) -> tuple[float, float]:
 
 
 def _clipped(shape: list[Point], excess: list[float], only_edge: bool) -> list[Point]:
-    """One step of Sutherland and Hodgman's clipping: the part of a convex shape where the excess is not positive."""
+    """Return the part of a convex shape where the `excess`, which is given at its corners, is not positive.
+
+    This is one step of Sutherland and Hodgman's clipping. With `only_edge`, it returns the points where the excess is
+    0.
+    """
     kept = []
     for i, (x, y) in enumerate(shape):
         if (excess[i - 1] <= 0) != (excess[i] <= 0):

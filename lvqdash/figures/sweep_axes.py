@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.names import rule_words, step_name
-from lvqdash.figures.parts import axis, round_range
+from lvqdash.figures.parts import PlotAxis, axis, round_range
 from lvqdash.figures.text import LOSSES, format_number, subscript, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
@@ -18,7 +18,7 @@ from lvqdash.schema.parameters import parameter_at
 
 
 def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
-    """The name and the symbol of a dotted key."""
+    """Return the name and the symbol of a dotted key, such as `clusters.0.v`."""
     if entry := re.fullmatch(r"rule\.(edges|right|wrong)\.(\d+)", key):
         return "", step_name(entry[1], int(entry[2]))
     parameter = parameter_at(type(scenario), key)
@@ -27,6 +27,7 @@ def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
 
 
 def measure_name(measure: str | None, loss: str) -> str:
+    """Return the words for what a sweep measures. `loss` is a key of `LOSSES`."""
     name, symbol = LOSSES[loss]
     return {
         "limit": f"{name} {symbol}(∞)",
@@ -39,11 +40,15 @@ def measure_name(measure: str | None, loss: str) -> str:
 
 
 def in_shown_units(measure: str | None, values: Any) -> Any:
+    """Return a measure's values as they are shown, which for an angle is in degrees."""
     return np.degrees(values) if measure == "angle" else values
 
 
 def value_words(value: AxisValue) -> str:
-    return rule_words(value) if isinstance(value, Rule) else "none" if value is None else format_number(value)
+    """Return the words for a value of an axis, which is a rule, a number or None."""
+    if isinstance(value, Rule):
+        return rule_words(value)
+    return "none" if value is None else format_number(value)
 
 
 def _is_numeric(along: SweepAxis) -> bool:
@@ -51,21 +56,26 @@ def _is_numeric(along: SweepAxis) -> bool:
 
 
 def places(along: SweepAxis) -> Floats:
-    """Where the values lie on the axis. Rules, and numbers beside a null, are counted from 1."""
+    """Return where the values lie on the axis. Rules, and numbers beside a None, are counted from 1."""
     return np.array(along.values, dtype=float) if _is_numeric(along) else np.arange(1.0, len(along.values) + 1)
 
 
-def sweep_axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool = False) -> dict[str, Any]:
-    values, title = places(along), symbols(" ".join(key_name(scenario, along.key)).strip())
+def sweep_axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool = False) -> PlotAxis:
+    """Return the axis of a swept key. It is logarithmic if the values crowd at its low end.
+
+    A `tight` one ends half a step beyond its values, where the cells of a map do.
+    """
+    values = places(along)
+    title = symbols(" ".join(key_name(scenario, along.key)).strip())
     if not _is_numeric(along):
         words = [symbols(value_words(value)).replace(", ", "<br>") for value in along.values]
         return axis(theme, title, [0.5, len(values) + 0.5], tickvals=values.tolist(), ticktext=words, automargin=True)
     low, high = values.min(), values.max()
-    log = bool(low > 0 and high > 3 * low and np.median(values) < 0.95 * (low + high) / 2)
-    margin = 0.5 / max(len(values) - 1, 1) if tight else 0.03
-    bounds = (
-        [low / (high / low) ** margin, high * (high / low) ** margin]
-        if log
-        else [low - margin * (high - low), high + margin * (high - low)]
-    )
-    return axis(theme, title, bounds if low < high else round_range([values]), log)
+    if low == high:
+        return axis(theme, title, round_range([values]))
+    margin = 0.5 / (len(values) - 1) if tight else 0.03
+    if low > 0 and high > 3 * low and np.median(values) < 0.95 * (low + high) / 2:
+        factor = (high / low) ** margin
+        return axis(theme, title, [low / factor, high * factor], log=True)
+    room = margin * (high - low)
+    return axis(theme, title, [low - room, high + room])

@@ -1,12 +1,12 @@
 """A sweep, as curves or as a map."""
 
-from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, opens, packed, round_range
+from lvqdash.figures.marks import best_linear, star
+from lvqdash.figures.parts import SILENT, Figure, Trace, axis, dots, figure, line, opens, packed, round_range
 from lvqdash.figures.sweep_axes import in_shown_units, key_name, measure_name, places, sweep_axis, value_words
 from lvqdash.figures.text import format_number, symbols
 from lvqdash.figures.theme import DASHES, Theme
@@ -23,50 +23,49 @@ _SIGNS = {
     Status.UNDECIDED: "diamond-open",
     Status.FAILED: "x-thin",
 }
-_INERT: dict[str, Any] = {"hoverinfo": "skip", "hovertemplate": None, "cliponaxis": False}
+_INERT = SILENT | {"cliponaxis": False}
 
 
 class _SweepFigure:
-    """Its arrays are [across, up, time]. A clicked trace is named by its place in the last two."""
+    """This draws a sweep, whose first axis runs `across` and whose second, if it has one, is called `up`.
+
+    `values` has the shape [across, up, time], and `statuses` [across, up]. A trace that can be clicked is named by its
+    indices along the second axis and the times, which are its `level` and its `column`.
+    """
 
     def __init__(self, result: SweepResult, theme: Theme) -> None:
-        self.sweep, self.theme, self.across = result.sweep, theme, result.axes[0]
+        self.result, self.sweep, self.theme = result, result.sweep, theme
+        self.across = result.axes[0]
         self.up = result.axes[1] if len(result.axes) > 1 else None
-        self.values = in_shown_units(self.sweep.measure, result.values)
-        self.values = self.values.reshape(len(self.across.values), -1, len(self.sweep.times))
+        values = in_shown_units(self.sweep.measure, result.values)
+        self.values = values.reshape(len(self.across.values), -1, len(self.sweep.times))
         self.statuses = np.full(self.values.shape[:2], Status.OK, dtype=object)
         self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
         self.name = measure_name(self.sweep.measure, self.sweep.loss)
-        self.result = result
 
     def _time_words(self, time: float | None) -> str:
-        """The unit of time is the points' own."""
+        """Return the words for a time in the unit of the sweep's points, or the measure's name if there is no time."""
         return self.name if time is None else f"{self.sweep.first.time_symbol} = {format_number(time)}"
 
     def _signs(self, x: Floats, y: Floats, statuses: NDArray[Any], colour: str, size: float) -> list[Trace]:
+        """Return a sign at each point whose run did not end well."""
         return [
             dots(x[chosen], y[chosen], status.verb, self.theme.marker(colour, size, sign, 1), **_INERT)
             for status, sign in _SIGNS.items()
             if (chosen := statuses == status).any()
         ]
 
-    def _star(self, x: float, y: float, name: str, **more: Any) -> Trace:
-        return dots([x], [y], name, self.theme.marker(self.theme.class_colour(1), 17, "star", 1), **_INERT, **more)
-
     def _least_words(self, value: float, *at: Any) -> str:
         return symbols(f"least: {format_number(value, 4)} at {', '.join(map(value_words, at))}")
 
     def map(self) -> Figure:
         assert self.up
-        theme, times, values = self.theme, self.sweep.times, self.values[:, :, -1]
+        theme, times = self.theme, self.sweep.times
+        values = self.values[:, :, -1]
         name = self.name if len(times) == 1 else f"{self.name} at {self._time_words(times[-1])}"
         x, y = np.meshgrid(places(self.across), places(self.up), indexing="ij")
-        bar = {
-            "thickness": 0.8 * theme.type_size,
-            "outlinewidth": 0,
-            "ypad": 0,
-            "title": {"text": name, "side": "right"},
-        }
+        title = {"text": name, "side": "right"}
+        bar = {"thickness": 0.8 * theme.type_size, "outlinewidth": 0, "ypad": 0, "title": title}
         ground = {
             "type": "heatmap", "x": packed(x[:, 0]), "y": packed(y[0]), "z": packed(values.T), "name": name,
             "colorscale": "Viridis", "colorbar": bar,
@@ -76,55 +75,70 @@ class _SweepFigure:
         if np.isfinite(values).any():
             i, j = np.unravel_index(np.nanargmin(values), values.shape)
             words = self._least_words(values[i, j], self.across.values[i], self.up.values[j])
-            traces.append(self._star(x[i, j], y[i, j], words))
+            traces.append(star(theme, x[i, j], y[i, j], words, **_INERT))
         x_axis, y_axis = (
             sweep_axis(theme, self.sweep.scenario, along, tight=True) | {"showgrid": False} for along in self.sweep.axes
         )
         return figure(theme, "Sweep", traces, x_axis, y_axis, legend=True)
 
     def _curve_name(self, level: int, column: int) -> str:
-        words = [self._time_words(self.sweep.times[column])] * (len(self.sweep.times) > 1 or not self.up)
+        words = []
         if self.up:
             symbol = "" if self.up.key == "rule" else f"{key_name(self.sweep.scenario, self.up.key)[1]} = "
-            words.insert(0, symbol + value_words(self.up.values[level]))
+            words.append(symbol + value_words(self.up.values[level]))
+        if len(self.sweep.times) > 1 or not self.up:
+            words.append(self._time_words(self.sweep.times[column]))
         return symbols(", ".join(words))
 
+    def _curve(self, level: int, column: int) -> Trace:
+        theme = self.theme
+        # With a second axis and several times, the colour tells the one and the dashes the other.
+        colour = theme.neutral(level if self.up else column)
+        dash = DASHES[(len(self.sweep.times) - 1 - column) % len(DASHES)] if self.up else "solid"
+        # Nothing lies between two rules.
+        mode, size = ("markers", 9) if self.across.key == "rule" else ("lines+markers", 5)
+        look = {"mode": mode, "marker": theme.marker(colour, size, rim=0)} | opens(f"{level} {column}")
+        name, stroke = self._curve_name(level, column), theme.stroke(colour, 2.2, dash)
+        return line(places(self.across), self.values[:, level, column], name, stroke, **look)
+
     def _stars(self, curves: list[Floats]) -> list[Trace]:
-        x, stars = places(self.across), list[Trace]()
-        for values in filter(lambda values: np.isfinite(values).any(), curves):
+        """Return a star at the least value of each curve."""
+        x = places(self.across)
+        stars: list[Trace] = []
+        for values in curves:
+            if not np.isfinite(values).any():
+                continue
             at = np.nanargmin(values)
             if len(curves) == 1:
-                stars.append(self._star(x[at], values[at], self._least_words(values[at], self.across.values[at])))
+                words = self._least_words(values[at], self.across.values[at])
+                stars.append(star(self.theme, x[at], values[at], words, **_INERT))
             # Among several curves, a star on a flat stretch would say nothing.
             elif np.sum(values < values[at] + 2e-6) < 4:
-                stars.append(self._star(x[at], values[at], "least", showlegend=not stars))
+                stars.append(star(self.theme, x[at], values[at], "least", showlegend=not stars, **_INERT))
         return stars
 
     def curves(self) -> Figure:
-        theme, x, traces = self.theme, places(self.across), []
-        series = list(product(*map(range, self.values.shape[1:])))
+        theme, x = self.theme, places(self.across)
+        series = list(np.ndindex(self.values.shape[1:]))
+        traces = [self._curve(level, column) for level, column in series]
         curves = [self.values[:, level, column] for level, column in series]
-        for (level, column), values in zip(series, curves, strict=True):
-            # With a second axis and several times, the colour tells the one and the dashes the other.
-            colour = theme.neutral(level if self.up else column)
-            dash = DASHES[(len(self.sweep.times) - 1 - column) % len(DASHES)] if self.up else "solid"
-            # Nothing lies between two rules.
-            mode, size = ("markers", 9) if self.across.key == "rule" else ("lines+markers", 5)
-            look = {"mode": mode, "marker": theme.marker(colour, size, rim=0)} | opens(f"{level} {column}")
-            traces.append(line(x, values, self._curve_name(level, column), theme.stroke(colour, 2.2, dash), **look))
-        values, statuses = np.concatenate(curves), np.concatenate([self.statuses[:, level] for level, _ in series])
+        values = np.concatenate(curves)
+        statuses = np.concatenate([self.statuses[:, level] for level, _ in series])
+        shown = [values]
         if (best := self.result.best_linear_errors) is not None:
-            traces.append(line(x, best, "best linear decision", theme.stroke(theme.colours.muted, 1.5, "dot")))
-        shown = [values] if best is None else [values, best]
+            traces.append(best_linear(theme, x, best))
+            shown.append(best)
         y = axis(theme, self.name, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
         traces += self._signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)
         # Nobody chooses the data, so their best value means nothing.
-        traces += [] if self.up and self.across.key.startswith("clusters") else self._stars(curves)
+        if not (self.up and self.across.key.startswith("clusters")):
+            traces += self._stars(curves)
         return figure(theme, "Sweep", traces, sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
 
 
 def sweep_figure(result: SweepResult, theme: Theme) -> Figure:
+    """Draw a sweep as curves, or as a map if its second axis has more than `MOST_CURVES` values."""
     drawn = _SweepFigure(result, theme)
     return drawn.map() if drawn.up and len(drawn.up.values) > MOST_CURVES else drawn.curves()

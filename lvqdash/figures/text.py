@@ -2,12 +2,15 @@
 
 import html
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Quantity(NamedTuple):
+    """A quantity's name in words, and its symbol."""
+
     name: str
     symbol: str
 
@@ -16,21 +19,49 @@ LOSSES = {"error": Quantity("generalisation error", "ε"), "quantisation_error":
 
 
 def subscript(*indices: int) -> str:
-    """Indices from 0, as people count them: ₁₂, or ₁,₁₂ where digits would run together."""
+    """Return indices from 0 as a subscript that counts from 1: ₁₂, or ₁,₁₂ if digits would run together."""
     return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(SUBSCRIPTS)
 
 
 def markup(text: object) -> str:
-    """Any text, safe from Plotly's reading of tags."""
+    """Return any text in a form in which Plotly finds no tags."""
     return html.escape(str(text), quote=False)
 
 
 def symbols(text: str) -> str:
-    """Safe text in which v_G has its subscript."""
+    """Return a text as markup, in which a symbol such as v_G has its subscript."""
     return re.sub(r"(?<=\b\w)_([\w⊥]+)", r"<sub>\1</sub>", markup(text))
 
 
 def format_number(value: float, digits: int = 3) -> str:
-    """A number to a few significant figures, with a true minus sign."""
+    """Return a number to a few significant figures, with a true minus sign."""
     text = f"{value:,.0f}" if 10**digits <= abs(value) < 1e6 else f"{value:.{digits}g}"
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+
+
+def format_fixed(value: float, places: int, sign: str = "") -> str:
+    """Return a number to so many decimal places, with a true minus sign. A `sign` of "+" shows a plus too."""
+    # Adding 0 turns −0 into 0.
+    return f"{round(value, places) + 0:{sign}.{places}f}".replace("-", "−")
+
+
+def tinted(sign: str, colour: str) -> str:
+    """Return the markup for a sign in a colour."""
+    return f'<span style="color:{colour}">{sign}</span>'
+
+
+def class_name(label: object) -> str:
+    """Return the markup that names a class."""
+    return f"class {markup(label)}"
+
+
+def prototype_name(S: int) -> str:
+    """Return "w₁" for the prototype 0."""
+    return f"w{subscript(S)}"
+
+
+def prototypes_clause(prototypes: Sequence[int], singular: str = "", plural: str = "") -> str:
+    """Return the prototypes' names and the form of a verb that agrees with them, as in "w₁ and w₂ move"."""
+    *others, last = map(prototype_name, prototypes)
+    clause = f"{', '.join(others)} and {last} {plural}" if others else f"{last} {singular}"
+    return clause.strip()

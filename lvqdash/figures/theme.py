@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+Style = dict[str, Any]
+"""Plotly's description of a line, a marker or a font."""
+
 
 class Palette(NamedTuple):
+    """The colours of one theme."""
+
     paper: str
     ink: str
     muted: str
     grid: str
     accent: str
     classes: tuple[tuple[str, ...], ...]
-    """For each class its colour (after Okabe and Ito), then the shades of its further prototypes."""
+    """Each class has a colour (after Okabe and Ito), followed by the shades of its further prototypes."""
     neutral: tuple[str, ...]
-    """For what belongs to no class."""
+    """The colours of whatever belongs to no class."""
 
 
 LIGHT = Palette(
@@ -43,11 +48,13 @@ FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', A
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours and sizes in which a figure is drawn."""
+
     dark: bool = False
     compact: bool = False
-    """For the small plots of a phone."""
+    """It is true for the small plots of a phone."""
     scale: float = 1.0
-    """Of type, lines and markers."""
+    """The factor by which type, lines and markers are enlarged."""
 
     @property
     def colours(self) -> Palette:
@@ -55,33 +62,44 @@ class Theme:
 
     @property
     def type_size(self) -> float:
+        """Return the usual size of type, in pixels."""
         return (10 if self.compact else 13) * self.scale
 
     def class_colour(self, index: int, shade: int = 0) -> str:
+        """Return the colour of a class. A `shade` above 0 is for its further prototypes."""
         shades = self.colours.classes[index % len(self.colours.classes)]
         return shades[shade % len(shades)]
 
     def neutral(self, index: int) -> str:
-        """Pins count up from 1, so what shares a plot with them counts down from 0."""
+        """Return a colour of no class. Pins count up from 1, so what shares a plot with them counts down from 0."""
         return self.colours.neutral[index % len(self.colours.neutral)]
 
-    def stroke(self, colour: str, width: float = 2.0, dash: str = "solid") -> dict[str, Any]:
+    def stroke(self, colour: str, width: float = 2.0, dash: str = "solid") -> Style:
+        """Return the style of a line."""
         return {"color": colour, "width": width * self.scale * (0.8 if self.compact else 1), "dash": dash}
 
-    def pin_stroke(self, number: int, colour: str | None = None) -> dict[str, Any]:
+    def pin_stroke(self, number: int, colour: str | None = None) -> Style:
+        """Return the style of a pin's line, whose number gives its dashes and by default its colour."""
         dash = ",".join(f"{float(length) * self.scale:g}px" for length in PIN_DASHES[number - 1].split(","))
         return self.stroke(colour or self.neutral(number), 1.6, dash)
 
-    def marker(self, colour: str, size: float, symbol: str = "circle", rim: float = 1.5) -> dict[str, Any]:
+    def marker(self, colour: str, size: float, symbol: str = "circle", rim: float = 1.5) -> Style:
+        """Return the style of a marker, whose outline has the width `rim`."""
         size *= self.scale * (0.72 if self.compact else 1)
         outline = colour if symbol.endswith(("-thin", "-open")) else self.colours.paper
         return {"color": colour, "size": size, "symbol": symbol, "line": {"color": outline, "width": rim * self.scale}}
 
+    def font(self, colour: str, size: float = 1.0) -> Style:
+        """Return the style of a text, whose `size` is a multiple of the usual one."""
+        return {"color": colour, "size": size * self.type_size}
+
 
 def class_marker(index: int) -> str:
+    """Return the symbol that a class has in every plot."""
     return MARKERS[index % len(MARKERS)]
 
 
 def translucent(colour: str, opacity: float) -> str:
+    """Return a colour of the form "#rrggbb" with an opacity between 0 and 1."""
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"

@@ -3,17 +3,17 @@
 import re
 from typing import Any
 
-from lvqdash.figures.labels import Label, marks_a_result
+from lvqdash.figures.notes import Annotation
 from lvqdash.figures.paper import fit_to_width
-from lvqdash.figures.parts import RUNS, Figure, Packed, blank
+from lvqdash.figures.parts import RUNS, SILENT, Figure, Packed, Trace, blank
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
 
 _PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
 
-def with_key(figure: Figure) -> Figure:
-    """With a legend for the runs that it compares. On a page, the list of pins is that legend."""
+def _with_legend(figure: Figure) -> Figure:
+    """Return the figure with a legend for the runs that it compares. On a page, the list of pins is that legend."""
     data, layout = figure["data"], figure["layout"]
     if layout["showlegend"] or sum(trace.get("legendgroup") == RUNS for trace in data) < 2:
         return figure
@@ -22,33 +22,41 @@ def with_key(figure: Figure) -> Figure:
 
 
 def retitled(figure: Figure, title: str) -> Figure:
+    """Return the figure under another title."""
     return figure | {"layout": figure["layout"] | {"meta": figure["layout"]["meta"] | {"title": title}}}
 
 
+def _still_trace(trace: Trace) -> Trace:
+    meta = trace.get("meta") or {}
+    if "edit" in meta:
+        return trace | SILENT | {"meta": None}
+    return trace | {"visible": False} if "live" in meta else trace
+
+
 def still(figure: Figure) -> Figure:
-    """With its own key, and with nothing in it that edits a page."""
-    figure, inert = with_key(figure), {"meta": None, "hoverinfo": "skip", "hovertemplate": None}
-    data = [trace | inert if "edit" in (trace.get("meta") or {}) else trace for trace in figure["data"]]
-    data = [trace | {"visible": False} if "live" in (trace.get("meta") or {}) else trace for trace in data]
-    return {"data": data, "layout": figure["layout"] | {"meta": {"title": figure["layout"]["meta"]["title"]}}}
+    """Return the figure with a legend of its own, and with nothing in it that edits a page."""
+    figure = _with_legend(figure)
+    layout = figure["layout"] | {"meta": {"title": figure["layout"]["meta"]["title"]}}
+    return {"data": list(map(_still_trace, figure["data"])), "layout": layout}
 
 
-def stand_alone(figure: Figure, titled: bool = True) -> Figure:
-    """With the title drawn, and without what only a page can use."""
-    title = figure["layout"]["meta"]["title"]
+def stand_alone(figure: Figure) -> Figure:
+    """Return the figure with its title drawn, and without what only a page can use."""
     figure = still(figure)
     layout, size = figure["layout"], figure["layout"]["font"]["size"]
-    if titled:
-        layout["title"] = {"text": symbols(title), "x": 0.01, "y": 0.985, "yanchor": "top"}
-        layout["title"]["font"] = {"size": 1.15 * size}
-        top = layout["margin"]["t"] + size * (5.4 if layout["showlegend"] else 2.4)
-        layout["margin"] = layout["margin"] | {"t": top}
+    title = symbols(layout["meta"]["title"])
+    layout["title"] = {"text": title, "x": 0.01, "y": 0.985, "yanchor": "top", "font": {"size": 1.15 * size}}
+    top = layout["margin"]["t"] + size * (5.4 if layout["showlegend"] else 2.4)
+    layout["margin"] = layout["margin"] | {"t": top}
     return figure
 
 
 def _lettered(node: Any, size: float) -> Any:
+    """Return a copy of a part of a figure, in which every font is the one for print and has this size."""
+    if isinstance(node, list):
+        return [_lettered(item, size) for item in node]
     if not isinstance(node, dict) or isinstance(node, Packed):
-        return [_lettered(item, size) for item in node] if isinstance(node, list) else node
+        return node
     font = {"size": size, "family": _PRINT_FONT}
     return {key: value | font if key.endswith("font") else _lettered(value, size) for key, value in node.items()}
 
@@ -58,20 +66,22 @@ def for_paper(figure: Figure, width: float, titled: bool, caution: str = "") -> 
 
     A `caution` stands above the plot, even if the title does not.
     """
-    drawn, meta = _lettered(still(figure), figure["layout"]["font"]["size"]), figure["layout"]["meta"]
+    drawn = _lettered(still(figure), figure["layout"]["font"]["size"])
+    meta = figure["layout"]["meta"]
     heading = [meta["title"] if titled else "", caution]
     fit_to_width(drawn, width, "<br>".join(map(symbols, filter(None, heading))))
     drawn["layout"]["meta"] = meta
     return drawn
 
 
-def _gives_a_result(note: Label) -> bool:
-    """The numbers in a key are settings."""
-    return marks_a_result(note) or (note.get("name") != "key" and bool(re.search(r"\d\.\d", note["text"])))
+def _gives_a_result(note: Annotation) -> bool:
+    """Return whether a note labels an upright line or holds a decimal number. The numbers in a key are settings."""
+    name = note.get("name")
+    return name == "upright" or (name != "key" and bool(re.search(r"\d\.\d", note["text"])))
 
 
 def without_numbers(figure: Figure, theme: Theme) -> Figure:
-    """The shapes stay. The vertical scale, the hover labels and all notes that give a result go."""
+    """Return the figure's shapes without the vertical scale, the hover labels and the notes that give a result."""
     layout, data = figure["layout"], []
     for trace in figure["data"]:
         if trace["type"] == "table":

@@ -1,13 +1,14 @@
 """A figure that waits for the student's prediction."""
 
-from lvqdash.figures.parts import Figure, blank, figure, note
+from lvqdash.figures.notes import note
+from lvqdash.figures.parts import Figure, blank, figure
 from lvqdash.figures.theme import Theme
 
 _WAITING = "Predict first"
 
 
 def without_curves(drawn: Figure, theme: Theme) -> Figure:
-    """The title and the names of the axes stay, so that it is clear what to predict."""
+    """Return the figure with only its title and its axes, so that it is clear what to predict."""
     layout = drawn["layout"]
     if "scene" in layout or not layout["xaxis"] or layout["xaxis"].get("visible") is False:
         return blank(theme, layout["meta"]["title"], _WAITING)

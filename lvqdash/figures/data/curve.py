@@ -5,18 +5,19 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import TRAINING_COLOUR, deviation_bars, own_name, time_axis, without_time_zero
+from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
+from lvqdash.figures.notes import corner_note
+from lvqdash.figures.online.common import own_name, time_axis, without_time_zero
 from lvqdash.figures.online.moment import times_beside
-from lvqdash.figures.online.plane import tinted
-from lvqdash.figures.parts import RUNS, Figure, Trace, axis, figure, line, note, round_range
-from lvqdash.figures.text import LOSSES, symbols
+from lvqdash.figures.parts import RUNS, Figure, Trace, axis, figure, line, round_range, values_from
+from lvqdash.figures.text import LOSSES, symbols, tinted
 from lvqdash.figures.theme import Theme
+from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.simulation import spaced
 
 
-def _of_pins(theme: Theme, result: DataResult, pins: Sequence[Pin], trained: Mapping[int, DataResult]) -> list[Trace]:
-    """Each one's theory, and its held-out error where it is trained on the same rows."""
+def _pinned(theme: Theme, result: DataResult, pins: Sequence[Pin], trained: Mapping[int, DataResult]) -> list[Trace]:
     traces, loss = [], result.scenario.loss
     for pin in pins:
         name, times = symbols(pin.name), times_beside(pin.result, result.learner)
@@ -27,38 +28,51 @@ def _of_pins(theme: Theme, result: DataResult, pins: Sequence[Pin], trained: Map
     return traces
 
 
+def _measured(result: DataResult, rows: str) -> tuple[Floats, Floats]:
+    """Return the mean error on the "train" or the "test" rows at each time, and its standard error."""
+    name = f"{rows}_{result.scenario.loss}"
+    if rows == "test":
+        return getattr(result, name), getattr(result, f"{name}_uncertainty")
+    return getattr(result, name), getattr(result, f"{name}_std") / result.runs**0.5
+
+
 def data_curve(
     result: DataResult, theme: Theme, pins: Sequence[Pin], trained: Mapping[int, DataResult], log_time: bool
 ) -> Figure:
-    loss, theory, end, colours = result.scenario.loss, result.theory, result.scenario.end or 1.0, theme.colours
-    traces, key = _of_pins(theme, result, pins, trained), list[str]()
-    if theory:
-        stroke = theme.stroke(colours.accent, 2.8)
-        name = own_name(theory.scenario, pins, "theory")
-        traces.insert(0, line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS))
+    """Draw the errors on the training rows and the held-out rows, beside the theory of this run and of each pin.
+
+    `trained` holds, by their numbers, the pins that were trained on the same rows. These show their held-out error too.
+    """
+    loss, times, colours = result.scenario.loss, result.times, theme.colours
+    traces, key, bar_ends = [], [], []
+    if theory := result.theory:
+        name, stroke = own_name(theory.scenario, pins, "theory"), theme.stroke(colours.accent, 2.8)
+        traces.append(line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS))
         key.append(f"{tinted('━', colours.accent)} theory")
-    ends = []
-    for rows, words, colour in ("train", "training", theme.neutral(TRAINING_COLOUR)), ("test", "held-out", colours.ink):
-        key.append(f"{tinted('━', colour)} {words} rows")
-        if len(times := result.times):
-            mean = getattr(result, f"{rows}_{loss}")
-            if rows == "test":
-                spread = getattr(result, f"test_{loss}_uncertainty")
-            else:
-                spread = getattr(result, f"train_{loss}_std") / result.runs**0.5
+    traces += _pinned(theme, result, pins, trained)
+    for rows, name, colour in (
+        ("train", "training rows", theme.neutral(TRAINING_COLOUR)),
+        ("test", "held-out rows", colours.ink),
+    ):
+        key.append(f"{tinted('━', colour)} {name}")
+        if len(times):
+            mean, spread = _measured(result, rows)
             at = spaced(times, 6 if theme.compact else 12, log_time)
-            bars = deviation_bars(theme, times[at], mean[at], spread[at], f"mean, {words} rows", colour, "uncertainty")
-            traces += [line(times, mean, f"{words} rows", theme.stroke(colour, 1.8)), bars]
-            ends += [mean[at] - spread[at], mean[at] + spread[at]]
+            bars = deviation_bars(theme, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
+            traces += [line(times, mean, name, theme.stroke(colour, 1.8)), bars]
+            bar_ends += [mean[at] - spread[at], mean[at] + spread[at]]
+    end = result.scenario.end or 1.0
     first = min(0.1, end / 10)
     # The first instant's plunge would flatten all the rest.
-    values = [trace["y"].exact[trace["x"].exact >= (first if log_time else 0.02 * end)] for trace in traces] + ends
+    values = values_from(first if log_time else 0.02 * end, traces) + bar_ends
     bounds = round_range(values, least_span=0.01)
     if loss == "error":
-        # Coarse, so that the axis seldom moves when real training arrives.
-        bounds = [0, min(np.ceil(10 * max((each.max(initial=0) for each in values), default=0.4) + 0.2) / 10, 1.02)]
-    name, symbol = LOSSES[loss]
-    x, y = time_axis(theme, result.learner, first, end, log_time), f"{name.removeprefix('generalisation ')} {symbol}"
-    notes = [note(theme, "<br>".join(key), 0.99, 0.99, xanchor="right", yanchor="top", align="left", name="key")]
-    traces = without_time_zero(traces) if log_time else traces
-    return figure(theme, "Learning curve", traces, x, axis(theme, y, bounds), meta={"cursor": True}, annotations=notes)
+        # The steps are coarse, so that the axis seldom moves when real training arrives.
+        highest = max((each.max(initial=0) for each in values), default=0.4)
+        bounds = [0, min(np.ceil(10 * highest + 0.2) / 10, 1.02)]
+    x = time_axis(theme, result.learner, first, end, log_time)
+    y = axis(theme, " ".join(LOSSES[loss]).removeprefix("generalisation "), bounds)
+    notes = [corner_note(theme, "<br>".join(key), align="left", name="key")]
+    if log_time:
+        traces = without_time_zero(traces)
+    return figure(theme, "Learning curve", traces, x, y, meta={"cursor": True}, annotations=notes)

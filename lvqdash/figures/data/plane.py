@@ -1,14 +1,14 @@
 """Real rows, and the real prototypes' paths over the theory's."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.plane import Trajectories, tinted
+from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Figure
 from lvqdash.figures.plane import class_traces
+from lvqdash.figures.text import tinted
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult, Projected
@@ -16,7 +16,10 @@ from lvqdash.tasks.dynamics import DynamicsResult
 
 
 class RowsPlane(Trajectories):
-    """The chief run is the first real one, at the theory's times. Until that has come, it is the theory."""
+    """This draws a table's rows, and the paths of the first real run at the theory's times.
+
+    The theory's own paths lie pale behind them. Until the real run has come, they also take its place.
+    """
 
     title = "Rows and paths"
 
@@ -25,7 +28,9 @@ class RowsPlane(Trajectories):
         cursor: float | None,
     ) -> None:  # fmt: skip
         super().__init__(theory, theme, clusters, pins, cursor=cursor)
-        self.real, self.predicted, self.rows = real, self.paths, self._projected(real.sample)
+        self.real = real
+        self.predicted = self.paths
+        self.rows = self._projected(real.sample)
         if len(real.path_times):
             self.paths = self._resampled(self._projected(real.path))
             self.lengths = self._resampled(np.diagonal(real.path_Q, axis1=1, axis2=2))
@@ -35,14 +40,16 @@ class RowsPlane(Trajectories):
         self.reach = 8 * float(np.abs(self.bounds).max())
 
     def _projected(self, points: Projected) -> Floats:
-        """Two classes' means lie on a line, so the second axis is then the rows' own."""
+        """Return the points in the plane. If the means lie on a line, as two do, the second axis is the rows' own."""
         placed = self.plane.coordinates(points.R)
         return placed if self.plane.axes[1].any() else np.stack([placed[..., 0], points.across], axis=-1)
 
     def _resampled(self, values: Floats) -> Floats:
+        """Return values of the real run, whose first axis is time, at the theory's times."""
         return np.apply_along_axis(lambda each: np.interp(self.result.times, self.real.path_times, each), 0, values)
 
     def _add_best_line(self) -> list[str]:
+        """Return the key's entry for the theory, and add no line."""
         return [f"{tinted('▬', translucent(self.theme.colours.ink, 0.3))} theory"]
 
     def _add_data(self) -> None:
@@ -59,8 +66,9 @@ class RowsPlane(Trajectories):
         super()._add_prototypes()
 
     def figure(self) -> Figure:
+        """Draw the plane, in which the prototypes' starts cannot be dragged."""
         drawn = super().figure()
-        layout: dict[str, Any] = drawn["layout"]
+        layout = drawn["layout"]
         layout["meta"]["starts"] = []
         if not self.plane.axes[1].any():
             layout["xaxis"]["title"]["text"] = "along the means"

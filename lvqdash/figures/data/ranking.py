@@ -2,7 +2,7 @@
 
 from lvqdash.figures.names import equation
 from lvqdash.figures.parts import Figure, blank, table_figure
-from lvqdash.figures.text import symbols
+from lvqdash.figures.text import format_fixed, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
 from lvqdash.tasks.ranking import RankedRule, RankingResult
@@ -10,7 +10,7 @@ from lvqdash.tasks.ranking import RankedRule, RankingResult
 _TITLE = "Which rule?"
 
 
-def _of_theory(row: RankedRule) -> str:
+def _theory_words(row: RankedRule) -> str:
     """Return the theory's error, and under it whether the training rows agree with it."""
     if row.theory_error is None:
         return "–"
@@ -20,20 +20,22 @@ def _of_theory(row: RankedRule) -> str:
 
 
 def _cells(row: RankedRule, is_first: bool) -> list[str]:
-    setting, kind = [equation("η", row.eta)], RULES.get(row.rule["name"])
+    setting = [equation("η", row.eta)]
+    kind = RULES.get(row.rule["name"])
     if kind and kind.declaration and (width := row.rule.get(str(kind.parameter_key))):
         setting.append(equation(kind.declaration.symbol, width))
-    difference = f"{round(row.behind, 3) + 0:+.3f}".replace("-", "−")
+    difference = format_fixed(row.behind, 3, "+")
     return [
         f"{symbols(row.title)}<br>{symbols('; '.join(setting))}",
         f"{row.validation_error:.3f}",
         f"{row.test_error:.3f}<br>± {row.uncertainty:.3f}",
         "chosen" if is_first else f"{difference}<br>{'within noise' if row.within_noise else 'beyond noise'}",
-        _of_theory(row),
+        _theory_words(row),
     ]
 
 
 def ranking_table(result: RankingResult, theme: Theme) -> Figure:
+    """Draw a table of the rules and their errors, with the chosen rule first."""
     if not result.table:
         return blank(theme, _TITLE, "Training each rule…")
     heads = ["rule", "cross-validated", "held out", "behind", "theory"]

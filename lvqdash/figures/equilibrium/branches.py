@@ -1,4 +1,8 @@
-"""Branch diagrams."""
+"""Branch diagrams, which follow each state of equilibrium as the training set grows.
+
+A state's standing says whether it is the lowest minimum, a higher one, or unstable. A spinodal is the size at which a
+state of a first-order transition appears or vanishes.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -6,16 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.labels import Label, position, upright
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, note, round_range
-from lvqdash.figures.plane import SILENT
-from lvqdash.figures.text import format_number, symbols
+from lvqdash.figures.inputs import Inputs, Pin
+from lvqdash.figures.labels import position, upright
+from lvqdash.figures.notes import Annotation, note
+from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, dots, figure, line, round_range
+from lvqdash.figures.text import format_number, symbols, tinted
 from lvqdash.figures.theme import Theme, translucent
-from lvqdash.tasks.branches import BranchesResult
+from lvqdash.kernels import Floats
+from lvqdash.tasks.branches import BranchesResult, BranchStretch
 from lvqdash.tasks.transitions import FoundTransition
 
-SET_SIZE_TITLE = "training set α̃ = βP / N"
 KIND_NAMES = {"continuous": "continuous", "first_order": "first order", "appears": "appears", "vanishes": "vanishes"}
 SPINODAL_MEANINGS = {"alpha_s": "new state appears", "alpha_d": "old state vanishes"}
 QUANTITY_NAMES = {
@@ -28,6 +32,7 @@ QUANTITY_NAMES = {
     "excess": "excess free energy",
 }
 _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (1.3, "dot")}
+"""The width and the dashes of a branch of each standing."""
 _SIGNS = {"lowest": "━", "metastable": "– –", "unstable": "···", "simulated": "○"}
 _LEAST_GAP = 0.015
 """The share of the axis by which a spinodal must be off a transition to have a line of its own."""
@@ -42,28 +47,32 @@ _Y_TITLES = {
 }
 
 
-def set_size_axis(theme: Theme, low: float, high: float) -> dict[str, Any]:
-    return axis(theme, SET_SIZE_TITLE, [low, high], log=high > 3 * low)
+def set_size_axis(theme: Theme, low: float, high: float) -> PlotAxis:
+    """Return the axis of α̃, which is logarithmic unless its range is narrow."""
+    return axis(theme, "training set α̃ = βP / N", [low, high], log=high > 3 * low)
 
 
 def transition_name(transition: FoundTransition) -> str:
+    """Return a transition's kind and its α̃."""
     return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
 
 
-def _spinodals(transitions: Sequence[FoundTransition], x: dict[str, Any]) -> Iterator[tuple[float, str]]:
-    """The α̃ and the key of each that can be told from the transitions on this axis."""
-    (low, high), taken = x["range"], [position(x, transition.alpha_c) for transition in transitions]
+def _spinodals(transitions: Sequence[FoundTransition], x: PlotAxis) -> Iterator[tuple[float, str]]:
+    """Yield the α̃ and the key of each spinodal that can be told from the transitions on this axis."""
+    low, high = x["range"]
+    taken = [position(x, transition.alpha_c) for transition in transitions]
     for transition, key in product(transitions, SPINODAL_MEANINGS):
-        place = position(x, alpha := transition.get(key, transition.alpha_c))
+        alpha = transition.get(key, transition.alpha_c)
+        place = position(x, alpha)
         if low < place < high and min(abs(place - other) for other in taken) > _LEAST_GAP * (high - low):
             yield alpha, key
 
 
 def _transition_marks(
-    theme: Theme, transitions: Sequence[FoundTransition], x: dict[str, Any], y: dict[str, Any]
-) -> tuple[list[Trace], list[Label]]:
-    """An upright line and a label for each, and for its spinodals. A click on its triangle jumps there."""
-    traces, labels = list[Trace](), list[Label]()
+    theme: Theme, transitions: Sequence[FoundTransition], x: PlotAxis, y: PlotAxis
+) -> tuple[list[Trace], list[Annotation]]:
+    """Return an upright line and a label for each transition and spinodal. A click on a triangle jumps there."""
+    traces, labels = list[Trace](), list[Annotation]()
     ends = np.interp([0, 0.985], [0, 1], y["range"])
     bottom, top = 10**ends if y["type"] == "log" else ends
 
@@ -90,7 +99,7 @@ def _transition_marks(
 
 
 def jump_value(transition: FoundTransition) -> str:
-    """For the edit `jump`: the transition's α̃, and a range that shows what happens around it."""
+    """Return the value of the edit `jump`: the transition's α̃, and a range that shows what happens around it."""
     alpha = transition.alpha_c
     low, high = min(transition.get("alpha_s", alpha), alpha), max(transition.get("alpha_d", alpha), alpha)
     margin = min(max((high / low) ** 0.5, 1.002), 1.3) if low < high else 1.12
@@ -98,47 +107,69 @@ def jump_value(transition: FoundTransition) -> str:
 
 
 def _add_small_key(layout: dict[str, Any], traces: Sequence[Trace], theme: Theme) -> None:
-    """Of what is drawn, as text above the plot. On a phone Plotly's legend would take a third of the height."""
+    """Add a key of what is drawn, as text above the plot. On a phone a legend would take a third of the height."""
     entries = [f"{sign} {name}" for name, sign in _SIGNS.items() if any(trace["name"] == name for trace in traces)]
     lines = ["   ".join(entries[start : start + 2]) for start in range(0, len(entries), 2)]
     pinned = (trace for trace in traces if trace.get("showlegend"))
-    lines += [f'<span style="color:{trace["line"]["color"]}">– –</span> {trace["name"]}' for trace in pinned]
+    lines += [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
     place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
     margin = layout["margin"]
     layout["annotations"].append(note(theme, "<br>".join(lines), 0, 1, xshift=18 - margin["l"], yshift=5, **place))
     margin["t"] += 1.25 * theme.type_size * len(lines) + 4
 
 
+def _stretch_traces(theme: Theme, stretch: BranchStretch, quantity: str, pin: Pin | None) -> Iterator[Trace]:
+    """Yield the curves of a quantity along a stretch of a branch, which is one of the `pin` if that is given."""
+    width, dash = _STANDINGS[stretch.standing]
+    colour = theme.neutral(-stretch.branch) if stretch.branch >= 0 else theme.colours.muted
+    name = symbols(pin.name) if pin else stretch.standing
+    for index, curve in enumerate(stretch[quantity]):
+        if quantity == "energy" and index == 1:
+            name, width = f"{name}, on the training set", width / 2
+        stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width, dash)
+        yield line(stretch.alphas, curve, name, stroke)
+
+
+def _quantity_axis(theme: Theme, result: BranchesResult, quantity: str, values: Sequence[Floats]) -> PlotAxis:
+    """Return an axis that holds the values. It is logarithmic for lengths that differ widely."""
+    title = _Y_TITLES[quantity]
+    if quantity == "energy" and any(len(stretch[quantity]) > 1 for stretch in result.branches):
+        title = "test error ⟨e⟩; thin: training error"
+    if quantity == "Q" and values:
+        every = np.concatenate(values)
+        low, high = every.min(), every.max()
+        if high > 30 * low:
+            return axis(theme, title, [0.7 * low, min(1.5 * high, 1e7 * low)], log=True)
+    return axis(theme, title, round_range(values, least_span=1e-7 if quantity == "excess" else 1e-3))
+
+
 def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title: str) -> Figure:
-    """Colour tells the branches apart, and the line's style their standing. Of a pin, the lowest branch shows."""
-    theme, pins, bounds = inputs.theme, inputs.pins(result.scenario), result.scenario.bounds
-    traces, values, alone = list[Trace](), [], all(stretch.standing != "metastable" for stretch in result.branches)
-    for pin, stretch in [(owner, s) for owner in (None, *pins) for s in (owner.result if owner else result).branches]:
-        if pin and stretch.standing != "lowest":
-            continue
-        width, dash = _STANDINGS[stretch.standing]
-        colour = theme.neutral(-stretch.branch) if stretch.branch >= 0 else theme.colours.muted
-        for index, curve in enumerate(np.array(stretch[quantity], dtype=float)):
-            training = quantity == "energy" and index == 1
-            stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width / (1 + training), dash)
-            name = (symbols(pin.name) if pin else stretch.standing) + (", on the training set" if training else "")
-            keyed = bool(pin) and all(trace["name"] != name for trace in traces)
-            traces.append(line(stretch.alphas, curve, name, stroke, showlegend=keyed))
-            # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
-            if stretch.standing != "unstable" or (quantity == "excess" and (bounds[1] < 1.5 * bounds[0] or alone)):
-                values.append(curve[np.array(stretch.alphas) <= bounds[1]])
+    """Draw a `quantity`, which is a key of `QUANTITY_NAMES`, along the branches.
+
+    Colour tells the branches apart, and the line's style their standing. A pin shows only its lowest branch.
+    """
+    theme = inputs.theme
+    low, high = result.scenario.bounds
+    # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
+    has_metastable = any(stretch.standing == "metastable" for stretch in result.branches)
+    unstable_in_range = quantity == "excess" and (high < 1.5 * low or not has_metastable)
+    stretches: list[tuple[BranchStretch, Pin | None]] = [(stretch, None) for stretch in result.branches]
+    for pinned in inputs.pins(result.scenario):
+        stretches += [(stretch, pinned) for stretch in pinned.result.branches if stretch.standing == "lowest"]
+    traces, values = list[Trace](), []
+    for stretch, pin in stretches:
+        for trace in _stretch_traces(theme, stretch, quantity, pin):
+            trace["showlegend"] = bool(pin) and all(other["name"] != trace["name"] for other in traces)
+            traces.append(trace)
+            if stretch.standing != "unstable" or unstable_in_range:
+                values.append(trace["y"].exact[trace["x"].exact <= high])
     runs = inputs.beside.get("simulation")
     measured = zip(runs.alphas, runs.means, strict=True) if runs else ()
     if points := [(alpha, value) for alpha, means in measured for value in means.get(quantity, ())]:
         across, up = np.array(points).T
         traces.append(dots(across, up, "simulated", theme.marker(theme.colours.ink, 8, "circle-open")))
         values.append(up)
-    y = axis(theme, _Y_TITLES[quantity], round_range(values, least_span=1e-7 if quantity == "excess" else 1e-3))
-    if quantity == "Q" and values and (every := np.concatenate(values)).max() > 30 * every.min():
-        y = axis(theme, _Y_TITLES[quantity], [0.7 * every.min(), min(1.5 * every.max(), 1e7 * every.min())], log=True)
-    if quantity == "energy" and any(len(stretch[quantity]) > 1 for stretch in result.branches):
-        y["title"]["text"] = "test error ⟨e⟩; thin: training error"
-    x = set_size_axis(theme, *bounds)
+    x, y = set_size_axis(theme, low, high), _quantity_axis(theme, result, quantity, values)
     marks, notes = _transition_marks(theme, result.transitions, x, y)
     key = [
         line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))

@@ -1,4 +1,7 @@
-"""The free-energy landscape, as a map or as a surface."""
+"""The free-energy landscape, as a map or as a surface.
+
+For more than two prototypes, each axis is a contrast: a weighted sum of their positions u_k whose weights sum to 0.
+"""
 
 import math
 from typing import Any
@@ -6,20 +9,21 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.parts import Figure, Trace, axis, blank, dots, figure, line, note, packed
-from lvqdash.figures.text import format_number, subscript
+from lvqdash.figures.notes import Annotation, note
+from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, blank, dots, figure, line, packed
+from lvqdash.figures.text import format_number, prototype_name, subscript
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.landscape import Coordinates
 from lvqdash.tasks.landscape import LandscapeResult
 
-_GLASS = {"showscale": False, "opacity": 0.8}
+_HEIGHT_TITLE = "f − f<sub>min</sub>"
 
 
 def _separation_words(contrast: Floats) -> str:
-    """The prototypes that count most on either side of a contrast, the fewer first."""
+    """Return words for the prototypes that count most on either side of a contrast, with the smaller side first."""
     sides = sorted((np.flatnonzero(sign * contrast > 0.3 * (sign * contrast).max()) for sign in (1, -1)), key=len)
-    one, other = (", ".join(f"w{subscript(k)}" for k in side.tolist()) for side in sides)
+    one, other = (", ".join(map(prototype_name, side.tolist())) for side in sides)
     return f"{one} away from {other}"
 
 
@@ -31,27 +35,40 @@ def _contrast_formulas(contrasts: Floats) -> list[str]:
 
 
 def _axis_titles(coordinates: Coordinates, brief: bool) -> list[str]:
-    """Words, and unless they must be brief the formula."""
+    """Return words for both axes, followed by their formulas unless they must be `brief`."""
     if coordinates.ensemble.K == 2:
-        words, formulas, between = ["specialisation", "imbalance"], ["u₁ − u₂", "ln(C₂₂ / C₁₁)"], " "
-    else:
-        words = list(map(_separation_words, coordinates.contrasts))
-        formulas, between = _contrast_formulas(coordinates.contrasts), "<br>"
-    return words if brief else [between.join(pair) for pair in zip(words, formulas, strict=True)]
+        return ["specialisation", "imbalance"] if brief else ["specialisation u₁ − u₂", "imbalance ln(C₂₂ / C₁₁)"]
+    words = list(map(_separation_words, coordinates.contrasts))
+    formulas = _contrast_formulas(coordinates.contrasts)
+    return words if brief else ["<br>".join(pair) for pair in zip(words, formulas, strict=True)]
 
 
-class LandscapeFigure:
-    """Heights on a scale that is logarithmic above a floor, so that shallow wells show beside steep walls."""
+def _power_words(power: float) -> str:
+    """Return the markup for 0 or a power of ten."""
+    return f"10<sup>−{-round(math.log10(power))}</sup>" if 0 < power < 0.01 else format_number(power)
+
+
+class _LandscapeFigure:
+    """This draws f on a scale that is logarithmic above a floor, so that shallow wells show beside steep walls.
+
+    Attributes:
+        base: The f of the lowest minimum shown, which has the height 0.
+        rise: How far the highest f lies above the base. It has the height `top`.
+        floor: The excess over the base up to which the scale is linear.
+        levels: The f of up to two higher minima, at which the scale is stretched too.
+        sinks: It is true if f falls below the base somewhere.
+    """
 
     def __init__(self, landscape: LandscapeResult, theme: Theme) -> None:
         self.landscape, self.coordinates, self.theme = landscape, landscape.coordinates, theme
-        f, self.capped, minima = landscape.f, landscape.capped, landscape.states[0]
-        self.minima = minima
+        self.capped, self.minima = landscape.capped, landscape.states[0]
+        f = landscape.f
+        wells = [self.minima[index].f for index in self.coordinates.shown]
         known = f[np.isfinite(f)] if np.isfinite(f).any() else np.zeros(1)
-        self.base = min((minima[index].f for index in self.coordinates.shown), default=float(known.min()))
+        self.base = min(wells, default=float(known.min()))
         self.rise = max(float(known.max()) - self.base, 1e-9)
-        self.floor = self.rise * (4e-4 if self.coordinates.shown else 1.0)
-        self.levels = [minima[i].f for i in self.coordinates.shown if minima[i].f > self.base + 10 * self.floor][:2]
+        self.floor = self.rise * (4e-4 if wells else 1.0)
+        self.levels = [level for level in wells if level > self.base + 10 * self.floor][:2]
         self.top = self._height(self.base + self.rise)
         self.title = "Landscape" if theme.compact else "Free-energy landscape"
         self.z = packed(self._height(f))
@@ -59,6 +76,8 @@ class LandscapeFigure:
         self.sinks = bool(np.any(f < self.base - 2 * self.floor))
 
     def _height(self, f: Any) -> Any:
+        """Return the height at which a free energy, or an array of them, is drawn."""
+
         def above(level: float, floor: float) -> Any:
             return np.arcsinh((f - level) / floor) - np.arcsinh((self.base - level) / floor)
 
@@ -66,30 +85,24 @@ class LandscapeFigure:
         height = above(self.base, self.floor) + sum(0.6 * above(level, 5 * self.floor) for level in self.levels)
         return np.maximum(height, -0.15 * np.arcsinh(self.rise / self.floor))
 
-    def _ticks(self) -> dict[str, Any]:
+    def _ticks(self) -> PlotAxis:
         if self.coordinates.shown:
             levels = [0.0, *10.0 ** np.arange(math.ceil(math.log10(self.floor)), math.log10(self.rise))]
+            words = list(map(_power_words, levels))
         else:
             levels = [float(f"{share * self.rise:.1g}") for share in (0, 0.3, 0.6, 0.9)]
-        words = [
-            f"10<sup>{round(math.log10(x))}</sup>".replace("-", "−")
-            if 0 < x < 0.01 and self.coordinates.shown
-            else format_number(x)
-            for x in levels
-        ]
+            words = list(map(format_number, levels))
         return {"tickvals": self._height(self.base + np.array(levels)).tolist(), "ticktext": words}
 
-    def _colours(self) -> dict[str, Any]:
+    def _colours(self) -> Trace:
         size = self.theme.type_size
         bar = {"thickness": 0.8 * size, "outlinewidth": 0, "xpad": 6, "ypad": 0, "tickfont": {"size": 0.85 * size}}
-        title = {"text": "f − f<sub>min</sub>", "side": "right", "font": {"size": size}}
-        return {
-            "colorscale": "Viridis",
-            "showscale": not self.theme.compact,
-            "colorbar": bar | self._ticks() | {"title": title},
-        }
+        title = {"text": _HEIGHT_TITLE, "side": "right", "font": {"size": size}}
+        bar |= self._ticks() | {"title": title}
+        return {"colorscale": "Viridis", "showscale": not self.theme.compact, "colorbar": bar}
 
-    def _marks(self) -> tuple[Floats, Floats, dict[str, Any]]:
+    def _marks(self) -> tuple[Floats, Floats, Trace]:
+        """Return the x and y of the minima, and the keys by which a trace numbers them and a click chooses one."""
         numbers = [index for index, _ in self.coordinates.marks]
         x, y = np.array([at for _, at in self.coordinates.marks]).reshape(-1, 2).T
         return x, y, {
@@ -98,41 +111,33 @@ class LandscapeFigure:
         }  # fmt: skip
 
     def _hatching(self) -> list[Trace]:
-        every = max(len(self.landscape.across) // 20, 1)
+        """Return short diagonal lines over the part of the map in which a cap on C sets the height."""
+        across, up = self.landscape.across, self.landscape.up
+        every = max(len(across) // 20, 1)
         rows, columns = np.nonzero(self.capped[::every, ::every])
-        stroke = np.array([-0.5, 0.5, np.nan]) * every * (self.landscape.across[1] - self.landscape.across[0])
-        x, y = (
-            np.add.outer(along[::every][at], stroke).ravel()
-            for along, at in ((self.landscape.across, columns), (self.landscape.up, rows))
-        )
-        return (
-            [line(x, y, "capped", self.theme.stroke("rgba(20,20,30,0.5)", 1), hoverinfo="skip", hovertemplate=None)]
-            if len(rows)
-            else []
-        )
+        if not len(rows):
+            return []
+        offsets = np.array([-0.5, 0.5, np.nan]) * every * (across[1] - across[0])
+        x = np.add.outer(across[::every][columns], offsets).ravel()
+        y = np.add.outer(up[::every][rows], offsets).ravel()
+        return [line(x, y, "capped", self.theme.stroke("rgba(20,20,30,0.5)", 1), **SILENT)]
 
-    def _notes(self) -> list[dict[str, Any]]:
-        look = {"font": {"color": "#fff", "size": 0.9 * self.theme.type_size}, "bgcolor": "rgba(20,20,30,0.65)"}
-        if (
-            self.coordinates.ensemble.K == 2
-            and (self.sinks or not self.coordinates.shown)
-            and not self.coordinates.ensemble.weights[-1]
-        ):
+    def _notes(self) -> list[Annotation]:
+        theme, ensemble = self.theme, self.coordinates.ensemble
+        look = {"font": theme.font("#fff", 0.9), "bgcolor": "rgba(20,20,30,0.65)"}
+        if ensemble.K == 2 and (self.sinks or not self.coordinates.shown) and not ensemble.weights[-1]:
             return [
-                note(self.theme, f"w{subscript(k)} runs away {'↓↑'[k]}", 0.5, k, yanchor=("bottom", "top")[k], **look)
-                for k in (0, 1)
+                note(theme, "w₁ runs away ↓", 0.5, 0, yanchor="bottom", **look),
+                note(theme, "w₂ runs away ↑", 0.5, 1, yanchor="top", **look),
             ]
         if np.any(self.capped):
-            text = (
-                "hatched: C capped"
-                if self.theme.type_size != Theme().type_size
-                else "hatched: a cap on C sets the height"
-            )
-            return [note(self.theme, text, 0.5, 0, yanchor="bottom", **look)]
+            words = "a cap on C sets the height" if theme.type_size == Theme().type_size else "C capped"
+            return [note(theme, f"hatched: {words}", 0.5, 0, yanchor="bottom", **look)]
         return []
 
     def map(self) -> Figure:
-        theme, landscape, bottom = self.theme, self.landscape, -0.15 * self.top * self.sinks
+        theme, landscape = self.theme, self.landscape
+        bottom = -0.15 * self.top if self.sinks else 0.0
         ground = {
             "type": "contour", "x": packed(landscape.across), "y": packed(landscape.up), "z": self.z, "name": "f",
             "contours": {"start": bottom + self.top / 16, "end": self.top, "size": self.top / 16, "showlines": False},
@@ -149,19 +154,22 @@ class LandscapeFigure:
         traces, notes = [ground, *self._hatching(), wells], self._notes()
         return figure(theme, self.title, traces, across, up, meta={"follows": True}, annotations=notes)
 
-    def _flags(self) -> tuple[list[Trace], list[dict[str, Any]]]:
-        """A well is too narrow to look into, so a line rises from each minimum to its number above the surface."""
-        theme, (x, y, marks) = self.theme, self._marks()
+    def _flags(self) -> tuple[list[Trace], list[Annotation]]:
+        """Return a line from each minimum up to its number above the surface. A well is too narrow to look into."""
+        theme = self.theme
+        x, y, marks = self._marks()
         bottoms = [self._height(self.minima[index].f) for index, _ in self.coordinates.marks]
         tops, colour = np.full(len(x), 1.25 * self.top), theme.class_colour(1)
         stems = {
-            "x": packed(np.repeat(x, 3)), "y": packed(np.repeat(y, 3)),
+            "type": "scatter3d", "name": "way down", "x": packed(np.repeat(x, 3)), "y": packed(np.repeat(y, 3)),
             "z": packed(np.column_stack([bottoms, tops, np.nan * tops]).ravel()),
             "mode": "lines+markers", "line": theme.stroke(colour, 3), "hoverinfo": "skip",
             "marker": {"color": colour, "size": 3 * theme.scale},
         }  # fmt: skip
-        heads = {"x": packed(x), "y": packed(y), "z": packed(tops), "mode": "markers"}
-        heads |= {"marker": {"color": colour, "size": 5 * theme.scale}} | marks
+        heads = {
+            "type": "scatter3d", "name": "minima", "x": packed(x), "y": packed(y), "z": packed(tops),
+            "mode": "markers", "marker": {"color": colour, "size": 5 * theme.scale},
+        }  # fmt: skip
         badge = {
             "font": {"color": theme.colours.ink, "size": theme.type_size, "weight": 700}, "showarrow": False,
             "bgcolor": theme.colours.paper, "bordercolor": colour, "yanchor": "bottom", "yshift": 3,
@@ -169,51 +177,45 @@ class LandscapeFigure:
         numbers = [
             badge | {"text": t, "x": a, "y": b, "z": c} for t, a, b, c in zip(marks["text"], x, y, tops, strict=True)
         ]
-        named = ({"name": "way down"} | stems, {"name": "minima"} | heads)
-        return [{"type": "scatter3d"} | trace for trace in named], numbers
+        return [stems, heads | marks], numbers
+
+    def _scene(self) -> dict[str, Any]:
+        """Return the three axes and the camera."""
+        size, colours = self.theme.type_size, self.theme.colours
+        style = {
+            "gridcolor": colours.paper, "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5,
+            "tickfont": {"size": 0.8 * size},
+        }  # fmt: skip
+        titles = [*_axis_titles(self.coordinates, brief=True), _HEIGHT_TITLE]
+        x, y, z = (style | {"title": {"text": title, "font": {"size": 0.9 * size}}} for title in titles)
+        z |= self._ticks() | {"showbackground": True, "backgroundcolor": colours.grid}
+        # The camera is far off, so that the nearest titles do not loom. `assets/scene.js` is measured for this view.
+        camera = {"eye": {"x": 1.2, "y": -3.6, "z": 3.0}, "center": {"x": 0, "y": 0, "z": -0.35}}
+        shape = {"x": 2, "y": 2, "z": 1.3}
+        return {"xaxis": x, "yaxis": y, "zaxis": z, "aspectratio": shape, "camera": camera, "dragmode": "turntable"}
 
     def surface(self) -> Figure:
-        theme, landscape, colours = self.theme, self.landscape, self.theme.colours
+        theme, landscape = self.theme, self.landscape
         grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
-        traces = [grid | {"z": self.z, "name": "f", "cmax": self.top} | self._colours() | _GLASS]
+        ground = {"z": self.z, "name": "f", "cmax": self.top, "opacity": 0.8, "showscale": False}
+        traces = [grid | self._colours() | ground]
+        notes = []
         if np.any(self.capped):
             veil = packed(np.where(self.capped, self.z.exact + 0.01 * self.top, np.nan))
             veil.stands_for = np.where(self.capped, landscape.f, np.nan)
-            traces.append(
-                grid | {"z": veil, "name": "capped", "colorscale": [[0, "#9aa0aa"], [1, "#9aa0aa"]], "showscale": False}
-            )
-        style = {
-            "gridcolor": colours.paper,
-            "zeroline": False,
-            "showbackground": False,
-            "showspikes": False,
-            "nticks": 5,
-            "tickfont": {"size": 0.8 * theme.type_size},
-        }
-        titles = [*_axis_titles(self.coordinates, brief=True), "f − f<sub>min</sub>"]
-        scene: dict[str, Any] = {
-            f"{name}axis": style | {"title": {"text": t, "font": {"size": 0.9 * theme.type_size}}}
-            for name, t in zip("xyz", titles, strict=True)
-        }
-        scene["zaxis"] |= self._ticks() | {"showbackground": True, "backgroundcolor": colours.grid}
-        scene |= {
-            "aspectratio": {"x": 2, "y": 2, "z": 1.3},
-            # From far off, so that the nearest titles do not loom. `assets/scene.js` is measured for this view.
-            "camera": {"eye": {"x": 1.2, "y": -3.6, "z": 3.0}, "center": {"x": 0, "y": 0, "z": -0.35}},
-            "dragmode": "turntable",
-        }
-        veiled = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
-        notes = [note(theme, veiled, 0.5, 1, yanchor="top")] * (len(traces) > 1)
-        flags, scene["annotations"] = self._flags()
-        traces += flags
-        flat = {"l": 0, "r": 0, "t": 0, "b": 0}
-        return figure(
-            theme, self.title, traces, {}, {}, scene=scene, margin=flat, uirevision="camera", annotations=notes
-        )
+            grey = [[0, "#9aa0aa"], [1, "#9aa0aa"]]
+            traces.append(grid | {"z": veil, "name": "capped", "colorscale": grey, "showscale": False})
+            words = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
+            notes.append(note(theme, words, 0.5, 1, yanchor="top"))
+        flags, numbers = self._flags()
+        scene = self._scene() | {"annotations": numbers}
+        layout: dict[str, Any] = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "uirevision": "camera"}
+        return figure(theme, self.title, traces + flags, {}, {}, annotations=notes, **layout)
 
 
 def landscape_figure(result: LandscapeResult, inputs: Inputs) -> Figure:
+    """Draw the landscape in the way that the option `relief` asks for."""
     if not result.searched:
         return blank(inputs.theme, "Free-energy landscape", "Finding the minima…")
-    drawn = LandscapeFigure(result, inputs.theme)
+    drawn = _LandscapeFigure(result, inputs.theme)
     return drawn.map() if inputs.options.relief == "map" else drawn.surface()

@@ -2,7 +2,7 @@
 
 from lvqdash.figures.equilibrium.states import listed_states, state_name
 from lvqdash.figures.parts import Figure, blank, table_figure
-from lvqdash.figures.text import format_number, symbols
+from lvqdash.figures.text import format_fixed, format_number, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS
@@ -11,13 +11,16 @@ TITLE = "Minima, lowest first"
 
 
 def _barrier_words(result: EquilibriumResult, index: int) -> str:
+    """Return a line for each way out of the listed state with this index, with the height of its barrier."""
     if index >= len(result.states[0]):
         return "none: no way back"
     if result.barriers is None or result.barriers_not_found is None:
         return "…" if result.scenario.barriers else "not sought"
 
     def place(to: int | None) -> str:
-        return "to run away" if to is None else "to its mirror" if to == index else f"to {to + 1}"
+        if to is None:
+            return "to run away"
+        return "to its mirror" if to == index else f"to {to + 1}"
 
     lines = [
         f"{format_number(way.height, 2)} {place(way.to)}" + (f", via {way.via + 1}" if "via" in way else "")
@@ -40,12 +43,13 @@ def state_listing(result: EquilibriumResult) -> tuple[list[str], list[list[str]]
         if len(state.R) == K:
             name, f = f"{index + 1}.\N{NO-BREAK SPACE}{name}", format_number(state.f, 7)
         numbers = [getattr(state, each) for each in (*energies, "e_test", "quantisation_error", "specialisation")]
-        rounded = [f"{round(number, 3) + 0:.3f}".replace("-", "−") for number in numbers]
+        rounded = [format_fixed(number, 3) for number in numbers]
         rows.append([name, f, *rounded, _barrier_words(result, index)])
     return ["state", "f", *energies, "⟨e⟩", "E", "Δ", "barriers"], rows
 
 
 def minima_table(result: EquilibriumResult, theme: Theme) -> Figure:
+    """Draw the `state_listing` as a table."""
     heads, rows = state_listing(result)
     if not rows:
         return blank(theme, TITLE, "There is no state." if result.searched else "Finding the minima…")

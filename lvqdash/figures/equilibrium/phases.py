@@ -1,38 +1,46 @@
-"""Phase diagrams."""
+"""The phase diagram of the equilibrium, which shows the α̃ of each transition against a swept parameter."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from lvqdash.figures.equilibrium.branches import KIND_NAMES, SPINODAL_MEANINGS, set_size_axis
 from lvqdash.figures.equilibrium.regions import shaded_regions
 from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.parts import Figure, axis, dots, figure, line
+from lvqdash.figures.marks import settings_ring
+from lvqdash.figures.parts import Figure, PlotAxis, axis, figure, line
 from lvqdash.figures.sweep_axes import key_name, places
 from lvqdash.figures.text import symbols
+from lvqdash.figures.theme import Theme
 from lvqdash.figures.training_set.phases import exact_onset
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.sweep import SweepResult
 
-_LONGEST_JOIN, _MOST_CHANGE = 1.2, 0.2
-"""From one point to the next: in ln α̃, and in the share of the examples that a prototype wins."""
-Point = tuple[int, Transition]
-"""A place along the sweep's axis, and a transition there."""
+_LONGEST_JOIN = 1.2
+"""The most by which ln α̃ may change from one point of a line to the next."""
+_MOST_CHANGE = 0.2
+"""The most by which the share of the examples that a prototype wins may change there."""
+_Line = list[tuple[int, Transition]]
+"""A transition at successive places along the sweep's axis, each with the index of its place."""
 
 
 def _distance(one: Transition, other: Transition) -> float:
-    """∞ for transitions of different kinds, or between different kinds of state."""
+    """Return how unlike two transitions are. It is ∞ if they are far apart, or differ in kind or in their states."""
     if (one.kind, one.patterns) != (other.kind, other.patterns):
         return math.inf
-    gap, change = abs(math.log(one.alpha_c / other.alpha_c)), np.abs(np.subtract(one.shares, other.shares))
+    gap = abs(math.log(one.alpha_c / other.alpha_c))
+    change = np.abs(np.subtract(one.shares, other.shares))
     return gap + change.sum() if gap < _LONGEST_JOIN and change.max(initial=0) < _MOST_CHANGE else math.inf
 
 
-def transition_lines(rows: Sequence[Sequence[Transition]]) -> list[list[Point]]:
-    """The points of each transition. Two at neighbouring places are joined if each is the other's nearest."""
-    lines: list[list[Point]] = []
+def transition_lines(rows: Sequence[Sequence[Transition]]) -> list[_Line]:
+    """Join the transitions into lines. `rows` holds those at each place along the sweep's axis.
+
+    Two transitions at neighbouring places are joined if each is the other's nearest.
+    """
+    lines: list[_Line] = []
     for place, row in enumerate(rows):
         ends = [each for each in lines if each[-1][0] == place - 1]
         distances = np.array([[_distance(end[-1][1], transition) for transition in row] for end in ends])
@@ -45,42 +53,59 @@ def transition_lines(rows: Sequence[Sequence[Transition]]) -> list[list[Point]]:
     return lines
 
 
-def _path(lines: Sequence[Sequence[Point]], values: Floats, kind: str, end: str) -> Floats:
-    """Rows of (value, α̃), with NaN between the lines."""
-    paths = [[(values[place], getattr(each, end)) for place, each in one] for one in lines if one[0][1].kind == kind]
-    return np.array([point for path in paths for point in [*path, (None, None)]], dtype=float).reshape(-1, 2)
+def _path(lines: Sequence[_Line], values: Floats, kind: str, key: str) -> Floats:
+    """Return the lines of one kind as rows (value, α̃), with NaN between them. `key` says which α̃ of a transition."""
+    points: list[tuple[float, float | None]] = []
+    for one in lines:
+        if one[0][1].kind == kind:
+            points += [(values[place], getattr(transition, key)) for place, transition in one]
+            points.append((np.nan, np.nan))
+    return np.array(points, dtype=float).reshape(-1, 2)
+
+
+def _styles(theme: Theme) -> Iterator[tuple[str, str, str, str, str]]:
+    """Yield for each curve of the diagram the kind of its transitions, the key of its α̃, its name, colour and dash."""
+    for index, (kind, name) in enumerate(KIND_NAMES.items()):
+        if kind in ("appears", "vanishes"):
+            yield kind, "alpha_c", f"a minimum {name}", theme.neutral(index), "dash"
+        else:
+            yield kind, "alpha_c", name, theme.neutral(index), "solid"
+    for (key, meaning), dash in zip(SPINODAL_MEANINGS.items(), ("dot", "longdashdot"), strict=True):
+        words = meaning.split()[-1] if theme.compact else meaning
+        yield "first_order", key, f"spinodal: {words}", theme.neutral(1), dash
+
+
+def _size_axis(theme: Theme, heights: list[float], searched: Sequence[float]) -> PlotAxis:
+    """Return an axis that holds these α̃, with room for the outer regions' names as far as those were searched."""
+    shown = heights or searched
+    low, high = np.clip([0.6 * min(shown), 1.6 * max(shown)], min(searched), max(searched))
+    return set_size_axis(theme, min([low, *heights]), max([high, *heights]))
 
 
 def phase_figure(result: SweepResult, inputs: Inputs) -> Figure:
-    theme, (along,), marker = inputs.theme, result.axes, inputs.options.marker
-    names = KIND_NAMES | {kind: f"a minimum {KIND_NAMES[kind]}" for kind in ("appears", "vanishes")}
-    lines = [
-        (kind, "alpha_c", name, theme.neutral(index), "solid" if index < 2 else "dash")
-        for index, (kind, name) in enumerate(names.items())
-    ]
-    lines += [
-        ("first_order", end, f"spinodal: {meaning.split()[-1] if theme.compact else meaning}", theme.neutral(1), dash)
-        for (end, meaning), dash in zip(SPINODAL_MEANINGS.items(), ("dot", "longdashdot"), strict=True)
-    ]
-    traces, values, heights = [], places(along), [marker[1]] if marker else []
-    joined = transition_lines([found.transitions for found in result.readings])
-    for kind, end, name, colour, dash in lines:
-        x, y = _path(joined, values, kind, end).T
+    """Draw a sweep of the transitions along one axis, with the `exact` theory's line if that is beside it."""
+    theme, along = inputs.theme, result.axes[0]
+    values = places(along)
+    lines = transition_lines([found.transitions for found in result.readings])
+    # The axes must hold the values `across` and the `heights`.
+    traces, across, heights = [], list(values), []
+    for kind, key, name, colour, dash in _styles(theme):
+        x, y = _path(lines, values, kind, key).T
         if np.isfinite(y).any():
-            heights += y[np.isfinite(y)].tolist() if end == "alpha_c" else []
-            look = {"mode": "lines+markers", "marker": theme.marker(colour, 5 if end == "alpha_c" else 3, rim=0)}
+            look = {"mode": "lines+markers", "marker": theme.marker(colour, 5 if key == "alpha_c" else 3, rim=0)}
             traces.append(line(x, y, name, theme.stroke(colour, 2.2 if dash == "solid" else 1.4, dash), **look))
+            if key == "alpha_c":
+                heights += y.tolist()
     if exact := inputs.beside.get("exact"):
-        traces += (onset := exact_onset(exact, theme))
-        heights += [alpha for trace in onset for alpha in trace["y"].exact.tolist() if math.isfinite(alpha)]
-    if marker:
-        ring = theme.marker(theme.colours.ink, 11, "circle-open")
-        traces.append(dots(marker[:1], marker[1:], "your settings", ring, cliponaxis=False, meta={"live": True}))
-    across, searched = [*values, *(marker or ())[:1]], list(result.sweep.first.to_dict()["alphas"])
-    # With room for the outer regions' names, as far as those are known.
-    ends = np.clip([0.6 * min(heights or searched), 1.6 * max(heights or searched)], min(searched), max(searched))
+        for trace in exact_onset(exact, theme):
+            traces.append(trace)
+            heights += trace["y"].exact.tolist()
+    if marker := inputs.options.marker:
+        traces.append(settings_ring(theme, marker))
+        across.append(marker[0])
+        heights.append(marker[1])
     x_axis = axis(theme, symbols(" ".join(key_name(result.scenario, along.key))), [min(across), max(across)])
-    y_axis = set_size_axis(theme, min([ends[0], *heights]), max([ends[1], *heights]))
+    y_axis = _size_axis(theme, list(filter(math.isfinite, heights)), result.sweep.first.to_dict()["alphas"])
     shades, labels = shaded_regions(theme, values, [found.regions for found in result.readings], y_axis)
     drawn = figure(theme, "Phase diagram", [*shades, *traces], x_axis, y_axis, legend=True, annotations=labels)
     drawn["layout"]["legend"]["traceorder"] = "normal"

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.labels import beside, position
+from lvqdash.figures.labels import next_to, position
 from lvqdash.figures.names import difference
 from lvqdash.figures.parts import RUNS, Figure, axis, dots, figure, line, round_range
 from lvqdash.figures.text import symbols
@@ -11,7 +11,9 @@ from lvqdash.tasks.profile import ProfileResult
 
 
 def profile_figure(result: ProfileResult, inputs: Inputs) -> Figure:
-    theme, pins, K = inputs.theme, inputs.pins(result.scenario), len(result.scenario.labels)
+    """Draw the least free energy against the squared length of the longest prototype, and number the minima."""
+    theme, pins = inputs.theme, inputs.pins(result.scenario)
+    K = len(result.scenario.labels)
     own = difference(result.scenario, pins[0].result.scenario) if pins else "f"
     curves = [(result, own, theme.stroke(theme.colours.accent, 2.6))]
     curves += [(pin.result, pin.name, theme.pin_stroke(pin.number)) for pin in pins]
@@ -24,5 +26,5 @@ def profile_figure(result: ProfileResult, inputs: Inputs) -> Figure:
     title = f"squared length Q<sub>{K}{K}</sub> of the longest prototype"
     x = axis(theme, title, [lengths.min(), lengths.max()], log=True)
     y = axis(theme, "least free energy f", round_range([shown, wells[wells[:, 0] <= lengths.max(), 1]]))
-    numbers = [beside(theme, str(index + 1), position(x, length), f) for index, (length, f) in enumerate(wells)]
+    numbers = [next_to(theme, str(index + 1), position(x, length), f) for index, (length, f) in enumerate(wells)]
     return figure(theme, "Free energy as one prototype leaves", traces, x, y, annotations=numbers)

@@ -3,9 +3,9 @@
 import math
 
 from lvqdash.figures.names import rule_words
-from lvqdash.figures.online.several_runs import compared_errors
+from lvqdash.figures.online.common import compared_errors
 from lvqdash.figures.parts import Figure, table_figure
-from lvqdash.figures.text import format_number, symbols
+from lvqdash.figures.text import format_fixed, format_number, symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
 from lvqdash.status import Status
@@ -17,10 +17,11 @@ _SYMBOLS = {rule.titles[-1]: rule.declaration.symbol for rule in RULES.values() 
 
 
 def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
-    names = {
-        title: rule_words(run.scenario.rule) + f" ({run.status})" * (run.status != Status.OK)
-        for title, run in result.curves.items()
-    }
+    """Draw the learning curve of each rule. The name of a run that did not end well says how it ended."""
+    names = {}
+    for title, run in result.curves.items():
+        words = rule_words(run.scenario.rule)
+        names[title] = words if run.status == Status.OK else f"{words} ({run.status})"
     return compared_errors(theme, "The rules on these clusters", result.curves, names, log=True, late=0.0)
 
 
@@ -29,14 +30,17 @@ def _width_words(row: ComparedRule, width: float) -> str:
 
 
 def _limit_words(row: ComparedRule, index: int) -> str:
-    """A limit over its width, with no more digits than are known."""
+    """Return the cell for the limit at one width, with no more digits than are known."""
     limit, status, uncertainty = row.limits[index], row.statuses[index], row.uncertainties[index]
     if limit is None or uncertainty is None or status == Status.COLLAPSED:
         words = [status.verb]
     else:
         words = [f"{limit:.{min(max(round(-math.log10(uncertainty)), 1), 4)}f}"]
-    words += [_width_words(row, row.widths[index])] if row.widths else []
-    return "<br>".join(words + ["one label"] * row.one_label[index])
+    if row.widths:
+        words.append(_width_words(row, row.widths[index]))
+    if row.one_label[index]:
+        words.append("one label")
+    return "<br>".join(words)
 
 
 def _cells(row: ComparedRule) -> list[str]:
@@ -49,11 +53,14 @@ def _cells(row: ComparedRule) -> list[str]:
         verdict = f"{'robust' if row.spread < _ROBUST else 'dependent'}<br>{row.spread:.4f}"
     excess = "–"
     if row.above_best_linear is not None:
-        excess = f"{round(row.above_best_linear, 4) + 0:+.4f}".replace("-", "−")
-        excess += f"<br>{_width_words(row, row.least_width)}" if row.widths else ""
+        excess = format_fixed(row.above_best_linear, 4, "+")
+        if row.widths:
+            excess += f"<br>{_width_words(row, row.least_width)}"
     return [f"{row.rule}<br>{stability}", *(limits if row.widths else ["", *limits, ""]), verdict, excess]
 
 
 def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
-    heads, rows = ["rule", "narrow", "middle", "wide", "spread", "above best linear"], list(map(_cells, result.table))
+    """Draw a table of each rule's error in the long run, and of how much that depends on its width."""
+    heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
+    rows = list(map(_cells, result.table))
     return table_figure(theme, "The limit ε(∞) at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1])

@@ -14,7 +14,10 @@ from lvqdash.theory.state import ETA
 
 
 class Moment:
-    """Linear between the run's times, as `assets/player.js` has it. Without a cursor, the last of them."""
+    """The place of the `cursor` among a run's times, which is a `share` of the way from that at `index` to the next.
+
+    Values are linear between the times, as in `assets/player.js`. Without a cursor, the moment is the last time.
+    """
 
     def __init__(self, times: Floats, cursor: float | None) -> None:
         self.index, self.share = len(times) - 1, 0.0
@@ -24,16 +27,21 @@ class Moment:
             self.share = float((cursor - before) / (after - before)) if cursor > before else 0.0
 
     def of(self, values: Floats) -> Floats:
+        """Return what `values`, whose first axis is time, are at this moment."""
         here = values[self.index]
         return here + self.share * (values[self.index + 1] - here) if self.share else here
 
     def until(self, values: Floats) -> Floats:
+        """Return `values`, whose first axis is time, from the start up to this moment."""
         passed = values[: self.index + 1]
         return np.concatenate([passed, self.of(values)[None]]) if self.share else passed
 
 
 def frames(times: Floats, changes: Sequence[tuple[int, str, Floats]]) -> dict[str, Any]:
-    """A figure's `meta`, by which `assets/frames.js` sets keys of its traces to their values[time]."""
+    """Return the part of a figure's `meta` by which `assets/frames.js` shows other moments.
+
+    Each change holds the index of a trace, one of its keys, and that key's values, whose first axis is time.
+    """
     listed = [
         {"trace": trace, "key": key, "values": packed(values.ravel()), "shape": list(values.shape[1:])}
         for trace, key, values in changes
@@ -42,7 +50,7 @@ def frames(times: Floats, changes: Sequence[tuple[int, str, Floats]]) -> dict[st
 
 
 def _rescaled_times(finite: Learner) -> tuple[Floats, Floats, float]:
-    """Some α, their α̃ = ∫η dα, and the η that holds beyond them."""
+    """Return some α of a learner with a finite η, their α̃ = ∫η dα, and the η that holds beyond them."""
     knots = np.array(finite.knots)
     times = np.union1d(np.linspace(0, knots.max(initial=0), 400), knots)
     after, before = (finite.settings(times, side)[:, ETA] for side in (True, False))
@@ -51,7 +59,10 @@ def _rescaled_times(finite: Learner) -> tuple[Floats, Floats, float]:
 
 
 def times_beside(other: DynamicsResult, shown: Learner) -> Floats:
-    """Another run's times in the unit of the run shown, through the η of the one whose η is finite."""
+    """Return another run's times in the unit of the run shown.
+
+    A run with η → 0 counts in α̃ and any other in α. The η of the latter converts between them.
+    """
     if other.scenario.small_eta == shown.small_eta:
         return other.times
     times, rescaled, eta = _rescaled_times(other.scenario if shown.small_eta else shown)
@@ -61,7 +72,10 @@ def times_beside(other: DynamicsResult, shown: Learner) -> Floats:
 
 
 def changing_priors(scenario: Learner) -> dict[str, Any] | None:
-    """The schedule of a prior, and each cluster's share of what that leaves; None if the priors stay as they are."""
+    """Return the schedule of a prior with each cluster's share of what it leaves, or None if no prior changes.
+
+    The share of the cluster that has the schedule is None.
+    """
     schedule = next((cluster.p for cluster in scenario.clusters if isinstance(cluster.p, Schedule)), None)
     if schedule is None:
         return None

@@ -6,22 +6,23 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import own_name, prototype_colour
+from lvqdash.figures.marks import best_linear
+from lvqdash.figures.notes import corner_note, key_note
+from lvqdash.figures.online.common import boundaries, own_name, prototype_colours, prototype_symbol
 from lvqdash.figures.online.moment import Moment, changing_priors, times_beside
-from lvqdash.figures.parts import RUNS, Figure, Trace, dots, line, note, packed
+from lvqdash.figures.parts import RUNS, SILENT, Figure, Trace, dots, filled, line, packed
 from lvqdash.figures.plane import (
-    SILENT,
     cloud_size,
     cluster_cloud,
     data_traces,
-    key_note,
+    outside,
     plane_bounds,
     plane_figure,
     prototype_dot,
 )
-from lvqdash.figures.section import Cut, boundary_cuts, extent_within, outline, window_cuts
-from lvqdash.figures.text import subscript, symbols
-from lvqdash.figures.theme import Theme, class_marker, translucent
+from lvqdash.figures.section import Cut, extent_within, outline, window_cuts
+from lvqdash.figures.text import prototype_name, symbols, tinted
+from lvqdash.figures.theme import Style, Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -34,32 +35,29 @@ _LEAST_SEEN = 0.002
 """The share of the plane that a window must cover to be seen, and so to be listed in the key."""
 
 
-def tinted(sign: str, colour: str) -> str:
-    return f'<span style="color:{colour}">{sign}</span>'
-
-
 def _best_lines(planes: Sequence[Hyperplane], plane: Plane, reach: float) -> Floats:
-    """[time, end, axis]: the best linear boundary's section, or NaN where it misses the plane."""
+    """Return the lines in which hyperplanes cut the plane, in the shape [time, end, axis]. One that misses is NaN."""
     normals = np.array([best.normal for best in planes]) @ plane.axes.T
-    thresholds, size = np.array([best.threshold for best in planes]), np.linalg.norm(normals, axis=1)
+    thresholds = np.array([best.threshold for best in planes])
+    size = np.linalg.norm(normals, axis=1)
     size[(size < 1e-6) | ~np.isfinite(thresholds)] = np.nan
-    foot, along = (
-        normals * (np.clip(thresholds, -1e9, 1e9) / size**2)[:, None],
-        normals[:, ::-1] * [1, -1] / size[:, None],
-    )
+    foot = normals * (np.clip(thresholds, -1e9, 1e9) / size**2)[:, None]
+    along = normals[:, ::-1] * [1, -1] / size[:, None]
     return foot[:, None] + reach * along[:, None] * np.array([[-1], [1]])
 
 
-def prototype_symbol(scenario: Learner, S: int) -> str:
-    return class_marker(scenario.classes.index(scenario.labels[S])) if scenario.rule.supervised else "hexagon"
-
-
-def boundaries(scenario: Learner) -> list[Cut]:
-    return boundary_cuts(scenario.labels if scenario.rule.supervised else range(len(scenario.labels)))
-
-
 class Trajectories:
-    """The figure shows one moment. That of the end has a `meta.motion`, by which the browser shows any other."""
+    """This draws the prototypes' paths and their boundary at one moment, which is the `cursor` or else the end.
+
+    The figure of the end has a `meta.motion`, by which the browser shows any other moment. It names each trace that
+    moves by its index. An object draws its figure only once.
+
+    Attributes:
+        paths: The prototypes' places in the plane, in the shape [time, prototype, axis].
+        lengths: Their full squared lengths Q_SS, in the shape [time, prototype].
+        bounds: The ranges of the axes, in the shape [axis, end].
+        reach: How far from the origin boundaries and windows are drawn.
+    """
 
     title = "Prototypes in span(B)"
 
@@ -79,7 +77,7 @@ class Trajectories:
         # At rest the pins go as far as the learning curve's axis, even if this run stops early.
         self.time = cursor if cursor is not None and self.paused else self.scenario.end
         self.paths = self.plane.coordinates(result.R)
-        self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
+        self.colours = prototype_colours(theme, self.scenario)
         # A pin's path can be drawn wherever its clusters have the same directions.
         self.pinned = [
             (pin, self.plane.coordinates(pin.result.R), times_beside(pin.result, self.scenario))
@@ -97,11 +95,12 @@ class Trajectories:
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": [], "pins": []}
 
     def _add(self, trace: Trace) -> int:
+        """Add a trace, and return its index."""
         self.traces.append(trace)
         return len(self.traces) - 1
 
-    def _add_cuts(self, cuts: list[Cut], name: str, stroke: dict[str, Any], **more: Any) -> Floats:
-        """Return the corners that are drawn."""
+    def _add_cuts(self, cuts: list[Cut], name: str, stroke: Style, **more: Any) -> Floats:
+        """Add the outline of cuts that follow the prototypes, and return its corners."""
         points, lengths, half_width = map(self.now.of, (self.paths, self.lengths, self.half_widths))
         corners = outline(cuts, points, lengths, float(half_width), self.reach)
         index = self._add(line(corners[:, 0], corners[:, 1], name, stroke, **SILENT, **more))
@@ -109,11 +108,11 @@ class Trajectories:
         return corners
 
     def _add_boundaries(self) -> list[str]:
-        """Returns their entries in the key."""
+        """Add the window and the boundaries, and return their entries in the key."""
         theme, colours, scenario, rule = self.theme, self.theme.colours, self.scenario, self.scenario.rule
         key = [f"{tinted('━', colours.ink)} boundary"]
         if self.has_window:
-            fill = {"fill": "toself", "fillcolor": translucent(colours.accent, 0.09)}
+            fill = filled(colours.accent, 0.09, "toself")
             corners = self._add_cuts(window_cuts(rule, scenario.labels), "window", {"width": 0}, **fill)
             # Where like prototypes coincide in the plane, the two nearest have one label and the window misses it.
             if extent_within(corners, self.bounds)[0] > _LEAST_SEEN * np.prod(np.diff(self.bounds)):
@@ -122,38 +121,42 @@ class Trajectories:
         return key + self._add_best_line()
 
     def _add_best_line(self) -> list[str]:
-        if self.scenario.rule.supervised and (planes := self.result.best_planes):
-            moves = self.scenario.priors_change
-            ends = _best_lines(planes if moves else planes[:1], self.plane, self.reach)
-            stroke = self.theme.stroke(self.theme.colours.muted, 1.5, "dot")
-            x, y = ends[self.now.index if moves else 0].T
-            index = self._add(line(x, y, "best linear decision", stroke, **SILENT))
-            if moves:
-                self.motion["best"] = {"trace": index, "ends": packed(ends.ravel())}
-            return ["┈ best linear"] if moves or extent_within(np.column_stack([x, y]), self.bounds)[1] else []
-        return []
+        """Add the best linear boundary, and return the last entries of the key."""
+        if not self.scenario.rule.supervised or not self.result.best_planes:
+            return []
+        planes, moves = self.result.best_planes, self.scenario.priors_change
+        lines = _best_lines(planes if moves else planes[:1], self.plane, self.reach)
+        ends = lines[self.now.index if moves else 0]
+        index = self._add(best_linear(self.theme, ends[:, 0], ends[:, 1]) | SILENT)
+        if moves:
+            self.motion["best"] = {"trace": index, "ends": packed(lines.ravel())}
+        return ["┈ best linear"] if moves or extent_within(ends, self.bounds)[1] else []
 
     def _add_data(self) -> None:
+        """Add the clouds of examples. If priors change, the browser gets each cluster's cloud at its largest."""
         scenario, first = self.scenario, len(self.traces)
         priors = scenario.priors(np.array([min(self.time, self.result.times[-1])]))[0]
         self.traces += data_traces(scenario, self.plane, priors, self.theme)
         if course := changing_priors(scenario):
-            most = [max(course["values"]) if s is None else s * (1 - min(course["values"])) for s in course["shares"]]
-            clusters = [
-                {
-                    "trace": first + scenario.classes.index(label),
-                    "points": packed(cluster_cloud(self.plane, sigma, most[sigma], self.theme).ravel()),
-                }
-                for sigma, label in enumerate(scenario.cluster_labels)
-            ]
+            clusters = []
+            for sigma, share in enumerate(course["shares"]):
+                most = max(course["values"]) if share is None else share * (1 - min(course["values"]))
+                cloud = cluster_cloud(self.plane, sigma, most, self.theme)
+                trace = first + scenario.classes.index(scenario.cluster_labels[sigma])
+                clusters.append({"trace": trace, "points": packed(cloud.ravel())})
             self.motion["cloud"] = {"priors": course, "size": cloud_size(self.theme), "clusters": clusters}
 
     def _add_simulated(self, runs: SimulationResult) -> None:
-        theme, now, at = self.theme, Moment(runs.times, self.time), np.asarray(runs.spaced(5))
-        at, singles, averages = at[runs.times[at] <= self.time] if self.paused else at, [], []
-        means, spreads = self.plane.coordinates(runs.R[at]), runs.R_std[at][:, :, list(self.plane.clusters)]
+        """Add the paths of single runs, and their means at a few times, with bars of one standard deviation."""
+        theme, now = self.theme, Moment(runs.times, self.time)
+        at = np.asarray(runs.spaced(5))
+        if self.paused:
+            at = at[runs.times[at] <= self.time]
+        means = self.plane.coordinates(runs.R[at])
+        spreads = runs.R_std[at][:, :, list(self.plane.clusters)]
+        singles, averages = [], []
         for S, colour in enumerate(self.colours):
-            name, stroke = f"w{subscript(S)}", theme.stroke(translucent(colour, 0.4), 1)
+            name, stroke = prototype_name(S), theme.stroke(translucent(colour, 0.4), 1)
             for run in runs.singles:
                 x, y = now.until(self.plane.coordinates(run["R"]))[:, S].T
                 singles.append(self._add(line(x, y, f"one run of {name}", stroke, showlegend=False)))
@@ -161,7 +164,8 @@ class Trajectories:
             # The spread of R is the spread along an axis only if that axis is a B.
             axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
             bars = {f"error_{axis}": look | {"array": packed(spreads[:, S, i])} for i, axis in enumerate(axes)}
-            (x, y), marker = means[:, S].T, theme.marker(colour, 6, "circle-open", 1.3)
+            x, y = means[:, S].T
+            marker = theme.marker(colour, 6, "circle-open", 1.3)
             averages.append(self._add(dots(x, y, f"simulated mean of {name}", marker, showlegend=False, **bars)))
         self.motion["simulated"] = {
             "times": packed(runs.times, "f8"),
@@ -172,17 +176,18 @@ class Trajectories:
 
     def _add_other_run(
         self, name: str, scenario: Learner, times: Floats, paths: Floats, Q: Floats,
-        strokes: Sequence[dict[str, Any]], marker: dict[str, Any], boundary: dict[str, Any], in_legend: bool = False,
+        strokes: Sequence[Style], marker: Style, boundary: Style, in_legend: bool = False,
     ) -> None:  # fmt: skip
-        """Its paths so far, where they have got to, and its boundary then."""
+        """Add another run's paths so far, where its prototypes have got to, and its boundary then.
+
+        `paths` has the shape [time, prototype, axis], and `strokes` holds a style for each prototype.
+        """
         now, cuts = Moment(times, self.time), boundaries(scenario)
         times, paths, lengths = map(now.until, (times, paths, np.diagonal(Q, axis1=1, axis2=2)))
-        trails = [
-            self._add(
-                line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=RUNS if in_legend and not S else "")
-            )
-            for S, stroke in enumerate(strokes)
-        ]
+        trails = []
+        for S, stroke in enumerate(strokes):
+            group = RUNS if in_legend and S == 0 else ""
+            trails.append(self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=group)))
         rings = self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker))
         x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
         self.motion["pins"].append({
@@ -197,7 +202,7 @@ class Trajectories:
 
     def _add_pin(self, pin: Pin, paths: Floats, times: Floats) -> None:
         theme, scenario = self.theme, pin.result.scenario
-        colours = [prototype_colour(theme, scenario, S) for S in range(paths.shape[1])]
+        colours = prototype_colours(theme, scenario)
         strokes = [theme.pin_stroke(pin.number, translucent(colour, 0.8)) for colour in colours]
         marker = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
         boundary = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
@@ -205,22 +210,25 @@ class Trajectories:
             symbols(pin.name), scenario, times, paths, pin.result.Q, strokes, marker, boundary, in_legend=True
         )
 
-    def _trail_stroke(self, colour: str) -> dict[str, Any]:
+    def _trail_stroke(self, colour: str) -> Style:
         return self.theme.stroke(colour, 2.6)
 
     def _add_prototypes(self) -> None:
-        theme, scenario, trails = self.theme, self.scenario, []
+        """Add the pins, then this run's paths, and its prototypes on top."""
+        theme, scenario = self.theme, self.scenario
         for pin, paths, times in self.pinned:
             self._add_pin(pin, paths, times)
+        trails = []
         for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
-            name = own_name(scenario, [pin for pin, *_ in self.pinned], f"w{subscript(S)}")
-            keyed: dict[str, Any] = {} if S else {"legendgroup": RUNS, "legendrank": 1}
+            name = own_name(scenario, [pin for pin, *_ in self.pinned], prototype_name(S))
+            keyed: Trace = {"legendgroup": RUNS, "legendrank": 1} if S == 0 else {}
             trails.append(self._add(line(x, y, name, self._trail_stroke(self.colours[S]), **keyed)))
         for S, colour in enumerate(self.colours):
             dot = self._add(prototype_dot(theme, self.now.of(self.paths)[S], S, colour, prototype_symbol(scenario, S)))
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 
     def figure(self) -> Figure:
+        """Draw the plane, from the boundaries at the back to the prototypes at the front."""
         theme = self.theme
         key = self._add_boundaries()
         self._add_data()
@@ -228,10 +236,9 @@ class Trajectories:
             self._add_simulated(self.simulated)
         self._add_prototypes()
         notes = key_note(theme, ["+ centre", *key])
-        outside = (self.paths[-1] < self.bounds[:, 0]) | (self.paths[-1] > self.bounds[:, 1])
-        if names := [f"w{subscript(S)}" for S in np.flatnonzero(outside.any(axis=1)).tolist()]:
-            text = f"{', '.join(names)} {'ends' if len(names) == 1 else 'end'} far out"
-            notes.append(note(theme, text, 0.995, 0.995, xanchor="right", yanchor="top"))
+        if far := outside(self.paths[-1], self.bounds):
+            text = f"{', '.join(map(prototype_name, far))} {'ends' if len(far) == 1 else 'end'} far out"
+            notes.append(corner_note(theme, text, 0.995, 0.995))
         # Double precision: boundaries come from differences of the lengths.
         frames = np.column_stack([self.paths.reshape(len(self.paths), -1), self.lengths, self.half_widths])
         starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.grips import Travel, grip
-from lvqdash.figures.online.curves import time_axis
-from lvqdash.figures.online.several_runs import compared_errors, run_stroke
-from lvqdash.figures.parts import Figure, axis, blank, figure, line, opens, round_range
+from lvqdash.figures.online.common import compared_errors, run_stroke, time_axis
+from lvqdash.figures.parts import Figure, PlotAxis, axis, blank, figure, line, opens, round_range
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
+from lvqdash.kernels import Floats
 from lvqdash.scenario.edits.knots import MOST_DRAWN
 from lvqdash.scenario.learner import RATE
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -28,23 +28,34 @@ SCHEDULE_NAMES = {
 
 
 def outcomes_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
+    """Draw the learning curve of each schedule. The keys of `runs` are among those of `SCHEDULE_NAMES`."""
     if not runs:
         return blank(theme, "Their learning curves", "Searching…")
     return compared_errors(theme, "Their learning curves", runs, SCHEDULE_NAMES, log=False, late=0.04)
 
 
 def _knots(schedule: Schedule, parameter: Parameter, end: float, colour: str) -> list[dict[str, Any]]:
-    """The grips of the user's schedule. Two knots at one time make a jump."""
-    times, (low, high) = [0.0, *schedule.times, max(end, schedule.times[-1])], parameter.limits
-    value_step = 10.0 ** math.floor(math.log10(max(schedule.values) / 10 or 0.01))
-    return [
-        grip(
-            f"view.knot.{index}", f"Point {index + 1} of your schedule", (time, value), colour, "knot",
-            ("view.knot.remove", index), y=Travel(low=low, high=high, step=value_step),
-            x=Travel(low=times[index], high=times[index + 2], step=end / 50, snaps=[0, end]),
-        )
-        for index, (time, value) in enumerate(zip(schedule.times, schedule.values, strict=True))
-    ]  # fmt: skip
+    """Return a grip for each knot of the user's schedule. It moves between its neighbours, and makes a jump at one."""
+    times = [0.0, *schedule.times, max(end, schedule.times[-1])]
+    low, high = parameter.limits
+    y = Travel(low=low, high=high, step=10.0 ** math.floor(math.log10(max(schedule.values) / 10 or 0.01)))
+    grips = []
+    for index, at in enumerate(zip(schedule.times, schedule.values, strict=True)):
+        x = Travel(low=times[index], high=times[index + 2], step=end / 50, snaps=[0, end])
+        name = f"Point {index + 1} of your schedule"
+        grips.append(grip(f"view.knot.{index}", name, at, colour, "knot", ("view.knot.remove", index), x=x, y=y))
+    return grips
+
+
+def _setting_axis(theme: Theme, parameter: Parameter, values: Floats, has_grips: bool) -> PlotAxis:
+    """Return the vertical axis. Grips need room beyond the curves, and an axis that keeps its kind while they move."""
+    title = symbols(f"{parameter.name.lower()} {parameter.symbol}")
+    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.ones(1)
+    low, high = values.min(), values.max()
+    if low > 0 and (has_grips or high > 8 * low):
+        room = 2 if has_grips else 1.3
+        return axis(theme, title, [low / room, high * room], log=True)
+    return axis(theme, title, round_range([1.25 * values if has_grips else values, [0]], floor=0))
 
 
 def changes_eta(runs: Mapping[str, DynamicsResult]) -> bool:
@@ -58,23 +69,21 @@ def schedules_figure(
     """Draw η or the rule's parameter along the runs of these `kinds`, each in the colour that it has among all."""
     if not runs.keys() & set(kinds):
         return blank(theme, heading, "Searching…")
-    scenario, traces, values, meta = next(iter(runs.values())).scenario, [], [], {}
+    scenario = next(iter(runs.values())).scenario
     parameter = RATE if of_eta else scenario.rule.declaration or RATE
+    traces, meta = [], {}
     for index, (kind, run) in enumerate(runs.items()):
         if kind not in kinds:
             continue
         times, stroke = run.scenario.times_until(scenario.end), run_stroke(theme, index)
-        values.append(run.scenario.settings(times)[:, ETA if parameter is RATE else PARAMETER])
+        values = run.scenario.settings(times)[:, ETA if parameter is RATE else PARAMETER]
+        traces.append(line(times, values, SCHEDULE_NAMES[kind], stroke))
         setting = run.scenario.eta if parameter is RATE else run.scenario.rule.parameter
-        is_drawn = kind == "own" and isinstance(setting, Schedule)
-        traces.append(line(times, values[-1], SCHEDULE_NAMES[kind], stroke, **({} if is_drawn else opens(kind))))
-        if is_drawn and isinstance(setting, Schedule) and len(setting.times) <= MOST_DRAWN:
+        # The user edits their own schedule in the plot. A click on any other opens its run.
+        if kind != "own" or not isinstance(setting, Schedule):
+            traces[-1] |= opens(kind)
+        elif len(setting.times) <= MOST_DRAWN:
             meta = {"grips": _knots(setting, parameter, scenario.end, stroke["color"]), "adds": "view.knot.add"}
-    title = symbols(f"{parameter.name.lower()} {parameter.symbol}")
-    every = np.concatenate(values)
-    every = every[np.isfinite(every)] if np.isfinite(every).any() else np.ones(1)
-    # A grip needs room beyond the curves, and an axis that keeps its kind while it moves.
-    log, room = every.min() > 0 and (bool(meta) or every.max() > 8 * every.min()), 2 if meta else 1.3
-    bounds = [every.min() / room, every.max() * room] if log else round_range([every * (1 + bool(meta) / 4), [0]], 0)
     x = time_axis(theme, scenario, 0, scenario.end, log=False)
-    return figure(theme, heading, traces, x, axis(theme, title, bounds, log), legend=True, meta=meta)
+    y = _setting_axis(theme, parameter, np.concatenate([trace["y"].exact for trace in traces]), bool(meta))
+    return figure(theme, heading, traces, x, y, legend=True, meta=meta)

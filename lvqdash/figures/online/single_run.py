@@ -1,4 +1,4 @@
-"""One simulated run, drawn over the theory."""
+"""A single simulated run, drawn over the theory."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import Curves
-from lvqdash.figures.online.plane import Trajectories, tinted
-from lvqdash.figures.parts import Figure, Trace, line, note
-from lvqdash.figures.theme import Theme, translucent
-from lvqdash.kernels import Floats
+from lvqdash.figures.notes import corner_note
+from lvqdash.figures.online.curves import Curves, Plotted
+from lvqdash.figures.online.plane import Trajectories
+from lvqdash.figures.parts import Figure, line
+from lvqdash.figures.text import tinted
+from lvqdash.figures.theme import Style, Theme, translucent
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
@@ -18,8 +19,8 @@ from lvqdash.tasks.walkthrough import WalkthroughResult
 Run = WalkthroughResult | SimulationResult
 
 
-def _theory_stroke(theme: Theme, colour: str) -> dict[str, Any]:
-    """Wide and pale, so that a run which follows it stays in sight."""
+def _theory_stroke(theme: Theme, colour: str) -> Style:
+    """Return a wide and pale style, so that a run which follows the theory stays in sight."""
     return theme.stroke(translucent(colour, 0.3), 8)
 
 
@@ -28,24 +29,30 @@ def _key(theme: Theme, colour: str) -> list[str]:
 
 
 class RunCurve(Curves):
+    """This draws the learning curve, with one run in the place of a simulation's means."""
+
     def __init__(self, theory: DynamicsResult, run: Run, theme: Theme, pins: Sequence[Pin], log_time: bool) -> None:
         super().__init__(theory, theme, pins, log_time)
         self.run = run
 
-    def _measured(self, attribute: str, *_: Any, **__: Any) -> tuple[list[Trace], list[Floats]]:
-        values, stroke = getattr(self.run, attribute), self.theme.stroke(self.theme.colours.accent, 1.5)
-        return ([line(self.run.times, values, "this run", stroke)], [values]) if len(values) else ([], [])
+    def _add_measured(self, plotted: Plotted, attribute: str, *_: Any, **__: Any) -> None:
+        if len(self.run.times):
+            stroke = self.theme.stroke(self.theme.colours.accent, 1.5)
+            plotted.add(line(self.run.times, getattr(self.run, attribute), "this run", stroke))
 
     def figure(self) -> Figure:
+        """Draw the run's error over the theory's."""
         theme, drawn = self.theme, self.learning_curve()
         drawn["data"][0]["line"] |= _theory_stroke(theme, theme.colours.accent)
         key = "   ".join(_key(theme, theme.colours.accent))
-        drawn["layout"]["annotations"].append(note(theme, key, 0.99, 0.92, xanchor="right", yanchor="top"))
+        drawn["layout"]["annotations"].append(corner_note(theme, key, y=0.92))
         drawn["layout"]["meta"]["title"] = f"Error of one run, N = {self.run.scenario.N:,}"
         return drawn
 
 
 class RunPlane(Trajectories):
+    """This draws the paths of one run's prototypes over those of the theory."""
+
     def __init__(
         self, theory: DynamicsResult, run: Run, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin],
         cursor: float | None,
@@ -53,11 +60,11 @@ class RunPlane(Trajectories):
         super().__init__(theory, theme, clusters, pins, cursor=cursor)
         self.run, self.title = run, f"Path of one run, N = {run.scenario.N:,}"
 
-    def _trail_stroke(self, colour: str) -> dict[str, Any]:
+    def _trail_stroke(self, colour: str) -> Style:
         return _theory_stroke(self.theme, colour)
 
     def _add_best_line(self) -> list[str]:
-        """With the run's own boundary, a third line would be one too many."""
+        """Return the key of the run and the theory, and add no line, since a third would be one too many."""
         return _key(self.theme, self.theme.colours.ink)
 
     def _add_prototypes(self) -> None:

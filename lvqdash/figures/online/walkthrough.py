@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import left_out, prototype_colour
-from lvqdash.figures.online.narration import VISIBLE_MOVE, named, sentences
-from lvqdash.figures.online.plane import boundaries, prototype_symbol, tinted
-from lvqdash.figures.parts import Figure, Trace, dots, line, note, packed
-from lvqdash.figures.plane import SILENT, key_note, plane_bounds, plane_figure, prototype_dot
+from lvqdash.figures.notes import Annotation, key_note, note
+from lvqdash.figures.online.common import boundaries, left_out, prototype_colours, prototype_symbol
+from lvqdash.figures.online.narration import VISIBLE_MOVE, sentences
+from lvqdash.figures.parts import SILENT, Figure, Trace, dots, filled, line, packed
+from lvqdash.figures.plane import outside, plane_bounds, plane_figure, prototype_dot
 from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
-from lvqdash.figures.text import markup, subscript, symbols
-from lvqdash.figures.theme import Theme, class_marker, translucent
+from lvqdash.figures.text import class_name, prototype_name, prototypes_clause, symbols, tinted
+from lvqdash.figures.theme import Style, Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import nearer_than
 from lvqdash.tasks.walkthrough import WalkthroughResult
@@ -24,11 +24,19 @@ from lvqdash.theory.state import PARAMETER
 _BEFORE = "The prototypes wait for the first example."
 _GAP = np.full(2, np.nan)
 _LABEL_SIDES = ("top right", "top left", "middle right", "middle left", "top center")
-"""None is below its prototype, where the key would cover it."""
+"""The side of each prototype on which its name stands. No name is below, where the key would cover it."""
 
 
 class _Scene:
-    """What both figures share. Their axes are the same, and hold every example."""
+    """This holds what both figures share. Their axes are the same, and hold every example.
+
+    Each method that adds a trace returns its index, or a dict that holds it, by which the browser finds the trace.
+
+    Attributes:
+        examples: The examples in the plot's coordinates, in the shape [example, axis].
+        classes: The index of each example's class.
+        paths: The prototypes at the start and after each example, in the shape [time, prototype, axis].
+    """
 
     def __init__(self, result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> None:
         self.result, self.theme, self.scenario = result, theme, result.scenario
@@ -42,58 +50,56 @@ class _Scene:
         is_near = np.all(np.abs(passed - (low + high) / 2) < 0.7 * (high - low).max(), axis=1)
         self.bounds = plane_bounds(self.plane, always, passed[is_near])
         self.reach = 8 * float(np.abs(self.bounds).max())
-        self.colours = [prototype_colour(theme, self.scenario, S) for S in range(len(self.scenario.labels))]
+        self.colours = prototype_colours(theme, self.scenario)
         self.traces: list[Trace] = []
 
     def add(self, trace: Trace) -> int:
         self.traces.append(trace | {"showlegend": False})
         return len(self.traces) - 1
 
-    def add_line(self, points: Floats, name: str, stroke: dict[str, Any], **more: Any) -> int:
+    def add_line(self, points: Floats, name: str, stroke: Style, **more: Any) -> int:
         return self.add(line(points[:, 0], points[:, 1], name, stroke, **{"mode": "lines"} | SILENT | more))
 
-    def add_dots(self, points: Floats, name: str, marker: dict[str, Any], **more: Any) -> int:
+    def add_dots(self, points: Floats, name: str, marker: Style, **more: Any) -> int:
         return self.add(dots(points[:, 0], points[:, 1], name, marker, **more))
 
     def add_cuts(
-        self, cuts: list[Cut], w: Floats, name: str, stroke: dict[str, Any], half_width: float = 0, **more: Any
+        self, cuts: list[Cut], w: Floats, name: str, stroke: Style, half_width: float = 0, **more: Any
     ) -> dict[str, Any]:
         corners = outline(cuts, w, np.sum(w**2, axis=1), half_width, self.reach)
         return {"trace": self.add_line(corners, name, stroke, **more), "cuts": [cut._asdict() for cut in cuts]}
 
     def add_cells(self, w: Floats, colours: Sequence[str]) -> list[dict[str, Any]]:
-        """Where each prototype is the nearest."""
-        cuts = [Cut([(near, far, 0) for near, far in nearer_than(S, range(len(w)))], False) for S in range(len(w))]
-        fills: list[Trace] = [{"fill": "toself", "fillcolor": translucent(colour, 0.055)} for colour in colours]
-        return [
-            self.add_cuts([cut], w, f"cell {S + 1}", {"width": 0}, **fill)
-            for S, (cut, fill) in enumerate(zip(cuts, fills, strict=True))
-        ]
+        """Tint the area in which each prototype is the nearest."""
+        cells = []
+        for S, colour in enumerate(colours):
+            cut = Cut([(near, far, 0) for near, far in nearer_than(S, range(len(w)))], edge=False)
+            cells.append(self.add_cuts([cut], w, f"cell {S + 1}", {"width": 0}, **filled(colour, 0.055, "toself")))
+        return cells
 
-    def add_examples(self, shown: slice, name: str, opacity: float, size: float, rim: float = 0) -> list[int]:
-        """A trace for each class."""
-        return [
-            self.add_dots(
-                self.examples[shown][self.classes[shown] == index],
-                f"{name}class {markup(label)}",
-                self.theme.marker(translucent(self.theme.class_colour(index), opacity), size, class_marker(index), rim),
-            )
-            for index, label in enumerate(self.scenario.classes)
-        ]
+    def add_examples(self, shown: slice, prefix: str, opacity: float, size: float, rim: float = 0) -> list[int]:
+        """Add some of the examples, in a trace for each class."""
+        theme, traces = self.theme, []
+        for index, label in enumerate(self.scenario.classes):
+            own = self.examples[shown][self.classes[shown] == index]
+            marker = theme.marker(translucent(theme.class_colour(index), opacity), size, class_marker(index), rim)
+            traces.append(self.add_dots(own, prefix + class_name(label), marker))
+        return traces
 
     def class_key(self) -> list[str]:
         signs, theme = "●■◆▲▼", self.theme
         return [
-            f"{tinted(signs[index], theme.class_colour(index))} class {markup(label)}"
+            f"{tinted(signs[index], theme.class_colour(index))} {class_name(label)}"
             for index, label in enumerate(self.scenario.classes[: len(signs)])
         ]
 
-    def figure(self, title: str, words: str, key: list[str], meta: dict[str, Any], notes: Sequence[Any] = ()) -> Figure:
-        """With room for the words above it. They are its first note, which `assets/walkthrough.js` shows as HTML."""
+    def figure(
+        self, title: str, words: str, key: list[str], meta: dict[str, Any], notes: Sequence[Annotation] = ()
+    ) -> Figure:
+        """Draw the scene under the `words`. They are its first note, which `assets/walkthrough.js` shows as HTML."""
         theme = self.theme
         place = {"xanchor": "left", "xshift": -3.5 * theme.type_size, "yanchor": "bottom", "yshift": 4, "align": "left"}
-        font = {"color": theme.colours.ink, "size": 1.1 * theme.type_size}
-        said = note(theme, words, 0, 1, font=font, name="caption", **place)
+        said = note(theme, words, 0, 1, font=theme.font(theme.colours.ink, 1.1), name="caption", **place)
         annotations = [said, *key_note(theme, key), *notes]
         drawn = plane_figure(theme, title, self.plane, self.traces, self.bounds, meta=meta, annotations=annotations)
         drawn["layout"]["margin"]["t"] = theme.type_size * (4.6 if theme.compact else 3.4)
@@ -103,6 +109,7 @@ class _Scene:
 
 
 def k_means_figure(result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> Figure:
+    """Draw the rounds of k-means on all the examples of a run, and the cells in which it ends."""
     scene = _Scene(result, theme, clusters)
     path, K = result.k_means @ scene.axes, result.w.shape[1]
     colours = [theme.neutral(S) for S in range(K)]
@@ -121,7 +128,15 @@ def k_means_figure(result: WalkthroughResult, theme: Theme, clusters: Sequence[i
 
 
 class Stepping(_Scene):
-    """After one example. The figure of the last has a `meta.walkthrough`, by which the browser plays any other."""
+    """This draws a run just after one example, which is the one at the `cursor` or else the last.
+
+    The figure of the last has a `meta.walkthrough`, by which the browser plays any other.
+
+    Attributes:
+        shown: The number of examples so far. In two dimensions each takes the time 1/2.
+        last: A slice that holds the latest of them, and is empty before the first.
+        moves: It is 1 for a visible move towards the example, −1 for one away, and else 0, as [example, prototype].
+    """
 
     def __init__(
         self,
@@ -139,12 +154,14 @@ class Stepping(_Scene):
         self.moves = np.where(np.abs(result.moves) >= VISIBLE_MOVE, np.sign(result.moves), 0)
 
     def _add_ground(self) -> dict[str, Any]:
+        """Add the cells, the window, and the boundary before and after the latest example."""
         theme, scenario, rule, ink = self.theme, self.scenario, self.scenario.rule, self.theme.colours.ink
-        following, half_widths = self.add_cells(self.after, self.colours), np.zeros(self.count + 1)
+        following = self.add_cells(self.after, self.colours)
+        half_widths = np.zeros(self.count + 1)
         if rule.window and rule.parameter is not None:
             # After an example, the window is the one that will judge the next.
             half_widths = rule.window * scenario.settings(self.result.times + 0.25)[:, PARAMETER]
-            fill = {"fill": "toself", "fillcolor": translucent(theme.colours.accent, 0.12)}
+            fill = filled(theme.colours.accent, 0.12, "toself")
             cuts, half_width = window_cuts(rule, scenario.labels), float(half_widths[self.shown])
             following.append(self.add_cuts(cuts, self.after, "window", {"width": 0}, half_width, **fill))
         cuts = boundaries(scenario)
@@ -153,9 +170,10 @@ class Stepping(_Scene):
         return {"following": following, "former": former, "half_widths": half_widths.tolist()}
 
     def _add_pin(self, pin: Pin) -> dict[str, Any]:
-        theme, scenario, paths, name = self.theme, pin.result.scenario, pin.result.w @ self.axes, symbols(pin.name)
+        theme, scenario, name = self.theme, pin.result.scenario, symbols(pin.name)
+        paths = pin.result.w @ self.axes
         w = paths[min(self.shown, len(paths) - 1)]
-        colours = [prototype_colour(theme, scenario, S) for S in range(len(w))]
+        colours = prototype_colours(theme, scenario)
         rings = self.add_dots(w, f"{name}, prototypes", theme.marker(colours[0], 9, "circle-open") | {"color": colours})
         boundary = self.add_cuts(boundaries(scenario), w, f"{name}, boundary", theme.pin_stroke(pin.number))
         return {"K": len(w), "paths": packed(paths.ravel(), "f8"), "rings": rings, "boundary": boundary}
@@ -165,7 +183,10 @@ class Stepping(_Scene):
         return np.array_equal(pin.result.examples[:count], self.result.examples[:count])
 
     def _add_arrows(self, sign: int, name: str, dash: str) -> int:
-        """Between the example and the prototypes that it moves one way, with the head in the middle."""
+        """Add arrows to the example from the prototypes that it pulls, or with the `sign` −1 to those that it pushes.
+
+        Each has its head in the middle.
+        """
         theme, K = self.theme, len(self.colours)
         ends = [
             (self.after[S], example)[::sign]
@@ -179,20 +200,18 @@ class Stepping(_Scene):
         return self.add_line(points, name, stroke, mode="lines+markers", marker=head)
 
     def _add_prototype(self, S: int) -> dict[str, int]:
-        theme, colour, name = self.theme, self.colours[S], f"w{subscript(S)}"
+        theme, colour, name = self.theme, self.colours[S], prototype_name(S)
         trail = theme.stroke(translucent(colour, 0.3), 1.2)
         origin = theme.marker(translucent(colour, 0.45), 9, prototype_symbol(self.scenario, S), 0)
         origin |= {"size": [origin["size"], 0], "opacity": 1}
-        move = np.array([self.before[S], self.after[S]])
+        move, stroke = np.array([self.before[S], self.after[S]]), theme.stroke(colour, 3)
         return {
             "trail": self.add_line(self.paths[: self.shown + 1, S], f"path of {name}", trail),
-            "move": self.add_line(
-                move, f"move of {name}", theme.stroke(colour, 3), mode="lines+markers", marker=origin
-            ),
+            "move": self.add_line(move, f"move of {name}", stroke, mode="lines+markers", marker=origin),
         }
 
     def _add_event(self) -> dict[str, Any]:
-        """The example, its winner and the moves, and the prototypes on top."""
+        """Add the latest example, its winner and the moves, with the prototypes on top."""
         theme, winner = self.theme, self.after[self.result.winners[self.last]]
         prototypes = [self._add_prototype(S) for S in range(len(self.colours))]
         traces: dict[str, Any] = {
@@ -209,22 +228,29 @@ class Stepping(_Scene):
         return traces | {"prototypes": prototypes}
 
     def _aside(self, w: Floats) -> str:
-        far = np.flatnonzero(np.any((w < self.bounds[:, 0]) | (w > self.bounds[:, 1]), axis=1)).tolist()
-        decay = ["with weight decay"] * bool(self.scenario.weight_decay)
-        return "<br>".join([*decay, f"{named(far, 'is', 'are')} far out"] if far else decay)
+        """Return the words in the corner, when the prototypes are at `w`."""
+        lines = ["with weight decay"] if self.scenario.weight_decay else []
+        if far := outside(w, self.bounds):
+            lines.append(f"{prototypes_clause(far, 'is', 'are')} far out")
+        return "<br>".join(lines)
 
     def draw(self) -> Figure:
+        """Draw the examples so far, and what the latest of them does."""
         theme, rule = self.theme, self.scenario.rule
-        steps: dict[str, Any] = self._add_ground()
-        steps |= {"earlier": self.add_examples(slice(self.last.start), "", 0.33, 6)}
+        steps = self._add_ground()
+        steps["earlier"] = self.add_examples(slice(self.last.start), "", 0.33, 6)
         key = [*self.class_key(), "◯ winner"]
-        key += [f"{tinted('■', translucent(theme.colours.accent, 0.3))} window"] * any(steps["half_widths"])
+        if any(steps["half_widths"]):
+            key.append(f"{tinted('■', translucent(theme.colours.accent, 0.3))} window")
         if not rule.supervised:
             marker = theme.marker(theme.colours.muted, 12, "x", 1)
             self.add_dots(self.result.k_means[-1] @ self.axes, "k-means centre", marker)
             key.append("✖ k-means")
         alike = [pin for pin in self.pins if self._has_the_same_examples(pin)]
-        steps |= {"pins": [self._add_pin(pin) for pin in alike]} | self._add_event()
+        if alike:
+            key.append("┅ pinned")
+        steps["pins"] = [self._add_pin(pin) for pin in alike]
+        steps |= self._add_event()
         steps |= {
             "examples": packed(self.examples.ravel(), "f8"),
             "classes": self.classes.tolist(),
@@ -241,4 +267,4 @@ class Stepping(_Scene):
         place = {"xanchor": "left", "yanchor": "top", "align": "left", "name": "aside"}
         notes.append(note(theme, steps["asides"][self.shown], 0.01, 0.99, **place))
         meta = {"walkthrough": steps if self.shown == self.count else None}
-        return self.figure(f"{rule.title}: one at a time", words, key + ["┅ pinned"] * bool(alike), meta, notes)
+        return self.figure(f"{rule.title}: one at a time", words, key, meta, notes)

@@ -1,4 +1,8 @@
-"""The shape of a rule's window: its f for two prototypes, against the difference of their distances."""
+"""The shape of a rule's window: the strength f of its step for two prototypes, against the gap.
+
+The gap is d_J − d_W, which is an example's squared distance from the right prototype less that from the wrong one. For
+a rule without labels it is d₁ − d₂.
+"""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +11,9 @@ import numpy as np
 from scipy.special import expit
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.curves import left_out
-from lvqdash.figures.parts import Figure, axis, blank, figure, line, round_range
-from lvqdash.figures.text import format_number, markup, symbols
+from lvqdash.figures.online.common import left_out
+from lvqdash.figures.parts import Figure, axis, blank, figure, filled, line, round_range
+from lvqdash.figures.text import class_name, format_number, symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import Averaging
@@ -20,16 +24,19 @@ _GAP_TITLE = f"← classified rightly     {GAP}     wrongly →"
 
 
 def _gaps(result: DynamicsResult, times: Sequence[float]) -> Floats:
-    """A range that shows the window at these times."""
-    rule, parameters = result.scenario.rule, np.array([result.parameter_at(time) for time in times])
+    """Return gaps over a range that shows the window at these times."""
+    rule = result.scenario.rule
+    parameters = np.array([result.parameter_at(time) for time in times])
     half_width = rule.window * parameters.max() if rule.window and np.isfinite(parameters).all() else 0.0
-    half_width = max(map(abs, rule.edges or [half_width]))
-    reach = round_range([[0, max(3.2 * half_width if rule.soft else 1.6 * half_width, 0.1 if half_width else 5)]])[1]
-    return gaps_around(result, times, reach)
+    if rule.edges:
+        half_width = max(map(abs, rule.edges))
+    widths_shown = 3.2 if rule.soft else 1.6
+    reach = max(widths_shown * half_width, 0.1) if half_width else 5
+    return gaps_around(result, times, round_range([[0, reach]])[1])
 
 
 def gaps_around(result: DynamicsResult, times: Sequence[float], reach: float) -> Floats:
-    """Within ±reach. Points on both sides of each step make it upright."""
+    """Return gaps within ±reach. Points on both sides of each step that the rule has at these times make it upright."""
     widths = np.array([width for width in map(result.parameter_at, times) if math.isfinite(width)])
     steps = np.outer([0, *widths, *-widths, *(result.scenario.rule.edges or ())], [1, 1])
     gaps = np.union1d(np.linspace(-reach, reach, 160), steps + np.array([-1e-6, 1e-6]) * reach)
@@ -37,6 +44,7 @@ def gaps_around(result: DynamicsResult, times: Sequence[float], reach: float) ->
 
 
 def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ()) -> Figure:
+    """Draw f of both prototypes at the end, and at the start if it differs. A pin shows f of the first prototype."""
     rule = result.scenario.rule
     end = float(result.times[-1])
     moments = [end] if result.parameter_at(0) == result.parameter_at(end) else [end, 0.0]
@@ -45,31 +53,32 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     ends = [(pin, float(pin.result.times[-1])) for pin in pins if pin not in foreign]
     gaps = np.unique(np.concatenate([_gaps(result, moments), *(_gaps(pin.result, [last]) for pin, last in ends)]))
     names = ("f<sub>J</sub>, the right prototype", "f<sub>W</sub>, the wrong one") if rule.supervised else ("f₁", "f₂")
-    traces, values = [], []
-    for moment, time in enumerate(moments):
-        values.append(result.step_shape(gaps, time))
-        for S, name in enumerate(names):
-            stroke = theme.stroke(theme.neutral(-S), 2.2, "dot" if moment else "solid")
-            fill = {} if moment else {"fill": "tozeroy", "fillcolor": translucent(theme.neutral(-S), 0.08)}
-            traces.append(line(gaps, values[-1][:, S], name + (", at the start" if moment else ""), stroke, **fill))
+    traces = []
+    for index, time in enumerate(moments):
+        for S, f in enumerate(result.step_shape(gaps, time).T):
+            colour = theme.neutral(-S)
+            if index == 0:
+                traces.append(line(gaps, f, names[S], theme.stroke(colour, 2.2), **filled(colour, 0.08)))
+            else:
+                traces.append(line(gaps, f, f"{names[S]}, at the start", theme.stroke(colour, 2.2, "dot")))
     for pin, last in ends:
-        values.append(pin.result.step_shape(gaps, last)[:, 0])
-        traces.append(line(gaps, values[-1], symbols(pin.name), theme.pin_stroke(pin.number)))
+        f = pin.result.step_shape(gaps, last)[:, 0]
+        traces.append(line(gaps, f, symbols(pin.name), theme.pin_stroke(pin.number)))
     title = _GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
-    x, y = (
-        axis(theme, title, gaps[[0, -1]].tolist()),
-        axis(theme, "strength of the step f", round_range([*values, [0.0]])),
-    )
+    x = axis(theme, title, gaps[[0, -1]].tolist())
+    y = axis(theme, "strength of the step f", round_range([*(trace["y"].exact for trace in traces), [0.0]]))
     notes = left_out(theme, foreign, "rules with and without labels share no axis")
     return figure(theme, "The step that an example causes", traces, x, y, legend=True, annotations=notes)
 
 
 def penalty(result: DynamicsResult, theme: Theme) -> Figure:
-    """The cost of one example; beside a bell's, the logistic function of the same slope."""
+    """Draw the cost of one example. If f is a bell, the logistic function of the same slope stands beside it."""
     rule, end = result.scenario.rule, float(result.times[-1])
-    shown, title = _gaps(result, [end]), "The cost of one example"
+    title = "The cost of one example"
     if not rule.soft:
         return blank(theme, title, "Only GLVQ and RSLVQ descend a smooth cost.")
+    shown = _gaps(result, [end])
+    # The gaps begin far to the left, and the last 201 of them are in view.
     gaps = np.linspace(4 * shown[0], shown[-1], 501)
     f, cost = result.step_shape(gaps, end)[:, 0], result.example_cost(gaps, end)
     traces = [line(gaps[300:], cost[300:], rule.title, theme.stroke(theme.neutral(0), 2.2))]
@@ -81,15 +90,18 @@ def penalty(result: DynamicsResult, theme: Theme) -> Figure:
 
 
 def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
-    """Where the examples fall relative to the window, for two prototypes."""
+    """Draw the density of each class's gaps at the last time, with the window behind it, for two prototypes."""
     scenario, rule = result.scenario, result.scenario.rule
-    (means, spreads), (gaps, densities), end = result.gap_moments(), result.gap_density(), float(result.times[-1])
-    bounds, traces = round_range([means - 3 * spreads, means + 3 * spreads]), []
-    for index, (label, heights) in enumerate(zip(scenario.classes, densities.T, strict=True)):
-        fill = {"fill": "tozeroy", "fillcolor": translucent(theme.class_colour(index), 0.1)}
-        traces.append(line(gaps, heights, f"class {markup(label)}", theme.stroke(theme.class_colour(index)), **fill))
-    shapes = []
-    if rule.window and math.isfinite(half_width := rule.window * result.parameter_at(end)):
+    end = float(result.times[-1])
+    means, spreads = result.gap_moments()
+    bounds = round_range([means - 3 * spreads, means + 3 * spreads])
+    gaps, densities = result.gap_density()
+    traces, shapes = [], []
+    for index, label in enumerate(scenario.classes):
+        colour = theme.class_colour(index)
+        traces.append(line(gaps, densities[:, index], class_name(label), theme.stroke(colour), **filled(colour, 0.1)))
+    half_width = rule.window * result.parameter_at(end) if rule.window else math.inf
+    if math.isfinite(half_width):
         inside = result.step_shape(np.array([-half_width / 2]), end)[0, 0] != 0
         shapes.append({
             "type": "rect", "x0": -half_width if inside else 0, "x1": half_width, "yref": "paper", "y0": 0, "y1": 1,

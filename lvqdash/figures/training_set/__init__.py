@@ -1,1 +1,1 @@
-"""Figures of two prototypes on a stored training set."""
+"""The figures of two prototypes on a stored training set."""

@@ -1,19 +1,19 @@
 """The phases of two unlabelled prototypes on a stored set: their names, and their diagram in α and temperature."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 
 from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.labels import Label, within
-from lvqdash.figures.parts import Figure, Trace, axis, dots, figure, line, packed
-from lvqdash.figures.plane import SILENT
-from lvqdash.figures.regions import Cut, shade, strips
-from lvqdash.figures.text import format_number
-from lvqdash.figures.theme import Theme, translucent
-from lvqdash.kernels import Floats
+from lvqdash.figures.labels import within
+from lvqdash.figures.marks import settings_ring
+from lvqdash.figures.notes import Annotation
+from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, figure, line, packed, ticks_at
+from lvqdash.figures.regions import Slice, shade, strips
+from lvqdash.figures.theme import Style, Theme, translucent
+from lvqdash.kernels import Flags, Floats
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.solvers.training_set.tracing import Stretch
 from lvqdash.tasks.sweep import SweepResult
@@ -29,55 +29,71 @@ PHASE_NAMES = {
 }
 _COLOURS = {Phase.UNSPECIALISED: 2, Phase.GLASS: 1, Phase.SPECIALISED: 3, Phase.LOPSIDED: 0, Phase.RUNAWAY: 4, None: 4}
 _CLICKABLE = 48
-"""Places along each axis."""
+"""The number of places that can be clicked across the diagram. There are about half as many up it."""
 
 
-def size_axis(theme: Theme, low: float, high: float) -> dict[str, Any]:
+def size_axis(theme: Theme, low: float, high: float) -> PlotAxis:
+    """Return the logarithmic axis of α, whose ticks are plain numbers unless it reaches very far."""
     bounds = [low, high] if high > 1.01 * low else [low / 2, high * 2]
-    spec, ticks = axis(theme, "training set α = P / N", bounds, log=True), np.logspace(-3, 3, 7).tolist()
-    is_plain = spec.get("dtick") == 1 and bounds[1] < 1e4
-    return spec | {"tickvals": ticks, "ticktext": list(map(format_number, ticks))} if is_plain else spec
+    spec = axis(theme, "training set α = P / N", bounds, log=True)
+    if spec.get("dtick") == 1 and bounds[1] < 1e4:
+        spec |= ticks_at(np.logspace(-3, 3, 7).tolist())
+    return spec
 
 
-def _joined(stretches: Sequence[Stretch], kinds: Sequence[Any]) -> Cut:
-    groups = ([*group] for _, group in groupby(zip(stretches, kinds, strict=True), lambda pair: pair[1]))
-    return [(group[0][0].begin, group[-1][0].end, group[0][1]) for group in groups]
+def _joined(stretches: Sequence[Stretch], kind_of: Callable[[Stretch], Any]) -> Slice:
+    """Return the stretches with the kinds that `kind_of` gives them, and with neighbours of one kind joined."""
+    groups = [(kind, list(group)) for kind, group in groupby(stretches, kind_of)]
+    return [(group[0].begin, group[-1].end, kind) for kind, group in groups]
 
 
-def by_phase(stretches: Sequence[Stretch]) -> Cut:
-    return _joined(stretches, [stretch.kind.phase for stretch in stretches])
+def by_phase(stretches: Sequence[Stretch]) -> Slice:
+    """Return the stretches of α in which the phase stays the same, whether or not its theory is exact."""
+    return _joined(stretches, lambda stretch: stretch.kind.phase)
 
 
-def named_region(
-    theme: Theme, polygons: Sequence[Floats], phase: Phase | None, strength: float = 1.0
-) -> tuple[Trace, Label]:
-    """The corners are (α, y). The name goes into the polygon that halves the area."""
-    logs = np.array([np.column_stack([np.log10(corners[:, 0]), corners[:, 1]]) for corners in polygons])
-    areas = np.cumsum(np.ptp(logs, axis=1).prod(axis=1))
-    middle = logs[np.searchsorted(areas, areas[-1] / 2)].mean(axis=0).tolist()
-    name = PHASE_NAMES[phase]
-    return shade(theme, polygons, name, theme.neutral(_COLOURS[phase]), strength) | SILENT, within(theme, name, *middle)
+def _is_approximate(stretch: Stretch) -> bool:
+    return not stretch.kind.exact and stretch.kind.phase not in (None, Phase.RUNAWAY)
+
+
+def _polygons(temperatures: Floats, rows: Sequence[Slice]) -> dict[Any, list[Floats]]:
+    """Return for each kind its polygons between the rows, with the corners (α, temperature)."""
+    by_kind = strips(temperatures, rows, halfway=True)
+    return {kind: [corners[:, ::-1] for corners in polygons] for kind, polygons in by_kind.items()}
+
+
+def named_regions(
+    theme: Theme, regions: Mapping[Phase | None, Sequence[Floats]], strength: float = 1.0
+) -> tuple[list[Trace], list[Annotation]]:
+    """Return a shade and a label for each phase's polygons, whose corners are (α, y).
+
+    The label goes into the polygon that halves the area. `strength` multiplies the shades' opacity.
+    """
+    shades, labels = [], []
+    for phase, polygons in regions.items():
+        logs = np.array([np.column_stack([np.log10(corners[:, 0]), corners[:, 1]]) for corners in polygons])
+        areas = np.cumsum(np.ptp(logs, axis=1).prod(axis=1))
+        middle = logs[np.searchsorted(areas, areas[-1] / 2)].mean(axis=0).tolist()
+        shades.append(shade(theme, polygons, PHASE_NAMES[phase], theme.neutral(_COLOURS[phase]), strength) | SILENT)
+        labels.append(within(theme, PHASE_NAMES[phase], *middle))
+    return shades, labels
 
 
 def _hatched(theme: Theme, temperatures: Floats, rows: Sequence[Sequence[Stretch]]) -> list[Trace]:
-    doubtful = [
-        _joined(row, [not kind.exact and kind.phase not in (None, Phase.RUNAWAY) for *_, kind in row]) for row in rows
-    ]
-    if not (polygons := strips(temperatures, doubtful, halfway=True).get(True)):
+    """Return a hatching over the part of the diagram in which the theory is approximate, if there is one."""
+    polygons = _polygons(temperatures, [_joined(row, _is_approximate) for row in rows]).get(True)
+    if not polygons:
         return []
-    pattern = {
-        "shape": "/",
-        "fgcolor": translucent(theme.colours.muted, 0.8 if theme.dark else 0.45),
-        "size": 9 * theme.scale,
-        "solidity": 0.08,
-    }
-    look = {"fillcolor": "rgba(0,0,0,0)", "fillpattern": pattern | {"fillmode": "replace"}, "showlegend": True}
-    return [shade(theme, [each[:, ::-1] for each in polygons], "approximate", theme.colours.muted) | look | SILENT]
+    colour = translucent(theme.colours.muted, 0.8 if theme.dark else 0.45)
+    pattern = {"shape": "/", "fgcolor": colour, "size": 9 * theme.scale, "solidity": 0.08, "fillmode": "replace"}
+    look = {"fillcolor": "rgba(0,0,0,0)", "fillpattern": pattern, "showlegend": True}
+    return [shade(theme, polygons, "approximate", theme.colours.muted) | look | SILENT]
 
 
-def _clickable(x: dict[str, Any], y: dict[str, Any]) -> Trace:
-    (left, right), (bottom, top) = x["range"], y["range"]
-    across, up = np.logspace(left, right, _CLICKABLE), np.linspace(bottom, top, _CLICKABLE // 2 + 1)
+def _clickable(x: PlotAxis, y: PlotAxis) -> Trace:
+    """Return an invisible grid over the diagram, on which a click sets α and the temperature."""
+    across = np.logspace(x["range"][0], x["range"][1], _CLICKABLE)
+    up = np.linspace(y["range"][0], y["range"][1], _CLICKABLE // 2 + 1)
     return {
         "type": "heatmap", "x": packed(across), "y": packed(up), "z": packed(np.zeros((len(up), len(across))), "u1"),
         "opacity": 0, "showscale": False, "meta": {"edit": "view.set.place", "live": True},
@@ -85,61 +101,62 @@ def _clickable(x: dict[str, Any], y: dict[str, Any]) -> Trace:
     }  # fmt: skip
 
 
+def _temperatures(result: SweepResult) -> list[float]:
+    """Return the temperatures of a sweep of β, in which None stands for β = ∞."""
+    return [1 / beta if isinstance(beta, float) else 0.0 for beta in result.axes[0].values]
+
+
 def _by_temperature(result: SweepResult) -> list[tuple[float, tuple[Stretch, ...]]]:
-    """Of a sweep of β, as far as it has come, from cold to hot."""
-    points = zip(result.axes[0].values, result.readings, strict=False)
-    return sorted(
-        (1 / beta if isinstance(beta, float) else 0.0, found.stretches) for beta, found in points if found.stretches
-    )
+    """Return each temperature that a sweep of β has come to, with its stretches, from cold to hot."""
+    points = zip(_temperatures(result), result.readings, strict=False)
+    return sorted((temperature, found.stretches) for temperature, found in points if found.stretches)
 
 
 def phase_diagram(result: SweepResult, inputs: Inputs) -> Figure:
-    theme, first, marker, known = inputs.theme, result.sweep.first, inputs.options.marker, _by_temperature(result)
+    """Draw the phases that a sweep of β has found, against α and the temperature."""
+    theme, first = inputs.theme, result.sweep.first
     assert isinstance(first, TrainingSet)
-    every = [1 / beta if isinstance(beta, float) else 0.0 for beta in result.axes[0].values]
-    x, y = (
-        size_axis(theme, *first.bounds),
-        axis(theme, "temperature 1/β", [min(every), max(*every, 1.01 * min(every), 1e-6)]),
-    )
-    temperatures, rows = np.array([temperature for temperature, _ in known]), [row for _, row in known]
-    regions = [
-        named_region(theme, [corners[:, ::-1] for corners in polygons], phase, 1.9)
-        for phase, polygons in strips(temperatures, list(map(by_phase, rows)), halfway=True).items()
-    ]
-    traces = [*(trace for trace, _ in regions), *_hatched(theme, temperatures, rows), _clickable(x, y)]
-    if marker:
-        ring, look = theme.marker(theme.colours.ink, 11, "circle-open"), {"cliponaxis": False, "meta": {"live": True}}
-        traces.append(dots(marker[:1], marker[1:], "your settings", ring, **look, **SILENT))
-    plain = {"showgrid": False}
-    labels = [label for _, label in regions]
-    return figure(theme, "Phase diagram", traces, x | plain, y | plain, legend=True, annotations=labels)
+    swept = _temperatures(result)
+    x = size_axis(theme, *first.bounds) | {"showgrid": False}
+    y = axis(theme, "temperature 1/β", [min(swept), max(*swept, 1.01 * min(swept), 1e-6)], showgrid=False)
+    known = _by_temperature(result)
+    temperatures = np.array([temperature for temperature, _ in known])
+    rows = [row for _, row in known]
+    shades, labels = named_regions(theme, _polygons(temperatures, list(map(by_phase, rows))), 1.9)
+    traces = [*shades, *_hatched(theme, temperatures, rows), _clickable(x, y)]
+    if marker := inputs.options.marker:
+        traces.append(settings_ring(theme, marker, **SILENT))
+    return figure(theme, "Phase diagram", traces, x, y, legend=True, annotations=labels)
 
 
 def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
-    """For the equilibrium's diagram, from a sweep of β: the α̃ = βα from which the prototypes are specialised."""
-    points = [
-        (1 / temperature, above.begin / temperature, above.kind.exact and below.kind.phase != Phase.GLASS)
-        for temperature, row in reversed(_by_temperature(result))
-        for below, above in [*pairwise(row)][::-1]
-        if temperature and below.kind.phase != above.kind.phase == Phase.SPECIALISED
-    ]
-    # The last change of each row comes first.
-    beta, alpha, exact = (
-        np.array([next(group) for _, group in groupby(points, lambda point: point[0])]).reshape(-1, 3).T
-    )
-    names = "exact line", "its approximate continuation"
-    return dashed_unless(exact > 0, beta, alpha, names, theme.stroke(theme.colours.ink, 1.8), key=True)
+    """Return a line for the equilibrium's diagram: the α̃ = βα from which prototypes are specialised in a sweep of β."""
+    points = {}
+    for temperature, row in reversed(_by_temperature(result)):
+        for below, above in pairwise(row):
+            # A row's last change to the specialised phase replaces any earlier one.
+            if temperature and below.kind.phase != above.kind.phase == Phase.SPECIALISED:
+                is_exact = above.kind.exact and below.kind.phase != Phase.GLASS
+                points[temperature] = 1 / temperature, above.begin / temperature, is_exact
+    beta, alpha, exact = np.array(list(points.values())).reshape(-1, 3).T
+    stroke = theme.stroke(theme.colours.ink, 1.8)
+    return dashed_unless(exact > 0, beta, alpha, "exact line", stroke, "its approximate continuation")
 
 
-def dashed_unless(
-    exact: Any, x: Floats, y: Floats, names: tuple[str, str], stroke: dict[str, Any], key: bool = False
-) -> list[Trace]:
-    """A curve as a solid and a dashed part, which meet. Only the first is in the legend, unless both need a `key`."""
+def dashed_unless(exact: Flags, x: Floats, y: Floats, name: str, stroke: Style, dashed_name: str = "") -> list[Trace]:
+    """Return a curve as a solid part where it is `exact` and a dashed part elsewhere, which meet.
+
+    The legend has one entry, unless the dashed part has a name of its own.
+    """
     doubtful = ~exact & np.isfinite(y)
-    touching = doubtful | np.append(doubtful[1:], False)[: len(x)] | np.append(False, doubtful[:-1])[: len(x)]
-    parts = [(exact, names[0], "solid"), (touching, names[1], "dash")]
-    drawn = [(np.where(shown, y, np.nan), name, dash) for shown, name, dash in parts if np.isfinite(y[shown]).any()]
-    return [
-        line(x, values, name if key or index else names[0], stroke | {"dash": dash}, showlegend=key or not index)
-        for index, (values, name, dash) in enumerate(drawn)
-    ]
+    dashed = doubtful.copy()
+    dashed[:-1] |= doubtful[1:]
+    dashed[1:] |= doubtful[:-1]
+    traces = []
+    if np.isfinite(y[exact]).any():
+        traces.append(line(x, np.where(exact, y, np.nan), name, stroke, showlegend=True))
+    if doubtful.any():
+        in_legend = bool(dashed_name) or not traces
+        name = dashed_name or (name if in_legend else f"{name}, approximate")
+        traces.append(line(x, np.where(dashed, y, np.nan), name, stroke | {"dash": "dash"}, showlegend=in_legend))
+    return traces

@@ -1,4 +1,8 @@
-"""Compiling with Numba."""
+"""Compiling with Numba.
+
+A kernel is a function that Numba compiles at its first use, and that `kernel_cache` keeps between starts. Mark one with
+the decorator `kernel`, `lean_kernel` or `compact_kernel`.
+"""
 
 import sys
 from collections.abc import Callable
@@ -24,11 +28,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 MOST_PROTOTYPES = 5
 SCRATCH_SIZE = 200
+"""The most floats that one call of `scratch` can give."""
 assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
 
 
 def kernel(function: Function, allocates: bool = True, compiler: type = Compiler) -> Function:
-    """Compile on first use. The GIL stays held: taking it back for each short call is 100 times slower."""
+    """Return the function as a kernel, which is compiled at its first use.
+
+    A division by zero in it gives infinity or NaN, as in NumPy. The GIL stays held, since taking it back for each short
+    call is 100 times slower. `allocates` and `compiler` are for `lean_kernel` and `compact_kernel`.
+    """
     config = numba.config
     usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(kernel_folder()), f"{Locator.__module__}.{Locator.__name__}"
@@ -42,11 +51,15 @@ def kernel(function: Function, allocates: bool = True, compiler: type = Compiler
 
 
 def lean_kernel(function: Function) -> Function:
-    """One that makes no array, and so need not count references, which costs more than two prototypes' arithmetic."""
+    """Return the function as a kernel that may not make an array, except by `scratch`.
+
+    It then need not count references, which costs more than the arithmetic of two prototypes.
+    """
     return kernel(function, allocates=False)
 
 
 class _LowerForSize(Lower):
+    """Numba's code generator, which here asks LLVM to keep the function small."""
     def pre_lower(self) -> None:
         super().pre_lower()
         self.function.attributes.add("optsize")
@@ -54,10 +67,12 @@ class _LowerForSize(Lower):
 
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _LoweringForSize(NativeLowering):
+    """The compiler's pass that uses `_LowerForSize`."""
     _name, lowering_class = "lowering_for_size", _LowerForSize
 
 
 class _CompilerForSize(Compiler):
+    """Numba's compiler, with `_LoweringForSize` in place of the usual pass."""
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [(_LoweringForSize if one is NativeLowering else one, what) for one, what in pipeline.passes]
@@ -65,13 +80,19 @@ class _CompilerForSize(Compiler):
 
 
 def compact_kernel(function: Function) -> Function:
-    """One whose loops are too short to gain from unrolling. It compiles faster, and so do its callers."""
+    """Return the function as a kernel whose loops are not unrolled.
+
+    It is for loops that are too short to gain from that. It compiles faster, and so do its callers.
+    """
     return kernel(function, compiler=_CompilerForSize)
 
 
 @intrinsic
 def scratch(_: object, size: Any) -> Any:
-    """The address of `size` floats on the stack, for `numba.carray`."""
+    """Return the address of `size` floats on the stack, which `numba.carray` turns into an array.
+
+    It can be called only in a kernel. The floats are not set to 0, and last until that kernel returns.
+    """
 
     def allocate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
         with cgutils.if_unlikely(builder, builder.icmp_signed(">", arguments[0], arguments[0].type(SCRATCH_SIZE))):
@@ -86,7 +107,7 @@ class NotCompiled(Exception):
 
 
 def before_compiling(action: Callable[[], None]) -> None:
-    """From now on, call `action` whenever a kernel is not in the cache. If it raises, so does the kernel's call."""
+    """Call `action` before every later compiling of a kernel. If it raises, so does the call of the kernel."""
 
     class Listener(event.Listener):
         def on_start(self, _: object) -> None:
@@ -105,5 +126,5 @@ def _say_once() -> None:
 
 @cache
 def announce_compiling() -> None:
-    """From now on, say so when a kernel is not in the cache."""
+    """Arrange for one line on standard error when a kernel is first found missing from the cache."""
     before_compiling(_say_once)

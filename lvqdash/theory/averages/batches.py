@@ -18,17 +18,20 @@ from lvqdash.kernels import Floats, lean_kernel
 from lvqdash.theory.averages.gaussian import CERTAIN, OWEN_NODES, OWEN_WEIGHTS
 
 _POWER_OF_TWO = np.array([math.log(2) ** n / math.factorial(n) for n in range(12, -1, -1)])
-"""Taylor's coefficients of 2^x, highest first. They suffice for |x| ≤ 1/2."""
+"""The coefficients of the Taylor series of 2^x, highest power first. They suffice for |x| ≤ 1/2."""
 _ROUNDER = 1.5 * 2.0**52 + 1023
-"""Added to x, it leaves round(x) in the lowest bits, with the bias of a float's exponent."""
+"""Adding this to x leaves round(x) in the lowest bits of the sum, with the bias of a float's exponent."""
 _MOST_SQUARE = 400.0
-"""Keeps products of bells clear of the subnormal numbers, which are slow."""
+"""This cap on the argument of `bell` keeps products of bells clear of the subnormal numbers, which are slow."""
 _BEND = 4.0
 _STRETCH = 2 * (CERTAIN + _BEND) / CERTAIN
 
 
 def _tail_polynomial() -> Floats:
-    """P, highest power first, in Φ(−x) exp(x²/2) = 1/2 + w P(stretch · w − 1), for w = x/(x + bend), x ≤ CERTAIN."""
+    """Return the coefficients of the polynomial P that gives the tail of Φ, highest power first.
+
+    It is fitted so that Φ(−x) exp(x²/2) = 1/2 + w P(_STRETCH · w − 1), with w = x/(x + _BEND), for 0 ≤ x ≤ CERTAIN.
+    """
     u = chebyshev.chebpts1(200)
     w = (u + 1) / _STRETCH
     rest = (erfcx(_BEND * w / (1 - w) / math.sqrt(2)) - 1) / 2
@@ -40,7 +43,7 @@ _TAIL = _tail_polynomial()
 
 @intrinsic
 def _multiply_add(_: object, a: Any, b: Any, c: Any) -> Any:
-    """a · b + c, in one instruction where the processor has it."""
+    """Return a · b + c, in one instruction where the processor has it."""
 
     def generate(_context: object, builder: Any, _: object, arguments: Any) -> Any:
         double = arguments[0].type
@@ -52,7 +55,7 @@ def _multiply_add(_: object, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def _as_exponent(_: object, x: Any) -> Any:
-    """The float whose exponent is the lowest bits of x."""
+    """Return the power of two whose exponent field is the lowest bits of x."""
 
     def generate(context: Any, builder: Any, _: object, arguments: Any) -> Any:
         bits = builder.bitcast(arguments[0], context.get_value_type(int64))
@@ -63,7 +66,7 @@ def _as_exponent(_: object, x: Any) -> Any:
 
 @lean_kernel
 def bell(square: float) -> float:
-    """exp(−square/2) = 2^n · 2^x, with a whole n and |x| ≤ 1/2."""
+    """Return exp(−square/2). It is computed as 2^n · 2^x, with a whole n and |x| ≤ 1/2."""
     power = min(square, _MOST_SQUARE) * (-0.5 / math.log(2.0))
     rounded = power + _ROUNDER
     x, value = power - (rounded - _ROUNDER), _POWER_OF_TWO[0]
@@ -74,7 +77,7 @@ def bell(square: float) -> float:
 
 @lean_kernel
 def cdfs(x: Floats, cdf_x: Floats) -> None:
-    """Φ(x), from Φ(−|x|) = exp(−x²/2) (1/2 + w P)."""
+    """Write Φ(x) into `cdf_x`, from Φ(−|x|) = exp(−x²/2) (1/2 + w P). Both arrays have the shape [point]."""
     for i in range(len(x)):
         size = min(abs(x[i]), CERTAIN)
         w = size / (size + _BEND)
@@ -87,9 +90,12 @@ def cdfs(x: Floats, cdf_x: Floats) -> None:
 
 @lean_kernel
 def add_wedges(h: Floats, k: Floats, rho: Floats, cdf_h: Floats, total: Floats, work: Floats) -> None:
-    """Add Φ(h)/2 − T(h, y/h) − [h < 0 < k]/2, with y = (k − ρh)/√(1 − ρ²), for h ≠ 0 and |ρ| < 1.
+    """Add to `total` one of the two terms of the bivariate distribution function Φ₂(h, k; ρ), at each point.
 
-    With the same for h and k exchanged, that makes Φ₂(h, k; ρ), as in `gaussian.bivariate`. `work` has four rows.
+    The term is Φ(h)/2 − T(h, y/h) − [h < 0 < k]/2, with y = (k − ρh)/√(1 − ρ²) and Owen's T. The other term has h and k
+    exchanged, as in `gaussian.bivariate`. It needs h ≠ 0 and |ρ| < 1.
+
+    `cdf_h` holds Φ(h). `work` has the shape [4, point] and is overwritten. All other arrays have the shape [point].
     """
     y, cdf_y, square, slope = work[0], work[1], work[2], work[3]
     for i in range(len(h)):

@@ -9,22 +9,24 @@ from lvqdash.kernels import kernel
 # Owen's integrand is even, so the positive half of a 20-point rule gives full precision.
 OWEN_NODES, OWEN_WEIGHTS = (half[10:].copy() for half in np.polynomial.legendre.leggauss(20))
 CERTAIN = 9.0
-"""Beyond this many standard deviations Φ is 0 or 1 to 1e-19."""
+"""The number of standard deviations beyond which Φ is 0 or 1, to within 1e-19."""
 
 
 @kernel
 def cdf(x: float) -> float:
+    """Return Φ(x), the probability that a standard normal number is below x."""
     return 0.5 * math.erfc(-x / math.sqrt(2.0))
 
 
 @kernel
 def pdf(x: float) -> float:
+    """Return the standard normal density φ(x) = exp(−x²/2)/√(2π)."""
     return math.exp(-0.5 * x * x) / math.sqrt(2.0 * math.pi)
 
 
 @kernel
 def _owen(h: float, a: float) -> float:
-    """T(h, a) = (1/2π) ∫_0^a exp(−h² (1 + x²)/2) / (1 + x²) dx, for |a| ≤ 1."""
+    """Return Owen's T(h, a) = (1/2π) ∫_0^a exp(−h² (1 + x²)/2) / (1 + x²) dx, for |a| ≤ 1."""
     if abs(h) > CERTAIN:
         return 0.0
     total = 0.0
@@ -36,7 +38,10 @@ def _owen(h: float, a: float) -> float:
 
 @kernel
 def _wedge(h: float, y: float, cdf_y: float) -> float:
-    """Φ(h)/2 − T(h, y/h), by way of T(h, a) + T(ah, 1/a) = ±1/4 − (Φ(h) − 1/2)(Φ(ah) − 1/2) where |a| > 1."""
+    """Return Φ(h)/2 − T(h, y/h), given `cdf_y` = Φ(y).
+
+    Where a = y/h has |a| > 1, it uses T(h, a) + T(ah, 1/a) = ±1/4 − (Φ(h) − 1/2)(Φ(ah) − 1/2).
+    """
     cdf_h = cdf(h)
     if abs(y) <= abs(h):
         return 0.5 * cdf_h - _owen(h, y / h)
@@ -46,9 +51,11 @@ def _wedge(h: float, y: float, cdf_y: float) -> float:
 
 @kernel
 def bivariate(h: float, k: float, rho: float) -> tuple[float, float, float]:
-    """Φ₂(h, k; ρ) and its derivatives by h and k, from Owen (1956).
+    """Return Φ₂(h, k; ρ) and its derivatives by h and by k.
 
-    Φ₂ = Φ(h)/2 − T(h, y_h/h) + Φ(k)/2 − T(k, y_k/k) − [hk < 0]/2, with y_h = (k − ρh)/√(1 − ρ²).
+    Φ₂ is the probability that two standard normal numbers with the correlation ρ are below h and k. By Owen (1956),
+
+        Φ₂ = Φ(h)/2 − T(h, y_h/h) + Φ(k)/2 − T(k, y_k/k) − [hk < 0]/2,    y_h = (k − ρh)/√(1 − ρ²)
     """
     # Exact in the tails, where a probability multiplies the huge Q of a far prototype.
     if min(h, k) < -CERTAIN:

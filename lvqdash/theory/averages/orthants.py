@@ -1,4 +1,12 @@
-"""Probabilities of Gaussian orthants in up to four dimensions, and the densities on their faces."""
+"""Probabilities of Gaussian orthants in up to four dimensions, and the densities on their faces.
+
+An orthant is the event z > 0, that every coordinate of a Gaussian vector is positive. The derivative of its probability
+by the mean of z is called its slope. Φ_n(h; ρ) is the probability that n standard normal numbers with the correlations
+ρ are all below their h.
+
+Only the first n entries of each axis are used: `mean`, `h` and the slopes have the shape [coordinate], and `cov` and
+`rho` have the shape [coordinate, coordinate].
+"""
 
 import math
 
@@ -11,7 +19,10 @@ from lvqdash.theory.averages.gaussian import CERTAIN, bivariate, cdf, pdf
 
 
 def plackett_rule(count: int) -> Floats:
-    """Nodes t = 1 − u³ and their weights, for Gauss nodes u: they crowd where a singular covariance makes an edge."""
+    """Return the nodes and the weights of a quadrature over 0 < t < 1, with the shape [2, count].
+
+    The nodes are t = 1 − u³ for Gauss's nodes u. So they crowd near t = 1, where a singular covariance makes an edge.
+    """
     u, weights = np.polynomial.legendre.leggauss(count)
     return np.array([1 - ((u + 1) / 2) ** 3, 1.5 * ((u + 1) / 2) ** 2 * weights])
 
@@ -22,12 +33,18 @@ _TINY = 1e-15
 
 @lean_kernel
 def _off_zero(x: float) -> float:
+    """Return x, or a tiny number if x is 0, since `add_wedges` divides by it."""
     return x if abs(x) > 1e-100 else 1e-100
 
 
 @lean_kernel
 def _along_path(n: int, i: int, j: int, h: Floats, rho: Floats, rule: Floats, at: int, work: Floats) -> None:
-    """For each node: the weight of ρ_ij φ₂(h_i, h_j; tρ_ij), and the h and ρ of the others, given these two."""
+    """Prepare the term of the pair (i, j) in the integral of `plackett`, at each node t of the `rule`.
+
+    It writes the first four rows of `work`, from the column `at` on. Row 0 gets the node's weight times 2π ρ_ij φ₂(h_i,
+    h_j; tρ_ij). The others describe the remaining coordinates, given these two: row 1 gets the h of the first, and for
+    n = 4, rows 2 and 3 get the h of the second and the correlation of both.
+    """
     k = 0 if j else 1 if i > 1 else 2
     other = 6 - i - j - k if n == 4 else k
     h_i, h_j, h_k, h_other, rho_ij, rho_others = h[i], h[j], h[k], h[other], rho[i, j], rho[k, other]
@@ -51,10 +68,13 @@ def _along_path(n: int, i: int, j: int, h: Floats, rho: Floats, rule: Floats, at
 
 @kernel
 def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> tuple[float, float]:
-    """Φ_n(h; ρ) and Φ_n(−h; ρ) for n = 3 or 4, by Plackett's (1954) identity along the path tρ from independence:
+    """Return Φ_n(h; ρ) and Φ_n(−h; ρ) for n = 3 or 4, with a `rule` from `plackett_rule`.
 
-    Φ_n = Π Φ(h_i) + ∫_0^1 Σ_(i<j) ρ_ij φ₂(h_i, h_j; tρ_ij) Φ_(n−2)(the others, given these two) dt.
-    Every pair is treated alike, so the error of the quadrature favours no prototype. The second comes free, as
+    It integrates Plackett's (1954) identity along the path tρ from independence:
+
+        Φ_n = Π Φ(h_i) + ∫_0^1 Σ_(i<j) ρ_ij φ₂(h_i, h_j; tρ_ij) Φ_(n−2)(the others, given these two) dt
+
+    Every pair is treated alike, so the error of the quadrature favours no prototype. The second result comes free, as
     Φ₂(−a, −b) = 1 − Φ(a) − Φ(b) + Φ₂(a, b).
     """
     nodes = rule.shape[1]
@@ -83,7 +103,10 @@ def plackett(n: int, h: Floats, rho: Floats, rule: Floats) -> tuple[float, float
 
 @lean_kernel
 def _standard(n: int, h: Floats, rho: Floats, both: bool) -> tuple[float, float]:
-    """Φ_n(h; ρ) and, if `both`, Φ_n(−h; ρ), less the conditions that are certain. Overwrites h and ρ."""
+    """Return Φ_n(h; ρ) and, if `both`, Φ_n(−h; ρ). Otherwise the second result is 0.
+
+    A coordinate whose sign is certain is dropped first, which overwrites h and ρ.
+    """
     own, opposite = 1.0, 1.0 if both else 0.0
     for i in range(n - 1, -1, -1):
         if abs(h[i]) > CERTAIN:
@@ -104,9 +127,10 @@ def _standard(n: int, h: Floats, rho: Floats, both: bool) -> tuple[float, float]
 
 @compact_kernel
 def _wide_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_slope: Floats) -> tuple[float, float]:
-    """P(z > 0), and P(z < 0) unless `opposite_slope` is empty.
+    """Return P(z > 0) and P(z < 0) in three or four dimensions, and write their slopes.
 
-    ∂P/∂mean_i is ± the density of z_i at 0 times the orthant of the others, given that.
+    If `opposite_slope` is empty, P(z < 0) is left out and returned as 0. ∂P/∂mean_i is ± the density of z_i at 0, times
+    the orthant of the others given z_i = 0.
     """
     work, both = carray(scratch((2 * n + 4) * n), (2 * n + 4, n)), len(opposite_slope) > 0
     h, widths, given_h, spreads, rho, given_rho = work[0], work[1], work[2], work[3], work[4 : n + 4], work[n + 4 :]
@@ -136,7 +160,7 @@ def _wide_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_sl
 
 @lean_kernel
 def orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
-    """P(z > 0) for the first n ≤ 4 coordinates of z ~ N(mean, cov); `slope` receives ∂P/∂mean."""
+    """Return P(z > 0) for the first n ≤ 4 coordinates of z ~ N(mean, cov), and write ∂P/∂mean into `slope`."""
     if n == 0:
         return 1.0
     first = math.sqrt(cov[0, 0])
@@ -153,7 +177,10 @@ def orthant(n: int, mean: Floats, cov: Floats, slope: Floats) -> float:
 
 @lean_kernel
 def opposite_orthants(n: int, mean: Floats, cov: Floats, slope: Floats, opposite_slope: Floats) -> tuple[float, float]:
-    """P(z > 0) and P(z < 0), each with its ∂P/∂mean. In three or four dimensions the two cost as much as one."""
+    """Return P(z > 0) and P(z < 0), and write the ∂P/∂mean of each into `slope` and `opposite_slope`.
+
+    In three or four dimensions the two cost as much as one.
+    """
     if n > 2:
         return _wide_orthants(n, mean, cov, slope, opposite_slope)
     for i in range(n):

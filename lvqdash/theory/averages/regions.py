@@ -1,7 +1,11 @@
-"""Gaussian averages of the rules that are made of regions.
+"""Gaussian averages of the rules that are made of regions. The package's docstring explains the arguments.
 
 In a cluster of variance v, the distances d_S have means m_S (less the common ξ²), and their differences have
-cov(d_a − d_b, d_c − d_e) = 2v (D_ae + D_bc − D_ac − D_be), where D_ST = |w_S − w_T|².
+
+    cov(d_a − d_b, d_c − d_e) = 2v (D_ae + D_bc − D_ac − D_be)
+
+So the gaps z of a region's edges are Gaussian, and the region's probability, called its mass, is an orthant. Every
+kernel here adds to A, G and N, which the caller has set to 0.
 """
 
 import math
@@ -16,7 +20,10 @@ from lvqdash.theory.averages.orthants import opposite_orthants, orthant
 
 @lean_kernel
 def edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov: Floats) -> None:
-    """The mean and covariance of z_i = d_far − d_near."""
+    """Write the mean and the covariance of the gaps z_i = d_far − d_near of one region.
+
+    `edges` has the shape [edge, 2], `mean` has [edge], and `cov` has [edge, edge].
+    """
     for i in range(len(edges)):
         b, a = edges[i, 0], edges[i, 1]
         mean[i] = m[a] - m[b]
@@ -29,7 +36,12 @@ def edge_moments(edges: Ints, v: float, m: Floats, D: Floats, mean: Floats, cov:
 def add_region(
     edges: Ints, f: Floats, mass: float, slope: Floats, square: float, A: Floats, G: Floats, N: Floats
 ) -> None:
-    """A += f·mass, G += f ⊗ ∂mass/∂h and N += f ⊗ f·square, where slope = ∂mass/∂z and ∂d/∂h = −2."""
+    """Add one region to the averages: A += f · mass, G += f ⊗ ∂mass/∂h and N += f ⊗ f · square.
+
+    `edges` has the shape [edge, 2], and `f` has [prototype]. `slope` is ∂mass/∂z with the shape [edge], and ∂d/∂h = −2.
+    If f is weighted by a window, `mass` is the mean of the weight and `square` the mean of its square. Otherwise they
+    are equal.
+    """
     for S in range(len(f)):
         if f[S] != 0.0:
             A[S] += f[S] * mass
@@ -44,7 +56,10 @@ def add_region(
 def step_averages(
     edges: Ints, values: Floats, window: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> None:
-    """For f constant on each region: its mass is P(z > 0), less P(z_0 > δ, the other z > 0) under a window δ."""
+    """Add the averages of a rule whose f is constant on each region.
+
+    A region's mass is P(z > 0). Under a finite `window` δ, P(z_0 > δ, the other z > 0) is taken from that.
+    """
     K = len(m)
     work = carray(scratch((K + 3) * K), (K + 3, K))
     mean, slope, beyond, f, cov = work[0], work[1], work[2], work[3], work[4:]
@@ -94,7 +109,11 @@ def pair_averages(
 def order_averages(
     edges: Ints, ranks: Floats, lam: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> None:
-    """For f = g(rank), over all orders of the prototypes. If an order is z > 0, its reverse is z < 0."""
+    """Add the averages of Neural Gas, whose f_S = g(rank of S) falls off with the range `lam`.
+
+    Each region is an order of the prototypes, and `ranks` has the shape [order, prototype]. If an order is z > 0, its
+    reverse is z < 0, so the two are computed together.
+    """
     K = len(m)
     work = carray(scratch((K + 5) * K), (K + 5, K))
     mean, slope, reverse_slope, g, f, reverse_f, cov = work[0], work[1], work[2], work[3], work[4], work[5], work[6:]
@@ -114,7 +133,12 @@ def order_averages(
 
 @lean_kernel
 def through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats, work: Floats) -> float:
-    """⟨φ(z_0/width)/width · [the other z > 0]⟩ and its slope: the density of z_0 + noise at 0, times an orthant."""
+    """Return ⟨φ(z_0/width)/width · [the other z > 0]⟩ for n gaps z ~ N(mean, cov), and write its slope.
+
+    It is the density at 0 of z_0 plus a noise of that width, times the orthant of the others given that. `slope`
+    receives its derivative by `mean`. Both have the shape [edge], and `cov` has [edge, edge]. `work` is overwritten,
+    and needs the shape [n + 1, n − 1] at least.
+    """
     given_mean, given_slope, given_cov = work[0], work[1], work[2:]
     variance = cov[0, 0] + width * width
     for i in range(1, n):
@@ -135,7 +159,10 @@ def through_bell(n: int, mean: Floats, cov: Floats, width: float, slope: Floats,
 def bell_averages(
     edges: Ints, values: Floats, width: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> float:
-    """For f = ±(2/width) φ(z_0/width), whose square is a bell of width/√2. Returns the cost ⟨Φ(z_0/width)⟩."""
+    """Add the averages of GLVQ, whose f is ±(2/width) φ(z_0/width), and return its mean cost ⟨Φ(z_0/width)⟩.
+
+    The square of that f is again a bell, with the width divided by √2.
+    """
     K = len(m)
     work = carray(scratch((2 * K + 2) * K), (2 * K + 2, K))
     mean, slope, cov, inner = work[0], work[1], work[2 : K + 1], work[K + 1 :]

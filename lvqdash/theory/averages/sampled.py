@@ -12,7 +12,11 @@ from lvqdash.kernels import Floats, kernel
 
 @cache
 def symmetric_points(K: int, point_set: int, count: int = 0) -> Floats:
-    """Normal points whose K coordinates sum to 0. With each come all its permutations, and their negatives."""
+    """Return normal points whose K coordinates sum to 0, with the shape [point, K].
+
+    They come from `count` Sobol points, which are scrambled with the seed `point_set`. A count of 0 means the usual one
+    for this K. With each point come all its permutations and their negatives, so that no prototype is favoured.
+    """
     from scipy.stats import qmc  # half a second to import, and rarely needed
 
     count = count or (64 if K == 4 else 32)
@@ -28,8 +32,9 @@ def symmetric_points(K: int, point_set: int, count: int = 0) -> Floats:
 
 @kernel
 def _symmetric_root(D: Floats, scale: float) -> Floats:
-    """The symmetric square root of scale × the centred Gram matrix of the prototypes, by Jacobi's rotations.
+    """Return the symmetric square root of scale × the centred Gram matrix of the prototypes.
 
+    It has the shape of their squared distances D, [prototype, prototype], and is found by Jacobi's rotations.
     Cholesky's factor would treat the prototypes differently by their order.
     """
     K = len(D)
@@ -67,9 +72,14 @@ def _symmetric_root(D: Floats, scale: float) -> Floats:
 def sampled_averages(
     values: Floats, v_soft: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> float:
-    """With b = P_y − P: A = ⟨b⟩/v_soft, G = ⟨diag b − P_y P_yᵀ + P Pᵀ⟩/v_soft², N = ⟨b bᵀ⟩/v_soft². Returns the cost.
+    """Write the averages of RSLVQ as means over a set of points, and return its mean cost.
 
-    The first row of `values` has 1 for each right prototype, and the other rows are the points.
+    P is the softmax of −d/(2 v_soft) over all prototypes, and P_y that over the right ones alone. With b = P_y − P,
+
+        A = ⟨b⟩/v_soft,    G = ⟨diag b − P_y P_yᵀ + P Pᵀ⟩/v_soft²,    N = ⟨b bᵀ⟩/v_soft²
+
+    `values` has the shape [1 + point, prototype]. Its first row has 1 for each right prototype, and the others are the
+    `symmetric_points`. A, G and N must hold 0 on entry. The package's docstring explains the other arguments.
     """
     K, count = len(m), len(values) - 1
     root, own, share, cost = _symmetric_root(D, v / (v_soft * v_soft)), np.empty(K), np.empty(K), 0.0

@@ -1,8 +1,14 @@
-"""Gaussian averages of RSLVQ, for two or three prototypes.
+"""Gaussian averages of RSLVQ, for two or three prototypes. The package's docstring explains the arguments.
 
-With logits z = −d/(2 v_soft), one side (right or wrong) is a lone prototype L and the other a pair T, U that shares by
-π = σ(x), x = z_T − z_U. Then f = ±u e/v_soft with e = (1, −π, π − 1), where u = σ(±t) is the wrong side's share and
-t = ln(e^z_T + e^z_U) − z_L. Given x, t is Gaussian and the averages are closed; x takes one quadrature.
+The prototypes fall into two sides, the right ones and the wrong ones. One side is a lone prototype L, and the other a
+pair T, U, where T = U if there are only two. With the logits z = −d/(2 v_soft) and the logistic function σ:
+
+    π = σ(x), with x = z_T − z_U, is the share of T within the pair
+    u = σ(±t), with t = ln(e^z_T + e^z_U) − z_L, is the share of the wrong side
+    f = ±u e/v_soft, with e = (1, −π, π − 1) for (L, T, U)
+
+The upper signs hold if L is right. Given x, t is Gaussian and the averages have closed forms. The average over x takes
+one quadrature.
 """
 
 import math
@@ -27,7 +33,10 @@ _MOST_NODES = 256
 
 @kernel
 def _logistic_moments(mean: float, widths: Floats) -> tuple[float, float, float]:
-    """⟨σ(t)⟩, ⟨σ′(t)⟩ and ⟨ln(1 + e^t)⟩ for Gaussian t, with widths = √(var t + 1/scale²)."""
+    """Return ⟨σ(t)⟩, ⟨σ′(t)⟩ and ⟨ln(1 + e^t)⟩ for a Gaussian t with this mean.
+
+    `widths` holds √(var t + 1/scale²) for each of the `MIXTURE_SCALES`.
+    """
     if abs(mean) > CERTAIN * widths[-1]:
         return (1.0, 0.0, mean) if mean > 0.0 else (0.0, 0.0, 0.0)
     share = edge = softplus = 0.0
@@ -41,10 +50,11 @@ def _logistic_moments(mean: float, widths: Floats) -> tuple[float, float, float]
 
 @kernel
 def _nodes(mean: float, spread: float, sharpness: float) -> tuple[float, float, int, int]:
-    """A trapezoid rule in x = 3 sinh(centre + j·step), j from first to last, for x ~ N(mean, spread²).
+    """Return (centre, step, first, last) of a trapezoid rule for x ~ N(mean, spread²).
 
-    The step resolves the Gaussian, the logistic edge at x = 0 and an edge of width 1/sharpness. It varies
-    continuously and is even in the mean, so the rule is smooth and treats T and U alike.
+    Its nodes are x = 3 sinh(centre + j · step), for j from first to last. The step resolves the Gaussian, the logistic
+    edge at x = 0 and an edge of width 1/sharpness. It varies continuously and is even in the mean, so the rule is
+    smooth and treats T and U alike.
     """
     centre = math.asinh(mean / 3.0)
     low, high = math.asinh((mean - _REACH * spread) / 3.0), math.asinh((mean + _REACH * spread) / 3.0)
@@ -59,9 +69,14 @@ def _nodes(mean: float, spread: float, sharpness: float) -> tuple[float, float, 
 def softmax_averages(
     values: Floats, v_soft: float, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> float:
-    """A = ±⟨u e⟩/v_soft, G = ⟨−σ′ e eᵀ ± u ∂e/∂z⟩/v_soft², N = ⟨u² e eᵀ⟩/v_soft². Returns the cost ⟨−ln(1 − u)⟩.
+    """Write the averages of RSLVQ, and return its mean cost ⟨−ln(1 − u)⟩.
 
-    `values` is the table of mistakes, in which the right prototypes are those with a positive f.
+    In the symbols of the module's docstring,
+
+        A = ±⟨u e⟩/v_soft,    G = ⟨−σ′ e eᵀ ± u ∂e/∂z⟩/v_soft²,    N = ⟨u² e eᵀ⟩/v_soft²
+
+    `values` has the shape [region, prototype], and holds the f of `mistake_regions`. It only serves to tell the right
+    prototypes, which are those with a positive f. A, G and N must hold 0 on entry.
     """
     K = len(m)
     e, widths = np.zeros(K), np.empty(len(MIXTURE_SCALES))

@@ -1,4 +1,8 @@
-"""Gaussian averages of a rule whose f is a step function of the gap d_J − d_W, and the density of that gap."""
+"""Gaussian averages of a rule whose f is a step function of the gap d_J − d_W, and the density of that gap.
+
+J is the nearest prototype with the right label, and W the nearest with a wrong one. There is a region for each pair (J,
+W), whose first edge has this gap as its z_0. The package's docstring explains the arguments.
+"""
 
 import math
 
@@ -11,7 +15,10 @@ from lvqdash.theory.averages.regions import add_region, edge_moments, through_be
 
 @lean_kernel
 def _beyond(edge: float, centre: float, mean: Floats, cov: Floats, slope: Floats) -> float:
-    """P(z_0 > edge, the other z > 0) for a z_0 about `centre`, and its slope. The edge may be infinite."""
+    """Return P(z_0 > edge, the other z > 0) for a z_0 whose mean is `centre`, and write its `slope`.
+
+    The edge may be infinite. The arrays are those of `orthant`, and `mean[0]` is overwritten.
+    """
     reach = 40.0 * math.sqrt(cov[0, 0])
     mean[0] = min(max(centre - edge, -reach), reach)
     return orthant(len(cov), mean, cov, slope)
@@ -21,9 +28,11 @@ def _beyond(edge: float, centre: float, mean: Floats, cov: Floats, slope: Floats
 def stair_averages(
     edges: Ints, values: Floats, v: float, m: Floats, D: Floats, A: Floats, G: Floats, N: Floats
 ) -> None:
-    """In the region of each J and W, a step from a to b has the mass P(z_0 > a, …) − P(z_0 > b, …), z_0 = d_J − d_W.
+    """Add the averages of a step function to A, G and N.
 
-    `values` has two rows for each step: (a, b), then (f_J, f_W). Neighbours share the orthant of their edge.
+    In each region, a step from a to b has the mass P(z_0 > a, …) − P(z_0 > b, …). Neighbouring steps share the orthant
+    of their common edge. `values` has the shape [2 · step, prototype], of which two columns are used. Each step has two
+    rows: first (a, b), and then (f_J, f_W).
     """
     K = len(m)
     work = carray(scratch((K + 3) * K), (K + 3, K))
@@ -51,7 +60,11 @@ def stair_averages(
 def add_gap_density(
     edges: Ints, share: float, v: float, m: Floats, D: Floats, gaps: Floats, blur: float, density: Floats
 ) -> None:
-    """density += share · ⟨φ((d_J − d_W − gap)/blur)/blur⟩ at each gap, in one cluster."""
+    """Add one cluster's part to the density of the gap d_J − d_W, smoothed by a Gaussian of the width `blur`.
+
+    That is density += share · ⟨φ((d_J − d_W − gap)/blur)/blur⟩, where `share` is the cluster's prior. `gaps` and
+    `density` have the shape [gap].
+    """
     K = len(m)
     work = carray(scratch((2 * K + 2) * K), (2 * K + 2, K))
     mean, slope, cov, inner = work[0], work[1], work[2 : K + 1], work[K + 1 :]

@@ -1,8 +1,12 @@
 """Averages over the stored examples of one cluster.
 
-Without an example, the prototypes would give it x₀ = mean + spread · z. Trained on it, they give it an x with the
-weight exp(−β[V(x) + kx + (x − x₀)²/(2 give)]), where give = vχ. ψ(x₀) is the logarithm of the weight's integral over β,
-and g = ψ′ is the example's pull. The kernels add to `out`, and return how many points they took.
+Had they been trained without an example, the prototypes would give it the margin x₀ = mean + spread · z, with z
+standard normal. Trained with it, they give it a margin x with the weight
+
+    exp(−β[V(x) + kx + (x − x₀)²/(2 give)]),    give = vχ,    k = −aD/c
+
+ψ(x₀) is the logarithm of that weight's integral, divided by β. Its derivative g = ψ′ is the example's pull on the
+prototypes. The kernels put their averages into `out`, which has `COUNT` entries and must hold 0 at first.
 """
 
 import math
@@ -13,17 +17,29 @@ from lvqdash.kernels import Floats, lean_kernel
 from lvqdash.theory.averages.gaussian import cdf, pdf
 
 PSI, G, G1, G2, G3, GG, GG1, GG2, GG_GIVE, G1G1, COST, WRONG = range(12)
-"""⟨ψ⟩; ⟨g⟩ and three derivatives by x₀; ⟨g²⟩, two such derivatives, and that by `give`; ⟨g′²⟩; ⟨V⟩; P(yx < 0)."""
+"""The places of the averages in `out`.
+
+PSI: ⟨ψ⟩.
+G, G1, G2, G3: ⟨g⟩, and the averages of its first three derivatives by x₀.
+GG, GG1, GG2: ⟨g²⟩, and the averages of its first two derivatives by x₀.
+GG_GIVE: The derivative of ⟨g²⟩ by `give`.
+G1G1: ⟨g′²⟩, which is infinite if g jumps.
+COST: ⟨V⟩.
+WRONG: The share of the examples that are misclassified, for a supervised cost.
+"""
 COUNT = 12
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(6)
 _REACH, _MOST_PANELS = 8.0, 400
 _CRITICAL = math.sqrt(2 * math.pi * math.e)
-"""Above this `give`, x + give · V′(x) does not rise everywhere for V = Φ(−x)."""
+"""The `give` above which x + give · V′(x) does not rise everywhere for V = Φ(−x), so that x jumps as x₀ varies."""
 
 
 @lean_kernel
 def _add_slope(out: Floats, mass: float, z: float, spread: float, g: float) -> None:
-    """For a mass of g′ at z. Higher derivatives follow by parts, which also holds across a jump."""
+    """Add a `mass` of g′ at z, where the pull is g, to the averages of the derivatives of g and of g².
+
+    The higher derivatives follow from integration by parts, as ⟨g″⟩ = ⟨z g′⟩/spread. That also holds across a jump.
+    """
     out[G1] += mass
     out[G2] += mass * z / spread
     out[G3] += mass * (z * z - 1.0) / spread**2
@@ -33,7 +49,7 @@ def _add_slope(out: Floats, mass: float, z: float, spread: float, g: float) -> N
 
 @lean_kernel
 def _margin_cost(probit: bool, x: float) -> tuple[float, float]:
-    """−V′ and V″."""
+    """Return −V′(x) and V″(x), for V = Φ(−x) if `probit`, and else for V = ln(1 + exp(−x))."""
     if probit:
         return pdf(x), x * pdf(x)
     small = math.exp(-abs(x))
@@ -42,7 +58,10 @@ def _margin_cost(probit: bool, x: float) -> tuple[float, float]:
 
 @lean_kernel
 def _jump(give: float) -> tuple[float, float]:
-    """The two x that tie as minima of Φ(−x) + (x − x₀)²/(2 give), by Newton's method on the rule of equal areas."""
+    """Return the two x that tie as minima of Φ(−x) + (x − x₀)²/(2 give), the lower first.
+
+    They are found by Newton's method on the rule of equal areas. `give` must be above `_CRITICAL`.
+    """
     excess = give / _CRITICAL - 1.0
     low, high = -1.0 - math.sqrt(3.0 * excess), -1.0 + math.sqrt(3.0 * excess)
     if excess < 1e-4:
@@ -66,7 +85,11 @@ def _jump(give: float) -> tuple[float, float]:
 def _add_margins(
     out: Floats, probit: bool, mean: float, spread: float, give: float, begin: float, end: float
 ) -> int:  # fmt: skip
-    """Over a stretch on which x₀ = x + give · V′(x) rises. Integrating over x needs no root but the first."""
+    """Add the examples with begin < x < end to `out`, and return roughly how many points that took.
+
+    On this stretch x₀ = x + give · V′(x) must rise. The integral is taken over x in panels of six points, so that only
+    its starting point needs a root. If the panels run out, ⟨g⟩ becomes NaN.
+    """
     least, most = mean - _REACH * spread, mean + _REACH * spread
     x, above = max(begin, least), min(end, least + give)
     for _ in range(80):
@@ -108,7 +131,11 @@ def _add_margins(
 
 @lean_kernel
 def of_margins(out: Floats, probit: bool, mean: float, spread: float, give: float) -> int:
-    """For V = Φ(−x) or ln(1 + exp(−x)) at β = ∞, where x minimises V(x) + (x − x₀)²/(2 give)."""
+    """Write the averages of a supervised cost at β = ∞ into `out`, and return roughly how many points that took.
+
+    The cost is V = Φ(−x) if `probit`, and else V = ln(1 + exp(−x)). An example's x minimises V(x) + (x − x₀)²/(2 give),
+    and its pull is g = −V′(x).
+    """
     boundary = -give * _margin_cost(probit, 0.0)[0]
     if probit and give > _CRITICAL:
         low, high = _jump(give)
@@ -130,11 +157,16 @@ def of_margins(out: Floats, probit: bool, mean: float, spread: float, give: floa
 def _add_wedge(
     out: Floats, weight: float, z: float, spread: float, x: float, t: float, k: float, give: float, beta: float
 ) -> None:  # fmt: skip
-    """At x = x₀ − give · k. With σ² = give/β and Z± = exp(±βtx) Φ((give · t ± x)/σ), g = tS − k and
+    """Add one point of the quadrature for V = −t|x| at a finite β to `out`, with this `weight`.
 
-    S = (Z₊ − Z₋)/(Z₊ + Z₋),    S′ = βt(1 − S²) + 2J,    J′ = −J (x/σ² + βtS)
+    The argument `x` is x₀ − give · k there. With σ² = give/β and Z± = exp(±βtx) Φ((give · t ± x)/σ), the pull is g = tS
+    − k, where
 
-    A `spread` of 0 has the derivatives taken here, which is better unless S is the narrower of the two.
+        S = (Z₊ − Z₋)/(Z₊ + Z₋),    S′ = βt(1 − S²) + 2J,    J′ = −J (x/σ² + βtS)
+        J = exp(−x²/(2σ²) − β give t²/2) / (σ √(2π) (Z₊ + Z₋))
+
+    If `spread` is 0, the higher derivatives come from these formulas, and otherwise from `_add_slope`. The first way is
+    better unless S is narrower than the Gaussian.
     """
     variance, far = give / beta, abs(x)
     sigma, rate = math.sqrt(variance), beta * t
@@ -164,7 +196,11 @@ def _add_wedge(
 
 @lean_kernel
 def of_wedge(out: Floats, mean: float, spread: float, t: float, k: float, give: float, beta: float) -> int:
-    """For V = −t|x|."""
+    """Write the averages of VQ or Neural Gas into `out`, and return roughly how many points that took.
+
+    Their cost is the wedge V = −t|x|. At β = ∞ the pull is g = t sign(x₀ − give · k) − k, and the averages have closed
+    forms. Otherwise they are integrated over z in panels of six points. If the panels run out, ⟨g⟩ becomes NaN.
+    """
     mean -= give * k
     if beta == math.inf:
         z = -mean / spread

@@ -1,8 +1,8 @@
-"""The saddle-point equations, and Newton's method for them. `docs/model.md` has them in full.
+"""The saddle-point equations, and Newton's method for them. The package's docstring explains the symbols.
 
-The unknowns are (D, ln χ, b, ln y, ρ), where ρ is the part of u in span(B) and y = q − ρ². A state is a maximum of the
-free energy f in D and χ, and a minimum in b, U = q + χ/β and ρ. The method is compiled, since a curve takes a thousand
-steps and a call from SciPy costs more than one of them.
+The unknowns are held in one vector, z = (D, ln χ, b, ln y, ρ), where ρ has an entry for each dimension of span(B). A
+stable state is a maximum of the free energy f in D and χ, and a minimum in b, U and ρ. The method is compiled, since a
+curve takes a thousand steps and a call from SciPy costs more than one of them.
 """
 
 import math
@@ -31,23 +31,43 @@ from lvqdash.theory.training_set.averages import (
 )
 
 D, CHI, B, Y, RHO = range(5)
-"""The places of the unknowns; ρ takes the rest."""
+"""The places of the unknowns in z. The coordinates of ρ take all places from `RHO` on."""
 F, REPLICON, MEAN_COST, FIELD, MISTAKES, NOISE, NEGATIVE, WORK = range(8)
-"""What is found with them: f; αχ² Σ p v² ⟨g′²⟩; Σ p ⟨V⟩; s; the training error; Σ p v ⟨g²⟩; the number of negative
-curvatures of f; and roughly the microseconds spent."""
+"""The places in `found`, which has `FOUND` entries and holds what is computed along with the unknowns.
+
+F: The free energy f.
+REPLICON: αχ² Σ p v² ⟨g′²⟩. The theory is exact while this is below 1.
+MEAN_COST: Σ p ⟨V⟩.
+FIELD: s = Σ p (centre·ρ + vχ⟨g⟩), the mean of u·ξ over the stored examples.
+MISTAKES: The training error.
+NOISE: Σ p v ⟨g²⟩.
+NEGATIVE: The number of negative curvatures of f, which is 2 at a stable state.
+WORK: The price of the work done, in microseconds.
+"""
 FOUND = 8
 _PROBIT, _WEDGE = int(Shape.PROBIT), int(Shape.WEDGE)
 _CONVERGED, _NOISY = 1e-6, 1e-4
 _LEAST_FROZEN = 1e-12
-"""Of y against χ/β. A lopsided state can have y = 0, which its logarithm would never reach."""
+"""The least y, in units of χ/β. A lopsided state can have y = 0, which its logarithm would never reach."""
 
 
 class SetProblem(NamedTuple):
+    """The clusters and the cost, in a form that the kernels can read.
+
+    Attributes:
+        centres: The clusters' centres in an orthonormal basis of span(B), with the shape [cluster, dimension].
+        p: The priors, with the shape [cluster].
+        v: The variances, with the shape [cluster].
+        signs: +1 for each cluster with the first prototype's label, and −1 for the others.
+        shape: The `Shape` of V, as a number.
+        sharpness: The factor on the margin in V.
+        kappa: The weight decay κ.
+        beta: The inverse temperature β, which is infinite for training to the minimum.
+    """
     centres: Floats
     p: Floats
     v: Floats
     signs: Floats
-    """+1 for a cluster with the first prototype's label, else −1."""
     shape: int
     sharpness: float
     kappa: float
@@ -58,6 +78,11 @@ class SetProblem(NamedTuple):
 def cluster_averages(
     out: Floats, setting: SetProblem, sigma: int, mean: float, q: float, chi: float, k: float
 ) -> int:  # fmt: skip
+    """Write the averages over the cluster `sigma` into `out`, and return roughly how many points that took.
+
+    The margins are x₀ = mean + √(vq) z, and give = vχ. The places in `out` are those of `averages.py`. A supervised
+    cost is averaged in units of sign · sharpness · x, and the results are scaled back.
+    """
     for i in range(COUNT):
         out[i] = 0.0
     v, sharp = setting.v[sigma], setting.sharpness
@@ -76,10 +101,14 @@ def cluster_averages(
 
 @lean_kernel
 def _gradient(setting: SetProblem, alpha: float, z: Floats, system: Floats, found: Floats, out: Floats) -> None:
-    """The last column of `system` is the gradient of f in (D, χ, b, U, ρ), and the others its derivatives by
-    (D, χ, b, y, ρ). With c = a + 2κ and k = −aD/c,
+    """Write the gradient of f and its derivatives into `system`, and the entries before `NEGATIVE` into `found`.
+
+    With c = a + 2κ and k = −aD/c,
 
         f = (c − D²/c) U/2 + (D + k) b − Σ p ⟨ψ⟩ − ln χ/(2αβ) − y/(2αχ)
+
+    `system` has the shape [unknown, unknown + 1]. Its last column is the gradient in (D, χ, b, U, ρ), and the others
+    are the gradient's derivatives by (D, χ, b, y, ρ). `found[WORK]` is added to, and `out` is overwritten.
     """
     n, heat, a = len(z), 1.0 / setting.beta, 1.0 if setting.shape == _WEDGE else 0.0
     c, chi, y = a + 2.0 * setting.kappa, math.exp(z[CHI]), math.exp(z[Y])
@@ -144,7 +173,7 @@ def _gradient(setting: SetProblem, alpha: float, z: Floats, system: Floats, foun
 
 @lean_kernel
 def _eliminate(system: Floats, pivoting: bool) -> None:
-    """Gauss's elimination, to an upper triangle."""
+    """Bring a `system` of the shape [n, n + 1] to an upper triangle, in place, by Gauss's elimination."""
     n = len(system)
     for i in range(n):
         best = i
@@ -160,7 +189,11 @@ def _eliminate(system: Floats, pivoting: bool) -> None:
 
 @lean_kernel
 def _negative_curvatures(system: Floats, z: Floats, beta: float) -> int:
-    """By Sylvester's law, those of the pivots. The Hessian follows from `system` by y = U − ρ² − χ/β."""
+    """Return the number of negative eigenvalues of the Hessian of f, and overwrite `system`.
+
+    The Hessian follows from the `system` of `_gradient` by y = U − ρ² − χ/β. By Sylvester's law, its eigenvalues have
+    the signs of its pivots.
+    """
     n, count = len(z), 0
     for i in range(n):
         system[i, CHI] -= system[i, Y] / beta
@@ -174,8 +207,10 @@ def _negative_curvatures(system: Floats, z: Floats, beta: float) -> int:
 
 @lean_kernel
 def _newton_step(system: Floats, alpha: float, z: Floats, noise: float, symmetric: bool, units: Floats) -> None:
-    """Leaves it in the last column, in `units`. The equations are first put in a form that is nearer to linear:
-    ρ = αχ(…), 1 = αχ(…), and ln y = ln(αχ² Σ p v ⟨g²⟩), which also rules out y = 0.
+    """Solve the `system` of `_gradient`, and leave in its last column the step to subtract from z, in `units`.
+
+    The equations are first put in a form that is nearer to linear: ρ = αχ(…), 1 = αχ(…), and ln y = ln(αχ² · noise),
+    which also rules out y = 0. `noise` is Σ p v ⟨g²⟩, and `units` has the shape of z.
     """
     n, chi, y = len(z), math.exp(z[CHI]), math.exp(z[Y])
     for i in range(Y, n):
@@ -207,9 +242,15 @@ def _newton_step(system: Floats, alpha: float, z: Floats, noise: float, symmetri
 
 @kernel
 def solve(setting: SetProblem, alpha: float, z: Floats, symmetric: bool, patience: int, found: Floats) -> bool:
-    """Moves `z` to a solution, and says whether it got there. It gives up after `patience` steps that do not shrink.
+    """Move `z` towards a solution by Newton's method, in place, and return whether it got there.
 
-    A `symmetric` one keeps ρ = b = D = 0, and y = 0 if it starts so.
+    Args:
+        setting: The clusters and the cost.
+        alpha: The size P/N of the training set.
+        z: The unknowns to start from.
+        symmetric: If true, the start's ρ = b = D = 0 are kept, and so is y = 0 if it starts so.
+        patience: The number of steps that may fail to shrink before it gives up.
+        found: It has `FOUND` entries, and receives the values at the solution. Its `WORK` is added to.
     """
     n, c = len(z), (1.0 if setting.shape == _WEDGE else 0.0) + 2.0 * setting.kappa
     system, out, units, last, variance = np.empty((n, n + 1)), np.empty(COUNT), np.empty(n), math.inf, 0.0

@@ -14,32 +14,45 @@ from scipy.special import expit, log_expit, ndtr
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import PairCost, Shape
 
-STARTS, LLOYD_PASSES, DESCENT_PASSES = 5, 300, 5000
+STARTS = 5
+"""The number of random starts of k-means, of which the best is kept."""
+LLOYD_PASSES, DESCENT_PASSES = 300, 5000
+"""The most passes that `lloyd` and `descend` get from one start."""
 WARM_UP, SAMPLED = 500, 1000
-"""Langevin steps."""
+"""The numbers of Langevin steps before the measuring begins, and during it."""
 _ACCEPTED = 0.574
 """The best share of the steps to accept (Roberts and Rosenthal 1998)."""
 
 
 @dataclass(frozen=True, eq=False)
 class StoredExamples:
+    """A stored set, with the energy E = ⟨e⟩ + (κ/2)(w₁² + w₂²) that two prototypes have on it.
+
+    In all methods, the prototypes `w` have the shape [2, coordinate].
+
+    Attributes:
+        xi: The examples, with the shape [example, coordinate].
+        labels: +1 for each example with the first prototype's label, and −1 for the others.
+        cost: The cost e of one example.
+        kappa: The weight decay κ.
+    """
+
     xi: Floats
-    """[example, coordinate]."""
     labels: Floats
-    """+1 for that of the first prototype, else −1."""
     cost: PairCost
     kappa: float
 
     @cached_property
     def mean(self) -> Floats:
+        """Return the mean of the examples."""
         return self.xi.mean(axis=0)
 
     def _margins(self, w: Floats) -> Floats:
-        """x = (d₂ − d₁)/4."""
+        """Return the margin x = (d₂ − d₁)/4 of each example."""
         return self.xi @ ((w[0] - w[1]) / 2) - (w[0] @ w[0] - w[1] @ w[1]) / 4
 
     def _own_costs(self, x: Floats) -> tuple[float, Floats]:
-        """The mean of V(x), and −V′(x)."""
+        """Return the mean of V(x) over the margins, and the pull −V′(x) of each."""
         shape, sharp = self.cost
         if shape == Shape.WEDGE:
             return -sharp * float(np.abs(x).mean()), sharp * np.sign(x)
@@ -49,33 +62,37 @@ class StoredExamples:
         return float(ndtr(-zeta).mean()), sharp * self.labels * np.exp(-0.5 * zeta**2) / math.sqrt(2 * math.pi)
 
     def _shared_cost(self, w: Floats) -> float:
+        """Return the mean of the part of the cost that does not depend on the margin, a [(m² + u²)/2 − m·ξ]."""
         return self.cost.a * float(np.sum(w * (w / 4 - self.mean / 2)))
 
     def scores(self, w: Floats) -> tuple[float, float]:
-        """The mean cost without weight decay, and the share misclassified."""
+        """Return the mean cost without weight decay, and the share of the examples that are misclassified."""
         x = self._margins(w)
         return self._shared_cost(w) + self._own_costs(x)[0], float(np.mean(x * self.labels <= 0))
 
     def _pulls(self, w: Floats) -> tuple[float, Floats, Floats]:
-        """E, and its gradient as masses · w − sums."""
+        """Return E, and the masses [2, 1] and sums [2, coordinate] with which its gradient is masses · w − sums."""
         own, g = self._own_costs(self._margins(w))
-        sides, a = np.array([[0.5], [-0.5]]), self.cost.a
-        sums = a / 2 * self.mean + sides * (g @ self.xi) / len(g)
+        sides = np.array([[0.5], [-0.5]])
+        masses = self.cost.a / 2 + sides * g.mean() + self.kappa
+        sums = self.cost.a / 2 * self.mean + sides * (g @ self.xi) / len(g)
         energy = self._shared_cost(w) + own + self.kappa / 2 * float(np.sum(w * w))
-        return energy, a / 2 + sides * g.mean() + self.kappa, sums
+        return energy, masses, sums
 
     def energy(self, w: Floats) -> float:
+        """Return E, which includes the weight decay."""
         return self._pulls(w)[0]
 
     def descend(self, w: Floats, passes: int) -> tuple[Floats, int, bool]:
-        """L-BFGS-B on a supervised cost. Returns the prototypes, the passes made, and whether it has ended.
+        """Minimise a supervised cost by L-BFGS-B. Return the prototypes, the passes made, and whether it has ended.
 
         It moves the boundary (u, b). The shortest prototypes that have it are (b/u² ± 1) u; with their middle free, a
         small κ would leave half of all directions nearly flat.
         """
 
         def energy(plane: Floats) -> tuple[float, Floats]:
-            u, b, U = plane[:-1], plane[-1], plane[:-1] @ plane[:-1]
+            u, b = plane[:-1], plane[-1]
+            U = u @ u
             own, g = self._own_costs(self.xi @ u - b)
             along = 2 * self.kappa * (1 - (b / U) ** 2) * u - g @ self.xi / len(g)
             return own + self.kappa * (U + b * b / U), np.append(along, g.mean() + 2 * self.kappa * b / U)
@@ -87,7 +104,10 @@ class StoredExamples:
         return np.outer(b / (u @ u) + np.array([1, -1]), u), found.nfev, found.status != 1
 
     def lloyd(self, w: Floats, passes: int) -> tuple[Floats, int, bool]:
-        """k-means, with the weights of Neural Gas. A prototype without any weight stays where it is."""
+        """Run k-means with the weights of Neural Gas. Return the prototypes, the passes made, and whether it has ended.
+
+        A prototype without any weight stays where it is.
+        """
         for done in range(1, passes + 1):
             _, masses, sums = self._pulls(w)
             moved = np.divide(sums, masses, out=w.copy(), where=masses > 1e-12)
@@ -99,11 +119,13 @@ class StoredExamples:
     def langevin(
         self, w: Floats, beta: float, step: float, passes: int, adapting: bool, random: np.random.Generator
     ) -> tuple[Floats, float]:
-        """Proposes w′ = w − step ∇E + √(2 step/βP) · noise, and accepts it by the rule of Metropolis and Hastings.
+        """Sample exp(−βPE) for so many passes, and return the last prototypes and the last `step`.
 
-        Returns the last prototypes and step, which is tuned while `adapting`.
+        Each pass proposes w′ = w − step ∇E + √(2 step/βP) · noise, and accepts it by the rule of Metropolis and
+        Hastings. The step is tuned only while `adapting`.
         """
-        coldness, (energy, masses, sums) = beta * len(self.xi), self._pulls(w)
+        coldness = beta * len(self.xi)
+        energy, masses, sums = self._pulls(w)
         slope = masses * w - sums
         for _ in range(passes):
             noise = random.standard_normal(w.shape)
@@ -114,5 +136,6 @@ class StoredExamples:
             chance = math.exp(min(coldness * (energy - new_energy) + np.sum(noise**2) / 2 - back, 0))
             if random.random() < chance:
                 w, energy, slope = proposed, new_energy, new_slope
-            step *= math.exp(0.1 * adapting * (chance - _ACCEPTED))
+            if adapting:
+                step *= math.exp(0.1 * (chance - _ACCEPTED))
         return w, step

@@ -1,4 +1,4 @@
-"""The task `batch`."""
+"""The task `batch`: two prototypes that are really trained on stored sets, in N dimensions."""
 
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from lvqdash.jobs.journal import JournalledJob
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.scenario.training_set import Batch, TrainingSet
-from lvqdash.solvers.training_set.batch import SCORES, train_all
+from lvqdash.solvers.training_set.batch import measured_layout, train_all
 from lvqdash.tasks import training_set
 from lvqdash.tasks.result import MeanResult, Measure, Reading, cells, plain
 from lvqdash.tasks.training_set import TrainingSetResult, loss_of
@@ -18,37 +18,56 @@ _MEASURES = ("error", "train_error", "e_train", "e_test", "match", "R", "Q")
 
 
 class BatchResult(MeanResult):
-    """For each α, means over the sets, and standard deviations under the same names with `_std`."""
+    """Two prototypes after training on stored sets of each size α = P/N, as means over the sets.
+
+    `error` and `train_error` are None for VQ and Neural Gas, and `match` is None for a supervised rule.
+
+    Attributes:
+        alphas: The sizes, in the scenario's order, with the shape [alpha].
+        error: The share of new examples that are misclassified, with the shape [alpha].
+        train_error: The share of the stored examples that are misclassified, with the shape [alpha].
+        e_train: The rule's mean cost on the stored examples, without weight decay, with the shape [alpha].
+        e_test: The same cost on new examples, with the shape [alpha].
+        match: |cos| of the angle between the prototypes' axis and the line of the centres, with the shape [alpha].
+        R: The overlaps w_S·B_σ, with the shape [alpha, prototype, cluster]. For VQ and Neural Gas, the first prototype
+            is the one nearer to the first centre.
+        Q: The overlaps w_S·w_T, with the shape [alpha, prototype, prototype].
+        error_std, train_error_std, e_train_std, e_test_std, match_std, R_std, Q_std: The standard deviations of those
+            over the sets, in the same shapes.
+        runs: The number of sets of each size that have been trained on.
+        theory: The `TrainingSetResult` of the same settings.
+    """
 
     reported = ("alphas", *(name + end for name in _MEASURES for end in ("", "_std")))
     scenario: Batch
 
     def __init__(self, scenario: Batch, rows: Floats, theory: TrainingSetResult) -> None:
-        """`rows` are those of `train_all`, as far as it has come."""
-        M, count, supervised = len(scenario.clusters), len(scenario.alphas), scenario.rule.supervised
+        """Summarise the `rows` that `train_all` has reported so far."""
         self.scenario, self.theory = scenario, theory
-        self._table = rows.reshape(-1, 2 * M + 4 + len(SCORES))
-        self.complete = len(self._table) == count * scenario.runs and theory.complete
-        self.runs, self.alphas = len(self._table) // count, np.array(scenario.alphas[: len(self._table)])
-        groups = [self._table[index::count] for index in range(len(self.alphas))]
-        mean, spread = (
-            self._named(np.reshape(rows, (-1, self._table.shape[1])))
-            for rows in ([g.mean(axis=0) for g in groups], [g.std(axis=0, ddof=len(g) > 1) for g in groups])
-        )
-        self.R, self.Q, self.e_train, self.e_test, self.R_std, self.Q_std, self.e_train_std, self.e_test_std = (
-            table[name] for table in (mean, spread) for name in ("R", "Q", "e_train", "e_test")
-        )
-        self.error, self.train_error, self.error_std, self.train_error_std = (
-            table[name] if supervised else None for table in (mean, spread) for name in ("error", "train_error")
-        )
-        self.match, self.match_std = (None if supervised else table["match"] for table in (mean, spread))
+        layout, count = measured_layout(scenario), len(scenario.alphas)
+        table = rows.reshape(-1, layout.size)
+        self.complete = len(table) == count * scenario.runs and theory.complete
+        self.runs = len(table) // count
+        self.alphas = np.array(scenario.alphas[: len(table)])
+        self._at_last_size = layout.rows(table[count - 1 :: count])
+        by_size = [table[index::count] for index in range(len(self.alphas))]
+        mean = layout.rows([sets.mean(axis=0) for sets in by_size])
+        spread = layout.rows([sets.std(axis=0, ddof=1 if len(sets) > 1 else 0) for sets in by_size])
+        absent = ("match",) if scenario.rule.supervised else ("error", "train_error")
 
-    def _named(self, table: Floats) -> dict[str, Floats]:
-        M = len(self.scenario.clusters)
-        R, Q, scores = np.split(table, [2 * M, 2 * M + 4], axis=1)
-        return {"R": R.reshape(-1, 2, M), "Q": Q.reshape(-1, 2, 2)} | dict(zip(SCORES, scores.T, strict=True))
+        def summary(name: str) -> tuple[Any, Any]:
+            return (None, None) if name in absent else (mean[name], spread[name])
+
+        self.R, self.R_std = summary("R")
+        self.Q, self.Q_std = summary("Q")
+        self.e_train, self.e_train_std = summary("e_train")
+        self.e_test, self.e_test_std = summary("e_test")
+        self.error, self.error_std = summary("error")
+        self.train_error, self.train_error_std = summary("train_error")
+        self.match, self.match_std = summary("match")
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each α."""
         series = {name: values for name in self.reported[1:] if (values := getattr(self, name)) is not None}
         return [
             cells(alpha=alpha, **{name: values[index] for name, values in series.items()})
@@ -56,14 +75,13 @@ class BatchResult(MeanResult):
         ]
 
     def reading(self, measure: Measure) -> Reading:
-        """At the last α."""
-        count = len(self.scenario.alphas)
-        last = self._named(self._table[count - 1 :: count])
-        values = list(map(partial(loss_of, self.scenario, measure.loss), last["R"], last["Q"]))
-        return Reading(self.status, (plain(float(np.mean(values))),))
+        """Return the loss on new examples at the last α, as a mean over the sets."""
+        losses = [loss_of(self.scenario, measure.loss, row["R"], row["Q"]) for row in self._at_last_size]
+        return Reading(self.status, (plain(float(np.mean(losses))),))
 
 
 def compute(scenario: Batch, runner: Runner) -> BatchResult:
+    """Solve the theory and train on the stored sets, as far as the runner allows."""
     theory = training_set.compute(scenario.as_task(TrainingSet), runner)
     job = JournalledJob(["batch", scenario.to_dict()], "Training", partial(train_all, scenario=scenario))
     found = runner.run(job).read("rows")

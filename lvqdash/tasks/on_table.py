@@ -9,7 +9,6 @@ from lvqdash.prices.limit import check_training
 from lvqdash.scenario.data import OnTable, Trainee
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.built_in import built_in_table
-from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit, fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.result import Result
@@ -21,23 +20,22 @@ class TableResult(Result):
     label: str
     """The name of the column that the labels were taken from."""
     model_fits: bool | None
-    """Whether the theory describes the training rows; None where that cannot be told."""
+    """It is true if the theory describes the training rows, and None if that cannot be told."""
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the result as JSON, which has `model_fits` even if that is null."""
         return super().to_dict() | {"model_fits": self.model_fits}
 
 
-def table_for(dataset: Dataset, own: Table | None) -> Table:
-    if dataset.name:
-        return built_in_table(dataset.name)
-    if own is None:
+def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
+    """Return the scenario's table, the clusters fitted to it, and the scenario's learner on those clusters.
+
+    It raises `ScenarioError` if there is no table, if the learner does not suit it, or if training would take too long.
+    """
+    table = built_in_table(scenario.dataset.name) if scenario.dataset.name else runner.table
+    if table is None:
         ways = "give yours with --data TABLE or as data=(X, y), or name a built-in one: digits, breast_cancer or wine"
         raise ScenarioError(f"there is no table; {ways}", "dataset")
-    return own
-
-
-def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
-    table = table_for(scenario.dataset, runner.table)
     fit = fit_to(table, scenario.dataset, scenario.seed)
     learner = scenario.learner(fit, Trainee, rule=scenario.rule.to_dict())
     check_training(scenario, fit, len(learner.labels))
@@ -45,6 +43,7 @@ def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
 
 
 def job_on(scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object]) -> JournalledJob:
+    """Return a job that runs the function. On a user's own table it is `private`, and so is never cached."""
     job = JournalledJob([scenario.to_dict(), table.digest], label, function)
     job.private = scenario.dataset.name is None
     return job

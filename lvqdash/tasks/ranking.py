@@ -17,7 +17,23 @@ from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, verdict_on
 
 
 class RankedRule(Record):
-    """A rule at the setting that cross-validation chose for it."""
+    """A rule at the setting that cross-validation chose for it. Its errors are means over the runs.
+
+    Attributes:
+        title: The rule's name as it is shown.
+        rule: The rule with its parameter, as the key `rule` of a scenario takes it.
+        eta: The learning rate.
+        validation_error: The error in the cross-validation on the training rows.
+        test_error: The error on the held-out rows.
+        uncertainty: One standard error of `test_error`, from the number of held-out rows and of runs.
+        behind: Its `test_error` less that of the first rule, on the same rows.
+        behind_uncertainty: One standard error of that difference.
+        within_noise: It is true if that difference is less than two standard errors.
+        train_error: The error on the training rows.
+        theory_error: The theory's prediction of `train_error`. It is None if the theory diverges, or the rule is a
+            function.
+        model_fits: It is true if those two agree, and None if that cannot be told.
+    """
 
     title: str
     rule: dict[str, Any]
@@ -25,17 +41,12 @@ class RankedRule(Record):
     validation_error: float
     test_error: float
     uncertainty: float
-    """One standard error, from the number of held-out rows and of runs."""
     behind: float
-    """Its held-out error less the first rule's, on the same rows."""
     behind_uncertainty: float
     within_noise: bool
-    """Whether that difference is less than two standard errors."""
     train_error: float
     theory_error: float | None
-    """What the theory predicts for `train_error`."""
     model_fits: bool | None
-    """Whether those two agree; None where that cannot be told."""
 
 
 def _joined(titles: list[str]) -> str:
@@ -43,20 +54,31 @@ def _joined(titles: list[str]) -> str:
 
 
 class RankingResult(TableResult):
-    """`table` has the rules from the best on, and `settings` the whole grid."""
+    """The rules in the order of their error in a cross-validation on a table.
+
+    Attributes:
+        label: The name of the column that the labels were taken from.
+        table: A list with a `RankedRule` for each rule, from the best on.
+        verdict: A few sentences on which rule wins, whether it does so by more than noise, and whether the model fits.
+        settings: A list of all settings that were tried, each with its `title`, `rule`, `eta` and `validation_error`.
+        notes: A list of sentences on what was left out of the table, filled in or guessed.
+        model_fits: It is true if the theory describes the training rows, and None if that cannot be told.
+    """
 
     reported = ("label", "table", "verdict", "settings", "notes")
     scenario: Ranking
 
     def __init__(
-        self, scenario: Ranking, fit: Fit, table: list[RankedRule], settings: list[Record], on_model: Verdict
-    ) -> None:
-        self.scenario, self.table, self.settings = scenario, table, settings
+        self, scenario: Ranking, fit: Fit, table: list[RankedRule], settings: list[Record], on_model: Verdict,
+        complete: bool,
+    ) -> None:  # fmt: skip
+        self.scenario, self.table, self.settings, self.complete = scenario, table, settings, complete
         self.label, self.notes = fit.choice.label, fit.notes
         self.model_fits, self._about_model = on_model
 
     @property
     def verdict(self) -> str:
+        """Return the conclusion in words, or "" while no rule has been trained."""
         if not self.table:
             return ""
         sentences = [self._about_choice(), self._about_model]
@@ -66,6 +88,7 @@ class RankingResult(TableResult):
         return " ".join(sentences)
 
     def _about_choice(self) -> str:
+        """Return a sentence on whether the held-out rows bear out the choice of the cross-validation."""
         first, *others = self.table
         chosen = f"Cross-validation chooses {first.title}"
         if better := [row.title for row in others if row.behind < 0 and not row.within_noise]:
@@ -77,6 +100,7 @@ class RankingResult(TableResult):
         return f"{chosen}, but on the held-out rows the difference from {whom} is within noise."
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each rule, with its parameters in columns such as `rule.delta`."""
         return [
             {"rule": row.title}
             | {f"rule.{key}": str(v) if isinstance(v, list) else v for key, v in row.rule.items() if key != "name"}
@@ -94,31 +118,31 @@ def _on_model(scenario: Ranking, fit: Fit, compared: list[tuple[float, float]]) 
 
 
 def compute(scenario: Ranking, runner: Runner) -> RankingResult:
+    """Rank the rules on the scenario's table, and compare each with its theory, as far as the runner allows."""
     table, fit, _ = prepared(scenario, runner)
     job = job_on(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     scenario.learner(fit, Dynamics, rule="lvq1", eta=1)  # the labels are checked now, and not inside the job
     journal = runner.run(job)
-    if not (tested := journal.read("tested")) or not (validated := journal.read("validated")):
-        result = RankingResult(scenario, fit, [], [], cannot_tell("no rule has been trained yet"))
-        result.complete = False
-        return result
+    tested, validated = journal.read("tested"), journal.read("validated")
+    if not tested or not validated:
+        return RankingResult(scenario, fit, [], [], cannot_tell("no rule has been trained yet"), complete=False)
     entrants = [Record(title=title, **setting) for title, own in scenario.entrants.items() for setting in own]
     settings = [Record(each, validation_error=e) for each, e in zip(entrants, validated.numbers.tolist(), strict=True)]
-    ranked, compared, complete = [], [], True
+    ranked, compared = [], []
+    complete = True
     for numbers in tested.numbers.reshape(-1, len(TESTED)).tolist():
         found = dict(zip(TESTED, numbers, strict=True))
-        setting, noise = settings[int(found.pop("index"))], found.pop("train_noise")
+        setting = settings[int(found.pop("index"))]
+        noise = found.pop("train_noise")
         row = RankedRule(setting, **found, theory_error=None, model_fits=None)
         row["within_noise"] = abs(row.behind) < 2 * row.behind_uncertainty
         if "function" not in setting.rule:
-            keys = {"rule": setting.rule, "eta": setting.eta, "times": [scenario.end]}
-            theory = dynamics.compute(scenario.learner(fit, Dynamics, **keys), runner)
+            learner = scenario.learner(fit, Dynamics, rule=setting.rule, eta=setting.eta, times=[scenario.end])
+            theory = dynamics.compute(learner, runner)
             complete = complete and theory.complete
             if len(theory.times):
                 row["theory_error"] = float(theory.error[-1])
                 compared.append((row.train_error - theory.error[-1], noise))
                 row["model_fits"] = _on_model(scenario, fit, compared[-1:]).fits
         ranked.append(row)
-    result = RankingResult(scenario, fit, ranked, settings, _on_model(scenario, fit, compared))
-    result.complete = complete
-    return result
+    return RankingResult(scenario, fit, ranked, settings, _on_model(scenario, fit, compared), complete)

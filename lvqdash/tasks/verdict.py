@@ -12,11 +12,16 @@ from lvqdash.tables.fit import Fit
 MOST_GAP = 0.03
 """The model fits if real training stays this near to the theory."""
 _CONFIDENCE = 0.995
-_ELONGATED, _ROUND, _FEW_COLUMNS = 2.5, 0.5, 10
-"""The digits and the breast-cancer table lie well inside the first two if whitened, and well outside if not."""
+_ELONGATED, _ROUND = 2.5, 0.5
+"""The largest `Fit.elongation` and the least `Fit.roundness` with which the classes count as balls.
+
+The digits and the breast-cancer table lie well inside both if whitened, and well outside if not.
+"""
+_FEW_COLUMNS = 10
 _ENOUGH_ROWS = 20
-"""With fewer, a class's shape says nothing."""
+"""The least number of rows from which the shape of a class can be judged."""
 _NOT_BY_CHANCE = 1e-5
+"""The p-value below which a class counts as not Gaussian."""
 
 
 class Gaps(NamedTuple):
@@ -26,14 +31,16 @@ class Gaps(NamedTuple):
     noise: Floats
     """The standard error of each value, from the spread of the runs."""
     runs: int
+    """The number of runs that each value is a mean of."""
 
     @property
     def largest(self) -> float:
+        """Return the size of the largest gap."""
         return float(np.abs(self.values).max())
 
     @property
-    def fit(self) -> bool | None:
-        """True if all are small, False if one is large beyond noise, and None if the runs cannot tell."""
+    def are_small(self) -> bool | None:
+        """Return True if all are small, False if one is large beyond noise, and None if the runs cannot tell."""
         if not len(self.values) or self.runs < 2:
             return None
         if self.largest <= MOST_GAP:
@@ -44,17 +51,20 @@ class Gaps(NamedTuple):
 
 
 class Verdict(NamedTuple):
+    """The judgement whether the model fits a table, and the sentences that say so to the user."""
+
     fits: bool | None
-    """None means that it cannot be told."""
+    """It is None if that cannot be told."""
     words: str
 
 
 def cannot_tell(why: str) -> Verdict:
+    """Return the verdict that leaves the question open, for the reason in the clause `why`."""
     return Verdict(None, f"We cannot tell whether the model fits: {why}.")
 
 
 def _misshapen(fit: Fit) -> str:
-    """Return how the classes differ from balls by more than so few rows would by chance, if they do."""
+    """Return a clause on how the classes differ from balls by more than chance, or "" if they do not."""
     rows = len(fit.train.xi)
     if rows < _ENOUGH_ROWS:
         return ""
@@ -70,7 +80,7 @@ def _misshapen(fit: Fit) -> str:
 
 
 def _not_gaussian(fit: Fit) -> str:
-    """Name a class that fails D'Agostino and Pearson's test of normality along its mean, if any does."""
+    """Return a clause on a class that fails D'Agostino and Pearson's test of normality along its mean, or ""."""
     from scipy.stats import normaltest
 
     for index, cluster in enumerate(fit.model["clusters"]):
@@ -92,15 +102,19 @@ def _departure(fit: Fit, whitened: bool) -> str:
 
 
 def verdict_on(fit: Fit, whitened: bool, gaps: Gaps, compared: str = "") -> Verdict:
-    """Judge by the measured gaps, of which there is at least one. `compared` says where, as in " up to α = 3"."""
+    """Return the verdict on a table, judged by the measured gaps, of which there must be at least one.
+
+    `compared` says where they were measured, as in " up to α = 3". If the table is not `whitened`, the verdict may
+    suggest that.
+    """
     size = f"{max(gaps.largest, 0.001):.3f}" if gaps.largest < 1000 else f"{gaps.largest:.2g}"
     missed = f"the training rows are up to {size} from the theory{compared}"
     if len(fit.train.xi) <= fit.N:
         few = f"there are only {len(fit.train.xi):,} training rows for {fit.N:,} columns"
         return Verdict(False, f"The model does not fit these data: {few}, and {missed}.")
-    if gaps.fit:
+    if gaps.are_small:
         return Verdict(True, f"The model fits these data: the training rows are within {size} of the theory{compared}.")
-    if gaps.fit is None:
+    if gaps.are_small is None:
         noise = "a single run does not show its noise" if gaps.runs < 2 else f"{gaps.runs} runs leave too much noise"
         return cannot_tell(f"{missed}, but {noise}")
     return Verdict(False, f"The model does not fit these data: {missed}. {_departure(fit, whitened)}".rstrip())

@@ -15,14 +15,20 @@ from scipy.special import ndtr
 from lvqdash.kernels import Flags, Floats
 from lvqdash.theory.mixture import Mixture
 
-_MOST_STEPS, _TRIED = 40, 3
+_MOST_STEPS = 40
+_TRIED = 3
+"""The number of known minima from which `best_near` descends."""
 _NO_GAIN = 1e-12
+"""Errors that differ by less than this count as equal."""
 
 
 class Hyperplane(NamedTuple):
-    """Answers with the first class where normal·ξ > threshold.
+    """A decision that answers with the first class where normal·ξ > threshold.
 
-    The threshold is infinite where one answer for all is best, and the normal is 0 where no direction stands out.
+    Attributes:
+        error: The share of new examples that it gets wrong.
+        normal: A unit vector in the basis of `Mixture.B`, or 0 where no direction stands out.
+        threshold: It is infinite where one answer for all examples is best.
     """
 
     error: float
@@ -31,11 +37,19 @@ class Hyperplane(NamedTuple):
 
 
 class LinearProblem:
+    """The search for the best hyperplane among given clusters, under any priors.
+
+    `first_class` says of each cluster whether it belongs to the first class. In the methods, the priors `p` have the
+    shape [cluster], and `planes` has the shape [plane, dimension + 1], with the threshold in the last column.
+    """
+
     def __init__(self, mixture: Mixture, first_class: Flags) -> None:
-        self.centres, self.first_class = mixture.centres, first_class
+        self.centres = mixture.centres
+        self.first_class = first_class
         self.sharpness = np.where(first_class, 1.0, -1.0) / np.sqrt(mixture.v)
 
     def _z(self, planes: Floats) -> Floats:
+        """Return z with the shape [plane, cluster]. Φ(z) is the share of the cluster that the plane gets wrong."""
         return self.sharpness * (planes[:, -1:] - planes[:, :-1] @ self.centres.T)
 
     def _best_of(self, p: Floats, planes: Floats) -> Hyperplane:
@@ -43,14 +57,25 @@ class LinearProblem:
         best = planes[errors.argmin()]
         return Hyperplane(float(errors.min()), best[:-1], float(best[-1]))
 
+    def _one_answer(self, p: Floats) -> Hyperplane:
+        """Return the plane at infinity that gives every example the likelier class."""
+        return self._best_of(p, np.array([[*0 * self.centres[0], b] for b in (-math.inf, math.inf)]))
+
     def between_two_clusters(self, p: Floats) -> Hyperplane:
-        """The normal joins the centres, and the threshold is a point where the weighted densities are equal."""
-        gap, thresholds = np.sign(self.sharpness) @ self.centres, [-math.inf, math.inf]
-        if (length := math.sqrt(gap @ gap)) <= 1e-12:
-            return self._best_of(p, np.array([[*0 * gap, b] for b in thresholds]))
+        """Return the best plane for two clusters, in closed form.
+
+        Its normal joins the centres, and its threshold is a point where the weighted densities are equal.
+        """
+        gap = np.sign(self.sharpness) @ self.centres
+        length = math.sqrt(gap @ gap)
+        if length <= 1e-12:
+            return self._one_answer(p)
         normal = gap / length
-        (x, y), (s, t) = (self.centres @ normal).tolist(), (self.sharpness**2).tolist()
+        thresholds = [-math.inf, math.inf]
         if p.min() > 0:
+            # The centres lie at x and y, with the variances 1/s and 1/t. A threshold r solves a r² + 2b r + c = 0.
+            x, y = (self.centres @ normal).tolist()
+            s, t = (self.sharpness**2).tolist()
             a, b = s - t, t * y - s * x
             c = s * x * x - t * y * y - math.log(s / t) - 2 * (math.log(p[0]) - math.log(p[1]))
             if b * b > a * c:
@@ -59,42 +84,54 @@ class LinearProblem:
         return self._best_of(p, np.array([[*normal, b] for b in thresholds]))
 
     def _to_lines(self) -> Iterator[Floats]:
-        """Between each centre and the two nearest lines that join two of the other class: planes that graze both."""
+        """Yield the perpendiculars from each centre to the two nearest lines through two centres of the other class.
+
+        They are the normals of planes that graze both of those clusters, and point towards the first class.
+        """
         for centre, is_first in zip(self.centres, self.first_class, strict=True):
             others = self.centres[self.first_class != is_first] - centre
-            ends, ways = (others[index] for index in np.triu_indices(len(others), 1))
-            ways = ways - ends
+            first, second = np.triu_indices(len(others), 1)
+            ends, ways = others[first], others[second] - others[first]
             gaps = ends - ways * (np.sum(ends * ways, axis=1) / (np.sum(ways**2, axis=1) + 1e-300))[:, None]
             yield from gaps[np.argsort(np.sum(gaps**2, axis=1))[:2]] * (-1 if is_first else 1)
 
     def _directions(self, p: Floats) -> Floats:
-        """Between two unlike clusters, along each centre, and between the classes' means under several weightings."""
+        """Return the unit normals to start from, with the shape [direction, dimension].
+
+        They lie between two clusters of unlike class, along each centre, between the classes' means under several
+        weightings, and along `_to_lines`.
+        """
         first, second = self.centres[self.first_class], self.centres[~self.first_class]
-        # All clusters, all but one, and one far above the others; by their priors, and alike.
+        # A mean takes all clusters, all but one, or one far above the others. They count by their priors, or alike.
         chosen = np.vstack([np.ones(len(p)), 1 - np.eye(len(p)), 1 + 1e6 * np.eye(len(p))])
         weights = np.vstack([chosen * p, chosen]) + 1e-300
         totals = np.where(self.first_class, weights @ self.first_class[:, None], -weights @ ~self.first_class[:, None])
-        gaps = np.vstack([*(first[:, None] - second), self.centres, -self.centres, weights / totals @ self.centres])
-        gaps = np.vstack([gaps, *self._to_lines()])
+        between_means = weights / totals @ self.centres
+        gaps = np.vstack([*(first[:, None] - second), self.centres, -self.centres, between_means, *self._to_lines()])
         lengths = np.linalg.norm(gaps, axis=1, keepdims=True)
         kept = lengths[:, 0] > 1e-12
         return np.unique(np.round(gaps[kept] / lengths[kept], 14), axis=0)
 
     def _starts(self, p: Floats) -> Floats:
-        """Along each direction the best cut of all, and the best that is not far out in the tails.
+        """Return two planes for each direction: the best cut in the tails of a cluster, and the best near a centre.
 
-        A cut that only just beats one answer for all starts out worse than that answer, so none is judged here.
+        A cut that only just beats one answer for all starts out worse than that answer, so none is rejected here.
         """
-        normals, widths = self._directions(p), 1 / np.abs(self.sharpness)
-        along, offsets, starts = normals @ self.centres.T, np.array([[-2.0, 2.0, -3.5, 3.5], [0, -1, 1, 0.5]]), []
-        for offset in offsets:
-            cuts = (along[:, :, None] + np.outer(widths, offset)).reshape(len(along), len(p) * len(offset))
+        normals = self._directions(p)
+        along = normals @ self.centres.T
+        widths = 1 / np.abs(self.sharpness)
+        starts = []
+        for offsets in ([-2, 2, -3.5, 3.5], [0, -1, 1, 0.5]):  # in standard deviations from each centre
+            cuts = (along[:, :, None] + np.outer(widths, offsets)).reshape(len(along), len(p) * len(offsets))
             errors = ndtr(self.sharpness * (cuts[:, :, None] - along[:, None])) @ p
             starts.append(np.column_stack([normals, cuts[np.arange(len(cuts)), errors.argmin(axis=1)]]))
         return np.vstack(starts)
 
     def _step(self, priors: Floats, planes: Floats, damping: Floats) -> Floats:
-        """Levenberg and Marquardt's step on the sphere, with each cluster weighted by its density on the plane."""
+        """Return the planes after one step of Levenberg and Marquardt, whose `damping` has the shape [plane].
+
+        The normals stay on the unit sphere, and each cluster is weighted by its density on the plane.
+        """
         normals, z = planes[:, :-1], self._z(planes)
         weights = priors * np.exp(-0.5 * np.minimum(z * z, 1000))
         weights /= weights.sum(axis=1, keepdims=True)
@@ -114,8 +151,10 @@ class LinearProblem:
         return moved
 
     def _descended(self, priors: Floats, starts: Floats) -> Floats:
-        """`priors` has a row for each start."""
-        planes, damping, moving = starts.copy(), np.full(len(starts), 0.5), np.arange(len(starts))
+        """Return the local minimum that each start descends to, under its own row of `priors` [plane, cluster]."""
+        planes = starts.copy()
+        damping = np.full(len(starts), 0.5)
+        moving = np.arange(len(starts))
         errors = np.sum(priors * ndtr(self._z(planes)), axis=1)
         for _ in range(_MOST_STEPS):
             if not len(moving):
@@ -130,23 +169,29 @@ class LinearProblem:
         return planes
 
     def local_minima(self, p: Floats) -> Floats:
-        """Those that a search from many starts finds, even if one answer for all is better."""
+        """Return the planes at the distinct minima that many starts lead to, even if one answer for all is better."""
         starts = self._starts(p)
         planes = self._descended(np.tile(p, (len(starts), 1)), starts)
         errors = ndtr(self._z(planes)) @ p
         cuts_something = np.abs(errors[:, None] - [p @ self.first_class, p @ ~self.first_class]).min(axis=1) > _NO_GAIN
-        return planes[cuts_something][np.unique(errors[cuts_something].round(11), return_index=True)[1]]
+        _, distinct = np.unique(errors[cuts_something].round(11), return_index=True)
+        return planes[cuts_something][distinct]
 
     def _or_one_answer(self, p: Floats, planes: Floats) -> Hyperplane:
-        trivial = self._best_of(p, np.array([[*0 * self.centres[0], b] for b in (-math.inf, math.inf)]))
+        """Return the best of these planes, unless one answer for all is as good."""
+        trivial = self._one_answer(p)
         best = self._best_of(p, planes) if len(planes) else trivial
         return best if best.error < trivial.error - _NO_GAIN else trivial
 
     def best(self, p: Floats) -> Hyperplane:
+        """Return the plane of least error under these priors."""
         return self.between_two_clusters(p) if len(p) == 2 else self._or_one_answer(p, self.local_minima(p))
 
     def best_near(self, priors: Floats, known: Floats) -> list[Hyperplane]:
-        """For each row of `priors`, from the best few of the local minima that are `known` at other priors."""
+        """Return the best plane for each row of `priors`, which has the shape [row, cluster].
+
+        It descends only from the best few of the `known` planes, which are the `local_minima` at similar priors.
+        """
         chosen = np.argsort(priors @ ndtr(self._z(known)).T, axis=1)[:, :_TRIED]
         planes = self._descended(np.repeat(priors, chosen.shape[1], axis=0), known[chosen.ravel()])
         return list(map(self._or_one_answer, priors, planes.reshape(*chosen.shape, known.shape[1])))

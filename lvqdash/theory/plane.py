@@ -9,7 +9,15 @@ from lvqdash.theory.mixture import Mixture
 
 
 class Plane:
-    """The plane of two of the B_σ: the first axis along one, the second at right angles towards the other."""
+    """The plane of two of the B_σ. Its first axis lies along one, and its second at right angles towards the other.
+
+    Attributes:
+        clusters: The indices of those two clusters.
+        cosine: The cosine of the angle between their B_σ.
+        axes: The two axes in the basis of `Mixture.B`, with the shape [2, dimension]. The second is 0 if the two B_σ
+            are parallel.
+        centres: The centres of all clusters as seen in the plane, with the shape [cluster, 2].
+    """
 
     def __init__(self, mixture: Mixture, clusters: Sequence[int]) -> None:
         self.mixture, self.clusters = mixture, tuple(clusters)
@@ -21,8 +29,9 @@ class Plane:
         self.centres = mixture.centres @ self.axes.T
 
     def coordinates(self, R: Floats) -> Floats:
+        """Return the points [..., 2] in the plane at which vectors with the overlaps R [..., cluster] are seen."""
         return self.mixture.positions(R) @ self.axes.T
 
     def moved(self, R: Floats, point: Sequence[float]) -> Floats:
-        """The overlaps of a prototype after it has moved, within the plane, to a point."""
+        """Return the overlaps of a prototype that had the overlaps R, after it has moved along the plane to a point."""
         return R + (np.array(point) - self.coordinates(R)) @ self.axes @ self.mixture.B.T

@@ -38,6 +38,13 @@ def test_the_reference(case):
         np.testing.assert_allclose(np.array(result[name], float), np.array(expected, float), rtol=1e-5, atol=1e-5)
 
 
+@pytest.mark.parametrize("more", [{}, {"rule": RSLVQ, "weight_decay": 0.1}], ids=["vq", "rslvq"])
+def test_a_size_that_differs_from_one_of_the_lattice_only_by_rounding(more):
+    size = 3.0**9
+    beside = solved(alphas=[math.nextafter(size, math.inf)], **more)
+    assert beside.e_test == pytest.approx(solved(alphas=[size], **more).e_test)
+
+
 def unspecialised_size(beta, zeta, t):
     """The α at which αβU = 1 + ζ, with βt²(1 + φ(τ)/(τΦ(τ))) = ζ/(1 + ζ) and τ = βt√U, for v = 1."""
     tau = brentq(lambda tau: beta * t * t * (1 + norm.pdf(tau) / (tau * ndtr(tau))) - zeta / (1 + zeta), 1e-9, 30)

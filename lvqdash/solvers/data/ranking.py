@@ -3,58 +3,76 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.prices.training import (
-    rows_price,
-)
+from lvqdash.prices.training import rows_price
+from lvqdash.prices.training_set import TRAINER_PRICE, fold_price
 from lvqdash.scenario.data import RUNS_A_FOLD, Ranking, Trainee
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.trainer import Trainer
 from lvqdash.solvers.data.uncertainty import standard_error
+from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.tables.fit import FOLDS, Rows, fit_to
 from lvqdash.tables.table import Table
 
 TESTED = ("index", "test_error", "uncertainty", "behind", "behind_uncertainty", "train_error", "train_noise")
-"""What is reported of each rule. The index is that of its setting, and the noise is a standard error over the runs."""
+"""The numbers that are reported of each rule, in their order.
+
+`index` is that of its chosen setting, and `train_noise` is the standard error of `train_error` over the runs.
+`RankedRule` explains the others.
+"""
 
 
-def _mistakes(replay: Replay, trainer: Trainer, sets: Sequence[Rows], runs: int, first: int = 0) -> list[Floats]:
-    """Train so many runs, and measure them on each set of rows. A run that diverges errs on all.
+class _Mistakes(NamedTuple):
+    """The mistakes of several runs on one set of rows."""
 
-    For each set, return the variance of the mean error due to the runs, and then each row's share of runs that err.
+    by_row: Floats
+    """The share of the runs that err, for each row."""
+    variance: float
+    """The variance that the runs give to the mean error."""
+
+
+def _mistakes(replay: Replay, trainer: Trainer, sets: Sequence[Rows], runs: int, first: int = 0) -> list[_Mistakes]:
+    """Train so many runs, numbered from `first`, and return their mistakes on each set of rows.
+
+    A run that diverges errs on all rows.
     """
-    end, fit = trainer.stops(np.array([trainer.learner.end])), trainer.fit
-    ends = np.cumsum([len(rows.xi) for rows in sets])
-    matching = 0 if trainer.learner.rule.supervised else len(fit.train.xi)
-    cost = rows_price(trainer.K, int(ends[-1]) + matching, fit.N)
+    end = trainer.stops(np.array([trainer.learner.end]))
+    *cuts, count = np.cumsum([len(rows.xi) for rows in sets]).tolist()
+    matching = 0 if trainer.learner.rule.supervised else len(trainer.fit.train.xi)
+    cost = rows_price(trainer.K, count + matching, trainer.fit.N)
+    layout = RowLayout("runs", squared_errors=(len(sets),), wrong=(count,))
 
     def mistaken(w: Floats) -> Floats:
         w = trainer.matched(w)
         return np.hstack([trainer.nearest(w, rows)[0] for rows in sets]).astype(float)
 
     def with_run(sums: Floats) -> Floats:
-        """The sums are of the runs, of each set's squared error, and of the mistakes on each row."""
-        wrong = trainer.follow(replay, first + int(sums[0]), end, mistaken, cost)
-        wrong = wrong if len(wrong) else np.ones(ends[-1])
-        squares = [own.mean() ** 2 for own in np.split(wrong, ends[:-1])]
-        return sums + np.concatenate([1, squares, wrong], axis=None)
+        """Return the sums over the runs, with one more run added."""
+        wrong = trainer.follow(replay, first + int(layout.row(sums)["runs"]), end, mistaken, cost)
+        wrong = wrong if len(wrong) else np.ones(count)
+        squares = [own.mean() ** 2 for own in np.split(wrong, cuts)]
+        return sums + layout.pack(runs=1, squared_errors=squares, wrong=wrong)
 
-    start = np.zeros(1 + len(sets) + ends[-1])
-    means = deque(replay.carried(with_run, start, lambda sums: sums[0] < runs), 1)[0] / runs
-    _, squares, *by_row = np.split(means, [1, 1 + len(sets), *(1 + len(sets) + ends[:-1])])
+    start = np.zeros(layout.size)
+    sums = deque(replay.carried(with_run, start, lambda sums: layout.row(sums)["runs"] < runs), 1)[0]
+    means = layout.row(sums / runs)
     return [
-        np.append(max(square - own.mean() ** 2, 0) / max(runs - 1, 1), own)
-        for square, own in zip(squares, by_row, strict=True)
+        _Mistakes(by_row, max(square - by_row.mean() ** 2, 0) / max(runs - 1, 1))
+        for square, by_row in zip(means["squared_errors"], np.split(means["wrong"], cuts), strict=True)
     ]
 
 
 def rank_rules(replay: Replay, scenario: Ranking, table: Table) -> None:
-    """Report `validated`, the error of each setting; and `tested`, a row of `TESTED` for each rule from the best on."""
+    """Choose each rule's best setting by cross-validation, and test it on the held-out rows.
+
+    It reports `validated`, the validation error of every setting in the order of `Ranking.entrants`, and `tested`, a
+    row of `TESTED` for each rule from the best on.
+    """
     entrants = scenario.entrants
     settings = [setting for own in entrants.values() for setting in own]
     all_runs = FOLDS * RUNS_A_FOLD * len(settings) + scenario.runs * len(entrants)
@@ -64,43 +82,54 @@ def rank_rules(replay: Replay, scenario: Ranking, table: Table) -> None:
         return Trainer(scenario.learner(fit, Trainee, **setting), fit, scenario.seed)
 
     def validation_rows(fold: int) -> list[int]:
-        """0 where so few rows are left that they cannot be fitted."""
-        replay.spend(3000 + 0.2 * table.size)
+        """Return the number of rows that a fold holds out, or 0 if the rest are too few to be fitted."""
+        replay.spend(fold_price(table.size))
         try:
             return [len(fit_to(table, scenario.dataset, scenario.seed, fold).test.xi)]
         except ScenarioError:
             return [0]
 
     def validated(setting: Mapping[str, Any], fold: int) -> list[float]:
-        replay.spend(1000)
+        """Return the number of a fold's held-out rows that a setting gets wrong, as a mean over its runs."""
+        replay.spend(TRAINER_PRICE)
         own = trainer(setting, fold)
         (held_out,) = _mistakes(replay, own, [own.fit.test], RUNS_A_FOLD, scenario.runs + fold * RUNS_A_FOLD)
-        return [held_out[1:].sum()]
+        return [held_out.by_row.sum()]
 
     wrong, rows = np.zeros(len(settings)), 0.0
     for fold in range(FOLDS):
-        rows += (count := replay.once(partial(validation_rows, fold))[0])
-        for index, setting in enumerate(settings if count else ()):
+        count = replay.once(partial(validation_rows, fold))[0]
+        if not count:
+            continue
+        rows += count
+        for index, setting in enumerate(settings):
             wrong[index] += replay.once(partial(validated, setting, fold))[0]
             replay.report(RUNS_A_FOLD * (fold * len(settings) + index + 1) / all_runs)
-    owns = np.split(np.arange(len(settings)), np.cumsum(list(map(len, entrants.values())))[:-1])
-    chosen = sorted((int(own[wrong[own].argmin()]) for own in owns), key=lambda index: wrong[index])
+    by_rule = np.split(np.arange(len(settings)), np.cumsum(list(map(len, entrants.values())))[:-1])
+    chosen = sorted((int(indices[wrong[indices].argmin()]) for indices in by_rule), key=lambda index: wrong[index])
     fit = fit_to(table, scenario.dataset, scenario.seed)
+    layout = RowLayout("train_error", "train_noise", "variance", by_row=(len(fit.test.xi),))
 
     def trained(index: int) -> Floats:
-        """Return the error on the training rows, its standard error, and the `_mistakes` on the held-out rows."""
+        """Return a setting's error on the training rows with its noise, and its `_Mistakes` on the held-out rows."""
         train, test = _mistakes(replay, trainer(settings[index], None), (fit.train, fit.test), scenario.runs)
-        return np.concatenate([train[1:].mean(), train[0] ** 0.5, test], axis=None)
+        return layout.pack(train_error=train.by_row.mean(), train_noise=train.variance**0.5, **test._asdict())
 
-    of_best = replay.once(partial(trained, chosen[0]))
-    best = of_best[2:]
+    best = layout.row(replay.once(partial(trained, chosen[0])))
 
-    def tested(index: int) -> list[float]:
-        training, own = np.split(of_best if index == chosen[0] else trained(index), [2])
-        error, behind = own[1:].mean(), own[1:] - best[1:]
-        uncertainty = standard_error(fit, error * (1 - error), own[0])
-        behind_uncertainty = standard_error(fit, behind.var(), own[0] + best[0])
-        return [index, error, float(uncertainty), behind.mean(), float(behind_uncertainty), *training]
+    def tested(index: int) -> Floats:
+        own = best if index == chosen[0] else layout.row(trained(index))
+        error = own["by_row"].mean()
+        behind = own["by_row"] - best["by_row"]
+        return RowLayout(*TESTED).pack(
+            index=index,
+            test_error=error,
+            uncertainty=standard_error(fit, error * (1 - error), own["variance"]),
+            behind=behind.mean(),
+            behind_uncertainty=standard_error(fit, behind.var(), own["variance"] + best["variance"]),
+            train_error=own["train_error"],
+            train_noise=own["train_noise"],
+        )
 
     found = []
     for index in chosen:

@@ -1,4 +1,8 @@
-"""Where Newton's method begins."""
+"""Where Newton's method begins.
+
+A start is a rough guess of the unknowns z. The docstring of `theory.training_set` explains their symbols. The last two
+functions are for supervised costs, and all others for VQ and Neural Gas.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -13,35 +17,41 @@ from lvqdash.theory.training_set.state import Solution, can_run_away, losers_wei
 
 
 def _unknowns(d: Any, chi: float, b: Any, y: float, rho: Floats) -> Floats:
+    """Return the vector z = (D, ln χ, b, ln y, ρ)."""
     return np.array([d, math.log(chi), b, math.log(y) if y else -math.inf, *rho])
 
 
 def _split(setting: SetProblem) -> float:
-    """The length of u that halves a single cluster best."""
+    """Return the length of u that halves a single cluster best."""
     return setting.sharpness * math.sqrt(2 / math.pi) * float(setting.p @ np.sqrt(setting.v)) / (1 + 2 * setting.kappa)
 
 
 def symmetric(setting: SetProblem, alpha: float, frozen: bool) -> Floats:
-    """The unspecialised state, or else the glass as it is at β = ∞."""
-    c, pull = 1 + 2 * setting.kappa, setting.sharpness * math.sqrt(setting.p @ setting.v / alpha)
-    nowhere, length = 0 * setting.centres[0], _split(setting) + pull / c
+    """Return a start with ρ = b = D = 0: the glass as it is at β = ∞ if `frozen`, and else the unspecialised state."""
+    c = 1 + 2 * setting.kappa
     if frozen:
-        return _unknowns(0, length / (alpha * pull), 0, length**2, nowhere)
-    return _unknowns(0, setting.beta * _split(setting) ** 2 + 1 / (alpha * c), 0, 0, nowhere)
+        pull = setting.sharpness * math.sqrt(setting.p @ setting.v / alpha)
+        length = _split(setting) + pull / c
+        chi, y = length / (alpha * pull), length**2
+    else:
+        chi, y = setting.beta * _split(setting) ** 2 + 1 / (alpha * c), 0
+    return _unknowns(0, chi, 0, y, 0 * setting.centres[0])
 
 
 def _far_out(setting: SetProblem, alpha: float) -> Floats:
-    """As if the first prototype won every example, so that each is a weighted mean with thermal noise."""
+    """Return a start in which the first prototype wins every example, so that each is a weighted mean with noise."""
     t, kappa, mean = setting.sharpness, setting.kappa, setting.p @ setting.centres
     near, far = (1 + t) / 2 + kappa, losers_weight(setting)
-    first, second, noise = 1 - kappa / near, 1 - kappa / far, float(setting.p @ setting.v) / alpha
+    first, second = 1 - kappa / near, 1 - kappa / far  # each prototype is the mean of the examples times this
+    noise = float(setting.p @ setting.v) / alpha
     b = ((first**2 - second**2) * (mean @ mean + noise) + (1 / near - 1 / far) / (alpha * setting.beta)) / 4
-    chi, half = (1 / near + 1 / far) / (4 * alpha), (first - second) / 2
+    chi = (1 / near + 1 / far) / (4 * alpha)
+    half = (first - second) / 2
     return _unknowns(-min(t, 1 - 1e-12), chi, b, half**2 * noise + 1e-12 * chi / setting.beta, half * mean)
 
 
 def _outlying(setting: SetProblem, alpha: float, share: float) -> Floats:
-    """As if one prototype had gone out after this small share of the examples, from the widest cluster."""
+    """Return a start in which one prototype has gone out after this small share of the widest cluster's examples."""
     t, c = setting.sharpness, 1 + 2 * setting.kappa
     d = t * (1 - 2 * share)
     chi = c / (alpha * (c * c - d * d))
@@ -50,29 +60,41 @@ def _outlying(setting: SetProblem, alpha: float, share: float) -> Floats:
 
 
 def one_sided(setting: SetProblem, alpha: float) -> Iterator[Floats]:
+    """Yield the starts for a lopsided state, in which one prototype takes nearly all examples."""
     weight = losers_weight(setting)
-    is_held = setting.beta < math.inf and weight > 1e-11
-    if is_held:
+    if setting.beta < math.inf and weight > 1e-11:
         yield _far_out(setting, alpha)
     yield from (_outlying(setting, alpha, share) for share in (0.07, 0.004))
-    if weight > 1e-11 and weight < 0.002 and setting.beta * setting.v.max() > 0.5:
+    if 1e-11 < weight < 0.002 and setting.beta * setting.v.max() > 0.5:
         yield from (_outlying(setting, alpha, share * weight) for share in (0.3, 3))
 
 
 def specialised(setting: SetProblem, alpha: float, share: float, shift: float = 0.0, between: bool = True) -> Floats:
-    """With this share of U along the line of the centres, and the boundary `shift` spreads from the middle
-    `between` them, or else from the mean of the data."""
-    t, c, gap = setting.sharpness, 1 + 2 * setting.kappa, setting.centres[0] - setting.centres[1]
-    distance, variance = math.sqrt(gap @ gap), float(setting.p @ setting.v)
+    """Return a start in which the prototypes have found the two clusters.
+
+    Args:
+        setting: The clusters and the cost.
+        alpha: The size P/N of the training set.
+        share: The share of U that lies along the line of the centres.
+        shift: The distance by which the boundary is moved along that line, in standard deviations.
+        between: If true, the boundary begins towards the middle between the centres, as far as the clusters are apart.
+            Otherwise it begins at the mean of the data.
+    """
+    t, c = setting.sharpness, 1 + 2 * setting.kappa
+    variance = float(setting.p @ setting.v)
+    gap = setting.centres[0] - setting.centres[1]
+    distance = math.sqrt(gap @ gap)
     axis = gap / distance if distance else np.eye(len(gap))[0]
     along, spreads = setting.centres @ axis, np.sqrt(setting.v)
-    apart = math.tanh(distance**2 / (8 * variance))
-    boundary = setting.p @ along + apart * between * (along.mean() - setting.p @ along) + shift * math.sqrt(variance)
-    # Three rounds of k-means on that line.
+    apart = math.tanh(distance**2 / (8 * variance)) if between else 0.0
+    boundary = setting.p @ along + apart * (along.mean() - setting.p @ along) + shift * math.sqrt(variance)
+    # These are rounds of k-means on that line. A shifted boundary gets only one, so that it does not drift back.
     for _ in range(1 if shift else 3):
         z = (along - boundary) / spreads
-        wins, edge = np.array([0.5 * math.erfc(-each / math.sqrt(2)) for each in z]), np.exp(-z * z / 2) / 2.5066
-        weights, pulls = setting.p * t * (wins - 0.5), t * float(setting.p @ (spreads * edge))
+        wins = np.array([0.5 * math.erfc(-each / math.sqrt(2)) for each in z])
+        density = np.exp(-z * z / 2) / 2.5066
+        weights = setting.p * t * (wins - 0.5)
+        pulls = t * float(setting.p @ (spreads * density))
         masses = np.maximum(c / 2 + np.array([1, -1]) * weights.sum(), 1e-3)
         w = np.array([(setting.p / 2 + side * weights) @ setting.centres + side * pulls * axis for side in (1, -1)])
         w /= masses[:, None]
@@ -80,17 +102,21 @@ def specialised(setting: SetProblem, alpha: float, share: float, shift: float = 
         boundary = b / max(rho @ axis, 1e-9)
     d = -2 * weights.sum() * (1 - 1e-9)
     stiffness = masses.prod() * 4 / c
-    chi = 1 / (alpha * stiffness * max(apart * between, 0.1))
+    chi = 1 / (alpha * stiffness * max(apart, 0.1))
     y = (1 - share) * (rho @ rho) + min(alpha * chi**2 * variance * t**2, variance / alpha + 0.2 * (rho @ rho))
     thermal = (1 / masses[0] - 1 / masses[1]) / (4 * alpha * setting.beta)
     return _unknowns(d, chi, b * math.sqrt(share) + thermal, y + 1e-12 * variance, rho * math.sqrt(share))
 
 
 def _pushed(state: Solution) -> Iterator[Floats]:
-    """From a state that has ended or turned unstable: towards the centres, to one side, and towards freezing."""
+    """Yield starts near a state that has ended or turned unstable.
+
+    They are pushed `along` the line of the centres, `aside` towards a lopsided state, and towards freezing.
+    """
     setting, length = state.setting, math.sqrt(state.U)
-    gap, mean = setting.centres[0] - setting.centres[1], setting.p @ setting.centres
-    axis, c = gap / (math.sqrt(gap @ gap) or 1), 1 + 2 * setting.kappa
+    c, mean = 1 + 2 * setting.kappa, setting.p @ setting.centres
+    gap = setting.centres[0] - setting.centres[1]
+    axis = gap / (math.sqrt(gap @ gap) or 1)
     for along, aside in ((0.3, 0), (0.1, 0), (0, 0.3), (0, 0.7), (0.3, 0.5), (0.3, -0.5), (0.03, 0), (0, 0.1), (0, 0)):
         z = state.z.copy()
         z[RHO:] += along * length * axis
@@ -99,20 +125,27 @@ def _pushed(state: Solution) -> Iterator[Floats]:
         z[Y] = math.log(max(math.exp(z[Y]), (0.003 + 0.3 * along**2) * state.U))
         if along or aside:
             z[B] = (z[D] * state.U / (1 - aside**2) + mean @ z[RHO:]) / c
-            z[B] += 0 if not aside else z[D] * math.exp(z[CHI]) * 2 * setting.kappa * setting.p @ setting.v / c**2
+        if aside:
+            z[B] += z[D] * math.exp(z[CHI]) * 2 * setting.kappa * setting.p @ setting.v / c**2
         yield z
 
 
 def further(setting: SetProblem, alpha: float, nearby: Sequence[Solution]) -> Iterator[Floats]:
+    """Yield many more starts, for a size at which the usual ones have failed, first those near the `nearby` states."""
     for state in nearby:
         yield from _pushed(state)
     for share, shift in ((1, 0), (0.4, 0), (1, 1), (1, -1), (0.4, 1), (0.4, -1), (0.05, 1), (0.05, 2)):
         yield specialised(setting, alpha, share, shift)
-    yield from () if can_run_away(setting) else one_sided(setting, alpha)
+    if not can_run_away(setting):
+        yield from one_sided(setting, alpha)
 
 
 def around_a_corner(state: Solution) -> Iterator[Floats]:
-    """The state as it is, and then with a fair part of u frozen, or with none."""
+    """Yield starts for a leap over a corner of a branch.
+
+    The first is the state as it is. At a finite β, the second has a fair part of u frozen if the state has hardly any,
+    and otherwise has none.
+    """
     yield state.z.copy()
     if state.setting.beta < math.inf:
         z = state.z.copy()
@@ -121,24 +154,30 @@ def around_a_corner(state: Solution) -> Iterator[Floats]:
 
 
 def under_strong_decay(setting: SetProblem, alpha: float) -> tuple[float, Floats]:
-    """For a supervised cost, a κ so large that every example pulls alike, and the state there."""
+    """Return a κ so large that every example pulls alike under a supervised cost, and the unknowns at that κ."""
     sharp, variance = setting.sharpness, float(setting.p @ setting.v)
     reach = math.sqrt(np.max(np.sum(setting.centres**2, axis=1) + setting.v * (1 + 1 / alpha)))
     c = 4 * sharp * (1 + sharp * reach**2)
     g = setting.signs * sharp * (1 / math.sqrt(2 * math.pi) if setting.shape == Shape.PROBIT else 0.5)
-    rho, y, d = (setting.p * g) @ setting.centres / c, variance * g[0] ** 2 / (alpha * c * c), -float(setting.p @ g)
+    rho = (setting.p * g) @ setting.centres / c
+    y = variance * g[0] ** 2 / (alpha * c * c)
+    d = -float(setting.p @ g)
     return c / 2, _unknowns(d, 1 / (alpha * c), d * (rho @ rho + y) / c, y, rho)
 
 
 def separating(setting: SetProblem, alpha: float, length: float, aside: float) -> Floats:
-    """For a supervised cost, a boundary `aside` spreads from the middle of the classes, `length` times as sharp as
-    the cost itself."""
-    spread, weights = math.sqrt(setting.p @ setting.v), setting.p + 1e-9
-    first, second = (np.average(setting.centres, 0, weights * (setting.signs == sign)) for sign in (1, -1))
-    size, gap = length / (setting.sharpness * spread), first - second
+    """Return a start for a supervised cost whose boundary lies between the classes.
+
+    The boundary is `aside` standard deviations from their middle, and `length` times as sharp as the cost itself.
+    """
+    spread = math.sqrt(setting.p @ setting.v)
+    size = length / (setting.sharpness * spread)
+    first, second = (np.average(setting.centres, 0, (setting.p + 1e-9) * (setting.signs == sign)) for sign in (1, -1))
+    gap = first - second
     signal = alpha * float(gap @ gap)
     known = max(signal / (signal + 8 * spread**2), 1e-3)
-    rho, y = size * math.sqrt(known) * gap / (math.sqrt(gap @ gap) or 1), size**2 * (1 - known)
+    rho = size * math.sqrt(known) * gap / (math.sqrt(gap @ gap) or 1)
+    y = size**2 * (1 - known)
     b = rho @ (first + second) / 2 + aside * size * spread
     chi = math.sqrt(y * length / alpha) / (0.3 * setting.sharpness * spread)
     return _unknowns(2 * setting.kappa * b / size**2, chi, b, y, rho)

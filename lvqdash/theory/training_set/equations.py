@@ -64,6 +64,7 @@ class SetProblem(NamedTuple):
         kappa: The weight decay κ.
         beta: The inverse temperature β, which is infinite for training to the minimum.
     """
+
     centres: Floats
     p: Floats
     v: Floats

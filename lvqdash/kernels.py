@@ -60,6 +60,7 @@ def lean_kernel(function: Function) -> Function:
 
 class _LowerForSize(Lower):
     """Numba's code generator, which here asks LLVM to keep the function small."""
+
     def pre_lower(self) -> None:
         super().pre_lower()
         self.function.attributes.add("optsize")
@@ -68,11 +69,13 @@ class _LowerForSize(Lower):
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _LoweringForSize(NativeLowering):
     """The compiler's pass that uses `_LowerForSize`."""
+
     _name, lowering_class = "lowering_for_size", _LowerForSize
 
 
 class _CompilerForSize(Compiler):
     """Numba's compiler, with `_LoweringForSize` in place of the usual pass."""
+
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
         pipeline.passes = [(_LoweringForSize if one is NativeLowering else one, what) for one, what in pipeline.passes]

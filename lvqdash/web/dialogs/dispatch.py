@@ -16,6 +16,10 @@ from lvqdash.web.framework.screen import Answer
 def _about_plot(
     pages: Pages, asked: DialogRequest, stopped: bool, answer: Answer, context: Context
 ) -> DialogReply | None:
+    """Answer a click on a plot or a request for its export, or return None while that waits for the plot's work.
+
+    Once the user has `stopped` the work, what has been done so far is exported.
+    """
     if asked.plot not in answer.screen.plots or answer.address_of is None:
         raise ScenarioError("there is no such plot on this page")
     plot = answer.screen.plots[asked.plot]()
@@ -42,8 +46,13 @@ def answer_dialog(
     answer: Answer,
     context: Context,
 ) -> DialogReply | None:
-    """None if nothing is asked, or while an export waits for its plot's work."""
-    if (asked := request.dialog) is None:
+    """Return the reply to a request's dialog, or None if nothing is asked or an export waits for its plot's work.
+
+    `answer` is the page's answer to the same request, and `save` makes the next part of a saved file. A refusal is
+    returned as the reply's `problem`.
+    """
+    asked = request.dialog
+    if asked is None:
         return None
     try:
         if asked.kind == "qr":

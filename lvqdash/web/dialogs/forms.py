@@ -18,6 +18,7 @@ def _tick(name: str, label: str) -> html.Label:
 
 
 def _copied(name: str, label: str, rows: int) -> html.Div:
+    """Return a read-only box of text with a button that copies it."""
     box = html.Textarea(id=name, readOnly="readonly", rows=rows, spellCheck="false", **attributes(aria_label=label))
     copy = html.Button("Copy", **attributes(data_copy=name, aria_label=f"Copy the {label[0].lower()}{label[1:]}"))
     return html.Div([box, copy], className="copied")
@@ -30,8 +31,8 @@ def _dialog(name: str, title: str, *children: Any) -> html.Dialog:
     return html.Dialog([head, *children, problem], id=name, **attributes(aria_labelledby=f"{name}-heading"))
 
 
-def _task(form: str) -> list[html.Label]:
-    """For `assets/task.js`."""
+def _assignment(form: str) -> list[html.Label]:
+    """Return the fields by which a teacher sets a task in this form. `assets/task.js` reads them."""
     return [
         _entry(f"{form}-title", "Title", maxLength=120),
         _entry(f"{form}-question", "Question", maxLength=600, placeholder=r"With formulas such as $\eta^2$"),
@@ -41,6 +42,7 @@ def _task(form: str) -> list[html.Label]:
 
 
 def _saving() -> html.Details:
+    """Return the part of the dialog "Export" that saves a page or a lesson as one file."""
     sliders = [
         html.Label([html.Span(label), html.Select(id=f"saving-{name}")], className="entry")
         for name, label in (("first", "Slider"), ("second", "And"))
@@ -49,49 +51,49 @@ def _saving() -> html.Details:
         html.A(words, href="#", **attributes(data_path="/lessons", data_sheet=reading))
         for reading, words in (("sheet", "a sheet to print"), ("key", "one with its key"))
     )
-    lesson: list[Any] = [
-        "The file holds the whole lesson, with up to two sliders in each step. There is also ",
-        sheet,
-        ", and ",
-        key,
-        ".",
-    ]
+    whole = "The file holds the whole lesson, with up to two sliders in each step. There is also "
     bar = html.Progress(id="saving-bar", max="1", **attributes(aria_label="Saved so far"))
     progress = html.Span([bar, html.Button("Cancel", id="saving-cancel")], id="saving-progress", hidden=True)
     return html.Details([
         html.Summary("Web page that needs no server"),
-        html.Div([html.Div(sliders, className="row"), *_task("saving")], id="saving-of-page"),
-        html.P(lesson, id="saving-of-lesson"),
+        html.Div([html.Div(sliders, className="row"), *_assignment("saving")], id="saving-of-page"),
+        html.P([whole, sheet, ", and ", key, "."], id="saving-of-lesson"),
         html.Div([html.Button("Save as HTML", id="saving-start", className="primary"), progress], className="row"),
         html.P(id="saving-warning", className="problem", role="alert"),
     ], id="saving-section", className="more")  # fmt: skip
 
 
-def share_form() -> html.Dialog:
+def _where_it_may_be_shown() -> str:
+    """Return a sentence on the sites that may embed this server's pages, or "" if all may."""
     sites = settings.embedders()
-    allowed = f"It may be shown on: {', '.join(sites)}." if sites else ""
-    allowed = (
-        allowed or "To show it on another site, whoever runs this server must list that site in LVQDASH_EMBED_ORIGINS."
-    )
+    if not sites:
+        return "To show it on another site, whoever runs this server must list that site in LVQDASH_EMBED_ORIGINS."
+    return "" if "*" in sites else f"It may be shown on: {', '.join(sites)}."
+
+
+def share_form() -> html.Dialog:
+    """Return the dialog "Share", with the link, its QR code, a task for students and the snippet for an iframe."""
     local = (
         "This address works on this computer alone. For a class, start lvqdash with --host 0.0.0.0, "
         "open it by this computer's name or IP address, and share from there."
     )
-    task = html.Div([html.H3("Set a task"), *_task("share")], className="needs-scenario")
+    assignment = html.Div([html.H3("Set a task"), *_assignment("share")], className="needs-scenario")
     embed = html.Details([
         html.Summary("Embed in a web page"),
         html.Fieldset([html.Legend("Plots"), html.Div(id="share-plots")]),
         html.Fieldset([html.Legend("Controls"), html.Div(id="share-sliders")]),
         _copied("share-frame", "Iframe snippet", 3),
-        html.P("" if "*" in sites else allowed, className="aside"),
+        html.P(_where_it_may_be_shown(), className="aside"),
     ], className="more needs-scenario")  # fmt: skip
     link = [_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside")]
-    words = html.Div([*link, _tick("share-projector", "Open it in projector mode"), task])
+    words = html.Div([*link, _tick("share-projector", "Open it in projector mode"), assignment])
     code = html.Button(html.Img(alt="QR code of the link"), id="share-code", title="Enlarge or shrink")
     return _dialog("share", "Share", html.Div([words, code], className="beside"), embed)
 
 
 def export_form() -> html.Dialog:
+    """Return the dialog "Export", which also saves a page as a file, and opens files."""
+
     def saving(**kinds: str) -> list[html.Button]:
         return [html.Button(text, **attributes(data_save=kind)) for kind, text in kinds.items()]
 

@@ -16,12 +16,14 @@ from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.scenario_page import ScenarioPage
 
 Pages = Mapping[str, ScenarioPage[Any, Any]]
-_OF_TABLES, _OF_WORKBOOKS = ("csv", "tsv", "tab", "dat", "data", "arff"), ("xlsx", "xlsm", "xls", "ods")
+_TABLE_ENDINGS = ("csv", "tsv", "tab", "dat", "data", "arff")
+_WORKBOOK_ENDINGS = ("xlsx", "xlsm", "xls", "ods")
 _NO_SWEEP = "its sweep cannot be shown on a page, and was left out; `lvqdash run` computes it"
 _EDITED = "its scenario was edited after it was saved, so the page follows the scenario and not the saved view"
 
 
 def _page_for(pages: Pages, scenario: Scenario) -> tuple[ScenarioPage[Any, Any], Link]:
+    """Return the first page that can show a scenario, and its link there. A sweep that no page shows is left out."""
     for page in pages.values():
         if link := page.link_for(scenario):
             return page, link
@@ -31,6 +33,7 @@ def _page_for(pages: Pages, scenario: Scenario) -> tuple[ScenarioPage[Any, Any],
 
 
 def _place_of(pages: Pages, saved: Saved) -> tuple[ScenarioPage[Any, Any], Link]:
+    """Return the page and the link for a file: those that it was saved with if they apply, else its scenario's."""
     link = saved.link
     task = link.scenario.get("task", "dynamics")
     saved_page = pages[page_of(saved.url, task)]
@@ -52,23 +55,30 @@ def _begins_like_a_scenario(text: str) -> bool:
 
 
 def _is_table(content: bytes, name: str) -> bool:
-    """By its name, unless it is an export."""
+    """Return whether a file is a table of data.
+
+    Its ending decides, except that any ZIP file is a workbook, that our own exports are no tables, and that a `.txt`
+    file may also be a scenario.
+    """
     ending = name.lower().rpartition(".")[2]
-    if ending in _OF_WORKBOOKS or content.startswith(b"PK\3\4"):
+    if ending in _WORKBOOK_ENDINGS or content.startswith(b"PK\3\4"):
         return True
-    if ending not in _OF_TABLES and ending != "txt":
+    if ending not in _TABLE_ENDINGS and ending != "txt":
         return False
-    text = found.text if (found := decoded(content[:LARGEST_FILE])) else ""
+    found = decoded(content[:LARGEST_FILE])
+    text = found.text if found else ""
     return not names_its_origin(text) and (ending != "txt" or not _begins_like_a_scenario(text))
 
 
 def opened(pages: Pages, saved: Saved) -> DialogReply:
+    """Return the path and the link that show a saved scenario, with notes on what had to be changed."""
     page, link = _place_of(pages, saved)
     state, faults = page.open(link)
     return {"path": page.path, "link": write_link(state.link()), "notes": faults}
 
 
-def open_file(pages: Pages, encoded: str, name: str = "") -> DialogReply:
+def open_file(pages: Pages, encoded: str, name: str) -> DialogReply:
+    """Return the reply to a file that the browser sent in base64: where to show it, or that it is a table."""
     try:
         content = base64.b64decode(encoded)
     except ValueError:

@@ -21,35 +21,45 @@ _GONE = "this point is no longer there"
 
 
 def _clicked(asked: DialogRequest, result: SweepResult) -> tuple[int, int]:
-    """The point of a sweep, and which of its times."""
-    sweep, (level, _, time) = result.sweep, asked.series.partition(" ")
+    """Return the index of the clicked point in a sweep, and that of its time.
+
+    A trace names itself by two indices, as in "2 0": its level on the sweep's second axis, and its time. A request
+    without a column means the sweep's best point.
+    """
+    sweep = result.sweep
     if asked.column is None and np.isfinite(result.values[:, -1]).any():
         return int(np.nanargmin(result.values[:, -1])), len(sweep.times) - 1
+    level, _, time = asked.series.partition(" ")
+    shape = sweep.shape[0], sweep.count // sweep.shape[0], len(sweep.times)
     try:
-        place = asked.column or 0, int(level) + asked.row, int(time)
-        np.ravel_multi_index(place, (sweep.shape[0], sweep.count // sweep.shape[0], len(sweep.times)))
+        index = np.ravel_multi_index((asked.column or 0, int(level) + asked.row, int(time)), shape)
     except (ValueError, TypeError):
         raise ScenarioError(_GONE) from None
-    return place[0] * (sweep.count // sweep.shape[0]) + place[1], place[2]
+    return divmod(int(index), len(sweep.times))
 
 
-def _of_sweep(asked: DialogRequest, result: SweepResult) -> Link:
-    """The run ends at the time of the clicked number."""
-    sweep, (index, column) = result.sweep, _clicked(asked, result)
+def _link_in_sweep(asked: DialogRequest, result: SweepResult) -> Link:
+    """Return the link to the run of a sweep's clicked point, which ends at the time of the clicked number."""
+    sweep = result.sweep
+    index, column = _clicked(asked, result)
     point, time = sweep.point(sweep.values(index)), sweep.times[column]
     if not isinstance(point, Dynamics):
         raise ScenarioError(_GONE)
     if index < len(result.readings) and (least := result.readings[index].time) is not None:
         time = float(f"{least:.6g}")
     end = max(point.end if time is None else time, TRAINING_TIME.limits[0])
-    measure = ("limit" if time is None else "early_stopping") if sweep.measure == "limit_or_least" else sweep.measure
-    opened = {"measure": measure} | ({"loss": sweep.loss} if sweep.loss != point.loss else {})
+    opened = {"measure": sweep.measure}
+    if sweep.measure == "limit_or_least":
+        opened["measure"] = "limit" if time is None else "early_stopping"
+    if sweep.loss != point.loss:
+        opened["loss"] = sweep.loss
     return Link(point.as_task(Dynamics, {"alpha_max": end}).to_dict(), {"point": opened})
 
 
-def _of_run(asked: DialogRequest, runs: Mapping[str, Any]) -> Link:
-    """The whole run, with the player at the clicked time."""
-    if not isinstance(run := runs.get(asked.series), DynamicsResult):
+def _link_in_runs(asked: DialogRequest, runs: Mapping[str, Any]) -> Link:
+    """Return the link to the whole of the clicked run, with the player at the clicked time."""
+    run = runs.get(asked.series)
+    if not isinstance(run, DynamicsResult):
         raise ScenarioError(_GONE)
     view: dict[str, Any] = {"point": {"measure": "error"}}
     if asked.time is not None and asked.time < run.times[-1] * (1 - 1e-6):
@@ -60,11 +70,16 @@ def _of_run(asked: DialogRequest, runs: Mapping[str, Any]) -> Link:
 def open_point(
     page: ScenarioPage[Any, Any], asked: DialogRequest, result: Result, beside: Mapping[str, Result]
 ) -> DialogReply:
+    """Return the path and the link that show a clicked point on the learning `page`.
+
+    `result` is that of the clicked plot, and `beside` holds the other results that the plot draws.
+    """
     if isinstance(result, SweepResult):
-        link = _of_sweep(asked, result)
+        link = _link_in_sweep(asked, result)
     elif isinstance(result, ComparisonResult):
-        link = _of_run(asked, result.curves)
+        link = _link_in_runs(asked, result.curves)
     else:
-        link = _of_run(asked, {**(result.runs if isinstance(result, ScheduleResult) else {"given": result}), **beside})
+        runs = result.runs if isinstance(result, ScheduleResult) else {"given": result}
+        link = _link_in_runs(asked, {**runs, **beside})
     path, fragment = page.address(page.read(link))
     return {"path": path, "link": fragment}

@@ -7,6 +7,7 @@ from lvqdash.web.framework.reply import DialogReply
 
 
 def qr_code(link: str) -> DialogReply:
+    """Return a link's QR code, as the data URI of an SVG image."""
     try:
         code = segno.make_qr(link[:4000], error="l")
     except segno.DataOverflowError:

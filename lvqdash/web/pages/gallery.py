@@ -22,10 +22,13 @@ from lvqdash.web.framework.stills import screen_of_stills
 
 
 def panel_names(name: str, entry: Entry) -> list[str]:
+    """Return the names of an entry's plots on the page, which are its own name with -a, -b and so on."""
     return [f"{name}-{letter}" for letter in "abcdef"[: len(entry.panels)]]
 
 
 class Gallery(Page):
+    """The page with every entry of the gallery. An entry is a figure of a paper, and each of its panels is a plot."""
+
     path, title = "/gallery", "Gallery"
 
     def __init__(self, pages: Mapping[str, ScenarioPage[Any, Any]]) -> None:
@@ -33,6 +36,7 @@ class Gallery(Page):
 
     @cached_property
     def panels(self) -> dict[str, Panel]:
+        """Return the panels of all entries, by the names of their plots."""
         return {
             plot: panel
             for name, entry in self.entries.items()
@@ -40,6 +44,7 @@ class Gallery(Page):
         }
 
     def address_of(self, name: str) -> Address:
+        """Return the address that shows a panel with all its controls."""
         page = self.pages[self.panels[name].page]
         return page.address(page.read(self.panels[name].as_link()))
 
@@ -64,34 +69,32 @@ class Gallery(Page):
             html.Div(cards, className=f"panels of-{len(cards)}"),
         ], id=name)  # fmt: skip
 
+    def _anchor(self, name: str, entry: Entry) -> html.A:
+        """Return an entry's line in the contents, which shortens "Figure 3" to "3" and "Table 1" to "T1"."""
+        number = re.sub(r"^Figure |(?<=^.)\D*", "", entry.source)
+        words = [html.B(number), html.Span(controls.rich(entry.title))]
+        return controls.anchor(words, self.path, write_link(Link(view={"entry": name})))
+
     @cached_property
     def _frame(self) -> html.Div:
         contents, sections = [], []
         for key, paper in tomllib.loads((CONTENT / "papers.toml").read_text("utf-8")).items():
             entries = {name: entry for name, entry in self.entries.items() if entry.paper == key}
-            links = [
-                controls.anchor(
-                    [
-                        html.B(re.sub(r"^Figure |(?<=^.)\D*", "", entry.source)),
-                        html.Span(controls.rich(entry.title)),
-                    ],
-                    self.path,
-                    write_link(Link(view={"entry": name})),
-                )
-                for name, entry in entries.items()
-            ]
-            contents += [html.H2(paper["heading"]), *links]
+            contents += [html.H2(paper["heading"]), *(self._anchor(name, entry) for name, entry in entries.items())]
             heading = [html.H2(paper["heading"]), html.P(f"After {paper['citation']}", className="aside")]
             sections.append(html.Section([*heading, *(self._article(name, entry) for name, entry in entries.items())]))
         index = html.Nav(contents, className="contents", **controls.attributes(aria_label="Figures"))
         return html.Div([index, html.Div([*sections, controls.progress()], className="reading")], className="gallery")
 
     def _plot(self, name: str, context: Context) -> Plot:
-        panel, page = self.panels[name], self.pages[self.panels[name].page]
+        """Return a panel's plot as its own page states it, under the panel's title."""
+        panel = self.panels[name]
+        page = self.pages[panel.page]
         undrawn = replace(context, only=[panel.plot], in_view={panel.plot: False})
         return replace(page.show(page.read(panel.as_link()), undrawn).plots[panel.plot](), title=panel.title)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
+        """Draw the panels that are in view, and scroll to the entry that the link names."""
         screen = screen_of_stills({name: partial(self._plot, name) for name in self.panels}, context)
         entry = link.view.get("entry")
         screen.scroll_to = entry if isinstance(entry, str) and entry in self.entries else None

@@ -18,7 +18,7 @@ _HOW = "Download them to hand them in and to keep them safe. Load brings them ba
 
 
 def _row(question: str, number: int, step: Step, lesson: Lesson) -> html.Li:
-    """The choices are there with their formulas set, for the browser to copy."""
+    """Return the entry of one question. It hides the choices with their formulas set, for the browser to copy."""
     choices = [html.Span(line(choice), **controls.attributes(data_choice=choice)) for choice in step.choices]
     parts = [html.H4([f"{number}. ", line(step.title)]), markdown(step.question), html.Div(className="given")]
     marks = controls.attributes(
@@ -35,7 +35,9 @@ def _section(name: str, lesson: Lesson) -> html.Section:
 
 
 def answers(lessons: Mapping[str, Lesson]) -> list[html.Div | html.P | html.Section]:
-    name = controls.Input(type="text", id="student", autoComplete="name", maxLength=100)
+    """Return the body of the page: the student's name, the buttons, and a section for each of these lessons."""
+    box = controls.Input(type="text", id="student", autoComplete="name", maxLength=100)
+    student = html.Label([html.Span("Name"), box], className="entry")
     tools = [
         html.Button("Print", id="print", className="primary"),
         html.Button("Download", id="download-answers"),
@@ -45,8 +47,6 @@ def answers(lessons: Mapping[str, Lesson]) -> list[html.Div | html.P | html.Sect
     ]
     return [
         html.P(f"{KEPT} {_HOW}", className="aside sheet-tools"),
-        html.Div([
-            html.Label([html.Span("Name"), name], className="entry"), html.Div(tools, className="row sheet-tools")
-        ], className="row student"),
+        html.Div([student, html.Div(tools, className="row sheet-tools")], className="row student"),
         *(_section(name, lesson) for name, lesson in lessons.items()),
-    ]  # fmt: skip
+    ]

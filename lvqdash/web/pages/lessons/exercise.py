@@ -30,47 +30,58 @@ AnyState = PageState[Any, Any]
 
 
 class Value(NamedTuple):
+    """The value of a quantity that a question asks about."""
+
     symbol: str
     number: float | None
-    """None if there is no such number, or while its work is not `complete`."""
+    """It is None if there is no such number, or while its work is not `complete`."""
     complete: bool
 
 
 def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
-    """A step's pins are there to compare with, so those that were trained as long as its run still are."""
-    if not isinstance(after.scenario, Dynamics) or (end := after.scenario.end) == before.scenario.end:
+    """Return the state `after` an edit, in which the pins that were trained as long as the run still are.
+
+    A step's pins are there to be compared with its run.
+    """
+    if not isinstance(after.scenario, Dynamics) or after.scenario.end == before.scenario.end:
         return after
     pins = {
-        number: pin.as_task(Dynamics, {"alpha_max": end}) if pin.end == before.scenario.end else pin
+        number: pin.as_task(Dynamics, {"alpha_max": after.scenario.end}) if pin.end == before.scenario.end else pin
         for number, pin in after.pins.items()
     }
     return replace(after, pins=pins)
 
 
 def _checking_context() -> Context:
-    """Only quick work is done in it, since a lesson is checked while a request waits."""
+    """Return a context that does only quick work, since a lesson is checked while a request waits."""
     return Context(Theme(), RequestRunner(Cache.none(), {}, advance=False))
 
 
 @dataclass(frozen=True)
 class Exercise:
+    """A lesson's step, together with the page that draws its plots and takes its edits."""
+
     step: Step
     page: ScenarioPage[Any, Any]
 
     @cached_property
     def first(self) -> AnyState:
+        """Return the state in which the step opens."""
         return self.page.read(self.step.as_link())
 
     def revised(self, state: AnyState, edits: Edits, context: Context) -> Revision[Any, Any]:
+        """Apply edits as the page does, and carry a change of the training time over to the pins."""
         revision = self.page.revised(state, edits, context)
         revision.state = _trained_as_long(state, revision.state)
         return revision
 
     def undrawn(self, state: AnyState, context: Context) -> Screen:
+        """Return the screen of a state with the step's plots stated, but without drawing any."""
         plots = self.step.plots
         return self.page.show(state, replace(context, only=plots, in_view=dict.fromkeys(plots, False)))
 
     def value(self, name: str, state: AnyState, context: Context) -> Value:
+        """Return the value in this state of the quantity with this name, which `quantities.py` defines."""
         used = []
 
         def result(scenario: Scenario) -> Any:
@@ -80,10 +91,12 @@ class Exercise:
         quantity = quantity_named(name, state.scenario)
         number = quantity.read(QuantitySource(state.scenario, lambda: self.undrawn(state, context).plots, result))
         complete = all(each.complete for each in used)
-        known = complete and number is not None and math.isfinite(number)
-        return Value(quantity.symbol, float(number or 0) if known else None, complete)
+        if complete and number is not None and math.isfinite(number):
+            return Value(quantity.symbol, float(number) + 0.0, complete)  # −0 becomes 0
+        return Value(quantity.symbol, None, complete)
 
     def right_value(self, asked: Number, context: Context) -> Value:
+        """Return the answer to a question for a number, after making the edits that it asks of the student."""
         revision = self.revised(self.first, asked.edits, context)
         for key, problem in revision.refused.items():
             raise ScenarioError(problem, f"with.{key}")
@@ -114,6 +127,7 @@ class Exercise:
         return False
 
     def _doubts(self, screen: Screen) -> Iterator[ScenarioError]:
+        """Yield the faults with which the step can be shown, but not solved."""
         step = self.step
         for key, _ in step.number.edits if step.number else ():
             if key not in step.sliders:

@@ -12,6 +12,7 @@ def _entry(term: Term) -> html.Div:
 
 
 def glossary() -> list[html.Section]:
+    """Return a section for each group of terms."""
     return [
         html.Section([html.H3(title), html.Dl(list(map(_entry, section)), className="glossary")])
         for title, section in terms().items()

@@ -34,9 +34,10 @@ _CHANGED = (
 
 def _tile(number: int, name: str, lesson: Lesson) -> html.A:
     done = html.Span(className="answered", **listing_questions(name, lesson))
+    steps = "1 step" if len(lesson.steps) == 1 else f"{len(lesson.steps)} steps"
     return step_anchor([
         html.Span(str(number), className="number"), html.H3(line(lesson.title)), html.P(line(lesson.summary)),
-        html.Small([f"{len(lesson.steps)} step{'s' * (len(lesson.steps) > 1)}", done]),
+        html.Small([steps, done]),
     ], "card tile", name, lesson)  # fmt: skip
 
 
@@ -65,16 +66,20 @@ def _for_teachers(lessons: Mapping[str, Lesson]) -> list[Any]:
 
 
 def _text(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
+    """Return one of the `_TEXTS`, with a way back to the step or the list that it was opened from."""
     if place.reading == "answers":
         body: list[Any] = answers({place.lesson: lessons[place.lesson]} if place.lesson else lessons)
+    elif place.reading == "glossary":
+        body = glossary()
     else:
-        body = glossary() if place.reading == "glossary" else _for_teachers(lessons)
+        body = _for_teachers(lessons)
     back = anchor_aside("← Back to the step", "") if place.lesson else anchor_to("← All lessons")
     head = [html.P(back, className="sheet-tools"), html.H2(_TEXTS[place.reading])]
     return html.Div([*head, html.Div(body)], className="reading narrow")
 
 
 def _unavailable(name: str, has_mistake: bool) -> html.Div:
+    """Return the page that stands in for a lesson which this server lacks, or whose file has a mistake."""
     why = (
         "Its file has a mistake, which your teacher can put right." if has_mistake else "This server does not have it."
     )
@@ -87,9 +92,13 @@ def _unavailable(name: str, has_mistake: bool) -> html.Div:
 
 
 def _found_again(place: Place, link: Link, lesson: Lesson) -> tuple[Place, Link, list[str]]:
-    """Return the step that a link means in the lesson as it is now, and a note if its answer no longer applies."""
+    """Return the place and the state that a link means in a lesson that may have been edited since, and any notes.
+
+    The step is found by the identity of its question. If that has changed, the link's answer and state are dropped.
+    """
     names = lesson.identities
-    number = (place.asked and nearest_step(names, place.asked, place.step)) or place.step
+    moved_to = nearest_step(names, place.asked, place.step) if place.asked else None
+    number = moved_to or place.step
     if number > len(names):
         note = f"This lesson has no step {place.step} now, so it opens at its first."
         return Place(lesson=place.lesson, asked=names[0], reading=place.reading), Link(), [note]
@@ -100,16 +109,22 @@ def _found_again(place: Place, link: Link, lesson: Lesson) -> tuple[Place, Link,
 
 
 class Lessons(Page):
+    """The page that shows whatever a `Place` names. It draws each step through one of the other `pages`."""
+
     path, title = PATH, "Lessons"
 
     def __init__(self, pages: Mapping[str, ScenarioPage[Any, Any]]) -> None:
         self.pages = pages
 
     def exercises(self, lesson: Lesson) -> list[Exercise]:
+        """Return each step of a lesson together with its page."""
         return [Exercise(step, self.pages[step.page]) for step in lesson.steps]
 
     def check(self, lesson: Lesson) -> Iterator[ScenarioError]:
-        """As a `Check`. A mistake with which the step can still be shown does not cost the lesson."""
+        """Raise `ScenarioError` for a lesson that cannot be shown, and yield the faults with which it still can.
+
+        This is the `Check` that the loader of a teacher's files calls.
+        """
         for index, exercise in enumerate(self.exercises(lesson)):
             try:
                 yield from (doubt.within("steps", index) for doubt in exercise.check())
@@ -120,8 +135,10 @@ class Lessons(Page):
                 yield from (ScenarioError(fault).within("steps", index, key) for fault in formula_faults(words))
 
     def _answer(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
+        """Answer with a text, the list of lessons, a sheet or a step, whichever the place names."""
         content = context.content()
-        lesson, listed = content.lessons.get(place.lesson), content.lessons
+        listed = content.lessons
+        lesson = listed.get(place.lesson)
         if place.reading in _TEXTS:
             # The step's state waits in the link, unread, for the reader to return.
             shape = [place.reading, place.lesson, repr(listed) if place.reading == "answers" else list(listed)]
@@ -134,10 +151,14 @@ class Lessons(Page):
         return step_answer(self.exercises(lesson)[place.step - 1], place, link, own, context)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
+        """Take the place out of the link, answer for it, and write it back into the link of the answer."""
         given = {key: link.view.pop(key) for key in Place.known_keys() if key in link.view}
         place, errors = repaired(Place, given | {key: value for key, value in edits if key in ANSWER_KEYS}, {})
-        content, faults, link.faults = context.content(), [*link.faults, *map(in_words, errors)], []
-        lesson, notes = content.lessons.get(place.lesson), list[str]()
+        faults = [*link.faults, *map(in_words, errors)]
+        link.faults = []
+        content = context.content()
+        lesson = content.lessons.get(place.lesson)
+        notes: list[str] = []
         if lesson and (place.asked or place.reading == "lessons"):
             place, link, notes = _found_again(place, link, lesson)
         if place.lesson and not lesson:

@@ -15,10 +15,14 @@ from lvqdash.web.framework.markup import with_formulas
 
 PATH = "/lessons"
 ANSWER_KEYS = ("guess", "typed")
+"""The keys of the edits by which the browser sends a student's answer."""
 
 
 class Place(Model):
-    """The rest of a link is the state of the step's figure, once that has been changed."""
+    """The keys of a link that say where in the lessons it points, and what has been answered there.
+
+    The rest of a link is the state of the step's figure, once that has been changed.
+    """
 
     lesson: Annotated[str, text(60)] = ""
     step: Annotated[int, whole(1, 1000)] = 1
@@ -29,20 +33,26 @@ class Place(Model):
     typed: Bound | None = None
     """The number that was given as the answer."""
     reading: Annotated[str, one_of("lessons", "glossary", "teachers", "answers", "sheet", "key")] = "lessons"
+    """The kind of page: "lessons" is a step or the list of lessons, and "key" is a sheet with its answers."""
 
     def written_into(self, link: Link) -> Link:
+        """Return the link with this place added to its view."""
         return replace(link, view=link.view | self.model_dump(exclude_defaults=True))
 
 
 def anchor_to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
+    """Return an anchor to the `Place` with these keys. `kind` is its CSS class, and `marks` are further attributes."""
     return controls.anchor(words, PATH, write_link(Link(view=place)), kind, **marks)
 
 
-def anchor_aside(words: str, reading: str, kind: str | None = None) -> html.A:
-    """To a text, or with no `reading` back from it. The browser puts the step's state into the address."""
-    return anchor_to(words, kind, controls.attributes(data_reading=reading))
+def anchor_aside(words: str, reading: str) -> html.A:
+    """Return an anchor from a step to a text, or back if `reading` is empty.
+
+    The browser puts the step's state into the address.
+    """
+    return anchor_to(words, marks=controls.attributes(data_reading=reading))
 
 
 def line(words: str) -> Any:
-    """A lecturer's title or choice."""
+    """Return a lecturer's title or choice, with its formulas and subscripts set."""
     return with_formulas(words) if "$" in words else html.Span(controls.rich(words))

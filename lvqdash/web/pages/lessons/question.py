@@ -30,26 +30,34 @@ def listing_questions(name: str, lesson: Lesson) -> dict[str, Any]:
 
 
 def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
-    """It names the step's question, by which the browser finds an earlier answer."""
+    """Return an anchor to a step of the lesson with this name. `kind` is its CSS class.
+
+    It names the step's question, by which the browser finds an earlier answer.
+    """
     marks = controls.attributes(data_question=question_id(name, lesson, number), **more)
     return anchor_to(words, kind, marks, lesson=name, step=number, asked=lesson.identities[number - 1])
 
 
 def heading(step: Step) -> str:
-    return "Find the number" if step.number else "Reach the goal" if step.goal else "Predict"
+    """Return the heading of a step's question, which says what kind of answer is wanted."""
+    if step.number:
+        return "Find the number"
+    return "Reach the goal" if step.goal else "Predict"
 
 
 def tolerance_words(asked: Number) -> str:
-    return "within " + (f"{100 * asked.tolerance:g}%" if asked.relative else f"±{asked.tolerance:g}")
+    """Return how near an answer must be, as in "within 5%"."""
+    return f"within {100 * asked.tolerance:g}%" if asked.relative else f"within ±{asked.tolerance:g}"
 
 
 def goal_words(goal: Goal) -> str:
+    """Return the range of a goal, as in "above 1 and below 2"."""
     bounds = (("above", goal.above), ("below", goal.below))
     return " and ".join(f"{word} {format_number(bound, 12)}" for word, bound in bounds if bound is not None)
 
 
 def right_words(asked: Number, right: Value) -> str:
-    """Down to the first digit of the tolerance."""
+    """Return the right number, written down to the first digit of the tolerance, or what stands in for it."""
     if right.number is None:
         return _UNKNOWN if right.complete else "…"
     places = max(-math.floor(math.log10(asked.margin(right.number) or 1)), 0)
@@ -57,7 +65,7 @@ def right_words(asked: Number, right: Value) -> str:
 
 
 def _progress_words(goal: Goal, value: Value) -> str:
-    """With enough digits to tell the value from the bounds."""
+    """Return the sentences on where the student stands, with enough digits to tell the value from the bounds."""
     if value.number is None:
         return f"Now {value.symbol} {'has no value' if value.complete else 'is being computed'}."
     number = value.number
@@ -70,6 +78,7 @@ def _button(words: Any, guess: int, kind: str) -> html.Button:
 
 
 def _entry(step: Step) -> list[Any]:
+    """Return the controls by which the student answers."""
     if step.number:
         box = controls.Input(type="text", id="typed", autoComplete="off", maxLength=30, aria_label="Your number")
         row = [box, html.Button("Check", id="check", className="primary"), html.Span(tolerance_words(step.number))]
@@ -81,13 +90,17 @@ def _entry(step: Step) -> list[Any]:
 
 
 def question_form(step: Step) -> html.Div | None:
+    """Return a step's question with the controls for its answer, or None if it asks nothing."""
     if not step.question:
         return None
     return html.Div([html.H3(heading(step)), markdown(step.question), *_entry(step)], className="question")
 
 
 def answer_block(step: Step) -> html.Div:
-    """The browser writes the verdict, and shows the right choice only beside a wrong one."""
+    """Return what is shown once a step has been answered.
+
+    The browser writes the verdict, and shows the right choice only beside a wrong one.
+    """
     right = None
     if step.number:
         right = html.B([" The number: ", controls.text("right"), "."])
@@ -99,7 +112,10 @@ def answer_block(step: Step) -> html.Div:
 def asked_by(
     exercise: Exercise, name: str, state: AnyState, answered: bool, context: Context
 ) -> tuple[Question, dict[str, str]]:
-    """What the browser needs to judge an answer, and the texts that go with it."""
+    """Return what the browser needs to judge an answer, and the texts that go with it, by their keys.
+
+    `name` is the `question_id`. The right choice or number is sent only once the step has been `answered`.
+    """
     step = exercise.step
     if step.goal:
         value = exercise.value(step.goal.of, state, context)

@@ -21,10 +21,12 @@ from lvqdash.web.pages.lessons.question import goal_words, heading, right_words,
 
 
 def _blank(label: str) -> html.P:
+    """Return a line to write on."""
     return html.P([label, html.Span()], className="blank")
 
 
 def _room_to_answer(step: Step, number: int, with_key: bool) -> list[Any]:
+    """Return the boxes or blank lines under a question. The key has the right choice or number in their place."""
     if step.choices:
         marks = ["ticked" if with_key and guess == step.correct else "" for guess in range(1, len(step.choices) + 1)]
         boxes = [html.Li(line(choice), className=mark) for choice, mark in zip(step.choices, marks, strict=True)]
@@ -37,12 +39,17 @@ def _room_to_answer(step: Step, number: int, with_key: bool) -> list[Any]:
     return [] if with_key else [_blank("Your prediction: "), _blank("")]
 
 
-def _section(name: str, number: int, step: Step, plots: Sequence[str], with_key: bool) -> html.Section:
+def _cards(number: int, step: Step, with_key: bool) -> dict[str, str]:
+    """Return the names of a step's plots, each under the name of its card, which is unique on the sheet."""
+    return {f"step{number}-{name}": name for name in (step.plots + step.reveals if with_key else step.plots)}
+
+
+def _section(name: str, number: int, step: Step, with_key: bool) -> html.Section:
     asked = [html.H4(heading(step)), markdown(step.question), *_room_to_answer(step, number, with_key)]
     return html.Section([
         html.H3([f"{number}. ", line(step.title)]),
         markdown(step.words),
-        html.Div([controls.plot(plot) for plot in plots], className="sheet-plots"),
+        html.Div([controls.plot(card) for card in _cards(number, step, with_key)], className="sheet-plots"),
         html.P(anchor_to("With its sliders", "address", lesson=name, step=number), className="aside"),
         html.Div(asked, className="question") if step.question else None,
         html.Div(markdown(step.answer), className="answer right") if with_key and step.answer else None,
@@ -50,18 +57,20 @@ def _section(name: str, number: int, step: Step, plots: Sequence[str], with_key:
 
 
 def _plot(exercise: Exercise, name: str, context: Context) -> Plot:
+    """Return one of a step's plots as it is when the step opens."""
     plot = exercise.undrawn(exercise.first, context).plots[name]()
     return replace(plot, options=plot.options._replace(cursor=exercise.first.view.cursor))
 
 
 def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], context: Context) -> Answer:
-    with_key, numbered = place.reading == "key", dict(enumerate(exercises, 1))
-    shown = {
-        number: {f"step{number}-{name}": name for name in each.step.plots + each.step.reveals * with_key}
-        for number, each in numbered.items()
-    }
-    owners = {card: numbered[number] for number, cards in shown.items() for card in cards}
-    plots = {card: partial(_plot, owners[card], name) for cards in shown.values() for card, name in cards.items()}
+    """Return the page's answer for a lesson's sheet, which has the key if the place says so."""
+    with_key = place.reading == "key"
+    numbered = dict(enumerate(exercises, 1))
+    plots, owners = {}, {}
+    for number, exercise in numbered.items():
+        for card, name in _cards(number, exercise.step, with_key).items():
+            plots[card] = partial(_plot, exercise, name)
+            owners[card] = exercise
     screen = screen_of_stills(plots, context)
     for number, exercise in numbered.items():
         if with_key and (asked := exercise.step.number):
@@ -79,10 +88,10 @@ def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], co
         ]
         return html.Div([
             html.Div(tools, className="row sheet-tools"),
-            html.H2([line(lesson.title), ": key" * with_key]),
+            html.H2([line(lesson.title), ": key" if with_key else ""]),
             html.P(line(lesson.summary), className="aside"),
             None if with_key else _blank("Name: "),
-            *(_section(place.lesson, n, each.step, list(shown[n]), with_key) for n, each in numbered.items()),
+            *(_section(place.lesson, number, each.step, with_key) for number, each in numbered.items()),
             controls.progress(),
         ], className="reading narrow sheet")  # fmt: skip
 

@@ -28,6 +28,7 @@ from lvqdash.web.pages.lessons.question import (
 
 
 def _dots(place: Place, lesson: Lesson) -> html.Nav:
+    """Return the row of numbered links to the lesson's steps."""
     dots = [
         step_anchor(n, None, place.lesson, lesson, n, aria_current="step" if n == place.step else None)
         for n in range(1, len(lesson.steps) + 1)
@@ -38,7 +39,9 @@ def _dots(place: Place, lesson: Lesson) -> html.Nav:
 
 
 def _onward(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
-    names, name, lesson = list(lessons), place.lesson, lessons[place.lesson]
+    """Return the buttons that lead back and on. The last step leads to the next lesson."""
+    name, lesson = place.lesson, lessons[place.lesson]
+    names = list(lessons)
     if place.step < len(lesson.steps):
         onward = step_anchor("Next step", "button primary", name, lesson, place.step + 1, id="next")
     elif following := names[names.index(name) + 1 :]:
@@ -50,6 +53,7 @@ def _onward(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
 
 
 def _guide(place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
+    """Return the column beside the plots, with the step's text, its question and the slot for its `answer`."""
     lesson = lessons[place.lesson]
     step = lesson.steps[place.step - 1]
     texts = html.P([anchor_aside("Glossary", "glossary"), anchor_aside("Your answers", "answers")])
@@ -65,13 +69,20 @@ def _guide(place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Sec
 
 
 def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
-    content, step, page, answered = context.content(), exercise.step, exercise.page, bool(place.guess)
-    plots = step.plots + step.reveals * answered
+    """Return the page's answer for one step, which is an excerpt of the step's own page beside the guide.
+
+    The link holds the figure's state only while that differs from the one in which the step opens.
+    """
+    step, page = exercise.step, exercise.page
+    content = context.content()
+    answered = bool(place.guess)
+    plots = step.plots + step.reveals if answered else step.plots
     if not link.has_scenario or any(key == "reset" for key, _ in edits):
         link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
     state, faults = page.open(link)
     revision = exercise.revised(state, edits, context)
-    state, changed = revision.state, revision.state != exercise.revised(exercise.first, [], context).state
+    state = revision.state
+    changed = state != exercise.revised(exercise.first, [], context).state
     shown = with_only(step.sliders, page.show(state, context.showing(plots)))
     lesson = content.lessons[place.lesson]
     name = question_id(place.lesson, lesson, place.step)
@@ -93,8 +104,8 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
         reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
         tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
         whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
-        shown = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
-        return html.Div([_guide(place, content.lessons, screen.slot("answer")), shown], className="lesson")
+        figure = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
+        return html.Div([_guide(place, content.lessons, screen.slot("answer")), figure], className="lesson")
 
     return Answer(
         replace(state.link(), faults=faults) if changed else Link(),

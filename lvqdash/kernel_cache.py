@@ -1,4 +1,4 @@
-"""Where compiled kernels are kept between starts."""
+"""The folder in which compiled kernels are kept between starts."""
 
 import contextlib
 import hashlib

@@ -1,4 +1,4 @@
-"""What the tasks on a table share."""
+"""The parts that the tasks on a table share."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Whether the theory of the fitted clusters describes real training on a table."""
+"""The verdict on whether the theory of the fitted clusters describes real training on a table."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""How far an error on the held-out rows may be from that on new rows."""
+"""The standard error of a mean over the held-out rows, which says how far it may be from that over new rows."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,4 @@
-"""Where Newton's method begins.
+"""The starts of Newton's method.
 
 A start is a rough guess of the unknowns z. The docstring of `theory.training_set` explains their symbols. The last two
 functions are for supervised costs, and all others for VQ and Neural Gas.

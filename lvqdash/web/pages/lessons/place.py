@@ -1,4 +1,4 @@
-"""Where in the lessons a link points, and anchors that lead there."""
+"""The place in the lessons that a link points to, and anchors that lead there."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What a step asks, and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
+"""A step's question and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
 
 import json
 import math

@@ -159,8 +159,8 @@ def _add_wedge(
 ) -> None:  # fmt: skip
     """Add one point of the quadrature for V = −t|x| at a finite β to `out`, with this `weight`.
 
-    The argument `x` is x₀ − give · k there. With σ² = give/β and Z± = exp(±βtx) Φ((give · t ± x)/σ), the pull is g = tS
-    − k, where
+    The argument `x` is x₀ − give · k there. With σ² = give/β and Z± = exp(±βtx) Φ((give · t ± x)/σ), the pull is
+    g = tS − k, where
 
         S = (Z₊ − Z₋)/(Z₊ + Z₋),    S′ = βt(1 − S²) + 2J,    J′ = −J (x/σ² + βtS)
         J = exp(−x²/(2σ²) − β give t²/2) / (σ √(2π) (Z₊ + Z₋))

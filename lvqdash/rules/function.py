@@ -15,7 +15,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.rules.rule import Rule
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 
 _KEY = "rule.function"
 _MOST_KEPT = 16
@@ -40,10 +40,10 @@ def _required(function: Callable[..., Any]) -> int:
 
 def _checked(given: Any) -> Callable[..., Any]:
     if isinstance(given, str) and not isinstance(given, _Named):
-        raise ScenarioError("can only be given in Python, as the function itself: code never comes from a file or link")
+        raise invalid("can only be given in Python, as the function itself: code never comes from a file or link")
     function = given.function if isinstance(given, _Named) else getattr(given, "py_func", given)
     if not inspect.isfunction(function):
-        raise ScenarioError(f"must be a plain function, made with def or lambda, not a {type(given).__name__}")
+        raise invalid(f"must be a plain function, made with def or lambda, not a {type(given).__name__}")
     if _required(function) not in (1, 3):
         raise ScenarioError(f"{function.__name__} must take (d, labels, label), or (d) alone if it uses no labels")
     return function

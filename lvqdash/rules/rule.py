@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, ModelWrapValidatorHandler, model_validator
 from lvqdash.kernels import Flags, Floats
 from lvqdash.rules.costs import PairCost
 from lvqdash.rules.regions import Averaging, Region
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Key, Range, RuleName, ScenarioError, invalid
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
 from lvqdash.schema.values import choose, plain_name
@@ -23,7 +23,7 @@ def rule_name(value: object) -> str:
     if isinstance(value, str) and value in RULES:
         return value
     titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
-    return choose(value, RULES, titles | {"k-means": "vq"})
+    return choose(value, map(RuleName, RULES), titles | {"k-means": "vq"})
 
 
 def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
@@ -31,7 +31,7 @@ def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
     if given.get("function") is not None:
         return next(kind for kind in Rule.__subclasses__() if not kind.has_theory)
     if (name := given.get("name")) is None:
-        raise ScenarioError("is required", "name")
+        raise invalid("is required", "name")
     try:
         return RULES[rule_name(name)]
     except ScenarioError as error:
@@ -172,25 +172,24 @@ class Rule(Model):
         for written in [key for key in fields if key not in cls.known_keys()]:
             for owner in (rule for rule in RULES.values() if written.lower() in rule._spellings):
                 cls._refuse(owner, owner._spellings[written.lower()], fields.pop(written, None))
-        if cls.declaration and not cls.declaration.unlimited and cls.parameter_key not in fields:
-            low, high = cls.declaration.limits
-            problem = f"is required for {cls.identifier}: a number from {low:g} to {high:g}"
-            raise ScenarioError(problem, cls.parameter_key or "")
-        for title in cls.windowless_titles if cls.parameter_key in fields else ():
-            if plain_name(str(fields.get("name"))) == plain_name(title):
-                raise ScenarioError(
-                    f"{title} has no window; with one, name it {cls.identifier}", cls.parameter_key or ""
-                )
+        key = cls.parameter_key or ""
+        if key in fields:
+            for title in cls.windowless_titles:
+                if plain_name(str(fields.get("name"))) == plain_name(title):
+                    raise ScenarioError([f"{title} has no window; with one, name it ", RuleName(cls.identifier)], key)
+        elif cls.declaration and not cls.declaration.unlimited:
+            limits = Range(*cls.declaration.limits)
+            raise invalid(["is required for ", RuleName(cls.identifier), ": a number", limits], key)
         return {"name": cls.identifier} | fields
 
     @classmethod
     def _refuse(cls, owner: type["Rule"], key: str, value: object) -> None:
         """Another rule's key may be given as unset or off."""
         if key == owner.parameter_key and value is not None:
-            takes = cls.parameter_key or "no parameter"
-            raise ScenarioError(f"is not used by {cls.identifier}, which takes {takes}", key)
+            takes = Key(cls.parameter_key) if cls.parameter_key else "no parameter"
+            raise invalid(["is not used by ", RuleName(cls.identifier), ", which takes ", takes], key)
         if str(value).lower() not in ("none", "false", "0", "no", "off"):
-            raise ScenarioError(f"is for {owner.identifier} alone, not {cls.identifier}", key)
+            raise invalid(["is for ", RuleName(owner.identifier), " alone, not ", RuleName(cls.identifier)], key)
 
     def __getattr__(self, name: str) -> Any:
         """The other rules' keys read as None."""

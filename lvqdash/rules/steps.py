@@ -12,7 +12,7 @@ from pydantic import model_validator
 from lvqdash.kernels import Flags, Floats, kernel
 from lvqdash.rules.regions import Averaging, Region, mistake_regions, step_strengths
 from lvqdash.rules.rule import Rule
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import counted
 
@@ -58,10 +58,11 @@ class Steps(Rule):
         for index, (earlier, later) in enumerate(pairwise(self.edges), 1):
             if later <= earlier:
                 raise ScenarioError(f"the edges must rise, but {later:g} follows {earlier:g}", f"edges.{index}")
+        count = len(self.edges) + 1
         for key, heights in (("right", self.right), ("wrong", self.wrong)):
-            if len(heights) != (count := len(self.edges) + 1):
+            if len(heights) != count:
                 problem = f"must have one height more than there are edges, which makes {count}, not {len(heights)}"
-                raise ScenarioError(problem, key)
+                raise invalid(problem, key)
         if not any(self.right + self.wrong):
             raise ScenarioError("with every height at 0 the prototypes would never move; give one step a height")
         return self

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BeforeValidator, InstanceOf, SerializeAsAny, model_validator
 
 from lvqdash.rules import Rule
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import counted, number, one_of, text, whole, within
@@ -15,7 +15,7 @@ from lvqdash.schema.values import counted, number, one_of, text, whole, within
 MOST_POINTS = 10_000
 AxisValue = float | Rule | None
 """None leaves the key out, as for a rule without a window."""
-_End = Annotated[float, within(-1e12, 1e12)]
+_End = Annotated[float, within(*ANY_NUMBER)]
 
 
 _SPELLINGS = {"k": "K", "n": "N", "r": "R", "q": "Q", "lam": "lambda"}
@@ -28,7 +28,7 @@ def spelt(key: str) -> str:
 
 
 def _value(value: object) -> AxisValue:
-    return value if value is None or isinstance(value, Rule) else number(value, -1e12, 1e12)
+    return value if value is None or isinstance(value, Rule) else number(value, *ANY_NUMBER)
 
 
 def _rule(index: int, value: object) -> Rule:
@@ -56,7 +56,7 @@ class Axis(Model):
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         if spelt(str(fields.get("key"))) == "rule":
             if (values := fields.get("values")) is None:
-                raise ScenarioError('is required: a list of rules, such as ["lvq1", {"name": "lfm"}]', "values")
+                raise invalid('is required: a list of rules, such as ["lvq1", {"name": "lfm"}]', "values")
             listed = [values] if isinstance(values, (str, Mapping, Rule)) or not np.iterable(values) else values
             fields["values"] = [
                 _rule(index, value) for index, value in zip(range(MOST_POINTS + 1), listed, strict=False)
@@ -67,14 +67,14 @@ class Axis(Model):
     def _check(self) -> Self:
         for key in ("low", "high", "count", "spacing"):
             if self.values and getattr(self, key) is not None:
-                raise ScenarioError("stands in place of values; give one of them", key)
+                raise invalid("stands in place of values; give one of them", key)
         if not self.values and (self.low, self.high, self.count) == (None, None, None):
-            raise ScenarioError("is required, unless low, high and count give a range", "values")
+            raise invalid("is required, unless low, high and count give a range", "values")
         for key in ("low", "high", "count"):
             if not self.values and getattr(self, key) is None:
-                raise ScenarioError("is required: a range has low, high and count", key)
+                raise invalid("is required: a range has low, high and count", key)
         if self.spacing == "log" and min(self.low or 0, self.high or 0) <= 0:
-            raise ScenarioError("can be log only if low and high are above 0", "spacing")
+            raise invalid("can be log only if low and high are above 0", "spacing")
         return self
 
     def to_dict(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, field_validator, model_validator
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.keys import ALTERNATIVES
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.errors import ANY_NUMBER, Control, ScenarioError, invalid, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import Label, choose, counted, whole, whole_number, within
@@ -24,14 +24,14 @@ ROUNDING = 1e-6
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 Matrix = Annotated[
-    tuple[Annotated[tuple[Annotated[float, within(-1e12, 1e12)], ...], counted(1, MOST_CLUSTERS)], ...],
+    tuple[Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_CLUSTERS)], ...],
     counted(1, MOST_CLUSTERS),
 ]
 
 
 def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: str) -> Floats:
     if len(matrix) != rows or any(len(row) != columns for row in matrix):
-        raise ScenarioError(f"must have {rows} rows of {columns} numbers: {meaning}", key)
+        raise invalid(f"must have {rows} rows of {columns} numbers: {meaning}", key)
     return np.array(matrix)
 
 
@@ -39,7 +39,7 @@ def symmetric(matrix: Floats, key: str) -> Floats:
     gap = np.abs(matrix - matrix.T) / (1 + np.abs(matrix))
     if gap.max() > ROUNDING:
         i, j = np.unravel_index(gap.argmax(), gap.shape)
-        raise ScenarioError(f"must be symmetric, but has {matrix[i, j]:g} opposite {matrix[j, i]:g}", key)
+        raise invalid(f"must be symmetric, but has {matrix[i, j]:g} opposite {matrix[j, i]:g}", key)
     return (matrix + matrix.T) / 2
 
 
@@ -112,14 +112,13 @@ class Scenario(Model):
 
     @classmethod
     def _chosen_measure(cls, value: object, swept: bool) -> str:
-        if not swept or not cls.measures:
-            raise ScenarioError("this task has no measures" if swept else "is for a sweep; give one", "measure")
+        if not swept:
+            raise invalid("is for a sweep; give one", "measure")
+        if not cls.measures:
+            raise ScenarioError("this task has no measures", "measure")
+        aliases = {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {}
         try:
-            return choose(
-                value,
-                cls.measures,
-                {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {},
-            )
+            return choose(value, cls.measures, aliases)
         except ScenarioError as error:
             raise error.within("measure") from None
 
@@ -136,13 +135,13 @@ class Scenario(Model):
         if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
             raise ScenarioError(f"the priors p must sum to 1, not {total:.7g}", "clusters")
         if self.prototypes and self.K not in (None, len(self.prototypes)):
-            raise ScenarioError(f"is {self.K}, but `prototypes` lists {len(self.prototypes)}; give one of them", "K")
+            raise invalid(
+                [f"is {self.K}, but ", Control("prototypes"), f" lists {len(self.prototypes)}; give one of them"], "K"
+            )
         if self.overlaps is not None:
             T = self.mixture.T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
-                raise ScenarioError(
-                    "must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps"
-                )
+                raise invalid("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
             if (least := np.linalg.eigvalsh(T)[0]) < -ROUNDING:
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")

@@ -11,7 +11,7 @@ from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import MOST_TIMES, Timed
 from lvqdash.scenario.simulation import RUNS, SEED
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import invalid
 from lvqdash.schema.values import whole
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit
@@ -50,18 +50,18 @@ class OnTable(Timed):
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         for key in fields.keys() & {"clusters", "overlaps"}:
-            raise ScenarioError("must be left out: the clusters are fitted to the table", key)
+            raise invalid("must be left out: the clusters are fitted to the table", key)
         if "N" in fields:
-            raise ScenarioError("must be left out: it is the number of the table's columns", "N")
+            raise invalid("must be left out: it is the number of the table's columns", "N")
         named = {"dataset": {"name": fields["dataset"]}} if isinstance(fields.get("dataset"), str) else {}
         return super()._prepare(fields | named)
 
     @model_validator(mode="after")
     def _check_data(self) -> Self:
         if self.small_eta:
-            raise ScenarioError("must be above 0 for real training: only the theory has the limit η → 0", "eta")
+            raise invalid("must be above 0 for real training: only the theory has the limit η → 0", "eta")
         if self.drift:
-            raise ScenarioError("must be 0 with a table, whose rows stay as they are", "drift")
+            raise invalid("must be 0 with a table, whose rows stay as they are", "drift")
         return self
 
     def _check_labels(self, title: str) -> None:

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Control, Key, ScenarioError, invalid
 from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Time, check_ascending
 from lvqdash.schema.values import counted
 
@@ -49,9 +49,9 @@ class Timed(Learner):
     @model_validator(mode="after")
     def _check_times(self) -> Self:
         if self.times is None and self.alpha_max is None:
-            raise ScenarioError("is required, unless `times` lists the times wanted", "alpha_max")
+            raise invalid(["is required, unless ", Control("times"), " lists the times wanted"], "alpha_max")
         if self.times is not None and self.alpha_max is not None:
-            raise ScenarioError("stands in place of alpha_max; give one of them", "times")
+            raise invalid(["stands in place of ", Key("alpha_max"), "; give one of them"], "times")
         check_ascending(self.times or (), "times")
         return self
 
@@ -84,7 +84,8 @@ class Dynamics(Timed, Task["DynamicsResult"]):
     @model_validator(mode="after")
     def _check_early_stopping(self) -> Self:
         if self.measure in ("early_stopping", "limit_or_least") and self.times:
-            raise ScenarioError(f"{self.measure} looks at the whole run; give alpha_max in place of times", "measure")
+            problem = [f"{self.measure} looks at the whole run; give ", Key("alpha_max"), " in place of times"]
+            raise ScenarioError(problem, "measure")
         return self
 
 

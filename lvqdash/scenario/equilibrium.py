@@ -11,7 +11,7 @@ from lvqdash.rules.ng import LAMBDA
 from lvqdash.scenario.common import ClusterIndex, Scenario
 from lvqdash.scenario.simulation import DIMENSION, SEED
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Key, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, whole
 from lvqdash.theory.equilibrium.ensemble import Ensemble
@@ -52,9 +52,9 @@ class StoredSet(Scenario):
     def _check_equilibrium(self) -> Self:
         for index, cluster in enumerate(self.clusters):
             if isinstance(cluster.p, Schedule):
-                raise ScenarioError("must be a number: an equilibrium has no time", f"clusters.{index}.p")
+                raise invalid("must be a number: an equilibrium has no time", f"clusters.{index}.p")
         if self.beta and len(self.labels) > 2:
-            raise ScenarioError("must be 0 for K > 2: the annealed approximation is for two prototypes", "beta")
+            raise invalid("must be 0 for K > 2: the annealed approximation is for two prototypes", "beta")
         if self.beta * (widest := self.mixture.v.max()) >= 1:
             problem = (
                 f"the annealed approximation exists only for β·v < 1, so with v = {widest:g} for β < {1 / widest:.4g}"
@@ -89,7 +89,8 @@ class AtOneSize(StoredSet):
     @model_validator(mode="after")
     def _check_one(self) -> Self:
         if len(self.alphas) > 1:
-            raise ScenarioError(f"must be one value for a {self.task}; a sweep over alphas gives several", "alphas")
+            problem = [f"must be one value for a {self.task}; a sweep over ", Key("alphas"), " gives several"]
+            raise invalid(problem, "alphas")
         return self
 
 
@@ -105,7 +106,7 @@ class Landscape(AtOneSize, Task["LandscapeResult"]):
     @model_validator(mode="after")
     def _check_plane(self) -> Self:
         if self.plane and max(self.plane) >= len(self.clusters):
-            raise ScenarioError(f"must name clusters from 0 to {len(self.clusters) - 1}", "plane")
+            raise invalid(f"must name clusters from 0 to {len(self.clusters) - 1}", "plane")
         return self
 
 
@@ -121,7 +122,7 @@ class OverRange(StoredSet):
     @model_validator(mode="after")
     def _check_range(self) -> Self:
         if min(self.alphas) == max(self.alphas):
-            raise ScenarioError("must hold the two ends of a range, such as [1, 12]", "alphas")
+            raise invalid("must hold the two ends of a range, such as [1, 12]", "alphas")
         return self
 
 
@@ -150,11 +151,11 @@ class Langevin(StoredSet, Task["LangevinResult"]):
     def _check_size(self) -> Self:
         K, advice = len(self.labels), "lower N or the range of α̃, or raise the simulation's β"
         if (least := self.mixture.B.shape[1] + K + 1) > self.N:
-            raise ScenarioError(f"must be at least {least}, to hold the clusters and the prototypes", "N")
+            raise invalid(f"must be at least {least}, to hold the clusters and the prototypes", "N")
         if self.N * max(self.sizes) > _MOST_STORED:
             raise ScenarioError(f"{max(self.sizes):,} examples of {self.N:,} numbers are too many to store; {advice}")
         if K * self.N > _MOST_COORDINATES:
-            raise ScenarioError(f"may be at most {_MOST_COORDINATES // K:,} for {K} prototypes", "N")
+            raise invalid(f"may be at most {_MOST_COORDINATES // K:,} for {K} prototypes", "N")
         return self
 
     @property

@@ -10,7 +10,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import Link, read_link
 from lvqdash.scenario.origin import link_is_current, read_origin
 from lvqdash.scenario.text import LARGEST_FILE, decode, parse
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.errors import ScenarioError, invalid, quoted
 
 
 class Saved(NamedTuple):
@@ -72,5 +72,5 @@ def load(source: str | os.PathLike[str]) -> Saved:
         with Path(source).open("rb") as file:
             content = file.read(LARGEST_FILE + 1)
     except (OSError, ValueError) as error:
-        raise ScenarioError(f"cannot read {str(source)[:200]}: {getattr(error, 'strerror', error)}") from None
+        raise invalid(f"cannot read {str(source)[:200]}: {getattr(error, 'strerror', error)}") from None
     return read_file(content)

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Control, Key, Range, ScenarioError, invalid
 from lvqdash.schema.values import number
 
 Fields = dict[str, Any]
@@ -62,7 +62,7 @@ def put(node: Any, key: str, value: Any) -> None:
     places: list[Any] = [part]
     if isinstance(node, list):
         if part != "*" and not (part.isdecimal() and int(part) < len(node)):
-            raise ScenarioError(f"the index must be * or from 0 to {len(node) - 1}, not {part!r}")
+            raise ScenarioError(["the index must be * or", Range(0, len(node) - 1), f", not {part!r}"])
         places = list(range(len(node))) if part == "*" else [int(part)]
     elif not isinstance(node, dict):
         raise ScenarioError(f"there is no key {part!r} inside a single value")
@@ -79,7 +79,7 @@ def _clusters(fields: Fields) -> list[Fields]:
     """An earlier assignment may have left something else in their place."""
     clusters = fields.get("clusters")
     if not isinstance(clusters, list) or not all(isinstance(cluster, dict) for cluster in clusters):
-        raise ScenarioError("`clusters` must be a list of tables, such as {p = 0.4}")
+        raise ScenarioError([Control("clusters"), " must be a list of tables, such as {p = 0.4}"])
     return clusters
 
 
@@ -117,7 +117,7 @@ def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     fields = assigned_in_turn(fields, dict(sorted(changes.items(), key=lambda change: change[0] != "rule")))
     for key, value in changes.items():
         if "*" not in key and key != "rule" and lookup(fields, key) != value:
-            raise ScenarioError(f"cannot be varied together with {list(changes)[-1]}, which changes it", key)
+            raise invalid(["cannot be varied together with ", Key(list(changes)[-1]), ", which changes it"], key)
     return fields
 
 

@@ -11,7 +11,7 @@ from pydantic import Field, SerializeAsAny, model_validator
 from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
@@ -80,11 +80,12 @@ class Learner(Scenario):
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         if "asymmetry" in fields and isinstance(start := fields.get("init", {}), Mapping):
             if "asymmetry" in start:
-                raise ScenarioError("is given twice, here and in `init`", "asymmetry")
+                raise invalid(["is given twice, here and in ", Control("init")], "asymmetry")
             fields["init"] = {**start, "asymmetry": fields.pop("asymmetry")}
         for key in fields:
             if key not in cls.known_keys() and any(key == rule.parameter_key for rule in RULES.values()):
-                raise ScenarioError(f"belongs inside `rule`, as in rule = {{ name = …, {key} = … }}", key)
+                example = ["rule = { name = …, ", Key(key), " = … }"]
+                raise invalid(["belongs inside ", Control("rule"), ", as in ", *example], key)
         return super()._prepare(fields)
 
     @model_validator(mode="after")
@@ -93,12 +94,12 @@ class Learner(Scenario):
             problem = "a function has no theory: give it to the task simulation, or state it as the rule steps"
             raise ScenarioError(problem, "rule")
         if self.eta is None and self.eta_ratio is None:
-            raise ScenarioError("is required: the learning rate, or 0 for the limit of small rates", "eta")
+            raise invalid("is required: the learning rate, or 0 for the limit of small rates", "eta")
         if self.eta is not None and self.eta_ratio is not None:
-            raise ScenarioError("stands in place of eta; give one of them", "eta_ratio")
+            raise invalid(["stands in place of ", Key("eta"), "; give one of them"], "eta_ratio")
         if self.eta_ratio is not None and not self.rule.soft:
-            soft = " and ".join(name for name, rule in RULES.items() if rule.soft)
-            raise ScenarioError(f"is for {soft}; {self.rule.name} takes eta", "eta_ratio")
+            soft = joined(" and ", (RuleName(name) for name, rule in RULES.items() if rule.soft))
+            raise invalid(["is for ", *soft, "; ", RuleName(self.rule.name), " takes ", Key("eta")], "eta_ratio")
         if self.rule.supervised:
             self._check_labels(self.rule.title)
         if self.init.R is not None or self.init.Q is not None:
@@ -122,7 +123,7 @@ class Learner(Scenario):
         if np.abs(self.mixture.positions(R) @ self.mixture.B.T - R).max() > 10 * ROUNDING * (1 + np.abs(R).max()):
             raise ScenarioError("no prototype has these overlaps, as the clusters' directions are dependent", "init.R")
         if np.linalg.eigvalsh(Q - self.mixture.in_span(R))[0] < -ROUNDING * (1 + np.abs(Q).max()):
-            raise ScenarioError("is too small for R: Q − R T⁺ Rᵀ must be positive semi-definite", "init.Q")
+            raise invalid("is too small for R: Q − R T⁺ Rᵀ must be positive semi-definite", "init.Q")
 
     @cached_property
     def roles(self) -> tuple[Hashable, ...]:

@@ -8,7 +8,7 @@ from lvqdash.rules.steps import Steps
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import RuleName, invalid
 
 if TYPE_CHECKING:
     from lvqdash.tasks.rule_search import RuleSearchResult  # noqa: F401
@@ -27,6 +27,6 @@ class RuleSearch(Learner, Task["RuleSearchResult"]):
     @model_validator(mode="after")
     def _check_search(self) -> Self:
         if not isinstance(self.rule, Steps):
-            problem = f"must be steps, with the edges and the heights to start from, not {self.rule.name}"
-            raise ScenarioError(problem, "rule.name")
+            problem = ["must be steps, with the edges and the heights to start from, not ", RuleName(self.rule.name)]
+            raise invalid(problem, "rule.name")
         return self

@@ -11,7 +11,7 @@ from lvqdash.rules.rule import rule_type
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import RATE, Learner
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Key, Range, RuleName, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import choose, counted, within
 from lvqdash.theory.state import ETA, PARAMETER
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 def _key(value: object) -> str:
     keys = dict.fromkeys(rule.parameter_key for rule in RULES.values() if rule.parameter_key)
-    return choose(value, ["eta", *keys], {f"rule.{key}": key for key in keys} | {"η": "eta", "lam": "lambda"})
+    return choose(value, map(Key, ["eta", *keys]), {f"rule.{key}": key for key in keys} | {"η": "eta", "lam": "lambda"})
 
 
 class ScheduleSearch(Learner, Task["ScheduleResult"]):
@@ -54,17 +54,18 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
     @model_validator(mode="after")
     def _check_search(self) -> Self:
         if self.of_eta and self.eta_ratio is not None:
-            raise ScenarioError("would fix η, whose schedule is searched for; leave it out", "eta_ratio")
+            raise invalid("would fix η, whose schedule is searched for; leave it out", "eta_ratio")
         if self.of_eta and self.small_eta:
-            raise ScenarioError("must be above 0 for a search of its schedule: 0 has another unit of time", "eta")
+            raise invalid("must be above 0 for a search of its schedule: 0 has another unit of time", "eta")
+        name = RuleName(self.rule.name)
         if not self.of_eta and not self.rule.declaration:
-            raise ScenarioError(f"{self.rule.name} has no parameter to schedule; set key to eta", "rule.name")
+            raise ScenarioError([name, " has no parameter to schedule; set key to ", Key("eta")], "rule.name")
         if self.key not in (None, "eta", self.rule.parameter_key):
-            raise ScenarioError(f"must be eta or {self.rule.parameter_key} for {self.rule.name}", "key")
+            raise invalid(["must be ", Key("eta"), " or ", Key(self.rule.parameter_key), " for ", name], "key")
         low, high = self.searched.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
-            problem = f"must be a low and a higher value of {self.searched_key}, from {low:g} to {high:g}"
-            raise ScenarioError(problem, "bounds")
+            key = Key(self.searched_key)
+            raise invalid(["must be a low and a higher value of ", key, ",", Range(low, high)], "bounds")
         return self
 
     @property

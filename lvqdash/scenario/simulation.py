@@ -9,7 +9,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import whole
 
@@ -66,24 +66,24 @@ class Simulation(Timed, Task["SimulationResult"]):
     @model_validator(mode="after")
     def _check_simulation(self) -> Self:
         if self.small_eta:
-            raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
+            raise invalid("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
         if (least := least_dimension(self)) > self.N:
-            raise ScenarioError(f"must be at least {least}, to hold the clusters and the prototypes", "N")
+            raise invalid(f"must be at least {least}, to hold the clusters and the prototypes", "N")
         for key in ("drift", "weight_decay"):
             if getattr(self, key) >= self.N:
-                raise ScenarioError(f"must be below N = {self.N} in a simulation", key)
+                raise invalid(f"must be below N = {self.N} in a simulation", key)
         if self.stored:
             self._check_stored()
         return self
 
     def _check_stored(self) -> None:
         if self.drift:
-            raise ScenarioError("must be 0 with a stored set, whose examples stay as they were drawn", "drift")
+            raise invalid("must be 0 with a stored set, whose examples stay as they were drawn", "drift")
         if self.priors_change:
-            raise ScenarioError("cannot be used while the priors change: the set is stored once", "training_set")
+            raise invalid("cannot be used while the priors change: the set is stored once", "training_set")
         check_storage(self.stored, self.N, "training_set", "lower N or the size of the set")
         if len(self.labels) * self.N > _MOST_COORDINATES:
-            raise ScenarioError(f"may be at most {_MOST_COORDINATES // len(self.labels):,} with a stored set", "N")
+            raise invalid(f"may be at most {_MOST_COORDINATES // len(self.labels):,} with a stored set", "N")
 
     @property
     def stored(self) -> int:

@@ -14,7 +14,7 @@ from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.axis import MOST_POINTS, AxisValue, spelt
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.keys import assigned_together
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import AtPoint, Key, Part, RuleName, ScenarioError, invalid
 from lvqdash.schema.parameters import parameter_at
 
 Values = tuple[AxisValue, ...]
@@ -48,17 +48,17 @@ class Sweep:
 
     def _check_axes(self) -> None:
         if self.count > MOST_POINTS:
-            raise ScenarioError(f"may have at most {MOST_POINTS:,} points, not {self.count:,}", "sweep")
+            raise invalid(f"may have at most {MOST_POINTS:,} points, not {self.count:,}", "sweep")
         if self.count * len(self._fields.get("times", ())) > MOST_ROWS:
             raise ScenarioError(f"its points times the `times` of each may come to at most {MOST_ROWS:,}", "sweep")
         if len(set(self._keys)) < len(self.axes):
             raise ScenarioError("the two axes must have different keys", "sweep.1.key")
         for index, (key, values) in enumerate(self.axes):
             if key.split(".")[0] in ("sweep", "task", "version", "measure"):
-                raise ScenarioError(f"{key} cannot be swept", f"sweep.{index}.key")
+                raise ScenarioError([Key(key), " cannot be swept"], f"sweep.{index}.key")
             if key in ("eta", "eta_ratio") and 0 in values and any(values):
                 problem = "may not mix 0, the limit of small rates, with other rates: their units of time differ"
-                raise ScenarioError(problem, f"sweep.{index}.values")
+                raise invalid(problem, f"sweep.{index}.values")
 
     def values(self, index: int) -> Values:
         places = np.unravel_index(index, self.shape)
@@ -70,9 +70,11 @@ class Sweep:
         try:
             return self.scenario.read(assigned_together(self._fields, dict(zip(self._keys, plain, strict=True))))
         except ScenarioError as error:
-            named = (value.name if isinstance(value, Rule) else value for value in values)
-            where = ", ".join(f"{axis.key} = {value}" for axis, value in zip(self.axes, named, strict=True))
-            raise ScenarioError(f"at {where}: {error}", "sweep") from None
+            where: list[Part] = []
+            for axis, value in zip(self.axes, values, strict=True):
+                shown = RuleName(value.name) if isinstance(value, Rule) else value
+                where += [", ", Key(axis.key), " = ", "None" if shown is None else shown]
+            raise ScenarioError([AtPoint(where[1:], error)], "sweep") from None
 
     def computed(self, values: Values) -> Scenario:
         """What is computed at a point: the point itself, or its limit."""

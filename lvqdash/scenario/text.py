@@ -6,7 +6,7 @@ import tomllib
 from typing import Any
 
 from lvqdash.schema.decoding import decoded
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 
 LARGEST_FILE = 1_000_000
 
@@ -24,7 +24,7 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise ScenarioError("is given twice", key[:60])
+            raise invalid("is given twice", key[:60])
         table[key] = value
     return table
 

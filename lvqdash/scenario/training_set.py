@@ -13,7 +13,7 @@ from lvqdash.rules.costs import PairCost
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, is_unlimited
 from lvqdash.theory.training_set.equations import SetProblem
@@ -57,22 +57,22 @@ class OnStoredSet(Scenario):
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         for key in (key for key in fields if key in ("eta", "eta_ratio", "alpha_max", "times")):
-            raise ScenarioError("plays no part here, as training goes on to its end; leave it out", key)
+            raise invalid("plays no part here, as training goes on to its end; leave it out", key)
         return super()._prepare({key: v for key, v in fields.items() if key != "beta" or not is_unlimited(v)})
 
     @model_validator(mode="after")
     def _check_theory(self) -> Self:
         rule, K = self.rule, len(self.labels)
         if isinstance(rule.parameter, Schedule):
-            raise ScenarioError(
+            raise invalid(
                 "must be a number, not a schedule: the end of training has no time", f"rule.{rule.parameter_key}"
             )
         for index, cluster in enumerate(self.clusters):
             if isinstance(cluster.p, Schedule):
-                raise ScenarioError("must be a number, not a schedule: the set is stored once", f"clusters.{index}.p")
+                raise invalid("must be a number, not a schedule: the set is stored once", f"clusters.{index}.p")
         if rule.pair_cost(rule.parameter or 0.0) is None:
             if rule.normalised:
-                raise ScenarioError("has no theory on a stored set; switch it off", "rule.normalised")
+                raise invalid("has no theory on a stored set; switch it off", "rule.normalised")
             raise ScenarioError(
                 f"{rule.title} has no theory on a stored set; choose {_covered('or', True, False)}", "rule"
             )
@@ -93,12 +93,12 @@ class OnStoredSet(Scenario):
     def _check_supervised(self) -> None:
         title = self.rule.title
         if set(self.labels) != set(self.classes):
-            raise ScenarioError("must have one for each class: {} and {}".format(*self.classes), "prototypes")
+            raise invalid("must have one for each class: {} and {}".format(*self.classes), "prototypes")
         if self.weight_decay < LEAST_PENALTY:
             why = "without it the prototypes can grow for ever"
-            raise ScenarioError(f"must be above 0 for {title}, as {why}; try 0.01, or at least 1e-9", "weight_decay")
+            raise invalid(f"must be above 0 for {title}, as {why}; try 0.01, or at least 1e-9", "weight_decay")
         if self.beta is not None:
-            raise ScenarioError(
+            raise invalid(
                 f"is for {_covered('and', False)}; leave it out, as {title} is trained to the minimum", "beta"
             )
 
@@ -148,9 +148,9 @@ class Batch(OnStoredSet, Task["BatchResult"]):
     @model_validator(mode="after")
     def _check_size(self) -> Self:
         if not (least := len(self.clusters) + 2) <= self.N <= _MOST_DIMENSIONS:
-            raise ScenarioError(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
+            raise invalid(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
         if self.runs > MOST_RUNS:
-            raise ScenarioError(f"may be at most {MOST_RUNS} for each size of the set", "runs")
+            raise invalid(f"may be at most {MOST_RUNS} for each size of the set", "runs")
         check_storage(max(self.sizes), self.N, "", "lower N or the largest training set")
         return self
 

@@ -8,7 +8,7 @@ from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import SEED
 from lvqdash.scenario.task import Task
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.values import whole
 
 if TYPE_CHECKING:
@@ -27,17 +27,17 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
     @model_validator(mode="after")
     def _check_walkthrough(self) -> Self:
         if self.small_eta:
-            raise ScenarioError("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
+            raise invalid("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
         if (spanned := self.mixture.B.shape[1]) > self.N:
             problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
             raise ScenarioError(problem, "clusters")
         if self.drift:
-            raise ScenarioError("must be 0 to follow single examples", "drift")
+            raise invalid("must be 0 to follow single examples", "drift")
         if self.weight_decay >= self.N:
-            raise ScenarioError(f"must be below N = {self.N} in a simulation", "weight_decay")
+            raise invalid(f"must be below N = {self.N} in a simulation", "weight_decay")
         if self.count > MOST_EXAMPLES:
             problem = f"must be at most {MOST_EXAMPLES / self.N:g}, which makes {MOST_EXAMPLES:,} examples"
-            raise ScenarioError(problem, "alpha_max")
+            raise invalid(problem, "alpha_max")
         return self
 
     @property

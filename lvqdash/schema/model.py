@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.schema.errors import Key, ScenarioError, invalid, joined, quoted, unknown_key
 
 AnyModel = TypeVar("AnyModel", bound="Model")
 
@@ -19,7 +19,8 @@ class Model(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         keys = {name: field.alias or name for name, field in cls.model_fields.items()}
-        cls._names, cls._keys = tuple(keys), tuple(keys.values())
+        cls._names = tuple(keys)
+        cls._keys = tuple(keys.values())
         cls._spellings = {spelling.lower(): key for name, key in keys.items() for spelling in (name, key)}
 
     def __init__(self, /, **fields: Any) -> None:
@@ -52,7 +53,7 @@ class Model(BaseModel):
         for name, field in cls.model_fields.items():
             if key in (name, field.alias):
                 return name
-        raise ScenarioError(f"unknown key; {suggestion(key, cls.known_keys())}", key[:60])
+        raise unknown_key(key, cls._keys)
 
     @classmethod
     def variants(cls) -> Iterable[type["Model"]]:
@@ -79,18 +80,20 @@ class Model(BaseModel):
             return given
         known = cls.known_keys()
         if not isinstance(given, Mapping):
-            raise ScenarioError(f"must be a table with keys among {', '.join(known)}, not {quoted(given)}")
+            raise invalid(
+                ["must be a table with keys among ", *joined(", ", map(Key, known)), f", not {quoted(given)}"]
+            )
         fields: dict[str, Any] = {}
         for written, value in given.items():
             key = str(written).strip()
             key = cls._spellings.get(key.lower(), key)
             if key in fields:
-                raise ScenarioError("is given twice", key)
+                raise invalid("is given twice", key)
             fields[key] = value
         fields = cls._prepare({key: value for key, value in fields.items() if value is not None or key not in known})
         for key in fields:
             if key not in known:
-                raise ScenarioError(f"unknown key; {suggestion(key, known)}", key[:60])
+                raise unknown_key(key, known)
         return fields
 
     def to_dict(self) -> dict[str, Any]:
@@ -101,6 +104,8 @@ def _explained(error: ValidationError) -> ScenarioError:
     first = error.errors(include_url=False)[0]
     cause = first.get("ctx", {}).get("error")
     if not isinstance(cause, ScenarioError):
-        problems = {"missing": "is required", "bool_parsing": "must be true or false"}
-        cause = ScenarioError(problems.get(first["type"], first["msg"].replace("Input should", "must")))
+        own_words = {"missing": "is required", "bool_parsing": "must be true or false"}
+        problem = own_words.get(first["type"], first["msg"].replace("Input should", "must"))
+        # What is left in pydantic's words is a whole sentence, such as "String should have at most 9 characters".
+        cause = ScenarioError(problem) if problem == first["msg"] else invalid(problem)
     return cause.within(*first["loc"])

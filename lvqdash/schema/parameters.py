@@ -12,7 +12,7 @@ from pydantic import GetCoreSchemaHandler, model_validator
 from pydantic_core import CoreSchema, core_schema
 
 from lvqdash.kernels import Floats
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, number, whole_number, within
 
@@ -26,19 +26,19 @@ def check_ascending(values: tuple[float, ...], key: str) -> None:
         return
     for index, (earlier, later) in enumerate(pairwise(values), 1):
         if later < earlier:
-            raise ScenarioError(f"must be in ascending order, but {later:g} follows {earlier:g}", f"{key}.{index}")
+            raise invalid(f"must be in ascending order, but {later:g} follows {earlier:g}", f"{key}.{index}")
 
 
 class Schedule(Model):
     """A value that is linear between the given times and constant outside them. A time given twice is a jump."""
 
     times: Annotated[tuple[Time, ...], counted(1, MOST_KNOTS)]
-    values: Annotated[tuple[Annotated[float, within(-1e12, 1e12)], ...], counted(1, MOST_KNOTS)]
+    values: Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_KNOTS)]
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if len(self.values) != len(self.times):
-            raise ScenarioError(f"must have one entry for each of the {len(self.times)} times", "values")
+            raise invalid(f"must have one entry for each of the {len(self.times)} times", "values")
         check_ascending(self.times, "times")
         return self
 
@@ -121,7 +121,12 @@ def entries_of(model: type[Model]) -> dict[str, Parameter]:
     return found
 
 
+def key_pattern(key: str) -> str:
+    """Return a dotted key with `*` in place of each index, such as `clusters.*.v` for `clusters.0.v`."""
+    return re.sub(r"\.\d+(?=\.|$)", ".*", key)
+
+
 def parameter_at(model: type[Model], key: str) -> Parameter | None:
     """The declaration behind a dotted key, such as `clusters.0.v`."""
-    pattern = re.sub(r"\.\d+(?=\.|$)", ".*", key)
+    pattern = key_pattern(key)
     return parameters_of(model).get(pattern) or entries_of(model).get(pattern)

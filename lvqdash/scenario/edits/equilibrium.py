@@ -11,11 +11,12 @@ from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import starting_priors, with_prior
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.schema.values import number, whole_number
 
 _VARIANCE = parameters_of(Cluster)["v"]
+_WHY_BOUNDED = "; the annealed approximation needs β·v < 1"
 
 
 def _with_count(scenario: Equilibrium, K: int) -> Fields:
@@ -35,7 +36,7 @@ def _typed_beta(scenario: Equilibrium, value: Any) -> float:
     try:
         return number(value, 0, 1 / scenario.mixture.v.max())
     except ScenarioError as error:
-        raise ScenarioError(f"{error.problem}; the annealed approximation needs β·v < 1") from None
+        raise ScenarioError([*error.parts, _WHY_BOUNDED], form=error.form) from None
 
 
 def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equilibrium, Kept]:
@@ -48,8 +49,7 @@ def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equ
             fields, kept = with_prior(scenario.to_dict(), kept, index, value)
             return Equilibrium.read(fields), kept
         case ["clusters", _, "v"] if scenario.beta * number(value, *_VARIANCE.limits) >= 1:
-            most, why = 1 / scenario.beta, "the annealed approximation needs β·v < 1"
-            raise ScenarioError(f"must be below {most:.4g} while β = {scenario.beta:g}; {why}")
+            raise invalid(f"must be below {1 / scenario.beta:.4g} while β = {scenario.beta:g}{_WHY_BOUNDED}")
         case ["clusters", _, "v"]:
             return _as_cold_as_allowed(assigned(scenario.to_dict(), key, value), kept)
         case ["beta"]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Schedule
 from lvqdash.schema.values import number, whole_number
 
@@ -18,7 +18,7 @@ def _through(times: Any, values: Any) -> Schedule:
 
 def _point(given: Any, parameter: Parameter) -> tuple[float, float]:
     if not isinstance(given, (list, tuple)):
-        raise ScenarioError("must be a time and a value")
+        raise invalid("must be a time and a value")
     return number(given[0], 0, LONGEST_TIME), number(given[1], *parameter.limits)
 
 

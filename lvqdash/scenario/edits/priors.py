@@ -6,7 +6,7 @@ import numpy as np
 
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.keys import Fields
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import invalid
 from lvqdash.schema.parameters import Schedule
 from lvqdash.schema.values import number, whole_number
 
@@ -74,7 +74,7 @@ def with_prior(fields: Fields, kept: Kept, index: str, value: object) -> tuple[F
     chosen, priors = whole_number(index, 0, M - 1), starting_priors(clusters)
     priors[chosen] = number(value, 0, 1)
     if M == 1 and priors[chosen] != 1:
-        raise ScenarioError("must be 1 while there is only one cluster")
+        raise invalid("must be 1 while there is only one cluster")
     typed = [sigma for sigma in dict.fromkeys(kept.typed) if sigma != chosen and sigma < M]
     held = [sigma for sigma in [scheduled(clusters)] if sigma is not None and sigma not in (chosen, *typed)] + typed
     free = [sigma for sigma in range(M) if sigma not in (chosen, *held)]

@@ -11,7 +11,7 @@ from lvqdash.scenario.edits.data import Origins
 from lvqdash.scenario.edits.fields import data_of, is_valid, learner_of, rounded
 from lvqdash.scenario.edits.kept import Kept, Prototypes
 from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.values import Label, number, whole_number
 from lvqdash.theory.plane import Plane
 
@@ -112,7 +112,7 @@ def with_start_at(fields: Fields, S: str, point: Any, clusters: Sequence[int]) -
     """With one prototype moved within the plane; all that lies outside the plane stays."""
     learner = learner_of(fields)
     if not isinstance(point, (list, tuple)) or len(point) != 2:
-        raise ScenarioError("must be a point (x, y)")
+        raise invalid("must be a point (x, y)")
     (R, Q), mixture = learner.plain_start, learner.mixture
     index, moved = whole_number(S, 0, len(R) - 1), R.copy()
     moved[index] = Plane(mixture, clusters).moved(R[index], [number(x, -1e4, 1e4) for x in point])

@@ -8,7 +8,7 @@ from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.steps import as_steps
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.learner import RATE, Learner
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import RuleName, ScenarioError
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.schema.values import choose
 
@@ -70,7 +70,7 @@ def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
 
     A drawn rule starts from the one that it replaces, unless it only had to give way to that for a while.
     """
-    kind, old = RULES[choose(name, RULES)], Rule.read(fields["rule"])
+    kind, old = RULES[choose(name, map(RuleName, RULES))], Rule.read(fields["rule"])
     known = {rule.parameter_key: rule for rule in (*kept.rules, old) if rule.parameter_key}
     last = known.pop(kind.parameter_key or "", kind.usual())
     if old.is_drawn and not kind.is_drawn:

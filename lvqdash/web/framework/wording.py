@@ -1,24 +1,21 @@
-"""A refusal in the words of a page. The library and the command line name keys; a page names its controls."""
+"""A refusal in the words of a page. The library and the command line name keys; a page names its controls.
 
-import re
-from collections.abc import Callable
+`schema/errors.py` describes the parts and the forms of a problem, which are worded here.
+"""
+
+from collections.abc import Sequence
 
 from lvqdash.figures.text import subscript
 from lvqdash.rules import RULES
 from lvqdash.scenario import TASKS
 from lvqdash.scenario.equilibrium import SET_SIZE
 from lvqdash.scenario.training_set import SIZE, OnStoredSet
-from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import Parameter, parameters_of
+from lvqdash.schema.errors import ANY_NUMBER, AtPoint, Control, Form, Guess, Key, Part, Range, RuleName, ScenarioError
+from lvqdash.schema.parameters import Parameter, key_pattern, parameters_of
+from lvqdash.web.framework.state import View
 
 CELL_LIMITS = {"overlaps": (-1.0, 1.0), "init.R": (-1e6, 1e6), "init.Q": (-1e9, 1e9)}
-"""What may be typed into each table."""
-_PARAMETERS = {
-    # The study of the training set keeps its keys under `view.set`, and gives two of them another meaning.
-    "set." * issubclass(task, OnStoredSet) + key: each
-    for task in TASKS.values()
-    for key, each in parameters_of(task).items()
-} | {"alphas": SET_SIZE, "set.alpha": SIZE}
+"""The limits of the numbers that may be typed into each table."""
 _NAMES = {
     "version": "the link's version",
     "task": "the kind of page",
@@ -101,88 +98,135 @@ _NAMES = {
     **{f"view.{key}": f"the {key}" for key in ("tab", "title", "question", "study", "measure", "quantity", "zoom")},
     **{f"view.{key}": f"the chosen {key}" for key in ("cluster", "point")},
 }
-_QUOTED = r"(?<!\w)'[^']*'|\"[^\"]*\"|`lvqdash[^`]*`|lvqdash run.*"
-"""What the user typed, or is to type."""
-_PREDICATE = re.compile(r"(must|may|is|has|cannot|can|stands)\b")
+"""The names of the controls that are not a declared `Parameter`, or that a page calls by another name.
+
+Each `{}` is filled with an index in the key, counted from 1.
+"""
 
 
-def _pattern(key: str) -> str:
-    return re.sub(r"\.\d+(?=\.|$)", ".*", key)
+def _parameters_of_tasks() -> dict[str, Parameter]:
+    """Return the parameters of all tasks by their keys.
+
+    The tasks on a stored set give two keys another meaning. Their study keeps its keys under `view.set`.
+    """
+    found = {"alphas": SET_SIZE, "set.alpha": SIZE}
+    for task in TASKS.values():
+        if issubclass(task, OnStoredSet):
+            found = parameters_of(task) | found | parameters_of(task, "set.")
+        else:
+            found |= parameters_of(task)
+    return found
 
 
-def _numbers(key: str) -> list[int]:
+_PARAMETERS = _parameters_of_tasks()
+
+
+def _parameter_of_view(view: type[View], key: str) -> Parameter | None:
+    """Return the parameter that this class of view, or any subclass, declares as a field of this name."""
+    if key in view.known_keys():
+        return parameters_of(view).get(key)
+    return next(filter(None, (_parameter_of_view(subclass, key) for subclass in view.__subclasses__())), None)
+
+
+def _indices(key: str) -> list[int]:
     return [int(part) for part in key.split(".") if part.isdecimal()]
 
 
 def _symbol(key: str, parameter: Parameter) -> str:
-    return parameter.symbol + "".join(map(subscript, _numbers(key)))
+    return parameter.symbol + "".join(map(subscript, _indices(key)))
 
 
-def _named(key: str) -> tuple[str, str, Parameter | None]:
-    """The longest beginning of a key that a control stands for, that control's name, and its declaration."""
-    parts = key.split(".")
-    for own in (".".join(parts[:length]) for length in range(len(parts), 0, -1)):
-        if name := _NAMES.get(_pattern(own)):
-            return own, name.format(*(number + 1 for number in _numbers(own))), None
-        if parameter := _PARAMETERS.get(_pattern(own).removeprefix("view.")):
+def _control(key: str) -> tuple[str, str, Parameter | None]:
+    """Return the longest beginning of a key that a control stands for, that control's name, and its declaration."""
+    own = key
+    while own:
+        pattern = key_pattern(own)
+        if name := _NAMES.get(pattern):
+            return own, name.format(*(index + 1 for index in _indices(own))), None
+        declared = pattern.removeprefix("view.")
+        if parameter := _PARAMETERS.get(declared) or _parameter_of_view(View, declared):
             return own, f"the {parameter.name.lower()} {_symbol(own, parameter)}", parameter
+        own = own.rpartition(".")[0]
     return key, "", None
 
 
 def control_name(key: str) -> str:
-    return _named(key)[1]
+    """Return what a page calls the control of a key, such as "the prior p₁", or "" if there is none."""
+    return _control(key)[1]
 
 
-def _outside_quotes(pattern: str, replacement: Callable[[str], str], text: str) -> str:
-    return re.sub(f"({_QUOTED})|{pattern}", lambda found: found[1] or replacement(found[0]), text)
+def _key_in_words(key: str) -> str:
+    """Return what stands for a key inside a sentence. A key that is a plain word, such as `drift`, stays."""
+    pattern = key_pattern(key)
+    parameter = _PARAMETERS.get(pattern) or _PARAMETERS.get(f"rule.{pattern}")
+    if parameter and key != parameter.name.lower():
+        return _symbol(key, parameter)
+    if "." in key:
+        return control_name(key) or key
+    return key
 
 
-def _word_for(written: str) -> str:
-    """A key, or a rule's name, inside a sentence. Those that are English words stay."""
-    key = written.strip("`")
-    if key in RULES and not RULES[key].is_drawn:
-        return RULES[key].titles[0]
-    for whole in (key, f"rule.{key}"):
-        if (parameter := _PARAMETERS.get(_pattern(whole))) and key not in ("drift", "runs", "seed"):
-            return _symbol(key, parameter)
-    return (control_name(key) if "." in key or key != written else "") or written
+def _limit_in_words(limit: float) -> str:
+    written = f"{limit:g}"
+    if "e" in written:
+        rounded = float(written)
+        written = f"{rounded:,.0f}" if abs(rounded) >= 1 else f"{rounded:.12f}".rstrip("0").rstrip(".")
+    return written.replace("-", "−")
 
 
-def _spelt_out(written: str) -> str:
-    value = float(written)
-    return (f"{value:,.0f}" if abs(value) >= 1 else f"{value:.12f}".rstrip("0").rstrip(".")).replace("-", "−")
+def _without_zeros(parts: Sequence[Part]) -> list[Part]:
+    """Return the parts with 2 in place of 2.0, since a sweep's values are floats even where they were typed whole."""
+    return [str(part).removesuffix(".0") if isinstance(part, float) else part for part in parts]
+
+
+def _part_in_words(part: Part, limits: tuple[float, float] | None = None) -> str:
+    """Return a page's words for one part of a problem. `limits` are those of the control at fault, if it has any."""
+    match part:
+        case Key():
+            return _key_in_words(part)
+        case Control(key):
+            return control_name(key)
+        case RuleName() if part in RULES and not RULES[part].is_own:
+            return RULES[part].titles[0]
+        case Range():
+            shown = limits if part == ANY_NUMBER else part
+            return " from {} to {}".format(*map(_limit_in_words, shown)) if shown else ""
+        case AtPoint(where, cause):
+            place = "".join(map(_part_in_words, _without_zeros(where)))
+            return f"at {place}, {in_words(ScenarioError(_without_zeros(cause.parts), cause.key, cause.form))}"
+    return str(part)
 
 
 def problem_in_words(error: ScenarioError) -> str:
-    """Without keys, and with the limits of the control in place of those of any number."""
-    own, _, parameter = _named(error.key)
-    problem = error.problem
-    if limits := CELL_LIMITS.get(own, parameter and parameter.limits):
-        problem = problem.replace(f"from {-1e12:g} to {1e12:g}", "from {:g} to {:g}".format(*limits))
-    problem = problem.replace(f" from {-1e12:g} to {1e12:g}", "")
-    problem = _outside_quotes(r"`?\b[a-z][a-z_0-9]*(\.[\w*]+)*\b`?", _word_for, problem)
-    return _outside_quotes(r"(?:(?<=from )|(?<=to ))(-?\d(\.\d+)?e[+-]\d\d|-1\b)", _spelt_out, problem)
+    """Return the problem in a page's words, without the name of the control at fault."""
+    own, _, parameter = _control(error.key)
+    limits = parameter.limits if parameter else CELL_LIMITS.get(own)
+    return "".join(_part_in_words(part, limits) for part in error.parts)
 
 
 def in_words(error: ScenarioError) -> str:
-    """A clause that begins with the control at fault."""
-    if error.problem.startswith("unknown key"):
-        guess = re.search(r"did you mean '[^']*'\?", error.problem)
-        return f"there is no setting {error.key.rpartition('.')[2]!r}" + (f" ({guess[0]})" if guess else "")
-    if point := re.fullmatch(r"at (.+?): (?:([\w.*]+): )?(.+)", error.problem):
-        where, what = problem_in_words(ScenarioError(point[1])), in_words(ScenarioError(point[3], point[2] or ""))
-        return re.sub(r"(?<=\d)\.0\b", "", f"at {where}, {what}")
-    (own, name, _), problem = _named(error.key), problem_in_words(error)
-    if own in CELL_LIMITS and problem.startswith("must be a number"):
-        name = f"each entry of {name}"
-    if _PREDICATE.match(problem):
-        return f"{name or 'a setting'} {problem}"
-    return f"for {name}, {problem}" if name and problem.startswith(("'", "the comma")) else problem
+    """Return the problem as a clause that needs no context, such as "the prior p₁ must be a number from 0 to 1"."""
+    own, name, _ = _control(error.key)
+    problem = problem_in_words(error)
+    match error.form:
+        case Form.PREDICATE if own in CELL_LIMITS and any(isinstance(part, Range) for part in error.parts):
+            return f"each entry of {name} {problem}"
+        case Form.PREDICATE:
+            return f"{name or 'a setting'} {problem}"
+        case Form.ABOUT_VALUE if name:
+            return f"for {name}, {problem}"
+        case Form.UNKNOWN_KEY:
+            guesses = [f"({part})" for part in error.parts if isinstance(part, Guess)]
+            return " ".join([f"there is no setting {error.key.rpartition('.')[2]!r}", *guesses])
+    return problem
 
 
 def refusal_of(key: str, error: ScenarioError) -> str:
-    """What the browser puts after the name of the control with this key. A fault of another control names that one."""
-    typed, faulty = (f".{_pattern(each).removeprefix('view.')}." for each in (key, error.key))
+    """Return what the browser puts after the name of the control with this key, whose edit was refused.
+
+    If the fault lies with another control, the text names that one.
+    """
+    typed, faulty = (f".{key_pattern(each).removeprefix('view.')}." for each in (key, error.key))
     if not error.key or faulty in typed or faulty.startswith(typed):
         return problem_in_words(error)
     return in_words(error)

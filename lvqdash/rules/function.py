@@ -11,7 +11,7 @@ from typing import Annotated, Any, Self
 
 import numba
 import numpy as np
-from pydantic import PlainSerializer, PlainValidator
+from pydantic import Field, PlainSerializer, PlainValidator
 
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.rules.rule import Rule
@@ -23,7 +23,7 @@ _compiled: dict[Any, Any] = {}
 
 
 class _Named(str):
-    """What a scenario's dict holds: the function's name, with the function itself as long as it stays in Python."""
+    """A function's name, as a scenario's dict holds it. The function stays attached until the dict leaves Python."""
 
     function: Callable[..., Any]
 
@@ -34,27 +34,29 @@ class _Named(str):
         return named
 
 
-def _required(function: Callable[..., Any]) -> int:
+def _required_arguments(function: Callable[..., Any]) -> int:
     return sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
 
 
 def _checked(given: Any) -> Callable[..., Any]:
+    """Return the plain Python function behind what was given, or raise `ScenarioError`."""
     if isinstance(given, str) and not isinstance(given, _Named):
         raise invalid("can only be given in Python, as the function itself: code never comes from a file or link")
     function = given.function if isinstance(given, _Named) else getattr(given, "py_func", given)
     if not inspect.isfunction(function):
         raise invalid(f"must be a plain function, made with def or lambda, not a {type(given).__name__}")
-    if _required(function) not in (1, 3):
+    if _required_arguments(function) not in (1, 3):
         raise ScenarioError(f"{function.__name__} must take (d, labels, label), or (d) alone if it uses no labels")
     return function
 
 
 def _names(code: CodeType) -> set[str]:
+    """Return the global names and attributes that some code uses, those of the functions inside it included."""
     return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 def _constants(function: Callable[..., Any]) -> list[Any]:
-    """What Numba freezes into a compiled function. In a notebook it can change between two runs."""
+    """Return the values that Numba freezes into a compiled function. In a notebook they can change between two runs."""
     names = sorted(_names(function.__code__))
     values = [*map(function.__globals__.get, names), *(cell.cell_contents for cell in function.__closure__ or ())]
     values += [vars(module).get(name) for module in values if inspect.ismodule(module) for name in names]
@@ -63,20 +65,22 @@ def _constants(function: Callable[..., Any]) -> list[Any]:
 
 
 def _cause(error: Exception) -> str:
-    """The gist of Numba's report, and the user's line that it is about."""
+    """Return the gist of Numba's report, with the line of the user's code that it is about."""
     report = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     gist = next((line for line in report.splitlines() if line.strip() and not line.startswith("Failed in")), report)
     places = re.findall(r'File "(.*?)", line (\d+)', report)
     own = [line for path, line in places if not re.search(r"rules.function\.py$|numba", path)]
-    return gist.strip().rstrip(":.") + "".join(f" (line {line})" for line in own[:1])
+    return gist.strip().rstrip(":.") + (f" (line {own[0]})" if own else "")
 
 
 def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
-    vector, refusal = numba.float64[::1], f"{function.__name__} cannot be compiled"
+    """Compile the user's function into a kernel like `Rule.modulate`, for prototypes with these labels."""
+    vector = numba.float64[::1]
+    refusal = f"{function.__name__} cannot be compiled"
     try:
         own = numba.njit(boundscheck=True, error_model="numpy")(function)
         call = numba.njit((vector, numba.types.Array(numba.int64, 1, "C", readonly=True), numba.int64))(
-            (lambda d, labels, label: own(d, labels, label)) if _required(function) == 3 else lambda d, _, __: own(d)
+            (lambda d, labels, label: own(d, labels, label)) if _required_arguments(function) == 3 else lambda d, _, __: own(d)
         )
     except Exception as error:  # Numba has no one class for all that it refuses
         advice = "Numba takes numbers, NumPy arrays and loops; mark a function that it calls with @numba.njit"
@@ -102,10 +106,12 @@ def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
 
 
 class Function(Rule):
+    """A rule whose f is computed by the user's own function. `Rule` says what that takes and returns."""
+
     name: str = "function"
     function: Annotated[
         Callable[..., Any], PlainValidator(_checked), PlainSerializer(lambda given: given.__name__, when_used="json")
-    ]
+    ] = Field(description="The user's function, which returns f for each prototype.")
 
     has_theory = False
     is_own = True
@@ -116,7 +122,7 @@ class Function(Rule):
 
     @property
     def supervised(self) -> bool:  # type: ignore[override]
-        return _required(self.function) == 3
+        return _required_arguments(self.function) == 3
 
     @property
     def title(self) -> str:
@@ -126,7 +132,7 @@ class Function(Rule):
         return {"name": self.name, "function": _Named.of(self.function)}
 
     def compiled(self, labels: Sequence[Any], classes: Sequence[Any]) -> Callable[..., None]:
-        """Labels that are names reach the function as the numbers of their classes, from 1."""
+        """Return the function as a kernel. Labels that are names reach it as the numbers of their classes, from 1."""
         known = list(dict.fromkeys([*classes, *labels]))
         numbers = labels if all(isinstance(label, int) for label in known) else [known.index(x) + 1 for x in labels]
         key = (self.function, *numbers, *_constants(self.function))

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Annotated
 
+from pydantic import Field
+
 from lvqdash.kernels import Flags, Floats, kernel
 from lvqdash.rules.costs import PairCost, Shape
 from lvqdash.rules.regions import Averaging, Region, mistake_regions, nearest_right_and_wrong
@@ -12,12 +14,15 @@ from lvqdash.schema.parameters import Parameter, Schedule
 
 
 class GLVQ(Rule):
+    """The soft rule that descends Φ((d_J − d_W)/v_G), a smooth count of the mistakes."""
+
     v_g: Annotated[float | Schedule, Parameter(
         "Softness", "v_G", "The width of GLVQ's Gaussian window around the decision boundary.",
         limits=(1e-3, 1e6), slider=(0.1, 100), default=5, schedule=True,
     )]  # fmt: skip
-    normalised: bool | None = None
-    """Sato and Yamada's form, which divides by d_J + d_W."""
+    normalised: bool | None = Field(
+        default=None, description="True gives Sato and Yamada's form, which divides by d_J + d_W."
+    )
 
     identifier = "glvq"
     titles = ("GLVQ",)
@@ -36,7 +41,7 @@ class GLVQ(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, v_g: float, f: Floats) -> None:
-        """f_J = −f_W = (2/v_G) φ((d_J − d_W)/v_G)."""
+        """Set f_J = −f_W = (2/v_G) φ((d_J − d_W)/v_G), where φ is the standard normal density."""
         J, W = nearest_right_and_wrong(d, right)
         f[J] = 2.0 / v_g * math.exp(-0.5 * ((d[J] - d[W]) / v_g) ** 2) / math.sqrt(2.0 * math.pi)
         f[W] = -f[J]

@@ -8,6 +8,8 @@ from lvqdash.rules.rule import Rule
 
 
 class LVQ1(Rule):
+    """The rule in which the nearest prototype is attracted if it is right, and repelled if it is wrong."""
+
     identifier = "lvq1"
     titles = ("LVQ1",)
     full_name = "learning vector quantisation"
@@ -20,7 +22,7 @@ class LVQ1(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-        """f = +1 for the nearest prototype if its label is right, else −1."""
+        """Set f = +1 for the nearest prototype if its label is right, and −1 if it is wrong."""
         winner = nearest(d, -1)
         f[winner] = 1.0 if right[winner] else -1.0
 

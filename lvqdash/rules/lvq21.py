@@ -16,6 +16,8 @@ WINDOW = Parameter(
 
 
 class LVQ21(Rule):
+    """The rule that moves the two nearest prototypes if just one is right. Without a window it is LVQ+/−."""
+
     delta: Annotated[float | Schedule | None, WINDOW] = None
 
     identifier = "lvq21"
@@ -32,7 +34,10 @@ class LVQ21(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
-        """If just one of the two nearest is right and their distances differ by at most δ: +1 for it, −1 the other."""
+        """Set f = +1 for the right and −1 for the wrong one of the two nearest, if their d differ by at most δ.
+
+        If both are right, or both are wrong, nothing moves.
+        """
         first = nearest(d, -1)
         second = nearest(d, first)
         if right[first] != right[second] and d[second] - d[first] <= delta:

@@ -8,6 +8,8 @@ from lvqdash.rules.rule import Rule
 
 
 class LVQPlus(Rule):
+    """The rule in which the nearest prototype is attracted if it is right, and nothing is repelled."""
+
     identifier = "lvq_plus"
     titles = ("LVQ+",)
     full_name = "LVQ that only attracts"
@@ -17,7 +19,7 @@ class LVQPlus(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-        """f = +1 for the nearest prototype if its label is right."""
+        """Set f = +1 for the nearest prototype if its label is right."""
         winner = nearest(d, -1)
         f[winner] = 1.0 if right[winner] else 0.0
 

@@ -19,6 +19,8 @@ LAMBDA = Parameter(
 
 
 class NeuralGas(Rule):
+    """The unsupervised rule that attracts every prototype, by a weight that falls with the rank of its distance."""
+
     lam: Annotated[float | Schedule, LAMBDA] = Field(alias="lambda")
 
     identifier = "ng"
@@ -35,7 +37,7 @@ class NeuralGas(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, lam: float, f: Floats) -> None:
-        """f_S = g(rank_S)."""
+        """Set f_S = exp(−rank_S/λ) / Σ_r exp(−r/λ). Of two prototypes at one distance, the first ranks higher."""
         for S in range(len(d)):
             rank = 0.0
             for T in range(len(d)):

@@ -1,4 +1,8 @@
-"""The pieces from which rules state their f: regions for the theory, and kernels for one example."""
+"""The pieces from which rules state their f: regions for the theory, and kernels for one example.
+
+`d` holds the squared distance from the example to each prototype, and `right` says which have the example's label. J is
+the nearest right prototype, and W the nearest wrong one.
+"""
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -8,7 +12,7 @@ from lvqdash.kernels import Flags, Floats, kernel
 
 
 class Averaging(IntEnum):
-    """Which kernel takes a rule's Gaussian averages, and what it makes of the rule's parameter."""
+    """The kernel that takes a rule's Gaussian averages, and what that makes of the rule's parameter."""
 
     STEPS = 0  # f is constant on each region; the parameter, if any, is the widest gap on the region's first edge
     RANKS = 1  # the regions are all orders, and hold ranks, which become exp(−rank/parameter), normalised
@@ -18,28 +22,32 @@ class Averaging(IntEnum):
 
 
 class Region(NamedTuple):
-    """Where d_near < d_far for each of K − 1 edges (near, far), and the value of f there."""
+    """A set of examples, defined by the order of their distances to the prototypes, and the value of f on it."""
 
     edges: Sequence[tuple[int, int]]
+    """The K − 1 pairs (near, far) of prototypes for which d_near < d_far holds in the region."""
     f: Sequence[float]
+    """The strength for each prototype."""
 
 
 def only(count: int, values: dict[int, float]) -> list[float]:
+    """Return `count` strengths, which are 0 except for the given ones."""
     return [values.get(S, 0.0) for S in range(count)]
 
 
 def nearer_than(S: int, others: Sequence[int]) -> list[tuple[int, int]]:
+    """Return the edges which say that prototype S is nearer than each of the others."""
     return [(S, T) for T in others if T != S]
 
 
 def winner_regions(values: Sequence[float]) -> Iterator[Region]:
-    """The nearest prototype S gets values[S]."""
+    """Yield the regions of a rule that moves only the nearest prototype S, with the strength `values[S]`."""
     K = len(values)
     return (Region(nearer_than(S, range(K)), only(K, {S: value})) for S, value in enumerate(values) if value)
 
 
 def mistake_regions(right: Sequence[bool]) -> Iterator[Region]:
-    """For each nearest right J and nearest wrong W: d_W < d_J, with f_J = +1 and f_W = −1."""
+    """Yield, for each choice of J and W, the region d_W < d_J, with f_J = +1 and f_W = −1."""
     rights = [S for S, is_right in enumerate(right) if is_right]
     wrongs = [S for S, is_right in enumerate(right) if not is_right]
     for J in rights:
@@ -50,6 +58,7 @@ def mistake_regions(right: Sequence[bool]) -> Iterator[Region]:
 
 @kernel
 def nearest(d: Floats, excluded: int) -> int:
+    """Return the prototype with the least d, apart from `excluded`, which is −1 for none. The first wins a tie."""
     best = -1
     for S in range(len(d)):
         if excluded != S and (best < 0 or d[S] < d[best]):
@@ -59,6 +68,7 @@ def nearest(d: Floats, excluded: int) -> int:
 
 @kernel
 def nearest_right_and_wrong(d: Floats, right: Flags) -> tuple[int, int]:
+    """Return J and W, the nearest prototype with the example's label and the nearest without it."""
     J = W = -1
     for S in range(len(d)):
         if right[S]:
@@ -71,7 +81,7 @@ def nearest_right_and_wrong(d: Floats, right: Flags) -> tuple[int, int]:
 
 @kernel
 def step_strengths(d: Floats, right: Flags, stairs: Floats, f: Floats) -> None:
-    """f_J and f_W are the heights of the last step that begins at or below d_J − d_W."""
+    """Set f_J and f_W to the heights of the last step that begins at or below d_J − d_W. See `Rule.stairs`."""
     J, W = nearest_right_and_wrong(d, right)
     step = 0
     while step + 1 < stairs.shape[1] and stairs[0, step + 1] <= d[J] - d[W]:

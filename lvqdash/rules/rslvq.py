@@ -12,6 +12,8 @@ from lvqdash.schema.parameters import Parameter, Schedule
 
 
 class RSLVQ(Rule):
+    """The soft rule that climbs the likelihood of the right label, under a Gaussian around each prototype."""
+
     v_soft: Annotated[float | Schedule, Parameter(
         "Softness", "v_soft", "The variance that RSLVQ assumes around each prototype. Near 0 it learns as LFM does.",
         limits=(1e-3, 1e6), slider=(0.05, 50), default=1, schedule=True,
@@ -37,7 +39,10 @@ class RSLVQ(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, v_soft: float, f: Floats) -> None:
-        """f_S = (P_y(S) − P(S))/v_soft, for the softmax of −d/(2 v_soft) over the right prototypes and all."""
+        """Set f_S = (P_y(S) − P(S))/v_soft.
+
+        P is the softmax of −d/(2 v_soft) over all prototypes, and P_y that over the right ones.
+        """
         J, W = nearest_right_and_wrong(d, right)
         # Each side is measured from its own nearest prototype, so that neither sum can underflow.
         right_sum = wrong_sum = 0.0

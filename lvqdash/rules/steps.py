@@ -33,10 +33,16 @@ WRONG = Parameter(
 
 @kernel
 def _nothing_more(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-    """The simulation reads the steps themselves, so that no drawing has to be compiled."""
+    """Do nothing. The simulation reads the steps themselves, so that no drawing has to be compiled."""
 
 
 class Steps(Rule):
+    """A drawn rule.
+
+    Its rising `edges` cut the axis of d_J − d_W into steps, one more than there are edges. `right` holds f_J on each
+    step, and `wrong` holds f_W. An example on an edge belongs to the step above it.
+    """
+
     edges: Annotated[tuple[Annotated[float, EDGE], ...], counted(0, MOST_EDGES)] = ()
     right: Annotated[tuple[Annotated[float, RIGHT], ...], counted(1, MOST_EDGES + 1)]
     wrong: Annotated[tuple[Annotated[float, WRONG], ...], counted(1, MOST_EDGES + 1)]
@@ -69,11 +75,12 @@ class Steps(Rule):
 
     @classmethod
     def usual(cls) -> Self:
-        """A margin: it learns from mistakes, and from examples that were only just right."""
+        """Return a rule with a margin: it learns from mistakes, and from examples that were only just right."""
         return cls.of([-2], [0, 1], [0, -1])
 
     @classmethod
     def of(cls, edges: Any, right: Any, wrong: Any) -> Self:
+        """Return the rule with these edges and heights, each given as a list or an array."""
         return cls.read({"edges": edges, "right": right, "wrong": wrong})
 
     @cached_property

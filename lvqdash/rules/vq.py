@@ -9,6 +9,8 @@ from lvqdash.rules.rule import Rule
 
 
 class VQ(Rule):
+    """The unsupervised rule that attracts the nearest prototype alone."""
+
     identifier = "vq"
     titles = ("VQ",)
     full_name = "on-line k-means (vector quantisation)"
@@ -23,7 +25,7 @@ class VQ(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-        """f = +1 for the nearest prototype."""
+        """Set f = +1 for the nearest prototype."""
         f[nearest(d, -1)] = 1.0
 
     @staticmethod

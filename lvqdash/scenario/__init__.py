@@ -11,7 +11,7 @@ from lvqdash.schema.values import choose
 
 
 def read_scenario(fields: object) -> Scenario:
-    """The typed scenario for a dict, of the class that its `task` names."""
+    """Return the checked scenario for a dict or a typed scenario, of the class that its `task` names."""
     if isinstance(fields, Scenario):
         # It may come from `model_copy`, which checks nothing.
         fields = fields.model_dump(by_alias=True, warnings=False)

@@ -10,7 +10,15 @@ if TYPE_CHECKING:
 
 
 class Asymptotics(Learner, Task["AsymptoticsResult"]):
-    """What becomes of a learner as α → ∞."""
+    """The fate of a learner after endless training, α → ∞, from the theory.
+
+    It finds whether the prototypes settle or diverge, their error in the limit, and the critical window or rate of a
+    rule that has one. `lvqdash.run` returns an `AsymptoticsResult`:
+
+        Asymptotics(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5)
+
+    A sweep can measure the `limit` of the error.
+    """
 
     task: str = "asymptotics"
 

@@ -1,4 +1,7 @@
-"""The keys of every scenario: the clusters, the prototypes and a sweep."""
+"""The keys of every scenario: the clusters, the prototypes and a sweep.
+
+There are M clusters and K prototypes. The clusters that share a label form a class.
+"""
 
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
@@ -6,13 +9,13 @@ from itertools import cycle, islice
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.keys import ALTERNATIVES
 from lvqdash.schema.errors import ANY_NUMBER, Control, ScenarioError, invalid, quoted
-from lvqdash.schema.model import Model
+from lvqdash.schema.documented import Documented
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import Label, choose, counted, whole, whole_number, within
 from lvqdash.theory.mixture import Mixture
@@ -20,7 +23,7 @@ from lvqdash.theory.mixture import Mixture
 FORMAT_VERSION = 1
 MOST_CLUSTERS = 12
 ROUNDING = 1e-6
-"""How far a sum of priors or a matrix may miss its constraint, since people round what they type."""
+"""The amount by which a sum of priors or a matrix may miss its constraint, since people round what they type."""
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 Matrix = Annotated[
@@ -30,12 +33,14 @@ Matrix = Annotated[
 
 
 def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: str) -> Floats:
+    """Return a matrix as an array if it has this shape. Otherwise raise an error for `key` that gives its `meaning`."""
     if len(matrix) != rows or any(len(row) != columns for row in matrix):
         raise invalid(f"must have {rows} rows of {columns} numbers: {meaning}", key)
     return np.array(matrix)
 
 
 def symmetric(matrix: Floats, key: str) -> Floats:
+    """Return a matrix made exactly symmetric, or raise an error for `key` if it is further off than rounding."""
     gap = np.abs(matrix - matrix.T) / (1 + np.abs(matrix))
     if gap.max() > ROUNDING:
         i, j = np.unravel_index(gap.argmax(), gap.shape)
@@ -43,11 +48,19 @@ def symmetric(matrix: Floats, key: str) -> Floats:
     return (matrix + matrix.T) / 2
 
 
-class Cluster(Model):
+class Cluster(Documented):
+    """One Gaussian cluster of the data, in N dimensions.
+
+    Its centre is ℓ B, for a unit vector B. The B of different clusters are orthogonal, unless the scenario's `overlaps`
+    says otherwise. Clusters with the same label form one class.
+
+        clusters = [Cluster(p=0.7), Cluster(p=0.3, v=2, ell=1.5)]
+    """
+
     p: Annotated[float | Schedule, Parameter(
         "Prior", "p", "The share of the examples that come from this cluster. The others adjust, to sum to 1.",
         limits=(0, 1), slider=(0.01, 0.99), step=0.01, schedule=True,
-    )]  # fmt: skip
+    )] = Field(description="They adjust only on a page or in a sweep; in a scenario they must sum to 1.")  # fmt: skip
     v: Annotated[float, Parameter(
         "Variance", "v", "The cluster's variance in each of the N directions.", limits=(1e-4, 1e4), slider=(0.1, 10),
     )] = 1.0  # fmt: skip
@@ -55,7 +68,9 @@ class Cluster(Model):
         "Separation", "ℓ", "The distance of a cluster's centre from the origin; the larger, the easier the problem.",
         limits=(0, 1000), slider=(0, 5), step=0.05,
     )] = 1.0  # fmt: skip
-    label: Label | None = None
+    label: Label | None = Field(
+        default=None, description="The class of its examples. None stands for the cluster's number, counted from 1."
+    )
 
 
 def _version(value: object) -> int:
@@ -66,7 +81,11 @@ def _version(value: object) -> int:
 
 @lru_cache(maxsize=32)
 def _mixture(clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None) -> Mixture:
-    """Most sliders leave the data alone. Equal data give one object, by which whatever follows from them is kept."""
+    """Return the mixture for these pairs (v, ℓ) and overlaps.
+
+    Most sliders leave the data alone. Equal data give the same object, so whatever is cached for that object is used
+    again.
+    """
     M = len(clusters)
     T = np.eye(M)
     if overlaps is not None:
@@ -75,24 +94,36 @@ def _mixture(clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None)
     return Mixture(v, ell, T)
 
 
-class Scenario(Model):
-    """What to compute. Each task has a subclass."""
+class Scenario(Documented):
+    """A frozen and checked statement of what to compute. Each task has a subclass."""
 
-    version: Annotated[int, BeforeValidator(_version)] = FORMAT_VERSION
-    task: str
-    clusters: Annotated[tuple[Cluster, ...], counted(1, MOST_CLUSTERS)]
-    overlaps: Matrix | None = None
-    prototypes: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)] | None = None
+    version: Annotated[int, BeforeValidator(_version)] = Field(
+        default=FORMAT_VERSION, description="The version of the format in which the scenario is written."
+    )
+    task: str = Field(description="The name by which a dict, a file or a link chooses this class.")
+    clusters: Annotated[tuple[Cluster, ...], counted(1, MOST_CLUSTERS)] = Field(
+        description="The M Gaussian clusters that the examples come from, each as a Cluster or a dict."
+    )
+    overlaps: Matrix | None = Field(
+        default=None,
+        description="The M × M matrix T of the dot products of the clusters' unit directions B. None is the identity.",
+    )
+    prototypes: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)] | None = Field(
+        default=None, description="The label of each prototype, in place of K."
+    )
     K: Annotated[int | None, Parameter(
         "Prototypes", "K", "How many prototypes compete for the examples.",
         limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
-    )] = None  # fmt: skip
-    sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = None
-    measure: str | None = None
-    """What a sweep reads off each point."""
+    )] = Field(default=None, description="They take the classes' labels in turn. None stands for 2.")  # fmt: skip
+    sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = Field(
+        default=None, description="The keys to vary, each as a dict. With a sweep, `run` returns a SweepResult."
+    )
+    measure: str | None = Field(
+        default=None, description="What a sweep reads off each point: one of the class's `measures`, if it has any."
+    )
 
     measures: ClassVar[tuple[str, ...]] = ()
-    """Those that the task has, the default first."""
+    """The measures that a sweep of this task can take, the default first."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -107,6 +138,7 @@ class Scenario(Model):
     @field_validator("task", mode="before")
     @classmethod
     def _own_task(cls, value: object) -> object:
+        """Refuse the name of another task. A base class, which has no name of its own, takes any."""
         field = cls.model_fields["task"]
         return value if field.is_required() else choose(value, [field.default])
 
@@ -135,26 +167,32 @@ class Scenario(Model):
         if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
             raise ScenarioError(f"the priors p must sum to 1, not {total:.7g}", "clusters")
         if self.prototypes and self.K not in (None, len(self.prototypes)):
-            raise invalid(
-                [f"is {self.K}, but ", Control("prototypes"), f" lists {len(self.prototypes)}; give one of them"], "K"
-            )
+            count = len(self.prototypes)
+            raise invalid([f"is {self.K}, but ", Control("prototypes"), f" lists {count}; give one of them"], "K")
         if self.overlaps is not None:
             T = self.mixture.T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
                 raise invalid("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
-            if (least := np.linalg.eigvalsh(T)[0]) < -ROUNDING:
+            least = np.linalg.eigvalsh(T)[0]
+            if least < -ROUNDING:
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")
         return self
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """A new key takes the place of its alternative, as `times` does of `alpha_max`. `run` checks the copy."""
+        """Return a copy with some fields changed, which is not checked until it is run.
+
+        A new key takes the place of its alternative, as `times` does of `alpha_max`.
+        """
         given = [key for key, value in (update or {}).items() if value is not None and key in ALTERNATIVES]
         replaced = {ALTERNATIVES[key]: None for key in given if ALTERNATIVES[key] in type(self).model_fields}
         return super().model_copy(update=replaced | dict(update or {}), deep=deep)
 
     def as_task(self, model: type["AnyScenario"], changes: Mapping[str, Any] = {}) -> "AnyScenario":
-        """A scenario of that class, without a sweep, from the keys that it shares with this one and some changes."""
+        """Return a scenario of the class `model`, from the keys that it shares with this one and some changes.
+
+        It has no sweep, unless the changes give one.
+        """
         replaced = (ALTERNATIVES.get(key) for key, value in changes.items() if value is not None)
         shared = set(model.known_keys()) - {"task", "sweep", "measure", *replaced}
         fields = {key: value for key, value in self.to_dict().items() if key in shared}
@@ -162,33 +200,36 @@ class Scenario(Model):
 
     @property
     def time_symbol(self) -> str:
+        """Return the symbol of the unit in which time, or the size of a stored set, is counted."""
         return "α̃"
 
     @property
     def loss(self) -> str:
-        """The error by which the prototypes are judged."""
+        """Return the name of the error by which the prototypes are judged."""
         return "quantisation_error"
 
     @cached_property
     def mixture(self) -> Mixture:
+        """Return the clusters' variances, separations and overlaps as arrays, for the theory."""
         return _mixture(tuple((cluster.v, cluster.ell) for cluster in self.clusters), self.overlaps)
 
     @cached_property
     def cluster_labels(self) -> tuple[Label, ...]:
+        """Return the label of each cluster, which by default is its number from 1."""
         return tuple(index if c.label is None else c.label for index, c in enumerate(self.clusters, 1))
 
     @cached_property
     def classes(self) -> tuple[Label, ...]:
-        """The clusters' distinct labels, in order of appearance."""
+        """Return the clusters' distinct labels, in order of appearance."""
         return tuple(dict.fromkeys(self.cluster_labels))
 
     @cached_property
     def labels(self) -> tuple[Label, ...]:
-        """The prototypes' labels."""
+        """Return the label of each prototype. By default they take the classes in turn."""
         return self.prototypes or tuple(islice(cycle(self.classes), self.K or 2))
 
     def priors(self, times: Floats, after: bool = True) -> Floats:
-        """A row of priors for each time."""
+        """Return the priors, in the shape [time, cluster]. At a jump, `after` chooses the side."""
         fixed = np.array([0.0 if isinstance(cluster.p, Schedule) else cluster.p for cluster in self.clusters])
         priors = (fixed / fixed.sum())[None].repeat(len(times), axis=0)
         for index, cluster in enumerate(self.clusters):
@@ -199,18 +240,28 @@ class Scenario(Model):
         return priors
 
     def by_class(self, priors: Floats, by_cluster: Floats) -> Floats:
-        """[time, class] from [time, cluster]. The clusters of a class without any examples count alike."""
+        """Return the mean of a quantity over each class's clusters, weighted by their priors.
+
+        Both arguments have the shape [time, cluster], and the result [time, class]. The clusters of a class without any
+        examples count alike.
+        """
         members = np.array([[label == name for name in self.classes] for label in self.cluster_labels])
         weights = (priors[:, :, None] + 1e-300) * members
         return np.sum(weights * by_cluster[:, :, None], axis=1) / weights.sum(axis=1)
 
     def brief(self) -> dict[str, Any]:
-        """As a dict, without the defaults. They are part of the format, so no later release may change one."""
+        """Return the scenario as a dict without the defaults, as a link holds it.
+
+        So the defaults are part of the format, and no later release may change one.
+        """
         task = {} if self.task == "dynamics" else {"task": self.task}
         return task | self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     def filled(self) -> dict[str, Any]:
-        """As a dict, with the defaults written out. Under a sweep, those that an axis could change stay implied."""
+        """Return the scenario as a dict with the defaults written out, as a result holds it.
+
+        Under a sweep, those that an axis could change stay implied.
+        """
         fields = self.to_dict()
         for cluster, label in zip(fields["clusters"], self.cluster_labels, strict=True):
             cluster["label"] = label

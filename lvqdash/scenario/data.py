@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 
 AnyTimed = TypeVar("AnyTimed", bound=Timed)
 RUNS_A_FOLD = 3
+"""The number of runs on each fold of a ranking's cross-validation."""
 MOST_IN_PATH = 20_000
-"""Numbers of the first run's prototypes over time, which travel with each request."""
+"""The most numbers that are kept of the first run's prototypes over time, since they travel with each request."""
 _RATES = (0.1, 0.5, 2.0)
 _WIDTHS = {"lvq1": (), "lvq21": (1, 5, 20), "lfm": (), "glvq": (2, 5, 20), "rslvq": (1, 5, 20)}
-"""In units of the variance within the classes, which is about 1."""
+"""The values of each rule's parameter in a ranking, in units of the variance within the classes, which is about 1."""
 
 
 class Trainee(Timed):
@@ -38,10 +39,16 @@ class Trainee(Timed):
 
 
 class OnTable(Timed):
-    """What depends on the clusters is checked in `learner`, once they are fitted."""
+    """The keys of the tasks on a table. What depends on the clusters is checked in `learner`, once they are fitted."""
 
-    clusters: tuple[Cluster, ...] = Field(default=(), exclude=True)
-    dataset: Dataset = Dataset()
+    clusters: tuple[Cluster, ...] = Field(
+        default=(), exclude=True, description="Leave this and `overlaps` out: the clusters are fitted to the table."
+    )
+    dataset: Dataset = Field(
+        default=Dataset(),
+        description="The table and what is taken of it: a Dataset, a dict, or a built-in table's name. "
+        "help(lvqdash.Dataset) describes its fields.",
+    )
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
 
@@ -53,27 +60,23 @@ class OnTable(Timed):
             raise invalid("must be left out: the clusters are fitted to the table", key)
         if "N" in fields:
             raise invalid("must be left out: it is the number of the table's columns", "N")
-        named = {"dataset": {"name": fields["dataset"]}} if isinstance(fields.get("dataset"), str) else {}
-        return super()._prepare(fields | named)
+        if isinstance(fields.get("dataset"), str):
+            fields["dataset"] = {"name": fields["dataset"]}
+        return super()._prepare(fields)
 
     @model_validator(mode="after")
     def _check_data(self) -> Self:
-        if self.small_eta:
-            raise invalid("must be above 0 for real training: only the theory has the limit η → 0", "eta")
+        self._refuse_small_eta("real training")
         if self.drift:
             raise invalid("must be 0 with a table, whose rows stay as they are", "drift")
         return self
 
     def _check_labels(self, title: str) -> None:
-        pass
+        """Check nothing, since the classes are not known yet."""
 
     def _check_start(self) -> None:
-        pass
+        """Check nothing, since the clusters are not known yet."""
 
-    def to_dict(self) -> dict[str, Any]:
-        """A rule that is a function travels with its name."""
-        fields = super().to_dict() | {"rule": self.rule.to_dict()}
-        return fields | ({"sweep": [axis.to_dict() for axis in self.sweep]} if self.sweep else {})
 
     def brief(self) -> dict[str, Any]:
         return super().brief() | {"dataset": self.dataset.model_dump(mode="json", exclude_defaults=True)}
@@ -82,46 +85,73 @@ class OnTable(Timed):
         return self.to_dict()
 
     def learner(self, fit: Fit, model: type[AnyTimed], **changes: Any) -> AnyTimed:
-        """On the fitted clusters, with a prototype for each class unless it says otherwise."""
+        """Return a scenario of the class `model` on the fitted clusters, with some further changes.
+
+        Each class gets one prototype, unless this scenario says otherwise.
+        """
         count = {} if self.prototypes or self.K or len(fit.means) == 2 else {"K": len(fit.means)}
         return self.as_task(model, fit.model | count | changes)
 
 
 class Data(OnTable, Task["DataResult"]):
+    """On-line training on the rows of a table, beside the theory for Gaussian clusters that are fitted to it.
+
+    N is the number of the table's columns, η must be above 0, and there is no drift. By default each class has one
+    prototype. `lvqdash.run` returns a `DataResult`:
+
+        Data(dataset="wine", rule="lvq1", eta=0.5, alpha_max=20)
+
+    For a table of your own, call `lvqdash.run(scenario, data=(X, y))`, or give the path of a file as `data`. A sweep
+    can measure the `error` on the held-out rows.
+    """
+
     task: str = "data"
-    points: Annotated[int, whole(2, MOST_TIMES)] | None = None
-    """At most this many of the theory's times up to `alpha_max` are measured."""
+    points: Annotated[int, whole(2, MOST_TIMES)] | None = Field(
+        default=None, description="At most this many of the theory's times up to `alpha_max` are measured."
+    )
 
     measures = ("error",)
 
     @property
     def measured_times(self) -> Floats:
+        """Return the times at which training is measured, which are some or all of the theory's."""
         times = self.times_until(self.end)
         count = len(times) if self.times else min(self.points or len(times), len(times))
         return times[np.linspace(0, len(times) - 1, count).round().astype(int)]
 
 
 class Ranking(OnTable, Task["RankingResult"]):
-    """The usual rules over a small grid, and the scenario's own if that is drawn or a function."""
+    """A ranking of LVQ1, LVQ 2.1, LFM, GLVQ and RSLVQ by their errors on a table.
+
+    Each rule's rate and width are chosen from a small grid by cross-validation. `rule` and `eta` may be left out; a
+    rule of `steps` or a function joins the five. The table is given as for `Data`. `lvqdash.run` returns a
+    `RankingResult`:
+
+        Ranking(dataset="wine", alpha_max=20)
+    """
 
     task: str = "ranking"
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        rate = {} if "eta_ratio" in fields else {"eta": 0.5}
-        return super()._prepare({"rule": "lvq1"} | rate | fields)
+        if "eta_ratio" not in fields:
+            fields.setdefault("eta", 0.5)
+        return super()._prepare({"rule": "lvq1"} | fields)
 
     @property
     def entrants(self) -> dict[str, list[dict[str, Any]]]:
-        """For each rule's title, the keys of its settings. A soft rule's η grows with its softness."""
+        """Return the settings to try, by the rule's title.
+
+        Each has a `rule`, and an `eta` that grows with its softness.
+        """
         rules = [
             RULES[name].read({} if width is None else {RULES[name].parameter_key: width})
             for name, widths in _WIDTHS.items()
             for width in widths or [None]
         ]
-        entrants = dict[str, list[dict[str, Any]]]()
         if self.rule.is_own:
             rules.append(self.rule)
+        entrants: dict[str, list[dict[str, Any]]] = {}
         for rule in rules:
             scale = rule.parameter if rule.soft and isinstance(rule.parameter, float) else 1.0
             entrants.setdefault(rule.title, []).extend({"rule": rule.to_dict(), "eta": rate * scale} for rate in _RATES)

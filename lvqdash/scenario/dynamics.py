@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
@@ -27,7 +27,7 @@ TRAINING_TIME = Parameter(
 
 @lru_cache(maxsize=16)
 def _plotting_grid(end: float, count: int) -> Floats:
-    """Times from 0 to `end` that are close together on a linear axis and on a logarithmic one."""
+    """Return the `plotting_grid` as an array that is shared, and so must not be changed."""
     if end < 1e-100:
         return np.zeros(1)
     fine = end * np.logspace(np.log10(min(0.01 / end, 1e-3)), 0, 400)
@@ -37,14 +37,17 @@ def _plotting_grid(end: float, count: int) -> Floats:
 
 
 def plotting_grid(end: float, count: int = GRID_POINTS) -> Floats:
+    """Return `count` times from 0 to `end` that are close together on both a linear and a logarithmic axis."""
     return _plotting_grid(end, count).copy()
 
 
 class Timed(Learner):
     """A learner that is followed over given times."""
 
-    times: Annotated[tuple[Time, ...], counted(1, MOST_TIMES)] | None = None
-    alpha_max: Annotated[float | None, TRAINING_TIME] = None
+    times: Annotated[tuple[Time, ...], counted(1, MOST_TIMES)] | None = Field(
+        default=None, description="The times to report, in ascending order, in place of `alpha_max`."
+    )
+    alpha_max: Annotated[float | None, TRAINING_TIME] = Field(default=None, description="Give this or `times`.")
 
     @model_validator(mode="after")
     def _check_times(self) -> Self:
@@ -57,26 +60,48 @@ class Timed(Learner):
 
     @property
     def end(self) -> float:
+        """Return the time at which the run is to end."""
         return self.times[-1] if self.times else self.alpha_max or 0.0
 
     @property
     def grid_points(self) -> int:
+        """Return how many times are spread up to `alpha_max`, where `times` does not list them."""
         return GRID_POINTS
 
     @property
     def time_count(self) -> int:
+        """Return how many times are reported at most."""
         return len(self.times or ()) or self.grid_points + len(self.knots)
 
     def times_until(self, end: float) -> Floats:
-        """The times to report for a run that lasts until `end`."""
+        """Return the times to report for a run that lasts until `end`, which is early if it diverges."""
         if self.times:
             times = np.array(self.times)
             return times[times <= end]
-        grid, knots = plotting_grid(end, self.grid_points), [time for time in self.knots if time < end]
+        grid = plotting_grid(end, self.grid_points)
+        knots = [time for time in self.knots if time < end]
         return np.union1d(grid, knots) if knots else grid
 
 
 class Dynamics(Timed, Task["DynamicsResult"]):
+    """The learning curves of on-line training, from the theory for N → ∞ dimensions.
+
+    K prototypes w learn from one random example after another, drawn from M Gaussian clusters. The theory follows the
+    order parameters R = w·B and Q = w·w, and from them the errors. Time is α, the number of examples divided by N.
+    `lvqdash.run` returns a `DynamicsResult`:
+
+        scenario = Dynamics(
+            clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=Rule(name="lvq21", delta=5), eta=0.2, alpha_max=40
+        )
+        result = lvqdash.run(scenario)
+        print(result.times[-1], result.error[-1])
+
+    A sweep repeats the run for several values of one or two keys, as in `sweep={"key": "eta", "values": [0.1, 1]}`. It
+    can measure the `error` at the end, the least error over time (`early_stopping`), the error after endless training
+    (`limit`), the limit or else, for a run that diverges, the least error if that is lower (`limit_or_least`), or the
+    result's `delta_q`, `angle` or `plateau_length`.
+    """
+
     task: str = "dynamics"
 
     measures = ("error", "early_stopping", "limit", "limit_or_least", "delta_q", "angle", "plateau_length")
@@ -90,13 +115,19 @@ class Dynamics(Timed, Task["DynamicsResult"]):
 
 
 class Comparison(Timed, Task["ComparisonResult"]):
-    """The rules of the on-line paper's Table 1, on a learner's data and at its rate; and its own, if that is drawn."""
+    """The learning curves and limits of LVQ 2.1, LFM, GLVQ, RSLVQ and LVQ1, on the same data and at the same rate.
+
+    These are the rules of Table 1 in Witoelar et al. (2010), each at a few widths of its window. `rule` may be left
+    out; a rule of `steps` joins the five. `lvqdash.run` returns a `ComparisonResult`:
+
+        Comparison(clusters=[Cluster(p=0.7), Cluster(p=0.3)], eta=0.5, alpha_max=40)
+    """
 
     task: str = "comparison"
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """A built-in rule matters only as what `eta_ratio` refers to, and need not be given."""
+        """Fill in a rule if none is given. A built-in one matters only as what `eta_ratio` refers to."""
         return super()._prepare({"rule": "lvq1"} | fields)
 
     @model_validator(mode="after")

@@ -23,9 +23,11 @@ class Saved(NamedTuple):
 
     @property
     def link(self) -> Link:
+        """Return the contents of the link, which are empty if there is none."""
         return read_link(self.url.partition("#")[2])
 
     def pins(self) -> dict[int, Scenario]:
+        """Return the scenarios that are pinned in the link, by their number."""
         pins = {}
         for number, fields in self.link.pins.items():
             try:
@@ -36,11 +38,12 @@ class Saved(NamedTuple):
 
 
 def is_link(text: str) -> bool:
+    """Return whether a text is a share link, as opposed to a path or the contents of a scenario file."""
     return re.match(r"\s*<?(https?://|[^\s#\"{]*#v(=|%3D))", text, re.IGNORECASE) is not None
 
 
 def read_url(url: str) -> Saved:
-    """A link is only read, never fetched."""
+    """Return the scenario in a share link. The link is only read, never fetched."""
     link = read_link(url.partition("#")[2])
     if link.faults:
         raise ScenarioError(link.faults[0])
@@ -50,22 +53,27 @@ def read_url(url: str) -> Saved:
 
 
 def read_file(content: bytes) -> Saved:
-    """Of a scenario, a saved result, a saved link or an export. Its first `LARGEST_FILE` + 1 bytes are enough."""
+    """Return the scenario in a scenario file, a saved result, a saved link or an export.
+
+    The first `LARGEST_FILE` + 1 bytes of the file are enough.
+    """
     fields = read_origin(content)
     if fields is None:
-        if is_link(text := decode(content)):
+        text = decode(content)
+        if is_link(text):
             return read_url(text)
         fields = parse(text)
     if not (isinstance(fields, dict) and "lvqdash_version" in fields and "scenario" in fields):
         if isinstance(fields, dict) and "clusters" not in fields and fields.keys() & {"steps", "scenario"}:
             raise ScenarioError("this is a lesson or a preset, for `lvqdash export` or LVQDASH_CONTENT_DIR")
         return Saved(read_scenario(fields))
-    scenario, url = read_scenario(fields["scenario"]), str(fields.get("link", ""))
+    scenario = read_scenario(fields["scenario"])
+    url = str(fields.get("link", ""))
     return Saved(scenario, url, edited=bool(url) and not link_is_current(fields))
 
 
 def load(source: str | os.PathLike[str]) -> Saved:
-    """From a share link or the path of a file."""
+    """Return the scenario in a share link, or in the file with this path."""
     if isinstance(source, str) and is_link(source):
         return read_url(source)
     try:

@@ -8,13 +8,14 @@ from lvqdash.schema.errors import Control, Key, Range, ScenarioError, invalid
 from lvqdash.schema.values import number
 
 Fields = dict[str, Any]
+"""A scenario, or a part of one, as plain dicts and lists that have not been checked."""
 _PAIRS = {"eta": "eta_ratio", "K": "prototypes", "alpha_max": "times"}
 ALTERNATIVES = _PAIRS | {other: one for one, other in _PAIRS.items()}
-"""For a key, the one that it stands in place of."""
+"""The key that each of these keys stands in place of."""
 
 
 def flatten(tree: Any, prefix: str = "") -> Fields:
-    """Every single value, and every list of single values, by its dotted key."""
+    """Return every single value in a tree of dicts and lists, and every list of single values, by its dotted key."""
     if isinstance(tree, list) and any(isinstance(item, (dict, list)) for item in tree):
         tree = dict(enumerate(tree))
     if not isinstance(tree, dict):
@@ -23,7 +24,7 @@ def flatten(tree: Any, prefix: str = "") -> Fields:
 
 
 def nest(flat: Mapping[str, Any]) -> Fields:
-    """The inverse of `flatten`. Of two keys that cannot both hold, the later wins; gaps in a list close up."""
+    """Return the tree that `flatten` came from. Of two keys that conflict, the later wins. Gaps in a list close up."""
     tree: Fields = {}
     for key, value in flat.items():
         *parents, leaf = key.split(".")
@@ -37,6 +38,7 @@ def nest(flat: Mapping[str, Any]) -> Fields:
 
 
 def _listed(node: Any) -> Any:
+    """Return a tree in which each dict whose keys are all numbers has become a list."""
     if not isinstance(node, dict):
         return node
     if all(key.isdecimal() for key in node):
@@ -45,7 +47,7 @@ def _listed(node: Any) -> Any:
 
 
 def lookup(fields: Any, key: str) -> Any:
-    """The value at a dotted key, or None; `*` takes the first entry of a list."""
+    """Return the value at a dotted key, or None. `*` takes the first entry of a list."""
     for part in key.replace("*", "0").split("."):
         if isinstance(fields, list) and part.isdecimal() and int(part) < len(fields):
             fields = fields[int(part)]
@@ -76,7 +78,7 @@ def put(node: Any, key: str, value: Any) -> None:
 
 
 def _clusters(fields: Fields) -> list[Fields]:
-    """An earlier assignment may have left something else in their place."""
+    """Return the list of clusters, and refuse anything else that an earlier assignment has left in its place."""
     clusters = fields.get("clusters")
     if not isinstance(clusters, list) or not all(isinstance(cluster, dict) for cluster in clusters):
         raise ScenarioError([Control("clusters"), " must be a list of tables, such as {p = 0.4}"])
@@ -84,6 +86,7 @@ def _clusters(fields: Fields) -> list[Fields]:
 
 
 def _assign(fields: Fields, key: str, value: Any) -> None:
+    """Set one key in place. A symmetric matrix stays so, the other priors rescale, and the key's alternative goes."""
     parts = key.split(".")
     try:
         if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
@@ -100,11 +103,12 @@ def _assign(fields: Fields, key: str, value: Any) -> None:
 
 
 def assigned(fields: Fields, key: str, value: Any) -> Fields:
-    """A copy of a scenario's fields with one key set, and whatever is tied to that key adjusted."""
+    """Return a copy of a scenario's fields with one key set, and with whatever is tied to that key adjusted."""
     return assigned_in_turn(fields, {key: value})
 
 
 def assigned_in_turn(fields: Fields, changes: Mapping[str, Any]) -> Fields:
+    """Return a copy of a scenario's fields with several keys set, one after another."""
     fields = copy.deepcopy(fields)
     for key, value in changes.items():
         _assign(fields, key, value)
@@ -112,7 +116,7 @@ def assigned_in_turn(fields: Fields, changes: Mapping[str, Any]) -> Fields:
 
 
 def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
-    """With several keys set, none of which may undo another, as two priors would."""
+    """Return a copy with several keys set, and refuse keys that undo each other, as two priors would."""
     # A whole rule comes before its parameter.
     fields = assigned_in_turn(fields, dict(sorted(changes.items(), key=lambda change: change[0] != "rule")))
     for key, value in changes.items():

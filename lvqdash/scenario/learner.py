@@ -1,4 +1,8 @@
-"""The keys that say how prototypes learn: the rule, the learning rate and the start."""
+"""The keys that say how prototypes learn: the rule, the learning rate and the start.
+
+A state is given by the order parameters R_Sσ = w_S·B_σ and Q_ST = w_S·w_T, for prototypes S, T and clusters σ. Like
+prototypes are those that the rule cannot tell apart: they share a label, or the rule uses no labels.
+"""
 
 from collections.abc import Hashable, Mapping
 from functools import cached_property
@@ -12,7 +16,7 @@ from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
 from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
-from lvqdash.schema.model import Model
+from lvqdash.schema.documented import Documented
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
@@ -25,11 +29,15 @@ RATE = Parameter(
 )  # fmt: skip
 
 
-class Start(Model):
-    """Where the prototypes start: R = 0 and Q = R T⁺ Rᵀ + off_plane·I unless given, and then the asymmetry."""
+class Start(Documented):
+    """The state in which the prototypes start: R and Q, to which the `asymmetry` is then added."""
 
-    R: Matrix | None = None
-    Q: Matrix | None = None
+    R: Matrix | None = Field(
+        default=None, description="The K × M overlaps w·B of the prototypes with the clusters' directions. None is 0."
+    )
+    Q: Matrix | None = Field(
+        default=None, description="The K × K overlaps w·w of the prototypes. None is R T⁺ Rᵀ + off_plane·I."
+    )
     off_plane: Annotated[float, Parameter(
         "Out of the plane", "Q_⊥", "The squared length that each prototype starts with outside span(B).",
         limits=(0, 1e6), slider=(1e-6, 100),
@@ -37,7 +45,7 @@ class Start(Model):
     asymmetry: Annotated[float, Parameter(
         "Asymmetry", "a", "A nudge that tells like prototypes apart at the start. The smaller, the longer a plateau.",
         limits=(0, 10), slider=(1e-9, 1), zero=True,
-    )] = 1e-3  # fmt: skip
+    )] = Field(default=1e-3, description="If R or Q is given and this is not, it is 0.")  # fmt: skip
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -46,25 +54,30 @@ class Start(Model):
 
 
 def _values(setting: float | Schedule | None, times: Floats, after: bool) -> Floats:
+    """Return a setting's value at each of the times. A setting that is left out counts as ∞."""
     if isinstance(setting, Schedule):
         return setting.at(times, after)
     return np.full(len(times), np.inf if setting is None else setting)
 
 
 def _levels(setting: float | Schedule | None) -> tuple[float, ...]:
+    """Return the values of a schedule at its knots, or the one value of a constant setting."""
     return setting.values if isinstance(setting, Schedule) else (setting or 0.0,)
 
 
 class Learner(Scenario):
-    """The keys of the tasks in which prototypes learn on line."""
+    """The keys of the tasks in which prototypes learn on line, from one example after another."""
 
-    rule: SerializeAsAny[Rule]
-    eta: Annotated[float | Schedule | None, RATE] = None
+    rule: SerializeAsAny[Rule] = Field(
+        description=f"The learning rule: a Rule, a dict of its fields, or its name ({', '.join(RULES)}). "
+        "help(lvqdash.Rule) describes each."
+    )
+    eta: Annotated[float | Schedule | None, RATE] = Field(default=None, description="Give this or `eta_ratio`.")
     eta_ratio: Annotated[float | None, Parameter(
         "Rate over softness", "η/v", "The learning rate divided by the softness, which sets the true size of a step.",
         limits=(0, 1000), slider=(0.01, 10), zero=True,
-    )] = None  # fmt: skip
-    init: Start = Field(default_factory=Start)
+    )] = Field(default=None, description="It stands in place of `eta`, for a rule that has a softness.")  # fmt: skip
+    init: Start = Field(default_factory=Start, description="Where the prototypes start, as a dict of the keys below.")
     drift: Annotated[float, Parameter(
         "Drift", "c", "How fast the clusters' directions wander at random. What was learnt goes stale as exp(−cα).",
         limits=(0, 1000), slider=(0.001, 3), zero=True,
@@ -75,10 +88,12 @@ class Learner(Scenario):
     )] = 0.0  # fmt: skip
 
     needs_theory: ClassVar[bool] = True
+    """The task refuses a rule that has no theory."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        if "asymmetry" in fields and isinstance(start := fields.get("init", {}), Mapping):
+        start = fields.get("init", {})
+        if "asymmetry" in fields and isinstance(start, Mapping):
             if "asymmetry" in start:
                 raise invalid(["is given twice, here and in ", Control("init")], "asymmetry")
             fields["init"] = {**start, "asymmetry": fields.pop("asymmetry")}
@@ -107,6 +122,7 @@ class Learner(Scenario):
         return self
 
     def _check_labels(self, title: str) -> None:
+        """Refuse labels that a supervised rule cannot learn with. `title` names the rule in the message."""
         key = "prototypes" if self.prototypes else "K"
         if len(self.classes) < 2:
             raise ScenarioError(f"{title} needs two classes, but every cluster has the same label", "clusters")
@@ -118,7 +134,13 @@ class Learner(Scenario):
             if label not in self.labels:
                 raise ScenarioError(f"{title} needs a prototype for each class, and class {label} has none", key)
 
+    def _refuse_small_eta(self, purpose: str) -> None:
+        """Refuse the limit of small rates, for a task that trains on actual examples."""
+        if self.small_eta:
+            raise invalid(f"must be above 0 for {purpose}: only the theory has the limit η → 0", "eta")
+
     def _check_start(self) -> None:
+        """Refuse a start R, Q that no actual vectors have."""
         R, Q = self.plain_start
         if np.abs(self.mixture.positions(R) @ self.mixture.B.T - R).max() > 10 * ROUNDING * (1 + np.abs(R).max()):
             raise ScenarioError("no prototype has these overlaps, as the clusters' directions are dependent", "init.R")
@@ -127,19 +149,19 @@ class Learner(Scenario):
 
     @cached_property
     def roles(self) -> tuple[Hashable, ...]:
-        """Equal for the prototypes that the rule cannot tell apart."""
+        """Return a value for each prototype, which is equal for those that the rule cannot tell apart."""
         return self.labels if self.rule.supervised else (0,) * len(self.labels)
 
     @cached_property
     def like_prototypes(self) -> list[tuple[int, int]]:
+        """Return the pairs of prototypes that the rule cannot tell apart."""
         return [(S, T) for S, T in combinations(range(len(self.roles)), 2) if self.roles[S] == self.roles[T]]
 
     @property
     def like_clusters(self) -> list[tuple[int, int]]:
-        """The pairs that the rule cannot tell apart."""
-        labels, T = self.cluster_labels, self.mixture.T
-        if not self.rule.supervised:
-            labels = (0,) * len(labels)
+        """Return the pairs of clusters that the rule cannot tell apart."""
+        T = self.mixture.T
+        labels = self.cluster_labels if self.rule.supervised else (0,) * len(self.clusters)
         traits = [dict(cluster, label=label) for cluster, label in zip(self.clusters, labels, strict=True)]
         return [
             (a, b)
@@ -149,9 +171,10 @@ class Learner(Scenario):
 
     @cached_property
     def plain_start(self) -> tuple[Floats, Floats]:
-        """R(0) and Q(0) before the asymmetry is added."""
+        """Return R(0) and Q(0), of the shapes [K, M] and [K, K], before the asymmetry is added."""
         K, M = len(self.labels), len(self.clusters)
-        R, Q = np.zeros((K, M)), self.init.off_plane * np.eye(K)
+        R = np.zeros((K, M))
+        Q = self.init.off_plane * np.eye(K)
         if self.init.R is not None:
             R = checked_matrix(self.init.R, K, M, "init.R", "a row for each prototype, an entry for each cluster")
             Q += self.mixture.in_span(R)
@@ -161,8 +184,12 @@ class Learner(Scenario):
 
     @cached_property
     def start(self) -> tuple[Floats, Floats]:
-        """R(0) and Q(0). The j-th of like prototypes gains j·asymmetry·B_σ, with σ going round their clusters."""
-        (R, Q), T = self.plain_start, self.mixture.T
+        """Return R(0) and Q(0) with the asymmetry.
+
+        The j-th of like prototypes gains j·asymmetry·B_σ, where σ takes the clusters that they serve in turn.
+        """
+        R, Q = self.plain_start
+        T = self.mixture.T
         nudges = np.zeros_like(R)
         for S, role in enumerate(self.roles):
             if self.roles.count(role) > 1:
@@ -175,11 +202,12 @@ class Learner(Scenario):
 
     @cached_property
     def start_state(self) -> Floats:
+        """Return the `start` packed into one state vector."""
         return pack(*self.start)
 
     @cached_property
     def right(self) -> Flags:
-        """[cluster, prototype]: whether their labels agree."""
+        """Return whether a cluster and a prototype have the same label, in the shape [cluster, prototype]."""
         return np.array([[own == label for own in self.labels] for label in self.cluster_labels])
 
     @property
@@ -191,47 +219,57 @@ class Learner(Scenario):
         return "error" if self.rule.supervised else "quantisation_error"
 
     def errors(self, times: Floats, states: Floats) -> Errors:
+        """Return the errors of the `states`, which have the shape [time, entry], under the priors at those times."""
         return errors(self.mixture, self.right, self.priors(times), states)
 
     @property
     def small_eta(self) -> bool:
+        """Return whether this is the limit of small rates, η → 0, in which time is α̃ = ηα."""
         return self.eta == 0 or self.eta_ratio == 0
 
     @property
     def is_approximate(self) -> bool:
-        """Whether the theory's averages are sums over points, as for RSLVQ with more than three prototypes."""
+        """Return whether the theory's averages are sums over points, as for RSLVQ with more than three prototypes."""
         return self.rule.has_theory and is_sampled(self.rule.averaging, len(self.labels))
 
     @property
     def table(self) -> RuleTable:
+        """Return the rule's regions for these prototypes and clusters, as the theory's kernels read them."""
         return table(self.rule, self.labels, self.cluster_labels)
 
     @property
     def priors_change(self) -> bool:
+        """Return whether a prior follows a schedule."""
         return any(isinstance(cluster.p, Schedule) for cluster in self.clusters)
 
     @cached_property
     def knots(self) -> list[float]:
-        """The times at which a schedule bends or jumps."""
+        """Return the times at which any schedule bends or jumps, in ascending order."""
         settings = [self.eta, self.rule.parameter, *(cluster.p for cluster in self.clusters)]
         return sorted({time for setting in settings if isinstance(setting, Schedule) for time in setting.times})
 
     @property
     def last_knot(self) -> float:
+        """Return the time after which no setting changes."""
         return max(self.knots, default=0.0)
 
     def settings(self, times: Floats, after: bool = True) -> Floats:
-        """A row (η, the rule's parameter, the priors) for each time."""
+        """Return a row for each time, which holds η, the rule's parameter and the M priors.
+
+        In the limit of small rates η is 1. At a jump, `after` chooses the side.
+        """
         parameter = _values(self.rule.parameter, times, after)
         if self.small_eta:
             eta = np.ones(len(times))
+        elif self.eta_ratio is None:
+            eta = _values(self.eta, times, after)
         else:
-            eta = _values(self.eta, times, after) if self.eta_ratio is None else self.eta_ratio * parameter
+            eta = self.eta_ratio * parameter
         return np.column_stack([eta, parameter, self.priors(times, after)])
 
     @cached_property
     def fastest_rate(self) -> float:
-        """At least the true size of any step: η times the largest height, or η/softness."""
+        """Return an upper bound on the true size of a step: η times the largest |f|, or η/softness."""
         if self.eta_ratio:
             return self.eta_ratio
         eta = 1.0 if self.small_eta else max(_levels(self.eta))
@@ -239,7 +277,7 @@ class Learner(Scenario):
 
     @property
     def last_rate(self) -> float:
-        """That size once all schedules have ended."""
+        """Return the true size of a step once all schedules have ended."""
         eta, parameter = self.settings(np.array([self.last_knot]))[0, :2].tolist()
         return eta / parameter if self.rule.soft else eta * self.rule.strength
 
@@ -260,9 +298,12 @@ class Learner(Scenario):
             natural.append((max(_levels(self.rule.parameter)) * ell / min(v)) ** 2)
         # The usual start counts as fine, and a closer one as finer.
         closest = min(start.distances.tolist()) / 2e-4 or min(v)
-        return Sizes(min(max(closest, 1e-8 * min(v)), *v), max(1e6 * max(*v, ell**2), 1e3 * max(natural)))
+        fine = min(max(closest, 1e-8 * min(v)), *v)
+        far = max(1e6 * max(*v, ell**2), 1e3 * max(natural))
+        return Sizes(fine, far)
 
     def course(self, end: float, begin: float = 0.0) -> Course:
+        """Return the run from `begin` to `end` for the integrator, in stages within which every setting is linear."""
         bounds = np.array([begin, *(time for time in self.knots if begin < time < end), end])
         first = self.settings(bounds[:-1])
         slopes = np.zeros_like(first)
@@ -273,12 +314,22 @@ class Learner(Scenario):
         return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
 
     def under(self, rule: Rule) -> Self:
-        """With other heights for a drawn rule, unchecked and quickly: all else that has been computed stays."""
+        """Return a quick, unchecked copy whose drawn rule has other heights. All that has been cached stays."""
         other = self.model_copy(update={"rule": rule})
         vars(other).update(vars(self) | {"rule": rule})
         return other
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return the fields as a dict. Where a rule may be a function, the function stays attached to its name."""
+        fields = super().to_dict()
+        if not self.needs_theory:
+            fields["rule"] = self.rule.to_dict()
+            if self.sweep:
+                fields["sweep"] = [axis.to_dict() for axis in self.sweep]
+        return fields
+
     def brief(self) -> dict[str, Any]:
+        """Return the scenario without its defaults. A given start keeps its asymmetry, whose default then differs."""
         fields = super().brief()
         if self.init.R is not None or self.init.Q is not None:
             fields["init"]["asymmetry"] = self.init.asymmetry

@@ -1,5 +1,6 @@
 """Share links: the state of a page as dotted keys in the URL's fragment. `docs/formats.md` describes the format."""
 
+import contextlib
 import copy
 import re
 from collections.abc import Iterator
@@ -20,16 +21,18 @@ _PIN = re.compile(rf"pin([1-{MOST_PINS}])(?:\.(.+))?")
 
 @dataclass
 class Link:
-    """What a link holds. Values read from one are still text, which validation turns into numbers."""
+    """The contents of a link. Values that were read from one are still text, which validation turns into numbers."""
 
     scenario: Fields = field(default_factory=dict)
     view: Fields = field(default_factory=dict)
     pins: dict[int, Fields] = field(default_factory=dict)
-    """Scenarios by their number, which gives each its line style."""
+    """The pinned scenarios by their number, which gives each its line style."""
     faults: list[str] = field(default_factory=list)
+    """A clause for each part of the link that could not be read."""
 
     @property
     def has_scenario(self) -> bool:
+        """Return whether the link holds any key of a scenario besides the version."""
         return any(key != "version" for key in self.scenario)
 
 
@@ -45,7 +48,7 @@ class Address(NamedTuple):
 
 
 def page_of(url: str, task: object) -> str:
-    """The name of the page that a link with a scenario of this task is for, wherever it was served."""
+    """Return the name of the page that a link with a scenario of this task is for, wherever it was served."""
     if task == "equilibrium":
         return "equilibrium"
     return "studies" if re.split("[?#]", url)[0].rstrip("/").endswith("/studies") else "learning"
@@ -64,7 +67,7 @@ def _entries(fields: Fields) -> dict[str, str]:
 
 
 def write_link(link: Link) -> str:
-    """The fragment, without its #. A pin is written as its differences from the scenario."""
+    """Return the fragment for a link, without its #. A pin is written as its differences from the scenario."""
     main = _entries(link.scenario)
     parts = [f"v={FORMAT_VERSION}", *(f"{key}={value}" for key, value in main.items())]
     for number, fields in sorted(link.pins.items()):
@@ -76,6 +79,7 @@ def write_link(link: Link) -> str:
 
 
 def _read_values(entries: dict[str, str]) -> Fields:
+    """Return a link's entries as a tree. An empty entry is left out, and commas make a list."""
     flat: Fields = {}
     for key, written in entries.items():
         nullable = key.endswith(".values")
@@ -86,14 +90,16 @@ def _read_values(entries: dict[str, str]) -> Fields:
 
 
 def read_link(fragment: str) -> Link:
-    """Whatever can be read from a fragment, with a sentence for each part that cannot."""
+    """Return whatever can be read from a fragment, with a fault for each part that cannot."""
     if len(fragment) > LONGEST_LINK:
         return Link(faults=[f"the link is longer than {LONGEST_LINK:,} characters"])
     # Mail wraps long lines and escapes ampersands; some programs escape the whole fragment.
     fragment = re.sub(r"\s+", "", fragment).removeprefix("#").replace("&amp;", "&")
     if "=" not in fragment and "%3d" in fragment.lower():
         fragment = unquote(fragment)
-    parts, faults = re.sub(r"(?<=&end)[.,;:!?)>\]'\"]+$", "", fragment).split("&"), []
+    # A link at the end of a sentence may have taken the punctuation along.
+    parts = re.sub(r"(?<=&end)[.,;:!?)>\]'\"]+$", "", fragment).split("&")
+    faults = []
     if parts[0].startswith("v=") and "end" not in parts:
         faults.append("the link is cut short, so its last settings are missing")
         parts = parts[:-1]
@@ -108,18 +114,19 @@ def read_link(fragment: str) -> Link:
         if not _KEY.fullmatch(key) or not (equals or pin):
             faults.append(f"{quoted(part)} is not of the form key=value")
         elif pin:
-            pins.setdefault(int(pin[1]), {}).update({pin[2]: value} if pin[2] else {})
+            changes = pins.setdefault(int(pin[1]), {})
+            if pin[2]:
+                changes[pin[2]] = value
         elif key.startswith("view."):
             view[key.removeprefix("view.")] = value
         else:
             main["version" if key == "v" else key] = value
-    return Link(
-        _read_values(main), _read_values(view), {n: _read_values(main | own) for n, own in pins.items()}, faults
-    )
+    pinned = {number: _read_values(main | changes) for number, changes in pins.items()}
+    return Link(_read_values(main), _read_values(view), pinned, faults)
 
 
 def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, Any]]:
-    """Changes that may mend a fault at `key`, the smallest first."""
+    """Yield the changes that may mend a fault at `key`, the smallest first, each as a key and its new value."""
     parts = key.split(".")
     for place in (".".join(parts[:length]) for length in range(len(parts), 0, -1)):
         for value in (lookup(fallback, place), None):
@@ -128,8 +135,9 @@ def _repairs(fields: Fields, fallback: Fields, key: str) -> Iterator[tuple[str, 
 
 
 def repaired(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[AnyModel, list[ScenarioError]]:
-    """The nearest valid thing to `fields`, mended from `fallback`, and the faults that were found."""
-    fields, faults = copy.deepcopy(fields), dict[str, ScenarioError]()
+    """Return the nearest valid model to `fields`, mended from `fallback`, and the faults that were found."""
+    fields = copy.deepcopy(fields)
+    faults: dict[str, ScenarioError] = {}
     tried: list[tuple[str, Any]] = []
     while len(tried) < 40:
         try:
@@ -141,8 +149,6 @@ def repaired(model: type[AnyModel], fields: Fields, fallback: Fields) -> tuple[A
             break
         tried.append(repair)
         place, value = repair
-        try:
+        with contextlib.suppress(ScenarioError):
             put(fields, place, copy.deepcopy(value))
-        except ScenarioError:
-            continue
     return model.read(fallback), list(faults.values())

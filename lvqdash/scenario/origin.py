@@ -17,27 +17,35 @@ _PNG = b"\x89PNG\r\n\x1a\n"
 _IN_PNG = re.compile(rb"(.{4})tEXt(?=Description\0)", re.DOTALL)
 _IN_MARKUP = re.compile(r"<(?:[\w:]*metadata|template)[^<>]{0,200}>\s*(\{[^<]*)")
 _IN_TABLE = re.compile(r'(?im)([,;\t])[ "]{0,9}lvqdash_version[ "]*(?:\1|\r?$)|^[ "]{0,9}lvqdash_version[ "]*([,;\t])')
-"""A cell of the header, with the delimiter beside it."""
+"""The cell `lvqdash_version` in the header of a CSV file, with the delimiter beside it."""
 
 
 def checksum(scenario: Any) -> str:
-    """Of a scenario as it stands in a file, however that is laid out."""
+    """Return a checksum of a scenario's dict, which is the same however a file lays it out."""
     same_numbers = json.loads(json.dumps(scenario, default=str), parse_int=float)
     return hashlib.sha256(json.dumps(same_numbers, sort_keys=True).encode()).hexdigest()[:8]
 
 
 def origin_of(scenario: Mapping[str, Any], others: Sequence[Scenario] = (), link: str = "") -> dict[str, Any]:
-    """`link_for` tells, when the file is opened, whether someone has edited the scenario since the link was made."""
+    """Return the origin that an export carries, for its scenario, the `others` that it shows, and its page's link.
+
+    When the file is opened, the entry `link_for` tells whether the scenario was edited after the link was made.
+    """
     origin: dict[str, Any] = {"lvqdash_version": __version__, "scenario": scenario}
-    origin |= {"other_scenarios": [other.brief() for other in others]} if others else {}
-    return origin | ({"link": link, "link_for": f"scenario {checksum(scenario)}"} if link else {})
+    if others:
+        origin["other_scenarios"] = [other.brief() for other in others]
+    if link:
+        origin |= {"link": link, "link_for": f"scenario {checksum(scenario)}"}
+    return origin
 
 
 def link_is_current(origin: Mapping[str, Any]) -> bool:
+    """Return whether an origin's scenario is still the one that its link was made for."""
     return origin.get("link_for") == f"scenario {checksum(origin['scenario'])}"
 
 
 def _of_table(text: str, header: re.Match[str]) -> dict[str, Any]:
+    """Return the origin in a CSV file, which stands in the first row whose cell `scenario` is filled."""
     lines = text[text.rfind("\n", 0, header.start()) + 1 :].split("\n")
     csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
     rows = csv.DictReader(lines, delimiter=header[1] or header[2], skipinitialspace=True)
@@ -49,6 +57,7 @@ def _of_table(text: str, header: re.Match[str]) -> dict[str, Any]:
 
 
 def names_its_origin(table: str) -> bool:
+    """Return whether the text of a table has the column by which an exported CSV file is known."""
     return _IN_TABLE.search(table) is not None
 
 
@@ -57,7 +66,10 @@ def _looks_like_table(text: str) -> bool:
 
 
 def read_origin(content: bytes) -> Any:
-    """That of a PNG, an SVG, an HTML report or a CSV; None for any other file. It stands near the beginning."""
+    """Return the origin of a PNG, an SVG, an HTML report or a CSV, and None for any other file.
+
+    It stands near the file's beginning. A file of these kinds that has none raises `ScenarioError`.
+    """
     if content.startswith(_PNG):
         if chunk := _IN_PNG.search(content):
             description = content[chunk.end() : chunk.end() + int.from_bytes(chunk[1])].partition(b"\0")[2]
@@ -68,7 +80,8 @@ def read_origin(content: bytes) -> Any:
         if found := _IN_MARKUP.search(text):
             return parse(html.unescape(found[1]))
         raise ScenarioError("this image or page carries no scenario near its beginning; those that Export saves do")
-    if header := None if text.lstrip().startswith("{") else _IN_TABLE.search(text):
+    header = None if text.lstrip().startswith("{") else _IN_TABLE.search(text)
+    if header:
         return _of_table(text, header)
     if _looks_like_table(text):
         raise ScenarioError("this table carries no scenario; keep an export's columns lvqdash_version and scenario")

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import Field, BeforeValidator, model_validator
 
 from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type
@@ -21,34 +21,52 @@ if TYPE_CHECKING:
 
 
 def _key(value: object) -> str:
+    """Return the key that a value names, out of `eta` and the keys of the rules' parameters."""
     keys = dict.fromkeys(rule.parameter_key for rule in RULES.values() if rule.parameter_key)
     return choose(value, map(Key, ["eta", *keys]), {f"rule.{key}": key for key in keys} | {"η": "eta", "lam": "lambda"})
 
 
+def _with_usual_parameter(rule: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Return a rule's fields with a value for its parameter, if it needs one and none is given."""
+    kind = rule_type(rule)
+    given = {kind._spellings.get(str(key).strip().lower()) for key in rule}
+    if kind.declaration and not kind.declaration.unlimited and kind.parameter_key not in given:
+        return {**rule, kind.parameter_key: kind.declaration.default}
+    return rule
+
+
 class ScheduleSearch(Learner, Task["ScheduleResult"]):
-    """The best course of η or of the rule's parameter, for the least error at `alpha_max`."""
+    """A search for the schedule of η, or of the rule's parameter, that gives the least error at `alpha_max`.
+
+    The parameter that is searched for need not be given. `lvqdash.run` returns a `ScheduleResult`:
+
+        ScheduleSearch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq21", eta=0.5, alpha_max=10, bounds=[0.1, 20])
+
+    A sweep can measure the `error`.
+    """
 
     task: str = "schedule"
     alpha_max: Annotated[float, TRAINING_TIME]
-    bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)]
-    key: Annotated[str, BeforeValidator(_key)] | None = None
-    """By default the rule's parameter."""
+    bounds: Annotated[tuple[Annotated[float, within(0, 1e6)], ...], counted(2, 2)] = Field(
+        description="The least and the largest value that the schedule may take."
+    )
+    key: Annotated[str, BeforeValidator(_key)] | None = Field(
+        default=None, description="What to search a schedule for: `eta`, or with None the rule's parameter."
+    )
 
     measures = ("error",)
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """The parameter that is searched for need not be given."""
+        """Fill in a value for the parameter that is searched for, if none is given."""
         fields = super()._prepare(fields)
         with contextlib.suppress(ScenarioError):
             if "key" in fields and _key(fields["key"]) == "eta":
                 return fields if "eta_ratio" in fields else {"eta": RATE.default} | fields
         rule = {"name": fields["rule"]} if isinstance(fields.get("rule"), str) else fields.get("rule")
-        with contextlib.suppress(ScenarioError):
-            if isinstance(rule, Mapping) and (kind := rule_type(rule)).declaration and not kind.declaration.unlimited:
-                given = {kind._spellings.get(str(key).strip().lower()) for key in rule}
-                if kind.parameter_key not in given:
-                    fields["rule"] = {**rule, kind.parameter_key: kind.declaration.default}
+        if isinstance(rule, Mapping):
+            with contextlib.suppress(ScenarioError):
+                fields["rule"] = _with_usual_parameter(rule)
         return fields
 
     @model_validator(mode="after")
@@ -70,17 +88,20 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
 
     @property
     def of_eta(self) -> bool:
+        """Return whether the search is for η, and not for the rule's parameter."""
         return self.key == "eta"
 
     @property
     def searched_key(self) -> str:
+        """Return the key of the parameter that is searched for."""
         return self.key or str(self.rule.parameter_key)
 
     @property
     def searched(self) -> Parameter:
+        """Return the declaration of the parameter that is searched for."""
         return RATE if self.of_eta else self.rule.declaration or RATE
 
     @property
     def column(self) -> int:
-        """Of what is searched for, among a run's `settings`."""
+        """Return the column of the `settings` that holds the parameter that is searched for."""
         return ETA if self.of_eta else PARAMETER

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
@@ -35,29 +35,44 @@ STORED_SET = Parameter(
     limits=(0, 1e8), slider=(0.2, 100), zero=True,
 )  # fmt: skip
 MOST_STORED = 20_000_000
-"""Numbers in a stored set, which then takes 160 MB."""
-_MOST_COORDINATES = 20_000
-"""Of all prototypes, which travel with each request."""
+"""The most numbers that a stored set may hold. It then takes 160 MB."""
+MOST_COORDINATES = 20_000
+"""The most coordinates that all prototypes together may have, where these travel with each request."""
 
 
 def check_storage(P: int, N: int, key: str, advice: str) -> None:
+    """Raise an error for `key`, ending in the `advice`, if P examples of N numbers are too many to store."""
     if P * N > MOST_STORED:
         problem = f"{P:,} examples of {N:,} numbers are too many to store: the limit is {MOST_STORED:,} numbers"
         raise ScenarioError(f"{problem}; {advice}", key)
 
 
 def least_dimension(learner: Learner) -> int:
-    """Of a simulation, which keeps a coordinate for each cluster and prototype and one for all the rest."""
+    """Return the least N of a simulation.
+
+    It keeps a coordinate for each prototype, one for each cluster or two under drift, and one for all the rest.
+    """
     return len(learner.labels) + len(learner.clusters) * (2 if learner.drift else 1) + 1
 
 
 class Simulation(Timed, Task["SimulationResult"]):
+    """On-line training on random examples in N dimensions, averaged over several runs.
+
+    It measures what `Dynamics` predicts, with standard deviations. Time is α, the number of examples divided by N, and
+    η must be above 0. The rule may be a Python function. `lvqdash.run` returns a `SimulationResult`:
+
+        Simulation(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5, alpha_max=10, N=200, runs=10)
+
+    A sweep can measure the `error`.
+    """
+
     task: str = "simulation"
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 20
     seed: Annotated[int, SEED] = 0
-    points: Annotated[int, whole(2, MOST_TIMES)] | None = None
-    """How many times up to `alpha_max` are measured."""
+    points: Annotated[int, whole(2, MOST_TIMES)] | None = Field(
+        default=None, description=f"How many times up to `alpha_max` are measured. None stands for {GRID_POINTS}."
+    )
     training_set: Annotated[float | None, STORED_SET] = None
 
     measures = ("error",)
@@ -65,9 +80,9 @@ class Simulation(Timed, Task["SimulationResult"]):
 
     @model_validator(mode="after")
     def _check_simulation(self) -> Self:
-        if self.small_eta:
-            raise invalid("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
-        if (least := least_dimension(self)) > self.N:
+        self._refuse_small_eta("a simulation")
+        least = least_dimension(self)
+        if least > self.N:
             raise invalid(f"must be at least {least}, to hold the clusters and the prototypes", "N")
         for key in ("drift", "weight_decay"):
             if getattr(self, key) >= self.N:
@@ -82,33 +97,33 @@ class Simulation(Timed, Task["SimulationResult"]):
         if self.priors_change:
             raise invalid("cannot be used while the priors change: the set is stored once", "training_set")
         check_storage(self.stored, self.N, "training_set", "lower N or the size of the set")
-        if len(self.labels) * self.N > _MOST_COORDINATES:
-            raise invalid(f"may be at most {_MOST_COORDINATES // len(self.labels):,} with a stored set", "N")
+        if len(self.labels) * self.N > MOST_COORDINATES:
+            raise invalid(f"may be at most {MOST_COORDINATES // len(self.labels):,} with a stored set", "N")
 
     @property
     def stored(self) -> int:
-        """The number of stored examples P; 0 if every example is new."""
+        """Return the number of stored examples P, which is 0 if every example is new."""
         return max(round(self.training_set * self.N), 1) if self.training_set else 0
 
-    def to_dict(self) -> dict[str, Any]:
-        """A rule that is a function travels with its name."""
-        fields = super().to_dict() | {"rule": self.rule.to_dict()}
-        if self.sweep:
-            fields["sweep"] = [axis.to_dict() for axis in self.sweep]
-        return fields
 
     @property
     def grid_points(self) -> int:
         return self.points or GRID_POINTS
 
     def times_until(self, end: float) -> Floats:
-        """Unless the times are given, they fall on whole examples."""
+        """Return the times to report. Unless `times` lists them, they are rounded to whole examples."""
         times = super().times_until(end)
         return times if self.times else np.unique(np.minimum(np.round(times * self.N) / self.N, end))
 
 
 class Sample(Timed, Task["SampleResult"]):
-    """Examples in N dimensions, seen beside the theory's prototypes."""
+    """Random examples in N dimensions, seen beside the prototypes that the theory gives.
+
+    It shows what the data look like along random directions and along the prototypes, and how many examples fall into a
+    window. `lvqdash.run` returns a `SampleResult`:
+
+        Sample(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5, alpha_max=10, N=200)
+    """
 
     task: str = "sample"
     N: Annotated[int, DIMENSION] = 100

@@ -18,21 +18,32 @@ from lvqdash.schema.errors import AtPoint, Key, Part, RuleName, ScenarioError, i
 from lvqdash.schema.parameters import parameter_at
 
 Values = tuple[AxisValue, ...]
+"""The values along one axis, or the value on each axis at one point."""
 MOST_ROWS = 2_000_000
-"""Points times the times reported for each."""
+"""The limit on the number of points, multiplied by the number of times that each reports."""
 MOST_TIMES_MEASURED = 5
 
 
 class SweepAxis(NamedTuple):
+    """An axis with its key in its proper spelling, and with all its values listed."""
+
     key: str
     values: Values
 
 
 class Sweep:
-    """A scenario's sweep. Its points are counted with the last axis varying fastest."""
+    """A scenario's sweep. Its points are counted with the last axis varying fastest.
+
+    Attributes:
+        axes: The one or two axes.
+        shape: The number of values on each axis.
+        count: The number of points.
+        measure: The scenario's measure, or else the task's default, if it has one.
+    """
 
     def __init__(self, scenario: Scenario) -> None:
-        self.scenario, self._fields = scenario, scenario.to_dict()
+        self.scenario = scenario
+        self._fields = scenario.to_dict()
         del self._fields["sweep"]
         self._fields.pop("measure", None)
         keys = [spelt(axis.key) for axis in scenario.sweep or ()]
@@ -61,11 +72,12 @@ class Sweep:
                 raise invalid(problem, f"sweep.{index}.values")
 
     def values(self, index: int) -> Values:
+        """Return the value on each axis at the point with this index."""
         places = np.unravel_index(index, self.shape)
         return tuple(axis.values[place] for axis, place in zip(self.axes, places, strict=True))
 
     def point(self, values: Values) -> Scenario:
-        """The scenario with the axes' keys set to these values."""
+        """Return the scenario with the axes' keys set to these values."""
         plain = [value.to_dict() if isinstance(value, Rule) else value for value in values]
         try:
             return self.scenario.read(assigned_together(self._fields, dict(zip(self._keys, plain, strict=True))))
@@ -77,34 +89,41 @@ class Sweep:
             raise ScenarioError([AtPoint(where[1:], error)], "sweep") from None
 
     def computed(self, values: Values) -> Scenario:
-        """What is computed at a point: the point itself, or its limit."""
+        """Return the scenario that is computed at a point: the point itself, or its `Asymptotics` for a limit."""
         point = self.point(values)
         return point.as_task(Asymptotics) if self.is_of_limits and not isinstance(point, Asymptotics) else point
 
     @property
     def is_of_limits(self) -> bool:
+        """Return whether the measure needs each point's limit after endless training."""
         return self.measure in ("limit", "limit_or_least")
 
     def stopped_early(self, values: Values) -> Scenario | None:
-        """The run that is measured in place of a limit that diverges, if the measure asks for that."""
+        """Return the run that is measured in place of a limit that diverges, if the measure asks for that."""
         return self.point(values) if self.measure == "limit_or_least" else None
 
     @cached_property
     def first(self) -> Scenario:
+        """Return the scenario at the first point."""
         return self.point(self.values(0))
 
     @cached_property
     def loss(self) -> str:
-        """The error that is measured. Among rules of both kinds, it is the share misclassified."""
+        """Return the name of the error that is measured.
+
+        If any swept rule is supervised, it is the share misclassified.
+        """
         rules = [value for axis in self.axes for value in axis.values if isinstance(value, Rule)]
         return "error" if any(rule.supervised for rule in rules) else self.first.loss
 
     @property
     def times(self) -> tuple[float | None, ...]:
-        """The time of each measured value: a few that the points list, else their last. None is a point's own end."""
-        if self.measure not in ("error", "delta_q", "angle") or any(
-            k.startswith(("alpha_max", "times")) for k in self._keys
-        ):
+        """Return the times at which each point is measured, where None stands for the point's own end.
+
+        They are the scenario's `times` if these are few, and else only its last.
+        """
+        end_is_swept = any(key.startswith(("alpha_max", "times")) for key in self._keys)
+        if end_is_swept or self.measure not in ("error", "delta_q", "angle"):
             return (None,)
         times = self._fields.get("times") or [self._fields.get("alpha_max")]
         return tuple(times if len(times) <= MOST_TIMES_MEASURED else times[-1:])

@@ -1,4 +1,4 @@
-"""From a file's bytes to its keys, as people really save and type them."""
+"""Reading the keys in a scenario file, as people really save and type them."""
 
 import json
 import re
@@ -12,7 +12,7 @@ LARGEST_FILE = 1_000_000
 
 
 def decode(content: bytes) -> str:
-    """The text of a file, with plain line ends and spaces."""
+    """Return the text of a file, with plain line ends and spaces, or raise `ScenarioError`."""
     if len(content) > LARGEST_FILE:
         raise ScenarioError(f"the file is larger than {LARGEST_FILE:,} bytes")
     if (found := decoded(content)) is None:
@@ -30,6 +30,7 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _hint(line: str) -> str:
+    """Return advice to append to the message about a line that cannot be parsed, if it has a common fault."""
     if re.search("[“”‘’]", line):
         return '; it has curly quotes, which must be plain ones (")'
     if re.search(r"[:=]\s*-?\d+,\d", line):
@@ -37,8 +38,16 @@ def _hint(line: str) -> str:
     return ""
 
 
+def _cause(error: json.JSONDecodeError) -> str:
+    """Return our words for the two most common faults in JSON, and the parser's for any other."""
+    before, after = error.doc[: error.pos], error.doc[error.pos :]
+    if before.rstrip().endswith(",") and after.startswith(("]", "}")):
+        return "a comma before the closing bracket"
+    return "JSON has no comments" if after.startswith(("/", "#")) else error.msg
+
+
 def parse(text: str) -> Any:
-    """JSON or TOML, told apart by how the text begins."""
+    """Return the contents of a text in JSON or TOML, which are told apart by how the text begins."""
     if not text.strip():
         raise ScenarioError("the file is empty")
     # Text copied from a chat or a manual may come with its Markdown fence. The lines keep their numbers.
@@ -48,11 +57,8 @@ def parse(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
-        comma = re.search(r",\s*$", text[: error.pos]) and text[error.pos : error.pos + 1] in ("]", "}")
-        comment = text[error.pos : error.pos + 1] in ("/", "#")
-        cause = "a comma before the closing bracket" if comma else "JSON has no comments" if comment else error.msg
         where = f"line {error.lineno}, column {error.colno}"
-        raise ScenarioError(f"not valid JSON at {where}: {cause}{_hint(lines[error.lineno - 1])}") from None
+        raise ScenarioError(f"not valid JSON at {where}: {_cause(error)}{_hint(lines[error.lineno - 1])}") from None
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"at line (\d+)", str(error))
         raise ScenarioError(f"not valid TOML: {error}{_hint(lines[int(line[1]) - 1]) if line else ''}") from None

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
-from pydantic import SerializeAsAny, model_validator
+from pydantic import Field, SerializeAsAny, model_validator
 
 from lvqdash.rules import RULES, Rule
 from lvqdash.rules.costs import PairCost
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.equilibrium import MOST_ALPHAS, MOST_TRAINED
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
 from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError, invalid
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from lvqdash.tasks.batch import BatchResult  # noqa: F401
     from lvqdash.tasks.training_set import TrainingSetResult  # noqa: F401
 
-MOST_ALPHAS, MOST_TRAINED, MOST_RUNS = 500, 50, 100
+MOST_RUNS = 100
 _MOST_DIMENSIONS = 2000
 SIZE = replace(
     STORED_SET, name="Training set", symbol="α", help="The number of stored examples P, in units of the dimension N.",
@@ -41,28 +42,42 @@ Size = Annotated[float, SIZE]
 
 
 def _covered(word: str, *supervised: bool) -> str:
+    """Return the titles of the rules that have this theory, as in "A, B or C" for the `word` "or".
+
+    A rule is listed if its trait `supervised` has one of the given values.
+    """
     kinds = (kind for kind in RULES.values() if kind.has_pair_cost() and kind.supervised in supervised)
     *some, last = (kind.titles[0] for kind in kinds)
     return f"{', '.join(some)} {word} {last}"
 
 
 class OnStoredSet(Scenario):
-    """The prototypes minimise E = ⟨e⟩ + (κ/2)(Q₁₁ + Q₂₂) over P stored examples, or follow exp(−βPE)."""
+    """The keys of the tasks in which two prototypes are trained to the end on P stored examples.
 
-    rule: SerializeAsAny[Rule]
+    They minimise E = ⟨e⟩ + (κ/2)(Q₁₁ + Q₂₂), where ⟨e⟩ is the rule's mean cost. At a finite β they follow exp(−βPE)
+    instead.
+    """
+
+    rule: SerializeAsAny[Rule] = Field(
+        description=f"The rule whose cost is minimised: {_covered('or', True, False)}. See help(lvqdash.Rule)."
+    )
     weight_decay: Annotated[float, PENALTY] = 0.0
-    beta: Annotated[float | None, COLDNESS] = None
+    beta: Annotated[float | None, COLDNESS] = Field(default=None, description="None stands for ∞.")
     alphas: Annotated[tuple[Size, ...], counted(1, MOST_ALPHAS)]
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        for key in (key for key in fields if key in ("eta", "eta_ratio", "alpha_max", "times")):
-            raise invalid("plays no part here, as training goes on to its end; leave it out", key)
-        return super()._prepare({key: v for key, v in fields.items() if key != "beta" or not is_unlimited(v)})
+        for key in fields:
+            if key in ("eta", "eta_ratio", "alpha_max", "times"):
+                raise invalid("plays no part here, as training goes on to its end; leave it out", key)
+        if "beta" in fields and is_unlimited(fields["beta"]):
+            del fields["beta"]
+        return super()._prepare(fields)
 
     @model_validator(mode="after")
     def _check_theory(self) -> Self:
-        rule, K = self.rule, len(self.labels)
+        rule = self.rule
+        K = len(self.labels)
         if isinstance(rule.parameter, Schedule):
             raise invalid(
                 "must be a number, not a schedule: the end of training has no time", f"rule.{rule.parameter_key}"
@@ -108,10 +123,12 @@ class OnStoredSet(Scenario):
 
     @property
     def bounds(self) -> tuple[float, float]:
+        """Return the least and the largest of the `alphas`."""
         return min(self.alphas), max(self.alphas)
 
     @cached_property
     def cost(self) -> PairCost:
+        """Return the cost of an example under the rule."""
         parameter = self.rule.parameter
         cost = self.rule.pair_cost(parameter if isinstance(parameter, float) else 0.0)
         assert cost
@@ -119,6 +136,7 @@ class OnStoredSet(Scenario):
 
     @cached_property
     def setting(self) -> SetProblem:
+        """Return the problem in the form that the theory's kernels take."""
         signs = np.array([1.0 if label == self.labels[0] else -1.0 for label in self.cluster_labels])
         return SetProblem(
             np.ascontiguousarray(self.mixture.centres), self.priors(np.zeros(1))[0], self.mixture.v, signs,
@@ -127,7 +145,18 @@ class OnStoredSet(Scenario):
 
 
 class TrainingSet(OnStoredSet, Task["TrainingSetResult"]):
-    """The theory for N → ∞, at each α = P/N."""
+    """The theory, for N → ∞, of two prototypes that are trained to the end on P stored examples.
+
+    At each size α = P/N it gives the cost on the stored examples and on new ones, and so shows overfitting. The
+    prototypes minimise the rule's mean cost plus (κ/2)(Q₁₁ + Q₂₂), where κ is the `weight_decay`. A supervised rule
+    needs two classes, a κ above 0, and no `beta`; the others need two clusters. `lvqdash.run` returns a
+    `TrainingSetResult`:
+
+        rule = Rule(name="rslvq", v_soft=1)
+        TrainingSet(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=rule, weight_decay=0.01, alphas=[1, 3, 10])
+
+    A sweep can measure the `error` at the last α, or the `phases`.
+    """
 
     task: str = "training_set"
 
@@ -135,7 +164,15 @@ class TrainingSet(OnStoredSet, Task["TrainingSetResult"]):
 
 
 class Batch(OnStoredSet, Task["BatchResult"]):
-    """Training carried out in N dimensions, on `runs` stored sets of each size."""
+    """The training that `TrainingSet` describes, carried out in N dimensions on `runs` stored sets of each size.
+
+    It takes the same rules and clusters. N is at most 2,000, and `runs` at most 100. `lvqdash.run` returns a
+    `BatchResult`:
+
+        Batch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="vq", alphas=[1, 3], N=50)
+
+    A sweep can measure the `error` at the last α.
+    """
 
     task: str = "batch"
     alphas: Annotated[tuple[Size, ...], counted(1, MOST_TRAINED)]
@@ -147,7 +184,8 @@ class Batch(OnStoredSet, Task["BatchResult"]):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
-        if not (least := len(self.clusters) + 2) <= self.N <= _MOST_DIMENSIONS:
+        least = len(self.clusters) + 2
+        if not least <= self.N <= _MOST_DIMENSIONS:
             raise invalid(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
         if self.runs > MOST_RUNS:
             raise invalid(f"may be at most {MOST_RUNS} for each size of the set", "runs")
@@ -156,5 +194,5 @@ class Batch(OnStoredSet, Task["BatchResult"]):
 
     @property
     def sizes(self) -> list[int]:
-        """The number of examples P for each α."""
+        """Return the number of examples P for each α."""
         return [max(round(alpha * self.N), 1) for alpha in self.alphas]

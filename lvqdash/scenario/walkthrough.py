@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
@@ -19,16 +19,24 @@ MOST_DIMENSIONS = 20
 
 
 class Walkthrough(Learner, Task["WalkthroughResult"]):
+    """One run of on-line training in a few dimensions, of which every example and every move is kept.
+
+    It has N · `alpha_max` examples, at most 10,000. η must be above 0, and there is no drift. `lvqdash.run` returns a
+    `WalkthroughResult`:
+
+        Walkthrough(clusters=[Cluster(p=0.5), Cluster(p=0.5)], rule="lvq1", eta=0.2, alpha_max=50)
+    """
+
     task: str = "walkthrough"
     alpha_max: Annotated[float, TRAINING_TIME]
-    N: Annotated[int, whole(2, MOST_DIMENSIONS)] = 2
+    N: Annotated[int, whole(2, MOST_DIMENSIONS)] = Field(default=2, description="The number of dimensions.")
     seed: Annotated[int, SEED] = 0
 
     @model_validator(mode="after")
     def _check_walkthrough(self) -> Self:
-        if self.small_eta:
-            raise invalid("must be above 0 for a simulation: only the theory has the limit η → 0", "eta")
-        if (spanned := self.mixture.B.shape[1]) > self.N:
+        self._refuse_small_eta("a simulation")
+        spanned = self.mixture.B.shape[1]
+        if spanned > self.N:
             problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
             raise ScenarioError(problem, "clusters")
         if self.drift:
@@ -42,5 +50,5 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
 
     @property
     def count(self) -> int:
-        """Of the examples."""
+        """Return the number of examples."""
         return max(round(self.N * self.alpha_max), 1)

@@ -1,4 +1,4 @@
-"""From a file's bytes to its text."""
+"""Turning a file's bytes into its text."""
 
 import re
 from typing import NamedTuple
@@ -7,8 +7,10 @@ from bs4 import UnicodeDammit
 
 
 class Decoded(NamedTuple):
+    """The text of a file, and the name of the encoding that it was read in."""
+
     text: str
-    """It has plain line ends and spaces."""
+    """The text, with plain line ends and spaces."""
     encoding: str
 
 

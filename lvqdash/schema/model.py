@@ -11,10 +11,17 @@ AnyModel = TypeVar("AnyModel", bound="Model")
 
 
 class Model(BaseModel):
+    """The base of all typed input. Any fault in it raises a `ScenarioError` that names the key.
+
+    A field has a name in Python and a key in dicts, files and links. They differ only where the field has an alias, as
+    `lam` has in `lambda`. Either is accepted in any letter case, and a value of None counts as left out.
+    """
+
     model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True)
     _names: ClassVar[tuple[str, ...]]
     _keys: ClassVar[tuple[str, ...]]
     _spellings: ClassVar[dict[str, str]]
+    """The key for each name and key, written in lower case."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -33,11 +40,12 @@ class Model(BaseModel):
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
 
     def __eq__(self, other: object) -> bool:
-        """By the fields alone: pydantic would compare the cached arrays too."""
+        """Compare the fields alone, where pydantic would compare the cached arrays too."""
         return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in self._names)
 
     @classmethod
     def read(cls, fields: object) -> Self:
+        """Return the model for a dict of its keys, or raise `ScenarioError`."""
         try:
             return cls.model_validate(fields)
         except ValidationError as error:
@@ -45,11 +53,12 @@ class Model(BaseModel):
 
     @classmethod
     def known_keys(cls) -> list[str]:
+        """Return the keys of all fields, in the order of their declaration."""
         return list(cls._keys)
 
     @classmethod
     def field_name(cls, key: str) -> str:
-        """The attribute for a key, such as `lam` for `lambda`."""
+        """Return the name of the attribute for a key, such as `lam` for `lambda`."""
         for name, field in cls.model_fields.items():
             if key in (name, field.alias):
                 return name
@@ -57,11 +66,11 @@ class Model(BaseModel):
 
     @classmethod
     def variants(cls) -> Iterable[type["Model"]]:
-        """The classes that a field of this type may hold."""
+        """Return the classes that a field of this type may hold."""
         return [cls]
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        """Of the fields alone: pydantic would carry over what was computed from the old values."""
+        """Return a copy with some fields changed, unchecked, and without what was cached for the old values."""
         changes = {self.field_name(key): value for key, value in (update or {}).items()}
         copy = super().model_copy(update=changes, deep=deep)
         for name in vars(copy).keys() - type(self).model_fields.keys():
@@ -70,19 +79,19 @@ class Model(BaseModel):
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        """Subclasses turn shorthands into fields here."""
+        """Return the fields to validate. A subclass turns its shorthands into fields here, and may change the dict."""
         return fields
 
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, given: object) -> object:
+        """Return the given fields under their proper keys, and refuse a key that is unknown or given twice."""
         if isinstance(given, cls):
             return given
         known = cls.known_keys()
         if not isinstance(given, Mapping):
-            raise invalid(
-                ["must be a table with keys among ", *joined(", ", map(Key, known)), f", not {quoted(given)}"]
-            )
+            keys = joined(", ", map(Key, known))
+            raise invalid(["must be a table with keys among ", *keys, f", not {quoted(given)}"])
         fields: dict[str, Any] = {}
         for written, value in given.items():
             key = str(written).strip()
@@ -97,10 +106,12 @@ class Model(BaseModel):
         return fields
 
     def to_dict(self) -> dict[str, Any]:
+        """Return the fields as a dict that JSON can hold, without those that are None."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)
 
 
 def _explained(error: ValidationError) -> ScenarioError:
+    """Return the first of pydantic's findings as a `ScenarioError` with the whole dotted key."""
     first = error.errors(include_url=False)[0]
     cause = first.get("ctx", {}).get("error")
     if not isinstance(cause, ScenarioError):

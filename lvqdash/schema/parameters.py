@@ -1,4 +1,4 @@
-"""A number that users set. Its one declaration gives its check, its slider and its entry in the reference."""
+"""The numbers that users set. The one declaration of each gives its check, its slider and its documentation."""
 
 import re
 from collections.abc import Mapping
@@ -8,11 +8,12 @@ from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import GetCoreSchemaHandler, model_validator
+from pydantic import Field, GetCoreSchemaHandler, model_validator
 from pydantic_core import CoreSchema, core_schema
 
 from lvqdash.kernels import Floats
-from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
+from lvqdash.schema.documented import Documented
+from lvqdash.schema.errors import ANY_NUMBER, Range, ScenarioError, invalid
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, number, whole_number, within
 
@@ -22,6 +23,7 @@ Time = Annotated[float, within(0, LONGEST_TIME)]
 
 
 def check_ascending(values: tuple[float, ...], key: str) -> None:
+    """Raise `ScenarioError` if a value in the list with this key is below the one before it."""
     if list(values) == sorted(values):
         return
     for index, (earlier, later) in enumerate(pairwise(values), 1):
@@ -29,11 +31,22 @@ def check_ascending(values: tuple[float, ...], key: str) -> None:
             raise invalid(f"must be in ascending order, but {later:g} follows {earlier:g}", f"{key}.{index}")
 
 
-class Schedule(Model):
-    """A value that is linear between the given times and constant outside them. A time given twice is a jump."""
+class Schedule(Documented):
+    """A value that changes with time. It is linear between the given times, and constant before and after them.
 
-    times: Annotated[tuple[Time, ...], counted(1, MOST_KNOTS)]
-    values: Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_KNOTS)]
+    It can stand in place of the learning rate, a rule's parameter or one prior. Each time with its value is called a
+    knot, and a time that is given twice makes a jump:
+
+        Schedule(times=[0, 50], values=[1.0, 0.1])  # falls from 1 to 0.1, and stays there
+        Schedule(times=[20, 20], values=[0.8, 0.2])  # jumps at the time 20
+    """
+
+    times: Annotated[tuple[Time, ...], counted(1, MOST_KNOTS)] = Field(
+        description="The times of the knots, in ascending order and in the scenario's unit of time."
+    )
+    values: Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_KNOTS)] = Field(
+        description="The value at each of the times. These must lie within the range of the parameter that they set."
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -43,8 +56,9 @@ class Schedule(Model):
         return self
 
     def at(self, times: Floats, after: bool = True) -> Floats:
-        """The values just after the given times, or just before."""
-        knots, values = np.array(self.times), np.array(self.values)
+        """Return the value at each of the times. At a jump it is the value just after, or else the one just before."""
+        knots = np.array(self.times)
+        values = np.array(self.values)
         index = np.searchsorted(knots, times, side="right" if after else "left")
         left, right = np.maximum(index - 1, 0), np.minimum(index, len(knots) - 1)
         span = knots[right] - knots[left]
@@ -54,27 +68,44 @@ class Schedule(Model):
 
 @dataclass(frozen=True)
 class Parameter:
-    """Annotates a field of a scenario."""
+    """The declaration of a number that users set, as in `eta: Annotated[float, Parameter(...)]`.
+
+    It checks the field's value. The slider, its name on a page, the glossary and `help()` are made from it too.
+    """
 
     name: str
+    """The name beside the slider, such as "Learning rate"."""
     symbol: str
-    """As shown; what follows an underscore is a subscript."""
+    """The symbol as it is shown. What follows an underscore is a subscript."""
     help: str
+    """A sentence or two on what it means."""
     limits: tuple[float, float]
-    """What a scenario may hold."""
+    """The least and the largest value that a scenario may hold."""
     slider: tuple[float, float]
+    """The two ends of the slider."""
     step: float | None = None
-    """None makes the slider logarithmic."""
+    """The step of the slider. None makes it logarithmic."""
     default: float | None = None
-    """Where the slider starts, if the field has no default of its own."""
+    """The value at which the slider starts, if the field has no default of its own."""
     whole: bool = False
+    """It takes only whole numbers."""
     schedule: bool = False
+    """It takes a `Schedule` as well as a number."""
     zero: bool = False
     """A logarithmic slider has a further stop at its left end, for 0."""
     unlimited: bool = False
     """The slider has a further stop at its right end, for no value at all."""
 
+    @property
+    def allows(self) -> str:
+        """Return the words that tell `help()` which values are valid."""
+        low, high = self.limits
+        if self.whole:
+            return f"a whole number from {low:,.0f} to {high:,.0f}"
+        return f"a number{Range(low, high)}" + (", or a Schedule" if self.schedule else "")
+
     def check(self, value: object) -> float | Schedule:
+        """Return what was given as a number or a schedule within the limits, or raise `ScenarioError`."""
         if self.whole:
             return whole_number(value, int(self.limits[0]), int(self.limits[1]))
         if not self.schedule or not isinstance(value, (Mapping, Schedule)):
@@ -93,24 +124,24 @@ class Parameter:
 
 @cache
 def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
-    """The parameters of a model and of the models in it, by dotted key; `*` stands for any index of a list."""
+    """Return the parameters of a model and of the models in it, by dotted key. `*` stands for any index of a list."""
     found: dict[str, Parameter] = {}
     for name, field in model.model_fields.items():
         key = prefix + (field.alias or name)
         for note in field.metadata:
             if isinstance(note, Parameter):
                 found[key] = note
-        listed = getattr(field.annotation, "__origin__", None) is tuple
+        is_list = getattr(field.annotation, "__origin__", None) is tuple
         for inner in (field.annotation, *getattr(field.annotation, "__args__", ())):
             if isinstance(inner, type) and issubclass(inner, Model):
                 for variant in inner.variants():
-                    found |= parameters_of(variant, key + (".*." if listed else "."))
+                    found |= parameters_of(variant, key + (".*." if is_list else "."))
     return found
 
 
 @cache
 def entries_of(model: type[Model]) -> dict[str, Parameter]:
-    """The declarations of the numbers in lists, such as `rule.edges.*`. These have no slider."""
+    """Return the declarations of the numbers in a model's lists, such as `rule.edges.*`. These have no slider."""
     found: dict[str, Parameter] = {}
     for name, field in model.model_fields.items():
         for entry in getattr(field.annotation, "__args__", ()):
@@ -127,6 +158,6 @@ def key_pattern(key: str) -> str:
 
 
 def parameter_at(model: type[Model], key: str) -> Parameter | None:
-    """The declaration behind a dotted key, such as `clusters.0.v`."""
+    """Return the declaration behind a dotted key, such as `clusters.0.v`, or None if it has none."""
     pattern = key_pattern(key)
     return parameters_of(model).get(pattern) or entries_of(model).get(pattern)

@@ -16,7 +16,10 @@ from lvqdash.schema.errors import Form, Part, Range, ScenarioError, invalid, quo
 
 LONGEST_LABEL = 24
 HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
-"""Control characters, halves of a pair, and marks that turn the text round. Joiners belong to emoji and to scripts."""
+"""The characters that a text may not hold: controls, halves of a surrogate pair, and marks that turn the text round.
+
+Joiners are allowed, since emoji and some scripts need them.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,12 +35,15 @@ def _given(value: object) -> Part:
 
 
 def _native(value: Any) -> Any:
-    """Python's own number or list, for NumPy's and for whatever converts to an array."""
+    """Return Python's own number or list, in place of NumPy's or of anything else that converts to an array."""
     return np.asarray(value).tolist() if hasattr(value, "__array__") else value
 
 
 def number(value: object, low: float, high: float) -> float:
-    """A number within limits, also as people type it: in quotes, with a decimal comma or a typographic minus."""
+    """Return a value as a number within the limits, or raise `ScenarioError`.
+
+    It may be text as people type it, with a decimal comma or a typographic minus.
+    """
     if type(value) is float and low <= value <= high:
         return value + 0.0
     value = _native(value)
@@ -59,11 +65,12 @@ def number(value: object, low: float, high: float) -> float:
 
 
 def is_unlimited(value: object) -> bool:
-    """Whether it says that a parameter has no value, as a slider's last stop does."""
+    """Return whether a value says that a parameter is left out, as a slider's last stop ∞ does."""
     return str(value).strip().lower() in ("", "∞", "inf", "infinity", "none", "off")
 
 
 def whole_number(value: object, low: int, high: int) -> int:
+    """Return a value as a whole number within the limits, or raise `ScenarioError`."""
     try:
         result = number(value, low, high)
     except ScenarioError:
@@ -74,15 +81,17 @@ def whole_number(value: object, low: int, high: int) -> int:
 
 
 def within(low: float, high: float) -> Check:
+    """Return the annotation for a field that holds a number within these limits."""
     return Check(lambda value: number(value, low, high), allows=f"a number{Range(low, high)}")
 
 
 def whole(low: int, high: int) -> Check:
+    """Return the annotation for a field that holds a whole number within these limits."""
     return Check(lambda value: whole_number(value, low, high), allows=f"a whole number from {low:,} to {high:,}")
 
 
 def counted(least: int, most: int) -> Check:
-    """Marks a list of limited length. A single value stands for a list of one."""
+    """Return the annotation for a list with a limited number of entries. A single value stands for a list of one."""
 
     def check(value: Any) -> Any:
         value = _native(value)
@@ -98,12 +107,16 @@ def counted(least: int, most: int) -> Check:
 
 
 def plain_name(name: str) -> str:
+    """Return a name in lower case and without spaces, dots or dashes, so that its spellings compare equal."""
     name = re.sub(r"\+/?[-−–]", "±", "".join(name.split()))
     return re.sub(r"[_.-]", "", name).lower()
 
 
 def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
-    """One of `names`, whatever its letter case and spacing."""
+    """Return the one of `names` that a value spells, whatever its letter case and spacing, or raise `ScenarioError`.
+
+    `aliases` maps further spellings to names. Names that are a `Key` or a `RuleName` keep that type in the message.
+    """
     names = list(names)
     value = _native(value)
     if isinstance(value, str):
@@ -118,6 +131,7 @@ def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | Non
 
 
 def one_of(*names: str) -> Check:
+    """Return the annotation for a field that holds one of these names."""
     return Check(lambda value: choose(value, names), allows=f"one of {', '.join(names)}")
 
 
@@ -133,10 +147,12 @@ def _text(value: object, longest: int) -> str:
 
 
 def text(longest: int) -> Check:
+    """Return the annotation for a field that holds a line of text with at most so many characters."""
     return Check(lambda value: _text(value, longest), allows=f"text of at most {longest} characters")
 
 
 def _label(value: object) -> int | str:
+    """Return a label as a whole number if it reads as one, so that 1, "1" and "1.0" name the same class."""
     name = _text(value, LONGEST_LABEL).replace("−", "-")
     if not name:
         raise invalid("must be a whole number or a short name, not empty")

@@ -3,33 +3,40 @@
 from itertools import combinations
 from typing import Any
 
-from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
+from lvqdash.scenario.common import MOST_CLUSTERS, Cluster, Scenario
 from lvqdash.scenario.edits.priors import rescaled, scheduled
 from lvqdash.scenario.keys import Fields
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
 
 Origins = list[int | None]
-"""For each cluster, the index that it had before."""
+"""The index that each cluster had before an edit, or None for a new one."""
 
 
 def _labelled(scenario: Scenario) -> list[Fields]:
+    """Return the clusters as dicts with their labels spelt out, so that each keeps its label when it moves."""
     clusters = scenario.to_dict()["clusters"]
     return [cluster | {"label": label} for cluster, label in zip(clusters, scenario.cluster_labels, strict=True)]
 
 
 def _newcomer(scenario: Scenario, clusters: list[Fields]) -> Fields:
-    """It joins the class with the fewest clusters, or founds the second class, with about an even share."""
-    M = len(clusters)
-    label = min(scenario.classes, key=scenario.cluster_labels.count) if M > 1 else 1 + (scenario.classes[0] == 1)
+    """Return a further cluster, with about an even share of the examples and the last one's separation.
+
+    It joins the class with the fewest clusters, or founds the second class. Its other fields have their defaults.
+    """
+    label = min(scenario.classes, key=scenario.cluster_labels.count)
+    if len(clusters) == 1:
+        label = 2 if label == 1 else 1
     weights = [cluster["p"] for sigma, cluster in enumerate(clusters) if sigma != scheduled(clusters)]
     share = round(1 / (len(weights) + 1), 2)
     return {"p": sum(weights) * share / (1 - share), "ell": clusters[-1]["ell"], "label": label}
 
 
 def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, Origins]:
-    """The fields after `clusters.add` or `clusters.remove`."""
-    fields, clusters, M = scenario.to_dict(), _labelled(scenario), len(scenario.clusters)
+    """Return the fields after `clusters.add`, or after `clusters.remove` with an index, and the clusters' origins."""
+    fields = scenario.to_dict()
+    clusters = _labelled(scenario)
+    M = len(clusters)
     origins: Origins = list(range(M))
     if key == "clusters.add":
         if M == MOST_CLUSTERS:
@@ -48,10 +55,14 @@ def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, Ori
 
 
 def likely_origins(before: Scenario, after: Scenario) -> Origins:
-    """For clusters that were edited on another page: new ones come last, and those that went are the least alike."""
+    """Guess the origins of clusters that were edited on another page.
+
+    New ones come last, and those that went are the ones least like any that are left.
+    """
     old, new = _labelled(before), _labelled(after)
     if len(new) >= len(old):
         return [sigma if sigma < len(old) else None for sigma in range(len(new))]
-    alike = [[sum(was[key] == now[key] for key in ("v", "ell", "label")) for was in old] for now in new]
+    traits = set(Cluster.known_keys()) - {"p"}  # The priors are rescaled when a cluster goes.
+    alike = [[sum(was.get(key) == now.get(key) for key in traits) for was in old] for now in new]
     choices = combinations(range(len(old)), len(new))
     return list(max(choices, key=lambda left: sum(row[sigma] for row, sigma in zip(alike, left, strict=True))))

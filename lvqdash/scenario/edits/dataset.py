@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
@@ -19,29 +20,31 @@ def _changed(dataset: Dataset, **changes: Any) -> Dataset:
 
 
 def afresh(dataset: Dataset) -> Dataset:
-    """For another table: without what names its columns and labels."""
+    """Return the choices that carry over to another table, which are those that name no column or label."""
     return Dataset(whiten=dataset.whiten, test_share=dataset.test_share)
 
 
 def groups_of(table: Table, dataset: Dataset) -> Groups:
-    """Where the labels are too many to be a class each, a page begins with the most frequent."""
-    if groups := dataset.classes or (dataset.name and BUILT_IN[dataset.name].classes):
+    """Return the labels in each class. Where they are too many to be a class each, the most frequent are taken."""
+    groups = dataset.classes or (BUILT_IN[dataset.name].classes if dataset.name else None)
+    if groups:
         return groups
     labels = labels_in(table.columns[label_column(table, dataset)])
-    groups, counts = usual_groups(labels), dict(zip(labels.names, labels.counts.tolist(), strict=True))
+    groups = usual_groups(labels)
+    counts = dict(zip(labels.names, labels.counts.tolist(), strict=True))
     frequent = sorted(groups, key=lambda group: -sum(counts[label] for label in group))[:MOST_CLASSES]
     return tuple(group for group in groups if group in frequent)
 
 
 def completed(table: Table, dataset: Dataset) -> Dataset:
-    """As the library needs it."""
+    """Return the dataset with its classes spelt out, if the library would refuse the table for its many labels."""
     labels = labels_in(table.columns[label_column(table, dataset)])
     too_many = not dataset.classes and len(usual_groups(labels)) > MOST_CLASSES
     return dataset.model_copy(update={"classes": groups_of(table, dataset)}) if too_many else dataset
 
 
 def suits(table: Table, dataset: Dataset) -> bool:
-    """Whether the table has all that is named."""
+    """Return whether the table has all the columns and labels that the dataset names."""
     try:
         table.indices_of([*dataset.leave_out, *dataset.keep], "")
         names = labels_in(table.columns[label_column(table, dataset)]).names
@@ -51,39 +54,55 @@ def suits(table: Table, dataset: Dataset) -> bool:
 
 
 def with_label_column(table: Table, dataset: Dataset, index: Any) -> Dataset:
+    """Return the dataset with its labels taken from the column of this index."""
     column = table.columns[whole_number(index, 0, len(table.columns) - 1)]
     labels_in(column)
     return _changed(dataset, label=column.name, classes=None)
 
 
 def with_column(table: Table, dataset: Dataset, index: Any, used: bool, is_identifier: bool) -> Dataset:
+    """Return the dataset with the column of this index used or left out.
+
+    A column that looks like an identifier is left out anyway, unless it is listed in `keep`.
+    """
     name = table.names[whole_number(index, 0, len(table.names) - 1)]
     out, keep = ([each for each in names if each != name] for names in (dataset.leave_out, dataset.keep))
     if is_identifier or name in dataset.keep:
-        return _changed(dataset, leave_out=out, keep=keep + [name] * used)
-    return _changed(dataset, leave_out=out + [name] * (not used))
+        return _changed(dataset, leave_out=out, keep=[*keep, name] if used else keep)
+    return _changed(dataset, leave_out=out if used else [*out, name])
 
 
 def with_class(table: Table, dataset: Dataset, index: Any, number: Any) -> Dataset:
-    """A label moves to the class of this number, from 1; at 0 it is left out. A class without labels goes."""
+    """Return the dataset with the label of this index moved to the class of this number, counted from 1.
+
+    At 0 the label is left out. A class without labels goes.
+    """
     names = labels_in(table.columns[label_column(table, dataset)]).names
-    moved, target = names[whole_number(index, 0, len(names) - 1)], whole_number(number, 0, MOST_CLASSES)
+    moved = names[whole_number(index, 0, len(names) - 1)]
+    target = whole_number(number, 0, MOST_CLASSES)
     groups = [{label for label in group if label != moved} for group in groups_of(table, dataset)]
     groups += [set() for _ in range(MOST_CLASSES - len(groups))]
     if target:
         groups[target - 1].add(moved)
-    if not (classes := [own for group in groups if (own := [name for name in names if name in group])]):
+    classes = [[name for name in names if name in group] for group in groups if not group.isdisjoint(names)]
+    if not classes:
         raise ScenarioError("put another label into a class first")
     return _changed(dataset, classes=classes)
 
 
 def is_fitted(scenario: Dynamics, fit: Fit) -> bool:
-    fields = scenario.model_dump(mode="json", include={"clusters", "overlaps"})
-    return fields == fit.model and not scenario.drift
+    """Return whether the scenario has exactly the fitted clusters, and no drift."""
+    clusters = tuple(map(Cluster.read, fit.model["clusters"]))
+    overlaps = tuple(map(tuple, fit.model["overlaps"]))
+    return scenario.clusters == clusters and scenario.overlaps == overlaps and not scenario.drift
 
 
 def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
-    """One prototype a class stays so, and more stay as many."""
+    """Return the scenario and `kept` on the fitted clusters.
+
+    If each class had one prototype, each new class gets one. Otherwise their number stays, as long as it is enough for
+    the classes.
+    """
     if is_fitted(scenario, fit):
         return scenario, kept
     K, classes = len(scenario.labels), len(fit.means)
@@ -93,4 +112,5 @@ def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
     if fitted.classes == scenario.classes:
         return fitted, kept
     # A label that two tables share means nothing, so the prototypes go round the new classes.
-    return fitted.as_task(Dynamics, {"prototypes": None, "K": K if (K := len(fitted.labels)) > 2 else None}), kept
+    K = len(fitted.labels)
+    return fitted.as_task(Dynamics, {"prototypes": None, "K": K if K > 2 else None}), kept

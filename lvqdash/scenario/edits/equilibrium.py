@@ -8,7 +8,7 @@ from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import Cluster, Scenario
 from lvqdash.scenario.edits.data import with_clusters
 from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.priors import starting_priors, with_prior
+from lvqdash.scenario.edits.priors import replacing_priors, starting_priors, with_prior
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
 from lvqdash.schema.errors import ScenarioError, invalid
@@ -25,7 +25,7 @@ def _with_count(scenario: Equilibrium, K: int) -> Fields:
 
 
 def _as_cold_as_allowed(fields: Fields, kept: Kept) -> tuple[Equilibrium, Kept]:
-    """β is 0 while K or the variances demand it, and then comes back."""
+    """Return the scenario and `kept`, with β at 0 while K or the variances demand it, and else back at its value."""
     beta = fields["beta"] or kept.beta or 0.0
     with contextlib.suppress(ScenarioError):
         return Equilibrium.read(fields | {"beta": beta}), kept.but(beta=None)
@@ -33,6 +33,7 @@ def _as_cold_as_allowed(fields: Fields, kept: Kept) -> tuple[Equilibrium, Kept]:
 
 
 def _typed_beta(scenario: Equilibrium, value: Any) -> float:
+    """Return a typed β if the variances allow it, or raise an error that gives the limit and its reason."""
     try:
         return number(value, 0, 1 / scenario.mixture.v.max())
     except ScenarioError as error:
@@ -40,6 +41,7 @@ def _typed_beta(scenario: Equilibrium, value: Any) -> float:
 
 
 def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equilibrium, Kept]:
+    """Return the scenario and `kept` after the control with this key has been given a value."""
     match key.split("."):
         case ["K"]:
             return _as_cold_as_allowed(_with_count(scenario, whole_number(value, 2, MOST_PROTOTYPES)), kept)
@@ -53,18 +55,22 @@ def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equ
         case ["clusters", _, "v"]:
             return _as_cold_as_allowed(assigned(scenario.to_dict(), key, value), kept)
         case ["beta"]:
-            value, kept = _typed_beta(scenario, value), kept.but(beta=None)
+            value = _typed_beta(scenario, value)
+            kept = kept.but(beta=None)
     return Equilibrium.read(assigned(scenario.to_dict(), key, value)), kept
 
 
 def with_cells(scenario: Equilibrium, cells: Mapping[str, Any]) -> Equilibrium:
+    """Return the scenario with several of its overlaps set at once, as they may be valid only together."""
     return Equilibrium.read(assigned_in_turn(scenario.to_dict(), cells))
 
 
 def with_data(mine: Equilibrium, kept: Kept, data: Scenario) -> tuple[Equilibrium, Kept]:
-    """With the clusters and the K of another scenario. Priors that follow a schedule count as they start."""
+    """Return `mine` and `kept` with the clusters and the K of `data`.
+
+    Priors that follow a schedule count as they start.
+    """
     theirs = data.to_dict()
-    priors = starting_priors(theirs["clusters"])
-    clusters = [cluster | {"p": p} for cluster, p in zip(theirs["clusters"], priors, strict=True)]
+    clusters = replacing_priors(theirs["clusters"], starting_priors(theirs["clusters"]))
     changes = {"clusters": clusters, "overlaps": theirs.get("overlaps")}
     return _as_cold_as_allowed(_with_count(mine, len(data.labels)) | changes, kept)

@@ -11,20 +11,22 @@ from lvqdash.schema.errors import ScenarioError
 
 
 def rounded(values: Any) -> Any:
-    """Short enough for a link."""
+    """Return a number, or nested lists of them, rounded to ten digits, which is short enough for a link."""
     return np.vectorize(lambda value: float(f"{value:.10g}"), otypes=[float])(values).tolist()
 
 
 def data_of(fields: Fields) -> Scenario:
-    """The clusters alone, which are valid even while the prototypes do not fit them."""
+    """Return a scenario of the clusters alone, which is valid even while the prototypes do not fit them."""
     return Scenario.read({"task": "dynamics", "clusters": fields["clusters"]})
 
 
 def learner_of(fields: Fields) -> Learner:
+    """Return the learner in these fields, without the keys of any particular task."""
     return Learner.read({"task": "dynamics"} | {key: fields[key] for key in fields if key in Learner.known_keys()})
 
 
 def is_valid(fields: Fields) -> bool:
+    """Return whether the fields hold a valid learner."""
     try:
         learner_of(fields)
     except ScenarioError:

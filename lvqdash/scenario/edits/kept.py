@@ -16,7 +16,7 @@ from lvqdash.schema.values import Label, counted, within
 
 
 class Prototypes(Model):
-    """Their labels, and their start where it is spelt out."""
+    """The labels of some prototypes, and their start where that is spelt out."""
 
     labels: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)]
     R: Matrix | None = None
@@ -24,10 +24,12 @@ class Prototypes(Model):
 
 
 class Kept(Model):
+    """The settings that edits have put aside."""
+
     rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, len(RULES))] = ()
-    """For each parameter that the present rule lacks, the last rule that had it."""
+    """The last rule that had each parameter which the present rule lacks."""
     rule: Annotated[str, BeforeValidator(rule_name)] | None = None
-    """The rule that could not learn the data from another page."""
+    """The name of the rule that gave way to VQ, since it could not learn the data from another page."""
     drawing: SerializeAsAny[Rule] | None = None
     """The last rule that the user has drawn and left."""
     source: SerializeAsAny[Rule] | None = None
@@ -35,16 +37,18 @@ class Kept(Model):
     hold: bool = False
     """η is to follow the softness again, once there is one."""
     eta: Annotated[float | Schedule | None, parameters_of(Learner)["eta"]] = None
-    """As it was before it followed the softness."""
+    """The value that η had before it followed the softness."""
     prototypes: Prototypes | None = None
-    """Before K was lowered."""
+    """The prototypes that there were before K was lowered."""
     other_prior: Annotated[float, within(0, 1)] | None = None
+    """The value that the first prior changed to, before the priors were made constant."""
     change_time: Annotated[float, within(*TRAINING_TIME.limits)] | None = None
-    """The course of priors that now stay as they are."""
+    """The time of that change."""
     typed: Annotated[tuple[ClusterIndex, ...], counted(0, MOST_CLUSTERS)] = ()
     """The clusters whose prior the user has set, the latest last."""
     beta: Annotated[float, within(0, 1e4)] | None = None
-    """While K or the variances allow only 0."""
+    """The value of an equilibrium's β, while K or the variances allow only 0."""
 
     def but(self, **changes: Any) -> Self:
+        """Return a copy with these fields changed."""
         return self.model_copy(update=changes)

@@ -11,9 +11,9 @@ from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits import prototypes, steps
 from lvqdash.scenario.edits.data import Origins, likely_origins, with_clusters
 from lvqdash.scenario.edits.fields import rounded
-from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.kept import Kept, Prototypes
 from lvqdash.scenario.edits.prior_course import carried_course, with_course, with_training_time
-from lvqdash.scenario.edits.priors import scheduled, starting_priors, with_prior, with_priors
+from lvqdash.scenario.edits.priors import replacing_priors, scheduled, starting_priors, with_prior, with_priors
 from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
 from lvqdash.scenario.learner import RATE
@@ -22,12 +22,13 @@ from lvqdash.schema.values import is_unlimited, number, whole_number
 
 
 def _with_other_clusters(scenario: Dynamics, kept: Kept, key: str, value: Any) -> tuple[Fields, Kept]:
+    """Return the fields and `kept` after a cluster is added or removed."""
     fields, origins = with_clusters(scenario, key, value)
     return prototypes.with_other_data(scenario, fields, origins), _renumbered(kept, origins)
 
 
 def _renumbered(kept: Kept, origins: Origins) -> Kept:
-    """For other clusters than those that it was kept with."""
+    """Return `kept` for a new list of clusters. The columns of a kept start follow their clusters."""
     before = kept.prototypes
     if before and before.R:
         R = tuple(tuple(row[s] if s is not None and s < len(row) else 0.0 for s in origins) for row in before.R)
@@ -36,6 +37,7 @@ def _renumbered(kept: Kept, origins: Origins) -> Kept:
 
 
 def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence[int]) -> tuple[Fields, Kept]:
+    """Return the fields and `kept` after one edit. A key that needs no special care is simply assigned."""
     fields = scenario.to_dict()
     match key.split("."):
         case ["rule", "name"]:
@@ -44,15 +46,16 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["rule", "restore"]:
             fields, kept = with_drawing(fields, kept)
             return prototypes.fitted(fields, scenario.labels), kept
-        case ["rule", "split" | "merge" | "edges" | "right" | "wrong", *_] if not scenario.rule.is_drawn:
-            raise ScenarioError(f"{scenario.rule.title} has no steps")
         case ["rule", "split"]:
-            rule = steps.split(scenario.rule, value, float(scenario.mixture.v.max()))
+            rule = steps.split(steps.drawing_of(scenario.rule), value, float(scenario.mixture.v.max()))
             return fields | {"rule": rule.to_dict()}, kept.but(source=None)
         case ["rule", "merge"]:
-            return fields | {"rule": steps.merged(scenario.rule, value).to_dict()}, kept.but(source=None)
-        case ["rule", "edges" | "right" | "wrong", _]:
-            kept = kept.but(source=None)
+            rule = steps.merged(steps.drawing_of(scenario.rule), value)
+            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
+        case ["rule", "split" | "merge" | "edges" | "right" | "wrong", *entry]:
+            steps.drawing_of(scenario.rule)  # This refuses any other rule.
+            if len(entry) == 1:
+                kept = kept.but(source=None)
         case ["rule", "delta"] if is_unlimited(value):
             value = None
         case ["K"]:
@@ -77,17 +80,19 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["start", S]:
             return prototypes.with_start_at(fields, S, value, plane), kept
         case ["init", "reset"]:
-            kept = kept.but(prototypes=kept.prototypes and kept.prototypes.model_copy(update={"R": None, "Q": None}))
+            if kept.prototypes:
+                kept = kept.but(prototypes=Prototypes(labels=kept.prototypes.labels))
             return assigned(fields, "init", {}), kept
     return assigned(fields, key, value), kept
 
 
 def _is_teachable(scenario: Scenario) -> bool:
+    """Return whether a supervised rule can learn here: there are several classes, and each has a prototype."""
     return len(scenario.classes) > 1 and set(scenario.classes) == set(scenario.labels)
 
 
 def _with_rule_back(scenario: Dynamics, kept: Kept) -> tuple[Dynamics, Kept]:
-    """The rule that had to give way to VQ, as soon as it can learn the data."""
+    """Bring back the rule that had to give way to VQ, as soon as it can learn the data."""
     if not kept.rule or not _is_teachable(scenario):
         return scenario, kept
     fields, kept = with_rule(scenario.to_dict(), kept, kept.rule)
@@ -95,19 +100,25 @@ def _with_rule_back(scenario: Dynamics, kept: Kept) -> tuple[Dynamics, Kept]:
 
 
 def edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence[int]) -> tuple[Dynamics, Kept]:
-    """`plane` names the two clusters in whose plane a start is moved."""
+    """Return the scenario and `kept` after the control with this key has been given a value.
+
+    `plane` names the two clusters in whose plane a prototype's start is moved.
+    """
     fields, kept = _edited(scenario, kept, key, value, plane)
     return _with_rule_back(Dynamics.read(fields), kept)
 
 
 def with_setting(scenario: Dynamics, kept: Kept, rule: Fields, eta: float) -> tuple[Dynamics, Kept]:
-    """With a whole rule and its η."""
+    """Return the scenario and `kept` with a whole rule and its η."""
     scenario, kept = edited(scenario, kept, "rule.name", rule["name"], (0, 1))
     return scenario.as_task(Dynamics, {"rule": rule, "eta": eta}), kept
 
 
 def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
-    """With entries of its matrices set together, as they may be valid only so. A start is spelt out first."""
+    """Return the scenario with several entries of its matrices set at once, as they may be valid only together.
+
+    A start that was implied is spelt out first.
+    """
     fields = scenario.to_dict()
     for name, matrix in zip("RQ", scenario.plain_start, strict=True):
         if name not in fields["init"] and any(key.startswith(f"init.{name}.") for key in cells):
@@ -116,22 +127,31 @@ def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
 
 
 def _carried_clusters(mine: Dynamics, data: Scenario, origins: Origins) -> list[Fields]:
-    """An equilibrium has no time, so it leaves a schedule in place and says only where that starts."""
+    """Return the clusters that `mine` takes over from `data`.
+
+    An equilibrium has no time, so it leaves a prior's schedule in place, and says only where that starts.
+    """
     own, theirs = mine.to_dict()["clusters"], data.to_dict()["clusters"]
     if isinstance(data, Dynamics):
         return carried_course(data.to_dict(), mine.end)
-    if (sigma := scheduled(own)) is None or sigma not in origins or len(theirs) == 1:
+    sigma = scheduled(own)
+    if sigma is None or sigma not in origins or len(theirs) == 1:
         return theirs
     priors = starting_priors(theirs)
     if len(own) == len(theirs) and np.allclose(priors, starting_priors(own), rtol=0, atol=1e-11):
-        return [cluster | {"p": was["p"]} for cluster, was in zip(theirs, own, strict=True)]
+        return replacing_priors(theirs, [cluster["p"] for cluster in own])
     theirs[origins.index(sigma)]["p"] = own[sigma]["p"]
     return with_priors(theirs, priors)
 
 
 def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kept]:
-    """With the clusters and the K of another scenario, and with VQ for as long as the rule cannot use their labels."""
-    fields, origins, K = mine.to_dict(), likely_origins(mine, data), len(data.labels)
+    """Return `mine` and `kept` with the clusters and the K of `data`.
+
+    VQ takes the place of the rule for as long as that cannot use their labels.
+    """
+    fields = mine.to_dict()
+    origins = likely_origins(mine, data)
+    K = len(data.labels)
     changes = {"clusters": _carried_clusters(mine, data, origins), "overlaps": data.to_dict().get("overlaps")}
     if len(mine.labels) == K and all(fields.get(key) == value for key, value in changes.items()):
         return mine, kept
@@ -140,8 +160,11 @@ def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kep
     counted, kept_meanwhile = prototypes.with_count(unsupervised, kept_meanwhile, K)
     fitted = Dynamics.read(prototypes.with_other_data(Dynamics.read(counted), counted | changes, origins, K))
     if mine.rule.supervised and not _is_teachable(fitted):
-        kept = kept_meanwhile.but(rule=mine.rule.name, drawing=mine.rule if mine.rule.is_drawn else kept.drawing)
+        kept = steps.put_aside(mine.rule, kept_meanwhile)
     else:
         learning = {key: value for key, value in fields.items() if key in ("rule", "eta", "eta_ratio")}
-        fitted, kept = fitted.as_task(Dynamics, learning), kept.but(prototypes=kept_meanwhile.prototypes)
-    return _with_rule_back(fitted, kept if len(origins) == len(mine.clusters) else _renumbered(kept, origins))
+        fitted = fitted.as_task(Dynamics, learning)
+        kept = kept.but(prototypes=kept_meanwhile.prototypes)
+    if len(origins) != len(mine.clusters):
+        kept = _renumbered(kept, origins)
+    return _with_rule_back(fitted, kept)

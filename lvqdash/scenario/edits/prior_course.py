@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.priors import scheduled, starting_priors
+from lvqdash.scenario.edits.priors import replacing_priors, scheduled, starting_priors
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import MOST_KNOTS, parameters_of
@@ -27,19 +27,24 @@ CHANGE_TIME = replace(
 
 
 class PriorCourse(NamedTuple):
+    """The course of the first cluster's prior, in the terms of its controls."""
+
     shape: str
+    """A key of `SHAPES`."""
     first: float
+    """The prior at the start."""
     other: float
+    """The value that it changes to."""
     time: float
+    """The time at which it first reaches that value."""
 
     def setting(self, end: float) -> Any:
+        """Return the prior as a scenario's fields hold it, a number or a schedule, for a run that lasts until `end`."""
         if self.shape == "constant":
             return self.first
         if self.shape != "oscillation":
-            return {
-                "times": [0.0 if self.shape == "ramp" else self.time, self.time],
-                "values": [self.first, self.other],
-            }
+            begin = 0.0 if self.shape == "ramp" else self.time
+            return {"times": [begin, self.time], "values": [self.first, self.other]}
         count = max(math.ceil(end / self.time), 2) + 1
         if count > MOST_KNOTS:
             raise ScenarioError(
@@ -50,53 +55,64 @@ class PriorCourse(NamedTuple):
 
 
 def _usual(first: float, end: float) -> PriorCourse:
+    """Return a constant course, with the change that its controls offer at first."""
     return PriorCourse("constant", first, round(1 - first, 12) if first != 0.5 else 0.1, float(f"{end / 4:.2g}"))
 
 
 def course_in(schedule: Fields, end: float) -> PriorCourse | None:
-    """None for a schedule that these controls would not make for a run of this length."""
+    """Return the course of a schedule, or None if these controls would not make it for a run of this length."""
     times, values = schedule["times"], schedule["values"]
     if len(times) < 2 or not times[1] or (len(times) > 2 and end / times[1] > MOST_KNOTS - 1):
         return None
-    shape = "oscillation" if len(times) > 2 else "switch" if times[0] else "ramp"
+    shape = "switch" if times[0] else "ramp"
+    if len(times) > 2:
+        shape = "oscillation"
     course = PriorCourse(shape, values[0], values[1], times[1])
     return course if course.setting(end) == schedule else None
 
 
 def course_of(fields: Fields) -> PriorCourse | None:
-    """None where a prior follows a schedule that these controls did not make."""
-    prior, end, sigma = fields["clusters"][0]["p"], float(fields["alpha_max"]), scheduled(fields["clusters"])
-    return _usual(prior, end) if sigma is None else course_in(prior, end) if sigma == 0 else None
+    """Return the course in a learner's fields, or None if a prior follows a schedule that these controls did not make.
+    """
+    prior = fields["clusters"][0]["p"]
+    end = float(fields["alpha_max"])
+    if isinstance(prior, dict):
+        return course_in(prior, end)
+    return _usual(prior, end) if scheduled(fields["clusters"]) is None else None
 
 
 def with_training_time(fields: Fields, end: float) -> Fields:
-    """An oscillation goes on to the new end."""
-    course, fields = course_of(fields), assigned(fields, "alpha_max", end)
+    """Return the fields with another `alpha_max`. An oscillation goes on to the new end."""
+    course = course_of(fields)
+    fields = assigned(fields, "alpha_max", end)
     if course:
         fields["clusters"][0]["p"] = course.setting(end)
     return fields
 
 
 def carried_course(fields: Fields, end: float) -> list[Fields]:
-    """The clusters for a run of another length. An oscillation that would turn too often stays as it is."""
+    """Return the clusters for a run of another length. An oscillation that would turn too often stays as it is."""
     with contextlib.suppress(ScenarioError):
         fields = with_training_time(fields, end)
     return fields["clusters"]
 
 
 def with_course(fields: Fields, kept: Kept, part: str, value: Any) -> tuple[Fields, Kept]:
-    """After an edit of the course's `shape`, its `other` prior or its `time`."""
-    priors, end = starting_priors(fields["clusters"]), float(fields["alpha_max"])
+    """Return the fields and `kept` after an edit of one `part` of the course: its `shape`, `other` or `time`."""
+    priors = starting_priors(fields["clusters"])
+    end = float(fields["alpha_max"])
     course = course_of(fields) or _usual(priors[0], end)
     if course.shape == "constant" and kept.other_prior is not None and kept.change_time is not None:
         course = course._replace(other=kept.other_prior, time=kept.change_time)
-    check = {"shape": lambda shape: choose(shape, SHAPES), "other": OTHER_PRIOR.check, "time": CHANGE_TIME.check}[part]
-    course = PriorCourse._make((course._asdict() | {part: check(value)}).values())
+    if part == "shape":
+        value = choose(value, SHAPES)
+    else:
+        value = (OTHER_PRIOR if part == "other" else CHANGE_TIME).check(value)
+    course = course._replace(**{part: value})
     if course.shape == "constant" or scheduled(fields["clusters"]) != 0:
-        fields = fields | {
-            "clusters": [cluster | {"p": p} for cluster, p in zip(fields["clusters"], priors, strict=True)]
-        }
+        fields = fields | {"clusters": replacing_priors(fields["clusters"], priors)}
     if course.shape != "constant":
         return assigned(fields, "clusters.0.p", course.setting(end)), kept.but(other_prior=None, change_time=None)
-    time = max(course.time, CHANGE_TIME.limits[0])
-    return fields, kept if course == _usual(course.first, end) else kept.but(other_prior=course.other, change_time=time)
+    if course != _usual(course.first, end):
+        kept = kept.but(other_prior=course.other, change_time=max(course.time, CHANGE_TIME.limits[0]))
+    return fields, kept

@@ -11,15 +11,21 @@ from lvqdash.schema.parameters import Schedule
 from lvqdash.schema.values import number, whole_number
 
 _NOTHING = 1e-11
-"""Priors are rounded to twelve places, so a smaller gap is none."""
+"""The gap below which two priors count as equal, since they are rounded to twelve places."""
 
 
 def scheduled(clusters: Sequence[Fields]) -> int | None:
-    """The cluster whose prior follows a schedule."""
+    """Return the index of the cluster whose prior follows a schedule, or None."""
     return next((sigma for sigma, cluster in enumerate(clusters) if isinstance(cluster["p"], dict)), None)
 
 
+def replacing_priors(clusters: Sequence[Fields], priors: Sequence[float | Fields]) -> list[Fields]:
+    """Return copies of the clusters with these priors, whatever they had before."""
+    return [cluster | {"p": prior} for cluster, prior in zip(clusters, priors, strict=True)]
+
+
 def _scaled(weights: Sequence[float], total: float) -> list[float]:
+    """Return the weights scaled to this sum. If all are 0, they share it evenly."""
     if abs(sum(weights) - total) < _NOTHING:
         return list(weights)
     shares = [weight / sum(weights) if any(weights) else 1 / len(weights) for weight in weights]
@@ -27,7 +33,8 @@ def _scaled(weights: Sequence[float], total: float) -> list[float]:
 
 
 def starting_priors(clusters: Sequence[Fields]) -> list[float]:
-    """They sum to 1. Beside a schedule, the fields hold only the others' proportions."""
+    """Return the priors at the start, which sum to 1. Beside a schedule, the fields hold only the others' proportions.
+    """
     priors = [cluster["p"] for cluster in clusters]
     if (sigma := scheduled(clusters)) is None:
         return priors
@@ -37,7 +44,7 @@ def starting_priors(clusters: Sequence[Fields]) -> list[float]:
 
 
 def _starting_at(schedule: Fields, first: float) -> Fields:
-    """Wherever the schedule waits at its first value, or swings back to it, it has the new one."""
+    """Return the schedule with a new first value, wherever it waits at its first value or swings back to it."""
     times, values = schedule["times"], list(schedule["values"])
     if len(values) > 2 and values[2:] == values[:-2]:
         values[::2] = [first] * len(values[::2])
@@ -49,8 +56,8 @@ def _starting_at(schedule: Fields, first: float) -> Fields:
 
 
 def with_priors(clusters: Sequence[Fields], priors: Sequence[float]) -> list[Fields]:
-    """With these priors at the start. A schedule stays, and begins at its cluster's."""
-    changed = [cluster | {"p": prior} for cluster, prior in zip(clusters, priors, strict=True)]
+    """Return the clusters with these priors at the start. A schedule stays, and begins at its cluster's new prior."""
+    changed = replacing_priors(clusters, priors)
     if (sigma := scheduled(clusters)) is None:
         return changed
     schedule = clusters[sigma]["p"]
@@ -66,20 +73,26 @@ def with_priors(clusters: Sequence[Fields], priors: Sequence[float]) -> list[Fie
 
 
 def with_prior(fields: Fields, kept: Kept, index: str, value: object) -> tuple[Fields, Kept]:
-    """Those that the user has not set make up the sum; if they cannot, the one set longest ago does.
+    """Return the fields and `kept` with the prior of the cluster `index` set to a value.
 
-    So priors that are typed one after another, in any order, end as typed.
+    The priors that the user has not set make up the sum; if they cannot, the one set longest ago does. So priors that
+    are typed one after another, in any order, end as typed.
     """
-    clusters, M = fields["clusters"], len(fields["clusters"])
-    chosen, priors = whole_number(index, 0, M - 1), starting_priors(clusters)
+    clusters = fields["clusters"]
+    M = len(clusters)
+    chosen = whole_number(index, 0, M - 1)
+    priors = starting_priors(clusters)
     priors[chosen] = number(value, 0, 1)
     if M == 1 and priors[chosen] != 1:
         raise invalid("must be 1 while there is only one cluster")
     typed = [sigma for sigma in dict.fromkeys(kept.typed) if sigma != chosen and sigma < M]
-    held = [sigma for sigma in [scheduled(clusters)] if sigma is not None and sigma not in (chosen, *typed)] + typed
+    # A prior that follows a schedule counts as the one that was set longest ago.
+    changing = scheduled(clusters)
+    held = typed if changing is None or changing in (chosen, *typed) else [changing, *typed]
     free = [sigma for sigma in range(M) if sigma not in (chosen, *held)]
     for group in filter(None, [free, *([sigma] for sigma in held)]):
-        if abs(missing := 1 - sum(priors)) < _NOTHING:
+        missing = 1 - sum(priors)
+        if abs(missing) < _NOTHING:
             break
         shares = [priors[sigma] for sigma in group]
         for sigma, prior in zip(group, _scaled(shares, max(sum(shares) + missing, 0.0)), strict=True):
@@ -88,8 +101,11 @@ def with_prior(fields: Fields, kept: Kept, index: str, value: object) -> tuple[F
 
 
 def rescaled(clusters: Sequence[Fields]) -> list[Fields]:
-    """With the priors brought to a sum of 1 in their present proportions. A schedule stays if another is left."""
+    """Return the clusters with their priors brought to a sum of 1, in their present proportions.
+
+    A schedule stays if another cluster is left beside it.
+    """
     if len(clusters) > 1 and scheduled(clusters) is not None:
         return with_priors(clusters, starting_priors(clusters))
     priors = _scaled([cluster["p"] for cluster in clusters], 1) if len(clusters) > 1 else [1.0]
-    return [cluster | {"p": prior} for cluster, prior in zip(clusters, priors, strict=True)]
+    return replacing_priors(clusters, priors)

@@ -6,6 +6,14 @@ import pytest
 
 from tests.web.asking import ask, opened
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
+import pickle
+from typing import Annotated
+import lvqdash
+from lvqdash import ScenarioError
+from lvqdash.schema.parameters import Parameter
+from lvqdash.web.framework.state import View
+from lvqdash.web.framework.wording import in_words
+from tests.support import scenario
 
 KEY_OR_RAW_NUMBER = r"[a-z]\.[\w*]+\.|\b(eta|beta|delta|lambda|alpha\w*|init|view|lvq21)\b|`|\de[+-]\d|a setting must"
 LINK = "v=1&clusters.0.p=0.7&clusters.1.p=0.3&rule.name=lvq21&eta=1&alpha_max=4"
@@ -73,3 +81,31 @@ def test_a_refused_study_or_simulation_names_the_control(path, view, words):
     remark = ask(path=path, link=f"{LINK}&view.{view}&end")["texts"]["remark"]
     assert words in remark
     assert not re.search(KEY_OR_RAW_NUMBER, remark)
+
+
+def test_plain_text_stays_as_it_is():
+    text = "unknown key; at eta: `init` {0} lvq21 from 1e+06 to -1"
+    error = ScenarioError(text, "eta")
+    assert (error.problem, str(error), in_words(error)) == (text, f"eta: {text}", text)
+
+
+def test_a_label_that_looks_like_a_key_stays_text():
+    link = f"{LINK}&clusters.0.label=eta&clusters.1.label=lvq1&prototypes=eta,delta&end"
+    assert opened(link)[1] == ["no cluster has the label delta; their labels are eta, lvq1"]
+
+
+def test_an_error_keeps_both_wordings_when_it_is_pickled():
+    with pytest.raises(ScenarioError) as raised:
+        lvqdash.run(scenario(sweep={"key": "rule.delta", "values": [-1]}))
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert str(error) == "sweep: at rule.delta = -1.0: rule.delta: must be a number from 0 to 1e+06, not -1.0"
+    assert in_words(error) == "at δ = -1, the window δ must be a number from 0 to 1,000,000, not -1"
+
+
+def test_a_view_names_a_new_parameter_by_its_declaration():
+    class Blurred(View):
+        blur: Annotated[float, Parameter("Blur", "b", "How soft the plot is.", limits=(0, 1), slider=(0, 1))] = 0.0
+
+    with pytest.raises(ScenarioError) as raised:
+        Blurred(blur=2)
+    assert in_words(raised.value.within("view")) == "the blur b must be a number from 0 to 1, not 2"

@@ -34,7 +34,8 @@ class _Named(str):
         return named
 
 
-def _required_arguments(function: Callable[..., Any]) -> int:
+def _required(function: Callable[..., Any]) -> int:
+    """Return how many arguments of a function have no default."""
     return sum(each.default is each.empty for each in inspect.signature(function).parameters.values())
 
 
@@ -45,7 +46,7 @@ def _checked(given: Any) -> Callable[..., Any]:
     function = given.function if isinstance(given, _Named) else getattr(given, "py_func", given)
     if not inspect.isfunction(function):
         raise invalid(f"must be a plain function, made with def or lambda, not a {type(given).__name__}")
-    if _required_arguments(function) not in (1, 3):
+    if _required(function) not in (1, 3):
         raise ScenarioError(f"{function.__name__} must take (d, labels, label), or (d) alone if it uses no labels")
     return function
 
@@ -80,7 +81,7 @@ def _kernel_for(function: Callable[..., Any], labels: Ints) -> Any:
     try:
         own = numba.njit(boundscheck=True, error_model="numpy")(function)
         call = numba.njit((vector, numba.types.Array(numba.int64, 1, "C", readonly=True), numba.int64))(
-            (lambda d, labels, label: own(d, labels, label)) if _required_arguments(function) == 3 else lambda d, _, __: own(d)
+            (lambda d, labels, label: own(d, labels, label)) if _required(function) == 3 else lambda d, _, __: own(d)
         )
     except Exception as error:  # Numba has no one class for all that it refuses
         advice = "Numba takes numbers, NumPy arrays and loops; mark a function that it calls with @numba.njit"
@@ -122,7 +123,7 @@ class Function(Rule):
 
     @property
     def supervised(self) -> bool:  # type: ignore[override]
-        return _required_arguments(self.function) == 3
+        return _required(self.function) == 3
 
     @property
     def title(self) -> str:

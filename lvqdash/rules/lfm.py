@@ -29,8 +29,7 @@ class LFM(Rule):
     @staticmethod
     @kernel
     def modulate(d: Floats, right: Flags, delta: float, f: Floats) -> None:
-        """Set f_J = −f_W = 1 if 0 ≤ d_J − d_W ≤ δ. A tie counts as a mistake, or identical prototypes would never move.
-        """
+        """Set f_J = −f_W = 1 if 0 ≤ d_J − d_W ≤ δ. A tie is a mistake, or identical prototypes would never move."""
         J, W = nearest_right_and_wrong(d, right)
         if 0.0 <= d[J] - d[W] <= delta:
             f[J], f[W] = 1.0, -1.0

@@ -80,7 +80,7 @@ class Rule(Documented):
     """Further titles, which it has only without a window."""
     full_name: ClassVar[str] = ""
     """The words that the title stands for, in the menu and the glossary."""
-    summary: ClassVar[str]
+    summary: ClassVar[str] = ""
     """A description in plain words, without TeX."""
     formula: ClassVar[str]
     """The formula for f, in TeX."""

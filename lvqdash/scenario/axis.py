@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, model_validator
 
 from lvqdash.rules import Rule
-from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
 from lvqdash.schema.documented import Documented
+from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import counted, number, one_of, text, whole, within
 

@@ -14,8 +14,8 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.keys import ALTERNATIVES
-from lvqdash.schema.errors import ANY_NUMBER, Control, ScenarioError, invalid, quoted
 from lvqdash.schema.documented import Documented
+from lvqdash.schema.errors import ANY_NUMBER, Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import Label, choose, counted, whole, whole_number, within
 from lvqdash.theory.mixture import Mixture

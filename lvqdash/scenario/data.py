@@ -77,7 +77,6 @@ class OnTable(Timed):
     def _check_start(self) -> None:
         """Check nothing, since the clusters are not known yet."""
 
-
     def brief(self) -> dict[str, Any]:
         return super().brief() | {"dataset": self.dataset.model_dump(mode="json", exclude_defaults=True)}
 

@@ -15,8 +15,8 @@ from pydantic import Field, SerializeAsAny, model_validator
 from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
-from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
 from lvqdash.schema.documented import Documented
+from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors

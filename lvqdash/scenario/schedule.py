@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field, BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type

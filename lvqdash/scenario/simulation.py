@@ -1,6 +1,6 @@
 """The tasks `simulation` and `sample`: training on random examples, and the examples, at a finite dimension."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -104,7 +104,6 @@ class Simulation(Timed, Task["SimulationResult"]):
     def stored(self) -> int:
         """Return the number of stored examples P, which is 0 if every example is new."""
         return max(round(self.training_set * self.N), 1) if self.training_set else 0
-
 
     @property
     def grid_points(self) -> int:

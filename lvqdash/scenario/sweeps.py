@@ -86,7 +86,8 @@ class Sweep:
             for axis, value in zip(self.axes, values, strict=True):
                 shown = RuleName(value.name) if isinstance(value, Rule) else value
                 where += [", ", Key(axis.key), " = ", "None" if shown is None else shown]
-            raise ScenarioError([AtPoint(where[1:], error)], "sweep") from None
+            del where[0]  # No comma stands before the first axis.
+            raise ScenarioError([AtPoint(where, error)], "sweep") from None
 
     def computed(self, values: Values) -> Scenario:
         """Return the scenario that is computed at a point: the point itself, or its `Asymptotics` for a limit."""

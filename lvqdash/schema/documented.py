@@ -32,7 +32,8 @@ class Documented(Model):
             allowed = ", each ".join(note.allows for note in notes if hasattr(note, "allows"))
             heading = f"{prefix}{name} (or {field.alias}):" if field.alias else f"{prefix}{name}:"
             limits = f"It is {allowed}." if allowed else ""
-            yield _wrapped(" ".join(filter(None, [heading, *meanings, cls._description(name), limits, _default(field)])))
+            sentences = [heading, *meanings, cls._description(name), limits, _default(field)]
+            yield _wrapped(" ".join(filter(None, sentences)))
             if meanings or field.exclude:
                 continue
             for inner in notes:

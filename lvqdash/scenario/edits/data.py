@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any
 
-from lvqdash.scenario.common import MOST_CLUSTERS, Cluster, Scenario
+from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
 from lvqdash.scenario.edits.priors import rescaled, scheduled
 from lvqdash.scenario.keys import Fields
 from lvqdash.schema.errors import ScenarioError
@@ -62,7 +62,7 @@ def likely_origins(before: Scenario, after: Scenario) -> Origins:
     old, new = _labelled(before), _labelled(after)
     if len(new) >= len(old):
         return [sigma if sigma < len(old) else None for sigma in range(len(new))]
-    traits = set(Cluster.known_keys()) - {"p"}  # The priors are rescaled when a cluster goes.
+    traits = set(before.clusters[0].known_keys()) - {"p"}  # The priors are rescaled when a cluster goes.
     alike = [[sum(was.get(key) == now.get(key) for key in traits) for was in old] for now in new]
     choices = combinations(range(len(old)), len(new))
     return list(max(choices, key=lambda left: sum(row[sigma] for row, sigma in zip(alike, left, strict=True))))

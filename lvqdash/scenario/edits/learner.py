@@ -17,7 +17,6 @@ from lvqdash.scenario.edits.priors import replacing_priors, scheduled, starting_
 from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
 from lvqdash.scenario.learner import RATE
-from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import is_unlimited, number, whole_number
 
 

@@ -72,8 +72,7 @@ def course_in(schedule: Fields, end: float) -> PriorCourse | None:
 
 
 def course_of(fields: Fields) -> PriorCourse | None:
-    """Return the course in a learner's fields, or None if a prior follows a schedule that these controls did not make.
-    """
+    """Return the course in a learner's fields, or None if a prior has a schedule that these controls did not make."""
     prior = fields["clusters"][0]["p"]
     end = float(fields["alpha_max"])
     if isinstance(prior, dict):
@@ -106,8 +105,10 @@ def with_course(fields: Fields, kept: Kept, part: str, value: Any) -> tuple[Fiel
         course = course._replace(other=kept.other_prior, time=kept.change_time)
     if part == "shape":
         value = choose(value, SHAPES)
+    elif part == "other":
+        value = OTHER_PRIOR.check(value)
     else:
-        value = (OTHER_PRIOR if part == "other" else CHANGE_TIME).check(value)
+        value = CHANGE_TIME.check(value)
     course = course._replace(**{part: value})
     if course.shape == "constant" or scheduled(fields["clusters"]) != 0:
         fields = fields | {"clusters": replacing_priors(fields["clusters"], priors)}

@@ -33,8 +33,7 @@ def _scaled(weights: Sequence[float], total: float) -> list[float]:
 
 
 def starting_priors(clusters: Sequence[Fields]) -> list[float]:
-    """Return the priors at the start, which sum to 1. Beside a schedule, the fields hold only the others' proportions.
-    """
+    """Return the priors at the start, which sum to 1. Beside a schedule, the other fields hold only proportions."""
     priors = [cluster["p"] for cluster in clusters]
     if (sigma := scheduled(clusters)) is None:
         return priors

@@ -30,8 +30,7 @@ def _serving(labels: Sequence[Label], classes: Sequence[Label], K: int) -> list[
 
 
 def _with_labels(fields: Fields, labels: list[Label]) -> Fields:
-    """Return the fields with these prototypes' labels. Defaults stay implied, so that a preset is still known as one.
-    """
+    """Return the fields with these prototypes. Defaults stay implied, so that a preset is still known as one."""
     if labels != list(islice(cycle(data_of(fields).classes), len(labels))):
         return assigned(fields, "prototypes", labels)
     return assigned(fields, "K", len(labels) if len(labels) > 2 else None)

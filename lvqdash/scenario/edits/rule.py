@@ -69,8 +69,6 @@ def with_hold(fields: Fields, kept: Kept, hold: bool) -> tuple[Fields, Kept]:
     return fields, kept.but(hold=False, eta=None)
 
 
-
-
 def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
     """Return the fields and `kept` with the rule of this name.
 

@@ -37,7 +37,7 @@ def drawing_of(rule: Rule) -> Steps:
     return rule
 
 
-def own_drawing(rule: Rule, kept: Kept) -> Steps | None:
+def own_drawing(rule: Rule, kept: Kept) -> Rule | None:
     """Return the rule if it is a drawing of the user's own, and not just the untouched copy of another rule."""
     if not isinstance(rule, Steps) or (kept.source and as_steps(kept.source) == rule):
         return None
@@ -89,8 +89,7 @@ def as_steps(rule: Rule) -> Steps:
 
 
 def is_exact(source: Rule, learner: Learner) -> bool:
-    """Return whether `as_steps(source)` moves this learner's prototypes as `source` does, judged on random distances.
-    """
+    """Return whether `as_steps(source)` moves this learner's prototypes as `source` does, on random distances."""
     if source.soft or isinstance(source.parameter, Schedule):
         return False
     drawn = as_steps(source)
@@ -107,7 +106,7 @@ def is_exact(source: Rule, learner: Learner) -> bool:
     return True
 
 
-def reach_of(rule: Steps, variance: float) -> float:
+def reach_of(rule: Rule, variance: float) -> float:
     """Return the largest |d_J − d_W| up to which the steps are worth showing, for data of this variance."""
     return 1.4 * max(map(abs, rule.edges), default=0) or 4 * math.sqrt(variance)
 

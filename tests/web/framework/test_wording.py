@@ -1,19 +1,19 @@
 """A page's messages name controls in their words, with their own limits."""
 
+import pickle
 import re
+from typing import Annotated
 
 import pytest
 
-from tests.web.asking import ask, opened
-from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
-import pickle
-from typing import Annotated
 import lvqdash
 from lvqdash import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.web.framework.state import View
 from lvqdash.web.framework.wording import in_words
 from tests.support import scenario
+from tests.web.asking import ask, opened
+from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
 KEY_OR_RAW_NUMBER = r"[a-z]\.[\w*]+\.|\b(eta|beta|delta|lambda|alpha\w*|init|view|lvq21)\b|`|\de[+-]\d|a setting must"
 LINK = "v=1&clusters.0.p=0.7&clusters.1.p=0.3&rule.name=lvq21&eta=1&alpha_max=4"

@@ -167,10 +167,12 @@ def _key_in_words(key: str) -> str:
 
 
 def _limit_in_words(limit: float) -> str:
+    """Return a limit without an exponent. A limit that is written out, and −1, get a typographic minus."""
     written = f"{limit:g}"
-    if "e" in written:
-        rounded = float(written)
-        written = f"{rounded:,.0f}" if abs(rounded) >= 1 else f"{rounded:.12f}".rstrip("0").rstrip(".")
+    if "e" not in written and limit != -1:
+        return written
+    rounded = float(written)
+    written = f"{rounded:,.0f}" if abs(rounded) >= 1 else f"{rounded:.12f}".rstrip("0").rstrip(".")
     return written.replace("-", "−")
 
 

@@ -60,6 +60,8 @@ def test_nested_input_is_explained():
 
 def test_a_new_parameter_shows_up_by_itself():
     class Skewed(Cluster):
+        """A lopsided cluster."""
+
         skew: Annotated[float, Parameter("Skew", "s", "How lopsided it is.", limits=(-1, 1), slider=(-1, 1))] = 0.0
 
     assert entries(Skewed)["skew"] == "How lopsided it is. It is a number from -1 to 1. The default is 0.0."

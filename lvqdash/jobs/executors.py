@@ -1,4 +1,4 @@
-"""Who does independent pieces of work, and who hears how far they are."""
+"""Independent pieces of work, done in turn or by an executor."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 _AHEAD = 256
+"""The most batches that an executor holds at a time."""
 
 
 def _each(function: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Outcome]:
@@ -17,15 +18,19 @@ def _each(function: Callable[[Item], Outcome], items: Sequence[Item]) -> list[Ou
 
 @dataclass(frozen=True)
 class Workers:
+    """The means by which the library does long work."""
+
     executor: Executor | None = None
+    """The executor that shares the work out, or None to do it in this thread."""
     report: Callable[[float], object] = float
-    """Told the share that is done."""
+    """A function that is told the share that is done."""
 
     def _batches(self, function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[list[Outcome]]:
         if self.executor is None:
             yield from ([function(item)] for item in items)
             return
-        size, waiting = min(len(items) // 64 + 1, 20), deque[Future[list[Outcome]]]()
+        size = min(len(items) // 64 + 1, 20)
+        waiting: deque[Future[list[Outcome]]] = deque()
         try:
             for first in range(0, len(items), size):
                 waiting.append(self.executor.submit(_each, function, items[first : first + size]))
@@ -38,7 +43,7 @@ class Workers:
                 future.cancel()
 
     def map(self, function: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
-        """In the order of the items, whoever computes them, with only so many held at a time."""
+        """Yield the function's outcome for each item, in the order of the items, whoever computes them."""
         done = 0
         for batch in self._batches(function, items):
             yield from batch

@@ -10,33 +10,45 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator
 
 from lvqdash.jobs.executors import ALONE, Workers
 from lvqdash.kernels import Floats
 
 PART = 100_000
-"""The work of one part, in microseconds on a machine where the benchmarks' yardstick takes 35 ms."""
+"""The work of one part. Work is counted in the prices of `lvqdash.prices`, which are rough microseconds."""
 LONGEST_STEP = 100_000
 """The most work that a page takes on in one piece. A part ends with the step that carries it past `PART`."""
-MOST_NUMBERS, MOST_LETTERS = 20_000, 3_000_000
+MOST_NUMBERS = 20_000
+_MOST_LETTERS = 3_000_000
 Numbers = Annotated[list[float], Field(max_length=MOST_NUMBERS)]
-
-
-Encoded = Annotated[str, Field(max_length=MOST_LETTERS)]
-"""Floats in Base64, which is half as long as their digits, far quicker to read, and may hold ∞."""
+"""A list of numbers in a progress."""
 
 
 def encoded(numbers: Any) -> str:
+    """Return floats in Base64, which is half as long as their digits, far quicker to read, and may hold ∞."""
     return base64.b64encode(np.asarray(numbers, dtype="<f8").tobytes()).decode()
 
 
 def decoded(text: str) -> Floats:
+    """Return the flat array that was `encoded`."""
     return np.frombuffer(bytearray(base64.b64decode(text)), "<f8")
 
 
+def _unpacked(value: object) -> Floats:
+    if isinstance(value, np.ndarray):
+        return value.ravel()
+    if not isinstance(value, str) or len(value) > _MOST_LETTERS:
+        raise ValueError("not an array of numbers")
+    return decoded(value)
+
+
+Packed = Annotated[Floats, PlainValidator(_unpacked), PlainSerializer(encoded, return_type=str)]
+"""A flat array in a progress, which is `encoded` in the JSON."""
+
+
 class Progress(BaseModel):
-    """It may come back from a browser, so every list in it has a limit."""
+    """All that a job has done so far. It may come back from a browser, so every list in it has a limit."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -45,7 +57,7 @@ P = TypeVar("P", bound=Progress)
 
 
 class Job(ABC, Generic[P]):
-    """One question, answered in parts. To add one, subclass this, `PiecewiseJob` or `JournalledJob`.
+    """One question, answered in parts. To add one, write a function for a `JournalledJob`, or subclass this.
 
     - A job holds no state of its own: each part may be done by a new object in another process.
     - `advance` is deterministic. Equal questions and equal progress give equal progress, which is why a part can be
@@ -57,17 +69,17 @@ class Job(ABC, Generic[P]):
     """
 
     question: Any
-    """JSON that says all that the outcome depends on."""
+    """The JSON that says all that the outcome depends on."""
     label: str
-    """What a progress bar says."""
+    """The words beside a progress bar."""
     quick = False
-    """Its first part is short, and worth doing while a slider still moves."""
+    """True if the first part is short, and worth doing while a slider still moves."""
     private = False
-    """It works on a user's own table, so its progress is never cached."""
+    """True if the job works on a user's own table, so that its progress is never cached."""
 
     @abstractmethod
     def begin(self) -> P:
-        """The progress before any work."""
+        """Return the progress before any work."""
 
     @abstractmethod
     def advance(self, progress: P) -> float:
@@ -75,13 +87,17 @@ class Job(ABC, Generic[P]):
 
     @abstractmethod
     def share_done(self, progress: P) -> float:
-        """From 0 to 1, and 1 only at the end."""
+        """Return a number from 0 to 1, which is 1 only at the end."""
 
     def is_done(self, progress: P) -> bool:
+        """Return whether no part is left to do."""
         return self.share_done(progress) >= 1
 
     def finish(self, workers: Workers = ALONE) -> P:
-        """All the parts. A subclass may share them out among the workers, if the progress comes out the same."""
+        """Do all the parts, and return the progress.
+
+        A subclass may share the parts out among the workers, if the progress comes out the same.
+        """
         progress = self.begin()
         while not self.is_done(progress):
             self.advance(progress)

@@ -13,7 +13,10 @@ Examples = NDArray[np.float32]
 
 
 def examples(p: Floats, v: Floats, centres: Floats, N: int, P: int, random: np.random.Generator) -> Examples:
-    """[coordinate, example], with span(B) in the first coordinates."""
+    """Return P random examples with the shape [N, P]. The first coordinates are those of span(B).
+
+    The clusters have the priors `p`, the variances `v`, and the `centres` [cluster, coordinate in span(B)].
+    """
     cluster = random.choice(len(p), P, p=p)
     data = random.standard_normal((N, P), dtype=np.float32)
     data *= np.sqrt(v[cluster]).astype(np.float32)
@@ -23,9 +26,11 @@ def examples(p: Floats, v: Floats, centres: Floats, N: int, P: int, random: np.r
 
 @kernel
 def langevin(data: Examples, weights: Floats, alpha: float, w: Floats, noise: Floats) -> None:
-    """w_k ← w_k + (STEP/P) Σ_μ g(rank_k) (ξ − w_k) + √(2 STEP/(N α̃)) · noise[step, k], as βP = α̃N.
+    """Move the prototypes `w` [K, N] by one step for each row of the standard normal `noise` [step, K, N].
 
-    Few examples change their ranks in one step, so the sums over examples are corrected and not redone.
+    A step is w_k ← w_k + (STEP/P) Σ_μ g(rank_k) (ξ − w_k) + √(2 STEP/(N α̃)) · noise[step, k], as βP = α̃N. `weights`
+    has g for each rank. Few examples change their ranks in one step, so the sums over examples are corrected and not
+    redone.
     """
     (N, P), K = data.shape, len(w)
     distances, shares = np.empty((K, P), np.float32), np.zeros((K, P))

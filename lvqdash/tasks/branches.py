@@ -10,15 +10,32 @@ from lvqdash.tasks.transitions import TransitionsResult
 
 
 class BranchStretch(Record):
-    """Part of a branch. For each of `QUANTITIES` it has one or more curves over its `alphas`."""
+    """A piece of a branch along which its standing is the same. `BranchesResult` lists its curves."""
 
     branch: int
-    """−1 for an unstable one."""
+    """The index of the stable branch, or −1 for an unstable one."""
     standing: str
     alphas: list[float]
 
 
 class BranchesResult(TransitionsResult):
+    """The stable and unstable states over a range of α̃.
+
+    A stretch is a piece of a branch, and has the index of its `branch` (−1 if unstable), its `standing` ("lowest",
+    "metastable" or "unstable") and its `alphas`. Each of its quantities has the shape [curve][α̃]:
+
+    - `R` and `Q` have a curve for each prototype, in ascending order: the overlaps with the first cluster, and the
+      squared lengths.
+    - `energy` has the mean cost on new examples, and for β > 0 as a second curve that on the stored ones.
+    - `delta` (the specialisation), `quantisation_error`, `f` and `excess` (f above the lowest minimum) have one curve.
+    - Two prototypes with two clusters also have `match`, which is |cos| of the angle between their line and that of the
+      centres.
+
+    Attributes:
+        branches: The list of the stretches.
+        transitions: The list of the transitions, by ascending α̃, as in a `TransitionsResult`.
+    """
+
     reported = ("branches", "transitions")
     scenario: Branches
 
@@ -41,6 +58,7 @@ class BranchesResult(TransitionsResult):
 
 
 def compute(scenario: Branches, runner: Runner) -> BranchesResult:
+    """Trace the branches over the scenario's range, and draw them."""
     job = DiagramTracing(scenario.ensemble(), *scenario.bounds)
     diagram = runner.run(job)
     return BranchesResult(scenario, diagram, job.is_done(diagram))

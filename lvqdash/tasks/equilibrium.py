@@ -14,12 +14,25 @@ from lvqdash.solvers.equilibrium.branches import BranchTracing
 from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells
-from lvqdash.tasks.transitions import FoundTransition, as_records
+from lvqdash.tasks.transitions import as_records
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import Configuration
 
+_Ways = Mapping[int | None, Pass | None]
+"""The lowest way from one minimum to each `Barrier.to`, or None where it was looked for in vain."""
+
 
 class EquilibriumState(Record):
+    """A minimum of the free energy. For β > 0 it also has the mean costs `e_train` and `e_test`.
+
+    Attributes:
+        f: The free energy, α̃ · energy − entropy.
+        quantisation_error: The mean cost on new examples if only the nearest prototype counts.
+        specialisation: The largest difference between two prototypes' overlaps R with one cluster.
+        R: The overlaps w·B, with the shape [prototype, cluster].
+        Q: The overlaps w·w, with the shape [prototype, prototype].
+    """
+
     f: float
     energy: float
     entropy: float
@@ -30,15 +43,19 @@ class EquilibriumState(Record):
 
 
 class Barrier(Record):
-    """Where the lowest way leads through other minima, it also has `via`, the index of the first."""
+    """The rise in f on the lowest way out of a minimum. If that leads through others, `via` is the first one's index."""
 
     to: int | None
-    """The index of a minimum, its own for a mirror image; None for a prototype that runs away."""
+    """The index of the minimum that is reached. Its own index means a mirror image, and None a prototype's running
+    away.
+    """
     height: float
 
 
 def _record(state: Configuration) -> EquilibriumState:
-    names = [*EquilibriumState.__annotations__, *(["e_train", "e_test"] if state.ensemble.beta else [])]
+    names = list(EquilibriumState.__annotations__)
+    if state.ensemble.beta:
+        names += ["e_train", "e_test"]
     return EquilibriumState({name: getattr(state, name) for name in names})
 
 
@@ -50,6 +67,17 @@ def _state_rows(kind: str, alphas: Sequence[float], listed: Sequence[Sequence[Re
     ]
 
 
+def _barriers(ways: _Ways) -> list[Barrier]:
+    """Return the barriers on the ways that have been found, lowest first."""
+    barriers = []
+    for to, way in ways.items():
+        if way:
+            barriers.append(Barrier(to=to, height=way.height))
+            if way.via is not None:
+                barriers[-1]["via"] = way.via
+    return sorted(barriers, key=lambda barrier: barrier.height)
+
+
 def _counted_from_one(barrier: Barrier) -> dict[str, Any]:
     return {key: value if key == "height" or value is None else value + 1 for key, value in barrier.items()}
 
@@ -57,50 +85,74 @@ def _counted_from_one(barrier: Barrier) -> dict[str, Any]:
 def find_minima(
     ensemble: Ensemble, alphas: Sequence[float], runner: Runner, branches: Sequence[Branch] = ()
 ) -> tuple[list[list[Configuration]], bool]:
-    """The minima at each α̃, with those on some branches, and whether every search has ended."""
+    """Return the minima at each α̃, including those on some branches, and whether every search has ended."""
     searches = [MinimaSearch(ensemble, alpha, branches) for alpha in alphas]
     reached = list(zip(searches, runner.run_all(searches), strict=True))
     return [search.minima(progress) for search, progress in reached], all(progress.ended for _, progress in reached)
 
 
 class MinimaResult(Result):
-    """`minima` has a list of states for each of `alphas`, lowest first."""
+    """A result that has the minima at each of its `alphas`.
+
+    `states` has them as `Configuration`s, from which figures read more than is reported. `searched` is False while the
+    search for them is still under way.
+    """
 
     scenario: StoredSet
 
-    def __init__(self, scenario: StoredSet, states: list[list[Configuration]], searched: bool) -> None:
+    def __init__(self, scenario: StoredSet, states: list[list[Configuration]], searched: bool, complete: bool) -> None:
         self.scenario, self.alphas, self.states = scenario, scenario.alphas, states
-        self.searched = self.complete = searched
+        self.searched, self.complete = searched, complete
 
     @cached_property
     def minima(self) -> list[list[EquilibriumState]]:
+        """Return the minima as [α̃][minimum], lowest first."""
         return [list(map(_record, states)) for states in self.states]
 
     def reading(self, measure: Measure) -> Reading:
-        """The quantisation error of the lowest minimum at the last α̃."""
+        """Return the quantisation error of the lowest minimum at the last α̃."""
         return Reading(self.status, (self.states[-1][0].quantisation_error if self.states[-1] else None,))
 
 
 class EquilibriumResult(MinimaResult):
-    """`runaway` lists, for each of `alphas`, the states of the prototypes that stay when others run away."""
+    """The minima of the free energy at each α̃, and the transitions between the least and the largest α̃.
+
+    Attributes:
+        alphas: The sizes α̃ of the training set, as the scenario gives them.
+        minima: The states of the minima as [α̃][minimum], lowest first. Each state has `f`, `energy`, `entropy`,
+            `quantisation_error`, `specialisation`, `R` [prototype, cluster] and `Q` [prototype, prototype], and for β >
+            0 also `e_train` and `e_test`.
+        runaway: The states of the prototypes that stay when others run away, as [α̃][state].
+        transitions: The list of the transitions, by ascending α̃. Each has a `kind` ("continuous", "first_order",
+            "appears" or "vanishes") and its α̃ `alpha_c`. A first-order one may have the spinodals `alpha_s`, where the
+            new state first exists, and `alpha_d`, where the old one ceases to.
+        barriers: The barriers as [α̃][minimum][barrier], lowest first, or None unless the scenario asks for them. Each
+            has its `height` in f, and leads `to` the minimum with that index. The minimum's own index means its mirror
+            image, and None a prototype that runs away. `via` is the first other minimum on the way, if there is one.
+        barriers_not_found: Each `to` towards which a barrier was looked for in vain, as [α̃][minimum][target], or None
+            like `barriers`.
+    """
 
     reported = ("alphas", "minima", "runaway", "transitions", "barriers", "barriers_not_found")
     scenario: Equilibrium
     barriers: list[list[list[Barrier]]] | None = None
-    """If asked for: [α̃][minimum], lowest first."""
     barriers_not_found: list[list[list[int | None]]] | None = None
-    """Likewise: each `to` towards which a barrier was looked for in vain."""
 
     def __init__(
         self, scenario: Equilibrium, states: list[list[Configuration]], runaway_states: list[list[Configuration]],
-        transitions: list[Transition], searched: bool,
+        transitions: list[Transition], searched: bool, ways: list[list[_Ways]] | None = None,
     ) -> None:  # fmt: skip
-        super().__init__(scenario, states, searched)
+        awaits_barriers = scenario.barriers and ways is None
+        super().__init__(scenario, states, searched, complete=searched and not awaits_barriers)
         self.runaway_states, self._transitions = runaway_states, transitions
-        self.transitions: list[FoundTransition] = as_records(transitions)
+        self.transitions = as_records(transitions)
+        if ways is not None:
+            self.barriers = [list(map(_barriers, of_minima)) for of_minima in ways]
+            self.barriers_not_found = [[[to for to in one if not one[to]] for one in of_minima] for of_minima in ways]
 
     @cached_property
     def runaway(self) -> list[list[EquilibriumState]]:
+        """Return the states of the prototypes that stay when others run away, as [α̃][state]."""
         return [list(map(_record, states)) for states in self.runaway_states]
 
     def rows(self) -> list[dict[str, Any]]:
@@ -123,42 +175,37 @@ class EquilibriumResult(MinimaResult):
         return super().reading(measure)
 
 
-def _passes(minima: Sequence[Configuration], runner: Runner) -> list[dict[int | None, Pass | None]] | None:
-    """None while they are being found."""
-    if not minima:
-        return []
-    job = Barriers(minima)
-    if not job.is_done(progress := runner.run(job)):
-        return None
-    return [{None if to == RUNAWAY else to: way for to, way in ways.items()} for ways in job.passes(progress)]
-
-
-def _barriers(ways: Mapping[int | None, Pass | None]) -> list[Barrier]:
-    found = sorted(((way, to) for to, way in ways.items() if way), key=lambda pair: pair[0].height)
-    return [
-        Barrier({"to": to, "height": height} | ({} if via is None else {"via": via})) for (height, via), to in found
-    ]
+def _find_ways(states: list[list[Configuration]], runner: Runner) -> list[list[_Ways]] | None:
+    """Return the ways from each minimum at each α̃, or None while some are still being found."""
+    found: list[list[_Ways]] = []
+    for minima in states:
+        if not minima:
+            found.append([])
+            continue
+        job = Barriers(minima)
+        progress = runner.run(job)
+        if job.is_done(progress):
+            passes = job.passes(progress)
+            found.append([{None if to == RUNAWAY else to: way for to, way in ways.items()} for ways in passes])
+    return found if len(found) == len(states) else None
 
 
 def compute(scenario: Equilibrium, runner: Runner) -> EquilibriumResult:
-    ensemble, (low, high) = scenario.ensemble(), scenario.bounds
+    """Trace the branches between the least and the largest α̃, and then find the minima and their barriers."""
+    ensemble = scenario.ensemble()
+    low, high = scenario.bounds
     branches, transitions = list[Branch](), list[Transition]()
+    runaway: list[list[Configuration]] = [[] for _ in scenario.alphas]
     if low < high:
         tracing = BranchTracing(ensemble, low, high)
-        if (traced := runner.run(tracing)).transitions is None:
-            nothing: list[list[Configuration]] = [[] for _ in scenario.alphas]
-            return EquilibriumResult(scenario, nothing, nothing, [], searched=False)
+        traced = runner.run(tracing)
+        if traced.transitions is None:
+            return EquilibriumResult(scenario, [[] for _ in scenario.alphas], runaway, [], searched=False)
         branches, transitions = tracing.branches(traced), traced.transitions
     states, searched = find_minima(ensemble, scenario.alphas, runner, branches)
-    runaway: list[list[Configuration]] = [[] for _ in scenario.alphas]
     for rest in ensemble.staying():
         found, ended = find_minima(rest, scenario.alphas, runner)
-        runaway, searched = [[*old, *new] for old, new in zip(runaway, found, strict=True)], searched and ended
-    result = EquilibriumResult(scenario, states, runaway, transitions, searched)
-    if scenario.barriers and searched:
-        passes = [each for minima in states if (each := _passes(minima, runner)) is not None]
-        result.complete = len(passes) == len(states)
-        if result.complete:
-            result.barriers = [list(map(_barriers, each)) for each in passes]
-            result.barriers_not_found = [[[to for to in ways if not ways[to]] for ways in each] for each in passes]
-    return result
+        runaway = [old + new for old, new in zip(runaway, found, strict=True)]
+        searched = searched and ended
+    ways = _find_ways(states, runner) if scenario.barriers and searched else None
+    return EquilibriumResult(scenario, states, runaway, transitions, searched, ways)

@@ -5,24 +5,44 @@ from typing import Any
 import numpy as np
 
 from lvqdash.jobs.runner import Runner
-from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import Landscape
-from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid
+from lvqdash.solvers.equilibrium.landscape import Coordinates, LandscapeGrid, Surface
 from lvqdash.tasks.equilibrium import MinimaResult, find_minima
 from lvqdash.tasks.result import cells
 from lvqdash.theory.equilibrium.effort import landscape_points
+from lvqdash.theory.equilibrium.state import Configuration
+
+_NO_SURFACE = Surface(np.zeros(0), np.zeros(0), np.zeros((0, 0)), np.zeros((0, 0), dtype=bool))
+"""The surface while the minima are still being found."""
 
 
 class LandscapeResult(MinimaResult):
-    """`f` [up, across] is the least free energy at each point, and `capped` says where a cap on C sets it."""
+    """The least free energy over a square grid of two coordinates, at one α̃.
+
+    With u_k the position of prototype k along the line between two centres, the coordinates are u_1 − u_2 and
+    ln(C_22/C_11) for K = 2, where C_kk is a prototype's squared length outside span(B). For more prototypes they are
+    two weighted sums of the u_k, whose weights are in `coordinates.contrasts`.
+
+    Attributes:
+        alphas: A tuple of the one size α̃ of the training set.
+        minima: The states of the minima as [α̃][minimum], lowest first, as in an `EquilibriumResult`.
+        across: The values of the first coordinate, with the shape [across].
+        up: The values of the second coordinate, with the shape [up].
+        f: The free energy, minimised over all other coordinates, with the shape [up, across]. It is NaN where none is
+            known.
+        capped: True where a cap on the C_kk sets the height, with the shape [up, across].
+    """
 
     reported = ("alphas", "minima", "across", "up", "f", "capped")
     scenario: Landscape
-    coordinates: Coordinates
-    across: Floats = np.zeros(0)
-    up: Floats = np.zeros(0)
-    f: Floats = np.zeros((0, 0))
-    capped = np.zeros((0, 0), dtype=bool)
+
+    def __init__(
+        self, scenario: Landscape, states: list[list[Configuration]], coordinates: Coordinates,
+        surface: Surface = _NO_SURFACE, complete: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__(scenario, states, searched=surface is not _NO_SURFACE, complete=complete)
+        self.coordinates = coordinates
+        self.across, self.up, self.f, self.capped = surface
 
     def rows(self) -> list[dict[str, Any]]:
         return [
@@ -32,18 +52,18 @@ class LandscapeResult(MinimaResult):
 
 
 def compute(scenario: Landscape, runner: Runner) -> LandscapeResult:
-    ensemble = scenario.ensemble()
-    result = LandscapeResult(scenario, *find_minima(ensemble, scenario.alphas, runner))
-    if not result.searched:
-        return result
-    plane, few = scenario.plane or (0, 1 % len(scenario.clusters)), ensemble.K < 4
-    result.coordinates = Coordinates(ensemble, scenario.alphas[0], result.states[0], plane)
+    """Find the minima, and then the landscape around them. A page shows a rough grid until the fine one is done."""
+    ensemble, alpha = scenario.ensemble(), scenario.alphas[0]
+    plane = scenario.plane or (0, 1 % len(scenario.clusters))
+    states, searched = find_minima(ensemble, scenario.alphas, runner)
+    if not searched:
+        return LandscapeResult(scenario, states, Coordinates(ensemble, alpha, [], plane))
+    coordinates = Coordinates(ensemble, alpha, states[0], plane)
     rough, fine = landscape_points(ensemble)
-    sizes = [rough] * runner.in_parts + [scenario.points or fine]
-    grids = [LandscapeGrid(result.coordinates, points, quick=few and points == rough) for points in sizes]
+    wanted = scenario.points or fine
+    sizes = [rough, wanted] if runner.in_parts else [wanted]
+    grids = [LandscapeGrid(coordinates, points, quick=ensemble.K < 4 and points == rough) for points in sizes]
     progress = [runner.run(grid) for grid in grids]
-    result.complete = grids[-1].is_done(progress[-1])
-    shown = -1 if result.complete else 0
-    result.f, capped = grids[shown].grids(progress[shown])
-    result.across, result.up, result.capped = grids[shown].across, grids[shown].up, capped == 1
-    return result
+    complete = grids[-1].is_done(progress[-1])
+    shown = -1 if complete else 0
+    return LandscapeResult(scenario, states, coordinates, grids[shown].surface(progress[shown]), complete)

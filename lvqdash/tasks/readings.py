@@ -1,33 +1,94 @@
-"""Many scenarios, each reduced to one reading, as a job."""
+"""Many scenarios as one job, which keeps only a `Reading` of each one's result."""
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from lvqdash.jobs.job import Job, P, Progress
+from lvqdash.jobs.journal import Journal, Replay
 from lvqdash.jobs.runner import Runner
-from lvqdash.jobs.series import Items, Series
 from lvqdash.status import Status
 from lvqdash.tasks.result import Reading
 
 NUMERICAL_FAULTS = (ArithmeticError, ValueError, RuntimeError)
+"""The exceptions that make one point fail, while the others go on."""
+_POINT_PRICE = 500
 _log = logging.getLogger(__name__)
 
 
-class Readings(Items[Reading]):
-    """The progress of `readings_job`."""
-
-
 def failure(error: Exception) -> str:
-    """The message of a point that has failed. The others are not lost for it, but the log hears of it."""
+    """Log the error of a point that has failed, and return the message for its reading."""
     _log.warning("%s: %r", Status.FAILED.message, error)
     return f"{Status.FAILED.message}: {error}"[:300]
 
 
-def readings_job(question: Any, label: str, count: int, read: Callable[[int, Runner], Reading]) -> Series[Reading]:
-    def item(index: int, runner: Runner) -> Reading:
-        try:
-            return read(index, runner)
-        except NUMERICAL_FAULTS as error:
-            return Reading(Status.FAILED, message=failure(error))
+class Readings(Journal):
+    """The progress of a `ReadingsJob`."""
 
-    return Series(question, label, count, item, Readings)
+    done: Annotated[list[Reading], Field(max_length=10_000)] = []
+    current: Annotated[list[dict[str, Any]], Field(max_length=2000)] = []
+    """The progress of each job of the point under way, in the order in which the point runs them."""
+
+
+class _PointRunner(Runner):
+    """Runs the jobs of the points to their ends, or pauses the replay in between two of their parts."""
+
+    in_parts = True
+
+    def __init__(self, replay: Replay, held: list[dict[str, Any]]) -> None:
+        super().__init__()
+        self.replay, self.held = replay, held
+        self.begun: list[Progress] = []
+        self.last_work = 0.0
+        """The work of the latest piece. The next is likely to be as long, and is not begun if that would not fit."""
+
+    def spend(self, work: float) -> None:
+        self.replay.spend(work)
+        self.last_work = work
+
+    def run(self, job: Job[P]) -> P:
+        progress = job.begin()
+        if len(self.begun) < len(self.held):
+            progress = progress.model_validate(self.held[len(self.begun)])
+        self.begun.append(progress)
+        while not job.is_done(progress):
+            self.replay.pause_if_spent(self.last_work)
+            self.spend(job.advance(progress))
+            self.replay.has_moved = True
+        return progress
+
+
+class ReadingsJob(Job[Readings]):
+    """A job of `count` points, each of which is one move. `read` computes a point from its index and a runner."""
+
+    def __init__(self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading]) -> None:
+        self.question, self.label, self.count, self.read = question, label, count, read
+
+    def begin(self) -> Readings:
+        return Readings()
+
+    def _read_next(self, progress: Readings, runner: _PointRunner) -> None:
+        runner.replay.pause_if_spent(runner.last_work)
+        try:
+            progress.done.append(self.read(len(progress.done), runner))
+        except NUMERICAL_FAULTS as error:
+            progress.done.append(Reading(Status.FAILED, message=failure(error)))
+        runner.held, runner.begun = [], []
+
+    def advance(self, progress: Readings) -> float:
+        replay = Replay(progress)
+        runner = _PointRunner(replay, progress.current)
+        while not self.is_done(progress) and replay.play(partial(self._read_next, progress, runner)):
+            replay.spend(_POINT_PRICE)
+        progress.current = [each.model_dump(mode="json") for each in runner.begun]
+        return replay.spent
+
+    def share_done(self, progress: Readings) -> float:
+        return min(len(progress.done) / self.count, 1.0)
+
+
+readings_job = ReadingsJob
+"""This makes the job from its question, its label, the count of its points and `read`."""

@@ -15,26 +15,37 @@ _REPORTED = ("kind", "alpha_c", "alpha_s", "alpha_d")
 
 
 class FoundTransition(Record):
-    """Where they exist, it also has the spinodals `alpha_s` and `alpha_d`."""
+    """A transition as a result reports it. Where they exist, it also has the spinodals `alpha_s` and `alpha_d`."""
 
     kind: str
     alpha_c: float
 
 
 def as_records(transitions: Iterable[Transition]) -> list[FoundTransition]:
+    """Return the transitions as a result reports them."""
     return [
-        FoundTransition({name: value for name in _REPORTED if (value := getattr(transition, name)) is not None})
-        for transition in transitions
+        FoundTransition({name: getattr(each, name) for name in _REPORTED if getattr(each, name) is not None})
+        for each in transitions
     ]
 
 
 class TransitionsResult(Result):
+    """The transitions in a range of α̃.
+
+    Attributes:
+        transitions: The list of the transitions, by ascending α̃. Each has a `kind` ("continuous", "first_order",
+            "appears" or "vanishes") and its α̃ `alpha_c`. A first-order one may have the spinodals `alpha_s`, where the
+            new state first exists, and `alpha_d`, where the old one ceases to.
+    """
+
     reported: ClassVar[tuple[str, ...]] = ("transitions",)
     scenario: OverRange
-    _regions: tuple[PhaseRegion, ...] = ()
 
-    def __init__(self, scenario: OverRange, transitions: list[Transition], complete: bool) -> None:
-        self.scenario, self._transitions, self.complete = scenario, transitions, complete
+    def __init__(
+        self, scenario: OverRange, transitions: list[Transition], complete: bool, regions: tuple[PhaseRegion, ...] = ()
+    ) -> None:
+        self.scenario, self.complete = scenario, complete
+        self._transitions, self._regions = transitions, regions
         self.transitions = as_records(transitions)
 
     def rows(self) -> list[dict[str, Any]]:
@@ -45,9 +56,10 @@ class TransitionsResult(Result):
 
 
 def compute(scenario: Transitions, runner: Runner) -> TransitionsResult:
+    """Trace the stable branches from a few searches, and read the transitions and the regions between them."""
     job = BranchTracing(scenario.ensemble(), *scenario.bounds, searches=FEW_SEARCHES)
     progress = runner.run(job)
-    result = TransitionsResult(scenario, progress.transitions or [], job.is_done(progress))
-    if result.complete:
-        result._regions = lowest_regions(Phases(job.branches(progress), *scenario.bounds), progress.crossings)
-    return result
+    if progress.transitions is None:
+        return TransitionsResult(scenario, [], complete=False)
+    regions = lowest_regions(Phases(job.branches(progress), *scenario.bounds), progress.crossings)
+    return TransitionsResult(scenario, progress.transitions, complete=True, regions=regions)

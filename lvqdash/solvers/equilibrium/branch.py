@@ -1,37 +1,46 @@
-"""A branch: states of an ensemble, in a row as α̃ changes."""
+"""A branch: the stationary states of an ensemble that follow from one another as α̃ changes."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from lvqdash.jobs.job import Progress
+from lvqdash.jobs.job import Packed, Progress
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.continuation import reach
-from lvqdash.solvers.equilibrium.resumable import Packed
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALPHA, ENERGY, Configuration, F, row_size
 
 
 class StoredBranch(Progress):
+    """A branch as a job's progress holds it."""
+
     rows: Packed
-    """Of its states. Along a stable branch α̃ ascends."""
+    """The `Configuration.row` of each state, in one flat array. Along a stable branch α̃ ascends."""
     ended: tuple[bool, bool] = (False, False)
-    """Whether the minimum ceases to be one at its low and its high end."""
+    """This says for the low and for the high end whether the minimum ceases to be one there."""
 
 
 class Branch:
+    """A stored branch, ready to be read. It reaches from the α̃ `low` to `high`, and `rows` has a row for each state."""
+
     def __init__(self, ensemble: Ensemble, stored: StoredBranch) -> None:
-        self.ensemble, self.ended, self.rows = ensemble, stored.ended, stored.rows.reshape(-1, row_size(ensemble))
+        self.ensemble, self.ended = ensemble, stored.ended
+        self.rows = stored.rows.reshape(-1, row_size(ensemble))
         self.alphas = self.rows[:, ALPHA]
         self.low, self.high = float(self.alphas[0]), float(self.alphas[-1])
 
     def state(self, index: int) -> Configuration:
+        """Return the state in the row with that index."""
         return Configuration.from_row(self.ensemble, self.rows[index])
 
     def f(self, alphas: Sequence[float] | Floats) -> Floats:
-        """By Hermite's cubics, as at a stationary state df/dα̃ is the energy; ∞ where a stable branch does not reach."""
+        """Return f at some α̃, with ∞ where a stable branch does not reach.
+
+        It is interpolated by Hermite's cubics, since at a stationary state df/dα̃ is the energy.
+        """
         at = np.asarray(alphas, dtype=float)
-        self.ensemble.ledger.spend(35 + 0.04 * len(at))
+        self.ensemble.charge("spline")
+        self.ensemble.charge("spline point", len(at))
         above = np.minimum(np.searchsorted(self.alphas, at), len(self.alphas) - 1)
         left, right = self.rows[np.maximum(above - 1, 0), : ENERGY + 1].T, self.rows[above, : ENERGY + 1].T
         width, rise = right[ALPHA] - left[ALPHA], right[F] - left[F]
@@ -40,22 +49,25 @@ class Branch:
         return np.where((self.low <= at) & (at <= self.high), left[F] + t * (rise + (1 - t) * bend), np.inf)
 
     def around(self, alpha: float) -> Floats:
-        """The rows on either side of an α̃, nearest first; none if the branch does not reach there."""
+        """Return the rows on either side of an α̃, nearest first. There are none if the branch does not reach there."""
         if not self.low <= alpha <= self.high:
             return self.rows[:0]
         above = int(np.searchsorted(self.alphas, alpha))
         return self.rows[sorted({max(above - 1, 0), above}, key=lambda index: abs(self.alphas[index] - alpha))]
 
     def at(self, alpha: float) -> Configuration | None:
+        """Return the exact minimum of this branch at an α̃, or None if it cannot be reached."""
         return continued(self.ensemble, self.around(alpha), alpha)
 
 
 def continued(ensemble: Ensemble, rows: Floats, alpha: float) -> Configuration | None:
-    """The minimum at an α̃, reached from the first of some states of its branch from which that succeeds."""
+    """Return the minimum at an α̃, followed from the first of some rows of its branch from which that succeeds."""
 
     def follow() -> Floats:
-        found = next(filter(None, (reach(Configuration.from_row(ensemble, row), alpha) for row in rows)), None)
-        return found.row if found else np.zeros(0)
+        for row in rows:
+            if found := reach(Configuration.from_row(ensemble, row), alpha):
+                return found.row
+        return np.zeros(0)
 
-    row = ensemble.ledger.once("continued", (alpha, rows), follow)
+    row = ensemble.recall("continued", (alpha, rows), follow)
     return Configuration.from_row(ensemble, row) if len(row) else None

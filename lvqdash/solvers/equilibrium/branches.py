@@ -6,37 +6,43 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import Progress
+from lvqdash.jobs.job import Packed, Progress
+from lvqdash.jobs.journal import Journal
 from lvqdash.solvers.equilibrium.branch import Branch, StoredBranch
 from lvqdash.solvers.equilibrium.continuation import FINEST, beyond, next_minimum
+from lvqdash.solvers.equilibrium.job import EnsembleJob
 from lvqdash.solvers.equilibrium.minima import FoundMinima, MinimaSearch, minima_below, stepped_off
-from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable, no_numbers
 from lvqdash.solvers.equilibrium.transitions import Crossing, Phases, Transition
 from lvqdash.theory.equilibrium.effort import MOST_BRANCHES, RANGE_STEPS, SEARCHES, branch_step, search_count
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALPHA, Configuration, row_size
 
 _BEYOND = 30.0
-"""Spinodals are looked for up to this factor outside the range."""
+"""A spinodal, the α̃ at which a minimum ceases to be one, is looked for up to this factor outside the range."""
 _MOST_POINTS, _MOST_NUMBERS = 600, 200_000
-"""Of one branch, and of all. The second keeps the progress small enough for a request."""
+"""The most points of one branch, and the most numbers in all, which keeps the progress small enough to send."""
 _SPLINE_ERROR = 0.02
 
 
 class BranchMove(Progress):
-    """What is still to be done at one end of a branch."""
+    """The work that is still to be done at one end of a branch."""
 
     kind: Literal["extend", "step off", "unstable"]
+    """The move extends a stable branch, steps off its end to other minima, or follows an unstable branch."""
     branch: int = Field(ge=0)
     side: Literal[0, 1]
+    """This is 0 for the end at low α̃, and 1 for the other."""
     step: float = Field(gt=0, lt=10)
-    tangent: Packed = no_numbers()
-    """At that end, once it is known."""
+    """The length of the next step: in ln α̃ on a stable branch, and along the arc on an unstable one."""
+    tangent: Packed = np.zeros(0)
+    """The tangent at that end, once it is known."""
 
 
-class BranchSet(Resumable):
+class BranchSet(Journal):
+    """The progress of `BranchTracing`."""
+
     searched: int = Field(default=0, ge=0)
-    """At how many α̃ the search has ended."""
+    """The number of α̃ at which the search for minima has ended. `search` is the progress at the next one."""
     search: FoundMinima = Field(default_factory=FoundMinima)
     found: Annotated[list[Packed], Field(max_length=400)] = []
     """The rows of minima that may lie on no branch yet."""
@@ -45,15 +51,20 @@ class BranchSet(Resumable):
     unstable: Annotated[list[StoredBranch], Field(max_length=2 * MOST_BRANCHES)] = []
     crossings: Annotated[list[Crossing], Field(max_length=300)] = []
     transitions: Annotated[list[Transition], Field(max_length=300)] | None = None
-    """None until the end."""
+    """The transitions, which are None until the job is done."""
 
     @property
     def numbers(self) -> int:
+        """Return the count of the numbers in all branches."""
         return sum(len(branch.rows) for branch in (*self.stable, *self.unstable))
 
 
 class BranchTracing(EnsembleJob[BranchSet]):
-    """Searches at a few α̃, continues each new minimum both ways until it ends, and steps off each end."""
+    """The job that finds all branches from the α̃ `low` to `high`, and the transitions between them.
+
+    It searches at a few α̃, at most `searches`, continues each new minimum both ways until it ends, and steps off each
+    end. For a diagram, `with_unstable` also follows the unstable states that continue the ends.
+    """
 
     label = "Following the branches"
 
@@ -76,12 +87,14 @@ class BranchTracing(EnsembleJob[BranchSet]):
     def share_done(self, progress: BranchSet) -> float:
         if self.is_done(progress):
             return 1.0
-        under_way = sum(search.share_done(progress.search) for search in self.searches[progress.searched :][:1])
-        return 0.99 * min((progress.searched + under_way) / len(self.searches), 1.0)
+        if progress.searched >= len(self.searches):
+            return 0.99
+        under_way = self.searches[progress.searched].share_done(progress.search)
+        return 0.99 * ((progress.searched + under_way) / len(self.searches))
 
     def branches(self, progress: BranchSet) -> list[Branch]:
-        """The stable ones, by where they begin."""
-        self.ensemble.ledger.spend(4 * len(progress.stable))
+        """Return the stable branches, ordered by where they begin."""
+        self.ensemble.charge("branch", len(progress.stable))
         return sorted((Branch(self.ensemble, stored) for stored in progress.stable), key=lambda branch: branch.low)
 
     def move(self, progress: BranchSet) -> None:
@@ -97,6 +110,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
             self._conclude(progress)
 
     def _search(self, progress: BranchSet) -> None:
+        """Make one move of the search for minima, and queue those that it finds."""
         search, known = self.searches[progress.searched], len(progress.search.minima)
         search.move(progress.search)
         progress.found += progress.search.minima[known:]
@@ -104,6 +118,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
             progress.searched, progress.search = progress.searched + 1, FoundMinima()
 
     def _is_traced(self, progress: BranchSet, state: Configuration) -> bool:
+        """Return whether a known branch passes through the state."""
         gaps = [(abs(branch.f([state.alpha])[0] - state.f), branch) for branch in self.branches(progress)]
         near = (branch for gap, branch in sorted(gaps, key=lambda pair: pair[0]) if gap < _SPLINE_ERROR)
         return any((other := branch.at(state.alpha)) and other.resembles(state, 2e-4) for branch in near)
@@ -117,6 +132,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
         del progress.found[0]
 
     def _extend(self, progress: BranchSet, move: BranchMove) -> None:
+        """Try one step further at an end of a stable branch. Where even the finest step fails, the branch has ended."""
         stored, up = progress.stable[move.branch], move.side == 1
         branch = Branch(self.ensemble, stored)
         state = branch.state(-move.side)
@@ -130,37 +146,42 @@ class BranchTracing(EnsembleJob[BranchSet]):
         alpha = min(state.alpha * math.exp(move.step), stop) if up else max(state.alpha / math.exp(move.step), stop)
         if following := next_minimum(state, alpha):
             stored.rows, move.tangent = self._grown(branch, following, up), following.tangent
-            move.step = min(1.3 * move.step, self.step if self.low < alpha < self.high or stop != stops[-1] else 0.4)
+            is_beyond_range = stop == stops[-1] and not self.low < alpha < self.high
+            move.step = min(1.3 * move.step, 0.4 if is_beyond_range else self.step)
         elif move.step > FINEST:
             move.step, move.tangent = move.step / 3, state.tangent
         else:
-            stored.ended = (stored.ended[0] or not up, stored.ended[1] or up)
+            stored.ended = (stored.ended[0], True) if up else (True, stored.ended[1])
             progress.agenda.pop()
             if self.low <= state.alpha <= self.high:
                 progress.agenda.insert(0, move.model_copy(update={"kind": "step off"}))
 
     def _grown(self, branch: Branch, state: Configuration, up: bool) -> Packed:
-        """The rows with a new end. Outside the range only the end is of use."""
+        """Return the flat rows of a branch with a new end. Outside the range only the end itself is kept."""
         rows = branch.rows if up else branch.rows[::-1]
-        outside = not self.low <= rows[-1, ALPHA] <= self.high and len(rows) > 1
-        rows = np.vstack([rows[: len(rows) - outside], state.row])
+        if len(rows) > 1 and not self.low <= rows[-1, ALPHA] <= self.high:
+            rows = rows[:-1]
+        rows = np.vstack([rows, state.row])
         return (rows if up else rows[::-1]).ravel()
 
     def _step_off(self, progress: BranchSet, move: BranchMove) -> None:
+        """Queue the minima that lie downhill just past the end of a branch, and start the unstable branch there."""
         branch, side = Branch(self.ensemble, progress.stable[move.branch]), move.side
-        end, seen = branch.state(-side), list[Packed]()
+        end = branch.state(-side)
+        seen: list[Packed] = []
         alpha = end.alpha * math.exp(2e-4 if side else -2e-4)
         found = [state.row for x in stepped_off(end) for state in minima_below(self.ensemble, alpha, x, seen)]
         progress.found += found
         progress.agenda.pop()
         # The chord from a point a little way back gives the direction in which to go on.
-        inwards = branch.rows[:: -1 if side else 1]
+        inwards = branch.rows[::-1] if side else branch.rows
         back = next((row for row in inwards if abs(math.log(row[ALPHA] / end.alpha)) > 30 * FINEST), None)
         if self.with_unstable and back is not None:
             progress.agenda.insert(0, BranchMove(kind="unstable", branch=len(progress.unstable), side=side, step=0.01))
             progress.unstable.append(StoredBranch(rows=np.concatenate([back, end.row])))
 
     def _follow(self, progress: BranchSet, move: BranchMove) -> None:
+        """Try one step further along an unstable branch."""
         stored = progress.unstable[move.branch]
         branch = Branch(self.ensemble, stored)
         state, step = beyond(branch.state(-2), branch.state(-1), move.step, self.step)
@@ -168,7 +189,9 @@ class BranchTracing(EnsembleJob[BranchSet]):
             goes_on = step > 1e-4
         elif state.modes[0][0] > 0:
             # It joins the ends of two branches, and is drawn from the other one.
-            stored.rows, goes_on = stored.rows if move.side else stored.rows[: 2 * row_size(self.ensemble)], False
+            goes_on = False
+            if move.side == 0:
+                stored.rows = stored.rows[: 2 * row_size(self.ensemble)]
         else:
             stored.rows = np.concatenate([stored.rows, state.row])
             goes_on = self.low < state.alpha < self.high and len(branch.rows) + 1 < 3 * RANGE_STEPS

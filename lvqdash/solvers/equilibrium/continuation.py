@@ -9,14 +9,17 @@ from lvqdash.kernels import Floats
 from lvqdash.theory.equilibrium.state import Configuration
 
 FINEST = 2e-7
-"""In ln α̃: how closely the end of a branch is found."""
+"""The precision in ln α̃ to which the end of a branch is found."""
 
 
 def _next_point(state: Configuration, alpha: float) -> Floats:
-    """x and the tangent of `next_minimum`, or no numbers."""
+    """Return x and the tangent of `next_minimum` in one array, which is empty if there is no such minimum."""
     ensemble, step = state.ensemble, math.log(alpha / state.alpha)
     spread, expected = ensemble.spread(state.x), step * state.tangent
-    if np.abs(expected / spread).max() > 0.5 or (x := ensemble.polish(alpha, state.x + expected, 14)) is None:
+    if np.abs(expected / spread).max() > 0.5:
+        return np.zeros(0)
+    x = ensemble.polish(alpha, state.x + expected, 14)
+    if x is None:
         return np.zeros(0)
     following = Configuration(ensemble, alpha, x)
     if following.modes[0][0] <= 0:
@@ -28,11 +31,11 @@ def _next_point(state: Configuration, alpha: float) -> Floats:
 
 
 def next_minimum(state: Configuration, alpha: float) -> Configuration | None:
-    """The same minimum at another α̃; None if it is gone there, or if the step is too long to tell."""
+    """Return the same minimum at another α̃, or None if it is gone there or the step is too long to tell."""
     ensemble = state.ensemble
-    ensemble.ledger.spend(80)
-    inputs = state.alpha, alpha, state.x, state.tangent
-    if not len(found := ensemble.ledger.once("next", inputs, partial(_next_point, state, alpha))):
+    ensemble.charge("next minimum")
+    found = ensemble.recall("next", (state.alpha, alpha, state.x, state.tangent), partial(_next_point, state, alpha))
+    if not len(found):
         return None
     following = Configuration(ensemble, alpha, ensemble.checked(found[: ensemble.size]))
     following.tangent = found[ensemble.size :]
@@ -40,28 +43,29 @@ def next_minimum(state: Configuration, alpha: float) -> Configuration | None:
 
 
 def reach(state: Configuration, alpha: float, depth: int = 6) -> Configuration | None:
-    """As `next_minimum`, by way of points in between where one step is too long."""
+    """Return the `next_minimum`, and halve a step that is too long up to `depth` times."""
     if abs(math.log(alpha / state.alpha)) < 1e-12:
         return state
-    if (direct := next_minimum(state, alpha)) or not depth:
+    direct = next_minimum(state, alpha)
+    if direct or not depth:
         return direct
     between = reach(state, math.sqrt(alpha * state.alpha), depth - 1)
-    return between and reach(between, alpha, depth - 1)
+    return reach(between, alpha, depth - 1) if between else None
 
 
 def _newton_step(state: Configuration, normal: Floats) -> Floats:
-    """In units of the spread and then in ln α̃, followed by the largest scaled slope."""
+    """Return one array of Newton's step in units of the spread, its step in ln α̃, and the largest scaled slope."""
     slope = state.gradient * state.ensemble.spread(state.x)
     bordered = np.vstack([np.column_stack([state.hessian, state.drive]), normal])
-    state.ensemble.ledger.spend(120 + 0.3 * len(slope) ** 2)
+    state.ensemble.charge("bordered step")
     return np.append(np.linalg.lstsq(bordered, np.append(-slope, 0), rcond=1e-9)[0], np.abs(slope).max())
 
 
 def _stationary_across(state: Configuration, normal: Floats) -> Configuration | None:
-    """Newton's method for any stationary point, with ln α̃ free too, in the plane across `normal`."""
+    """Return a stationary point of any kind in the plane across `normal`, by Newton's method with ln α̃ free too."""
     ensemble = state.ensemble
     for _ in range(6):
-        found = ensemble.ledger.once("across", (state.alpha, state.x, normal), partial(_newton_step, state, normal))
+        found = ensemble.recall("across", (state.alpha, state.x, normal), partial(_newton_step, state, normal))
         step, size = found[:-1], float(np.abs(found[:-1]).max())
         if size < 1e-6:
             return state if found[-1] < 1e-4 else None
@@ -72,23 +76,24 @@ def _stationary_across(state: Configuration, normal: Floats) -> Configuration | 
 
 
 def _chord(before: Configuration, state: Configuration) -> Floats:
+    """Return the change from one state to another: in x in units of the spread, and then in ln α̃."""
     return np.append((state.x - before.x) / state.ensemble.spread(state.x), math.log(state.alpha / before.alpha))
 
 
 def beyond(
     before: Configuration, state: Configuration, length: float, longest: float
 ) -> tuple[Configuration | None, float]:
-    """Try a step onwards by arc length, round folds and whatever the stability. Also gives the next step's length.
+    """Try a step of a given arc `length` onwards from two states of a branch, round folds and whatever the stability.
 
-    No step changes ln α̃ by more than `longest`.
+    Return the new state, or None if the step has failed, and the length for the next try. No step changes ln α̃ by more
+    than `longest`.
     """
     ensemble, direction = state.ensemble, _chord(before, state)
     direction /= np.linalg.norm(direction)
     length = min(length, longest / max(abs(direction[-1]), 1e-9))
     x = state.x + length * direction[:-1] * ensemble.spread(state.x)
-    following = _stationary_across(
-        Configuration(ensemble, state.alpha * math.exp(length * direction[-1]), x), direction
-    )
+    guess = Configuration(ensemble, state.alpha * math.exp(length * direction[-1]), x)
+    following = _stationary_across(guess, direction)
     if following is None or np.linalg.norm(_chord(state, following)) > 1.06 * length:
         return None, length / 2
     return following, min(1.5 * length, 0.25)

@@ -7,42 +7,47 @@ import numpy as np
 from pydantic import Field
 
 from lvqdash.jobs.job import Numbers, Progress
+from lvqdash.jobs.journal import Journal, Replay
 from lvqdash.kernels import Floats
+from lvqdash.prices.ensemble import price_list
 from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing
-from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
-from lvqdash.solvers.equilibrium.transitions import Phases, Transition
+from lvqdash.solvers.equilibrium.job import EnsembleJob
+from lvqdash.solvers.equilibrium.transitions import UNREACHED, Phases, Transition
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALPHA, E_TEST, E_TRAIN, QUANTISATION_ERROR, F
 from lvqdash.theory.training_set.state import axis_match
 
 QUANTITIES = ("R", "Q", "delta", "energy", "quantisation_error", "f", "excess")
+"""The quantities that a diagram has for each state. `BranchStretch` in `tasks/branches.py` explains them."""
 _REDRAWN_AT = 1.2
-"""The growth since the last drawing. To draw every point again after each part would cost more than the tracing."""
+"""A diagram is drawn anew once it has grown by this factor. To draw it after each part would outweigh the tracing."""
 _FEW_NUMBERS = 15_000
 
 
 class DiagramStretch(Progress):
-    """Part of a branch along which its standing is the same."""
+    """A piece of a branch along which its standing is the same."""
 
     branch: int = Field(ge=-1, le=100)
     standing: Literal["lowest", "metastable", "unstable"]
     alphas: Numbers
     values: dict[str, Annotated[list[Annotated[list[float | None], Field(max_length=1000)]], Field(max_length=5)]]
-    """For each quantity, one or more curves."""
+    """The curves of each quantity, with the shape [curve, α̃]."""
 
 
-class BranchDiagram(Resumable):
+class BranchDiagram(Journal):
+    """The progress of `DiagramTracing`."""
+
     traced: BranchSet | None = None
-    """Dropped at the end, being most of the size."""
+    """The progress of the tracing. It is most of the size, and becomes None at the end."""
     drawn: int = 0
-    """How many numbers had been traced when the stretches were made."""
+    """The count of the numbers that had been traced when the stretches were made."""
     stretches: Annotated[list[DiagramStretch], Field(max_length=300)] = []
     transitions: Annotated[list[Transition], Field(max_length=300)] = []
 
 
 def quantities(ensemble: Ensemble, rows: Floats) -> dict[str, Floats]:
-    """[curve, state] for each quantity that a state has by itself."""
+    """Return the quantities that a state has by itself, for some rows of states. Each has the shape [curve, state]."""
     x = rows[:, -ensemble.size :]
     positions = x[:, ensemble.places]
     R = positions @ ensemble.mixture.B.T
@@ -50,13 +55,13 @@ def quantities(ensemble: Ensemble, rows: Floats) -> dict[str, Floats]:
         "R": np.sort(R[:, :, 0]).T,
         "Q": np.sort(np.sum(positions**2, axis=2) + np.exp(2 * x[:, ensemble.rho])).T,
         "delta": np.ptp(R, axis=1).max(axis=1)[None],
-        "energy": rows[:, [E_TEST, E_TRAIN][: 1 + bool(ensemble.beta)]].T,
+        "energy": rows[:, [E_TEST, E_TRAIN] if ensemble.beta else [E_TEST]].T,
         "quantisation_error": rows[:, [QUANTISATION_ERROR]].T,
     }
 
 
 def _matches(ensemble: Ensemble, rows: Floats) -> Floats:
-    """Of the axis of two prototypes with the line of two centres."""
+    """Return |cos| of the angle between the line of two prototypes and that of two centres, as [1, state]."""
     x, signs = rows[:, -ensemble.size :], np.array([1.0, -1.0])
     along = signs @ x[:, ensemble.places]
     outside = np.array([signs @ ensemble.decode(np.ascontiguousarray(each))[1] @ signs for each in x])
@@ -68,9 +73,10 @@ def _seven_digits(values: Floats) -> list[list[float | None]]:
 
 
 def _thinned(ensemble: Ensemble, rows: Floats, low: float, high: float) -> Floats:
-    """Without the crowd of points that closing in on the end of a branch leaves."""
-    least, kept, x = 2e-4 * math.log(high / low), [0], rows[:, -ensemble.size :]
-    logs = np.log(rows[:, ALPHA]).tolist()
+    """Return the rows without the crowd of points that closing in on the end of a branch leaves."""
+    least = 2e-4 * math.log(high / low)
+    logs, x = np.log(rows[:, ALPHA]).tolist(), rows[:, -ensemble.size :]
+    kept = [0]
     for index in range(1, len(rows) - 1):
         last = kept[-1]
         if logs[index] - logs[last] > least or np.abs((x[index] - x[last]) / ensemble.spread(x[last])).max() > 5e-3:
@@ -79,7 +85,7 @@ def _thinned(ensemble: Ensemble, rows: Floats, low: float, high: float) -> Float
 
 
 class DiagramTracing(EnsembleJob[BranchDiagram]):
-    """The branch diagram over a range, drawn as far as it has been traced."""
+    """The job that traces the branches over a range of α̃, and draws them as far as they have been traced."""
 
     def __init__(self, ensemble: Ensemble, low: float, high: float) -> None:
         super().__init__(ensemble, "diagram", low, high)
@@ -100,22 +106,27 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         if traced.transitions is not None:
             progress.stretches = self._stretches(traced)
             progress.traced, progress.transitions = None, traced.transitions
-        elif (numbers := traced.numbers) > max(_REDRAWN_AT * progress.drawn, _FEW_NUMBERS):
-            progress.stretches, progress.drawn = self._stretches(traced), numbers
+        elif traced.numbers > max(_REDRAWN_AT * progress.drawn, _FEW_NUMBERS):
+            progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
         else:
             self.tracing.move(traced)
 
     def advance(self, progress: BranchDiagram) -> float:
-        """A small diagram is drawn as a part ends. To draw a large one is a move of its own."""
-        super().advance(progress)
+        """Do a part, and then draw the diagram if it is small. To draw a large one is a move of its own."""
+        spent = super().advance(progress)
         traced = progress.traced
         if traced and traced.transitions is None and _REDRAWN_AT * progress.drawn < traced.numbers <= _FEW_NUMBERS:
-            progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
-        return self.ensemble.ledger.work
+            unpaused = Replay(Journal(), math.inf)
+            with self.ensemble.working_for(unpaused, price_list(self.ensemble)):
+                progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
+            spent += unpaused.spent
+        return spent
 
     def _stretch(self, branch: int, standing: str, rows: Floats, lowest: Floats) -> DiagramStretch:
-        self.ensemble.ledger.spend(200 + len(rows) * (6 + 1.5 * self.ensemble.K))
-        excess = np.where(lowest < 1e300, rows[:, F] - lowest, np.nan)
+        """Return the stretch through some rows of states. `lowest` has the least f of any branch at each row."""
+        self.ensemble.charge("stretch")
+        self.ensemble.charge("stretch point", len(rows))
+        excess = np.where(lowest < UNREACHED, rows[:, F] - lowest, np.nan)
         curves = quantities(self.ensemble, rows) | {"f": rows[:, [F]].T, "excess": excess[None]}
         values = {name: _seven_digits(curves[name]) for name in QUANTITIES}
         if self.ensemble.K == len(self.ensemble.p) == 2:
@@ -125,16 +136,20 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         )
 
     def _stretches(self, traced: BranchSet) -> list[DiagramStretch]:
-        """Until the tracing has ended, from the points that it has, without another evaluation."""
-        low, high, finished = self.tracing.low, self.tracing.high, traced.transitions is not None
-        phases, pieces = Phases(self.tracing.branches(traced), low, high), []
-        for index, begin, end, lowest in phases.stretches(traced.crossings if finished else phases.crossings(False)):
+        """Return the whole diagram. Until the tracing has ended, only its points are used, and f is not evaluated."""
+        low, high = self.tracing.low, self.tracing.high
+        finished = traced.transitions is not None
+        phases = Phases(self.tracing.branches(traced), low, high)
+        crossings = traced.crossings if finished else phases.crossings(exact=False)
+        pieces = []
+        for index, begin, end, lowest in phases.stretches(crossings):
             branch = phases.branches[index]
             cuts = (branch.at(alpha) for alpha in (begin, end) if finished and alpha not in branch.alphas)
             inside = branch.rows[(begin <= branch.alphas) & (branch.alphas <= end)]
-            if len(rows := np.vstack([inside, *(state.row for state in cuts if state)])):
-                pieces.append((index, "lowest" if lowest else "metastable", rows[rows[:, ALPHA].argsort()]))
-        pieces = [(index, standing, _thinned(self.ensemble, rows, low, high)) for index, standing, rows in pieces]
+            rows = np.vstack([inside, *(state.row for state in cuts if state)])
+            if len(rows):
+                rows = _thinned(self.ensemble, rows[rows[:, ALPHA].argsort()], low, high)
+                pieces.append((index, "lowest" if lowest else "metastable", rows))
         unstable = (Branch(self.ensemble, stored).rows for stored in traced.unstable)
         pieces += [(-1, "unstable", rows[1:]) for rows in unstable if len(rows) > 2]
         if not pieces:

@@ -7,9 +7,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from lvqdash.jobs.job import Packed
+from lvqdash.jobs.journal import Journal
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.branch import Branch, continued
-from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Packed, Resumable
+from lvqdash.solvers.equilibrium.job import EnsembleJob
 from lvqdash.solvers.equilibrium.starts import LIFTS, Spots, Start, lifted, starts
 from lvqdash.theory.equilibrium.effort import MOST_LIFTED
 from lvqdash.theory.equilibrium.ensemble import Ensemble
@@ -20,7 +22,9 @@ _MOST_MINIMA, _MOST_SEEN = 400, 4000
 
 
 def in_order(state: Configuration) -> Configuration:
-    """With the prototypes ordered along the line from the first centre to the last, and far ones at the end."""
+    """Return the state with its prototypes ordered along the line from the first centre to the last, far ones at the
+    end.
+    """
     centres, sizes = state.ensemble.mixture.centres, state.alpha * np.diag(state.C)
     along = np.round(state.alpha * state.positions @ (centres[-1] - centres[0]), 5)
     order = np.lexsort([np.round(sizes, 5), along, np.where(sizes > 20 * sizes.min(), sizes, 0)])
@@ -30,14 +34,15 @@ def in_order(state: Configuration) -> Configuration:
 
 
 def stepped_off(state: Configuration) -> list[Floats]:
-    """The points on either side of a state, along its softest mode."""
+    """Return the points on either side of a state, along its softest mode."""
     step = _STEP_OFF * state.modes[1][0] * state.ensemble.spread(state.x)
     return [state.x + step, state.x - step]
 
 
 def _is_new(state: Configuration, seen: list[Floats]) -> bool:
-    """Whether its signature is not among those seen, which it then joins."""
-    state.ensemble.ledger.spend(15 + 0.3 * len(seen))
+    """Return whether the state's signature is not among those `seen`. If so, it is added to them."""
+    state.ensemble.charge("look-up")
+    state.ensemble.charge("signature seen", len(seen))
     if seen and np.abs(np.array(seen) - state.signature).max(axis=1).min() < ALIKE:
         return False
     seen.append(state.signature)
@@ -47,9 +52,16 @@ def _is_new(state: Configuration, seen: list[Floats]) -> bool:
 def minima_below(
     ensemble: Ensemble, alpha: float, x: Floats, seen: list[Floats], depth: int = 3
 ) -> Iterator[Configuration]:
-    """The minima that lie downhill, except those reached by way of a stationary point that has been `seen`."""
+    """Yield the minima that lie downhill of x, stepping off at most `depth` saddles on the way.
+
+    `seen` has the signatures of the stationary points that are known. A way ends at any of these, and new ones are
+    added.
+    """
     bottom = ensemble.polish(alpha, x)
-    if bottom is None or not _is_new(state := Configuration(ensemble, alpha, bottom), seen):
+    if bottom is None:
+        return
+    state = Configuration(ensemble, alpha, bottom)
+    if not _is_new(state, seen):
         return
     if state.is_minimum:
         yield in_order(state)
@@ -58,21 +70,29 @@ def minima_below(
             yield from minima_below(ensemble, alpha, side, seen, depth - 1)
 
 
-class FoundMinima(Resumable):
+class FoundMinima(Journal):
+    """The progress of `MinimaSearch`."""
+
     tried: int = Field(default=0, ge=0)
-    """Of the starts, and then of the branches."""
+    """The number of starts, and after them of branches, that have been tried."""
     lifts: Annotated[list[tuple[int, int, float]], Field(max_length=20)] = []
-    """Those still to try: (minimum, prototype, by how much)."""
+    """The lifts that are still to be tried, as (minimum, prototype, rise in ρ)."""
     lifted: Annotated[list[int], Field(max_length=MOST_LIFTED)] = []
+    """The minima whose lifts have been planned."""
     ended: bool = False
     seen: Annotated[list[Packed], Field(max_length=_MOST_SEEN)] = []
+    """The signatures of the stationary points that have been reached."""
     minima: Annotated[list[Packed], Field(max_length=_MOST_MINIMA)] = []
-    """Their rows, in the order of finding."""
+    """The rows of the minima, in the order of finding. `softest` has the least scaled curvature of each."""
     softest: Annotated[list[float], Field(max_length=_MOST_MINIMA)] = []
 
 
 class MinimaSearch(EnsembleJob[FoundMinima]):
-    """The minima at one α̃, with those on some branches."""
+    """The job that finds the minima at one α̃.
+
+    A move descends from one of the fixed starts. After those it *lifts* a minimum: it moves one prototype further from
+    span(B), and lets it go. Last, it adds the minima that lie on the given `branches`.
+    """
 
     label = "Finding the minima"
 
@@ -83,6 +103,7 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
 
     @cached_property
     def starts(self) -> list[tuple[Start, Spots]]:
+        """Return the fixed starts, each as the function that makes it and the spots of its prototypes."""
         return starts(self.ensemble)
 
     def begin(self) -> FoundMinima:
@@ -95,7 +116,8 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
         return 1.0 if progress.ended else 0.9 * min(progress.tried / len(self.starts), 1.0)
 
     def move(self, progress: FoundMinima) -> None:
-        ensemble, alpha, seen = self.ensemble, self.alpha, list(progress.seen)
+        ensemble, alpha = self.ensemble, self.alpha
+        seen = list(progress.seen)
         found: list[Configuration] = []
         if progress.lifts:
             index, k, lift = progress.lifts[-1]
@@ -108,27 +130,34 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
             return
         elif rows := self.on_branches[progress.tried - len(self.starts) :]:
             state = continued(ensemble, rows[0], alpha)
-            found += [in_order(state)] if state and _is_new(state, seen) else []
+            if state and _is_new(state, seen):
+                found.append(in_order(state))
         else:
             progress.ended, seen = True, []
         found = found[: _MOST_MINIMA - len(progress.minima)]
         progress.minima += [state.row for state in found]
         progress.softest += [state.softest for state in found]
-        progress.seen, progress.tried = seen[:_MOST_SEEN], progress.tried + (not progress.lifts)
-        del progress.lifts[-1:]
+        progress.seen = seen[:_MOST_SEEN]
+        if progress.lifts:
+            progress.lifts.pop()
+        else:
+            progress.tried += 1
 
     def _plan_lifts(self, progress: FoundMinima) -> bool:
-        """Of the lowest minimum that has had none, if more may have them."""
+        """Plan the lifts of the lowest minimum that has had none, and return False if no further minimum is to have
+        any.
+        """
         waiting = [index for index in range(len(progress.minima)) if index not in progress.lifted]
         if not waiting or len(progress.lifted) >= MOST_LIFTED or self.ensemble.K == 1:
             return False
-        progress.lifted.append(index := min(waiting, key=lambda index: progress.minima[index][F]))
+        index = min(waiting, key=lambda index: progress.minima[index][F])
+        progress.lifted.append(index)
         far = Configuration.from_row(self.ensemble, progress.minima[index]).far
         progress.lifts = [(index, k, lift) for k in range(self.ensemble.K) if k not in far for lift in LIFTS]
         return True
 
     def minima(self, progress: FoundMinima) -> list[Configuration]:
-        """Lowest first."""
+        """Return the minima that have been found, lowest first."""
         states = [Configuration.from_row(self.ensemble, row) for row in progress.minima]
         for state, softest in zip(states, progress.softest, strict=True):
             state.softest = softest

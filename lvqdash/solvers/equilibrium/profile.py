@@ -10,10 +10,11 @@ import numpy as np
 from pydantic import Field
 from scipy.optimize import minimize
 
+from lvqdash.jobs.journal import Journal
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.resumable import EnsembleJob, Resumable
-from lvqdash.solvers.equilibrium.starts import start_vectors
-from lvqdash.theory.equilibrium.effort import PROFILE_EVALUATIONS, PROFILE_POINTS, slsqp_work
+from lvqdash.solvers.equilibrium.job import EnsembleJob
+from lvqdash.solvers.equilibrium.starts import start_state
+from lvqdash.theory.equilibrium.effort import PROFILE_EVALUATIONS, PROFILE_POINTS
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import Configuration
 
@@ -21,12 +22,15 @@ _MOST_WELLS = 12
 
 
 class _TooSlow(Exception):
-    """A paused search is replayed from its start, so its length needs a limit."""
+    """A search has used up its evaluations. A paused search is replayed from its start, so it needs that limit."""
 
 
 def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float:
-    """From the state x, with Q_KK = `length`. No other Q_kk may be larger, or that prototype would run away instead."""
-    K, places, calls = ensemble.K, ensemble.places, count()
+    """Return the least f with Q_KK = `length` that SLSQP finds from the state x, or ∞ if it fails.
+
+    No other Q_kk may be larger, or that prototype would run away instead.
+    """
+    K, places = ensemble.K, ensemble.places
     positions, C = ensemble.decode(x)
     inside = np.sum(positions**2, axis=1)
     wanted = np.append(np.minimum(inside + np.diag(C), 0.98 * length)[:-1], length)
@@ -34,11 +38,12 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
     stretch = np.sqrt((wanted - shrink**2 * inside) / np.diag(C))
     start = ensemble.encode(shrink[:, None] * positions, C * np.outer(stretch, stretch))
     spread = ensemble.spread(start)
+    calls = count()
 
     def f_and_gradient(scaled: Floats) -> tuple[float, Floats]:
         if next(calls) == PROFILE_EVALUATIONS:
             raise _TooSlow
-        ensemble.ledger.spend(slsqp_work(ensemble))
+        ensemble.charge("slsqp evaluation")
         f, gradient = ensemble.evaluate(alpha, start + scaled * spread)
         return f, gradient * spread
 
@@ -56,7 +61,7 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
         {"type": kind, "fun": lambda y, k=k: np.log(length / lengths(y)[k]), "jac": lambda y, k=k: slopes(y)[k]}
         for kind, k in (("eq", slice(-1, None)), ("ineq", slice(-1)))
     ]
-    ensemble.ledger.spend(500)
+    ensemble.charge("slsqp search")
     try:
         found = minimize(
             f_and_gradient, np.zeros(len(start)), jac=True, method="SLSQP", constraints=constraints,
@@ -67,27 +72,30 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
     return float(found.fun) if found.success else math.inf
 
 
-class Heights(Resumable):
+class Heights(Journal):
+    """The progress of `ProfileCurve`."""
+
     f: Annotated[list[float | None], Field(max_length=1000)] = []
-    """The least at each of the lengths so far."""
+    """The least f at each of the lengths so far, or None where no search has succeeded."""
 
 
 class ProfileCurve(EnsembleJob[Heights]):
+    """The job that finds the least f at each of its squared `lengths`, which include those of the given minima."""
+
     label = "Computing the profile"
 
-    def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[Configuration] = ()) -> None:
+    def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[Configuration]) -> None:
         super().__init__(ensemble, "profile", alpha, [state.f for state in minima])
         self.alpha, K = alpha, ensemble.K
         self.starts = [ensemble.permuted(state.x, np.argsort(np.diag(state.Q)).tolist()) for state in minima[:4]]
         for chosen in ((0,) * K, tuple(1 + k % len(ensemble.p) for k in range(K))):
-            positions, outside = start_vectors(ensemble, alpha, chosen)
-            self.starts.append(ensemble.encode(positions, outside @ outside.T))
+            self.starts.append(start_state(ensemble, alpha, chosen))
         mean = ensemble.p @ ensemble.mixture.centres
         typical = float(mean @ mean + ensemble.p @ ensemble.mixture.v / 2 + 1 / alpha)
         resting = 1 / max(alpha * ensemble.weights[-1], 1e-300)
         furthest = max(30 * typical, 6 * resting if resting < 1e6 * typical else 300 * typical)
-        wells = [length for state in minima[:_MOST_WELLS] if (length := float(np.diag(state.Q).max())) < furthest]
-        self.lengths = np.union1d(np.geomspace(0.5 * typical, furthest, PROFILE_POINTS), wells)
+        wells = np.array([np.diag(state.Q).max() for state in minima[:_MOST_WELLS]])
+        self.lengths = np.union1d(np.geomspace(0.5 * typical, furthest, PROFILE_POINTS), wells[wells < furthest])
 
     def begin(self) -> Heights:
         return Heights()
@@ -97,5 +105,5 @@ class ProfileCurve(EnsembleJob[Heights]):
 
     def move(self, progress: Heights) -> None:
         least = partial(least_f, self.ensemble, self.alpha, self.lengths[len(progress.f)])
-        f = min(self.ensemble.ledger.once("least", (x,), partial(least, x))[0] for x in self.starts)
+        f = min(self.ensemble.recall("least", (x,), partial(least, x))[0] for x in self.starts)
         progress.f.append(float(f) if math.isfinite(f) else None)

@@ -1,4 +1,4 @@
-"""What kind of state is the lowest, along a range of α̃."""
+"""The kind of state that is the lowest, along a range of α̃."""
 
 import math
 from collections.abc import Sequence
@@ -13,31 +13,36 @@ from lvqdash.solvers.equilibrium.transitions import Crossing, Phases
 from lvqdash.theory.equilibrium.state import Configuration
 
 _ALIKE = 2e-4
-"""In units of the thermal spread 1/√α̃."""
+"""Prototypes are on one position if their R differ by less than this, in units of the thermal spread 1/√α̃."""
 _LONGER = 1e-3
-"""In the logarithm of a length outside span(B)."""
+"""Prototypes differ in length if their ρ differ by more than this."""
 _MARGIN, _STEP = 5e-3, 0.1
-"""In ln α̃: how far from its ends a branch is read, since it may be about to lose its symmetry there; and how often."""
+"""A branch is read this far from its ends, where it may be about to lose its symmetry, and at these steps in ln α̃."""
 
 
 class StateKind(NamedTuple):
+    """The traits by which a phase diagram names a state."""
+
     far: int = 0
-    """How many prototypes lie far out."""
+    """The number of prototypes that lie far out."""
     groups: Annotated[tuple[int, ...], Field(max_length=10)] = ()
-    """How many of the others are on each position in span(B), most first. There are none if there is no minimum."""
+    """The number of the others on each position in span(B), most first. It is empty if there is no minimum."""
     rarer: bool = False
-    """Whether the one largest group serves a cluster that is not the commonest."""
+    """True if the one largest group serves a cluster that is not the commonest."""
     unequal: bool = False
-    """Whether prototypes on one position differ in length."""
+    """True if prototypes on one position differ in length."""
 
 
 class PhaseRegion(NamedTuple):
+    """A range of α̃ in which the lowest state is of one kind."""
+
     begin: float
     end: float
     kind: StateKind
 
 
 def kind_of(state: Configuration) -> StateKind:
+    """Return the kind of a state."""
     near = [k for k in range(len(state.R)) if k not in state.far]
     R, p = state.R[near], state.ensemble.p
     first_alike = (np.abs(R[:, None] - R).max(axis=2) <= _ALIKE / state.alpha**0.5).argmax(axis=1)
@@ -49,8 +54,12 @@ def kind_of(state: Configuration) -> StateKind:
 
 
 def _along(branch: Branch, begin: float, end: float) -> list[PhaseRegion]:
-    """The kind can change without a transition, as when a far prototype comes in gradually."""
-    logs, low, high = np.log(branch.alphas), math.log(begin), math.log(end)
+    """Return the regions along a piece of a branch.
+
+    The kind can change without a transition, as when a far prototype comes in gradually.
+    """
+    logs = np.log(branch.alphas)
+    low, high = math.log(begin), math.log(end)
     inside = np.flatnonzero((logs > low + _MARGIN) & (logs < high - _MARGIN))
     spaced = inside[np.unique(np.round(logs[inside] / _STEP), return_index=True)[1]].tolist()
     rows = spaced or [int(np.abs(logs - (low + high) / 2).argmin())]
@@ -59,7 +68,7 @@ def _along(branch: Branch, begin: float, end: float) -> list[PhaseRegion]:
 
 
 def lowest_regions(phases: Phases, crossings: Sequence[Crossing]) -> tuple[PhaseRegion, ...]:
-    """They cover the range from end to end, and neighbours differ in kind."""
+    """Return the regions that cover the range from end to end. Neighbours differ in kind."""
     lowest = sorted((begin, end, index) for index, begin, end, is_lowest in phases.stretches(crossings) if is_lowest)
     pieces = [piece for begin, end, index in lowest for piece in _along(phases.branches[index], begin, end)]
     edges = [phases.low, *(alpha for begin, end, _ in lowest for alpha in (begin, end)), phases.high]

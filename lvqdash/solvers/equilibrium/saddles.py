@@ -1,4 +1,4 @@
-"""From a minimum to a saddle on its rim: drag the state up the slope, and climb on from the crest."""
+"""The way from a minimum to a saddle on its rim: drag the state up the slope, and climb on from the crest."""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LONGEST_CLIMB = 0.2
 
 
 def _climb_step(state: Configuration) -> Floats:
-    """Newton's step in units of the spread, but uphill along the softest mode and downhill along all others."""
+    """Return Newton's step in units of the spread, but uphill along the softest mode and downhill along all others."""
     curvatures, directions = state.modes
     slopes = directions @ (state.gradient * state.ensemble.spread(state.x))
     steps = -slopes / np.maximum(np.abs(curvatures), FLAT)
@@ -24,16 +24,18 @@ def _climb_step(state: Configuration) -> Floats:
     # Symmetry can hold a state on a ridge, where there is no slope to follow.
     if curvatures[1] < -FLAT and np.abs(steps).max() < 1e-2:
         steps[1] = _LONGEST_CLIMB
-    state.ensemble.ledger.spend(60)
+    state.ensemble.charge("climb")
     return steps.clip(-_LONGEST_CLIMB, _LONGEST_CLIMB) @ directions
 
 
 def _climbed(ensemble: Ensemble, alpha: float, x: Floats) -> Floats:
-    """A saddle nearby, followed by its f and a short step along its one unstable mode; or no numbers."""
+    """Return one array of a saddle near x, its f, and a short step along its unstable mode. It is empty if none is
+    found.
+    """
     before, share = np.zeros(len(x)), 1.0
     for _ in range(_MOST_CLIMBS):
         state = Configuration(ensemble, alpha, x)
-        step = ensemble.ledger.once("climb", (x,), partial(_climb_step, state))
+        step = ensemble.recall("climb", (x,), partial(_climb_step, state))
         if np.abs(step).max() < 1e-6:
             across = 0.003 * state.modes[1][0] * ensemble.spread(x)
             return np.concatenate([x, [state.f], across]) if state.softest < 0 else np.zeros(0)
@@ -44,29 +46,38 @@ def _climbed(ensemble: Ensemble, alpha: float, x: Floats) -> Floats:
 
 
 def _dragged(ensemble: Ensemble, alpha: float, x: Floats, row: Floats, stops: Floats) -> Floats:
-    """Hold row·x at each stop until f falls. Gives the state before the highest, that one, and the last stop."""
-    passed, height, H = [x, x], -math.inf, None
+    """Hold row·x at each stop in turn, until f falls.
+
+    Return one array of the state before the highest, the highest, and the last stop. It is empty if f never falls.
+    """
+    passed = [x, x]
+    height, H = -math.inf, None
     for stop in stops:
         held = Restraints(row[None], np.array([stop]), np.array([RIGID]), 1)
         descent = ensemble.settle(alpha, passed[-1], held, 1e-4, ensemble.ceiling(alpha), 60, H)
         if descent.ending == ESCAPED or descent.f < height:
             return np.concatenate([*passed, [stop]])
-        passed, height, H = [passed[-1], descent.x], descent.f, descent.H
+        passed = [passed[-1], descent.x]
+        height, H = descent.f, descent.H
     return np.zeros(0)
 
 
 def saddles_towards(start: Configuration, change: Floats) -> Iterator[tuple[float, Floats, Floats]]:
-    """(f, a point on one side, a point on the other) of a saddle in that direction, from ever finer drags."""
+    """Yield saddles on the way from x to x + `change`, found by ever finer drags.
+
+    Each is given as its f, a point on one side of it, and a point on the other.
+    """
     ensemble, alpha, x, n = start.ensemble, start.alpha, start.x, len(start.x)
     row = change / ensemble.spread(x) ** 2
     row /= row @ change
     # Short steps first: a shallow well has its rim close by.
     stops = row @ x + np.linspace(0, 1, _DRAGS + 1)[1:] ** 2
     for _ in range(_ATTEMPTS):
-        crest = ensemble.ledger.once("drag", (x, row, stops), partial(_dragged, ensemble, alpha, x, row, stops))
+        crest = ensemble.recall("drag", (x, row, stops), partial(_dragged, ensemble, alpha, x, row, stops))
         if not len(crest):
             return
         x, top = ensemble.checked(crest[:n]), ensemble.checked(crest[n:-1])
-        if len(saddle := ensemble.ledger.once("saddle", (top,), partial(_climbed, ensemble, alpha, top))):
+        saddle = ensemble.recall("saddle", (top,), partial(_climbed, ensemble, alpha, top))
+        if len(saddle):
             yield float(saddle[n]), saddle[:n] + saddle[n + 1 :], saddle[:n] - saddle[n + 1 :]
         stops = np.linspace(row @ x, crest[-1], _FINER_DRAGS + 1)[1:]

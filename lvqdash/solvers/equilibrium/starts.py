@@ -1,4 +1,4 @@
-"""Where the search for minima starts. No start is random, and each scales with the data's units."""
+"""The states from which the search for minima starts. No start is random, and each scales with the data's units."""
 
 import math
 from collections.abc import Callable
@@ -13,10 +13,11 @@ from lvqdash.theory.equilibrium.newton import Restraints
 from lvqdash.theory.equilibrium.state import Configuration
 
 Spots = tuple[int, ...]
-"""For each prototype that is not far: 0 for the data's mean, or σ + 1 for the centre of cluster σ."""
+"""The spot of each prototype that is not far: 0 for the data's mean, or σ + 1 for the centre of cluster σ."""
 Start = Callable[[Ensemble, float, Spots], Floats]
+"""A function that makes a state x from an ensemble, an α̃ and the spots."""
 LIFTS = (0.7, 1.0)
-"""How far a prototype's ρ is raised, to leave one minimum for another."""
+"""The amounts by which a prototype's ρ is raised, to leave one minimum for another."""
 
 
 def _spots(ensemble: Ensemble) -> Floats:
@@ -25,14 +26,18 @@ def _spots(ensemble: Ensemble) -> Floats:
 
 
 def placements(ensemble: Ensemble) -> list[Spots]:
-    """Every way to put prototypes on the mean, on centres or far out; of too many, those that cover the data best."""
+    """Return the ways to put prototypes on the mean, on centres or far out.
+
+    Where there are too many, it keeps those that cover the data best.
+    """
     if ensemble.K == 1:
         return [(0,)]
     spots = _spots(ensemble)
     distances = np.sum((spots[:, None] - spots) ** 2, axis=2)
     distinct = np.flatnonzero(~np.tril(distances < 1e-18 * ensemble.mixture.v.max(), -1).any(axis=1)).tolist()
     found: list[Spots] = []
-    for near in range(ensemble.K, 0, -1)[: 1 if ensemble.can_run_away else None]:
+    counts = [ensemble.K] if ensemble.can_run_away else range(ensemble.K, 0, -1)
+    for near in counts:
         ways = np.fromiter(chain.from_iterable(combinations_with_replacement(distinct, near)), int).reshape(-1, near)
         if len(ways) > MOST_STARTS:
             misses = distances[ways[1:], 1:].min(axis=1) @ ensemble.p
@@ -42,7 +47,10 @@ def placements(ensemble: Ensemble) -> list[Spots]:
 
 
 def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> tuple[Floats, Floats]:
-    """Positions in span(B) and parts outside it. Prototypes on one spot form a regular simplex outside."""
+    """Return the positions in span(B), with the shape [K, r], and the parts outside it, with the shape [K, K].
+
+    Prototypes on one spot form a regular simplex outside span(B).
+    """
     K, near = ensemble.K, len(chosen)
     together = np.equal.outer(chosen, chosen)
     simplex = np.eye(near) - together / together.sum(axis=1)
@@ -55,22 +63,36 @@ def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> tuple[Floa
     return _spots(ensemble)[[*chosen, *[0] * (K - near)]], outside
 
 
-def plain_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+def start_state(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """Return the `start_vectors` as a state x."""
     positions, outside = start_vectors(ensemble, alpha, chosen)
-    # A lone prototype has one basin, so there is none to find.
-    return ensemble.descend(alpha, positions, outside) if ensemble.K > 1 else ensemble.encode(positions, outside**2)
+    return ensemble.encode(positions, outside @ outside.T)
+
+
+def plain_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """Return a state in the basin below the `start_vectors`."""
+    if ensemble.K == 1:  # a lone prototype has one basin, so there is none to find
+        return start_state(ensemble, alpha, chosen)
+    return ensemble.descend(alpha, *start_vectors(ensemble, alpha, chosen))
 
 
 def wide_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
-    """The first prototype on the widest cluster, and as far out of span(B) as that is wide, to live on its tails."""
-    (positions, outside), mixture = start_vectors(ensemble, alpha, chosen), ensemble.mixture
+    """Return a state in which the first prototype lives on the tails of the widest cluster.
+
+    It lies on that cluster's centre, and as far out of span(B) as the cluster is wide.
+    """
+    mixture = ensemble.mixture
+    positions, outside = start_vectors(ensemble, alpha, chosen)
     positions[0] = mixture.centres[mixture.v.argmax()]
     outside[0] *= math.sqrt(mixture.v.max() + ensemble.K / alpha) / np.linalg.norm(outside[0])
     return ensemble.encode(positions, outside @ outside.T)
 
 
 def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
-    """Settled at twice the α̃ and brought back by steps: where a well has only just appeared, its basin is small."""
+    """Return a state that has settled at twice the α̃, and has been brought back by steps.
+
+    That finds a well which has only just appeared, and whose basin is still small.
+    """
     x = plain_start(ensemble, 2 * alpha, chosen)
     for factor in (2, 1.55, 1.2):
         x = ensemble.settle(factor * alpha, x, ensemble.unrestrained, 1e-2, ensemble.ceiling(alpha), 20).x
@@ -78,7 +100,10 @@ def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
 
 
 def pooling_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
-    """The first prototype takes all clusters that have none, and each has the spread of its share of the examples."""
+    """Return a state in which the first prototype takes all clusters that have no prototype of their own.
+
+    Each prototype has the thermal spread that goes with its share of the examples.
+    """
     p, own = ensemble.p, np.array(chosen[1:]) - 1
     members = np.eye(len(p))[own]
     members = np.vstack([1 - members.sum(axis=0), members]) * np.maximum(p, 1e-3)
@@ -87,7 +112,7 @@ def pooling_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
 
 
 def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
-    """Each with the function that makes a state of it."""
+    """Return all starts, each as the function that makes its state and the spots to give to that function."""
     plain, v = placements(ensemble), ensemble.mixture.v
     several = [chosen for chosen in plain if len(chosen) > 1]
     wide = [chosen for chosen in several if not chosen[0] and v.max() > 1.5 * v.min()]
@@ -99,7 +124,10 @@ def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
 
 
 def lifted(state: Configuration, k: int, lift: float) -> Floats:
-    """With prototype k held further from span(B), and the rest relaxed. Many a minimum lies just beyond another."""
+    """Return the state with prototype k held further from span(B), and the rest relaxed.
+
+    Many a minimum lies just beyond another in this way.
+    """
     ensemble = state.ensemble
     row = np.eye(ensemble.size)[ensemble.rho[[k]]]
     held = Restraints(row, row @ state.x + lift, np.array([RIGID]), 1)

@@ -1,29 +1,25 @@
-"""K prototypes in thermal equilibrium with the data, and descents from one of their states to another."""
+"""K prototypes in thermal equilibrium with the data, and descents from one of their states to another.
+
+A state is a vector x, whose entries `free_energy.py` explains. C is the matrix of the overlaps of the prototypes' parts
+outside span(B), and ρ is ½ ln C_kk. A prototype *runs away* when f falls without end as its ρ grows.
+"""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
+from lvqdash.jobs.journal import Journal, Replay
 from lvqdash.kernels import Floats
 from lvqdash.rules.costs import RankCost
-from lvqdash.theory.averages.tables import evaluation_cost, rank_table
+from lvqdash.theory.averages.tables import rank_table
 from lvqdash.theory.equilibrium.free_energy import System, energy_of, free_energy, offset, scales, vectors
 from lvqdash.theory.equilibrium.hessian import curvature
-from lvqdash.theory.equilibrium.ledger import Ledger
-from lvqdash.theory.equilibrium.newton import (
-    CONVERGED,
-    MEMORY,
-    MOST_SHIFTS,
-    MOST_TRIALS,
-    PAUSED,
-    UNFINISHED,
-    Restraints,
-    settle,
-)
-from lvqdash.theory.equilibrium.ties import tie_cost
+from lvqdash.theory.equilibrium.newton import CONVERGED, MEMORY, PAUSED, UNFINISHED, Restraints, settle
 from lvqdash.theory.mixture import Mixture
 
 LEAST_WEIGHT = 1e-100
@@ -31,12 +27,16 @@ LEAST_WEIGHT = 1e-100
 RIGID = 1e8
 """The stiffness of a restraint that holds, for a coordinate of order 1."""
 _LEAST_COOLING = 1e-6
-"""Where βv and βℓ² are below this, G_A/β has lost more digits than it differs by from its limit ⟨e⟩."""
-_BASIN_EVALUATIONS = 12
+"""The least βv or βℓ² that counts as above 0. Below it, G_A/β loses more digits than it differs from ⟨e⟩ by."""
+BASIN_EVALUATIONS = 12
+"""The evaluations of f after which `Ensemble.descend` stops."""
 
 
 class Descent(NamedTuple):
+    """The end of a descent of the free energy."""
+
     ending: int
+    """One of `CONVERGED`, `ESCAPED` and `UNFINISHED`."""
     f: float
     x: Floats
     H: Floats
@@ -44,138 +44,169 @@ class Descent(NamedTuple):
 
 
 class Ensemble:
-    """Its costly methods are steps of its `ledger`."""
+    """K prototypes with their data and their cost, at any α̃. Its costly methods are steps, at which a job may pause.
+
+    Attributes:
+        p: The priors of the clusters.
+        beta: The inverse temperature, which is 0 in the hot limit.
+        r: The number of dimensions of span(B).
+        size: The length of a state x.
+        rho: The index in x of each prototype's ρ, with the shape [prototype].
+        places: The indices in x of the positions in span(B), with the shape [prototype, r].
+        weights: The weight of each rank in the cost, the winner's first.
+        can_run_away: True if the last rank has no weight, so that nothing holds a prototype that never wins.
+        system: The same settings, as the kernels take them.
+        replay: The replay of the job that is at work. Outside a job it is one that never pauses.
+    """
 
     def __init__(self, mixture: Mixture, p: Floats, K: int, cost: RankCost, beta: float) -> None:
         self.mixture, self.p, self.K, self.cost, self.beta = mixture, p, K, cost, beta
         self.r = mixture.B.shape[1]
         self.size = offset(K, self.r)
+        self.rho = np.array([offset(k + 1, self.r) - 1 for k in range(K)])
+        self.places = np.array([offset(k, self.r) + np.arange(self.r) for k in range(K)])
         self.weights = cost.weights(K)
         self.can_run_away = self.weights[-1] < LEAST_WEIGHT
-        table = rank_table(K, 1, cost.lam)
-        self.evaluation_work = self._work_with(evaluation_cost(table))
-        """Of one evaluation of f, in the units of `evaluation_cost`."""
-        self.factor_work = 1 + 0.004 * self.size**2 + 1.5e-4 * self.size**3
-        """Of Cholesky's factor of a Hessian."""
-        expansion = self.evaluation_work + len(p) * math.comb(K, 2) * tie_cost(K, self.r)
-        expansion += self.size * (0.4 + 0.006 * K * (self.r + K))
-        cooled = beta * max(mixture.v.max(), mixture.ell.max() ** 2) >= _LEAST_COOLING
-        self.hessian_work = 2 * self.size * self.evaluation_work if cooled else expansion
-        self.system = System(
-            beta * float(cooled), self.weights[0], sum(self.weights[1:2], 0.0), p, mixture.v,
-            np.ascontiguousarray(mixture.centres), table.edges[0], table.values[0],
-            -0.5 * float(p @ np.sum(mixture.centres**2, axis=1)), np.zeros(3, dtype=np.int64),
-            np.array([self.evaluation_work, self.factor_work, expansion]),
-        )  # fmt: skip
-        self.ledger = Ledger(self.system)
-        self.rho = np.array([offset(k + 1, self.r) - 1 for k in range(K)])
-        """Where each ½ ln C_kk is in a state."""
-        self.places = np.array([offset(k, self.r) + np.arange(self.r) for k in range(K)])
-        """Where each position in span(B) is."""
         self.unrestrained = Restraints(np.zeros((0, self.size)), np.zeros(0), np.zeros(0), 0)
+        table = rank_table(K, 1, cost.lam)
+        is_cooled = beta * max(mixture.v.max(), mixture.ell.max() ** 2) >= _LEAST_COOLING
+        self.system = System(
+            float(beta) if is_cooled else 0.0, self.weights[0], self.weights[1] if K > 1 else 0.0, p, mixture.v,
+            np.ascontiguousarray(mixture.centres), table.edges[0], table.values[0],
+            baseline=-0.5 * float(p @ np.sum(mixture.centres**2, axis=1)),
+            evaluations=np.zeros(3, dtype=np.int64), prices=np.zeros(3),
+        )  # fmt: skip
+        self._prices: Mapping[str, float] = defaultdict(float)
+        self.replay = Replay(Journal(), math.inf)
+
+    @contextmanager
+    def working_for(self, replay: Replay, prices: Mapping[str, float]) -> Iterator[None]:
+        """Within this block, take steps and charge work in a job's replay, at the given prices."""
+        self.system.prices[:] = prices["evaluation"], prices["factor"], prices["expansion"]
+        before, self.replay, self._prices = self.replay, replay, prices
+        try:
+            yield
+        finally:
+            self.replay = before
+
+    def charge(self, operation: str, count: int = 1) -> None:
+        """Spend the price of an operation that has been done so many times. `prices/ensemble.py` lists them."""
+        self.replay.spend(count * self._prices[operation])
+
+    def charge_kernels(self) -> None:
+        """Spend the work that the kernels have counted since this was last called."""
+        self.replay.spend(float(self.system.prices.dot(self.system.evaluations)))
+        self.system.evaluations.fill(0)
+
+    def recall(self, name: str, inputs: tuple[Any, ...], step: Callable[[], Any]) -> Floats:
+        """Return the numbers of a step as one flat array. The replay knows the step by its name and its inputs."""
+        self.charge("step")
+        return self.replay.recall((name, *inputs), step)
 
     def staying(self) -> list["Ensemble"]:
-        """The ensembles of the prototypes that remain when others run away, largest first."""
+        """Return the ensembles of the prototypes that remain when others run away, largest first."""
         counts = (K for K in range(self.K - 1, 0, -1) if self.weights[K] < LEAST_WEIGHT)
         return [Ensemble(self.mixture, self.p, K, self.cost, self.beta) for K in counts]
 
-    def _work_with(self, averages: float) -> float:
-        return 0.3 + len(self.p) * (averages + 0.001 * self.K**2 * (self.r + self.K))
-
-    @property
-    def competition_work(self) -> float:
-        """Of finding which prototypes win."""
-        return 60 + self._work_with(evaluation_cost(rank_table(self.K, 1, 0.0)))
-
-    @property
-    def longest_step(self) -> float:
-        """The most work between two chances to pause: a Hessian, or a search along a line."""
-        line = (MOST_TRIALS + _BASIN_EVALUATIONS) * self.evaluation_work + MOST_SHIFTS * self.factor_work
-        return max(self.hessian_work, line) + 2 * self.evaluation_work
-
     def checked(self, values: Sequence[float] | Floats) -> Floats:
-        """A state from outside. The kernels do not check their indices."""
+        """Return numbers from outside as a state, or raise `ValueError`. The kernels do not check their indices."""
         x = np.array(values, dtype=float)
         if x.shape != (self.size,) or not np.abs(x[self.rho]).max() <= 300:
             raise ValueError("not a state of this ensemble")
         return x
 
     def encode(self, positions: Floats, C: Floats) -> Floats:
-        self.ledger.spend(40 + 8 * self.K)
+        """Return the state x with these positions in span(B), of the shape [K, r], and this C, of the shape [K, K]."""
+        self.charge("encoding")
         sizes = np.sqrt(np.diag(C))
         L = np.linalg.cholesky(C / np.outer(sizes, sizes))
         return np.concatenate([[*positions[k], *L[k, :k] / L[k, k], math.log(sizes[k])] for k in range(self.K)])
 
     def decode(self, x: Floats) -> tuple[Floats, Floats]:
-        """The positions in span(B), and C."""
+        """Return the positions in span(B) and C, as `encode` takes them."""
         W = vectors(x, self.K, self.r)
         return W[:, : self.r], W[:, self.r :] @ W[:, self.r :].T
 
     def permuted(self, x: Floats, order: Sequence[int]) -> Floats:
+        """Return the same state with its prototypes in another order."""
         positions, C = self.decode(x)
         return self.encode(positions[list(order)], C[np.ix_(order, order)])
 
     def energies(self, alpha: float, x: Floats) -> Floats:
-        """f, the energy, the training error, and then ∂f/∂x."""
+        """Return one array of f, the energy, the training error, and then ∂f/∂x."""
 
         def evaluate() -> Floats:
             numbers = np.empty(3 + self.size)
             numbers[:3] = free_energy(self.system, alpha, x, numbers[3:])
+            self.charge_kernels()
             return numbers
 
-        return self.ledger.once("f", (alpha, x), evaluate)
+        return self.recall("f", (alpha, x), evaluate)
 
     def evaluate(self, alpha: float, x: Floats) -> tuple[float, Floats]:
+        """Return f and ∂f/∂x."""
         numbers = self.energies(alpha, x)
         return float(numbers[0]), numbers[3:]
 
     def spread(self, x: Floats) -> Floats:
+        """Return the size of the thermal spread of each coordinate. A *scaled* quantity is in these units."""
         return scales(x, self.K, self.r)[0]
 
     def scaled_hessian(self, alpha: float, x: Floats) -> Floats:
-        spread, H = self.spread(x), self.ledger.once("H", (alpha, x), lambda: curvature(self.system, alpha, x))
+        """Return the Hessian of f, with each coordinate in units of its `spread`."""
+        H = self.recall("H", (alpha, x), lambda: curvature(self.system, alpha, x))
+        self.charge_kernels()
+        spread = self.spread(x)
         return H.reshape(self.size, self.size) * spread * spread[:, None]
 
     def ceiling(self, alpha: float) -> float:
-        """A ρ far above that of any prototype that still wins examples."""
+        """Return a ρ far above that of any prototype that still wins examples."""
         return 0.5 * math.log(400 * (self.mixture.v.max() + self.mixture.ell.max() ** 2 + self.K / alpha))
 
     def settle(
         self, alpha: float, x: Floats, restraints: Restraints, tolerance: float, ceiling: float, most_steps: int,
         H: Floats | None = None,
     ) -> Descent:  # fmt: skip
-        """The kernel `settle`, over as many parts as it takes."""
-        n, memory = self.size, MEMORY + self.K
+        """Descend from x by the kernel `settle`, which explains the arguments, over as many parts as it takes."""
+        n = self.size
+        # The descent is carried as one array: its ending, f, x, H and the kernel's memory.
+        at_x, at_H, at_memory = slice(2, 2 + n), slice(2 + n, 2 + n + n * n), slice(2 + n + n * n, None)
         hessian = np.zeros(n * n) if H is None else H.ravel()
-        start = np.concatenate([np.zeros(2), self.checked(x), hessian, np.zeros(memory)])
+        start = np.concatenate([[PAUSED, 0.0], self.checked(x), hessian, np.zeros(MEMORY + self.K)])
 
-        def parts(numbers: Floats) -> tuple[Floats, Floats]:
-            return numbers[2 : 2 + n], numbers[2 + n : -memory].reshape(n, n)
+        def go_on(numbers: Floats) -> Floats:
+            if numbers.shape != start.shape:
+                raise ValueError("not a descent of this ensemble")
+            self.charge("descent")
+            arrays = numbers[at_x], numbers[at_H].reshape(n, n), numbers[at_memory]
+            left = self.replay.allowed - self.replay.spent
+            numbers[:2] = settle(self.system, alpha, restraints, *arrays, tolerance, ceiling, most_steps, left)
+            self.charge_kernels()
+            return numbers
 
-        def go_on(numbers: Floats) -> bool:
-            self.ledger.spend(50 + 0.05 * n * n)
-            limits = tolerance, ceiling, most_steps, self.ledger.left
-            x, H = parts(numbers)
-            numbers[:2] = settle(self.system, alpha, restraints, x, H, numbers[-memory:], *limits)
-            return bool(numbers[0] != PAUSED)
+        def to_its_end() -> Floats:
+            self.charge("step")
+            *_, last = self.replay.carried(go_on, start, lambda numbers: numbers[0] == PAUSED)
+            return last
 
-        inputs = (alpha, x, *restraints, tolerance, ceiling, most_steps, H is None)
-        numbers = self.ledger.once("settle", inputs, lambda: self.ledger.resumed(start, go_on))
-        return Descent(UNFINISHED if math.isnan(numbers[1]) else int(numbers[0]), float(numbers[1]), *parts(numbers))
+        numbers = self.recall("settle", (alpha, x, *restraints, tolerance, ceiling, most_steps, H is None), to_its_end)
+        ending = UNFINISHED if math.isnan(numbers[1]) else int(numbers[0])
+        return Descent(ending, float(numbers[1]), numbers[at_x], numbers[at_H].reshape(n, n))
 
     def fall(self, alpha: float, x: Floats, most_steps: int = 150, ceiling: float | None = None) -> Descent:
+        """Descend from x without restraints, to full precision."""
         return self.settle(alpha, x, self.unrestrained, 1e-8, ceiling or self.ceiling(alpha), most_steps)
 
     def polish(self, alpha: float, x: Floats, most_steps: int = 150) -> Floats | None:
-        """The stationary point below x; None if a prototype escapes or the steps run out."""
+        """Return the stationary point below x, or None if a prototype escapes or the steps run out."""
         descent = self.fall(alpha, x, most_steps)
         return descent.x if descent.ending == CONVERGED else None
 
     def descend(self, alpha: float, positions: Floats, outside: Floats) -> Floats:
-        """Into the basin below prototypes given as vectors, by L-BFGS-B.
+        """Return a state in the basin below prototypes that are given as vectors, found by L-BFGS-B.
 
-        In the prototypes' own coordinates a symmetric start stays symmetric, and so reaches a symmetric state even
-        where its basin is tiny.
+        `positions` has the shape [K, r], and `outside` has their parts outside span(B), with the shape [K, K]. In these
+        coordinates a symmetric start stays symmetric, and so reaches a symmetric state even where its basin is tiny.
         """
         K, r = self.K, self.r
         start = np.column_stack([positions, outside])
@@ -192,10 +223,12 @@ class Ensemble:
             return f, gradient.ravel()
 
         def search() -> Floats:
-            options = {"gtol": 1e-3, "maxfun": _BASIN_EVALUATIONS}
+            options = {"gtol": 1e-3, "maxfun": BASIN_EVALUATIONS}
             found = minimize(f_and_gradient, (start / unit).ravel(), jac=True, method="L-BFGS-B", options=options)
-            self.ledger.spend(250 + 70 * found.nfev)
+            self.charge("basin search")
+            self.charge("basin evaluation", found.nfev)
+            self.charge_kernels()
             W = found.x.reshape(K, -1) * unit
             return self.encode(W[:, :r], W[:, r:] @ W[:, r:].T)
 
-        return self.ledger.once("descend", (alpha, start), search)
+        return self.recall("descend", (alpha, start), search)

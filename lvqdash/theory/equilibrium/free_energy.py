@@ -15,30 +15,36 @@ from lvqdash.theory.averages.gaussian import cdf, pdf
 from lvqdash.theory.averages.moments import rank_energy
 from lvqdash.theory.averages.regions import step_averages
 
+EVALUATIONS, FACTORS, EXPANSIONS = range(3)
+"""The places in `System.evaluations` and `System.prices`."""
+
 
 class System(NamedTuple):
-    """What the kernels need to know, apart from α̃."""
+    """All that the kernels need to know of an ensemble, apart from α̃."""
 
     beta: float
+    """The inverse temperature. It is 0 in the hot limit, and above 0 in the annealed approximation."""
     winner_weight: float
     loser_weight: float
+    """The weight of the second rank in the cost."""
     p: Floats
     v: Floats
     centres: Floats
+    """The clusters' centres in span(B), with the shape [cluster, r]. `p` has their priors, and `v` their variances."""
     edges: Ints
     values: Floats
-    """With `edges`, the rank table of one cluster."""
+    """The values of one cluster's rank table, whose regions `edges` gives."""
     baseline: float
-    """−Σ p ℓ²/2, the part of the energy that no prototype changes."""
+    """The part of the energy that no prototype changes, −Σ p ℓ²/2."""
     evaluations: Ints
-    """How often f has been evaluated, a Hessian factorised and the energy expanded, by which long work is cut."""
+    """The kernels count here how often they evaluate f, factorise a Hessian and expand the energy."""
     prices: Floats
-    """The work of each of the three."""
+    """The price of each of those three, by which a kernel knows when to pause."""
 
 
 @compact_kernel
 def work_since(system: System, evaluations: Ints) -> float:
-    """Σ price · count, since the counts were `evaluations`."""
+    """Return the work since the counts were `evaluations`, which is Σ price · count."""
     work = 0.0
     for i in range(len(evaluations)):
         work += system.prices[i] * (system.evaluations[i] - evaluations[i])
@@ -47,13 +53,13 @@ def work_since(system: System, evaluations: Ints) -> float:
 
 @compact_kernel
 def offset(k: int, r: int) -> int:
-    """Where prototype k begins in x, if span(B) has r dimensions."""
+    """Return the index in x at which prototype k begins, if span(B) has r dimensions."""
     return k * (r + 1) + k * (k - 1) // 2
 
 
 @compact_kernel
 def vectors(x: Floats, K: int, r: int) -> Floats:
-    """The prototypes, as rows: r coordinates in span(B), then K outside it."""
+    """Return the prototypes as the rows of a matrix W: r coordinates in span(B), and then K outside it."""
     W = np.zeros((K, r + K))
     for k in range(K):
         at, square = offset(k, r), 1.0
@@ -67,9 +73,10 @@ def vectors(x: Floats, K: int, r: int) -> Floats:
 
 @compact_kernel
 def mean_energy(system: System, W: Floats, slope: Floats, pulls: Floats) -> float:
-    """⟨e⟩. Adds ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)] to `slope`, and Σ p A_S to `pulls`.
+    """Return the mean energy ⟨e⟩ of the prototypes W, and add to two sums.
 
-    Distances are taken from each centre, so that their differences keep their digits at a large ℓ.
+    It adds ∂⟨e⟩/∂w_S = Σ p [A_S (w_S − ℓB) − v Σ_U G_SU (w_U − w_S)] to `slope`, which has the shape of W, and Σ p A_S
+    to `pulls`. Distances are taken from each centre, so that their differences keep their digits at a large ℓ.
     """
     K, r = len(W), system.centres.shape[1]
     work = np.zeros((3 * K + 2, K))
@@ -102,7 +109,7 @@ def mean_energy(system: System, W: Floats, slope: Floats, pulls: Floats) -> floa
 
 @compact_kernel
 def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
-    """G_A/β with its gradient, and e_train = ∂G_A/∂β, for one or two prototypes.
+    """Return G_A/β and e_train = ∂G_A/∂β for one or two prototypes. `slope`, zero at first, receives the gradient.
 
     G_A = −ln Σ_σ p Σ_(i,j) exp(E) Φ(z), with μ_k = Q_kk/2 − ℓR_kσ, y = g_1 w_i + g_2 w_j,
     E = −β (g_1 μ_i + g_2 μ_j) + β² v y²/2 and z = [μ_j − μ_i − β v (w_j − w_i)·y] / (√v |w_1 − w_2|).
@@ -149,8 +156,8 @@ def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, f
 
 @compact_kernel
 def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
-    """The energy, ⟨e⟩ or G_A/β, and the training error, of prototypes given as vectors; `slope` receives ∂energy/∂W."""
-    system.evaluations[0] += 1
+    """Return the energy, which is ⟨e⟩ or G_A/β, and the training error. `slope` receives ∂energy/∂W."""
+    system.evaluations[EVALUATIONS] += 1
     slope.fill(0.0)
     if system.beta > 0.0:
         return _annealed_energy(system, W, slope)
@@ -160,7 +167,7 @@ def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
 
 @compact_kernel
 def chain_rule(alpha: float, x: Floats, W: Floats, slope: Floats, gradient: Floats) -> None:
-    """∂f/∂x from ∂energy/∂W. The entropy is Σ (ρ − ½ ln(1 + t²))."""
+    """Write ∂f/∂x into `gradient`, given ∂energy/∂W in `slope`. The entropy is Σ (ρ − ½ ln(1 + t²))."""
     K, r = len(W), W.shape[1] - len(W)
     for k in range(K):
         at, outwards, square = offset(k, r), -1.0, 1.0
@@ -176,7 +183,7 @@ def chain_rule(alpha: float, x: Floats, W: Floats, slope: Floats, gradient: Floa
 
 @compact_kernel
 def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tuple[float, float, float]:
-    """f, the energy and the training error; `gradient` receives ∂f/∂x."""
+    """Return f = α̃ · energy − entropy, the energy and the training error. `gradient` receives ∂f/∂x."""
     K, r = system.values.shape[1], system.centres.shape[1]
     W, slope = vectors(x, K, r), np.empty((K, r + K))
     energy, train = energy_of(system, W, slope)
@@ -189,9 +196,11 @@ def free_energy(system: System, alpha: float, x: Floats, gradient: Floats) -> tu
 
 @compact_kernel
 def scales(x: Floats, K: int, r: int) -> tuple[Floats, Floats]:
-    """For each coordinate: the size of its thermal spread, and a change that is as large for the smallest prototype.
+    """Return two scales for each coordinate, its spread and its nudge.
 
-    A far prototype may have C_kk = 1e16 or more, and in units of the first all curvatures are of order 1.
+    The spread is the size of its thermal motion. A far prototype may have C_kk = 1e16 or more, and in units of the
+    spread all curvatures are of order 1. The nudge is the change that moves the prototype as far as one spread moves
+    the prototype with the least C_kk.
     """
     spread, nudge, least = np.ones(len(x)), np.ones(len(x)), math.inf
     for k in range(K):

@@ -13,32 +13,38 @@ _MOST_TRIES = 3
 
 
 class Front(NamedTuple):
-    """How far the solutions have spread over a grid, whose points are counted with x varying fastest."""
+    """The solutions that have spread over a grid so far. Its points are counted row by row."""
 
     heights: Floats
+    """The least f that has been found at each point, or ∞."""
     tries: Floats
+    """The number of descents that have ended at each point."""
     states: Floats
-    """Those of the points, and then the seeds."""
+    """The state at each point, and then the seeds from which the front started, with the shape [state, entry]."""
     x: Floats
     H: Floats
     memory: Floats
-    """With `x` and `H`, of the descent that has paused."""
+    """The memory of the descent that has paused, whose state and Hessian are `x` and `H`. It is zero if none has."""
     queue: Floats
-    """Rows of (a state to start from, the point to solve). The first is the descent that has paused, if one has."""
+    """The descents to come, as rows of (a state to start from, the point to solve). A paused one is first."""
 
     @classmethod
     def seeded(cls, restraints: Restraints, across: Floats, up: Floats, seeds: Floats, K: int) -> "Front":
-        count, n, (x, y) = len(across) * len(up), seeds.shape[1], restraints.rows[:2] @ seeds.T
+        """Return a front in which each of the states `seeds` is queued for the point of the grid that is nearest to it."""
+        count, n = len(across) * len(up), seeds.shape[1]
+        x, y = restraints.rows[:2] @ seeds.T
         nearest = np.abs(up - y[:, None]).argmin(axis=1) * len(across) + np.abs(across - x[:, None]).argmin(axis=1)
-        states, queue = np.vstack([np.zeros((count, n)), seeds]), np.column_stack([np.arange(len(seeds)), nearest])
+        states = np.vstack([np.zeros((count, n)), seeds])
+        queue = np.column_stack([count + np.arange(len(seeds)), nearest]).astype(float)
         descent = np.zeros(n), np.zeros((n, n)), np.zeros(MEMORY + K)
-        return cls(np.full(count, math.inf), np.zeros(count), states, *descent, queue + np.array([count, 0.0]))
+        return cls(np.full(count, math.inf), np.zeros(count), states, *descent, queue)
 
     def packed(self) -> Floats:
+        """Return the front as one flat array."""
         return np.concatenate([part.ravel() for part in self])
 
     def unpacked(self, numbers: Floats) -> "Front":
-        """A later front on the same grid. The kernel does not check its indices."""
+        """Return a later front on the same grid from its `packed` numbers, checked as the kernel checks no index."""
         *parts, rest = np.split(numbers.copy(), np.cumsum([part.size for part in self[:-1]]))
         heights, tries, states, x, H, memory = (new.reshape(old.shape) for new, old in zip(parts, self, strict=False))
         queue = rest.reshape(-1, 2)
@@ -51,9 +57,10 @@ class Front(NamedTuple):
 def minimise_on_grid(
     system: System, alpha: float, restraints: Restraints, across: Floats, up: Floats, front: Front, allowance: float
 ) -> Floats:
-    """Advance a front of the least f, with the first two restraints at each point. Returns what is left of its queue.
+    """Advance a front of the least f, and return what is left of its queue.
 
-    The solutions spread out from the seeds, each point starting from a neighbour. Where two fronts meet in different
+    The first two restraints hold the state at a point, whose coordinates are one of `across` and one of `up`. The
+    solutions spread out from the seeds, each point starting from a neighbour. Where two fronts meet in different
     states, the lower one advances. It stops once `allowance` of work is done.
     """
     heights, tries, states, x, H, memory, waiting = front

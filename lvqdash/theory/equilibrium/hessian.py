@@ -3,7 +3,15 @@
 import numpy as np
 
 from lvqdash.kernels import Floats, compact_kernel
-from lvqdash.theory.equilibrium.free_energy import System, chain_rule, energy_of, mean_energy, scales, vectors
+from lvqdash.theory.equilibrium.free_energy import (
+    EXPANSIONS,
+    System,
+    chain_rule,
+    energy_of,
+    mean_energy,
+    scales,
+    vectors,
+)  # fmt: skip
 from lvqdash.theory.equilibrium.ties import add_tie
 
 
@@ -14,7 +22,7 @@ def _expand(system: System, W: Floats, slope: Floats, bend: Floats) -> None:
     At a tie of the ranks n and n + 1, the weights jump by (g_0 − g_1) qⁿ, with q = g_1/g_0.
     """
     K, size = W.shape
-    system.evaluations[2] += 1
+    system.evaluations[EXPANSIONS] += 1
     pulls, centre = np.zeros(K), np.zeros(size)
     mean_energy(system, W, slope, pulls)
     q, jump = system.loser_weight / system.winner_weight, system.winner_weight - system.loser_weight
@@ -31,7 +39,7 @@ def _expand(system: System, W: Floats, slope: Floats, bend: Floats) -> None:
 
 @compact_kernel
 def _extrapolate(W: Floats, slope: Floats, bend: Floats, moved_W: Floats, moved_slope: Floats) -> None:
-    """moved_slope = slope + bend · (moved_W − W)."""
+    """Set moved_slope = slope + bend · (moved_W − W)."""
     K, size = W.shape
     for S in range(K):
         for i in range(size):
@@ -47,7 +55,7 @@ def _extrapolate(W: Floats, slope: Floats, bend: Floats, moved_W: Floats, moved_
 
 @compact_kernel
 def curvature(system: System, alpha: float, x: Floats) -> Floats:
-    """The Hessian of f, by central differences of the gradient.
+    """Return the Hessian of f, by central differences of the gradient.
 
     At β = 0 the energy's expansion to second order stands in for it, so the averages are taken only once.
     """

@@ -9,20 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, compact_kernel
-from lvqdash.theory.equilibrium.free_energy import System, free_energy, offset, scales, work_since
+from lvqdash.theory.equilibrium.free_energy import FACTORS, System, free_energy, offset, scales, work_since
 from lvqdash.theory.equilibrium.hessian import curvature
 
 CONVERGED, ESCAPED, UNFINISHED, PAUSED = range(4)
+"""The ways in which a descent can end."""
 MOST_TRIALS, MOST_SHIFTS = 24, 40
-"""The evaluations and the factorisations that one step may take."""
+"""The most evaluations and the most factorisations that one step may take."""
 _LONGEST_STEP = 0.5
 _STEPS, _HESSIAN, _LAST_SIZE, _STRIDE, MEMORY = range(5)
-"""Places in the memory of a descent. From `MEMORY` on it has each prototype's first ρ."""
+"""The places in the memory of a descent. From `MEMORY` on it has each prototype's first ρ."""
 _STALE, _FRESH, _USABLE = 0.0, 1.0, 2.0
+"""The states of the Hessian: it must be renewed, was computed at this very x, or is from nearby and still serves."""
 
 
 class Restraints(NamedTuple):
-    """Adds ½ stiffness (row·x − target)² to f for each row. From `walls` on, only where row·x exceeds the target."""
+    """Springs that add ½ stiffness (row·x − target)² to f, one for each of the `rows` [restraint, entry].
+
+    From the index `walls` on they are walls, which act only where row·x exceeds the target.
+    """
 
     rows: Floats
     targets: Floats
@@ -34,6 +39,7 @@ class Restraints(NamedTuple):
 def _restrained(
     system: System, alpha: float, restraints: Restraints, x: Floats, gradient: Floats, excess: Floats
 ) -> float:
+    """Return f with the restraints' energy. `gradient` receives its gradient, and `excess` each row·x − target."""
     f = free_energy(system, alpha, x, gradient)[0]
     for c in range(len(excess)):
         excess[c] = -restraints.targets[c]
@@ -49,7 +55,7 @@ def _restrained(
 
 @compact_kernel
 def _factor(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, shift: float, L: Floats) -> bool:
-    """Cholesky's factor of H + the restraints' curvature + shift/spread², if that is positive definite."""
+    """Return whether H + the restraints' curvature + shift/spread² is positive definite. L gets its factor."""
     for i in range(len(H)):
         for j in range(i + 1):
             entry = H[i, j] + (shift / spread[i] ** 2 if i == j else 0.0)
@@ -68,13 +74,13 @@ def _factor(H: Floats, restraints: Restraints, excess: Floats, spread: Floats, s
 def _newton_step(
     system: System, H: Floats, restraints: Restraints, excess: Floats, spread: Floats, gradient: Floats
 ) -> Floats:
-    """−H⁻¹ gradient, with H shifted until it is positive definite, so that the step leads downhill."""
+    """Return −H⁻¹ gradient, with H shifted until it is positive definite, so that the step leads downhill."""
     n, shift = len(H), 0.0
     L, step = np.empty((n, n)), np.empty(n)
     while not _factor(H, restraints, excess, spread, shift, L) and shift < 1e12:
         shift = max(3.0 * shift, 1e-6)
-        system.evaluations[1] += 1
-    system.evaluations[1] += 1
+        system.evaluations[FACTORS] += 1
+    system.evaluations[FACTORS] += 1
     if shift > 0.0:
         _factor(H, restraints, excess, spread, 1.5 * shift, L)
     for i in range(n):
@@ -91,7 +97,7 @@ def _newton_step(
 
 @compact_kernel
 def _lengths(step: Floats, spread: Floats, K: int, r: int) -> tuple[float, float]:
-    """The largest |step|/spread among the positions in span(B), and among the other coordinates."""
+    """Return the largest |step|/spread among the positions in span(B), and among the other coordinates."""
     inside = outside = 0.0
     for k in range(K):
         at = offset(k, r)
@@ -107,7 +113,7 @@ def settle(
     system: System, alpha: float, restraints: Restraints, x: Floats, H: Floats, memory: Floats, tolerance: float,
     ceiling: float, most_steps: int, allowance: float,
 ) -> tuple[int, float]:  # fmt: skip
-    """Move x downhill until its steps are below `tolerance`. Returns how that ended, and the least f.
+    """Move x downhill until its steps are below `tolerance`. Return how that ended, and the least f.
 
     H is a Hessian from nearby, or zero; it is renewed whenever steps shrink slowly. A prototype has escaped when its
     ρ has risen by 2 and is above `ceiling`.
@@ -122,10 +128,12 @@ def settle(
     gradient, trial, trial_gradient, before = np.empty(n), np.empty(n), np.empty(n), system.evaluations.copy()
     excess, trial_excess = np.empty(len(restraints.targets)), np.empty(len(restraints.targets))
     if memory[_STRIDE] == 0.0:
-        memory[_HESSIAN], memory[_LAST_SIZE], memory[_STRIDE] = _USABLE if H[0, 0] else _STALE, math.inf, 1.0
+        memory[_HESSIAN] = _USABLE if H[0, 0] else _STALE
+        memory[_LAST_SIZE], memory[_STRIDE] = math.inf, 1.0
         for k in range(K):
             memory[MEMORY + k] = x[offset(k, r) + r + k]
-    f, moved = _restrained(system, alpha, restraints, x, gradient, excess), K < 0
+    f = _restrained(system, alpha, restraints, x, gradient, excess)
+    moved = K < 0  # this is False, but not as a literal, which Numba would give a type of its own
     while memory[_STEPS] < most_steps:
         if moved and work_since(system, before) >= allowance:
             return PAUSED, f
@@ -147,7 +155,8 @@ def settle(
         inside, outside = _lengths(step, spread, K, r)
         longest = share = min(1.0, _LONGEST_STEP / max(inside / memory[_STRIDE], outside))
         # Close to a minimum the gradient still has digits that f lacks.
-        noise, trial_f = 1e-10 * (1.0 + abs(f - alpha * system.baseline)) + 1e-15 * abs(f), math.inf
+        noise = 1e-10 * (1.0 + abs(f - alpha * system.baseline)) + 1e-15 * abs(f)
+        trial_f = math.inf
         for _ in range(MOST_TRIALS):
             for i in range(n):
                 trial[i] = x[i] + share * step[i]
@@ -166,7 +175,8 @@ def settle(
         elif share < longest:
             memory[_STRIDE] = max(memory[_STRIDE] * share / longest, 1.0)
         shrinking = share == 1.0 and size <= 0.3 * memory[_LAST_SIZE]
-        memory[_HESSIAN], memory[_LAST_SIZE] = _USABLE if foreseen or shrinking else _STALE, size
+        memory[_HESSIAN] = _USABLE if foreseen or shrinking else _STALE
+        memory[_LAST_SIZE] = size
         f, gradient, trial_gradient, excess, trial_excess = trial_f, trial_gradient, gradient, trial_excess, excess
         for i in range(n):
             x[i] = trial[i]

@@ -14,14 +14,9 @@ from lvqdash.theory.averages.orthants import orthant
 _TINY = 1e-15
 
 
-def tie_cost(K: int, r: int) -> float:
-    """Of `add_tie`, in the units of `evaluation_cost`."""
-    return 0.6 + {4: 0.5, 5: 3.5}.get(K, 0.0) + 0.012 * (r + K) ** 2
-
-
 @compact_kernel
 def _discount(q: float, h: Floats, rho: Floats, slope: Floats) -> float:
-    """Ψ = ⟨Π_T (q + (1 − q)[y_T > 0])⟩ for y ~ N(h, ρ), multiplied out into orthants; `slope` receives ∂Ψ/∂h."""
+    """Return Ψ = ⟨Π_T (q + (1 − q)[y_T > 0])⟩ for y ~ N(h, ρ), as a sum of orthants. `slope` receives ∂Ψ/∂h."""
     n, total = len(h), 0.0
     members, work = np.empty(n, dtype=np.int64), np.empty((n + 2, n))
     mean, part, cov = work[0], work[1], work[2:]
@@ -45,7 +40,7 @@ def _discount(q: float, h: Floats, rho: Floats, slope: Floats) -> float:
 
 @lean_kernel
 def _discount_bend(q: float, h: Floats, rho: Floats, slope: Floats, bend: Floats) -> None:
-    """∂²Ψ/∂h² in up to three dimensions:
+    """Write ∂²Ψ/∂h² into `bend`, in up to three dimensions.
 
     Ψ_ij = (1 − q)² φ₂(h_i, h_j; ρ_ij) (q + (1 − q) Φ(the third, given these two)),  Ψ_ii = −h_i Ψ_i − Σ_j ρ_ij Ψ_ij.
     """
@@ -75,7 +70,7 @@ def _dot(a: Floats, b: Floats) -> float:
 
 @lean_kernel
 def _direction(start: Floats, end: Floats, across: Floats, unit: Floats) -> float:
-    """The length of end − start without its part along the unit vector `across`; `unit` receives its direction."""
+    """Return the length of end − start without its part along the unit vector `across`. `unit` gets its direction."""
     for i in range(len(unit)):
         unit[i] = end[i] - start[i]
     along = _dot(unit, across)
@@ -89,7 +84,9 @@ def _direction(start: Floats, end: Floats, across: Floats, unit: Floats) -> floa
 
 @compact_kernel
 def add_tie(S: int, U: int, W: Floats, centre: Floats, v: float, q: float, weight: float, H: Floats) -> None:
-    """H[X, :, Y, :] ∓= weight ⟨δ((d_U − d_S)/2) q^rank (w_X − ξ)(w_Y − ξ)ᵀ⟩ in one cluster, for X and Y of S and U.
+    """Add to H the term of the tie between the prototypes S and U, in one cluster.
+
+    It is H[X, :, Y, :] ∓= weight ⟨δ((d_U − d_S)/2) q^rank (w_X − ξ)(w_Y − ξ)ᵀ⟩, where X and Y are each S or U.
 
     On the tie, whose normal is n, ξ = its foot + √v ζ. Another prototype T is further if h_T − b_T·ζ > 0, for a unit
     vector b_T. With Ψ = ⟨q^rank⟩, Stein's lemma gives

@@ -118,7 +118,7 @@ def test_the_landscape_has_its_wells_where_the_minima_are(K, alpha, wells):
     minima = minima_of(equilibrium([alpha], K=K))
     coordinates = Coordinates(minima[0].ensemble, alpha, minima, (0, 1))
     landscape = LandscapeGrid(coordinates, 61)
-    f = landscape.grids(landscape.finish())[0]
+    f = landscape.surface(landscape.finish()).f
     assert len(coordinates.marks) == wells
     for index, (x, y) in coordinates.marks:
         row, column = np.abs(landscape.up - y).argmin(), np.abs(landscape.across - x).argmin()

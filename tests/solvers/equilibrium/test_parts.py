@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
-from lvqdash.tasks.single import compute_single
 
 import lvqdash
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.runner import Runner
 from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario import read_scenario
+from lvqdash.tasks.sweep import compute_single
 from tests.support import two_clusters
 
 DISTANT = [{"p": 0.8}, {"p": 0.2, "ell": 100}]
@@ -68,7 +68,7 @@ def test_a_part_is_at_most_one_step_too_long(fields):
 def test_pauses_change_no_number_and_the_estimate_is_fair(fields, monkeypatch):
     scenario = read_scenario({"clusters": two_clusters(0.8)} | fields)
     whole = compute_single(scenario, few := Counting()).to_dict()
-    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 2000)
+    monkeypatch.setattr("lvqdash.solvers.equilibrium.job.PART", 2000)
     assert compute_single(scenario, many := Counting()).to_dict() == whole
     assert len(many.parts) > 10 * len(few.parts)
     assert 1 / 3 < 0.6e-6 * sum(few.parts) / whole_estimate(scenario).seconds < 3
@@ -77,7 +77,7 @@ def test_pauses_change_no_number_and_the_estimate_is_fair(fields, monkeypatch):
 def test_a_landscape_goes_on_where_its_front_has_paused(monkeypatch):
     scenario = lvqdash.Landscape(clusters=two_clusters(0.8), alphas=[5], points=15)
     whole = lvqdash.run(scenario).f
-    monkeypatch.setattr("lvqdash.solvers.equilibrium.resumable.PART", 600)
+    monkeypatch.setattr("lvqdash.solvers.equilibrium.job.PART", 600)
     np.testing.assert_allclose(compute_single(scenario, Counting()).f, whole, atol=1e-6)
 
 

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import lvqdash
+from lvqdash.jobs.journal import Journal, Replay
+from lvqdash.prices.ensemble import price_list
 from lvqdash.solvers.equilibrium.starts import plain_start
 
 UNEQUAL = [{"p": 0.5, "ell": 2}, {"p": 0.3, "v": 0.6}, {"p": 0.2, "v": 1.7, "ell": 1.5}]
@@ -46,7 +48,9 @@ def test_the_prototype_that_stays_alone_has_no_ties():
 
 
 @pytest.mark.parametrize(("K", "beta"), [(2, 0.2), (2, 0), (5, 0)])
-def test_the_ledger_counts_the_work_that_is_foreseen(K, beta):
+def test_the_kernels_count_the_work_that_is_foreseen(K, beta):
     x = anywhere(ensemble := ensemble_of(K, 0.3, beta))
-    ensemble.scaled_hessian(ALPHA, x)
-    assert ensemble.ledger.work == pytest.approx(ensemble.hessian_work)
+    replay, prices = Replay(Journal()), price_list(ensemble)
+    with ensemble.working_for(replay, prices):
+        ensemble.scaled_hessian(ALPHA, x)
+    assert replay.spent == pytest.approx(prices["step"] + prices["hessian"])

@@ -152,7 +152,7 @@ def test_an_equilibrium_that_cannot_be_cut_is_refused_and_the_command_takes_its_
 
 
 def test_what_the_command_would_refuse_too_is_not_sent_there(monkeypatch):
-    monkeypatch.setattr("lvqdash.theory.equilibrium.estimates._SECONDS", 1e-4)
+    monkeypatch.setattr("lvqdash.prices.equilibrium._SECONDS", 1e-4)
     path, link = HEAVIEST["Equilibrium, K = 5, twelve clusters"]
     asked = {"plot": "branches", "request": {"path": path, "link": link}}
     assert "lvqdash run takes on at most 3,600 s" in dialog("run_csv", **asked)["problem"]

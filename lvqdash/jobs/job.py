@@ -57,7 +57,7 @@ P = TypeVar("P", bound=Progress)
 
 
 class Job(ABC, Generic[P]):
-    """One question, answered in parts. To add one, write a function for a `JournalledJob`, or subclass this.
+    """A question that is answered in parts. To add one, write a function for a `JournalledJob`, or subclass this.
 
     - A job holds no state of its own: each part may be done by a new object in another process.
     - `advance` is deterministic. Equal questions and equal progress give equal progress, which is why a part can be

@@ -13,8 +13,8 @@ Steps may be nested, and a step that ends replaces the steps inside it. There ar
 - `recall` knows it by its *inputs*. That is for calls whose order may differ from one part to the next, such as those
   of a property that is computed when it is first read.
 
-`JournalledJob` makes a job of one such function. A job with a progress of its own can instead `play` many short
-functions in turn, its *moves*, of which the journal holds only the one under way.
+`JournalledJob` makes a job of one such function. Another `PausingJob` can instead `play` many short functions in turn,
+its *moves*. Each move stores its outcome in fields that the job adds to the journal, and its steps are then forgotten.
 """
 
 import hashlib
@@ -22,7 +22,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -59,13 +59,14 @@ class Journal(Progress):
     """The progress of a function that can pause. A job of many moves adds its own fields in a subclass."""
 
     steps: Annotated[list[Annotated[dict[str, Entry], Field(max_length=20_000)]], Field(max_length=20)] = []
-    """The steps that have ended, by their keys. The first dict has the function's own steps, the second those inside
-    the step under way, and so on.
+    """The steps that have ended, by their keys.
+
+    The first dict has the function's own steps, the second those inside the step under way, and so on.
     """
     reports: Annotated[dict[str, Entry], Field(max_length=100)] = {}
     """The outcomes that `Replay.report` has published, by name."""
     share: float = Field(default=0.0, ge=0, le=1)
-    """The share of the work that the function has reported as done."""
+    """The share of the work that is done."""
 
     def read(self, name: str) -> Outcome | None:
         """Return what was last reported under a name, or None if nothing has been."""
@@ -85,7 +86,7 @@ class _OpenStep:
 
 
 class Replay:
-    """One part of a job: it counts the work, notes the steps in a journal, and pauses when the allowance is spent.
+    """The keeper of one part of a job. It counts the work, notes the steps, and pauses when the allowance is spent.
 
     Args:
         journal: The steps of earlier parts. It is changed in place.
@@ -195,14 +196,28 @@ class Replay:
             self.tell(self.journal.share)
 
 
-class JournalledJob(Job[Journal]):
+J = TypeVar("J", bound=Journal)
+
+
+class PausingJob(Job[J]):
+    """A job whose progress is a journal. It keeps the journal's `share` up to date, and sets it to 1 at the end."""
+
+    progress_type: type[J]
+
+    def begin(self) -> J:
+        return self.progress_type()
+
+    def share_done(self, progress: J) -> float:
+        return progress.share
+
+
+class JournalledJob(PausingJob[Journal]):
     """A job that is one function of a `Replay`. The function gives its results by `Replay.report`."""
+
+    progress_type = Journal
 
     def __init__(self, question: Any, label: str, function: Callable[[Replay], object], quick: bool = False) -> None:
         self.question, self.label, self.function, self.quick = question, label, function, quick
-
-    def begin(self) -> Journal:
-        return Journal()
 
     def _play(self, replay: Replay) -> float:
         if replay.play(partial(self.function, replay)):
@@ -217,6 +232,3 @@ class JournalledJob(Job[Journal]):
         self._play(Replay(journal, math.inf, workers.report))
         workers.report(1.0)
         return journal
-
-    def share_done(self, progress: Journal) -> float:
-        return progress.share

@@ -33,7 +33,7 @@ def price_list(ensemble: Ensemble) -> dict[str, float]:
         "competition": 60 + averaging(0.0), "signature": 50, "comparison": 5, "pattern": 150,
         "copies": 150 + 2 * math.factorial(K),
         # for the searches,
-        "descent": 50 + 0.05 * n * n, "basin search": 250, "basin evaluation": 70, "climb": 60,
+        "descent": 62 + 0.05 * n * n, "basin search": 250, "basin evaluation": 70, "climb": 60,
         "look-up": 15, "signature seen": 0.3, "slsqp search": 500, "slsqp evaluation": 105 + 0.12 * n**2,
         "band": 300, "band point": 0.003 * n**2,
         # and for the branches.

@@ -47,21 +47,8 @@ class _Searches:
         self.search = (starts + further) * self.descent
         """The seconds of the search for the minima at one α̃."""
 
-    def barriers(self) -> float:
-        minima = min(self.minima, effort.MOST_WITH_BARRIERS)
-        routes = minima * ((minima + 1) / 2 * effort.routes_between(self.ensemble) + self.ensemble.K)
-        return 3.5 * routes * self.descent
-
-    def landscape(self, points: int) -> float:
-        if self.ensemble.K < 4:
-            return points**2 * self.hessian * (0.3 if self.ensemble.K == 2 else 1.5)
-        return points * (3 * points * self.hessian + effort.landscape_seeds(self.ensemble) * self.descent)
-
-    def profile(self) -> float:
-        each = _SECONDS * (self.prices["evaluation"] + self.prices["slsqp evaluation"])
-        return 25 * effort.PROFILE_POINTS * (2 + min(self.minima, 4)) * each
-
     def branches(self, low: float, high: float, drawn: bool, searches: int = effort.SEARCHES) -> float:
+        """Return the seconds of tracing the branches over a range of α̃."""
         points = math.log(high / low) / effort.branch_step(low, high, drawn) + (70 if drawn else 45)
         following = 1.3 * self.minima * points * (4 * self.hessian + _SECONDS * 500)
         return effort.search_count(self.ensemble, low, high, searches) * self.search + following
@@ -82,9 +69,12 @@ class _Searches:
 @estimate.register
 def _equilibrium(scenario: Equilibrium) -> Estimate:
     searches = _Searches(scenario.ensemble())
-    each = searches.search + sum(_Searches(rest).search for rest in searches.ensemble.staying())
+    ensemble = searches.ensemble
+    each = searches.search + sum(_Searches(rest).search for rest in ensemble.staying())
     if scenario.barriers:
-        each += searches.barriers()
+        minima = min(searches.minima, effort.MOST_WITH_BARRIERS)
+        routes = minima * ((minima + 1) / 2 * effort.routes_between(ensemble) + ensemble.K)
+        each += 3.5 * routes * searches.descent
     low, high = scenario.bounds
     tracing = searches.branches(low, high, drawn=False) if low < high else 0
     advice = ", or fewer values of α̃" if len(scenario.alphas) > 1 else ""
@@ -94,14 +84,20 @@ def _equilibrium(scenario: Equilibrium) -> Estimate:
 @estimate.register
 def _landscape(scenario: Landscape) -> Estimate:
     searches = _Searches(scenario.ensemble())
-    seconds = searches.search + searches.landscape(scenario.points or effort.landscape_points(searches.ensemble)[1])
-    return searches.estimate(scenario, seconds, ", or fewer points" if scenario.points else "")
+    K, points = searches.ensemble.K, scenario.points or effort.landscape_points(searches.ensemble)[1]
+    if K < 4:
+        grid = points**2 * searches.hessian * (0.3 if K == 2 else 1.5)
+    else:
+        grid = points * (3 * points * searches.hessian + effort.landscape_seeds(searches.ensemble) * searches.descent)
+    return searches.estimate(scenario, searches.search + grid, ", or fewer points" if scenario.points else "")
 
 
 @estimate.register
 def _profile(scenario: Profile) -> Estimate:
     searches = _Searches(scenario.ensemble())
-    return searches.estimate(scenario, searches.search + searches.profile())
+    each = _SECONDS * (searches.prices["evaluation"] + searches.prices["slsqp evaluation"])
+    curve = 25 * effort.PROFILE_POINTS * (2 + min(searches.minima, 4)) * each
+    return searches.estimate(scenario, searches.search + curve)
 
 
 @estimate.register

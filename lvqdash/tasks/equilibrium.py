@@ -43,12 +43,13 @@ class EquilibriumState(Record):
 
 
 class Barrier(Record):
-    """The rise in f on the lowest way out of a minimum. If that leads through others, `via` is the first one's index."""
+    """The rise in f on the lowest way out of a minimum.
+
+    If that way leads through other minima, `via` is the index of the first.
+    """
 
     to: int | None
-    """The index of the minimum that is reached. Its own index means a mirror image, and None a prototype's running
-    away.
-    """
+    """The index of the minimum that is reached. Its own index means a mirror image, and None a run-away."""
     height: float
 
 
@@ -88,7 +89,8 @@ def find_minima(
     """Return the minima at each α̃, including those on some branches, and whether every search has ended."""
     searches = [MinimaSearch(ensemble, alpha, branches) for alpha in alphas]
     reached = list(zip(searches, runner.run_all(searches), strict=True))
-    return [search.minima(progress) for search, progress in reached], all(progress.ended for _, progress in reached)
+    ended = all(search.is_done(progress) for search, progress in reached)
+    return [search.minima(progress) for search, progress in reached], ended
 
 
 class MinimaResult(Result):

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from lvqdash.jobs.job import Job, P, Progress
-from lvqdash.jobs.journal import Journal, Replay
+from lvqdash.jobs.journal import Journal, PausingJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.status import Status
 from lvqdash.tasks.result import Reading
@@ -61,14 +61,13 @@ class _PointRunner(Runner):
         return progress
 
 
-class ReadingsJob(Job[Readings]):
+class ReadingsJob(PausingJob[Readings]):
     """A job of `count` points, each of which is one move. `read` computes a point from its index and a runner."""
+
+    progress_type = Readings
 
     def __init__(self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading]) -> None:
         self.question, self.label, self.count, self.read = question, label, count, read
-
-    def begin(self) -> Readings:
-        return Readings()
 
     def _read_next(self, progress: Readings, runner: _PointRunner) -> None:
         runner.replay.pause_if_spent(runner.last_work)
@@ -76,6 +75,7 @@ class ReadingsJob(Job[Readings]):
             progress.done.append(self.read(len(progress.done), runner))
         except NUMERICAL_FAULTS as error:
             progress.done.append(Reading(Status.FAILED, message=failure(error)))
+        progress.share = min(len(progress.done) / self.count, 1.0)
         runner.held, runner.begun = [], []
 
     def advance(self, progress: Readings) -> float:
@@ -85,9 +85,6 @@ class ReadingsJob(Job[Readings]):
             replay.spend(_POINT_PRICE)
         progress.current = [each.model_dump(mode="json") for each in runner.begun]
         return replay.spent
-
-    def share_done(self, progress: Readings) -> float:
-        return min(len(progress.done) / self.count, 1.0)
 
 
 readings_job = ReadingsJob

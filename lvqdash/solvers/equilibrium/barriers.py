@@ -59,6 +59,7 @@ class Barriers(EnsembleJob[Saddles]):
     """
 
     label = "Finding the barriers"
+    progress_type = Saddles
 
     def __init__(self, minima: Sequence[Configuration]) -> None:
         self.minima = minima
@@ -70,12 +71,6 @@ class Barriers(EnsembleJob[Saddles]):
         self.routes = [(i, j, nth) for i, j in pairs for nth in range(routes_between(ensemble))]
         if ensemble.can_run_away or any(state.far for state in minima):
             self.routes += [(i, RUNAWAY, k) for i in self.sought for k in range(ensemble.K) if k not in minima[i].far]
-
-    def begin(self) -> Saddles:
-        return Saddles()
-
-    def share_done(self, progress: Saddles) -> float:
-        return min(progress.tried / len(self.routes), 1.0)
 
     def _fresh(self, index: int) -> Configuration:
         """Return a minimum with nothing computed beyond its row, so that each part takes the same steps."""
@@ -135,6 +130,7 @@ class Barriers(EnsembleJob[Saddles]):
         progress.found += found
         progress.forks += forks
         progress.tried += 1
+        progress.share = progress.tried / len(self.routes)
 
     def heights(self, progress: Saddles) -> list[dict[int, float]]:
         """Return for each minimum the lowest barrier towards each neighbour. Its own index means its mirror image."""
@@ -164,7 +160,7 @@ class Barriers(EnsembleJob[Saddles]):
         return passes
 
     def _passes_from(self, start: int, ways: Sequence[dict[int, Pass]]) -> dict[int, Pass]:
-        """Return the lowest ways from one minimum by Dijkstra's search, where a way is as long as its highest saddle."""
+        """Return the lowest ways from one minimum by Dijkstra's search. A way is as long as its highest saddle."""
         passes: dict[int, Pass] = {}
         waiting = dict(ways[start])
         while waiting:

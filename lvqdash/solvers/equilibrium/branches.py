@@ -67,6 +67,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
     """
 
     label = "Following the branches"
+    progress_type = BranchSet
 
     def __init__(
         self, ensemble: Ensemble, low: float, high: float, with_unstable: bool = False, searches: int = SEARCHES
@@ -77,20 +78,6 @@ class BranchTracing(EnsembleJob[BranchSet]):
         # From high α̃ down: that is where most minima are.
         nodes = np.geomspace(high, low, search_count(ensemble, low, high, searches)).tolist()
         self.searches = [MinimaSearch(ensemble, alpha) for alpha in nodes]
-
-    def begin(self) -> BranchSet:
-        return BranchSet()
-
-    def is_done(self, progress: BranchSet) -> bool:
-        return progress.transitions is not None
-
-    def share_done(self, progress: BranchSet) -> float:
-        if self.is_done(progress):
-            return 1.0
-        if progress.searched >= len(self.searches):
-            return 0.99
-        under_way = self.searches[progress.searched].share_done(progress.search)
-        return 0.99 * ((progress.searched + under_way) / len(self.searches))
 
     def branches(self, progress: BranchSet) -> list[Branch]:
         """Return the stable branches, ordered by where they begin."""
@@ -116,6 +103,7 @@ class BranchTracing(EnsembleJob[BranchSet]):
         progress.found += progress.search.minima[known:]
         if search.is_done(progress.search):
             progress.searched, progress.search = progress.searched + 1, FoundMinima()
+        progress.share = 0.99 * ((progress.searched + progress.search.share) / len(self.searches))
 
     def _is_traced(self, progress: BranchSet, state: Configuration) -> bool:
         """Return whether a known branch passes through the state."""
@@ -203,3 +191,4 @@ class BranchTracing(EnsembleJob[BranchSet]):
         phases = Phases(self.branches(progress), self.low, self.high)
         crossings = phases.crossings(exact=True)
         progress.crossings, progress.transitions = crossings, phases.transitions(crossings)
+        progress.share = 1.0

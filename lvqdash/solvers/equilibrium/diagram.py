@@ -38,7 +38,7 @@ class DiagramStretch(Progress):
 class BranchDiagram(Journal):
     """The progress of `DiagramTracing`."""
 
-    traced: BranchSet | None = None
+    traced: BranchSet | None = Field(default_factory=BranchSet)
     """The progress of the tracing. It is most of the size, and becomes None at the end."""
     drawn: int = 0
     """The count of the numbers that had been traced when the stretches were made."""
@@ -87,29 +87,24 @@ def _thinned(ensemble: Ensemble, rows: Floats, low: float, high: float) -> Float
 class DiagramTracing(EnsembleJob[BranchDiagram]):
     """The job that traces the branches over a range of α̃, and draws them as far as they have been traced."""
 
+    progress_type = BranchDiagram
+
     def __init__(self, ensemble: Ensemble, low: float, high: float) -> None:
         super().__init__(ensemble, "diagram", low, high)
         self.tracing = BranchTracing(ensemble, low, high, with_unstable=True)
         self.label, self.quick = self.tracing.label, ensemble.K == 2
-
-    def begin(self) -> BranchDiagram:
-        return BranchDiagram(traced=BranchSet())
-
-    def is_done(self, progress: BranchDiagram) -> bool:
-        return progress.traced is None
-
-    def share_done(self, progress: BranchDiagram) -> float:
-        return min(self.tracing.share_done(progress.traced), 0.99) if progress.traced else 1.0
 
     def move(self, progress: BranchDiagram) -> None:
         traced = progress.traced or BranchSet()
         if traced.transitions is not None:
             progress.stretches = self._stretches(traced)
             progress.traced, progress.transitions = None, traced.transitions
+            progress.share = 1.0
         elif traced.numbers > max(_REDRAWN_AT * progress.drawn, _FEW_NUMBERS):
             progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
         else:
             self.tracing.move(traced)
+            progress.share = min(traced.share, 0.99)
 
     def advance(self, progress: BranchDiagram) -> float:
         """Do a part, and then draw the diagram if it is small. To draw a large one is a move of its own."""

@@ -1,17 +1,15 @@
 """Jobs on an ensemble, which consist of many short moves."""
 
 from abc import abstractmethod
-from typing import Any, TypeVar
+from typing import Any
 
-from lvqdash.jobs.job import PART, Job
-from lvqdash.jobs.journal import Journal, Replay
+from lvqdash.jobs.job import PART
+from lvqdash.jobs.journal import J, PausingJob, Replay
 from lvqdash.prices.ensemble import price_list
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 
-J = TypeVar("J", bound=Journal)
 
-
-class EnsembleJob(Job[J]):
+class EnsembleJob(PausingJob[J]):
     """A job that repeats its `move` until it is done. Its question is its `name`, the ensemble, and `more`.
 
     Any step of the ensemble may pause a move, and the next part then replays that move from its beginning. So a move
@@ -27,7 +25,7 @@ class EnsembleJob(Job[J]):
 
     @abstractmethod
     def move(self, progress: J) -> None:
-        """Make the next move, and note its outcome in the progress."""
+        """Make the next move, and note its outcome and the `share` that is done in the progress."""
 
     def advance(self, progress: J) -> float:
         def charged_move() -> None:

@@ -90,8 +90,9 @@ class Coordinates:
         return start_state(self.ensemble, self.alpha, (0,) * self.ensemble.K)
 
     def seeds(self, up: float) -> Floats:
-        """Return states to start from at that height in the picture: each minimum's nearest copy, then its next, and so
-        on.
+        """Return the states from which a band at that height in the picture starts.
+
+        They are each minimum's nearest copy, then its next, and so on.
         """
         if not self.marks:
             return self._start[None]
@@ -145,6 +146,7 @@ class LandscapeGrid(EnsembleJob[Bands]):
     """The job that computes a square grid with so many `points` along a side. A move works on one band of rows."""
 
     label = "Computing the landscape"
+    progress_type = Bands
 
     def __init__(self, coordinates: Coordinates, points: int, quick: bool = False) -> None:
         self.coordinates, self.points, self.quick = coordinates, points, quick
@@ -159,12 +161,6 @@ class LandscapeGrid(EnsembleJob[Bands]):
         # Five prototypes have more wells than a band has seeds, so each row gets its own.
         count = self.rows if ensemble.K > 4 else min(math.ceil(per_point * points * self.rows), self.rows)
         self.bands = np.array_split(self.up[: self.rows], count)
-
-    def begin(self) -> Bands:
-        return Bands()
-
-    def share_done(self, progress: Bands) -> float:
-        return min(len(progress.done) / len(self.bands), 1.0)
 
     def move(self, progress: Bands) -> None:
         coordinates, ensemble, restraints = self.coordinates, self.ensemble, self.coordinates.restraints
@@ -184,6 +180,7 @@ class LandscapeGrid(EnsembleJob[Bands]):
             capped = front.states[: len(front.heights), ensemble.rho].max(axis=1) > coordinates.cap
             heights = np.where(np.isfinite(front.heights), front.heights, np.nan)
             progress.done.append(np.concatenate([heights, capped & (ensemble.K > 2)]))
+            progress.share = len(progress.done) / len(self.bands)
 
     def surface(self, progress: Bands) -> Surface:
         """Return the landscape so far. Its f is NaN where the work has not reached."""

@@ -22,9 +22,7 @@ _MOST_MINIMA, _MOST_SEEN = 400, 4000
 
 
 def in_order(state: Configuration) -> Configuration:
-    """Return the state with its prototypes ordered along the line from the first centre to the last, far ones at the
-    end.
-    """
+    """Return the state with its prototypes ordered from the first centre towards the last, and far ones at the end."""
     centres, sizes = state.ensemble.mixture.centres, state.alpha * np.diag(state.C)
     along = np.round(state.alpha * state.positions @ (centres[-1] - centres[0]), 5)
     order = np.lexsort([np.round(sizes, 5), along, np.where(sizes > 20 * sizes.min(), sizes, 0)])
@@ -79,7 +77,6 @@ class FoundMinima(Journal):
     """The lifts that are still to be tried, as (minimum, prototype, rise in ρ)."""
     lifted: Annotated[list[int], Field(max_length=MOST_LIFTED)] = []
     """The minima whose lifts have been planned."""
-    ended: bool = False
     seen: Annotated[list[Packed], Field(max_length=_MOST_SEEN)] = []
     """The signatures of the stationary points that have been reached."""
     minima: Annotated[list[Packed], Field(max_length=_MOST_MINIMA)] = []
@@ -95,6 +92,7 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
     """
 
     label = "Finding the minima"
+    progress_type = FoundMinima
 
     def __init__(self, ensemble: Ensemble, alpha: float, branches: Sequence[Branch] = ()) -> None:
         self.on_branches = [rows for branch in branches if len(rows := branch.around(alpha))]
@@ -105,15 +103,6 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
     def starts(self) -> list[tuple[Start, Spots]]:
         """Return the fixed starts, each as the function that makes it and the spots of its prototypes."""
         return starts(self.ensemble)
-
-    def begin(self) -> FoundMinima:
-        return FoundMinima()
-
-    def is_done(self, progress: FoundMinima) -> bool:
-        return progress.ended
-
-    def share_done(self, progress: FoundMinima) -> float:
-        return 1.0 if progress.ended else 0.9 * min(progress.tried / len(self.starts), 1.0)
 
     def move(self, progress: FoundMinima) -> None:
         ensemble, alpha = self.ensemble, self.alpha
@@ -133,7 +122,8 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
             if state and _is_new(state, seen):
                 found.append(in_order(state))
         else:
-            progress.ended, seen = True, []
+            progress.share, progress.seen = 1.0, []
+            return
         found = found[: _MOST_MINIMA - len(progress.minima)]
         progress.minima += [state.row for state in found]
         progress.softest += [state.softest for state in found]
@@ -142,11 +132,10 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
             progress.lifts.pop()
         else:
             progress.tried += 1
+            progress.share = 0.9 * min(progress.tried / len(self.starts), 1.0)
 
     def _plan_lifts(self, progress: FoundMinima) -> bool:
-        """Plan the lifts of the lowest minimum that has had none, and return False if no further minimum is to have
-        any.
-        """
+        """Plan the lifts of the lowest minimum that has had none. Return False if no more are to have any."""
         waiting = [index for index in range(len(progress.minima)) if index not in progress.lifted]
         if not waiting or len(progress.lifted) >= MOST_LIFTED or self.ensemble.K == 1:
             return False

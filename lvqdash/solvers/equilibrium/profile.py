@@ -83,6 +83,7 @@ class ProfileCurve(EnsembleJob[Heights]):
     """The job that finds the least f at each of its squared `lengths`, which include those of the given minima."""
 
     label = "Computing the profile"
+    progress_type = Heights
 
     def __init__(self, ensemble: Ensemble, alpha: float, minima: Sequence[Configuration]) -> None:
         super().__init__(ensemble, "profile", alpha, [state.f for state in minima])
@@ -97,13 +98,8 @@ class ProfileCurve(EnsembleJob[Heights]):
         wells = np.array([np.diag(state.Q).max() for state in minima[:_MOST_WELLS]])
         self.lengths = np.union1d(np.geomspace(0.5 * typical, furthest, PROFILE_POINTS), wells[wells < furthest])
 
-    def begin(self) -> Heights:
-        return Heights()
-
-    def share_done(self, progress: Heights) -> float:
-        return min(len(progress.f) / len(self.lengths), 1.0)
-
     def move(self, progress: Heights) -> None:
         least = partial(least_f, self.ensemble, self.alpha, self.lengths[len(progress.f)])
         f = min(self.ensemble.recall("least", (x,), partial(least, x))[0] for x in self.starts)
         progress.f.append(float(f) if math.isfinite(f) else None)
+        progress.share = len(progress.f) / len(self.lengths)

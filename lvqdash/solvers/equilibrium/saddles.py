@@ -29,9 +29,7 @@ def _climb_step(state: Configuration) -> Floats:
 
 
 def _climbed(ensemble: Ensemble, alpha: float, x: Floats) -> Floats:
-    """Return one array of a saddle near x, its f, and a short step along its unstable mode. It is empty if none is
-    found.
-    """
+    """Return one array of a saddle near x, its f, and a short step along its unstable mode, or else an empty one."""
     before, share = np.zeros(len(x)), 1.0
     for _ in range(_MOST_CLIMBS):
         state = Configuration(ensemble, alpha, x)

@@ -32,7 +32,7 @@ class Transition(NamedTuple):
     """A change among the minima at the α̃ `alpha_c`."""
 
     kind: str
-    """One of "continuous", "first_order", "appears" and "vanishes"."""
+    """The kind is "continuous", "first_order", "appears" or "vanishes"."""
     alpha_c: float
     alpha_s: float | None = None
     """The α̃ at which the state that takes over first exists."""

@@ -36,7 +36,7 @@ class Descent(NamedTuple):
     """The end of a descent of the free energy."""
 
     ending: int
-    """One of `CONVERGED`, `ESCAPED` and `UNFINISHED`."""
+    """The way in which it ended: `CONVERGED`, `ESCAPED` or `UNFINISHED`."""
     f: float
     x: Floats
     H: Floats
@@ -185,7 +185,6 @@ class Ensemble:
             return numbers
 
         def to_its_end() -> Floats:
-            self.charge("step")
             *_, last = self.replay.carried(go_on, start, lambda numbers: numbers[0] == PAUSED)
             return last
 

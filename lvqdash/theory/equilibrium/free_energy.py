@@ -15,8 +15,8 @@ from lvqdash.theory.averages.gaussian import cdf, pdf
 from lvqdash.theory.averages.moments import rank_energy
 from lvqdash.theory.averages.regions import step_averages
 
-EVALUATIONS, FACTORS, EXPANSIONS = range(3)
-"""The places in `System.evaluations` and `System.prices`."""
+EVALUATE, FACTOR, EXPAND = range(3)
+"""The places of the three counted operations in `System.evaluations` and `System.prices`."""
 
 
 class System(NamedTuple):
@@ -157,7 +157,7 @@ def _annealed_energy(system: System, W: Floats, slope: Floats) -> tuple[float, f
 @compact_kernel
 def energy_of(system: System, W: Floats, slope: Floats) -> tuple[float, float]:
     """Return the energy, which is ⟨e⟩ or G_A/β, and the training error. `slope` receives ∂energy/∂W."""
-    system.evaluations[EVALUATIONS] += 1
+    system.evaluations[EVALUATE] += 1
     slope.fill(0.0)
     if system.beta > 0.0:
         return _annealed_energy(system, W, slope)

@@ -24,13 +24,13 @@ class Front(NamedTuple):
     x: Floats
     H: Floats
     memory: Floats
-    """The memory of the descent that has paused, whose state and Hessian are `x` and `H`. It is zero if none has."""
+    """The memory of the descent that has paused at `x` with the Hessian `H`. It is zero if none has."""
     queue: Floats
     """The descents to come, as rows of (a state to start from, the point to solve). A paused one is first."""
 
     @classmethod
     def seeded(cls, restraints: Restraints, across: Floats, up: Floats, seeds: Floats, K: int) -> "Front":
-        """Return a front in which each of the states `seeds` is queued for the point of the grid that is nearest to it."""
+        """Return a front in which each of the states `seeds` is queued for its nearest point of the grid."""
         count, n = len(across) * len(up), seeds.shape[1]
         x, y = restraints.rows[:2] @ seeds.T
         nearest = np.abs(up - y[:, None]).argmin(axis=1) * len(across) + np.abs(across - x[:, None]).argmin(axis=1)

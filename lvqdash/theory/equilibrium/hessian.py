@@ -3,15 +3,7 @@
 import numpy as np
 
 from lvqdash.kernels import Floats, compact_kernel
-from lvqdash.theory.equilibrium.free_energy import (
-    EXPANSIONS,
-    System,
-    chain_rule,
-    energy_of,
-    mean_energy,
-    scales,
-    vectors,
-)  # fmt: skip
+from lvqdash.theory.equilibrium.free_energy import EXPAND, System, chain_rule, energy_of, mean_energy, scales, vectors
 from lvqdash.theory.equilibrium.ties import add_tie
 
 
@@ -22,7 +14,7 @@ def _expand(system: System, W: Floats, slope: Floats, bend: Floats) -> None:
     At a tie of the ranks n and n + 1, the weights jump by (g_0 − g_1) qⁿ, with q = g_1/g_0.
     """
     K, size = W.shape
-    system.evaluations[EXPANSIONS] += 1
+    system.evaluations[EXPAND] += 1
     pulls, centre = np.zeros(K), np.zeros(size)
     mean_energy(system, W, slope, pulls)
     q, jump = system.loser_weight / system.winner_weight, system.winner_weight - system.loser_weight

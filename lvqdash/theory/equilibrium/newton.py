@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats, compact_kernel
-from lvqdash.theory.equilibrium.free_energy import FACTORS, System, free_energy, offset, scales, work_since
+from lvqdash.theory.equilibrium.free_energy import FACTOR, System, free_energy, offset, scales, work_since
 from lvqdash.theory.equilibrium.hessian import curvature
 
 CONVERGED, ESCAPED, UNFINISHED, PAUSED = range(4)
@@ -79,8 +79,8 @@ def _newton_step(
     L, step = np.empty((n, n)), np.empty(n)
     while not _factor(H, restraints, excess, spread, shift, L) and shift < 1e12:
         shift = max(3.0 * shift, 1e-6)
-        system.evaluations[FACTORS] += 1
-    system.evaluations[FACTORS] += 1
+        system.evaluations[FACTOR] += 1
+    system.evaluations[FACTOR] += 1
     if shift > 0.0:
         _factor(H, restraints, excess, spread, 1.5 * shift, L)
     for i in range(n):

@@ -28,8 +28,9 @@ class Held(BaseModel):
 
     progress: str
     checksum: str
-    """This tells damage on the way from a fault in the job. It need not be a signature, since forged progress only
-    reaches its sender.
+    """This tells damage on the way from a fault in the job.
+
+    It need not be a signature, since forged progress only reaches its sender.
     """
 
 
@@ -102,9 +103,7 @@ class RequestRunner(Runner):
 
     @contextlib.contextmanager
     def aside(self) -> Iterator[None]:
-        """Run jobs within this block only for a look: they have limits of their own, and the browser hears nothing of
-        them.
-        """
+        """Run the jobs within this block only for a look. They have their own limits, and the browser holds none."""
         mark = self.mark()
         with self.own_limits():
             yield
@@ -184,6 +183,6 @@ class RequestRunner(Runner):
         return next(filter(None, (self._reached[key].pending for key in self._used)), None)
 
     def to_hold(self) -> dict[str, dict[str, str] | None]:
-        """Return the progress that the browser is to hold, by the key of its job. None means that it keeps what it has."""
+        """Return the progress that the browser is to hold, by its job's key. With None it keeps what it has."""
         texts = {key: text for key in self._used if (text := self._reached[key].text)}
         return {key: None if text == self._given.get(key) else dict(held(key, text)) for key, text in texts.items()}

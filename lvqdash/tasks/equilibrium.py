@@ -122,8 +122,8 @@ class EquilibriumResult(MinimaResult):
     Attributes:
         alphas: The sizes α̃ of the training set, as the scenario gives them.
         minima: The states of the minima as [α̃][minimum], lowest first. Each state has `f`, `energy`, `entropy`,
-            `quantisation_error`, `specialisation`, `R` [prototype, cluster] and `Q` [prototype, prototype], and for β >
-            0 also `e_train` and `e_test`.
+            `quantisation_error`, `specialisation`, `R` [prototype, cluster] and `Q` [prototype, prototype], and for
+            β > 0 also `e_train` and `e_test`.
         runaway: The states of the prototypes that stay when others run away, as [α̃][state].
         transitions: The list of the transitions, by ascending α̃. Each has a `kind` ("continuous", "first_order",
             "appears" or "vanishes") and its α̃ `alpha_c`. A first-order one may have the spinodals `alpha_s`, where the

@@ -32,17 +32,18 @@ SCRATCH_SIZE = 200
 assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
 
 
-def kernel(function: Function, allocates: bool = True, compiler: type = Compiler) -> Function:
+def kernel(function: Function, **options: Any) -> Function:
     """Return the function as a kernel, which is compiled at its first use.
 
     A division by zero in it gives infinity or NaN, as in NumPy. The GIL stays held, since taking it back for each short
-    call is 100 times slower. `allocates` and `compiler` are for `lean_kernel` and `compact_kernel`.
+    call is 100 times slower. The `options` go to Numba.
     """
+    options.setdefault("_nrt", True)  # or a kernel would inherit it from the first one that calls it
     config = numba.config
     usual = config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES
     config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(kernel_folder()), f"{Locator.__module__}.{Locator.__name__}"
     try:
-        compiled: Any = numba.njit(cache=True, error_model="numpy", _nrt=allocates, pipeline_class=compiler)(function)
+        compiled: Any = numba.njit(cache=True, error_model="numpy", **options)(function)
     finally:
         config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = usual
     if hasattr(kept := compiled._cache, "_cache_file"):
@@ -53,9 +54,15 @@ def kernel(function: Function, allocates: bool = True, compiler: type = Compiler
 def lean_kernel(function: Function) -> Function:
     """Return the function as a kernel that may not make an array, except by `scratch`.
 
-    It then need not count references, which costs more than the arithmetic of two prototypes.
+    It then need not count references, which costs more than the arithmetic of two prototypes. For the same reason it
+    must not return an array, or a part of one.
     """
-    return kernel(function, allocates=False)
+    return kernel(function, _nrt=False)
+
+
+def inlined_kernel(function: Function) -> Function:
+    """Return the function as a lean kernel that becomes part of each caller, for a loop that cannot afford a call."""
+    return kernel(function, _nrt=False, forceinline=True)
 
 
 class _LowerForSize(Lower):
@@ -87,7 +94,7 @@ def compact_kernel(function: Function) -> Function:
 
     It is for loops that are too short to gain from that. It compiles faster, and so do its callers.
     """
-    return kernel(function, compiler=_CompilerForSize)
+    return kernel(function, pipeline_class=_CompilerForSize)
 
 
 @intrinsic

@@ -29,6 +29,7 @@ from lvqdash.figures.parts import Figure
 from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.training_set.curves import SetCurves, decay_figure
 from lvqdash.figures.training_set.phases import phase_diagram
+from lvqdash.rules.steps import Steps
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.tasks.batch import BatchResult
@@ -96,7 +97,7 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
     if not result.scenario.rule.has_theory:
         return figures
     figures |= {"window": lambda: window_shape(result, theme, pins), "penalty": lambda: penalty(result, theme)}
-    if result.scenario.rule.is_drawn:
+    if isinstance(result.scenario.rule, Steps):
         figures["editor"] = lambda: Editor(result, theme, pins, options.cursor).figure()
     figures |= {"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {}
     if run := inputs.beside.get("run"):

@@ -11,7 +11,13 @@ from lvqdash.figures.variants import retitled
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks.result import Result
 
-Compute = Callable[[Scenario], Result]
+Compute = Callable[[Scenario, tuple[str, ...]], Result]
+"""A function that gives a scenario's result, with the named details: see `Result.detailed`."""
+
+USUAL_DETAILS = ("approximation_error", "best_planes")
+"""The details behind a result's message and its benchmarks."""
+_OF_THE_MAIN_RUN = {"editor": ("gap_frames",)}
+_OF_ALL_RUNS = {"cost": ("cost",), "angle": ("best_planes",)}
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,11 @@ class Plot:
     refusal: str = ""
     """Why there is nothing to draw, if so."""
 
-    def results(self, compute: Compute) -> tuple[Result, dict[str, Result]]:
-        return compute(self.scenario), {role: compute(scenario) for role, scenario in self.beside.items()}
+    def results(self, compute: Compute, further: tuple[str, ...] = ()) -> tuple[Result, dict[str, Result]]:
+        """Return the main result and those beside it, with the figure's details and some `further` ones."""
+        of_all = _OF_ALL_RUNS.get(self.figure, ()) + further
+        main = compute(self.scenario, USUAL_DETAILS + _OF_THE_MAIN_RUN.get(self.figure, ()) + of_all)
+        return main, {role: compute(scenario, of_all) for role, scenario in self.beside.items()}
 
     def draw(self, compute: Compute, theme: Theme) -> Figure:
         if self.refusal:

@@ -53,6 +53,3 @@ class Idle(Runner):
 
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
         return None
-
-
-AT_ONCE = Runner()

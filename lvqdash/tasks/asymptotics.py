@@ -1,8 +1,9 @@
 """The task `asymptotics`."""
 
 import math
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,12 +30,13 @@ class AsymptoticsResult(Result):
         "behaviour", "error", "uncertainty", "one_label", "quantisation_error", "delta_q", "critical_delta",
         "critical_eta",
     )  # fmt: skip
+    made_of = ("run",)
     scenario: Asymptotics
-    critical_delta: float | None = None
-    critical_eta: float | None = None
 
-    def __init__(self, scenario: Asymptotics, journal: Journal, runner: Runner) -> None:
-        found, self._runner = journal.read("limit"), runner
+    def __init__(self, scenario: Asymptotics, journal: Journal, critical: Outcome | None = None) -> None:
+        found = journal.read("limit")
+        self.critical_delta: float | None = plain(critical.numbers[0]) if critical else None
+        self.critical_eta: float | None = plain(critical.numbers[1]) if critical else None
         self.scenario, self.trajectory, self.complete = scenario, reported_run(journal, scenario), found is not None
         numbers, self.ending, self._reason = found or Outcome([math.nan] * 4, Status.UNDECIDED)
         limit = Limit(*map(float, numbers))
@@ -68,10 +70,14 @@ class AsymptoticsResult(Result):
         )
         return " ".join(filter(None, [*label, self._reason, unchecked_approximation(self.scenario)])) or None
 
-    @property
+    @cached_property
     def run(self) -> DynamicsResult:
-        """The run that was followed, over all its decades."""
-        return DynamicsResult(self.scenario.as_task(Dynamics, {"alpha_max": 1}), self.trajectory, runner=self._runner)
+        """Return the run that was followed, over all its decades."""
+        return DynamicsResult(self.scenario.as_task(Dynamics, {"alpha_max": 1}), self.trajectory)
+
+    def detailed(self, names: Collection[str], runner: Runner) -> Self:
+        """Of its run, only the best linear decision is shown."""
+        return super().detailed({"best_planes"}.intersection(names), runner)
 
     def rows(self) -> list[dict[str, Any]]:
         return [cells(**{name: getattr(self, name) for name in self.reported})]
@@ -83,23 +89,24 @@ class AsymptoticsResult(Result):
         return Reading(self.ending, values, uncertainty=self.uncertainty, one_label=self.one_label is not None)
 
 
-def _is_quick(scenario: Asymptotics) -> bool:
-    return whole_estimate(scenario).seconds < 0.2
+def _run_job(label: str, function: Callable[[Replay], object], scenario: Asymptotics, runner: Runner) -> Journal:
+    is_quick = whole_estimate(scenario).seconds < 0.2
+    return runner.run(JournalledJob([label, scenario.to_dict()], label, function, is_quick))
+
+
+def _followed(scenario: Asymptotics, runner: Runner) -> Journal:
+    return _run_job("Following the run", partial(find_limit, learner=scenario), scenario, runner)
 
 
 def compute_limit(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
-    """Without the critical values, which can cost more than the limit."""
-    find = partial(find_limit, learner=scenario)
-    job = JournalledJob(["limit", scenario.to_dict()], "Following the run", find, quick=_is_quick(scenario))
-    return AsymptoticsResult(scenario, runner.run(job), runner)
+    """Return the result without the critical values, which can cost more than the limit."""
+    return AsymptoticsResult(scenario, _followed(scenario, runner))
 
 
 def compute(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
     def find(replay: Replay) -> None:
         replay.report(critical=[critical_window(scenario), critical_rate(replay, scenario)])
 
-    result = compute_limit(scenario, runner)
-    job = JournalledJob(["critical", scenario.to_dict()], "Finding critical values", find, quick=_is_quick(scenario))
-    if critical := runner.run(job).read("critical"):
-        result.critical_delta, result.critical_eta = plain(critical.numbers.tolist())
-    return result
+    followed = _followed(scenario, runner)
+    critical = _run_job("Finding critical values", find, scenario, runner).read("critical")
+    return AsymptoticsResult(scenario, followed, critical)

@@ -84,6 +84,7 @@ class ComparisonResult(Result):
     """`curves` has each rule's run at its middle width, and `table` its limits at all its widths."""
 
     reported = ("curves", "table", "best_linear_error")
+    made_of = ("curves",)
     scenario: Comparison
 
     def __init__(

@@ -51,6 +51,7 @@ class DataResult(TableResult, MeanResult):
         "stopped_at", "time_unit", "times", "label", "classes", *_CURVES, "fitted", "verdict", "elongation",
         "roundness", "notes", "columns", "prototypes", "test_rows",
     )  # fmt: skip
+    made_of = ("theory",)
     scenario: Data
     time_unit = "alpha"
 

@@ -1,26 +1,20 @@
 """The task `dynamics`. Whatever derives from the order parameters is computed when it is first asked for."""
 
 import math
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from lvqdash.jobs.job import PART
-from lvqdash.jobs.journal import JournalledJob, Replay
-from lvqdash.jobs.runner import AT_ONCE, Runner
+from lvqdash.jobs.journal import Journal, JournalledJob, Replay
+from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
-from lvqdash.prices.online import (
-    flow_price,
-)
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
+from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.learner import Learner
-from lvqdash.solvers.online.counted import SoftCosts
-from lvqdash.solvers.online.decisions import best_decisions
-from lvqdash.solvers.online.gaps import GapDensities
-from lvqdash.solvers.online.moments import least_over_time, plateau_length
+from lvqdash.solvers.online.decisions import best_decision
+from lvqdash.solvers.online.details import DETAILS, Detail
 from lvqdash.solvers.online.stepwise import errors_of
 from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
@@ -34,7 +28,6 @@ from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.state import PARAMETER, PRIORS
 
-_FRAMES = 34
 _AGREEMENT = 5e-3
 _CLUSTERS_ALIKE = (
     "Clusters {} and {} are exactly alike, so rounding decided when and which way the prototypes split between them. "
@@ -52,13 +45,42 @@ class DynamicsResult(Result):
     )  # fmt: skip
     scenario: Timed
 
-    def __init__(self, scenario: Timed, run: Trajectory, complete: bool = True, runner: Runner = AT_ONCE) -> None:
-        """What derives from the run may be work for the `runner` too. Until that is done, it is unknown."""
-        self.scenario, self.complete, self._trajectory, self._runner = scenario, complete, run, runner
-        self.times, self._states, self.status, self.stopped_at = run[:4]
+    def __init__(
+        self,
+        scenario: Timed,
+        whole: Trajectory,
+        complete: bool = True,
+        done_as_jobs: Mapping[str, Floats | None] = {},
+    ) -> None:
+        """`whole` is the run at all times that were solved, of which a scenario may list only some."""
+        self.scenario, self.complete, self._whole = scenario, complete, whole
+        is_as_asked = not scenario.times or whole.times.tolist() == list(scenario.times)
+        self._trajectory = whole if is_as_asked else whole.near(np.array(scenario.times))
+        self.times, self.status, self.stopped_at = self._trajectory.times, whole.status, whole.stopped_at
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
-        self.R, self.Q, self._D = state.unpack(self._states, len(scenario.labels), len(scenario.clusters))
+        self.R, self.Q, self._D = state.unpack(self._trajectory.states, len(scenario.labels), len(scenario.clusters))
+        self._done_as_jobs = done_as_jobs
+
+    def _detail(self, name: str) -> Any:
+        return DETAILS[name](self.scenario, self._trajectory, self._whole)
+
+    def _numbers(self, name: str) -> Floats | None:
+        """Return a detail's numbers as one flat array, or None while a page is still working on them."""
+        if name in self._done_as_jobs:
+            return self._done_as_jobs[name]
+        return np.array(self._detail(name).find(Replay(Journal(), math.inf)), dtype=float).ravel()
+
+    def detailed(self, names: Collection[str], runner: Runner) -> Self:
+        found = {}
+        for name in names:
+            if name not in self._done_as_jobs and (detail := self._detail(name)).is_long:
+                must_wait = detail.needs_whole_run and not self.complete
+                found[name] = None if must_wait else _as_job(detail, runner)
+        if not found:
+            return self
+        complete = self.complete and all(each is not None for each in found.values())
+        return type(self)(self.scenario, self._whole, complete, {**self._done_as_jobs, **found})
 
     @property
     def message(self) -> str | None:
@@ -76,7 +98,7 @@ class DynamicsResult(Result):
     @property
     def doubt(self) -> str:
         """A warning, where the averages are sums over points and a second set of points gives another curve."""
-        gap = self.approximation_error if self.complete else None
+        gap = self.approximation_error
         if gap is None or gap <= _AGREEMENT:
             return ""
         approximate = f"{self.scenario.rule.title} is approximate for K > 3"
@@ -88,10 +110,10 @@ class DynamicsResult(Result):
         scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
         if not scenario.like_prototypes or not ell or not scenario.rule.has_theory:
             return ""
-        whole = compute(self._whole_run(), self._runner) if scenario.times else self
+        R = state.split(self._whole.states, len(scenario.labels), len(scenario.clusters)).R[1:] / ell
         # Under a supervised rule, like prototypes often merge for good.
         changes = [] if scenario.rule.supervised else [time for time in scenario.knots if time < scenario.end]
-        R, last_change = whole.R[1:] / ell, int(whole.times.searchsorted(max(changes, default=0)))
+        last_change = int(self._whole.times.searchsorted(max(changes, default=0)))
         if pair := split_clusters(R, scenario.like_clusters):
             return _CLUSTERS_ALIKE.format(*(sigma + 1 for sigma in pair))
         pair = split_prototypes(R, scenario.like_prototypes, last_change)
@@ -101,9 +123,6 @@ class DynamicsResult(Result):
     def settings(self) -> Floats:
         """[time, (η, the rule's parameter, the priors)]."""
         return self.scenario.settings(self.times)
-
-    def _averaged(self, by_cluster: Floats) -> Floats:
-        return np.sum(self.settings[:, PRIORS:] * by_cluster, axis=1)
 
     @cached_property
     def _errors(self) -> Errors:
@@ -131,18 +150,11 @@ class DynamicsResult(Result):
 
     @cached_property
     def cost(self) -> Floats | None:
-        """The cost per example that GLVQ or RSLVQ descends."""
-        scenario, v = self.scenario, self.scenario.mixture.v
-        if not scenario.rule.soft:
+        """Return the cost per example that GLVQ or RSLVQ descends, at each time."""
+        if not self.scenario.rule.soft:
             return None
-        scale = v / self._averaged(v)[:, None] if scenario.rule.normalised else np.ones(len(v))
-        widths = self.settings[:, PARAMETER, None] * scale
-        job = SoftCosts(scenario, widths, self._states)
-        if not self._runner.in_parts or len(self.times) * flow_price(scenario) < PART / 25:
-            return self._averaged(job.of_rows(slice(None)))
-        progress = self._runner.run(job)
-        self.complete &= job.is_done(progress)
-        return self._averaged(job.known(progress))
+        costs = self._numbers("cost")
+        return np.full(len(self.times), np.nan) if costs is None else costs
 
     @cached_property
     def distances(self) -> Floats:
@@ -156,11 +168,16 @@ class DynamicsResult(Result):
 
     @cached_property
     def best_planes(self) -> list[Hyperplane] | None:
+        """Return the best linear decision at each time, for two classes."""
         if len(self.classes) != 2 or not len(self.times):
             return None
-        planes = best_decisions(self.scenario, self.settings[:, PRIORS:], self._runner)
-        self.complete &= planes is not None
-        return planes
+        if not self.scenario.priors_change and "best_planes" not in self._done_as_jobs:
+            return [best_decision(self.scenario)] * len(self.times)
+        if (numbers := self._numbers("best_planes")) is None:
+            return None
+        rows = numbers.reshape(-1, self.scenario.mixture.B.shape[1] + 2)
+        planes = [Hyperplane(float(row[0]), row[1:-1], float(row[-1])) for row in rows]
+        return planes if self.scenario.priors_change else planes * len(self.times)
 
     @cached_property
     def best_linear_error(self) -> Floats | None:
@@ -190,41 +207,20 @@ class DynamicsResult(Result):
         along = along if self.scenario.rule.supervised else np.abs(along)
         return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
 
-    def _whole_run(self) -> Dynamics:
-        return self.scenario.as_task(Dynamics, {"alpha_max": max(self.scenario.end, TRAINING_TIME.limits[0])})
-
-    def _found(self, name: str, label: str, find: Callable[[Replay, Timed], Any], count: int = 1) -> list[float]:
-        """The numbers that a search along the whole run gives; NaN until it has ended."""
-        run = self._whole_run()
-        job = JournalledJob([name, run.to_dict()], label, lambda replay: replay.report(found=find(replay, run)), True)
-        found = self._runner.run(job).read("found")
-        self.complete &= found is not None
-        return found.numbers.tolist() if found else [math.nan] * count
-
     @cached_property
     def plateau_length(self) -> float | None:
-        """The time at which two like prototypes first differ by a fifth of ℓ in some R; None if none do."""
-        if not self.scenario.like_prototypes:
-            return None
-        return plain(self._found("plateau", "Timing the plateau", plateau_length)[0])
+        """Return the time at which two like prototypes first differ by a fifth of ℓ in some R, or None if none do."""
+        return self._number("plateau_length")
 
     @cached_property
     def approximation_error(self) -> float | None:
-        """For RSLVQ with K > 3, whose averages are sums over points: how far a second set of points disagrees.
+        """Return how far a second set of points disagrees, where the averages are sums over points."""
+        return self._number("approximation_error")
 
-        It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the whole run.
-        """
-        scenario = self.scenario
-        if not scenario.is_approximate or not scenario.end:
-            return None
-        whole = self._whole_run()
-        return (compute(whole, self._runner) if scenario.times else self).differs_from(compute(whole, self._runner, 1))
-
-    def differs_from(self, other: "DynamicsResult") -> float:
-        """The largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both have."""
-        _, mine, theirs = np.intersect1d(self.times, other.times, return_indices=True)
-        pairs = ((getattr(self, name)[mine], getattr(other, name)[theirs]) for name in ("R", "Q", "error"))
-        return max(float((np.abs(x - y) / (1 + np.abs(x))).max(initial=0)) for x, y in pairs)
+    def _number(self, name: str) -> float | None:
+        """Return a detail that is one number, and that is long wherever it exists."""
+        numbers = self._numbers(name) if self._detail(name).is_long else None
+        return None if numbers is None else plain(float(numbers[0]))
 
     def gap_moments(self) -> tuple[Floats, Floats]:
         """The mean and spread of d_J − d_W in each cluster at the last time; of d₁ − d₂ where labels play no part."""
@@ -239,14 +235,13 @@ class DynamicsResult(Result):
         members = [[label == name for name in self.classes] for label in self.scenario.cluster_labels]
         return gaps, (self.settings[-1, PRIORS:] * densities) @ members
 
-    def gap_frames(self, gaps: Floats) -> tuple[Floats, Floats]:
-        """Some times from the first to the last, and at each the density of a drawn rule's gap [time, gap]."""
-        rows = np.unique(np.linspace(0, len(self.times) - 1, _FRAMES).astype(int))
-        job = GapDensities(self.scenario, gaps, self.times[rows], self._states[rows])
-        if not self._runner.in_parts or len(rows) * job.cost < PART / 10:
-            return job.times, job.of_rows(slice(None))
-        progress = self._runner.run(job) if self.complete else job.begin()
-        return job.times, job.known(progress)
+    def gap_frames(self) -> tuple[Floats, Floats, Floats]:
+        """Return some times, even values of d_J − d_W, and the density [time, gap] of a drawn rule's examples."""
+        detail, densities = self._detail("gap_frames"), self._numbers("gap_frames")
+        times, gaps = self.times[detail.rows], detail.gaps
+        if densities is None:
+            densities = np.zeros(len(times) * len(gaps))
+        return times, gaps, densities.reshape(len(times), len(gaps))
 
     def parameter_at(self, time: float) -> float:
         return float(self.scenario.settings(np.array([time]))[0, PARAMETER])
@@ -263,8 +258,8 @@ class DynamicsResult(Result):
         if measure.name == "plateau_length":
             return Reading(self.status, (self.plateau_length,))
         if measure.name in ("early_stopping", "limit_or_least"):
-            find = partial(least_over_time, loss=measure.loss)
-            time, least = plain(self._found(measure.loss, "Finding the least error", find, 2))
+            found = self._numbers(*measure.details)
+            time, least = (None, None) if found is None else plain(found)
             # A sweep asks for the second only of a run whose limit diverges.
             return Reading(self.status if measure.name == "early_stopping" else Status.DIVERGED, (least,), time)
         return reading_in_time(self, measure)
@@ -304,9 +299,18 @@ def reading_in_time(result: Any, measure: Measure) -> Reading:
     return Reading(result.status, tuple(map(found.get, times)))
 
 
-def compute(scenario: Timed, runner: Runner, point_set: int = 0) -> DynamicsResult:
-    # The library's runner may hold an executor, which would keep a result from being pickled.
-    return DynamicsResult(scenario, *trajectory(scenario, runner, point_set), runner if runner.in_parts else AT_ONCE)
+def _as_job(detail: Detail, runner: Runner) -> Floats | None:
+    """Return a detail's numbers, or None if the runner has not finished them."""
+
+    def report(replay: Replay) -> None:
+        replay.report(found=detail.find(replay))
+
+    found = runner.run(JournalledJob(detail.question, detail.label, report, quick=detail.is_quick)).read("found")
+    return found.numbers if found else None
+
+
+def compute(scenario: Timed, runner: Runner) -> DynamicsResult:
+    return DynamicsResult(scenario, *trajectory(scenario, runner))
 
 
 def unchecked_approximation(scenario: Scenario) -> str:

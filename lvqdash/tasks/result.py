@@ -1,13 +1,15 @@
 """What the results of all tasks share."""
 
+import copy
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple, Protocol, cast
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
+from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
 from lvqdash.solvers.equilibrium.regions import PhaseRegion
 from lvqdash.solvers.equilibrium.transitions import Transition
@@ -60,6 +62,13 @@ class Measure(NamedTuple):
     times: Sequence[float | None] = (None,)
     """None is the end of the run."""
 
+    @property
+    def details(self) -> tuple[str, ...]:
+        """Return the details of a run that it is read from."""
+        if self.name in ("early_stopping", "limit_or_least"):
+            return (f"least {self.loss}",)
+        return {"plateau_length": ("plateau_length",), "angle": ("best_planes",)}.get(self.name, ())
+
 
 class Reading(NamedTuple):
     """A result reduced to one measure."""
@@ -97,6 +106,8 @@ class Result:
 
     reported: ClassVar[tuple[str, ...]] = ()
     """The attributes that `to_dict` reports, where they are not None."""
+    made_of: ClassVar[tuple[str, ...]] = ()
+    """The attributes that hold the runs of the theory that it is made of: one run, None, or several by name."""
     lvqdash_version = __version__
     scenario: Scenario
     status = Status.OK
@@ -118,6 +129,28 @@ class Result:
     def as_done(self) -> Scenario:
         """The scenario, with the number of runs that have really been made."""
         return self.scenario
+
+    def detailed(self, names: Collection[str], runner: Runner) -> Self:
+        """Return a result in which the runner has worked on the named details, if they are long. This one stays.
+
+        A page calls this before it reads them, so that reading takes no time. While one is unfinished it reads as
+        unknown, and the new result is not `complete`. `solvers/online/details.py` lists the names.
+        """
+        changes: dict[str, Any] = {}
+        complete = self.complete
+        for attribute in self.made_of:
+            held = getattr(self, attribute)
+            runs = held if isinstance(held, dict) else {"": held}
+            after = {name: run and run.detailed(names, runner) for name, run in runs.items()}
+            if after != runs:
+                changes[attribute] = after if isinstance(held, dict) else after[""]
+                complete = complete and all(run.complete for run in after.values())
+        return self._with(**changes, complete=complete) if changes else self
+
+    def _with(self, **changes: Any) -> Self:
+        other = copy.copy(self)
+        vars(other).update(changes)
+        return other
 
     def to_dict(self) -> dict[str, Any]:
         """What `lvqdash run` prints."""

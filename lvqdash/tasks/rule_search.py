@@ -19,6 +19,7 @@ class RuleSearchResult(Result):
     """`runs` has the learning curves of the `start` and of the best rule found, which is `optimised`."""
 
     reported = ("start", "optimised")
+    made_of = ("runs",)
     scenario: RuleSearch
     start: FoundRun
     optimised: FoundRun

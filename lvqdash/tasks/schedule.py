@@ -34,6 +34,7 @@ class ScheduleResult(Result):
     """`runs` has the learning curve of each of `fixed`, `local` and `optimised`."""
 
     reported = KINDS
+    made_of = ("runs",)
     scenario: ScheduleSearch
     fixed: FoundRun
     local: FoundRun

@@ -40,6 +40,7 @@ class SimulationResult(MeanResult):
         "classes",
         *(name + end for name in _MEASURES for end in ("", "_std")),
     )
+    made_of = ("theory",)
     scenario: Simulation
     time_unit = "alpha"
 
@@ -79,8 +80,7 @@ class SimulationResult(MeanResult):
     @cached_property
     def mean_run(self) -> DynamicsResult:
         """The means as one run, to be drawn where there is no theory."""
-        states = np.array([pack(R, Q) for R, Q in zip(self.R, self.Q, strict=True)])
-        states = states.reshape(len(self.times), len(self.scenario.start_state))
+        states = pack(self.R, self.Q)
         errors = self.scenario.errors(self.times, states)
         measured = np.column_stack(errors._replace(error=self.error, quantisation_error=self.quantisation_error))
         run = Trajectory(self.times, states, self.status, self.stopped_at, errors=measured)

@@ -175,6 +175,7 @@ def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> R
     if not run or not isinstance(result, AsymptoticsResult) or result.ending != Status.DIVERGED:
         return result
     measure, stopped = Measure("limit_or_least", run.loss), compute_single(run, runner)
+    stopped = stopped.detailed(measure.details, runner)
     (least,), (limit,) = stopped.reading(measure).values, result.reading(measure).values
     return stopped if limit is None or (least is not None and least < limit) else result
 
@@ -194,6 +195,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
         point = sweep.computed(sweep.values(index))
         runner.spend(100 * len(point.clusters) + 5 * len(getattr(point, "knots", ())))
         result = compute_limit(point, runner) if isinstance(point, Asymptotics) else compute_single(point, runner)
+        result = result.detailed(measure.details, runner)
         return _or_stopped_early(result, sweep.stopped_early(sweep.values(index)), runner).reading(measure)
 
     job = readings_job(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)

@@ -8,8 +8,9 @@ import numpy as np
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.scenario.walkthrough import Walkthrough
-from lvqdash.simulation.walkthrough import draw_examples, k_means, modulation, squared_distances
-from lvqdash.solvers.online.runs import triangular
+from lvqdash.simulation.k_means import k_means, squared_distances
+from lvqdash.simulation.sources import draw_sequence
+from lvqdash.solvers.online.setup import farthest_coordinate, starting_prototypes, trainer_of, training_of
 from lvqdash.status import Status
 from lvqdash.tasks.result import Result, cells
 from lvqdash.theory import state
@@ -33,32 +34,25 @@ class WalkthroughResult(Result):
     scenario: Walkthrough
 
     def __init__(self, scenario: Walkthrough) -> None:
-        self.scenario, mixture, N = scenario, scenario.mixture, scenario.N
-        # As in the task `simulation`, an example has the settings of the middle of its time.
-        settings = scenario.settings((np.arange(scenario.count) + 0.5) / N)
-        self.centres = _in_dimensions(mixture.centres, N)
-        xi, clusters = draw_examples(self.centres, mixture.v, settings[:, state.PRIORS :], scenario.seed)
-        R, Q = scenario.start
-        start = np.column_stack([mixture.positions(R), triangular(Q - mixture.in_span(R))])
+        self.scenario = scenario
+        mixture, N, count = scenario.mixture, scenario.N, scenario.count
+        trainer = trainer_of(scenario, training_of(scenario, N, count / N))
+        source = draw_sequence(trainer.training, count, scenario.seed)
+        start = starting_prototypes(scenario)
         self._is_cut = np.sum(start[:, N:] ** 2, axis=1).max() > _NEGLIGIBLE * mixture.v.min()
+        history = trainer.train(source, trainer.method.init(_in_dimensions(start, N)), 0, count, np.arange(count + 1))
 
-        w, moves = [_in_dimensions(start, N)], list[Floats]()
-        shrink, far = 1 - scenario.weight_decay / N, 1e3 * scenario.sizes.far**0.5
-        for example, sigma, (eta, parameter, *priors) in zip(xi, clusters, settings, strict=True):
-            d, right = squared_distances(example, w[-1]), scenario.right[sigma]
-            moves.append(eta / N * modulation(scenario.rule, d, right, parameter, N * float(mixture.v @ priors)))
-            w.append(shrink * (w[-1] + moves[-1][:, None] * (example - w[-1])))
-            if np.abs(w[-1]).max() > far:
-                self.status = Status.DIVERGED
-                break
-
-        self.w, self.moves, self.examples = np.array(w), np.array(moves), xi[: len(moves)]
-        """A move [example, prototype] is (η/N) f: the share of the way towards the example, or away if negative."""
-        self.labels = [scenario.cluster_labels[sigma] for sigma in clusters[: len(moves)]]
+        beyond = np.flatnonzero(np.abs(history.states[1:]).max(axis=(1, 2)) > farthest_coordinate(scenario))
+        self.stopped_at: float | None = None
+        if len(beyond):
+            count = int(beyond[0]) + 1
+            self.status, self.stopped_at = Status.DIVERGED, count / N
+        self.times = np.arange(count + 1) / N
+        self.w, self.moves = history.states[: count + 1], history.moves[1 : count + 1]
+        self.centres, self.examples = _in_dimensions(mixture.centres, N), source.xi[:count]
+        self.labels = [scenario.cluster_labels[sigma] for sigma in source.clusters[:count]]
         self.distances = squared_distances(self.examples, self.w[:-1])
         self.winners = self.distances.argmin(axis=1)
-        self.times = np.arange(len(w)) / N
-        self.stopped_at = float(self.times[-1]) if self.status == Status.DIVERGED else None
         self.R, self.Q = self.w @ _in_dimensions(mixture.B, N).T, self.w @ self.w.transpose(0, 2, 1)
 
     @property
@@ -70,9 +64,7 @@ class WalkthroughResult(Result):
     @cached_property
     def _errors(self) -> Errors:
         """Exact for new examples, at any N."""
-        w, (S, T) = self.w, state.pairs(self.w.shape[1])
-        parts = self.R.reshape(len(w), -1), np.sum(w**2, axis=2), np.sum((w[:, S] - w[:, T]) ** 2, axis=2)
-        return self.scenario.errors(self.times, np.column_stack(parts))
+        return self.scenario.errors(self.times, state.of_prototypes(self.w, self.R))
 
     @property
     def error(self) -> Floats:

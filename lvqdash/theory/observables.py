@@ -9,7 +9,7 @@ from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.stairs import add_gap_density
 from lvqdash.theory.averages.tables import RuleTable, rank_table
 from lvqdash.theory.mixture import Mixture
-from lvqdash.theory.state import read_distances, read_means
+from lvqdash.theory.state import read_distances, read_means, split_in_kernel
 
 
 @kernel
@@ -24,9 +24,10 @@ def _measure(
     for sigma in range(M):
         unit = min(unit, v[sigma])
     for t in range(len(states)):
-        read_distances(states[t], M, unit, D, floored)
+        R, lengths, distances = split_in_kernel(states[t], K, M)
+        read_distances(distances, unit, D, floored)
         for sigma in range(M):
-            read_means(states[t], M, sigma, ell[sigma], m)
+            read_means(R, lengths, sigma, ell[sigma], m)
             A = mean_f[t, sigma]
             cost[t, sigma] = averages(
                 averaging, edges[sigma], values[sigma], parameters[t, sigma], v[sigma], m, floored, A, G, N
@@ -39,7 +40,9 @@ def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Float
     """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
     M = len(mixture.v)
     table, no_window = rank_table(K, M, 0.0), np.full((len(states), M), np.inf)
-    wins, energy, _ = _measure(table.branch, table.edges, table.values, no_window, mixture.v, mixture.ell, states)
+    wins, energy, _ = _measure(
+        table.branch, table.edges, table.values, no_window, mixture.v, mixture.ell, np.ascontiguousarray(states)
+    )
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy
 
@@ -63,7 +66,7 @@ class Errors(NamedTuple):
 
 def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Errors:
     """`right` [cluster, prototype] says which labels agree, and `priors` has a row for each state."""
-    wins, energy = competition(mixture, right.shape[1], np.ascontiguousarray(states))
+    wins, energy = competition(mixture, right.shape[1], states)
     by_cluster = np.minimum((wins * ~right).sum(axis=2), 1.0)
     error = np.minimum((priors * by_cluster).sum(axis=1), 1.0)
     return Errors(error, (priors * energy).sum(axis=1), by_cluster, (priors[:, None] @ wins)[:, 0])
@@ -72,7 +75,9 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
 def soft_cost(table: RuleTable, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
     """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
     parameters = np.ascontiguousarray(parameters)
-    return _measure(table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, states)[2]
+    return _measure(
+        table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, np.ascontiguousarray(states)
+    )[2]
 
 
 @kernel
@@ -80,9 +85,10 @@ def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Fl
     M, K = len(v), edges.shape[2] + 1
     density, m, D, floored = np.zeros((len(states), len(gaps))), np.empty(K), np.empty((K, K)), np.empty((K, K))
     for t in range(len(states)):
-        read_distances(states[t], M, v[0], D, floored)
+        R, lengths, distances = split_in_kernel(states[t], K, M)
+        read_distances(distances, v[0], D, floored)
         for sigma in range(M):
-            read_means(states[t], M, sigma, ell[sigma], m)
+            read_means(R, lengths, sigma, ell[sigma], m)
             blur = 0.5 * (gaps[1] - gaps[0])
             add_gap_density(edges[sigma], priors[t, sigma], v[sigma], m, floored, gaps, blur, density[t])
     return density

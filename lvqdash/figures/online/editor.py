@@ -15,32 +15,27 @@ from lvqdash.figures.parts import Figure, Trace, axis, figure, line
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
-from lvqdash.scenario.edits.steps import reach_of
+from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.dynamics import DynamicsResult
 
-_GAPS = 81
 _NAMES = ("f<sub>J</sub>, right", "f<sub>W</sub>, wrong")
-
-
-def _rounded_up(value: float) -> float:
-    decade = 10.0 ** math.floor(math.log10(value))
-    return next(size * decade for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if size * decade >= value * (1 - 1e-9))
 
 
 class Editor:
     def __init__(self, result: DynamicsResult, theme: Theme, pins: Sequence[Pin], cursor: float | None) -> None:
         self.result, self.theme, self.pins, self.cursor = result, theme, pins, cursor
         self.rule = rule = result.scenario.rule
-        self.reach = _rounded_up(max(reach_of(rule, float(result.scenario.mixture.v.max())), 1e-9))
-        self.unit = 1.0 if 0.25 <= rule.strength <= 1.2 else _rounded_up(max(rule.strength, 1e-9))
+        self.times, self.gaps, self.densities = result.gap_frames()
+        self.reach = float(self.gaps[-1])
+        self.unit = 1.0 if 0.25 <= rule.strength <= 1.2 else rounded_up(max(rule.strength, 1e-9))
         """The height that the axis is made for."""
         self.bounds = np.array([-self.reach, *rule.edges, self.reach])
         self.colours = theme.neutral(0), theme.neutral(-1)
 
     def _examples(self) -> tuple[Trace, dict[str, Any]]:
         """Their density at the cursor, and at the other times for the player. Each is scaled to fill the plot."""
-        gaps, muted = np.linspace(-self.reach, self.reach, _GAPS), self.theme.colours.muted
-        times, densities = self.result.gap_frames(gaps)
+        times, gaps, densities = self.times, self.gaps, self.densities
+        muted = self.theme.colours.muted
         # Examples that have left the range must not be blown up to a hill.
         scaled: Floats = 1.15 * self.unit * densities / np.maximum(densities.max(axis=1), 0.25 / self.reach)[:, None]
         look = {"fill": "tozeroy", "fillcolor": translucent(muted, 0.16), "hoverinfo": "skip", "hovertemplate": None}

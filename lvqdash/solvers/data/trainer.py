@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -13,8 +14,8 @@ from lvqdash.prices.training import (
     step_price,
 )
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.simulation.stored import Examples, choose_examples, train_on
-from lvqdash.solvers.online.runs import training_of, triangular
+from lvqdash.simulation.sources import ExampleSource
+from lvqdash.solvers.online.setup import farthest_coordinate, trainer_of, training_of, triangular
 from lvqdash.tables.fit import Fit, Rows
 
 _STEP = PART / 4
@@ -25,7 +26,7 @@ _MOST_AT_ONCE = 1_000_000
 class Trainer:
     def __init__(self, learner: Timed, fit: Fit, seed: int) -> None:
         self.learner, self.fit, self.seed, self.K = learner, fit, seed, len(learner.labels)
-        self._training, self._example_cost = training_of(learner, fit.N), step_price(self.K, fit.N)
+        self._trainer = trainer_of(learner, training_of(learner, fit.N, learner.end))
 
     def stops(self, times: Floats) -> Ints:
         return np.round(times * self.fit.N).astype(np.int64)
@@ -71,27 +72,30 @@ class Trainer:
 
         It takes w[time, prototype, column], and has this `cost` for each time.
         """
-        rule, (xi, classes), size = self.learner.rule, self.fit.train, self.K * self.fit.N
-        modulate, far = rule.compiled(self.learner.labels, self.learner.classes), 1e3 * self.learner.sizes.far**0.5
-        at_once = int(max(min(_STEP / max(cost, 1), _MOST_AT_ONCE / self.K / max(len(xi), self.fit.N)), 4))
+        source = ExampleSource(*self.fit.train, seed=[self.seed, run, 4])
+        far, example_price = farthest_coordinate(self.learner), step_price(self.K, self.fit.N)
+        at_once = int(max(min(_STEP / max(cost, 1), _MOST_AT_ONCE / self.K / max(len(source.xi), self.fit.N)), 4))
 
-        def step(state: Floats) -> Floats:
-            """A state is the examples shown, the stops passed, w, and what has been measured."""
-            (shown, passed), w = state[:2].astype(np.int64).tolist(), state[2 : 2 + size].reshape(self.K, -1)
+        def step(carried: Floats, size: int) -> Floats:
+            """Train on. Carried are the examples shown, the stops passed, the state, and what has been measured."""
+            counts, state, measured = np.split(carried, [2, 2 + size])
+            shown, passed = counts.astype(np.int64).tolist()
+            state = state.reshape(-1, self.fit.N)
             ahead = stops[passed : passed + at_once]
-            end = min(shown + int(_STEP / self._example_cost), int(ahead[-1]))
-            chosen = choose_examples([self.seed, run, 4], shown, end, len(xi))
-            with rule.faults_explained():
-                seen = train_on(modulate, self._training, Examples(xi, classes), w, shown, chosen, ahead[ahead <= end])
+            end = min(shown + int(_STEP / example_price), int(ahead[-1]))
+            with self.learner.rule.faults_explained():
+                seen = self._trainer.train(source, state, shown, end, ahead[ahead <= end]).states
             sound = seen[np.logical_and.accumulate(np.all(np.abs(seen) < far, axis=(1, 2)))]
-            passed = passed + len(seen) if len(sound) == len(seen) and np.all(np.abs(w) < far) else len(stops)
-            replay.spend(300 + len(chosen) * self._example_cost + (len(seen) + 3) * cost)
-            return np.concatenate(
-                [[end, passed], w, state[2 + size :], measure(sound) if len(sound) else []], axis=None
-            )
+            has_diverged = len(sound) < len(seen) or not np.all(np.abs(state) < far)
+            passed = len(stops) if has_diverged else passed + len(seen)
+            replay.spend(300 + (end - shown) * example_price + (len(seen) + 3) * cost)
+            return np.concatenate([[end, passed], state, measured, measure(sound) if len(sound) else []], axis=None)
 
         def whole() -> Floats:
-            start = np.append([0, 0], self._start(run))
-            return deque(replay.carried(step, start, lambda state: state[1] < len(stops)), 1)[0][2 + size :]
+            start = self._trainer.method.init(self._start(run))
+            steps = replay.carried(
+                partial(step, size=start.size), np.append([0, 0], start), lambda now: now[1] < len(stops)
+            )
+            return deque(steps, 1)[0][2 + start.size :]
 
         return replay.once(whole)

@@ -13,7 +13,7 @@ from lvqdash.solvers.online.stepwise import begun, errors_of, extended, report_r
 from lvqdash.solvers.online.tails import ACCURACY, limit_in_size, limit_in_time, swings
 from lvqdash.status import Status
 from lvqdash.theory.online.integrate import Trajectory
-from lvqdash.theory.state import PARAMETER
+from lvqdash.theory.state import PARAMETER, Parts, split
 
 _UNSTABLE = "The start is exactly symmetric, and the state that it leads to is unstable: any asymmetry ends elsewhere."
 _NO_LIMIT = "The prototypes diverge, and the error shows no clear limit."
@@ -30,10 +30,13 @@ class Limit(NamedTuple):
     delta_q: float = math.nan
 
 
+def _parts(learner: Learner, states: Floats) -> Parts:
+    return split(states, len(learner.labels), len(learner.clusters))
+
+
 def _sizes(learner: Learner, run: Trajectory) -> Floats:
     """The largest Q_SS at each time."""
-    K, M = len(learner.labels), len(learner.clusters)
-    return np.maximum(run.states[:, K * M : K * M + K].max(axis=1), 1e-300)
+    return np.maximum(_parts(learner, run.states).lengths.max(axis=1), 1e-300)
 
 
 def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: bool) -> Outcome:
@@ -47,13 +50,15 @@ def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: boo
     (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], np.array([root.state, state]))[:2]
     if root.growth >= NEUTRAL:
         return Outcome(Limit(error, max(error, 1 - error)), Status.UNDECIDED, _UNSTABLE)
-    delta_q = math.sqrt(max(root.state[-1], 0)) if len(learner.labels) == 2 else math.nan
+    delta_q = math.sqrt(max(_parts(learner, root.state).distances[0], 0)) if len(learner.labels) == 2 else math.nan
     return Outcome(Limit(error, abs(error - reached) + ACCURACY, quantisation, delta_q))
 
 
 def _rests_out_of_reach(learner: Learner, run: Trajectory) -> bool:
     """Whether two prototypes still move apart quickly under a window that must stop them."""
-    earlier, last = np.interp([run.times[-1] / 10, run.times[-1]], run.times, run.states[:, -1])
+    earlier, last = np.interp(
+        [run.times[-1] / 10, run.times[-1]], run.times, _parts(learner, run.states).distances[:, 0]
+    )
     narrowest = critical_window(learner) if last > 1.5 * earlier else None
     return bool(narrowest and learner.settings(run.times[-1:])[0, PARAMETER] > narrowest)
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import permutations
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -17,9 +17,10 @@ from lvqdash.prices.training import (
     example_price,
     measuring_price,
 )
-from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.training import Training, train
+from lvqdash.simulation.reduced import train_reduced
+from lvqdash.simulation.training import Training
+from lvqdash.solvers.online.setup import farthest_coordinate, starting_prototypes, training_of
 from lvqdash.theory import state
 
 SINGLES = 3
@@ -47,20 +48,6 @@ class Run(NamedTuple):
     """The prototypes at the times that it has passed."""
     w: Floats
     """The prototypes now."""
-
-
-def triangular(C: Floats) -> Floats:
-    """L with L Lᵀ = C, also where C is singular."""
-    sizes, axes = np.linalg.eigh(C)
-    return np.linalg.qr((axes * np.sqrt(np.maximum(sizes, 0))).T).R.T
-
-
-def training_of(scenario: Timed, N: int) -> Training:
-    stages = np.array([[stage.begin, *stage.settings, *stage.slopes] for stage in scenario.course(scenario.end).stages])
-    return Training(
-        N, np.ascontiguousarray(scenario.mixture.centres), scenario.mixture.v, scenario.right, stages, scenario.drift,
-        scenario.weight_decay, bool(scenario.rule.normalised), scenario.rule.stairs, not scenario.rule.has_theory,
-    )  # fmt: skip
 
 
 def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]]:
@@ -105,30 +92,30 @@ class SimulatedRuns(Job[RunAverages]):
 
     @cached_property
     def training(self) -> Training:
-        return training_of(self.scenario, self.scenario.N)
+        return training_of(self.scenario, self.scenario.N, self.scenario.end)
 
     @cached_property
     def start(self) -> Run:
-        (R, Q), mixture = self.scenario.start, self.scenario.mixture
-        w = np.column_stack([mixture.positions(R), triangular(Q - mixture.in_span(R))])
+        w = starting_prototypes(self.scenario)
         return Run(0, np.zeros((0, *w.shape)), w)
 
     def _block_end(self, run: Run) -> int:
         return min((run.shown // self.block + 1) * self.block, int(self.stops[-1]))
 
-    def _trained(self, modulate: Any, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
+    def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
         """The places on the path after each number of examples in `stops`, and the prototypes after `end`."""
         random = np.random.default_rng([self.scenario.seed, number, run.shown // self.block])
-        seen = train(modulate, self.training, run.w, run.shown, np.append(stops, end), random)
+        modulate = self.scenario.rule.compiled(self.scenario.labels, self.scenario.classes)
+        seen = train_reduced(modulate, self.training, run.w, run.shown, np.append(stops, end), random)
         return seen[:-1], seen[-1]
 
     def _block(self, number: int, run: Run) -> tuple[Run, bool]:
         """The run after its next block, and whether it is over."""
         scenario, rule, end = self.scenario, self.scenario.rule, self._block_end(run)
         stops = self.stops[len(run.path) : np.searchsorted(self.stops, end, side="right")]
-        modulate, far = rule.compiled(scenario.labels, scenario.classes), 1e3 * scenario.sizes.far**0.5
+        far = farthest_coordinate(scenario)
         with rule.faults_explained():
-            seen, w = self._trained(modulate, number, run, stops, end)
+            seen, w = self._trained(number, run, stops, end)
         sound = np.logical_and.accumulate(
             np.all(np.abs(seen[:, :, : scenario.mixture.B.shape[1] + self.K]) < far, axis=(1, 2))
         )
@@ -151,12 +138,13 @@ class SimulatedRuns(Job[RunAverages]):
         last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
         centred = self.target - self.target[self.orders].mean(axis=0)
         order = self.orders[np.sum(last[self.orders] * centred, axis=(1, 2)).argmax()]
-        w, R, (S, T) = w[:, order], R[:, order].reshape(len(w), -1), state.pairs(self.K)
-        states = np.column_stack([R, np.sum(w**2, axis=2), np.sum((w[:, S] - w[:, T]) ** 2, axis=2)])
+        w, R = w[:, order], R[:, order]
         times, Q = self.times[: len(w)], w @ w.transpose(0, 2, 1)
-        errors = self.scenario.errors(times, states)
+        errors = self.scenario.errors(times, state.of_prototypes(w, R))
         by_class = self.scenario.by_class(self.scenario.priors(times), errors.cluster_error)
-        return np.column_stack([R, Q.reshape(len(w), -1), errors.error, by_class, errors.quantisation_error])
+        return np.column_stack(
+            [R.reshape(len(w), -1), Q.reshape(len(w), -1), errors.error, by_class, errors.quantisation_error]
+        )
 
     def named(self, table: Floats) -> dict[str, Floats]:
         columns = np.split(table.reshape(-1, self.cuts[-1]), self.cuts[:-1], axis=1)
@@ -193,10 +181,13 @@ class SimulatedRuns(Job[RunAverages]):
             path, w = np.reshape(progress.path, (-1, *run.path.shape[1:])), np.reshape(progress.w, run.w.shape)
             run = Run(progress.examples, path, w)
         while spent < PART and (number := progress.runs + len(ended)) < scenario.runs:
-            spent += self._setting_out(number) + checking_price(scenario)
-            shown, (run, over) = run.shown, self._block(number, run)
-            spent += (run.shown - shown) * example_price(scenario) + over * measuring_price(scenario)
+            spent += self._setting_out(number)
+            before = run
+            run, over = self._block(number, before)
+            spent += (run.shown - before.shown) * example_price(scenario)
+            spent += len(np.unique(self.stops[len(before.path) : len(run.path)])) * checking_price(scenario)
             if over:
+                spent += measuring_price(scenario)
                 ended.append(self.measure(run.path))
                 run = self.start
         self.absorb(progress, ended)

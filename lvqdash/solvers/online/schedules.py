@@ -17,7 +17,7 @@ from lvqdash.solvers.online.stepwise import begun, extended, final_loss
 from lvqdash.status import Status
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, field
-from lvqdash.theory.state import ETA, LEAST_D
+from lvqdash.theory.state import ETA, LEAST_D, filled, split
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
@@ -75,9 +75,10 @@ class Scheduler:
     def _greedy(self, time: float, state: Floats) -> float:
         """u of the least dε/dα here (Witoelar et al. 2010, equation 6.1): a scan, then finer ones around its best."""
         search, u, flow = self.search, 0.5, counted_flow(self.replay, self.search)
-        course, first_D = search.course(time + 1e-9 * self.end, time), len(search.labels) * (len(search.clusters) + 1)
-        gaps = state[first_D:] + LEAST_D * search.sizes.fine
-        scale = np.append(np.full(first_D, math.sqrt(gaps.min())), gaps)
+        course = search.course(time + 1e-9 * self.end, time)
+        K, M = len(search.labels), len(search.clusters)
+        gaps = split(state, K, M).distances + LEAST_D * search.sizes.fine
+        scale = filled(K, M, math.sqrt(gaps.min()), math.sqrt(gaps.min()), gaps)
         for reach in (0.5, 0.05, 0.005):
             grid, changes = np.clip(u + reach * np.linspace(-1, 1, _SCAN), 0, 1), []
             for value in self.values(grid):

@@ -15,7 +15,7 @@ from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.solvers.online.stepwise import begun, extended
 from lvqdash.theory.averages.gaussian import pdf
 from lvqdash.theory.online.integrate import field
-from lvqdash.theory.state import ETA
+from lvqdash.theory.state import ETA, filled, split
 
 NEUTRAL = 1e-6
 """A mode that changes more slowly than this, relative to the fastest, counts as neutral."""
@@ -31,9 +31,9 @@ class Root(NamedTuple):
 def scales(learner: Learner, state: Floats, shared: bool = False) -> Floats:
     """A size for each entry of a state. Each D is its own, as it may be tiny, unless it is `shared` with the Q."""
     K, M, fine = len(learner.labels), len(learner.clusters), learner.sizes.fine
-    square = float(np.abs(state[K * M : K * M + K]).max()) + 1e-6 * fine
-    gaps = np.abs(state[K * M + K :]) + (square if shared else _MERGED * fine)
-    return np.concatenate([np.full(K * M, math.sqrt(square)), np.full(K, square), gaps])
+    parts = split(state, K, M)
+    square = float(np.abs(parts.lengths).max()) + 1e-6 * fine
+    return filled(K, M, math.sqrt(square), square, np.abs(parts.distances) + (square if shared else _MERGED * fine))
 
 
 def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e-3) -> Root | None:
@@ -41,8 +41,8 @@ def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e
     course = learner.course(learner.last_knot + 1, learner.last_knot)
     flow, scale = field(learner.table, learner.mixture, course, counted_flow(replay, learner)), scales(learner, state)
     # The D of merged prototypes stays as it is.
-    first_D = len(learner.labels) * (len(learner.clusters) + 1)
-    free = np.flatnonzero((np.arange(len(state)) < first_D) | (state > _MERGED * learner.sizes.fine))
+    K, M = len(learner.labels), len(learner.clusters)
+    free = np.flatnonzero(filled(K, M, True, True, split(state, K, M).distances > _MERGED * learner.sizes.fine))
     nudges = 1e-6 * np.diag(scale)[free]
     jacobian = np.array([(flow(state + nudge) - flow(state - nudge))[free] / scale[free] for nudge in nudges]).T / 2e-6
     if not np.isfinite(jacobian).all():

@@ -119,8 +119,19 @@ def zoomed(replay: Replay, learner: Learner, run: Trajectory, first: int, last: 
     """The piece of a run between two of its rows, solved again at so many even steps and at its knots."""
     begin, end = run.times[[first, last]].tolist()
     times = np.union1d(np.linspace(begin, end, count + 1), learner.knots)
-    piece = run.at(np.array([first]))._replace(status=Status.OK, evaluations=0)
-    return extended(replay, learner, piece, end, lambda _: times)
+    return extended(replay, learner, begun(learner, begin, run.states[first]), end, lambda _: times)
+
+
+def times_solved(scenario: Timed, end: float) -> Floats:
+    """Return the times at which a run that lasts until `end` is kept.
+
+    They are those that it reports. A plateau, a broken symmetry and the error of an approximation are judged on the
+    whole run, so where one of them may arise, a list of times is filled up with the usual grid.
+    """
+    times = scenario.times_until(end)
+    if scenario.times and (scenario.like_prototypes or scenario.is_approximate):
+        return np.union1d(times, plotting_grid(end))
+    return times
 
 
 def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> Trajectory:
@@ -131,7 +142,7 @@ def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> T
 
     def wanted(last: float) -> Floats:
         """A run that ends early gets a finer grid up to there."""
-        return scenario.times_until(scenario.end if last in ends else last)
+        return times_solved(scenario, scenario.end if last in ends else last)
 
     for index, end in enumerate(ends.tolist()):
         report_run(replay, index / count, run)
@@ -142,13 +153,10 @@ def integrate_stepwise(replay: Replay, scenario: Timed, point_set: int = 0) -> T
     return run
 
 
-def stepwise_job(scenario: Timed, point_set: int = 0) -> JournalledJob:
-    return JournalledJob(
-        ["run", scenario.to_dict(), point_set],
-        "Checking the approximation" if point_set else "Integrating",
-        partial(integrate_stepwise, scenario=scenario, point_set=point_set),
-        quick=curves_price(scenario) < 1.5e6 and not point_set,
-    )
+def stepwise_job(scenario: Timed) -> JournalledJob:
+    """Return the job of a run that takes too long for one piece."""
+    integrating = partial(integrate_stepwise, scenario=scenario)
+    return JournalledJob(["run", scenario.to_dict()], "Integrating", integrating, quick=curves_price(scenario) < 1.5e6)
 
 
 def report_run(replay: Replay, share: float, run: Trajectory) -> None:

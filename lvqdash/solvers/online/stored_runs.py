@@ -1,19 +1,30 @@
 """Simulated runs that each reuse a stored set, and so keep all N coordinates."""
 
 from functools import cached_property
-from typing import Any
+from itertools import takewhile
 
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints
+from lvqdash.jobs.job import PART
+from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.prices.training import (
+    checking_price,
     drawing_price,
 )
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.stored import Examples, choose_examples, draw_examples, train_on, training_errors
-from lvqdash.solvers.online.runs import Run, SimulatedRuns, triangular
+from lvqdash.simulation.sources import ExampleSource, draw_set
+from lvqdash.simulation.training import VALUE
+from lvqdash.solvers.online.runs import Run, SimulatedRuns
+from lvqdash.solvers.online.setup import trainer_of, triangular
 
 _OWN = ("train_error", "train_quantisation_error")
+
+
+def training_errors(examples: ExampleSource, right: Flags, w: Floats) -> tuple[float, float]:
+    """Return the share of the stored examples that is misclassified, and their quantisation error."""
+    distances = np.sum(w * w, axis=1) - 2 * examples.xi @ w.T
+    nearest = distances.argmin(axis=1)
+    return 1 - float(right[examples.clusters, nearest].mean()), float(distances.min(axis=1).mean()) / 2
 
 
 class StoredRuns(SimulatedRuns):
@@ -21,7 +32,7 @@ class StoredRuns(SimulatedRuns):
 
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
         super().__init__(scenario, R, Q, _OWN)
-        self._drawn: dict[int, Examples] = {}
+        self._drawn: dict[int, ExampleSource] = {}
         """The sets of the runs that are under way; each thread has one."""
 
     @cached_property
@@ -31,11 +42,12 @@ class StoredRuns(SimulatedRuns):
             0, np.zeros((0, self.K, few.shape[1] + 2)), np.pad(few, [(0, 0), (0, self.scenario.N - few.shape[1])])
         )
 
-    def _examples(self, run: int) -> Examples:
+    def _examples(self, run: int) -> ExampleSource:
         if run not in self._drawn:
-            scenario, mixture = self.scenario, self.scenario.mixture
-            p, random = scenario.priors(np.zeros(1))[0], np.random.default_rng([scenario.seed, run, 0, 1])
-            self._drawn[run] = draw_examples(p, mixture.v, mixture.centres, scenario.N, scenario.stored, random)
+            scenario, training = self.scenario, self.training
+            p, random = training.priors[0, VALUE], np.random.default_rng([scenario.seed, run, 0, 1])
+            drawn = draw_set(p, training.v, training.centres, scenario.N, scenario.stored, random)
+            self._drawn[run] = ExampleSource(*drawn, seed=[scenario.seed, run, 0, 2])
         return self._drawn[run]
 
     def _setting_out(self, number: int) -> float:
@@ -48,18 +60,21 @@ class StoredRuns(SimulatedRuns):
         return run, over
 
     def _block_end(self, run: Run) -> int:
-        """Each time that is measured costs a pass over the set, so a block ends at the next."""
-        return min(super()._block_end(run), int(self.stops[len(run.path)]))
+        """Each time that is measured costs a pass over the set, so a block takes only so many of them."""
+        ahead = self.stops[len(run.path) :][: int(PART / 4 / checking_price(self.scenario)) + 1]
+        return min(super()._block_end(run), int(ahead[-1]))
 
-    def _trained(self, modulate: Any, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
-        scenario, examples, w = self.scenario, self._examples(number), run.w.copy()
-        chosen = choose_examples([scenario.seed, number, 0, 2], run.shown, end, scenario.stored)
-        train_on(modulate, self.training, examples, w, run.shown, chosen, stops[:0])
-        if not len(stops) or not np.all(np.abs(w) < 1e100):
-            return self.start.path, w
-        r, errors = scenario.mixture.B.shape[1], training_errors(examples, scenario.right, w)
-        place = np.column_stack([w[:, :r], triangular(w[:, r:] @ w[:, r:].T), np.tile(errors, (self.K, 1))])
-        return np.tile(place, (len(stops), 1, 1)), w
+    def _place(self, examples: ExampleSource, w: Floats) -> Floats:
+        """Return the prototypes in the few coordinates of a reduced run, with the two errors on the stored set."""
+        r, errors = self.scenario.mixture.B.shape[1], training_errors(examples, self.training.right, w)
+        return np.column_stack([w[:, :r], triangular(w[:, r:] @ w[:, r:].T), np.tile(errors, (self.K, 1))])
+
+    def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
+        examples, w = self._examples(number), run.w.copy()
+        distinct, repeats = np.unique(stops, return_counts=True)
+        states = trainer_of(self.scenario, self.training).train(examples, w, run.shown, end, distinct).states
+        places = [self._place(examples, each) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)]
+        return np.reshape(places, (-1, *run.path.shape[1:])).repeat(repeats[: len(places)], axis=0), w
 
     def measure(self, path: Floats) -> Floats:
         return np.column_stack([super().measure(path[:, :, :-2]), path[:, 0, -2:]])

@@ -1,6 +1,6 @@
 """A run through a scenario's times: at once where that is allowed, and else as a job."""
 
-import numpy as np
+from functools import partial
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.prices.online import (
@@ -10,7 +10,7 @@ from lvqdash.prices.online import (
     solving_price,
 )
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.solvers.online.stepwise import reported_run, stepwise_job
+from lvqdash.solvers.online.stepwise import reported_run, stepwise_job, times_solved
 from lvqdash.status import Status
 from lvqdash.theory.averages.tables import table
 from lvqdash.theory.online.integrate import BUDGET, Trajectory, integrate
@@ -22,15 +22,7 @@ _QUICK = 40_000
 def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
     course, start = scenario.course(scenario.end), scenario.start_state
     rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
-    return integrate(rule, scenario.mixture, course, start, scenario.roles, scenario.times_until, budget)
-
-
-def _as_asked(run: Trajectory, scenario: Timed) -> Trajectory:
-    """Without the further times at which a run in stretches has paused, unless it ends early on a grid of its own."""
-    if scenario.times is None and run.times[-1] < scenario.end:
-        return run
-    wanted = scenario.times_until(scenario.end)
-    return run.at(np.searchsorted(run.times, wanted[wanted <= run.times[-1]]))
+    return integrate(rule, scenario.mixture, course, start, scenario.roles, partial(times_solved, scenario), budget)
 
 
 def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
@@ -51,12 +43,15 @@ def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
     return Trajectory(found[0], found[1], Status(found[2]), found[3])
 
 
-def trajectory(scenario: Timed, runner: Runner, point_set: int = 0) -> tuple[Trajectory, bool]:
-    """As far as it has come, and whether that is its end."""
+def trajectory(scenario: Timed, runner: Runner) -> tuple[Trajectory, bool]:
+    """Return the run at its `times_solved`, as far as it has come, and whether that is its end."""
     if not runner.in_parts:
-        return solve(scenario, point_set), True
-    if not point_set and (run := _at_once(scenario, runner)):
+        return solve(scenario), True
+    if run := _at_once(scenario, runner):
         return run, True
-    job = stepwise_job(scenario, point_set)
+    job = stepwise_job(scenario)
     journal = runner.run(job)
-    return _as_asked(reported_run(journal, scenario), scenario), job.is_done(journal)
+    run = reported_run(journal, scenario)
+    if scenario.times is None and run.times[-1] == scenario.end:
+        run = run.near(scenario.times_until(scenario.end))  # without the times at which it has paused
+    return run, job.is_done(journal)

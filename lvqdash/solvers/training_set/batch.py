@@ -13,7 +13,7 @@ from lvqdash.prices.training import drawing_price, pass_price
 from lvqdash.scenario.training_set import Batch, OnStoredSet
 from lvqdash.simulation import batch
 from lvqdash.simulation.batch import StoredExamples
-from lvqdash.simulation.stored import draw_examples
+from lvqdash.simulation.sources import draw_set
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.theory.training_set.state import axis_match, on_new_data
 
@@ -47,7 +47,7 @@ class _Run:
         """Return the stored set. It is not in the journal, so each part that needs it draws it anew."""
         setting, N = self.setting, self.scenario.N
         self.replay.spend(drawing_price(N, self.P))
-        xi, clusters = draw_examples(setting.p, setting.v, setting.centres, N, self.P, np.random.default_rng(self.seed))
+        xi, clusters = draw_set(setting.p, setting.v, setting.centres, N, self.P, np.random.default_rng(self.seed))
         return StoredExamples(xi, setting.signs[clusters], self.scenario.cost, setting.kappa)
 
     def _measure(self, w: Floats) -> Floats:

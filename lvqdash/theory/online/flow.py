@@ -14,46 +14,62 @@ from lvqdash.theory.averages.moments import averages
 from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
-from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means
+from lvqdash.theory.state import ETA, PARAMETER, PRIORS, read_distances, read_means, split_in_kernel
 
-FINE, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
+HEALTHY, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
+"""The verdicts of `flow` on a state."""
+
+SCALARS, SETTINGS, SLOPES, VARIANCES, SEPARATIONS, OVERLAPS = range(6)
+"""The rows of the constants. The matrix T takes all rows from OVERLAPS on."""
+NOISY, DRIFT, DECAY, NORMALISED, CAN_COLLAPSE, FINE, FAR = range(7)
+"""The entries of the row SCALARS. NOISY is 0 in the limit η → 0, and the last two are the course's `Sizes`."""
+
 Flow = Callable[[float, Floats, Floats, Floats, int | None, Ints, Floats], int]
-"""`flow`, or what stands in for it."""
+"""The type of `flow`, and of what stands in for it."""
 
 
-def constants(table: RuleTable, mixture: Mixture, course: Course, stage: Stage) -> Floats:
-    """All that `flow` needs of a stage, in one array, since each argument of a kernel costs time at every call."""
-    M = len(mixture.v)
-    packed = np.zeros((M + 5, max(M + PRIORS, 7)))
-    can_collapse = course.small_eta and table.averaging != Averaging.SOFTMAX  # RSLVQ merges prototypes harmlessly
-    noisy = not course.small_eta
-    packed[0, :7] = noisy, course.drift, course.weight_decay, course.normalised, can_collapse, *course.sizes
-    packed[1:3, : M + PRIORS] = stage.settings, stage.slopes
-    packed[3:5, :M] = mixture.v, mixture.ell
-    packed[5:, :M] = mixture.T
-    return packed
+def constants_of(table: RuleTable, mixture: Mixture, course: Course, stage: Stage) -> Floats:
+    """Return all that `flow` needs of a stage in one array, since each argument of a kernel costs time at each call."""
+    M, width = len(mixture.v), len(stage.settings)
+    constants = np.zeros((OVERLAPS + M, max(width, FAR + 1)))
+    scalars = constants[SCALARS]
+    scalars[NOISY] = not course.small_eta
+    scalars[DRIFT], scalars[DECAY], scalars[NORMALISED] = course.drift, course.weight_decay, course.normalised
+    # RSLVQ merges prototypes harmlessly.
+    scalars[CAN_COLLAPSE] = course.small_eta and table.averaging != Averaging.SOFTMAX
+    scalars[FINE], scalars[FAR] = course.sizes
+    constants[SETTINGS, :width], constants[SLOPES, :width] = stage.settings, stage.slopes
+    constants[VARIANCES, :M], constants[SEPARATIONS, :M] = mixture.v, mixture.ell
+    constants[OVERLAPS:, :M] = mixture.T
+    return constants
 
 
 @lean_kernel
-def _health(state: Floats, change: Floats, K: int, M: int, can_collapse: bool, fine: float, far: float) -> int:
-    """Diverged: one Q_SS above 1e6 far, or two above far, where their difference has lost its digits."""
+def _health(lengths: Floats, distances: Floats, change: Floats, scalars: Floats) -> int:
+    """Judge a state. It has diverged if one Q_SS > 1e6 far, or two exceed far, where their difference loses digits."""
     for value in change:
         if not math.isfinite(value):
             return OVERFLOWED
     beyond = 0
-    for index in range(K * M, K * M + K):
-        beyond += (state[index] > far) + (state[index] > 1e6 * far)
+    for Q in lengths:
+        beyond += (scalars[FAR] < Q) + (1e6 * scalars[FAR] < Q)
     if beyond >= 2:
         return DIVERGED
-    for index in range(K * M + K, len(state)):
-        if can_collapse and state[index] < 1e-8 * fine:
+    for D in distances:
+        if scalars[CAN_COLLAPSE] and 1e-8 * scalars[FINE] > D:
             return COLLAPSED
-    return FINE
+    return HEALTHY
+
+
+@lean_kernel
+def _setting(constants: Floats, column: int, elapsed: float) -> float:
+    """Return η, the rule's parameter or a prior: its value at the stage's beginning, plus elapsed · slope."""
+    return constants[SETTINGS, column] + elapsed * constants[SLOPES, column]
 
 
 @kernel
 def flow(
-    elapsed: float, state: Floats, change: Floats, packed: Floats, averaging: int | None, edges: Ints, values: Floats
+    elapsed: float, state: Floats, change: Floats, constants: Floats, averaging: int | None, edges: Ints, values: Floats
 ) -> int:
     """Write d(state)/dα to `change`, `elapsed` into a stage, and return the state's health. With Σ = Σ_σ p_σ:
 
@@ -61,50 +77,52 @@ def flow(
     dQ_SS = 2η Σ [(ℓ R_Sσ − Q_SS) A_S + v (G Q)_SS] + η² Σ v N_SS − 2γ Q_SS
     dD_ST = η Σ [v Σ_U (G_SU − G_TU)(D_UT − D_US) − (A_S − A_T)(m_S − m_T) − (A_S + A_T) D_ST]
             + η² Σ v (N_SS − 2 N_ST + N_TT) − 2γ D_ST
+
+    Here A_S = ⟨f_S⟩, N_ST = ⟨f_S f_T⟩ and G, the response of A to the distances, are averages in cluster σ. The last
+    three arguments are the `branch`, `edges` and `values` of the rule's table.
     """
     M, _, K = values.shape
-    noisy, drift, decay, normalised = packed[0, 0], packed[0, 1], packed[0, 2], packed[0, 3]
-    can_collapse, fine, far = packed[0, 4] > 0.0, packed[0, 5], packed[0, 6]
-    eta = packed[1, ETA] + elapsed * packed[2, ETA]
-    parameter = packed[1, PARAMETER] + elapsed * packed[2, PARAMETER]
+    scalars = constants[SCALARS]
+    eta, parameter = _setting(constants, ETA, elapsed), _setting(constants, PARAMETER, elapsed)
+    R, lengths, distances = split_in_kernel(state, K, M)
+    dR, dQ, dD = split_in_kernel(change, K, M)
     work = carray(scratch((4 * K + 2) * K), (4 * K + 2, K))
     m, A = work[0], work[1]
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
-    read_distances(state, M, fine, D, floored)
+    read_distances(distances, scalars[FINE], D, floored)
     mean_v = 0.0
     for sigma in range(M):
-        mean_v += (packed[1, PRIORS + sigma] + elapsed * packed[2, PRIORS + sigma]) * packed[3, sigma]
-    for index in range(len(state)):
-        change[index] = -(drift + decay if index < K * M else 2.0 * decay) * state[index]
+        mean_v += _setting(constants, PRIORS + sigma, elapsed) * constants[VARIANCES, sigma]
 
+    for index in range(len(state)):
+        fading = scalars[DRIFT] + scalars[DECAY] if index < R.size else 2.0 * scalars[DECAY]
+        change[index] = -fading * state[index]
     for sigma in range(M):
-        v, ell = packed[3, sigma], packed[4, sigma]
-        rate = eta * (packed[1, PRIORS + sigma] + elapsed * packed[2, PRIORS + sigma])
-        noise = noisy * eta * v
-        read_means(state, M, sigma, ell, m)
-        width = parameter * v / mean_v if normalised else parameter
+        v, ell = constants[VARIANCES, sigma], constants[SEPARATIONS, sigma]
+        rate = eta * _setting(constants, PRIORS + sigma, elapsed)
+        noise = scalars[NOISY] * eta * v
+        read_means(R, lengths, sigma, ell, m)
+        width = parameter * v / mean_v if scalars[NORMALISED] else parameter
         averages(averaging, edges[sigma], values[sigma], width, v, m, floored, A, G, N)
-        pair = K * M + K
+        pair = 0
         # The rows of G sum to 0, so G acts on differences, which keep their digits.
         for S in range(K):
             for tau in range(M):
-                R = state[S * M + tau]
-                pull = (ell * packed[5 + sigma, tau] - R) * A[S]
+                pull = (ell * constants[OVERLAPS + sigma, tau] - R[S, tau]) * A[S]
                 for U in range(K):
-                    pull += v * G[S, U] * (state[U * M + tau] - R)
-                change[S * M + tau] += rate * pull
-            Q = state[K * M + S]
-            pull = 2.0 * (ell * state[S * M + sigma] - Q) * A[S]
+                    pull += v * G[S, U] * (R[U, tau] - R[S, tau])
+                dR[S, tau] += rate * pull
+            pull = 2.0 * (ell * R[S, sigma] - lengths[S]) * A[S]
             for U in range(K):
-                pull += v * G[S, U] * (state[K * M + U] - Q - D[S, U])
-            change[K * M + S] += rate * (pull + noise * N[S, S])
+                pull += v * G[S, U] * (lengths[U] - lengths[S] - D[S, U])
+            dQ[S] += rate * (pull + noise * N[S, S])
             for T in range(S + 1, K):
                 pull = -(A[S] - A[T]) * (m[S] - m[T]) - (A[S] + A[T]) * D[S, T]
                 for U in range(K):
                     pull += v * (G[S, U] - G[T, U]) * (D[U, T] - D[U, S])
-                change[pair] += rate * (pull + noise * (N[S, S] - 2.0 * N[S, T] + N[T, T]))
+                dD[pair] += rate * (pull + noise * (N[S, S] - 2.0 * N[S, T] + N[T, T]))
                 pair += 1
-    return _health(state, change, K, M, can_collapse, fine, far)
+    return _health(lengths, distances, change, scalars)
 
 
 @cache

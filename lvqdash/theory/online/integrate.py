@@ -15,8 +15,8 @@ from lvqdash.status import Status
 from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
-from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, OVERFLOWED, Flow, constants, typed_flow
-from lvqdash.theory.state import twins
+from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, HEALTHY, OVERFLOWED, Flow, constants_of, typed_flow
+from lvqdash.theory.state import filled, twins
 
 BUDGET = 10_000
 """Evaluations of the flow for one run."""
@@ -41,6 +41,10 @@ class Trajectory(NamedTuple):
         errors = None if self.errors is None else self.errors[rows]
         return self._replace(times=self.times[rows], states=self.states[rows], errors=errors)
 
+    def near(self, times: Floats) -> "Trajectory":
+        """Return the run at those of these times that it has reached. It must have a row for each."""
+        return self.at(self.times.searchsorted(times[times <= self.times.max(initial=-1)]))
+
 
 class _Halt(Exception):
     def __init__(self, status: Status, time: float) -> None:
@@ -60,7 +64,7 @@ class _Run:
         self.kept = np.flatnonzero(first == np.arange(len(first)))
         self.copies = self.kept.searchsorted(first)
         fine = course.sizes.fine
-        self.atol = 1e-11 * np.where(self.kept < len(roles) * len(mixture.v), fine**0.5, fine)
+        self.atol = 1e-11 * filled(len(roles), len(mixture.v), fine**0.5, fine, fine)[self.kept]
 
     def states(self, times: Floats) -> Floats:
         stages, budget = self.course.stages, self.budget
@@ -76,22 +80,22 @@ class _Run:
         return np.ascontiguousarray(states[:, self.copies])
 
     def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
-        packed = constants(self.table, self.mixture, self.course, stage)
+        constants = constants_of(self.table, self.mixture, self.course, stage)
         branch, edges, values = self.table.branch, self.table.edges, self.table.values
         kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
         reduced, evaluate = len(kept) < len(copies), self.flow
         tried = accepted = 0.0
-        health = 0
+        health = HEALTHY
 
         def right_hand_side(state: Floats, time: float) -> Floats:
             nonlocal tried, accepted, health, budget
             # The solver moves on only from a step that it accepts; a rejected trial may be wild and proves nothing.
             if time > tried:
                 accepted = tried
-                if health:
+                if health != HEALTHY:
                     raise _Halt(_STATUS[health], stage.begin + accepted)
             tried, budget = time, budget - 1
-            health = evaluate(time, state[copies] if reduced else state, change, packed, branch, edges, values)
+            health = evaluate(time, state[copies] if reduced else state, change, constants, branch, edges, values)
             if budget < 0 or health == OVERFLOWED:
                 raise _Halt(_STATUS.get(health, Status.STOPPED), stage.begin + accepted)
             return change[kept] if reduced else change
@@ -117,11 +121,11 @@ def budget_for(stages: int) -> int:
 
 def field(table: RuleTable, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
     """d(state)/dα as a function of the state, with the settings that a course begins with."""
-    packed, evaluate = constants(table, mixture, course, course.stages[0]), flow or typed_flow(table.branch)
+    constants, evaluate = constants_of(table, mixture, course, course.stages[0]), flow or typed_flow(table.branch)
 
     def change_of(state: Floats) -> Floats:
         change = np.empty(len(state))
-        evaluate(0.0, np.ascontiguousarray(state), change, packed, table.branch, table.edges, table.values)
+        evaluate(0.0, np.ascontiguousarray(state), change, constants, table.branch, table.edges, table.values)
         return change
 
     return change_of

@@ -59,9 +59,9 @@ def _theme_for_print(asked: DialogRequest) -> tuple[Theme, float]:
     return theme, width
 
 
-def _named_results(plot: Plot, context: Context) -> dict[str, Result]:
+def _named_results(plot: Plot, context: Context, details: tuple[str, ...] = ()) -> dict[str, Result]:
     """Return the plot's results by the names that a CSV file gives them."""
-    result, beside = plot.results(context.result)
+    result, beside = plot.results(context.result, details)
     runs = beside.get("simulation")
     # The theory knows nothing of a stored set, so the runs on one are what the plot is about.
     if isinstance(runs, SimulationResult) and runs.scenario.stored:
@@ -76,11 +76,10 @@ class _Done(NamedTuple):
     origin: dict[str, Any]
 
 
-def _work_done(plot: Plot, address: Address, context: Context) -> _Done:
-    """Call this after drawing or listing the results, since both can ask for further work."""
+def _work_done(plot: Plot, address: Address, context: Context, details: tuple[str, ...]) -> _Done:
     result, beside = plot.results(context.result)
     done = replace(plot, scenario=result.as_done, beside={role: each.as_done for role, each in beside.items()})
-    unfinished = _unfinished(_named_results(plot, context).values())
+    unfinished = _unfinished(_named_results(plot, context, details).values())
     status = {"run_status": "unfinished", "unfinished": unfinished} if unfinished else {}
     return _Done(done, unfinished, status | _origin([done.scenario, *done.beside.values()], address))
 
@@ -88,7 +87,9 @@ def _work_done(plot: Plot, address: Address, context: Context) -> _Done:
 def export(asked: DialogRequest, plot: Plot, address: Address, context: Context, stopped: bool) -> DialogReply:
     """If the work was `stopped`, the file says how much of it was done."""
     plot, address = replace(plot, options=plot.options._replace(cursor=asked.cursor)), _at_cursor(address, asked.cursor)
-    results = _named_results(plot, context)
+    details = ("best_planes", "cost") if asked.kind == "run_csv" else ()
+    results = _named_results(plot, context, details)
+    done = _work_done(plot, address, context, details)
     if asked.kind == "scenario":
         origin = _origin([plot.scenario, *plot.beside.values()], address, filled=False)
         if stopped and (unfinished := _unfinished(results.values())):
@@ -98,12 +99,12 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context,
     if asked.kind == "run_csv":
         rows = {name: result.rows() for name, result in results.items()}
         status = {"run_status": plain(next(iter(results.values())).status)}
-        return {"text": runs_as_csv(rows, status | _work_done(plot, address, context).origin)}
+        return {"text": runs_as_csv(rows, status | done.origin)}
     if asked.kind == "figure":
         theme, width = _theme_for_print(asked)
-        figure, done = plot.draw(context.result, theme), _work_done(plot, address, context)
+        figure = plot.draw(context.result, theme)
         return {"figure": for_paper(figure, width, asked.titled, done.unfinished), "origin": json.dumps(done.origin)}
-    figure, done = plot.draw(context.result, Theme()), _work_done(plot, address, context)
+    figure = plot.draw(context.result, Theme())
     if asked.kind == "python":
         table = context.runner.table
         return {"text": as_python(done.plot, figure, table.name if table else "", done.unfinished)}

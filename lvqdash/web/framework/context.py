@@ -6,7 +6,7 @@ from typing import Any
 
 from lvqdash.content.loader import Content, built_in
 from lvqdash.figures.parts import Figure, blank
-from lvqdash.figures.plot import Plot
+from lvqdash.figures.plot import USUAL_DETAILS, Plot
 from lvqdash.figures.theme import Theme
 from lvqdash.jobs.runner import Idle
 from lvqdash.scenario.common import Scenario
@@ -26,14 +26,18 @@ class Context:
     """For each plot that the browser has a card for, whether it wants the figure now."""
     only: Sequence[str] = ()
     """The plots of an excerpt, in place of those of the page's view."""
-    _results: dict[Scenario, Any] = field(default_factory=dict, init=False)
+    _results: dict[tuple[Scenario, tuple[str, ...]], Any] = field(default_factory=dict, init=False)
 
-    def result(self, scenario: Scenario) -> Any:
-        """What `lvqdash.run` gives, as far as it has come. This is a page's only way to a number."""
-        if scenario not in self._results:
+    def result(self, scenario: Scenario, details: tuple[str, ...] = USUAL_DETAILS) -> Any:
+        """Return what `lvqdash.run` gives, as far as it has come. This is a page's only way to a number.
+
+        `details` names what will be read of it that may take long; see `Result.detailed`.
+        """
+        if (scenario, details) not in self._results:
             runner = self.runner if self.runner.limits.admit(scenario) else Idle(table=self.runner.table)
-            self._results[scenario] = compute(scenario, runner)
-        return self._results[scenario]
+            result = self.result(scenario, ()).detailed(details, runner) if details else compute(scenario, runner)
+            self._results[scenario, details] = result
+        return self._results[scenario, details]
 
     def showing(self, plots: Sequence[str]) -> "Context":
         return replace(self, only=plots)

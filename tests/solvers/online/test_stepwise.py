@@ -1,5 +1,6 @@
 """Runs in stretches."""
 
+import numpy as np
 from pytest import approx
 
 import lvqdash
@@ -13,6 +14,9 @@ def test_a_stretch_that_pauses_goes_on_to_the_same_curve(monkeypatch):
     monkeypatch.setattr("lvqdash.solvers.online.stepwise._allowance", lambda _: 150)
     paused, whole = DynamicsResult(fields, reported_run(stepwise_job(fields).finish(), fields)), lvqdash.run(fields)
     assert set(paused.times) > set(whole.times)
-    assert (paused.status, paused.differs_from(whole)) == ("ok", approx(0, abs=1e-6))
+    assert paused.status == "ok"
+    shared = np.isin(paused.times, whole.times)
+    for name in ("R", "Q", "error"):
+        assert getattr(paused, name)[shared] == approx(getattr(whole, name), rel=1e-6, abs=1e-6)
     monkeypatch.setattr("lvqdash.solvers.online.stepwise.budget_for", lambda _: 400)
     assert reported_run(stepwise_job(fields).finish(), fields).status == "stopped"

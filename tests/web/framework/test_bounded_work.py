@@ -23,7 +23,7 @@ from lvqdash.solvers.online import stored_runs
 from lvqdash.theory import observables
 from lvqdash.theory.averages.tables import RuleTable, evaluation_cost
 from lvqdash.theory.linear import LinearProblem
-from lvqdash.theory.online.flow import typed_flow
+from lvqdash.theory.online.flow import SETTINGS, typed_flow
 from lvqdash.theory.state import PARAMETER
 from tests.support import scenario, scenario_of_file
 from tests.web.asking import ask, dialog, finish, plotted, replies
@@ -41,7 +41,7 @@ def work(monkeypatch):
         return len(values) * evaluation_cost(RuleTable(Averaging.STEPS if branch is None else branch, edges, values))
 
     def counted_flow(elapsed, state, change, packed, branch, edges, values):
-        has_two_edges = branch in (None, Averaging.STEPS) and np.isfinite(packed[1, PARAMETER])
+        has_two_edges = branch in (None, Averaging.STEPS) and np.isfinite(packed[SETTINGS, PARAMETER])
         done.append((1 + has_two_edges) * price(branch, edges, values))
         return typed_flow(branch)(elapsed, state, change, packed, branch, edges, values)
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from dash import html
 
 from lvqdash.content.lesson import Number, Step
+from lvqdash.figures.plot import USUAL_DETAILS
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
@@ -84,8 +85,8 @@ class Exercise:
         """Return the value in this state of the quantity with this name, which `quantities.py` defines."""
         used = []
 
-        def result(scenario: Scenario) -> Any:
-            used.append(context.result(scenario))
+        def result(scenario: Scenario, details: tuple[str, ...] = USUAL_DETAILS) -> Any:
+            used.append(context.result(scenario, details))
             return used[-1]
 
         quantity = quantity_named(name, state.scenario)

@@ -22,7 +22,7 @@ class QuantitySource(NamedTuple):
 
     scenario: Scenario
     plots: Callable[[], Plots]
-    result: Callable[[Scenario], Any]
+    result: Callable[..., Any]
 
 
 class AskedQuantity(NamedTuple):
@@ -47,7 +47,8 @@ def _angle(source: QuantitySource) -> float | None:
 def _measured(name: str, task: type[Scenario] | None = None) -> Callable[[QuantitySource], float | None]:
     def read(source: QuantitySource) -> float | None:
         scenario = source.scenario.as_task(task) if task else source.scenario
-        return source.result(scenario).reading(Measure(name, scenario.loss)).values[0]
+        measure = Measure(name, scenario.loss)
+        return source.result(scenario, measure.details).reading(measure).values[0]
 
     return read
 

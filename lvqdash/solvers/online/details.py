@@ -1,0 +1,226 @@
+"""Details: the quantities that derive from a run, and may take too long for a page to compute in one piece.
+
+A result computes a detail at once when it is first read. A page first has the long ones done as jobs, and gets a new
+result that holds them: see `Result.detailed`.
+"""
+
+import hashlib
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lvqdash.jobs.job import LONGEST_STEP, PART
+from lvqdash.jobs.journal import Replay
+from lvqdash.kernels import Floats, Ints
+from lvqdash.prices.online import flow_price, gap_density_price
+from lvqdash.scenario.dynamics import Timed
+from lvqdash.scenario.edits.steps import reach_of
+from lvqdash.solvers.online.decisions import best_decisions
+from lvqdash.solvers.online.moments import least_over_time, plateau_length
+from lvqdash.solvers.online.stepwise import errors_of, integrate_stepwise
+from lvqdash.solvers.online.trajectory import solve
+from lvqdash.theory.observables import gap_density, soft_cost
+from lvqdash.theory.online.integrate import Trajectory
+from lvqdash.theory.state import PARAMETER, unpack
+
+_SHORT = PART / 20
+"""The price up to which a detail is not worth a job."""
+_FRAMES, _GAPS = 34, 81
+
+
+@dataclass(frozen=True)
+class Detail(ABC):
+    """One detail of one run."""
+
+    scenario: Timed
+    run: Trajectory
+    """The run at the times that its result reports."""
+    whole: Trajectory
+    """The run at all the times that were solved."""
+
+    label: ClassVar[str]
+    """What a progress bar says."""
+    is_quick: ClassVar[bool] = True
+    """If true, its first part is done even while a slider moves."""
+    needs_whole_run: ClassVar[bool] = True
+    """If true, its job is not begun before the run has ended."""
+
+    @property
+    @abstractmethod
+    def is_long(self) -> bool:
+        """Tell whether it exists for this run, and a page must make a job of it."""
+
+    @abstractmethod
+    def find(self, replay: Replay) -> Any:
+        """Return its numbers, with NaN or None where there is none. They are read back as one flat array."""
+
+    @property
+    def question(self) -> Any:
+        """Return JSON that says all that it depends on."""
+        return [self.label, self.scenario.to_dict(), hashlib.sha256(self.whole.states.tobytes()).hexdigest()]
+
+
+def _in_slices(replay: Replay, count: int, price: float, of_rows: Callable[[slice], Floats]) -> Floats:
+    """Return the numbers for `count` rows, of which each has this price, from steps that are short enough."""
+    size = int(LONGEST_STEP / 4 / price) + 1
+
+    def step(first: int) -> Floats:
+        replay.spend(min(size, count - first) * price)
+        return of_rows(slice(first, first + size))
+
+    return np.concatenate([[], *(replay.once(partial(step, first)) for first in range(0, count, size))])
+
+
+class Cost(Detail):
+    """The cost per example that GLVQ or RSLVQ descends, at each time."""
+
+    label = "Measuring the cost"
+
+    @property
+    def is_long(self) -> bool:
+        return self.scenario.rule.soft and len(self.run.times) * flow_price(self.scenario) > _SHORT
+
+    def find(self, replay: Replay) -> Floats:
+        scenario, v = self.scenario, self.scenario.mixture.v
+        priors = scenario.priors(self.run.times)
+        scale = v / np.sum(priors * v, axis=1, keepdims=True) if scenario.rule.normalised else np.ones(len(v))
+        widths = scenario.settings(self.run.times)[:, PARAMETER, None] * scale
+
+        def of_rows(rows: slice) -> Floats:
+            by_cluster = soft_cost(scenario.table, scenario.mixture, widths[rows], self.run.states[rows])
+            return np.sum(priors[rows] * by_cluster, axis=1)
+
+        return _in_slices(replay, len(priors), flow_price(scenario), of_rows)
+
+
+class BestPlanes(Detail):
+    """The best linear decision between two classes at each time, as `best_decisions` gives it."""
+
+    label = "Finding the best linear decision"
+    needs_whole_run = False
+
+    @property
+    def is_long(self) -> bool:
+        exists = len(self.scenario.classes) == 2 and len(self.run.times) > 0
+        return exists and (self.scenario.priors_change or len(self.scenario.clusters) > 6)
+
+    @property
+    def question(self) -> Any:
+        """It does not depend on the rule, so that the cache serves while the rule's sliders move."""
+        fields, times = self.scenario.to_dict(), self._times.tolist()
+        return [self.label, fields["clusters"], fields.get("overlaps"), times]
+
+    @property
+    def _times(self) -> Floats:
+        return self.run.times if self.scenario.priors_change else np.zeros(1)
+
+    def find(self, replay: Replay) -> Floats:
+        """Return a row for each time, or one for all if the priors stay as they are."""
+        return best_decisions(replay, self.scenario, self.scenario.priors(self._times))
+
+
+def rounded_up(value: float) -> float:
+    """Return the next number that makes a good end of an axis."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(size * decade for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if size * decade >= value * (1 - 1e-9))
+
+
+class GapFrames(Detail):
+    """The density of d_J − d_W under a drawn rule, with the shape [row, gap]."""
+
+    label = "Placing the examples"
+
+    @property
+    def rows(self) -> Ints:
+        """Return the rows of some times from the first to the last."""
+        return np.unique(np.linspace(0, len(self.run.times) - 1, _FRAMES).astype(int))
+
+    @property
+    def gaps(self) -> Floats:
+        """Return even values of d_J − d_W that reach beyond the rule's edges."""
+        reach = rounded_up(max(reach_of(self.scenario.rule, float(self.scenario.mixture.v.max())), 1e-9))
+        return np.linspace(-reach, reach, _GAPS)
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) * gap_density_price(self.scenario, _GAPS) > _SHORT
+
+    def find(self, replay: Replay) -> Floats:
+        scenario, shown, gaps = self.scenario, self.run.at(self.rows), self.gaps
+        priors = scenario.priors(shown.times)
+
+        def of_rows(rows: slice) -> Floats:
+            return gap_density(scenario.table, scenario.mixture, priors[rows], shown.states[rows], gaps)
+
+        return _in_slices(replay, len(priors), gap_density_price(scenario, _GAPS), of_rows)
+
+
+class Plateau(Detail):
+    """The `plateau_length`."""
+
+    label = "Timing the plateau"
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.scenario.like_prototypes)
+
+    def find(self, replay: Replay) -> list[float | None]:
+        return [plateau_length(replay, self.scenario, self.whole)]
+
+
+@dataclass(frozen=True)
+class LeastLoss(Detail):
+    """The time at which an error is least, and its value then."""
+
+    loss: str
+
+    label = "Finding the least error"
+    is_long = True
+
+    @property
+    def question(self) -> Any:
+        return [self.loss, super().question]
+
+    def find(self, replay: Replay) -> tuple[float, float]:
+        return least_over_time(replay, self.scenario, self.whole, self.loss)
+
+
+class Approximation(Detail):
+    """How far a second set of points disagrees, where the averages are sums over points.
+
+    It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both runs have.
+    """
+
+    label = "Checking the approximation"
+    is_quick = False
+
+    @property
+    def is_long(self) -> bool:
+        return self.scenario.is_approximate and self.scenario.end > 0
+
+    def _compared(self, run: Trajectory, rows: Ints) -> Floats:
+        run = run.at(rows)
+        R, Q, _ = unpack(run.states, len(self.scenario.labels), len(self.scenario.clusters))
+        return np.concatenate([R, Q, errors_of(run, self.scenario).error], axis=None)
+
+    def find(self, replay: Replay) -> list[float]:
+        other = integrate_stepwise(replay, self.scenario, 1) if replay.can_pause else solve(self.scenario, 1)
+        _, mine, theirs = np.intersect1d(self.whole.times, other.times, return_indices=True)
+        x, y = self._compared(self.whole, mine), self._compared(other, theirs)
+        return [float((np.abs(x - y) / (1 + np.abs(x))).max(initial=0))]
+
+
+DETAILS: dict[str, Callable[[Timed, Trajectory, Trajectory], Detail]] = {
+    "approximation_error": Approximation,
+    "best_planes": BestPlanes,
+    "cost": Cost,
+    "plateau_length": Plateau,
+    "gap_frames": GapFrames,
+    "least error": partial(LeastLoss, loss="error"),
+    "least quantisation_error": partial(LeastLoss, loss="quantisation_error"),
+}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.errors import ScenarioError, invalid, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import counted, one_of, text
@@ -29,7 +29,7 @@ def _mark(given: Any) -> str:
     for mark, name in MARKS.items():
         if isinstance(given, str) and given.strip().lower() in (mark, name):
             return mark
-    raise ScenarioError(f'must be "." or ",", not {quoted(given)}')
+    raise invalid(f'must be "." or ",", not {quoted(given)}')
 
 
 class Dataset(Model):

@@ -6,7 +6,6 @@ done is in a job's progress, which is plain JSON, so any process can do the next
 
 import base64
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 import numpy as np
@@ -103,33 +102,3 @@ class Job(ABC, Generic[P]):
             self.advance(progress)
             workers.report(self.share_done(progress))
         return progress
-
-
-class Pieces(Progress):
-    pieces: Annotated[
-        list[Annotated[list[float | None], Field(max_length=MOST_NUMBERS)]], Field(max_length=10_000)
-    ] = []
-
-
-class PiecewiseJob(Job[Pieces]):
-    """A job of `count` independent pieces, each a list of numbers."""
-
-    count: int
-
-    @abstractmethod
-    def piece(self, index: int) -> tuple[Sequence[float | None], float]:
-        """One piece, and the work that it took."""
-
-    def begin(self) -> Pieces:
-        return Pieces()
-
-    def advance(self, progress: Pieces) -> float:
-        spent = 0.0
-        while len(progress.pieces) < self.count and spent < PART:
-            numbers, work = self.piece(len(progress.pieces))
-            progress.pieces.append([None if number is None else float(number) for number in numbers])
-            spent += work
-        return spent
-
-    def share_done(self, progress: Pieces) -> float:
-        return min(len(progress.pieces) / self.count, 1.0)

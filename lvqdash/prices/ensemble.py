@@ -6,7 +6,8 @@ The code that does an operation names it in `Ensemble.charge`.
 import math
 from typing import NamedTuple
 
-from lvqdash.theory.averages.tables import evaluation_cost, rank_table
+from lvqdash.prices.online import averages_price
+from lvqdash.theory.averages.tables import rank_table
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 
 
@@ -15,7 +16,7 @@ def price_list(ensemble: Ensemble) -> dict[str, float]:
     K, M, r, n = ensemble.K, len(ensemble.p), ensemble.r, ensemble.size
 
     def averaging(lam: float) -> float:
-        return 0.3 + M * (evaluation_cost(rank_table(K, 1, lam)) + 0.001 * K**2 * (r + K))
+        return 0.3 + M * (averages_price(rank_table(K, 1, lam)) + 0.001 * K**2 * (r + K))
 
     evaluation = averaging(ensemble.cost.lam)
     factor = 1 + 0.004 * n**2 + 1.5e-4 * n**3

@@ -2,27 +2,38 @@
 
 from functools import lru_cache
 
-from lvqdash.rules import Rule
+import numpy as np
+
+from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.learner import Learner
-from lvqdash.theory.averages.tables import Labels, evaluation_cost, rank_table, table
+from lvqdash.theory.averages.tables import RuleTable, rank_table
 
 
-@lru_cache(maxsize=64)
-def _averaging_price(rule: Rule, prototypes: Labels, clusters: Labels) -> float:
-    edges_of_window = 2 if rule.has_hard_window else 1
-    return len(clusters) * evaluation_cost(table(rule, prototypes, clusters)) * edges_of_window
+def averages_price(table: RuleTable) -> float:
+    """Return the price of one cluster's averages."""
+    rows, K = table.values.shape[1:]
+    if table.averaging == Averaging.SOFTMAX:
+        return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
+    dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
+    orthants = rows / 2 + 1 if table.averaging == Averaging.STAIRS else 1
+    if table.averaging == Averaging.RANKS and K > 3:
+        orthants = 0.5  # an order and its reverse share their quadrature
+    return 0.5 + orthants * float(np.sum(np.array([0.05, 0.1, 0.4, 2.8, 14.0])[dimensions]))
 
 
 @lru_cache(maxsize=8)
 def _competing_price(K: int) -> float:
-    return evaluation_cost(rank_table(K, 1, 0.0))
+    return averages_price(rank_table(K, 1, 0.0))
 
 
+@lru_cache(maxsize=16)
 def flow_price(learner: Learner) -> float:
     """Return the price of one evaluation of the differential equations."""
     if not learner.rule.has_theory:
         return 0.0
-    return 3 + _averaging_price(learner.rule, learner.labels, learner.cluster_labels)
+    table = learner.table()
+    edges_of_window = 2 if learner.rule.has_hard_window else 1
+    return 3 + len(table.values) * averages_price(table) * edges_of_window
 
 
 def errors_price(learner: Learner) -> float:
@@ -44,7 +55,7 @@ def curves_price(learner: Learner, count: int = 1) -> float:
 def gap_density_price(learner: Learner, gaps: int) -> float:
     """Return the price of the density of d_J − d_W in one state, at so many values of it."""
     by_prototypes = {2: 0.05, 3: 0.15, 4: 0.5, 5: 4.0}
-    return len(learner.clusters) * learner.table.edges.shape[1] * gaps * by_prototypes[len(learner.labels)]
+    return len(learner.clusters) * learner.table().edges.shape[1] * gaps * by_prototypes[len(learner.labels)]
 
 
 def linear_search_price(M: int) -> float:

@@ -67,8 +67,8 @@ class OnTable(Timed):
     @model_validator(mode="after")
     def _check_data(self) -> Self:
         self._refuse_small_eta("real training")
-        if self.drift:
-            raise invalid("must be 0 with a table, whose rows stay as they are", "drift")
+        for key in self.alterations:
+            raise invalid("must be 0 with a table, whose rows stay as they are", key)
         return self
 
     def _check_labels(self, title: str) -> None:
@@ -95,7 +95,7 @@ class OnTable(Timed):
 class Data(OnTable, Task["DataResult"]):
     """On-line training on the rows of a table, beside the theory for Gaussian clusters that are fitted to it.
 
-    N is the number of the table's columns, η must be above 0, and there is no drift. By default each class has one
+    N is the number of the table's columns, η must be above 0, and the rows are fixed. By default each class has one
     prototype. `lvqdash.run` returns a `DataResult`:
 
         Data(dataset="wine", rule="lvq1", eta=0.5, alpha_max=20)

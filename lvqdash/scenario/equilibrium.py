@@ -5,7 +5,7 @@ limit, β → 0, only α̃ = βP/N matters. For β above 0 the theory is the ann
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from lvqdash.rules.costs import RankCost
 from lvqdash.rules.ng import LAMBDA
 from lvqdash.scenario.common import ClusterIndex, Scenario
+from lvqdash.scenario.learner import refuse_alterations
 from lvqdash.scenario.simulation import DIMENSION, MOST_COORDINATES, SEED
 from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import Key, ScenarioError, invalid
@@ -52,6 +53,11 @@ class StoredSet(Scenario):
         limits=(0, 1e4), slider=(0, 0.9), step=0.01,
     )] = 0.0  # fmt: skip
     alphas: Annotated[tuple[SetSize, ...], counted(1, MOST_ALPHAS)]
+
+    @classmethod
+    def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        refuse_alterations(fields)
+        return super()._prepare(fields)
 
     @model_validator(mode="after")
     def _check_equilibrium(self) -> Self:

@@ -17,7 +17,7 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
-from lvqdash.schema.parameters import Parameter, Schedule
+from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
@@ -80,7 +80,7 @@ class Learner(Scenario):
     init: Start = Field(default_factory=Start, description="Where the prototypes start, as a dict of the keys below.")
     drift: Annotated[float, Parameter(
         "Drift", "c", "How fast the clusters' directions wander at random. What was learnt goes stale as exp(−cα).",
-        limits=(0, 1000), slider=(0.001, 3), zero=True,
+        limits=(0, 1000), slider=(0.001, 3), zero=True, alters_data=True,
     )] = 0.0  # fmt: skip
     weight_decay: Annotated[float, Parameter(
         "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
@@ -232,10 +232,18 @@ class Learner(Scenario):
         """Return whether the theory's averages are sums over points, as for RSLVQ with more than three prototypes."""
         return self.rule.has_theory and is_sampled(self.rule.averaging, len(self.labels))
 
+    def table(self, point_set: int = 0) -> RuleTable:
+        """Return the rule's regions for the theory's kernels. Where that `is_approximate`, there are several sets."""
+        return table(self.rule, self.labels, self.cluster_labels, point_set)
+
     @property
-    def table(self) -> RuleTable:
-        """Return the rule's regions for these prototypes and clusters, as the theory's kernels read them."""
-        return table(self.rule, self.labels, self.cluster_labels)
+    def alterations(self) -> list[str]:
+        """Return the keys, such as `drift`, by which the examples differ from those of the plain clusters.
+
+        Whatever holds only for plain clusters asks for these: a table, the theory of a stored set, the least possible
+        error and δ_c. So none of them can overlook a parameter that is added later.
+        """
+        return [key for key in ALTERING if getattr(self, key)]
 
     @property
     def priors_change(self) -> bool:
@@ -341,3 +349,13 @@ class Learner(Scenario):
             R, Q = self.plain_start
             fields["init"] = {"R": R.tolist(), "Q": Q.tolist(), "asymmetry": self.init.asymmetry}
         return fields
+
+
+ALTERING = {key: parameter for key, parameter in parameters_of(Learner).items() if parameter.alters_data}
+"""The parameters that alter the data, by key."""
+
+
+def refuse_alterations(fields: Mapping[str, Any]) -> None:
+    """Refuse the keys that alter the data, for a task on a stored set."""
+    for key in fields.keys() & ALTERING:
+        raise invalid("must be left out: this task is for a stored set of examples from the plain clusters", key)

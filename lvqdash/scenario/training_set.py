@@ -12,6 +12,7 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.rules.costs import PairCost
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import MOST_ALPHAS, MOST_TRAINED
+from lvqdash.scenario.learner import refuse_alterations
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
 from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError, invalid
@@ -70,6 +71,7 @@ class OnStoredSet(Scenario):
         for key in fields:
             if key in ("eta", "eta_ratio", "alpha_max", "times"):
                 raise invalid("plays no part here, as training goes on to its end; leave it out", key)
+        refuse_alterations(fields)
         if "beta" in fields and is_unlimited(fields["beta"]):
             del fields["beta"]
         return super()._prepare(fields)

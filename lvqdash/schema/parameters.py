@@ -95,6 +95,8 @@ class Parameter:
     """A logarithmic slider has a further stop at its left end, for 0."""
     unlimited: bool = False
     """The slider has a further stop at its right end, for no value at all."""
+    alters_data: bool = False
+    """Any value but 0 makes the examples differ from those of the plain clusters. See `Learner.alterations`."""
 
     @property
     def allows(self) -> str:

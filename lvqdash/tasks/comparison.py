@@ -16,7 +16,7 @@ from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.asymptotics import compute_limit
 from lvqdash.tasks.dynamics import DynamicsResult, unchecked_approximation
-from lvqdash.tasks.readings import readings_job
+from lvqdash.tasks.readings import ReadingsJob
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells, plain
 from lvqdash.theory.state import ETA
 
@@ -132,5 +132,5 @@ def compute(scenario: Comparison, runner: Runner) -> ComparisonResult:
         return compute_limit(learners[index], runner).reading(Measure("limit", "error"))
 
     question = ["comparison", [learner.to_dict() for learner in learners]]
-    readings = runner.run(readings_job(question, "Finding the limits", len(learners), limit)).done
+    readings = runner.run(ReadingsJob(question, "Finding the limits", len(learners), limit)).done
     return ComparisonResult(scenario, entrants, curves, readings)

@@ -189,7 +189,7 @@ class DynamicsResult(Result):
         """The least that any learner can have at each time, if it starts without knowing the clusters' directions."""
         scenario = self.scenario
         known = len(scenario.clusters) == len(self.classes) == 2 and scenario.clusters[0].v == scenario.clusters[1].v
-        if not known or scenario.priors_change or scenario.drift or scenario.small_eta or scenario.start[0].any():
+        if not known or scenario.priors_change or scenario.alterations or scenario.small_eta or scenario.start[0].any():
             return None
         return least_error(scenario.mixture, scenario.priors(np.zeros(1))[0], self.times)
 

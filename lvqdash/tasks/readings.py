@@ -85,7 +85,3 @@ class ReadingsJob(PausingJob[Readings]):
             replay.spend(_POINT_PRICE)
         progress.current = [each.model_dump(mode="json") for each in runner.begun]
         return replay.spent
-
-
-readings_job = ReadingsJob
-"""This makes the job from its question, its label, the count of its points and `read`."""

@@ -21,7 +21,7 @@ from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.dynamics import unchecked_approximation
 from lvqdash.tasks.on_table import prepared
-from lvqdash.tasks.readings import NUMERICAL_FAULTS, failure, readings_job
+from lvqdash.tasks.readings import NUMERICAL_FAULTS, ReadingsJob, failure
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.tasks.transitions import as_records
 
@@ -198,7 +198,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
         result = result.detailed(measure.details, runner)
         return _or_stopped_early(result, sweep.stopped_early(sweep.values(index)), runner).reading(measure)
 
-    job = readings_job(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)
+    job = ReadingsJob(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)
     return SweepResult(sweep, [], runner.run(job).done)
 
 

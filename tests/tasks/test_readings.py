@@ -1,7 +1,7 @@
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import JournalledJob
 from lvqdash.status import Status
-from lvqdash.tasks.readings import readings_job
+from lvqdash.tasks.readings import ReadingsJob
 from lvqdash.tasks.result import Reading
 
 
@@ -26,7 +26,7 @@ def test_the_points_take_each_step_once_in_bounded_parts_from_the_progress_alone
         return Reading(Status.OK, (float(sum(totals)),))
 
     def job():
-        return readings_job("squares", "Adding", 3, read)
+        return ReadingsJob("squares", "Adding", 3, read)
 
     progress = job().begin()
     while not job().is_done(progress):

@@ -22,7 +22,7 @@ def test_a_point_that_fails_leaves_a_gap(monkeypatch):
     solve = lvqdash.solvers.online.trajectory.solve
     monkeypatch.setattr(
         "lvqdash.solvers.online.trajectory.solve",
-        lambda given, points: 1 / 0 if given.eta == 2 else solve(given, points),
+        lambda given: 1 / 0 if given.eta == 2 else solve(given),
     )
     result = lvqdash.run(scenario(sweep=[{"key": "eta", "values": [1, 2, 3]}]))
     assert [point["result"]["status"] for point in result.to_dict()["points"]] == ["ok", "failed", "ok"]

@@ -85,12 +85,12 @@ def assert_fair(price, count):
 def test_the_price_of_the_flow(rule, K, counted):
     learner, call = lvqdash.Dynamics(**scenario(rule=rule, K=K)), 4
     parameter = learner.course(1).stages[0].settings[PARAMETER]
-    assert_fair(flow_price(learner), call + 2 * counted(lambda: average_in_one_cluster(learner.table, parameter)))
+    assert_fair(flow_price(learner), call + 2 * counted(lambda: average_in_one_cluster(learner.table(), parameter)))
 
 
 def test_the_price_of_a_rule_with_many_steps(counted):
     learner = lvqdash.Dynamics(**scenario(rule=MANY_STEPS, K=3))
-    assert_fair(flow_price(learner), 2 * counted(lambda: average_in_one_cluster(learner.table, math.inf)))
+    assert_fair(flow_price(learner), 2 * counted(lambda: average_in_one_cluster(learner.table(), math.inf)))
 
 
 @pytest.mark.parametrize("K", [3, 4, 5])

@@ -91,10 +91,10 @@ def with_class(table: Table, dataset: Dataset, index: Any, number: Any) -> Datas
 
 
 def is_fitted(scenario: Dynamics, fit: Fit) -> bool:
-    """Return whether the scenario has exactly the fitted clusters, and no drift."""
+    """Return whether the scenario has exactly the fitted clusters, and nothing that alters them."""
     clusters = tuple(map(Cluster.read, fit.model["clusters"]))
     overlaps = tuple(map(tuple, fit.model["overlaps"]))
-    return scenario.clusters == clusters and scenario.overlaps == overlaps and not scenario.drift
+    return scenario.clusters == clusters and scenario.overlaps == overlaps and not scenario.alterations
 
 
 def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
@@ -108,7 +108,7 @@ def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
     K, classes = len(scenario.labels), len(fit.means)
     count = {"K": classes if len(scenario.classes) == K else max(K, classes)}
     data = Dynamics.read(fit.model | count | {"rule": "vq", "eta": 1, "alpha_max": scenario.end})
-    fitted, kept = with_data(scenario.as_task(Dynamics, {"drift": 0}), kept, data)
+    fitted, kept = with_data(scenario.as_task(Dynamics, dict.fromkeys(scenario.alterations, 0)), kept, data)
     if fitted.classes == scenario.classes:
         return fitted, kept
     # A label that two tables share means nothing, so the prototypes go round the new classes.

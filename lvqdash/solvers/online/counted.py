@@ -21,7 +21,7 @@ _RECALLING = 8
 
 def counted_flow(replay: Replay, learner: Learner) -> Flow:
     """The flow, with each evaluation noted. A solver that is begun again then comes quickly to where it paused."""
-    flow, work = typed_flow(learner.table.branch), flow_price(learner) + _RECALLING
+    flow, work = typed_flow(learner.table().branch), flow_price(learner) + _RECALLING
 
     def noted(elapsed: float, state: Floats, change: Floats, constants: Floats, *table: Any) -> int:
         def evaluate() -> Floats:

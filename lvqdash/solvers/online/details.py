@@ -92,7 +92,7 @@ class Cost(Detail):
         widths = scenario.settings(self.run.times)[:, PARAMETER, None] * scale
 
         def of_rows(rows: slice) -> Floats:
-            by_cluster = soft_cost(scenario.table, scenario.mixture, widths[rows], self.run.states[rows])
+            by_cluster = soft_cost(scenario.table(), scenario.mixture, widths[rows], self.run.states[rows])
             return np.sum(priors[rows] * by_cluster, axis=1)
 
         return _in_slices(replay, len(priors), flow_price(scenario), of_rows)
@@ -155,7 +155,7 @@ class GapFrames(Detail):
         priors = scenario.priors(shown.times)
 
         def of_rows(rows: slice) -> Floats:
-            return gap_density(scenario.table, scenario.mixture, priors[rows], shown.states[rows], gaps)
+            return gap_density(scenario.table(), scenario.mixture, priors[rows], shown.states[rows], gaps)
 
         return _in_slices(replay, len(priors), gap_density_price(scenario, _GAPS), of_rows)
 

@@ -85,7 +85,7 @@ class Scheduler:
                 course.stages[0].settings[search.column] = value
                 if search.eta_ratio:
                     course.stages[0].settings[ETA] = search.eta_ratio * value
-                changes.append(field(search.table, search.mixture, course, flow)(state))
+                changes.append(field(search.table(), search.mixture, course, flow)(state))
             step = np.array(changes) * 1e-5 / (np.abs(changes / scale).max() + 1e-300)
             ahead, behind = (self._losses(np.full(_SCAN, time), state + side * step) for side in (1, -1))
             # A window wider than all the data is as good as any wider one; the narrowest of equals is taken.

@@ -39,7 +39,7 @@ def scales(learner: Learner, state: Floats, shared: bool = False) -> Floats:
 def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e-3) -> Root | None:
     """Of the flow once all schedules have ended. Newton's method takes least squares, for the neutral modes."""
     course = learner.course(learner.last_knot + 1, learner.last_knot)
-    flow, scale = field(learner.table, learner.mixture, course, counted_flow(replay, learner)), scales(learner, state)
+    flow, scale = field(learner.table(), learner.mixture, course, counted_flow(replay, learner)), scales(learner, state)
     # The D of merged prototypes stays as it is.
     K, M = len(learner.labels), len(learner.clusters)
     free = np.flatnonzero(filled(K, M, True, True, split(state, K, M).distances > _MERGED * learner.sizes.fine))
@@ -70,7 +70,7 @@ def critical_window(learner: Learner) -> float | None:
         not learner.rule.has_critical_window
         or len(learner.labels) > 2
         or learner.small_eta
-        or learner.drift
+        or learner.alterations
         or learner.weight_decay
     ):
         return None

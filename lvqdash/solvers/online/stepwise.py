@@ -18,7 +18,6 @@ from lvqdash.scenario.dynamics import Timed, plotting_grid
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.counted import counted_errors, counted_flow, error_columns
 from lvqdash.status import Status
-from lvqdash.theory.averages.tables import table
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, budget_for, integrate
 
@@ -77,7 +76,7 @@ def extended(
             times = np.union1d(wanted(last), [*wanted(end), last])
             return times[(times > begin) & (times <= last)]
 
-        rule = table(learner.rule, learner.labels, learner.cluster_labels, point_set)
+        rule = learner.table(point_set)
         course, flow = learner.course(end, begin), None if _is_light(learner) else counted_flow(replay, learner)
         more = integrate(
             rule, learner.mixture, course, run.states[-1], learner.roles, times_until, min(left, allowance), flow

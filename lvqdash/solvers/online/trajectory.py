@@ -12,7 +12,6 @@ from lvqdash.prices.online import (
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.solvers.online.stepwise import reported_run, stepwise_job, times_solved
 from lvqdash.status import Status
-from lvqdash.theory.averages.tables import table
 from lvqdash.theory.online.integrate import BUDGET, Trajectory, integrate
 
 _QUICK = 40_000
@@ -21,7 +20,7 @@ _QUICK = 40_000
 
 def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
     course, start = scenario.course(scenario.end), scenario.start_state
-    rule = table(scenario.rule, scenario.labels, scenario.cluster_labels, point_set)
+    rule = scenario.table(point_set)
     return integrate(rule, scenario.mixture, course, start, scenario.roles, partial(times_solved, scenario), budget)
 
 

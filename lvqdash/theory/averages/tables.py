@@ -102,15 +102,3 @@ def rank_table(K: int, M: int, lam: float) -> RuleTable:
         for beaten in combinations([T for T in range(K) if T != S], count)
     ]
     return _packed(Averaging.STEPS, K, [regions] * M)
-
-
-def evaluation_cost(table: RuleTable) -> float:
-    """Roughly the microseconds that one cluster's averages take. Only the size of a part of long work rests on it."""
-    rows, K = table.values.shape[1:]
-    if table.averaging == Averaging.SOFTMAX:
-        return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
-    dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
-    orthants = rows / 2 + 1 if table.averaging == Averaging.STAIRS else 1
-    if table.averaging == Averaging.RANKS and K > 3:
-        orthants = 0.5  # an order and its reverse share their quadrature
-    return 0.5 + orthants * float(np.sum(np.array([0.05, 0.1, 0.4, 2.8, 14.0])[dimensions]))

@@ -14,6 +14,7 @@ from benchmarks.heavy_links import HEAVIEST, clusters
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
+from lvqdash.prices.online import averages_price
 from lvqdash.prices.training import (
     checking_price,
 )
@@ -21,7 +22,7 @@ from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.solvers.online import stored_runs
 from lvqdash.theory import observables
-from lvqdash.theory.averages.tables import RuleTable, evaluation_cost
+from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.linear import LinearProblem
 from lvqdash.theory.online.flow import SETTINGS, typed_flow
 from lvqdash.theory.state import PARAMETER
@@ -38,7 +39,7 @@ def work(monkeypatch):
     done, measure = [], observables._measure
 
     def price(branch, edges, values):
-        return len(values) * evaluation_cost(RuleTable(Averaging.STEPS if branch is None else branch, edges, values))
+        return len(values) * averages_price(RuleTable(Averaging.STEPS if branch is None else branch, edges, values))
 
     def counted_flow(elapsed, state, change, packed, branch, edges, values):
         has_two_edges = branch in (None, Averaging.STEPS) and np.isfinite(packed[SETTINGS, PARAMETER])

@@ -1,1 +1,1 @@
-"""What every page is built on: controls, the callback, its reply, and running jobs."""
+"""The parts on which every page is built. They know nothing of what a page is about."""

@@ -1,8 +1,9 @@
-"""The task that a share link sets: its title and question, the hiding of the numbers, and the state it began with."""
+"""An assignment is an exercise that a teacher puts into a shared link.
 
-from collections.abc import Mapping
+It has a title and a question, it may hide the results, and it remembers the state with which it began.
+"""
+
 from dataclasses import replace
-from typing import Any
 
 from dash import html
 
@@ -16,42 +17,49 @@ from lvqdash.web.framework.screen import Assignment, Screen, Slot
 from lvqdash.web.framework.state import PageState, S, V
 
 
-def with_task(state: PageState[S, V], task: Mapping[str, Any]) -> PageState[S, V]:
-    return replace(state, view=state.view.model_copy(update=task))
-
-
 def _as_start(state: PageState[S, V]) -> str:
-    """Of the task's own keys only those that hide are in it, which lets Share hide again."""
-    return write_link(with_task(state, {"title": "", "question": "", "plots": (), "sliders": (), "start": ""}).link())
+    """Return the link that Reset leads back to.
+
+    It leaves out the assignment's keys, except those that hide, so that Share can hide the results again.
+    """
+    return write_link(state.with_view_fields(title="", question="", plots=(), sliders=(), start="").link())
 
 
 def with_start(state: PageState[S, V]) -> PageState[S, V]:
-    """Before a task is edited."""
-    sets_task = any(state.view.task.values())
-    return with_task(state, {"start": _as_start(state)}) if sets_task and not state.view.start else state
+    """Return a state that is about to be edited, with the start of its assignment noted if it has one."""
+    if any(state.view.assignment_fields.values()) and not state.view.start:
+        return state.with_view_fields(start=_as_start(state))
+    return state
 
 
 def without_needless_start(state: PageState[S, V]) -> PageState[S, V]:
-    return with_task(state, {"start": ""}) if state.view.start and state.view.start == _as_start(state) else state
+    """Return the state without its note of the start, if it is at the start anyway."""
+    if state.view.start and state.view.start == _as_start(state):
+        return state.with_view_fields(start="")
+    return state
 
 
-def banner(task: Assignment) -> html.Section:
-    words = [html.H2(with_formulas(task.title or "Your task")), html.P(with_formulas(task.question))]
-    label = "I have predicted: show me" if task.curves_hidden else "Show the numbers"
-    ask = controls.button("view.hide", label, "false", kind="primary", **{"data-control": "reveal"})
+def banner(assignment: Assignment) -> html.Section:
+    """Return the box with the assignment's words, and with the button that shows what is hidden."""
+    words = [html.H2(with_formulas(assignment.title or "Your task")), html.P(with_formulas(assignment.question))]
+    label = "I have predicted: show me" if assignment.curves_hidden else "Show the numbers"
+    ask = controls.button("view.hide", label, "false", kind="primary", control="reveal")
     marks = controls.attributes(data_control="banner", aria_label="Your task")
     return html.Section([html.Div(words, className="plain"), ask], className="banner", **marks)
 
 
 def with_assignment(assignment: Assignment, screen: Screen, theme: Theme) -> Screen:
+    """Return the screen with the assignment's banner, and without the results that the assignment hides."""
+    if assignment.title or assignment.question or assignment.hidden:
+        screen = replace(screen, values=screen.values | {"banner": True})
     if not assignment.hidden:
-        return replace(screen, assignment=assignment) if assignment.title or assignment.question else screen
+        return screen
     withheld = without_curves if assignment.curves_hidden else without_numbers
     return replace(
         screen,
-        assignment=assignment,
-        headline=f"The {'curves and ' * assignment.curves_hidden}numbers are hidden",
+        headline="The curves and numbers are hidden" if assignment.curves_hidden else "The numbers are hidden",
         remark="Make your prediction, then show them.",
+        values=screen.values | {"reveal": True},
         numbers=dict.fromkeys(screen.numbers, "?"),
         slots={name: Slot() if slot.holds_results else slot for name, slot in screen.slots.items()},
         figures={name: withheld(figure, theme) for name, figure in screen.figures.items()},

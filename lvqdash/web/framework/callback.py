@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -22,21 +21,30 @@ from lvqdash.web.server.cache import Cache
 
 
 class Site(NamedTuple):
+    """All that can answer a request: the pages, their presets and lessons, and the dialogs."""
+
     pages: Mapping[str, Page]
-    """By path."""
+    """The pages by their path."""
     content: ContentLoader
     dialogs: Callable[[Request, Answer, Context], DialogReply | None]
 
 
 def theme_for(dark: bool, compact: bool, projector: bool) -> Theme:
+    """Return the theme for what the browser says of itself. A compact screen is never a projector."""
     return Theme(dark, compact, PROJECTOR if projector and not compact else 1)
 
 
 def with_refusals(answered: Answer, runner: RequestRunner) -> Answer:
-    return replace(answered, screen=replace(answered.screen, **runner.limits.words()))
+    """Add to an answer's screen what the limits of a page have refused, and return the answer."""
+    for message in runner.limits.messages():
+        answered.screen.say(*message)
+    if runner.limits.refuses_first:
+        answered.screen.headline = "Too much work for a page"
+    return answered
 
 
 def answer(request: Request, site: Site, results: Cache, table: Table | None = None) -> Reply:
+    """Return the reply to a request. `table` is the user's own table, if the request names one."""
     page = site.pages.get(request.path.rstrip("/") or "/", site.pages["/"])
     theme = theme_for(request.dark, request.compact, request.projector)
     saving = request.dialog is not None and request.dialog.kind == "file"

@@ -7,12 +7,13 @@ from dash.development.base_component import Component
 
 
 def attributes_of(component: Component) -> dict[str, Any]:
+    """Return the attributes of a component's element, without its children."""
     props = component.to_plotly_json()["props"]
     return props.get("attributes") or {name: value for name, value in props.items() if name not in ("children", "key")}
 
 
 def within(node: Any) -> Iterator[Component]:
-    """Yield all components, from the outside in."""
+    """Yield all components of a layout, from the outside in."""
     if isinstance(node, (list, tuple)):
         for child in node:
             yield from within(child)

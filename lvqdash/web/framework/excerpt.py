@@ -1,4 +1,7 @@
-"""A few of a page's plots and controls, for a lesson or an iframe. The controls are picked from its own frame."""
+"""An excerpt shows a few of a page's plots and controls, in a lesson or an iframe.
+
+The controls are picked from the page's own frame, so they cannot differ from the page's.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +16,7 @@ from lvqdash.web.framework.screen import Assignment, Screen, Slot
 
 
 def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
-    """The controls with these keys, and the slots, which may hold more."""
+    """Yield the controls with these keys from a layout, and its slots, which may hold more of them."""
     if isinstance(node, (list, tuple)):
         for child in node:
             yield from _picked(child, keys)
@@ -28,7 +31,7 @@ def _picked_from(slot: Slot, keys: Sequence[str]) -> list[Any]:
 
 
 def with_only(keys: Sequence[str], screen: Screen) -> Screen:
-    """With nothing in the slots but the controls that have these keys. The pins stay, as the plots' legend."""
+    """Return the screen with only these keys' controls in its slots. The pins stay, as the plots' legend."""
     slots = {
         name: slot if name == "pins" else Slot([slot.shape, keys], partial(_picked_from, slot, keys))
         for name, slot in screen.slots.items()
@@ -37,6 +40,7 @@ def with_only(keys: Sequence[str], screen: Screen) -> Screen:
 
 
 def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html.Div:
+    """Return the layout of the named plots, with the controls of the `frame` that have these keys."""
     knobs = list(_picked(frame, keys))
     pins = [knob for knob in knobs if getattr(knob, "id", None) == "pins"]
     return html.Div([
@@ -47,6 +51,9 @@ def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html
     ], className="excerpt")  # fmt: skip
 
 
-def embedded(path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str], task: Assignment) -> html.Div:
+def embedded(
+    path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str], assignment: Assignment
+) -> html.Div:
+    """Return an excerpt for an iframe, with the assignment's banner and a link to the whole page at `path`."""
     whole = html.A("Open in lvqdash", href=controls.address(path), id="whole", target="_blank")
-    return html.Div([banner(task), excerpt(frame, plots, keys), whole], className="embedded")
+    return html.Div([banner(assignment), excerpt(frame, plots, keys), whole], className="embedded")

@@ -1,28 +1,29 @@
-"""What a page refuses to compute, since one request would hold up the server or grow too large."""
+"""The limits of the work that a page takes on, so that no request holds up the server or grows too large."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from lvqdash.jobs.job import LONGEST_STEP
 from lvqdash.prices.estimate import Estimate
 from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
 from lvqdash.scenario.common import Scenario
+from lvqdash.web.framework.messages import Importance, Message
 
 PAGE_WORK = 600
-"""The estimated seconds of the most that a page takes on."""
+"""The estimated seconds of the longest computation that a page takes on."""
 _MOST_NUMBERS = 300_000
-"""In the progress of all jobs of one request."""
+"""The most numbers that the progress of all jobs of one request may hold together."""
 _BY_FILE = "Or choose Export → Scenario file, and compute it with: lvqdash run scenario.json"
 _NOR_BY_FILE = f"The command lvqdash run takes on at most {MOST_SECONDS:,} s."
 _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o report.html'
 
 
 def seconds_of(scenario: Scenario) -> float:
+    """Return the estimated time that a scenario takes, with all points of its sweep."""
     return whole_estimate(scenario).seconds
 
 
 def _too_long(cost: Estimate) -> str:
-    """The refusal, if there is one."""
+    """Return the refusal of work that takes too long, in all or in one step, or else an empty text."""
     seconds = cost.seconds
     advice = f"{cost.advice}. {_BY_FILE if seconds <= MOST_SECONDS else _NOR_BY_FILE}"
     if seconds > PAGE_WORK:
@@ -33,12 +34,14 @@ def _too_long(cost: Estimate) -> str:
 
 
 class WorkLimits:
-    """Judges the scenarios of one request, in the order in which they are asked for."""
+    """This judges the scenarios of one request, in the order in which they are asked for."""
 
     def __init__(self) -> None:
-        self._refusals, self._numbers = dict[Scenario, str](), 0
+        self._refusals: dict[Scenario, str] = {}
+        self._numbers = 0
 
     def _judged(self, scenario: Scenario) -> str:
+        """Return why a scenario is refused. If it is not, count its numbers and return an empty text."""
         cost = whole_estimate(scenario)
         if refusal := _too_long(cost):
             return refusal
@@ -51,20 +54,26 @@ class WorkLimits:
         return ""
 
     def admit(self, scenario: Scenario) -> bool:
+        """Return whether a scenario may be computed. Each is judged only once."""
         if scenario not in self._refusals:
             self._refusals[scenario] = self._judged(scenario)
         return not self._refusals[scenario]
 
     @property
     def admitted(self) -> set[Scenario]:
+        """Return the scenarios that have been admitted so far."""
         return {scenario for scenario, refusal in self._refusals.items() if not refusal}
 
     def refusal(self, scenarios: Iterable[Scenario]) -> str:
-        """The first among those that have been judged."""
+        """Return the first refusal among these scenarios, or an empty text. None is judged anew."""
         return next(filter(None, map(self._refusals.get, scenarios)), "")
 
-    def words(self) -> dict[str, Any]:
-        """What stands in place of a screen's remark, and of its headline if the page's own scenario is refused."""
-        remark = self.refusal(self._refusals)
-        headline = {"headline": "Too much work for a page"} if next(iter(self._refusals.values()), "") else {}
-        return headline | {"remark": remark} if remark else {}
+    def messages(self) -> list[Message]:
+        """Return the first refusal as a message, or no message if all scenarios were admitted."""
+        refusal = self.refusal(self._refusals)
+        return [Message(Importance.TOO_MUCH_WORK, refusal)] if refusal else []
+
+    @property
+    def refuses_first(self) -> bool:
+        """Return whether the first scenario, which is the page's own, was refused."""
+        return bool(next(iter(self._refusals.values()), ""))

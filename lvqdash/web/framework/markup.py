@@ -1,4 +1,4 @@
-"""Markdown and formulas, set on the server: so they are the same on a page, on paper and in a saved file."""
+"""Markdown and formulas. They are set on the server, so they are the same on a page, on paper and in a saved file."""
 
 import html
 import re
@@ -17,9 +17,12 @@ _MACROS = {
 }  # fmt: skip
 """Common commands that the converter lacks."""
 _SHORT_FORMULA = re.compile(r"\$(?=\S)([^$#]*[^$#\s\\])\$(?!\d)")
-"""Not the text between two prices. Without # a link cannot define a macro that multiplies its argument."""
+"""A formula within a line, which the text between two prices is not.
+
+It may not hold #, so that a link cannot define a macro that multiplies its argument.
+"""
 _PRICE = re.compile(r"\$\d[^$]*(?:[\s(]\$|\$\d)|(?<=\d)\$[\s.,;)]")
-"""It is $3 where the next dollar sign could not end a formula, or 3$."""
+"""A price, which is $3 where the next dollar sign could not end a formula, or 3$."""
 
 
 class Markup(Component):
@@ -35,12 +38,12 @@ class Markup(Component):
 
 
 def unbroken(text: str) -> str:
-    """So that no line ends inside an equation, or inside "LVQ 2.1"."""
+    """Return a text whose spaces let no line end inside an equation, or inside "LVQ 2.1"."""
     return re.sub(r" ([=≈→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
 
 
 class _Formulas:
-    """Those of one text, in which a command that one defines holds for the next."""
+    """This sets the formulas of one text. A command that one of them defines holds for the later ones."""
 
     def __init__(self) -> None:
         self.faults: list[str] = []
@@ -49,7 +52,7 @@ class _Formulas:
         )
 
     def as_html(self, latex: str, display: bool = False) -> str:
-        """MathML; or the formula as it was typed, if it has a mistake."""
+        """Return a formula as MathML. If it has a mistake, note the fault and return it as it was typed."""
         try:
             return self._converter.convert_with_global_state(latex, displaystyle=display)
         except LatexError as error:
@@ -70,6 +73,7 @@ def _price(state: StateInline, silent: bool) -> bool:
 
 @lru_cache(maxsize=512)
 def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
+    """Return Markdown as HTML, and the faults of its formulas."""
     formulas = _Formulas()
 
     def formula(latex: str, options: dict[str, Any]) -> str:
@@ -82,15 +86,17 @@ def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
 
 
 def markdown(source: str) -> Markup:
-    """HTML in it stays text."""
+    """Return Markdown with formulas as an element. Any HTML in the source stays text."""
     return Markup("div", "markdown", _typeset(source)[0])
 
 
 def formula_faults(source: str) -> tuple[str, ...]:
+    """Return a sentence about each formula in some Markdown that cannot be set."""
     return _typeset(source)[1]
 
 
 def with_formulas(text: str) -> Markup:
-    """A line in which nothing but the formulas between $ signs is more than text."""
-    formulas, parts = _Formulas(), enumerate(_SHORT_FORMULA.split(text))
+    """Return a line as an element, in which the formulas between $ signs are set and all else stays text."""
+    formulas = _Formulas()
+    parts = enumerate(_SHORT_FORMULA.split(text))
     return Markup("span", "", "".join(formulas.as_html(part) if n % 2 else html.escape(part) for n, part in parts))

@@ -1,4 +1,4 @@
-"""What a page is."""
+"""The contract of a page."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -9,10 +9,11 @@ from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Answer
 
 Edits = Sequence[tuple[str, Any]]
+"""The changes that the user has made, in their order. Each is the key of a control and its new value."""
 
 
 class Page(ABC):
-    """Whatever answers at a path. To add one, subclass this or `ScenarioPage`, and list it in `web/site.py`.
+    """A page answers at one path. To add one, subclass this or `ScenarioPage`, and list it in `web/site.py`.
 
     - One object serves all users on many threads, so it keeps nothing of a request: its whole state is in the link.
     - It computes nothing. It states scenarios and gets their results from `context.result`, and each plot is a `Plot`.
@@ -26,8 +27,8 @@ class Page(ABC):
     path: ClassVar[str]
     title: ClassVar[str]
     has_scenario: ClassVar[bool] = False
-    """Its link holds clusters that go along to the next page, and can set a task."""
+    """It is true if the link holds a scenario, whose data go along to the next page, and can set an assignment."""
 
     @abstractmethod
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
-        """The state after the edits, and what is shown of it."""
+        """Return the link's state after the edits, and what is shown of it."""

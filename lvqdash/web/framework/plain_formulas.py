@@ -24,6 +24,7 @@ def _raised(part: str) -> str:
 
 
 def _spelt(element: ElementTree.Element) -> str:
+    """Return an element of MathML as plain text."""
     parts = list(map(_spelt, element))
     match element.tag, parts:
         case "msub" | "munder", [base, below]:
@@ -40,9 +41,11 @@ def _spelt(element: ElementTree.Element) -> str:
             return " "
         case "msqrt", _:
             return f"√{_bracketed(''.join(parts))}"
-    # Mathematical italics and bold become the letters themselves.
-    own = unicodedata.normalize("NFKC", element.text or "") if element.tag == "mi" else element.text or ""
-    own = f" {own} " if element.tag == "mo" and own in _RELATIONS else own
+    own = element.text or ""
+    if element.tag == "mi":
+        own = unicodedata.normalize("NFKC", own)  # Mathematical italics and bold become the letters themselves.
+    elif element.tag == "mo" and own in _RELATIONS:
+        own = f" {own} "
     return own + "".join(part + (child.tail or "") for part, child in zip(parts, element, strict=True))
 
 

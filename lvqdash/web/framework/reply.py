@@ -1,4 +1,4 @@
-"""What the browser gets back."""
+"""The reply that the browser gets to a request."""
 
 from collections.abc import Mapping
 from typing import Any, TypedDict
@@ -10,10 +10,12 @@ from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import write_link
 from lvqdash.web.framework.jobs import Pending, RequestRunner
 from lvqdash.web.framework.page import Page
-from lvqdash.web.framework.screen import Answer, Question, Screen
+from lvqdash.web.framework.screen import Answer, Question
 
 
 class DialogReply(TypedDict, total=False):
+    """The answer to a `DialogRequest`. Each kind of request fills only the fields that it needs."""
+
     problem: str
     text: str
     image: str
@@ -28,7 +30,7 @@ class DialogReply(TypedDict, total=False):
 
 
 class Reply(TypedDict):
-    """Made once, by `reply_for`. The fields mean what those of `Answer`, `Screen` and `RequestRunner` do."""
+    """The reply as JSON. Its fields mean what those of `Answer`, `Screen` and `RequestRunner` do."""
 
     title: str
     link: str
@@ -38,8 +40,9 @@ class Reply(TypedDict):
     notes: list[str]
     subject: str
     shapes: dict[str, str]
+    """The mark of each slot, by its name."""
     slots: dict[str, html.Div]
-    """Only those that the browser lacks."""
+    """The content of the slots that the browser lacks."""
     values: Fields
     texts: dict[str, str]
     figures: dict[str, Figure]
@@ -55,20 +58,15 @@ class Reply(TypedDict):
     dialog: DialogReply | None
 
 
-def _values_and_texts(screen: Screen) -> tuple[Fields, dict[str, str]]:
-    texts = {"headline": screen.headline, "remark": screen.remark} | screen.texts | screen.numbers
-    if not (task := screen.assignment):
-        return screen.values, texts
-    shown = {"banner": True} | ({"reveal": True} if task.hidden else {})
-    return screen.values | shown, texts
-
-
 def reply_for(
     page: Page, answer: Answer, runner: RequestRunner, shapes: Mapping[str, str], dialog: DialogReply | None
 ) -> Reply:
-    screen, slots = answer.screen, {"page": answer.frame} | answer.screen.slots
+    """Return a page's answer as a reply. `shapes` holds the mark of each slot as the browser has it."""
+    screen = answer.screen
+    slots = {"page": answer.frame} | screen.slots
     changed = [name for name, slot in slots.items() if shapes.get(name) != slot.mark]
-    values, texts = _values_and_texts(screen)
+    if "page" in changed:
+        changed = ["page"]  # The frame holds all other slots.
     return Reply(
         title=page.title,
         link=write_link(answer.link),
@@ -78,9 +76,9 @@ def reply_for(
         notes=list(answer.notes),
         subject=answer.subject,
         shapes={name: slot.mark for name, slot in slots.items()},
-        slots={name: slots[name].content() for name in (["page"] if "page" in changed else changed)},
-        values=values,
-        texts=texts,
+        slots={name: slots[name].content() for name in changed},
+        values=screen.values,
+        texts={"headline": screen.headline, "remark": screen.remark} | screen.texts | screen.numbers,
         figures=screen.figures,
         lasting=list(screen.lasting),
         timeline=screen.timeline._asdict() if screen.timeline else None,

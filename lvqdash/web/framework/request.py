@@ -1,4 +1,4 @@
-"""What the browser sends. Everything in it is checked here, or where a link or an edit is read."""
+"""The request that the browser sends. Everything in it is checked here, or where a link or an edit is read."""
 
 from typing import Annotated, Any, Literal
 
@@ -20,24 +20,24 @@ Index = Annotated[int, Field(ge=0, le=MOST_POINTS)]
 
 
 class DialogRequest(BaseModel):
-    """Something wanted once, beside the page: an export, a QR code, or the page for a file or for a clicked point."""
+    """A request for something that is wanted once: an export, a QR code, or the page for a file or a clicked point."""
 
     kind: Literal["qr", "figure", "plot_csv", "run_csv", "scenario", "python", "file", "open", "point"]
     plot: Name = ""
     cursor: Time | None = None
-    """Where the player stands, which the link may not say yet."""
+    """The time at which the player stands, which the link may not say yet."""
     text: Annotated[str, Field(max_length=2 * LARGEST_FILE)] = ""
     """The link for a QR code, a file in base64, or the path and link of what is to be saved as a file."""
     name: Annotated[str, Field(max_length=300)] = ""
-    """Of a file that is opened."""
+    """The name of a file that is opened."""
     sliders: Annotated[list[Name], Field(max_length=10)] = []
-    """Those that are to work in a saved file."""
+    """The keys of the sliders that are to work in a saved file."""
     progress: dict[str, Any] = {}
-    """How far a saved file has come."""
+    """The progress that a saved file has made so far."""
     width: Typed = "120"
-    """In millimetres."""
+    """The width of an exported figure, in millimetres."""
     size: Typed = "9"
-    """Of the type, in points."""
+    """The size of its type, in points."""
     titled: bool = False
     series: Name = ""
     """The name that a clicked trace gives itself."""
@@ -49,6 +49,8 @@ class DialogRequest(BaseModel):
 
 
 class OwnTable(BaseModel):
+    """The user's own table, as a request names it."""
+
     secret: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     name: Annotated[str, Field(max_length=300)] = ""
     size: Annotated[int, Field(ge=0, le=ON_A_PAGE.size)] = 0
@@ -57,19 +59,22 @@ class OwnTable(BaseModel):
 
 
 class Request(BaseModel):
+    """A page's link, the edits to make to it, and what the browser has and wants."""
+
     path: Name = "/"
     link: str = ""
     edits: Annotated[list[tuple[Name, Value]], Field(max_length=MOST_EDITS)] = []
     shapes: Annotated[dict[Name, Name], Field(max_length=40)] = {}
-    """The mark of each slot as the browser has it now."""
+    """The mark of each slot as the browser has it."""
     plots: Annotated[dict[Name, bool], Field(max_length=200)] = {}
-    """Whether the browser wants each of the plots that it has a card for."""
+    """This says of each plot that the browser has a card for whether its figure is wanted."""
     dark: bool = False
     compact: bool = False
     projector: bool = False
     work: Annotated[dict[Name, Held], Field(max_length=100)] = {}
+    """The progress of each job that the browser holds."""
     advance: bool = False
-    """The sliders are at rest, so a part of the long work may be done."""
+    """It is true when the sliders are at rest, so that a part of the long work may be done."""
     stopped: bool = False
     dialog: DialogRequest | None = None
     table: OwnTable | None = None

@@ -1,4 +1,4 @@
-"""From what the browser sent to the reply, by way of the user's own table if the request names one.
+"""The way from what the browser has sent to the reply, which may need the user's own table.
 
 A request names its table by a secret. A process that lacks the table says so, and gets the same request again with the
 file: one line of JSON, and after it the file's bytes. So replicas need share nothing.
@@ -24,11 +24,12 @@ from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.uploads import Crowded, Uploads
 
 AnyReply = Reply | dict[str, Any]
-"""In place of a page's reply there may be `failed`, `lacks_table`, `table_problem`, `must_wait` or `compiling`."""
+"""A page's reply, or a dict with one of `failed`, `lacks_table`, `table_problem`, `must_wait` and `compiling`."""
 _log = logging.getLogger(__name__)
 
 
 def _guarded(respond: Callable[[], AnyReply]) -> AnyReply:
+    """Return the reply, or the short reply that stands for an exception."""
     try:
         return respond()
     except Crowded:
@@ -48,6 +49,8 @@ def _refusal(error: ValidationError) -> AnyReply:
 
 @dataclass(frozen=True)
 class Responder:
+    """This checks what the browser has sent, finds the table that it names, and has a page answer."""
+
     site: Site
     cache: Cache
     uploads: Uploads
@@ -58,13 +61,15 @@ class Responder:
             self.uploads.forget(named.secret)
         if not named or named.forget:
             return answer(request, self.site, self.cache)
-        if (table := self.uploads.get(named.secret)) is None:
+        table = self.uploads.get(named.secret)
+        if table is None:
             self.uploads.check_room(named.size)
             return {"lacks_table": True}
         with self.uploads.working_on(table):
             return answer(request, self.site, self.cache, table)
 
     def respond(self, fields: Any) -> AnyReply:
+        """Return the reply to a request, which is given as the JSON that the browser has sent."""
         try:
             request = Request.model_validate(fields)
         except ValidationError as error:
@@ -80,15 +85,16 @@ class Responder:
                 return _refusal(error)
             except (ValueError, RecursionError):
                 return {"failed": "The file did not arrive whole; try again."}
-            if (named := request.table) is None:
+            named = request.table
+            if named is None:
                 return {"failed": "The server refused the request: it names no table."}
             try:
                 self.uploads.add(named.secret, lambda: replace(read_table(content, ON_A_PAGE), name=tidy(named.name)))
             except ScenarioError as error:
                 return {"table_problem": str(error)}
-            content = b""
+            content = b""  # The file is not held in memory while the page answers.
         return self._answer(request)
 
     def respond_with_file(self, size: int, read_body: Callable[[], bytes]) -> AnyReply:
-        """The body has so many bytes, and is only read if there is room for it."""
+        """Return the reply to a request with a file. Its body of `size` bytes is read only if there is room for it."""
         return _guarded(lambda: self._receive(size, read_body))

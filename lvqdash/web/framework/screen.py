@@ -1,4 +1,4 @@
-"""What a page shows of one state."""
+"""The records in which a page says what it shows of one state."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -13,38 +13,44 @@ from lvqdash.scenario.links import Address, Link
 from lvqdash.web.framework.context import Plots
 from lvqdash.web.framework.controls import attributes
 from lvqdash.web.framework.jobs import Pending
+from lvqdash.web.framework.messages import Importance, Message
 from lvqdash.web.server.cache import digest
 
 
 @dataclass
 class Slot:
-    """A part of the layout that is built anew only when its `shape`, any JSON value, changes."""
+    """A part of the layout that depends on the state. It is built and sent only when its shape changes."""
 
     shape: Any = None
+    """Any JSON value that holds all that `build` depends on."""
     build: Callable[[], Any] = list
     holds_results: bool = False
+    """It is true if the content gives a result away, and must be hidden while an assignment hides the numbers."""
 
     @cached_property
     def mark(self) -> str:
+        """Return the short hash of the shape, by which the browser says which content it has."""
         return digest(self.shape)[:8]
 
     def content(self) -> html.Div:
+        """Build the content, wrapped in an element that carries the mark."""
         return html.Div(self.build(), key=self.mark, className="slot", **attributes(data_shape=self.mark))
 
 
 class Timeline(NamedTuple):
-    """What the player plays."""
+    """The times that the player runs through, and the value that it reads out at each."""
 
     times: Packed
     values: Packed
     time_symbol: str
     value_symbol: str
-    """Empty if the values are not to be shown."""
+    """It is empty if the values are not to be shown."""
     log: bool
+    """It is true if the player moves evenly in the logarithm of time."""
 
 
 class Assignment(NamedTuple):
-    """The task that a share link sets."""
+    """The exercise that a teacher has put into a shared link, and what it hides until the reader has predicted."""
 
     title: str
     question: str
@@ -53,52 +59,74 @@ class Assignment(NamedTuple):
 
 
 class Question(TypedDict, total=False):
-    """What a lesson's step asks, for the browser to judge an answer by."""
+    """The question of a lesson's step, with all that the browser needs to judge an answer."""
 
     id: str
     kind: Literal["choice", "number", "goal"]
     settled: bool
-    """False while a number that the verdict needs is being computed."""
+    """It is false while a number that the verdict needs is being computed."""
     right: float
     """The right choice or number, once an answer has been given."""
     tolerance: float
     choices: list[str]
     reached: bool
     value: str
-    """That of a goal's quantity."""
+    """The present value of a goal's quantity."""
 
 
 @dataclass
 class Screen:
-    """A page and its panels each add their own entries. What wraps a page makes a copy with other fields."""
+    """Everything that a page shows of one state.
+
+    A page and its panels each add their own entries. Whatever wraps a page, such as a lesson, makes a changed copy.
+    """
 
     headline: str = ""
+    messages: list[Message] = field(default_factory=list)
     remark: str = ""
+    """The line under the headline. A page leaves it to `say`; only what wraps a page replaces it."""
     values: Fields = field(default_factory=dict)
-    """What each control shows, by its key. A control whose key is missing is hidden."""
+    """The value of each control, by its key. A control whose key is missing is hidden."""
     texts: dict[str, str] = field(default_factory=dict)
+    """The words for each place that `controls.text` has made, by its name."""
     numbers: dict[str, str] = field(default_factory=dict)
-    """Those texts that are results."""
+    """Further texts that are results, and that an assignment can therefore hide."""
     slots: dict[str, Slot] = field(default_factory=dict)
     plots: Plots = field(default_factory=dict)
-    """All that this state has, for an export or a click."""
+    """All plots that this state has, in view or not, for an export or a click."""
     figures: dict[str, Figure] = field(default_factory=dict)
-    """Those that are in view."""
+    """The figures of the plots that are in view."""
     lasting: Sequence[str] = ()
-    """The figures that are final, and need not be asked for again."""
+    """The names of the figures that are final, and need not be asked for again."""
     timeline: Timeline | None = None
     cursor: float | None = None
-    """Where the cursor stands, or where a player begins."""
+    """The position of the cursor, or the time at which a player begins."""
     links: dict[str, Address] = field(default_factory=dict)
-    """For each button whose target depends on the state."""
+    """The target of each button whose target depends on the state, by the button's key."""
     scroll_to: str | None = None
-    assignment: Assignment | None = None
     question: Question | None = None
     waiting: Pending | None = None
-    """Work besides the jobs that is left for the next request."""
+    """The work, besides the jobs, that is left for the next request."""
+
+    def say(self, importance: Importance, text: str | None) -> None:
+        """Add a message, unless it has no text. The remark is the most important one, and among equals the latest."""
+        if text:
+            self.messages.append(Message(importance, text))
+            self.remark = max(reversed(self.messages), key=lambda message: message.importance).text
+
+    def drop_messages(self, below: Importance) -> None:
+        """Take back the messages of less importance, when they are about something other than what is shown."""
+        said, self.messages, self.remark = self.messages, [], ""
+        for message in said:
+            if message.importance >= below:
+                self.say(*message)
+
+    def show_view(self, view: object, *keys: str) -> None:
+        """Show the controls of these fields of a view."""
+        self.values |= {f"view.{key}": getattr(view, key) for key in keys}
 
     def slot(self, name: str) -> html.Div | None:
-        """The place of a slot in a frame."""
+        """Return the element that stands for a slot in the frame, or None if this state has no such slot."""
         return html.Div(self.slots[name].content(), id=name, className="slot") if name in self.slots else None
 
 
@@ -109,12 +137,13 @@ class Answer:
     link: Link
     """The state after the edits, with the faults of the link that it was read from."""
     frame: Slot
+    """The page's whole layout, which holds the screen's slots."""
     screen: Screen = field(default_factory=Screen)
     refused: dict[str, str] = field(default_factory=dict)
-    """Why an edit was not made, by its key."""
+    """The reason why an edit was not made, by its key."""
     address_of: Callable[[str], Address] | None = None
-    """For the name of a plot, the page that shows it with all its controls."""
+    """It takes the name of a plot, and returns the page that shows that plot with all its controls."""
     notes: Sequence[str] = ()
-    """What the edits had to change besides."""
+    """The sentences about the edits' side effects."""
     subject: str = ""
-    """Changes when other work is asked for, which ends a Stop."""
+    """A hash of the work that is asked for. When it changes, the browser forgets that Stop was pressed."""

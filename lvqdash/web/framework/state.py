@@ -17,8 +17,8 @@ from lvqdash.schema.parameters import LONGEST_TIME
 from lvqdash.schema.values import text, whole_number, within
 from lvqdash.web.server.cache import digest
 
-TASK_KEYS = ("title", "question", "hide", "hide_curves", "plots", "sliders", "start")
-"""What a teacher sets. No preset and no Reset changes these."""
+_ASSIGNMENT_KEYS = ("title", "question", "hide", "hide_curves", "plots", "sliders", "start")
+"""The keys of the view that a teacher sets. No preset and no Reset changes them."""
 
 
 class View(Model):
@@ -30,32 +30,31 @@ class View(Model):
     hide: bool = False
     """The results' numbers are hidden until the reader asks."""
     hide_curves: bool = False
-    """While the numbers are hidden, so is all that the plots show."""
+    """If this is set, the plots are hidden for as long as the numbers are."""
     preset: Annotated[str, text(60)] = ""
-    """The one that was chosen, where an earlier one has the same scenario."""
+    """The name of the preset that was chosen, if an earlier preset has the same scenario."""
     plots: Plots = ()
-    """If any are named, the page shows nothing but these and the `sliders`, as for an iframe."""
+    """The page shows nothing but these plots and the `sliders`, as in an iframe. If none is named, it shows all."""
     sliders: Controls = ()
     start: Annotated[str, Field(max_length=LONGEST_LINK)] = ""
-    """The link with which a task began, once that has been changed. Reset returns to it."""
+    """The link with which an assignment began, once the state differs from it. Reset returns to it."""
     kept: Kept = Kept()
+    """The settings that an edit has put aside, and that a later one may bring back."""
 
     work_keys: ClassVar[tuple[str, ...]] = ()
     """The keys that say what is computed, and not only how it is shown."""
 
     @property
-    def task(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in TASK_KEYS}
-
-    def without_cluster(self, gone: int) -> Self:
-        """What pointed to a later cluster goes on pointing to it."""
-        return self
+    def assignment_fields(self) -> dict[str, Any]:
+        """Return the fields that a teacher sets."""
+        return {key: getattr(self, key) for key in _ASSIGNMENT_KEYS}
 
     def brief(self) -> dict[str, Any]:
+        """Return the fields as a link holds them, which is without the defaults."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
     def edited(self, changes: Mapping[str, Any]) -> Self:
-        """By dotted keys; None gives a key its default."""
+        """Return the view with changes, which are given by dotted keys and are checked. None restores a default."""
         fields = self.brief()
         for key, value in changes.items():
             put(fields, key, value)
@@ -68,34 +67,41 @@ V = TypeVar("V", bound=View)
 
 @dataclass(frozen=True)
 class PageState(Generic[S, V]):
-    """Always valid."""
+    """All that a page's link says, in a form that is always valid."""
 
     scenario: S
     view: V
     pins: dict[int, S]
+    """The scenarios that the user has kept to compare with, by their number from 1."""
 
     def link(self) -> Link:
-        return Link(
-            self.scenario.brief(), self.view.brief(), {number: pin.brief() for number, pin in self.pins.items()}
-        )
+        """Return the link from which this state can be read again."""
+        pins = {number: pin.brief() for number, pin in self.pins.items()}
+        return Link(self.scenario.brief(), self.view.brief(), pins)
 
     @property
     def subject(self) -> str:
-        """The same for all states that ask for the same work."""
+        """Return a hash that is the same for all states that ask for the same work."""
         view = self.view.brief()
         return digest([self.scenario.brief(), [view.get(key) for key in self.view.work_keys]])[:12]
 
     def with_scenario(self, scenario: S, kept: Kept) -> Self:
-        return replace(self, scenario=scenario, view=self.view.model_copy(update={"kept": kept}))
+        """Return the state with an edited scenario, and with what the edit has put aside."""
+        return replace(self, scenario=scenario).with_view_fields(kept=kept)
+
+    def with_view_fields(self, **fields: Any) -> Self:
+        """Return the state with other fields in its view. They are not checked, so they must be valid already."""
+        return replace(self, view=self.view.model_copy(update=fields))
 
     def _is_pinned(self) -> bool:
         return any(pin.filled() == self.scenario.filled() for pin in self.pins.values())
 
     def with_view(self, changes: Mapping[str, Any]) -> Self:
+        """Return the state with changes to its view, as `View.edited` makes them."""
         return replace(self, view=self.view.edited(changes))
 
     def with_pin_edit(self, key: str, value: Any) -> Self:
-        """After `pin.add`, `pin.open` or `pin.remove`. No run is pinned twice."""
+        """Return the state after `pin.add`, `pin.open` or `pin.remove`. No run is pinned twice."""
         if key == "pin.add":
             if self._is_pinned():
                 return self
@@ -103,7 +109,8 @@ class PageState(Generic[S, V]):
             if not free:
                 raise ScenarioError(f"at most {MOST_PINS} can be pinned; remove one first", key)
             return replace(self, pins=self.pins | {free[0]: self.scenario})
-        if (number := whole_number(value, 1, MOST_PINS)) not in self.pins:
+        number = whole_number(value, 1, MOST_PINS)
+        if number not in self.pins:
             return self
         if key == "pin.open":
             swapped = {} if self._is_pinned() else {number: self.scenario}

@@ -14,13 +14,16 @@ _MOST_AT_ONCE = 6
 
 
 def screen_of_stills(plots: Mapping[str, Callable[[Context], Plot]], context: Context) -> Screen:
+    """Return a screen with the first few plots that are in view drawn. The others wait for the next request."""
     wanted = [name for name, in_view in context.in_view.items() if in_view and name in plots]
     figures = {name: blank(context.theme, "…", "Waiting…") for name in wanted}
     lasting = []
     for name in wanted[:_MOST_AT_ONCE]:
-        mark, own = context.runner.mark(), context.showing([name])
+        mark = context.runner.mark()
+        own = context.showing([name])
         figures[name] = still(plots[name](own).draw(own.result, context.theme))
-        lasting += [name] * context.runner.release(mark)
+        if context.runner.release(mark):
+            lasting.append(name)
     return Screen(
         plots={name: partial(plot, context) for name, plot in plots.items()},
         figures=figures,

@@ -1,72 +1,125 @@
-"""What the pages that show a learner have in common."""
+"""The part that all pages with a learner have in common."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar
 
 from dash import html
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner as edits
+from lvqdash.scenario.edits.rule import own_drawing
 from lvqdash.scenario.learner import Learner
+from lvqdash.schema.parameters import Schedule
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.scenario_page import Places, ScenarioPage
+from lvqdash.web.framework.messages import Note, NoteKind
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW, Places
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
-from lvqdash.web.panels.data import DataView, show_data
+from lvqdash.web.pages.clusters import ClustersPage, V, is_adjusted
+from lvqdash.web.panels.data import show_data
 from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
 from lvqdash.web.panels.steps import OtherPage, show_steps
 
-V = TypeVar("V", bound=DataView)
+LearnerState = PageState[Dynamics, Any]
+"""The state of any page that shows a learner."""
 _LONG_ENOUGH = 100.0
 """The training time shown for a scenario that has none."""
 
 
 def shown_learner(scenario: Learner) -> Dynamics:
-    """A page chooses its own times, up to the last one wanted."""
+    """Return a learner as a page shows it. The page chooses its own times, up to the last one that is wanted."""
     end = scenario.end if isinstance(scenario, Timed) else getattr(scenario, "alpha_max", _LONG_ENOUGH)
     return scenario.as_task(Dynamics, {"alpha_max": max(end, TRAINING_TIME.limits[0])})
 
 
-class LearnerPage(ScenarioPage[Dynamics, V]):
+def _notes_on_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Iterator[Note]:
+    """Yield what else has changed in the rule and in η. `hold_waits` says that η is to follow the softness later."""
+    if before.rule.name != after.rule.name and key not in ("rule.name", "rule.restore"):
+        needs = f"{before.rule.title} needs two classes or more, and a prototype for each"
+        why = "again" if after.rule.supervised else f"for now: {needs}"
+        yield Note(NoteKind.CHANGED, f"The rule is {after.rule.title} {why}.")
+    if key == "hold" and isinstance(before.eta, Schedule) and after.eta is None:
+        yield Note(NoteKind.CHANGED, "η now follows the softness, and not its own schedule.")
+    if key == "rule.name" and hold_waits and after.rule.soft:
+        yield Note(NoteKind.KEPT, "The ratio of η to the softness is not held, since that would change η.")
+
+
+def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[Note]:
+    """Yield what else has changed in the number of prototypes, their labels and their start."""
+    K = len(after.labels)
+    if len(before.labels) != K and key not in ("K", "data"):
+        yield Note(NoteKind.FITTED, f"K is now {K}: {after.rule.title} needs a prototype for each class.")
+    pairs = enumerate(zip(before.labels, after.labels, strict=False))
+    if after.rule.supervised and any(was != now and key != f"prototypes.{S}" for S, (was, now) in pairs):
+        labels = ", ".join(map(str, after.labels))
+        yield Note(NoteKind.FITTED, f"The prototypes' labels are now {labels}, so that they serve the classes.")
+    lost = " and ".join(f"{name}(0)" for name in "RQ" if getattr(before.init, name) and not getattr(after.init, name))
+    if lost and key != "init.reset":
+        yield Note(NoteKind.LOST, f"Your {lost} did not fit these clusters, and went back to the default.")
+
+
+class LearnerPage(ClustersPage[Dynamics, V]):
+    """A page whose scenario is a learner over time: clusters, a rule with its parameters, and a start."""
+
     scenario_type = Dynamics
+    grids: ClassVar[tuple[str, ...]] = (*ClustersPage.grids, "init.R", "init.Q")
     other_page: OtherPage
 
     def panel(self, presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
+        """Return the panel. The page's `further` groups follow the learner's, and `source` heads the data."""
         time = controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time")
+        learner = learner_controls(slot("labels"), slot("typed-steps"))
+        start = html.Div(
+            controls.group("Start", *start_controls(slot("start"))), **controls.attributes(data_control="init")
+        )
         return [
             presets,
             controls.group("Data", source, slot("data")),
-            controls.group(
-                "Learner", *learner_controls(slot("labels"), slot("typed-steps")), time, slot("study-panel")
-            ),
+            controls.group("Learner", *learner, time, slot("study-panel")),
             *further,
             controls.more("Changing data", *change_controls()),
-            controls.more(
-                "More",
-                controls.group("Clusters", slot("clusters")),
-                html.Div(
-                    controls.group("Start", *start_controls(slot("start"))), **controls.attributes(data_control="init")
-                ),
-            ),
+            controls.more("More", controls.group("Clusters", slot("clusters")), start),
         ]
 
-    def show_panel(self, state: PageState[Dynamics, V], screen: Screen) -> None:
+    def show_panel(self, state: LearnerState, screen: Screen) -> None:
+        """Fill the slots of the panel, and show its values."""
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
+        screen.texts["vocabulary"] = "learning"  # `assets/terms.js` needs to know which α̃ and which f are meant.
+
+    def main_slider(self, state: LearnerState) -> str:
+        return "eta"
 
     def admit(self, scenario: Dynamics) -> Dynamics:
         return shown_learner(scenario) if scenario.times or scenario.sweep else scenario
 
-    def edit_scenario(self, state: PageState[Dynamics, V], key: str, value: Any) -> PageState[Dynamics, V]:
+    def edit_scenario(self, state: LearnerState, key: str, value: Any) -> LearnerState:
         plane = state.view.options().plane(len(state.scenario.clusters))
         return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value, plane))
 
-    def edit_cells(self, state: PageState[Dynamics, V], cells: Mapping[str, Any]) -> PageState[Dynamics, V]:
+    def edit_cells(self, state: LearnerState, cells: Mapping[str, Any]) -> LearnerState:
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
 
-    def with_data(self, state: PageState[Dynamics, V], data: Scenario) -> PageState[Dynamics, V]:
+    def with_data(self, state: LearnerState, data: Scenario) -> LearnerState:
         return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))
+
+    def begun_anew(self, state: LearnerState, fresh: LearnerState, given: Sequence[LearnerState]) -> LearnerState:
+        """Put the user's drawing aside in the fresh state, from where it can be restored."""
+        drawing = own_drawing(state.scenario.rule, state.view.kept)
+        if any(drawing == each.scenario.rule for each in given):
+            drawing = None
+        kept = fresh.view.kept.but(drawing=drawing or state.view.kept.drawing or fresh.view.kept.drawing)
+        return super().begun_anew(state, fresh, given).with_view_fields(kept=kept)
+
+    def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[Note]:
+        old, new, kept = before.scenario, after.scenario, after.view.kept
+        if key in BEGIN_ANEW and kept.drawing == old.rule != new.rule:
+            yield Note(NoteKind.KEPT, "Your drawing is put aside. Restore your drawing brings it back.")
+        yield from super().side_effects(before, after, key)
+        if is_adjusted(before, after, key):
+            yield from _notes_on_rule(old, new, key, kept.hold)
+            yield from _notes_on_prototypes(old, new, key)

@@ -1,6 +1,6 @@
-"""The controls for the clusters and the number of prototypes, which all pages share."""
+"""The controls for the clusters, which all pages share. A parameter that `Cluster` declares gets its own here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, Self
 
@@ -10,112 +10,130 @@ from lvqdash.figures.inputs import Options
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Scenario
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
-from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import Fields, lookup
-from lvqdash.schema.parameters import parameters_of
+from lvqdash.schema.parameters import Parameter, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.state import View
 
-PARAMETERS = parameters_of(Scenario)
+_WITH_OWN_SLIDERS = ("p", "ell")
+"""One slider sets both priors of two clusters, and one sets all separations. Other parameters have one per cluster."""
 
 
 class DataView(View):
+    """The view of a page that shows clusters."""
+
     cluster: ClusterIndex = 0
-    """The one whose sliders show, where there are more than two."""
+    """The cluster whose sliders show, where there are more than two."""
     x: ClusterIndex = 0
     y: ClusterIndex = 1
+    """The directions of the clusters `x` and `y` span the plane of the plots."""
 
     def without_cluster(self, gone: int) -> Self:
-        # The defaults name no cluster in particular: they are the first two.
-        keys = ["cluster", *["x", "y"] * ((self.x, self.y) != (0, 1))]
+        """Return the view after a cluster is removed. Whatever pointed to a later cluster goes on pointing to it."""
+        # The default plane names no cluster in particular: it is that of the first two.
+        keys = ["cluster"] if (self.x, self.y) == (0, 1) else ["cluster", "x", "y"]
         return self.model_copy(update={key: getattr(self, key) - 1 for key in keys if getattr(self, key) > gone})
 
     def options(self) -> Options:
+        """Return the options that this view gives to a figure."""
         return Options(x=self.x, y=self.y)
 
 
-def shown(value: Any) -> Any:
-    """A field's value as a control shows it."""
-    return "schedule" if isinstance(value, dict) else value
-
-
 def show_fields(screen: Screen, fields: Fields, keys: Iterable[str]) -> None:
-    screen.values |= {key: shown(lookup(fields, key)) for key in keys}
+    """Show the controls of these dotted keys of a scenario's fields. A schedule shows as the word "schedule"."""
+    for key in keys:
+        value = lookup(fields, key)
+        screen.values[key] = "schedule" if isinstance(value, dict) else value
 
 
-def _sliders(M: int, chosen: int) -> list[Any]:
-    def of_cluster(sigma: int, name: str) -> html.Div:
-        return controls.slider(f"clusters.{sigma}.{name}", PARAMETERS[f"clusters.*.{name}"], subscript(sigma))
+def _declared(scenario: Scenario) -> dict[str, Parameter]:
+    """Return the parameters that a cluster declares, by their key."""
+    return parameters_of(type(scenario.clusters[0]))
 
-    separation = controls.slider("clusters.*.ell", PARAMETERS["clusters.*.ell"])
+
+def cluster_keys(scenario: Scenario) -> list[str]:
+    """Return the keys of the parameters that have a slider for each cluster, such as the variance `v`."""
+    return [key for key in _declared(scenario) if key not in _WITH_OWN_SLIDERS]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}".lower()
+
+
+def _sliders(scenario: Scenario, chosen: int) -> list[Any]:
+    """Return the sliders of all clusters if there are one or two, and otherwise a menu and those of the chosen one."""
+    M, declared, keys = len(scenario.clusters), _declared(scenario), cluster_keys(scenario)
+
+    def slider(sigma: int, key: str) -> html.Div:
+        return controls.slider(f"clusters.{sigma}.{key}", declared[key], subscript(sigma))
+
+    separation = controls.slider("clusters.*.ell", declared["ell"])
     if M <= 2:
-        return [*[of_cluster(0, "p")][: M - 1], *(of_cluster(sigma, "v") for sigma in range(M)), separation]
+        prior = [slider(0, "p")] if M == 2 else []
+        return [*prior, *(slider(sigma, key) for key in keys for sigma in range(M)), separation]
+    keys = ["p", *keys]
     options = {sigma: f"{sigma + 1} of {M}" for sigma in range(M)}
-    picker = controls.select(
-        "view.cluster", "Cluster", options, "The cluster whose prior and variance the sliders set."
-    )
-    return [picker, of_cluster(chosen, "p"), of_cluster(chosen, "v"), separation]
+    help_text = f"The cluster whose {_listed([declared[key].name for key in keys])} the sliders set."
+    picker = controls.select("view.cluster", "Cluster", options, help_text)
+    return [picker, *(slider(chosen, key) for key in keys), separation]
 
 
-def _tables(M: int, changing: bool) -> list[Any]:
-    names = {"p": "Prior", "v": "Variance", "ell": "Separation", "label": "Label"}
-    rows = [
-        (str(sigma + 1), [
-            *(controls.cell(f"clusters.{sigma}.{key}", f"{n} of cluster {sigma + 1}") for key, n in names.items()),
-            controls.button("clusters.remove", "×", sigma, f"Remove cluster {sigma + 1}", "quiet", disabled=M == 1),
-        ])
-        for sigma in range(M)
-    ]  # fmt: skip
-    overlaps = [
-        (f"B{subscript(i)}", [
-            controls.cell(f"overlaps.{j}.{i}", f"Overlap of clusters {j + 1} and {i + 1}") if j < i else ""
-            for j in range(M - 1)
-        ])
-        for i in range(1, M)
-    ]  # fmt: skip
-    directions = [f"B{subscript(j)}" for j in range(M - 1)]
-    return [
-        controls.grid("Prior, variance, separation and class", ["p" + "(0)" * changing, "v", "ℓ", "label", ""], rows),
-        controls.button(
-            "clusters.add", "Add a cluster", title="One more, in a direction of its own.", disabled=M == MOST_CLUSTERS
-        ),
-        controls.grid("Overlaps T of their directions, from −1 to 1", directions, overlaps) if M > 1 else None,
-    ]
+def _cluster_grid(scenario: Scenario, priors_change: bool) -> html.Div:
+    """Return the grid with a row for each cluster, and a column for each declared parameter and for the label."""
+    M, declared = len(scenario.clusters), _declared(scenario)
+    names = {key: parameter.name for key, parameter in declared.items()}
+    rows = []
+    for sigma in range(M):
+        cells = [
+            controls.cell(f"clusters.{sigma}.{key}", f"{name} of cluster {sigma + 1}")
+            for key, name in (names | {"label": "Label"}).items()
+        ]
+        remove = controls.button("clusters.remove", "×", sigma, f"Remove cluster {sigma + 1}", "quiet", disabled=M == 1)
+        rows.append((str(sigma + 1), [*cells, remove]))
+    symbols = ["p(0)" if key == "p" and priors_change else parameter.symbol for key, parameter in declared.items()]
+    return controls.grid(_listed([*names.values(), "class"]).capitalize(), [*symbols, "label", ""], rows)
 
 
-def _plane_picker(M: int) -> Any:
-    if M <= 2:
-        return None
-    entries = {"x": "First direction of the plane", "y": "Second direction of the plane"}
-    options = {sigma: f"B{subscript(sigma)}" for sigma in range(M)}
-    return controls.select_row(
-        "view", "Plane", entries, options, "The two cluster directions that span the plane shown."
-    )
+def _grids(scenario: Scenario, priors_change: bool) -> list[Any]:
+    M = len(scenario.clusters)
+
+    def overlap(i: int, j: int) -> Any:
+        return controls.cell(f"overlaps.{j}.{i}", f"Overlap of clusters {j + 1} and {i + 1}") if j < i else ""
+
+    directions = [f"B{subscript(j)}" for j in range(M)]
+    rows = [(directions[i], [overlap(i, j) for j in range(M - 1)]) for i in range(1, M)]
+    overlaps = controls.grid("Overlaps T of their directions, from −1 to 1", directions[:-1], rows) if M > 1 else None
+    help_text = "One more, in a direction of its own."
+    add = controls.button("clusters.add", "Add a cluster", title=help_text, disabled=M == MOST_CLUSTERS)
+    return [_cluster_grid(scenario, priors_change), add, overlaps]
 
 
 def show_data(scenario: Scenario, view: DataView, screen: Screen) -> None:
-    """Fills the slots `data` and `clusters`."""
-    M, T = len(scenario.clusters), scenario.mixture.T
-    chosen, fields = min(view.cluster, M - 1), scenario.to_dict()
-    changing = scheduled(fields["clusters"]) is not None
-    screen.slots |= {
-        "data": Slot([M, chosen], lambda: _sliders(M, chosen)),
-        "clusters": Slot([M, changing], lambda: _tables(M, changing)),
-    }
-    show_fields(screen, fields, (f"clusters.{s}.{name}" for s in range(M) for name in ("v", "ell")))
+    """Fill the slots `data` and `clusters`, and show the values of their controls and of K."""
+    M, fields = len(scenario.clusters), scenario.to_dict()
+    chosen = min(view.cluster, M - 1)
+    priors_change = scheduled(fields["clusters"]) is not None
+    screen.slots["data"] = Slot([M, chosen], lambda: _sliders(scenario, chosen))
+    screen.slots["clusters"] = Slot([M, priors_change], lambda: _grids(scenario, priors_change))
+    show_fields(screen, fields, (f"clusters.{sigma}.{key}" for sigma in range(M) for key in _declared(scenario)))
     screen.values |= {f"clusters.{sigma}.p": p for sigma, p in enumerate(starting_priors(fields["clusters"]))}
     screen.values |= {f"clusters.{sigma}.label": str(label) for sigma, label in enumerate(scenario.cluster_labels)}
-    screen.values |= {f"overlaps.{i}.{j}": T[i, j] for i, j in combinations(range(M), 2)}
-    alike = len(set(scenario.mixture.ell)) == 1
-    screen.values |= {"clusters.*.ell": scenario.clusters[0].ell if alike else "mixed", "K": len(scenario.labels)}
-    screen.values |= {"view.cluster": chosen}
-    # `assets/terms.js` needs to know which α̃ and which f are meant.
-    screen.texts["vocabulary"] = "equilibrium" if isinstance(scenario, StoredSet) else "learning"
+    screen.values |= {f"overlaps.{i}.{j}": scenario.mixture.T[i, j] for i, j in combinations(range(M), 2)}
+    screen.values["clusters.*.ell"] = scenario.clusters[0].ell if len(set(scenario.mixture.ell)) == 1 else "mixed"
+    screen.values |= {"K": len(scenario.labels), "view.cluster": chosen}
 
 
-def show_plane_picker(scenario: Scenario, view: DataView, screen: Screen) -> None:
+def plane_picker(scenario: Scenario) -> Slot:
+    """Return the two menus that choose the plane of the plots. With one or two clusters there is no choice."""
     M = len(scenario.clusters)
-    x, y = view.options().plane(M)
-    screen.slots["plane-picker"] = Slot(M, lambda: _plane_picker(M))
+    entries = {"x": "First direction of the plane", "y": "Second direction of the plane"}
+    options = {sigma: f"B{subscript(sigma)}" for sigma in range(M)}
+    help_text = "The two cluster directions that span the plane shown."
+    return Slot(M, lambda: controls.select_row("view", "Plane", entries, options, help_text) if M > 2 else None)
+
+
+def show_plane(scenario: Scenario, view: DataView, screen: Screen) -> None:
+    """Show the values of the menus that choose the plane."""
+    x, y = view.options().plane(len(scenario.clusters))
     screen.values |= {"view": True, "view.x": x, "view.y": y}

@@ -1,4 +1,4 @@
-"""The active rule, in words and formulas."""
+"""The cards that explain the present rule and the free energy, in words and formulas."""
 
 from dash import html
 
@@ -34,10 +34,12 @@ goes in the limit $\eta \to 0$. Drift $c$ and weight decay $\gamma$ add $-(c + \
 
 
 def prose_card(title: str, text: str) -> html.Section:
+    """Return a card with a title and some Markdown."""
     return html.Section([html.H2(title), markdown(text)], className="card prose", tabIndex=0)
 
 
 def rule_in_formulas(rule: Rule) -> list[html.Section]:
+    """Return the cards about a rule's step, and about the equations that follow from it."""
     text = f"{_STEP}{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
     if rule.cost_formula:
         text += f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n"
@@ -81,4 +83,5 @@ minimum is only metastable.
 
 
 def free_energy_in_formulas() -> list[html.Section]:
+    """Return the cards about the free energy, and about reading its plots."""
     return [prose_card("The free energy", _FREE_ENERGY), prose_card("Reading the plots", _READING)]

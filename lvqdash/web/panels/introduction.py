@@ -1,4 +1,4 @@
-"""What each page opens with. `assets/introduction.js` decides whether it shows."""
+"""The few words with which each page opens. `assets/introduction.js` decides whether they show."""
 
 import tomllib
 
@@ -15,6 +15,7 @@ def _of_page(path: str, text: str, lesson: str, invitation: str) -> html.Div:
 
 
 def introduction() -> html.Section:
+    """Return the introductions of all pages, each of them hidden."""
     pages = tomllib.loads((CONTENT / "introductions.toml").read_text("utf-8"))
     dismiss = html.Button("×", id="close-intro", className="quiet", **attributes(aria_label="Hide the introduction"))
     parts = [*(_of_page(path, **entry) for path, entry in pages.items()), dismiss]
@@ -22,5 +23,6 @@ def introduction() -> html.Section:
 
 
 def introduction_button() -> html.Button:
+    """Return the button that shows and hides the introduction."""
     marks = attributes(aria_label="Introduction", data_help="Shows or hides what this page is about.")
     return html.Button("?", id="toggle-intro", className="icon", hidden=True, **marks)

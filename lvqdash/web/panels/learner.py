@@ -25,6 +25,7 @@ def _slider(key: str) -> html.Div:
 
 
 def learner_controls(labels: html.Div | None, typed_steps: html.Div | None) -> list[Any]:
+    """Return the controls of the rule and its parameters, with the places of two slots among them."""
     titles = {name: rule.long_title() for name, rule in RULES.items()}
     return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
@@ -42,16 +43,18 @@ def learner_controls(labels: html.Div | None, typed_steps: html.Div | None) -> l
     ]  # fmt: skip
 
 
-def start_controls(tables: html.Div | None) -> list[Any]:
+def start_controls(grids: html.Div | None) -> list[Any]:
+    """Return the controls of the prototypes' start, with the place of the slot `start` among them."""
     return [
         _slider("init.asymmetry"),
         _slider("init.off_plane"),
-        tables,
+        grids,
         controls.button("init.reset", "Start from the origin", title="Puts the prototypes' start back at 0."),
     ]
 
 
 def change_controls() -> list[Any]:
+    """Return the controls of what changes during training, and of all `FURTHER` parameters."""
     return [*map(_slider, FURTHER), *prior_controls()]
 
 
@@ -63,55 +66,54 @@ def _labels(K: int, classes: list[str]) -> html.Div:
     )
 
 
-def _start_tables(K: int, M: int) -> list[html.Div]:
+def _start_grids(K: int, M: int) -> list[html.Div]:
+    """Return the grids for R(0), and for the lower half of the symmetric Q(0)."""
+
+    def R(S: int, sigma: int) -> Any:
+        return controls.cell(f"init.R.{S}.{sigma}", f"Starting R of prototype {S + 1} and cluster {sigma + 1}")
+
+    def Q(S: int, T: int) -> Any:
+        return controls.cell(f"init.Q.{T}.{S}", f"Starting Q of prototypes {T + 1} and {S + 1}") if T <= S else ""
+
     names = [f"w{subscript(S)}" for S in range(K)]
-    R = [
-        (
-            names[S],
-            [
-                controls.cell(f"init.R.{S}.{s}", f"Starting R of prototype {S + 1} and cluster {s + 1}")
-                for s in range(M)
-            ],
-        )
-        for S in range(K)
+    directions = [f"B{subscript(sigma)}" for sigma in range(M)]
+    return [
+        controls.grid("R(0)", directions, [(names[S], [R(S, sigma) for sigma in range(M)]) for S in range(K)]),
+        controls.grid("Q(0)", names, [(names[S], [Q(S, T) for T in range(K)]) for S in range(K)]),
     ]
-    Q = [
-        (names[S], [
-            controls.cell(f"init.Q.{T}.{S}", f"Starting Q of prototypes {T + 1} and {S + 1}") if T <= S else ""
-            for T in range(K)
-        ])
-        for S in range(K)
-    ]  # fmt: skip
-    return [controls.grid("R(0)", [f"B{subscript(s)}" for s in range(M)], R), controls.grid("Q(0)", names, Q)]
 
 
 def show_learner(scenario: Learner, screen: Screen) -> None:
-    """Fills the slots `labels` and `start`."""
-    K, M, rule, values = len(scenario.labels), len(scenario.clusters), scenario.rule, screen.values
+    """Fill the slots `labels` and `start`, and show the controls that apply to the scenario's rule and start."""
+    K, M = len(scenario.labels), len(scenario.clusters)
+    rule = scenario.rule
     classes = list(map(str, scenario.classes))
-    screen.slots |= {
-        "labels": Slot([K, classes], lambda: _labels(K, classes)),
-        "start": Slot([K, M], lambda: _start_tables(K, M)),
-    }
+    screen.slots["labels"] = Slot([K, classes], lambda: _labels(K, classes))
+    screen.slots["start"] = Slot([K, M], lambda: _start_grids(K, M))
     screen.texts["time"] = scenario.time_symbol
     keys = ["rule.name", "eta", *FURTHER]
-    keys += [f"rule.{rule.parameter_key}"] if rule.parameter_key else []
-    keys += ["init.asymmetry"] if len(set(scenario.roles)) < K else []
-    keys += ["init.off_plane"] if scenario.init.Q is None else []
+    if rule.parameter_key:
+        keys.append(f"rule.{rule.parameter_key}")
+    if len(set(scenario.roles)) < K:
+        keys.append("init.asymmetry")
+    if scenario.init.Q is None:
+        keys.append("init.off_plane")
     show_fields(screen, scenario.to_dict(), keys)
     show_prior_course(scenario, screen)
-    values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
-    values |= {"prototypes": True} if rule.supervised else {}
     R, Q = scenario.plain_start
-    values |= {f"init.R.{S}.{sigma}": R[S, sigma] for S in range(K) for sigma in range(M)}
-    values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
+    screen.values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
+    screen.values |= {f"init.R.{S}.{sigma}": R[S, sigma] for S in range(K) for sigma in range(M)}
+    screen.values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
+    if rule.supervised:
+        screen.values["prototypes"] = True
     if rule.soft:
         _show_ratio(scenario, screen)
     if "normalised" in rule.known_keys():
-        values["rule.normalised"] = bool(scenario.rule.normalised)
+        screen.values["rule.normalised"] = bool(rule.normalised)
 
 
 def _show_ratio(scenario: Learner, screen: Screen) -> None:
+    """Show the switch that holds the ratio of η to a soft rule's softness, and the η that follows from it."""
     ratio, softness = scenario.eta_ratio, scenario.rule.parameter
     symbol = PARAMETERS[f"rule.{scenario.rule.parameter_key}"].symbol
     screen.values["hold"] = ratio is not None

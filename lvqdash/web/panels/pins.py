@@ -13,6 +13,7 @@ from lvqdash.web.framework.state import PageState
 
 
 def _swatch(number: int, theme: Theme) -> html.Span:
+    """Return a short line with the colour and the dashes of a pin's curves."""
     stops, position = [], 0
     for index, length in enumerate(map(int, PIN_DASHES[number - 1].split(","))):
         stops.append(f"{'transparent' if index % 2 else theme.neutral(number)} {position}px {position + length}px")
@@ -29,13 +30,14 @@ def _chip(number: int, theme: Theme) -> html.Li:
 
 
 def pinned(state: PageState[Any, Any]) -> dict[str, Scenario]:
-    """By their role in a plot."""
+    """Return the pinned scenarios by their role in a plot, such as `pin1`."""
     return {f"pin{number}": state.pins[number] for number in sorted(state.pins)}
 
 
 def show_pins(state: PageState[Any, Any], theme: Theme, screen: Screen, beside_runs: bool) -> None:
-    """Fill the slot `pins`. If simulated runs are shown too, a pin does not hold all that is shown."""
-    numbers, alike = sorted(state.pins), "theory only" if beside_runs else "as shown"
+    """Fill the slot `pins`. If the pins stand `beside_runs` of a simulation, they are named as the theory only."""
+    numbers = sorted(state.pins)
+    alike = "theory only" if beside_runs else "as shown"
     screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario, alike).items()}
     label = controls.attributes(aria_label="Pinned")
     screen.slots["pins"] = Slot(

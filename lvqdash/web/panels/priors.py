@@ -9,6 +9,7 @@ from lvqdash.web.framework.screen import Screen
 
 
 def prior_controls() -> list[Any]:
+    """Return the menu of the priors' course, and the sliders for its other prior and its time."""
     options = {"": "follow a schedule"} | SHAPES
     return [
         controls.select(
@@ -20,6 +21,7 @@ def prior_controls() -> list[Any]:
 
 
 def show_prior_course(scenario: Learner, screen: Screen) -> None:
+    """Show the controls that apply to the course of the scenario's priors. One cluster has none."""
     if len(scenario.clusters) == 1:
         return
     course = course_of(scenario.to_dict())

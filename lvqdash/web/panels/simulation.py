@@ -10,10 +10,12 @@ from lvqdash.web.framework.wording import in_words
 from lvqdash.web.panels.data import DataView
 
 PAGE_SECONDS = 120
-"""The most work that a page takes on; the command line allows more."""
+"""The estimated seconds of the longest training that a page takes on. The command allows more."""
 
 
 class SimulatingView(DataView):
+    """The view of a page that can lay simulated runs over its theory."""
+
     simulate: bool = False
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 20
@@ -23,6 +25,7 @@ class SimulatingView(DataView):
 
 
 def simulate_controls(help_text: str, sliders: dict[str, Parameter], title: Any = "Simulation") -> Any:
+    """Return the group with the switch, and with a slider for each of the view's keys in `sliders`."""
     return controls.group(
         title,
         controls.switch("view.simulate", "Simulate", help_text),
@@ -31,4 +34,5 @@ def simulate_controls(help_text: str, sliders: dict[str, Parameter], title: Any 
 
 
 def refusal(error: ScenarioError) -> str:
+    """Return the sentence that says why nothing is simulated."""
     return f"Not simulated: {in_words(error)}."

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from dash import html
 
+from lvqdash.rules.steps import Steps
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
@@ -12,7 +13,17 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 
 
+class OtherPage(NamedTuple):
+    """The page to which a drawing can be taken. A built-in rule needs no such way, since it is in every page's menu."""
+
+    words: str
+    help: str
+    path: str
+    view: Fields
+
+
 def step_buttons() -> html.Div:
+    """Return the buttons that add and remove a step, for the card of the editor."""
     add = "Cuts the widest step in two. A double click on the plot cuts where you point."
     remove = "Joins the two steps that are most alike. A double click on an edge's grip, or Delete, removes that edge."
     return html.Div([
@@ -22,6 +33,7 @@ def step_buttons() -> html.Div:
 
 
 def _row(step: int) -> tuple[str, list[Any]]:
+    """Return a step's row in the grid. The first step has no edge of its own."""
     number, edge = step + 1, step - 1
     begins = controls.cell(f"rule.edges.{edge}", f"Edge {step}, where step {number} begins") if step else "−∞"
     heights = [
@@ -32,40 +44,31 @@ def _row(step: int) -> tuple[str, list[Any]]:
     return str(number), [begins, *heights, remove]
 
 
-def _typing(count: int) -> html.Div:
-    table = controls.grid("Steps along d_J − d_W", ["from", "f_J", "f_W", ""], map(_row, range(count)))
+def _typing(count: int, other: OtherPage) -> html.Div:
+    """Return the grid in which so many steps are typed, and the button that takes them to the other page."""
+    grid = controls.grid("Steps along d_J − d_W", ["from", "f_J", "f_W", ""], map(_row, range(count)))
     marks = controls.attributes(data_control="rule.table", data_name="Type the steps")
-    return html.Div(controls.more("Type the steps", table), **marks)
+    onward = controls.button("rule.onward", other.words, kind="quiet", control="rule.onward", title=other.help)
+    return html.Div([html.Div(controls.more("Type the steps", grid), **marks), onward], className="drawn")
 
 
 def restore_button() -> html.Button:
+    """Return the button that brings back a drawing which was put aside."""
     help_text = "Returns to the rule that you drew before you chose another."
-    marks = {"data-control": "rule.restore"}
-    return controls.button("rule.restore", "Restore your drawing", kind="quiet", title=help_text, **marks)
-
-
-class OtherPage(NamedTuple):
-    """Where a drawing can be taken. A built-in rule needs no such way, since it is in every page's menu."""
-
-    words: str
-    help: str
-    path: str
-    view: Fields
-
-
-def _onward(other: OtherPage) -> html.Button:
     return controls.button(
-        "rule.onward", other.words, kind="quiet", title=other.help, **{"data-control": "rule.onward"}
+        "rule.restore", "Restore your drawing", kind="quiet", control="rule.restore", title=help_text
     )
 
 
 def show_steps(scenario: Learner, kept: Kept, other: OtherPage, screen: Screen) -> None:
-    """Fills the slot `typed-steps`."""
-    rule, count = scenario.rule, scenario.rule.stairs.shape[1]
-    parts = Slot(count, lambda: html.Div([_typing(count), _onward(other)], className="drawn") if count else [])
-    screen.slots["typed-steps"] = parts
-    screen.values |= {"rule.restore": True} if kept.drawing not in (None, rule) else {}
-    if count:
+    """Fill the slot `typed-steps`, which is empty unless the rule is drawn, and offer a drawing that was put aside."""
+    rule = scenario.rule
+    if kept.drawing not in (None, rule):
+        screen.values["rule.restore"] = True
+    screen.slots["typed-steps"] = Slot()
+    if isinstance(rule, Steps):
+        count = len(rule.right)
+        screen.slots["typed-steps"] = Slot(count, lambda: _typing(count, other))
         screen.values |= {"rule.steps": True, "rule.table": True, "rule.onward": True}
         screen.links["rule.onward"] = Address(other.path, write_link(Link(scenario.brief(), other.view)))
         for key in ("edges", "right", "wrong"):

@@ -1,4 +1,4 @@
-"""What the symbols and terms mean: those in `content/glossary.toml`, and every rule and parameter as it is declared."""
+"""The meanings of symbols and terms: those in `content/glossary.toml`, and every declared rule and parameter."""
 
 import json
 import tomllib
@@ -16,11 +16,13 @@ from lvqdash.web.framework.controls import attributes
 
 
 class Term(NamedTuple):
+    """An entry of the glossary."""
+
     symbol: str
     name: str
     meaning: str
     spellings: tuple[str, ...] = ()
-    """Besides the symbol and the name."""
+    """The ways in which a page may write it, besides the symbol and the name."""
 
 
 def _written(symbol: str, name: str, meaning: str, *spellings: str) -> Term:
@@ -39,7 +41,7 @@ def _of_parameter(parameter: Parameter) -> Term:
 
 @cache
 def terms() -> dict[str, list[Term]]:
-    """By their section of the glossary."""
+    """Return all terms, by the title of their section in the glossary."""
     written = tomllib.loads((CONTENT / "glossary.toml").read_text("utf-8"))
     sections = [(title, [_written(*row) for row in rows]) for title, rows in written.items()]
     sections.insert(2, ("The rules", list(map(_of_rule, RULES.values()))))
@@ -49,7 +51,7 @@ def terms() -> dict[str, list[Term]]:
 
 
 def explanation() -> html.Div:
-    """The box in which `assets/explanations.js` explains a term. It carries them all, so that no request is needed."""
+    """Return the box in which `assets/explanations.js` explains a term. It carries them all, to need no request."""
     every = [term._asdict() | {"section": title} for title, section in terms().items() for term in section]
     return html.Div(
         id="explanation", role="tooltip", hidden=True, **attributes(data_terms=json.dumps(every, ensure_ascii=False))

@@ -22,6 +22,7 @@ def _table(count: int, columns: Sequence[str]) -> html.Div:
 
 
 def show_states(result: EquilibriumResult, screen: Screen) -> Slot:
+    """Put the texts of the table's cells on the screen, and return the table that holds them."""
     (_, *columns), rows = state_listing(result)
     for row, (name, *cells) in enumerate(rows):
         screen.texts[f"state{row}"] = name

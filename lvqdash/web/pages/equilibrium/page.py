@@ -1,6 +1,6 @@
 """The equilibrium page: free-energy landscapes and phase transitions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from dash import html
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, jump_value, transition_name
 from lvqdash.figures.equilibrium.listing import TITLE as MINIMA
 from lvqdash.figures.equilibrium.states import listed_states, state_name, state_words
+from lvqdash.figures.names import equation
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.edits import equilibrium as edits
@@ -20,12 +21,14 @@ from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.transitions import FoundTransition
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.scenario_page import Places, ScenarioPage
+from lvqdash.web.framework.messages import Importance, Note, NoteKind
+from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.pages.clusters import ClustersPage, is_adjusted
 from lvqdash.web.pages.equilibrium.minima_table import show_states
 from lvqdash.web.pages.equilibrium.plots import EquilibriumPlots, EquilibriumState
 from lvqdash.web.pages.equilibrium.view import HIGH, LOW, NARROWEST, PHASE_AXES, TABS, EquilibriumView
-from lvqdash.web.panels.data import show_data, show_plane_picker
+from lvqdash.web.panels.data import plane_picker, show_data, show_plane
 from lvqdash.web.panels.formulas import free_energy_in_formulas
 from lvqdash.web.panels.pins import show_pins
 from lvqdash.web.panels.simulation import simulate_controls
@@ -42,40 +45,52 @@ _PLOTS_OF_TAB = {
 _OWN_AXIS = "the page draws the phase diagram over its own range; `lvqdash run` computes the file's"
 
 
-def _summary(result: EquilibriumResult) -> tuple[str, str]:
-    scenario, minima, K = result.scenario, result.states[0], len(result.scenario.labels)
+def _show_summary(result: EquilibriumResult, screen: Screen) -> None:
+    """Set the headline, and say what the lowest minimum is."""
+    scenario, minima = result.scenario, result.states[0]
+    K = len(scenario.labels)
     parts = [scenario.cost.title, f"α̃ = {format_number(result.alphas[0], 5)}"]
     if not result.searched:
-        return " · ".join([*parts, "finding the minima"]), ""
-    if not minima:
-        return " · ".join([*parts, "no finite minimum"]), "With so few examples a prototype can only run away."
-    lowest = minima[0]
-    parts += [f"{len(minima)} minima · lowest: " * (len(minima) > 1) + state_name(lowest, K)]
-    caveat = " For K > 3 or many clusters the search is not known to be complete."
-    remark = state_words(lowest, K) + caveat * (K > 3 or len(scenario.clusters) > 2)
-    return " · ".join([*parts, f"E = {format_number(lowest.quantisation_error)}"]), remark
+        parts.append("finding the minima")
+    elif not minima:
+        parts.append("no finite minimum")
+        screen.say(Importance.READING, "With so few examples a prototype can only run away.")
+    else:
+        lowest, name = minima[0], state_name(minima[0], K)
+        parts += [f"{len(minima)} minima", f"lowest: {name}"] if len(minima) > 1 else [name]
+        parts.append(f"E = {format_number(lowest.quantisation_error)}")
+        screen.say(Importance.READING, state_words(lowest, K))
+        if K > 3 or len(scenario.clusters) > 2:
+            caveat = "For K > 3 or many clusters the search is not known to be complete."
+            screen.say(Importance.WARNING, f"{state_words(lowest, K)} {caveat}")
+    screen.headline = " · ".join(parts)
 
 
 def _transition_buttons(transitions: Sequence[FoundTransition], zoomed: bool) -> Slot:
+    """Return a button for each transition that zooms in on it, and one that ends a zoom."""
+
     def build() -> html.Div:
         chips = [controls.button("jump", transition_name(t), jump_value(t), title="Look closer") for t in transitions]
-        chips += [controls.button("jump", "Whole range")] * zoomed
+        if zoomed:
+            chips.append(controls.button("jump", "Whole range"))
         return html.Div([html.Span("Transitions" if transitions else ""), *chips], className="chips")
 
     return Slot([transitions, zoomed], build, holds_results=True)
 
 
 def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
-    tab, K = state.view.tab, len(state.scenario.labels)
+    """Return the cards under the chosen tab, and show the texts of the table of minima if that is among them."""
+    tab = state.view.tab
     if tab == "theory":
         return Slot(tab, lambda: controls.cards(free_energy_in_formulas()))
     if tab != "minima":
-        tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] * (tab == "phases")
+        tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] if tab == "phases" else []
         return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
     result: EquilibriumResult = context.result(EquilibriumPlots(state).with_barriers)
-    states, table = listed_states(result), show_states(result, screen)
+    states = listed_states(result)
+    table = show_states(result, screen)
     screen.values["view.state"] = chosen = min(state.view.state, max(len(states) - 1, 0))
-    screen.texts["words"] = state_words(states[chosen], K) if states else ""
+    screen.texts["words"] = state_words(states[chosen], len(state.scenario.labels)) if states else ""
 
     def build() -> html.Div:
         listing = [html.H2(MINIMA), table.build(), html.P(controls.text("words"))]
@@ -85,7 +100,27 @@ def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
     return Slot([tab, table.shape], build)
 
 
-class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
+def _show_controls(state: EquilibriumState, bounds: tuple[float, float], screen: Screen) -> None:
+    """Show the panel's controls, and the slider for α̃ over the range that the plots show."""
+    scenario, view = state.scenario, state.view
+    show_data(scenario, view, screen)
+    show_plane(scenario, view, screen)
+    screen.slots["plane-picker"] = plane_picker(scenario)
+    screen.slots["size"] = Slot(
+        bounds, lambda: controls.slider("alphas", replace(SET_SIZE, slider=bounds), positions=600)
+    )
+    screen.texts["vocabulary"] = "equilibrium"
+    screen.show_view(view, "tab", "relief", "quantity", "against", "low", "high", "simulate")
+    if view.simulate:
+        screen.show_view(view, *_SIMULATION_SLIDERS)
+    screen.values |= {"lambda": scenario.lam, "alphas": scenario.alphas[0]}
+    if len(scenario.labels) == 2:
+        screen.values["beta"] = scenario.beta
+
+
+class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
+    """The page that shows the minima of the free energy at one α̃, and their branches over a range of α̃."""
+
     name, path, title = "equilibrium", "/equilibrium", "Equilibrium"
     scenario_type, view_type = Equilibrium, EquilibriumView
 
@@ -117,7 +152,7 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
         )
 
     def admit(self, scenario: Equilibrium) -> Equilibrium:
-        """The page shows one α̃ at a time."""
+        """Return the scenario with only its last α̃, since the page shows one at a time."""
         if len(scenario.alphas) == 1 and not scenario.sweep and scenario.barriers is None:
             return scenario
         return scenario.as_task(Equilibrium, {"alphas": scenario.alphas[-1], "barriers": None})
@@ -128,13 +163,16 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
     def link_for(self, scenario: Scenario) -> Link | None:
         if not isinstance(scenario, StoredSet):
             return None
-        (low, high), faults = scenario.bounds, []
+        low, high = scenario.bounds
+        faults = []
         view: dict[str, Any] = {"low": low, "high": high} if high > NARROWEST**2 * low else {}
         if scenario.sweep:
-            (axis, *others), measure = scenario.sweep, scenario.measure or next(iter(scenario.measures), None)
+            axis, *others = scenario.sweep
+            measure = scenario.measure or next(iter(scenario.measures), None)
             if others or measure != "transitions" or axis.key not in PHASE_AXES:
                 return None
-            view, faults = {"tab": "phases", "against": axis.key}, [_OWN_AXIS]
+            view = {"tab": "phases", "against": axis.key}
+            faults.append(_OWN_AXIS)
         elif isinstance(scenario, Langevin):
             view |= {"simulate": True, "N": scenario.N, "beta": scenario.training_beta, "seed": scenario.seed}
         elif isinstance(scenario, Landscape) and scenario.plane:
@@ -150,16 +188,21 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
         return replace(state, scenario=edits.with_cells(state.scenario, cells))
 
     def edit_view(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
-        """Setting the range ends a zoom, which would hide it."""
-        return state.with_view({key: value} | ({"zoom": None} if key in ("low", "high") else {}))
+        """End a zoom when the range is set, since the zoom would hide the new range."""
+        return state.with_view({key: value, "zoom": None} if key in ("low", "high") else {key: value})
 
-    def side_effects(self, before: EquilibriumState, after: EquilibriumState, key: str) -> list[str]:
-        notes, alpha = super().side_effects(before, after, key), after.scenario.alphas[0]
+    def side_effects(self, before: EquilibriumState, after: EquilibriumState, key: str) -> Iterator[Note]:
+        yield from super().side_effects(before, after, key)
+        alpha, beta = after.scenario.alphas[0], after.scenario.beta
+        if is_adjusted(before, after, key) and before.scenario.beta != beta and key != "beta":
+            why = "again" if beta else "for now: the annealed approximation needs two prototypes and β·v < 1"
+            yield Note(NoteKind.CHANGED, f"{equation('β', beta)} {why}.")
         if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
-            notes.append(f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands.")
-        return notes
+            text = f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
+            yield Note(NoteKind.KEPT, text)
 
     def edit_scenario(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
+        """Take the key `jump` too, whose value is an α̃ and the two ends of a zoom, or is empty to end the zoom."""
         if key == "jump":
             alpha, *zoom = str(value).split(" ")
             state = state.with_view({"zoom": zoom or None})
@@ -167,33 +210,16 @@ class EquilibriumPage(ScenarioPage[Equilibrium, EquilibriumView]):
         return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value))
 
     def show(self, state: EquilibriumState, context: Context) -> Screen:
-        scenario, view, plots = state.scenario, state.view, EquilibriumPlots(state)
+        plots = EquilibriumPlots(state)
         screen = Screen(plots=plots.by_name(), cursor=plots.alpha)
-        show_pins(state, context.theme, screen, beside_runs=view.simulate)
-        show_data(scenario, view, screen)
-        show_plane_picker(scenario, view, screen)
-        shown = [
-            "tab",
-            "relief",
-            "quantity",
-            "against",
-            "low",
-            "high",
-            "simulate",
-            *[*_SIMULATION_SLIDERS] * view.simulate,
-        ]
-        screen.values |= {f"view.{key}": getattr(view, key) for key in shown}
-        screen.values |= {"lambda": scenario.lam, "alphas": plots.alpha}
-        screen.values |= {"beta": scenario.beta} if len(scenario.labels) == 2 else {}
-        size = replace(SET_SIZE, slider=plots.bounds)
-        screen.slots["size"] = Slot(plots.bounds, lambda: controls.slider("alphas", size, positions=600))
-
-        screen.headline, remark = _summary(context.result(scenario))
-        description = self.show_preset(state, context, screen)
-        screen.remark = plots.simulation[1] or description or remark
-        screen.figures = context.figures(screen.plots, ["landscape", "branches", *_PLOTS_OF_TAB[view.tab]])
+        show_pins(state, context.theme, screen, beside_runs=state.view.simulate)
+        _show_controls(state, plots.bounds, screen)
+        _show_summary(context.result(state.scenario), screen)
+        self.show_preset(state, context, screen)
+        screen.say(Importance.REFUSAL, plots.simulation[1])
+        screen.figures = context.figures(screen.plots, ["landscape", "branches", *_PLOTS_OF_TAB[state.view.tab]])
         if not context.only:
             transitions = context.result(plots.branches).transitions
-            screen.slots["chips"] = _transition_buttons(transitions, zoomed=plots.bounds == view.zoom)
+            screen.slots["chips"] = _transition_buttons(transitions, zoomed=plots.bounds == state.view.zoom)
             screen.slots["details"] = _details(state, context, screen)
         return screen

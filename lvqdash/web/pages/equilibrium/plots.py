@@ -15,6 +15,7 @@ from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.framework.context import Plots
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.equilibrium.view import EquilibriumView
+from lvqdash.web.pages.spacing import log_spaced, short
 from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
@@ -24,10 +25,11 @@ _PHASE_RANGE, _PHASE_POINTS = (0.2, 60.0), 25
 
 
 def _exact_theory(scenario: Equilibrium, coldest: float) -> dict[str, Scenario]:
-    """Over the same β, where the theory of the training set applies."""
-    betas = [float(f"{beta:.6g}") for beta in np.linspace(0, coldest, _PHASE_POINTS)[1:]]
-    alphas = [float(f"{each:.6g}") for each in np.geomspace(_PHASE_RANGE[0] / coldest, _PHASE_RANGE[1] / betas[0], 13)]
-    rule, axis = {"name": "ng", "lambda": scenario.lam}, {"key": "beta", "values": betas}
+    """Return the theory of the training set for β up to `coldest`, by its role in the plot, if that theory applies."""
+    betas = [short(beta) for beta in np.linspace(0, coldest, _PHASE_POINTS)[1:]]
+    alphas = [short(each) for each in np.geomspace(_PHASE_RANGE[0] / coldest, _PHASE_RANGE[1] / betas[0], 13)]
+    rule = {"name": "ng", "lambda": scenario.lam}
+    axis = {"key": "beta", "values": betas}
     changes = {"rule": rule, "beta": coldest, "alphas": alphas, "sweep": [axis], "measure": "phases"}
     try:
         exact = scenario.as_task(TrainingSet, changes)
@@ -38,21 +40,31 @@ def _exact_theory(scenario: Equilibrium, coldest: float) -> dict[str, Scenario]:
 
 
 class EquilibriumPlots:
+    """This states the plots of one state, each only when it is needed.
+
+    Attributes:
+        alpha: The α̃ at which the slider stands.
+        bounds: The two ends of the range of α̃ that is shown.
+    """
+
     def __init__(self, state: EquilibriumState) -> None:
-        self.scenario, self.view, self.pins = state.scenario, state.view, pinned(state)
-        self.alpha, self.options = self.scenario.alphas[0], self.view.options()
+        self.scenario, self.view = state.scenario, state.view
+        self.pins = pinned(state)
+        self.alpha = self.scenario.alphas[0]
+        self.options = self.view.options()
         self.bounds = self.view.bounds(self.alpha)
 
     @cached_property
     def branches(self) -> Branches:
+        """Return the scenario that follows the minima over the range."""
         return self.scenario.as_task(Branches, {"alphas": self.bounds})
 
     @cached_property
     def simulation(self) -> tuple[Langevin | None, str]:
-        """Training at some α̃ across the range, or why there is none."""
+        """Return the training at a few α̃ across the range, if it is asked for, and the reason if it is refused."""
         if not self.view.simulate:
             return None, ""
-        alphas = [float(f"{alpha:.6g}") for alpha in np.geomspace(*self.bounds, 2 * _MEASURED_POINTS + 1)[1::2]]
+        alphas = log_spaced(*self.bounds, 2 * _MEASURED_POINTS + 1)[1::2]
         changes = {"alphas": alphas, "N": self.view.N, "training_beta": self.view.beta, "seed": self.view.seed}
         try:
             return affordable(self.scenario.as_task(Langevin, changes), PAGE_SECONDS), ""
@@ -61,7 +73,8 @@ class EquilibriumPlots:
 
     def _landscape(self) -> Plot:
         M = len(self.scenario.clusters)
-        changes = {"plane": plane} if (plane := self.options.plane(M)) != (0, 1 % M) else {}
+        plane = self.options.plane(M)
+        changes = {} if plane == (0, 1 % M) else {"plane": plane}
         options = self.options._replace(relief=self.view.relief)
         return Plot("landscape", self.scenario.as_task(Landscape, changes), options=options)
 
@@ -70,7 +83,8 @@ class EquilibriumPlots:
         return {role: pin.as_task(Branches, {"alphas": self.bounds}) for role, pin in self.pins.items()}
 
     def _branch_diagram(self, name: str) -> Plot:
-        simulated = {"simulation": runs} if (runs := self.simulation[0]) else {}
+        runs, _ = self.simulation
+        simulated = {"simulation": runs} if runs else {}
         options = self.options._replace(quantity=self.view.quantity) if name == "branches" else self.options
         return Plot(name, self.branches, {**self._pinned_branches, **simulated}, options)
 
@@ -79,6 +93,7 @@ class EquilibriumPlots:
 
     @cached_property
     def with_barriers(self) -> Equilibrium:
+        """Return the page's scenario with the barriers between its minima asked for."""
         return self.scenario.model_copy(update={"barriers": True})
 
     def _minima(self) -> Plot:
@@ -89,13 +104,14 @@ class EquilibriumPlots:
         return Plot("profile", self.scenario.as_task(Profile), beside)
 
     def _phases(self) -> Plot:
+        """Return the phase diagram over α̃ and the parameter that the view names."""
         key, scenario = self.view.against, self.scenario
         if (key == "beta" and len(scenario.labels) > 2) or (key == "clusters.0.p" and len(scenario.clusters) == 1):
             reason = "β needs two prototypes, and p₁ needs two clusters."
             return Plot("phases", scenario, title="Phase diagram", refusal=reason)
         low, high = {
             "lambda": (0, 1.2),
-            "beta": (0, float(f"{0.48 / scenario.mixture.v.max():.6g}")),
+            "beta": (0, short(0.48 / scenario.mixture.v.max())),
             "clusters.0.p": (0.02, 0.98),
             "clusters.*.ell": (0.4, 4),
         }[key]
@@ -109,6 +125,7 @@ class EquilibriumPlots:
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 
     def by_name(self) -> Plots:
+        """Return all plots of the page."""
         diagrams = {name: partial(self._branch_diagram, name) for name in (*QUANTITIES, "branches")}
         others = {"landscape": self._landscape, "prototypes": self._prototypes, "profile": self._profile}
         return {**diagrams, **others, "minima": self._minima, "phases": self._phases}

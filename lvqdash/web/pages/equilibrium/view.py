@@ -1,4 +1,4 @@
-"""What the equilibrium page keeps in its link, besides the scenario."""
+"""The part of the equilibrium page's link that is not its scenario."""
 
 from dataclasses import replace
 from typing import Annotated, Self
@@ -26,15 +26,21 @@ NARROWEST = 1.0005
 
 
 class EquilibriumView(SimulatingView):
+    """The choices of what the equilibrium page shows, and over which range of α̃."""
+
     beta: Annotated[float, TRAINING_BETA] = 0.05
+    """The inverse temperature of the simulation. That of the theory is in the scenario."""
     tab: Annotated[str, one_of(*TABS)] = "minima"
     relief: Annotated[str, one_of("map", "surface")] = "map"
     quantity: Annotated[str, one_of(*QUANTITIES)] = "R"
     against: Annotated[str, one_of(*PHASE_AXES)] = "lambda"
+    """The key of the phase diagram's second parameter."""
     state: Annotated[int, whole(0, 400)] = 0
+    """The row that is chosen in the table of minima."""
     low: Annotated[float, LOW] = 1.0
     high: Annotated[float, HIGH] = 12.0
     zoom: Annotated[tuple[SetSize, ...], counted(2, 2)] | None = None
+    """A range around one transition, which takes the place of that from `low` to `high`."""
 
     work_keys = (*SimulatingView.work_keys, "beta", "against", "low", "high")
 
@@ -48,7 +54,7 @@ class EquilibriumView(SimulatingView):
         return self
 
     def bounds(self, alpha: float) -> tuple[float, float]:
-        """The range shown, which always holds the present α̃."""
+        """Return the range that is shown, which always holds the present α̃."""
         if self.zoom and self.zoom[0] <= alpha <= self.zoom[1]:
             return self.zoom[0], self.zoom[1]
         return min(self.low, alpha), max(self.high, alpha)

@@ -1,121 +1,160 @@
-"""The learning page's plots of a single run: example by example in two dimensions, and beside the theory in any."""
+"""The mode that shows one run at any dimension, and what it shares with the mode of single examples."""
 
 import math
 import textwrap
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
+from abc import abstractmethod
+from functools import cached_property, partial
+from typing import ClassVar
 
-from lvqdash.figures.inputs import Options
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, format_number, symbols
 from lvqdash.prices.limit import affordable
-from lvqdash.prices.training import (
-    measuring_price,
-    walkthrough_price,
-)
+from lvqdash.prices.training import measuring_price, walkthrough_price
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import Dynamics, Timed
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import Simulation, least_dimension
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
-from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
-from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.context import Plots
+from lvqdash.web.framework.messages import Importance
 from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.learner import shown_learner
+from lvqdash.web.pages.mode import Cards, Mode
+from lvqdash.web.panels.curve import LOG_TIME
+from lvqdash.web.panels.data import plane_picker
+from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
 RUN_DIMENSION = Parameter(
     "Dimension", "N", "An example has N coordinates, a step goes η/N of the way, and there are αN examples.",
     limits=(2, 1e9), slider=(2, 1e4), whole=True,
 )  # fmt: skip
-OF_WALKTHROUGH = {"walkthrough": "One example at a time", "kmeans": "k-means"}
-OF_ONE_RUN = {"run_curve": "Error of one run", "run_plane": "Path of one run"}
-_MOST_PLAYED = 500
-"""Examples, each of which travels to the browser with its sentences."""
 _MOST_WORK = 90_000
-"""In microseconds: a little less than a page takes on in one piece."""
+"""The microseconds that a run may take, which is a little less than a page takes on in one piece."""
 _MEASURED_TIMES = 200
-_PIN_LEFT_OUT = "A pin that cannot be simulated in two dimensions is left out."
 
 
-def _walkthrough(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Walkthrough:
-    """With no more examples than a request has time for."""
+def walkthrough(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Walkthrough:
+    """Return a run on actual examples in N dimensions: at `most` so many, and no more than a request has time for."""
     count = int(min(most, _MOST_WORK / walkthrough_price(scenario)))
     return scenario.as_task(Walkthrough, {"N": N, "seed": seed, "alpha_max": min(scenario.end, count / N)})
 
 
-def in_two_dimensions(scenario: Dynamics, seed: int) -> Walkthrough:
-    return _walkthrough(scenario, 2, seed, _MOST_PLAYED)
-
-
 def one_run(scenario: Dynamics, N: int, seed: int) -> Walkthrough | Simulation:
-    """A simulation needs more dimensions than its clusters and prototypes take up."""
+    """Return one simulated run, or a walkthrough if N is less than a simulation needs for clusters and prototypes."""
     if least_dimension(scenario) > N and not scenario.drift:
-        return _walkthrough(scenario, N, seed)
+        return walkthrough(scenario, N, seed)
     changes = {"N": N, "runs": 1, "seed": seed, "points": _MEASURED_TIMES}
     run = affordable(scenario.as_task(Simulation, changes), PAGE_SECONDS)
     fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / measuring_price(run)) - len(run.knots), 2)}
     return run if measuring_price(run) <= _MOST_WORK else run.as_task(Simulation, fewer)
 
 
-def plots(scenario: Dynamics, pins: Mapping[str, Scenario], N: int, seed: int, options: Options) -> Plots:
-    def of_walkthrough(name: str) -> Plot:
-        beside = {}
-        for role, pin in pins.items() if name == "walkthrough" else ():
-            with suppress(ScenarioError):
-                beside[role] = in_two_dimensions(pin.as_task(Dynamics), seed)
-        return Plot(name, in_two_dimensions(scenario, seed), beside, options)
+class SingleRun(Mode):
+    """A mode with two plots of a single run.
 
-    def stated(name: str, title: str) -> Plot:
+    It always offers them, since a lesson may name them. It takes the headline and the remark while one of them shows.
+    """
+
+    name: ClassVar[str]
+    """The value of `view.main` that makes its plots the main ones."""
+    titles: ClassVar[dict[str, str]]
+    """The titles of its plots, by their names."""
+    view_keys: ClassVar[tuple[str, ...]]
+    """The keys of the view that its run depends on."""
+
+    @abstractmethod
+    def plot(self, name: str) -> Plot:
+        """Return one of its plots, or raise `ScenarioError` if there can be no such run."""
+
+    def _plot_or_refusal(self, name: str) -> Plot:
         try:
-            if name in OF_WALKTHROUGH:
-                return of_walkthrough(name)
-            return Plot(name, scenario, {**pins, "run": one_run(scenario, N, seed)}, options)
+            return self.plot(name)
         except ScenarioError as error:
-            return Plot(name, scenario, title=title, refusal=_in_lines(refusal(error)))
+            # A note on a plot does not wrap by itself.
+            lines = "<br>".join(map(symbols, textwrap.wrap(refusal(error), 28)))
+            return Plot(name, self.scenario, title=self.titles[name], refusal=lines)
 
-    return {name: partial(stated, name, title) for name, title in (OF_WALKTHROUGH | OF_ONE_RUN).items()}
+    @cached_property
+    def shown(self) -> Plot | None:
+        """Return the first of its plots that shows, or None if none shows or the run is refused."""
+        wanted = self.context.only or (self.titles if self.view.main == self.name else ())
+        plot = next((self._plot_or_refusal(name) for name in self.titles if name in wanted), None)
+        return None if plot is None or plot.refusal else plot
+
+    @property
+    def run(self) -> WalkthroughResult | SimulationResult:
+        """Return the run of the plot that is `shown`."""
+        assert self.shown
+        return self.context.result(self.shown.beside.get("run", self.shown.scenario))
+
+    def show_controls(self, screen: Screen) -> None:
+        if self.view.main == self.name or any(name in self.titles for name in self.context.only):
+            screen.show_view(self.view, *self.view_keys)
+
+    def plots(self, plots: Plots) -> Plots:
+        return {**plots, **{name: partial(self._plot_or_refusal, name) for name in self.titles}}
+
+    def arrange(self, cards: Cards) -> None:
+        if self.view.main == self.name:
+            cards.main = list(self.titles)
+            cards.spare = []
+            cards.add_tool(cards.main[1], plane_picker(self.scenario))
+
+    def first_parts(self, where: str) -> list[str]:
+        """Return the parts of the headline that name the rule and count the run's examples."""
+        if not len(self.run.times):
+            return [self.scenario.rule.title, f"one run {where}"]
+        count = round(self.run.times[-1] * self.run.scenario.N)
+        return [self.scenario.rule.title, f"{count:,} {'example' if count == 1 else 'examples'} {where}"]
+
+    def warn(self, screen: Screen, otherwise: str | None) -> None:
+        """Replace the messages about other runs by a warning: this run's own if it has one, and `otherwise` if not."""
+        screen.drop_messages(below=Importance.REFUSAL)
+        screen.say(Importance.WARNING, otherwise)
+        if isinstance(self.run, WalkthroughResult) and self.run.scenario.alpha_max < self.scenario.end:
+            screen.say(Importance.WARNING, "A page shows no more examples than these, so the run ends early.")
+        screen.say(Importance.WARNING, self.run.message)
 
 
-def _in_lines(words: str) -> str:
-    """A note on a plot does not wrap by itself."""
-    return "<br>".join(map(symbols, textwrap.wrap(words, 28)))
+class OneRun(SingleRun):
+    """One run at the dimension that the user chooses, laid over the theory."""
 
+    name = "run"
+    titles: ClassVar[dict[str, str]] = {"run_curve": "Error of one run", "run_plane": "Path of one run"}
+    view_keys = ("seed", "dimension")
 
-def _headline(run: WalkthroughResult | SimulationResult, theory: DynamicsResult | None) -> str:
-    """With the `theory`, if that is shown too."""
-    scenario, where = run.scenario, f"at N = {run.scenario.N:,}" if theory else "in two dimensions"
-    if not len(run.times):
-        return f"{scenario.rule.title} · one run {where}"
-    count = round(run.times[-1] * scenario.N)
-    parts = [scenario.rule.title, f"{count:,} example{'s' * (count != 1)} {where}"]
-    if theory and theory.complete and math.isclose(theory.times[-1], run.times[-1], abs_tol=1 / scenario.N):
-        own, expected = (format_number(getattr(each, scenario.loss)[-1]) for each in (run, theory))
-        parts += [f"{LOSSES[scenario.loss].symbol} = {own}", f"theory {expected}"]
-    return " · ".join(parts)
+    def plot(self, name: str) -> Plot:
+        run = one_run(self.scenario, self.view.dimension, self.view.seed)
+        return Plot(name, self.scenario, {**pinned(self.state), "run": run}, self.view.options())
 
+    def arrange(self, cards: Cards) -> None:
+        super().arrange(cards)
+        cards.add_tool("run_curve", LOG_TIME)
 
-def _remark(run: WalkthroughResult | SimulationResult, shown: Timed) -> str:
-    """Where the run is not all that the controls ask for."""
-    is_cut = isinstance(run, WalkthroughResult) and run.scenario.alpha_max < shown.end
-    return run.message or ("A page shows no more examples than these, so the run ends early." if is_cut else "")
+    def headline(self, parts: list[str]) -> list[str]:
+        if not self.shown:
+            return parts
+        run, theory, N = self.run, self.theory, self.view.dimension
+        parts = self.first_parts(f"at N = {N:,}")
+        if len(run.times) and theory.complete and math.isclose(theory.times[-1], run.times[-1], abs_tol=1 / N):
+            own, expected = (format_number(getattr(each, self.scenario.loss)[-1]) for each in (run, theory))
+            parts += [f"{LOSSES[self.scenario.loss].symbol} = {own}", f"theory {expected}"]
+        return parts
 
+    def show_results(self, screen: Screen) -> None:
+        if self.shown:
+            self.warn(screen, otherwise=self.theory.message)
+            self.name_theory_in_player(screen)
 
-def show(screen: Screen, shown: Sequence[str], pins: Collection[str], theory: DynamicsResult, context: Context) -> None:
-    """Where a single run is among the plots shown, the headline and the player are about that run."""
-    name = next((name for name in OF_WALKTHROUGH | OF_ONE_RUN if name in shown), None)
-    if name is None or (plot := screen.plots[name]()).refusal:
-        return
-    run = context.result(plot.beside.get("run", plot.scenario))
-    screen.headline = _headline(run, theory if name in OF_ONE_RUN else None)
-    screen.remark = _remark(run, theory.scenario)
-    if name == "walkthrough":
-        screen.values.pop("offer", None)
-        screen.values["player"] = {"examples": len(run.examples), "end": float(run.times[-1])}
-        screen.remark = screen.remark or _PIN_LEFT_OUT * (len(plot.beside) < len(pins))
-    elif name in OF_ONE_RUN and screen.timeline:
-        screen.remark = screen.remark or theory.message or ""
-        screen.timeline = screen.timeline._replace(value_symbol=f"theory {screen.timeline.value_symbol}")
+    @staticmethod
+    def link_for(scenario: Scenario) -> Link | None:
+        """Show a walkthrough, which is played example by example if it has two dimensions."""
+        if not isinstance(scenario, Walkthrough):
+            return None
+        view = {"main": "walkthrough" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
+        return Link(shown_learner(scenario).to_dict(), view)

@@ -7,35 +7,46 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
 from lvqdash.web.pages.studies.view import MOST_KEPT, AxisView, StudiesView
+from lvqdash.web.panels.data import cluster_keys
 from lvqdash.web.panels.learner import FURTHER
 
 AXES = ("across", "up")
 
 
 def sweepable(scenario: Dynamics) -> list[str]:
+    """Return the keys that a sweep of this learner can vary, in the order of the menu."""
     rule, clusters = scenario.rule, range(len(scenario.clusters))
-    keys = [f"rule.{rule.parameter_key}"] * bool(rule.parameter_key) + ["eta"] + ["eta_ratio"] * rule.soft
-    keys += [f"rule.{part}.{i}" for part in ("right", "wrong", "edges") for i in range(len(getattr(rule, part) or ()))]
+    keys = [f"rule.{rule.parameter_key}", "eta"] if rule.parameter_key else ["eta"]
+    if rule.soft:
+        keys.append("eta_ratio")
+    fields = rule.to_dict()
+    keys += [f"rule.{part}.{i}" for part in ("right", "wrong", "edges") for i in range(len(fields.get(part, ())))]
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
-    keys += [f"clusters.{sigma}.v" for sigma in clusters]
+    keys += [f"clusters.{sigma}.{key}" for key in cluster_keys(scenario) for sigma in clusters]
     return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane", "rule"]
 
 
 def _last_set(view: StudiesView, key: str) -> AxisView:
+    """Return the axis as the user last had it for this key, or a fresh one."""
     return next((axis for axis in (view.across, view.up, *view.ranges) if axis.key == key), AxisView(key=key))
 
 
 def shown_axes(scenario: Dynamics, view: StudiesView) -> dict[str, AxisView]:
-    """By name. An axis whose parameter the learner lacks waits in the view, and the first one has a stand-in."""
+    """Return the one or two axes that are shown, by their name.
+
+    An axis whose parameter the learner lacks waits in the view. If that is the first axis, another parameter stands in.
+    """
     keys, across = sweepable(scenario), view.across
     if across.key not in keys:
         key = next(key for key in keys if key != view.up.key)
         across = _last_set(view, key) if across.key or across == AxisView() else across.model_copy(update={"key": key})
-    return {"across": across} | ({"up": view.up} if view.up.key in keys and view.up.key != across.key else {})
+    if view.up.key in keys and view.up.key != across.key:
+        return {"across": across, "up": view.up}
+    return {"across": across}
 
 
 def with_axes(view: StudiesView, axes: dict[str, AxisView]) -> StudiesView:
-    """The ranges that these take the place of are kept."""
+    """Return the view with these axes, by their name. The ranges that they replace are kept for later."""
     now = {name: getattr(view, name) for name in AXES} | axes
     known = {axis.key: axis for axis in (*view.ranges, view.up, view.across) if axis != AxisView(key=axis.key)}
     shown = ["", *(axis.key for axis in now.values())]
@@ -43,11 +54,18 @@ def with_axes(view: StudiesView, axes: dict[str, AxisView]) -> StudiesView:
     return view.model_copy(update=now | {"ranges": ranges[-MOST_KEPT:]})
 
 
+def with_named_range(scenario: Dynamics, view: StudiesView) -> StudiesView:
+    """Return the view in which a range that a link gave without its key belongs to the parameter that is shown."""
+    if view.across.key or view.across == AxisView():
+        return view
+    return with_axes(view, {"across": shown_axes(scenario, view)["across"]})
+
+
 def _with_key(scenario: Dynamics, view: StudiesView, name: str, key: str) -> StudiesView:
-    """Choosing the other axis's parameter swaps the two."""
-    shown, other = shown_axes(scenario, view), AXES[name == "across"]
-    if view.across.key == "" and view.across != AxisView():
-        view = with_axes(view, {"across": shown["across"]})
+    """Return the view with another parameter on one axis. Choosing the other axis's parameter swaps the two."""
+    shown = shown_axes(scenario, view)
+    other = "up" if name == "across" else "across"
+    view = with_named_range(scenario, view)
     if other in shown and shown[other].key == key:
         if name not in shown:
             raise ScenarioError("this parameter is varied already; choose another")
@@ -56,11 +74,12 @@ def _with_key(scenario: Dynamics, view: StudiesView, name: str, key: str) -> Stu
 
 
 def edited_axis(scenario: Dynamics, view: StudiesView, name: str, part: str, value: Any) -> StudiesView:
-    """What is typed goes to the axis that is shown."""
+    """Return the view after an edit of one part of an axis. Whatever is typed goes to the axis that is shown."""
     if part == "key":
         return _with_key(scenario, view, name, AxisView.read({"key": value}).key)
     axis = shown_axes(scenario, view).get(name, getattr(view, name))
-    if part in ("low", "high") and (parameter := parameter_at(Dynamics, axis.key)):
+    parameter = parameter_at(Dynamics, axis.key)
+    if parameter and part in ("low", "high"):
         value = parameter.check(value) if parameter.whole else number(value, *parameter.limits)
     fields = axis.to_dict()
     if axis.values and part in ("low", "high", "count"):

@@ -1,10 +1,10 @@
 """The studies page: conclusions from many runs."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from dash import html
 
@@ -21,12 +21,13 @@ from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.scenario_page import Places
+from lvqdash.web.framework.messages import Note, NoteKind
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW, Places
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
-from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_axes
+from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_named_range
 from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedule_study
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_courses, with_own_searches
@@ -44,6 +45,7 @@ _STUDIES = {
     "schedule": schedule_study,
     "training_set": training_set_study,
 }
+_VIEW_OF_TASK: dict[str, dict[str, Any]] = {"asymptotics": {"study": "asymptotics"}, "comparison": {"study": "rules"}}
 
 
 def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
@@ -51,48 +53,48 @@ def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
 
 
 class StudiesPage(LearnerPage[StudiesView]):
+    """The page that shows one study of a learner at a time. Each study is a function that returns a `Study`."""
+
     name, path, title = "studies", "/studies", "Studies"
     view_type = StudiesView
+    grids: ClassVar[tuple[str, ...]] = (*LearnerPage.grids, "view.course")
     other_page = OtherPage("Draw it →", "Takes your rule to its editor, on the learning page.", "/", {})
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
-        tabs, panel = controls.tabs("view.study", "Study", STUDIES), self.panel(presets, slot)
-        return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
+        tabs = controls.tabs("view.study", "Study", STUDIES)
+        return controls.two_columns(
+            self.panel(presets, slot), [slot("study-plots")], [slot("study-form")], [], above=tabs
+        )
 
     def link_for(self, scenario: Scenario) -> Link | None:
         if isinstance(scenario, OnStoredSet):
             usual = {"eta": RATE.default, "alpha_max": TRAINING_TIME.default, "weight_decay": 0}
             own = view_of(scenario)
-            return (
-                Link(scenario.as_task(Dynamics, usual).to_dict(), {"study": "training_set", "set": own})
-                if own
-                else None
-            )
+            if own is None:
+                return None
+            return Link(scenario.as_task(Dynamics, usual).to_dict(), {"study": "training_set", "set": own})
         if not isinstance(scenario, (Dynamics, Asymptotics, ScheduleSearch, Comparison)):
             return None
         learner = shown_learner(scenario)
-        view: dict[str, Any] | None = {"asymptotics": {"study": "asymptotics"}, "comparison": {"study": "rules"}}.get(
-            scenario.task
-        )
+        view = _VIEW_OF_TASK.get(scenario.task)
         if scenario.sweep:
             view = view_of_sweep(Sweep(scenario), learner) if isinstance(scenario, (Dynamics, Asymptotics)) else None
         elif isinstance(scenario, ScheduleSearch):
             view = {"study": "schedule", "low": scenario.bounds[0], "high": scenario.bounds[1]}
-            view |= {"searched": "eta"} if scenario.of_eta else {}
+            if scenario.of_eta:
+                view["searched"] = "eta"
         return None if view is None else Link(learner.to_dict(), view)
 
     def edit(self, state: StudiesState, key: str, value: Any, context: Context) -> StudiesState:
-        if not key.startswith("view.") and not state.view.across.key and state.view.across != AxisView():
-            # A range that was given without its key is that of the parameter shown.
-            state = replace(
-                state, view=with_axes(state.view, {"across": shown_axes(state.scenario, state.view)["across"]})
-            )
+        if not key.startswith("view."):
+            state = replace(state, view=with_named_range(state.scenario, state.view))
         edited = super().edit(state, key, value, context)
-        if key in ("preset", "reset"):
+        if key in BEGIN_ANEW:
             return edited
         return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
 
     def begun_anew(self, state: StudiesState, fresh: StudiesState, given: Sequence[StudiesState]) -> StudiesState:
+        """Put the user's own schedules aside in the fresh state."""
         after = super().begun_anew(state, fresh, given)
         not_own = [each.view.course for each in given]
         return replace(after, view=with_own_courses(after.view, (state.scenario, state.view), not_own))
@@ -120,39 +122,39 @@ class StudiesPage(LearnerPage[StudiesView]):
             typed |= {key: number(value, *parameter.limits) for key, value in typed.items() if ".values." in key}
         return state.with_view({"course": own_course(state.scenario, state.view)} | typed)
 
-    def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> list[str]:
-        notes = super().side_effects(before, after, key)
+    def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> Iterator[Note]:
+        yield from super().side_effects(before, after, key)
         course = before.view.course
-        if key in ("preset", "reset") and course and any(course == kept.course for kept in after.view.searches):
+        if key in BEGIN_ANEW and course and any(course == kept.course for kept in after.view.searches):
             if own_key(before.scenario, before.view) == own_key(after.scenario, after.view):
-                notes.append("Another schedule has taken the place of yours. The browser's Back button returns to it.")
+                text = "Another schedule has taken the place of yours. The browser's Back button returns to it."
             else:
-                notes.append("Your schedule is put aside, and returns when you choose it under Schedules.")
+                text = "Your schedule is put aside, and returns when you choose it under Schedules."
+            yield Note(NoteKind.KEPT, text)
         old, new = (shown_axes(state.scenario, state.view) for state in (before, after))
         moved = [name for name in AXES if key != f"view.{name}.key" and _key_of(old, name) != _key_of(new, name)]
-        if moved and after.view.study == "sweep" and key not in ("preset", "reset"):
-            notes.append(f"The sweep now varies {' and '.join(control_name(axis.key) for axis in new.values())}.")
-        return notes
+        if moved and after.view.study == "sweep" and key not in BEGIN_ANEW:
+            varied = " and ".join(control_name(axis.key) for axis in new.values())
+            yield Note(NoteKind.CHANGED, f"The sweep now varies {varied}.")
 
     def show(self, state: StudiesState, context: Context) -> Screen:
         study = _STUDIES[state.view.study](state.scenario, state.view, context)
-        plots = {plot.figure: partial(replace, plot) for plot in study.plots}
-        screen = Screen(study.headline, plots=plots, cursor=study.cursor, links=study.links)
-        self.show_panel(state, screen)
-        screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(study.unused, key)}
-        screen.values |= study.values | {"view.study": state.view.study}
-        screen.texts |= {"vocabulary": "training"} if state.view.study == "training_set" else {}
-        remark = self.show_preset(state, context, screen) or study.remark
-        screen.remark = study.warning or f"{remark} {study.caveat}".strip()
-        screen.slots |= {
-            "study-plots": study.stage or Slot(list(plots), lambda: list(map(controls.plot, plots))),
-            "study-form": study.form,
-            "study-panel": study.panel,
-        }
+        panel = Screen()
+        self.show_panel(state, panel)
+        used = {key: value for key, value in panel.values.items() if not re.fullmatch(study.unused, key)}
+        screen = study.screen
+        screen.values = used | screen.values | {"view.study": state.view.study}
+        screen.texts = panel.texts | screen.texts
+        screen.links |= panel.links
+        screen.plots = plots = {plot.figure: partial(replace, plot) for plot in study.plots}
+        stage = study.stage or Slot(list(plots), lambda: list(map(controls.plot, plots)))
+        screen.slots = panel.slots | {"study-plots": stage, "study-form": study.form, "study-panel": study.panel}
+        self.show_preset(state, context, screen, study.caveat)
         screen.figures = context.figures(plots, study.shown or plots)
         return screen
 
     def is_preset(self, state: StudiesState, preset: Preset) -> bool:
+        """Compare the settings of the studies too."""
         if not super().is_preset(state, preset):
             return False
         given = StudiesView.read(preset.view)

@@ -22,29 +22,33 @@ from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.messages import Importance
+from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key
-from lvqdash.web.pages.studies.view import StudiesView, Study
+from lvqdash.web.pages.studies.study import Study, opener
+from lvqdash.web.pages.studies.view import StudiesView
 
 _KNOTS = 5
 
 
 def own_course(scenario: Dynamics, view: StudiesView) -> Fields:
-    """The user's schedule. Until it is edited, it falls from twice the learner's value to a tenth of it."""
+    """Return the user's schedule. Until it is edited, it falls from twice the learner's value to a tenth of it."""
     if view.course:
         return view.course.to_dict()
     now = float(scenario.settings(np.zeros(1))[0, ETA if view.own == "eta" else PARAMETER])
     values = (now if 0 < now < np.inf else 1) * np.geomspace(2, 0.1, _KNOTS)
     return {
         "times": np.linspace(0, scenario.end, _KNOTS).round(9).tolist(),
-        "values": [float(f"{v:.2g}") for v in values],
+        "values": [short(value, 2) for value in values],
     }
 
 
 def edited_course(scenario: Dynamics, view: StudiesView, part: str, value: Any) -> Schedule:
-    """After `add`, `remove`, or a move of the point with the number `part`."""
-    if not (key := own_key(scenario, view)):
+    """Return the user's schedule after an edit. `part` is `add`, `remove`, or the number of the point that moves."""
+    key = own_key(scenario, view)
+    if not key:
         raise ScenarioError("choose first what your schedule is for")
     course = Schedule.read(own_course(scenario, view))
     if part == "add":
@@ -55,6 +59,7 @@ def edited_course(scenario: Dynamics, view: StudiesView, part: str, value: Any) 
 
 
 def _own_controls(count: int) -> list[Any]:
+    """Return the controls of a schedule with so many points."""
     rows = [
         (name, [controls.cell(f"view.course.{part}.{i}", f"{name} {i + 1} of your schedule") for i in range(count)])
         for part, name in (("times", "Time"), ("values", "Value"))
@@ -69,8 +74,9 @@ def _own_controls(count: int) -> list[Any]:
 
 
 def _form(symbol: str | None, count: int, kinds: list[str]) -> list[Any]:
-    options = ({"parameter": f"for {symbol}".replace("_", " ")} if symbol else {}) | {"eta": "for η"}
-    openers = [controls.opener(SCHEDULE_NAMES[kind], "outcomes", kind) for kind in kinds]
+    """Return the settings, given the parameter's symbol, the count of the user's points and the runs to open."""
+    options = {"parameter": f"for {symbol}".replace("_", " "), "eta": "for η"} if symbol else {"eta": "for η"}
+    openers = [opener(SCHEDULE_NAMES[kind], "outcomes", kind) for kind in kinds]
     own = controls.select(
         "view.own", "Your schedule", {"none": "none"} | options, "A few points to drag, and linear between them."
     )
@@ -86,7 +92,7 @@ def _form(symbol: str | None, count: int, kinds: list[str]) -> list[Any]:
 
 
 def search_values(scenario: Dynamics, view: StudiesView) -> Fields:
-    """What this study's controls show."""
+    """Return the values of this study's controls."""
     key = searched_key(scenario, view)
     low, high = declaration(key).slider
     values: Fields = {
@@ -96,55 +102,66 @@ def search_values(scenario: Dynamics, view: StudiesView) -> Fields:
         "view.own": "none",
     }
     if own_key(scenario, view):
-        course, values["view.own"] = own_course(scenario, view), view.own
+        course = own_course(scenario, view)
+        values["view.own"] = view.own
         values |= {f"view.course.{part}.{i}": value for part in course for i, value in enumerate(course[part])}
     return values
 
 
-def _search(scenario: Dynamics, key: str, study: Study) -> ScheduleSearch | None:
-    changes: Fields = {"bounds": [study.values["view.low"], study.values["view.high"]]}
+def _search(scenario: Dynamics, key: str, screen: Screen) -> ScheduleSearch | None:
+    """Return the search for the best schedule of a key, or None after saying why there is none."""
+    changes: Fields = {"bounds": [screen.values["view.low"], screen.values["view.high"]]}
     if key == "eta":
-        changes |= {"key": key} | ({"eta": scenario.eta_ratio} if scenario.eta is None else {})
+        changes["key"] = key
+        if scenario.eta is None:
+            changes["eta"] = scenario.eta_ratio
     try:
         return affordable(scenario.as_task(ScheduleSearch, changes), PAGE_WORK)
     except ScenarioError as error:
-        study.remark = f"Not searched: {in_words(error)}."
+        screen.say(Importance.REFUSAL, f"Not searched: {in_words(error)}.")
         return None
 
 
-def _own(scenario: Dynamics, key: str, course: Fields, study: Study) -> dict[str, Dynamics]:
+def _own(scenario: Dynamics, key: str, course: Fields, screen: Screen) -> dict[str, Dynamics]:
+    """Return the learner with the user's schedule, by its role in the plots, or nothing after saying why not."""
     try:
         if key == "eta" and scenario.small_eta:
             raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
         return {"own": Dynamics.read(assigned(scenario.to_dict(), key, course))}
     except ScenarioError as error:
-        study.remark = f"Your schedule is not shown: {in_words(error)}."
+        screen.say(Importance.REFUSAL, f"Your schedule is not shown: {in_words(error)}.")
         return {}
 
 
 def _ending(run: DynamicsResult) -> str:
-    if not run.complete or run.status != Status.OK:
-        return run.status if run.complete else "…"
-    return format_number(getattr(run, run.scenario.loss)[-1], 5)
+    """Return a run's last error for the headline, or the reason why it has none."""
+    if not run.complete:
+        return "…"
+    return format_number(getattr(run, run.scenario.loss)[-1], 5) if run.status == Status.OK else run.status
 
 
 def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    key, declared = own_key(scenario, view), scenario.rule.declaration
-    study = Study("", "The best found is never worse than the other two, but is not proven best.")
-    study.values |= search_values(scenario, view)
-    searched = searched_key(scenario, view)
-    search, course = _search(scenario, searched, study), own_course(scenario, view) if key else {"times": []}
-    beside = {"given": scenario} if search and key not in (None, searched) else {}
-    beside |= _own(scenario, key, course, study) if key else {}
-    names = ("schedules", "own_schedule", "outcomes") if "given" in beside else ("schedules", "outcomes")
-    study.plots = [Plot(name, search or scenario, beside) for name in names]
+    """Return the study of the best schedule for one setting, beside the user's own schedule if there is one."""
+    screen = Screen(values=search_values(scenario, view))
+    screen.say(Importance.READING, "The best found is never worse than the other two, but is not proven best.")
+    searched, own = searched_key(scenario, view), own_key(scenario, view)
+    search = _search(scenario, searched, screen)
+    course = own_course(scenario, view) if own else {"times": []}
+    beside = {"given": scenario} if search and own not in (None, searched) else {}
+    if own:
+        beside |= _own(scenario, own, course, screen)
 
     runs = context.result(search).runs if search else {"given": context.result(scenario)}
     runs = runs | {kind: context.result(each) for kind, each in beside.items()}
     ends = [f"{SCHEDULE_NAMES[kind]} {_ending(run)}" for kind, run in runs.items()]
-    study.headline = f"{LOSSES[scenario.loss].symbol} at the end: {' · '.join(ends) or 'searching'}"
-    kinds = [*(KINDS if search else ()), *["own"] * ("own" in beside)]
-    study.values |= {f"open.{kind}": True for kind in runs}
+    screen.headline = f"{LOSSES[scenario.loss].symbol} at the end: {' · '.join(ends) or 'searching'}"
+    screen.values |= {f"open.{kind}": True for kind in runs}
+
+    kinds = list(KINDS) if search else []
+    if "own" in beside:
+        kinds.append("own")
+    declared = scenario.rule.declaration
     shape = (declared.symbol if declared else None), len(course["times"]), kinds
-    study.form = Slot(["schedule", *shape], lambda: _form(*shape))
-    return study
+    names = ("schedules", "own_schedule", "outcomes") if "given" in beside else ("schedules", "outcomes")
+    plots = [Plot(name, search or scenario, beside) for name in names]
+    return Study(screen, plots, Slot(["schedule", *shape], lambda: _form(*shape)))

@@ -1,4 +1,4 @@
-"""What the study "Schedules" keeps. A search's range and a schedule belong to their parameter, and return with it."""
+"""The settings that the study "Schedules" keeps. A range and a schedule go and return with their parameter."""
 
 from collections.abc import Sequence
 
@@ -13,32 +13,38 @@ def _parameter_key(scenario: Dynamics) -> str | None:
 
 
 def searched_key(scenario: Dynamics, view: StudiesView) -> str:
-    return (view.searched == "parameter" and _parameter_key(scenario)) or "eta"
+    """Return the key of the setting whose best schedule is sought."""
+    key = _parameter_key(scenario)
+    return key if key and view.searched == "parameter" else "eta"
 
 
 def declaration(key: str | None) -> Parameter:
+    """Return the declaration of a learner's key, or that of η if the key has none."""
     return parameter_at(Dynamics, key or "") or RATE
 
 
 def own_key(scenario: Dynamics, view: StudiesView) -> str | None:
+    """Return the key of the setting that the user's schedule is for, or None if there is no such schedule."""
     return {"eta": "eta", "parameter": _parameter_key(scenario)}.get(view.own)
 
 
 def with_own_searches(view: StudiesView, before: tuple[Dynamics, StudiesView], scenario: Dynamics) -> StudiesView:
-    """The view after an edit that may have changed the rule, or what a schedule is for."""
-    kept, shown = {search.key: search.to_dict() for search in view.searches}, view.to_dict()
-    owners = {
-        ("low", "high"): (searched_key(*before), searched_key(scenario, view)),
-        ("course",): (own_key(*before), own_key(scenario, view)),
-    }
-    if all(old == new for old, new in owners.values()):
+    """Return the view after an edit that may have changed the rule, or what a schedule is for.
+
+    A range or a schedule whose parameter has gone is put aside, and the one kept for the new parameter comes back.
+    """
+    searched = searched_key(*before), searched_key(scenario, view)
+    owners = {"low": searched, "high": searched, "course": (own_key(*before), own_key(scenario, view))}
+    moved = {part: (old, new) for part, (old, new) in owners.items() if old != new}
+    if not moved:
         return view
-    for parts, (old, new) in owners.items():
-        for part in parts if old != new else ():
-            if old:
-                kept.setdefault(old, {"key": old})[part] = shown.pop(part, None)
-            if new and part in kept.get(new, {}):
-                shown[part] = kept[new].pop(part)
+    kept = {search.key: search.to_dict() for search in view.searches}
+    shown = view.to_dict()
+    for part, (old, new) in moved.items():
+        if old:
+            kept.setdefault(old, {"key": old})[part] = shown.pop(part, None)
+        if new and part in kept.get(new, {}):
+            shown[part] = kept[new].pop(part)
     searches = [search for search in map(SearchView.read, kept.values()) if search != SearchView(key=search.key)]
     return view.read(shown | {"searches": searches[-MOST_KEPT:]})
 

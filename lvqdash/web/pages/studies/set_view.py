@@ -1,4 +1,4 @@
-"""What the study "Training set" keeps in the link, and the scenarios that follow from it."""
+"""The settings that the study "Training set" keeps in the link, and the scenarios that follow from them."""
 
 import math
 from dataclasses import replace
@@ -17,21 +17,27 @@ from lvqdash.scenario.training_set import COLDNESS, PENALTY, SIZE, Batch, OnStor
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import is_unlimited, number, one_of
+from lvqdash.web.pages.spacing import log_spaced, short
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 SECOND_PLOTS = {True: {"decay": "Decay", "costs": "Costs"}, False: {"match": "Axis", "phases": "Phases"}}
-"""For a supervised rule, and for the others."""
+"""The choices of the second plot, by whether the rule is supervised."""
 _USUAL_DECAY = 0.01
 _POINTS, _TRAINED, _DECAYS, _TEMPERATURES, _ALONG_A_ROW = 60, 8, 26, 49, 13
+"""The numbers of sizes on the curve, of trained sizes, of decays, of temperatures, and of sizes at each temperature."""
 
 
 class SetView(Model):
+    """The settings of the study "Training set". A size is counted in stored examples per dimension."""
+
     alpha: Annotated[float, SIZE] = 3.0
+    """The size that the headline is about. The plots show the sizes from `low` to `high`."""
     low: Annotated[float, SIZE] = 0.2
     high: Annotated[float, SIZE] = 100.0
     weight_decay: Annotated[float | None, PENALTY] = None
-    """Until it is set, a supervised rule has a usual one and the others have none."""
+    """Until it is set, a supervised rule has a usual decay and the others have none."""
     beta: Annotated[float | None, COLDNESS] = None
+    """The inverse temperature. None stands for the temperature 0."""
     second: Annotated[str, one_of(*SECOND_PLOTS[True], *SECOND_PLOTS[False])] | None = None
     hot: bool = False
     annealed: bool = False
@@ -53,18 +59,20 @@ class SetView(Model):
 
 
 def clicked(place: object) -> Fields:
-    """The view's changes for a point of the phase diagram, given as α and the temperature."""
+    """Return the view's changes for a point of the phase diagram, which is given as α and the temperature."""
     alpha, _, temperature = str(place).partition(" ")
     heat = number(temperature, 0, 1e12)
-    return {"set.alpha": _short(number(alpha, *SIZE.limits)), "set.beta": _short(1 / heat) if heat else None}
+    return {"set.alpha": short(number(alpha, *SIZE.limits), 3), "set.beta": short(1 / heat, 3) if heat else None}
 
 
 def view_of(scenario: OnStoredSet) -> Fields | None:
-    """That in which the study shows a scenario, if it can."""
-    (low, high), given = scenario.bounds, scenario.to_dict()
+    """Return the view in which the study shows a scenario, or None if it cannot."""
+    low, high = scenario.bounds
+    given = scenario.to_dict()
     view: Fields = {key: given[key] for key in ("weight_decay", "beta", "N", "runs", "seed") if key in given}
     view |= {"alpha": scenario.alphas[-1], "simulate": isinstance(scenario, Batch)}
-    view |= {"low": low, "high": high} if high >= 1.1 * low else {}
+    if high >= 1.1 * low:
+        view |= {"low": low, "high": high}
     if not scenario.sweep:
         return view
     swept = [axis.key for axis in scenario.sweep], scenario.measure or "error", scenario.rule.supervised
@@ -73,21 +81,18 @@ def view_of(scenario: OnStoredSet) -> Fields | None:
     return view | {"weight_decay": None} if swept == (["weight_decay"], "error", True) else None
 
 
-def _short(value: float, digits: int = 3) -> float:
-    return float(f"{value:.{digits}g}")
-
-
-def _spaced(low: float, high: float, count: int) -> list[float]:
-    return [low, *(_short(each, 6) for each in np.geomspace(low, high, count)[1:-1]), high]
-
-
 class SetScenarios:
-    """Of the learner, only the clusters, the prototypes and the rule count. Each raises `ScenarioError` if it must."""
+    """This states the study's scenarios. Each method raises `ScenarioError` if the settings do not allow its own.
+
+    Only the learner's clusters, its prototypes and its rule count.
+    """
 
     def __init__(self, learner: Dynamics, view: SetView) -> None:
-        self.learner, self.view, self.supervised = learner, view, learner.rule.supervised
+        self.learner, self.view = learner, view
+        self.supervised = learner.rule.supervised
         self.bounds = min(view.low, view.alpha), max(view.high, view.alpha)
-        self.decay = _USUAL_DECAY * self.supervised if view.weight_decay is None else view.weight_decay
+        usual_decay = _USUAL_DECAY if self.supervised else 0.0
+        self.decay = usual_decay if view.weight_decay is None else view.weight_decay
         self.beta = None if self.supervised else view.beta
 
     def _with(self, **changes: Any) -> TrainingSet:
@@ -95,42 +100,47 @@ class SetScenarios:
 
     @cached_property
     def curve(self) -> TrainingSet:
-        """The size that is chosen comes last."""
-        return self._with(
-            alphas=[*(each for each in _spaced(*self.bounds, _POINTS) if each != self.view.alpha), self.view.alpha]
-        )
+        """Return the theory over the range of sizes. The size that is chosen comes last."""
+        others = [each for each in log_spaced(*self.bounds, _POINTS) if each != self.view.alpha]
+        return self._with(alphas=[*others, self.view.alpha])
 
     def trained(self) -> Batch:
-        alphas, view = _spaced(*self.bounds, 2 * _TRAINED + 1)[1::2], self.view
-        changes = {"alphas": alphas, "N": view.N, "runs": view.runs, "seed": view.seed}
+        """Return the simulation at a few sizes across the range."""
+        alphas = log_spaced(*self.bounds, 2 * _TRAINED + 1)[1::2]
+        changes = {"alphas": alphas, "N": self.view.N, "runs": self.view.runs, "seed": self.view.seed}
         return affordable(self.curve.as_task(Batch, changes), PAGE_SECONDS)
 
     def simpler(self, annealed: bool) -> Branches:
-        """The hot limit or the annealed approximation, over the same range in α̃ = βα."""
+        """Return the hot limit or the annealed approximation, over the same range in α̃ = βα."""
         if self.beta is None or self.decay:
             raise ScenarioError("they need a finite β, and no weight decay")
-        alphas = [_short(min(max(self.beta * end, 0.05), 1e5), 6) for end in self.bounds]
+        alphas = [short(min(max(self.beta * end, 0.05), 1e5)) for end in self.bounds]
         if alphas[1] < 1.1 * alphas[0]:
             raise ScenarioError("they have no state in this range")
-        return self.curve.as_task(
-            Branches, {"alphas": alphas, "beta": self.beta * annealed, "lambda": self.curve.rule.parameter}
-        )
+        changes = {"alphas": alphas, "beta": self.beta if annealed else 0.0, "lambda": self.curve.rule.parameter}
+        return self.curve.as_task(Branches, changes)
 
     def by_decay(self) -> TrainingSet:
-        """The slider's own value is left out, so that moving it does not begin the sweep anew; likewise for β below."""
+        """Return the sweep of the weight decay at the chosen size.
+
+        The slider's own value is left out, so that moving it does not begin the sweep anew.
+        """
         low, high = min(PENALTY.slider[0], self.decay), max(PENALTY.slider[1], self.decay)
         axis = {"key": "weight_decay", "low": low, "high": high, "count": _DECAYS, "spacing": "log"}
         return self._with(weight_decay=high, alphas=[self.view.alpha], sweep=[axis], measure="error")
 
     def by_temperature(self) -> TrainingSet:
-        """The rows come from coarse to fine, up to a temperature that doubles until it holds the chosen one."""
-        top = _short(8 * float(self.curve.setting.p @ self.curve.mixture.v), 1)
+        """Return the sweep of the phase diagram, which likewise leaves out the chosen β.
+
+        Its rows come from coarse to fine, up to a temperature that doubles until it holds the chosen one.
+        """
+        top = short(8 * float(self.curve.setting.p @ self.curve.mixture.v), 1)
         top *= 2 ** max(math.ceil(math.log2(1 / (top * (self.beta or 1e9)) / 1.001)), 0)
         last = _TEMPERATURES - 1
         rows = sorted(range(_TEMPERATURES), key=lambda row: -math.gcd(row, last))
-        betas = [float(np.clip(_short(last / (row * top), 6), *COLDNESS.limits)) if row else None for row in rows]
+        betas = [float(np.clip(short(last / (row * top)), *COLDNESS.limits)) if row else None for row in rows]
         axis = {"key": "beta", "values": list(dict.fromkeys(betas))}
-        return self._with(beta=None, alphas=_spaced(*self.bounds, _ALONG_A_ROW), sweep=[axis], measure="phases")
+        return self._with(beta=None, alphas=log_spaced(*self.bounds, _ALONG_A_ROW), sweep=[axis], measure="phases")
 
 
 SLIDERS = {"weight_decay": PENALTY, "beta": COLDNESS}

@@ -24,37 +24,43 @@ from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.messages import Importance
+from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.axes import shown_axes, sweepable
-from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView, Study
+from lvqdash.web.pages.studies.study import Study, opener
+from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView
 
 _NEEDS = {
     "delta_q": "Δq needs two prototypes.",
     "angle": "The angle needs two prototypes and two classes.",
     "plateau_length": "No like prototypes specialised in this time: try VQ, or K = 3, or a longer training time.",
 }
+"""The reason why a sweep of each measure can be without any value."""
 
 
 def _like_rules(rule: Rule) -> list[Rule]:
-    """This one as it is set, and the built-in ones that use labels as it does, each with its usual parameter."""
+    """Return this rule as it is set, and the built-in ones that use labels as it does, with their usual settings."""
     kinds = [kind for kind in RULES.values() if kind.supervised == rule.supervised]
-    return [rule if kind is type(rule) else kind.usual() for kind in kinds if kind is type(rule) or not kind.is_drawn]
+    return [rule if kind is type(rule) else kind.usual() for kind in kinds if kind is type(rule) or not kind.is_own]
 
 
 def _parameter(scenario: Dynamics, key: str) -> Parameter | None:
-    """An edge of a drawn rule can move only between its neighbours."""
+    """Return a key's declaration, or None for `rule`. The slider of a drawn rule's edge ends near its neighbours."""
     parameter, rule = parameter_at(Dynamics, key), scenario.rule
     if parameter is None or not key.startswith("rule.edges."):
         return parameter
     reach = reach_of(rule, float(scenario.mixture.v.max()))
-    low, _, high = [-reach, *rule.edges, reach][int(key.rpartition(".")[2]) :][:3]
+    bounds = [-reach, *rule.edges, reach]
+    index = int(key.rpartition(".")[2])
+    low, high = bounds[index], bounds[index + 2]
     margin = 0.02 * (high - low)
-    return replace(parameter, slider=(float(f"{low + margin:.9g}"), float(f"{high - margin:.9g}")))
+    return replace(parameter, slider=(short(low + margin, 9), short(high - margin, 9)))
 
 
 def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
-    """As they were typed, which may be downwards."""
+    """Return the two ends of an axis as they were typed, which may be downwards."""
     if view.values:
         return min(view.values), max(view.values)
     low, high = parameter.slider
@@ -62,7 +68,10 @@ def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
 
 
 def _axis(scenario: Dynamics, view: AxisView, count: int) -> Axis:
-    if (parameter := _parameter(scenario, key := view.key)) is None:
+    """Return the axis of the sweep for one of the view. It has `count` values unless the view says otherwise."""
+    key = view.key
+    parameter = _parameter(scenario, key)
+    if parameter is None:
         return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule)))
     if view.values:
         return Axis(key=key, values=tuple(np.unique(np.round(view.values) if parameter.whole else view.values)))
@@ -76,7 +85,7 @@ def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
 
 
 def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
-    """The view in which this study shows a sweep, if it can."""
+    """Return the view in which this study shows a sweep, or None if it cannot."""
     view: Fields = {"measure": sweep.measure, "at": [time for time in sweep.times if time is not None]}
     for name, given, (key, values) in zip(("across", "up"), sweep.scenario.sweep or (), sweep.axes, strict=False):
         key = "init.asymmetry" if key == "asymmetry" else key
@@ -107,25 +116,26 @@ def _form(scenario: Dynamics) -> list[html.Div]:
             controls.field(
                 "view.at", "times", "Up to five times, with spaces between them. Empty is the training time."
             ),
-            controls.opener("Open the best point", "sweep", "best"),
+            opener("Open the best point", "sweep", "best"),
         ],
     ]
     return [html.Div(row, className="form") for row in rows]
 
 
 def axis_values(scenario: Dynamics, view: StudiesView) -> Fields:
-    """What the controls of the axes show."""
+    """Return the values of the axes' controls."""
     values: Fields = {"view.up.key": "none"}
     for (name, typed), axis in zip(shown_axes(scenario, view).items(), _axes(scenario, view), strict=True):
         values[f"view.{name}.key"] = axis.key
         if parameter := _parameter(scenario, axis.key):
-            (low, high), count = _ends(typed, parameter), typed.count or len(axis.listed(parameter))
+            low, high = _ends(typed, parameter)
+            count = typed.count or len(axis.listed(parameter))
             values |= {f"view.{name}.low": low, f"view.{name}.high": high, f"view.{name}.count": count}
     return values
 
 
 def _replaced_schedules(scenario: Dynamics, axes: list[Axis]) -> str:
-    """A sweep of one prior sets them all."""
+    """Return a further sentence if the sweep replaces a schedule. A sweep of one prior sets all priors."""
     fields, names = scenario.to_dict(), []
     for axis in axes:
         if axis.key.endswith(".p") and scheduled(fields["clusters"]) is not None:
@@ -135,35 +145,43 @@ def _replaced_schedules(scenario: Dynamics, axes: list[Axis]) -> str:
     return f" The sweep's constant values take the place of the schedule of {' and '.join(names)}." if names else ""
 
 
-def _remark(result: SweepResult) -> str:
-    if failed := [reading.message for reading in result.readings if reading.status == Status.FAILED]:
-        return f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
+def _remark(result: SweepResult) -> tuple[Importance, str]:
+    failed = [reading.message for reading in result.readings if reading.status == Status.FAILED]
+    if failed:
+        return Importance.WARNING, f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
     if result.complete and not np.isfinite(result.values).any():
-        return _NEEDS.get(str(result.sweep.measure), "No run got that far.")
-    return f"{result.message or ''} Click a point to open it on the learning page.".lstrip()
+        return Importance.WARNING, _NEEDS.get(str(result.sweep.measure), "No run got that far.")
+    hint = "Click a point to open it on the learning page."
+    message = result.message
+    return (Importance.WARNING, f"{message} {hint}") if message else (Importance.HINT, hint)
 
 
 def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    axes, study = _axes(scenario, view), Study("", form=Slot(["sweep", sweepable(scenario)], lambda: _form(scenario)))
-    timed = view.measure in ("error", "delta_q", "angle") and all(axis.key != "alpha_max" for axis in axes)
+    """Return the study of one measure against one or two parameters."""
+    axes = _axes(scenario, view)
+    screen = Screen(values=axis_values(scenario, view) | {"view.measure": view.measure})
     changes: Fields = {"sweep": axes, "measure": view.measure}
-    if timed:
-        chosen = sorted(set(view.at)) if view.measure == "error" else []
-        changes["times"] = chosen or [scenario.end]
-        study.values |= {"view.at": " ".join(f"{time:g}" for time in chosen)} if view.measure == "error" else {}
-    study.values |= axis_values(scenario, view) | {"view.measure": view.measure}
+    if view.measure in ("error", "delta_q", "angle") and all(axis.key != "alpha_max" for axis in axes):
+        changes["times"] = [scenario.end]
+        if view.measure == "error":
+            chosen = sorted(set(view.at))
+            changes["times"] = chosen or [scenario.end]
+            screen.values["view.at"] = " ".join(f"{time:g}" for time in chosen)
     swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
     try:
         affordable(swept, PAGE_WORK)
     except ScenarioError as error:
-        study.remark = f"Not computed: {in_words(error)}."
-        study.plots = [Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")]
+        screen.say(Importance.REFUSAL, f"Not computed: {in_words(error)}.")
+        plot = Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")
     else:
         result: SweepResult = context.result(swept)
-        study.remark, study.plots, loss = _remark(result), [Plot("sweep", swept)], result.sweep.loss
-        study.remark += _replaced_schedules(scenario, axes)
-        study.values |= {"open.best": True} if np.isfinite(result.values[:, -1]).any() else {}
+        plot = Plot("sweep", swept)
+        loss = result.sweep.loss
+        importance, remark = _remark(result)
+        screen.say(importance, remark + _replaced_schedules(scenario, axes))
+        if np.isfinite(result.values[:, -1]).any():
+            screen.values["open.best"] = True
     title = "Each rule" if any(axis.key == "rule" for axis in axes) else scenario.rule.title
     varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes if axis.key != "rule")
-    study.headline = f"{title} · {measure_name(view.measure, loss)}" + f" against {varied}" * bool(varied)
-    return study
+    screen.headline = f"{title} · {measure_name(view.measure, loss)}" + (f" against {varied}" if varied else "")
+    return Study(screen, [plot], Slot(["sweep", sweepable(scenario)], lambda: _form(scenario)))

@@ -23,17 +23,21 @@ from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.theory.training_set.state import Phase
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.screen import Slot
+from lvqdash.web.framework.messages import Importance, as_sentence
+from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
-from lvqdash.web.pages.studies.view import StudiesView, Study
+from lvqdash.web.pages.studies.study import Study
+from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.simulation import refusal
 
 _OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init(\..*)?"
+"""The keys of the controls that matter only in on-line learning."""
 _SUGGESTED = "rslvq"
 _COVERED = sorted((name for name, kind in RULES.items() if kind.has_pair_cost()), key=lambda name: name != _SUGGESTED)
+"""The names of the rules that the theory covers, with the suggested one first."""
 _LONG_ENOUGH = 300.0
-"""For a simulation to overfit."""
+"""A training time in which a simulation overfits."""
 _USUAL = "Training goes on to its end, on stored examples. The gap between training and test is overfitting."
 _TITLES = {"errors": "Test and training error", "costs": "Test and training cost"}
 _SWITCHES = {
@@ -53,13 +57,11 @@ def _panel() -> list[Any]:
 
 def _form(bounds: tuple[float, float]) -> list[Any]:
     def offer(key: str, value: str, text: str, help_text: str, kind: str = "") -> html.Button:
-        return controls.button(
-            key, text, value, kind=kind, title=help_text, **{"data-control": f"offer.{value or key}"}
-        )
+        return controls.button(key, text, value, kind=kind, control=f"offer.{value or key}", title=help_text)
 
     def use(name: str) -> html.Button:
         rule = RULES[name]
-        return offer("rule.name", name, f"Use {rule.titles[0]}", rule.summary, "primary" * (name == _SUGGESTED))
+        return offer("rule.name", name, f"Use {rule.titles[0]}", rule.summary, "primary" if name == _SUGGESTED else "")
 
     simulate = "Opens the learning page, and trains this rule there on a stored set of this size."
     return [
@@ -76,17 +78,19 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
 
 def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
     def build() -> list[html.Figure]:
-        picker = [controls.tabs("view.set.second", "Second plot", choices, "segments")] if choices else []
-        return [controls.plot(first), *[controls.plot(second, *picker)] * bool(second)]
+        picker = controls.tabs("view.set.second", "Second plot", choices, "segments")
+        return [controls.plot(first), controls.plot(second, picker)]
 
     return Slot([first, second], build)
 
 
 def _to_simulation(scenarios: SetScenarios) -> Address:
-    """On line, the weight decay γ = ηκ has the same effect."""
+    """Return the learning page's state that simulates this set. There the weight decay γ = ηκ has the effect of κ."""
     learner = scenarios.learner
-    changes = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0.0}
-    learner = learner.as_task(Dynamics, changes | ({"eta": RATE.default} if learner.small_eta else {}))
+    changes: dict[str, Any] = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0.0}
+    if learner.small_eta:
+        changes["eta"] = RATE.default
+    learner = learner.as_task(Dynamics, changes)
     if learner.rule.has_pair_cost() and isinstance(learner.eta, float):
         learner = learner.as_task(Dynamics, {"weight_decay": min(rounded(learner.eta * scenarios.decay), 1000)})
     view = {"simulate": True, "training_set": scenarios.view.alpha, "log_time": True}
@@ -119,65 +123,87 @@ def _caveats(result: TrainingSetResult) -> str:
 
 
 def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
-    """What is laid over the curves, and why something is not."""
-    view, beside, faults = scenarios.view, dict[str, Scenario](), []
-    for role in () if scenarios.supervised else (role for role in SIMPLER_THEORIES if getattr(view, role)):
+    """Return the scenarios to lay over the curves, by their role, and a sentence for each that is refused."""
+    beside: dict[str, Scenario] = {}
+    faults = []
+    for role in SIMPLER_THEORIES:
+        if scenarios.supervised or not getattr(scenarios.view, role):
+            continue
         try:
             beside[role] = scenarios.simpler(annealed=role == "annealed")
         except ScenarioError as error:
             faults.append(f"The simpler theories are not all shown: {in_words(error)}.")
     try:
-        beside |= {"simulation": scenarios.trained()} if view.simulate else {}
+        if scenarios.view.simulate:
+            beside["simulation"] = scenarios.trained()
     except ScenarioError as error:
         faults.append(refusal(error))
     return beside, list(dict.fromkeys(faults))
 
 
-def _outside(study: Study, scenarios: SetScenarios, error: ScenarioError) -> Study:
-    learner, first = scenarios.learner, "errors" if scenarios.supervised else "costs"
-    cause = in_words(error.within("view", "set") if error.key == "weight_decay" else error)
-    study.headline, study.remark = "The theory does not cover these settings", f"{cause[0].upper()}{cause[1:]}."
+def _show_outside(study: Study, scenarios: SetScenarios, first: str, error: ScenarioError) -> None:
+    """Show why the theory does not cover these settings, and offer ways out. `first` names the first plot."""
+    screen = study.screen
+    screen.headline = "The theory does not cover these settings"
+    cause = error.within("view", "set") if error.key == "weight_decay" else error
+    screen.say(Importance.REFUSAL, as_sentence(in_words(cause)))
+    screen.values["offer.stored"] = True
+    screen.links["stored"] = _to_simulation(scenarios)
     reason = "There is no theory for these settings.<br>Change them as the message says,<br>or simulate them."
     if error.key == "rule":
         suggested = RULES[_SUGGESTED].titles[0]
         reason = f"To see overfitting, press “Use {suggested}” below.<br>“Simulate it” trains your rule instead."
+        screen.values |= {f"offer.{name}": True for name in _COVERED}
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
-    study.plots = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
-    study.stage, study.shown = _cards(first, "", {}), [first]
-    study.values |= {"offer.stored": True} | {f"offer.{name}": True for name in _COVERED if error.key == "rule"}
-    study.links["stored"] = _to_simulation(scenarios)
-    return study
+    study.plots = [Plot(name, scenarios.learner, title=_TITLES[first], refusal=reason) for name in names]
+    study.stage = Slot([first], lambda: [controls.plot(first)])
+    study.shown = [first]
+
+
+def _swept_plot(scenarios: SetScenarios, result: TrainingSetResult) -> Plot:
+    """Return the plot against the decay, or without labels the phase diagram. A marker stands at the settings."""
+    view = scenarios.view
+    if result.error is not None:
+        marker = (scenarios.decay, float(result.error[-1])) if result.has_state[-1] else None
+        return Plot("decay", scenarios.by_decay(), options=Options(marker=marker))
+    temperature = 1 / view.beta if view.beta else 0.0
+    return Plot("phases", scenarios.by_temperature(), options=Options(marker=(view.alpha, temperature)))
 
 
 def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Context) -> Study:
-    scenarios = SetScenarios(learner, view := whole_view.set)
-    supervised, choices = scenarios.supervised, SECOND_PLOTS[scenarios.supervised]
-    study = Study("", form=Slot(["set", scenarios.bounds], partial(_form, scenarios.bounds)), cursor=view.alpha)
-    study.panel, study.unused = Slot("set", _panel), _OF_ON_LINE
-    study.values["view.set.alpha"] = view.alpha
+    """Return the study of training to the end on a stored set, against the size of that set."""
+    view, supervised = whole_view.set, learner.rule.supervised
+    scenarios = SetScenarios(learner, view)
+    screen = Screen(values={"view.set.alpha": view.alpha}, texts={"vocabulary": "training"}, cursor=view.alpha)
+    form = Slot(["set", scenarios.bounds], partial(_form, scenarios.bounds))
+    study = Study(screen, form=form, panel=Slot("set", _panel), unused=_OF_ON_LINE)
     if learner.rule.has_pair_cost():
-        study.values |= {"view.set.weight_decay": scenarios.decay} | (
-            {} if supervised else {"view.set.beta": view.beta}
-        )
+        screen.values["view.set.weight_decay"] = scenarios.decay
+        if not supervised:
+            screen.values["view.set.beta"] = view.beta
+    names = ("errors", "costs") if supervised else ("costs", "match")
     try:
         curve = scenarios.curve
     except ScenarioError as error:
-        return _outside(study, scenarios, error)
+        _show_outside(study, scenarios, names[0], error)
+        return study
 
-    first, second = "errors" if supervised else "costs", view.second if view.second in choices else next(iter(choices))
-    shown = ["low", "high", "simulate", *[*SIMULATION_SLIDERS] * view.simulate, *[*_SWITCHES] * (not supervised)]
-    study.values |= {f"view.set.{key}": getattr(view, key) for key in shown} | {"view.set.second": second}
-    study.stage, study.shown = _cards(first, second, choices), [first, second]
+    choices = SECOND_PLOTS[supervised]
+    second = view.second if view.second in choices else next(iter(choices))
+    shown = ["low", "high", "simulate"]
+    if view.simulate:
+        shown += SIMULATION_SLIDERS
+    if not supervised:
+        shown += _SWITCHES
+    screen.values |= {f"view.set.{key}": getattr(view, key) for key in shown} | {"view.set.second": second}
+    study.stage = _cards(names[0], second, choices)
+    study.shown = [names[0], second]
+
     result: TrainingSetResult = context.result(curve)
     beside, faults = _beside(scenarios)
-    study.plots = [Plot(name, curve, beside) for name in (("errors", "costs") if supervised else ("costs", "match"))]
-    if result.error is not None:
-        marker = (scenarios.decay, float(result.error[-1])) if result.has_state[-1] else None
-        study.plots.append(Plot("decay", scenarios.by_decay(), options=Options(marker=marker)))
-    else:
-        marker = view.alpha, 1 / view.beta if view.beta else 0.0
-        study.plots.append(Plot("phases", scenarios.by_temperature(), options=Options(marker=marker)))
-    study.headline, study.warning = _headline(result), " ".join(faults)
+    study.plots = [*(Plot(name, curve, beside) for name in names), _swept_plot(scenarios, result)]
     study.caveat = _caveats(result)
-    study.remark = "" if study.caveat else _USUAL
+    screen.headline = _headline(result)
+    screen.say(Importance.READING, study.caveat or _USUAL)
+    screen.say(Importance.REFUSAL, " ".join(faults))
     return study

@@ -1,20 +1,15 @@
-"""What the studies page keeps in its link, besides the learner."""
+"""The part of the studies page's link that is not its learner."""
 
 import re
-from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, SerializeAsAny
 
-from lvqdash.figures.plot import Plot
 from lvqdash.rules import Rule
-from lvqdash.scenario.keys import Fields
-from lvqdash.scenario.links import Address
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import counted, one_of, text, whole, within
-from lvqdash.web.framework.screen import Slot
 from lvqdash.web.pages.studies.set_view import SetView
 from lvqdash.web.panels.data import DataView
 
@@ -35,9 +30,9 @@ MEASURES = {
     "plateau_length": "length of the plateau",
 }
 MOST_VALUES = 100
-"""Along one axis of a sweep."""
+"""The most values along one axis of a sweep."""
 MOST_KEPT = 40
-"""Parameters whose range or schedule waits for them to be chosen again."""
+"""The most parameters whose range or schedule waits for them to be chosen again."""
 Number = Annotated[float, within(0, 1e9)]
 Signed = Annotated[float, within(-1e9, 1e9)]
 
@@ -46,7 +41,8 @@ def _typed_list(value: Any) -> Any:
     """Split numbers at spaces, semicolons and commas. One comma alone between digits may be a decimal comma."""
     if not isinstance(value, str):
         return value
-    parts, numbers = [part for part in re.split(r",?\s+|;", value) if part], list[str]()
+    parts = [part for part in re.split(r",?\s+|;", value) if part]
+    numbers: list[str] = []
     for part in parts:
         if "." in part or part.count(",") > 1:
             numbers += filter(None, part.split(","))
@@ -59,19 +55,21 @@ def _typed_list(value: Any) -> Any:
 
 
 class AxisView(Model):
-    """Whatever is left out follows from the parameter's slider."""
+    """One axis of the sweep, as the user has set it. Whatever is left out follows from the parameter's slider."""
 
     key: Annotated[str, text(40)] = ""
     low: Signed | None = None
     high: Signed | None = None
     count: Annotated[int, whole(2, MOST_VALUES)] | None = None
     values: Annotated[tuple[Signed, ...], counted(0, MOST_VALUES)] = ()
-    """In place of the range."""
+    """A list of values, which takes the place of the range."""
     rules: Annotated[tuple[SerializeAsAny[Rule], ...], counted(0, MOST_VALUES)] = ()
     """The values of the key `rule`."""
 
     def without_cluster(self, gone: int) -> "AxisView":
-        if not (found := re.fullmatch(r"clusters\.(\d+)\.(\w+)", self.key)) or int(found[1]) < gone:
+        """Return the axis after a cluster is removed: renumbered, or empty if it was of that cluster."""
+        found = re.fullmatch(r"clusters\.(\d+)\.(\w+)", self.key)
+        if not found or int(found[1]) < gone:
             return self
         if int(found[1]) == gone:
             return AxisView()
@@ -79,7 +77,7 @@ class AxisView(Model):
 
 
 class SearchView(Model):
-    """What the study "Schedules" had for a parameter that it does not show now."""
+    """The range and the schedule that the study "Schedules" keeps for a parameter which it does not show."""
 
     key: Annotated[str, text(40)]
     low: Number | None = None
@@ -88,19 +86,25 @@ class SearchView(Model):
 
 
 class StudiesView(DataView):
+    """The choice of a study, and the settings of all studies."""
+
     study: Annotated[str, one_of(*STUDIES)] = "sweep"
     across: AxisView = AxisView()
     up: AxisView = AxisView()
     measure: Annotated[str, one_of(*MEASURES)] = "error"
     at: Annotated[tuple[Time, ...], counted(0, 5), BeforeValidator(_typed_list)] = ()
+    """The times at which a sweep reads the error."""
     low: Number | None = None
     high: Number | None = None
+    """The values of the best schedule are sought between `low` and `high`."""
     searched: Annotated[str, one_of("parameter", "eta")] = "parameter"
-    """For a rule that has no parameter, it is η either way."""
+    """The setting whose best schedule is sought. For a rule that has no parameter, it is η either way."""
     own: Annotated[str, one_of("none", "parameter", "eta")] = "none"
+    """The setting that the user's own schedule is for."""
     course: Schedule | None = None
+    """The user's own schedule, once it has been edited."""
     ranges: Annotated[tuple[AxisView, ...], counted(0, MOST_KEPT)] = ()
-    """Of the parameters that were varied before."""
+    """The axes of the parameters that were varied before."""
     searches: Annotated[tuple[SearchView, ...], counted(0, MOST_KEPT)] = ()
     set: SetView = SetView()
 
@@ -110,28 +114,3 @@ class StudiesView(DataView):
         across, up, *ranges = (axis.without_cluster(gone) for axis in (self.across, self.up, *self.ranges))
         axes = {"across": across, "up": up, "ranges": tuple(axis for axis in ranges if axis.key)}
         return super().without_cluster(gone).model_copy(update=axes)
-
-
-@dataclass
-class Study:
-    """What a study has to show."""
-
-    headline: str
-    remark: str = ""
-    plots: list[Plot] = field(default_factory=list)
-    form: Slot = field(default_factory=Slot)
-    """Its own settings."""
-    values: Fields = field(default_factory=dict)
-    """What these show."""
-    stage: Slot | None = None
-    shown: list[str] | None = None
-    """The cards, and the plots in them, if these are not simply all."""
-    panel: Slot = field(default_factory=Slot)
-    """Its own sliders among the learner's."""
-    unused: str = ""
-    """A pattern for the keys of the learner's controls that play no part."""
-    warning: str = ""
-    caveat: str = ""
-    """Unlike the remark these show with a preset too: in place of its description, and after it."""
-    cursor: float | None = None
-    links: dict[str, Address] = field(default_factory=dict)

@@ -17,7 +17,7 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import Markup
 from lvqdash.web.framework.scenario_page import Places
 from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.pages.learning.source import SOURCES, Source, SourceView
+from lvqdash.web.pages.learning.tables.source import SOURCES, Source, SourceView
 from lvqdash.web.server.uploads import HELD_SECONDS
 
 _FIXED = ("label", "text", "empty", "constant")
@@ -29,19 +29,23 @@ _PRIVACY = (
 
 
 def source_picker() -> html.Div:
+    """Return the menu of the data."""
     return controls.select("view.source", "Data", SOURCES, "The model itself, or real data to which it is fitted.")
 
 
 def _chooser(kind: str = "") -> html.Button:
+    """Return a button that opens the table's dialog."""
     marks = controls.attributes(data_dialog="table", data_help="A preview, the columns to use, and the classes.")
     return html.Button("Columns, classes…", className=f"online {kind}", **marks)
 
 
 def _picker(words: str, kind: str) -> html.Button:
+    """Return a button that lets the user pick a file."""
     return html.Button(words, className=f"online {kind}", **controls.attributes(data_picks="table"))
 
 
 def _panel(credit: str) -> list[Any]:
+    """Return the controls that take the place of the clusters' sliders while a table is shown."""
     whiten = "Rescales the rows so that each class spreads alike in all directions, as the model assumes."
     onward: list[Any] = ["Take the fit to "]
     for path, title in ("/studies", "Studies"), ("/equilibrium", "Equilibrium"):
@@ -67,6 +71,7 @@ def waiting_card(is_usable: bool) -> list[html.Section]:
 
 
 def table_dialog(slot: Places) -> html.Dialog:
+    """Return the dialog in which a table's columns and classes are chosen."""
     close = html.Button("×", className="quiet close", **controls.attributes(aria_label="Close"))
     forget = html.Button("Forget this table", id="forget-table")
     is_own = controls.attributes(data_control="own")
@@ -87,9 +92,14 @@ def table_dialog(slot: Places) -> html.Dialog:
 
 
 def _preview(table: Table, fixed: list[bool]) -> list[Any]:
-    """As plain HTML, since a thousand columns of components would take the browser seconds."""
+    """Return the first rows with a tick for each column, and the menu of the label's column.
+
+    The rows are plain HTML, since a thousand columns of components would take the browser seconds. The ticks of the
+    `fixed` columns cannot be changed.
+    """
+    disabled = [" disabled" if is_fixed else "" for is_fixed in fixed]
     heads = "".join(
-        f'<th scope="col"><label><input type="checkbox" data-key="view.column.{index}"{" disabled" * fixed[index]}>'
+        f'<th scope="col"><label><input type="checkbox" data-key="view.column.{index}"{disabled[index]}>'
         f'<span title="{escape(name)}">{escape(name)}</span></label><small data-text="column{index}"></small></th>'
         for index, name in enumerate(table.names)
     )
@@ -108,18 +118,19 @@ def _preview(table: Table, fixed: list[bool]) -> list[Any]:
 
 
 def _classes(labels: Labels) -> html.Div:
+    """Return a menu for each label, which puts it into a class or leaves it out."""
     options = {"0": "left out"} | {str(number): f"class {number}" for number in range(1, MOST_CLASSES + 1)}
     rows = []
     for index, (name, count) in enumerate(zip(labels.names, labels.counts.tolist(), strict=True)):
         marks = controls.attributes(data_key=f"view.class.{index}", aria_label=f"Class of the label {name}")
         choice = html.Select([html.Option(words, value=value) for value, words in options.items()], **marks)
-        size = html.Small(f"{count:,} row{'s' * (count > 1)}")
+        size = html.Small(f"{count:,} {'rows' if count > 1 else 'row'}")
         rows.append(html.Label([html.Span(str(name), title=str(name)), size, choice]))
     return html.Div(rows, className="classes plain")
 
 
 def _show_choices(source: Source, screen: Screen) -> None:
-    """Fills the dialog's slots."""
+    """Fill the dialog's slots, and show the values of their controls."""
     table, dataset, fit, _ = source
     try:
         label = label_column(table, dataset)
@@ -132,20 +143,21 @@ def _show_choices(source: Source, screen: Screen) -> None:
     screen.slots["preview"] = Slot([table.digest, fixed], lambda: _preview(table, fixed))
     screen.values |= {f"view.column.{index}": kind in ("", "mixed") for index, kind in enumerate(kinds)}
     screen.values["view.label"] = str(label) if label >= 0 and can_label(table.columns[label]) else ""
-    screen.texts |= {
-        f"column{i}": {"mixed": "has text", "label": "labels"}.get(kind, kind) for i, kind in enumerate(kinds)
-    }
-    if label >= 0 and (labels := table.columns[label].labels):
+    words = {"mixed": "has text", "label": "labels"}
+    screen.texts |= {f"column{index}": words.get(kind, kind) for index, kind in enumerate(kinds)}
+    labels = table.columns[label].labels if label >= 0 else None
+    if labels:
         numbers = {name: number for number, group in enumerate(groups_of(table, dataset), 1) for name in group}
         screen.slots["table-classes"] = Slot([table.digest, label], lambda: _classes(labels))
         screen.values |= {f"view.class.{index}": str(numbers.get(name, 0)) for index, name in enumerate(labels.names)}
 
 
 def _summary(source: Source) -> str:
+    """Return the line that names the table, and says how much of it is used."""
     table, fit = source.table, source.fit
 
     def share(used: int, count: int, what: str) -> str:
-        return f"{used:,} of " * (used < count) + f"{count:,} {what}"
+        return f"{used:,} of {count:,} {what}" if used < count else f"{count:,} {what}"
 
     rows, columns = len(table.lines), len(table.columns) - 1
     used = (len(fit.train.xi) + len(fit.test.xi), fit.N) if fit else (rows, columns)
@@ -163,33 +175,35 @@ def _reading(fit: Fit, table: Table) -> str:
 
 
 def show_source(view: SourceView, source: Source | None, is_open: bool, screen: Screen) -> None:
-    """After the slot `data` has its sliders. The preview is sent only while it `is_open`, and so is never saved."""
+    """Show the menu of the data and a table's controls. The slot `data` must have its sliders already.
+
+    The preview is sent only while the dialog `is_open`, and so is never in a saved file.
+    """
     screen.values["view.source"] = view.source
     screen.slots |= {"preview": Slot(), "table-classes": Slot()}
     if source is None:
         if view.source == "own":
-            sliders = screen.slots["data"]
-            screen.slots["data"] = Slot(
-                [sliders.shape], lambda: [_picker("Choose a file…", "primary"), *sliders.build()]
-            )
+            usual = screen.slots["data"]
+            screen.slots["data"] = Slot([usual.shape], lambda: [_picker("Choose a file…", "primary"), *usual.build()])
         return
     built_in = BUILT_IN.get(view.source)
     credit = built_in.credit if built_in else ""
     screen.slots["data"] = Slot(["table", credit], lambda: _panel(credit))
     screen.values |= {"view.dataset.whiten": view.dataset.whiten, "view.dataset.test_share": view.dataset.test_share}
-    screen.values |= dict.fromkeys(["fitted"] * bool(source.fit) + ["own"] * (not built_in), True)
+    if source.fit:
+        screen.values["fitted"] = True
+    if not built_in:
+        screen.values["own"] = True
     screen.texts |= {"table-summary": _summary(source), "table-problem": source.problem}
     if source.fit and view.awaits_check:
         screen.texts["table-reading"] = _reading(source.fit, source.table)
     elif source.fit and not built_in:
         screen.values["table.choices"] = view.dataset.model_dump_json(exclude_defaults=True)
     if is_open:
-        origin = (
-            f"By {credit}, from the UCI Machine Learning Repository through scikit-learn. {built_in.labels}"
-            if built_in
-            else _PRIVACY
-        )
+        name, origin = source.table.name, _PRIVACY
+        if built_in:
+            name = built_in.title
+            origin = f"By {credit}, from the UCI Machine Learning Repository through scikit-learn. {built_in.labels}"
         notes = source.fit.notes if source.fit else source.table.notes
-        name = built_in.title if built_in else source.table.name
         screen.texts |= {"table-name": name, "table-notes": "\n".join(notes), "table-origin": origin}
         _show_choices(source, screen)

@@ -1,0 +1,70 @@
+"""The part that all pages with Gaussian clusters have in common."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar
+
+from lvqdash.figures.text import subscript
+from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.priors import scheduled, starting_priors
+from lvqdash.scenario.equilibrium import Equilibrium
+from lvqdash.scenario.links import read_link
+from lvqdash.schema.values import whole_number
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.messages import Note, NoteKind
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW, ScenarioPage
+from lvqdash.web.framework.state import PageState, S
+from lvqdash.web.panels.data import DataView
+
+V = TypeVar("V", bound=DataView)
+
+
+def is_adjusted(before: PageState[S, V], after: PageState[S, V], key: str) -> bool:
+    """Return whether an edit has worked on the scenario, and has not simply left it or put another in its place."""
+    return before.scenario is not after.scenario and key not in (*BEGIN_ANEW, "pin.open")
+
+
+def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple[int, ...]) -> Iterator[Note]:
+    """Yield what else has changed in the clusters. `typed` lists those whose prior the user has set."""
+    old, new = before.to_dict()["clusters"], after.to_dict()["clusters"]
+    sigma = scheduled(old)
+    if sigma is not None and key != "priors.shape" and scheduled(new) is None:
+        yield Note(NoteKind.LOST, f"p{subscript(sigma)} no longer follows a schedule.")
+    if key.startswith("clusters.") and key.endswith(".p"):
+        priors = enumerate(zip(starting_priors(old), starting_priors(new), strict=True))
+        moved = [s for s, (was, now) in priors if s in typed and key != f"clusters.{s}.p" and abs(was - now) > 1e-9]
+        if moved:
+            names = " and ".join(f"p{subscript(s)}" for s in moved)
+            yield Note(NoteKind.CHANGED, f"{names} gave way, so that the priors sum to 1.")
+    if key == "clusters.*.ell" and len(set(before.mixture.ell)) > 1:
+        yield Note(NoteKind.LOST, "The clusters had different separations, and now all have this one.")
+
+
+class ClustersPage(ScenarioPage[S, V]):
+    """A page whose clusters the user can edit, and take along from another page.
+
+    When the user comes from another page, the browser sends that page's link as an edit of the key `data`.
+    """
+
+    grids: ClassVar[tuple[str, ...]] = ("overlaps",)
+
+    @abstractmethod
+    def with_data(self, state: PageState[S, V], data: Scenario) -> PageState[S, V]:
+        """Return the state with the clusters and the K of another page's scenario."""
+
+    def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
+        if key == "data":
+            fields = read_link(str(value)).scenario
+            kind = Equilibrium if fields.get("task") == "equilibrium" else Dynamics
+            return self.with_data(state, kind.read(fields))
+        state = super().edit(state, key, value, context)
+        if key == "clusters.remove":
+            return replace(state, view=state.view.without_cluster(whole_number(value, 0, MOST_CLUSTERS)))
+        return state
+
+    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> Iterator[Note]:
+        yield from super().side_effects(before, after, key)
+        if is_adjusted(before, after, key):
+            yield from _notes_on_clusters(before.scenario, after.scenario, key, before.view.kept.typed)

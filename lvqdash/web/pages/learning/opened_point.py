@@ -1,0 +1,74 @@
+"""The mode that states the number which the user has clicked in a study, to open its run on this page."""
+
+from typing import Annotated
+
+import numpy as np
+
+from lvqdash.figures.sweep_axes import in_shown_units, measure_name
+from lvqdash.figures.text import LOSSES, format_number
+from lvqdash.scenario.asymptotics import Asymptotics
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import Schedule, Time
+from lvqdash.schema.values import one_of
+from lvqdash.tasks.result import Measure
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.messages import Importance
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.learner import LearnerState
+from lvqdash.web.pages.mode import Mode
+
+
+class OpenedPoint(Model):
+    """The point of a study at which the page was opened."""
+
+    measure: Annotated[str, one_of(*Dynamics.measures)]
+    loss: Annotated[str, one_of(*LOSSES)] | None = None
+    """None stands for the rule's own loss."""
+    time: Time | None = None
+    """None stands for the end of the run."""
+
+
+def _scheduled_values(scenario: Dynamics, time: float) -> list[str]:
+    """Return the value at this time of each setting that follows a schedule, as in "η = 0.5"."""
+    settings = {"η": scenario.eta}
+    if scenario.rule.declaration:
+        settings[scenario.rule.declaration.symbol] = scenario.rule.parameter
+    return [
+        f"{symbol} = {format_number(setting.at(np.array([time]))[0], 4)}"
+        for symbol, setting in settings.items()
+        if isinstance(setting, Schedule)
+    ]
+
+
+def _about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> str:
+    """Return a sentence with the clicked number, which is computed again for the run that is shown."""
+    loss = point.loss or scenario.loss
+    time = scenario.end if point.time is None else point.time
+    if point.measure == "limit":
+        result = context.result(scenario.as_task(Asymptotics))
+    else:
+        result = context.result(scenario if point.time is None else scenario.as_task(Dynamics, {"times": [time]}))
+    value = result.reading(Measure(point.measure, loss)).values[0] if result.complete else None
+    number = "" if value is None else f" = {format_number(in_shown_units(point.measure, value), 4)}"
+    words = measure_name(point.measure, loss) + number
+    when = f"{scenario.time_symbol} = {format_number(time, 4)}"
+    if point.measure == "limit":
+        return f"You opened a limit of endless training: {words}. This run stops at {when}, so its error can differ."
+    if value is None:
+        return ""
+    at = "" if point.measure == "plateau_length" else f" at {when}"
+    return f"The point that you opened: {', '.join([words, *_scheduled_values(scenario, time)])}{at}."
+
+
+class AtOpenedPoint(Mode):
+    """A remark on the point that was opened. The point is of one scenario, and goes when that is changed."""
+
+    def show_results(self, screen: Screen) -> None:
+        screen.say(Importance.FINDING, _about_point(self.view.point, self.scenario, self.context))
+
+    @staticmethod
+    def after_edit(before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:
+        if after.view.point and after.scenario != before.scenario and key != "preset":
+            return after.with_view_fields(point=None)
+        return after

@@ -1,0 +1,131 @@
+"""The mode that lays simulated runs over the theory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from dash import html
+
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import format_number
+from lvqdash.prices.limit import affordable
+from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.simulation import Simulation
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tasks.simulation import SimulationResult
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.messages import Importance, Note, NoteKind
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.learner import LearnerState
+from lvqdash.web.pages.mode import Mode
+from lvqdash.web.panels.curve import at_the_end, status_words
+from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
+
+_MEASURED_TIMES = 80
+
+
+def offer_button() -> html.Button:
+    """Return the button that offers a simulation where the theory is in doubt."""
+    return controls.button("view.simulate", "Check by simulation", "true", kind="primary", control="offer")
+
+
+def _about_stored_set(runs: SimulationResult) -> str:
+    count = runs.scenario.stored
+    examples = "examples" if count > 1 else "example"
+    reused = f"Each run reuses {count:,} stored {examples}; in the theory every example is new."
+    if not runs.early_stop:
+        return reused
+    time, error = runs.early_stop[:2]
+    return f"{reused} Early stopping at the star, α = {format_number(time, 2)}, gives {format_number(error)}."
+
+
+def _about_plateau(runs: SimulationResult) -> str:
+    """Return a remark if like prototypes have specialised in the runs, at a time when they have not in the theory."""
+    theory, roles = runs.theory, runs.scenario.roles
+    at = np.minimum(np.searchsorted(theory.times, runs.times), len(theory.times) - 1)
+    noise = runs.R_std[: len(runs.times) // 4 + 1].max(initial=0)
+    for S, T in combinations(range(len(roles)), 2):
+        in_runs, in_theory = (np.abs(R[:, S] - R[:, T]).max(axis=1) for R in (runs.R, theory.R[at]))
+        if roles[S] == roles[T] and np.any(in_runs > 2 * in_theory + min(max(2 * noise, 0.2), 0.5)):
+            does = "leaves the plateau later" if in_theory.any() else "never leaves the plateau from a symmetric start"
+            noisy = "In simulated runs noise of order 1/√N breaks the symmetry: the larger N, the later."
+            return f"The theory {does}. {noisy}"
+    return ""
+
+
+class Simulated(Mode):
+    """The switch Simulate, and the runs at a finite N that it asks for. They go as far as the theory does.
+
+    Attributes:
+        simulation: The runs' scenario. It is None if they are refused, not asked for, or still wait for the theory.
+        refusal: The reason why they are refused, if they are.
+    """
+
+    def __init__(self, state: LearnerState, context: Context) -> None:
+        super().__init__(state, context)
+        self.simulation: Simulation | None = None
+        self.refusal = ""
+        view = self.view
+        if not view.simulate or view.search or not self.theory.complete:
+            return
+        end = max(float(self.theory.times[-1]), TRAINING_TIME.limits[0])
+        changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
+        if view.training_set:
+            changes["training_set"] = view.training_set
+        try:
+            self.simulation = affordable(self.scenario.as_task(Simulation, changes), PAGE_SECONDS)
+        except ScenarioError as error:
+            self.refusal = refusal(error)
+
+    def show_controls(self, screen: Screen) -> None:
+        screen.texts["training-title"] = "Simulation"
+        screen.show_view(self.view, "simulate")
+        if self.view.simulate:
+            screen.show_view(self.view, "N", "runs", "seed", "training_set")
+
+    def _with_runs(self, stated: Callable[[], Plot], simulation: Simulation) -> Plot:
+        plot = stated()
+        if plot.scenario is not self.scenario:
+            return plot
+        return replace(plot, beside={**plot.beside, "simulation": simulation})
+
+    def plots(self, plots: Plots) -> Plots:
+        if not self.simulation:
+            return plots
+        return {name: partial(self._with_runs, stated, self.simulation) for name, stated in plots.items()}
+
+    def headline(self, parts: list[str]) -> list[str]:
+        if not self.simulation:
+            return parts
+        runs: SimulationResult = self.context.result(self.simulation)
+        if self.simulation.stored and len(runs.times) and runs.stopped_at is None:
+            test, training = (format_number(getattr(runs, name + self.scenario.loss)[-1]) for name in ("", "train_"))
+            errors = [f"test error = {test}", f"training error = {training}", f"theory {at_the_end(self.theory)}"]
+            parts = [parts[0], *errors, *status_words(self.theory)]
+        if runs.runs:
+            return [*parts, f"{runs.runs} {'runs' if runs.runs > 1 else 'run'} at N = {self.simulation.N:,}"]
+        return parts
+
+    def show_results(self, screen: Screen) -> None:
+        screen.say(Importance.REFUSAL, self.refusal)
+        if self.theory.doubt and not self.view.simulate:
+            screen.values["offer"] = True
+        if not self.simulation:
+            return
+        if self.simulation.stored:
+            self.name_theory_in_player(screen)
+        runs: SimulationResult = self.context.result(self.simulation)
+        if runs.message:
+            screen.say(Importance.WARNING, runs.message)
+        elif len(runs.times):
+            screen.say(Importance.FINDING, _about_stored_set(runs) if self.simulation.stored else _about_plateau(runs))
+
+    @staticmethod
+    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
+        yield from notes
+        if key == "pin.add" and after.view.simulate and after.view.training_set and after.view.source == "model":
+            text = "A pin keeps the theory, in which every example is new, and not the runs on the stored set."
+            yield Note(NoteKind.KEPT, text)

@@ -1,0 +1,1 @@
+"""The modes that show a table: choosing it, waiting for it, and training on it. They know none of the other modes."""

@@ -1,0 +1,101 @@
+"""The mode that lets the user choose the data, and keeps the page's clusters fitted to a table."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable, Ranking
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.dataset import completed
+from lvqdash.scenario.links import Link
+from lvqdash.tables.built_in import built_in_table
+from lvqdash.tables.fit import fit_to
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.messages import Importance, Note, NoteKind
+from lvqdash.web.framework.page import Edits
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.learner import LearnerState, shown_learner
+from lvqdash.web.pages.learning.tables.panel import show_source
+from lvqdash.web.pages.learning.tables.source import Source, as_opened, edited, is_of_the_table, refitted, with_source
+from lvqdash.web.pages.mode import Mode
+
+_NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example and a column of labels."
+_ONLY_THE_MODEL = (
+    "This link carries only the model, and not its table. The rows stayed in their owner's browser; "
+    "drop the file here to train on them."
+)
+
+
+class DataSource(Mode):
+    """The menu of the data, and the controls of the table that is at hand, if there is one. It is always on."""
+
+    def __init__(self, state: LearnerState, context: Context, source: Source | None) -> None:
+        super().__init__(state, context)
+        self.source = source
+
+    def show_controls(self, screen: Screen) -> None:
+        show_source(self.view, self.source, self.context.in_view.get("preview", False), screen)
+        if self.source:
+            screen.texts["training-title"] = "Real training"
+            screen.show_view(self.view, "runs", "seed")
+
+    def show_results(self, screen: Screen) -> None:
+        if self.source:
+            self.name_theory_in_player(screen)
+        elif self.view.source == "own":
+            screen.say(Importance.REFUSAL, _ONLY_THE_MODEL if self.view.table else _NO_TABLE)
+
+    @staticmethod
+    def link_for(scenario: Scenario) -> Link | None:
+        """Give the user's own table a stand-in for its clusters, with the right labels, until the page fits them."""
+        if not isinstance(scenario, OnTable):
+            return None
+        name = scenario.dataset.name
+        if name:
+            table = built_in_table(name)
+            learner = scenario.learner(fit_to(table, completed(table, scenario.dataset), scenario.seed), Dynamics)
+        else:
+            labels = list(dict.fromkeys(scenario.prototypes or ()))
+            labels = labels if len(labels) > 1 else [1, 2]
+            clusters = [{"p": 1 / len(labels), "label": label} for label in labels]
+            init = scenario.init.to_dict() | {"R": None, "Q": None}
+            learner = scenario.as_task(Dynamics, {"clusters": clusters, "init": init})
+        view: dict[str, Any] = {"source": name or "own", "dataset": scenario.dataset.to_dict() | {"name": None}}
+        view |= {"runs": scenario.runs, "seed": scenario.seed, "rank": isinstance(scenario, Ranking)}
+        return Link(shown_learner(learner).to_dict(), view)
+
+    @staticmethod
+    def before_edits(state: LearnerState, edits: Edits, context: Context) -> LearnerState:
+        return as_opened(state, context)
+
+    @staticmethod
+    def edit(state: LearnerState, key: str, value: Any, context: Context) -> LearnerState | None:
+        return edited(state, key, value, context) if is_of_the_table(key) else None
+
+    @staticmethod
+    def after_edit(before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:
+        """Keep the user's table at hand through a preset, and leave a table once the clusters are not its fit."""
+        if key in BEGIN_ANEW:
+            chosen = None if after.view.source == "own" else with_source(before, "model").view.chosen
+            after = after.with_view_fields(table=before.view.table, chosen=chosen, unchecked=before.view.unchecked)
+            return refitted(after, context)
+        old, new = ((each.scenario.clusters, each.scenario.overlaps, each.scenario.drift) for each in (before, after))
+        return after if old == new or is_of_the_table(key) else with_source(after, "model")
+
+    @staticmethod
+    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
+        if is_of_the_table(key):
+            # It goes without saying that the prototypes follow a table's classes.
+            yield from (note for note in notes if note.kind != NoteKind.FITTED)
+            if before.scenario.drift != after.scenario.drift:
+                yield Note(NoteKind.LOST, "The drift is now 0: a table's rows stay as they are.")
+            return
+        yield from notes
+        if before.view.source != after.view.source and key not in BEGIN_ANEW:
+            text = "These are no longer the clusters that were fitted to the table, so real training is off."
+            yield Note(NoteKind.CHANGED, text)
+
+    @staticmethod
+    def state_shown(state: LearnerState, context: Context) -> LearnerState:
+        return refitted(state, context)

@@ -1,0 +1,158 @@
+"""The mode that trains on a table's rows beside the theory, and ranks the rules by such training."""
+
+from functools import partial
+from typing import Any, TypeVar
+
+from dash import html
+
+from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import format_number
+from lvqdash.prices.limit import check_training
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import Data, OnTable, Ranking
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.dataset import is_fitted
+from lvqdash.scenario.edits.learner import with_setting
+from lvqdash.scenario.links import Address, write_link
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.tables.fit import FOLDS
+from lvqdash.tasks.data import DataResult
+from lvqdash.tasks.ranking import RankingResult
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.messages import Importance
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.learner import LearnerState
+from lvqdash.web.pages.learning.tables.source import Source
+from lvqdash.web.pages.mode import Cards, Mode
+from lvqdash.web.panels.curve import at_the_end
+from lvqdash.web.panels.pins import pinned
+from lvqdash.web.panels.simulation import PAGE_SECONDS
+
+Task = TypeVar("Task", bound=OnTable)
+_MEASURED_TIMES = 60
+_METHOD = (
+    f"Each rule's η and width are chosen by {FOLDS}-fold cross-validation on the training rows, which also gives the "
+    "order. ± is one standard error, and a difference is within noise if it is less than two of its own. The theory "
+    "is of the training rows."
+)
+
+
+def rank_button() -> html.Button:
+    """Return the button that opens the ranking."""
+    help_text = "Ranks the rules by real training, each at its best η and width."
+    marks = controls.attributes(data_name="Which rule?")
+    return controls.button("view.rank", "Which rule?", "true", control="view.rank", title=help_text, **marks)
+
+
+def _ranking_card() -> html.Figure:
+    use = controls.button("ranking.use", "Use the first", control="ranking.use", title="Sets its rule, width and η.")
+    close = controls.button("view.rank", "×", "false", "Close the ranking", "quiet", control="ranking.close")
+    return controls.plot("ranking", use, close, under=html.P(_METHOD))
+
+
+def _real_errors(result: DataResult) -> list[str]:
+    """Return the headline's parts about the held-out rows and the training rows, once a run has reached the end."""
+    loss = result.scenario.loss
+    if not len(result.times) or result.stopped_at is not None:
+        return []
+
+    def spelt(name: str) -> str:
+        value = getattr(result, name)[-1]
+        return f"{value:.3f}" if loss == "error" else format_number(value)
+
+    held_out = f"held out {spelt(f'test_{loss}')} ± {spelt(f'test_{loss}_uncertainty')}"
+    return [held_out, f"training rows {spelt(f'train_{loss}')}"]
+
+
+class TableTraining(Mode):
+    """The training on a table that has a fit.
+
+    Attributes:
+        data: The training of the page's learner, or None if it is refused.
+        ranking: The ranking of the rules, or None if it is refused or not asked for.
+        refusal: The reason for the last of these that is refused.
+    """
+
+    def __init__(self, state: LearnerState, context: Context, source: Source) -> None:
+        super().__init__(state, context)
+        assert source.fit
+        self.source, self.fit = source, source.fit
+        self.data, self.refusal = self._stated(Data, self.scenario, points=_MEASURED_TIMES)
+        self.ranking = None
+        if self.view.rank:
+            # The ranking does not depend on a built-in rule or on η, so it stays while the user tries its rules.
+            rule = self.scenario.rule.to_dict() if self.scenario.rule.is_own else "lvq1"
+            self.ranking, refusal = self._stated(Ranking, self.scenario, rule=rule, eta=0.5)
+            self.refusal = refusal or self.refusal
+
+    def _stated(self, kind: type[Task], learner: Dynamics, **changes: Any) -> tuple[Task | None, str]:
+        """Return a learner's task on the table, or None and the reason why it cannot be run."""
+        keys = {"clusters": None, "overlaps": None, "runs": self.view.runs, "seed": self.view.seed}
+        try:
+            task = learner.as_task(kind, keys | {"dataset": self.source.dataset.to_dict()} | changes)
+            check_training(task, self.fit, len(learner.labels), PAGE_SECONDS)
+        except ScenarioError as error:
+            return None, f"Not {'ranked' if kind is Ranking else 'trained'}: {in_words(error)}."
+        return task, ""
+
+    def _pins(self) -> dict[str, Scenario]:
+        """Return the pins by their role. Each is trained on the table if it has this fit, and is a theory otherwise."""
+        pins = pinned(self.state)
+        for role, pin in pins.items():
+            if isinstance(pin, Dynamics) and is_fitted(pin, self.fit):
+                trained, _ = self._stated(Data, pin, points=_MEASURED_TIMES)
+                pins[role] = trained or pin
+        return pins
+
+    def plots(self, plots: Plots) -> Plots:
+        absent = partial(Plot, scenario=self.scenario, refusal="Not trained")
+        own = {"prototypes": partial(absent, "prototypes", title="The prototypes")}
+        if self.data:
+            pins, options = self._pins(), self.view.options()
+            own = {name: partial(Plot, name, self.data, pins, options) for name in ("curve", "plane")}
+            own["prototypes"] = partial(Plot, "prototypes", self.data, options=options)
+        if self.ranking:
+            own["ranking"] = partial(Plot, "ranking", self.ranking)
+        elif self.view.rank:
+            own["ranking"] = partial(absent, "ranking", title="Which rule?")
+        return {**plots, **own}
+
+    def arrange(self, cards: Cards) -> None:
+        """Add the prototypes as a third main plot. A phone or a projector fits two, so images replace the plane."""
+        theme, has_images = self.context.theme, self.source.table.image
+        cards.spare.append("prototypes")
+        cards.special["ranking"] = Slot(None, _ranking_card)
+        if self.view.rank:
+            cards.main[1] = "ranking"
+        elif not theme.compact and theme.scale == 1:
+            cards.main.append("prototypes")
+        elif has_images and cards.main[1] == "plane":
+            cards.main[1] = "prototypes"
+        if has_images and "prototypes" in cards.main:
+            cards.special["prototypes"] = Slot("images", lambda: controls.plot("prototypes", kind="images"))
+
+    def headline(self, parts: list[str]) -> list[str]:
+        real = _real_errors(self.context.result(self.data)) if self.data else []
+        return [self.scenario.rule.title, *real, f"theory {at_the_end(self.theory)}"]
+
+    def _show_ranking(self, result: RankingResult, screen: Screen) -> None:
+        screen.say(Importance.FINDING, result.verdict or "Each rule is being trained at several settings.")
+        if result.table and not self.view.hide:
+            first = result.table[0]
+            best, kept = with_setting(self.scenario, self.view.kept, first.rule, first.eta)
+            if best != self.scenario:
+                screen.values["ranking.use"] = True
+                screen.links["ranking.use"] = Address("/", write_link(self.state.with_scenario(best, kept).link()))
+
+    def show_results(self, screen: Screen) -> None:
+        screen.drop_messages(below=Importance.WARNING)
+        screen.say(Importance.REFUSAL, self.refusal)
+        if self.data:
+            result: DataResult = self.context.result(self.data)
+            importance = Importance.WARNING if result.message else Importance.FINDING
+            screen.say(importance, " ".join(filter(None, [result.message, result.verdict])))
+        if self.ranking:
+            self._show_ranking(self.context.result(self.ranking), screen)
+        screen.values["ranking.close" if self.view.rank else "view.rank"] = True

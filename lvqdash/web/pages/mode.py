@@ -1,0 +1,135 @@
+"""A mode is one thing that a page with a learner can show, such as the theory or the training on a table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from dash import html
+
+from lvqdash.figures.text import LOSSES
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.links import Link
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.messages import Note
+from lvqdash.web.framework.page import Edits
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.pages.learner import LearnerState
+
+
+@dataclass
+class Cards:
+    """The places of a page's plots, by their names. Each plot stands in a card."""
+
+    main: list[str] = field(default_factory=list)
+    """The plots beside the controls."""
+    tabs: dict[str, list[str]] = field(default_factory=dict)
+    """The further plots under each tab."""
+    spare: list[str] = field(default_factory=list)
+    """The plots that move to the first tab if they have no place among the main ones."""
+    instead: dict[str, str] = field(default_factory=dict)
+    """The plot that a tab shows in place of one that is among the main ones."""
+    special: dict[str, Slot] = field(default_factory=dict)
+    """The cards that hold more than their plot."""
+
+    def add_tool(self, name: str, tool: Slot) -> None:
+        """Put a control beside the title of a plot."""
+        self.special[name] = Slot(tool.shape, lambda: controls.plot(name, tool.build()))
+
+    def further(self, tab: str) -> list[str]:
+        """Return the plots under a tab."""
+        names = [self.instead[name] if name in self.main else name for name in self.tabs.get(tab, [])]
+        if tab == next(iter(self.tabs), None):
+            return [*(name for name in self.spare if name not in self.main), *names]
+        return names
+
+    def slot(self, names: Sequence[str]) -> Slot:
+        """Return the cards of these plots."""
+
+        def card(name: str) -> html.Figure:
+            return self.special[name].build() if name in self.special else controls.plot(name)
+
+        shapes = [self.special[name].shape for name in names if name in self.special]
+        return Slot([names, shapes], lambda: list(map(card, names)))
+
+
+class Mode:
+    """One thing that a page shows, with its plots, its controls, its headline and its edits.
+
+    Several modes can be on at once: a drawn rule may have a simulation beside it, for example. The page makes an object
+    of each mode that is on, for one request, and calls each method below on all of them in turn. So a later mode sees
+    what the earlier ones have supplied, and may add to it or replace it. A mode overrides only what it needs.
+
+    An edit can turn a mode on, so the edits belong to the class and not to an object. The page calls the static methods
+    of its modes whether they are on or not.
+    """
+
+    stands_alone: ClassVar[bool] = False
+    """If this is true, the other modes supply nothing but their controls while this one is on."""
+
+    def __init__(self, state: LearnerState, context: Context) -> None:
+        self.state, self.scenario, self.view = state, state.scenario, state.view
+        self.context = context
+
+    @property
+    def theory(self) -> DynamicsResult:
+        """Return the theory of the page's scenario, as far as it has been computed."""
+        return self.context.result(self.scenario)
+
+    def show_controls(self, screen: Screen) -> None:
+        """Show the controls that depend on the state alone."""
+
+    def plots(self, plots: Plots) -> Plots:
+        """Return the plots of the earlier modes with this mode's own, whether they have a place or not."""
+        return plots
+
+    def arrange(self, cards: Cards) -> None:
+        """Give this mode's plots their places."""
+
+    def headline(self, parts: list[str]) -> list[str]:
+        """Return the parts of the headline, given those of the earlier modes. The first part names the rule."""
+        return parts
+
+    def show_results(self, screen: Screen) -> None:
+        """Say this mode's messages, and show whatever else depends on its results, such as the player."""
+
+    def name_theory_in_player(self, screen: Screen) -> None:
+        """Let the player say that its value is the theory's, since this mode shows another value beside it."""
+        if screen.timeline:
+            screen.timeline = screen.timeline._replace(value_symbol=f"theory {LOSSES[self.scenario.loss].symbol}")
+
+    @staticmethod
+    def link_for(scenario: Scenario) -> Link | None:
+        """Return the state in which this mode shows a scenario without a sweep, or None if it cannot."""
+        return None
+
+    @staticmethod
+    def before_edits(state: LearnerState, edits: Edits, context: Context) -> LearnerState:
+        """Return a link's state as it must be before a request's edits are made."""
+        return state
+
+    @staticmethod
+    def edit(state: LearnerState, key: str, value: Any, context: Context) -> LearnerState | None:
+        """Return the state after an edit that is this mode's own, and None for any other edit."""
+        return None
+
+    @staticmethod
+    def after_edit(before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:
+        """Return the state `after` any one edit, with what follows from it for this mode."""
+        return after
+
+    @staticmethod
+    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
+        """Yield those of the `notes` on an edit that are worth showing, and this mode's own."""
+        yield from notes
+
+    @staticmethod
+    def after_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:
+        """Return the state `after` all edits of a request, in the form in which it goes into the link."""
+        return after
+
+    @staticmethod
+    def state_shown(state: LearnerState, context: Context) -> LearnerState:
+        """Return the state that is shown for the one in the link."""
+        return state

@@ -1,0 +1,73 @@
+"""A page shows the most important of its messages, so that no lesser remark hides a warning or a refusal."""
+
+import pytest
+
+from lvqdash.web.framework.messages import Importance
+from lvqdash.web.framework.screen import Screen
+from tests.web.asking import ask, finish
+
+DIVERGING = [("preset", "02-no-window"), ("eta", 1), ("alpha_max", 1000)]
+STORED_SET = [("view.simulate", True), ("view.training_set", 1), ("view.runs", 1)]
+UNSEEN = dict.fromkeys(["curve", "plane", "R", "Q", "prototypes", "ranking", "landscape", "branches"], False)
+
+
+def remark(*edits, **request):
+    return finish(*edits, plots=UNSEEN, **request)["texts"]["remark"]
+
+
+def test_the_most_important_message_shows_and_among_equals_the_latest():
+    screen = Screen()
+    for importance, text in [("WARNING", "first"), ("WARNING", "second"), ("HINT", "hint"), ("REFUSAL", "")]:
+        screen.say(Importance[importance], text)
+    assert screen.remark == "second"
+    screen.drop_messages(below=Importance.REFUSAL)
+    assert screen.remark == ""
+
+
+def test_an_opened_point_does_not_hide_that_the_run_diverges():
+    assert "diverge" in remark(*DIVERGING, ("view.point.measure", "error"))
+
+
+def test_the_remark_on_a_stored_set_does_not_hide_the_theorys_warning():
+    warning = remark(*DIVERGING)
+    assert "diverge" in warning
+    assert remark(*DIVERGING, *STORED_SET) == warning
+
+
+def test_a_ranking_does_not_hide_that_real_training_diverges():
+    on_wine = [*DIVERGING, ("view.source", "wine"), ("view.runs", 1), ("eta", 10), ("alpha_max", 10)]
+    assert "diverge" in remark(*on_wine, ("view.rank", True))
+
+
+@pytest.mark.parametrize("main", ["walkthrough", "run"])
+@pytest.mark.parametrize(
+    ("edits", "words"),
+    [([("view.source", "own")], "Drop a CSV"), ([("view.simulate", True), ("view.N", 3)], "Not simulated")],
+)
+def test_a_single_run_does_not_hide_a_refusal(main, edits, words):
+    assert words in remark(("view.main", main), *edits)
+
+
+@pytest.mark.parametrize(
+    ("path", "edits", "words"),
+    [
+        ("/studies", [("rule.name", "lvq1"), ("view.study", "training_set")], "LVQ"),
+        ("/equilibrium", [("clusters.add", "")], "not known to be complete"),
+    ],
+)
+def test_a_presets_description_hides_neither_a_refusal_nor_a_warning(tmp_path, monkeypatch, path, edits, words):
+    plain = finish(*edits, path=path, plots=UNSEEN)
+    assert words in plain["texts"]["remark"]
+    monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
+    (tmp_path / "mine.toml").write_text(f"title = 'Mine'\ndescription = 'Look.'\nlink = '{path}#{plain['link']}'")
+    chosen = finish(("preset", "mine"), path=path, plots=UNSEEN)
+    assert (chosen["values"]["preset"], chosen["texts"]["remark"]) == ("mine", plain["texts"]["remark"])
+
+
+def test_the_player_names_the_theory_once():
+    assert ask(*STORED_SET, ("view.main", "run"), plots=UNSEEN)["timeline"]["value_symbol"] == "theory ε"
+
+
+def test_an_opened_point_goes_when_a_cell_is_typed():
+    opened = ask(("view.point.measure", "delta_q"), plots=UNSEEN)
+    assert "view.point" not in ask(("overlaps.0.1", 0.3), link=opened["link"], plots=UNSEEN)["link"]

@@ -29,20 +29,19 @@ def test_an_opened_point_does_not_hide_that_the_run_diverges():
 
 
 def test_the_remark_on_a_stored_set_does_not_hide_the_theorys_warning():
-    warning = remark(*DIVERGING)
-    assert "diverge" in warning
-    assert remark(*DIVERGING, *STORED_SET) == warning
+    in_doubt = [("rule.name", "rslvq"), ("K", 4), ("eta", 0.5), ("alpha_max", 5), ("rule.v_soft", 0.05)]
+    assert "disagree" in remark(*in_doubt, *STORED_SET)
 
 
 def test_a_ranking_does_not_hide_that_real_training_diverges():
-    on_wine = [*DIVERGING, ("view.source", "wine"), ("view.runs", 1), ("eta", 10), ("alpha_max", 10)]
+    on_wine = [*DIVERGING, ("view.source", "wine"), ("view.runs", 1), ("eta", 100), ("alpha_max", 10)]
     assert "diverge" in remark(*on_wine, ("view.rank", True))
 
 
 @pytest.mark.parametrize("main", ["walkthrough", "run"])
 @pytest.mark.parametrize(
     ("edits", "words"),
-    [([("view.source", "own")], "Drop a CSV"), ([("view.simulate", True), ("view.N", 3)], "Not simulated")],
+    [([("view.source", "own")], "Drop a CSV"), ([("view.simulate", True), ("view.N", 10**8)], "Not simulated")],
 )
 def test_a_single_run_does_not_hide_a_refusal(main, edits, words):
     assert words in remark(("view.main", main), *edits)

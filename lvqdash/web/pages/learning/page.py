@@ -40,8 +40,8 @@ from lvqdash.web.panels.pins import show_pins
 from lvqdash.web.panels.simulation import simulate_controls
 from lvqdash.web.panels.steps import OtherPage
 
-_EDITING: tuple[type[Mode], ...] = (DataSource, Drawing, AtOpenedPoint, Simulated, OneRun, Theory)
-"""The modes that have static methods of their own. A table's comes first, since the others need its fitted clusters."""
+_MODES: tuple[type[Mode], ...] = (DataSource, Drawing, AtOpenedPoint, Simulated, OneRun, SingleExamples, Theory)
+"""The modes whose static methods the page calls. `DataSource` is first, since the others need its fitted clusters."""
 
 
 def _modes_of(state: LearnerState, context: Context) -> list[Mode]:
@@ -119,7 +119,7 @@ class LearningPage(LearnerPage[LearningView]):
         return [*columns, table_dialog(slot)]
 
     def show(self, state: LearnerState, context: Context) -> Screen:
-        for kind in _EDITING:
+        for kind in _MODES:
             state = kind.state_shown(state, context)
         modes = _modes_of(state, context)
         screen, cards = Screen(), Cards()
@@ -141,7 +141,7 @@ class LearningPage(LearnerPage[LearningView]):
         return screen
 
     def link_for(self, scenario: Scenario) -> Link | None:
-        return None if scenario.sweep else next(filter(None, (kind.link_for(scenario) for kind in _EDITING)), None)
+        return None if scenario.sweep else next(filter(None, (kind.link_for(scenario) for kind in _MODES)), None)
 
     def is_preset(self, state: LearnerState, preset: Preset) -> bool:
         """Compare all but the clusters if the preset names a table, since its clusters are only a stand-in."""
@@ -150,26 +150,26 @@ class LearningPage(LearnerPage[LearningView]):
         return preset.view.get("source") == state.view.source and are_alike(state, self.read(preset.as_link()))
 
     def revised(self, state: LearnerState, edits: Edits, context: Context) -> Revision[Dynamics, LearningView]:
-        for kind in _EDITING:
+        for kind in _MODES:
             state = kind.before_edits(state, edits, context)
         revision = super().revised(state, edits, context)
-        for kind in _EDITING:
+        for kind in _MODES:
             revision.state = kind.after_edits(state, revision.state, context)
         return revision
 
     def edit(self, state: LearnerState, key: str, value: Any, context: Context) -> LearnerState:
-        for kind in _EDITING:
+        for kind in _MODES:
             if edited := kind.edit(state, key, value, context):
                 return edited
         return super().edit(state, key, value, context)
 
     def after_edit(self, before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:
-        for kind in _EDITING:
+        for kind in _MODES:
             after = kind.after_edit(before, after, key, context)
         return after
 
     def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[Note]:
         notes = super().side_effects(before, after, key)
-        for kind in _EDITING:
+        for kind in _MODES:
             notes = kind.side_effects(before, after, key, notes)
         return notes

@@ -4,11 +4,14 @@ from contextlib import suppress
 from typing import ClassVar
 
 from lvqdash.figures.plot import Plot
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.links import Link
 from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.pages.learning.single_run import SingleRun, walkthrough
 from lvqdash.web.panels.pins import pinned
 
@@ -47,3 +50,9 @@ class SingleExamples(SingleRun):
             run: WalkthroughResult = self.context.result(self.shown.scenario)
             screen.values.pop("offer", None)
             screen.values["player"] = {"examples": len(run.examples), "end": float(run.times[-1])}
+
+    @staticmethod
+    def link_for(scenario: Scenario) -> Link | None:
+        if not isinstance(scenario, Walkthrough) or scenario.N != 2:
+            return None
+        return Link(shown_learner(scenario).to_dict(), {"main": "walkthrough", "dimension": 2, "seed": scenario.seed})

@@ -153,8 +153,6 @@ class OneRun(SingleRun):
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:
-        """Show a walkthrough, which is played example by example if it has two dimensions."""
-        if not isinstance(scenario, Walkthrough):
+        if not isinstance(scenario, Walkthrough) or scenario.N == 2:
             return None
-        view = {"main": "walkthrough" if scenario.N == 2 else "run", "dimension": scenario.N, "seed": scenario.seed}
-        return Link(shown_learner(scenario).to_dict(), view)
+        return Link(shown_learner(scenario).to_dict(), {"main": "run", "dimension": scenario.N, "seed": scenario.seed})

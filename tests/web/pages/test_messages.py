@@ -25,7 +25,9 @@ def test_the_most_important_message_shows_and_among_equals_the_latest():
 
 
 def test_an_opened_point_does_not_hide_that_the_run_diverges():
-    assert "diverge" in remark(*DIVERGING, ("view.point.measure", "error"))
+    said = remark(*DIVERGING, ("view.point.measure", "error"), ("view.point.time", 1))
+    assert "diverge" in said
+    assert "The point that you opened" in said
 
 
 def test_the_remark_on_a_stored_set_does_not_hide_the_theorys_warning():

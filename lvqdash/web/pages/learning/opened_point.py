@@ -65,7 +65,11 @@ class AtOpenedPoint(Mode):
     """A remark on the point that was opened. The point is of one scenario, and goes when that is changed."""
 
     def show_results(self, screen: Screen) -> None:
-        screen.say(Importance.FINDING, _about_point(self.view.point, self.scenario, self.context))
+        remark = _about_point(self.view.point, self.scenario, self.context)
+        screen.say(Importance.FINDING, remark)
+        if remark and self.theory.message:
+            # The user has come for this number, so it stays beside the warning.
+            screen.say(Importance.WARNING, f"{self.theory.message} {remark}")
 
     @staticmethod
     def after_edit(before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:

@@ -62,9 +62,8 @@ class StudiesPage(LearnerPage[StudiesView]):
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         tabs = controls.tabs("view.study", "Study", STUDIES)
-        return controls.two_columns(
-            self.panel(presets, slot), [slot("study-plots")], [slot("study-form")], [], above=tabs
-        )
+        panel = self.panel(presets, slot)
+        return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
     def link_for(self, scenario: Scenario) -> Link | None:
         if isinstance(scenario, OnStoredSet):
@@ -103,6 +102,7 @@ class StudiesPage(LearnerPage[StudiesView]):
         return "view.set.alpha" if state.view.study == "training_set" else super().main_slider(state)
 
     def edit_view(self, state: StudiesState, key: str, value: Any) -> StudiesState:
+        """Take two further keys: `set.place` is a click in the phase diagram, and `knot.…` edits the schedule."""
         name, _, part = key.partition(".")
         if name in AXES and part:
             return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
@@ -115,6 +115,7 @@ class StudiesPage(LearnerPage[StudiesView]):
         return state.with_view({key: value})
 
     def edit_cells(self, state: StudiesState, cells: Mapping[str, Any]) -> StudiesState:
+        """Take the points of the user's schedule too, whose values must lie within its parameter's limits."""
         if not next(iter(cells)).startswith("view."):
             return super().edit_cells(state, cells)
         typed = {key.removeprefix("view."): value for key, value in cells.items()}
@@ -128,9 +129,10 @@ class StudiesPage(LearnerPage[StudiesView]):
         if key in BEGIN_ANEW and course and any(course == kept.course for kept in after.view.searches):
             if own_key(before.scenario, before.view) == own_key(after.scenario, after.view):
                 text = "Another schedule has taken the place of yours. The browser's Back button returns to it."
+                yield Note(NoteKind.LOST, text)
             else:
                 text = "Your schedule is put aside, and returns when you choose it under Schedules."
-            yield Note(NoteKind.KEPT, text)
+                yield Note(NoteKind.KEPT, text)
         old, new = (shown_axes(state.scenario, state.view) for state in (before, after))
         moved = [name for name in AXES if key != f"view.{name}.key" and _key_of(old, name) != _key_of(new, name)]
         if moved and after.view.study == "sweep" and key not in BEGIN_ANEW:

@@ -13,6 +13,7 @@ from lvqdash.figures.withheld import without_curves
 from lvqdash.scenario.links import write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import with_formulas
+from lvqdash.web.framework.messages import Importance, Message
 from lvqdash.web.framework.screen import Assignment, Screen, Slot
 from lvqdash.web.framework.state import PageState, S, V
 
@@ -58,7 +59,7 @@ def with_assignment(assignment: Assignment, screen: Screen, theme: Theme) -> Scr
     return replace(
         screen,
         headline="The curves and numbers are hidden" if assignment.curves_hidden else "The numbers are hidden",
-        remark="Make your prediction, then show them.",
+        messages=[Message(Importance.HINT, "Make your prediction, then show them.")],
         values=screen.values | {"reveal": True},
         numbers=dict.fromkeys(screen.numbers, "?"),
         slots={name: Slot() if slot.holds_results else slot for name, slot in screen.slots.items()},

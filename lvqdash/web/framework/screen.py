@@ -83,8 +83,6 @@ class Screen:
 
     headline: str = ""
     messages: list[Message] = field(default_factory=list)
-    remark: str = ""
-    """The line under the headline. A page leaves it to `say`; only what wraps a page replaces it."""
     values: Fields = field(default_factory=dict)
     """The value of each control, by its key. A control whose key is missing is hidden."""
     texts: dict[str, str] = field(default_factory=dict)
@@ -108,18 +106,19 @@ class Screen:
     waiting: Pending | None = None
     """The work, besides the jobs, that is left for the next request."""
 
+    @property
+    def remark(self) -> str:
+        """Return the line under the headline. It is the most important message, and among equals the latest."""
+        return max(reversed(self.messages), key=lambda message: message.importance).text if self.messages else ""
+
     def say(self, importance: Importance, text: str | None) -> None:
-        """Add a message, unless it has no text. The remark is the most important one, and among equals the latest."""
+        """Add a message, unless it has no text."""
         if text:
             self.messages.append(Message(importance, text))
-            self.remark = max(reversed(self.messages), key=lambda message: message.importance).text
 
     def drop_messages(self, below: Importance) -> None:
         """Take back the messages of less importance, when they are about something other than what is shown."""
-        said, self.messages, self.remark = self.messages, [], ""
-        for message in said:
-            if message.importance >= below:
-                self.say(*message)
+        self.messages = [message for message in self.messages if message.importance >= below]
 
     def show_view(self, view: object, *keys: str) -> None:
         """Show the controls of these fields of a view."""

@@ -9,7 +9,7 @@ from dash import html
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner as edits
-from lvqdash.scenario.edits.rule import own_drawing
+from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
 from lvqdash.web.framework import controls
@@ -79,7 +79,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
             controls.group("Data", source, slot("data")),
             controls.group("Learner", *learner, time, slot("study-panel")),
             *further,
-            controls.more("Changing data", *change_controls()),
+            controls.more("Drift, noise and decay", *change_controls()),
             controls.more("More", controls.group("Clusters", slot("clusters")), start),
         ]
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from lvqdash.scenario.learner import ALTERING, Learner
+from lvqdash.schema.parameters import parameters_of
 from lvqdash.web.framework.messages import Importance
 from lvqdash.web.framework.screen import Screen
 from tests.web.asking import ask, finish
@@ -72,3 +74,27 @@ def test_the_player_names_the_theory_once():
 def test_an_opened_point_goes_when_a_cell_is_typed():
     opened = ask(("view.point.measure", "delta_q"), plots=UNSEEN)
     assert "view.point" not in ask(("overlaps.0.1", 0.3), link=opened["link"], plots=UNSEEN)["link"]
+
+
+def test_an_opened_early_stop_is_sought_up_to_its_time():
+    run = [("preset", "02-no-window"), ("view.point.measure", "early_stopping")]
+    stopped_there = remark(*run[:1], ("alpha_max", 30), *run[1:])
+    assert "The point that you opened" in stopped_there
+    assert remark(*run, ("view.point.time", 30)).endswith(stopped_there[stopped_there.index("The point") :])
+    assert "at α̃ = 0." in remark(("eta", 0), ("view.point.measure", "error"), ("view.point.time", 0))
+
+
+@pytest.mark.parametrize(("key", "name"), [("drift", "drift"), ("weight_decay", "weight decay")])
+def test_a_table_has_nothing_that_alters_the_data(monkeypatch, key, name):
+    monkeypatch.setitem(ALTERING, key, parameters_of(Learner)[key])
+    on_wine = ask((key, 0.1), ("view.source", "wine"), plots=UNSEEN)
+    assert f"The {name} is now 0: a table's rows stay as they are." in on_wine["notes"]
+    assert ask((key, 0.1), link=on_wine["link"], plots=UNSEEN)["values"]["view.source"] == "model"
+
+
+@pytest.mark.parametrize("further", [[], [("rule.name", "lvq1")], [("view.set.simulate", True), ("view.set.N", 10**8)]])
+def test_the_study_of_the_training_set_says_what_it_leaves_out(further):
+    unseen = {"errors": False, "decay": False}
+    reply = ask(("preset", "09-overfitting"), ("drift", 0.1), *further, path="/studies", plots=unseen)
+    assert "The drift is left out here" in reply["texts"]["remark"]
+    assert not {"drift", "weight_decay"} & set(reply["values"])

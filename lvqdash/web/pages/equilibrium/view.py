@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, SetSize
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Key, Range, ScenarioError
 from lvqdash.schema.values import counted, one_of, whole
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.panels.simulation import SimulatingView
@@ -33,7 +33,7 @@ class EquilibriumView(SimulatingView):
     tab: Annotated[str, one_of(*TABS)] = "minima"
     relief: Annotated[str, one_of("map", "surface")] = "map"
     quantity: Annotated[str, one_of(*QUANTITIES)] = "R"
-    against: Annotated[str, one_of(*PHASE_AXES)] = "lambda"
+    against: Annotated[str, one_of(*map(Key, PHASE_AXES))] = "lambda"
     """The key of the phase diagram's second parameter."""
     state: Annotated[int, whole(0, 400)] = 0
     """The row that is chosen in the table of minima."""
@@ -48,9 +48,7 @@ class EquilibriumView(SimulatingView):
     def _check_range(self) -> Self:
         for key, (low, high) in (("high", (self.low, self.high)), ("zoom", self.zoom or (1, 2))):
             if high < NARROWEST * low:
-                raise ScenarioError(
-                    f"the range must end above where it begins, and not run from {low:g} to {high:g}", key
-                )
+                raise ScenarioError(["the range must end above where it begins, and not run", Range(low, high)], key)
         return self
 
     def bounds(self, alpha: float) -> tuple[float, float]:

@@ -7,7 +7,7 @@ import numpy as np
 from lvqdash.figures.sweep_axes import in_shown_units, measure_name
 from lvqdash.figures.text import LOSSES, format_number
 from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of
@@ -45,11 +45,11 @@ def _about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> st
     """Return a sentence with the clicked number, which is computed again for the run that is shown."""
     loss = point.loss or scenario.loss
     time = scenario.end if point.time is None else point.time
-    if point.measure == "limit":
-        result = context.result(scenario.as_task(Asymptotics))
-    else:
-        result = context.result(scenario if point.time is None else scenario.as_task(Dynamics, {"times": [time]}))
-    value = result.reading(Measure(point.measure, loss)).values[0] if result.complete else None
+    measure = Measure(point.measure, loss)
+    # An early stop is sought on the run's own times, which a list of `times` would replace.
+    run = scenario.as_task(Dynamics, {"alpha_max": max(time, TRAINING_TIME.limits[0])})
+    result = context.result(scenario.as_task(Asymptotics) if point.measure == "limit" else run, measure.details)
+    value = result.reading(measure).values[0] if result.complete else None
     number = "" if value is None else f" = {format_number(in_shown_units(point.measure, value), 4)}"
     words = measure_name(point.measure, loss) + number
     when = f"{scenario.time_symbol} = {format_number(time, 4)}"

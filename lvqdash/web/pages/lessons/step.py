@@ -91,7 +91,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
     screen = replace(
         shown,
         headline=shown.headline if step.headline or (answered and step.reveals) else "",
-        remark="",
+        messages=[],
         values=shown.values | ({"reset": True} if changed else {}),
         texts=shown.texts | texts,
         slots=shown.slots | {"answer": answer},

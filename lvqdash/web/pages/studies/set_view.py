@@ -14,7 +14,7 @@ from lvqdash.scenario.equilibrium import Branches
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
 from lvqdash.scenario.training_set import COLDNESS, PENALTY, SIZE, Batch, OnStoredSet, TrainingSet
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import Range, ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import is_unlimited, number, one_of
 from lvqdash.web.pages.spacing import log_spaced, short
@@ -54,7 +54,7 @@ class SetView(Model):
     def _check_range(self) -> Self:
         if self.high < 1.1 * self.low:
             problem = "the range must end a tenth or more above where it begins"
-            raise ScenarioError(f"{problem}, and not run from {self.low:g} to {self.high:g}", "high")
+            raise ScenarioError([f"{problem}, and not run", Range(self.low, self.high)], "high")
         return self
 
 

@@ -14,7 +14,7 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.priors import scheduled
-from lvqdash.scenario.edits.steps import reach_of
+from lvqdash.scenario.edits.steps import drawing_of, reach_of
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError
@@ -51,7 +51,7 @@ def _parameter(scenario: Dynamics, key: str) -> Parameter | None:
     parameter, rule = parameter_at(Dynamics, key), scenario.rule
     if parameter is None or not key.startswith("rule.edges."):
         return parameter
-    reach = reach_of(rule, float(scenario.mixture.v.max()))
+    reach = reach_of(drawing_of(rule), float(scenario.mixture.v.max()))
     bounds = [-reach, *rule.edges, reach]
     index = int(key.rpartition(".")[2])
     low, high = bounds[index], bounds[index + 2]

@@ -15,7 +15,7 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.fields import rounded
-from lvqdash.scenario.learner import RATE
+from lvqdash.scenario.learner import ALTERING, RATE
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.scenario.training_set import SIZE
 from lvqdash.schema.errors import ScenarioError
@@ -29,9 +29,10 @@ from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
 from lvqdash.web.pages.studies.study import Study
 from lvqdash.web.pages.studies.view import StudiesView
+from lvqdash.web.panels.learner import FURTHER
 from lvqdash.web.panels.simulation import refusal
 
-_OF_ON_LINE = r"eta|hold|alpha_max|drift|weight_decay|init(\..*)?"
+_OF_ON_LINE = "|".join(["eta", "hold", "alpha_max", r"init(\..*)?", *FURTHER])
 """The keys of the controls that matter only in on-line learning."""
 _SUGGESTED = "rslvq"
 _COVERED = sorted((name for name, kind in RULES.items() if kind.has_pair_cost()), key=lambda name: name != _SUGGESTED)
@@ -87,7 +88,7 @@ def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
 def _to_simulation(scenarios: SetScenarios) -> Address:
     """Return the learning page's state that simulates this set. There the weight decay γ = ηκ has the effect of κ."""
     learner = scenarios.learner
-    changes: dict[str, Any] = {"alpha_max": max(learner.end, _LONG_ENOUGH), "drift": 0.0}
+    changes: dict[str, Any] = {"alpha_max": max(learner.end, _LONG_ENOUGH), **dict.fromkeys(learner.alterations, 0)}
     if learner.small_eta:
         changes["eta"] = RATE.default
     learner = learner.as_task(Dynamics, changes)
@@ -122,6 +123,12 @@ def _caveats(result: TrainingSetResult) -> str:
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
+def _left_out(learner: Dynamics) -> list[str]:
+    """Return a sentence for each setting that alters the data, since this study is of the plain clusters."""
+    names = (ALTERING[key].name.lower() for key in learner.alterations)
+    return [f"The {name} is left out here: this study is of the plain clusters." for name in names]
+
+
 def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
     """Return the scenarios to lay over the curves, by their role, and a sentence for each that is refused."""
     beside: dict[str, Scenario] = {}
@@ -146,7 +153,7 @@ def _show_outside(study: Study, scenarios: SetScenarios, first: str, error: Scen
     screen = study.screen
     screen.headline = "The theory does not cover these settings"
     cause = error.within("view", "set") if error.key == "weight_decay" else error
-    screen.say(Importance.REFUSAL, as_sentence(in_words(cause)))
+    screen.say(Importance.REFUSAL, " ".join([as_sentence(in_words(cause)), *_left_out(scenarios.learner)]))
     screen.values["offer.stored"] = True
     screen.links["stored"] = _to_simulation(scenarios)
     reason = "There is no theory for these settings.<br>Change them as the message says,<br>or simulate them."
@@ -205,5 +212,8 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     study.caveat = _caveats(result)
     screen.headline = _headline(result)
     screen.say(Importance.READING, study.caveat or _USUAL)
-    screen.say(Importance.REFUSAL, " ".join(faults))
+    if left_out := _left_out(learner):
+        screen.say(Importance.WARNING, " ".join([*left_out, study.caveat]).strip())
+    if faults:
+        screen.say(Importance.REFUSAL, " ".join(faults + left_out))
     return study

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, SerializeAsAny
 
 from lvqdash.rules import Rule
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.errors import Form, Key, ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import counted, one_of, text, whole, within
@@ -48,7 +48,8 @@ def _typed_list(value: Any) -> Any:
             numbers += filter(None, part.split(","))
         elif re.fullmatch(r"[1-9]\d*,\d+", part) and (len(parts) == 1 or part.endswith("0")):
             two, one = part.replace(",", " "), part.replace(",", ".")
-            raise ScenarioError(f"{quoted(part)} may be two times or one; write {quoted(two)} or {quoted(one)}")
+            problem = f"{quoted(part)} may be two times or one; write {quoted(two)} or {quoted(one)}"
+            raise ScenarioError(problem, form=Form.ABOUT_VALUE)
         else:
             numbers.append(part)
     return numbers
@@ -97,9 +98,9 @@ class StudiesView(DataView):
     low: Number | None = None
     high: Number | None = None
     """The values of the best schedule are sought between `low` and `high`."""
-    searched: Annotated[str, one_of("parameter", "eta")] = "parameter"
+    searched: Annotated[str, one_of("parameter", Key("eta"))] = "parameter"
     """The setting whose best schedule is sought. For a rule that has no parameter, it is η either way."""
-    own: Annotated[str, one_of("none", "parameter", "eta")] = "none"
+    own: Annotated[str, one_of("none", "parameter", Key("eta"))] = "none"
     """The setting that the user's own schedule is for."""
     course: Schedule | None = None
     """The user's own schedule, once it has been edited."""

@@ -1,12 +1,14 @@
 """The mode that lets the user choose the data, and keeps the page's clusters fitted to a table."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.dataset import completed
+from lvqdash.scenario.learner import ALTERING
 from lvqdash.scenario.links import Link
 from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.fit import fit_to
@@ -80,16 +82,21 @@ class DataSource(Mode):
             chosen = None if after.view.source == "own" else with_source(before, "model").view.chosen
             after = after.with_view_fields(table=before.view.table, chosen=chosen, unchecked=before.view.unchecked)
             return refitted(after, context)
-        old, new = ((each.scenario.clusters, each.scenario.overlaps, each.scenario.drift) for each in (before, after))
-        return after if old == new or is_of_the_table(key) else with_source(after, "model")
+        of_data = attrgetter("clusters", "overlaps", *ALTERING)
+        if of_data(before.scenario) == of_data(after.scenario) or is_of_the_table(key):
+            return after
+        return with_source(after, "model")
 
     @staticmethod
     def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
         if is_of_the_table(key):
             # It goes without saying that the prototypes follow a table's classes.
             yield from (note for note in notes if note.kind != NoteKind.FITTED)
-            if before.scenario.drift != after.scenario.drift:
-                yield Note(NoteKind.LOST, "The drift is now 0: a table's rows stay as they are.")
+            for altered, parameter in ALTERING.items():
+                if getattr(before.scenario, altered) != getattr(after.scenario, altered):
+                    yield Note(
+                        NoteKind.LOST, f"The {parameter.name.lower()} is now 0: a table's rows stay as they are."
+                    )
             return
         yield from notes
         if before.view.source != after.view.source and key not in BEGIN_ANEW:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 from lvqdash.export.overview import main_figures
 from lvqdash.figures.catalogue import figures_for
-from lvqdash.figures.inputs import Inputs, Options
-from lvqdash.figures.parts import Figure, Packed
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.parts import Canvas, Figure, Packed
 from lvqdash.figures.variants import stand_alone
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.tasks.result import Result
@@ -46,7 +46,7 @@ def figure(result: Result, name: str, beside: Mapping[str, Result], **options: A
     """
     for key in options.keys() - Options._fields:
         raise TypeError(f"a figure has no option {quoted(key)}; {suggestion(key, Options._fields)}")
-    offered = figures_for(result, Inputs(beside=beside, options=Options(**options)))
+    offered = figures_for(result, Canvas(beside=beside, options=Options(**options)))
     if name not in offered:
         raise ScenarioError(f"this result has no figure {quoted(name)}; {suggestion(name, offered)}")
     return _for_plotly(offered[name]())

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from lvqdash.figures.catalogue import figures_for
 from lvqdash.figures.equilibrium.branches import branch_diagram
-from lvqdash.figures.inputs import Inputs, Options
-from lvqdash.figures.parts import Figure
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.figures.variants import retitled
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
@@ -37,13 +37,13 @@ def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[s
     """Return the landscape and the branches around an equilibrium. They are other tasks, which are computed here."""
     alpha = scenario.alphas[-1]
     landscape = compute(scenario.as_task(Landscape, {"alphas": alpha}), Runner())
-    drawn = figures_for(landscape, Inputs())["landscape"]()
+    drawn = figures_for(landscape, Canvas())["landscape"]()
     figures = {"landscape": retitled(drawn, f"Free-energy landscape at α̃ = {alpha:g}")}
     low, high = scenario.bounds
     bounds = max(low / 1.05, SET_SIZE.limits[0]), min(high * 1.05, SET_SIZE.limits[1])
     traced = branches.compute(scenario.as_task(Branches, {"alphas": bounds}), Runner())
-    inputs = Inputs(beside=_pinned(pins, Branches, alphas=bounds))
-    return figures | {name: branch_diagram(traced, inputs, name, "Branches") for name in _OF_BRANCHES}
+    canvas = Canvas(beside=_pinned(pins, Branches, alphas=bounds))
+    return figures | {name: branch_diagram(traced, canvas, name, "Branches") for name in _OF_BRANCHES}
 
 
 def main_figures(
@@ -64,5 +64,5 @@ def main_figures(
         names, beside = _OF_BRANCHES, _pinned(pins, Branches, alphas=result.scenario.alphas)
     elif isinstance(result, ProfileResult):
         beside = _pinned(pins, Profile)
-    offered = figures_for(result, Inputs(beside=beside, options=options or Options()))
+    offered = figures_for(result, Canvas(beside=beside, options=options or Options()))
     return {name: offered[name]() for name in names or offered if name in offered}

@@ -1,8 +1,8 @@
 """The figures that each type of result has, by the names that lessons, links and `Result.figure` use."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial, singledispatch
+from typing import Any
 
 from lvqdash.figures.data.curve import data_curve
 from lvqdash.figures.data.plane import RowsPlane
@@ -14,18 +14,17 @@ from lvqdash.figures.equilibrium.listing import minima_table
 from lvqdash.figures.equilibrium.phases import phase_figure
 from lvqdash.figures.equilibrium.profile import profile_figure
 from lvqdash.figures.equilibrium.states import prototypes_figure
-from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.online.comparison import comparison_curves, comparison_table
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.dimensions import SampleViews
 from lvqdash.figures.online.editor import Editor
-from lvqdash.figures.online.long_run import LongRun
+from lvqdash.figures.online.long_run import long_error, long_size
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
 from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
-from lvqdash.figures.parts import Figure
+from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.training_set.curves import SetCurves, decay_figure
 from lvqdash.figures.training_set.phases import phase_diagram
@@ -52,41 +51,51 @@ from lvqdash.tasks.walkthrough import WalkthroughResult
 
 Figures = dict[str, Callable[[], Figure]]
 
+_ALWAYS: dict[type, dict[str, Callable[[Any, Canvas], Figure]]] = {
+    AsymptoticsResult: {"limit": long_error, "size": long_size},
+    ComparisonResult: {"rivals": comparison_curves, "verdicts": comparison_table},
+    EquilibriumResult: {"prototypes": prototypes_figure, "minima": minima_table},
+    LandscapeResult: {"landscape": landscape_figure},
+    ProfileResult: {"profile": profile_figure},
+    RankingResult: {"ranking": ranking_table},
+}
+"""The drawing functions of each type of result that always has the same figures. Other types are registered below."""
+
 
 @singledispatch
-def figures_for(result: Result, inputs: Inputs) -> Figures:
-    """Each is drawn when it is called."""
-    return {}
+def figures_for(result: Result, canvas: Canvas) -> Figures:
+    """Return the result's figures by their names. Each is a function that draws the figure when it is called."""
+    return {name: partial(draw, result, canvas) for name, draw in _ALWAYS.get(type(result), {}).items()}
 
 
-def _of_schedules(runs: dict[str, DynamicsResult], inputs: Inputs, of_eta: bool | None = None) -> Figures:
-    """`of_eta` says what was searched for, and is None without a search."""
-    theme, of_user = inputs.theme, ("given", "own")
-    runs = runs | {kind: inputs.beside[kind] for kind in of_user if kind in inputs.beside}
-    figures: Figures = {"outcomes": lambda: outcomes_figure(runs, theme)}
+def _of_schedules(runs: dict[str, DynamicsResult], canvas: Canvas, of_eta: bool | None = None) -> Figures:
+    """Return the figures of these runs' schedules, with those of the user that are beside them.
+
+    `of_eta` is true if a schedule of η was sought, false if one of the rule's parameter, and None without a search.
+    """
+    of_user = ("given", "own")
+    runs = runs | {kind: canvas.beside[kind] for kind in of_user if kind in canvas.beside}
+    draw, figures = partial(schedules_figure, runs, canvas), Figures()
     if of_eta is None:
-        return {"schedules": lambda: schedules_figure(runs, theme, changes_eta(runs), runs), **figures}
-    if "given" not in runs:
-        return {"schedules": lambda: schedules_figure(runs, theme, of_eta, runs), **figures}
-    # The user's schedule is of the other setting, which needs an axis of its own.
-    return {
-        "schedules": lambda: schedules_figure(runs, theme, of_eta, runs.keys() - set(of_user), "The best schedules"),
-        "own_schedule": lambda: schedules_figure(runs, theme, not of_eta, of_user, "Your schedule"),
-        **figures,
-    }
+        figures["schedules"] = lambda: draw(changes_eta(runs), runs)
+    elif "given" not in runs:
+        figures["schedules"] = lambda: draw(of_eta, runs)
+    else:
+        # The user's schedule is of the other setting, which needs an axis of its own.
+        figures["schedules"] = lambda: draw(of_eta, runs.keys() - set(of_user), "The best schedules")
+        figures["own_schedule"] = lambda: draw(not of_eta, of_user, "Your schedule")
+    return figures | {"outcomes": lambda: outcomes_figure(runs, canvas)}
 
 
 @figures_for.register
-def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
+def _dynamics(result: DynamicsResult, canvas: Canvas) -> Figures:
     if not len(result.times):
         return {}
-    theme, options, pins = inputs.theme, inputs.options, inputs.pins(result.scenario)
-    plane, simulated = options.plane(len(result.scenario.clusters)), inputs.beside.get("simulation")
-    curves = Curves(result, theme, pins, options.log_time, simulated)
+    curves = Curves(result, canvas)
     figures: Figures = {
         "curve": curves.learning_curve,
-        "plane": lambda: Trajectories(result, theme, plane, pins, simulated, options.cursor).figure(),
-        "R": lambda: curves.overlaps(plane),
+        "plane": lambda: Trajectories(result, canvas).figure(),
+        "R": curves.overlaps,
         "Q": curves.lengths,
         "cost": curves.cost,
         "classes": curves.class_errors,
@@ -96,137 +105,85 @@ def _dynamics(result: DynamicsResult, inputs: Inputs) -> Figures:
     }
     if not result.scenario.rule.has_theory:
         return figures
-    figures |= {"window": lambda: window_shape(result, theme, pins), "penalty": lambda: penalty(result, theme)}
+    figures |= {"window": lambda: window_shape(result, canvas), "penalty": lambda: penalty(result, canvas)}
     if isinstance(result.scenario.rule, Steps):
-        figures["editor"] = lambda: Editor(result, theme, pins, options.cursor).figure()
-    figures |= {"gaps": lambda: gap_density(result, theme)} if result.delta_q is not None else {}
-    if run := inputs.beside.get("run"):
-        figures["run_curve"] = RunCurve(result, run, theme, pins, options.log_time).figure
-        figures["run_plane"] = lambda: RunPlane(result, run, theme, plane, pins, options.cursor).figure()
-    return figures | _of_schedules({"given": result}, inputs)
+        figures["editor"] = lambda: Editor(result, canvas).figure()
+    if result.delta_q is not None:
+        figures["gaps"] = lambda: gap_density(result, canvas)
+    if canvas.beside.get("run"):
+        figures["run_curve"] = lambda: RunCurve(result, canvas).learning_curve()
+        figures["run_plane"] = lambda: RunPlane(result, canvas).figure()
+    return figures | _of_schedules({"given": result}, canvas)
 
 
 @figures_for.register
-def _simulation(result: SimulationResult, inputs: Inputs) -> Figures:
-    beside = {**inputs.beside, "simulation": result}
-    return _dynamics(result.theory or result.mean_run, replace(inputs, beside=beside))
+def _simulation(result: SimulationResult, canvas: Canvas) -> Figures:
+    return _dynamics(result.theory or result.mean_run, canvas.with_beside(simulation=result))
 
 
 @figures_for.register
-def _data(result: DataResult, inputs: Inputs) -> Figures:
-    theme, options, theory = inputs.theme, inputs.options, result.theory
-    real = {role: each for role, each in inputs.beside.items() if isinstance(each, DataResult)}
-    theories = {**inputs.beside, **{role: each.theory for role, each in real.items()}}
-    pins = replace(inputs, beside=theories).pins(result.learner)
-    trained = {pin.number: real[role] for pin in pins if (role := f"pin{pin.number}") in real}
-    figures: Figures = {"curve": lambda: data_curve(result, theme, pins, trained, options.log_time)}
-    if theory and len(theory.times):
-        plane = options.plane(len(result.classes))
-        figures["plane"] = lambda: RowsPlane(result, theory, theme, plane, pins, options.cursor).figure()
-    return figures | {"prototypes": lambda: data_prototypes(result, theme, options.cursor)}
+def _data(result: DataResult, canvas: Canvas) -> Figures:
+    trained = {role: each for role, each in canvas.beside.items() if isinstance(each, DataResult)}
+    canvas = canvas.with_beside(**{role: each.theory for role, each in trained.items()})
+    figures: Figures = {"curve": lambda: data_curve(result, canvas, trained)}
+    if (theory := result.theory) and len(theory.times):
+        figures["plane"] = lambda: RowsPlane(theory, canvas, result).figure()
+    return figures | {"prototypes": lambda: data_prototypes(result, canvas)}
 
 
 @figures_for.register
-def _ranking(result: RankingResult, inputs: Inputs) -> Figures:
-    return {"ranking": lambda: ranking_table(result, inputs.theme)}
+def _sample(result: SampleResult, canvas: Canvas) -> Figures:
+    views = SampleViews(result, canvas)
+    return {"span": views.on_span, "learnt": views.on_prototypes, "random": views.at_random, "shares": views.windows}
 
 
 @figures_for.register
-def _sample(result: SampleResult, inputs: Inputs) -> Figures:
-    views = SampleViews(result, inputs.theme, inputs.options.cursor)
-    return {
-        "span": lambda: views.on_span(inputs.options.plane(len(result.scenario.clusters))),
-        "learnt": views.on_prototypes,
-        "random": views.on_random_directions,
-        "shares": views.windows,
-    }
+def _walkthrough(result: WalkthroughResult, canvas: Canvas) -> Figures:
+    if result.scenario.N != 2:
+        return {}
+    return {"walkthrough": lambda: Stepping(result, canvas).draw(), "kmeans": lambda: k_means_figure(result, canvas)}
 
 
 @figures_for.register
-def _walkthrough(result: WalkthroughResult, inputs: Inputs) -> Figures:
-    scenario, theme = result.scenario, inputs.theme
-    plane = inputs.options.plane(len(scenario.clusters))
-    figures: Figures = {
-        "walkthrough": lambda: Stepping(result, theme, plane, inputs.pins(scenario), inputs.options.cursor).draw(),
-        "kmeans": lambda: k_means_figure(result, theme, plane),
-    }
-    return figures if scenario.N == 2 else {}
+def _schedule(result: ScheduleResult, canvas: Canvas) -> Figures:
+    return _of_schedules(result.runs, canvas, result.scenario.of_eta)
 
 
 @figures_for.register
-def _asymptotics(result: AsymptoticsResult, inputs: Inputs) -> Figures:
-    course = LongRun(result, inputs.theme)
-    return {"limit": course.error, "size": course.size}
-
-
-@figures_for.register
-def _schedule(result: ScheduleResult, inputs: Inputs) -> Figures:
-    return _of_schedules(result.runs, inputs, result.scenario.of_eta)
-
-
-@figures_for.register
-def _rule_search(result: RuleSearchResult, inputs: Inputs) -> Figures:
-    figures = _dynamics(
-        result.runs["optimised"], replace(inputs, beside={"pin1": result.runs["start"], **inputs.beside})
-    )
+def _rule_search(result: RuleSearchResult, canvas: Canvas) -> Figures:
+    pin = canvas.beside.get("pin1", result.runs["start"])
+    figures = _dynamics(result.runs["optimised"], canvas.with_beside(pin1=pin))
     return {name: figures[name] for name in ("editor", "curve")}
 
 
 @figures_for.register
-def _comparison(result: ComparisonResult, inputs: Inputs) -> Figures:
-    return {
-        "rivals": lambda: comparison_curves(result, inputs.theme),
-        "verdicts": lambda: comparison_table(result, inputs.theme),
-    }
+def _branches(result: BranchesResult, canvas: Canvas) -> Figures:
+    figures: Figures = {"branches": lambda: branch_diagram(result, canvas, canvas.options.quantity, "Branches")}
+    for quantity, name in QUANTITY_NAMES.items():
+        figures[quantity] = partial(branch_diagram, result, canvas, quantity, name[0].upper() + name[1:])
+    return figures
 
 
 @figures_for.register
-def _equilibrium(result: EquilibriumResult, inputs: Inputs) -> Figures:
-    return {
-        "prototypes": lambda: prototypes_figure(result, inputs),
-        "minima": lambda: minima_table(result, inputs.theme),
-    }
-
-
-@figures_for.register
-def _landscape(result: LandscapeResult, inputs: Inputs) -> Figures:
-    return {"landscape": lambda: landscape_figure(result, inputs)}
-
-
-@figures_for.register
-def _profile(result: ProfileResult, inputs: Inputs) -> Figures:
-    return {"profile": lambda: profile_figure(result, inputs)}
-
-
-@figures_for.register
-def _branches(result: BranchesResult, inputs: Inputs) -> Figures:
-    figures: Figures = {"branches": lambda: branch_diagram(result, inputs, inputs.options.quantity, "Branches")}
-    return figures | {
-        quantity: partial(branch_diagram, result, inputs, quantity, name[0].upper() + name[1:])
-        for quantity, name in QUANTITY_NAMES.items()
-    }
-
-
-@figures_for.register
-def _sweep(result: SweepResult, inputs: Inputs) -> Figures:
+def _sweep(result: SweepResult, canvas: Canvas) -> Figures:
     if result.sweep.measure == "transitions":
-        return {"phases": lambda: phase_figure(result, inputs)} if len(result.axes) == 1 else {}
+        return {"phases": lambda: phase_figure(result, canvas)} if len(result.axes) == 1 else {}
     keys, first = [axis.key for axis in result.axes], result.sweep.first
     if result.sweep.measure == "phases":
-        return {"phases": lambda: phase_diagram(result, inputs)} if keys == ["beta"] else {}
+        return {"phases": lambda: phase_diagram(result, canvas)} if keys == ["beta"] else {}
     if keys == ["weight_decay"] and isinstance(first, TrainingSet) and first.rule.supervised:
-        return {"decay": lambda: decay_figure(result, inputs)}
-    return {"sweep": lambda: sweep_figure(result, inputs.theme)} if result.sweep.measure else {}
+        return {"decay": lambda: decay_figure(result, canvas)}
+    return {"sweep": lambda: sweep_figure(result, canvas)} if result.sweep.measure else {}
 
 
 @figures_for.register
-def _training_set(result: TrainingSetResult, inputs: Inputs) -> Figures:
-    curves = SetCurves(result, inputs)
+def _training_set(result: TrainingSetResult, canvas: Canvas) -> Figures:
+    curves = SetCurves(result, canvas)
     if result.scenario.rule.supervised:
         return {"errors": curves.errors, "costs": curves.costs}
     return {"costs": curves.costs, "match": curves.match}
 
 
 @figures_for.register
-def _batch(result: BatchResult, inputs: Inputs) -> Figures:
-    return _training_set(result.theory, replace(inputs, beside={**inputs.beside, "simulation": result}))
+def _batch(result: BatchResult, canvas: Canvas) -> Figures:
+    return _training_set(result.theory, canvas.with_beside(simulation=result))

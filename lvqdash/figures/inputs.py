@@ -1,13 +1,6 @@
-"""The inputs from which a figure is drawn."""
+"""The options and the pins with which a figure is drawn."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-
-from lvqdash.figures.names import pin_names
-from lvqdash.figures.theme import Theme
-from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.links import MOST_PINS
 
 
 class Options(NamedTuple):
@@ -40,21 +33,3 @@ class Pin(NamedTuple):
     number: int
     name: str
     result: Any
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """This holds all that a figure is drawn from, apart from its chief result."""
-
-    theme: Theme = field(default_factory=Theme)
-    beside: Mapping[str, Any] = field(default_factory=dict)
-    """Further results, by their role. The roles are `pin1` to `pin6`, `simulation`, a single `run`, the schedules
-    `given` and `own`, and the theories `hot`, `annealed` and `exact`.
-    """
-    options: Options = field(default_factory=Options)
-
-    def pins(self, scenario: Scenario) -> list[Pin]:
-        """Return the pinned results, each named by how it differs from this scenario and from the other pins."""
-        pinned = {number: result for number in range(1, MOST_PINS + 1) if (result := self.beside.get(f"pin{number}"))}
-        names = pin_names({number: result.scenario for number, result in pinned.items()}, scenario)
-        return [Pin(number, names[number], result) for number, result in pinned.items()]

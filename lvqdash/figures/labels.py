@@ -7,9 +7,7 @@ they are listed. Where room is short it drops what follows a colon. In a noteboo
 import math
 from typing import Any
 
-from lvqdash.figures.notes import Annotation, note
-from lvqdash.figures.parts import PlotAxis
-from lvqdash.figures.theme import Theme
+from lvqdash.figures.parts import Canvas, PlotAxis
 
 
 def position(axis: PlotAxis, value: float) -> float:
@@ -17,18 +15,18 @@ def position(axis: PlotAxis, value: float) -> float:
     return math.log10(value) if axis["type"] == "log" else float(value)
 
 
-def upright(theme: Theme, text: str, x: float, on_the_right: bool = False) -> Annotation:
-    """Return a label along the upright line that marks a result."""
+def upright(canvas: Canvas, text: str, x: float, on_the_right: bool = False, **more: Any) -> None:
+    """Add a label along the upright line that marks a result."""
     side = "left" if on_the_right else "right"
-    return note(theme, text, x, 0.96, xref="x", textangle=-90, xanchor=side, yanchor="top", name="upright")
+    canvas.note(text, x, 0.96, xref="x", textangle=-90, xanchor=side, yanchor="top", name="upright", **more)
 
 
-def next_to(theme: Theme, text: str, x: float, y: float, **more: Any) -> Annotation:
-    """Return a label next to the marker at a point."""
-    place = {"xref": "x", "yref": "y", "yshift": -theme.type_size}
-    return note(theme, text, float(x), float(y), **place, font=theme.font(theme.colours.ink), name="beside") | more
+def next_to(canvas: Canvas, text: str, x: float, y: float, **more: Any) -> None:
+    """Add a label next to the marker at a point."""
+    place = {"xref": "x", "yref": "y", "yshift": -canvas.theme.type_size} | more
+    canvas.note(text, float(x), float(y), **place, font=canvas.theme.font(canvas.theme.colours.ink), name="beside")
 
 
-def within(theme: Theme, text: str, x: float, y: float) -> Annotation:
-    """Return a label for the region that is filled by the trace whose name is `text`."""
-    return note(theme, text, x, y, xref="x", yref="y", font=theme.font(theme.colours.ink, 0.92), name="within")
+def within(canvas: Canvas, text: str, x: float, y: float) -> None:
+    """Add a label for the region that is filled by the trace whose name is `text`."""
+    canvas.note(text, x, y, xref="x", yref="y", font=canvas.theme.font(canvas.theme.colours.ink, 0.92), name="within")

@@ -1,25 +1,34 @@
-"""Axes and traces, from which the figures are put together.
+"""The canvas on which a figure is put together, and its parts.
 
-Each is a dict in Plotly's format. Further keyword arguments of these functions become keys of that dict.
+An axis, a trace or a note is a dict in Plotly's format. Further keyword arguments become keys of that dict.
 """
 
 import base64
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from lvqdash.figures.notes import note
+from lvqdash.figures.inputs import Options, Pin
+from lvqdash.figures.names import pin_names
 from lvqdash.figures.text import format_number
 from lvqdash.figures.theme import FONT, Style, Theme, translucent
+from lvqdash.kernels import Floats
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.links import MOST_PINS
+from lvqdash.theory.plane import Plane
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 PlotAxis = dict[str, Any]
+Meta = dict[str, Any]
 SILENT: Trace = {"hoverinfo": "skip", "hovertemplate": None}
 """These keys leave a trace without a hover label."""
+LEFT_MARGIN = 4.6
+"""The margin to the left of a plot, in units of the type size."""
 RUNS = "runs"
 """The legend group of the traces that each stand for one of the runs compared."""
 
@@ -27,8 +36,8 @@ RUNS = "runs"
 class Packed(dict[str, str]):
     """An array in Plotly's binary form. `exact` keeps all its digits, for an export."""
 
-    exact: NDArray[np.float64]
-    stands_for: NDArray[np.float64] | None = None
+    exact: Floats
+    stands_for: Floats | None = None
     """The true values, if the array is drawn on a scale of its own."""
 
 
@@ -57,11 +66,6 @@ def round_range(series: Iterable[ArrayLike], floor: float | None = None, least_s
     low = math.floor((middle - reach) / step) * step
     high = math.ceil((middle + reach) / step) * step
     return [low if floor is None else max(low, floor), high]
-
-
-def values_from(start: float, traces: Sequence[Trace]) -> list[NDArray[np.float64]]:
-    """Return the y of each trace, wherever its x is at least `start`."""
-    return [trace["y"].exact[trace["x"].exact >= start] for trace in traces]
 
 
 def ticks_at(values: list[float]) -> PlotAxis:
@@ -102,23 +106,6 @@ def axis(theme: Theme, title: str, bounds: Sequence[float], log: bool = False, *
     return spec | more
 
 
-def line(x: ArrayLike, y: ArrayLike, name: str, stroke: Style, **more: Any) -> Trace:
-    """Return a curve, whose `name` is markup. A single point would not show as a line, and becomes a dot."""
-    return {
-        "type": "scatter", "mode": "lines" if np.size(x) != 1 else "markers", "x": packed(x), "y": packed(y),
-        "name": name, "line": stroke | {"simplify": False},
-        "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
-    } | more  # fmt: skip
-
-
-def dots(x: ArrayLike, y: ArrayLike, name: str, marker: Style, **more: Any) -> Trace:
-    """Return separate points, whose `name` is markup."""
-    return {
-        "type": "scatter", "mode": "markers", "x": packed(x), "y": packed(y), "name": name, "marker": marker,
-        "hovertemplate": "%{fullData.name}<br>(%{x:.3~f}, %{y:.3~f})<extra></extra>",
-    } | more  # fmt: skip
-
-
 def filled(colour: str, opacity: float, fill: str = "tozeroy") -> Trace:
     """Return the keys that fill a curve down to zero, or with the `fill` "toself" the area that it encloses."""
     return {"fill": fill, "fillcolor": translucent(colour, opacity)}
@@ -132,49 +119,129 @@ def opens(series: str) -> Trace:
     return {"meta": {"open": series}}
 
 
-def figure(
-    theme: Theme, title: str, traces: Sequence[Trace], x: PlotAxis, y: PlotAxis, *,
-    legend: bool = False, meta: dict[str, Any] | None = None, **more: Any,
-) -> Figure:  # fmt: skip
-    """Return a figure of these traces between two axes. `meta` holds what the page's scripts need to know of it.
+@dataclass
+class Canvas:
+    """A figure is drawn on this. It holds all that the figure depends on, apart from its chief result.
 
-    The title goes in `meta` too: a page shows it as a heading, and an export draws it.
+    A drawing function takes a result and a canvas. It adds traces, from the back to the front, and notes. Then it calls
+    `figure`, which leaves the canvas empty for the next. A method that adds a trace returns the trace's index.
+
+    Attributes:
+        beside: Further results, by their role. The roles are `pin1` to `pin6`, `simulation`, a single `run`, the
+            schedules `given` and `own`, and the theories `hot`, `annealed` and `exact`.
+        notes: The texts at fixed places on the plot, which Plotly calls annotations.
     """
-    size, colours = theme.type_size, theme.colours
-    layout = {
-        "xaxis": x,
-        "yaxis": y,
-        "font": {"family": FONT, "size": size, "color": colours.ink},
-        "paper_bgcolor": colours.paper,
-        "plot_bgcolor": colours.paper,
-        "margin": {"l": size * 4.6, "r": size * 1.2, "t": size * 0.6, "b": size * 3.6},
-        "showlegend": legend,
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": size * 0.92}},
-        "hovermode": "closest",
-        "hoverlabel": {"bgcolor": colours.paper, "font": {"color": colours.ink, "family": FONT}},
-        "dragmode": False if theme.compact else "zoom",
-        "meta": {"title": title} | (meta or {}),
-    }
-    return {"data": list(traces), "layout": layout | more}
+
+    theme: Theme = field(default_factory=Theme)
+    beside: Mapping[str, Any] = field(default_factory=dict)
+    options: Options = field(default_factory=Options)
+    traces: list[Trace] = field(default_factory=list, init=False)
+    notes: list[dict[str, Any]] = field(default_factory=list, init=False)
+
+    def with_beside(self, **results: Any) -> "Canvas":
+        """Return an empty canvas like this one, on which these results have these roles."""
+        return replace(self, beside={**self.beside, **results})
+
+    def pins(self, scenario: Scenario) -> list[Pin]:
+        """Return the pinned results, each named by how it differs from this scenario and from the other pins."""
+        pinned = {number: result for number in range(1, MOST_PINS + 1) if (result := self.beside.get(f"pin{number}"))}
+        names = pin_names({number: result.scenario for number, result in pinned.items()}, scenario)
+        return [Pin(number, names[number], result) for number, result in pinned.items()]
+
+    def plane(self, scenario: Scenario) -> Plane:
+        """Return the plane that the options choose among the directions of the scenario's clusters."""
+        return Plane(scenario.mixture, self.options.plane(len(scenario.clusters)))
+
+    def add(self, trace: Trace) -> int:
+        """Add a trace of any type."""
+        self.traces.append(trace)
+        return len(self.traces) - 1
+
+    def line(self, x: ArrayLike, y: ArrayLike, name: str, stroke: Style, **more: Any) -> int:
+        """Add a curve, whose `name` is markup. A single point would not show as a line, and becomes a dot."""
+        return self.add({
+            "type": "scatter", "mode": "lines" if np.size(x) != 1 else "markers", "x": packed(x), "y": packed(y),
+            "name": name, "line": stroke | {"simplify": False},
+            "hovertemplate": "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>",
+        } | more)  # fmt: skip
+
+    def dots(self, x: ArrayLike, y: ArrayLike, name: str, marker: Style, **more: Any) -> int:
+        """Add separate points, whose `name` is markup."""
+        return self.add({
+            "type": "scatter", "mode": "markers", "x": packed(x), "y": packed(y), "name": name, "marker": marker,
+            "hovertemplate": "%{fullData.name}<br>(%{x:.3~f}, %{y:.3~f})<extra></extra>",
+        } | more)  # fmt: skip
+
+    def values(self, start: float = -math.inf) -> list[Floats]:
+        """Return the y of each trace so far, wherever its x is at least `start`."""
+        return [trace["y"].exact[trace["x"].exact >= start] for trace in self.traces]
+
+    def note(self, text: str, x: float = 0.5, y: float = 0.5, **more: Any) -> None:
+        """Add a text. By default `x` and `y` are fractions of the plot's area."""
+        font = self.theme.font(self.theme.colours.muted, 0.92)
+        note = {"text": text, "x": x, "y": y, "xref": "paper", "yref": "paper", "showarrow": False, "font": font}
+        self.notes.append(note | more)
+
+    def corner_note(self, text: str, x: float = 0.99, y: float = 0.99, **more: Any) -> None:
+        """Add a text in the top right corner."""
+        self.note(text, x, y, xanchor="right", yanchor="top", **more)
+
+    def key_note(self, entries: Sequence[str]) -> None:
+        """Add a key in one line of text, which is drawn far faster than a legend. A compact plot gets none."""
+        theme = self.theme
+        if not theme.compact:
+            look = {"font": theme.font(theme.colours.muted, 0.85), "bgcolor": translucent(theme.colours.paper, 0.8)}
+            self.note("  ".join(entries), 0.005, 0.005, xanchor="left", yanchor="bottom", name="key", **look)
+
+    def figure(
+        self, title: str, x: PlotAxis, y: PlotAxis, legend: bool = False, meta: Meta | None = None, **more: Any
+    ) -> Figure:
+        """Return what has been added as a figure between two axes. `meta` holds what the page's scripts need to know.
+
+        The title goes in `meta` too: a page shows it as a heading, and an export draws it. A figure without notes has
+        no `annotations`, unless it passes an empty list.
+        """
+        size, colours = self.theme.type_size, self.theme.colours
+        layout = {
+            "xaxis": x,
+            "yaxis": y,
+            "font": {"family": FONT, "size": size, "color": colours.ink},
+            "paper_bgcolor": colours.paper,
+            "plot_bgcolor": colours.paper,
+            "margin": {"l": size * LEFT_MARGIN, "r": size * 1.2, "t": size * 0.6, "b": size * 3.6},
+            "showlegend": legend,
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": size * 0.92}},
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": colours.paper, "font": {"color": colours.ink, "family": FONT}},
+            "dragmode": False if self.theme.compact else "zoom",
+            "meta": {"title": title} | (meta or {}),
+        }
+        drawn: Figure = {"data": self.traces, "layout": layout | more}
+        if self.notes:
+            drawn["layout"]["annotations"] = self.notes
+        self.traces, self.notes = [], []
+        return drawn
 
 
 def table_figure(
-    theme: Theme, title: str, heads: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float]
+    canvas: Canvas, title: str, heads: Sequence[str], rows: Sequence[Sequence[str]], widths: Sequence[float]
 ) -> Figure:
     """Return a table of markup, whose columns have these relative `widths`.
 
     A page shows it as an HTML table. Plotly's own drawing of it serves an image and a notebook.
     """
-    colours, size = theme.colours, theme.type_size
+    colours, size = canvas.theme.colours, canvas.theme.type_size
     columns = [list(column) for column in zip(*rows, strict=True)]
     look = {"align": "left", "fill": {"color": colours.paper}, "line": {"color": colours.grid}, "height": 3.2 * size}
-    header = look | {"values": list(heads), "font": theme.font(colours.muted, 0.95)}
+    header = look | {"values": list(heads), "font": canvas.theme.font(colours.muted, 0.95)}
     cells = look | {"values": columns, "font": {"size": size}}
-    trace = {"type": "table", "columnwidth": list(widths), "header": header, "cells": cells}
-    return figure(theme, title, [trace], {}, {}, margin={"l": 8, "r": 8, "t": 4, "b": 4})
+    canvas.add({"type": "table", "columnwidth": list(widths), "header": header, "cells": cells})
+    return canvas.figure(title, {}, {}, margin={"l": 8, "r": 8, "t": 4, "b": 4})
 
 
 def blank(theme: Theme, title: str, reason: str) -> Figure:
     """Return a figure that stands in for a plot which does not apply, and gives the reason."""
     hidden = {"visible": False, "range": [0, 1]}
-    return figure(theme, title, [], hidden, dict(hidden), annotations=[note(theme, reason)])
+    canvas = Canvas(theme)
+    canvas.note(reason)
+    return canvas.figure(title, hidden, dict(hidden))

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import SILENT, Figure, Trace, axis, dots, figure
+from lvqdash.figures.parts import SILENT, Canvas, PlotAxis, axis
 from lvqdash.figures.text import class_name, prototype_name, subscript
-from lvqdash.figures.theme import Theme, class_marker, translucent
+from lvqdash.figures.theme import Style, Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
 from lvqdash.theory.plane import Plane
@@ -37,25 +37,26 @@ def _members(scenario: Scenario, label: object) -> list[int]:
     return [sigma for sigma, own in enumerate(scenario.cluster_labels) if own == label]
 
 
-def class_traces(scenario: Scenario, plane: Plane, examples: Sequence[Floats], theme: Theme) -> list[Trace]:
-    """Return a cloud for each class, and then their centres. `examples` has an array [example, axis] for each."""
-    clouds, centres = [], []
+def add_classes(canvas: Canvas, scenario: Scenario, plane: Plane, examples: Sequence[Floats]) -> None:
+    """Add a cloud for each class, and then their centres. `examples` has an array [example, axis] for each."""
+    theme = canvas.theme
     for index, (label, cloud) in enumerate(zip(scenario.classes, examples, strict=True)):
-        colour, name = theme.class_colour(index), class_name(label)
-        marker = theme.marker(translucent(colour, 0.33), 5, class_marker(index), rim=0)
-        clouds.append(dots(cloud[:, 0], cloud[:, 1], name, marker, **SILENT))
+        marker = theme.marker(translucent(theme.class_colour(index), 0.33), 5, class_marker(index), rim=0)
+        canvas.dots(cloud[:, 0], cloud[:, 1], class_name(label), marker, **SILENT)
+    for index, label in enumerate(scenario.classes):
         x, y = plane.centres[_members(scenario, label)].T
-        centres.append(dots(x, y, f"centre, {name}", theme.marker(colour, 13, "cross-thin", 2.2), showlegend=False))
-    return clouds + centres
+        marker = theme.marker(theme.class_colour(index), 13, "cross-thin", 2.2)
+        canvas.dots(x, y, f"centre, {class_name(label)}", marker, showlegend=False)
 
 
-def data_traces(scenario: Scenario, plane: Plane, priors: Floats, theme: Theme) -> list[Trace]:
-    """Return the clouds and centres of the classes, with examples drawn from the model under these priors."""
+def add_data(canvas: Canvas, scenario: Scenario, plane: Plane, priors: Floats) -> None:
+    """Add the clouds and centres of the classes, with examples drawn from the model under these priors."""
+    theme = canvas.theme
     examples = [
         np.concatenate([cluster_cloud(plane, sigma, priors[sigma], theme) for sigma in _members(scenario, label)])
         for label in scenario.classes
     ]
-    return class_traces(scenario, plane, examples, theme)
+    add_classes(canvas, scenario, plane, examples)
 
 
 def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
@@ -79,22 +80,20 @@ def axis_titles(plane: Plane) -> tuple[str, str]:
     return f"along {first}", across if plane.axes[1].any() else f"across {first}"
 
 
-def plane_figure(
-    theme: Theme, title: str, plane: Plane, traces: Sequence[Trace], bounds: Floats, **more: Any
-) -> Figure:
-    """Return a figure of traces in a plane, whose axes have the same scale and the `bounds` [axis, end]."""
+def plane_axes(theme: Theme, plane: Plane, bounds: Floats) -> tuple[PlotAxis, PlotAxis]:
+    """Return the axes of a plane, which have the same scale and the `bounds` [axis, end]."""
     zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
     x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(axis_titles(plane), bounds, strict=True))
-    return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, **more)
+    return x, y | {"scaleanchor": "x"}
 
 
-def prototype_dot(theme: Theme, point: Floats, S: int, colour: str, symbol: str, size: float = 14) -> Trace:
-    """Return the marker of the prototype S, with its name beside it."""
+def prototype_dot(canvas: Canvas, point: Floats, S: int, marker: Style, **more: Any) -> int:
+    """Add the marker of the prototype S with its name beside it, and return the trace's index."""
     name = prototype_name(S)
     side = ("bottom right", "top left", "top right", "bottom left", "middle right")[S]
-    label = {"text": [name], "textposition": side, "textfont": theme.font(theme.colours.ink, 1.05)}
-    marker = theme.marker(colour, size, symbol)
-    return dots(point[:1], point[1:], name, marker, mode="markers+text", cliponaxis=False, showlegend=False, **label)
+    font = canvas.theme.font(canvas.theme.colours.ink, 1.05)
+    label = {"mode": "markers+text", "text": [name], "textposition": side, "textfont": font} | more
+    return canvas.dots(point[:1], point[1:], name, marker, cliponaxis=False, showlegend=False, **label)
 
 
 def outside(points: Floats, bounds: Floats) -> list[int]:

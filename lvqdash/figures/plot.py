@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from lvqdash.figures.catalogue import figures_for
-from lvqdash.figures.inputs import Inputs, Options
-from lvqdash.figures.parts import Figure, blank
+from lvqdash.figures.inputs import Options
+from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import retitled
 from lvqdash.scenario.common import Scenario
@@ -17,20 +17,29 @@ Compute = Callable[[Scenario, tuple[str, ...]], Result]
 USUAL_DETAILS = ("approximation_error", "best_planes")
 """The details behind a result's message and its benchmarks."""
 _OF_THE_MAIN_RUN = {"editor": ("gap_frames",)}
+"""The further details that a figure, by its name, needs of its chief result."""
 _OF_ALL_RUNS = {"cost": ("cost",), "angle": ("best_planes",)}
+"""The details that a figure needs of the results beside it too."""
 
 
 @dataclass(frozen=True)
 class Plot:
+    """This says what a plot shows, without computing it.
+
+    Attributes:
+        figure: The figure's name in `catalogue.py`.
+        scenario: The scenario of the chief result.
+        beside: Further scenarios, by the roles that `Canvas.beside` lists.
+        title: A title that replaces the figure's own, unless it is empty.
+        refusal: The reason why there is nothing to draw, or else empty.
+    """
+
     figure: str
-    """Its name in the catalogue."""
     scenario: Scenario
     beside: Mapping[str, Scenario] = field(default_factory=dict)
     options: Options = field(default_factory=Options)
     title: str = ""
-    """In place of the figure's own."""
     refusal: str = ""
-    """Why there is nothing to draw, if so."""
 
     def results(self, compute: Compute, further: tuple[str, ...] = ()) -> tuple[Result, dict[str, Result]]:
         """Return the main result and those beside it, with the figure's details and some `further` ones."""
@@ -39,8 +48,9 @@ class Plot:
         return main, {role: compute(scenario, of_all) for role, scenario in self.beside.items()}
 
     def draw(self, compute: Compute, theme: Theme) -> Figure:
+        """Return the figure, or a blank one that gives the refusal."""
         if self.refusal:
             return blank(theme, self.title, self.refusal)
         result, beside = self.results(compute)
-        drawn = figures_for(result, Inputs(theme, beside, self.options))[self.figure]()
+        drawn = figures_for(result, Canvas(theme, beside, self.options))[self.figure]()
         return retitled(drawn, self.title) if self.title else drawn

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.parts import Trace, filled, line
-from lvqdash.figures.theme import Theme
+from lvqdash.figures.parts import Canvas, filled
 from lvqdash.kernels import Floats
 
 Slice = Sequence[tuple[float, float, Any]]
@@ -50,9 +49,13 @@ def strips(values: Floats, slices: Sequence[Slice], halfway: bool = False) -> di
     return by_kind
 
 
-def shade(theme: Theme, polygons: Sequence[Floats], name: str, colour: str, strength: float = 1.0) -> Trace:
-    """Return filled polygons, whose corners are rows (x, y). `strength` multiplies their opacity."""
+def shade(canvas: Canvas, polygons: Sequence[Floats], name: str, colour: str, strength: float = 1, **more: Any) -> None:
+    """Add filled polygons, whose corners are rows (x, y). `strength` multiplies their opacity.
+
+    They go behind all other traces, but in front of earlier shades.
+    """
     across, up = np.concatenate([[*corners, (np.nan, np.nan)] for corners in polygons]).T
-    fill = filled(colour, round(strength * (0.16 if theme.dark else 0.11), 3), "toself")
-    hover = {"hoveron": "fills", "hoverinfo": "text", "text": name, "hovertemplate": None}
-    return line(across, up, name, theme.stroke(colour, 0), showlegend=False, **fill, **hover)
+    fill = filled(colour, round(strength * (0.16 if canvas.theme.dark else 0.11), 3), "toself")
+    hover = {"hoveron": "fills", "hoverinfo": "text", "text": name, "hovertemplate": None, "showlegend": False}
+    canvas.line(across, up, name, canvas.theme.stroke(colour, 0), **fill | hover | more)
+    canvas.traces.sort(key=lambda trace: trace.get("hoveron") != "fills")

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lvqdash.figures.marks import best_linear, star
-from lvqdash.figures.parts import SILENT, Figure, Trace, axis, dots, figure, line, opens, packed, round_range
+from lvqdash.figures.parts import SILENT, Canvas, Figure, axis, opens, packed, round_range
 from lvqdash.figures.sweep_axes import in_shown_units, key_name, measure_name, places, sweep_axis, value_words
 from lvqdash.figures.text import format_number, symbols
-from lvqdash.figures.theme import DASHES, Theme
+from lvqdash.figures.theme import DASHES
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
@@ -33,8 +33,8 @@ class _SweepFigure:
     indices along the second axis and the times, which are its `level` and its `column`.
     """
 
-    def __init__(self, result: SweepResult, theme: Theme) -> None:
-        self.result, self.sweep, self.theme = result, result.sweep, theme
+    def __init__(self, result: SweepResult, canvas: Canvas) -> None:
+        self.result, self.sweep, self.canvas, self.theme = result, result.sweep, canvas, canvas.theme
         self.across = result.axes[0]
         self.up = result.axes[1] if len(result.axes) > 1 else None
         values = in_shown_units(self.sweep.measure, result.values)
@@ -47,13 +47,11 @@ class _SweepFigure:
         """Return the words for a time in the unit of the sweep's points, or the measure's name if there is no time."""
         return self.name if time is None else f"{self.sweep.first.time_symbol} = {format_number(time)}"
 
-    def _signs(self, x: Floats, y: Floats, statuses: NDArray[Any], colour: str, size: float) -> list[Trace]:
-        """Return a sign at each point whose run did not end well."""
-        return [
-            dots(x[chosen], y[chosen], status.verb, self.theme.marker(colour, size, sign, 1), **_INERT)
-            for status, sign in _SIGNS.items()
-            if (chosen := statuses == status).any()
-        ]
+    def _add_signs(self, x: Floats, y: Floats, statuses: NDArray[Any], colour: str, size: float) -> None:
+        """Add a sign at each point whose run did not end well."""
+        for status, sign in _SIGNS.items():
+            if (chosen := statuses == status).any():
+                self.canvas.dots(x[chosen], y[chosen], status.verb, self.theme.marker(colour, size, sign, 1), **_INERT)
 
     def _least_words(self, value: float, *at: Any) -> str:
         return symbols(f"least: {format_number(value, 4)} at {', '.join(map(value_words, at))}")
@@ -66,20 +64,20 @@ class _SweepFigure:
         x, y = np.meshgrid(places(self.across), places(self.up), indexing="ij")
         title = {"text": name, "side": "right"}
         bar = {"thickness": 0.8 * theme.type_size, "outlinewidth": 0, "ypad": 0, "title": title}
-        ground = {
+        self.canvas.add({
             "type": "heatmap", "x": packed(x[:, 0]), "y": packed(y[0]), "z": packed(values.T), "name": name,
             "colorscale": "Viridis", "colorbar": bar,
             "hovertemplate": "%{z:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
-        } | opens(f"0 {len(times) - 1}")  # fmt: skip
-        traces = [ground, *self._signs(x, y, self.statuses, "#8b93a1", 9)]
+        } | opens(f"0 {len(times) - 1}"))  # fmt: skip
+        self._add_signs(x, y, self.statuses, "#8b93a1", 9)
         if np.isfinite(values).any():
             i, j = np.unravel_index(np.nanargmin(values), values.shape)
             words = self._least_words(values[i, j], self.across.values[i], self.up.values[j])
-            traces.append(star(theme, x[i, j], y[i, j], words, **_INERT))
+            star(self.canvas, x[i, j], y[i, j], words, **_INERT)
         x_axis, y_axis = (
             sweep_axis(theme, self.sweep.scenario, along, tight=True) | {"showgrid": False} for along in self.sweep.axes
         )
-        return figure(theme, "Sweep", traces, x_axis, y_axis, legend=True)
+        return self.canvas.figure("Sweep", x_axis, y_axis, legend=True)
 
     def _curve_name(self, level: int, column: int) -> str:
         words = []
@@ -90,7 +88,7 @@ class _SweepFigure:
             words.append(self._time_words(self.sweep.times[column]))
         return symbols(", ".join(words))
 
-    def _curve(self, level: int, column: int) -> Trace:
+    def _add_curve(self, level: int, column: int) -> None:
         theme = self.theme
         # With a second axis and several times, the colour tells the one and the dashes the other.
         colour = theme.neutral(level if self.up else column)
@@ -99,46 +97,47 @@ class _SweepFigure:
         mode, size = ("markers", 9) if self.across.key == "rule" else ("lines+markers", 5)
         look = {"mode": mode, "marker": theme.marker(colour, size, rim=0)} | opens(f"{level} {column}")
         name, stroke = self._curve_name(level, column), theme.stroke(colour, 2.2, dash)
-        return line(places(self.across), self.values[:, level, column], name, stroke, **look)
+        self.canvas.line(places(self.across), self.values[:, level, column], name, stroke, **look)
 
-    def _stars(self, curves: list[Floats]) -> list[Trace]:
-        """Return a star at the least value of each curve."""
+    def _add_stars(self, curves: list[Floats]) -> None:
+        """Add a star at the least value of each curve."""
         x = places(self.across)
-        stars: list[Trace] = []
+        in_legend = True
         for values in curves:
             if not np.isfinite(values).any():
                 continue
             at = np.nanargmin(values)
             if len(curves) == 1:
                 words = self._least_words(values[at], self.across.values[at])
-                stars.append(star(self.theme, x[at], values[at], words, **_INERT))
+                star(self.canvas, x[at], values[at], words, **_INERT)
             # Among several curves, a star on a flat stretch would say nothing.
             elif np.sum(values < values[at] + 2e-6) < 4:
-                stars.append(star(self.theme, x[at], values[at], "least", showlegend=not stars, **_INERT))
-        return stars
+                star(self.canvas, x[at], values[at], "least", showlegend=in_legend, **_INERT)
+                in_legend = False
 
     def curves(self) -> Figure:
         theme, x = self.theme, places(self.across)
         series = list(np.ndindex(self.values.shape[1:]))
-        traces = [self._curve(level, column) for level, column in series]
+        for level, column in series:
+            self._add_curve(level, column)
         curves = [self.values[:, level, column] for level, column in series]
         values = np.concatenate(curves)
         statuses = np.concatenate([self.statuses[:, level] for level, _ in series])
         shown = [values]
         if (best := self.result.best_linear_errors) is not None:
-            traces.append(best_linear(theme, x, best))
+            best_linear(self.canvas, x, best)
             shown.append(best)
         y = axis(theme, self.name, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
-        traces += self._signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)
+        self._add_signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)
         # Nobody chooses the data, so their best value means nothing.
         if not (self.up and self.across.key.startswith("clusters")):
-            traces += self._stars(curves)
-        return figure(theme, "Sweep", traces, sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
+            self._add_stars(curves)
+        return self.canvas.figure("Sweep", sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
 
 
-def sweep_figure(result: SweepResult, theme: Theme) -> Figure:
+def sweep_figure(result: SweepResult, canvas: Canvas) -> Figure:
     """Draw a sweep as curves, or as a map if its second axis has more than `MOST_CURVES` values."""
-    drawn = _SweepFigure(result, theme)
+    drawn = _SweepFigure(result, canvas)
     return drawn.map() if drawn.up and len(drawn.up.values) > MOST_CURVES else drawn.curves()

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from lvqdash.figures.notes import Annotation
 from lvqdash.figures.paper import fit_to_width
 from lvqdash.figures.parts import RUNS, SILENT, Figure, Packed, Trace, blank
 from lvqdash.figures.text import symbols
@@ -74,7 +73,7 @@ def for_paper(figure: Figure, width: float, titled: bool, caution: str = "") -> 
     return drawn
 
 
-def _gives_a_result(note: Annotation) -> bool:
+def _gives_a_result(note: dict[str, Any]) -> bool:
     """Return whether a note labels an upright line or holds a decimal number. The numbers in a key are settings."""
     name = note.get("name")
     return name == "upright" or (name != "key" and bool(re.search(r"\d\.\d", note["text"])))

@@ -1,7 +1,6 @@
 """A figure that waits for the student's prediction."""
 
-from lvqdash.figures.notes import note
-from lvqdash.figures.parts import Figure, blank, figure
+from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.theme import Theme
 
 _WAITING = "Predict first"
@@ -13,4 +12,6 @@ def without_curves(drawn: Figure, theme: Theme) -> Figure:
     if "scene" in layout or not layout["xaxis"] or layout["xaxis"].get("visible") is False:
         return blank(theme, layout["meta"]["title"], _WAITING)
     x, y = layout["xaxis"], layout["yaxis"] | {"showticklabels": False}
-    return figure(theme, layout["meta"]["title"], [], x, y, annotations=[note(theme, _WAITING)])
+    canvas = Canvas(theme)
+    canvas.note(_WAITING)
+    return canvas.figure(layout["meta"]["title"], x, y)

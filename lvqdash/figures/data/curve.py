@@ -1,31 +1,17 @@
 """The errors of real training, beside the theory's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
-from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
-from lvqdash.figures.notes import corner_note
-from lvqdash.figures.online.common import own_name, time_axis, without_time_zero
+from lvqdash.figures.online.common import own_name, played_figure, time_axis
 from lvqdash.figures.online.moment import times_beside
-from lvqdash.figures.parts import RUNS, Figure, Trace, axis, figure, line, round_range, values_from
+from lvqdash.figures.parts import RUNS, Canvas, Figure, axis, round_range
 from lvqdash.figures.text import LOSSES, symbols, tinted
-from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.simulation import spaced
-
-
-def _pinned(theme: Theme, result: DataResult, pins: Sequence[Pin], trained: Mapping[int, DataResult]) -> list[Trace]:
-    traces, loss = [], result.scenario.loss
-    for pin in pins:
-        name, times = symbols(pin.name), times_beside(pin.result, result.learner)
-        traces.append(line(times, getattr(pin.result, loss), name, theme.pin_stroke(pin.number), legendgroup=RUNS))
-        if real := trained.get(pin.number):
-            stroke = theme.pin_stroke(pin.number, theme.colours.ink)
-            traces.append(line(real.times, getattr(real, f"test_{loss}"), f"{name}, held-out rows", stroke))
-    return traces
 
 
 def _measured(result: DataResult, rows: str) -> tuple[Floats, Floats]:
@@ -36,20 +22,24 @@ def _measured(result: DataResult, rows: str) -> tuple[Floats, Floats]:
     return getattr(result, name), getattr(result, f"{name}_std") / result.runs**0.5
 
 
-def data_curve(
-    result: DataResult, theme: Theme, pins: Sequence[Pin], trained: Mapping[int, DataResult], log_time: bool
-) -> Figure:
+def data_curve(result: DataResult, canvas: Canvas, trained: Mapping[str, DataResult]) -> Figure:
     """Draw the errors on the training rows and the held-out rows, beside the theory of this run and of each pin.
 
-    `trained` holds, by their numbers, the pins that were trained on the same rows. These show their held-out error too.
+    `trained` holds, by their roles, the pins that were trained on the same rows. These show their held-out error too.
     """
+    theme, pins, log_time = canvas.theme, canvas.pins(result.learner), canvas.options.log_time
     loss, times, colours = result.scenario.loss, result.times, theme.colours
-    traces, key, bar_ends = [], [], []
+    key, bar_ends = [], []
     if theory := result.theory:
         name, stroke = own_name(theory.scenario, pins, "theory"), theme.stroke(colours.accent, 2.8)
-        traces.append(line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS))
+        canvas.line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS)
         key.append(f"{tinted('━', colours.accent)} theory")
-    traces += _pinned(theme, result, pins, trained)
+    for pin in pins:
+        name, stroke = symbols(pin.name), theme.pin_stroke(pin.number)
+        canvas.line(times_beside(pin.result, result.learner), getattr(pin.result, loss), name, stroke, legendgroup=RUNS)
+        if real := trained.get(f"pin{pin.number}"):
+            stroke = theme.pin_stroke(pin.number, colours.ink)
+            canvas.line(real.times, getattr(real, f"test_{loss}"), f"{name}, held-out rows", stroke)
     for rows, name, colour in (
         ("train", "training rows", theme.neutral(TRAINING_COLOUR)),
         ("test", "held-out rows", colours.ink),
@@ -58,13 +48,13 @@ def data_curve(
         if len(times):
             mean, spread = _measured(result, rows)
             at = spaced(times, 6 if theme.compact else 12, log_time)
-            bars = deviation_bars(theme, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
-            traces += [line(times, mean, name, theme.stroke(colour, 1.8)), bars]
+            canvas.line(times, mean, name, theme.stroke(colour, 1.8))
+            deviation_bars(canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
             bar_ends += [mean[at] - spread[at], mean[at] + spread[at]]
     end = result.scenario.end or 1.0
     first = min(0.1, end / 10)
     # The first instant's plunge would flatten all the rest.
-    values = values_from(first if log_time else 0.02 * end, traces) + bar_ends
+    values = canvas.values(first if log_time else 0.02 * end) + bar_ends
     bounds = round_range(values, least_span=0.01)
     if loss == "error":
         # The steps are coarse, so that the axis seldom moves when real training arrives.
@@ -72,7 +62,5 @@ def data_curve(
         bounds = [0, min(np.ceil(10 * highest + 0.2) / 10, 1.02)]
     x = time_axis(theme, result.learner, first, end, log_time)
     y = axis(theme, " ".join(LOSSES[loss]).removeprefix("generalisation "), bounds)
-    notes = [corner_note(theme, "<br>".join(key), align="left", name="key")]
-    if log_time:
-        traces = without_time_zero(traces)
-    return figure(theme, "Learning curve", traces, x, y, meta={"cursor": True}, annotations=notes)
+    canvas.corner_note("<br>".join(key), align="left", name="key")
+    return played_figure(canvas, "Learning curve", x, y)

@@ -1,15 +1,12 @@
 """Real rows, and the real prototypes' paths over the theory's."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from lvqdash.figures.inputs import Pin
 from lvqdash.figures.online.plane import Trajectories
-from lvqdash.figures.parts import Figure
-from lvqdash.figures.plane import class_traces
+from lvqdash.figures.parts import Canvas, Figure
+from lvqdash.figures.plane import add_classes
 from lvqdash.figures.text import tinted
-from lvqdash.figures.theme import Theme, translucent
+from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult, Projected
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -23,11 +20,8 @@ class RowsPlane(Trajectories):
 
     title = "Rows and paths"
 
-    def __init__(
-        self, real: DataResult, theory: DynamicsResult, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin],
-        cursor: float | None,
-    ) -> None:  # fmt: skip
-        super().__init__(theory, theme, clusters, pins, cursor=cursor)
+    def __init__(self, theory: DynamicsResult, canvas: Canvas, real: DataResult) -> None:
+        super().__init__(theory, canvas.with_beside(simulation=None), real.learner)
         self.real = real
         self.predicted = self.paths
         self.rows = self._projected(real.sample)
@@ -54,7 +48,7 @@ class RowsPlane(Trajectories):
 
     def _add_data(self) -> None:
         clouds = [self.rows[self.real.sample_classes == index] for index in range(len(self.real.classes))]
-        self.traces += class_traces(self.scenario, self.plane, clouds, self.theme)
+        add_classes(self.canvas, self.scenario, self.plane, clouds)
 
     def _add_prototypes(self) -> None:
         theme, pale = self.theme, [translucent(colour, 0.35) for colour in self.colours]

@@ -1,9 +1,8 @@
 """The rules, ranked by real training."""
 
 from lvqdash.figures.names import equation
-from lvqdash.figures.parts import Figure, blank, table_figure
+from lvqdash.figures.parts import Canvas, Figure, blank, table_figure
 from lvqdash.figures.text import format_fixed, symbols
-from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
 from lvqdash.tasks.ranking import RankedRule, RankingResult
 
@@ -34,10 +33,10 @@ def _cells(row: RankedRule, is_first: bool) -> list[str]:
     ]
 
 
-def ranking_table(result: RankingResult, theme: Theme) -> Figure:
+def ranking_table(result: RankingResult, canvas: Canvas) -> Figure:
     """Draw a table of the rules and their errors, with the chosen rule first."""
     if not result.table:
-        return blank(theme, _TITLE, "Training each rule…")
+        return blank(canvas.theme, _TITLE, "Training each rule…")
     heads = ["rule", "cross-validated", "held out", "behind", "theory"]
     rows = [_cells(row, row is result.table[0]) for row in result.table]
-    return table_figure(theme, _TITLE, heads, rows, [1.5, 1.1, 0.9, 1.2, 1.1])
+    return table_figure(canvas, _TITLE, heads, rows, [1.5, 1.1, 0.9, 1.2, 1.1])

@@ -6,14 +6,21 @@ state of a first-order transition appears or vanishes.
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.inputs import Inputs, Pin
+from lvqdash.figures.inputs import Pin
 from lvqdash.figures.labels import position, upright
-from lvqdash.figures.notes import Annotation, note
-from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, dots, figure, line, round_range
+from lvqdash.figures.parts import (
+    LEFT_MARGIN,
+    SILENT,
+    Canvas,
+    Figure,
+    PlotAxis,
+    Trace,
+    axis,
+    round_range,
+)
 from lvqdash.figures.text import format_number, symbols, tinted
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
@@ -68,20 +75,18 @@ def _spinodals(transitions: Sequence[FoundTransition], x: PlotAxis) -> Iterator[
             yield alpha, key
 
 
-def _transition_marks(
-    theme: Theme, transitions: Sequence[FoundTransition], x: PlotAxis, y: PlotAxis
-) -> tuple[list[Trace], list[Annotation]]:
-    """Return an upright line and a label for each transition and spinodal. A click on a triangle jumps there."""
-    traces, labels = list[Trace](), list[Annotation]()
+def _mark_transitions(canvas: Canvas, transitions: Sequence[FoundTransition], x: PlotAxis, y: PlotAxis) -> None:
+    """Add an upright line and a label for each transition and spinodal. A click on a triangle jumps there."""
+    theme = canvas.theme
     ends = np.interp([0, 0.985], [0, 1], y["range"])
     bottom, top = 10**ends if y["type"] == "log" else ends
 
     def mark(alpha: float, name: str, opacity: float, on_the_right: bool = False) -> None:
         stroke, place = theme.stroke(translucent(theme.colours.muted, opacity), 1), position(x, alpha)
-        traces.append(line([alpha, alpha], [bottom, top], name, stroke, showlegend=False, **SILENT))
+        canvas.line([alpha, alpha], [bottom, top], name, stroke, showlegend=False, **SILENT)
         # A notebook does not place labels, and shows only those that are apart.
-        apart = all(abs(place - label["x"]) > 0.045 * np.ptp(x["range"]) for label in labels)
-        labels.append(upright(theme, name, place, on_the_right) | {"visible": apart})
+        apart = all(abs(place - label["x"]) > 0.045 * np.ptp(x["range"]) for label in canvas.notes)
+        upright(canvas, name, place, on_the_right, visible=apart)
 
     for transition in transitions:
         name, alpha = transition_name(transition), transition.alpha_c
@@ -92,10 +97,9 @@ def _transition_marks(
             "hovertemplate": f"{name}: click to look closer<extra></extra>",
         }
         marker = theme.marker(theme.colours.ink, 11, "triangle-down", rim=0)
-        traces.append(dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click))
+        canvas.dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click)
     for alpha, key in _spinodals(transitions, x):
         mark(alpha, f"spinodal {format_number(alpha, 4)}: {SPINODAL_MEANINGS[key]}", 0.25, key == "alpha_d")
-    return traces, labels
 
 
 def jump_value(transition: FoundTransition) -> str:
@@ -106,20 +110,17 @@ def jump_value(transition: FoundTransition) -> str:
     return f"{alpha:.6g} {low / margin:.4g} {high * margin:.4g}"
 
 
-def _add_small_key(layout: dict[str, Any], traces: Sequence[Trace], theme: Theme) -> None:
-    """Add a key of what is drawn, as text above the plot. On a phone a legend would take a third of the height."""
+def _small_key(traces: Sequence[Trace]) -> list[str]:
+    """Return the lines of a key to these traces. On a phone a legend would take a third of the height."""
     entries = [f"{sign} {name}" for name, sign in _SIGNS.items() if any(trace["name"] == name for trace in traces)]
     lines = ["   ".join(entries[start : start + 2]) for start in range(0, len(entries), 2)]
     pinned = (trace for trace in traces if trace.get("showlegend"))
-    lines += [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
-    place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
-    margin = layout["margin"]
-    layout["annotations"].append(note(theme, "<br>".join(lines), 0, 1, xshift=18 - margin["l"], yshift=5, **place))
-    margin["t"] += 1.25 * theme.type_size * len(lines) + 4
+    return lines + [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
 
 
-def _stretch_traces(theme: Theme, stretch: BranchStretch, quantity: str, pin: Pin | None) -> Iterator[Trace]:
-    """Yield the curves of a quantity along a stretch of a branch, which is one of the `pin` if that is given."""
+def _add_stretch(canvas: Canvas, stretch: BranchStretch, quantity: str, pin: Pin | None) -> None:
+    """Add the curves of a quantity along a stretch of a branch, which is one of the `pin` if that is given."""
+    theme = canvas.theme
     width, dash = _STANDINGS[stretch.standing]
     colour = theme.neutral(-stretch.branch) if stretch.branch >= 0 else theme.colours.muted
     name = symbols(pin.name) if pin else stretch.standing
@@ -127,7 +128,8 @@ def _stretch_traces(theme: Theme, stretch: BranchStretch, quantity: str, pin: Pi
         if quantity == "energy" and index == 1:
             name, width = f"{name}, on the training set", width / 2
         stroke = theme.pin_stroke(pin.number) if pin else theme.stroke(colour, width, dash)
-        yield line(stretch.alphas, curve, name, stroke)
+        in_legend = bool(pin) and all(other["name"] != name for other in canvas.traces)
+        canvas.line(stretch.alphas, curve, name, stroke, showlegend=in_legend)
 
 
 def _quantity_axis(theme: Theme, result: BranchesResult, quantity: str, values: Sequence[Floats]) -> PlotAxis:
@@ -143,42 +145,41 @@ def _quantity_axis(theme: Theme, result: BranchesResult, quantity: str, values: 
     return axis(theme, title, round_range(values, least_span=1e-7 if quantity == "excess" else 1e-3))
 
 
-def branch_diagram(result: BranchesResult, inputs: Inputs, quantity: str, title: str) -> Figure:
+def branch_diagram(result: BranchesResult, canvas: Canvas, quantity: str, title: str) -> Figure:
     """Draw a `quantity`, which is a key of `QUANTITY_NAMES`, along the branches.
 
     Colour tells the branches apart, and the line's style their standing. A pin shows only its lowest branch.
     """
-    theme = inputs.theme
+    theme = canvas.theme
     low, high = result.scenario.bounds
     # Unstable states may lie far off, and do not set the range, unless it would otherwise be empty.
     has_metastable = any(stretch.standing == "metastable" for stretch in result.branches)
     unstable_in_range = quantity == "excess" and (high < 1.5 * low or not has_metastable)
     stretches: list[tuple[BranchStretch, Pin | None]] = [(stretch, None) for stretch in result.branches]
-    for pinned in inputs.pins(result.scenario):
+    for pinned in canvas.pins(result.scenario):
         stretches += [(stretch, pinned) for stretch in pinned.result.branches if stretch.standing == "lowest"]
-    traces, values = list[Trace](), []
+    values = []
     for stretch, pin in stretches:
-        for trace in _stretch_traces(theme, stretch, quantity, pin):
-            trace["showlegend"] = bool(pin) and all(other["name"] != trace["name"] for other in traces)
-            traces.append(trace)
-            if stretch.standing != "unstable" or unstable_in_range:
-                values.append(trace["y"].exact[trace["x"].exact <= high])
-    runs = inputs.beside.get("simulation")
+        _add_stretch(canvas, stretch, quantity, pin)
+        if stretch.standing != "unstable" or unstable_in_range:
+            values += [np.asarray(curve)[np.asarray(stretch.alphas) <= high] for curve in stretch[quantity]]
+    runs = canvas.beside.get("simulation")
     measured = zip(runs.alphas, runs.means, strict=True) if runs else ()
     if points := [(alpha, value) for alpha, means in measured for value in means.get(quantity, ())]:
         across, up = np.array(points).T
-        traces.append(dots(across, up, "simulated", theme.marker(theme.colours.ink, 8, "circle-open")))
+        canvas.dots(across, up, "simulated", theme.marker(theme.colours.ink, 8, "circle-open"))
         values.append(up)
     x, y = set_size_axis(theme, low, high), _quantity_axis(theme, result, quantity, values)
-    marks, notes = _transition_marks(theme, result.transitions, x, y)
-    key = [
-        line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
-        for name, style in _STANDINGS.items()
-    ]
+    key = _small_key(canvas.traces) if theme.compact else []
+    _mark_transitions(canvas, result.transitions, x, y)
+    for name, style in _STANDINGS.items():
+        canvas.line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
     if result.complete and not result.branches:
-        notes.append(note(theme, "No finite minimum in this range"))
-    everything = [*traces, *marks, *key]
-    drawn = figure(theme, title, everything, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=notes)
+        canvas.note("No finite minimum in this range")
     if theme.compact:
-        _add_small_key(drawn["layout"], traces, theme)
+        place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
+        canvas.note("<br>".join(key), 0, 1, xshift=18 - LEFT_MARGIN * theme.type_size, yshift=5, **place)
+    drawn = canvas.figure(title, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=[])
+    if theme.compact:
+        drawn["layout"]["margin"]["t"] += 1.25 * theme.type_size * len(key) + 4
     return drawn

@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.inputs import Inputs
-from lvqdash.figures.notes import Annotation, note
-from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, blank, dots, figure, line, packed
+from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, Trace, axis, blank, packed
 from lvqdash.figures.text import format_number, prototype_name, subscript
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
@@ -59,9 +57,9 @@ class _LandscapeFigure:
         sinks: It is true if f falls below the base somewhere.
     """
 
-    def __init__(self, landscape: LandscapeResult, theme: Theme) -> None:
-        self.landscape, self.coordinates, self.theme = landscape, landscape.coordinates, theme
-        self.capped, self.minima = landscape.capped, landscape.states[0]
+    def __init__(self, landscape: LandscapeResult, canvas: Canvas) -> None:
+        self.landscape, self.canvas, self.theme = landscape, canvas, canvas.theme
+        self.coordinates, self.capped, self.minima = landscape.coordinates, landscape.capped, landscape.states[0]
         f = landscape.f
         wells = [self.minima[index].f for index in self.coordinates.shown]
         known = f[np.isfinite(f)] if np.isfinite(f).any() else np.zeros(1)
@@ -70,7 +68,7 @@ class _LandscapeFigure:
         self.floor = self.rise * (4e-4 if wells else 1.0)
         self.levels = [level for level in wells if level > self.base + 10 * self.floor][:2]
         self.top = self._height(self.base + self.rise)
-        self.title = "Landscape" if theme.compact else "Free-energy landscape"
+        self.title = "Landscape" if self.theme.compact else "Free-energy landscape"
         self.z = packed(self._height(f))
         self.z.stands_for = f
         self.sinks = bool(np.any(f < self.base - 2 * self.floor))
@@ -110,74 +108,70 @@ class _LandscapeFigure:
             "meta": {"edit": "view.state"}, "hovertemplate": "minimum %{text}<extra></extra>",
         }  # fmt: skip
 
-    def _hatching(self) -> list[Trace]:
-        """Return short diagonal lines over the part of the map in which a cap on C sets the height."""
+    def _add_hatching(self) -> None:
+        """Add short diagonal lines over the part of the map in which a cap on C sets the height."""
         across, up = self.landscape.across, self.landscape.up
         every = max(len(across) // 20, 1)
         rows, columns = np.nonzero(self.capped[::every, ::every])
-        if not len(rows):
-            return []
         offsets = np.array([-0.5, 0.5, np.nan]) * every * (across[1] - across[0])
         x = np.add.outer(across[::every][columns], offsets).ravel()
         y = np.add.outer(up[::every][rows], offsets).ravel()
-        return [line(x, y, "capped", self.theme.stroke("rgba(20,20,30,0.5)", 1), **SILENT)]
+        if len(rows):
+            self.canvas.line(x, y, "capped", self.theme.stroke("rgba(20,20,30,0.5)", 1), **SILENT)
 
-    def _notes(self) -> list[Annotation]:
+    def _add_notes(self) -> None:
         theme, ensemble = self.theme, self.coordinates.ensemble
         look = {"font": theme.font("#fff", 0.9), "bgcolor": "rgba(20,20,30,0.65)"}
         if ensemble.K == 2 and (self.sinks or not self.coordinates.shown) and not ensemble.weights[-1]:
-            return [
-                note(theme, "w₁ runs away ↓", 0.5, 0, yanchor="bottom", **look),
-                note(theme, "w₂ runs away ↑", 0.5, 1, yanchor="top", **look),
-            ]
-        if np.any(self.capped):
+            self.canvas.note("w₁ runs away ↓", 0.5, 0, yanchor="bottom", **look)
+            self.canvas.note("w₂ runs away ↑", 0.5, 1, yanchor="top", **look)
+        elif np.any(self.capped):
             words = "a cap on C sets the height" if theme.type_size == Theme().type_size else "C capped"
-            return [note(theme, f"hatched: {words}", 0.5, 0, yanchor="bottom", **look)]
-        return []
+            self.canvas.note(f"hatched: {words}", 0.5, 0, yanchor="bottom", **look)
 
     def map(self) -> Figure:
         theme, landscape = self.theme, self.landscape
         bottom = -0.15 * self.top if self.sinks else 0.0
-        ground = {
+        self.canvas.add({
             "type": "contour", "x": packed(landscape.across), "y": packed(landscape.up), "z": self.z, "name": "f",
             "contours": {"start": bottom + self.top / 16, "end": self.top, "size": self.top / 16, "showlines": False},
             "zmin": bottom, "zmax": self.top, "connectgaps": False, "hoverinfo": "skip",
-        } | self._colours()  # fmt: skip
+        } | self._colours())  # fmt: skip
+        self._add_hatching()
         x, y, marks = self._marks()
         numbers = {"mode": "markers+text", "textposition": "top right", "textfont": {"color": "#fff", "weight": 700}}
-        wells = dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **numbers, **marks)
+        self.canvas.dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **numbers, **marks)
         titles = _axis_titles(self.coordinates, brief=theme.compact and self.coordinates.ensemble.K > 2)
         across, up = (
             axis(theme, title, [-r, r], showgrid=False, automargin="<br>" in title)
             for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
-        traces, notes = [ground, *self._hatching(), wells], self._notes()
-        return figure(theme, self.title, traces, across, up, meta={"follows": True}, annotations=notes)
+        self._add_notes()
+        return self.canvas.figure(self.title, across, up, meta={"follows": True}, annotations=[])
 
-    def _flags(self) -> tuple[list[Trace], list[Annotation]]:
-        """Return a line from each minimum up to its number above the surface. A well is too narrow to look into."""
+    def _add_flags(self) -> list[dict[str, Any]]:
+        """Add a line from each minimum up, since a well is too narrow to look into. Return the numbers on top."""
         theme = self.theme
         x, y, marks = self._marks()
         bottoms = [self._height(self.minima[index].f) for index, _ in self.coordinates.marks]
         tops, colour = np.full(len(x), 1.25 * self.top), theme.class_colour(1)
-        stems = {
+        self.canvas.add({
             "type": "scatter3d", "name": "way down", "x": packed(np.repeat(x, 3)), "y": packed(np.repeat(y, 3)),
             "z": packed(np.column_stack([bottoms, tops, np.nan * tops]).ravel()),
             "mode": "lines+markers", "line": theme.stroke(colour, 3), "hoverinfo": "skip",
             "marker": {"color": colour, "size": 3 * theme.scale},
-        }  # fmt: skip
-        heads = {
+        })  # fmt: skip
+        self.canvas.add({
             "type": "scatter3d", "name": "minima", "x": packed(x), "y": packed(y), "z": packed(tops),
             "mode": "markers", "marker": {"color": colour, "size": 5 * theme.scale},
-        }  # fmt: skip
+        } | marks)  # fmt: skip
         badge = {
             "font": {"color": theme.colours.ink, "size": theme.type_size, "weight": 700}, "showarrow": False,
             "bgcolor": theme.colours.paper, "bordercolor": colour, "yanchor": "bottom", "yshift": 3,
         }  # fmt: skip
-        numbers = [
+        return [
             badge | {"text": t, "x": a, "y": b, "z": c} for t, a, b, c in zip(marks["text"], x, y, tops, strict=True)
         ]
-        return [stems, heads | marks], numbers
 
     def _scene(self) -> dict[str, Any]:
         """Return the three axes and the camera."""
@@ -198,24 +192,22 @@ class _LandscapeFigure:
         theme, landscape = self.theme, self.landscape
         grid = {"type": "surface", "x": packed(landscape.across), "y": packed(landscape.up), "hoverinfo": "skip"}
         ground = {"z": self.z, "name": "f", "cmax": self.top, "opacity": 0.8, "showscale": False}
-        traces = [grid | self._colours() | ground]
-        notes = []
+        self.canvas.add(grid | self._colours() | ground)
         if np.any(self.capped):
             veil = packed(np.where(self.capped, self.z.exact + 0.01 * self.top, np.nan))
             veil.stands_for = np.where(self.capped, landscape.f, np.nan)
             grey = [[0, "#9aa0aa"], [1, "#9aa0aa"]]
-            traces.append(grid | {"z": veil, "name": "capped", "colorscale": grey, "showscale": False})
+            self.canvas.add(grid | {"z": veil, "name": "capped", "colorscale": grey, "showscale": False})
             words = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
-            notes.append(note(theme, words, 0.5, 1, yanchor="top"))
-        flags, numbers = self._flags()
-        scene = self._scene() | {"annotations": numbers}
+            self.canvas.note(words, 0.5, 1, yanchor="top")
+        scene = self._scene() | {"annotations": self._add_flags()}
         layout: dict[str, Any] = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "uirevision": "camera"}
-        return figure(theme, self.title, traces + flags, {}, {}, annotations=notes, **layout)
+        return self.canvas.figure(self.title, {}, {}, annotations=[], **layout)
 
 
-def landscape_figure(result: LandscapeResult, inputs: Inputs) -> Figure:
+def landscape_figure(result: LandscapeResult, canvas: Canvas) -> Figure:
     """Draw the landscape in the way that the option `relief` asks for."""
     if not result.searched:
-        return blank(inputs.theme, "Free-energy landscape", "Finding the minima…")
-    drawn = _LandscapeFigure(result, inputs.theme)
-    return drawn.map() if inputs.options.relief == "map" else drawn.surface()
+        return blank(canvas.theme, "Free-energy landscape", "Finding the minima…")
+    drawn = _LandscapeFigure(result, canvas)
+    return drawn.map() if canvas.options.relief == "map" else drawn.surface()

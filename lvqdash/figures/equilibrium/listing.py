@@ -1,9 +1,8 @@
 """The table of minima and run-away states."""
 
 from lvqdash.figures.equilibrium.states import listed_states, state_name
-from lvqdash.figures.parts import Figure, blank, table_figure
+from lvqdash.figures.parts import Canvas, Figure, blank, table_figure
 from lvqdash.figures.text import format_fixed, format_number, symbols
-from lvqdash.figures.theme import Theme
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS
 
@@ -48,11 +47,11 @@ def state_listing(result: EquilibriumResult) -> tuple[list[str], list[list[str]]
     return ["state", "f", *energies, "⟨e⟩", "E", "Δ", "barriers"], rows
 
 
-def minima_table(result: EquilibriumResult, theme: Theme) -> Figure:
+def minima_table(result: EquilibriumResult, canvas: Canvas) -> Figure:
     """Draw the `state_listing` as a table."""
     heads, rows = state_listing(result)
     if not rows:
-        return blank(theme, TITLE, "There is no state." if result.searched else "Finding the minima…")
+        return blank(canvas.theme, TITLE, "There is no state." if result.searched else "Finding the minima…")
     cells = [[symbols(cell).replace("\n", "<br>") for cell in row] for row in rows]
     widths = [2.2, *[1.0] * (len(heads) - 2), 2.0]
-    return table_figure(theme, TITLE, list(map(symbols, heads)), cells, widths)
+    return table_figure(canvas, TITLE, list(map(symbols, heads)), cells, widths)

@@ -4,22 +4,17 @@ A prototype is near the data, or far out at a finite distance, or it has run awa
 """
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.labels import next_to
-from lvqdash.figures.notes import corner_note, key_note
-from lvqdash.figures.parts import Figure, blank, line
-from lvqdash.figures.plane import data_traces, plane_bounds, plane_figure, prototype_dot
+from lvqdash.figures.parts import Canvas, Figure, blank
+from lvqdash.figures.plane import add_data, plane_axes, plane_bounds, prototype_dot
 from lvqdash.figures.text import format_number, prototype_name, prototypes_clause
-from lvqdash.figures.theme import Theme, translucent
-from lvqdash.scenario.common import Scenario
+from lvqdash.figures.theme import translucent
 from lvqdash.solvers.equilibrium.regions import kind_of
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.state import Configuration
-from lvqdash.theory.plane import Plane
 
 COUNTS = ("none", "one", "two", "three", "four", "five")
 
@@ -71,13 +66,22 @@ def state_words(state: Configuration, K: int) -> str:
     return text
 
 
-def _state_figure(state: Configuration, scenario: Scenario, clusters: Sequence[int], theme: Theme) -> Figure:
-    """Draw the prototypes in a plane. The radius of the ring about each is its distance from that plane."""
-    K, plane = len(scenario.labels), Plane(scenario.mixture, clusters)
+def listed_states(result: EquilibriumResult) -> list[Configuration]:
+    """Return the minima at the last α̃, and then the states that remain there when prototypes run away."""
+    return [*result.states[-1], *result.runaway_states[-1]]
+
+
+def prototypes_figure(result: EquilibriumResult, canvas: Canvas) -> Figure:
+    """Draw the listed state that the option `state` chooses. A ring's radius is the distance from the plane."""
+    states, scenario = listed_states(result), result.scenario
+    if not states:
+        return blank(canvas.theme, "Prototypes in span(B)", "No state has been found yet.")
+    state = states[min(canvas.options.state, len(states) - 1)]
+    theme, K, plane = canvas.theme, len(scenario.labels), canvas.plane(scenario)
     points = plane.coordinates(state.R)
     heights = np.sqrt(np.maximum(np.diag(state.Q) - np.sum(points**2, axis=1), 0))
     bounds = plane_bounds(plane, points, np.zeros((0, 2)))
-    traces = data_traces(scenario, plane, state.ensemble.p, theme)
+    add_data(canvas, scenario, plane, state.ensemble.p)
     turn = np.linspace(0, 2 * np.pi, 61)
     off_scale = [f"{prototype_name(k)} has run away" for k in range(len(points), K)]
     for k, (point, height) in enumerate(zip(points, heights, strict=True)):
@@ -85,31 +89,17 @@ def _state_figure(state: Configuration, scenario: Scenario, clusters: Sequence[i
         if height < 0.7 * np.ptp(bounds, axis=1).max():
             x, y = point[:, None] + height * np.array([np.cos(turn), np.sin(turn)])
             stroke = theme.stroke(translucent(colour, 0.7), 1.3, "dash")
-            traces.append(line(x, y, words, stroke, hovertemplate=f"{words}<extra></extra>"))
+            canvas.line(x, y, words, stroke, hovertemplate=f"{words}<extra></extra>")
         else:
             off_scale.append(words + ", off the scale")
-        traces.append(prototype_dot(theme, point, k, colour, "hexagon") | {"mode": "markers"})
-    notes = key_note(theme, ["+ centre", "◌ distance out of the plane"])
+        prototype_dot(canvas, point, k, theme.marker(colour, 14, "hexagon"), mode="markers")
+    canvas.key_note(["+ centre", "◌ distance out of the plane"])
     if off_scale:
         backing = translucent(theme.colours.paper, 0.9)
-        notes.append(corner_note(theme, "<br>".join(off_scale), 0.995, 0.995, align="right", bgcolor=backing))
+        canvas.corner_note("<br>".join(off_scale), 0.995, 0.995, align="right", bgcolor=backing)
     for k, point in enumerate(points):
         # Prototypes may coincide, so each name starts on another side.
         angle, distance = 2.5 * k - 0.8, 1.4 * theme.type_size
         shift = {"xshift": distance * math.cos(angle), "yshift": distance * math.sin(angle)}
-        notes.append(next_to(theme, prototype_name(k), *point, **shift))
-    return plane_figure(theme, f"Prototypes: {state_name(state, K)}", plane, traces, bounds, annotations=notes)
-
-
-def listed_states(result: EquilibriumResult) -> list[Configuration]:
-    """Return the minima at the last α̃, and then the states that remain there when prototypes run away."""
-    return [*result.states[-1], *result.runaway_states[-1]]
-
-
-def prototypes_figure(result: EquilibriumResult, inputs: Inputs) -> Figure:
-    """Draw the listed state that the option `state` chooses."""
-    states, scenario = listed_states(result), result.scenario
-    if not states:
-        return blank(inputs.theme, "Prototypes in span(B)", "No state has been found yet.")
-    state = states[min(inputs.options.state, len(states) - 1)]
-    return _state_figure(state, scenario, inputs.options.plane(len(scenario.clusters)), inputs.theme)
+        next_to(canvas, prototype_name(k), *point, **shift)
+    return canvas.figure(f"Prototypes: {state_name(state, K)}", *plane_axes(theme, plane, bounds))

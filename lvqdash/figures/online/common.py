@@ -8,8 +8,15 @@ import numpy as np
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import best_linear
 from lvqdash.figures.names import difference
-from lvqdash.figures.notes import Annotation, corner_note
-from lvqdash.figures.parts import Figure, PlotAxis, Trace, axis, figure, line, opens, packed, round_range, values_from
+from lvqdash.figures.parts import (
+    Canvas,
+    Figure,
+    PlotAxis,
+    axis,
+    opens,
+    packed,
+    round_range,
+)
 from lvqdash.figures.section import Cut, boundary_cuts
 from lvqdash.figures.text import LOSSES, symbols
 from lvqdash.figures.theme import DASHES, Theme, class_marker
@@ -23,12 +30,15 @@ def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bo
     return axis(theme, title, [first if log else 0, last], log)
 
 
-def without_time_zero(traces: Sequence[Trace]) -> list[Trace]:
-    """Return the traces without their points at time 0, for a logarithmic axis.
+def played_figure(canvas: Canvas, title: str, x: PlotAxis, y: PlotAxis, **more: Any) -> Figure:
+    """Return a figure against time, in which the player shows its cursor.
 
-    Plotly would draw a line from infinitely far left, through values that were never computed.
+    A logarithmic axis has no time 0. Plotly would draw a line from infinitely far left, so those points are left out.
     """
-    return [trace | {"x": packed(np.where(trace["x"].exact > 0, trace["x"].exact, np.nan))} for trace in traces]
+    if x["type"] == "log":
+        for trace in canvas.traces:
+            trace["x"] = packed(np.where(trace["x"].exact > 0, trace["x"].exact, np.nan))
+    return canvas.figure(title, x, y, meta={"cursor": True}, **more)
 
 
 def prototype_colours(theme: Theme, learner: Learner) -> list[str]:
@@ -54,10 +64,10 @@ def own_name(learner: Learner, pins: Sequence[Pin], alone: str) -> str:
     return symbols(difference(learner, *(pin.result.scenario for pin in pins))) if pins else alone
 
 
-def left_out(theme: Theme, pins: Sequence[Pin], why: str) -> list[Annotation]:
-    """Return a note that names the rules of the pins that a plot cannot show, if there are any."""
-    titles = " and ".join(dict.fromkeys(pin.result.scenario.rule.title for pin in pins))
-    return [corner_note(theme, f"Pinned {titles} left out:<br>{why}", align="right")] if pins else []
+def note_left_out(canvas: Canvas, pins: Sequence[Pin], why: str) -> None:
+    """Add a note that names the rules of the pins that a plot cannot show, if there are any."""
+    if titles := " and ".join(dict.fromkeys(pin.result.scenario.rule.title for pin in pins)):
+        canvas.corner_note(f"Pinned {titles} left out:<br>{why}", align="right")
 
 
 def run_stroke(theme: Theme, index: int) -> dict[str, Any]:
@@ -65,31 +75,30 @@ def run_stroke(theme: Theme, index: int) -> dict[str, Any]:
     return theme.stroke(theme.neutral(index), 2.2, DASHES[index % len(DASHES)])
 
 
-def best_linear_traces(theme: Theme, result: DynamicsResult) -> list[Trace]:
-    """Return the curve of the best linear decision's error, if the run classifies and that error is known."""
-    if result.best_linear_error is None or not result.scenario.rule.supervised:
-        return []
-    return [best_linear(theme, result.times, result.best_linear_error)]
+def add_best_linear_error(canvas: Canvas, result: DynamicsResult) -> None:
+    """Add the curve of the best linear decision's error, if the run classifies and that error is known."""
+    if result.best_linear_error is not None and result.scenario.rule.supervised:
+        best_linear(canvas, result.times, result.best_linear_error)
 
 
-def errors_axis(theme: Theme, learner: Learner, traces: Sequence[Trace], start: float = 0.0) -> PlotAxis:
-    """Return an axis for the learner's error, which holds the traces from the time `start` on."""
-    return axis(theme, " ".join(LOSSES[learner.loss]), round_range(values_from(start, traces), least_span=0.01))
+def errors_axis(canvas: Canvas, learner: Learner, start: float = 0.0) -> PlotAxis:
+    """Return an axis for the learner's error, which holds the canvas' traces from the time `start` on."""
+    return axis(canvas.theme, " ".join(LOSSES[learner.loss]), round_range(canvas.values(start), least_span=0.01))
 
 
 def compared_errors(
-    theme: Theme, title: str, runs: Mapping[str, DynamicsResult], names: Mapping[str, str], log: bool, late: float
+    canvas: Canvas, title: str, runs: Mapping[str, DynamicsResult], names: Mapping[str, str], log: bool, late: float
 ) -> Figure:
     """Draw the errors of several runs, whose `names` have the same keys. A click on a curve opens its run.
 
     The vertical axis takes no account of the first share `late` of the time.
     """
     first = next(iter(runs.values())).scenario
-    traces = [
-        line(run.times, getattr(run, first.loss), symbols(names[key]), run_stroke(theme, index), **opens(key))
-        for index, (key, run) in enumerate(runs.items())
-    ]
-    traces += best_linear_traces(theme, max(runs.values(), key=lambda run: run.times.max(initial=0)))
+    for index, (key, run) in enumerate(runs.items()):
+        canvas.line(
+            run.times, getattr(run, first.loss), symbols(names[key]), run_stroke(canvas.theme, index), **opens(key)
+        )
+    add_best_linear_error(canvas, max(runs.values(), key=lambda run: run.times.max(initial=0)))
     end = first.end or 1.0
-    x = time_axis(theme, first, min(0.1, end / 100), end, log)
-    return figure(theme, title, traces, x, errors_axis(theme, first, traces, late * end), legend=True)
+    x = time_axis(canvas.theme, first, min(0.1, end / 100), end, log)
+    return canvas.figure(title, x, errors_axis(canvas, first, late * end), legend=True)

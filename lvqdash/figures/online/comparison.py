@@ -4,9 +4,8 @@ import math
 
 from lvqdash.figures.names import rule_words
 from lvqdash.figures.online.common import compared_errors
-from lvqdash.figures.parts import Figure, table_figure
+from lvqdash.figures.parts import Canvas, Figure, table_figure
 from lvqdash.figures.text import format_fixed, format_number, symbols
-from lvqdash.figures.theme import Theme
 from lvqdash.rules import RULES
 from lvqdash.status import Status
 from lvqdash.tasks.comparison import ComparedRule, ComparisonResult
@@ -16,13 +15,13 @@ _ROBUST = 0.002
 _SYMBOLS = {rule.titles[-1]: rule.declaration.symbol for rule in RULES.values() if rule.declaration}
 
 
-def comparison_curves(result: ComparisonResult, theme: Theme) -> Figure:
+def comparison_curves(result: ComparisonResult, canvas: Canvas) -> Figure:
     """Draw the learning curve of each rule. The name of a run that did not end well says how it ended."""
     names = {}
     for title, run in result.curves.items():
         words = rule_words(run.scenario.rule)
         names[title] = words if run.status == Status.OK else f"{words} ({run.status})"
-    return compared_errors(theme, "The rules on these clusters", result.curves, names, log=True, late=0.0)
+    return compared_errors(canvas, "The rules on these clusters", result.curves, names, log=True, late=0.0)
 
 
 def _width_words(row: ComparedRule, width: float) -> str:
@@ -59,8 +58,8 @@ def _cells(row: ComparedRule) -> list[str]:
     return [f"{row.rule}<br>{stability}", *(limits if row.widths else ["", *limits, ""]), verdict, excess]
 
 
-def comparison_table(result: ComparisonResult, theme: Theme) -> Figure:
+def comparison_table(result: ComparisonResult, canvas: Canvas) -> Figure:
     """Draw a table of each rule's error in the long run, and of how much that depends on its width."""
     heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
     rows = list(map(_cells, result.table))
-    return table_figure(theme, "The limit ε(∞) at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1])
+    return table_figure(canvas, "The limit ε(∞) at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1])

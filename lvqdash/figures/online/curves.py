@@ -1,7 +1,6 @@
 """Quantities of a run against time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -9,29 +8,20 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, best_linear, deviation_bars, least_possible, star
-from lvqdash.figures.notes import Annotation, corner_note, note
-from lvqdash.figures.online.common import left_out, own_name, prototype_colours, time_axis, without_time_zero
+from lvqdash.figures.online.common import (
+    note_left_out,
+    own_name,
+    played_figure,
+    prototype_colours,
+    time_axis,
+)
 from lvqdash.figures.online.moment import times_beside
-from lvqdash.figures.parts import RUNS, Figure, PlotAxis, Trace, axis, blank, figure, line, round_range
+from lvqdash.figures.parts import RUNS, Canvas, Figure, PlotAxis, axis, blank, round_range
 from lvqdash.figures.text import LOSSES, class_name, prototype_name, subscript, symbols, tinted
-from lvqdash.figures.theme import DASHES, Theme, translucent
+from lvqdash.figures.theme import DASHES, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
-
-
-@dataclass
-class Plotted:
-    """This gathers what a plot shows. Its vertical axis is made to hold the `values`."""
-
-    traces: list[Trace] = field(default_factory=list)
-    values: list[Floats] = field(default_factory=list)
-    notes: list[Annotation] = field(default_factory=list)
-
-    def add(self, trace: Trace) -> None:
-        """Add a curve that the vertical axis must hold."""
-        self.traces.append(trace)
-        self.values.append(trace["y"].exact)
 
 
 class _Series(NamedTuple):
@@ -45,9 +35,9 @@ class _Series(NamedTuple):
     """The curve's indices in the simulation's array, after that of time."""
 
 
-def _shortenable(theme: Theme, whole: str, short: str, x: float, y: float, **place: Any) -> Annotation:
-    """Return a note that may share a line with another. If both do not fit, `assets/fit.js` takes their short words."""
-    return note(theme, short if theme.compact else whole, x, y, name=f"short: {short}", **place)
+def _shortenable(canvas: Canvas, whole: str, short: str, x: float, y: float, **place: Any) -> None:
+    """Add a note that may share a line with another. If both do not fit, `assets/fit.js` takes their short words."""
+    canvas.note(short if canvas.theme.compact else whole, x, y, name=f"short: {short}", **place)
 
 
 def _error_range(values: Sequence[Floats]) -> list[float]:
@@ -60,114 +50,109 @@ def _error_range(values: Sequence[Floats]) -> list[float]:
 class Curves:
     """This draws the plots of one run against time, with pinned runs and a simulation beside it."""
 
-    def __init__(
-        self,
-        result: DynamicsResult,
-        theme: Theme,
-        pins: Sequence[Pin] = (),
-        log_time: bool = False,
-        simulated: SimulationResult | None = None,
-    ) -> None:
-        self.result, self.theme, self.pins, self.log_time = result, theme, pins, log_time
-        self.scenario, self.simulated = result.scenario, simulated
-        self.colours = prototype_colours(theme, self.scenario)
+    def __init__(self, result: DynamicsResult, canvas: Canvas) -> None:
+        self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
+        self.pins, self.log_time = canvas.pins(result.scenario), canvas.options.log_time
+        self.simulated: SimulationResult | None = canvas.beside.get("simulation")
+        self.colours = prototype_colours(self.theme, self.scenario)
 
-    def _time_axis(self) -> PlotAxis:
-        """Return an axis to the end of the run. If that stops early, it goes as far as the run or a pin has come."""
+    def _figure(self, title: str, y: PlotAxis, **more: Any) -> Figure:
+        """Return the figure up to the run's end. If that stops early, it goes as far as the run or a pin has come."""
         times, end = self.result.times, self.scenario.end
         if self.result.stopped_at is not None:
             runs = [times, *(times_beside(pin.result, self.scenario) for pin in self.pins)]
             end = min(end, max(run.max(initial=0) for run in runs))
         end = end or 1.0
-        return time_axis(self.theme, self.scenario, times[times > 0].min(initial=end / 10), end, self.log_time)
+        x = time_axis(self.theme, self.scenario, times[times > 0].min(initial=end / 10), end, self.log_time)
+        return played_figure(self.canvas, title, x, y, **more)
 
-    def _figure(self, title: str, traces: list[Trace], y: PlotAxis, **more: Any) -> Figure:
-        if self.log_time:
-            traces = without_time_zero(traces)
-        return figure(self.theme, title, traces, self._time_axis(), y, meta={"cursor": True}, **more)
-
-    def _compared(self, attribute: str, name: str, factor: float = 1.0, without: Sequence[Pin] = ()) -> Plotted:
-        """Return the curve of an attribute of this run, and then that of each pin which has it."""
-        theme, plotted = self.theme, Plotted()
+    def _add_compared(self, attribute: str, name: str, factor: float = 1.0, without: Sequence[Pin] = ()) -> None:
+        """Add the curve of an attribute of this run, and then that of each pin which has it."""
         pins = [pin for pin in self.pins if pin not in without]
-        name, stroke = own_name(self.scenario, pins, name), theme.stroke(theme.colours.accent, 2.8)
-        plotted.add(line(self.result.times, factor * getattr(self.result, attribute), name, stroke, legendgroup=RUNS))
+        name, stroke = own_name(self.scenario, pins, name), self.theme.stroke(self.theme.colours.accent, 2.8)
+        self.canvas.line(self.result.times, factor * getattr(self.result, attribute), name, stroke, legendgroup=RUNS)
         for pin in pins:
             if (values := getattr(pin.result, attribute)) is not None:
-                times, stroke = times_beside(pin.result, self.scenario), theme.pin_stroke(pin.number)
-                plotted.add(line(times, factor * values, symbols(pin.name), stroke, legendgroup=RUNS))
-        return plotted
+                times, stroke = times_beside(pin.result, self.scenario), self.theme.pin_stroke(pin.number)
+                self.canvas.line(times, factor * values, symbols(pin.name), stroke, legendgroup=RUNS)
 
     def _add_measured(
-        self, plotted: Plotted, attribute: str, colour: str, singles: int, of: str = "", entry: tuple[int, ...] = ()
-    ) -> None:
+        self, attribute: str, colour: str, singles: int, of: str = "", entry: tuple[int, ...] = ()
+    ) -> list[Floats]:
         """Add so many `singles` of the simulation's runs, and its means with bars of one standard deviation.
 
-        `entry` picks a curve of an attribute that has several, and `of` ends the names of the traces.
+        `entry` picks a curve of an attribute that has several, and `of` ends the names of the traces. It returns the
+        ends of the bars, which the vertical axis must hold.
         """
         runs, theme = self.simulated, self.theme
         if not runs or not len(runs.times):
-            return
+            return []
         faint = theme.stroke(translucent(colour, 0.3), 1)
         for run in runs.singles[:singles]:
-            values = np.moveaxis(run[attribute], 0, -1)[entry]
-            plotted.traces.append(line(runs.times, values, f"one run{of}", faint, showlegend=False))
+            self.canvas.line(
+                runs.times, np.moveaxis(run[attribute], 0, -1)[entry], f"one run{of}", faint, showlegend=False
+            )
         at = runs.spaced(8 if theme.compact else 16, self.log_time)
         mean, spread = (getattr(runs, name)[at, *entry] for name in (attribute, f"{attribute}_std"))
-        plotted.traces.append(deviation_bars(theme, runs.times[at], mean, spread, f"simulated mean{of}", colour))
-        plotted.values += [mean - spread, mean + spread]
+        deviation_bars(self.canvas, runs.times[at], mean, spread, f"simulated mean{of}", colour)
+        return [mean - spread, mean + spread]
 
     def _several(self, title: str, y_title: str, curves: Sequence[_Series], measured: str = "") -> Figure:
         """Draw several curves with a legend. `measured` is the simulation's attribute for them, if it has one."""
-        theme, plotted = self.theme, Plotted()
         for curve in curves:
-            stroke = theme.stroke(curve.colour, 2, DASHES[curve.dash % 4])
-            plotted.add(line(self.result.times, curve.values, curve.name, stroke))
+            stroke = self.theme.stroke(curve.colour, 2, DASHES[curve.dash % 4])
+            self.canvas.line(self.result.times, curve.values, curve.name, stroke)
+        values = self.canvas.values()
         if measured:
             for curve in curves:
-                self._add_measured(plotted, measured, curve.colour, 1, f" of {curve.name}", curve.entry)
-        y = axis(theme, y_title, round_range(plotted.values), zeroline=True, zerolinecolor=theme.colours.grid)
-        return self._figure(title, plotted.traces, y, legend=True)
+                values += self._add_measured(measured, curve.colour, 1, f" of {curve.name}", curve.entry)
+        y = axis(self.theme, y_title, round_range(values), zeroline=True, zerolinecolor=self.theme.colours.grid)
+        return self._figure(title, y, legend=True)
 
-    def _add_stored_set(self, plotted: Plotted, runs: SimulationResult) -> None:
-        """Add the test and training error of a simulation on a stored set, and where it had best stop."""
+    def _add_stored_set(self, runs: SimulationResult) -> list[Floats]:
+        """Add the test and training error of a simulation on a stored set, and where it had best stop.
+
+        It returns the ends of the bars.
+        """
         theme, loss = self.theme, self.scenario.loss
         key = [f"{tinted('━', theme.colours.accent)} on-line theory"]
+        bar_ends = []
         for attribute, name, colour in (
             (loss, "test error", theme.colours.ink),
             (f"train_{loss}", "training error", theme.neutral(TRAINING_COLOUR)),
         ):
-            plotted.traces.append(line(runs.times, getattr(runs, attribute), name, theme.stroke(colour, 1.8)))
-            self._add_measured(plotted, attribute, colour, 0, f", {name}")
+            self.canvas.line(runs.times, getattr(runs, attribute), name, theme.stroke(colour, 1.8))
+            bar_ends += self._add_measured(attribute, colour, 0, f", {name}")
             key.append(f"{tinted('━', colour)} {name}")
         if stop := runs.early_stop:
-            plotted.traces.append(star(theme, stop[0], stop[1], "early stopping"))
-        plotted.notes.append(corner_note(theme, "<br>".join(key), align="left"))
+            star(self.canvas, stop[0], stop[1], "early stopping")
+        self.canvas.corner_note("<br>".join(key), align="left")
+        return bar_ends
 
-    def _add_best_linear(self, plotted: Plotted, best: Floats) -> None:
+    def _add_best_linear(self, best: Floats) -> None:
         times, end = self.result.times, self.scenario.end
-        plotted.values.append(best)
         # Unless the priors change, it is known beyond the end of a run that stops early.
         if times[-1] < end and not self.scenario.knots:
             times, best = np.append(times, end), np.append(best, best[-1])
-        plotted.traces.append(best_linear(self.theme, times, best))
+        best_linear(self.canvas, times, best)
         place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
-        label = _shortenable(self.theme, "best linear decision", "best linear", 0.01, float(best[0]), **place)
-        plotted.notes.append(label)
+        _shortenable(self.canvas, "best linear decision", "best linear", 0.01, float(best[0]), **place)
 
-    def _add_least_possible(self, plotted: Plotted, least: Floats) -> None:
-        plotted.traces.append(least_possible(self.theme, self.result.times, least))
+    def _add_least_possible(self, least: Floats) -> None:
+        least_possible(self.canvas, self.result.times, least)
         if self.result.stopped_at is None:
             place = {"xanchor": "right", "yanchor": "bottom"}
-            plotted.notes.append(_shortenable(self.theme, "shaded: out of reach", "out of reach", 0.99, 0.005, **place))
+            _shortenable(self.canvas, "shaded: out of reach", "out of reach", 0.99, 0.005, **place)
 
-    def _add_class_errors(self, plotted: Plotted) -> Annotation:
+    def _add_class_errors(
+        self,
+    ) -> str:
         """Add the error of each class, and return their key."""
         key = []
         for curve in self._class_errors():
-            plotted.add(line(self.result.times, curve.values, curve.name, self.theme.stroke(curve.colour, 1.3)))
+            self.canvas.line(self.result.times, curve.values, curve.name, self.theme.stroke(curve.colour, 1.3))
             key.append(f"{tinted('━', curve.colour)} {curve.name}")
-        return corner_note(self.theme, "   ".join(key))
+        return "   ".join(key)
 
     def _class_errors(self) -> list[_Series]:
         return [
@@ -192,34 +177,36 @@ class Curves:
         name, symbol = LOSSES[loss]
         classifies = loss == "error"
         stored = runs if runs and runs.scenario.stored and len(runs.times) else None
-        plotted = self._compared(loss, self.scenario.rule.title)
+        self._add_compared(loss, self.scenario.rule.title)
+        values = self.canvas.values()
         if classifies and result.best_linear_error is not None:
-            self._add_best_linear(plotted, result.best_linear_error)
-        plotted.values = self._past_the_start(plotted.values)
+            self._add_best_linear(result.best_linear_error)
+            values.append(result.best_linear_error)
+        values = self._past_the_start(values)
         class_key = None
         if classifies and (self.scenario.drift or self.scenario.priors_change):
-            class_key = self._add_class_errors(plotted)
+            class_key = self._add_class_errors()
+            values.append(result.class_error)
         if stored:
             # The least possible error is left out, since the training error goes below it.
-            self._add_stored_set(plotted, stored)
+            values += self._add_stored_set(stored)
             name = name.removeprefix("generalisation ")
         else:
             if classifies and result.least_error is not None:
-                self._add_least_possible(plotted, result.least_error)
-            self._add_measured(plotted, loss, theme.colours.ink, 3)
+                self._add_least_possible(result.least_error)
+            values += self._add_measured(loss, theme.colours.ink, 3)
         if class_key:
             name = "tracking error"
-            plotted.notes.append(class_key)
-        bounds = _error_range(plotted.values) if classifies else round_range(plotted.values, least_span=0.01)
-        y = axis(theme, f"{name} {symbol}", bounds)
-        return self._figure("Learning curve", plotted.traces, y, annotations=plotted.notes)
+            self.canvas.corner_note(class_key)
+        bounds = _error_range(values) if classifies else round_range(values, least_span=0.01)
+        return self._figure("Learning curve", axis(theme, f"{name} {symbol}", bounds), annotations=[])
 
-    def overlaps(self, clusters: Sequence[int]) -> Figure:
-        """Draw the overlap R of each prototype with the direction of each of these clusters."""
+    def overlaps(self) -> Figure:
+        """Draw the overlap R of each prototype with the direction of each cluster that spans the plane."""
         curves = [
             _Series(f"R{subscript(S, sigma)}", self.result.R[:, S, sigma], colour, dash, (S, sigma))
             for S, colour in enumerate(self.colours)
-            for dash, sigma in enumerate(dict.fromkeys(clusters))
+            for dash, sigma in enumerate(dict.fromkeys(self.canvas.options.plane(len(self.scenario.clusters))))
         ]
         y_title = "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>"
         return self._several("Overlaps of prototypes and clusters", y_title, curves, "R")
@@ -233,13 +220,14 @@ class Curves:
                 curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T)))
         y_title = "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>"
         drawn = self._several("Overlaps among prototypes", y_title, curves, "Q")
+        pinned = Canvas()
         for pin in self.pins:
             times = times_beside(pin.result, self.scenario)
             for S, colour in enumerate(prototype_colours(self.theme, pin.result.scenario)):
                 stroke = self.theme.pin_stroke(pin.number, colour)
                 name = f"Q{subscript(S, S) if S else '<sub>SS</sub>'}, {symbols(pin.name)}"
-                drawn["data"].append(line(times, pin.result.Q[:, S, S], name, stroke, showlegend=S == 0))
-        return drawn
+                pinned.line(times, pin.result.Q[:, S, S], name, stroke, showlegend=S == 0)
+        return drawn | {"data": drawn["data"] + pinned.traces}
 
     def cost(self) -> Figure:
         """Draw the cost that the rule descends, or the quantisation error if it descends none."""
@@ -248,10 +236,10 @@ class Curves:
         if self.result.cost is not None:
             attribute, name = "cost", f"cost of {rule.title}"
             foreign = [pin for pin in self.pins if pin.result.scenario.rule.name != rule.name]
-        plotted = self._compared(attribute, name, without=foreign)
-        y = axis(self.theme, name, round_range(plotted.values))
-        notes = left_out(self.theme, foreign, "another rule does not descend this cost")
-        return self._figure(name[0].upper() + name[1:], plotted.traces, y, annotations=notes)
+        self._add_compared(attribute, name, without=foreign)
+        y = axis(self.theme, name, round_range(self.canvas.values()))
+        note_left_out(self.canvas, foreign, "another rule does not descend this cost")
+        return self._figure(name[0].upper() + name[1:], y, annotations=[])
 
     def class_errors(self) -> Figure:
         """Draw the share of each class's examples that is misclassified."""
@@ -265,9 +253,9 @@ class Curves:
     def distances(self) -> Figure:
         """Draw the distance within each pair of prototypes. A single pair is compared with the pins."""
         if self.result.delta_q is not None:
-            plotted = self._compared("delta_q", "Δq")
-            y = axis(self.theme, "Δq = |w₁ − w₂|", round_range([*plotted.values, [0.0]], floor=0))
-            return self._figure("Distance between the prototypes", plotted.traces, y)
+            self._add_compared("delta_q", "Δq")
+            y = axis(self.theme, "Δq = |w₁ − w₂|", round_range([*self.canvas.values(), [0.0]], floor=0))
+            return self._figure("Distance between the prototypes", y)
         curves = []
         for index, (S, T) in enumerate(combinations(range(len(self.colours)), 2)):
             name = f"|{prototype_name(S)} − {prototype_name(T)}|"
@@ -279,6 +267,6 @@ class Curves:
         title = "Angle to the best linear boundary"
         if self.result.angle is None:
             return blank(self.theme, title, "The angle needs two prototypes and two classes.")
-        plotted = self._compared("angle", "φ", 180 / np.pi)
-        top, tick = (92, 15) if max(angles.max(initial=0) for angles in plotted.values) < 91 else (182, 30)
-        return self._figure(title, plotted.traces, axis(self.theme, "angle φ", [0, top], ticksuffix="°", dtick=tick))
+        self._add_compared("angle", "φ", 180 / np.pi)
+        top, tick = (92, 15) if max(angles.max(initial=0) for angles in self.canvas.values()) < 91 else (182, 30)
+        return self._figure(title, axis(self.theme, "angle φ", [0, top], ticksuffix="°", dtick=tick))

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.online.moment import Moment, changing_priors
-from lvqdash.figures.parts import Figure, axis, dots, figure, line, packed
+from lvqdash.figures.parts import Canvas, Figure, axis, packed
 from lvqdash.figures.plane import axis_titles
 from lvqdash.figures.text import class_name, format_number
-from lvqdash.figures.theme import Theme, class_marker, translucent
+from lvqdash.figures.theme import class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.simulation.examples import KOHONEN_WINDOW
 from lvqdash.tasks.sample import SHOWN_EXAMPLES, SampleResult
-from lvqdash.theory.plane import Plane
 
 
 class SampleViews:
@@ -22,9 +21,9 @@ class SampleViews:
     A figure of the end has a `meta.projection`, if the browser must move its points to show another moment.
     """
 
-    def __init__(self, result: SampleResult, theme: Theme, cursor: float | None = None) -> None:
-        self.result, self.theme, self.scenario = result, theme, result.scenario
-        mixture = result.scenario.mixture
+    def __init__(self, result: SampleResult, canvas: Canvas) -> None:
+        self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
+        mixture, cursor = result.scenario.mixture, canvas.options.cursor
         self.reach = float(np.ceil(mixture.ell.max() + 2.6 * math.sqrt(mixture.v.max())))
         self.cursor = cursor if cursor is not None and cursor < result.theory.times[-1] else None
         self.classes = np.array(list(map(self.scenario.classes.index, self.scenario.cluster_labels)))
@@ -58,21 +57,20 @@ class SampleViews:
         points = examples[:SHOWN_EXAMPLES, : directions.shape[1]] @ directions.T
         if turning is not None:
             points = points @ Moment(times, self.cursor).of(turning).T
-        traces = []
         for index, label in enumerate(self.scenario.classes):
             marker = theme.marker(translucent(theme.class_colour(index), 0.65), 6, class_marker(index), rim=0)
             own = points[self.classes[clusters[:SHOWN_EXAMPLES]] == index]
-            traces.append(dots(own[:, 0], own[:, 1], class_name(label), marker))
+            self.canvas.dots(own[:, 0], own[:, 1], class_name(label), marker)
         x, y = (axis(theme, name, [-self.reach, self.reach], showgrid=False) for name in names)
         meta = {"projection": self._projection(directions, turning)}
-        return figure(theme, title, traces, x, y | {"scaleanchor": "x"}, legend=not theme.compact, meta=meta)
+        return self.canvas.figure(title, x, y | {"scaleanchor": "x"}, legend=not theme.compact, meta=meta)
 
-    def on_span(self, clusters: tuple[int, int]) -> Figure:
+    def on_span(self) -> Figure:
         """Draw the examples in the plane of two clusters' directions."""
-        plane = Plane(self.scenario.mixture, clusters)
+        plane = self.canvas.plane(self.scenario)
         return self._view("Seen in span(B)", plane.axes, axis_titles(plane))
 
-    def on_random_directions(self) -> Figure:
+    def at_random(self) -> Figure:
         """Draw the examples along two random directions."""
         title = f"Seen along two random directions of N = {self.result.N:,}"
         return self._view(title, self.result.drawn.random_directions, ("one direction", "another"))
@@ -86,11 +84,9 @@ class SampleViews:
         """Draw the share of the examples in Kohonen's window and in the window δ, against the dimension."""
         theme, shares, last = self.theme, self.result.window_shares, self.result.theory.times[-1]
         ratio, rescaled = f"Kohonen's ratio window, ω = {KOHONEN_WINDOW}", f"window δ = {format_number(shares.delta)}"
-        traces = [
-            line(shares.N, shares.kohonen, ratio, theme.stroke(theme.neutral(1), 2.4, "dash")),
-            line(shares.N, shares.rescaled, rescaled, theme.stroke(theme.neutral(0), 2.4)),
-        ]
+        self.canvas.line(shares.N, shares.kohonen, ratio, theme.stroke(theme.neutral(1), 2.4, "dash"))
+        self.canvas.line(shares.N, shares.rescaled, rescaled, theme.stroke(theme.neutral(0), 2.4))
         title = f"Examples inside the window, at {self.scenario.time_symbol} = {format_number(last)}"
         x = axis(theme, "dimension N", shares.N[[0, -1]].tolist(), log=True)
         y = axis(theme, "share of the examples", [0, 1.04], tickformat=".0%")
-        return figure(theme, title, traces, x, y, legend=True)
+        return self.canvas.figure(title, x, y, legend=True)

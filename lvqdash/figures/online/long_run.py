@@ -4,45 +4,45 @@ from itertools import combinations
 
 import numpy as np
 
-from lvqdash.figures.online.common import best_linear_traces, errors_axis, prototype_colours, time_axis
-from lvqdash.figures.parts import Figure, axis, figure, line
+from lvqdash.figures.online.common import (
+    add_best_linear_error,
+    errors_axis,
+    prototype_colours,
+    time_axis,
+)
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.text import LOSSES, prototype_name
-from lvqdash.figures.theme import Theme, translucent
+from lvqdash.figures.theme import translucent
 from lvqdash.status import Status
 from lvqdash.tasks.asymptotics import AsymptoticsResult
+from lvqdash.tasks.dynamics import DynamicsResult
 
 
-class LongRun:
-    """This draws the run by which a limit was sought, on a logarithmic axis of time."""
+def _figure(canvas: Canvas, title: str, run: DynamicsResult, y: PlotAxis) -> Figure:
+    last = float(run.times[-1]) or 1.0
+    x = time_axis(canvas.theme, run.scenario, float(run.times[1:].min(initial=last / 100)), last, log=True)
+    return canvas.figure(title, x, y, legend=True)
 
-    def __init__(self, limit: AsymptoticsResult, theme: Theme) -> None:
-        self.limit, self.run, self.learner, self.theme = limit, limit.run, limit.scenario, theme
-        self.last = float(self.run.times[-1]) or 1.0
-        first = float(self.run.times[1:].min(initial=self.last / 100))
-        self.x = time_axis(theme, self.learner, first, self.last, log=True)
 
-    def error(self) -> Figure:
-        """Draw the error, and its limit if one was found."""
-        theme, loss = self.theme, self.learner.loss
-        symbol = LOSSES[loss].symbol
-        traces = [line(self.run.times, getattr(self.run, loss), symbol, theme.stroke(theme.colours.accent, 2.6))]
-        traces += best_linear_traces(theme, self.run)
-        if self.limit.complete and self.limit.status == Status.OK and (value := getattr(self.limit, loss)) is not None:
-            stroke = theme.stroke(translucent(theme.class_colour(1), 0.8), 1.5, "dash")
-            traces.append(line([self.last * 1e-15, self.last], [value, value], f"{symbol}(∞)", stroke))
-        y = errors_axis(theme, self.learner, traces)
-        return figure(theme, "The error in the long run", traces, self.x, y, legend=True)
+def long_error(limit: AsymptoticsResult, canvas: Canvas) -> Figure:
+    """Draw the error of the run by which a limit was sought, and the limit if one was found."""
+    theme, run, loss = canvas.theme, limit.run, limit.scenario.loss
+    symbol = LOSSES[loss].symbol
+    canvas.line(run.times, getattr(run, loss), symbol, theme.stroke(theme.colours.accent, 2.6))
+    add_best_linear_error(canvas, run)
+    if limit.complete and limit.status == Status.OK and (value := getattr(limit, loss)) is not None:
+        last, stroke = float(run.times[-1]) or 1.0, theme.stroke(translucent(theme.class_colour(1), 0.8), 1.5, "dash")
+        canvas.line([last * 1e-15, last], [value, value], f"{symbol}(∞)", stroke)
+    return _figure(canvas, "The error in the long run", run, errors_axis(canvas, limit.scenario))
 
-    def size(self) -> Figure:
-        """Draw the length of each prototype, and the least distance between two of them."""
-        theme, run, K = self.theme, self.run, len(self.learner.labels)
-        traces = [
-            line(run.times, np.sqrt(np.abs(run.Q[:, S, S])), f"|{prototype_name(S)}|", theme.stroke(colour, 2.2))
-            for S, colour in enumerate(prototype_colours(theme, self.learner))
-        ]
-        gaps = np.min([run.distances[:, S, T] for S, T in combinations(range(K), 2)], axis=0)
-        name = "Δq" if K == 2 else "least distance"
-        traces.append(line(run.times, gaps, name, theme.stroke(theme.colours.muted, 2.2, "dash")))
-        every = np.clip([trace["y"].exact for trace in traces], 1e-5, None)
-        y = axis(theme, "length", [float(every.min()) / 1.5, float(every.max()) * 2], log=True)
-        return figure(theme, "Do the prototypes settle?", traces, self.x, y, legend=True)
+
+def long_size(limit: AsymptoticsResult, canvas: Canvas) -> Figure:
+    """Draw the length of each prototype in that run, and the least distance between two of them."""
+    theme, run, K = canvas.theme, limit.run, len(limit.scenario.labels)
+    for S, colour in enumerate(prototype_colours(theme, limit.scenario)):
+        canvas.line(run.times, np.sqrt(np.abs(run.Q[:, S, S])), f"|{prototype_name(S)}|", theme.stroke(colour, 2.2))
+    gaps = np.min([run.distances[:, S, T] for S, T in combinations(range(K), 2)], axis=0)
+    canvas.line(run.times, gaps, "Δq" if K == 2 else "least distance", theme.stroke(theme.colours.muted, 2.2, "dash"))
+    every = np.clip(canvas.values(), 1e-5, None)
+    y = axis(theme, "length", [float(every.min()) / 1.5, float(every.max()) * 2], log=True)
+    return _figure(canvas, "Do the prototypes settle?", run, y)

@@ -7,22 +7,13 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import best_linear
-from lvqdash.figures.notes import corner_note, key_note
 from lvqdash.figures.online.common import boundaries, own_name, prototype_colours, prototype_symbol
 from lvqdash.figures.online.moment import Moment, changing_priors, times_beside
-from lvqdash.figures.parts import RUNS, SILENT, Figure, Trace, dots, filled, line, packed
-from lvqdash.figures.plane import (
-    cloud_size,
-    cluster_cloud,
-    data_traces,
-    outside,
-    plane_bounds,
-    plane_figure,
-    prototype_dot,
-)
+from lvqdash.figures.parts import RUNS, SILENT, Canvas, Figure, Trace, filled, packed
+from lvqdash.figures.plane import add_data, cloud_size, cluster_cloud, outside, plane_axes, plane_bounds, prototype_dot
 from lvqdash.figures.section import Cut, extent_within, outline, window_cuts
 from lvqdash.figures.text import prototype_name, symbols, tinted
-from lvqdash.figures.theme import Style, Theme, translucent
+from lvqdash.figures.theme import Style, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -52,6 +43,8 @@ class Trajectories:
     The figure of the end has a `meta.motion`, by which the browser shows any other moment. It names each trace that
     moves by its index. An object draws its figure only once.
 
+    The pins are named by how they differ from the run, or from `named_after` if that is given.
+
     Attributes:
         paths: The prototypes' places in the plane, in the shape [time, prototype, axis].
         lengths: Their full squared lengths Q_SS, in the shape [time, prototype].
@@ -61,27 +54,19 @@ class Trajectories:
 
     title = "Prototypes in span(B)"
 
-    def __init__(
-        self,
-        result: DynamicsResult,
-        theme: Theme,
-        clusters: Sequence[int],
-        pins: Sequence[Pin] = (),
-        simulated: SimulationResult | None = None,
-        cursor: float | None = None,
-    ) -> None:
-        self.result, self.theme, self.scenario = result, theme, result.scenario
-        self.plane = Plane(self.scenario.mixture, clusters)
-        self.simulated, self.now = simulated, Moment(result.times, cursor)
+    def __init__(self, result: DynamicsResult, canvas: Canvas, named_after: Learner | None = None) -> None:
+        self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
+        self.plane, cursor = canvas.plane(self.scenario), canvas.options.cursor
+        self.simulated, self.now = canvas.beside.get("simulation"), Moment(result.times, cursor)
         self.paused = cursor is not None and cursor < result.times[-1]
         # At rest the pins go as far as the learning curve's axis, even if this run stops early.
         self.time = cursor if cursor is not None and self.paused else self.scenario.end
         self.paths = self.plane.coordinates(result.R)
-        self.colours = prototype_colours(theme, self.scenario)
+        self.colours = prototype_colours(self.theme, self.scenario)
         # A pin's path can be drawn wherever its clusters have the same directions.
         self.pinned = [
             (pin, self.plane.coordinates(pin.result.R), times_beside(pin.result, self.scenario))
-            for pin in pins
+            for pin in canvas.pins(named_after or self.scenario)
             if np.array_equal(pin.result.scenario.mixture.T, self.plane.mixture.T)
         ]
         others = [Moment(times, self.scenario.end).until(paths).reshape(-1, 2) for _, paths, times in self.pinned]
@@ -91,19 +76,13 @@ class Trajectories:
         rule = self.scenario.rule
         self.has_window = bool(rule.window and rule.parameter is not None)
         self.half_widths = rule.window * result.settings[:, PARAMETER] if self.has_window else 0 * result.times
-        self.traces: list[Trace] = []
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": [], "pins": []}
-
-    def _add(self, trace: Trace) -> int:
-        """Add a trace, and return its index."""
-        self.traces.append(trace)
-        return len(self.traces) - 1
 
     def _add_cuts(self, cuts: list[Cut], name: str, stroke: Style, **more: Any) -> Floats:
         """Add the outline of cuts that follow the prototypes, and return its corners."""
         points, lengths, half_width = map(self.now.of, (self.paths, self.lengths, self.half_widths))
         corners = outline(cuts, points, lengths, float(half_width), self.reach)
-        index = self._add(line(corners[:, 0], corners[:, 1], name, stroke, **SILENT, **more))
+        index = self.canvas.line(corners[:, 0], corners[:, 1], name, stroke, **SILENT, **more)
         self.motion["cuts"].append({"trace": index, "cuts": [cut._asdict() for cut in cuts]})
         return corners
 
@@ -127,16 +106,16 @@ class Trajectories:
         planes, moves = self.result.best_planes, self.scenario.priors_change
         lines = _best_lines(planes if moves else planes[:1], self.plane, self.reach)
         ends = lines[self.now.index if moves else 0]
-        index = self._add(best_linear(self.theme, ends[:, 0], ends[:, 1]) | SILENT)
+        index = best_linear(self.canvas, ends[:, 0], ends[:, 1], **SILENT)
         if moves:
             self.motion["best"] = {"trace": index, "ends": packed(lines.ravel())}
         return ["┈ best linear"] if moves or extent_within(ends, self.bounds)[1] else []
 
     def _add_data(self) -> None:
         """Add the clouds of examples. If priors change, the browser gets each cluster's cloud at its largest."""
-        scenario, first = self.scenario, len(self.traces)
+        scenario, first = self.scenario, len(self.canvas.traces)
         priors = scenario.priors(np.array([min(self.time, self.result.times[-1])]))[0]
-        self.traces += data_traces(scenario, self.plane, priors, self.theme)
+        add_data(self.canvas, scenario, self.plane, priors)
         if course := changing_priors(scenario):
             clusters = []
             for sigma, share in enumerate(course["shares"]):
@@ -159,14 +138,14 @@ class Trajectories:
             name, stroke = prototype_name(S), theme.stroke(translucent(colour, 0.4), 1)
             for run in runs.singles:
                 x, y = now.until(self.plane.coordinates(run["R"]))[:, S].T
-                singles.append(self._add(line(x, y, f"one run of {name}", stroke, showlegend=False)))
+                singles.append(self.canvas.line(x, y, f"one run of {name}", stroke, showlegend=False))
             look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
             # The spread of R is the spread along an axis only if that axis is a B.
             axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
             bars = {f"error_{axis}": look | {"array": packed(spreads[:, S, i])} for i, axis in enumerate(axes)}
             x, y = means[:, S].T
             marker = theme.marker(colour, 6, "circle-open", 1.3)
-            averages.append(self._add(dots(x, y, f"simulated mean of {name}", marker, showlegend=False, **bars)))
+            averages.append(self.canvas.dots(x, y, f"simulated mean of {name}", marker, showlegend=False, **bars))
         self.motion["simulated"] = {
             "times": packed(runs.times, "f8"),
             "trails": singles,
@@ -187,8 +166,8 @@ class Trajectories:
         trails = []
         for S, stroke in enumerate(strokes):
             group = RUNS if in_legend and S == 0 else ""
-            trails.append(self._add(line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=group)))
-        rings = self._add(dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker))
+            trails.append(self.canvas.line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=group))
+        rings = self.canvas.dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker)
         x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
         self.motion["pins"].append({
             "times": None if np.array_equal(times, self.result.times) else packed(times, "f8"),
@@ -196,7 +175,7 @@ class Trajectories:
             "lengths": packed((lengths - lengths.min(axis=1, keepdims=True)).ravel()),
             "trails": trails,
             "rings": rings,
-            "boundary": self._add(line(x, y, f"{name}, boundary", boundary, **SILENT)),
+            "boundary": self.canvas.line(x, y, f"{name}, boundary", boundary, **SILENT),
             "cuts": [cut._asdict() for cut in cuts],
         })  # fmt: skip
 
@@ -222,26 +201,28 @@ class Trajectories:
         for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
             name = own_name(scenario, [pin for pin, *_ in self.pinned], prototype_name(S))
             keyed: Trace = {"legendgroup": RUNS, "legendrank": 1} if S == 0 else {}
-            trails.append(self._add(line(x, y, name, self._trail_stroke(self.colours[S]), **keyed)))
+            trails.append(self.canvas.line(x, y, name, self._trail_stroke(self.colours[S]), **keyed))
         for S, colour in enumerate(self.colours):
-            dot = self._add(prototype_dot(theme, self.now.of(self.paths)[S], S, colour, prototype_symbol(scenario, S)))
+            marker = theme.marker(colour, 14, prototype_symbol(scenario, S))
+            dot = prototype_dot(self.canvas, self.now.of(self.paths)[S], S, marker)
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 
     def figure(self) -> Figure:
         """Draw the plane, from the boundaries at the back to the prototypes at the front."""
-        theme = self.theme
         key = self._add_boundaries()
         self._add_data()
         if self.simulated and len(self.simulated.times):
             self._add_simulated(self.simulated)
         self._add_prototypes()
-        notes = key_note(theme, ["+ centre", *key])
+        self.canvas.key_note(["+ centre", *key])
         if far := outside(self.paths[-1], self.bounds):
             text = f"{', '.join(map(prototype_name, far))} {'ends' if len(far) == 1 else 'end'} far out"
-            notes.append(corner_note(theme, text, 0.995, 0.995))
+            self.canvas.corner_note(text, 0.995, 0.995)
         # Double precision: boundaries come from differences of the lengths.
         frames = np.column_stack([self.paths.reshape(len(self.paths), -1), self.lengths, self.half_widths])
         starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]
         motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
         meta = {"starts": starts, "motion": None if self.paused else motion}
-        return plane_figure(theme, self.title, self.plane, self.traces, self.bounds, meta=meta, annotations=notes)
+        return self.canvas.figure(
+            self.title, *plane_axes(self.theme, self.plane, self.bounds), meta=meta, annotations=[]
+        )

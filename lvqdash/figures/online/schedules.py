@@ -8,7 +8,7 @@ import numpy as np
 
 from lvqdash.figures.grips import Travel, grip
 from lvqdash.figures.online.common import compared_errors, run_stroke, time_axis
-from lvqdash.figures.parts import Figure, PlotAxis, axis, blank, figure, line, opens, round_range
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, blank, opens, round_range
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
@@ -27,11 +27,11 @@ SCHEDULE_NAMES = {
 }
 
 
-def outcomes_figure(runs: Mapping[str, DynamicsResult], theme: Theme) -> Figure:
+def outcomes_figure(runs: Mapping[str, DynamicsResult], canvas: Canvas) -> Figure:
     """Draw the learning curve of each schedule. The keys of `runs` are among those of `SCHEDULE_NAMES`."""
     if not runs:
-        return blank(theme, "Their learning curves", "Searching…")
-    return compared_errors(theme, "Their learning curves", runs, SCHEDULE_NAMES, log=False, late=0.04)
+        return blank(canvas.theme, "Their learning curves", "Searching…")
+    return compared_errors(canvas, "Their learning curves", runs, SCHEDULE_NAMES, log=False, late=0.04)
 
 
 def _knots(schedule: Schedule, parameter: Parameter, end: float, colour: str) -> list[dict[str, Any]]:
@@ -64,26 +64,27 @@ def changes_eta(runs: Mapping[str, DynamicsResult]) -> bool:
 
 
 def schedules_figure(
-    runs: Mapping[str, DynamicsResult], theme: Theme, of_eta: bool, kinds: Collection[str], heading: str = "Schedules"
+    runs: Mapping[str, DynamicsResult], canvas: Canvas, of_eta: bool, kinds: Collection[str], heading: str = "Schedules"
 ) -> Figure:
     """Draw η or the rule's parameter along the runs of these `kinds`, each in the colour that it has among all."""
+    theme = canvas.theme
     if not runs.keys() & set(kinds):
         return blank(theme, heading, "Searching…")
     scenario = next(iter(runs.values())).scenario
     parameter = RATE if of_eta else scenario.rule.declaration or RATE
-    traces, meta = [], {}
+    meta = {}
     for index, (kind, run) in enumerate(runs.items()):
         if kind not in kinds:
             continue
         times, stroke = run.scenario.times_until(scenario.end), run_stroke(theme, index)
         values = run.scenario.settings(times)[:, ETA if parameter is RATE else PARAMETER]
-        traces.append(line(times, values, SCHEDULE_NAMES[kind], stroke))
+        canvas.line(times, values, SCHEDULE_NAMES[kind], stroke)
         setting = run.scenario.eta if parameter is RATE else run.scenario.rule.parameter
         # The user edits their own schedule in the plot. A click on any other opens its run.
         if kind != "own" or not isinstance(setting, Schedule):
-            traces[-1] |= opens(kind)
+            canvas.traces[-1] |= opens(kind)
         elif len(setting.times) <= MOST_DRAWN:
             meta = {"grips": _knots(setting, parameter, scenario.end, stroke["color"]), "adds": "view.knot.add"}
     x = time_axis(theme, scenario, 0, scenario.end, log=False)
-    y = _setting_axis(theme, parameter, np.concatenate([trace["y"].exact for trace in traces]), bool(meta))
-    return figure(theme, heading, traces, x, y, legend=True, meta=meta)
+    y = _setting_axis(theme, parameter, np.concatenate(canvas.values()), bool(meta))
+    return canvas.figure(heading, x, y, legend=True, meta=meta)

@@ -1,22 +1,16 @@
-"""A single simulated run, drawn over the theory."""
+"""A single simulated run, drawn over the theory. It has the role `run`, and is a walkthrough or a simulation."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.inputs import Pin
-from lvqdash.figures.notes import corner_note
-from lvqdash.figures.online.curves import Curves, Plotted
+from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.plane import Trajectories
-from lvqdash.figures.parts import Figure, line
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis
 from lvqdash.figures.text import tinted
 from lvqdash.figures.theme import Style, Theme, translucent
+from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.simulation import SimulationResult
-from lvqdash.tasks.walkthrough import WalkthroughResult
-
-Run = WalkthroughResult | SimulationResult
 
 
 def _theory_stroke(theme: Theme, colour: str) -> Style:
@@ -31,34 +25,31 @@ def _key(theme: Theme, colour: str) -> list[str]:
 class RunCurve(Curves):
     """This draws the learning curve, with one run in the place of a simulation's means."""
 
-    def __init__(self, theory: DynamicsResult, run: Run, theme: Theme, pins: Sequence[Pin], log_time: bool) -> None:
-        super().__init__(theory, theme, pins, log_time)
-        self.run = run
+    def __init__(self, theory: DynamicsResult, canvas: Canvas) -> None:
+        super().__init__(theory, canvas.with_beside(simulation=None))
+        self.run = canvas.beside["run"]
 
-    def _add_measured(self, plotted: Plotted, attribute: str, *_: Any, **__: Any) -> None:
-        if len(self.run.times):
-            stroke = self.theme.stroke(self.theme.colours.accent, 1.5)
-            plotted.add(line(self.run.times, getattr(self.run, attribute), "this run", stroke))
+    def _add_measured(self, attribute: str, *_: Any, **__: Any) -> list[Floats]:
+        if not len(self.run.times):
+            return []
+        values = getattr(self.run, attribute)
+        self.canvas.line(self.run.times, values, "this run", self.theme.stroke(self.theme.colours.accent, 1.5))
+        return [values]
 
-    def figure(self) -> Figure:
-        """Draw the run's error over the theory's."""
-        theme, drawn = self.theme, self.learning_curve()
-        drawn["data"][0]["line"] |= _theory_stroke(theme, theme.colours.accent)
-        key = "   ".join(_key(theme, theme.colours.accent))
-        drawn["layout"]["annotations"].append(corner_note(theme, key, y=0.92))
-        drawn["layout"]["meta"]["title"] = f"Error of one run, N = {self.run.scenario.N:,}"
-        return drawn
+    def _figure(self, title: str, y: PlotAxis, **more: Any) -> Figure:
+        accent = self.theme.colours.accent
+        self.canvas.traces[0]["line"] |= _theory_stroke(self.theme, accent)
+        self.canvas.corner_note("   ".join(_key(self.theme, accent)), y=0.92)
+        return super()._figure(f"Error of one run, N = {self.run.scenario.N:,}", y, **more)
 
 
 class RunPlane(Trajectories):
     """This draws the paths of one run's prototypes over those of the theory."""
 
-    def __init__(
-        self, theory: DynamicsResult, run: Run, theme: Theme, clusters: Sequence[int], pins: Sequence[Pin],
-        cursor: float | None,
-    ) -> None:  # fmt: skip
-        super().__init__(theory, theme, clusters, pins, cursor=cursor)
-        self.run, self.title = run, f"Path of one run, N = {run.scenario.N:,}"
+    def __init__(self, theory: DynamicsResult, canvas: Canvas) -> None:
+        super().__init__(theory, canvas.with_beside(simulation=None))
+        self.run = canvas.beside["run"]
+        self.title = f"Path of one run, N = {self.run.scenario.N:,}"
 
     def _trail_stroke(self, colour: str) -> Style:
         return _theory_stroke(self.theme, colour)

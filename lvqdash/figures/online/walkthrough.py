@@ -7,18 +7,16 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
-from lvqdash.figures.notes import Annotation, key_note, note
-from lvqdash.figures.online.common import boundaries, left_out, prototype_colours, prototype_symbol
+from lvqdash.figures.online.common import boundaries, note_left_out, prototype_colours, prototype_symbol
 from lvqdash.figures.online.narration import VISIBLE_MOVE, sentences
-from lvqdash.figures.parts import SILENT, Figure, Trace, dots, filled, line, packed
-from lvqdash.figures.plane import outside, plane_bounds, plane_figure, prototype_dot
+from lvqdash.figures.parts import SILENT, Canvas, Figure, Meta, filled, packed
+from lvqdash.figures.plane import outside, plane_axes, plane_bounds, prototype_dot
 from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
 from lvqdash.figures.text import class_name, prototype_name, prototypes_clause, symbols, tinted
-from lvqdash.figures.theme import Style, Theme, class_marker, translucent
+from lvqdash.figures.theme import Style, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import nearer_than
 from lvqdash.tasks.walkthrough import WalkthroughResult
-from lvqdash.theory.plane import Plane
 from lvqdash.theory.state import PARAMETER
 
 _BEFORE = "The prototypes wait for the first example."
@@ -38,9 +36,9 @@ class _Scene:
         paths: The prototypes at the start and after each example, in the shape [time, prototype, axis].
     """
 
-    def __init__(self, result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> None:
-        self.result, self.theme, self.scenario = result, theme, result.scenario
-        self.plane = Plane(self.scenario.mixture, clusters)
+    def __init__(self, result: WalkthroughResult, canvas: Canvas) -> None:
+        self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
+        self.plane = canvas.plane(self.scenario)
         first, second = np.pad(self.plane.axes, [(0, 0), (0, 2)])[:, :2]
         self.axes = np.array([first, second if second.any() else first[::-1] * [-1, 1]]).T
         self.examples, self.paths = result.examples @ self.axes, result.w @ self.axes
@@ -50,18 +48,15 @@ class _Scene:
         is_near = np.all(np.abs(passed - (low + high) / 2) < 0.7 * (high - low).max(), axis=1)
         self.bounds = plane_bounds(self.plane, always, passed[is_near])
         self.reach = 8 * float(np.abs(self.bounds).max())
-        self.colours = prototype_colours(theme, self.scenario)
-        self.traces: list[Trace] = []
-
-    def add(self, trace: Trace) -> int:
-        self.traces.append(trace | {"showlegend": False})
-        return len(self.traces) - 1
+        self.colours = prototype_colours(self.theme, self.scenario)
 
     def add_line(self, points: Floats, name: str, stroke: Style, **more: Any) -> int:
-        return self.add(line(points[:, 0], points[:, 1], name, stroke, **{"mode": "lines"} | SILENT | more))
+        return self.canvas.line(
+            points[:, 0], points[:, 1], name, stroke, **{"mode": "lines", "showlegend": False} | SILENT | more
+        )
 
     def add_dots(self, points: Floats, name: str, marker: Style, **more: Any) -> int:
-        return self.add(dots(points[:, 0], points[:, 1], name, marker, **more))
+        return self.canvas.dots(points[:, 0], points[:, 1], name, marker, showlegend=False, **more)
 
     def add_cuts(
         self, cuts: list[Cut], w: Floats, name: str, stroke: Style, half_width: float = 0, **more: Any
@@ -93,24 +88,25 @@ class _Scene:
             for index, label in enumerate(self.scenario.classes[: len(signs)])
         ]
 
-    def figure(
-        self, title: str, words: str, key: list[str], meta: dict[str, Any], notes: Sequence[Annotation] = ()
-    ) -> Figure:
-        """Draw the scene under the `words`. They are its first note, which `assets/walkthrough.js` shows as HTML."""
+    def add_words(self, words: str, key: list[str]) -> None:
+        """Add the `words` above the plot, and the key. `assets/walkthrough.js` shows the first note as HTML."""
         theme = self.theme
         place = {"xanchor": "left", "xshift": -3.5 * theme.type_size, "yanchor": "bottom", "yshift": 4, "align": "left"}
-        said = note(theme, words, 0, 1, font=theme.font(theme.colours.ink, 1.1), name="caption", **place)
-        annotations = [said, *key_note(theme, key), *notes]
-        drawn = plane_figure(theme, title, self.plane, self.traces, self.bounds, meta=meta, annotations=annotations)
-        drawn["layout"]["margin"]["t"] = theme.type_size * (4.6 if theme.compact else 3.4)
-        for name, which in (("xaxis", "first"), ("yaxis", "second")):
-            drawn["layout"][name]["title"]["text"] = f"{which} coordinate"
+        self.canvas.note(words, 0, 1, font=theme.font(theme.colours.ink, 1.1), name="caption", **place)
+        self.canvas.key_note(key)
+
+    def figure(self, title: str, meta: Meta) -> Figure:
+        x, y = plane_axes(self.theme, self.plane, self.bounds)
+        x["title"]["text"], y["title"]["text"] = "first coordinate", "second coordinate"
+        drawn = self.canvas.figure(title, x, y, meta=meta)
+        drawn["layout"]["margin"]["t"] = self.theme.type_size * (4.6 if self.theme.compact else 3.4)
         return drawn
 
 
-def k_means_figure(result: WalkthroughResult, theme: Theme, clusters: Sequence[int]) -> Figure:
+def k_means_figure(result: WalkthroughResult, canvas: Canvas) -> Figure:
     """Draw the rounds of k-means on all the examples of a run, and the cells in which it ends."""
-    scene = _Scene(result, theme, clusters)
+    theme = canvas.theme
+    scene = _Scene(result, canvas)
     path, K = result.k_means @ scene.axes, result.w.shape[1]
     colours = [theme.neutral(S) for S in range(K)]
     scene.add_cells(path[-1], colours)
@@ -123,8 +119,8 @@ def k_means_figure(result: WalkthroughResult, theme: Theme, clusters: Sequence[i
         scene.add_dots(path[-1, S : S + 1], f"centre {S + 1}", theme.marker(colour, 17, "x"))
     words = f"Each round uses all {len(scene.examples):,} examples.<br>The centres stop after round {len(path) - 1}."
     starts = [{"at": at.tolist(), "colour": colour} for at, colour in zip(path[0], colours, strict=True)]
-    meta = {"starts": starts} if scene.plane.axes[1].any() else {}
-    return scene.figure("k-means: all at once", words, [*scene.class_key(), "✖ centre"], meta)
+    scene.add_words(words, [*scene.class_key(), "✖ centre"])
+    return scene.figure("k-means: all at once", {"starts": starts} if scene.plane.axes[1].any() else {})
 
 
 class Stepping(_Scene):
@@ -138,16 +134,10 @@ class Stepping(_Scene):
         moves: It is 1 for a visible move towards the example, −1 for one away, and else 0, as [example, prototype].
     """
 
-    def __init__(
-        self,
-        result: WalkthroughResult,
-        theme: Theme,
-        clusters: Sequence[int],
-        pins: Sequence[Pin],
-        cursor: float | None,
-    ) -> None:
-        super().__init__(result, theme, clusters)
-        self.pins, self.count = pins, len(self.examples)
+    def __init__(self, result: WalkthroughResult, canvas: Canvas) -> None:
+        super().__init__(result, canvas)
+        self.pins, self.count = canvas.pins(self.scenario), len(self.examples)
+        cursor = canvas.options.cursor
         self.shown = self.count if cursor is None else min(math.ceil(2 * cursor - 1e-9), self.count)
         self.last = slice(max(self.shown - 1, 0), self.shown)
         self.before, self.after = self.paths[self.last.start], self.paths[self.shown]
@@ -221,10 +211,10 @@ class Stepping(_Scene):
             "newest": self.add_examples(self.last, "newest example, ", 1, 11, 1.5),
         }
         for index in traces["newest"]:
-            self.traces[index]["marker"]["line"]["color"] = theme.colours.ink
+            self.canvas.traces[index]["marker"]["line"]["color"] = theme.colours.ink
         for S, colour in enumerate(self.colours):
-            dot = prototype_dot(theme, self.after[S], S, colour, prototype_symbol(self.scenario, S), 18)
-            prototypes[S]["dot"] = self.add(dot | {"textposition": _LABEL_SIDES[S]})
+            marker = theme.marker(colour, 18, prototype_symbol(self.scenario, S))
+            prototypes[S]["dot"] = prototype_dot(self.canvas, self.after[S], S, marker, textposition=_LABEL_SIDES[S])
         return traces | {"prototypes": prototypes}
 
     def _aside(self, w: Floats) -> str:
@@ -262,9 +252,9 @@ class Stepping(_Scene):
             "reach": self.reach,
         }
         said = steps["sentences"][self.shown]
-        words = "<br>".join([" ".join(said[:2]), *said[2:]])
-        notes = left_out(theme, [pin for pin in self.pins if pin not in alike], "it has other examples")
+        self.add_words("<br>".join([" ".join(said[:2]), *said[2:]]), key)
+        note_left_out(self.canvas, [pin for pin in self.pins if pin not in alike], "it has other examples")
         place = {"xanchor": "left", "yanchor": "top", "align": "left", "name": "aside"}
-        notes.append(note(theme, steps["asides"][self.shown], 0.01, 0.99, **place))
+        self.canvas.note(steps["asides"][self.shown], 0.01, 0.99, **place)
         meta = {"walkthrough": steps if self.shown == self.count else None}
-        return self.figure(f"{rule.title}: one at a time", words, key, meta, notes)
+        return self.figure(f"{rule.title}: one at a time", meta)

@@ -10,11 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from lvqdash.figures.inputs import Pin
-from lvqdash.figures.online.common import left_out
-from lvqdash.figures.parts import Figure, axis, blank, figure, filled, line, round_range
+from lvqdash.figures.online.common import note_left_out
+from lvqdash.figures.parts import Canvas, Figure, axis, blank, filled, round_range
 from lvqdash.figures.text import class_name, format_number, symbols
-from lvqdash.figures.theme import Theme, translucent
+from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import Averaging
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -43,9 +42,9 @@ def gaps_around(result: DynamicsResult, times: Sequence[float], reach: float) ->
     return gaps[np.abs(gaps) <= reach]
 
 
-def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ()) -> Figure:
+def window_shape(result: DynamicsResult, canvas: Canvas) -> Figure:
     """Draw f of both prototypes at the end, and at the start if it differs. A pin shows f of the first prototype."""
-    rule = result.scenario.rule
+    theme, rule, pins = canvas.theme, result.scenario.rule, canvas.pins(result.scenario)
     end = float(result.times[-1])
     moments = [end] if result.parameter_at(0) == result.parameter_at(end) else [end, 0.0]
     # With labels the axis runs from right to wrong, and without them from one prototype to the other.
@@ -53,26 +52,26 @@ def window_shape(result: DynamicsResult, theme: Theme, pins: Sequence[Pin] = ())
     ends = [(pin, float(pin.result.times[-1])) for pin in pins if pin not in foreign]
     gaps = np.unique(np.concatenate([_gaps(result, moments), *(_gaps(pin.result, [last]) for pin, last in ends)]))
     names = ("f<sub>J</sub>, the right prototype", "f<sub>W</sub>, the wrong one") if rule.supervised else ("f₁", "f₂")
-    traces = []
     for index, time in enumerate(moments):
         for S, f in enumerate(result.step_shape(gaps, time).T):
             colour = theme.neutral(-S)
             if index == 0:
-                traces.append(line(gaps, f, names[S], theme.stroke(colour, 2.2), **filled(colour, 0.08)))
+                canvas.line(gaps, f, names[S], theme.stroke(colour, 2.2), **filled(colour, 0.08))
             else:
-                traces.append(line(gaps, f, f"{names[S]}, at the start", theme.stroke(colour, 2.2, "dot")))
+                canvas.line(gaps, f, f"{names[S]}, at the start", theme.stroke(colour, 2.2, "dot"))
     for pin, last in ends:
         f = pin.result.step_shape(gaps, last)[:, 0]
-        traces.append(line(gaps, f, symbols(pin.name), theme.pin_stroke(pin.number)))
+        canvas.line(gaps, f, symbols(pin.name), theme.pin_stroke(pin.number))
     title = _GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
     x = axis(theme, title, gaps[[0, -1]].tolist())
-    y = axis(theme, "strength of the step f", round_range([*(trace["y"].exact for trace in traces), [0.0]]))
-    notes = left_out(theme, foreign, "rules with and without labels share no axis")
-    return figure(theme, "The step that an example causes", traces, x, y, legend=True, annotations=notes)
+    y = axis(theme, "strength of the step f", round_range([*canvas.values(), [0.0]]))
+    note_left_out(canvas, foreign, "rules with and without labels share no axis")
+    return canvas.figure("The step that an example causes", x, y, legend=True, annotations=[])
 
 
-def penalty(result: DynamicsResult, theme: Theme) -> Figure:
+def penalty(result: DynamicsResult, canvas: Canvas) -> Figure:
     """Draw the cost of one example. If f is a bell, the logistic function of the same slope stands beside it."""
+    theme = canvas.theme
     rule, end = result.scenario.rule, float(result.times[-1])
     title = "The cost of one example"
     if not rule.soft:
@@ -81,25 +80,26 @@ def penalty(result: DynamicsResult, theme: Theme) -> Figure:
     # The gaps begin far to the left, and the last 201 of them are in view.
     gaps = np.linspace(4 * shown[0], shown[-1], 501)
     f, cost = result.step_shape(gaps, end)[:, 0], result.example_cost(gaps, end)
-    traces = [line(gaps[300:], cost[300:], rule.title, theme.stroke(theme.neutral(0), 2.2))]
+    canvas.line(gaps[300:], cost[300:], rule.title, theme.stroke(theme.neutral(0), 2.2))
     if rule.averaging == Averaging.BELL:
         stroke = theme.stroke(theme.neutral(1), 1.8, "dash")
-        traces.append(line(gaps[300:], expit(2 * f.max() * gaps[300:]), "logistic function", stroke))
+        canvas.line(gaps[300:], expit(2 * f.max() * gaps[300:]), "logistic function", stroke)
     x, y = axis(theme, GAP, shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
-    return figure(theme, title, traces, x, y, legend=True)
+    return canvas.figure(title, x, y, legend=True)
 
 
-def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
+def gap_density(result: DynamicsResult, canvas: Canvas) -> Figure:
     """Draw the density of each class's gaps at the last time, with the window behind it, for two prototypes."""
+    theme = canvas.theme
     scenario, rule = result.scenario, result.scenario.rule
     end = float(result.times[-1])
     means, spreads = result.gap_moments()
     bounds = round_range([means - 3 * spreads, means + 3 * spreads])
     gaps, densities = result.gap_density()
-    traces, shapes = [], []
+    shapes = []
     for index, label in enumerate(scenario.classes):
         colour = theme.class_colour(index)
-        traces.append(line(gaps, densities[:, index], class_name(label), theme.stroke(colour), **filled(colour, 0.1)))
+        canvas.line(gaps, densities[:, index], class_name(label), theme.stroke(colour), **filled(colour, 0.1))
     half_width = rule.window * result.parameter_at(end) if rule.window else math.inf
     if math.isfinite(half_width):
         inside = result.step_shape(np.array([-half_width / 2]), end)[0, 0] != 0
@@ -111,4 +111,4 @@ def gap_density(result: DynamicsResult, theme: Theme) -> Figure:
     title = f"Where the examples fall at {scenario.time_symbol} = {format_number(end)}"
     x = axis(theme, GAP if rule.supervised else "d₁ − d₂", bounds, zeroline=True, zerolinecolor=theme.colours.muted)
     y = axis(theme, "density", round_range([densities, [0.0]], floor=0, least_span=1e-15))
-    return figure(theme, title, traces, x, y, legend=True, shapes=shapes)
+    return canvas.figure(title, x, y, legend=True, shapes=shapes)

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.inputs import Inputs
 from lvqdash.figures.labels import within
 from lvqdash.figures.marks import settings_ring
-from lvqdash.figures.notes import Annotation
-from lvqdash.figures.parts import SILENT, Figure, PlotAxis, Trace, axis, figure, line, packed, ticks_at
+from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, Trace, axis, packed, ticks_at
 from lvqdash.figures.regions import Slice, shade, strips
 from lvqdash.figures.theme import Style, Theme, translucent
 from lvqdash.kernels import Flags, Floats
@@ -62,32 +60,26 @@ def _polygons(temperatures: Floats, rows: Sequence[Slice]) -> dict[Any, list[Flo
     return {kind: [corners[:, ::-1] for corners in polygons] for kind, polygons in by_kind.items()}
 
 
-def named_regions(
-    theme: Theme, regions: Mapping[Phase | None, Sequence[Floats]], strength: float = 1.0
-) -> tuple[list[Trace], list[Annotation]]:
-    """Return a shade and a label for each phase's polygons, whose corners are (α, y).
+def shade_phases(canvas: Canvas, regions: Mapping[Phase | None, Sequence[Floats]], strength: float = 1.0) -> None:
+    """Add a shade and a label for each phase's polygons, whose corners are (α, y).
 
     The label goes into the polygon that halves the area. `strength` multiplies the shades' opacity.
     """
-    shades, labels = [], []
     for phase, polygons in regions.items():
         logs = np.array([np.column_stack([np.log10(corners[:, 0]), corners[:, 1]]) for corners in polygons])
         areas = np.cumsum(np.ptp(logs, axis=1).prod(axis=1))
         middle = logs[np.searchsorted(areas, areas[-1] / 2)].mean(axis=0).tolist()
-        shades.append(shade(theme, polygons, PHASE_NAMES[phase], theme.neutral(_COLOURS[phase]), strength) | SILENT)
-        labels.append(within(theme, PHASE_NAMES[phase], *middle))
-    return shades, labels
+        shade(canvas, polygons, PHASE_NAMES[phase], canvas.theme.neutral(_COLOURS[phase]), strength, **SILENT)
+        within(canvas, PHASE_NAMES[phase], *middle)
 
 
-def _hatched(theme: Theme, temperatures: Floats, rows: Sequence[Sequence[Stretch]]) -> list[Trace]:
-    """Return a hatching over the part of the diagram in which the theory is approximate, if there is one."""
-    polygons = _polygons(temperatures, [_joined(row, _is_approximate) for row in rows]).get(True)
-    if not polygons:
-        return []
+def _hatch(canvas: Canvas, polygons: Sequence[Floats]) -> None:
+    """Hatch the polygons in which the theory is approximate."""
+    theme = canvas.theme
     colour = translucent(theme.colours.muted, 0.8 if theme.dark else 0.45)
     pattern = {"shape": "/", "fgcolor": colour, "size": 9 * theme.scale, "solidity": 0.08, "fillmode": "replace"}
-    look = {"fillcolor": "rgba(0,0,0,0)", "fillpattern": pattern, "showlegend": True}
-    return [shade(theme, polygons, "approximate", theme.colours.muted) | look | SILENT]
+    look: Trace = {"fillcolor": "rgba(0,0,0,0)", "fillpattern": pattern, "showlegend": True}
+    shade(canvas, polygons, "approximate", theme.colours.muted, **look | SILENT)
 
 
 def _clickable(x: PlotAxis, y: PlotAxis) -> Trace:
@@ -112,9 +104,9 @@ def _by_temperature(result: SweepResult) -> list[tuple[float, tuple[Stretch, ...
     return sorted((temperature, found.stretches) for temperature, found in points if found.stretches)
 
 
-def phase_diagram(result: SweepResult, inputs: Inputs) -> Figure:
+def phase_diagram(result: SweepResult, canvas: Canvas) -> Figure:
     """Draw the phases that a sweep of β has found, against α and the temperature."""
-    theme, first = inputs.theme, result.sweep.first
+    theme, first = canvas.theme, result.sweep.first
     assert isinstance(first, TrainingSet)
     swept = _temperatures(result)
     x = size_axis(theme, *first.bounds) | {"showgrid": False}
@@ -122,15 +114,17 @@ def phase_diagram(result: SweepResult, inputs: Inputs) -> Figure:
     known = _by_temperature(result)
     temperatures = np.array([temperature for temperature, _ in known])
     rows = [row for _, row in known]
-    shades, labels = named_regions(theme, _polygons(temperatures, list(map(by_phase, rows))), 1.9)
-    traces = [*shades, *_hatched(theme, temperatures, rows), _clickable(x, y)]
-    if marker := inputs.options.marker:
-        traces.append(settings_ring(theme, marker, **SILENT))
-    return figure(theme, "Phase diagram", traces, x, y, legend=True, annotations=labels)
+    shade_phases(canvas, _polygons(temperatures, list(map(by_phase, rows))), 1.9)
+    if approximate := _polygons(temperatures, [_joined(row, _is_approximate) for row in rows]).get(True):
+        _hatch(canvas, approximate)
+    canvas.add(_clickable(x, y))
+    if marker := canvas.options.marker:
+        settings_ring(canvas, marker, **SILENT)
+    return canvas.figure("Phase diagram", x, y, legend=True, annotations=[])
 
 
-def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
-    """Return a line for the equilibrium's diagram: the α̃ = βα from which prototypes are specialised in a sweep of β."""
+def exact_onset(result: SweepResult, canvas: Canvas) -> Floats:
+    """Add the line of the α̃ = βα from which prototypes are specialised in a sweep of β, and return these α̃."""
     points = {}
     for temperature, row in reversed(_by_temperature(result)):
         for below, above in pairwise(row):
@@ -139,24 +133,24 @@ def exact_onset(result: SweepResult, theme: Theme) -> list[Trace]:
                 is_exact = above.kind.exact and below.kind.phase != Phase.GLASS
                 points[temperature] = 1 / temperature, above.begin / temperature, is_exact
     beta, alpha, exact = np.array(list(points.values())).reshape(-1, 3).T
-    stroke = theme.stroke(theme.colours.ink, 1.8)
-    return dashed_unless(exact > 0, beta, alpha, "exact line", stroke, "its approximate continuation")
+    stroke = canvas.theme.stroke(canvas.theme.colours.ink, 1.8)
+    dashed_unless(canvas, exact > 0, beta, alpha, "exact line", stroke, "its approximate continuation")
+    return alpha
 
 
-def dashed_unless(exact: Flags, x: Floats, y: Floats, name: str, stroke: Style, dashed_name: str = "") -> list[Trace]:
-    """Return a curve as a solid part where it is `exact` and a dashed part elsewhere, which meet.
+def dashed_unless(canvas: Canvas, exact: Flags, x: Floats, y: Floats, name: str, stroke: Style, rest: str = "") -> None:
+    """Add a curve as a solid part where it is `exact` and a dashed part elsewhere, which meet.
 
-    The legend has one entry, unless the dashed part has a name of its own.
+    The legend has one entry, unless the dashed part has a name of its own, which is `rest`.
     """
     doubtful = ~exact & np.isfinite(y)
     dashed = doubtful.copy()
     dashed[:-1] |= doubtful[1:]
     dashed[1:] |= doubtful[:-1]
-    traces = []
-    if np.isfinite(y[exact]).any():
-        traces.append(line(x, np.where(exact, y, np.nan), name, stroke, showlegend=True))
+    has_solid = np.isfinite(y[exact]).any()
+    if has_solid:
+        canvas.line(x, np.where(exact, y, np.nan), name, stroke, showlegend=True)
     if doubtful.any():
-        in_legend = bool(dashed_name) or not traces
-        name = dashed_name or (name if in_legend else f"{name}, approximate")
-        traces.append(line(x, np.where(dashed, y, np.nan), name, stroke | {"dash": "dash"}, showlegend=in_legend))
-    return traces
+        in_legend = bool(rest) or not has_solid
+        name = rest or (name if in_legend else f"{name}, approximate")
+        canvas.line(x, np.where(dashed, y, np.nan), name, stroke | {"dash": "dash"}, showlegend=in_legend)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import lvqdash
-from lvqdash.figures.equilibrium.regions import region_name, shaded_regions
-from lvqdash.figures.parts import axis
+from lvqdash.figures.equilibrium.phases import region_name, shade_regions
+from lvqdash.figures.parts import Canvas, axis
 from lvqdash.figures.theme import Theme
 from lvqdash.jobs.runner import Runner
 from lvqdash.solvers.equilibrium.branches import BranchTracing
@@ -45,7 +45,9 @@ def test_a_region_tapers_where_it_ends_and_nothing_is_shaded_between_unlike_colu
         [PhaseRegion(1, 3, none), PhaseRegion(3, 9, apart)],
         [PhaseRegion(1, 5, far), PhaseRegion(5, 9, apart)],
     ]
-    traces, labels = shaded_regions(Theme(), np.arange(3.0), columns, axis(Theme(), "", [1, 9]))
+    canvas = Canvas()
+    shade_regions(canvas, np.arange(3.0), columns, axis(Theme(), "", [1, 9]))
+    traces, labels = canvas.traces, canvas.notes
     assert [label["text"] for label in labels] == [region_name(kind) for kind in (none, alike, apart)]
     assert traces[1]["y"].exact[:4].tolist() == [2, 3, 3, 4]
     assert max(np.nanmax(trace["x"].exact) for trace in traces) == 1

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.figures.labels import upright
-from lvqdash.figures.parts import blank
+from lvqdash.figures.parts import Canvas, blank
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import without_numbers
 from lvqdash.scenario.links import Link, write_link
@@ -65,7 +65,9 @@ def test_spinodals_are_named_where_they_can_be_told_from_their_transition_and_hi
 
 def test_a_transition_at_a_round_number_and_the_heights_in_relief_are_hidden_too():
     assert without_numbers(blank(Theme(), "", "No result"), Theme())["layout"]["annotations"]
-    marked = {"data": [], "layout": {"yaxis": {}, "annotations": [upright(Theme(), "continuous 4", 4)]}}
+    canvas = Canvas()
+    upright(canvas, "continuous 4", 4)
+    marked = canvas.figure("", {}, {})
     assert without_numbers(marked, Theme())["layout"]["annotations"] == []
     relief = ask(("view.relief", "surface"), ("view.hide", True), **EQUILIBRIUM)["figures"]["landscape"]
     assert relief["layout"]["scene"]["zaxis"]["showticklabels"] is False

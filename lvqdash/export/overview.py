@@ -6,7 +6,6 @@ from lvqdash.figures.catalogue import figures_for
 from lvqdash.figures.equilibrium.branches import branch_diagram
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Canvas, Figure
-from lvqdash.figures.variants import retitled
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
@@ -37,8 +36,8 @@ def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[s
     """Return the landscape and the branches around an equilibrium. They are other tasks, which are computed here."""
     alpha = scenario.alphas[-1]
     landscape = compute(scenario.as_task(Landscape, {"alphas": alpha}), Runner())
-    drawn = figures_for(landscape, Canvas())["landscape"]()
-    figures = {"landscape": retitled(drawn, f"Free-energy landscape at α̃ = {alpha:g}")}
+    figures = {"landscape": figures_for(landscape, Canvas())["landscape"]()}
+    figures["landscape"]["layout"]["meta"]["title"] = f"Free-energy landscape at α̃ = {alpha:g}"
     low, high = scenario.bounds
     bounds = max(low / 1.05, SET_SIZE.limits[0]), min(high * 1.05, SET_SIZE.limits[1])
     traced = branches.compute(scenario.as_task(Branches, {"alphas": bounds}), Runner())

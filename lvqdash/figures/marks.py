@@ -25,18 +25,18 @@ def least_possible(canvas: Canvas, x: Floats, least: Floats, name: str = "least 
 
 def deviation_bars(
     canvas: Canvas, x: Floats, mean: Floats, spread: Floats, name: str, colour: str, kind: str = "std"
-) -> None:
-    """Add dots with bars, whose `kind` is "std" for the spread of runs or "uncertainty" for a standard error."""
-    bars = {
-        "array": packed(spread),
-        "color": translucent(colour, 0.7),
-        "thickness": 1.2 * canvas.theme.scale,
-        "width": 2,
-    }
+) -> list[Floats]:
+    """Add dots with bars, and return the bars' ends, which the vertical axis must hold.
+
+    `kind` is "std" for the spread of runs, or "uncertainty" for a standard error.
+    """
+    theme = canvas.theme
+    bars = {"array": packed(spread), "color": translucent(colour, 0.7), "thickness": 1.2 * theme.scale, "width": 2}
     meaning = {"std": "the spread of single runs", "uncertainty": "one standard error"}[kind]
     hover = f"%{{fullData.name}}<br>%{{y:.3~f}} at %{{x:.3~g}}<br>The bar is {meaning}.<extra></extra>"
-    marker = canvas.theme.marker(colour, 6, "circle-open", 1.3)
+    marker = theme.marker(colour, 6, "circle-open", 1.3)
     canvas.dots(x, mean, name, marker, error_y=bars, showlegend=False, hovertemplate=hover, meta={"bars": kind})
+    return [mean - spread, mean + spread]
 
 
 def star(canvas: Canvas, x: float, y: float, name: str, **more: Any) -> None:

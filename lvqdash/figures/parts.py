@@ -27,8 +27,6 @@ PlotAxis = dict[str, Any]
 Meta = dict[str, Any]
 SILENT: Trace = {"hoverinfo": "skip", "hovertemplate": None}
 """These keys leave a trace without a hover label."""
-LEFT_MARGIN = 4.6
-"""The margin to the left of a plot, in units of the type size."""
 RUNS = "runs"
 """The legend group of the traces that each stand for one of the runs compared."""
 
@@ -208,7 +206,7 @@ class Canvas:
             "font": {"family": FONT, "size": size, "color": colours.ink},
             "paper_bgcolor": colours.paper,
             "plot_bgcolor": colours.paper,
-            "margin": {"l": size * LEFT_MARGIN, "r": size * 1.2, "t": size * 0.6, "b": size * 3.6},
+            "margin": self.theme.margin,
             "showlegend": legend,
             "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "font": {"size": size * 0.92}},
             "hovermode": "closest",

@@ -7,7 +7,6 @@ from lvqdash.figures.catalogue import figures_for
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.theme import Theme
-from lvqdash.figures.variants import retitled
 from lvqdash.scenario.common import Scenario
 from lvqdash.tasks.result import Result
 
@@ -53,4 +52,6 @@ class Plot:
             return blank(theme, self.title, self.refusal)
         result, beside = self.results(compute)
         drawn = figures_for(result, Canvas(theme, beside, self.options))[self.figure]()
-        return retitled(drawn, self.title) if self.title else drawn
+        if self.title:
+            drawn["layout"]["meta"]["title"] = self.title
+        return drawn

@@ -58,12 +58,19 @@ class Theme:
 
     @property
     def colours(self) -> Palette:
+        """Return the dark or the light palette."""
         return DARK if self.dark else LIGHT
 
     @property
     def type_size(self) -> float:
         """Return the usual size of type, in pixels."""
         return (10 if self.compact else 13) * self.scale
+
+    @property
+    def margin(self) -> dict[str, float]:
+        """Return the usual margins to the left, right, top and bottom of a plot, in pixels."""
+        size = self.type_size
+        return {"l": size * 4.6, "r": size * 1.2, "t": size * 0.6, "b": size * 3.6}
 
     def class_colour(self, index: int, shade: int = 0) -> str:
         """Return the colour of a class. A `shade` above 0 is for its further prototypes."""

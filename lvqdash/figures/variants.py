@@ -20,11 +20,6 @@ def _with_legend(figure: Figure) -> Figure:
     return {"data": data, "layout": layout | {"showlegend": True}}
 
 
-def retitled(figure: Figure, title: str) -> Figure:
-    """Return the figure under another title."""
-    return figure | {"layout": figure["layout"] | {"meta": figure["layout"]["meta"] | {"title": title}}}
-
-
 def _still_trace(trace: Trace) -> Trace:
     meta = trace.get("meta") or {}
     if "edit" in meta:

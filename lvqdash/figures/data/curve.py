@@ -49,8 +49,7 @@ def data_curve(result: DataResult, canvas: Canvas, trained: Mapping[str, DataRes
             mean, spread = _measured(result, rows)
             at = spaced(times, 6 if theme.compact else 12, log_time)
             canvas.line(times, mean, name, theme.stroke(colour, 1.8))
-            deviation_bars(canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
-            bar_ends += [mean[at] - spread[at], mean[at] + spread[at]]
+            bar_ends += deviation_bars(canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
     end = result.scenario.end or 1.0
     first = min(0.1, end / 10)
     # The first instant's plunge would flatten all the rest.

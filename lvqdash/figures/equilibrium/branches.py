@@ -11,16 +11,7 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.labels import position, upright
-from lvqdash.figures.parts import (
-    LEFT_MARGIN,
-    SILENT,
-    Canvas,
-    Figure,
-    PlotAxis,
-    Trace,
-    axis,
-    round_range,
-)
+from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, round_range
 from lvqdash.figures.text import format_number, symbols, tinted
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
@@ -43,13 +34,10 @@ _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (
 _SIGNS = {"lowest": "━", "metastable": "– –", "unstable": "···", "simulated": "○"}
 _LEAST_GAP = 0.015
 """The share of the axis by which a spinodal must be off a transition to have a line of its own."""
-_Y_TITLES = {
+_Y_TITLES = QUANTITY_NAMES | {
     "R": "overlaps R<sub>k1</sub> with cluster 1",
     "Q": "squared lengths Q<sub>kk</sub>",
-    "delta": "specialisation Δ",
-    "energy": "energy ⟨e⟩",
     "quantisation_error": "quantisation error E",
-    "f": "free energy f",
     "excess": "f − f of the lowest minimum",
 }
 
@@ -110,12 +98,16 @@ def jump_value(transition: FoundTransition) -> str:
     return f"{alpha:.6g} {low / margin:.4g} {high * margin:.4g}"
 
 
-def _small_key(traces: Sequence[Trace]) -> list[str]:
-    """Return the lines of a key to these traces. On a phone a legend would take a third of the height."""
+def _add_small_key(canvas: Canvas) -> dict[str, float]:
+    """Add a key as text above the plot, and return margins with room for it. A legend would take a third of a phone."""
+    traces, margin = canvas.traces, canvas.theme.margin
     entries = [f"{sign} {name}" for name, sign in _SIGNS.items() if any(trace["name"] == name for trace in traces)]
     lines = ["   ".join(entries[start : start + 2]) for start in range(0, len(entries), 2)]
     pinned = (trace for trace in traces if trace.get("showlegend"))
-    return lines + [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
+    lines += [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
+    place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
+    canvas.note("<br>".join(lines), 0, 1, xshift=18 - margin["l"], yshift=5, **place)
+    return margin | {"t": margin["t"] + (1.25 * canvas.theme.type_size * len(lines) + 4)}
 
 
 def _add_stretch(canvas: Canvas, stretch: BranchStretch, quantity: str, pin: Pin | None) -> None:
@@ -162,7 +154,7 @@ def branch_diagram(result: BranchesResult, canvas: Canvas, quantity: str, title:
     for stretch, pin in stretches:
         _add_stretch(canvas, stretch, quantity, pin)
         if stretch.standing != "unstable" or unstable_in_range:
-            values += [np.asarray(curve)[np.asarray(stretch.alphas) <= high] for curve in stretch[quantity]]
+            values += [np.array(curve, float)[np.array(stretch.alphas) <= high] for curve in stretch[quantity]]
     runs = canvas.beside.get("simulation")
     measured = zip(runs.alphas, runs.means, strict=True) if runs else ()
     if points := [(alpha, value) for alpha, means in measured for value in means.get(quantity, ())]:
@@ -170,16 +162,10 @@ def branch_diagram(result: BranchesResult, canvas: Canvas, quantity: str, title:
         canvas.dots(across, up, "simulated", theme.marker(theme.colours.ink, 8, "circle-open"))
         values.append(up)
     x, y = set_size_axis(theme, low, high), _quantity_axis(theme, result, quantity, values)
-    key = _small_key(canvas.traces) if theme.compact else []
     _mark_transitions(canvas, result.transitions, x, y)
-    for name, style in _STANDINGS.items():
-        canvas.line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
     if result.complete and not result.branches:
         canvas.note("No finite minimum in this range")
-    if theme.compact:
-        place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
-        canvas.note("<br>".join(key), 0, 1, xshift=18 - LEFT_MARGIN * theme.type_size, yshift=5, **place)
-    drawn = canvas.figure(title, x, y, legend=not theme.compact, meta={"cursor": True}, annotations=[])
-    if theme.compact:
-        drawn["layout"]["margin"]["t"] += 1.25 * theme.type_size * len(key) + 4
-    return drawn
+    margin = _add_small_key(canvas) if theme.compact else theme.margin
+    for name, style in _STANDINGS.items():
+        canvas.line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
+    return canvas.figure(title, x, y, legend=not theme.compact, meta={"cursor": True}, margin=margin, annotations=[])

@@ -8,15 +8,7 @@ import numpy as np
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import best_linear
 from lvqdash.figures.names import difference
-from lvqdash.figures.parts import (
-    Canvas,
-    Figure,
-    PlotAxis,
-    axis,
-    opens,
-    packed,
-    round_range,
-)
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, opens, packed, round_range
 from lvqdash.figures.section import Cut, boundary_cuts
 from lvqdash.figures.text import LOSSES, symbols
 from lvqdash.figures.theme import DASHES, Theme, class_marker
@@ -93,12 +85,10 @@ def compared_errors(
 
     The vertical axis takes no account of the first share `late` of the time.
     """
-    first = next(iter(runs.values())).scenario
+    theme, first = canvas.theme, next(iter(runs.values())).scenario
     for index, (key, run) in enumerate(runs.items()):
-        canvas.line(
-            run.times, getattr(run, first.loss), symbols(names[key]), run_stroke(canvas.theme, index), **opens(key)
-        )
+        canvas.line(run.times, getattr(run, first.loss), symbols(names[key]), run_stroke(theme, index), **opens(key))
     add_best_linear_error(canvas, max(runs.values(), key=lambda run: run.times.max(initial=0)))
     end = first.end or 1.0
-    x = time_axis(canvas.theme, first, min(0.1, end / 100), end, log)
+    x = time_axis(theme, first, min(0.1, end / 100), end, log)
     return canvas.figure(title, x, errors_axis(canvas, first, late * end), legend=True)

@@ -8,13 +8,7 @@ import numpy as np
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, best_linear, deviation_bars, least_possible, star
-from lvqdash.figures.online.common import (
-    note_left_out,
-    own_name,
-    played_figure,
-    prototype_colours,
-    time_axis,
-)
+from lvqdash.figures.online.common import note_left_out, own_name, played_figure, prototype_colours, time_axis
 from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.parts import RUNS, Canvas, Figure, PlotAxis, axis, blank, round_range
 from lvqdash.figures.text import LOSSES, class_name, prototype_name, subscript, symbols, tinted
@@ -89,13 +83,11 @@ class Curves:
             return []
         faint = theme.stroke(translucent(colour, 0.3), 1)
         for run in runs.singles[:singles]:
-            self.canvas.line(
-                runs.times, np.moveaxis(run[attribute], 0, -1)[entry], f"one run{of}", faint, showlegend=False
-            )
+            values = np.moveaxis(run[attribute], 0, -1)[entry]
+            self.canvas.line(runs.times, values, f"one run{of}", faint, showlegend=False)
         at = runs.spaced(8 if theme.compact else 16, self.log_time)
         mean, spread = (getattr(runs, name)[at, *entry] for name in (attribute, f"{attribute}_std"))
-        deviation_bars(self.canvas, runs.times[at], mean, spread, f"simulated mean{of}", colour)
-        return [mean - spread, mean + spread]
+        return deviation_bars(self.canvas, runs.times[at], mean, spread, f"simulated mean{of}", colour)
 
     def _several(self, title: str, y_title: str, curves: Sequence[_Series], measured: str = "") -> Figure:
         """Draw several curves with a legend. `measured` is the simulation's attribute for them, if it has one."""
@@ -144,9 +136,7 @@ class Curves:
             place = {"xanchor": "right", "yanchor": "bottom"}
             _shortenable(self.canvas, "shaded: out of reach", "out of reach", 0.99, 0.005, **place)
 
-    def _add_class_errors(
-        self,
-    ) -> str:
+    def _add_class_errors(self) -> str:
         """Add the error of each class, and return their key."""
         key = []
         for curve in self._class_errors():
@@ -220,6 +210,7 @@ class Curves:
                 curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T)))
         y_title = "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>"
         drawn = self._several("Overlaps among prototypes", y_title, curves, "Q")
+        # The pins lie on top, and do not set the range.
         pinned = Canvas()
         for pin in self.pins:
             times = times_beside(pin.result, self.scenario)

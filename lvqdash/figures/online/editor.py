@@ -80,10 +80,8 @@ class Editor:
             if pin.result.scenario.rule.supervised:
                 self._add_pin(pin)
         corners = self.bounds.repeat(2)[1:-1]
-        self.canvas.line(corners, np.repeat(rule.right, 2), "f<sub>J</sub>, right", theme.stroke(theme.neutral(0), 2.6))
-        self.canvas.line(
-            corners, np.repeat(rule.wrong, 2), "f<sub>W</sub>, wrong", theme.stroke(theme.neutral(-1), 2.6)
-        )
+        for side, (f, name) in enumerate(((rule.right, "f<sub>J</sub>, right"), (rule.wrong, "f<sub>W</sub>, wrong"))):
+            self.canvas.line(corners, np.repeat(f, 2), name, theme.stroke(theme.neutral(-side), 2.6))
         dotted = theme.stroke(translucent(theme.colours.muted, 0.4), 1, "dot")
         upright = {"type": "line", "y0": -top, "y1": top, "layer": "below", "line": dotted}
         edges = [upright | {"x0": edge, "x1": edge} for edge in rule.edges]

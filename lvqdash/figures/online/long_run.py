@@ -4,12 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lvqdash.figures.online.common import (
-    add_best_linear_error,
-    errors_axis,
-    prototype_colours,
-    time_axis,
-)
+from lvqdash.figures.online.common import add_best_linear_error, errors_axis, prototype_colours, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.text import LOSSES, prototype_name
 from lvqdash.figures.theme import translucent

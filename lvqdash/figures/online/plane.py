@@ -223,6 +223,5 @@ class Trajectories:
         starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]
         motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
         meta = {"starts": starts, "motion": None if self.paused else motion}
-        return self.canvas.figure(
-            self.title, *plane_axes(self.theme, self.plane, self.bounds), meta=meta, annotations=[]
-        )
+        x, y = plane_axes(self.theme, self.plane, self.bounds)
+        return self.canvas.figure(self.title, x, y, meta=meta, annotations=[])

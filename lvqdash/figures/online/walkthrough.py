@@ -51,9 +51,8 @@ class _Scene:
         self.colours = prototype_colours(self.theme, self.scenario)
 
     def add_line(self, points: Floats, name: str, stroke: Style, **more: Any) -> int:
-        return self.canvas.line(
-            points[:, 0], points[:, 1], name, stroke, **{"mode": "lines", "showlegend": False} | SILENT | more
-        )
+        look = {"mode": "lines", "showlegend": False} | SILENT | more
+        return self.canvas.line(points[:, 0], points[:, 1], name, stroke, **look)
 
     def add_dots(self, points: Floats, name: str, marker: Style, **more: Any) -> int:
         return self.canvas.dots(points[:, 0], points[:, 1], name, marker, showlegend=False, **more)
@@ -98,9 +97,8 @@ class _Scene:
     def figure(self, title: str, meta: Meta) -> Figure:
         x, y = plane_axes(self.theme, self.plane, self.bounds)
         x["title"]["text"], y["title"]["text"] = "first coordinate", "second coordinate"
-        drawn = self.canvas.figure(title, x, y, meta=meta)
-        drawn["layout"]["margin"]["t"] = self.theme.type_size * (4.6 if self.theme.compact else 3.4)
-        return drawn
+        top = self.theme.type_size * (4.6 if self.theme.compact else 3.4)
+        return self.canvas.figure(title, x, y, meta=meta, margin=self.theme.margin | {"t": top})
 
 
 def k_means_figure(result: WalkthroughResult, canvas: Canvas) -> Figure:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.content.identity import identity_of
 from lvqdash.content.schema import Controls, Plots, Setting, ShortText, Title, by_dotted_key
@@ -55,13 +55,11 @@ class Goal(Model):
     above: Bound | None = None
     below: Bound | None = None
 
-    @model_validator(mode="after")
-    def _check_range(self) -> Self:
+    def _check(self) -> None:
         if self.above is None and self.below is None:
             raise ScenarioError("needs a bound: `below`, `above` or both")
         if self.above is not None and self.below is not None and self.above >= self.below:
             raise ScenarioError(f"no number is both above {self.above:g} and below {self.below:g}", "below")
-        return self
 
     def is_met_by(self, value: float) -> bool:
         """Return whether the value lies strictly within the bounds."""
@@ -88,8 +86,7 @@ class Step(Setting):
     goal: Goal | None = None
     answer: Markdown = ""
 
-    @model_validator(mode="after")
-    def _check_question(self) -> Self:
+    def _check(self) -> None:
         kinds = [key for key in ("choices", "number", "goal") if getattr(self, key)]
         if len(kinds) > 1:
             raise ScenarioError(f"cannot stand beside `{kinds[0]}`; a step asks for one thing", kinds[1])
@@ -101,7 +98,6 @@ class Step(Setting):
             raise ScenarioError("needs `sliders` to reach it with", "goal")
         if self.choices and not 1 <= (self.correct or 0) <= len(self.choices):
             raise ScenarioError(f"must be the number of the right choice, from 1 to {len(self.choices)}", "correct")
-        return self
 
     @property
     def identity(self) -> str:

@@ -6,7 +6,6 @@ A lecturer's file is read again when it changes. One with a mistake is left out,
 import contextlib
 import logging
 import os
-import re
 import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -124,12 +123,11 @@ class ContentLoader:
             with path.open("rb") as file:
                 text = with_commands_kept(decode(file.read(LARGEST_FILE + 1)))
             fields = parse(text)
-        except (OSError, ScenarioError) as error:
-            problem = f"cannot be read: {error.strerror}" if isinstance(error, OSError) else str(error)
-            line = "".join(f", line {number}" for number in re.findall(r"at line (\d+)", problem))
-            if "at end of document" in problem:
-                line = f", line {len(text.rstrip().splitlines())}"
-            return Read(None, [f"{path.name}{line}: {problem}"])
+        except OSError as error:
+            return Read(None, [f"{path.name}: cannot be read: {error.strerror}"])
+        except ScenarioError as error:
+            line = f", line {error.line}" if error.line else ""
+            return Read(None, [f"{path.name}{line}: {error}"])
         item: Preset | Lesson | None
         try:
             item = Lesson.read(fields) if _is_lesson(fields) else Preset.read(fields)

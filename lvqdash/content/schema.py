@@ -2,9 +2,9 @@
 
 import copy
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, InstanceOf, model_validator
+from pydantic import BeforeValidator, Field, InstanceOf
 
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.common import Scenario
@@ -59,12 +59,10 @@ class Setting(Model):
                 raise error.within("pins", index) from None
         return pinned
 
-    @model_validator(mode="after")
-    def _check_pins(self) -> Self:
+    def _check(self) -> None:
         for index, pin in enumerate(self.pinned.values()):
             if pin.task != self.scenario.task:
                 raise ScenarioError(f"must have the scenario's task, {self.scenario.task}", f"pins.{index}")
-        return self
 
     def as_link(self) -> Link:
         """Return the link that opens this state on its page."""

@@ -21,12 +21,12 @@ RULES: dict[str, type["Rule"]] = {}
 """The class of each rule by its name, in the order of the menu."""
 
 
-def rule_name(value: object) -> str:
-    """Return the name of a rule, given that name or one of its titles."""
+def rule_name(value: object, key: str = "") -> str:
+    """Return the name of a rule, given that name or one of its titles. Anything else raises an error for `key`."""
     if isinstance(value, str) and value in RULES:
         return value
     titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
-    return choose(value, map(RuleName, RULES), titles | {"k-means": "vq"})
+    return choose(value, map(RuleName, RULES), titles | {"k-means": "vq"}, key)
 
 
 def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
@@ -37,10 +37,7 @@ def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
         return next(kind for kind in Rule.__subclasses__() if not kind.has_theory)
     if given.get("name") is None:
         raise invalid("is required", "name")
-    try:
-        return RULES[rule_name(given["name"])]
-    except ScenarioError as error:
-        raise error.within("name") from None
+    return RULES[rule_name(given["name"], key="name")]
 
 
 class Rule(Documented):
@@ -256,5 +253,5 @@ class Rule(Documented):
         changes = dict(update or {})
         chosen = rule_type(changes if "name" in changes else self.to_dict() | changes)
         replaced = {chosen._spellings.get(key.lower()) for key in changes}
-        kept = {key: value for key, value in self.to_dict().items() if key in set(chosen.known_keys()) - replaced}
+        kept = {key: value for key, value in self.to_dict().items() if key in chosen.known_keys() - replaced}
         return chosen.read(kept | changes)

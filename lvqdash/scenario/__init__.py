@@ -18,10 +18,7 @@ def read_scenario(fields: object) -> Scenario:
     if not isinstance(fields, Mapping):
         raise ScenarioError(f"a scenario must be a table of keys, such as clusters and rule, not {quoted(fields)}")
     task = next((value for key, value in fields.items() if str(key).strip().lower() == "task"), None)
-    try:
-        model = TASKS[choose("dynamics" if task is None else task, TASKS)]
-    except ScenarioError as error:
-        raise error.within("task") from None
+    model = TASKS[choose("dynamics" if task is None else task, TASKS, key="task")]
     return model.read(fields)
 
 

@@ -2,23 +2,20 @@
 
 from collections.abc import Mapping
 from itertools import islice
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, model_validator
+from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny
 
 from lvqdash.rules import Rule
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import ANY_NUMBER, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
-from lvqdash.schema.values import counted, number, one_of, text, whole, within
+from lvqdash.schema.values import AnyNumber, counted, number, one_of, text, whole
 
 MOST_POINTS = 10_000
 AxisValue = float | Rule | None
 """A value on an axis. None leaves the key out, as for a rule without a window."""
-_End = Annotated[float, within(*ANY_NUMBER)]
-
-
 _SPELLINGS = {"k": "K", "n": "N", "r": "R", "q": "Q", "lam": "lambda"}
 
 
@@ -51,8 +48,8 @@ class Axis(Documented):
     values: Annotated[tuple[_Value, ...], counted(1, MOST_POINTS)] | None = Field(
         default=None, description="The numbers, or the whole rules, that the key takes. A None leaves the key out."
     )
-    low: _End | None = Field(default=None, description="The first value of a range, in place of `values`.")
-    high: _End | None = Field(default=None, description="The last value of the range.")
+    low: AnyNumber | None = Field(default=None, description="The first value of a range, in place of `values`.")
+    high: AnyNumber | None = Field(default=None, description="The last value of the range.")
     count: Annotated[int, whole(2, MOST_POINTS)] | None = Field(default=None, description="How many values it has.")
     spacing: Annotated[str, one_of("linear", "log")] | None = Field(
         default=None, description="How the range is spaced. With None it is spaced as the key's slider is."
@@ -69,8 +66,7 @@ class Axis(Documented):
             fields["values"] = [_rule(index, value) for index, value in enumerate(islice(values, MOST_POINTS + 1))]
         return fields
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         for key in ("low", "high", "count", "spacing"):
             if self.values and getattr(self, key) is not None:
                 raise invalid("stands in place of values; give one of them", key)
@@ -81,7 +77,6 @@ class Axis(Documented):
                 raise invalid("is required: a range has low, high and count", key)
         if self.spacing == "log" and min(self.low or 0, self.high or 0) <= 0:
             raise invalid("can be log only if low and high are above 0", "spacing")
-        return self
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as a dict, in which a rule that is a function stays attached to its name."""

@@ -9,15 +9,15 @@ from itertools import cycle, islice
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.keys import ALTERNATIVES
 from lvqdash.schema.documented import Documented
-from lvqdash.schema.errors import ANY_NUMBER, Control, ScenarioError, invalid, quoted
+from lvqdash.schema.errors import Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.schema.values import Label, choose, counted, whole, whole_number, within
+from lvqdash.schema.values import AnyNumber, Label, choose, counted, whole, whole_number
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
@@ -26,10 +26,8 @@ ROUNDING = 1e-6
 """The amount by which a sum of priors or a matrix may miss its constraint, since people round what they type."""
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
-Matrix = Annotated[
-    tuple[Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_CLUSTERS)], ...],
-    counted(1, MOST_CLUSTERS),
-]
+_Row = Annotated[tuple[AnyNumber, ...], counted(1, MOST_CLUSTERS)]
+Matrix = Annotated[tuple[_Row, ...], counted(1, MOST_CLUSTERS)]
 
 
 def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: str) -> Floats:
@@ -132,7 +130,12 @@ class Scenario(Documented):
         if isinstance(fields.get("sweep"), (list, tuple)) and not fields["sweep"]:
             del fields["sweep"]
         if "measure" in fields:
-            fields["measure"] = cls._chosen_measure(fields["measure"], "sweep" in fields)
+            if "sweep" not in fields:
+                raise invalid("is for a sweep; give one", "measure")
+            if not cls.measures:
+                raise ScenarioError("this task has no measures", "measure")
+            aliases = {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {}
+            fields["measure"] = choose(fields["measure"], cls.measures, aliases, key="measure")
         return fields
 
     @field_validator("task", mode="before")
@@ -142,20 +145,11 @@ class Scenario(Documented):
         field = cls.model_fields["task"]
         return value if field.is_required() else choose(value, [field.default])
 
-    @classmethod
-    def _chosen_measure(cls, value: object, swept: bool) -> str:
-        if not swept:
-            raise invalid("is for a sweep; give one", "measure")
-        if not cls.measures:
-            raise ScenarioError("this task has no measures", "measure")
-        aliases = {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {}
-        try:
-            return choose(value, cls.measures, aliases)
-        except ScenarioError as error:
-            raise error.within("measure") from None
+    def _check(self) -> None:
+        self._check_data()
 
-    @model_validator(mode="after")
-    def _check_data(self) -> Self:
+    def _check_data(self) -> None:
+        """Refuse clusters and prototypes that do not fit together. A task on a table has other checks in its place."""
         scheduled = [index for index, cluster in enumerate(self.clusters) if isinstance(cluster.p, Schedule)]
         total = sum(cluster.p for cluster in self.clusters if not isinstance(cluster.p, Schedule))
         if len(scheduled) > 1:
@@ -177,7 +171,6 @@ class Scenario(Documented):
             if least < -ROUNDING:
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")
-        return self
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """Return a copy with some fields changed, which is not checked until it is run.
@@ -194,7 +187,7 @@ class Scenario(Documented):
         It has no sweep, unless the changes give one.
         """
         replaced = (ALTERNATIVES.get(key) for key, value in changes.items() if value is not None)
-        shared = set(model.known_keys()) - {"task", "sweep", "measure", *replaced}
+        shared = model.known_keys() - {"task", "sweep", "measure", *replaced}
         fields = {key: value for key, value in self.to_dict().items() if key in shared}
         return model.read(fields | dict(changes))
 

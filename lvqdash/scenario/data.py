@@ -1,9 +1,9 @@
 """The tasks `data` and `ranking`: training on the rows of a table, whose clusters are fitted and not given."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
@@ -64,12 +64,10 @@ class OnTable(Timed):
             fields["dataset"] = {"name": fields["dataset"]}
         return super()._prepare(fields)
 
-    @model_validator(mode="after")
-    def _check_data(self) -> Self:
+    def _check_data(self) -> None:
         self._refuse_small_eta("real training")
         for key in self.alterations:
             raise invalid("must be 0 with a table, whose rows stay as they are", key)
-        return self
 
     def _check_labels(self, title: str) -> None:
         """Check nothing, since the classes are not known yet."""

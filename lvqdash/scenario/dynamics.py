@@ -1,10 +1,10 @@
 """The tasks `dynamics` and `comparison`: learning curves from the order parameters' differential equations."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
@@ -49,14 +49,12 @@ class Timed(Learner):
     )
     alpha_max: Annotated[float | None, TRAINING_TIME] = Field(default=None, description="Give this or `times`.")
 
-    @model_validator(mode="after")
-    def _check_times(self) -> Self:
+    def _check(self) -> None:
         if self.times is None and self.alpha_max is None:
             raise invalid(["is required, unless ", Control("times"), " lists the times wanted"], "alpha_max")
         if self.times is not None and self.alpha_max is not None:
             raise invalid(["stands in place of ", Key("alpha_max"), "; give one of them"], "times")
         check_ascending(self.times or (), "times")
-        return self
 
     @property
     def end(self) -> float:
@@ -106,12 +104,10 @@ class Dynamics(Timed, Task["DynamicsResult"]):
 
     measures = ("error", "early_stopping", "limit", "limit_or_least", "delta_q", "angle", "plateau_length")
 
-    @model_validator(mode="after")
-    def _check_early_stopping(self) -> Self:
+    def _check(self) -> None:
         if self.measure in ("early_stopping", "limit_or_least") and self.times:
             problem = [f"{self.measure} looks at the whole run; give ", Key("alpha_max"), " in place of times"]
             raise ScenarioError(problem, "measure")
-        return self
 
 
 class Comparison(Timed, Task["ComparisonResult"]):
@@ -130,7 +126,5 @@ class Comparison(Timed, Task["ComparisonResult"]):
         """Fill in a rule if none is given. A built-in one matters only as what `eta_ratio` refers to."""
         return super()._prepare({"rule": "lvq1"} | fields)
 
-    @model_validator(mode="after")
-    def _check_classes(self) -> Self:
+    def _check(self) -> None:
         self._check_labels("the comparison")
-        return self

@@ -5,10 +5,10 @@ limit, β → 0, only α̃ = βP/N matters. For β above 0 the theory is the ann
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.rules.costs import RankCost
 from lvqdash.rules.ng import LAMBDA
@@ -59,8 +59,7 @@ class StoredSet(Scenario):
         refuse_alterations(fields)
         return super()._prepare(fields)
 
-    @model_validator(mode="after")
-    def _check_equilibrium(self) -> Self:
+    def _check(self) -> None:
         for index, cluster in enumerate(self.clusters):
             if isinstance(cluster.p, Schedule):
                 raise invalid("must be a number: an equilibrium has no time", f"clusters.{index}.p")
@@ -72,7 +71,6 @@ class StoredSet(Scenario):
                 f"the annealed approximation exists only for β·v < 1, so with v = {widest:g} for β < {1 / widest:.4g}"
             )
             raise ScenarioError(problem, "beta")
-        return self
 
     @property
     def cost(self) -> RankCost:
@@ -111,12 +109,10 @@ class AtOneSize(StoredSet):
 
     measures = ("error",)
 
-    @model_validator(mode="after")
-    def _check_one(self) -> Self:
+    def _check(self) -> None:
         if len(self.alphas) > 1:
             problem = [f"must be one value for a {self.task}; a sweep over ", Key("alphas"), " gives several"]
             raise invalid(problem, "alphas")
-        return self
 
 
 class Landscape(AtOneSize, Task["LandscapeResult"]):
@@ -137,11 +133,9 @@ class Landscape(AtOneSize, Task["LandscapeResult"]):
         default=None, description="The two clusters along whose line positions are measured. None is (0, 1)."
     )
 
-    @model_validator(mode="after")
-    def _check_plane(self) -> Self:
+    def _check(self) -> None:
         if self.plane and max(self.plane) >= len(self.clusters):
             raise invalid(f"must name clusters from 0 to {len(self.clusters) - 1}", "plane")
-        return self
 
 
 class Profile(AtOneSize, Task["ProfileResult"]):
@@ -162,11 +156,9 @@ class OverRange(StoredSet):
 
     measures = ("transitions",)
 
-    @model_validator(mode="after")
-    def _check_range(self) -> Self:
+    def _check(self) -> None:
         if min(self.alphas) == max(self.alphas):
             raise invalid("must hold the two ends of a range, such as [1, 12]", "alphas")
-        return self
 
 
 class Branches(OverRange, Task["BranchesResult"]):
@@ -209,8 +201,7 @@ class Langevin(StoredSet, Task["LangevinResult"]):
     training_beta: Annotated[float, TRAINING_BETA] = 0.05
     seed: Annotated[int, SEED] = 0
 
-    @model_validator(mode="after")
-    def _check_size(self) -> Self:
+    def _check(self) -> None:
         K = len(self.labels)
         least = self.mixture.B.shape[1] + K + 1
         if least > self.N:
@@ -220,7 +211,6 @@ class Langevin(StoredSet, Task["LangevinResult"]):
             raise ScenarioError(f"{max(self.sizes):,} examples of {self.N:,} numbers are too many to store; {advice}")
         if K * self.N > MOST_COORDINATES:
             raise invalid(f"may be at most {MOST_COORDINATES // K:,} for {K} prototypes", "N")
-        return self
 
     @property
     def sizes(self) -> list[int]:

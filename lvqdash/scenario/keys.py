@@ -96,7 +96,7 @@ def _assign(fields: Fields, key: str, value: Any) -> None:
         if parts[:-2] in (["overlaps"], ["init", "Q"]):
             put(fields, ".".join([*parts[:-2], parts[-1], parts[-2]]), value)
         if parts[0::2] == ["clusters", "p"] and parts[1] != "*" and not isinstance(value, dict):
-            rescale_priors(_clusters(fields), int(parts[1]), number(value, 0, 1))
+            _rescale_priors(_clusters(fields), int(parts[1]), number(value, 0, 1))
     except ScenarioError as error:
         raise error.within(key) from None
     fields.pop(ALTERNATIVES.get(key, ""), None)
@@ -125,7 +125,7 @@ def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     return fields
 
 
-def rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
+def _rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
     """Give one cluster a prior, and share the rest among the others in their present proportions."""
     others = [cluster for position, cluster in enumerate(clusters) if position != index]
     given = [lookup(cluster, "p.values.0" if isinstance(cluster.get("p"), dict) else "p") for cluster in others]

@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
-from pydantic import Field, SerializeAsAny, model_validator
+from pydantic import Field, SerializeAsAny
 
 from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
@@ -103,8 +103,7 @@ class Learner(Scenario):
                 raise invalid(["belongs inside ", Control("rule"), ", as in ", *example], key)
         return super()._prepare(fields)
 
-    @model_validator(mode="after")
-    def _check_learner(self) -> Self:
+    def _check(self) -> None:
         if self.needs_theory and not self.rule.has_theory:
             problem = "a function has no theory: give it to the task simulation, or state it as the rule steps"
             raise ScenarioError(problem, "rule")
@@ -119,7 +118,6 @@ class Learner(Scenario):
             self._check_labels(self.rule.title)
         if self.init.R is not None or self.init.Q is not None:
             self._check_start()
-        return self
 
     def _check_labels(self, title: str) -> None:
         """Refuse labels that a supervised rule cannot learn with. `title` names the rule in the message."""

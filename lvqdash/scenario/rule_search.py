@@ -1,8 +1,6 @@
 """The task `rule_search`."""
 
-from typing import TYPE_CHECKING, Annotated, Self
-
-from pydantic import model_validator
+from typing import TYPE_CHECKING, Annotated
 
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.dynamics import TRAINING_TIME
@@ -32,9 +30,7 @@ class RuleSearch(Learner, Task["RuleSearchResult"]):
 
     measures = ("error",)
 
-    @model_validator(mode="after")
-    def _check_search(self) -> Self:
+    def _check(self) -> None:
         if not isinstance(self.rule, Steps):
             problem = ["must be steps, with the edges and the heights to start from, not ", RuleName(self.rule.name)]
             raise invalid(problem, "rule.name")
-        return self

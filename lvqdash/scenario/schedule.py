@@ -2,9 +2,9 @@
 
 import contextlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type
@@ -12,7 +12,6 @@ from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import RATE, Learner
 from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import Key, Range, RuleName, ScenarioError, invalid
-from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import choose, counted, within
 from lvqdash.theory.state import ETA, PARAMETER
 
@@ -69,22 +68,21 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
                 fields["rule"] = _with_usual_parameter(rule)
         return fields
 
-    @model_validator(mode="after")
-    def _check_search(self) -> Self:
+    def _check(self) -> None:
         if self.of_eta and self.eta_ratio is not None:
             raise invalid("would fix η, whose schedule is searched for; leave it out", "eta_ratio")
         if self.of_eta and self.small_eta:
             raise invalid("must be above 0 for a search of its schedule: 0 has another unit of time", "eta")
         name = RuleName(self.rule.name)
-        if not self.of_eta and not self.rule.declaration:
+        searched = RATE if self.of_eta else self.rule.declaration
+        if not searched:
             raise ScenarioError([name, " has no parameter to schedule; set key to ", Key("eta")], "rule.name")
         if self.key not in (None, "eta", self.rule.parameter_key):
             raise invalid(["must be ", Key("eta"), " or ", Key(self.rule.parameter_key), " for ", name], "key")
-        low, high = self.searched.limits
+        low, high = searched.limits
         if not low <= self.bounds[0] < self.bounds[1] <= high:
             key = Key(self.searched_key)
             raise invalid(["must be a low and a higher value of ", key, ",", Range(low, high)], "bounds")
-        return self
 
     @property
     def of_eta(self) -> bool:
@@ -95,11 +93,6 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
     def searched_key(self) -> str:
         """Return the key of the parameter that is searched for."""
         return self.key or str(self.rule.parameter_key)
-
-    @property
-    def searched(self) -> Parameter:
-        """Return the declaration of the parameter that is searched for."""
-        return RATE if self.of_eta else self.rule.declaration or RATE
 
     @property
     def column(self) -> int:

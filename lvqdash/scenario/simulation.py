@@ -1,9 +1,9 @@
 """The tasks `simulation` and `sample`: training on random examples, and the examples, at a finite dimension."""
 
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, Timed
@@ -78,8 +78,7 @@ class Simulation(Timed, Task["SimulationResult"]):
     measures = ("error",)
     needs_theory = False
 
-    @model_validator(mode="after")
-    def _check_simulation(self) -> Self:
+    def _check(self) -> None:
         self._refuse_small_eta("a simulation")
         least = least_dimension(self)
         if least > self.N:
@@ -89,7 +88,6 @@ class Simulation(Timed, Task["SimulationResult"]):
                 raise invalid(f"must be below N = {self.N} in a simulation", key)
         if self.stored:
             self._check_stored()
-        return self
 
     def _check_stored(self) -> None:
         if self.drift:

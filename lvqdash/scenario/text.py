@@ -50,6 +50,7 @@ def parse(text: str) -> Any:
     """Return the contents of a text in JSON or TOML, which are told apart by how the text begins."""
     if not text.strip():
         raise ScenarioError("the file is empty")
+    last_line = len(text.rstrip().splitlines())
     # Text copied from a chat or a manual may come with its Markdown fence. The lines keep their numbers.
     text = re.sub(r"\A(\s*)```\w*(\n.*\n)```\s*\Z", r"\1\2", text, flags=re.DOTALL)
     is_json = re.match(r'\s*(//.*\s*)*(\{|\[\s*[{\]"\d])', text) is not None
@@ -57,11 +58,13 @@ def parse(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_no_repeats) if is_json else tomllib.loads(text)
     except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise ScenarioError(f"not valid JSON at {where}: {_cause(error)}{_hint(lines[error.lineno - 1])}") from None
+        problem = f"not valid JSON at line {error.lineno}, column {error.colno}: {_cause(error)}"
+        raise ScenarioError(problem + _hint(lines[error.lineno - 1]), line=error.lineno) from None
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise ScenarioError(f"not valid TOML: {error}{_hint(lines[int(line[1]) - 1]) if line else ''}") from None
+        # `tomllib` gives the place only in its message, which ends in a line and a column, or in "end of document".
+        place = re.search(r"(\d+), column \d+\)$", str(error))
+        line = int(place[1]) if place else last_line
+        raise ScenarioError(f"not valid TOML: {error}{_hint(lines[line - 1]) if place else ''}", line=line) from None
     except RecursionError:
         raise ScenarioError("the file's brackets are nested too deeply") from None
     except ScenarioError:

@@ -3,10 +3,10 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from pydantic import Field, SerializeAsAny, model_validator
+from pydantic import Field, SerializeAsAny
 
 from lvqdash.rules import RULES, Rule
 from lvqdash.rules.costs import PairCost
@@ -76,8 +76,7 @@ class OnStoredSet(Scenario):
             del fields["beta"]
         return super()._prepare(fields)
 
-    @model_validator(mode="after")
-    def _check_theory(self) -> Self:
+    def _check(self) -> None:
         rule = self.rule
         K = len(self.labels)
         if isinstance(rule.parameter, Schedule):
@@ -105,7 +104,6 @@ class OnStoredSet(Scenario):
             change = "add one" if len(self.clusters) < 2 else "remove the others"
             problem = f"on a stored set, {rule.title} has a theory for two clusters, not {len(self.clusters)}; {change}"
             raise ScenarioError(problem, "clusters")
-        return self
 
     def _check_supervised(self) -> None:
         title = self.rule.title
@@ -184,15 +182,13 @@ class Batch(OnStoredSet, Task["BatchResult"]):
 
     measures = ("error",)
 
-    @model_validator(mode="after")
-    def _check_size(self) -> Self:
+    def _check(self) -> None:
         least = len(self.clusters) + 2
         if not least <= self.N <= _MOST_DIMENSIONS:
             raise invalid(f"must be from {least} to {_MOST_DIMENSIONS:,} for training on stored sets", "N")
         if self.runs > MOST_RUNS:
             raise invalid(f"may be at most {MOST_RUNS} for each size of the set", "runs")
         check_storage(max(self.sizes), self.N, "", "lower N or the largest training set")
-        return self
 
     @property
     def sizes(self) -> list[int]:

@@ -1,8 +1,8 @@
 """The task `walkthrough`: one run in a few dimensions, kept example by example."""
 
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
@@ -32,8 +32,7 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
     N: Annotated[int, whole(2, MOST_DIMENSIONS)] = Field(default=2, description="The number of dimensions.")
     seed: Annotated[int, SEED] = 0
 
-    @model_validator(mode="after")
-    def _check_walkthrough(self) -> Self:
+    def _check(self) -> None:
         self._refuse_small_eta("a simulation")
         spanned = self.mixture.B.shape[1]
         if spanned > self.N:
@@ -46,7 +45,6 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
         if self.count > MOST_EXAMPLES:
             problem = f"must be at most {MOST_EXAMPLES / self.N:g}, which makes {MOST_EXAMPLES:,} examples"
             raise invalid(problem, "alpha_max")
-        return self
 
     @property
     def count(self) -> int:

@@ -92,13 +92,15 @@ class ScenarioError(ValueError):
         key: The dotted path to the fault, such as `clusters.0.p`. It is empty if no single key is at fault.
         parts: The problem as a list of plain text and typed parts, which the dashboard puts into its own words.
         form: How the dashboard joins the problem to the name of a control.
+        line: The line on which a file cannot be parsed, counted from 1. It is 0 for any other fault.
     """
 
-    def __init__(self, problem: str | Sequence[Part], key: str = "", form: Form = Form.SENTENCE) -> None:
+    def __init__(self, problem: str | Sequence[Part], key: str = "", form: Form = Form.SENTENCE, line: int = 0) -> None:
         self.parts: Sequence[Part] = [problem] if isinstance(problem, str) else problem
         self.problem = plain_text(self.parts)
         self.key = key
         self.form = form
+        self.line = line
         super().__init__(self.problem, key)
 
     def __str__(self) -> str:
@@ -107,7 +109,7 @@ class ScenarioError(ValueError):
     def within(self, *path: str | int) -> "ScenarioError":
         """Return the same error with this path in front of its key."""
         key = ".".join(str(step) for step in (*path, self.key) if step != "")
-        return ScenarioError(self.parts, key, self.form)
+        return ScenarioError(self.parts, key, self.form, self.line)
 
 
 def invalid(predicate: str | Sequence[Part], key: str = "") -> ScenarioError:

@@ -1,6 +1,6 @@
 """What every typed input shares: it is frozen, strict about keys, and clear about what is wrong."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, KeysView, Mapping
 from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -15,20 +15,24 @@ class Model(BaseModel):
 
     A field has a name in Python and a key in dicts, files and links. They differ only where the field has an alias, as
     `lam` has in `lambda`. Either is accepted in any letter case, and a value of None counts as left out.
+
+    A subclass has two hooks besides its fields. `_prepare` sees the input before the fields are checked. `_check` sees
+    the finished model, and raises `ScenarioError` if its fields do not fit together. The `_check` of every base class
+    is run first, so none calls `super()`.
     """
 
     model_config = ConfigDict(frozen=True, populate_by_name=True, defer_build=True)
-    _names: ClassVar[tuple[str, ...]]
-    _keys: ClassVar[tuple[str, ...]]
+    _checks: ClassVar[list[Callable[[Any], None]]]
+    _names: ClassVar[dict[str, str]]
+    """The name of each field, by its key."""
     _spellings: ClassVar[dict[str, str]]
     """The key for each name and key, written in lower case."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        keys = {name: field.alias or name for name, field in cls.model_fields.items()}
-        cls._names = tuple(keys)
-        cls._keys = tuple(keys.values())
-        cls._spellings = {spelling.lower(): key for name, key in keys.items() for spelling in (name, key)}
+        cls._checks = [vars(base)["_check"] for base in reversed(cls.__mro__) if "_check" in vars(base)]
+        cls._names = {field.alias or name: name for name, field in cls.model_fields.items()}
+        cls._spellings = {spelling.lower(): key for key, name in cls._names.items() for spelling in (name, key)}
 
     def __init__(self, /, **fields: Any) -> None:
         try:
@@ -41,7 +45,8 @@ class Model(BaseModel):
 
     def __eq__(self, other: object) -> bool:
         """Compare the fields alone, where pydantic would compare the cached arrays too."""
-        return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in self._names)
+        names = self._names.values()
+        return type(other) is type(self) and all(getattr(self, name) == getattr(other, name) for name in names)
 
     @classmethod
     def read(cls, fields: object) -> Self:
@@ -52,17 +57,17 @@ class Model(BaseModel):
             raise _explained(error) from None
 
     @classmethod
-    def known_keys(cls) -> list[str]:
+    def known_keys(cls) -> KeysView[str]:
         """Return the keys of all fields, in the order of their declaration."""
-        return list(cls._keys)
+        return cls._names.keys()
 
     @classmethod
     def field_name(cls, key: str) -> str:
         """Return the name of the attribute for a key, such as `lam` for `lambda`."""
-        for name, field in cls.model_fields.items():
-            if key in (name, field.alias):
+        for own_key, name in cls._names.items():
+            if key in (name, own_key):
                 return name
-        raise unknown_key(key, cls._keys)
+        raise unknown_key(key, cls.known_keys())
 
     @classmethod
     def variants(cls) -> Iterable[type["Model"]]:
@@ -104,6 +109,12 @@ class Model(BaseModel):
             if key not in known:
                 raise unknown_key(key, known)
         return fields
+
+    @model_validator(mode="after")
+    def _run_checks(self) -> Self:
+        for check in self._checks:
+            check(self)
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         """Return the fields as a dict that JSON can hold, without those that are None."""

@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
-from pydantic import Field, GetCoreSchemaHandler, model_validator
+from pydantic import Field, GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from lvqdash.kernels import Floats
 from lvqdash.schema.documented import Documented
-from lvqdash.schema.errors import ANY_NUMBER, Range, ScenarioError, invalid
+from lvqdash.schema.errors import Range, ScenarioError, invalid
 from lvqdash.schema.model import Model
-from lvqdash.schema.values import counted, number, whole_number, within
+from lvqdash.schema.values import AnyNumber, counted, number, whole_number, within
 
 LONGEST_TIME = 1e9
 MOST_KNOTS = 400
@@ -44,16 +44,14 @@ class Schedule(Documented):
     times: Annotated[tuple[Time, ...], counted(1, MOST_KNOTS)] = Field(
         description="The times of the knots, in ascending order and in the scenario's unit of time."
     )
-    values: Annotated[tuple[Annotated[float, within(*ANY_NUMBER)], ...], counted(1, MOST_KNOTS)] = Field(
+    values: Annotated[tuple[AnyNumber, ...], counted(1, MOST_KNOTS)] = Field(
         description="The value at each of the times. These must lie within the range of the parameter that they set."
     )
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self) -> None:
         if len(self.values) != len(self.times):
             raise invalid(f"must have one entry for each of the {len(self.times)} times", "values")
         check_ascending(self.times, "times")
-        return self
 
     def at(self, times: Floats, after: bool = True) -> Floats:
         """Return the value at each of the times. At a jump it is the value just after, or else the one just before."""
@@ -125,7 +123,7 @@ class Parameter:
 
 
 @cache
-def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
+def declarations_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
     """Return the parameters of a model and of the models in it, by dotted key. `*` stands for any index of a list."""
     found: dict[str, Parameter] = {}
     for name, field in model.model_fields.items():
@@ -133,25 +131,22 @@ def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
         for note in field.metadata:
             if isinstance(note, Parameter):
                 found[key] = note
-        is_list = getattr(field.annotation, "__origin__", None) is tuple
-        for inner in (field.annotation, *getattr(field.annotation, "__args__", ())):
+        if get_origin(field.annotation) is tuple:
+            key += ".*"
+        for inner in (field.annotation, *get_args(field.annotation)):
+            for note in get_args(inner):
+                if isinstance(note, Parameter):
+                    found[key] = note
             if isinstance(inner, type) and issubclass(inner, Model):
                 for variant in inner.variants():
-                    found |= parameters_of(variant, key + (".*." if is_list else "."))
+                    found |= declarations_of(variant, f"{key}.")
     return found
 
 
 @cache
-def entries_of(model: type[Model]) -> dict[str, Parameter]:
-    """Return the declarations of the numbers in a model's lists, such as `rule.edges.*`. These have no slider."""
-    found: dict[str, Parameter] = {}
-    for name, field in model.model_fields.items():
-        for entry in getattr(field.annotation, "__args__", ()):
-            found |= {f"{name}.*": note for note in getattr(entry, "__metadata__", ()) if isinstance(note, Parameter)}
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Model):
-            for variant in field.annotation.variants():
-                found |= {f"{name}.{key}": entry for key, entry in entries_of(variant).items()}
-    return found
+def parameters_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
+    """Return the declarations that have a slider. Those of the numbers in a list, such as `rule.edges.*`, have none."""
+    return {key: each for key, each in declarations_of(model, prefix).items() if not key.endswith("*")}
 
 
 def key_pattern(key: str) -> str:
@@ -161,5 +156,4 @@ def key_pattern(key: str) -> str:
 
 def parameter_at(model: type[Model], key: str) -> Parameter | None:
     """Return the declaration behind a dotted key, such as `clusters.0.v`, or None if it has none."""
-    pattern = key_pattern(key)
-    return parameters_of(model).get(pattern) or entries_of(model).get(pattern)
+    return declarations_of(model).get(key_pattern(key))

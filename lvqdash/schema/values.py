@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BeforeValidator
 
-from lvqdash.schema.errors import Form, Part, Range, ScenarioError, invalid, quoted, suggestion_parts
+from lvqdash.schema.errors import ANY_NUMBER, Form, Part, Range, ScenarioError, invalid, quoted, suggestion_parts
 
 LONGEST_LABEL = 24
 HIDDEN = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
@@ -85,6 +85,9 @@ def within(low: float, high: float) -> Check:
     return Check(lambda value: number(value, low, high), allows=f"a number{Range(low, high)}")
 
 
+AnyNumber = Annotated[float, within(*ANY_NUMBER)]
+
+
 def whole(low: int, high: int) -> Check:
     """Return the annotation for a field that holds a whole number within these limits."""
     return Check(lambda value: whole_number(value, low, high), allows=f"a whole number from {low:,} to {high:,}")
@@ -112,10 +115,11 @@ def plain_name(name: str) -> str:
     return re.sub(r"[_.-]", "", name).lower()
 
 
-def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None) -> str:
+def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | None = None, key: str = "") -> str:
     """Return the one of `names` that a value spells, whatever its letter case and spacing, or raise `ScenarioError`.
 
     `aliases` maps further spellings to names. Names that are a `Key` or a `RuleName` keep that type in the message.
+    The error gets the `key`, which is needed only outside the check of a field.
     """
     names = list(names)
     value = _native(value)
@@ -127,7 +131,7 @@ def choose(value: object, names: Iterable[str], aliases: Mapping[str, str] | Non
         if plain_name(value) in spellings:
             return str(spellings[plain_name(value)])
     problem = [f"{quoted(value)} is not known; ", *suggestion_parts(str(value), names)]
-    raise ScenarioError(problem, form=Form.ABOUT_VALUE)
+    raise ScenarioError(problem, key, Form.ABOUT_VALUE)
 
 
 def one_of(*names: str) -> Check:

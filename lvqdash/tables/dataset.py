@@ -1,9 +1,9 @@
 """The key `dataset` of a scenario, which says which table to learn from and how to use it."""
 
 from collections import Counter
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator
 
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.schema.errors import ScenarioError, invalid, quoted
@@ -76,10 +76,8 @@ class Dataset(Model):
                 raise ScenarioError("a scenario never names a file; give it with --data, or as data=(X, y)", key)
         return fields
 
-    @model_validator(mode="after")
-    def _check_classes(self) -> Self:
+    def _check(self) -> None:
         counts = Counter(label for group in self.classes or () for label in group)
         for label, count in counts.items():
             if count > 1:
                 raise ScenarioError(f"the label {quoted(label)} is listed twice", "classes")
-        return self

@@ -34,8 +34,8 @@ def _place(column: Column, row: int, line: int) -> str:
     return f"{quoted(column.cell(row))} in row {line}, column {quoted(column.name)}"
 
 
-def _read_as(column: Column, row: int, line: int, value: float) -> str:
-    return f"{_place(column, row, line)}, is read as {value:g}, and so are all numbers like it."
+def _read_as(column: Column, row: int, line: int) -> str:
+    return f"{_place(column, row, line)}, is read as {column.numbers[row]:g}, and so are all numbers like it."
 
 
 def about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str]:
@@ -45,7 +45,7 @@ def about_thousands(columns: Sequence[Column], lines: Sequence[int]) -> list[str
             continue
         for row in np.flatnonzero(np.abs(column.numbers) >= 1000).tolist():
             if is_ambiguous(column.cell(row)):
-                return [_read_as(column, row, lines[row], column.numbers[row])]
+                return [_read_as(column, row, lines[row])]
     return []
 
 
@@ -83,5 +83,5 @@ def check_mark(table: Table, features: Sequence[Column], mark: str | None) -> li
                 f'{doubt}, and no other number settles it; choose the decimal mark, "." or ","', "decimal"
             )
         if not read_with.is_usual or abs(value) > abs(other):
-            notes.append(_read_as(column, row, table.lines[row], value))
+            notes.append(_read_as(column, row, table.lines[row]))
     return notes[:1]

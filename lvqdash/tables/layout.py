@@ -103,7 +103,10 @@ def layout_of(sample: Sequence[Row], is_text: bool) -> Layout:
     width = Counter(map(len, body)).most_common(1)[0][0] if is_text else max(map(len, rows[first:] or body))
 
     def likeness_to_header(index: int) -> tuple[bool, int]:
-        """A title has fewer cells than the header, or more than the table. A row of units has no more than it."""
+        """Return a rank that is highest for the header, which fits the table's width and fills the most cells.
+
+        A title has fewer cells than the header, or more than the table. A row of units has no more than the header.
+        """
         return reach(rows[index]) <= width, len(_values(rows[index], range(width)))
 
     at = max((index for index in wide if index < first), key=likeness_to_header, default=None)

@@ -87,7 +87,7 @@ def _cells(sheet: Any, limits: SizeLimits) -> Iterator[list[str]]:
 def _unmerged(rows: Iterator[list[str]], markup: _Markup) -> Iterator[list[str]]:
     """Yield the rows with the value of a cell that is merged downwards in all its rows.
 
-    The file has it in the first.
+    The file holds that value only in the first of them.
     """
     running: dict[int, tuple[str, int]] = {}
     for number, cells in enumerate(rows, 1):

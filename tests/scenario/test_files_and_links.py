@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lvqdash import ScenarioError
 from lvqdash.content.loader import CONTENT
 from lvqdash.scenario import read_scenario
+from lvqdash.scenario.files import read_file
 from lvqdash.scenario.links import Link, read_link, write_link
 from lvqdash.scenario.text import decode
 from lvqdash.web.site import SCENARIO_PAGES
@@ -162,3 +163,13 @@ def test_text_full_of_symbols_is_not_taken_for_another_encoding():
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 def test_a_blank_line_survives_every_kind_of_line_end(end):
     assert decode(f"one{end}{end}two{end}".encode()) == "one\n\ntwo\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [('{\n"eta": 1,\n}', 3), ("eta = 1\nK = \n", 2), ("eta = [\n1,\n\n", 2), ('{"at line 7": 1, "at line 7": 2}', 0)],
+)
+def test_a_file_that_cannot_be_parsed_gives_its_line(text, line):
+    with pytest.raises(ScenarioError) as raised:
+        read_file(text.encode())
+    assert raised.value.line == line

@@ -14,7 +14,7 @@ from lvqdash.scenario import TASKS
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.learner import Start
 from lvqdash.schema.model import Model
-from lvqdash.schema.parameters import Parameter, entries_of, parameters_of
+from lvqdash.schema.parameters import Parameter, declarations_of, parameters_of
 
 PUBLIC = {name: getattr(lvqdash, name) for name in lvqdash.__all__}
 MODELS = [each for each in PUBLIC.values() if inspect.isclass(each) and issubclass(each, Model)]
@@ -40,7 +40,7 @@ def test_a_task_explains_itself_its_parameters_and_its_measures(task):
     assert "`lvqdash.run` returns" in " ".join(introduction.split())
     assert all(f"`{measure}`" in introduction for measure in task.measures)
     text = " ".join(entries(task).values())
-    for key, parameter in (parameters_of(task) | entries_of(task)).items():
+    for key, parameter in declarations_of(task).items():
         assert parameter.help in text or key.startswith(("rule.", "dataset.", "clusters."))
 
 

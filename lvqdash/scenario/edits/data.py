@@ -13,12 +13,6 @@ Origins = list[int | None]
 """The index that each cluster had before an edit, or None for a new one."""
 
 
-def _labelled(scenario: Scenario) -> list[Fields]:
-    """Return the clusters as dicts with their labels spelt out, so that each keeps its label when it moves."""
-    clusters = scenario.to_dict()["clusters"]
-    return [cluster | {"label": label} for cluster, label in zip(clusters, scenario.cluster_labels, strict=True)]
-
-
 def _newcomer(scenario: Scenario, clusters: list[Fields]) -> Fields:
     """Return a further cluster, with about an even share of the examples and the last one's separation.
 
@@ -35,7 +29,7 @@ def _newcomer(scenario: Scenario, clusters: list[Fields]) -> Fields:
 def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, Origins]:
     """Return the fields after `clusters.add`, or after `clusters.remove` with an index, and the clusters' origins."""
     fields = scenario.to_dict()
-    clusters = _labelled(scenario)
+    clusters = scenario.filled()["clusters"]  # Their labels are spelt out, so that each keeps its own when it moves.
     M = len(clusters)
     origins: Origins = list(range(M))
     if key == "clusters.add":
@@ -59,10 +53,10 @@ def likely_origins(before: Scenario, after: Scenario) -> Origins:
 
     New ones come last, and those that went are the ones least like any that are left.
     """
-    old, new = _labelled(before), _labelled(after)
+    old, new = before.filled()["clusters"], after.filled()["clusters"]
     if len(new) >= len(old):
         return [sigma if sigma < len(old) else None for sigma in range(len(new))]
-    traits = set(before.clusters[0].known_keys()) - {"p"}  # The priors are rescaled when a cluster goes.
+    traits = before.clusters[0].known_keys() - {"p"}  # The priors are rescaled when a cluster goes.
     alike = [[sum(was.get(key) == now.get(key) for key in traits) for was in old] for now in new]
     choices = combinations(range(len(old)), len(new))
     return list(max(choices, key=lambda left: sum(row[sigma] for row, sigma in zip(alike, left, strict=True))))

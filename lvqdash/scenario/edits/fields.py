@@ -15,6 +15,13 @@ def rounded(values: Any) -> Any:
     return np.vectorize(lambda value: float(f"{value:.10g}"), otypes=[float])(values).tolist()
 
 
+def scaled(setting: float | Fields, factor: float) -> float | Fields:
+    """Return a number, or a schedule with all its values, multiplied by a factor and `rounded`."""
+    if isinstance(setting, dict):
+        return setting | {"values": rounded(np.multiply(setting["values"], factor))}
+    return rounded(setting * factor)
+
+
 def data_of(fields: Fields) -> Scenario:
     """Return a scenario of the clusters alone, which is valid even while the prototypes do not fit them."""
     return Scenario.read({"task": "dynamics", "clusters": fields["clusters"]})

@@ -20,12 +20,6 @@ from lvqdash.scenario.learner import RATE
 from lvqdash.schema.values import is_unlimited, number, whole_number
 
 
-def _with_other_clusters(scenario: Dynamics, kept: Kept, key: str, value: Any) -> tuple[Fields, Kept]:
-    """Return the fields and `kept` after a cluster is added or removed."""
-    fields, origins = with_clusters(scenario, key, value)
-    return prototypes.with_other_data(scenario, fields, origins), _renumbered(kept, origins)
-
-
 def _renumbered(kept: Kept, origins: Origins) -> Kept:
     """Return `kept` for a new list of clusters. The columns of a kept start follow their clusters."""
     before = kept.prototypes
@@ -70,11 +64,12 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["prototypes", S]:
             return prototypes.with_label(fields, S, value), kept
         case ["clusters", "add" | "remove"]:
-            return _with_other_clusters(scenario, kept, key, value)
+            fields, origins = with_clusters(scenario, key, value)
+            return prototypes.with_other_data(scenario, fields, origins), _renumbered(kept, origins)
         case ["clusters", index, "p"] if index != "*":
             return with_prior(fields, kept, index, value)
         case ["clusters", _, "label"]:
-            origins: Origins = list(range(len(scenario.clusters)))
+            origins = list(range(len(scenario.clusters)))
             return prototypes.with_other_data(scenario, assigned(fields, key, value), origins), kept
         case ["start", S]:
             return prototypes.with_start_at(fields, S, value, plane), kept
@@ -101,7 +96,7 @@ def _with_rule_back(scenario: Dynamics, kept: Kept) -> tuple[Dynamics, Kept]:
 def edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence[int]) -> tuple[Dynamics, Kept]:
     """Return the scenario and `kept` after the control with this key has been given a value.
 
-    `plane` names the two clusters in whose plane a prototype's start is moved.
+    `plane` names the two clusters in whose plane a prototype's start is moved. If there is only one, it is (0, 0).
     """
     fields, kept = _edited(scenario, kept, key, value, plane)
     return _with_rule_back(Dynamics.read(fields), kept)

@@ -59,7 +59,7 @@ def _usual(first: float, end: float) -> PriorCourse:
     return PriorCourse("constant", first, round(1 - first, 12) if first != 0.5 else 0.1, float(f"{end / 4:.2g}"))
 
 
-def course_in(schedule: Fields, end: float) -> PriorCourse | None:
+def _course_in(schedule: Fields, end: float) -> PriorCourse | None:
     """Return the course of a schedule, or None if these controls would not make it for a run of this length."""
     times, values = schedule["times"], schedule["values"]
     if len(times) < 2 or not times[1] or (len(times) > 2 and end / times[1] > MOST_KNOTS - 1):
@@ -76,7 +76,7 @@ def course_of(fields: Fields) -> PriorCourse | None:
     prior = fields["clusters"][0]["p"]
     end = float(fields["alpha_max"])
     if isinstance(prior, dict):
-        return course_in(prior, end)
+        return _course_in(prior, end)
     return _usual(prior, end) if scheduled(fields["clusters"]) is None else None
 
 

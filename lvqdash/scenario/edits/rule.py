@@ -6,7 +6,7 @@ To hold is to give `eta_ratio`, which is η/softness, in place of `eta`, so that
 from typing import Any
 
 from lvqdash.rules import RULES, Rule
-from lvqdash.scenario.edits.fields import rounded
+from lvqdash.scenario.edits.fields import rounded, scaled
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.steps import own_drawing, switched
 from lvqdash.scenario.keys import Fields, assigned
@@ -32,10 +32,7 @@ def _released(fields: Fields) -> Fields:
     if "eta_ratio" not in fields:
         return fields
     ratio = fields["eta_ratio"]
-    softness = _softness(fields)
-    if ratio and isinstance(softness, dict):
-        return assigned(fields, "eta", softness | {"values": rounded([ratio * v for v in softness["values"]])})
-    return assigned(fields, "eta", rounded(ratio * _first(softness)))
+    return assigned(fields, "eta", scaled(_softness(fields), ratio) if ratio else 0.0)
 
 
 def held(fields: Fields) -> Fields:

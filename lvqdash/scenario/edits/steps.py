@@ -11,6 +11,7 @@ import numpy as np
 
 from lvqdash.rules import Rule
 from lvqdash.rules.steps import EDGE, MOST_EDGES, Steps
+from lvqdash.scenario.edits.fields import rounded, scaled
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.errors import ScenarioError
@@ -163,12 +164,7 @@ def within_one(learner: Learner) -> dict[str, Any]:
     """
     rule = drawing_of(learner.rule)
     scale = rule.strength
-    eta = learner.to_dict()["eta"]
     if scale <= 1 or learner.small_eta or learner.fastest_rate > 1000:
         return {}
-    right, wrong = ([float(f"{height / scale:.10g}") for height in heights] for heights in (rule.right, rule.wrong))
-    raised = [float(f"{value * scale:.10g}") for value in (eta["values"] if isinstance(eta, dict) else [eta])]
-    return {
-        "rule": rule.to_dict() | {"right": right, "wrong": wrong},
-        "eta": eta | {"values": raised} if isinstance(eta, dict) else raised[0],
-    }
+    right, wrong = rounded(rule.stairs[1:] / scale)
+    return {"rule": rule.to_dict() | {"right": right, "wrong": wrong}, "eta": scaled(learner.to_dict()["eta"], scale)}

@@ -20,8 +20,8 @@ its *moves*. Each move stores its outcome in fields that the job adds to the jou
 import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -77,12 +77,9 @@ class _Pause(Exception):
     """The allowance of this part is spent."""
 
 
-@dataclass
-class _OpenStep:
-    """A step that is under way, with the number of places that have been handed out inside it."""
-
-    key: str = ""
-    places: int = 0
+def _places(key: str = "") -> Iterator[str]:
+    """Return the keys of the first, second and each further place inside the step with that key."""
+    return (f"{key}.{place}" for place in count(1))
 
 
 class Replay:
@@ -100,7 +97,8 @@ class Replay:
         self.spent = 0.0
         self.has_moved = False
         """True once this part has done something that the next need not do again."""
-        self._open = [_OpenStep()]
+        self._open = [_places()]
+        """The places still to be handed out in the function, and then in each step that is under way."""
 
     def spend(self, work: float) -> None:
         """Count work against the allowance."""
@@ -116,7 +114,7 @@ class Replay:
 
     def play(self, move: Callable[[], object]) -> bool:
         """Call a function that may pause, and return whether it has ended. If it has, its steps are forgotten."""
-        self._open = [_OpenStep()]
+        self._open = [_places()]
         try:
             self.pause_if_spent()
             move()
@@ -133,16 +131,10 @@ class Replay:
             self.journal.steps.append({})
         return self.journal.steps[depth]
 
-    def _next_place(self) -> str:
-        """Return the key of the next step that is known by its place."""
-        around = self._open[-1]
-        around.places += 1
-        return f"{around.key}.{around.places}"
-
     def _take(self, ended: dict[str, Entry], key: str, step: Callable[[], Any]) -> Entry:
         """Run a step, and note it among the `ended` ones in place of the steps inside it."""
         self.pause_if_spent()
-        self._open.append(_OpenStep(key))
+        self._open.append(_places(key))
         try:
             entry = _entry(step())
         finally:
@@ -155,7 +147,7 @@ class Replay:
 
     def outcome(self, step: Callable[[], Any]) -> Outcome:
         """Return the outcome of a step that is known by its place. The step returns an `Outcome`, or just numbers."""
-        ended, key = self._ended(), self._next_place()
+        ended, key = self._ended(), next(self._open[-1])
         return _outcome(ended.get(key) or self._take(ended, key, step))
 
     def once(self, step: Callable[[], Any]) -> Floats:
@@ -169,7 +161,7 @@ class Replay:
 
         The journal holds only the latest state. A later part begins there, and yields only the states that follow it.
         """
-        ended, key = self._ended(), self._next_place()
+        ended, key = self._ended(), next(self._open[-1])
         state = (ended.get(key) or _entry(start))[0].copy()
         while goes_on(state):
             state = self._take(ended, key, partial(step, state))[0].copy()

@@ -1,6 +1,6 @@
 """The prices of the operations on an ensemble, and of Langevin training.
 
-The code that does an operation names it in `Ensemble.charge`.
+The code that does an operation names it in `Ensemble.charge`, or as a step in `Ensemble.recall`.
 """
 
 import math
@@ -38,7 +38,7 @@ def price_list(ensemble: Ensemble) -> dict[str, float]:
         "look-up": 15, "signature seen": 0.3, "slsqp search": 500, "slsqp evaluation": 105 + 0.12 * n**2,
         "band": 300, "band point": 0.003 * n**2,
         # and for the branches.
-        "branch": 4, "next minimum": 80, "bordered step": 120 + 0.3 * n**2,
+        "branch": 4, "next": 80, "bordered step": 120 + 0.3 * n**2,
         "spline": 35, "spline point": 0.04, "stretch": 200, "stretch point": 6 + 1.5 * K,
     }  # fmt: skip
 

@@ -25,6 +25,8 @@ _UNKNOWN = -2
 _MOST_RIDGES = 4
 _ROUNDING = 1e-10
 """A detour must be lower than the direct way by this much, as it may cross a copy of the same saddle."""
+_Way = tuple[int, int, int | None, float]
+"""A way over one saddle, as (the minimum that it leaves, the one that it reaches, one in between, f at the saddle)."""
 
 
 class Pass(NamedTuple):
@@ -44,10 +46,7 @@ class Saddles(Journal):
 
     tried: int = Field(default=0, ge=0)
     """The number of routes that have been tried."""
-    found: Annotated[list[tuple[int, int, float]], Field(max_length=1000)] = []
-    """The saddles, as (one minimum, another, f at the saddle). The minima are those that its sides descend to."""
-    forks: Annotated[list[tuple[int, int, float]], Field(max_length=2000)] = []
-    """The saddles by which the first minimum reaches its own mirror image, by way of the second."""
+    ways: Annotated[list[_Way], Field(max_length=4000)] = []
 
 
 class Barriers(EnsembleJob[Saddles]):
@@ -89,9 +88,12 @@ class Barriers(EnsembleJob[Saddles]):
         return i, self.symmetries.copy(self.minima[j], copies[nth]) - self.minima[i].x
 
     def _bottom(self, x: Floats) -> Floats:
-        """Return the index of the minimum below x, followed by the copy of it that is reached."""
+        """Return the *bottom* below x: the index of a minimum, followed by the x of the copy of it that is reached.
+
+        Where no known minimum is reached, the bottom is only `RUNAWAY` or `_UNKNOWN`.
+        """
         for _ in range(_MOST_RIDGES):
-            descent = self.ensemble.fall(self.alpha, x, 400, None if self.ensemble.can_run_away else math.inf)
+            descent = self.ensemble.settle(self.alpha, x, 400, ceiling=None if self.ensemble.can_run_away else math.inf)
             if descent.ending != CONVERGED:
                 return np.array([RUNAWAY if descent.ending == ESCAPED else _UNKNOWN])
             state = Configuration(self.ensemble, self.alpha, descent.x)
@@ -104,50 +106,46 @@ class Barriers(EnsembleJob[Saddles]):
             x = stepped_off(state)[0]
         return np.array([_UNKNOWN])
 
-    def _forks(self, bottoms: Sequence[Floats], f: float) -> list[tuple[int, int, float]]:
-        """Return the entries of `Saddles.forks` for a saddle with these two bottoms.
+    def _ways_over(self, f: float, bottoms: Sequence[Floats]) -> list[_Way]:
+        """Return the ways over a saddle of the height f, whose sides descend to these two bottoms.
 
-        A symmetry of one side that the other lacks turns the saddle into one towards the other's mirror image.
+        If the far side has a symmetry that the near one lacks, a copy of the saddle leads on from there to the mirror
+        image of the near one.
         """
-        states = (Configuration(self.ensemble, self.alpha, self.ensemble.checked(bottom[1:])) for bottom in bottoms)
-        kept = list(map(self.symmetries.keeping, states))
         ends = [int(bottom[0]) for bottom in bottoms]
-        return [(ends[i], ends[j], f) for i, j in ((0, 1), (1, 0)) if ends[i] != ends[j] and np.any(kept[j] & ~kept[i])]
+        if _UNKNOWN in ends:
+            return []
+        ways: list[_Way] = [(here, there, None, f) for here, there in (ends, ends[::-1]) if here != RUNAWAY]
+        if RUNAWAY not in ends and ends[0] != ends[1]:
+            states = (Configuration(self.ensemble, self.alpha, self.ensemble.checked(bottom[1:])) for bottom in bottoms)
+            kept = list(map(self.symmetries.keeping, states))
+            ways += [(ends[i], ends[i], ends[j], f) for i, j in ((0, 1), (1, 0)) if np.any(kept[j] & ~kept[i])]
+        return ways
 
     def move(self, progress: Saddles) -> None:
-        found, forks = [], []
+        ways: list[_Way] = []
         if ends := self._ends(*self.routes[progress.tried]):
             start, change = ends
             for f, *sides in saddles_towards(self._fresh(start), change):
                 bottoms = [self.ensemble.recall("bottom", (x,), partial(self._bottom, x)) for x in sides]
-                one, other = (int(bottom[0]) for bottom in bottoms)
-                if _UNKNOWN not in (one, other):
-                    found.append((one, other, f))
-                    if RUNAWAY not in (one, other):
-                        forks += self._forks(bottoms, f)
-                if start in (one, other):
+                ways += self._ways_over(f, bottoms)
+                if any(bottom[0] == start for bottom in bottoms):
                     break
-        progress.found += found
-        progress.forks += forks
+        progress.ways += ways
         progress.tried += 1
         progress.share = progress.tried / len(self.routes)
 
-    def heights(self, progress: Saddles) -> list[dict[int, float]]:
-        """Return for each minimum the lowest barrier towards each neighbour. Its own index means its mirror image."""
-        found: list[dict[int, float]] = [{} for _ in self.minima]
-        for one, other, f in progress.found:
-            for here, there in ((one, other), (other, one)):
-                if here != RUNAWAY:
-                    found[here][there] = min(found[here].get(there, math.inf), f - self.minima[here].f)
-        return found
-
     def passes(self, progress: Saddles) -> list[dict[int, Pass | None]]:
-        """Return for each minimum the lowest way to each place that it could go to, or None where none was found."""
-        ways = [{to: Pass(height, None) for to, height in direct.items()} for direct in self.heights(progress)]
-        for here, via, f in progress.forks:
+        """Return for each minimum the lowest way to each place that it could go to, or None where none was found.
+
+        A place is the index of a minimum or `RUNAWAY`. A minimum's own index means its mirror image.
+        """
+        ways: list[dict[int, Pass]] = [{} for _ in self.minima]
+        direct_first = sorted(progress.ways, key=lambda way: way[2] is not None)
+        for here, there, via, f in direct_first:
             height = f - self.minima[here].f
-            if height < ways[here].get(here, _NO_PASS).height - _ROUNDING:
-                ways[here][here] = Pass(height, via)
+            if height < ways[here].get(there, _NO_PASS).height - (0 if via is None else _ROUNDING):
+                ways[here][there] = Pass(height, via)
         passes: list[dict[int, Pass | None]] = [dict(direct) for direct in ways]
         for start in self.sought:
             has_mirror = not self.symmetries.keeping(self.minima[start]).all()

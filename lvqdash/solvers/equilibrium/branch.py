@@ -48,26 +48,21 @@ class Branch:
         bend = (1 - t) * (width * left[ENERGY] - rise) - t * (width * right[ENERGY] - rise)
         return np.where((self.low <= at) & (at <= self.high), left[F] + t * (rise + (1 - t) * bend), np.inf)
 
-    def around(self, alpha: float) -> Floats:
-        """Return the rows on either side of an α̃, nearest first. There are none if the branch does not reach there."""
-        if not self.low <= alpha <= self.high:
-            return self.rows[:0]
-        above = int(np.searchsorted(self.alphas, alpha))
-        return self.rows[sorted({max(above - 1, 0), above}, key=lambda index: abs(self.alphas[index] - alpha))]
-
     def at(self, alpha: float) -> Configuration | None:
-        """Return the exact minimum of this branch at an α̃, or None if it cannot be reached."""
-        return continued(self.ensemble, self.around(alpha), alpha)
+        """Return the exact minimum of this branch at an α̃, or None if it cannot be reached.
 
+        It is followed from the nearer of the two states on either side, and if that fails from the other.
+        """
+        if not self.low <= alpha <= self.high:
+            return None
+        above = int(np.searchsorted(self.alphas, alpha))
+        sides = sorted({max(above - 1, 0), above}, key=lambda index: abs(self.alphas[index] - alpha))
 
-def continued(ensemble: Ensemble, rows: Floats, alpha: float) -> Configuration | None:
-    """Return the minimum at an α̃, followed from the first of some rows of its branch from which that succeeds."""
+        def follow() -> Floats:
+            for index in sides:
+                if found := reach(self.state(index), alpha):
+                    return found.row
+            return np.zeros(0)
 
-    def follow() -> Floats:
-        for row in rows:
-            if found := reach(Configuration.from_row(ensemble, row), alpha):
-                return found.row
-        return np.zeros(0)
-
-    row = ensemble.recall("continued", (alpha, rows), follow)
-    return Configuration.from_row(ensemble, row) if len(row) else None
+        row = self.ensemble.recall("followed", (alpha, self.rows[sides]), follow)
+        return Configuration.from_row(self.ensemble, row) if len(row) else None

@@ -33,7 +33,6 @@ def _next_point(state: Configuration, alpha: float) -> Floats:
 def next_minimum(state: Configuration, alpha: float) -> Configuration | None:
     """Return the same minimum at another α̃, or None if it is gone there or the step is too long to tell."""
     ensemble = state.ensemble
-    ensemble.charge("next minimum")
     found = ensemble.recall("next", (state.alpha, alpha, state.x, state.tangent), partial(_next_point, state, alpha))
     if not len(found):
         return None
@@ -57,7 +56,6 @@ def _newton_step(state: Configuration, normal: Floats) -> Floats:
     """Return one array of Newton's step in units of the spread, its step in ln α̃, and the largest scaled slope."""
     slope = state.gradient * state.ensemble.spread(state.x)
     bordered = np.vstack([np.column_stack([state.hessian, state.drive]), normal])
-    state.ensemble.charge("bordered step")
     return np.append(np.linalg.lstsq(bordered, np.append(-slope, 0), rcond=1e-9)[0], np.abs(slope).max())
 
 
@@ -65,7 +63,7 @@ def _stationary_across(state: Configuration, normal: Floats) -> Configuration | 
     """Return a stationary point of any kind in the plane across `normal`, by Newton's method with ln α̃ free too."""
     ensemble = state.ensemble
     for _ in range(6):
-        found = ensemble.recall("across", (state.alpha, state.x, normal), partial(_newton_step, state, normal))
+        found = ensemble.recall("bordered step", (state.alpha, state.x, normal), partial(_newton_step, state, normal))
         step, size = found[:-1], float(np.abs(found[:-1]).max())
         if size < 1e-6:
             return state if found[-1] < 1e-4 else None

@@ -13,7 +13,7 @@ from lvqdash.prices.ensemble import price_list
 from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.solvers.equilibrium.branches import BranchSet, BranchTracing
 from lvqdash.solvers.equilibrium.job import EnsembleJob
-from lvqdash.solvers.equilibrium.transitions import UNREACHED, Phases, Transition
+from lvqdash.solvers.equilibrium.transitions import Phases, Transition
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALPHA, E_TEST, E_TRAIN, QUANTISATION_ERROR, F
 from lvqdash.theory.training_set.state import axis_match
@@ -23,13 +23,15 @@ QUANTITIES = ("R", "Q", "delta", "energy", "quantisation_error", "f", "excess")
 _REDRAWN_AT = 1.2
 """A diagram is drawn anew once it has grown by this factor. To draw it after each part would outweigh the tracing."""
 _FEW_NUMBERS = 15_000
+"""A diagram of no more numbers than this is quick enough to be drawn on top of a part."""
+_Standing = Literal["lowest", "metastable", "unstable"]
 
 
 class DiagramStretch(Progress):
     """A piece of a branch along which its standing is the same."""
 
     branch: int = Field(ge=-1, le=100)
-    standing: Literal["lowest", "metastable", "unstable"]
+    standing: _Standing
     alphas: Numbers
     values: dict[str, Annotated[list[Annotated[list[float | None], Field(max_length=1000)]], Field(max_length=5)]]
     """The curves of each quantity, with the shape [curve, α̃]."""
@@ -38,8 +40,8 @@ class DiagramStretch(Progress):
 class BranchDiagram(Journal):
     """The progress of `DiagramTracing`."""
 
-    traced: BranchSet | None = Field(default_factory=BranchSet)
-    """The progress of the tracing. It is most of the size, and becomes None at the end."""
+    traced: BranchSet = Field(default_factory=BranchSet)
+    """The progress of the tracing. It is most of the size, and is emptied at the end."""
     drawn: int = 0
     """The count of the numbers that had been traced when the stretches were made."""
     stretches: Annotated[list[DiagramStretch], Field(max_length=300)] = []
@@ -95,10 +97,10 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         self.label, self.quick = self.tracing.label, ensemble.K == 2
 
     def move(self, progress: BranchDiagram) -> None:
-        traced = progress.traced or BranchSet()
+        traced = progress.traced
         if traced.transitions is not None:
             progress.stretches = self._stretches(traced)
-            progress.traced, progress.transitions = None, traced.transitions
+            progress.traced, progress.transitions = BranchSet(), traced.transitions
             progress.share = 1.0
         elif traced.numbers > max(_REDRAWN_AT * progress.drawn, _FEW_NUMBERS):
             progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
@@ -110,25 +112,23 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         """Do a part, and then draw the diagram if it is small. To draw a large one is a move of its own."""
         spent = super().advance(progress)
         traced = progress.traced
-        if traced and traced.transitions is None and _REDRAWN_AT * progress.drawn < traced.numbers <= _FEW_NUMBERS:
+        if traced.transitions is None and _REDRAWN_AT * progress.drawn < traced.numbers <= _FEW_NUMBERS:
             unpaused = Replay(Journal(), math.inf)
             with self.ensemble.working_for(unpaused, price_list(self.ensemble)):
                 progress.stretches, progress.drawn = self._stretches(traced), traced.numbers
             spent += unpaused.spent
         return spent
 
-    def _stretch(self, branch: int, standing: str, rows: Floats, lowest: Floats) -> DiagramStretch:
+    def _stretch(self, branch: int, standing: _Standing, rows: Floats, lowest: Floats) -> DiagramStretch:
         """Return the stretch through some rows of states. `lowest` has the least f of any branch at each row."""
         self.ensemble.charge("stretch")
         self.ensemble.charge("stretch point", len(rows))
-        excess = np.where(lowest < UNREACHED, rows[:, F] - lowest, np.nan)
+        excess = np.where(np.isfinite(lowest), rows[:, F] - lowest, np.nan)
         curves = quantities(self.ensemble, rows) | {"f": rows[:, [F]].T, "excess": excess[None]}
-        values = {name: _seven_digits(curves[name]) for name in QUANTITIES}
         if self.ensemble.K == len(self.ensemble.p) == 2:
-            values["match"] = _seven_digits(_matches(self.ensemble, rows))
-        return DiagramStretch.model_validate(
-            {"branch": branch, "standing": standing, "alphas": rows[:, ALPHA].tolist(), "values": values}
-        )
+            curves["match"] = _matches(self.ensemble, rows)
+        values = {name: _seven_digits(each) for name, each in curves.items()}
+        return DiagramStretch(branch=branch, standing=standing, alphas=rows[:, ALPHA].tolist(), values=values)
 
     def _stretches(self, traced: BranchSet) -> list[DiagramStretch]:
         """Return the whole diagram. Until the tracing has ended, only its points are used, and f is not evaluated."""
@@ -136,7 +136,7 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         finished = traced.transitions is not None
         phases = Phases(self.tracing.branches(traced), low, high)
         crossings = traced.crossings if finished else phases.crossings(exact=False)
-        pieces = []
+        pieces: list[tuple[int, _Standing, Floats]] = []
         for index, begin, end, lowest in phases.stretches(crossings):
             branch = phases.branches[index]
             cuts = (branch.at(alpha) for alpha in (begin, end) if finished and alpha not in branch.alphas)
@@ -149,6 +149,6 @@ class DiagramTracing(EnsembleJob[BranchDiagram]):
         pieces += [(-1, "unstable", rows[1:]) for rows in unstable if len(rows) > 2]
         if not pieces:
             return []
-        floor = phases.lowest_f(np.concatenate([rows[:, ALPHA] for *_, rows in pieces]))[1]
+        floor = phases.heights(np.concatenate([rows[:, ALPHA] for *_, rows in pieces])).min(axis=0, initial=np.inf)
         floors = np.split(floor, np.cumsum([len(rows) for *_, rows in pieces[:-1]], dtype=int))
         return [self._stretch(*piece, lowest) for piece, lowest in zip(pieces, floors, strict=True)]

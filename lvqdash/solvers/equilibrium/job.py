@@ -13,8 +13,8 @@ class EnsembleJob(PausingJob[J]):
     """A job that repeats its `move` until it is done. Its question is its `name`, the ensemble, and `more`.
 
     Any step of the ensemble may pause a move, and the next part then replays that move from its beginning. So a move
-    changes the progress only after its last step. For the same reason, it reads nothing but the `row` of a
-    `Configuration` that outlives the move.
+    changes the progress only after its last step. It must also take the same steps each time, whatever a
+    `Configuration` has cached. So if a state outlives the move, the move works on a copy made from its `row`.
     """
 
     def __init__(self, ensemble: Ensemble, name: str, *more: Any) -> None:

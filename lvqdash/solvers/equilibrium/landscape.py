@@ -13,7 +13,7 @@ from lvqdash.kernels import Flags, Floats
 from lvqdash.prices.ensemble import price_list
 from lvqdash.solvers.equilibrium.copies import Symmetries
 from lvqdash.solvers.equilibrium.job import EnsembleJob
-from lvqdash.solvers.equilibrium.starts import start_state
+from lvqdash.solvers.equilibrium.starts import start_vectors
 from lvqdash.theory.equilibrium.effort import landscape_seeds
 from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
 from lvqdash.theory.equilibrium.grid import Front, minimise_on_grid
@@ -87,7 +87,7 @@ class Coordinates:
 
     @property
     def _start(self) -> Floats:
-        return start_state(self.ensemble, self.alpha, (0,) * self.ensemble.K)
+        return self.ensemble.from_vectors(start_vectors(self.ensemble, self.alpha, (0,) * self.ensemble.K))
 
     def seeds(self, up: float) -> Floats:
         """Return the states from which a band at that height in the picture starts.
@@ -143,7 +143,11 @@ class Bands(Journal):
 
 
 class LandscapeGrid(EnsembleJob[Bands]):
-    """The job that computes a square grid with so many `points` along a side. A move works on one band of rows."""
+    """The job that computes a square grid with so many `points` along a side. A move works on one band of rows.
+
+    A front that pauses forgets its Hessians. So the heights depend a little on where the parts end, and with that on
+    the prices.
+    """
 
     label = "Computing the landscape"
     progress_type = Bands

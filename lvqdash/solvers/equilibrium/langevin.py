@@ -5,7 +5,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from lvqdash.jobs.job import PART, Job, Packed, Progress
+from lvqdash.jobs.job import PART, Packed
+from lvqdash.jobs.journal import Journal, PausingJob
 from lvqdash.kernels import Floats
 from lvqdash.prices.ensemble import langevin_prices, price_list
 from lvqdash.scenario.equilibrium import LANGEVIN_STEPS, MOST_TRAINED, Langevin
@@ -16,32 +17,27 @@ _STRIDE, _MEASURED = 50, 8
 """A stride is so many steps. The state is measured after each of the last few, and the others let it settle."""
 
 
-class Samples(Progress):
+class Samples(Journal):
     """The progress of `LangevinTraining`."""
 
     points: Annotated[list[Annotated[list[Packed], Field(max_length=_MEASURED)]], Field(max_length=MOST_TRAINED)] = []
     """The rows of the states that have been measured at each α̃."""
-    steps: int = Field(default=0, ge=0)
-    """The number of steps that have been taken, at all α̃ together."""
+    trained: int = Field(default=0, ge=0)
+    """The number of training steps that have been taken, at all α̃ together."""
     w: Packed = np.zeros(0)
     """The coordinates of the prototypes that are being trained."""
 
 
-class LangevinTraining(Job[Samples]):
+class LangevinTraining(PausingJob[Samples]):
     """The job in which, at each α̃, prototypes start on the data's mean and train on P = α̃N/β examples of their own."""
 
     label = "Simulating"
+    progress_type = Samples
 
     def __init__(self, scenario: Langevin) -> None:
         self.question = ["langevin", scenario.to_dict()]
         self.ensemble = scenario.ensemble()
         self.alphas, self.sizes, self.N, self.seed = scenario.alphas, scenario.sizes, scenario.N, scenario.seed
-
-    def begin(self) -> Samples:
-        return Samples()
-
-    def share_done(self, progress: Samples) -> float:
-        return min(progress.steps / LANGEVIN_STEPS / len(self.alphas), 1.0)
 
     def _data(self, index: int) -> Examples:
         mixture, random = self.ensemble.mixture, np.random.default_rng([self.seed, index])
@@ -54,8 +50,8 @@ class LangevinTraining(Job[Samples]):
 
     def advance(self, progress: Samples) -> float:
         """Train on at one α̃. The examples are too many to travel, so each part draws them anew, on top of `PART`."""
-        ensemble, K, r = self.ensemble, self.ensemble.K, self.ensemble.r
-        index, done = divmod(progress.steps, LANGEVIN_STEPS)
+        ensemble, K = self.ensemble, self.ensemble.K
+        index, done = divmod(progress.trained, LANGEVIN_STEPS)
         data, alpha = self._data(index), self.alphas[index]
         work, prices = langevin_prices(self.N, self.sizes[index], K), price_list(ensemble)
         w = progress.w.reshape(K, self.N).copy() if done else self._start(index, data)
@@ -70,10 +66,10 @@ class LangevinTraining(Job[Samples]):
             done += count
             spent += work.summing + count * work.step
             if done % _STRIDE == 0 and done > LANGEVIN_STEPS - _MEASURED * _STRIDE:
-                x = ensemble.encode(w[:, :r], w[:, r:] @ w[:, r:].T)
-                progress.points[-1].append(Configuration(ensemble, alpha, x).row)
+                progress.points[-1].append(Configuration(ensemble, alpha, ensemble.from_vectors(w)).row)
                 spent += 2 * prices["evaluation"] + prices["competition"]
-        progress.steps, progress.w = index * LANGEVIN_STEPS + done, w.ravel()
+        progress.trained, progress.w = index * LANGEVIN_STEPS + done, w.ravel()
+        progress.share = progress.trained / LANGEVIN_STEPS / len(self.alphas)
         return work.drawing + spent
 
     def states(self, progress: Samples) -> list[list[Configuration]]:

@@ -1,6 +1,6 @@
 """Finding the local minima of the free energy at one α̃, from fixed starts and from the minima that those give."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Annotated
 
@@ -10,9 +10,9 @@ from pydantic import Field
 from lvqdash.jobs.job import Packed
 from lvqdash.jobs.journal import Journal
 from lvqdash.kernels import Floats
-from lvqdash.solvers.equilibrium.branch import Branch, continued
+from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.solvers.equilibrium.job import EnsembleJob
-from lvqdash.solvers.equilibrium.starts import LIFTS, Spots, Start, lifted, starts
+from lvqdash.solvers.equilibrium.starts import LIFTS, lifted, starts
 from lvqdash.theory.equilibrium.effort import MOST_LIFTED
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import ALIKE, Configuration, F
@@ -95,14 +95,14 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
     progress_type = FoundMinima
 
     def __init__(self, ensemble: Ensemble, alpha: float, branches: Sequence[Branch] = ()) -> None:
-        self.on_branches = [rows for branch in branches if len(rows := branch.around(alpha))]
-        super().__init__(ensemble, "minima", alpha, [float(rows[0, F]) for rows in self.on_branches])
+        self.branches = [branch for branch in branches if branch.low <= alpha <= branch.high]
+        super().__init__(ensemble, "minima", alpha, [float(branch.rows[:, F].sum()) for branch in self.branches])
         self.alpha, self.quick = alpha, ensemble.K < 4
 
     @cached_property
-    def starts(self) -> list[tuple[Start, Spots]]:
-        """Return the fixed starts, each as the function that makes it and the spots of its prototypes."""
-        return starts(self.ensemble)
+    def starts(self) -> list[Callable[[], Floats]]:
+        """Return the fixed starts, each as a function that makes its state x."""
+        return starts(self.ensemble, self.alpha)
 
     def move(self, progress: FoundMinima) -> None:
         ensemble, alpha = self.ensemble, self.alpha
@@ -113,12 +113,11 @@ class MinimaSearch(EnsembleJob[FoundMinima]):
             x = lifted(Configuration.from_row(ensemble, progress.minima[index]), k, lift)
             found += minima_below(ensemble, alpha, x, seen)
         elif progress.tried < len(self.starts):
-            start, chosen = self.starts[progress.tried]
-            found += minima_below(ensemble, alpha, start(ensemble, alpha, chosen), seen)
+            found += minima_below(ensemble, alpha, self.starts[progress.tried](), seen)
         elif self._plan_lifts(progress):
             return
-        elif rows := self.on_branches[progress.tried - len(self.starts) :]:
-            state = continued(ensemble, rows[0], alpha)
+        elif progress.tried < len(self.starts) + len(self.branches):
+            state = self.branches[progress.tried - len(self.starts)].at(alpha)
             if state and _is_new(state, seen):
                 found.append(in_order(state))
         else:

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from lvqdash.jobs.journal import Journal
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.job import EnsembleJob
-from lvqdash.solvers.equilibrium.starts import start_state
+from lvqdash.solvers.equilibrium.starts import start_vectors
 from lvqdash.theory.equilibrium.effort import PROFILE_EVALUATIONS, PROFILE_POINTS
 from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import Configuration
@@ -61,7 +61,6 @@ def least_f(ensemble: Ensemble, alpha: float, length: float, x: Floats) -> float
         {"type": kind, "fun": lambda y, k=k: np.log(length / lengths(y)[k]), "jac": lambda y, k=k: slopes(y)[k]}
         for kind, k in (("eq", slice(-1, None)), ("ineq", slice(-1)))
     ]
-    ensemble.charge("slsqp search")
     try:
         found = minimize(
             f_and_gradient, np.zeros(len(start)), jac=True, method="SLSQP", constraints=constraints,
@@ -90,7 +89,7 @@ class ProfileCurve(EnsembleJob[Heights]):
         self.alpha, K = alpha, ensemble.K
         self.starts = [ensemble.permuted(state.x, np.argsort(np.diag(state.Q)).tolist()) for state in minima[:4]]
         for chosen in ((0,) * K, tuple(1 + k % len(ensemble.p) for k in range(K))):
-            self.starts.append(start_state(ensemble, alpha, chosen))
+            self.starts.append(ensemble.from_vectors(start_vectors(ensemble, alpha, chosen)))
         mean = ensemble.p @ ensemble.mixture.centres
         typical = float(mean @ mean + ensemble.p @ ensemble.mixture.v / 2 + 1 / alpha)
         resting = 1 / max(alpha * ensemble.weights[-1], 1e-300)
@@ -100,6 +99,6 @@ class ProfileCurve(EnsembleJob[Heights]):
 
     def move(self, progress: Heights) -> None:
         least = partial(least_f, self.ensemble, self.alpha, self.lengths[len(progress.f)])
-        f = min(self.ensemble.recall("least", (x,), partial(least, x))[0] for x in self.starts)
+        f = min(self.ensemble.recall("slsqp search", (x,), partial(least, x))[0] for x in self.starts)
         progress.f.append(float(f) if math.isfinite(f) else None)
         progress.share = len(progress.f) / len(self.lengths)

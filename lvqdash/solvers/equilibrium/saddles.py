@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
-from lvqdash.theory.equilibrium.newton import ESCAPED, Restraints
+from lvqdash.theory.equilibrium.ensemble import Ensemble
+from lvqdash.theory.equilibrium.newton import ESCAPED
 from lvqdash.theory.equilibrium.state import FLAT, Configuration
 
 _DRAGS, _FINER_DRAGS, _ATTEMPTS, _MOST_CLIMBS = 16, 8, 3, 30
@@ -24,7 +24,6 @@ def _climb_step(state: Configuration) -> Floats:
     # Symmetry can hold a state on a ridge, where there is no slope to follow.
     if curvatures[1] < -FLAT and np.abs(steps).max() < 1e-2:
         steps[1] = _LONGEST_CLIMB
-    state.ensemble.charge("climb")
     return steps.clip(-_LONGEST_CLIMB, _LONGEST_CLIMB) @ directions
 
 
@@ -51,8 +50,7 @@ def _dragged(ensemble: Ensemble, alpha: float, x: Floats, row: Floats, stops: Fl
     passed = [x, x]
     height, H = -math.inf, None
     for stop in stops:
-        held = Restraints(row[None], np.array([stop]), np.array([RIGID]), 1)
-        descent = ensemble.settle(alpha, passed[-1], held, 1e-4, ensemble.ceiling(alpha), 60, H)
+        descent = ensemble.settle(alpha, passed[-1], 60, 1e-4, held=(row, stop), H=H)
         if descent.ending == ESCAPED or descent.f < height:
             return np.concatenate([*passed, [stop]])
         passed = [passed[-1], descent.x]

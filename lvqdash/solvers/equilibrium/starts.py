@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import chain, combinations_with_replacement
 
 import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.theory.equilibrium.effort import MOST_EXTRA_STARTS, MOST_STARTS
-from lvqdash.theory.equilibrium.ensemble import RIGID, Ensemble
-from lvqdash.theory.equilibrium.newton import Restraints
+from lvqdash.theory.equilibrium.ensemble import Ensemble
 from lvqdash.theory.equilibrium.state import Configuration
 
 Spots = tuple[int, ...]
 """The spot of each prototype that is not far: 0 for the data's mean, or σ + 1 for the centre of cluster σ."""
-Start = Callable[[Ensemble, float, Spots], Floats]
-"""A function that makes a state x from an ensemble, an α̃ and the spots."""
 LIFTS = (0.7, 1.0)
 """The amounts by which a prototype's ρ is raised, to leave one minimum for another."""
 
@@ -46,8 +44,8 @@ def placements(ensemble: Ensemble) -> list[Spots]:
     return found
 
 
-def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> tuple[Floats, Floats]:
-    """Return the positions in span(B), with the shape [K, r], and the parts outside it, with the shape [K, K].
+def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
+    """Return the prototypes as rows, each with r coordinates in span(B) and then K outside it.
 
     Prototypes on one spot form a regular simplex outside span(B).
     """
@@ -60,20 +58,14 @@ def start_vectors(ensemble: Ensemble, alpha: float, chosen: Spots) -> tuple[Floa
     contrast = ensemble.weights[0] - ensemble.weights[near - 1]
     thermal = np.sqrt(near / alpha / sum(ensemble.weights[:near]))
     outside[:near, :near] = thermal * np.eye(near) + 0.6 * contrast * np.sqrt(ensemble.p @ ensemble.mixture.v) * simplex
-    return _spots(ensemble)[[*chosen, *[0] * (K - near)]], outside
-
-
-def start_state(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
-    """Return the `start_vectors` as a state x."""
-    positions, outside = start_vectors(ensemble, alpha, chosen)
-    return ensemble.encode(positions, outside @ outside.T)
+    return np.column_stack([_spots(ensemble)[[*chosen, *[0] * (K - near)]], outside])
 
 
 def plain_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
     """Return a state in the basin below the `start_vectors`."""
-    if ensemble.K == 1:  # a lone prototype has one basin, so there is none to find
-        return start_state(ensemble, alpha, chosen)
-    return ensemble.descend(alpha, *start_vectors(ensemble, alpha, chosen))
+    W = start_vectors(ensemble, alpha, chosen)
+    # A lone prototype has one basin, so there is none to find.
+    return ensemble.from_vectors(W) if ensemble.K == 1 else ensemble.descend(alpha, W)
 
 
 def wide_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
@@ -81,11 +73,11 @@ def wide_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
 
     It lies on that cluster's centre, and as far out of span(B) as the cluster is wide.
     """
-    mixture = ensemble.mixture
-    positions, outside = start_vectors(ensemble, alpha, chosen)
-    positions[0] = mixture.centres[mixture.v.argmax()]
-    outside[0] *= math.sqrt(mixture.v.max() + ensemble.K / alpha) / np.linalg.norm(outside[0])
-    return ensemble.encode(positions, outside @ outside.T)
+    mixture, r = ensemble.mixture, ensemble.r
+    W = start_vectors(ensemble, alpha, chosen)
+    W[0, :r] = mixture.centres[mixture.v.argmax()]
+    W[0, r:] *= math.sqrt(mixture.v.max() + ensemble.K / alpha) / np.linalg.norm(W[0, r:])
+    return ensemble.from_vectors(W)
 
 
 def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
@@ -95,7 +87,7 @@ def cold_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
     """
     x = plain_start(ensemble, 2 * alpha, chosen)
     for factor in (2, 1.55, 1.2):
-        x = ensemble.settle(factor * alpha, x, ensemble.unrestrained, 1e-2, ensemble.ceiling(alpha), 20).x
+        x = ensemble.settle(factor * alpha, x, 20, 1e-2, ceiling=ensemble.ceiling(alpha)).x
     return x
 
 
@@ -111,16 +103,16 @@ def pooling_start(ensemble: Ensemble, alpha: float, chosen: Spots) -> Floats:
     return ensemble.encode(members @ ensemble.mixture.centres / shares[:, None], np.diag(1 / (alpha * shares)))
 
 
-def starts(ensemble: Ensemble) -> list[tuple[Start, Spots]]:
-    """Return all starts, each as the function that makes its state and the spots to give to that function."""
+def starts(ensemble: Ensemble, alpha: float) -> list[Callable[[], Floats]]:
+    """Return all starts, each as a function that makes its state x."""
     plain, v = placements(ensemble), ensemble.mixture.v
     several = [chosen for chosen in plain if len(chosen) > 1]
     wide = [chosen for chosen in several if not chosen[0] and v.max() > 1.5 * v.min()]
     apart = [chosen for chosen in several if len(set(chosen) - {0}) == ensemble.K]
     pooling = [chosen for chosen in several if not chosen[0] and len(set(chosen)) == ensemble.K < len(v)]
     kinds = (wide_start, wide), (cold_start, apart), (pooling_start, pooling)
-    extra = [(start, chosen) for start, listed in kinds for chosen in listed[:MOST_EXTRA_STARTS]]
-    return [*((plain_start, chosen) for chosen in plain), *extra]
+    extra = [partial(start, ensemble, alpha, chosen) for start, some in kinds for chosen in some[:MOST_EXTRA_STARTS]]
+    return [*(partial(plain_start, ensemble, alpha, chosen) for chosen in plain), *extra]
 
 
 def lifted(state: Configuration, k: int, lift: float) -> Floats:
@@ -129,6 +121,5 @@ def lifted(state: Configuration, k: int, lift: float) -> Floats:
     Many a minimum lies just beyond another in this way.
     """
     ensemble = state.ensemble
-    row = np.eye(ensemble.size)[ensemble.rho[[k]]]
-    held = Restraints(row, row @ state.x + lift, np.array([RIGID]), 1)
-    return ensemble.settle(state.alpha, state.x, held, 1e-2, ensemble.ceiling(state.alpha), 20).x
+    row = np.eye(ensemble.size)[ensemble.rho[k]]
+    return ensemble.settle(state.alpha, state.x, 20, 1e-2, held=(row, row @ state.x + lift)).x

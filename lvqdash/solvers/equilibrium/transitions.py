@@ -15,8 +15,6 @@ from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.theory.equilibrium.state import Configuration
 
-UNREACHED = 1e300
-"""The height that stands in for the least f at an α̃ that no branch reaches."""
 Crossing = tuple[int, int, float]
 """A crossing is (i, j, α̃), where branch j takes over from branch i as the lowest."""
 _CLOSE = 1e-4
@@ -86,21 +84,15 @@ class Phases:
             if first.state(-1).resembles(second.state(0), 0.02)
         ]
 
-    def _heights(self, alphas: Sequence[float] | Floats) -> Floats:
-        """Return f with the shape [branch, α̃], and with a further row that is lowest where no branch reaches."""
-        return np.array([*(branch.f(alphas) for branch in self.branches), np.full(len(alphas), UNREACHED)])
-
-    def lowest_f(self, alphas: Sequence[float] | Floats) -> tuple[list[int], Floats]:
-        """Return at each α̃ the index of the lowest branch and its f, or −1 and `UNREACHED` if there is none."""
-        heights = self._heights(alphas)
-        index = heights.argmin(axis=0)
-        return np.where(index < len(self.branches), index, -1).tolist(), heights.min(axis=0)
+    def heights(self, alphas: Sequence[float] | Floats) -> Floats:
+        """Return f with the shape [branch, α̃], which is ∞ where a branch does not reach."""
+        return np.reshape([branch.f(alphas) for branch in self.branches], (len(self.branches), len(alphas)))
 
     def _contenders(self) -> list[int]:
         """Return the indices of the branches that are lowest somewhere, or nearly so."""
         alphas = np.unique(np.concatenate([[self.low, self.high], *(branch.alphas for branch in self.branches)]))
-        heights = self._heights(alphas[(self.low <= alphas) & (alphas <= self.high)])
-        return np.flatnonzero(np.any(heights[:-1] < heights.min(axis=0) + 10 * _CLOSE, axis=1)).tolist()
+        heights = self.heights(alphas[(self.low <= alphas) & (alphas <= self.high)])
+        return np.flatnonzero(np.any(heights < heights.min(axis=0, initial=np.inf) + 10 * _CLOSE, axis=1)).tolist()
 
     def _brackets(self, first: Branch, second: Branch) -> list[tuple[float, float]]:
         """Return the ranges in which the splines of `Branch.f` say that the second branch may fall below the first."""
@@ -134,7 +126,7 @@ class Phases:
             if (i, j) not in self.joins and (j, i) not in self.joins:
                 search = partial(self._between, self.branches[i], self.branches[j], exact)
                 alphas = self.branches[i].ensemble.recall("crossings", (i, j), search).tolist()
-                found += [(i, j, alpha) for alpha in alphas if self.lowest_f([alpha])[0][0] in (i, j)]
+                found += [(i, j, alpha) for alpha in alphas if self.heights([alpha]).argmin() in (i, j)]
         return found
 
     def transitions(self, crossings: Sequence[Crossing]) -> list[Transition]:
@@ -158,7 +150,8 @@ class Phases:
         """Yield the pieces of the branches within the range, as (branch, from, to, whether it is the lowest there)."""
         events = [*(alpha for *_, alpha in crossings), *(end for b in self.branches for end in (b.low, b.high))]
         cuts = sorted({self.low, self.high, *(alpha for alpha in events if self.low < alpha < self.high)})
-        lowest = self.lowest_f([(a + b) / 2 for a, b in pairwise(cuts)])[0]
+        heights = self.heights([(a + b) / 2 for a, b in pairwise(cuts)])
+        lowest = heights.argmin(axis=0).tolist() if self.branches else []
         for index, branch in enumerate(self.branches):
             along = [(k, i == index) for k, i in enumerate(lowest) if branch.low <= cuts[k] < branch.high]
             for is_lowest, group in groupby(along, key=itemgetter(1)):

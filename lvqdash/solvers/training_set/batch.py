@@ -1,7 +1,6 @@
 """Training on many stored sets, in rounds that a journal can note."""
 
 import math
-from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
@@ -19,8 +18,6 @@ from lvqdash.theory.training_set.state import axis_match, on_new_data
 
 _BETWEEN_SAMPLES = 20
 """The most Langevin steps from one measurement to the next."""
-Method = Callable[[StoredExamples, Floats, int], tuple[Floats, int, bool]]
-"""A way to minimise the energy, which is `StoredExamples.descend` or `StoredExamples.lloyd`."""
 
 
 def measured_layout(scenario: OnStoredSet, *more: str) -> RowLayout:
@@ -66,71 +63,61 @@ class _Run:
             R=R, Q=Q, e_train=e_train, e_test=e_test, train_error=train_error, error=error, match=match
         )
 
-    def _class_means(self) -> Floats:
-        """Return a start along the difference of the classes, so short that GLVQ's window holds every example."""
-        u = self.examples.labels @ self.examples.xi
-        return np.outer([1, -1], u) * 0.3 / (self.setting.sharpness * math.sqrt(self.setting.v.max() * (u @ u)))
+    def _start(self, attempt: int) -> Floats:
+        """Return the prototypes from which a search for a minimum starts.
 
-    def _random_split(self, start: int) -> Floats:
-        """Return a start close to the mean of the examples, whose axis is random."""
-        random = np.random.default_rng([*self.seed, 1, start])
+        For a supervised cost they lie along the difference of the classes, so short that GLVQ's window holds every
+        example. Otherwise they lie close to the mean of the examples, along an axis that is random in each attempt.
+        """
+        if self.scenario.rule.supervised:
+            u = self.examples.labels @ self.examples.xi
+            return np.outer([1, -1], u) * 0.3 / (self.setting.sharpness * math.sqrt(self.setting.v.max() * (u @ u)))
+        random = np.random.default_rng([*self.seed, 1, attempt])
         return self.examples.mean + np.outer([1, -1], random.standard_normal(self.scenario.N)) / self.scenario.N
 
     def _minimum(self) -> Floats:
         """Return the prototypes at the lowest minimum of the energy that any start leads to."""
         layout = RowLayout("ended", "energy", w=(2, self.scenario.N))
+        supervised = self.scenario.rule.supervised
+        method = StoredExamples.descend if supervised else StoredExamples.lloyd
+        rounds = math.ceil((batch.DESCENT_PASSES if supervised else batch.LLOYD_PASSES) / self.passes)
 
-        def some_passes(method: Method, start: Callable[[], Floats], w: Floats | None) -> Floats:
-            w, passes, ended = method(self.examples, start() if w is None else w, self.passes)
+        def one_round(attempt: int, w: Floats | None) -> Floats:
+            w, passes, ended = method(self.examples, self._start(attempt) if w is None else w, self.passes)
             self.replay.spend((passes + 2) * self.pass_price)
             return layout.pack(ended=ended, energy=self.examples.energy(w), w=w)
 
-        def all_passes(method: Method, start: Callable[[], Floats], most: int) -> Floats:
+        def search(attempt: int) -> Floats:
             w = None
-            for _ in range(math.ceil(most / self.passes)):
-                reached = self.replay.once(partial(some_passes, method, start, w))
+            for _ in range(rounds):
+                reached = self.replay.once(partial(one_round, attempt, w))
                 if layout.row(reached)["ended"]:
                     break
                 w = layout.row(reached)["w"]
             return reached
 
-        if self.scenario.rule.supervised:
-            searches = [partial(all_passes, StoredExamples.descend, self._class_means, batch.DESCENT_PASSES)]
-        else:
-            splits = (partial(self._random_split, start) for start in range(batch.STARTS))
-            searches = [partial(all_passes, StoredExamples.lloyd, split, batch.LLOYD_PASSES) for split in splits]
-        minima = [layout.row(self.replay.once(search)) for search in searches]
+        attempts = range(1 if supervised else batch.STARTS)
+        minima = [layout.row(self.replay.once(partial(search, attempt))) for attempt in attempts]
         return min(minima, key=lambda minimum: minimum["energy"])["w"]
 
     def _sampled(self, start: Floats, beta: float) -> Floats:
         """Return the mean of the rows that are measured along a Langevin chain, once it has warmed up."""
         between = min(_BETWEEN_SAMPLES, self.passes)
         count, warm_up = math.ceil(batch.SAMPLED / between), math.ceil(batch.WARM_UP / between)
-        at_once = max(self.passes // between, 1)
-        layout = RowLayout("step", total=(self.measured.size,), w=start.shape)
+        layout = RowLayout("samples", "step", total=(self.measured.size,), w=start.shape)
 
-        def some_samples(first: int, chain: Floats) -> Floats:
-            before = layout.row(chain)
-            step, total, w = float(before["step"]), before["total"], before["w"]
-            for index in range(first, min(first + at_once, warm_up + count)):
-                random = np.random.default_rng([*self.seed, 2, index])
-                w, step = self.examples.langevin(w, beta, step, between, index < warm_up, random)
-                if index >= warm_up:
-                    total = total + self._measure(w)
-                self.replay.spend((between + 4) * self.pass_price)
-            return layout.pack(step=step, total=total, w=w)
+        def next_sample(numbers: Floats) -> Floats:
+            chain = layout.row(numbers)
+            index = int(chain["samples"])
+            random = np.random.default_rng([*self.seed, 2, index])
+            w, step = self.examples.langevin(chain["w"], beta, float(chain["step"]), between, index < warm_up, random)
+            total = chain["total"] + self._measure(w) if index >= warm_up else 0
+            self.replay.spend((between + 4) * self.pass_price)
+            return layout.pack(samples=index + 1, step=step, total=total, w=w)
 
-        def some_rounds(firsts: range, chain: Floats) -> Floats:
-            for first in firsts:
-                chain = self.replay.once(partial(some_samples, first, chain))
-            return chain
-
-        # A journal keeps every step of a level, each with the prototypes; two levels keep it short.
-        chain = layout.pack(step=0.2, total=0, w=start)
-        firsts = range(0, warm_up + count, at_once)
-        for begin in range(0, len(firsts), 10):
-            chain = self.replay.once(partial(some_rounds, firsts[begin : begin + 10], chain))
-        return layout.row(chain)["total"] / count
+        first = layout.pack(samples=0, step=0.2, total=0, w=start)
+        *_, last = self.replay.carried(next_sample, first, lambda chain: layout.row(chain)["samples"] < warm_up + count)
+        return layout.row(last)["total"] / count
 
     def row(self) -> Floats:
         """Train, and return what is measured at the minimum, or around it at a finite β."""

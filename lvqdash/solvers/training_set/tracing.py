@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, pairwise, product
+from itertools import pairwise, product
 from typing import NamedTuple, TypeGuard
 
 from lvqdash.rules.costs import Shape
@@ -32,12 +32,6 @@ class Stretch(NamedTuple):
     begin: float
     end: float
     kind: Kind
-
-
-def _stretches(changes: Sequence[tuple[float, Kind]], last_end: float) -> list[Stretch]:
-    """Return the stretches that begin at these sizes, each of which ends where the next begins."""
-    ends = [*(begin for begin, _ in changes[1:]), last_end]
-    return [Stretch(begin, end, kind) for (begin, kind), end in zip(changes, ends, strict=True)]
 
 
 class Tracing:
@@ -204,10 +198,11 @@ class Tracing:
         """Return the stretches of one kind, from the least size asked for to the largest."""
         low, high = self.bounds
         inside = [alpha for alpha in reversed(self.alphas) if low <= alpha <= high]
-        changes = [(low, self.kind(low))]
-        for below, above in pairwise(inside):
-            changes += self._changes(below, above)
-        # At a continuous transition the two states are too alike for Newton's method, which leaves slivers.
-        kept = [each for each in _stretches(changes, math.inf) if each.end > _SLIVER * each.begin or each.begin == low]
-        changes = [(next(alike).begin, kind) for kind, alike in groupby(kept, lambda each: each.kind)]
-        return _stretches(changes, high)
+        changes = [change for below, above in pairwise(inside) for change in self._changes(below, above)]
+        found = [Stretch(low, high, self.kind(low))]
+        for (begin, kind), (end, _) in pairwise([*changes, (math.inf, self.kind(high))]):
+            # At a continuous transition the two states are too alike for Newton's method, which leaves slivers.
+            if end > _SLIVER * begin and kind != found[-1].kind:
+                found[-1] = found[-1]._replace(end=begin)
+                found.append(Stretch(begin, high, kind))
+        return found

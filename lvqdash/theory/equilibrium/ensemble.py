@@ -67,7 +67,7 @@ class Ensemble:
         self.places = np.array([offset(k, self.r) + np.arange(self.r) for k in range(K)])
         self.weights = cost.weights(K)
         self.can_run_away = self.weights[-1] < LEAST_WEIGHT
-        self.unrestrained = Restraints(np.zeros((0, self.size)), np.zeros(0), np.zeros(0), 0)
+        self._unrestrained = Restraints(np.zeros((0, self.size)), np.zeros(0), np.zeros(0), 0)
         table = rank_table(K, 1, cost.lam)
         is_cooled = beta * max(mixture.v.max(), mixture.ell.max() ** 2) >= _LEAST_COOLING
         self.system = System(
@@ -99,9 +99,14 @@ class Ensemble:
         self.system.evaluations.fill(0)
 
     def recall(self, name: str, inputs: tuple[Any, ...], step: Callable[[], Any]) -> Floats:
-        """Return the numbers of a step as one flat array. The replay knows the step by its name and its inputs."""
+        """Return the numbers of a step as one flat array. The replay knows the step by its name and its inputs.
+
+        A step that has to be run costs the work of its kernels, and the price of its name if that has one.
+        """
         self.charge("step")
-        return self.replay.recall((name, *inputs), step)
+        numbers = self.replay.recall((name, *inputs), step, self._prices.get(name, 0.0))
+        self.charge_kernels()
+        return numbers
 
     def staying(self) -> list["Ensemble"]:
         """Return the ensembles of the prototypes that remain when others run away, largest first."""
@@ -122,6 +127,10 @@ class Ensemble:
         L = np.linalg.cholesky(C / np.outer(sizes, sizes))
         return np.concatenate([[*positions[k], *L[k, :k] / L[k, k], math.log(sizes[k])] for k in range(self.K)])
 
+    def from_vectors(self, W: Floats) -> Floats:
+        """Return the state x of the prototypes that are the rows of W, whose first r coordinates lie in span(B)."""
+        return self.encode(W[:, : self.r], W[:, self.r :] @ W[:, self.r :].T)
+
     def decode(self, x: Floats) -> tuple[Floats, Floats]:
         """Return the positions in span(B) and C, as `encode` takes them."""
         W = vectors(x, self.K, self.r)
@@ -138,7 +147,6 @@ class Ensemble:
         def evaluate() -> Floats:
             numbers = np.empty(3 + self.size)
             numbers[:3] = free_energy(self.system, alpha, x, numbers[3:])
-            self.charge_kernels()
             return numbers
 
         return self.recall("f", (alpha, x), evaluate)
@@ -155,7 +163,6 @@ class Ensemble:
     def scaled_hessian(self, alpha: float, x: Floats) -> Floats:
         """Return the Hessian of f, with each coordinate in units of its `spread`."""
         H = self.recall("H", (alpha, x), lambda: curvature(self.system, alpha, x))
-        self.charge_kernels()
         spread = self.spread(x)
         return H.reshape(self.size, self.size) * spread * spread[:, None]
 
@@ -164,10 +171,17 @@ class Ensemble:
         return 0.5 * math.log(400 * (self.mixture.v.max() + self.mixture.ell.max() ** 2 + self.K / alpha))
 
     def settle(
-        self, alpha: float, x: Floats, restraints: Restraints, tolerance: float, ceiling: float, most_steps: int,
-        H: Floats | None = None,
+        self, alpha: float, x: Floats, most_steps: int, tolerance: float = 1e-8, *,
+        held: tuple[Floats, float] | None = None, ceiling: float | None = None, H: Floats | None = None,
     ) -> Descent:  # fmt: skip
-        """Descend from x by the kernel `settle`, which explains the arguments, over as many parts as it takes."""
+        """Descend from x by the kernel `settle`, which explains the arguments, over as many parts as it takes.
+
+        With `held` = (row, value), row·x stays at that value. The `ceiling` is the ensemble's own unless one is given.
+        """
+        restraints = self._unrestrained
+        if held:
+            restraints = Restraints(held[0][None], np.array([held[1]]), np.array([RIGID]), 1)
+        ceiling = ceiling or self.ceiling(alpha)
         n = self.size
         # The descent is carried as one array: its ending, f, x, H and the kernel's memory.
         at_x, at_H, at_memory = slice(2, 2 + n), slice(2 + n, 2 + n + n * n), slice(2 + n + n * n, None)
@@ -192,25 +206,20 @@ class Ensemble:
         ending = UNFINISHED if math.isnan(numbers[1]) else int(numbers[0])
         return Descent(ending, float(numbers[1]), numbers[at_x], numbers[at_H].reshape(n, n))
 
-    def fall(self, alpha: float, x: Floats, most_steps: int = 150, ceiling: float | None = None) -> Descent:
-        """Descend from x without restraints, to full precision."""
-        return self.settle(alpha, x, self.unrestrained, 1e-8, ceiling or self.ceiling(alpha), most_steps)
-
     def polish(self, alpha: float, x: Floats, most_steps: int = 150) -> Floats | None:
         """Return the stationary point below x, or None if a prototype escapes or the steps run out."""
-        descent = self.fall(alpha, x, most_steps)
+        descent = self.settle(alpha, x, most_steps)
         return descent.x if descent.ending == CONVERGED else None
 
-    def descend(self, alpha: float, positions: Floats, outside: Floats) -> Floats:
+    def descend(self, alpha: float, start: Floats) -> Floats:
         """Return a state in the basin below prototypes that are given as vectors, found by L-BFGS-B.
 
-        `positions` has the shape [K, r], and `outside` has their parts outside span(B), with the shape [K, K]. In these
-        coordinates a symmetric start stays symmetric, and so reaches a symmetric state even where its basin is tiny.
+        `start` has a row for each, as `from_vectors` takes them, with the shape [K, r + K]. In these coordinates a
+        symmetric start stays symmetric, and so reaches a symmetric state even where its basin is tiny.
         """
         K, r = self.K, self.r
-        start = np.column_stack([positions, outside])
         # Its first step has length 1, which must not leap the barrier to a run-away.
-        unit = 0.3 * np.linalg.norm(outside, axis=1, keepdims=True)
+        unit = 0.3 * np.linalg.norm(start[:, r:], axis=1, keepdims=True)
         slope = np.empty_like(start)
 
         def f_and_gradient(flat: Floats) -> tuple[float, Floats]:
@@ -224,10 +233,7 @@ class Ensemble:
         def search() -> Floats:
             options = {"gtol": 1e-3, "maxfun": BASIN_EVALUATIONS}
             found = minimize(f_and_gradient, (start / unit).ravel(), jac=True, method="L-BFGS-B", options=options)
-            self.charge("basin search")
             self.charge("basin evaluation", found.nfev)
-            self.charge_kernels()
-            W = found.x.reshape(K, -1) * unit
-            return self.encode(W[:, :r], W[:, r:] @ W[:, r:].T)
+            return self.from_vectors(found.x.reshape(K, -1) * unit)
 
-        return self.recall("descend", (alpha, start), search)
+        return self.recall("basin search", (alpha, start), search)

@@ -139,7 +139,6 @@ class Configuration:
         """Return dx/d ln α̃ along the branch of stationary states through this one."""
 
         def solve() -> Floats:
-            self.ensemble.charge("tangent")
             return -np.linalg.solve(self.hessian, self.drive) * self.ensemble.spread(self.x)
 
         return self.ensemble.recall("tangent", (self.alpha, self.x), solve)
@@ -169,10 +168,9 @@ class Configuration:
 
         def compete() -> Floats:
             (wins,), (errors,) = observables.competition(ensemble.mixture, ensemble.K, pack(self.R, self.Q)[None])
-            ensemble.charge("competition")
             return np.concatenate([[ensemble.p @ errors], ensemble.p @ wins, wins.argmax(axis=0)])
 
-        return ensemble.recall("wins", (self.x,), compete)
+        return ensemble.recall("competition", (self.x,), compete)
 
     @property
     def quantisation_error(self) -> float:

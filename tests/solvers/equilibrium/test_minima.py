@@ -90,8 +90,8 @@ def test_on_line_learning_with_small_steps_ends_in_a_minimum_of_a_huge_training_
 @pytest.mark.parametrize(("K", "lam", "beta"), [(2, 0, 0), (2, 0.4, 0.2), (3, 0.5, 0), (4, 0.3, 0), (5, 0, 0)])
 def test_the_gradient(K, lam, beta):
     ensemble = equilibrium([4], **THREE_CLUSTERS, K=K, lam=lam, beta=beta).ensemble()
-    positions, outside = start_vectors(ensemble, 4, tuple(k % 4 for k in range(K)))
-    x = ensemble.encode(positions, outside @ outside.T) + 0.1 * np.random.default_rng(0).standard_normal(ensemble.size)
+    W = start_vectors(ensemble, 4, tuple(k % 4 for k in range(K)))
+    x = ensemble.from_vectors(W) + 0.1 * np.random.default_rng(0).standard_normal(ensemble.size)
     slopes = [(ensemble.evaluate(4, x + h)[0] - ensemble.evaluate(4, x - h)[0]) / 2e-5 for h in 1e-5 * np.eye(len(x))]
     np.testing.assert_allclose(ensemble.evaluate(4, x)[1], slopes, atol=1e-6)
 
@@ -110,7 +110,7 @@ def test_the_well_and_the_barrier_of_figure_2():
     low, before, top, after = profile.finish().f
     assert (well.Q[1, 1], low) == (approx(2.4661, abs=1e-4), approx(well.f))
     assert before < top > after
-    assert barriers.heights(barriers.finish())[0][RUNAWAY] == approx(top - low, abs=1e-6)
+    assert barriers.passes(barriers.finish())[0][RUNAWAY].height == approx(top - low, abs=1e-6)
 
 
 @pytest.mark.parametrize(("K", "alpha", "wells"), [(2, 3.6, 1), (2, 4.2, 2), (3, 4.36, 1), (3, 4.375, 4), (3, 4.42, 3)])

@@ -27,7 +27,7 @@ def anywhere(ensemble):
 
 
 def symmetric(ensemble):
-    return ensemble.fall(ALPHA, plain_start(ensemble, ALPHA, (0,) * ensemble.K)).x
+    return ensemble.settle(ALPHA, plain_start(ensemble, ALPHA, (0,) * ensemble.K), 150).x
 
 
 def nearly_in_line(ensemble):

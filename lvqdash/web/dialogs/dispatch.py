@@ -2,41 +2,25 @@
 
 from collections.abc import Callable
 
+import segno
+
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.dialogs.export import export
 from lvqdash.web.dialogs.opening import Pages, open_file
 from lvqdash.web.dialogs.points import open_point
-from lvqdash.web.dialogs.share import qr_code
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.request import DialogRequest, Request
 from lvqdash.web.framework.screen import Answer
 
 
-def _about_plot(
-    pages: Pages, asked: DialogRequest, stopped: bool, answer: Answer, context: Context
-) -> DialogReply | None:
-    """Answer a click on a plot or a request for its export, or return None while that waits for the plot's work.
-
-    Once the user has `stopped` the work, what has been done so far is exported.
-    """
-    if asked.plot not in answer.screen.plots or answer.address_of is None:
-        raise ScenarioError("there is no such plot on this page")
-    plot = answer.screen.plots[asked.plot]()
-    result, beside = plot.results(context.result)
-    if asked.kind == "point":
-        return open_point(pages["learning"], asked, result, beside)
-    if asked.kind == "scenario":
-        return export(asked, plot, answer.address_of(asked.plot), context, stopped)
-    if refusal := context.runner.limits.refusal([plot.scenario, *plot.beside.values()]):
-        raise ScenarioError(refusal)
-
-    def is_ready() -> bool:
-        return stopped or all(each.complete for each in (result, *beside.values()))
-
-    # The export itself may ask for more work, such as the cost along a run.
-    exported = export(asked, plot, answer.address_of(asked.plot), context, stopped) if is_ready() else None
-    return exported if is_ready() else None
+def _qr_code(link: str) -> DialogReply:
+    """Return a link's QR code, as the data URI of an SVG image."""
+    try:
+        code = segno.make_qr(link[:4000], error="l")
+    except segno.DataOverflowError:
+        raise ScenarioError("this link is too long for a QR code; remove some pins or clusters") from None
+    return {"image": code.svg_data_uri(border=3, light="#fff", omitsize=True)}
 
 
 def answer_dialog(
@@ -56,11 +40,16 @@ def answer_dialog(
         return None
     try:
         if asked.kind == "qr":
-            return qr_code(asked.text)
+            return _qr_code(asked.text)
         if asked.kind == "open":
             return open_file(pages, asked.text, asked.name)
         if asked.kind == "file":
             return save(asked, context)
-        return _about_plot(pages, asked, request.stopped, answer, context)
+        if asked.plot not in answer.screen.plots or answer.address_of is None:
+            raise ScenarioError("there is no such plot on this page")
+        plot = answer.screen.plots[asked.plot]()
+        if asked.kind == "point":
+            return open_point(pages["learning"], asked, *plot.results(context.result))
+        return export(asked, plot, answer.address_of(asked.plot), context, request.stopped)
     except ScenarioError as error:
         return {"problem": str(error)}

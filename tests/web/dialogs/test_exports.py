@@ -9,6 +9,7 @@ import pytest
 import lvqdash
 from lvqdash.export.report import as_html
 from lvqdash.export.table import as_csv
+from lvqdash.jobs.job import PART
 from tests.support import scenario
 from tests.web.asking import ask, dialog, dropped, finish, replies, state_of
 
@@ -111,6 +112,23 @@ def test_after_stop_each_file_has_the_runs_that_were_made(edits):
     assert float(rows_of(text)[-1][name]) == pytest.approx(again[name])
     assert f"'runs': {origin['scenario']['runs']}," in exported("python")["text"]
     assert words in json.loads(exported("scenario")["text"])["note"]
+
+
+def test_the_csv_of_a_run_waits_for_its_cost_or_says_that_it_was_stopped_before(monkeypatch):
+    # The plot does not need the cost, which is made so dear that it takes several parts.
+    monkeypatch.setattr("lvqdash.solvers.online.details.flow_price", lambda _: PART / 50)
+    edits, asked = [("rule.name", "glvq"), ("alpha_max", 2)], {"kind": "run_csv", "plot": "curve"}
+    shown = finish(*edits)
+    request = {"link": shown["link"], "dialog": asked}
+    *waiting, last = replies(**request)
+    assert [reply["dialog"] for reply in waiting] == [None] * len(waiting) != []
+    rows = rows_of(last["dialog"]["text"])
+    assert (rows[0]["run_status"], "unfinished" in rows[0]) == ("ok", False)
+    assert [float(row["cost"]) for row in rows] == pytest.approx(lvqdash.run(state_of(shown).scenario).cost)
+
+    first = rows_of(ask(**request, stopped=True)["dialog"]["text"])[0]
+    assert (first["run_status"], first["cost"]) == ("unfinished", "")
+    assert first["unfinished"] == "Stopped after the run without all that derives from it."
 
 
 def test_after_stop_a_sweep_says_how_many_points_it_has():

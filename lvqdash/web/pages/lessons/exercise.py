@@ -1,19 +1,16 @@
 """A step on its page: its states, its plots, and the numbers that it asks for."""
 
 import json
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from dash import html
 
 from lvqdash.content.lesson import Number, Step
-from lvqdash.figures.plot import USUAL_DETAILS
 from lvqdash.figures.theme import Theme
-from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.web.framework.components import attributes_of, settable_controls
@@ -24,19 +21,10 @@ from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
-from lvqdash.web.pages.lessons.quantities import QuantitySource, quantity_named
+from lvqdash.web.pages.lessons.quantities import QuantitySource, QuantityValue, quantity_named
 from lvqdash.web.server.cache import Cache
 
 AnyState = PageState[Any, Any]
-
-
-class Value(NamedTuple):
-    """The value of a quantity that a question asks about."""
-
-    symbol: str
-    number: float | None
-    """It is None if there is no such number, or while its work is not `complete`."""
-    complete: bool
 
 
 def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
@@ -81,22 +69,11 @@ class Exercise:
         plots = self.step.plots
         return self.page.show(state, replace(context, only=plots, in_view=dict.fromkeys(plots, False)))
 
-    def value(self, name: str, state: AnyState, context: Context) -> Value:
+    def value(self, name: str, state: AnyState, context: Context) -> QuantityValue:
         """Return the value in this state of the quantity with this name, which `quantities.py` defines."""
-        used = []
+        return QuantitySource(state.scenario, lambda: self.undrawn(state, context).plots, context).value(name)
 
-        def result(scenario: Scenario, details: tuple[str, ...] = USUAL_DETAILS) -> Any:
-            used.append(context.result(scenario, details))
-            return used[-1]
-
-        quantity = quantity_named(name, state.scenario)
-        number = quantity.read(QuantitySource(state.scenario, lambda: self.undrawn(state, context).plots, result))
-        complete = all(each.complete for each in used)
-        if complete and number is not None and math.isfinite(number):
-            return Value(quantity.symbol, float(number) + 0.0, complete)  # −0 becomes 0
-        return Value(quantity.symbol, None, complete)
-
-    def right_value(self, asked: Number, context: Context) -> Value:
+    def right_value(self, asked: Number, context: Context) -> QuantityValue:
         """Return the answer to a question for a number, after making the edits that it asks of the student."""
         revision = self.revised(self.first, asked.edits, context)
         for key, problem in revision.refused.items():
@@ -127,26 +104,16 @@ class Exercise:
                 return True
         return False
 
-    def _doubts(self, screen: Screen) -> Iterator[ScenarioError]:
-        """Yield the faults with which the step can be shown, but not solved."""
-        step = self.step
-        for key, _ in step.number.edits if step.number else ():
-            if key not in step.sliders:
-                problem = f"the student is to set {quoted(key)}, but has no slider for it; add it to `sliders`"
-                yield ScenarioError(problem, f"number.with.{key}")
-        if step.goal and not self._may_have_value(step.goal.of, screen):
-            problem = f"{quoted(step.goal.of)} has no value with these settings, nor at the ends of the sliders"
-            yield ScenarioError(problem, "goal.of")
-
-    def check(self) -> list[ScenarioError]:
-        """Raise a `ScenarioError` if the step cannot be shown, and return the faults that keep it from being solved."""
+    def check(self) -> Iterator[ScenarioError]:
+        """Raise a `ScenarioError` if the step cannot be shown, and yield the faults that keep it from being solved."""
         step, context = self.step, _checking_context()
         screen = self.undrawn(self.first, context)
+        to_set = [key for key, _ in step.number.edits] if step.number else []
         for key, wanted, known in (
             ("plots", step.plots, screen.plots),
             ("reveals", step.reveals, screen.plots),
             ("sliders", step.sliders, screen.values),
-            ("number.with", [key for key, _ in step.number.edits] if step.number else (), screen.values),
+            ("number.with", to_set, screen.values),
         ):
             for name in set(wanted) - set(known):
                 raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
@@ -158,4 +125,10 @@ class Exercise:
             raise error.within("goal.of" if step.goal else "number") from None
         if right and right.complete and right.number is None:
             raise ScenarioError("these settings give no such number", "number.of")
-        return list(self._doubts(screen))
+        for key in to_set:
+            if key not in step.sliders:
+                problem = f"the student is to set {quoted(key)}, but has no slider for it; add it to `sliders`"
+                yield ScenarioError(problem, f"number.with.{key}")
+        if step.goal and not self._may_have_value(step.goal.of, screen):
+            problem = f"{quoted(step.goal.of)} has no value with these settings, nor at the ends of the sliders"
+            yield ScenarioError(problem, "goal.of")

@@ -8,24 +8,21 @@ from dash import html
 
 from lvqdash.content.identity import nearest_step
 from lvqdash.content.lesson import Lesson
-from lvqdash.content.loader import CONTENT, Content
+from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link, repaired
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.markup import formula_faults, markdown
+from lvqdash.web.framework.markup import formula_faults
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.framework.wording import in_words
-from lvqdash.web.pages.lessons.answers import KEPT, answers
 from lvqdash.web.pages.lessons.exercise import Exercise
-from lvqdash.web.pages.lessons.glossary import glossary
-from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_aside, anchor_to, line
-from lvqdash.web.pages.lessons.question import listing_questions, step_anchor
+from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_to, line, listing_questions, step_anchor
 from lvqdash.web.pages.lessons.sheet import sheet_answer
 from lvqdash.web.pages.lessons.step import step_answer
+from lvqdash.web.pages.lessons.texts import KEPT, TEXTS, text_page
 
-_TEXTS = {"answers": "Your answers", "glossary": "Glossary", "teachers": "For teachers"}
 _CHANGED = (
     "The question in this link has been changed or removed since, so its answer and settings are not shown. "
     "This is the step as it is now."
@@ -47,35 +44,10 @@ def _list(content: Content) -> html.Div:
         html.H2("Lessons"),
         html.P("Each takes about ten minutes and builds on the one before."),
         html.Div([_tile(number, *named) for number, named in enumerate(content.lessons.items())], className="tiles"),
-        html.P([anchor_to(title, "button", reading=key) for key, title in _TEXTS.items()], className="row"),
+        html.P([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),
         html.P(KEPT, className="aside"),
         html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,
     ], className="reading lessons")  # fmt: skip
-
-
-def _for_teachers(lessons: Mapping[str, Lesson]) -> list[Any]:
-    sheets = [
-        html.Li([
-            line(lesson.title), ": ", anchor_to("sheet", lesson=name, reading="sheet"), ", ",
-            anchor_to("with its key", lesson=name, reading="key"),
-        ])
-        for name, lesson in lessons.items()
-    ]  # fmt: skip
-    notes = markdown((CONTENT / "teachers.md").read_text("utf-8"))
-    return [html.H3("Sheets to print"), html.Div(html.Ul(sheets), className="markdown"), notes]
-
-
-def _text(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
-    """Return one of the `_TEXTS`, with a way back to the step or the list that it was opened from."""
-    if place.reading == "answers":
-        body: list[Any] = answers({place.lesson: lessons[place.lesson]} if place.lesson else lessons)
-    elif place.reading == "glossary":
-        body = glossary()
-    else:
-        body = _for_teachers(lessons)
-    back = anchor_aside("← Back to the step", "") if place.lesson else anchor_to("← All lessons")
-    head = [html.P(back, className="sheet-tools"), html.H2(_TEXTS[place.reading])]
-    return html.Div([*head, html.Div(body)], className="reading narrow")
 
 
 def _unavailable(name: str, has_mistake: bool) -> html.Div:
@@ -139,10 +111,10 @@ class Lessons(Page):
         content = context.content()
         listed = content.lessons
         lesson = listed.get(place.lesson)
-        if place.reading in _TEXTS:
+        if place.reading in TEXTS:
             # The step's state waits in the link, unread, for the reader to return.
             shape = [place.reading, place.lesson, repr(listed) if place.reading == "answers" else list(listed)]
-            return Answer(link if lesson else Link(), Slot(shape, lambda: _text(place, listed)))
+            return Answer(link if lesson else Link(), Slot(shape, lambda: text_page(place, listed)))
         if not lesson:
             return Answer(Link(), Slot([repr(listed), content.faults], lambda: _list(content)))
         if place.reading in ("sheet", "key"):
@@ -167,5 +139,6 @@ class Lessons(Page):
             answer = Answer(link, Slot(shape, lambda: _unavailable(*shape)))
         else:
             answer = self._answer(place, link, [] if notes else edits, context)
-        link = replace(place.written_into(answer.link), faults=answer.link.faults + faults)
+        view = answer.link.view | place.model_dump(exclude_defaults=True)
+        link = replace(answer.link, view=view, faults=answer.link.faults + faults)
         return replace(answer, link=link, notes=[*notes, *answer.notes])

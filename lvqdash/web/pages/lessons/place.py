@@ -1,12 +1,12 @@
-"""The place in the lessons that a link points to, and anchors that lead there."""
+"""The place in the lessons that a link points to, the names of their questions, and the anchors that lead there."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Any
 
 from dash import html
 
-from lvqdash.content.lesson import MOST_CHOICES, Bound
+from lvqdash.content.lesson import MOST_CHOICES, Bound, Lesson
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import one_of, text, whole
@@ -35,10 +35,6 @@ class Place(Model):
     reading: Annotated[str, one_of("lessons", "glossary", "teachers", "answers", "sheet", "key")] = "lessons"
     """The kind of page: "lessons" is a step or the list of lessons, and "key" is a sheet with its answers."""
 
-    def written_into(self, link: Link) -> Link:
-        """Return the link with this place added to its view."""
-        return replace(link, view=link.view | self.model_dump(exclude_defaults=True))
-
 
 def anchor_to(words: Any, kind: str | None = None, marks: Mapping[str, Any] = {}, **place: Any) -> html.A:
     """Return an anchor to the `Place` with these keys. `kind` is its CSS class, and `marks` are further attributes."""
@@ -51,6 +47,26 @@ def anchor_aside(words: str, reading: str) -> html.A:
     The browser puts the step's state into the address.
     """
     return anchor_to(words, marks=controls.attributes(data_reading=reading))
+
+
+def question_id(name: str, lesson: Lesson, number: int) -> str:
+    """Return the name under which the browser keeps the answer to the step with this number."""
+    return f"{name}:{lesson.identities[number - 1]}"
+
+
+def listing_questions(name: str, lesson: Lesson) -> dict[str, Any]:
+    """Return the attribute that tells the browser a lesson's questions, with null for a step that has none."""
+    ids = [question_id(name, lesson, number) if step.question else None for number, step in enumerate(lesson.steps, 1)]
+    return controls.attributes(data_questions=json.dumps(ids))
+
+
+def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
+    """Return an anchor to a step of the lesson with this name. `kind` is its CSS class.
+
+    It names the step's question, by which the browser finds an earlier answer.
+    """
+    marks = controls.attributes(data_question=question_id(name, lesson, number), **more)
+    return anchor_to(words, kind, marks, lesson=name, step=number, asked=lesson.identities[number - 1])
 
 
 def line(words: str) -> Any:

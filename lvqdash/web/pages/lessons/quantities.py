@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from lvqdash.figures.plot import USUAL_DETAILS
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
@@ -14,52 +16,75 @@ from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose
 from lvqdash.tasks.result import Measure
-from lvqdash.web.framework.context import Plots
+from lvqdash.web.framework.context import Context, Plots
 
 
-class QuantitySource(NamedTuple):
-    """A state of a page."""
+class QuantityValue(NamedTuple):
+    """The value of a quantity that a question asks about."""
+
+    symbol: str
+    number: float | None
+    """It is None if there is no such number, or while its work is not `complete`."""
+    complete: bool
+
+
+@dataclass
+class QuantitySource:
+    """The state of a page from which a quantity is read, with its `scenario` and its `plots`."""
 
     scenario: Scenario
     plots: Callable[[], Plots]
-    result: Callable[..., Any]
+    context: Context
+    complete: bool = True
+    """It is true as long as every result that has been asked for is complete."""
+
+    def result(self, scenario: Scenario, details: tuple[str, ...] = USUAL_DETAILS) -> Any:
+        """Return a scenario's result as far as it has come, and note if it is incomplete."""
+        result = self.context.result(scenario, details)
+        self.complete = self.complete and result.complete
+        return result
+
+    def scenario_of(self, plot: str) -> Scenario | None:
+        """Return the scenario that the plot with this name draws, or None if this state has no such plot."""
+        stated = self.plots().get(plot)
+        return stated().scenario if stated else None
+
+    def value(self, name: str) -> QuantityValue:
+        """Return the value of the quantity with this name."""
+        symbol, read, *arguments = quantity_named(name, self.scenario)
+        number = read(self, *arguments)
+        if self.complete and number is not None and math.isfinite(number):
+            return QuantityValue(symbol, float(number) + 0.0, self.complete)  # −0 becomes 0
+        return QuantityValue(symbol, None, self.complete)
 
 
-class AskedQuantity(NamedTuple):
-    symbol: str
-    read: Callable[[QuantitySource], float | None]
-    """None where there is no such number, or not yet."""
-
-
-def _at_the_end(name: str, *index: int) -> Callable[[QuantitySource], float | None]:
-    def read(source: QuantitySource) -> float | None:
-        run = source.result(source.scenario)
-        series = getattr(run, name)
-        return None if series is None or run.stopped_at is not None else series[-1][index]
-
-    return read
+def _at_the_end(source: QuantitySource, name: str, *index: int) -> float | None:
+    """Return the last value of a run's series, or its entry at `index`. A run that stopped early has none."""
+    run = source.result(source.scenario)
+    series = getattr(run, name)
+    return None if series is None or run.stopped_at is not None else series[-1][index]
 
 
 def _angle(source: QuantitySource) -> float | None:
-    return None if (radians := _at_the_end("angle")(source)) is None else math.degrees(radians)
+    radians = _at_the_end(source, "angle")
+    return None if radians is None else math.degrees(radians)
 
 
-def _measured(name: str, task: type[Scenario] | None = None) -> Callable[[QuantitySource], float | None]:
-    def read(source: QuantitySource) -> float | None:
-        scenario = source.scenario.as_task(task) if task else source.scenario
-        measure = Measure(name, scenario.loss)
-        return source.result(scenario, measure.details).reading(measure).values[0]
-
-    return read
+def _measured(source: QuantitySource, name: str, task: type[Scenario] | None = None) -> float | None:
+    """Return the measure with this name as a sweep would read it, from the run or from another `task` on it."""
+    scenario = source.scenario.as_task(task) if task else source.scenario
+    measure = Measure(name, scenario.loss)
+    return source.result(scenario, measure.details).reading(measure).values[0]
 
 
-def _critical(name: str) -> Callable[[QuantitySource], float | None]:
-    return lambda source: getattr(source.result(source.scenario.as_task(Asymptotics)), name)
+def _critical(source: QuantitySource, name: str) -> float | None:
+    return getattr(source.result(source.scenario.as_task(Asymptotics)), name)
 
 
 def _best(source: QuantitySource) -> float | None:
-    plot = source.plots().get("sweep")
-    if plot is None or len((swept := plot().scenario).sweep or ()) != 1:
+    """Return the value of the swept parameter at which the measure is least, if the sweep has one axis."""
+    swept = source.scenario_of("sweep")
+    if swept is None or len(swept.sweep or ()) != 1:
         return None
     result = source.result(swept)
     points = zip(result.values[:, -1], result.axes[0].values, strict=True)
@@ -67,85 +92,83 @@ def _best(source: QuantitySource) -> float | None:
     return min(found)[1] if found else None
 
 
-def _on_training_set(name: str) -> Callable[[QuantitySource], float | None]:
-    """At the size that is chosen."""
-
-    def read(source: QuantitySource) -> float | None:
-        plot = source.plots().get("costs")
-        if plot is None or not isinstance(scenario := plot().scenario, TrainingSet):
-            return None
-        return None if (series := getattr(source.result(scenario), name)) is None else series[-1]
-
-    return read
+def _on_training_set(source: QuantitySource, name: str) -> float | None:
+    """Return the value of a series for a stored training set of the chosen size."""
+    scenario = source.scenario_of("costs")
+    series = getattr(source.result(scenario), name) if isinstance(scenario, TrainingSet) else None
+    return None if series is None else series[-1]
 
 
-def _on_table(name: str) -> Callable[[QuantitySource], float | None]:
-    def read(source: QuantitySource) -> float | None:
-        plot = source.plots().get("curve")
-        if plot is None or not isinstance(scenario := plot().scenario, Data):
-            return None
-        result = source.result(scenario)
-        return getattr(result, name)[-1] if len(result.times) and result.stopped_at is None else None
-
-    return read
+def _on_table(source: QuantitySource, name: str) -> float | None:
+    """Return the last value of a series of the training on a table, unless that stopped early."""
+    scenario = source.scenario_of("curve")
+    if not isinstance(scenario, Data):
+        return None
+    result = source.result(scenario)
+    return getattr(result, name)[-1] if len(result.times) and result.stopped_at is None else None
 
 
 def _minima(source: QuantitySource) -> list[Any]:
+    """Return the minima of the free energy, the lowest first."""
     return source.result(source.scenario).minima[0]
 
 
-def _of_lowest(name: str) -> Callable[[QuantitySource], float | None]:
-    return lambda source: next((state[name] for state in _minima(source)), None)
+def _of_lowest(source: QuantitySource, name: str) -> float | None:
+    return next((minimum[name] for minimum in _minima(source)), None)
 
 
-def _of_first(name: str, *kinds: str) -> Callable[[QuantitySource], float | None]:
-    def read(source: QuantitySource) -> float | None:
-        transitions = source.result(source.plots()["branches"]().scenario).transitions
-        return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
-
-    return read
+def _of_first(source: QuantitySource, name: str, *kinds: str) -> float | None:
+    """Return a number of the first phase transition that is of one of these `kinds`."""
+    transitions = source.result(source.plots()["branches"]().scenario).transitions
+    return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
 
 
+# Each quantity has a symbol, the function that reads it, and any further arguments of that function.
 _OF_A_RUN = {
-    "error": AskedQuantity("ε", _at_the_end("error")),
-    "quantisation_error": AskedQuantity("E", _at_the_end("quantisation_error")),
-    "best_linear_error": AskedQuantity("the best linear error", _at_the_end("best_linear_error")),
-    "least_error": AskedQuantity("the least possible error", _at_the_end("least_error")),
-    "delta_q": AskedQuantity("Δq", _at_the_end("delta_q")),
-    "angle": AskedQuantity("φ in degrees", _angle),
-    "plateau_length": AskedQuantity("the plateau's length", _measured("plateau_length")),
-    "early_stopping": AskedQuantity("the least error", _measured("early_stopping")),
-    "limit": AskedQuantity("the error's limit", _measured("limit", Asymptotics)),
-    "critical_delta": AskedQuantity("δ_c", _critical("critical_delta")),
-    "critical_eta": AskedQuantity("η_c", _critical("critical_eta")),
-    "best": AskedQuantity("the best value", _best),
-    "test_error": AskedQuantity("the test error", _on_training_set("error")),
-    "train_error": AskedQuantity("the training error", _on_training_set("train_error")),
-    "held_out_error": AskedQuantity("the held-out error", _on_table("test_error")),
-    "training_rows_error": AskedQuantity("the error on the training rows", _on_table("train_error")),
-    "e_test": AskedQuantity("the test cost", _on_training_set("e_test")),
-    "e_train": AskedQuantity("the training cost", _on_training_set("e_train")),
-    "match": AskedQuantity("the axis match", _on_training_set("match")),
+    "error": ("ε", _at_the_end, "error"),
+    "quantisation_error": ("E", _at_the_end, "quantisation_error"),
+    "best_linear_error": ("the best linear error", _at_the_end, "best_linear_error"),
+    "least_error": ("the least possible error", _at_the_end, "least_error"),
+    "delta_q": ("Δq", _at_the_end, "delta_q"),
+    "angle": ("φ in degrees", _angle),
+    "plateau_length": ("the plateau's length", _measured, "plateau_length"),
+    "early_stopping": ("the least error", _measured, "early_stopping"),
+    "limit": ("the error's limit", _measured, "limit", Asymptotics),
+    "critical_delta": ("δ_c", _critical, "critical_delta"),
+    "critical_eta": ("η_c", _critical, "critical_eta"),
+    "best": ("the best value", _best),
+    "test_error": ("the test error", _on_training_set, "error"),
+    "train_error": ("the training error", _on_training_set, "train_error"),
+    "held_out_error": ("the held-out error", _on_table, "test_error"),
+    "training_rows_error": ("the error on the training rows", _on_table, "train_error"),
+    "e_test": ("the test cost", _on_training_set, "e_test"),
+    "e_train": ("the training cost", _on_training_set, "e_train"),
+    "match": ("the axis match", _on_training_set, "match"),
 }
 _OF_AN_EQUILIBRIUM = {
-    "quantisation_error": AskedQuantity("E", _of_lowest("quantisation_error")),
-    "specialisation": AskedQuantity("Δ", _of_lowest("specialisation")),
-    "minima": AskedQuantity("the number of minima", lambda source: len(_minima(source))),
-    "alpha_c": AskedQuantity("α̃_c", _of_first("alpha_c", "continuous", "first_order")),
-    "alpha_s": AskedQuantity("α̃_s", _of_first("alpha_s", "first_order")),
-    "alpha_d": AskedQuantity("α̃_d", _of_first("alpha_d", "first_order")),
-    "appears": AskedQuantity("the α̃ of the first minimum", _of_first("alpha_c", "appears")),
+    "quantisation_error": ("E", _of_lowest, "quantisation_error"),
+    "specialisation": ("Δ", _of_lowest, "specialisation"),
+    "minima": ("the number of minima", lambda source: len(_minima(source))),
+    "alpha_c": ("α̃_c", _of_first, "alpha_c", "continuous", "first_order"),
+    "alpha_s": ("α̃_s", _of_first, "alpha_s", "first_order"),
+    "alpha_d": ("α̃_d", _of_first, "alpha_d", "first_order"),
+    "appears": ("the α̃ of the first minimum", _of_first, "alpha_c", "appears"),
 }
 
 
-def quantity_named(name: str, scenario: Scenario) -> AskedQuantity:
-    """Raises a `ScenarioError` if a scenario of this kind has none."""
+def quantity_named(name: str, scenario: Scenario) -> tuple[Any, ...]:
+    """Return a quantity in the form of the rows above, or raise `ScenarioError` if this kind of scenario lacks it.
+
+    A run also has the entries of its order parameters, with names such as R_1_2.
+    """
     if not isinstance(scenario, Dynamics):
         return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
-    if not (entry := re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())):
+    entry = re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())
+    if not entry:
         return _OF_A_RUN[choose(name, _OF_A_RUN)]
-    matrix, index, K = entry[1], (int(entry[2]) - 1, int(entry[3]) - 1), len(scenario.labels)
+    matrix, row, column = entry[1], int(entry[2]) - 1, int(entry[3]) - 1
+    K = len(scenario.labels)
     columns = K if matrix == "Q" else len(scenario.clusters)
-    if not (0 <= index[0] < K and 0 <= index[1] < columns):
+    if not (0 <= row < K and 0 <= column < columns):
         raise ScenarioError(f"{matrix} has the entries {matrix}_1_1 to {matrix}_{K}_{columns}, and no {name}")
-    return AskedQuantity(matrix + subscript(*index), _at_the_end(matrix, *index))
+    return matrix + subscript(row, column), _at_the_end, matrix, row, column

@@ -1,41 +1,21 @@
 """A step's question and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
 
-import json
 import math
 from typing import Any
 
 from dash import html
 
-from lvqdash.content.lesson import Goal, Lesson, Number, Step
+from lvqdash.content.lesson import Goal, Number, Step
 from lvqdash.figures.text import format_number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.screen import Question
-from lvqdash.web.pages.lessons.exercise import AnyState, Exercise, Value
-from lvqdash.web.pages.lessons.place import anchor_to, line
+from lvqdash.web.pages.lessons.exercise import AnyState, Exercise
+from lvqdash.web.pages.lessons.place import line
+from lvqdash.web.pages.lessons.quantities import QuantityValue
 
 _UNKNOWN = "cannot be computed with these settings"
-
-
-def question_id(name: str, lesson: Lesson, number: int) -> str:
-    """Return the name under which the browser keeps the answer to the step with this number."""
-    return f"{name}:{lesson.identities[number - 1]}"
-
-
-def listing_questions(name: str, lesson: Lesson) -> dict[str, Any]:
-    """Return the attribute that tells the browser a lesson's questions, with null for a step that has none."""
-    ids = [question_id(name, lesson, number) if step.question else None for number, step in enumerate(lesson.steps, 1)]
-    return controls.attributes(data_questions=json.dumps(ids))
-
-
-def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number: int = 1, **more: Any) -> html.A:
-    """Return an anchor to a step of the lesson with this name. `kind` is its CSS class.
-
-    It names the step's question, by which the browser finds an earlier answer.
-    """
-    marks = controls.attributes(data_question=question_id(name, lesson, number), **more)
-    return anchor_to(words, kind, marks, lesson=name, step=number, asked=lesson.identities[number - 1])
 
 
 def heading(step: Step) -> str:
@@ -56,7 +36,7 @@ def goal_words(goal: Goal) -> str:
     return " and ".join(f"{word} {format_number(bound, 12)}" for word, bound in bounds if bound is not None)
 
 
-def right_words(asked: Number, right: Value) -> str:
+def right_words(asked: Number, right: QuantityValue) -> str:
     """Return the right number, written down to the first digit of the tolerance, or what stands in for it."""
     if right.number is None:
         return _UNKNOWN if right.complete else "…"
@@ -64,7 +44,7 @@ def right_words(asked: Number, right: Value) -> str:
     return f"{right.number:,.{places}f}".replace("-", "−")
 
 
-def _progress_words(goal: Goal, value: Value) -> str:
+def _progress_words(goal: Goal, value: QuantityValue) -> str:
     """Return the sentences on where the student stands, with enough digits to tell the value from the bounds."""
     if value.number is None:
         return f"Now {value.symbol} {'has no value' if value.complete else 'is being computed'}."

@@ -65,14 +65,13 @@ def _plot(exercise: Exercise, name: str, context: Context) -> Plot:
 def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], context: Context) -> Answer:
     """Return the page's answer for a lesson's sheet, which has the key if the place says so."""
     with_key = place.reading == "key"
-    numbered = dict(enumerate(exercises, 1))
     plots, owners = {}, {}
-    for number, exercise in numbered.items():
+    for number, exercise in enumerate(exercises, 1):
         for card, name in _cards(number, exercise.step, with_key).items():
             plots[card] = partial(_plot, exercise, name)
             owners[card] = exercise
     screen = screen_of_stills(plots, context)
-    for number, exercise in numbered.items():
+    for number, exercise in enumerate(exercises, 1):
         if with_key and (asked := exercise.step.number):
             screen.texts[f"right{number}"] = right_words(asked, exercise.right_value(asked, context))
 
@@ -91,7 +90,7 @@ def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], co
             html.H2([line(lesson.title), ": key" if with_key else ""]),
             html.P(line(lesson.summary), className="aside"),
             None if with_key else _blank("Name: "),
-            *(_section(place.lesson, number, each.step, with_key) for number, each in numbered.items()),
+            *(_section(place.lesson, number, step, with_key) for number, step in enumerate(lesson.steps, 1)),
             controls.progress(),
         ], className="reading narrow sheet")  # fmt: skip
 

@@ -1,4 +1,4 @@
-"""One step of a lesson: its text and question beside its plots and sliders."""
+"""The page for one step of a lesson, with its text and question beside its plots and sliders."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,15 +16,16 @@ from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.scenario_page import preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.pages.lessons.exercise import Exercise
-from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line
-from lvqdash.web.pages.lessons.question import (
-    answer_block,
-    asked_by,
+from lvqdash.web.pages.lessons.place import (
+    Place,
+    anchor_aside,
+    anchor_to,
+    line,
     listing_questions,
-    question_form,
     question_id,
     step_anchor,
 )
+from lvqdash.web.pages.lessons.question import answer_block, asked_by, question_form
 
 
 def _dots(place: Place, lesson: Lesson) -> html.Nav:
@@ -92,16 +93,17 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
         shown,
         headline=shown.headline if step.headline or (answered and step.reveals) else "",
         messages=[],
-        values=shown.values | ({"reset": True} if changed else {}),
         texts=shown.texts | texts,
         slots=shown.slots | {"answer": answer},
         cursor=state.view.cursor if shown.timeline else shown.cursor,
         links={"whole": page.address(state)},
         question=question,
     )
+    if changed:
+        screen.values["reset"] = True
 
     def frame() -> html.Div:
-        reset = controls.button("reset", "Reset the sliders", kind="quiet", **{"data-control": "reset"})
+        reset = controls.button("reset", "Reset the sliders", kind="quiet", control="reset")
         tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
         whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
         figure = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")

@@ -6,26 +6,18 @@ from pathlib import Path
 
 from lvqdash import settings
 from lvqdash.content.lesson import Lesson
-from lvqdash.content.loader import Content, ContentLoader, built_in, name_of
+from lvqdash.content.loader import Content, built_in, name_of
+from lvqdash.figures.theme import Theme
 from lvqdash.scenario.files import is_link, load
 from lvqdash.scenario.links import Address, Link, page_of, read_link, write_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.dialogs.opening import opened
-from lvqdash.web.framework.callback import Site, answer
-from lvqdash.web.framework.jobs import Held
-from lvqdash.web.framework.request import DialogRequest, Request
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.jobs import Held, RequestRunner
+from lvqdash.web.framework.request import DialogRequest
+from lvqdash.web.offline.saving import next_part
 from lvqdash.web.server.cache import Cache
-from lvqdash.web.site import GALLERY, LESSONS, PAGES, SCENARIO_PAGES, SITE
-
-
-class _OneLesson(ContentLoader):
-    """A loader whose only lesson is the one that is being exported."""
-
-    def __init__(self, name: str, lesson: Lesson) -> None:
-        self._content = Content(built_in().presets, {name: lesson})
-
-    def load(self) -> Content:
-        return self._content
+from lvqdash.web.site import LESSONS, PAGES, SCENARIO_PAGES, SITE
 
 
 def _of_link(url: str) -> Address:
@@ -54,16 +46,19 @@ def _of_scenario(path: Path, fault_as_content: str) -> Address:
     return Address(place["path"], place["link"])
 
 
-def _of_file(path: Path) -> tuple[Site, Address]:
-    """Return the site that can show a lesson's, a preset's or a scenario's file, and its address there."""
+def _of_source(source: str) -> tuple[Address, Content]:
+    """Return the address that shows a link or a file, and the lessons and presets that are on offer there."""
+    if is_link(source):
+        return _of_link(source), SITE.content.load()
+    path = Path(source)
     item, faults = SITE.content.read(path)
     if item is None:
-        return SITE, _of_scenario(path, faults[0])
+        return _of_scenario(path, faults[0]), SITE.content.load()
     _say(faults)
     if not isinstance(item, Lesson):
-        return SITE, Address(SCENARIO_PAGES[item.page].path, write_link(item.as_link()))
+        return Address(SCENARIO_PAGES[item.page].path, write_link(item.as_link())), SITE.content.load()
     address = Address(LESSONS.path, write_link(Link(view={"lesson": name_of(path)})))
-    return SITE._replace(content=_OneLesson(name_of(path), item)), address
+    return address, Content(built_in().presets, {name_of(path): item})
 
 
 def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, float]]:
@@ -72,19 +67,16 @@ def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, fl
     `source` is a share link, or the path of a lesson, a preset or a scenario. `sliders` are the keys of the controls
     that are to work.
     """
-    site, address = (SITE, _of_link(source)) if is_link(source) else _of_file(Path(source))
+    address, content = _of_source(source)
     cache = Cache(settings.cache_dir(), settings.cache_bytes())
     work: dict[str, Held] = {}
     asked = DialogRequest.model_construct(kind="file", text=str(address), sliders=list(sliders))
     while True:
-        # A dialog is asked for beside a page, and the gallery with nothing in view costs nothing.
-        reply = answer(Request(path=GALLERY.path, dialog=asked, work=work), site, cache)
-        part = reply["dialog"] or {}
-        if "problem" in part:
-            raise ScenarioError(part["problem"])
+        runner = RequestRunner(cache, work, advance=True)
+        part = next_part(PAGES, asked, Context(Theme(), runner, lambda: content))
         yield part["text"], part["share"]
         if "progress" not in part:
             _say(part["notes"])
             return
         asked.progress = part["progress"]
-        work = {name: Held(**held) if held else work[name] for name, held in reply["work"].items()}
+        work = {name: Held(**held) if held else work[name] for name, held in runner.to_hold().items()}

@@ -14,7 +14,7 @@ from lvqdash.scenario.origin import origin_of
 from lvqdash.version import __version__
 from lvqdash.web.framework.components import attributes_of
 from lvqdash.web.framework.page import Page
-from lvqdash.web.offline.elements import as_html
+from lvqdash.web.offline.elements import html_of
 from lvqdash.web.offline.scenes import Subject
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS
 from lvqdash.web.shell import shell
@@ -64,7 +64,7 @@ def head(subject: Subject, pages: Mapping[str, Page]) -> str:
 <title>{escape(subject.title)}</title><link rel="icon" href="{ICON}">
 <style>{_assets("*.css")}</style>
 </head>
-<body><noscript>This page needs JavaScript.</noscript>{as_html(shell(pages), _needs_server)}
+<body><noscript>This page needs JavaScript.</noscript>{html_of(shell(pages), _needs_server)}
 <script>{_assets("*.js")}</script>
 {_plotly()}"""
 

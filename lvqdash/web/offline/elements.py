@@ -25,10 +25,10 @@ def _attribute(name: str, value: Any) -> str:
     return f" {name}" if value is True else f' {name}="{escape(str(value))}"'
 
 
-def as_html(node: Any, left_out: Callable[[Component], bool] = lambda _: False) -> str:
+def html_of(node: Any, left_out: Callable[[Component], bool] = lambda _: False) -> str:
     """Return the HTML for a component, a text or a list of them, without the components that are `left_out`."""
     if isinstance(node, (list, tuple)):
-        return "".join(as_html(child, left_out) for child in node)
+        return "".join(html_of(child, left_out) for child in node)
     if not isinstance(node, Component):
         return "" if node is None else escape(str(node))
     if left_out(node):
@@ -37,4 +37,4 @@ def as_html(node: Any, left_out: Callable[[Component], bool] = lambda _: False) 
     if tag == "markup":
         return f'<{given["tag"]} class="{given["kind"]}">{given["source"]}</{given["tag"]}>'
     opening = f"<{tag}{''.join(_attribute(*pair) for pair in given.items())}>"
-    return opening if tag in _VOID else f"{opening}{as_html(getattr(node, 'children', None), left_out)}</{tag}>"
+    return opening if tag in _VOID else f"{opening}{html_of(getattr(node, 'children', None), left_out)}</{tag}>"

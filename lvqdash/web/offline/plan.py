@@ -1,6 +1,7 @@
 """Planning which states go into a saved file, and in which order.
 
-The states come in rows, each of which adds one position to one slider. So a file that is full may end after any row.
+The states come in *refinements*, each of which adds one position to one slider. So a file that is full may end after
+any of them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -42,24 +43,24 @@ class Survey(Model):
     """The estimated time to compute and draw one state."""
 
 
-class Row(NamedTuple):
+class Refinement(NamedTuple):
     """The states that one more position of a slider adds."""
 
     scene: int
     """The index of the scene."""
     counts: tuple[int, ...]
-    """The number of positions that each of the scene's sliders has once this row is written."""
+    """The number of positions that each of the scene's sliders has once these states are written."""
     states: list[tuple[int, ...]]
     """Each state is given by the index of each slider's position."""
     needed: bool
-    """If this is true, the file must have the row."""
+    """It is true if the file must have these states."""
 
 
-def _rows(surveys: Sequence[Survey]) -> Iterator[Row]:
-    """Yield the first state of every scene, and then a row for each further position, the most needed first."""
+def _refinements(surveys: Sequence[Survey]) -> Iterator[Refinement]:
+    """Yield the first state of every scene, and then the states of each further position, the most needed first."""
     counts = [[1] * len(survey.axes) for survey in surveys]
     for scene, ones in enumerate(counts):
-        yield Row(scene, tuple(ones), [(0,) * len(ones)], needed=True)
+        yield Refinement(scene, tuple(ones), [(0,) * len(ones)], needed=True)
     # The needed positions come first. Among the rest, all sliders get finer at the same pace.
     additions = [
         (rank >= axis.needed, rank / len(axis.values), scene, which)
@@ -70,34 +71,27 @@ def _rows(surveys: Sequence[Survey]) -> Iterator[Row]:
     for optional, _, scene, which in sorted(additions):
         ranges = [[count] if other == which else range(count) for other, count in enumerate(counts[scene])]
         counts[scene][which] += 1
-        yield Row(scene, tuple(counts[scene]), list(product(*ranges)), needed=not optional)
+        yield Refinement(scene, tuple(counts[scene]), list(product(*ranges)), needed=not optional)
 
 
-def planned(surveys: Sequence[Survey]) -> list[Row]:
-    """Return the rows that there is time for, in their order. Refuse if even the needed ones are too much work."""
-    rows, least = [], 0.0
-    for row in _rows(surveys):
-        seconds = len(row.states) * surveys[row.scene].seconds
-        if not row.needed and least + seconds > _ENOUGH_SECONDS:
+def planned(surveys: Sequence[Survey]) -> list[Refinement]:
+    """Return the refinements that there is time for, in order. Refuse if even the needed ones are too much work."""
+    refinements = []
+    total = 0.0
+    for refinement in _refinements(surveys):
+        seconds = len(refinement.states) * surveys[refinement.scene].seconds
+        if not refinement.needed and total + seconds > _ENOUGH_SECONDS:
             break
-        rows.append(row)
-        least += seconds
-    if least > PAGE_WORK:
+        refinements.append(refinement)
+        total += seconds
+    if total > PAGE_WORK:
         raise ScenarioError(
-            f"even a few positions would take about {least:,.0f} s, and the limit is {PAGE_WORK} s; "
+            f"even a few positions would take about {total:,.0f} s, and the limit is {PAGE_WORK} s; "
             "choose another slider, fewer pins or prototypes, or turn the simulation off"
         )
-    return rows
+    return refinements
 
 
 def most_bytes(surveys: Sequence[Survey]) -> int:
     """Return the size that the file may reach, which is larger if any scene has two sliders."""
     return _MOST_BYTES[max(1, *(len(survey.axes) for survey in surveys))]
-
-
-def too_large(size: float, limit: int) -> ScenarioError:
-    """Return the error for a file whose needed rows would take `size` bytes, which is more than the `limit`."""
-    return ScenarioError(
-        f"even a few positions would make a file of about {size / 1e6:,.1f} MB, and the limit is {limit / 1e6:g} MB; "
-        "choose fewer sliders, pins or plots"
-    )

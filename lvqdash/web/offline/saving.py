@@ -13,7 +13,7 @@ from lvqdash.web.framework.page import Page
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.request import DialogRequest
 from lvqdash.web.offline import document
-from lvqdash.web.offline.plan import Row, Survey, most_bytes, planned, too_large
+from lvqdash.web.offline.plan import Refinement, Survey, most_bytes, planned
 from lvqdash.web.offline.scenes import Subject, subject_at
 from lvqdash.web.offline.states import recorded
 from lvqdash.web.offline.survey import survey
@@ -43,45 +43,33 @@ def _more(progress: SavingProgress, text: str, share: float, **changes: object) 
     return {"text": text, "share": share, "progress": progress.model_copy(update=changes).to_dict()}
 
 
-def _ending(subject: Subject, progress: SavingProgress, rows: list[Row], written: int) -> str:
-    """Return the file's tail after so many states were `written`.
+def _last_part(subject: Subject, progress: SavingProgress, text: str, whole: list[Refinement]) -> DialogReply:
+    """Return the part that ends the file after `text`. Its tail lists only the positions of the `whole` refinements.
 
-    It lists only the positions of rows that are whole.
+    Its notes name each step that cannot be done in the file as it can on the dashboard.
     """
-    counts = dict[int, tuple[int, ...]]()
-    for row in rows:
-        written -= len(row.states)
-        if written >= 0:
-            counts[row.scene] = row.counts
-    scenes = {
-        scene.name: {axis.key: axis.values[:count] for axis, count in zip(found.axes, counts[n], strict=True)}
-        for n, (scene, found) in enumerate(zip(subject.scenes, progress.surveys, strict=True))
-    }
-    return document.tail(subject, scenes)
-
-
-def _warnings(subject: Subject, progress: SavingProgress) -> list[str]:
-    """Return a sentence for each step that cannot be done in the file as it can on the dashboard."""
-    warnings = []
-    for scene, found in zip(subject.scenes, progress.surveys, strict=True):
-        working = {axis.key for axis in found.axes}
+    counts = {refinement.scene: refinement.counts for refinement in whole}
+    scenes, notes = {}, []
+    for index, (scene, found) in enumerate(zip(subject.scenes, progress.surveys, strict=True)):
+        working = {axis.key: axis.values[:count] for axis, count in zip(found.axes, counts[index], strict=True)}
+        scenes[scene.name] = working
         if scene.is_drawn_on:
-            warnings.append(f"Step {scene.name} asks for drawing, which does not work in a saved file.")
+            notes.append(f"Step {scene.name} asks for drawing, which does not work in a saved file.")
         elif fixed := [key for key in scene.needed if key not in working]:
-            warnings.append(f"The question of step {scene.name} may need {listed(fixed)}, which the file cannot move.")
-    return warnings
+            notes.append(f"The question of step {scene.name} may need {listed(fixed)}, which the file cannot move.")
+    return {"text": text + document.tail(subject, scenes), "share": 1, "notes": notes}
 
 
 def _further_states(subject: Subject, progress: SavingProgress, context: Context) -> DialogReply:
     """Return as many further states as one request may compute, and the tail if the file is then complete or full."""
-    rows, limit = planned(progress.surveys), most_bytes(progress.surveys)
+    limit = most_bytes(progress.surveys)
     room = limit - progress.head_bytes - _TAIL_BYTES
-    states = [(row, at) for row in rows for at in row.states]
+    states = [(refinement, at) for refinement in planned(progress.surveys) for at in refinement.states]
     written, replies, size = progress.states, progress.replies, progress.state_bytes
     text, may_go_on = "", True
     while written < len(states):
-        row, at = states[written]
-        scene, axes = subject.scenes[row.scene], progress.surveys[row.scene].axes
+        refinement, at = states[written]
+        scene, axes = subject.scenes[refinement.scene], progress.surveys[refinement.scene].axes
         edits = [(axis.key, axis.values[index]) for axis, index in zip(axes, at, strict=True) if index]
         recording = recorded(subject.page, scene, edits, replies, context) if may_go_on else None
         if recording is None:
@@ -92,8 +80,11 @@ def _further_states(subject: Subject, progress: SavingProgress, context: Context
         # Once each scene has been seen, the size of all that is needed can be foreseen.
         seen = recording.is_last and written + 1 >= len(subject.scenes)
         foreseen = size * sum(each.needed for each, _ in states) / (written + 1) if seen else size
-        if row.needed and foreseen > room:
-            raise too_large(limit - room + foreseen, limit)
+        if refinement.needed and foreseen > room:
+            raise ScenarioError(
+                f"even a few positions would make a file of about {(limit - room + foreseen) / 1e6:,.1f} MB, "
+                f"and the limit is {limit / 1e6:g} MB; choose fewer sliders, pins or plots"
+            )
         if size > room:
             break
         text += block
@@ -103,7 +94,8 @@ def _further_states(subject: Subject, progress: SavingProgress, context: Context
             written, replies = written + 1, 0
         else:
             replies += recording.replies
-    return {"text": text + _ending(subject, progress, rows, written), "share": 1, "notes": _warnings(subject, progress)}
+    whole = [refinement for refinement, at in states[:written] if at == refinement.states[-1]]
+    return _last_part(subject, progress, text, whole)
 
 
 def next_part(pages: Mapping[str, Page], asked: DialogRequest, context: Context) -> DialogReply:

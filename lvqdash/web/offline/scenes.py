@@ -18,7 +18,7 @@ _DRAWING = {"rule.steps", "rule.table", "view.search", "view.own"}
 
 
 class Scene(NamedTuple):
-    """One screen of a saved file: a page, a step of a lesson, or a lesson's glossary or answers."""
+    """A screen of a saved file, which is a page, a step of a lesson, or a lesson's glossary or answers."""
 
     name: str
     """The name by which `assets/offline/replies.js` finds it: a step's number, or the name of the text to read."""

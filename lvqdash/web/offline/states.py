@@ -11,7 +11,7 @@ from lvqdash.web.framework.callback import theme_for, with_refusals
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.reply import reply_for
-from lvqdash.web.offline.elements import as_html
+from lvqdash.web.offline.elements import html_of
 from lvqdash.web.offline.scenes import Scene
 
 _LOOKS: dict[str, Theme] = {
@@ -87,7 +87,7 @@ def recorded(page: Page, scene: Scene, edits: Edits, first: int, context: Contex
         # A frame holds its slots as they were in its first look; the browser puts each right.
         for name, slot in parts.items():
             if name + slot.mark not in slots:
-                slots[name + slot.mark] = as_html(slot.content())
+                slots[name + slot.mark] = html_of(slot.content())
     runner.spend(work * len(replies))
     link = next((reply["link"] for reply in replies.values()), "")
     text = _with_arrays_shared({"replies": replies, "slots": slots})

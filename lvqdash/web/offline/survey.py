@@ -28,12 +28,6 @@ def _glance(page: Page, scene: Scene, edits: Edits, context: Context) -> tuple[A
     return answer, runner.limits.admitted
 
 
-def _controls(answer: Answer) -> dict[str, Any]:
-    """Return each slider, menu and switch that shows, by its key."""
-    controls = settable_controls(answer.frame.build())
-    return {key: control for key, control in controls.items() if key in answer.screen.values and key != "preset"}
-
-
 def _axis(key: str, control: Any, own: Any, scene: Scene) -> SliderAxis | None:
     """Return the positions of a control whose value is `own`, or None for a slider that stands for no single number."""
     given, most = attributes_of(control), MOST_POSITIONS[len(scene.keys)]
@@ -51,7 +45,8 @@ def _axis(key: str, control: Any, own: Any, scene: Scene) -> SliderAxis | None:
 def survey(page: Page, scene: Scene, context: Context) -> Survey:
     """Return the positions of a scene's working controls, and the time for one state, judged at the sliders' ends."""
     answer, at_first = _glance(page, scene, [], context)
-    controls = _controls(answer) if scene.keys else {}
+    in_frame = settable_controls(answer.frame.build()) if scene.keys else {}
+    controls = {key: control for key, control in in_frame.items() if key in answer.screen.values and key != "preset"}
     axes = []
     for key in scene.keys:
         if key in controls and (axis := _axis(key, controls[key], answer.screen.values[key], scene)):

@@ -41,12 +41,13 @@ def survey(sizes, seconds):
 
 
 @given(st.lists(st.lists(st.integers(1, 9), max_size=2), min_size=1, max_size=4), st.sampled_from([0.01, 3]))
-def test_a_file_that_is_cut_off_after_any_row_has_whole_grids(scenes, seconds):
-    rows, written = planned([survey(sizes, seconds) for sizes in scenes]), [[] for _ in scenes]
-    assert [row.needed for row in rows] == sorted((row.needed for row in rows), reverse=True)
-    for row in rows:
-        written[row.scene] += row.states
-        assert sorted(written[row.scene]) == list(product(*map(range, row.counts)))
+def test_a_file_that_is_cut_off_after_any_refinement_has_whole_grids(scenes, seconds):
+    refinements, written = planned([survey(sizes, seconds) for sizes in scenes]), [[] for _ in scenes]
+    needed = [refinement.needed for refinement in refinements]
+    assert needed == sorted(needed, reverse=True)
+    for refinement in refinements:
+        written[refinement.scene] += refinement.states
+        assert sorted(written[refinement.scene]) == list(product(*map(range, refinement.counts)))
 
 
 def test_slow_states_get_fewer_positions_and_very_slow_ones_a_refusal():

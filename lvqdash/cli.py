@@ -16,7 +16,7 @@ from lvqdash.export.formats import FORMATS, as_json
 from lvqdash.jobs.executors import Workers
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import announce_compiling
-from lvqdash.scenario.files import Saved, is_link, load, read_file
+from lvqdash.scenario.files import is_link, load, read_file
 from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
@@ -81,10 +81,6 @@ def _serve(arguments: argparse.Namespace) -> None:
         raise _Refusal(f"cannot listen on {where}: {error.strerror}. Choose another --port or --host.") from None
 
 
-def _read(source: str) -> Saved:
-    return read_file(sys.stdin.buffer.read(LARGEST_FILE + 1)) if source == "-" else load(source)
-
-
 @contextlib.contextmanager
 def _writing(place: object) -> Iterator[None]:
     """Turn a failure to write to this place into a refusal that names it."""
@@ -113,20 +109,19 @@ def _check_output(output: Path, source: str, endings: Collection[str]) -> None:
         raise _Refusal(f"the output would overwrite the scenario {source}; choose another name")
 
 
-@contextlib.contextmanager
-def _on_dask(address: str) -> Iterator[Executor]:
+def _on_dask(address: str, stack: contextlib.ExitStack) -> Executor:
+    """Return an executor on the Dask scheduler at this address. The `stack` closes the connection."""
     try:
         from distributed import Client
     except ImportError:
         raise _Refusal('--scheduler needs Dask: in the checkout, run pip install ".[dask]"') from None
     try:
-        client = Client(address, timeout=10)
+        client = stack.enter_context(Client(address, timeout=10))
     except (OSError, ValueError) as error:
         raise _Refusal(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
-        if not client.nthreads():
-            print("lvqdash: the scheduler has no workers yet; waiting for one.", file=sys.stderr, flush=True)
-        yield client.get_executor(pure=False)
+    if not client.nthreads():
+        print("lvqdash: the scheduler has no workers yet; waiting for one.", file=sys.stderr, flush=True)
+    return client.get_executor(pure=False)
 
 
 def _begin_worker() -> None:
@@ -135,19 +130,15 @@ def _begin_worker() -> None:
     use_one_thread()
 
 
-@contextlib.contextmanager
-def _executor(arguments: argparse.Namespace) -> Iterator[Executor | None]:
+def _executor(arguments: argparse.Namespace, stack: contextlib.ExitStack) -> Executor | None:
+    """Return the executor that the arguments ask for, or None to work in this process. The `stack` shuts it down."""
     if arguments.scheduler:
-        with _on_dask(arguments.scheduler) as executor:
-            yield executor
-    elif arguments.jobs == 1:
-        yield None
-    else:
-        pool = ProcessPoolExecutor(arguments.jobs, initializer=_begin_worker)
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+        return _on_dask(arguments.scheduler, stack)
+    if arguments.jobs == 1:
+        return None
+    pool = ProcessPoolExecutor(arguments.jobs, initializer=_begin_worker)
+    stack.callback(pool.shutdown, cancel_futures=True)
+    return pool
 
 
 def _progress_bar() -> tqdm:
@@ -161,12 +152,10 @@ def _run(arguments: argparse.Namespace) -> None:
         _check_output(output, arguments.file, FORMATS)
         if arguments.data and os.path.realpath(output) == os.path.realpath(arguments.data):
             raise _Refusal(f"the output would overwrite the table {arguments.data}; choose another name")
-    announce_compiling()
-    use_one_thread()
-    saved = _read(arguments.file)
+    saved = read_file(sys.stdin.buffer.read(LARGEST_FILE + 1)) if arguments.file == "-" else load(arguments.file)
     table = own_table(saved.scenario, arguments.data)
-    with _progress_bar() as bar, _executor(arguments) as executor:
-        workers = Workers(executor, lambda share: bar.update(share - bar.n))
+    with _progress_bar() as bar, contextlib.ExitStack() as stack:
+        workers = Workers(_executor(arguments, stack), lambda share: bar.update(share - bar.n))
         result = compute(saved.scenario, Runner(workers, table))
     for words in filter(None, [*result.notes, result.message]):
         print(f"lvqdash: {words}", file=sys.stderr)
@@ -181,8 +170,6 @@ def _export(arguments: argparse.Namespace) -> None:
     from lvqdash.web.command import parts_of_file
 
     _check_output(arguments.output, arguments.file, (".html", ".htm"))
-    announce_compiling()
-    use_one_thread()
     texts = []
     with _progress_bar() as bar:
         for text, share in parts_of_file(arguments.file, arguments.sliders.replace(",", " ").split()):
@@ -202,6 +189,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         words.insert(0, "serve")
     try:
         arguments = _parser().parse_args(words)
+        announce_compiling()
+        use_one_thread()
         arguments.command(arguments)
     except (ScenarioError, settings.SettingError, _Refusal) as error:
         print(f"lvqdash: {error}", file=sys.stderr)

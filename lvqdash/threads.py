@@ -1,7 +1,13 @@
-"""The threads of the numerical libraries."""
+"""Keeping the threads of a process from wasting time and memory."""
+
+import ctypes
+import platform
 
 import scipy.linalg  # noqa: F401  (only a library that is loaded can be limited)
 from threadpoolctl import threadpool_limits
+
+_M_ARENA_MAX = -8
+"""The number by which glibc's `mallopt` knows the most heaps that a process may have."""
 
 
 def use_one_thread() -> None:
@@ -10,3 +16,12 @@ def use_one_thread() -> None:
     The matrices are tiny. On busy cores BLAS's threads wait for each other, and a search takes ten times as long.
     """
     threadpool_limits(1)
+
+
+def share_one_heap() -> None:
+    """Let all threads allocate from one heap. Call this before any thread is started.
+
+    With glibc each thread has a heap of its own, and each would keep the room of the largest table that it has seen.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -2,7 +2,6 @@
 
 import logging
 import sys
-from typing import Any
 
 import dash
 import flask
@@ -12,12 +11,10 @@ from plotly.io.json import to_json_plotly
 from werkzeug.exceptions import ClientDisconnected
 
 from lvqdash import settings
-from lvqdash.threads import use_one_thread
+from lvqdash.threads import share_one_heap, use_one_thread
 from lvqdash.version import __version__
 from lvqdash.web.framework.responder import Responder
 from lvqdash.web.server.cache import Cache
-from lvqdash.web.server.compilers import Compilers
-from lvqdash.web.server.memory import share_one_heap
 from lvqdash.web.server.prefix import under_prefix
 from lvqdash.web.server.security import LARGEST_WITH_TABLE, secure
 from lvqdash.web.server.serve import LOG_FORMAT
@@ -54,10 +51,6 @@ def _upload(responder: Responder) -> flask.Response:
     return flask.Response(to_json_plotly(reply), mimetype="application/json")
 
 
-def _health(compilers: Compilers) -> dict[str, Any]:
-    return {"status": "ok", "version": __version__, "compiling": compilers.are_running()}
-
-
 def create_app(wait_for_kernels: bool = True) -> dash.Dash:
     """Return the app, with its kernels loaded and ready to be shared by forked workers.
 
@@ -87,7 +80,8 @@ def create_app(wait_for_kernels: bool = True) -> dash.Dash:
     )
     app.layout = shell(PAGES)
     app.server.wsgi_app = under_prefix(app.server.wsgi_app, prefix)
-    app.server.add_url_rule("/healthz", "healthz", lambda: _health(compilers))
+    health = {"status": "ok", "version": __version__}
+    app.server.add_url_rule("/healthz", "healthz", lambda: health | {"compiling": compilers.are_running()})
     app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
     app.server.add_url_rule("/_table", "table", lambda: _upload(responder), methods=["POST"])
     app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(responder.respond)

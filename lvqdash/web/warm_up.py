@@ -1,7 +1,7 @@
-"""Uses every kernel once, so that it is loaded before the first request and before gunicorn forks.
+"""Using every kernel once, so that it is loaded before the first request and before gunicorn forks.
 
-At a first start the kernels are missing. Two further processes then compile them, each its own share, while the server
-already answers.
+A *kernel* is a function that Numba compiles, and a *step* is a call that needs some kernels. At a first start they are
+missing. Two further processes then compile them, each by its own share of the steps, while the server already answers.
 """
 
 from functools import partial
@@ -18,39 +18,51 @@ from lvqdash.theory.averages.sampled import symmetric_points
 from lvqdash.web.framework.callback import answer
 from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
-from lvqdash.web.server.compilers import Compilers, Step
+from lvqdash.web.server.compilers import Compilers, WarmUpStep
 from lvqdash.web.site import SITE
 
 _SHORT_SIMULATION = {"alpha_max": 1, "view.simulate": True, "view.runs": 1}
 
 
 def _ask(path: str, edits: dict[str, Any]) -> None:
+    """Have the page at this path answer the `edits` and do one part of its long work, without a cache."""
     answer(Request(path=path, edits=list(edits.items()), advance=True), SITE, Cache.none())
 
 
 def _shake_two_prototypes() -> None:
+    """Call the kernel of the Langevin simulation directly, on the smallest input that it takes."""
     langevin(np.zeros((2, 2), np.float32), np.ones(1), 1.0, np.zeros((1, 2)), np.zeros((1, 1, 2)))
 
 
-_PAGES: list[Step] = [
+_PAGES: list[WarmUpStep] = [
     partial(_ask, "/", {}),
     partial(_ask, "/", _SHORT_SIMULATION),
     partial(_ask, "/", _SHORT_SIMULATION | {"view.training_set": 1}),
     *(partial(_ask, path, {}) for path in ("/equilibrium", "/gallery", "/lessons")),
 ]
-"""The first process begins with the first page. The equilibrium comes late, to build on the other one's averages."""
-_RULES: list[Step] = [
+"""The share of the first process, which begins with the page that a visitor sees first.
+
+The equilibrium comes late, so that it finds the kernels of the averages which the second process has compiled.
+"""
+_RULES: list[WarmUpStep] = [
     partial(_ask, "/", {"K": 3, "alpha_max": 1}),
     *(partial(_ask, "/", _SHORT_SIMULATION | {"rule.name": name, "view.tab": "window"}) for name in RULES),
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
 ]
-"""The second begins with three prototypes, whose kernels serve all rules and any number of prototypes."""
+"""The share of the second process.
+
+It begins with three prototypes, whose kernels serve all rules and any number of prototypes.
+"""
 
 
 def warm_up(wait_for_kernels: bool) -> Compilers:
-    """Load the kernels and libraries, and return the processes that compile whatever is missing."""
-    compilers, steps = Compilers([_PAGES, _RULES]), _PAGES + _RULES
+    """Load the kernels and libraries, and return the processes that compile whatever is missing.
+
+    With `wait_for_kernels` it returns only when they have ended, and what they compiled is loaded here too.
+    """
+    compilers = Compilers([_PAGES, _RULES])
+    steps = _PAGES + _RULES
     for step in steps:
         compilers.attempt(step)
     # These import scipy.stats and scikit-learn, which would hold up a request.
@@ -59,7 +71,8 @@ def warm_up(wait_for_kernels: bool) -> Compilers:
         built_in_table(name)
     fit_to(built_in_table("wine"), Dataset(), 0)
     if wait_for_kernels and compilers.processes:
-        compilers.wait()
+        for process in compilers.processes:
+            process.join()
         for step in steps:
             step()
     return compilers

@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 from lvqdash.kernel_cache import kernel_folder
 from lvqdash.kernels import NotCompiled, announce_compiling, before_compiling
 
-Step = Callable[[], object]
+WarmUpStep = Callable[[], object]
 """A function that calls kernels, and so has them compiled. It must be possible to pickle it."""
 
 
@@ -24,7 +24,7 @@ def _end_with_the_server() -> None:
         os._exit(0)
 
 
-def _compile(steps: Sequence[Step]) -> None:
+def _compile(steps: Sequence[WarmUpStep]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a word
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     # Numba makes many objects, and the usual collections would cost a tenth of its time.
@@ -34,7 +34,7 @@ def _compile(steps: Sequence[Step]) -> None:
         step()
 
 
-def _start(steps: Sequence[Step]) -> BaseProcess:
+def _start(steps: Sequence[WarmUpStep]) -> BaseProcess:
     # A fork need not import everything again, which takes seconds. Only on Linux is it safe.
     context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
     process = context.Process(target=_compile, args=(steps,))
@@ -52,7 +52,7 @@ class Compilers:
     missing, so a compiler that fails only costs time.
     """
 
-    def __init__(self, shares: Sequence[Sequence[Step]]) -> None:
+    def __init__(self, shares: Sequence[Sequence[WarmUpStep]]) -> None:
         self._shares = shares
         self._may_start = False
         self.processes: list[BaseProcess] = []
@@ -63,7 +63,7 @@ class Compilers:
         if self._may_start or self.are_running():
             raise NotCompiled
 
-    def attempt(self, step: Step) -> None:
+    def attempt(self, step: WarmUpStep) -> None:
         """Do the step, or leave it to the processes if it lacks a kernel.
 
         They could not hand a kernel over through a folder that cannot be written, so in that case it is compiled here.
@@ -82,8 +82,3 @@ class Compilers:
         """Return whether one of them is still at work. Unlike `is_alive`, this works in a forked worker too."""
         sentinels = [process.sentinel for process in self.processes]
         return bool(sentinels) and len(multiprocessing.connection.wait(sentinels, timeout=0)) < len(sentinels)
-
-    def wait(self) -> None:
-        """Block until all the processes have ended."""
-        for process in self.processes:
-            process.join()

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lvqdash.public import *  # noqa: F403
-    from lvqdash.public import __all__ as __all__
+    from lvqdash.public import __version__ as __version__
+
+    __all__: list[str]
 else:
 
     def __getattr__(name: str) -> Any:
         # `from lvqdash import settings` asks here first, perhaps while the public names are being loaded.
         if name in ("__all__", "__version__", "run") or name[:1].isupper():
-            public = import_module("lvqdash.public")
-            globals().update({key: getattr(public, key) for key in (*public.__all__, "__all__")})
+            public = vars(import_module("lvqdash.public"))
+            names = sorted(key for key in public if key == "__version__" or not key.startswith("_"))
+            globals().update({key: public[key] for key in names}, __all__=names)
         if name not in globals():
             raise AttributeError(f"module 'lvqdash' has no attribute {name!r}")
         return globals()[name]

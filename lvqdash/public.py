@@ -1,4 +1,7 @@
-"""The names that the package offers."""
+"""The names that the package offers. Whatever is imported here is public, and is listed in `lvqdash.__all__`."""
+
+# ruff: noqa: F401
+# mypy: implicit-reexport
 
 from lvqdash.rules import Rule
 from lvqdash.scenario.asymptotics import Asymptotics
@@ -36,51 +39,3 @@ from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.tasks.transitions import TransitionsResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.version import __version__
-
-__all__ = [
-    "Asymptotics",
-    "AsymptoticsResult",
-    "Batch",
-    "BatchResult",
-    "Branches",
-    "BranchesResult",
-    "Cluster",
-    "Comparison",
-    "ComparisonResult",
-    "Data",
-    "DataResult",
-    "Dataset",
-    "Dynamics",
-    "DynamicsResult",
-    "Equilibrium",
-    "EquilibriumResult",
-    "Landscape",
-    "LandscapeResult",
-    "Langevin",
-    "LangevinResult",
-    "Profile",
-    "ProfileResult",
-    "Ranking",
-    "RankingResult",
-    "Result",
-    "Rule",
-    "RuleSearch",
-    "RuleSearchResult",
-    "Sample",
-    "SampleResult",
-    "ScenarioError",
-    "Schedule",
-    "ScheduleResult",
-    "ScheduleSearch",
-    "Simulation",
-    "SimulationResult",
-    "SweepResult",
-    "TrainingSet",
-    "TrainingSetResult",
-    "Transitions",
-    "TransitionsResult",
-    "Walkthrough",
-    "WalkthroughResult",
-    "__version__",
-    "run",
-]

@@ -1,4 +1,4 @@
-"""What a task hands its jobs to. The same task serves the library and a page, with another runner."""
+"""The runner, to which a task hands its jobs. The same task serves the library and a page, with another runner."""
 
 from collections.abc import Callable, Sequence
 from operator import methodcaller
@@ -10,32 +10,38 @@ from lvqdash.tables.table import Table
 
 
 class Runner:
-    """Does every job to its end."""
+    """The library's runner, which does every job to its end.
+
+    Args:
+        workers: The means by which long work is shared out, and its progress is shown.
+        table: The user's own table, which no scenario holds.
+    """
 
     in_parts = False
-    """Whether a job may come back unfinished, to be continued later."""
+    """It is true if a job may come back unfinished, to be continued later."""
 
     def __init__(self, workers: Workers = ALONE, table: Table | None = None) -> None:
-        """`table` is the user's own, which no scenario holds."""
         self.workers, self.table = workers, table
 
     def run(self, job: Job[P]) -> P:
-        """A job's progress, as far as it has come."""
+        """Work on a job, and return its progress as far as it has come."""
         return job.finish(self.workers)
 
     def progress_before(self, job: Job[P]) -> P:
-        """A job's progress before this runner has done any of it."""
+        """Return a job's progress as it is before this runner has done any of it."""
         return job.begin()
 
     def run_all(self, jobs: Sequence[Job[P]]) -> list[P]:
+        """Return the progress of each of several independent jobs, which an executor may share out."""
         if self.in_parts or len(jobs) < 2:
             return [self.run(job) for job in jobs]
         return list(self.workers.map(methodcaller("finish"), jobs))
 
     def remember(self, question: Callable[[], Any], compute: Callable[[], Any]) -> Any:
-        """Work too short to be cut. The question and the answer are JSON, which may hold arrays of floats.
+        """Return the outcome of work that is too short to be cut. A page's runner caches it under the question.
 
-        A runner that has no time left for it returns None.
+        The question and the outcome are JSON, which may hold arrays of floats. A runner that has no time left for the
+        work returns None.
         """
         return compute()
 
@@ -44,7 +50,7 @@ class Runner:
 
 
 class Idle(Runner):
-    """Does nothing, so that a task gives its result as it is before any work."""
+    """A runner that does nothing, so that a task gives its result as it is before any work."""
 
     in_parts = True
 

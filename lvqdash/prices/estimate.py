@@ -1,4 +1,4 @@
-"""What a whole task will cost, as far as that can be told before it is run."""
+"""The cost of a whole task, as far as that can be told before it is run."""
 
 from functools import singledispatch
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Estimate(NamedTuple):
     key: str = ""
     """The key that is blamed if it takes too long."""
     advice_on_time: str = ""
-    """What to lower if it takes too long, where that differs from the `advice`."""
+    """A clause that says what to lower if it takes too long, where that differs from the `advice`."""
     depends_on: tuple[str, ...] = ("K", "rule")
     """The keys whose value changes the cost. For any other key it only matters whether that is unset or 0."""
 

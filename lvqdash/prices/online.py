@@ -13,7 +13,7 @@ def averages_price(table: RuleTable) -> float:
     """Return the price of one cluster's averages."""
     rows, K = table.values.shape[1:]
     if table.averaging == Averaging.SOFTMAX:
-        return 0.09 * rows if K > 3 else 1.0 if K == 2 else 15.0
+        return {2: 1.0, 3: 15.0}.get(K, 0.09 * rows)
     dimensions = np.sum(table.edges[0, :, :, 0] >= 0, axis=1)
     orthants = rows / 2 + 1 if table.averaging == Averaging.STAIRS else 1
     if table.averaging == Averaging.RANKS and K > 3:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lvqdash.kernels import Floats
+from lvqdash.simulation.k_means import squared_distances
 
 KOHONEN_WINDOW = 0.2
 """The width ω of Kohonen's window, which holds the examples with min(d_S/d_T, d_T/d_S) > (1 − ω)/(1 + ω)."""
@@ -52,7 +53,7 @@ class ExampleSample:
         The prototypes `w` have the shape [prototype, size].
         """
         xi = self.xi[:, : self.size]
-        nearest, second = np.sort(np.sum((xi[:, None] - w) ** 2, axis=2), axis=1).T[:2]
+        nearest, second = np.sort(squared_distances(xi, w), axis=1).T[:2]
         dimensions = np.unique(np.geomspace(self.size + 1, 1e4, 18).round())
         random = np.random.default_rng([self.seed, 1])
         # All further coordinates add the same to every squared distance of an example.

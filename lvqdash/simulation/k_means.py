@@ -8,12 +8,15 @@ _MOST_ROUNDS = 300
 
 
 def squared_distances(xi: Floats, w: Floats) -> Floats:
-    """[…, prototype] for examples […, coordinate]."""
+    """Return |ξ − w_S|² with the shape […, prototype], for examples of the shape […, coordinate]."""
     return np.sum((xi[..., None, :] - w) ** 2, axis=-1)
 
 
 def k_means(xi: Floats, start: Floats) -> Floats:
-    """Lloyd's algorithm: the centres at the start and after each round that moved them. One without examples stays."""
+    """Return the centres of Lloyd's algorithm at the start and after each round that moved them.
+
+    They have the shape [round, centre, coordinate]. A centre that is nearest to no example stays where it is.
+    """
     path = [start]
     while len(path) <= _MOST_ROUNDS:
         nearest = squared_distances(xi, path[-1]).argmin(axis=1)

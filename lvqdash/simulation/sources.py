@@ -10,7 +10,7 @@ from lvqdash.simulation.training import SLOPE, VALUE, Training
 
 
 class ExampleSource(NamedTuple):
-    """Where a trainer's examples come from: a stored set, the rows of a table, or a sequence that is shown once."""
+    """The examples of a trainer: a stored set, the rows of a table, or a sequence that is shown once."""
 
     xi: Floats
     """The examples, with the shape [example, coordinate]."""

@@ -45,7 +45,7 @@ PROTOTYPES_ALONE = Method(np.ndarray.copy, move_prototypes)
 
 
 class History(NamedTuple):
-    """What a trainer has noted at its stops."""
+    """The notes that a trainer takes at its stops, which are given numbers of examples."""
 
     states: Floats
     """The states, with the shape [stop, row, coordinate]."""

@@ -1,4 +1,4 @@
-"""What the compiled loops know of a training, and how they are called."""
+"""The description of a training that the compiled loops take, and the way in which they are called."""
 
 import threading
 from collections.abc import Callable, Sequence

@@ -1,1 +1,1 @@
-"""From a scenario to its result: a module named after each task, with its result and its `compute`."""
+"""The way from a scenario to its result. Each task has a module of its name, with its result and its `compute`."""

@@ -1,4 +1,4 @@
-"""The task `asymptotics`."""
+"""The task `asymptotics`: the state after endless training."""
 
 import math
 from collections.abc import Callable, Collection
@@ -24,7 +24,20 @@ _BEHAVIOURS = {Status.OK: "stationary", Status.DIVERGED: "divergent"}
 
 
 class AsymptoticsResult(Result):
-    """`error` is the limit of the generalisation error; the true one lies within `uncertainty` of it."""
+    """The fate of a learner after endless training. Each of its quantities is one value.
+
+    Attributes:
+        behaviour: "stationary" if the prototypes come to rest, "divergent" if they run off, or else the `status`, which
+            is "collapsed" or "undecided".
+        error: The limit of the generalisation error.
+        uncertainty: The distance from `error` within which the true limit lies.
+        one_label: The label that the learner ends up giving to every example, or None if it tells classes apart.
+        quantisation_error: The limit of ⟨min_S d_S − ξ²⟩/2, or None if none is known.
+        delta_q: The distance |w_1 − w_2| of two prototypes that come to rest, or else None.
+        critical_delta: The window of LFM-W below which two prototypes move apart without end, or else None.
+        critical_eta: The learning rate of VQ above which the clusters are never found, or else None.
+        run: The `DynamicsResult` of the run that was followed, over all its decades.
+    """
 
     reported = (
         "behaviour", "error", "uncertainty", "one_label", "quantisation_error", "delta_q", "critical_delta",
@@ -32,12 +45,14 @@ class AsymptoticsResult(Result):
     )  # fmt: skip
     made_of = ("run",)
     scenario: Asymptotics
+    critical_delta: float | None = None
+    critical_eta: float | None = None
 
-    def __init__(self, scenario: Asymptotics, journal: Journal, critical: Outcome | None = None) -> None:
+    def __init__(self, scenario: Asymptotics, journal: Journal) -> None:
         found = journal.read("limit")
-        self.critical_delta: float | None = plain(critical.numbers[0]) if critical else None
-        self.critical_eta: float | None = plain(critical.numbers[1]) if critical else None
-        self.scenario, self.trajectory, self.complete = scenario, reported_run(journal, scenario), found is not None
+        self.scenario = scenario
+        self.trajectory = reported_run(journal, scenario)
+        self.complete = found is not None
         numbers, self.ending, self._reason = found or Outcome([math.nan] * 4, Status.UNDECIDED)
         limit = Limit(*map(float, numbers))
         self.error, self.uncertainty = limit.error, limit.uncertainty
@@ -47,7 +62,7 @@ class AsymptoticsResult(Result):
 
     @cached_property
     def one_label(self) -> Label | None:
-        """The label that the learner gives to every example in the limit, if it has come to that."""
+        """Return the label that the learner gives to every example in the limit, if it has come to that."""
         scenario, errors = self.scenario, errors_of(self.trajectory, self.scenario)
         if self.ending not in _BEHAVIOURS or not scenario.rule.supervised:
             return None
@@ -59,16 +74,17 @@ class AsymptoticsResult(Result):
 
     @property
     def behaviour(self) -> str:
+        """Return the word for how the run ends."""
         return _BEHAVIOURS.get(self.ending, self.ending.value)
 
     @property
     def message(self) -> str | None:
         if self.ending == Status.COLLAPSED:
             return self.ending.message.format(when=f"{self.scenario.time_symbol} = {self.trajectory.times[-1]:.3g}")
-        label = (
-            [] if self.one_label is None else [f"The learner ends up giving every example the label {self.one_label}."]
-        )
-        return " ".join(filter(None, [*label, self._reason, unchecked_approximation(self.scenario)])) or None
+        sentences = [self._reason, unchecked_approximation(self.scenario)]
+        if self.one_label is not None:
+            sentences.insert(0, f"The learner ends up giving every example the label {self.one_label}.")
+        return " ".join(filter(None, sentences)) or None
 
     @cached_property
     def run(self) -> DynamicsResult:
@@ -76,10 +92,11 @@ class AsymptoticsResult(Result):
         return DynamicsResult(self.scenario.as_task(Dynamics, {"alpha_max": 1}), self.trajectory)
 
     def detailed(self, names: Collection[str], runner: Runner) -> Self:
-        """Of its run, only the best linear decision is shown."""
+        """Return the result with the best linear decision of its run, which is the only detail that is shown."""
         return super().detailed({"best_planes"}.intersection(names), runner)
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return a single row."""
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
     def reading(self, measure: Measure) -> Reading:
@@ -94,19 +111,19 @@ def _run_job(label: str, function: Callable[[Replay], object], scenario: Asympto
     return runner.run(JournalledJob([label, scenario.to_dict()], label, function, is_quick))
 
 
-def _followed(scenario: Asymptotics, runner: Runner) -> Journal:
-    return _run_job("Following the run", partial(find_limit, learner=scenario), scenario, runner)
-
-
 def compute_limit(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
     """Return the result without the critical values, which can cost more than the limit."""
-    return AsymptoticsResult(scenario, _followed(scenario, runner))
+    journal = _run_job("Following the run", partial(find_limit, learner=scenario), scenario, runner)
+    return AsymptoticsResult(scenario, journal)
 
 
 def compute(scenario: Asymptotics, runner: Runner) -> AsymptoticsResult:
+    """Find the limit, and then the critical values."""
+
     def find(replay: Replay) -> None:
         replay.report(critical=[critical_window(scenario), critical_rate(replay, scenario)])
 
-    followed = _followed(scenario, runner)
-    critical = _run_job("Finding critical values", find, scenario, runner).read("critical")
-    return AsymptoticsResult(scenario, followed, critical)
+    result = compute_limit(scenario, runner)
+    if critical := _run_job("Finding critical values", find, scenario, runner).read("critical"):
+        result.critical_delta, result.critical_eta = plain(critical.numbers)
+    return result

@@ -11,7 +11,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.solvers.training_set.batch import measured_layout, train_all
 from lvqdash.tasks import training_set
-from lvqdash.tasks.result import MeanResult, Measure, Reading, cells, plain
+from lvqdash.tasks.result import MeanResult, Measure, Reading, plain, rows_of
 from lvqdash.tasks.training_set import TrainingSetResult, loss_of
 
 _MEASURES = ("error", "train_error", "e_train", "e_test", "match", "R", "Q")
@@ -68,11 +68,7 @@ class BatchResult(MeanResult):
 
     def rows(self) -> list[dict[str, Any]]:
         """Return one row for each α."""
-        series = {name: values for name in self.reported[1:] if (values := getattr(self, name)) is not None}
-        return [
-            cells(alpha=alpha, **{name: values[index] for name, values in series.items()})
-            for index, alpha in enumerate(self.alphas)
-        ]
+        return rows_of(alpha=self.alphas, **{name: getattr(self, name) for name in self.reported[1:]})
 
     def reading(self, measure: Measure) -> Reading:
         """Return the loss on new examples at the last α, as a mean over the sets."""

@@ -47,6 +47,7 @@ class BranchesResult(TransitionsResult):
         ]
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each α̃ of each stretch, and then one for each transition."""
         points = [
             {"kind": stretch.standing, "stretch": number, "alpha": alpha}
             | cells(**{name: [curve[index] for curve in stretch[name]] for name in QUANTITIES if name != "excess"})

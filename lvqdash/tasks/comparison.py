@@ -25,7 +25,20 @@ _WIDTHS = {"lvq21": (1, 5, 20), "lfm": (1.05, 1.25, 2), "glvq": (2, 5, 50), "rsl
 
 
 class ComparedRule(Record):
-    """A row of the table. Its lists have an entry for each width."""
+    """The limits of one rule at several widths. Each of its lists has an entry for each width.
+
+    Attributes:
+        rule: The rule's title.
+        widths: The values of the rule's parameter. The list is empty for a rule without one, which has one limit.
+        statuses: The way in which each run ends.
+        limits: The errors after endless training, with None for one that is undecided.
+        uncertainties: The distances within which the true limits lie.
+        one_label: An entry is true if the learner ends up giving every example one label.
+        least: The least of the limits. A run that collapses has a last error, but no limit.
+        least_width: The width that reaches it.
+        spread: The largest limit less the least, or None unless there are several widths and each has a limit.
+        above_best_linear: The least limit less the error of the best linear decision, for two classes.
+    """
 
     rule: str
     widths: list[Any]
@@ -33,17 +46,17 @@ class ComparedRule(Record):
     limits: list[float | None]
     uncertainties: list[float | None]
     one_label: list[bool]
-    """Whether the learner ends up giving every example one label."""
     least: float | None
     least_width: Any
-    """The width that reaches it."""
     spread: float | None
-    """Only where every width has a limit."""
     above_best_linear: float | None
 
 
 def _entrants(scenario: Comparison, kind: type[Rule], widths: Sequence[float]) -> list[Dynamics]:
-    """One rule at each of its widths. A soft one takes η as η/softness, which gives steps of like size."""
+    """Return the learners of one rule at each of its widths.
+
+    A soft rule takes the scenario's η as its η/softness, which gives steps of like size.
+    """
     eta = 0.0 if scenario.small_eta else float(scenario.settings(np.zeros(1))[0, ETA])
     changes = {"eta_ratio" if kind.soft else "eta": eta, "prototypes": scenario.labels}
 
@@ -81,7 +94,15 @@ def _row(title: str, entrants: Sequence[Dynamics], readings: Sequence[Reading], 
 
 
 class ComparisonResult(Result):
-    """`curves` has each rule's run at its middle width, and `table` its limits at all its widths."""
+    """The rules side by side, on the same data.
+
+    Attributes:
+        curves: A dict with a `DynamicsResult` for each rule's title, which is its run at its middle width.
+        table: A list with a row for each `rule`. Its lists `statuses`, `limits`, `uncertainties` and `one_label` have
+            an entry for each of its `widths`. It also has the `least` limit, its `least_width`, how far it is
+            `above_best_linear`, and the `spread` of the limits, which is None unless every width has one.
+        best_linear_error: The error of the best hyperplane, or None unless there are two classes.
+    """
 
     reported = ("curves", "table", "best_linear_error")
     made_of = ("curves",)
@@ -91,7 +112,8 @@ class ComparisonResult(Result):
         self, scenario: Comparison, entrants: dict[str, list[Dynamics]], curves: dict[str, DynamicsResult],
         readings: Sequence[Reading],
     ) -> None:  # fmt: skip
-        self.scenario, self.curves, waiting = scenario, curves, iter(readings)
+        self.scenario, self.curves = scenario, curves
+        waiting = iter(readings)
         self.best_linear_error = best_decision(scenario).error if len(scenario.classes) == 2 else None
         self.table = [
             _row(title, listed, list(islice(waiting, len(listed))), self.best_linear_error)
@@ -105,6 +127,7 @@ class ComparisonResult(Result):
         return next(filter(None, warnings), None)
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return the rows of all curves, and then one for each limit. The column `kind` tells them apart."""
         curves = [
             {"kind": "curve", "rule": title} | cells(width=run.scenario.rule.parameter) | row
             for title, run in self.curves.items()
@@ -122,6 +145,7 @@ class ComparisonResult(Result):
 
 
 def compute(scenario: Comparison, runner: Runner) -> ComparisonResult:
+    """Solve each rule's curve, and then find the limits at all widths, as far as the runner allows."""
     entrants = {RULES[name].titles[-1]: _entrants(scenario, RULES[name], widths) for name, widths in _WIDTHS.items()}
     if scenario.rule.is_own:
         entrants[scenario.rule.title] = [scenario.as_task(Dynamics)]

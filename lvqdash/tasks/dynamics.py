@@ -1,7 +1,7 @@
 """The task `dynamics`. Whatever derives from the order parameters is computed when it is first asked for."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,7 +18,8 @@ from lvqdash.solvers.online.details import DETAILS, Detail
 from lvqdash.solvers.online.stepwise import errors_of
 from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
-from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.tasks.in_time import TimedResult
+from lvqdash.tasks.result import Measure, Reading, plain
 from lvqdash.theory import state
 from lvqdash.theory.linear import Hyperplane
 from lvqdash.theory.observables import Errors
@@ -36,9 +37,39 @@ _CLUSTERS_ALIKE = (
 _PROTOTYPES_ALIKE = "Prototypes {} and {} came so close that rounding decides whether, when and which way they part."
 
 
-class DynamicsResult(Result):
-    """The order parameters along a run. Arrays have time as their first axis."""
+class DynamicsResult(TimedResult):
+    """The theory of one run, for N → ∞: the order parameters, and all that follows from them.
 
+    Attributes:
+        times: The times, with the shape [time]. They end early if the run does.
+        time_unit: "alpha" for α, the examples per dimension, or "alpha_tilde" for α̃ = ηα in the limit η → 0.
+        stopped_at: The time at which the run diverged, collapsed or was given up, or else None.
+        R: The overlaps w_S·B_σ, with the shape [time, prototype, cluster].
+        Q: The overlaps w_S·w_T, with the shape [time, prototype, prototype].
+        error: The probability that the nearest prototype has the wrong label, with the shape [time].
+        classes: The labels of the classes.
+        class_error: The error among the examples of each class, with the shape [time, class].
+        quantisation_error: The mean ⟨min_S d_S − ξ²⟩/2, with the shape [time].
+        cost: The cost per example that GLVQ or RSLVQ descends, with the shape [time]. It is None for other rules.
+        delta_q: The distance |w_1 − w_2|, with the shape [time]. It is None for more than two prototypes.
+        angle: The angle in radians between the learnt boundary and the best linear one, with the shape [time]. It is
+            None unless there are two prototypes and two classes.
+        best_linear_error: The error of the best hyperplane, with the shape [time], or None unless there are two
+            classes.
+        least_error: The least error that any learner can have after so many examples, with the shape [time]. It is
+            known only for two classes of one unchanging cluster each, of equal variance, with η > 0 and R(0) = 0.
+        plateau_length: The time at which two like prototypes first differ by a fifth of ℓ in some R, or else None.
+        approximation_error: The disagreement with a second set of points where the averages are sums over points, as
+            for RSLVQ with K > 3, or else None.
+        distances: The distances |w_S − w_T|, with the shape [time, prototype, prototype].
+        win_share: The share of the examples to which each prototype is nearest, with the shape [time, prototype].
+        settings: The learning rate, the rule's parameter and then each prior, with the shape [time, setting].
+    """
+
+    series = (
+        "error", "class_error", "quantisation_error", "cost", "delta_q", "angle", "best_linear_error", "least_error",
+        "R", "Q",
+    )  # fmt: skip
     reported = (
         "stopped_at", "time_unit", "times", "R", "Q", "error", "classes", "class_error", "quantisation_error", "cost",
         "delta_q", "angle", "best_linear_error", "least_error", "plateau_length", "approximation_error",
@@ -52,11 +83,15 @@ class DynamicsResult(Result):
         complete: bool = True,
         done_as_jobs: Mapping[str, Floats | None] = {},
     ) -> None:
-        """`whole` is the run at all times that were solved, of which a scenario may list only some."""
+        """`whole` is the run at all times that were solved, of which a scenario may list only some.
+
+        `done_as_jobs` has the numbers of the details that a page has worked on, with None for an unfinished one.
+        """
         self.scenario, self.complete, self._whole = scenario, complete, whole
         is_as_asked = not scenario.times or whole.times.tolist() == list(scenario.times)
         self._trajectory = whole if is_as_asked else whole.near(np.array(scenario.times))
-        self.times, self.status, self.stopped_at = self._trajectory.times, whole.status, whole.stopped_at
+        self.times = self._trajectory.times
+        self.status, self.stopped_at = whole.status, whole.stopped_at
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
         self.R, self.Q, self._D = state.unpack(self._trajectory.states, len(scenario.labels), len(scenario.clusters))
@@ -74,7 +109,8 @@ class DynamicsResult(Result):
     def detailed(self, names: Collection[str], runner: Runner) -> Self:
         found = {}
         for name in names:
-            if name not in self._done_as_jobs and (detail := self._detail(name)).is_long:
+            detail = self._detail(name)
+            if name not in self._done_as_jobs and detail.is_long:
                 must_wait = detail.needs_whole_run and not self.complete
                 found[name] = None if must_wait else _as_job(detail, runner)
         if not found:
@@ -97,7 +133,7 @@ class DynamicsResult(Result):
 
     @property
     def doubt(self) -> str:
-        """A warning, where the averages are sums over points and a second set of points gives another curve."""
+        """Return a warning if the averages are sums over points and a second set gives another curve, or else ""."""
         gap = self.approximation_error
         if gap is None or gap <= _AGREEMENT:
             return ""
@@ -106,7 +142,7 @@ class DynamicsResult(Result):
 
     @cached_property
     def _by_rounding(self) -> str:
-        """A sentence, if rounding has broken a symmetry."""
+        """Return a sentence if rounding has broken a symmetry, or else ""."""
         scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
         if not scenario.like_prototypes or not ell or not scenario.rule.has_theory:
             return ""
@@ -121,7 +157,7 @@ class DynamicsResult(Result):
 
     @cached_property
     def settings(self) -> Floats:
-        """[time, (η, the rule's parameter, the priors)]."""
+        """Return η, the rule's parameter and the priors at each time."""
         return self.scenario.settings(self.times)
 
     @cached_property
@@ -130,22 +166,22 @@ class DynamicsResult(Result):
 
     @property
     def error(self) -> Floats:
-        """The probability that the nearest prototype has the wrong label."""
+        """Return the probability that the nearest prototype has the wrong label, at each time."""
         return self._errors.error
 
     @cached_property
     def class_error(self) -> Floats:
-        """[time, class]: the error among the examples of each of `classes`."""
+        """Return the error among the examples of each of the `classes`, as [time, class]."""
         return self.scenario.by_class(self.settings[:, PRIORS:], self._errors.cluster_error)
 
     @property
     def quantisation_error(self) -> Floats:
-        """⟨min_S d_S − ξ²⟩/2."""
+        """Return ⟨min_S d_S − ξ²⟩/2 at each time."""
         return self._errors.quantisation_error
 
     @property
     def win_share(self) -> Floats:
-        """[time, prototype]: the share of the examples to which each prototype is nearest."""
+        """Return the share of the examples to which each prototype is nearest, as [time, prototype]."""
         return self._errors.win_share
 
     @cached_property
@@ -158,12 +194,12 @@ class DynamicsResult(Result):
 
     @cached_property
     def distances(self) -> Floats:
-        """[time, S, T]: |w_S − w_T|."""
+        """Return |w_S − w_T| as [time, S, T]."""
         return np.sqrt(self._D)
 
     @property
     def delta_q(self) -> Floats | None:
-        """|w_1 − w_2|, for two prototypes."""
+        """Return |w_1 − w_2| at each time, for two prototypes."""
         return self.distances[:, 0, 1] if len(self.scenario.labels) == 2 else None
 
     @cached_property
@@ -181,12 +217,12 @@ class DynamicsResult(Result):
 
     @cached_property
     def best_linear_error(self) -> Floats | None:
-        """The error of the best linear decision at each time, for two classes."""
+        """Return the error of the best linear decision at each time, for two classes."""
         return np.array([plane.error for plane in self.best_planes]) if self.best_planes else None
 
     @cached_property
     def least_error(self) -> Floats | None:
-        """The least that any learner can have at each time, if it starts without knowing the clusters' directions."""
+        """Return the least error at each time of any learner that starts without knowing the clusters' directions."""
         scenario = self.scenario
         known = len(scenario.clusters) == len(self.classes) == 2 and scenario.clusters[0].v == scenario.clusters[1].v
         if not known or scenario.priors_change or scenario.alterations or scenario.small_eta or scenario.start[0].any():
@@ -195,7 +231,7 @@ class DynamicsResult(Result):
 
     @cached_property
     def angle(self) -> Floats | None:
-        """The angle, in radians, between the learnt boundary and the best linear one, for two prototypes.
+        """Return the angle, in radians, between the learnt boundary and the best linear one, for two prototypes.
 
         Where either has no direction, they count as perpendicular.
         """
@@ -223,14 +259,18 @@ class DynamicsResult(Result):
         return None if numbers is None else plain(float(numbers[0]))
 
     def gap_moments(self) -> tuple[Floats, Floats]:
-        """The mean and spread of d_J − d_W in each cluster at the last time; of d₁ − d₂ where labels play no part."""
+        """Return the mean and the standard deviation of the gap in each cluster at the last time, for two prototypes.
+
+        The *gap* is d_J − d_W, an example's squared distance to the prototype with its label less that to the other.
+        Where labels play no part, it is d₁ − d₂.
+        """
         scenario, mixture = self.scenario, self.scenario.mixture
         m = np.diag(self.Q[-1])[:, None] - 2 * mixture.ell * self.R[-1]
         signs = np.where(scenario.right[:, 0] | (not scenario.rule.supervised), 1, -1)
         return signs * (m[0] - m[1]), 2 * np.sqrt(mixture.v) * max(self.distances[-1, 0, 1], 1e-5)
 
     def gap_density(self) -> tuple[Floats, Floats]:
-        """Values of that gap, and its density [gap, class]."""
+        """Return some values of the gap, and its density at the last time, with the shape [gap, class]."""
         gaps, densities = window.gap_densities(*self.gap_moments())
         members = [[label == name for name in self.classes] for label in self.scenario.cluster_labels]
         return gaps, (self.settings[-1, PRIORS:] * densities) @ members
@@ -244,14 +284,15 @@ class DynamicsResult(Result):
         return times, gaps, densities.reshape(len(times), len(gaps))
 
     def parameter_at(self, time: float) -> float:
+        """Return the value of the rule's parameter at a time, which is ∞ for a rule without one."""
         return float(self.scenario.settings(np.array([time]))[0, PARAMETER])
 
     def step_shape(self, gaps: Floats, time: float) -> Floats:
-        """[gap, (f_J, f_W)] for two prototypes."""
+        """Return the rule's f for two prototypes at a time, with the shape [gap, (f_J, f_W)]."""
         return window.modulation(self.scenario.rule, self.parameter_at(time), gaps)
 
     def example_cost(self, gaps: Floats, time: float) -> Floats:
-        """The cost of one example with each gap, under a soft rule."""
+        """Return the cost of one example with each gap, under a soft rule."""
         return window.example_cost(self.scenario.rule, self.parameter_at(time), gaps)
 
     def reading(self, measure: Measure) -> Reading:
@@ -262,41 +303,7 @@ class DynamicsResult(Result):
             time, least = (None, None) if found is None else plain(found)
             # A sweep asks for the second only of a run whose limit diverges.
             return Reading(self.status if measure.name == "early_stopping" else Status.DIVERGED, (least,), time)
-        return reading_in_time(self, measure)
-
-    def rows(self) -> list[dict[str, Any]]:
-        names = (
-            "error",
-            "class_error",
-            "quantisation_error",
-            "cost",
-            "delta_q",
-            "angle",
-            "best_linear_error",
-            "least_error",
-            "R",
-            "Q",
-        )
-        return rows_in_time(self, names)
-
-
-def rows_in_time(result: Any, names: Sequence[str]) -> list[dict[str, Any]]:
-    series = {result.time_unit: result.times} | {name: getattr(result, name) for name in names}
-    known = {name: np.asarray(values) for name, values in series.items() if values is not None}
-    if not (count := len(result.times)):
-        return []
-    heads = list(cells(**{name: values[0] for name, values in known.items()}))
-    table = np.column_stack([values.reshape(count, -1) for values in known.values()])
-    return [dict(zip(heads, row, strict=True)) for row in plain(table)]
-
-
-def reading_in_time(result: Any, measure: Measure) -> Reading:
-    """A quantity at the measure's times, with None for those that the run did not reach."""
-    series = getattr(result, measure.loss if measure.name == "error" else measure.name)
-    found = {} if series is None else dict(zip(result.times.tolist(), series.tolist(), strict=True))
-    last = result.times[-1] if result.status == Status.OK else None
-    times = [last if time in (None, result.scenario.end) else time for time in measure.times]
-    return Reading(result.status, tuple(map(found.get, times)))
+        return super().reading(measure)
 
 
 def _as_job(detail: Detail, runner: Runner) -> Floats | None:
@@ -310,6 +317,7 @@ def _as_job(detail: Detail, runner: Runner) -> Floats | None:
 
 
 def compute(scenario: Timed, runner: Runner) -> DynamicsResult:
+    """Solve the run, as far as the runner allows."""
     return DynamicsResult(scenario, *trajectory(scenario, runner))
 
 

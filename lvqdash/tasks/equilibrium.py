@@ -158,6 +158,7 @@ class EquilibriumResult(MinimaResult):
         return [list(map(_record, states)) for states in self.runaway_states]
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return a row for each minimum, run-away state, transition and barrier. The column `kind` tells them apart."""
         barriers = [
             {"kind": "barrier", "alpha": alpha, "from": index + 1} | _counted_from_one(barrier)
             for alpha, of_minima in zip(self.alphas, self.barriers or (), strict=False)

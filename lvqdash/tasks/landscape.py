@@ -45,6 +45,7 @@ class LandscapeResult(MinimaResult):
         self.across, self.up, self.f, self.capped = surface
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each point of the grid."""
         return [
             cells(across=self.across[column], up=self.up[row], f=f, capped=self.capped[row, column])
             for (row, column), f in np.ndenumerate(self.f)

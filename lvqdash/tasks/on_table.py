@@ -42,8 +42,9 @@ def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
     return table, fit, learner
 
 
-def job_on(scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object]) -> JournalledJob:
-    """Return a job that runs the function. On a user's own table it is `private`, and so is never cached."""
-    job = JournalledJob([scenario.to_dict(), table.digest], label, function)
-    job.private = scenario.dataset.name is None
-    return job
+class TableJob(JournalledJob):
+    """A job that trains on a table. On a user's own table it is `private`, and so is never cached."""
+
+    def __init__(self, scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object]) -> None:
+        super().__init__([scenario.to_dict(), table.digest], label, function)
+        self.private = scenario.dataset.name is None

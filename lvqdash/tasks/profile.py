@@ -9,7 +9,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import Profile
 from lvqdash.solvers.equilibrium.profile import ProfileCurve
 from lvqdash.tasks.equilibrium import MinimaResult, find_minima
-from lvqdash.tasks.result import cells
+from lvqdash.tasks.result import rows_of
 from lvqdash.theory.equilibrium.state import Configuration
 
 
@@ -36,7 +36,7 @@ class ProfileResult(MinimaResult):
         self.f[: len(heights)] = np.array(heights, dtype=float)
 
     def rows(self) -> list[dict[str, Any]]:
-        return [cells(length=length, f=f) for length, f in zip(self.lengths, self.f, strict=True)]
+        return rows_of(length=self.lengths, f=self.f)
 
 
 def compute(scenario: Profile, runner: Runner) -> ProfileResult:

@@ -11,8 +11,8 @@ from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.solvers.data.ranking import TESTED, rank_rules
 from lvqdash.tables.fit import Fit
 from lvqdash.tasks import dynamics
-from lvqdash.tasks.on_table import TableResult, job_on, prepared
-from lvqdash.tasks.result import Record, plain
+from lvqdash.tasks.on_table import TableJob, TableResult, prepared
+from lvqdash.tasks.result import Record, plain, rule_cells
 from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, verdict_on
 
 
@@ -103,7 +103,7 @@ class RankingResult(TableResult):
         """Return one row for each rule, with its parameters in columns such as `rule.delta`."""
         return [
             {"rule": row.title}
-            | {f"rule.{key}": str(v) if isinstance(v, list) else v for key, v in row.rule.items() if key != "name"}
+            | rule_cells(row.rule)
             | {key: plain(value) for key, value in row.items() if key not in ("title", "rule")}
             for row in self.table
         ]
@@ -120,8 +120,8 @@ def _on_model(scenario: Ranking, fit: Fit, compared: list[tuple[float, float]]) 
 def compute(scenario: Ranking, runner: Runner) -> RankingResult:
     """Rank the rules on the scenario's table, and compare each with its theory, as far as the runner allows."""
     table, fit, _ = prepared(scenario, runner)
-    job = job_on(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     scenario.learner(fit, Dynamics, rule="lvq1", eta=1)  # the labels are checked now, and not inside the job
+    job = TableJob(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     journal = runner.run(job)
     tested, validated = journal.read("tested"), journal.read("validated")
     if not tested or not validated:

@@ -34,7 +34,7 @@ class Readings(Journal):
 
 
 class _PointRunner(Runner):
-    """Runs the jobs of the points to their ends, or pauses the replay in between two of their parts."""
+    """A runner that takes the jobs of a point to their ends, or pauses the replay between two of their parts."""
 
     in_parts = True
 

@@ -1,11 +1,11 @@
-"""What the results of all tasks share."""
+"""The base of all results, and the forms in which a result gives its numbers."""
 
 import copy
 import math
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from importlib import import_module
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from lvqdash.version import __version__
 
 
 def plain(value: Any) -> Any:
-    """As strict JSON: lists for arrays, and null for what is not finite."""
+    """Return a value as strict JSON, with lists for arrays, and None for what is not finite."""
     if isinstance(value, np.ndarray):
         return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
     if hasattr(type(value), "to_dict"):
@@ -34,13 +34,28 @@ def plain(value: Any) -> Any:
 
 
 def cells(**named: Any) -> dict[str, Any]:
-    """Values as the cells of one row: the entry [0, 1] of R becomes R_1_2."""
+    """Return values as the cells of one row. The entry [0, 1] of R becomes R_1_2, and None is left out."""
     return {
         "_".join([name, *(str(i + 1) for i in index)]): plain(np.asarray(value)[index].item())
         for name, value in named.items()
         if value is not None
         for index in np.ndindex(np.shape(value))
     }
+
+
+def rule_cells(rule: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a rule's parameters as cells such as `rule.delta`. A list or a schedule becomes text."""
+    return {f"rule.{key}": str(v) if isinstance(v, (dict, list)) else v for key, v in rule.items() if key != "name"}
+
+
+def rows_of(**series: Any) -> list[dict[str, Any]]:
+    """Return the `cells` of each row, from arrays of floats whose first axis is the row. None is left out."""
+    known = {name: np.asarray(values) for name, values in series.items() if values is not None}
+    if not all(map(len, known.values())):
+        return []
+    heads = list(cells(**{name: values[0] for name, values in known.items()}))
+    table = np.column_stack([values.reshape(len(values), -1) for values in known.values()])
+    return [dict(zip(heads, row, strict=True)) for row in plain(table)]
 
 
 class Record(dict[str, Any]):
@@ -54,13 +69,14 @@ class Record(dict[str, Any]):
 
 
 class Measure(NamedTuple):
-    """What to read off a result."""
+    """The quantity that a sweep reads off each result."""
 
     name: str
+    """A value of the scenario's key `measure`."""
     loss: str
     """The error that is meant: `error` or `quantisation_error`."""
     times: Sequence[float | None] = (None,)
-    """None is the end of the run."""
+    """The times at which it is read, with None for the end of the run."""
 
     @property
     def details(self) -> tuple[str, ...]:
@@ -75,34 +91,41 @@ class Reading(NamedTuple):
 
     status: Status
     values: tuple[float | None, ...] = ()
-    """One for each of the measure's times."""
+    """The value at each of the measure's times."""
     time: float | None = None
-    """When a least value is reached."""
+    """The time at which a least value is reached."""
     transitions: tuple[Transition, ...] = ()
     message: str = ""
-    """Why a point failed."""
+    """The reason why a point failed."""
     uncertainty: float | None = None
+    """The uncertainty of a limit."""
     one_label: bool = False
-    """Of a limit, as in its result."""
+    """It is true if in the limit the learner gives every example one label."""
     regions: tuple[PhaseRegion, ...] = ()
-    """Between the transitions."""
+    """The phases between the transitions."""
     stretches: tuple[Stretch, ...] = ()
     """The phases along the sizes of a training set."""
 
 
-class Plotter(Protocol):
-    def figures(self, result: "Result") -> dict[str, Any]: ...
-
-    def figure(self, result: "Result", name: str, beside: Mapping[str, "Result"], **options: Any) -> Any: ...
-
-
-def _plotter() -> Plotter:
-    """Figures depend on results, so this one import against the layers waits until a figure is asked for."""
-    return cast(Plotter, import_module("lvqdash.export.notebook"))
+def _plotter() -> Any:
+    """Return the module that draws. It imports the results, so this one import against the layers has to wait."""
+    return import_module("lvqdash.export.notebook")
 
 
 class Result:
-    """The answer to a scenario. `status` is `ok`, or another word with a `message`."""
+    """The answer to a scenario. Each task has a subclass, whose help lists its quantities.
+
+    A quantity that does not apply is None. `to_dict` gives the result as JSON, `rows` as a table, and `figures` and
+    `figure` draw it.
+
+    Attributes:
+        scenario: The scenario that was run.
+        status: "ok", or a word for how the computation ended instead, such as "diverged".
+        message: Sentences that explain another status than "ok", or that give a caution, or else None.
+        lvqdash_version: The version of the package that computed it.
+        notes: Sentences on what was left out of a table, filled in or guessed.
+        complete: It is false only on a page, while parts of the work are still to come.
+    """
 
     reported: ClassVar[tuple[str, ...]] = ()
     """The attributes that `to_dict` reports, where they are not None."""
@@ -112,22 +135,21 @@ class Result:
     scenario: Scenario
     status = Status.OK
     complete = True
-    """False only on a page, while parts of the work are still to come."""
     notes: Sequence[str] = ()
-    """What was left out of a table, filled in or guessed."""
 
     @property
     def message(self) -> str | None:
+        """Return what the user should know of this result, or None."""
         return None
 
     @property
     def progress(self) -> str:
-        """How much of the work has been done, for a result that is not `complete`."""
+        """Return a phrase that says how much of the work has been done, for a result that is not `complete`."""
         return f"a part of the task {self.scenario.task}"
 
     @property
     def as_done(self) -> Scenario:
-        """The scenario, with the number of runs that have really been made."""
+        """Return the scenario, with the number of runs that have really been made."""
         return self.scenario
 
     def detailed(self, names: Collection[str], runner: Runner) -> Self:
@@ -145,34 +167,36 @@ class Result:
             if after != runs:
                 changes[attribute] = after if isinstance(held, dict) else after[""]
                 complete = complete and all(run.complete for run in after.values())
-        return self._with(**changes, complete=complete) if changes else self
-
-    def _with(self, **changes: Any) -> Self:
+        if not changes:
+            return self
         other = copy.copy(self)
-        vars(other).update(changes)
+        vars(other).update(changes, complete=complete)
         return other
 
     def to_dict(self) -> dict[str, Any]:
-        """What `lvqdash run` prints."""
+        """Return the JSON that `lvqdash run` prints. Its keys are the names of attributes, and None is left out."""
         fields = {name: getattr(self, name) for name in ("lvqdash_version", "status", "message", *self.reported)}
         return {"scenario": self.scenario.filled()} | {key: plain(v) for key, v in fields.items() if v is not None}
 
     def rows(self) -> list[dict[str, Any]]:
-        """The numbers as the rows of one table, as `pandas.DataFrame` takes them."""
+        """Return the numbers as the rows of one table, as `pandas.DataFrame` takes them."""
         raise NotImplementedError
 
     def reading(self, measure: Measure) -> Reading:
-        """Of one of the scenario's `measures`."""
+        """Return the result reduced to one of the scenario's `measures`."""
         return Reading(self.status)
 
     def figures(self) -> dict[str, Any]:
-        """The main Plotly figures by name."""
+        """Return the main Plotly figures by name."""
         return _plotter().figures(self)
 
     def figure(self, name: str, beside: Mapping[str, "Result"] | None = None, **options: Any) -> Any:
-        """Any plot of a page as a Plotly figure, with other results `beside` this one, such as `{"pin1": other}`.
+        """Return any plot of a page as a Plotly figure.
 
-        The options are `log_time`, `x`, `y`, `cursor`, `relief`, `quantity` and `state`, as in a lesson's view.
+        Args:
+            name: The plot's name, as in a lesson's view.
+            beside: Other results to draw with this one, by their roles, such as `{"pin1": other}`.
+            options: Any of `log_time`, `x`, `y`, `cursor`, `relief`, `quantity` and `state`, as in a lesson's view.
         """
         return _plotter().figure(self, name, beside or {}, **options)
 
@@ -185,7 +209,7 @@ class MeanResult(Result):
 
     scenario: Any
     runs: int
-    """How many have been made."""
+    """The number of runs that have been made."""
 
     @property
     def progress(self) -> str:

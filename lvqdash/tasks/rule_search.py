@@ -1,4 +1,4 @@
-"""The task `rule_search`."""
+"""The task `rule_search`: the best heights for the steps of a rule."""
 
 from functools import partial
 from typing import Any
@@ -11,24 +11,22 @@ from lvqdash.solvers.online.best_rule import best_heights, first_heights, with_h
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.result import Measure, Reading, Result
-from lvqdash.tasks.schedule import FoundRun, summary
+from lvqdash.tasks.schedule import FoundRun, SearchResult
 
 
-class RuleSearchResult(Result):
-    """`runs` has the learning curves of the `start` and of the best rule found, which is `optimised`."""
+class RuleSearchResult(SearchResult):
+    """The step rule with the least error at the end that a search has found.
+
+    Attributes:
+        start: The run of the rule that the search began with. It has its `status`, its last `error` and
+            `quantisation_error`, and a `scenario` that replays it, as a dict.
+        optimised: The run of the best rule found, in the same form.
+        runs: A dict with the `DynamicsResult` of each of those two, by its name.
+    """
 
     reported = ("start", "optimised")
-    made_of = ("runs",)
     scenario: RuleSearch
     start: FoundRun
-    optimised: FoundRun
-
-    def __init__(self, scenario: RuleSearch, runs: dict[str, DynamicsResult], searched: bool) -> None:
-        self.scenario, self.runs = scenario, runs
-        self.complete = searched and all(run.complete for run in runs.values())
-        self.start, self.optimised = summary(runs["start"]), summary(runs["optimised"])
-        self.status = self.optimised.status if self.complete else Status.OK
 
     @property
     def message(self) -> str | None:
@@ -37,23 +35,21 @@ class RuleSearchResult(Result):
         return "The search cut the heights of its start to ±1." if self.scenario.rule.strength > 1 else None
 
     def rows(self) -> list[dict[str, Any]]:
-        """The steps of the best rule found."""
+        """Return one row for each step of the best rule found."""
         rule = self.runs["optimised"].scenario.rule
         steps = zip((None, *rule.edges), (*rule.edges, None), rule.right, rule.wrong, strict=True)
         ending = {"error": self.optimised.error}
         return [dict(zip(("from", "to", "right", "wrong"), step, strict=True)) | ending for step in steps]
 
-    def reading(self, measure: Measure) -> Reading:
-        return Reading(self.status, (self.optimised[measure.loss] if self.status == Status.OK else None,))
-
 
 def compute(scenario: RuleSearch, runner: Runner) -> RuleSearchResult:
+    """Search for the best heights, as far as the runner allows, and solve the curves of the start and the best."""
     question = ["rule search", scenario.to_dict()]
     job = JournalledJob(question, "Finding the best rule", partial(best_heights, search=scenario))
 
     def best_in(journal: Journal) -> DynamicsResult:
-        heights = found.numbers if (found := journal.read("heights")) else first_heights(scenario)
-        rule = with_heights(scenario.rule, heights).to_dict()
+        found = journal.read("heights")
+        rule = with_heights(scenario.rule, found.numbers if found else first_heights(scenario)).to_dict()
         return dynamics.compute(scenario.as_task(Dynamics, {"rule": rule}), runner)
 
     # A part of the search leaves a page no room for a curve, so those of the part before come first.
@@ -61,5 +57,7 @@ def compute(scenario: RuleSearch, runner: Runner) -> RuleSearchResult:
         "start": dynamics.compute(scenario.as_task(Dynamics), runner),
         "optimised": best_in(runner.progress_before(job)),
     }
-    searched = job.is_done(journal := runner.run(job))
-    return RuleSearchResult(scenario, runs | ({"optimised": best_in(journal)} if searched else {}), searched)
+    journal = runner.run(job)
+    if job.is_done(journal):
+        runs["optimised"] = best_in(journal)
+    return RuleSearchResult(scenario, runs, job.is_done(journal))

@@ -22,6 +22,7 @@ Source = Scenario | Mapping[str, Any] | str | os.PathLike[str]
 
 
 def own_table(scenario: Scenario, source: TableSource | None) -> Table | None:
+    """Return the user's own table, if one is given. It raises `ScenarioError` if the scenario cannot use one."""
     if source is None:
         return None
     if not isinstance(scenario, OnTable):
@@ -38,11 +39,18 @@ def run(
 @overload
 def run(scenario: Source, executor: Executor | None = None, *, data: TableSource | None = None) -> Result: ...
 def run(scenario: Source | Task[Any], executor: Executor | None = None, *, data: TableSource | None = None) -> Any:
-    """Compute a scenario: a typed one, a dict, the path of a file, or a share link. Raises `ScenarioError`.
+    """Compute a scenario, and return its result.
 
-    The result has the type of the task, or is a `SweepResult` if the scenario has a sweep.
-    An `executor` shares out a sweep's points or a simulation's runs, and leaves the result as it is.
-    `data` is a table of your own for the tasks `data` and `ranking`: a pair (X, y), or the path of a file.
+    The result has the type of the task, such as `DynamicsResult`, or is a `SweepResult` if the scenario has a sweep. It
+    raises `ScenarioError` if the scenario is invalid, or would take more than about an hour on one core.
+
+    Args:
+        scenario: A typed scenario such as `Dynamics(...)`, a dict with the same keys, the path of a file, or a share
+            link.
+        executor: An executor of threads or processes, which shares out a sweep's points or a simulation's runs. The
+            result is the same without one.
+        data: A table of your own for the tasks `data` and `ranking`. It is the path of a file, or a pair (X, y) with
+            the shapes [row, column] and [row].
     """
     given = load(scenario).scenario if isinstance(scenario, (str, os.PathLike)) else read_scenario(scenario)
     return compute(given, Runner(Workers(executor), own_table(given, data)))

@@ -1,10 +1,11 @@
-"""The task `schedule`."""
+"""The task `schedule`, and the result that it shares with the task `rule_search`."""
 
 from functools import partial
 from typing import Any
 
 from lvqdash.jobs.journal import JournalledJob
 from lvqdash.jobs.runner import Runner
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.solvers.online.schedules import KINDS, best_schedules, scheduled
 from lvqdash.status import Status
@@ -14,45 +15,63 @@ from lvqdash.tasks.result import Measure, Reading, Record, Result
 
 
 class FoundRun(Record):
+    """The end of a run that a search has found."""
+
     status: Status
     error: float
     quantisation_error: float
     scenario: dict[str, Any]
-    """Replays the run."""
+    """A scenario of the task `dynamics` that replays the run."""
 
 
-def summary(run: DynamicsResult | None) -> Any:
-    return run and FoundRun(
-        status=run.status,
-        error=float(run.error[-1]),
-        quantisation_error=float(run.quantisation_error[-1]),
-        scenario=run.scenario.filled(),
-    )
+class SearchResult(Result):
+    """The result of a search. Each of its `reported` names is a `FoundRun`, or None until the search has found it."""
+
+    made_of = ("runs",)
+    optimised: FoundRun
+
+    def __init__(self, scenario: Scenario, runs: dict[str, DynamicsResult], searched: bool) -> None:
+        self.scenario, self.runs = scenario, runs
+        self.complete = searched and all(run.complete for run in runs.values())
+        for name in self.reported:
+            setattr(self, name, _summary(runs[name]) if name in runs else None)
+        self.status = self.optimised.status if self.complete else Status.OK
+
+    def reading(self, measure: Measure) -> Reading:
+        """Return the last error of the best run found, or None if that does not reach the end."""
+        return Reading(self.status, (self.optimised[measure.loss] if self.status == Status.OK else None,))
 
 
-class ScheduleResult(Result):
-    """`runs` has the learning curve of each of `fixed`, `local` and `optimised`."""
+def _summary(run: DynamicsResult) -> FoundRun:
+    errors = {"error": float(run.error[-1]), "quantisation_error": float(run.quantisation_error[-1])}
+    return FoundRun(status=run.status, **errors, scenario=run.scenario.filled())
+
+
+class ScheduleResult(SearchResult):
+    """Three schedules of the learning rate or of the rule's parameter, each chosen for a low error.
+
+    Attributes:
+        fixed: The run with the best constant value. It has its `status`, its last `error` and `quantisation_error`, and
+            a `scenario` that replays it, as a dict.
+        local: The run with the value that lowers the error fastest at each moment, in the same form.
+        optimised: The run with the least error at the end that was found, in the same form.
+        runs: A dict with the `DynamicsResult` of each of those three, by its name.
+    """
 
     reported = KINDS
-    made_of = ("runs",)
     scenario: ScheduleSearch
     fixed: FoundRun
     local: FoundRun
-    optimised: FoundRun
-
-    def __init__(self, scenario: ScheduleSearch, runs: dict[str, DynamicsResult], searched: bool) -> None:
-        self.scenario, self.runs = scenario, runs
-        self.complete = searched and all(run.complete for run in runs.values())
-        self.fixed, self.local, self.optimised = (summary(runs.get(kind)) for kind in KINDS)
-        self.status = self.optimised.status if self.complete else Status.OK
 
     @property
     def message(self) -> str | None:
-        if self.status == Status.OK:
-            return (self.complete and self.runs["optimised"].doubt) or None
-        return f"No schedule that was tried reaches the end. {self.runs['optimised'].message}"
+        if self.status != Status.OK:
+            return f"No schedule that was tried reaches the end. {self.runs['optimised'].message}"
+        doubt = self.runs["optimised"].doubt if self.complete else ""
+        return doubt or None
 
     def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each time of each schedule, with the value that the schedule has then."""
         key, column = self.scenario.searched_key, self.scenario.column
         return [
             {"schedule": kind, key: value} | row
@@ -60,11 +79,9 @@ class ScheduleResult(Result):
             for value, row in zip(run.settings[:, column].tolist(), run.rows(), strict=True)
         ]
 
-    def reading(self, measure: Measure) -> Reading:
-        return Reading(self.status, (self.optimised[measure.loss] if self.status == Status.OK else None,))
-
 
 def compute(scenario: ScheduleSearch, runner: Runner) -> ScheduleResult:
+    """Search for the schedules, as far as the runner allows, and solve the curve of each that has been found."""
     job = JournalledJob(["schedule", scenario.to_dict()], "Searching", partial(best_schedules, search=scenario))
     journal = runner.run(job)
     runs = {

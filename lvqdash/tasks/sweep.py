@@ -22,7 +22,7 @@ from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.dynamics import unchecked_approximation
 from lvqdash.tasks.on_table import prepared
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, ReadingsJob, failure
-from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.tasks.result import Measure, Reading, Result, cells, plain, rule_cells
 from lvqdash.tasks.transitions import as_records
 
 ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
@@ -30,7 +30,7 @@ ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
 
 
 class FailedResult(Result):
-    """Stands for a point that failed, so that the others are not lost."""
+    """The stand-in for a point that failed, so that the others are not lost."""
 
     status = Status.FAILED
 
@@ -49,31 +49,38 @@ class FailedResult(Result):
 
 
 class Point(NamedTuple):
+    """One point of a sweep, with its value on each axis."""
+
     values: Values
     result: Any
-    """Of the type that the task has."""
+    """The result there, which has the type of the task or is a `FailedResult`."""
 
     def to_dict(self) -> dict[str, Any]:
         return {"values": plain(self.values), "result": self.result.to_dict()}
 
 
 def measure_of(sweep: Sweep) -> Measure:
+    """Return the quantity that a sweep reads off each point."""
     return Measure(sweep.measure or "", sweep.loss, sweep.times)
 
 
 class SweepResult(Result):
-    """`points` has each point's whole result. A page keeps only the readings, which travel with each request."""
+    """The results of a task at every point of one or two axes.
+
+    Attributes:
+        points: A list of pairs (values, result), with the last axis varying fastest. `values` has the value on each
+            axis. A result that failed has the status "failed" and a `message`.
+        measured: The scenario's `measure`, with the shape [point, time], and NaN where a point has none. It is None
+            unless the scenario names a measure that gives numbers.
+        axes: The axes, each with its `key` and its `values`.
+    """
 
     reported = ("points", "measured")
 
     def __init__(self, sweep: Sweep, points: list[Point], readings: list[Reading] | None = None) -> None:
-        self.scenario, self.sweep, self.axes, self.points, self._given = (
-            sweep.scenario,
-            sweep,
-            sweep.axes,
-            points,
-            readings,
-        )
+        """A page gives only `readings` and no points, since all that it keeps travels with each request."""
+        self.sweep, self.points, self._given = sweep, points, readings
+        self.scenario, self.axes = sweep.scenario, sweep.axes
         self.complete = readings is None or len(readings) == sweep.count
         self.notes = list(dict.fromkeys(note for _, point in points for note in point.notes))
 
@@ -92,12 +99,13 @@ class SweepResult(Result):
 
     @cached_property
     def readings(self) -> list[Reading]:
+        """Return each point's result reduced to the measure."""
         measure = measure_of(self.sweep)
         return [point.reading(measure) for _, point in self.points] if self._given is None else self._given
 
     @cached_property
     def values(self) -> Floats:
-        """[point, time]: the measure, with NaN where a point has none."""
+        """Return the measure as [point, time], with NaN where a point has none."""
         values = np.full((self.sweep.count, len(self.sweep.times)), np.nan)
         for index, reading in enumerate(self.readings):
             values[index, : len(reading.values)] = reading.values
@@ -105,13 +113,17 @@ class SweepResult(Result):
 
     @property
     def measured(self) -> Floats | None:
-        """The `values`, where the scenario names a measure that gives numbers."""
+        """Return the `values` if the scenario names a measure that gives numbers."""
         return self.values if self.scenario.measure not in (None, "transitions", "phases") else None
 
     @cached_property
     def best_linear_errors(self) -> Floats | None:
-        """Along the first axis of a sweep of limits for two clusters, unless a second one changes the clusters."""
-        sweep, of_data = self.sweep, [axis.key.startswith(("clusters", "overlaps")) for axis in self.axes]
+        """Return the error of the best linear decision along the first axis of a sweep of limits.
+
+        It is None unless there are two classes of one cluster each, which a second axis leaves as they are.
+        """
+        sweep = self.sweep
+        of_data = [axis.key.startswith(("clusters", "overlaps")) for axis in self.axes]
         if not sweep.is_of_limits or sweep.loss != "error" or any(of_data[1:]):
             return None
         rest, across = sweep.values(0)[1:], self.axes[0].values
@@ -127,12 +139,7 @@ class SweepResult(Result):
         named: dict[str, Any] = {}
         for axis, value in zip(self.scenario.sweep or (), values, strict=True):
             if isinstance(value, Rule):
-                own = {f"rule.{key}": each for key, each in value.to_dict().items() if key != "name"}
-                named = (
-                    {"rule": value.name}
-                    | {k: str(v) if isinstance(v, (dict, list)) else v for k, v in own.items()}
-                    | named
-                )
+                named = {"rule": value.name} | rule_cells(value.to_dict()) | named
             else:
                 named[axis.key] = value
         return named
@@ -152,17 +159,16 @@ class SweepResult(Result):
         ]
 
     def rows(self) -> list[dict[str, Any]]:
-        """With a `measure`, its values; else the rows of each point's result."""
+        """Return the values of the `measure`, or without one the rows of each result, after the point's own values."""
         if self.scenario.measure:
             listed = [(reading.status, self._measured_rows(reading)) for reading in self.readings]
         else:
             listed = [(point.status, point.rows()) for _, point in self.points]
-        return [
-            lead | row
-            for index, (status, rows) in enumerate(listed)
-            if (lead := self._axis_cells(self.sweep.values(index)) | {"status": plain(status)})
-            for row in rows or [{}]
-        ]
+        table = []
+        for index, (status, rows) in enumerate(listed):
+            lead = self._axis_cells(self.sweep.values(index)) | {"status": plain(status)}
+            table += [lead | row for row in rows or [{}]]
+        return table
 
 
 def compute_single(scenario: Scenario, runner: Runner) -> Result:
@@ -171,7 +177,7 @@ def compute_single(scenario: Scenario, runner: Runner) -> Result:
 
 
 def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> Result:
-    """In place of a limit that diverges, the run up to its training time if that has a lower error somewhere."""
+    """Return the result, or in place of a limit that diverges, the finite `run` if that has a lower error somewhere."""
     if not run or not isinstance(result, AsymptoticsResult) or result.ending != Status.DIVERGED:
         return result
     measure, stopped = Measure("limit_or_least", run.loss), compute_single(run, runner)
@@ -203,7 +209,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
 
 
 def compute(scenario: Scenario, runner: Runner) -> Result:
-    """The result of any scenario, with a sweep or without."""
+    """Return the result of any scenario, with a sweep or without."""
     if not runner.in_parts:
         affordable(scenario)
     if not scenario.sweep:

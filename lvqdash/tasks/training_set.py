@@ -16,7 +16,7 @@ from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.training_set.batch import measured_layout
 from lvqdash.solvers.training_set.continuation import Solver
 from lvqdash.solvers.training_set.tracing import Kind, Stretch, Tracing
-from lvqdash.tasks.result import Measure, Reading, Record, Result, cells, plain
+from lvqdash.tasks.result import Measure, Reading, Record, Result, cells, plain, rows_of
 from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.training_set.state import Phase, on_new_data
 
@@ -178,12 +178,11 @@ class TrainingSetResult(Result):
     def rows(self) -> list[dict[str, Any]]:
         """Return one row for each α."""
         names = ("error", "train_error", "least_error", "e_train", "e_test", "match", "frozen", "R", "Q")
-        series = {name: values for name in names if (values := getattr(self, name)) is not None}
         rows = []
-        for index, alpha in enumerate(self.scenario.alphas):
+        for index, numbers in enumerate(rows_of(**{name: getattr(self, name) for name in names})):
             phase = {} if self.phase is None else {"phase": plain(self.phase[index])}
-            numbers = cells(best_linear_error=self.best_linear_error, **{name: series[name][index] for name in series})
-            rows.append({"alpha": alpha, **phase, "exact": self.exact[index], **numbers})
+            lead = {"alpha": self.scenario.alphas[index], **phase, "exact": self.exact[index]}
+            rows.append(lead | cells(best_linear_error=self.best_linear_error) | numbers)
         return rows
 
     def reading(self, measure: Measure) -> Reading:

@@ -1,4 +1,4 @@
-"""The task `walkthrough`."""
+"""The task `walkthrough`: one run in a few dimensions, example by example."""
 
 from functools import cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from lvqdash.theory import state
 from lvqdash.theory.observables import Errors
 
 _NEGLIGIBLE = 0.01
-"""Of the least variance: a squared length by which the start may be cut without a word."""
+"""The squared length by which the start may be cut without a word, as a share of the least variance."""
 
 
 def _in_dimensions(points: Floats, N: int) -> Floats:
@@ -25,7 +25,28 @@ def _in_dimensions(points: Floats, N: int) -> Floats:
 
 
 class WalkthroughResult(Result):
-    """Example n, counted from 0, takes the prototypes from `w[n]` to `w[n + 1]`. Coordinates begin with span(B)."""
+    """One run, in which example n, counted from 0, takes the prototypes from `w[n]` to `w[n + 1]`.
+
+    So there is one more time than there are examples. The first coordinates are those of span(B).
+
+    Attributes:
+        times: The times α = n/N, with the shape [time].
+        stopped_at: The time at which the prototypes diverged, or else None.
+        centres: The centres of the clusters, with the shape [cluster, coordinate].
+        examples: The examples, with the shape [example, coordinate].
+        labels: A list with the label of each example.
+        distances: The squared distances to the prototypes before the step, with the shape [example, prototype].
+        winners: The index of the nearest prototype, from 0, with the shape [example].
+        moves: The share (η/N) f of the way that a prototype goes towards the example, or away from it if negative, with
+            the shape [example, prototype].
+        w: The prototypes, with the shape [time, prototype, coordinate].
+        R: The overlaps w_S·B_σ, with the shape [time, prototype, cluster].
+        Q: The overlaps w_S·w_T, with the shape [time, prototype, prototype].
+        error: The probability that a new example is misclassified, with the shape [time].
+        quantisation_error: The mean ⟨min_S d_S − ξ²⟩/2 over new examples, with the shape [time].
+        k_means: The centres of batch k-means on the same examples, from the same start, with the shape [round, centre,
+            coordinate].
+    """
 
     reported = (
         "stopped_at", "times", "centres", "examples", "labels", "winners", "moves", "w", "R", "Q", "error",
@@ -57,30 +78,35 @@ class WalkthroughResult(Result):
 
     @property
     def message(self) -> str | None:
-        cut = f"The start does not fit into {self.scenario.N} dimensions, and is projected on them."
-        diverged = f"The prototypes diverge, so the run ends with example {len(self.examples):,}."
-        return " ".join([cut] * bool(self._is_cut) + [diverged] * (self.status == Status.DIVERGED)) or None
+        sentences = []
+        if self._is_cut:
+            sentences.append(f"The start does not fit into {self.scenario.N} dimensions, and is projected on them.")
+        if self.status == Status.DIVERGED:
+            sentences.append(f"The prototypes diverge, so the run ends with example {len(self.examples):,}.")
+        return " ".join(sentences) or None
 
     @cached_property
     def _errors(self) -> Errors:
-        """Exact for new examples, at any N."""
+        """Return the errors on new examples, which follow exactly from R and Q at any N."""
         return self.scenario.errors(self.times, state.of_prototypes(self.w, self.R))
 
     @property
     def error(self) -> Floats:
+        """Return the probability that a new example is misclassified, at each time."""
         return self._errors.error
 
     @property
     def quantisation_error(self) -> Floats:
+        """Return ⟨min_S d_S − ξ²⟩/2 over new examples, at each time."""
         return self._errors.quantisation_error
 
     @cached_property
     def k_means(self) -> Floats:
-        """[round, centre, coordinate]: batch k-means on the same examples, from the same start."""
+        """Return the centres of batch k-means after each round, on the same examples and from the same start."""
         return k_means(self.examples, self.w[0])
 
     def rows(self) -> list[dict[str, Any]]:
-        """The start, and then each example with the state after it."""
+        """Return a row for the start, and then one for each example with the state after it."""
         causes = [
             {"label": label} | cells(xi=xi, winner=winner + 1, move=move)
             for label, xi, winner, move in zip(self.labels, self.examples, self.winners, self.moves, strict=True)
@@ -94,4 +120,5 @@ class WalkthroughResult(Result):
 
 
 def compute(scenario: Walkthrough, runner: Runner) -> WalkthroughResult:
+    """Train on all the examples at once, since a walkthrough is too short for a job."""
     return WalkthroughResult(scenario)

@@ -1,4 +1,4 @@
-"""What can be measured along a run."""
+"""The quantities that follow from the states of a run. `states` always has the shape [state, entry]."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from lvqdash.theory.state import read_distances, read_means, split_in_kernel
 def _measure(
     averaging: int | None, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, states: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """⟨f_S⟩, the rank energy and the cost, for each state and cluster."""
+    """Return ⟨f_S⟩ as [state, cluster, prototype], and the rank energy and the cost as [state, cluster]."""
     M, _, K = values.shape
     mean_f, energy, cost = np.empty((len(states), M, K)), np.empty((len(states), M)), np.empty((len(states), M))
     m, G, N, D, floored = np.empty(K), np.empty((K, K)), np.empty((K, K)), np.empty((K, K)), np.empty((K, K))
@@ -37,7 +37,10 @@ def _measure(
 
 
 def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
-    """How often each prototype is nearest, [state, cluster, prototype], and the quantisation error [state, cluster]."""
+    """Return how often each prototype is nearest, as [state, cluster, prototype], and the quantisation error.
+
+    That error is given for each cluster apart, with the shape [state, cluster].
+    """
     M = len(mixture.v)
     table, no_window = rank_table(K, M, 0.0), np.full((len(states), M), np.inf)
     wins, energy, _ = _measure(
@@ -48,24 +51,25 @@ def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Float
 
 
 class Errors(NamedTuple):
-    """Each has the states along its first axis."""
+    """The errors of some states. Each array has the state as its first axis."""
 
     error: Floats
     """The probability that the nearest prototype has the wrong label."""
     quantisation_error: Floats
-    """⟨min_S d_S − ξ²⟩/2."""
+    """The mean ⟨min_S d_S − ξ²⟩/2."""
     cluster_error: Floats
+    """The error among the examples of each cluster, with the shape [state, cluster]."""
     win_share: Floats
-    """For each prototype, the share of the examples to which it is nearest."""
+    """The share of the examples to which each prototype is nearest, with the shape [state, prototype]."""
 
     @classmethod
     def of_columns(cls, columns: Floats, M: int) -> "Errors":
-        """The inverse of `np.column_stack(errors)`."""
+        """Return the errors for M clusters that `np.column_stack` has put side by side."""
         return cls(columns[:, 0], columns[:, 1], columns[:, 2 : 2 + M], columns[:, 2 + M :])
 
 
 def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Errors:
-    """`right` [cluster, prototype] says which labels agree, and `priors` has a row for each state."""
+    """Return the errors. `right` [cluster, prototype] says which labels agree, and `priors` is [state, cluster]."""
     wins, energy = competition(mixture, right.shape[1], states)
     by_cluster = np.minimum((wins * ~right).sum(axis=2), 1.0)
     error = np.minimum((priors * by_cluster).sum(axis=1), 1.0)
@@ -73,7 +77,7 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
 
 
 def soft_cost(table: RuleTable, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
-    """The cost per example of GLVQ or RSLVQ, [state, cluster], given the rule's parameter in that shape."""
+    """Return the cost per example of GLVQ or RSLVQ as [state, cluster], given the rule's parameter in that shape."""
     parameters = np.ascontiguousarray(parameters)
     return _measure(
         table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, np.ascontiguousarray(states)
@@ -82,6 +86,7 @@ def soft_cost(table: RuleTable, mixture: Mixture, parameters: Floats, states: Fl
 
 @kernel
 def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Floats, gaps: Floats) -> Floats:
+    """Return Σ_σ p_σ times the blurred density of d_J − d_W in cluster σ, as [state, gap]."""
     M, K = len(v), edges.shape[2] + 1
     density, m, D, floored = np.zeros((len(states), len(gaps))), np.empty(K), np.empty((K, K)), np.empty((K, K))
     for t in range(len(states)):
@@ -95,5 +100,8 @@ def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Fl
 
 
 def gap_density(table: RuleTable, mixture: Mixture, priors: Floats, states: Floats, gaps: Floats) -> Floats:
-    """Of d_J − d_W, [state, gap], blurred by half the even gaps' spacing so that no peak falls between two of them."""
+    """Return the density of d_J − d_W at evenly spaced `gaps`, with the shape [state, gap].
+
+    It is blurred by half their spacing, so that no peak falls between two of them.
+    """
     return _gap_density(table.edges, mixture.v, mixture.ell, priors, np.ascontiguousarray(states), gaps)

@@ -1,4 +1,4 @@
-"""`help()` on a public class of input is enough to use it."""
+"""`help()` on a public class is enough to use it."""
 
 import inspect
 import re
@@ -18,6 +18,7 @@ from lvqdash.schema.parameters import Parameter, declarations_of, parameters_of
 
 PUBLIC = {name: getattr(lvqdash, name) for name in lvqdash.__all__}
 MODELS = [each for each in PUBLIC.values() if inspect.isclass(each) and issubclass(each, Model)]
+RESULTS = [each for each in PUBLIC.values() if inspect.isclass(each) and issubclass(each, lvqdash.Result)]
 
 
 def entries(model):
@@ -48,6 +49,13 @@ def test_a_task_explains_itself_its_parameters_and_its_measures(task):
 def test_the_example_is_valid(model):
     example = re.search(r"\n\n((?: {4}.*\n)+)", model.__doc__)[1]
     exec(textwrap.dedent(example), PUBLIC | {"lvqdash": lvqdash})
+
+
+@pytest.mark.parametrize("result", RESULTS, ids=lambda result: result.__name__)
+def test_a_result_explains_all_that_it_reports(result):
+    _, listing = inspect.getdoc(result).split("\nAttributes:\n")
+    heads = re.findall(r"^    (\w+(?:,\s+\w+)*):", listing, re.MULTILINE)
+    assert set(result.reported) <= set(re.findall(r"\w+", " ".join(heads)))
 
 
 def test_nested_input_is_explained():

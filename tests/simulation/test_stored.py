@@ -63,7 +63,7 @@ def test_a_run_depends_neither_on_the_times_nor_on_how_it_is_cut():
     while not (job := StoredRuns(whole.scenario, whole.theory.R[-1], whole.theory.Q[-1])).is_done(progress):
         job.advance(progress := progress.model_validate_json(progress.model_dump_json()))
         parts += 1
-    assert (progress, parts > 1) == (whole._tally, True)
+    assert (progress.model_dump(), parts > 1) == (whole._averages.model_dump(), True)
 
 
 def test_prototypes_that_diverge_end_the_run():

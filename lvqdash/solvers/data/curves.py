@@ -4,24 +4,29 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats, Ints
-from lvqdash.prices.training import (
-    rows_price,
-)
+from lvqdash.prices.training import rows_price
 from lvqdash.scenario.data import MOST_IN_PATH
-from lvqdash.solvers.data.trainer import Trainer
+from lvqdash.solvers.data.trainer import TableTrainer
+from lvqdash.solvers.row_layout import RowLayout
+from lvqdash.solvers.tally import NO_RUNS, runs_in, with_run
 
 MEASURED = ("train_error", "train_quantisation_error", "test_error", "test_quantisation_error")
-TALLIED = (*MEASURED, "variance of the quantisation error over the held-out rows")
+TALLIED = RowLayout(*MEASURED, "variance_over_rows")
+"""The numbers that are averaged at each time. The last is that of the quantisation error over the held-out rows."""
 
 
 def path_indices(count: int, size: int) -> Ints:
-    """The times at which prototypes of `size` numbers are kept."""
+    """Return the indices of those of `count` times at which the prototypes, which are `size` numbers, are kept."""
     kept = min(max(MOST_IN_PATH // size, 2), count)
     return np.linspace(count - 1, 0, kept).round().astype(np.int64)[::-1]
 
 
-def train_runs(replay: Replay, trainer: Trainer, times: Floats, runs: int) -> None:
-    """Reports the `path`, and the `tally`: the runs, then [(mean, summed squares of deviations), time, `TALLIED`]."""
+def train_runs(replay: Replay, trainer: TableTrainer, times: Floats, runs: int) -> None:
+    """Train so many runs, and measure each at these times.
+
+    It reports the `path` of the first run, which is its prototypes at the `path_indices`, and after each run the
+    `tally` of the rows of `TALLIED`.
+    """
     fit, stops = trainer.fit, trainer.stops(times)
     distinct, places = np.unique(stops, return_inverse=True)
     cost = rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
@@ -31,14 +36,10 @@ def train_runs(replay: Replay, trainer: Trainer, times: Floats, runs: int) -> No
         by_row = [*trainer.nearest(w, fit.train), *trainer.nearest(w, fit.test)]
         return np.column_stack([*(each.mean(axis=1) for each in by_row), by_row[-1].var(axis=1)])
 
-    def with_run(tally: Floats) -> Floats:
-        """Welford's method. Times after a run has diverged become NaN."""
-        done, (mean, squares) = int(tally[0]), tally[1:].reshape(2, len(times), len(TALLIED))
-        found = trainer.follow(replay, done, distinct, errors, cost).reshape(-1, len(TALLIED))
-        table = np.pad(found, [(0, len(distinct) - len(found)), (0, 0)], constant_values=np.nan)[places]
-        moved = mean + (table - mean) / (done + 1)
-        return np.concatenate([done + 1, moved, squares + (table - mean) * (table - moved)], axis=None)
+    def with_next_run(tally: Floats) -> Floats:
+        found = trainer.follow(replay, runs_in(tally), distinct, errors, cost).reshape(-1, TALLIED.size)
+        return with_run(tally, found[places[places < len(found)]].ravel())
 
     replay.report(path=trainer.follow(replay, 0, stops[path_indices(len(times), trainer.K * fit.N)], np.ravel))
-    for tally in replay.carried(with_run, np.zeros(1 + 2 * len(times) * len(TALLIED)), lambda tally: tally[0] < runs):
-        replay.report(tally[0] / runs, tally=tally)
+    for tally in replay.carried(with_next_run, NO_RUNS, lambda tally: runs_in(tally) < runs):
+        replay.report(runs_in(tally) / runs, tally=tally)

@@ -13,8 +13,7 @@ from lvqdash.prices.training import rows_price
 from lvqdash.prices.training_set import TRAINER_PRICE, fold_price
 from lvqdash.scenario.data import RUNS_A_FOLD, Ranking, Trainee
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.solvers.data.trainer import Trainer
-from lvqdash.solvers.data.uncertainty import standard_error
+from lvqdash.solvers.data.trainer import TableTrainer, standard_error
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.tables.fit import FOLDS, Rows, fit_to
 from lvqdash.tables.table import Table
@@ -36,7 +35,9 @@ class _Mistakes(NamedTuple):
     """The variance that the runs give to the mean error."""
 
 
-def _mistakes(replay: Replay, trainer: Trainer, sets: Sequence[Rows], runs: int, first: int = 0) -> list[_Mistakes]:
+def _mistakes(
+    replay: Replay, trainer: TableTrainer, sets: Sequence[Rows], runs: int, first: int = 0
+) -> list[_Mistakes]:
     """Train so many runs, numbered from `first`, and return their mistakes on each set of rows.
 
     A run that diverges errs on all rows.
@@ -77,9 +78,9 @@ def rank_rules(replay: Replay, scenario: Ranking, table: Table) -> None:
     settings = [setting for own in entrants.values() for setting in own]
     all_runs = FOLDS * RUNS_A_FOLD * len(settings) + scenario.runs * len(entrants)
 
-    def trainer(setting: Mapping[str, Any], fold: int | None) -> Trainer:
+    def trainer(setting: Mapping[str, Any], fold: int | None) -> TableTrainer:
         fit = fit_to(table, scenario.dataset, scenario.seed, fold)
-        return Trainer(scenario.learner(fit, Trainee, **setting), fit, scenario.seed)
+        return TableTrainer(scenario.learner(fit, Trainee, **setting), fit, scenario.seed)
 
     def validation_rows(fold: int) -> list[int]:
         """Return the number of rows that a fold holds out, or 0 if the rest are too few to be fitted."""

@@ -1,6 +1,7 @@
-"""What becomes of a learner: it is followed decade by decade, until it rests on a stable root or runs off."""
+"""The fate of a learner. It is followed decade by decade, until it rests on a stable root or runs off."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ _DECADES = 13
 
 
 class Limit(NamedTuple):
+    """The values after endless training, with NaN for those that are unknown. `uncertainty` is that of the error."""
+
     error: float
     uncertainty: float
     quantisation_error: float = math.nan
@@ -35,16 +38,20 @@ def _parts(learner: Learner, states: Floats) -> Parts:
 
 
 def _sizes(learner: Learner, run: Trajectory) -> Floats:
-    """The largest Q_SS at each time."""
+    """Return the largest Q_SS at each time."""
     return np.maximum(_parts(learner, run.states).lengths.max(axis=1), 1e-300)
 
 
 def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: bool) -> Outcome:
-    """With a `Limit` if the run has come to a root and stays there, else with no numbers."""
+    """Return a `Limit` if the run has come to a root and stays there, or else an outcome without numbers.
+
+    If this is the `last_chance`, an unstable root counts too, but leaves the limit undecided.
+    """
     # Newton's method cannot tell a neutral mode from a very slow drift, but a decade of time can.
     earlier, state = run.states[np.searchsorted(run.times, run.times[-1] / 3)], run.states[-1]
     moved = np.abs(earlier - state) / scales(learner, state, shared=True)
     root = root_near(replay, learner, state) if moved.max() < 1e-3 else None
+    replay.spend(1000)
     if root is None or not (root.growth < NEUTRAL or last_chance):
         return Outcome([], Status.UNDECIDED)
     (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], np.array([root.state, state]))[:2]
@@ -55,17 +62,21 @@ def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: boo
 
 
 def _rests_out_of_reach(learner: Learner, run: Trajectory) -> bool:
-    """Whether two prototypes still move apart quickly under a window that must stop them."""
-    earlier, last = np.interp(
-        [run.times[-1] / 10, run.times[-1]], run.times, _parts(learner, run.states).distances[:, 0]
-    )
+    """Return whether two prototypes still move apart quickly, under a window that must stop them in the end."""
+    distance = _parts(learner, run.states).distances[:, 0]
+    earlier, last = np.interp([run.times[-1] / 10, run.times[-1]], run.times, distance)
     narrowest = critical_window(learner) if last > 1.5 * earlier else None
     return bool(narrowest and learner.settings(run.times[-1:])[0, PARAMETER] > narrowest)
 
 
-def _unsettled(learner: Learner, run: Trajectory, begin: float, unit: float) -> Outcome:
-    """The verdict on a run that has not come to rest. Its settings are constant from `begin` on."""
-    sizes, (errors, quantisation) = _sizes(learner, run), errors_of(run, learner)[:2]
+def _unsettled(replay: Replay, learner: Learner, run: Trajectory, begin: float, unit: float) -> Outcome:
+    """Return the likely `Limit` of a run that has not come to rest, with a status and a message on how it behaves.
+
+    The settings are constant from `begin` on, and `unit` is the time 1/η in which the prototypes move.
+    """
+    replay.spend(1000)
+    sizes = _sizes(learner, run)
+    errors, quantisation = errors_of(run, learner)[:2]
     if run.status == Status.COLLAPSED:
         return Outcome(Limit(errors[-1], float(np.ptp(errors[-3:])) + ACCURACY, quantisation[-1]), run.status)
     elapsed, late = run.times - begin, errors[run.times >= run.times[-1] / 100]
@@ -89,21 +100,13 @@ def _unsettled(learner: Learner, run: Trajectory, begin: float, unit: float) -> 
 
 
 def find_limit(replay: Replay, learner: Learner) -> None:
-    """Reports the `run`, and then its `limit`."""
-    run, begin, unit = begun(learner), learner.last_knot, 1 / (learner.last_rate or 1.0)
+    """Follow a learner, and report its `run` after each decade and its `limit` at the end."""
+    run = begun(learner)
+    begin, unit = learner.last_knot, 1 / (learner.last_rate or 1.0)
 
     def wanted(last: float) -> Floats:
         # The last stretch of a run that diverges or collapses is where all happens.
         return last * np.union1d(np.geomspace(0.01, 1, 25), [] if last == end else np.linspace(0.2, 1, 33))
-
-    def rest() -> Outcome:
-        found = _at_rest(replay, learner, run, last_chance=decade >= 9)
-        replay.spend(1000)
-        return found
-
-    def verdict() -> Outcome:
-        replay.spend(1000)
-        return _unsettled(learner, run, begin, unit)
 
     for decade in range(_DECADES):
         end = begin + unit * 10.0**decade
@@ -112,9 +115,10 @@ def find_limit(replay: Replay, learner: Learner) -> None:
         if run.status in (Status.DIVERGED, Status.COLLAPSED):
             break
         if run.times[-1] > 3 * begin and decade:
-            if len((found := replay.outcome(rest)).numbers):
+            found = replay.outcome(partial(_at_rest, replay, learner, run, last_chance=decade >= 9))
+            if len(found.numbers):
                 replay.report(limit=found)
                 return
             if run.status == Status.STOPPED:
                 break
-    replay.report(limit=replay.outcome(verdict))
+    replay.report(limit=replay.outcome(partial(_unsettled, replay, learner, run, begin, unit)))

@@ -18,18 +18,23 @@ _GAIN = 1000
 
 
 def with_heights(rule: Rule, heights: Floats) -> Rule:
-    """From f_J and then f_W. It is not checked, since a search may try a rule that never moves."""
+    """Return the step rule with other heights: first f_J on each step, and then f_W.
+
+    The rule is not validated, since a search may try one that never moves.
+    """
     right, wrong = heights.reshape(2, -1).tolist()
     return rule.model_construct(name=rule.name, edges=rule.edges, right=tuple(right), wrong=tuple(wrong))
 
 
 def first_heights(search: RuleSearch) -> Floats:
+    """Return the heights at which the search begins, which are the rule's own, cut to ±1."""
     return search.rule.stairs[1:].ravel().clip(-1, 1)
 
 
 def best_heights(replay: Replay, search: RuleSearch) -> None:
-    """L-BFGS-B, with the gradient by differences. It reports the `heights` each time that they lower the error."""
-    start, shares = first_heights(search), count(0, 1 / MOST_ROUNDS)
+    """Search by L-BFGS-B, with the gradient by differences, and report the `heights` whenever they lower the error."""
+    start = first_heights(search)
+    shares = count(0, 1 / MOST_ROUNDS)
 
     def error(heights: Floats) -> float:
         return final_loss(replay, search.under(with_heights(search.rule, heights)), search.alpha_max)

@@ -1,5 +1,6 @@
 """A learner's kernels within a job: their work is counted, and where it is much, the job can pause between calls."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,7 @@ import numpy as np
 from lvqdash.jobs.job import LONGEST_STEP
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.prices.online import (
-    errors_price,
-    flow_price,
-)
+from lvqdash.prices.online import errors_price, flow_price
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.online.flow import VARIANCES, Flow, typed_flow
 
@@ -20,7 +18,7 @@ _RECALLING = 8
 
 
 def counted_flow(replay: Replay, learner: Learner) -> Flow:
-    """The flow, with each evaluation noted. A solver that is begun again then comes quickly to where it paused."""
+    """Return the flow, with each evaluation noted, so that a replayed solver soon is where it paused."""
     flow, work = typed_flow(learner.table().branch), flow_price(learner) + _RECALLING
 
     def noted(elapsed: float, state: Floats, change: Floats, constants: Floats, *table: Any) -> int:
@@ -37,20 +35,26 @@ def counted_flow(replay: Replay, learner: Learner) -> Flow:
 
 
 def error_columns(learner: Learner) -> int:
-    """How many numbers the `Errors` of one state are."""
+    """Return the count of the numbers in the `Errors` of one state."""
     return 2 + len(learner.clusters) + len(learner.labels)
 
 
-def counted_errors(replay: Replay, learner: Learner, times: Floats, states: Floats) -> Floats:
-    """The columns of the states' `Errors`."""
-    price = errors_price(learner)
+def in_slices(
+    replay: Replay, measure: Callable[[Floats, Floats], Floats], times: Floats, states: Floats, price: float
+) -> Floats:
+    """Return `measure(times, states)` as a flat array, from steps that are short enough. One state has this price."""
     size = int(LONGEST_STEP / 4 / price) + 1
+    found = [np.zeros(0)]
+    for first in range(0, len(times), size):
+        some = times[first : first + size], states[first : first + size]
+        found.append(replay.recall(some, partial(measure, *some), 150 + len(some[0]) * price))
+    return np.concatenate(found)
 
-    def measure(rows: slice) -> Floats:
-        return np.column_stack(learner.errors(times[rows], states[rows]))
 
-    chunks = [
-        replay.recall((times[rows], states[rows]), partial(measure, rows), 150 + len(times[rows]) * price)
-        for rows in (slice(first, first + size) for first in range(0, len(times), size))
-    ]
-    return np.concatenate([[], *chunks]).reshape(-1, error_columns(learner))
+def counted_errors(replay: Replay, learner: Learner, times: Floats, states: Floats) -> Floats:
+    """Return the `Errors` of the states side by side, with the shape [state, column]."""
+
+    def measure(times: Floats, states: Floats) -> Floats:
+        return np.column_stack(learner.errors(times, states))
+
+    return in_slices(replay, measure, times, states, errors_price(learner)).reshape(-1, error_columns(learner))

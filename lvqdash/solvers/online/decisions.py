@@ -6,10 +6,7 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.prices.online import (
-    linear_refining_price,
-    linear_search_price,
-)
+from lvqdash.prices.online import linear_refining_price, linear_search_price
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.linear import Hyperplane, LinearProblem
@@ -24,16 +21,17 @@ def _first_class(data: Scenario) -> tuple[bool, ...]:
 
 @lru_cache(maxsize=16)
 def _remembered(mixture: Mixture, first_class: tuple[bool, ...], p: bytes) -> Hyperplane:
-    """One search costs more than a curve, and most sliders leave the data alone."""
+    """Return the best decision, from a cache: a search costs more than a curve, and most sliders leave the data."""
     return LinearProblem(mixture, np.array(first_class)).best(np.frombuffer(p))
 
 
 def best_decision(learner: Learner) -> Hyperplane:
-    """Once all schedules have ended."""
+    """Return the best linear decision between two classes, once all schedules of the priors have ended."""
     return best_at(learner, learner.priors(np.array([learner.last_knot]))[0])
 
 
 def best_at(data: Scenario, p: Floats) -> Hyperplane:
+    """Return the best linear decision between a scenario's two classes, if its clusters have the priors p."""
     return _remembered(data.mixture, _first_class(data), p.tobytes())
 
 

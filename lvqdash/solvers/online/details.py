@@ -14,12 +14,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lvqdash.jobs.job import LONGEST_STEP, PART
+from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats, Ints
 from lvqdash.prices.online import flow_price, gap_density_price
 from lvqdash.scenario.dynamics import Timed
-from lvqdash.scenario.edits.steps import reach_of
+from lvqdash.scenario.edits.steps import drawing_of, reach_of
+from lvqdash.solvers.online.counted import in_slices
 from lvqdash.solvers.online.decisions import best_decisions
 from lvqdash.solvers.online.moments import least_over_time, plateau_length
 from lvqdash.solvers.online.stepwise import errors_of, integrate_stepwise
@@ -35,7 +36,7 @@ _FRAMES, _GAPS = 34, 81
 
 @dataclass(frozen=True)
 class Detail(ABC):
-    """One detail of one run."""
+    """A quantity that derives from one run, with the means to find it."""
 
     scenario: Timed
     run: Trajectory
@@ -44,11 +45,11 @@ class Detail(ABC):
     """The run at all the times that were solved."""
 
     label: ClassVar[str]
-    """What a progress bar says."""
+    """The words beside a progress bar."""
     is_quick: ClassVar[bool] = True
-    """If true, its first part is done even while a slider moves."""
+    """It is true if the first part is done even while a slider moves."""
     needs_whole_run: ClassVar[bool] = True
-    """If true, its job is not begun before the run has ended."""
+    """It is true if the job is not begun before the run has ended."""
 
     @property
     @abstractmethod
@@ -65,17 +66,6 @@ class Detail(ABC):
         return [self.label, self.scenario.to_dict(), hashlib.sha256(self.whole.states.tobytes()).hexdigest()]
 
 
-def _in_slices(replay: Replay, count: int, price: float, of_rows: Callable[[slice], Floats]) -> Floats:
-    """Return the numbers for `count` rows, of which each has this price, from steps that are short enough."""
-    size = int(LONGEST_STEP / 4 / price) + 1
-
-    def step(first: int) -> Floats:
-        replay.spend(min(size, count - first) * price)
-        return of_rows(slice(first, first + size))
-
-    return np.concatenate([[], *(replay.once(partial(step, first)) for first in range(0, count, size))])
-
-
 class Cost(Detail):
     """The cost per example that GLVQ or RSLVQ descends, at each time."""
 
@@ -86,16 +76,14 @@ class Cost(Detail):
         return self.scenario.rule.soft and len(self.run.times) * flow_price(self.scenario) > _SHORT
 
     def find(self, replay: Replay) -> Floats:
+        return in_slices(replay, self._costs, self.run.times, self.run.states, flow_price(self.scenario))
+
+    def _costs(self, times: Floats, states: Floats) -> Floats:
         scenario, v = self.scenario, self.scenario.mixture.v
-        priors = scenario.priors(self.run.times)
+        priors = scenario.priors(times)
         scale = v / np.sum(priors * v, axis=1, keepdims=True) if scenario.rule.normalised else np.ones(len(v))
-        widths = scenario.settings(self.run.times)[:, PARAMETER, None] * scale
-
-        def of_rows(rows: slice) -> Floats:
-            by_cluster = soft_cost(scenario.table(), scenario.mixture, widths[rows], self.run.states[rows])
-            return np.sum(priors[rows] * by_cluster, axis=1)
-
-        return _in_slices(replay, len(priors), flow_price(scenario), of_rows)
+        widths = scenario.settings(times)[:, PARAMETER, None] * scale
+        return np.sum(priors * soft_cost(scenario.table(), scenario.mixture, widths, states), axis=1)
 
 
 class BestPlanes(Detail):
@@ -143,7 +131,7 @@ class GapFrames(Detail):
     @property
     def gaps(self) -> Floats:
         """Return even values of d_J − d_W that reach beyond the rule's edges."""
-        reach = rounded_up(max(reach_of(self.scenario.rule, float(self.scenario.mixture.v.max())), 1e-9))
+        reach = rounded_up(max(reach_of(drawing_of(self.scenario.rule), float(self.scenario.mixture.v.max())), 1e-9))
         return np.linspace(-reach, reach, _GAPS)
 
     @property
@@ -151,17 +139,15 @@ class GapFrames(Detail):
         return len(self.rows) * gap_density_price(self.scenario, _GAPS) > _SHORT
 
     def find(self, replay: Replay) -> Floats:
-        scenario, shown, gaps = self.scenario, self.run.at(self.rows), self.gaps
-        priors = scenario.priors(shown.times)
+        shown = self.run.at(self.rows)
+        return in_slices(replay, self._densities, shown.times, shown.states, gap_density_price(self.scenario, _GAPS))
 
-        def of_rows(rows: slice) -> Floats:
-            return gap_density(scenario.table(), scenario.mixture, priors[rows], shown.states[rows], gaps)
-
-        return _in_slices(replay, len(priors), gap_density_price(scenario, _GAPS), of_rows)
+    def _densities(self, times: Floats, states: Floats) -> Floats:
+        return gap_density(self.scenario.table(), self.scenario.mixture, self.scenario.priors(times), states, self.gaps)
 
 
 class Plateau(Detail):
-    """The `plateau_length`."""
+    """The time at which two like prototypes part, as `plateau_length` defines it."""
 
     label = "Timing the plateau"
 
@@ -191,7 +177,7 @@ class LeastLoss(Detail):
 
 
 class Approximation(Detail):
-    """How far a second set of points disagrees, where the averages are sums over points.
+    """The disagreement with a second set of points, where the averages are sums over points.
 
     It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both runs have.
     """
@@ -224,3 +210,4 @@ DETAILS: dict[str, Callable[[Timed, Trajectory, Trajectory], Detail]] = {
     "least error": partial(LeastLoss, loss="error"),
     "least quantisation_error": partial(LeastLoss, loss="quantisation_error"),
 }
+"""The details, by the names that `Result.detailed` takes."""

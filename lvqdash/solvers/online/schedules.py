@@ -13,7 +13,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
 from lvqdash.scenario.schedule import ScheduleSearch
 from lvqdash.solvers.online.counted import counted_errors, counted_flow
-from lvqdash.solvers.online.stepwise import begun, extended, final_loss
+from lvqdash.solvers.online.stepwise import begun, final_loss, run_to
 from lvqdash.status import Status
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, field
@@ -21,12 +21,13 @@ from lvqdash.theory.state import ETA, LEAST_D, filled, split
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
+"""The number of times at which the optimised schedule has a value of its own."""
 _LOCAL_KNOTS = 80
 _SCAN = 11
 
 
 def scheduled(search: ScheduleSearch, times: Sequence[float], values: Sequence[float]) -> Dynamics:
-    """The learner under a schedule; one value is a constant."""
+    """Return the learner whose searched setting has these values at these times. A single value is a constant."""
     # A constant η of 0 would mean the limit of small rates, and not a pause.
     is_constant = len(values) == 1 and (values[0] or not search.of_eta)
     setting = values[0] if is_constant else {"times": list(times), "values": list(values)}
@@ -36,15 +37,17 @@ def scheduled(search: ScheduleSearch, times: Sequence[float], values: Sequence[f
 
 
 class Scheduler:
-    """Works in u from 0 to 1, which runs logarithmically between the bounds."""
+    """The three searches. They express a value by u, which runs from 0 to 1 logarithmically between the bounds."""
 
     def __init__(self, search: ScheduleSearch, replay: Replay) -> None:
         self.search, self.replay, self.end = search, replay, search.alpha_max
         self.unit = 1.0 if search.rule.supervised else max(search.mixture.v.max(), search.mixture.ell.max() ** 2)
-        """Of the loss, since the quantisation error is a squared length."""
+        """The unit of the loss, since the quantisation error is a squared length."""
         self.offset = 0.0 if search.bounds[0] else 0.01 * search.bounds[1]
+        """A shift of the logarithmic scale, by which it can reach a lower bound of 0."""
 
     def values(self, u: Floats) -> Floats:
+        """Return the values of the setting that these u stand for."""
         low, high = (bound + self.offset for bound in self.search.bounds)
         return np.clip(low * (high / low) ** u - self.offset, self.search.bounds[0], self.search.bounds[1])
 
@@ -53,6 +56,8 @@ class Scheduler:
         return getattr(Errors.of_columns(columns, len(self.search.clusters)), self.search.loss)
 
     def loss(self, times: Floats, u: Floats) -> float:
+        """Return the loss at the end of the run, under the schedule that has these u at these times."""
+
         def solve() -> list[float]:
             learner = scheduled(self.search, times.tolist(), self.values(u).tolist())
             self.replay.spend(500)
@@ -61,6 +66,8 @@ class Scheduler:
         return float(self.replay.once(solve)[0])
 
     def fixed(self) -> Floats:
+        """Return the best constant u, as an array of one number."""
+
         def loss(u: float) -> float:
             return self.loss(np.zeros(1), np.array([u]))
 
@@ -73,8 +80,12 @@ class Scheduler:
         return np.array([refined.x if refined.fun < scanned[best] else grid[best]])
 
     def _greedy(self, time: float, state: Floats) -> float:
-        """u of the least dε/dα here (Witoelar et al. 2010, equation 6.1): a scan, then finer ones around its best."""
-        search, u, flow = self.search, 0.5, counted_flow(self.replay, self.search)
+        """Return the u with the least dε/dα in this state (Witoelar et al. 2010, equation 6.1).
+
+        It scans all u, and then twice more finely around the best.
+        """
+        search, u = self.search, 0.5
+        flow = counted_flow(self.replay, search)
         course = search.course(time + 1e-9 * self.end, time)
         K, M = len(search.labels), len(search.clusters)
         gaps = split(state, K, M).distances + LEAST_D * search.sizes.fine
@@ -95,7 +106,7 @@ class Scheduler:
         return u
 
     def _step(self, run: Trajectory, end: float, guess: float) -> Outcome:
-        """The state at `end`, and the constant u that is greedy there.
+        """Return the state at `end`, followed by the constant u that leads there and is greedy there.
 
         Choosing u at the beginning of the step instead would overshoot, and make it swing between the bounds.
         """
@@ -104,7 +115,7 @@ class Scheduler:
         def trial(u: float) -> Outcome:
             def solve() -> Outcome:
                 steady = scheduled(self.search, [0], self.values(np.array([u])).tolist())
-                ahead = extended(self.replay, steady, run, end, lambda _: np.zeros(0))
+                ahead = run_to(self.replay, steady, end, run)
                 return Outcome(np.append(ahead.states[-1], self._greedy(end, ahead.states[-1])), ahead.status)
 
             return self.replay.outcome(solve)
@@ -118,7 +129,9 @@ class Scheduler:
         return Outcome(np.append(trial(u).numbers[:-1], u), trial(u).status)
 
     def local(self) -> tuple[Floats, Floats]:
-        times, chosen, run = plotting_grid(self.end, _LOCAL_KNOTS), [0.5], begun(self.search, measured=False)
+        """Return the times and the u of the greedy schedule, which lowers the error fastest at each moment."""
+        times, chosen = plotting_grid(self.end, _LOCAL_KNOTS), [0.5]
+        run = begun(self.search, measured=False)
         for end in times[1:].tolist():
             step = self.replay.outcome(partial(self._step, run, end, chosen[-1]))
             *state, u = step.numbers.tolist()
@@ -129,7 +142,10 @@ class Scheduler:
         return (times[:-1] + np.diff(times) / 2)[: len(chosen) - 1], np.array(chosen[1:])
 
     def optimised(self, start: Floats, times: Floats) -> Floats:
-        """L-BFGS-B over the knots, with the gradient by differences. It reports each schedule that it accepts."""
+        """Return the best u found at these times, by L-BFGS-B with the gradient by differences.
+
+        It reports each schedule that it accepts on the way.
+        """
         first, shares = self.loss(times, start), count(0.22, 0.021)
 
         def accepted(u: Floats) -> None:
@@ -144,16 +160,15 @@ class Scheduler:
 
 
 def best_schedules(replay: Replay, search: ScheduleSearch) -> None:
-    """Reports each of `KINDS` as its times and then its values."""
+    """Find a schedule of each of the `KINDS`, and report it under that name, as its times and then its values."""
     scheduler = Scheduler(search, replay)
     fixed = np.zeros(1), replay.once(scheduler.fixed)
     replay.report(0.08, fixed=[fixed[0], scheduler.values(fixed[1])])
     times, u = replay.once(lambda: np.concatenate(scheduler.local())).reshape(2, -1)
     replay.report(0.2, local=[times, scheduler.values(u)])
-    candidates = sorted(
-        [(scheduler.loss(*candidate), index, candidate) for index, candidate in enumerate([fixed, (times, u)])]
-    )
+    losses = scheduler.loss(*fixed), scheduler.loss(times, u)
+    best = fixed if losses[0] <= losses[1] else (times, u)
     knots = search.alpha_max * np.linspace(0, 1, KNOTS) ** 1.25
-    found = knots, scheduler.optimised(np.interp(knots, *candidates[0][2]), knots)
-    times, u = found if scheduler.loss(*found) < candidates[0][0] else candidates[0][2]
+    found = knots, scheduler.optimised(np.interp(knots, *best), knots)
+    times, u = found if scheduler.loss(*found) < min(losses) else best
     replay.report(optimised=[times, scheduler.values(u)])

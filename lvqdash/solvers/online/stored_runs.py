@@ -7,17 +7,12 @@ import numpy as np
 
 from lvqdash.jobs.job import PART
 from lvqdash.kernels import Flags, Floats, Ints
-from lvqdash.prices.training import (
-    checking_price,
-    drawing_price,
-)
+from lvqdash.prices.training import checking_price, drawing_price
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.sources import ExampleSource, draw_set
 from lvqdash.simulation.training import VALUE
 from lvqdash.solvers.online.runs import Run, SimulatedRuns
-from lvqdash.solvers.online.setup import trainer_of, triangular
-
-_OWN = ("train_error", "train_quantisation_error")
+from lvqdash.solvers.online.setup import starting_prototypes, trainer_of, triangular
 
 
 def training_errors(examples: ExampleSource, right: Flags, w: Floats) -> tuple[float, float]:
@@ -28,23 +23,22 @@ def training_errors(examples: ExampleSource, right: Flags, w: Floats) -> tuple[f
 
 
 class StoredRuns(SimulatedRuns):
-    """A place on the path has two further columns, for the errors on the stored set."""
+    """The job of a simulation with a stored set. A run's `w` has all N coordinates, and its places only a few."""
+
+    further = ("train_error", "train_quantisation_error")
 
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
-        super().__init__(scenario, R, Q, _OWN)
+        super().__init__(scenario, R, Q)
         self._drawn: dict[int, ExampleSource] = {}
         """The sets of the runs that are under way; each thread has one."""
 
     @cached_property
-    def start(self) -> Run:
-        few = super().start.w
-        return Run(
-            0, np.zeros((0, self.K, few.shape[1] + 2)), np.pad(few, [(0, 0), (0, self.scenario.N - few.shape[1])])
-        )
+    def _start(self) -> Run:
+        return Run(w=np.pad(starting_prototypes(self.scenario), [(0, 0), (0, self.scenario.N - self.coordinates)]))
 
     def _examples(self, run: int) -> ExampleSource:
         if run not in self._drawn:
-            scenario, training = self.scenario, self.training
+            scenario, training = self.scenario, self._training
             p, random = training.priors[0, VALUE], np.random.default_rng([scenario.seed, run, 0, 1])
             drawn = draw_set(p, training.v, training.centres, scenario.N, scenario.stored, random)
             self._drawn[run] = ExampleSource(*drawn, seed=[scenario.seed, run, 0, 2])
@@ -60,21 +54,19 @@ class StoredRuns(SimulatedRuns):
         return run, over
 
     def _block_end(self, run: Run) -> int:
-        """Each time that is measured costs a pass over the set, so a block takes only so many of them."""
-        ahead = self.stops[len(run.path) :][: int(PART / 4 / checking_price(self.scenario)) + 1]
+        """Return an earlier end if the block has many times, since each costs a pass over the set."""
+        ahead = self.stops[len(self._places(run.path)) :][: int(PART / 4 / checking_price(self.scenario)) + 1]
         return min(super()._block_end(run), int(ahead[-1]))
 
     def _place(self, examples: ExampleSource, w: Floats) -> Floats:
         """Return the prototypes in the few coordinates of a reduced run, with the two errors on the stored set."""
-        r, errors = self.scenario.mixture.B.shape[1], training_errors(examples, self.training.right, w)
+        r, errors = self.scenario.mixture.B.shape[1], training_errors(examples, self._training.right, w)
         return np.column_stack([w[:, :r], triangular(w[:, r:] @ w[:, r:].T), np.tile(errors, (self.K, 1))])
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
-        examples, w = self._examples(number), run.w.copy()
+        examples = self._examples(number)
+        w = run.w.reshape(self.K, self.scenario.N).copy()
         distinct, repeats = np.unique(stops, return_counts=True)
-        states = trainer_of(self.scenario, self.training).train(examples, w, run.shown, end, distinct).states
+        states = trainer_of(self.scenario, self._training).train(examples, w, run.shown, end, distinct).states
         places = [self._place(examples, each) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)]
-        return np.reshape(places, (-1, *run.path.shape[1:])).repeat(repeats[: len(places)], axis=0), w
-
-    def measure(self, path: Floats) -> Floats:
-        return np.column_stack([super().measure(path[:, :, :-2]), path[:, 0, -2:]])
+        return self._places(np.array(places)).repeat(repeats[: len(places)], axis=0), w

@@ -1,4 +1,8 @@
-"""What the end of an error curve says of its limit: the limit, and an uncertainty that covers the extrapolation."""
+"""The limit of an error curve, extrapolated from its end.
+
+A limit is a pair of the value and an uncertainty that covers the extrapolation. It is None if the curve does not behave
+as the function assumes.
+"""
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
@@ -6,10 +10,11 @@ from scipy.interpolate import PchipInterpolator
 from lvqdash.kernels import Floats
 
 ACCURACY = 1e-6
+"""The accuracy that is assumed of a computed error."""
 
 
 def _aitken(samples: Floats) -> tuple[float, float] | None:
-    """The limit of four values whose steps shrink by a steady factor, by Aitken's method."""
+    """Return the limit of four values whose steps shrink by a steady factor, by Aitken's method."""
     steps = np.diff(samples)
     if np.abs(steps[1:]).max() < 2 * ACCURACY:
         return float(samples[-1]), 4 * ACCURACY
@@ -21,15 +26,16 @@ def _aitken(samples: Floats) -> tuple[float, float] | None:
 
 
 def limit_in_size(sizes: Floats, errors: Floats) -> tuple[float, float] | None:
-    """For an error that approaches its limit as a power of the prototypes' size."""
+    """Return the limit of an error that approaches it as a power of the prototypes' size."""
     rising = len(sizes) - int(np.argmin(np.append(np.diff(sizes)[::-1] > 0, False))) - 1
     logs, errors = np.log(sizes[rising:]), errors[rising:]
     return _aitken(np.interp(logs[-1] - min((logs[-1] - logs[0]) / 4, 1.0) * np.arange(3, -1, -1), logs, errors))
 
 
 def limit_in_time(times: Floats, errors: Floats) -> tuple[float, float] | None:
-    """For an error that has stood still for two decades, or has moved one way and ever less for three."""
-    if (spread := float(np.ptp(errors[times >= times[-1] / 100]))) < 5 * ACCURACY:
+    """Return the limit of an error that has stood still for two decades, or moved one way and ever less for three."""
+    spread = float(np.ptp(errors[times >= times[-1] / 100]))
+    if spread < 5 * ACCURACY:
         return float(errors[-1]), 3 * spread + ACCURACY
     logs, first = np.unique(np.log10(times[times > 0]), return_index=True)
     samples = PchipInterpolator(logs, errors[times > 0][first])(logs[-1] - np.arange(3, -1, -1))
@@ -38,7 +44,7 @@ def limit_in_time(times: Floats, errors: Floats) -> tuple[float, float] | None:
 
 
 def swings(times: Floats, errors: Floats) -> tuple[float, float] | None:
-    """The least and the largest value of an error that goes up and down to the end."""
+    """Return the least and the largest late value of an error that goes up and down to the end, or else None."""
     late = errors[times >= times[-1] / 5]
     turns = np.count_nonzero(np.diff(np.sign(np.diff(late))))
     return (float(late.min()), float(late.max())) if turns >= 5 and np.ptp(late) > 1e-3 else None

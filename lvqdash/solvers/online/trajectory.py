@@ -3,12 +3,7 @@
 from functools import partial
 
 from lvqdash.jobs.runner import Runner
-from lvqdash.prices.online import (
-    curves_price,
-    errors_price,
-    flow_price,
-    solving_price,
-)
+from lvqdash.prices.online import curves_price, errors_price, flow_price, solving_price
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.solvers.online.stepwise import reported_run, stepwise_job, times_solved
 from lvqdash.status import Status
@@ -19,13 +14,14 @@ _QUICK = 40_000
 
 
 def solve(scenario: Timed, point_set: int = 0, budget: int | None = None) -> Trajectory:
+    """Return the whole run at its `times_solved`, in one piece. `budget` limits the evaluations of the flow."""
     course, start = scenario.course(scenario.end), scenario.start_state
     rule = scenario.table(point_set)
     return integrate(rule, scenario.mixture, course, start, scenario.roles, partial(times_solved, scenario), budget)
 
 
 def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
-    """A run that takes little work, without the cost of a job; None if it takes more, or the runner has no time."""
+    """Return a run that takes too little work for a job, or None if it takes more, or the runner has no time."""
     measuring = scenario.time_count * errors_price(scenario)
     if curves_price(scenario) + 4 * measuring > _QUICK:
         return None
@@ -36,10 +32,13 @@ def _at_once(scenario: Timed, runner: Runner) -> Trajectory | None:
         runner.spend(solving_price(scenario, run.evaluations, len(scenario.knots)))
         return run
 
-    if (found := runner.remember(scenario.to_dict, attempt)) is None or found[2] == Status.STOPPED:
+    # The cache gives a trajectory back as a list, with its status as a word.
+    found = runner.remember(scenario.to_dict, attempt)
+    run = Trajectory(*found) if found else None
+    if run is None or run.status == Status.STOPPED:
         return None
     runner.spend(measuring)
-    return Trajectory(found[0], found[1], Status(found[2]), found[3])
+    return run._replace(status=Status(run.status))
 
 
 def trajectory(scenario: Timed, runner: Runner) -> tuple[Trajectory, bool]:

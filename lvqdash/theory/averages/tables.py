@@ -18,18 +18,22 @@ Labels = tuple[Hashable, ...]
 
 
 class RuleTable(NamedTuple):
-    averaging: int
-    edges: Ints
-    """[cluster, region, edge] → (near, far), padded with −1."""
-    values: Floats
-    """[cluster, region, prototype] → f, or the rank for `Averaging.RANKS`; padded with 0.
+    """A rule for given prototypes and clusters, as the regions of examples on which its averages are taken.
 
-    `sampled` and `stairs` each have a layout of their own.
+    The kernels of `sampled.py` and `stairs.py` each read `values` in a layout of their own.
     """
+
+    averaging: int
+    """The rule's `Averaging`, as a number."""
+    edges: Ints
+    """The pairs of prototypes that bound each region, as [cluster, region, edge, (near, far)], padded with −1."""
+    values: Floats
+    """The f, or for `Averaging.RANKS` the rank, with the shape [cluster, region, prototype], padded with 0."""
 
     @property
     def branch(self) -> int | None:
-        """What the kernels are given as the averaging: None for two prototypes whose f is constant on each region.
+        """Return the averaging as the kernels get it, which is None for two prototypes with a constant f in each
+        region.
 
         That is the case of the first page, which thus does not wait until the kernels of all others are compiled.
         """
@@ -48,12 +52,15 @@ def _packed(averaging: Averaging, K: int, regions: Sequence[Sequence[Region]]) -
 
 
 def is_sampled(averaging: Averaging, K: int) -> bool:
-    """Whether the averages are approximate, being sums over a set of points."""
+    """Return whether the averages are approximate, being sums over a set of points."""
     return averaging == Averaging.SOFTMAX and K > 3
 
 
 def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) -> RuleTable:
-    """The table of a rule, given the labels of the prototypes and of the clusters."""
+    """Return the table of a rule, given the labels of the prototypes and of the clusters.
+
+    Where the averages are sums over points, `point_set` says which set of points is taken.
+    """
     regions = _table(rule.averaging, rule.regions, prototypes, clusters, point_set)
     if rule.averaging != Averaging.STAIRS:
         return regions
@@ -61,7 +68,10 @@ def table(rule: Rule, prototypes: Labels, clusters: Labels, point_set: int = 0) 
 
 
 def _steps(stairs: Floats, M: int, K: int) -> Floats:
-    """As `stair_averages` reads them. Equal neighbours are joined, and steps without a height are left out."""
+    """Return a drawn rule's steps as `stair_averages` reads them, each as a row of its ends and one of its heights.
+
+    Equal neighbours are joined, and steps without a height are left out.
+    """
     rows: list[list[float]] = []
     for (begin, *heights), end in zip(stairs.T.tolist(), [*stairs[0, 1:].tolist(), math.inf], strict=True):
         if rows and rows[-1] == heights and rows[-2][1] == begin:
@@ -88,7 +98,7 @@ def _table(
 
 @lru_cache(maxsize=64)
 def rank_table(K: int, M: int, lam: float) -> RuleTable:
-    """The weights g(rank) of Neural Gas, as overlapping regions: right for A and G, though not for N.
+    """Return the weights g(rank) of Neural Gas as overlapping regions, which is right for A and G, though not for N.
 
     With q = exp(−1/λ), q^rank_S = Π_T (q + (1 − q)[d_S < d_T]). Multiplied out, that needs K integrals in K − 1
     dimensions where the orders of the prototypes need K!.

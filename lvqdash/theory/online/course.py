@@ -7,7 +7,11 @@ from lvqdash.kernels import Floats
 
 
 class Stage(NamedTuple):
-    """A stretch of time over which every setting changes linearly."""
+    """A span of time over which every setting changes linearly.
+
+    `settings` holds their values where it begins, in the order `ETA`, `PARAMETER`, `PRIORS` of `theory/state.py`, and
+    `slopes` their changes per unit of time.
+    """
 
     begin: float
     end: float
@@ -26,7 +30,7 @@ class Sizes(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """How training goes: its stages, and what stays the same throughout."""
+    """The course of training: its stages, and what stays the same throughout."""
 
     stages: list[Stage]
     sizes: Sizes

@@ -19,9 +19,9 @@ from lvqdash.theory.online.flow import COLLAPSED, DIVERGED, HEALTHY, OVERFLOWED,
 from lvqdash.theory.state import filled, twins
 
 BUDGET = 10_000
-"""Evaluations of the flow for one run."""
+"""The number of evaluations of the flow after which a run is given up."""
 BUDGET_PER_STAGE = 100
-"""What each further stage adds to it, since the solver starts afresh there."""
+"""The evaluations that each further stage adds to the budget, since the solver starts afresh there."""
 _STATUS = {DIVERGED: Status.DIVERGED, COLLAPSED: Status.COLLAPSED, OVERFLOWED: Status.DIVERGED}
 
 # A failure of the solver is read from its report and becomes the result's status.
@@ -29,15 +29,21 @@ warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
 
 
 class Trajectory(NamedTuple):
+    """A run of the theory, as its states at ascending times."""
+
     times: Floats
     states: Floats
+    """The states, with the shape [time, entry]."""
     status: Status = Status.OK
     stopped_at: float | None = None
+    """The time at which it ended, if that was before the end of its course."""
     evaluations: int = 0
+    """The number of evaluations of the flow that it took."""
     errors: Floats | None = None
-    """The columns of `Errors`, where they were measured along the way."""
+    """The `Errors` side by side, with the shape [time, column], if they were measured along the way."""
 
     def at(self, rows: Flags | Ints) -> "Trajectory":
+        """Return the run at some of its rows, which are given as indices or as a mask."""
         errors = None if self.errors is None else self.errors[rows]
         return self._replace(times=self.times[rows], states=self.states[rows], errors=errors)
 
@@ -52,7 +58,11 @@ class _Halt(Exception):
 
 
 class _Run:
-    """One pass through the stages. `odeint` has no events, so the right-hand side keeps watch and raises `_Halt`."""
+    """The passes through the stages. `odeint` has no events, so the right-hand side watches and raises `_Halt`.
+
+    Entries that symmetry keeps equal are integrated once. `kept` indexes those that are integrated, and `copies` makes
+    a whole state of them.
+    """
 
     def __init__(
         self, table: RuleTable, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable], budget: int,
@@ -67,6 +77,7 @@ class _Run:
         self.atol = 1e-11 * filled(len(roles), len(mixture.v), fine**0.5, fine, fine)[self.kept]
 
     def states(self, times: Floats) -> Floats:
+        """Return the states at these times, from one pass that has the whole budget."""
         stages, budget = self.course.stages, self.budget
         state = self.start[self.kept]
         states = np.tile(state, (len(times), 1))
@@ -80,6 +91,7 @@ class _Run:
         return np.ascontiguousarray(states[:, self.copies])
 
     def _cross(self, stage: Stage, start: Floats, elapsed: Floats, budget: int) -> tuple[Floats, int]:
+        """Return the states at the times `elapsed` into a stage, and what is left of the budget."""
         constants = constants_of(self.table, self.mixture, self.course, stage)
         branch, edges, values = self.table.branch, self.table.edges, self.table.values
         kept, copies, change = self.kept, self.copies, np.empty(len(self.copies))
@@ -116,16 +128,17 @@ class _Run:
 
 
 def budget_for(stages: int) -> int:
+    """Return the number of evaluations of the flow that a run with so many stages may take."""
     return BUDGET + BUDGET_PER_STAGE * (stages - 1)
 
 
-def field(table: RuleTable, mixture: Mixture, course: Course, flow: Flow | None = None) -> Callable[[Floats], Floats]:
-    """d(state)/dα as a function of the state, with the settings that a course begins with."""
-    constants, evaluate = constants_of(table, mixture, course, course.stages[0]), flow or typed_flow(table.branch)
+def field(table: RuleTable, mixture: Mixture, course: Course, flow: Flow) -> Callable[[Floats], Floats]:
+    """Return d(state)/dα as a function of the state, with the settings that a course begins with."""
+    constants = constants_of(table, mixture, course, course.stages[0])
 
     def change_of(state: Floats) -> Floats:
         change = np.empty(len(state))
-        evaluate(0.0, np.ascontiguousarray(state), change, constants, table.branch, table.edges, table.values)
+        flow(0.0, np.ascontiguousarray(state), change, constants, table.branch, table.edges, table.values)
         return change
 
     return change_of
@@ -135,13 +148,18 @@ def integrate(
     table: RuleTable, mixture: Mixture, course: Course, start: Floats, roles: Sequence[Hashable],
     times_until: Callable[[float], Floats], budget: int | None = None, flow: Flow | None = None,
 ) -> Trajectory:  # fmt: skip
-    """The states at `times_until(end)`, where the end is the course's, or else the last time that can be trusted.
+    """Return the run from the state `start` to the end of the course, or to the last time that can be trusted.
 
-    Prototypes with equal `roles` are those that the rule cannot tell apart.
+    Args:
+        roles: A value for each prototype, which is equal for those that the rule cannot tell apart.
+        times_until: A function that takes the time at which the run ends, and returns the times to keep.
+        budget: The most evaluations of the flow, by default `budget_for` the course's stages.
+        flow: A stand-in for the compiled flow, such as one that can pause.
     """
     budget, flow = budget or budget_for(len(course.stages)), flow or typed_flow(table.branch)
     run = _Run(table, mixture, course, start, roles, budget, flow)
-    status, stopped_at, begin, end = Status.OK, None, course.stages[0].begin, course.stages[-1].end
+    status, stopped_at = Status.OK, None
+    begin, end = course.stages[0].begin, course.stages[-1].end
     while True:
         times = times_until(end)
         try:

@@ -12,7 +12,10 @@ from lvqdash.theory.mixture import Mixture
 
 @lru_cache(maxsize=16)
 def _modes(mixture: Mixture, *priors: float) -> tuple[Floats, Floats]:
-    """d² = α Σ part/(1 + α size). One eigenbasis serves every α, and α = 0 and a singular S need no care."""
+    """Return the sizes and the parts for which d² = α Σ part/(1 + α size).
+
+    One eigenbasis serves every α, and neither α = 0 nor a singular S needs any care.
+    """
     v, S = mixture.v[0], mixture.T * np.outer(mixture.ell, mixture.ell)
     weights = np.sqrt(np.array(priors) / v)
     sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
@@ -20,7 +23,9 @@ def _modes(mixture: Mixture, *priors: float) -> tuple[Floats, Floats]:
 
 
 def least_error(mixture: Mixture, priors: Floats, times: Floats) -> Floats:
-    """The class means are all that the examples can tell. With S = diag(ℓ) T diag(ℓ), Λ = diag(v/(α p)), s = (1, −1):
+    """Return the least error at each time, which follows from the class means, as the examples tell nothing else.
+
+    With S = diag(ℓ) T diag(ℓ), Λ = diag(v/(α p)) and s = (1, −1):
 
     d² = sᵀ S (S + Λ)⁻¹ S s / v,    ε = p₁ Φ(−d/2 − L/d) + p₂ Φ(−d/2 + L/d),    L = ln(p₁/p₂)
     """

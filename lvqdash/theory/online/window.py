@@ -10,7 +10,7 @@ from lvqdash.rules import Rule
 
 
 def modulation(rule: Rule, parameter: float, gaps: Floats) -> Floats:
-    """[gap, (f_J, f_W)] for a right prototype J and a wrong one W."""
+    """Return f with the shape [gap, (f_J, f_W)], for a prototype J with the example's label and one W without."""
     f, right = np.zeros((len(gaps), 2)), np.array([True, False])
     for row, d in zip(f, np.column_stack([gaps, np.zeros(len(gaps))]), strict=True):
         rule.modulate(d, right, parameter, row)
@@ -18,11 +18,11 @@ def modulation(rule: Rule, parameter: float, gaps: Floats) -> Floats:
 
 
 def example_cost(rule: Rule, parameter: float, gaps: Floats) -> Floats:
-    """∫ f_J/2 from the first of the gaps, which must lie where the cost vanishes."""
+    """Return the cost ∫ f_J/2 at each gap, counted from the first, which must lie where the cost vanishes."""
     return cumulative_simpson(modulation(rule, parameter, gaps)[:, 0] / 2, x=gaps, initial=0)
 
 
 def gap_densities(means: Floats, spreads: Floats) -> tuple[Floats, Floats]:
-    """Gaps that resolve each cluster's normal density, and the densities [gap, cluster]."""
+    """Return gaps that resolve each cluster's normal density, and the densities with the shape [gap, cluster]."""
     gaps = np.unique(means + np.outer(np.linspace(-4, 4, 120 // len(means) + 21), spreads))
     return gaps, np.exp(-0.5 * ((gaps[:, None] - means) / spreads) ** 2) / spreads / math.sqrt(2 * math.pi)

@@ -87,7 +87,7 @@ def test_damaged_progress_is_done_again(name):
 def test_an_error_inside_a_job_is_logged_and_reported_and_the_job_does_not_begin_again(monkeypatch, caplog):
     path, edits = WORK["runs"]
     first = ask(*edits, path=path, advance=True)
-    monkeypatch.setattr("lvqdash.solvers.online.runs.train", lambda *_: [][0])
+    monkeypatch.setattr("lvqdash.solvers.online.runs.train_reduced", lambda *_: [][0])
     reply = Responder(SITE, Cache.none(), Uploads()).respond(
         {"path": path, "link": first["link"], "work": first["work"], "advance": True}
     )

@@ -22,9 +22,9 @@ def with_run(tally: Floats, measured: Floats) -> Floats:
     runs = runs_in(tally) + 1
     before = tally[1:].reshape(2, -1) if runs > 1 else np.zeros((2, len(measured)))
     mean, squares = before[:, : len(measured)]
-    measured = measured[: len(mean)]
-    moved = mean + (measured - mean) / runs
-    return np.concatenate([[runs], moved, squares + (measured - mean) * (measured - moved)])
+    step = measured[: len(mean)] - mean
+    moved = mean + step / runs
+    return np.concatenate([[runs], moved, squares + step * (measured[: len(mean)] - moved)])
 
 
 def mean_and_spread(tally: Floats) -> tuple[Floats, Floats]:

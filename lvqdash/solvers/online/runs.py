@@ -180,6 +180,7 @@ class SimulatedRuns(Job[RunAverages]):
         return RunAverages()
 
     def advance(self, progress: RunAverages) -> float:
+        per_example, per_stop = example_price(self.scenario), checking_price(self.scenario)
         spent = 0.0
         while spent < PART and not self.is_done(progress):
             number = runs_in(progress.tally)
@@ -187,8 +188,7 @@ class SimulatedRuns(Job[RunAverages]):
             spent += self._setting_out(number)
             run, over = self._block(number, before)
             passed = self.stops[len(self._places(before.path)) : len(self._places(run.path))]
-            spent += (run.shown - before.shown) * example_price(self.scenario)
-            spent += len(np.unique(passed)) * checking_price(self.scenario)
+            spent += (run.shown - before.shown) * per_example + len(set(passed.tolist())) * per_stop
             progress.under_way = run
             if over:
                 spent += measuring_price(self.scenario)

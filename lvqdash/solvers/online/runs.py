@@ -104,12 +104,14 @@ class SimulatedRuns(Job[RunAverages]):
         self.layout = RowLayout(
             "error", "quantisation_error", *self.further, R=R.shape, Q=Q.shape, class_error=(len(scenario.classes),)
         )
-        # Where the theory has stayed symmetric, a faint pattern still sorts all runs the same way.
-        pattern = np.arange(1, self.K + 1)[:, None] * (np.arange(self.K)[:, None] % M == np.arange(M))
-        self.target = np.column_stack([R + 1e-9 * pattern, np.sqrt(np.abs(np.diag(Q)))])
         roles = scenario.roles
         orders = [list(o) for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles]
         self.orders = np.array(orders if scenario.rule.has_theory else _symmetries(scenario, orders))
+        # Where the theory has stayed symmetric, a faint pattern still sorts all runs the same way.
+        pattern = np.arange(1, self.K + 1)[:, None] * (np.arange(self.K)[:, None] % M == np.arange(M))
+        target = np.column_stack([R + 1e-9 * pattern, np.sqrt(np.abs(np.diag(Q)))])
+        self.target = target - target[self.orders].mean(axis=0)
+        """The R and the length of each of the theory's prototypes, less their mean over the orders."""
 
     @cached_property
     def _training(self) -> Training:
@@ -160,8 +162,7 @@ class SimulatedRuns(Job[RunAverages]):
         w, B = places[:, :, : self.coordinates], scenario.mixture.B
         R = w[:, :, : B.shape[1]] @ B.T
         last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
-        centred = self.target - self.target[self.orders].mean(axis=0)
-        order = self.orders[np.sum(last[self.orders] * centred, axis=(1, 2)).argmax()]
+        order = self.orders[np.sum(last[self.orders] * self.target, axis=(1, 2)).argmax()]
         w, R = w[:, order], R[:, order]
         times = self.times[: len(w)]
         errors = scenario.errors(times, state.of_prototypes(w, R))
@@ -181,6 +182,7 @@ class SimulatedRuns(Job[RunAverages]):
 
     def advance(self, progress: RunAverages) -> float:
         per_example, per_stop = example_price(self.scenario), checking_price(self.scenario)
+        per_run = measuring_price(self.scenario)
         spent = 0.0
         while spent < PART and not self.is_done(progress):
             number = runs_in(progress.tally)
@@ -191,7 +193,7 @@ class SimulatedRuns(Job[RunAverages]):
             spent += (run.shown - before.shown) * per_example + len(set(passed.tolist())) * per_stop
             progress.under_way = run
             if over:
-                spent += measuring_price(self.scenario)
+                spent += per_run
                 progress.add(self._measured(run))
         return spent
 

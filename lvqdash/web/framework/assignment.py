@@ -13,9 +13,8 @@ from lvqdash.figures.withheld import without_curves
 from lvqdash.scenario.links import write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import with_formulas
-from lvqdash.web.framework.messages import Importance, Message
-from lvqdash.web.framework.screen import Assignment, Screen, Slot
-from lvqdash.web.framework.state import PageState, S, V
+from lvqdash.web.framework.screen import Importance, Message, Screen, Slot
+from lvqdash.web.framework.state import PageState, S, V, View
 
 
 def _as_start(state: PageState[S, V]) -> str:
@@ -40,25 +39,25 @@ def without_needless_start(state: PageState[S, V]) -> PageState[S, V]:
     return state
 
 
-def banner(assignment: Assignment) -> html.Section:
+def banner(view: View) -> html.Section:
     """Return the box with the assignment's words, and with the button that shows what is hidden."""
-    words = [html.H2(with_formulas(assignment.title or "Your task")), html.P(with_formulas(assignment.question))]
-    label = "I have predicted: show me" if assignment.curves_hidden else "Show the numbers"
+    words = [html.H2(with_formulas(view.title or "Your task")), html.P(with_formulas(view.question))]
+    label = "I have predicted: show me" if view.hide_curves else "Show the numbers"
     ask = controls.button("view.hide", label, "false", kind="primary", control="reveal")
     marks = controls.attributes(data_control="banner", aria_label="Your task")
     return html.Section([html.Div(words, className="plain"), ask], className="banner", **marks)
 
 
-def with_assignment(assignment: Assignment, screen: Screen, theme: Theme) -> Screen:
+def with_assignment(view: View, screen: Screen, theme: Theme) -> Screen:
     """Return the screen with the assignment's banner, and without the results that the assignment hides."""
-    if assignment.title or assignment.question or assignment.hidden:
+    if view.title or view.question or view.hide:
         screen = replace(screen, values=screen.values | {"banner": True})
-    if not assignment.hidden:
+    if not view.hide:
         return screen
-    withheld = without_curves if assignment.curves_hidden else without_numbers
+    withheld = without_curves if view.hide_curves else without_numbers
     return replace(
         screen,
-        headline="The curves and numbers are hidden" if assignment.curves_hidden else "The numbers are hidden",
+        headline="The curves and numbers are hidden" if view.hide_curves else "The numbers are hidden",
         messages=[Message(Importance.HINT, "Make your prediction, then show them.")],
         values=screen.values | {"reveal": True},
         numbers=dict.fromkeys(screen.numbers, "?"),

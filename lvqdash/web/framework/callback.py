@@ -16,7 +16,7 @@ from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Page
 from lvqdash.web.framework.reply import DialogReply, Reply, reply_for
 from lvqdash.web.framework.request import Request
-from lvqdash.web.framework.screen import Answer
+from lvqdash.web.framework.screen import Answer, Importance
 from lvqdash.web.server.cache import Cache
 
 
@@ -36,9 +36,9 @@ def theme_for(dark: bool, compact: bool, projector: bool) -> Theme:
 
 def with_refusals(answered: Answer, runner: RequestRunner) -> Answer:
     """Add to an answer's screen what the limits of a page have refused, and return the answer."""
-    for message in runner.limits.messages():
-        answered.screen.say(*message)
-    if runner.limits.refuses_first:
+    refusals = runner.limits.refusals
+    answered.screen.say(Importance.TOO_MUCH_WORK, runner.limits.refusal(refusals))
+    if next(iter(refusals.values()), ""):
         answered.screen.headline = "Too much work for a page"
     return answered
 

@@ -148,8 +148,13 @@ def button(
         control: The button shows only while the screen has a value under this key. None shows it always.
         more: Further attributes. A `title` becomes its help, which shows on focus and touch too.
     """
-    marks = attributes(data_key=key, aria_label=label, data_help=more.pop("title", label), data_control=control) | more
-    return html.Button(text, id=f"button-{key}-{value}", value=str(value), className=kind, **marks)
+    marks = attributes(data_key=key, aria_label=label, data_help=more.pop("title", label), data_control=control)
+    return plain_button(text, id=f"button-{key}-{value}", value=str(value), className=kind, **marks | more)
+
+
+def plain_button(text: Any = None, **named: Any) -> html.Button:
+    """Return a button that makes no edit by itself. A script knows it by its `attributes`."""
+    return html.Button(text, **attributes(**named))
 
 
 def cell(key: str, name: str) -> Input:

@@ -12,7 +12,8 @@ from dash import html
 
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner
-from lvqdash.web.framework.screen import Assignment, Screen, Slot
+from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.state import View
 
 
 def _picked(node: Any, keys: Sequence[str]) -> Iterator[Any]:
@@ -51,9 +52,7 @@ def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html
     ], className="excerpt")  # fmt: skip
 
 
-def embedded(
-    path: str, frame: list[Any], plots: Sequence[str], keys: Sequence[str], assignment: Assignment
-) -> html.Div:
-    """Return an excerpt for an iframe, with the assignment's banner and a link to the whole page at `path`."""
+def embedded(path: str, frame: list[Any], view: View) -> html.Div:
+    """Return the excerpt that a view names for an iframe, with its banner and a link to the whole page at `path`."""
     whole = html.A("Open in lvqdash", href=controls.address(path), id="whole", target="_blank")
-    return html.Div([banner(assignment), excerpt(frame, plots, keys), whole], className="embedded")
+    return html.Div([banner(view), excerpt(frame, view.plots, view.sliders), whole], className="embedded")

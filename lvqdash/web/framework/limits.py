@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 
 from lvqdash.jobs.job import LONGEST_STEP
-from lvqdash.prices.estimate import Estimate
 from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
 from lvqdash.scenario.common import Scenario
-from lvqdash.web.framework.messages import Importance, Message
 
 PAGE_WORK = 600
 """The estimated seconds of the longest computation that a page takes on."""
@@ -22,29 +20,23 @@ def seconds_of(scenario: Scenario) -> float:
     return whole_estimate(scenario).seconds
 
 
-def _too_long(cost: Estimate) -> str:
-    """Return the refusal of work that takes too long, in all or in one step, or else an empty text."""
-    seconds = cost.seconds
-    advice = f"{cost.advice}. {_BY_FILE if seconds <= MOST_SECONDS else _NOR_BY_FILE}"
-    if seconds > PAGE_WORK:
-        return f"Not computed: this would take about {seconds:,.0f} s, and a page's limit is {PAGE_WORK} s; {advice}"
-    if cost.longest_step > LONGEST_STEP:
-        return f"Not computed: one step of this is too long for a shared server; {advice}"
-    return ""
-
-
 class WorkLimits:
     """This judges the scenarios of one request, in the order in which they are asked for."""
 
     def __init__(self) -> None:
-        self._refusals: dict[Scenario, str] = {}
+        self.refusals: dict[Scenario, str] = {}
+        """The reason why each scenario is refused, or an empty text. The first scenario is the page's own."""
         self._numbers = 0
 
     def _judged(self, scenario: Scenario) -> str:
         """Return why a scenario is refused. If it is not, count its numbers and return an empty text."""
         cost = whole_estimate(scenario)
-        if refusal := _too_long(cost):
-            return refusal
+        advice = f"{cost.advice}. {_BY_FILE if cost.seconds <= MOST_SECONDS else _NOR_BY_FILE}"
+        if cost.seconds > PAGE_WORK:
+            problem = f"this would take about {cost.seconds:,.0f} s, and a page's limit is {PAGE_WORK} s"
+            return f"Not computed: {problem}; {advice}"
+        if cost.longest_step > LONGEST_STEP:
+            return f"Not computed: one step of this is too long for a shared server; {advice}"
         if cost.numbers_held > _MOST_NUMBERS:
             return f"Not computed: this is too large for a page; {cost.advice}. {_BY_FILE}"
         if self._numbers + cost.numbers_held > _MOST_NUMBERS:
@@ -55,25 +47,15 @@ class WorkLimits:
 
     def admit(self, scenario: Scenario) -> bool:
         """Return whether a scenario may be computed. Each is judged only once."""
-        if scenario not in self._refusals:
-            self._refusals[scenario] = self._judged(scenario)
-        return not self._refusals[scenario]
+        if scenario not in self.refusals:
+            self.refusals[scenario] = self._judged(scenario)
+        return not self.refusals[scenario]
 
     @property
     def admitted(self) -> set[Scenario]:
         """Return the scenarios that have been admitted so far."""
-        return {scenario for scenario, refusal in self._refusals.items() if not refusal}
+        return {scenario for scenario, refusal in self.refusals.items() if not refusal}
 
     def refusal(self, scenarios: Iterable[Scenario]) -> str:
         """Return the first refusal among these scenarios, or an empty text. None is judged anew."""
-        return next(filter(None, map(self._refusals.get, scenarios)), "")
-
-    def messages(self) -> list[Message]:
-        """Return the first refusal as a message, or no message if all scenarios were admitted."""
-        refusal = self.refusal(self._refusals)
-        return [Message(Importance.TOO_MUCH_WORK, refusal)] if refusal else []
-
-    @property
-    def refuses_first(self) -> bool:
-        """Return whether the first scenario, which is the page's own, was refused."""
-        return bool(next(iter(self._refusals.values()), ""))
+        return next(filter(None, map(self.refusals.get, scenarios)), "")

@@ -2,6 +2,9 @@
 
 A request names its table by a secret. A process that lacks the table says so, and gets the same request again with the
 file: one line of JSON, and after it the file's bytes. So replicas need share nothing.
+
+In place of a page's reply there may be a short one, with one of the keys `failed`, `lacks_table`, `table_problem`,
+`must_wait` and `compiling`.
 """
 
 import json
@@ -23,12 +26,10 @@ from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.uploads import Crowded, Uploads
 
-AnyReply = Reply | dict[str, Any]
-"""A page's reply, or a dict with one of `failed`, `lacks_table`, `table_problem`, `must_wait` and `compiling`."""
 _log = logging.getLogger(__name__)
 
 
-def _guarded(respond: Callable[[], AnyReply]) -> AnyReply:
+def _guarded(respond: Callable[[], Reply]) -> Reply:
     """Return the reply, or the short reply that stands for an exception."""
     try:
         return respond()
@@ -41,7 +42,7 @@ def _guarded(respond: Callable[[], AnyReply]) -> AnyReply:
         return {"failed": "The server could not compute this. Change a setting, or go back."}
 
 
-def _refusal(error: ValidationError) -> AnyReply:
+def _refusal(error: ValidationError) -> Reply:
     first = error.errors()[0]
     where = "".join(f"{part}: " for part in first["loc"][:1])
     return {"failed": f"The server refused the request: {where}{first['msg']}."}
@@ -55,7 +56,7 @@ class Responder:
     cache: Cache
     uploads: Uploads
 
-    def _answer(self, request: Request) -> AnyReply:
+    def _answer(self, request: Request) -> Reply:
         named = request.table
         if named and named.forget:
             self.uploads.forget(named.secret)
@@ -68,7 +69,7 @@ class Responder:
         with self.uploads.working_on(table):
             return answer(request, self.site, self.cache, table)
 
-    def respond(self, fields: Any) -> AnyReply:
+    def respond(self, fields: Any) -> Reply:
         """Return the reply to a request, which is given as the JSON that the browser has sent."""
         try:
             request = Request.model_validate(fields)
@@ -76,7 +77,7 @@ class Responder:
             return _refusal(error)
         return _guarded(lambda: self._answer(request))
 
-    def _receive(self, size: int, read_body: Callable[[], bytes]) -> AnyReply:
+    def _receive(self, size: int, read_body: Callable[[], bytes]) -> Reply:
         with self.uploads.receiving(size):
             line, _, content = read_body().partition(b"\n")
             try:
@@ -95,6 +96,6 @@ class Responder:
             content = b""  # The file is not held in memory while the page answers.
         return self._answer(request)
 
-    def respond_with_file(self, size: int, read_body: Callable[[], bytes]) -> AnyReply:
+    def respond_with_file(self, size: int, read_body: Callable[[], bytes]) -> Reply:
         """Return the reply to a request with a file. Its body of `size` bytes is read only if there is room for it."""
         return _guarded(lambda: self._receive(size, read_body))

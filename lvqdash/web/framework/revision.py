@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.web.framework.messages import Note
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.state import PageState, S, V
 from lvqdash.web.framework.wording import refusal_of
@@ -25,7 +24,7 @@ class Revision(Generic[S, V]):
         self,
         edits: Edits,
         edit: Callable[[PageState[S, V], Mapping[str, Any]], PageState[S, V]],
-        side_effects: Callable[[PageState[S, V], PageState[S, V], str], Iterable[Note]],
+        side_effects: Callable[[PageState[S, V], PageState[S, V], str], Iterable[str]],
         bound_together: Callable[[str, str], bool],
     ) -> None:
         """Make the edits, and note those that are refused.
@@ -47,7 +46,7 @@ class Revision(Generic[S, V]):
             except ScenarioError as error:
                 self.refused[key] = refusal_of(key, error)
                 return False
-            self.notes += [note.text for note in side_effects(self.state, after, key) if note.text not in self.notes]
+            self.notes += [note for note in side_effects(self.state, after, key) if note not in self.notes]
             self.state = after
             for each in changes:
                 waiting.pop(each, None)

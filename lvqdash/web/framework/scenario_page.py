@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, Generic
@@ -12,24 +12,20 @@ from dash import html
 from lvqdash.content.loader import built_in
 from lvqdash.content.schema import Preset
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.links import Address, Link, read_link, repaired, write_link
+from lvqdash.scenario.links import MOST_PINS, Address, Link, read_link, repaired, write_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.assignment import banner, with_assignment, with_start, without_needless_start
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.excerpt import embedded, with_only
-from lvqdash.web.framework.messages import Importance, Note
-from lvqdash.web.framework.own_pins import notes_on_pins, with_own_pins
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.plain_formulas import in_plain_text
 from lvqdash.web.framework.revision import Revision
-from lvqdash.web.framework.screen import Answer, Assignment, Screen, Slot
+from lvqdash.web.framework.screen import Answer, Importance, Places, Screen, Slot
 from lvqdash.web.framework.state import PageState, S, V
 from lvqdash.web.framework.wording import CELL_LIMITS, in_words
 
-Places = Callable[[str], html.Div | None]
-"""A function that returns the element which stands for a slot in the frame, given the slot's name."""
 BEGIN_ANEW = ("preset", "reset")
 """The keys of the edits that replace the whole state."""
 _CELL = re.compile(r"(.+)\.\w+\.\d+")
@@ -66,6 +62,10 @@ class ScenarioPage(Page, Generic[S, V]):
         """Return the state in which this page shows a scenario, if it can. The link's faults say what is left out."""
 
     @abstractmethod
+    def admit(self, scenario: S) -> S:
+        """Return a valid scenario in the form that the page works with, which has no sweep."""
+
+    @abstractmethod
     def main_slider(self, state: PageState[S, V]) -> str:
         """Return the key of the slider that works in a saved file, unless the user names others."""
 
@@ -77,32 +77,27 @@ class ScenarioPage(Page, Generic[S, V]):
     def edit_cells(self, state: PageState[S, V], cells: Mapping[str, Any]) -> PageState[S, V]:
         """Return the state with cells of one of the `grids` set together."""
 
-    def edit_view(self, state: PageState[S, V], key: str, value: Any) -> PageState[S, V]:
-        """Return the state after an edit of the view. The key comes without its prefix `view.`."""
-        return state.with_view({key: value})
-
-    def after_edit(
-        self, before: PageState[S, V], after: PageState[S, V], key: str, context: Context
-    ) -> PageState[S, V]:
-        """Return the state `after` any edit, with whatever else must follow from that edit."""
-        return after
-
     def begun_anew(
         self, state: PageState[S, V], fresh: PageState[S, V], given: Sequence[PageState[S, V]]
     ) -> PageState[S, V]:
         """Return the `fresh` state of a preset or of Reset, with what the user has made in the present `state`.
 
-        Whatever stands in one of the `given` states came with a preset, and is not the user's own.
+        Whatever stands in one of the `given` states came with a preset, and is not the user's own. The user's pins
+        keep their numbers, and the fresh ones take the places that are left.
         """
-        return with_own_pins(state, fresh, given)
+        not_own = [pin for each in given for pin in each.pins.values()]
+        own = {number: pin for number, pin in state.pins.items() if pin not in not_own}
+        free = (number for number in range(1, MOST_PINS + 1) if number not in own)
+        return replace(fresh, pins=own | dict(zip(free, fresh.pins.values(), strict=False))) if own else fresh
 
-    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> Iterator[Note]:
-        """Yield a note on each thing that an edit of this key has changed, besides the control that was touched."""
-        return notes_on_pins(before, after, key)
-
-    def admit(self, scenario: S) -> S:
-        """Return a valid scenario in the form that the page works with."""
-        return scenario.as_task(self.scenario_type) if scenario.sweep else scenario
+    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> Iterator[str]:
+        """Yield a sentence on each thing that an edit of this key has changed, besides the control that was touched."""
+        if key == "pin.add" and before.pins == after.pins:
+            yield "This is pinned already."
+        if key == "reset" and after.pins and after.pins == before.pins and not before.view.start:
+            yield "Your pins stay. The × beside one removes it."
+        if key == "reset" and any(pin not in after.pins.values() for pin in before.pins.values()):
+            yield "The pins that came with the preset have gone with it."
 
     def is_preset(self, state: PageState[S, V], preset: Preset) -> bool:
         """Return whether the state has the settings of a preset."""
@@ -155,12 +150,12 @@ class ScenarioPage(Page, Generic[S, V]):
         chosen = self.read(presets[name].as_link())
         return chosen if self._preset_shown(chosen, presets) == name else chosen.with_view({"preset": name})
 
-    def show_preset(self, state: PageState[S, V], context: Context, screen: Screen, caveat: str = "") -> None:
-        """Select the preset whose settings the state has, if any, and say its description with a `caveat` after it."""
+    def show_preset(self, state: PageState[S, V], context: Context, screen: Screen) -> None:
+        """Select the preset whose settings the state has, if any, and say its description."""
         presets = context.content().presets[self.name]
         screen.values["preset"] = name = self._preset_shown(state, presets)
         if name:
-            screen.say(Importance.DESCRIPTION, f"{in_plain_text(presets[name].description)} {caveat}".strip())
+            screen.say(Importance.DESCRIPTION, in_plain_text(presets[name].description))
 
     def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
         """Return the state after one edit that is not of a grid's cell."""
@@ -175,7 +170,7 @@ class ScenarioPage(Page, Generic[S, V]):
         if key.startswith("pin."):
             return state.with_pin_edit(key, value)
         if key.startswith("view."):
-            return self.edit_view(state, key.removeprefix("view."), value)
+            return state.with_view({key.removeprefix("view."): value})
         state = self.edit_scenario(state, key, value)
         return replace(state, scenario=self.admit(state.scenario))
 
@@ -187,34 +182,32 @@ class ScenarioPage(Page, Generic[S, V]):
     def _bound_together(self, key: str, other: str) -> bool:
         return bool(self._grid_of(key) and self._grid_of(other)) and key.split(".")[0] == other.split(".")[0]
 
-    def _changed(self, state: PageState[S, V], changes: Mapping[str, Any], context: Context) -> PageState[S, V]:
+    def changed(self, state: PageState[S, V], changes: Mapping[str, Any], context: Context) -> PageState[S, V]:
         """Return the state after one edit, or after the edits of several cells together."""
         *_, key = changes
         if not self._grid_of(key):
-            return self.after_edit(state, self.edit(state, key, changes[key], context), key, context)
+            return self.edit(state, key, changes[key], context)
         for cell, value in changes.items():
             if limits := CELL_LIMITS.get(self._grid_of(cell)):
                 number(value, *limits)
-        return self.after_edit(state, self.edit_cells(state, changes), key, context)
+        return self.edit_cells(state, changes)
 
     def revised(self, state: PageState[S, V], edits: Edits, context: Context) -> Revision[S, V]:
         """Return the state after all edits of a request, with the refusals and the notes."""
         revision = Revision(state)
-        revision.make(edits, partial(self._changed, context=context), self.side_effects, self._bound_together)
+        revision.make(edits, partial(self.changed, context=context), self.side_effects, self._bound_together)
         return revision
 
-    def _frame_slot(self, view: V, assignment: Assignment, screen: Screen, presets: Mapping[str, Preset]) -> Slot:
+    def _frame_slot(self, view: V, screen: Screen, presets: Mapping[str, Preset]) -> Slot:
         """Return the whole layout as a slot, or only an excerpt of it if the view names plots."""
 
         def build() -> Any:
             whole = self.frame(preset_picker(presets), screen.slot)
-            if view.plots:
-                return embedded(self.path, whole, view.plots, view.sliders, assignment)
-            return [banner(assignment), *whole]
+            return embedded(self.path, whole, view) if view.plots else [banner(view), *whole]
 
         titles = {name: preset.title for name, preset in presets.items()}
         picked = [view.plots, view.sliders, list(screen.slots)] if view.plots else None
-        return Slot([self.name, titles, picked, assignment._replace(hidden=False)], build)
+        return Slot([self.name, titles, picked, view.title, view.question, view.hide_curves], build)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         state, faults = self.open(link)
@@ -225,11 +218,10 @@ class ScenarioPage(Page, Generic[S, V]):
             screen = with_only(view.sliders, self.show(state, context.showing(view.plots)))
         else:
             screen = self.show(state, context)
-        assignment = Assignment(view.title, view.question, view.hide, view.hide_curves)
-        screen = with_assignment(assignment, screen, context.theme)
+        screen = with_assignment(view, screen, context.theme)
         return Answer(
             replace(state.link(), faults=faults),
-            self._frame_slot(view, assignment, screen, context.content().presets[self.name]),
+            self._frame_slot(view, screen, context.content().presets[self.name]),
             screen,
             revision.refused,
             lambda _: self.address(state),

@@ -1,20 +1,54 @@
-"""The records in which a page says what it shows of one state."""
+"""The records in which a page says what it shows of one state, and the ranks of its messages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypedDict
 
 from dash import html
 
 from lvqdash.figures.parts import Figure, Packed
+from lvqdash.figures.plot import Plot
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import Address, Link
-from lvqdash.web.framework.context import Plots
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.framework.controls import attributes
 from lvqdash.web.framework.jobs import Pending
-from lvqdash.web.framework.messages import Importance, Message
+from lvqdash.web.framework.wording import in_words
 from lvqdash.web.server.cache import digest
+
+
+class Importance(IntEnum):
+    """The ranks of the messages, from the lowest to the highest. A page has room for only one message."""
+
+    HINT = auto()
+    """It says how to use the page."""
+    READING = auto()
+    """It says how to read the result."""
+    DESCRIPTION = auto()
+    """It describes the preset that is shown."""
+    FINDING = auto()
+    """It reports on further work that the user has asked for, such as a search."""
+    WARNING = auto()
+    """It says that a result has ended badly, is cut short or may be wrong."""
+    REFUSAL = auto()
+    """It says why something that the user has asked for is missing."""
+    TOO_MUCH_WORK = auto()
+    """It says that the server's limits forbid a computation. The plots that stay empty point to it."""
+
+
+class Message(NamedTuple):
+    """A candidate for the line under the headline."""
+
+    importance: Importance
+    text: str
+
+
+def as_sentence(clause: str) -> str:
+    """Return a clause with a capital and a full stop."""
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
 @dataclass
@@ -49,15 +83,6 @@ class Timeline(NamedTuple):
     """It is true if the player moves evenly in the logarithm of time."""
 
 
-class Assignment(NamedTuple):
-    """The exercise that a teacher has put into a shared link, and what it hides until the reader has predicted."""
-
-    title: str
-    question: str
-    hidden: bool
-    curves_hidden: bool
-
-
 class Question(TypedDict, total=False):
     """The question of a lesson's step, with all that the browser needs to judge an answer."""
 
@@ -72,6 +97,10 @@ class Question(TypedDict, total=False):
     reached: bool
     value: str
     """The present value of a goal's quantity."""
+
+
+Places = Callable[[str], html.Div | None]
+"""A function that returns the element which stands for a slot in the frame, given the slot's name."""
 
 
 @dataclass
@@ -90,7 +119,7 @@ class Screen:
     numbers: dict[str, str] = field(default_factory=dict)
     """Further texts that are results, and that an assignment can therefore hide."""
     slots: dict[str, Slot] = field(default_factory=dict)
-    plots: Plots = field(default_factory=dict)
+    plots: dict[str, Callable[[], Plot]] = field(default_factory=dict)
     """All plots that this state has, in view or not, for an export or a click."""
     figures: dict[str, Figure] = field(default_factory=dict)
     """The figures of the plots that are in view."""
@@ -115,6 +144,14 @@ class Screen:
         """Add a message, unless it has no text."""
         if text:
             self.messages.append(Message(importance, text))
+
+    @contextmanager
+    def refusing(self, outcome: str) -> Iterator[None]:
+        """End this block at a `ScenarioError`, and say it as a refusal after the `outcome`, such as "Not searched"."""
+        try:
+            yield
+        except ScenarioError as error:
+            self.say(Importance.REFUSAL, f"{outcome}: {in_words(error)}.")
 
     def drop_messages(self, below: Importance) -> None:
         """Take back the messages of less importance, when they are about something other than what is shown."""

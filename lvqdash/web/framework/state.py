@@ -53,13 +53,6 @@ class View(Model):
         """Return the fields as a link holds them, which is without the defaults."""
         return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
 
-    def edited(self, changes: Mapping[str, Any]) -> Self:
-        """Return the view with changes, which are given by dotted keys and are checked. None restores a default."""
-        fields = self.brief()
-        for key, value in changes.items():
-            put(fields, key, value)
-        return self.read(fields)
-
 
 S = TypeVar("S", bound=Scenario)
 V = TypeVar("V", bound=View)
@@ -85,6 +78,11 @@ class PageState(Generic[S, V]):
         view = self.view.brief()
         return digest([self.scenario.brief(), [view.get(key) for key in self.view.work_keys]])[:12]
 
+    @property
+    def pins_by_role(self) -> dict[str, S]:
+        """Return the pinned scenarios by their role in a plot, such as `pin1`."""
+        return {f"pin{number}": self.pins[number] for number in sorted(self.pins)}
+
     def with_scenario(self, scenario: S, kept: Kept) -> Self:
         """Return the state with an edited scenario, and with what the edit has put aside."""
         return replace(self, scenario=scenario).with_view_fields(kept=kept)
@@ -97,8 +95,11 @@ class PageState(Generic[S, V]):
         return any(pin.filled() == self.scenario.filled() for pin in self.pins.values())
 
     def with_view(self, changes: Mapping[str, Any]) -> Self:
-        """Return the state with changes to its view, as `View.edited` makes them."""
-        return replace(self, view=self.view.edited(changes))
+        """Return the state with checked changes to its view, given by dotted keys. None restores a default."""
+        fields = self.view.brief()
+        for key, value in changes.items():
+            put(fields, key, value)
+        return replace(self, view=self.view.read(fields))
 
     def with_pin_edit(self, key: str, value: Any) -> Self:
         """Return the state after `pin.add`, `pin.open` or `pin.remove`. No run is pinned twice."""

@@ -1,8 +1,8 @@
 """The part that all pages with Gaussian clusters have in common."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from types import ModuleType
 from typing import Any, ClassVar, TypeVar
 
 from lvqdash.figures.text import subscript
@@ -13,7 +13,6 @@ from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.links import read_link
 from lvqdash.schema.values import whole_number
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Note, NoteKind
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW, ScenarioPage
 from lvqdash.web.framework.state import PageState, S
 from lvqdash.web.panels.data import DataView
@@ -26,20 +25,20 @@ def is_adjusted(before: PageState[S, V], after: PageState[S, V], key: str) -> bo
     return before.scenario is not after.scenario and key not in (*BEGIN_ANEW, "pin.open")
 
 
-def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple[int, ...]) -> Iterator[Note]:
+def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple[int, ...]) -> Iterator[str]:
     """Yield what else has changed in the clusters. `typed` lists those whose prior the user has set."""
     old, new = before.to_dict()["clusters"], after.to_dict()["clusters"]
     sigma = scheduled(old)
     if sigma is not None and key != "priors.shape" and scheduled(new) is None:
-        yield Note(NoteKind.LOST, f"p{subscript(sigma)} no longer follows a schedule.")
+        yield f"p{subscript(sigma)} no longer follows a schedule."
     if key.startswith("clusters.") and key.endswith(".p"):
         priors = enumerate(zip(starting_priors(old), starting_priors(new), strict=True))
         moved = [s for s, (was, now) in priors if s in typed and key != f"clusters.{s}.p" and abs(was - now) > 1e-9]
         if moved:
             names = " and ".join(f"p{subscript(s)}" for s in moved)
-            yield Note(NoteKind.CHANGED, f"{names} gave way, so that the priors sum to 1.")
+            yield f"{names} gave way, so that the priors sum to 1."
     if key == "clusters.*.ell" and len(set(before.mixture.ell)) > 1:
-        yield Note(NoteKind.LOST, "The clusters had different separations, and now all have this one.")
+        yield "The clusters had different separations, and now all have this one."
 
 
 class ClustersPage(ScenarioPage[S, V]):
@@ -49,22 +48,23 @@ class ClustersPage(ScenarioPage[S, V]):
     """
 
     grids: ClassVar[tuple[str, ...]] = ("overlaps",)
+    edits: ModuleType
+    """The module in `scenario/edits/` that has `with_data` and `with_cells` for the page's kind of scenario."""
 
-    @abstractmethod
-    def with_data(self, state: PageState[S, V], data: Scenario) -> PageState[S, V]:
-        """Return the state with the clusters and the K of another page's scenario."""
+    def edit_cells(self, state: PageState[S, V], cells: Mapping[str, Any]) -> PageState[S, V]:
+        return replace(state, scenario=self.edits.with_cells(state.scenario, cells))
 
     def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
         if key == "data":
             fields = read_link(str(value)).scenario
             kind = Equilibrium if fields.get("task") == "equilibrium" else Dynamics
-            return self.with_data(state, kind.read(fields))
+            return state.with_scenario(*self.edits.with_data(state.scenario, state.view.kept, kind.read(fields)))
         state = super().edit(state, key, value, context)
         if key == "clusters.remove":
             return replace(state, view=state.view.without_cluster(whole_number(value, 0, MOST_CLUSTERS)))
         return state
 
-    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> Iterator[Note]:
+    def side_effects(self, before: PageState[S, V], after: PageState[S, V], key: str) -> Iterator[str]:
         yield from super().side_effects(before, after, key)
         if is_adjusted(before, after, key):
             yield from _notes_on_clusters(before.scenario, after.scenario, key, before.view.kept.typed)

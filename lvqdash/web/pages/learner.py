@@ -1,25 +1,19 @@
 """The part that all pages with a learner have in common."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from dash import html
-
-from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
-from lvqdash.scenario.edits import learner as edits
+from lvqdash.scenario.edits import learner
 from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
-from lvqdash.web.framework import controls
-from lvqdash.web.framework.messages import Note, NoteKind
-from lvqdash.web.framework.scenario_page import BEGIN_ANEW, Places
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.clusters import ClustersPage, V, is_adjusted
 from lvqdash.web.panels.data import show_data
-from lvqdash.web.panels.learner import change_controls, learner_controls, show_learner, start_controls
+from lvqdash.web.panels.learner import show_learner
 from lvqdash.web.panels.steps import OtherPage, show_steps
 
 LearnerState = PageState[Dynamics, Any]
@@ -34,54 +28,41 @@ def shown_learner(scenario: Learner) -> Dynamics:
     return scenario.as_task(Dynamics, {"alpha_max": max(end, TRAINING_TIME.limits[0])})
 
 
-def _notes_on_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Iterator[Note]:
+def _notes_on_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Iterator[str]:
     """Yield what else has changed in the rule and in η. `hold_waits` says that η is to follow the softness later."""
     if before.rule.name != after.rule.name and key not in ("rule.name", "rule.restore"):
         needs = f"{before.rule.title} needs two classes or more, and a prototype for each"
         why = "again" if after.rule.supervised else f"for now: {needs}"
-        yield Note(NoteKind.CHANGED, f"The rule is {after.rule.title} {why}.")
+        yield f"The rule is {after.rule.title} {why}."
     if key == "hold" and isinstance(before.eta, Schedule) and after.eta is None:
-        yield Note(NoteKind.CHANGED, "η now follows the softness, and not its own schedule.")
+        yield "η now follows the softness, and not its own schedule."
     if key == "rule.name" and hold_waits and after.rule.soft:
-        yield Note(NoteKind.KEPT, "The ratio of η to the softness is not held, since that would change η.")
+        yield "The ratio of η to the softness is not held, since that would change η."
 
 
-def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[Note]:
+def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[str]:
     """Yield what else has changed in the number of prototypes, their labels and their start."""
-    K = len(after.labels)
-    if len(before.labels) != K and key not in ("K", "data"):
-        yield Note(NoteKind.FITTED, f"K is now {K}: {after.rule.title} needs a prototype for each class.")
-    pairs = enumerate(zip(before.labels, after.labels, strict=False))
-    if after.rule.supervised and any(was != now and key != f"prototypes.{S}" for S, (was, now) in pairs):
-        labels = ", ".join(map(str, after.labels))
-        yield Note(NoteKind.FITTED, f"The prototypes' labels are now {labels}, so that they serve the classes.")
+    # A view's key changes the prototypes by choosing a table, and it goes without saying that they follow its classes.
+    if not key.startswith("view."):
+        K = len(after.labels)
+        if len(before.labels) != K and key not in ("K", "data"):
+            yield f"K is now {K}: {after.rule.title} needs a prototype for each class."
+        pairs = enumerate(zip(before.labels, after.labels, strict=False))
+        if after.rule.supervised and any(was != now and key != f"prototypes.{S}" for S, (was, now) in pairs):
+            labels = ", ".join(map(str, after.labels))
+            yield f"The prototypes' labels are now {labels}, so that they serve the classes."
     lost = " and ".join(f"{name}(0)" for name in "RQ" if getattr(before.init, name) and not getattr(after.init, name))
     if lost and key != "init.reset":
-        yield Note(NoteKind.LOST, f"Your {lost} did not fit these clusters, and went back to the default.")
+        yield f"Your {lost} did not fit these clusters, and went back to the default."
 
 
 class LearnerPage(ClustersPage[Dynamics, V]):
     """A page whose scenario is a learner over time: clusters, a rule with its parameters, and a start."""
 
     scenario_type = Dynamics
+    edits = learner
     grids: ClassVar[tuple[str, ...]] = (*ClustersPage.grids, "init.R", "init.Q")
     other_page: OtherPage
-
-    def panel(self, presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
-        """Return the panel. The page's `further` groups follow the learner's, and `source` heads the data."""
-        time = controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time")
-        learner = learner_controls(slot("labels"), slot("typed-steps"))
-        start = html.Div(
-            controls.group("Start", *start_controls(slot("start"))), **controls.attributes(data_control="init")
-        )
-        return [
-            presets,
-            controls.group("Data", source, slot("data")),
-            controls.group("Learner", *learner, time, slot("study-panel")),
-            *further,
-            controls.more("Drift, noise and decay", *change_controls()),
-            controls.more("More", controls.group("Clusters", slot("clusters")), start),
-        ]
 
     def show_panel(self, state: LearnerState, screen: Screen) -> None:
         """Fill the slots of the panel, and show its values."""
@@ -99,13 +80,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
 
     def edit_scenario(self, state: LearnerState, key: str, value: Any) -> LearnerState:
         plane = state.view.options().plane(len(state.scenario.clusters))
-        return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value, plane))
-
-    def edit_cells(self, state: LearnerState, cells: Mapping[str, Any]) -> LearnerState:
-        return replace(state, scenario=edits.with_cells(state.scenario, cells))
-
-    def with_data(self, state: LearnerState, data: Scenario) -> LearnerState:
-        return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))
+        return state.with_scenario(*learner.edited(state.scenario, state.view.kept, key, value, plane))
 
     def begun_anew(self, state: LearnerState, fresh: LearnerState, given: Sequence[LearnerState]) -> LearnerState:
         """Put the user's drawing aside in the fresh state, from where it can be restored."""
@@ -115,10 +90,10 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         kept = fresh.view.kept.but(drawing=drawing or state.view.kept.drawing or fresh.view.kept.drawing)
         return super().begun_anew(state, fresh, given).with_view_fields(kept=kept)
 
-    def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[Note]:
+    def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
         old, new, kept = before.scenario, after.scenario, after.view.kept
         if key in BEGIN_ANEW and kept.drawing == old.rule != new.rule:
-            yield Note(NoteKind.KEPT, "Your drawing is put aside. Restore your drawing brings it back.")
+            yield "Your drawing is put aside. Restore your drawing brings it back."
         yield from super().side_effects(before, after, key)
         if is_adjusted(before, after, key):
             yield from _notes_on_rule(old, new, key, kept.hold)

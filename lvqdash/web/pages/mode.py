@@ -1,6 +1,6 @@
 """A mode is one thing that a page with a learner can show, such as the theory or the training on a table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -11,8 +11,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.links import Link
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.context import Context, Plots
-from lvqdash.web.framework.messages import Note
+from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.pages.learner import LearnerState
@@ -54,50 +53,50 @@ class Cards:
         return Slot([names, shapes], lambda: list(map(card, names)))
 
 
+@dataclass
 class Mode:
     """One thing that a page shows, with its plots, its controls, its headline and its edits.
 
     Several modes can be on at once: a drawn rule may have a simulation beside it, for example. The page makes an object
-    of each mode that is on, for one request, and calls each method below on all of them in turn. So a later mode sees
-    what the earlier ones have supplied, and may add to it or replace it. A mode overrides only what it needs.
+    of each mode that is on, for one request. It calls `show_controls` on all of them, then `arrange`, and after drawing
+    the plots `show_results`. They share one screen, so a later mode sees what the earlier ones have supplied, and may
+    add to it or replace it. A mode overrides only what it needs.
 
     An edit can turn a mode on, so the edits belong to the class and not to an object. The page calls the static methods
     of its modes whether they are on or not.
     """
 
+    state: LearnerState
+    context: Context
+    screen: Screen
+
     stands_alone: ClassVar[bool] = False
     """If this is true, the other modes supply nothing but their controls while this one is on."""
 
-    def __init__(self, state: LearnerState, context: Context) -> None:
-        self.state, self.scenario, self.view = state, state.scenario, state.view
-        self.context = context
+    def __post_init__(self) -> None:
+        self.scenario, self.view = self.state.scenario, self.state.view
 
     @property
     def theory(self) -> DynamicsResult:
         """Return the theory of the page's scenario, as far as it has been computed."""
         return self.context.result(self.scenario)
 
-    def show_controls(self, screen: Screen) -> None:
+    def show_controls(self) -> None:
         """Show the controls that depend on the state alone."""
 
-    def plots(self, plots: Plots) -> Plots:
-        """Return the plots of the earlier modes with this mode's own, whether they have a place or not."""
-        return plots
-
     def arrange(self, cards: Cards) -> None:
-        """Give this mode's plots their places."""
+        """Add this mode's plots to the screen, and give them their places. A lesson may name one that has no place."""
 
-    def headline(self, parts: list[str]) -> list[str]:
-        """Return the parts of the headline, given those of the earlier modes. The first part names the rule."""
-        return parts
+    def show_results(self, headline: list[str]) -> None:
+        """Change the parts of the headline, say this mode's messages, and show whatever else depends on its results.
 
-    def show_results(self, screen: Screen) -> None:
-        """Say this mode's messages, and show whatever else depends on its results, such as the player."""
+        The first part of the headline names the rule.
+        """
 
-    def name_theory_in_player(self, screen: Screen) -> None:
+    def name_theory_in_player(self) -> None:
         """Let the player say that its value is the theory's, since this mode shows another value beside it."""
-        if screen.timeline:
-            screen.timeline = screen.timeline._replace(value_symbol=f"theory {LOSSES[self.scenario.loss].symbol}")
+        if timeline := self.screen.timeline:
+            self.screen.timeline = timeline._replace(value_symbol=f"theory {LOSSES[self.scenario.loss].symbol}")
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:
@@ -120,9 +119,9 @@ class Mode:
         return after
 
     @staticmethod
-    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
-        """Yield those of the `notes` on an edit that are worth showing, and this mode's own."""
-        yield from notes
+    def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterable[str]:
+        """Return a sentence on each thing that an edit has changed for this mode, besides its own control."""
+        return ()
 
     @staticmethod
     def after_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:

@@ -6,7 +6,7 @@ from dash import html
 
 from lvqdash.content.loader import CONTENT
 from lvqdash.scenario.links import Link, write_link
-from lvqdash.web.framework.controls import anchor, attributes
+from lvqdash.web.framework.controls import anchor, attributes, plain_button
 
 
 def _of_page(path: str, text: str, lesson: str, invitation: str) -> html.Div:
@@ -17,7 +17,7 @@ def _of_page(path: str, text: str, lesson: str, invitation: str) -> html.Div:
 def introduction() -> html.Section:
     """Return the introductions of all pages, each of them hidden."""
     pages = tomllib.loads((CONTENT / "introductions.toml").read_text("utf-8"))
-    dismiss = html.Button("×", id="close-intro", className="quiet", **attributes(aria_label="Hide the introduction"))
+    dismiss = plain_button("×", id="close-intro", className="quiet", aria_label="Hide the introduction")
     parts = [*(_of_page(path, **entry) for path, entry in pages.items()), dismiss]
     return html.Section(parts, className="intro", hidden=True, **attributes(aria_label="Introduction"))
 

@@ -1,4 +1,4 @@
-"""The controls for the rule, its parameters and the start."""
+"""The panel of a learner: the rule, its parameters, what changes during training, and the start."""
 
 from itertools import combinations_with_replacement
 from typing import Any
@@ -7,13 +7,13 @@ from dash import html
 
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import RULES
+from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.edits.prior_course import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.panels.data import show_fields
-from lvqdash.web.panels.priors import prior_controls, show_prior_course
-from lvqdash.web.panels.steps import restore_button
 
 PARAMETERS = parameters_of(Learner)
 FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
@@ -24,15 +24,16 @@ def _slider(key: str) -> html.Div:
     return controls.slider(key, PARAMETERS[key])
 
 
-def learner_controls(labels: html.Div | None, typed_steps: html.Div | None) -> list[Any]:
-    """Return the controls of the rule and its parameters, with the places of two slots among them."""
+def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
+    """Return the panel of a page with a learner. The `further` groups follow its own, and `source` heads the data."""
     titles = {name: rule.long_title() for name, rule in RULES.items()}
-    return [
+    restore = "Returns to the rule that you drew before you chose another."
+    learner = [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
-        restore_button(),
-        typed_steps,
+        controls.button("rule.restore", "Restore your drawing", kind="quiet", control="rule.restore", title=restore),
+        slot("typed-steps"),
         _slider("K"),
-        labels,
+        slot("labels"),
         _slider("eta"),
         *(_slider(key) for key in PARAMETERS if key.startswith("rule.")),
         controls.switch("hold", ["Hold ", controls.text("ratio")], "η follows the softness: steps keep their size."),
@@ -40,22 +41,32 @@ def learner_controls(labels: html.Div | None, typed_steps: html.Div | None) -> l
             "rule.normalised", "Sato and Yamada's form",
             "Divide by d_J + d_W as the original GLVQ does. The window is then wider in a cluster of larger variance.",
         ),
+        controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time"),
     ]  # fmt: skip
-
-
-def start_controls(grids: html.Div | None) -> list[Any]:
-    """Return the controls of the prototypes' start, with the place of the slot `start` among them."""
     return [
-        _slider("init.asymmetry"),
-        _slider("init.off_plane"),
-        grids,
-        controls.button("init.reset", "Start from the origin", title="Puts the prototypes' start back at 0."),
+        presets,
+        controls.group("Data", source, slot("data")),
+        controls.group("Learner", *learner, slot("study-panel")),
+        *further,
+        controls.more("Drift, noise and decay", *map(_slider, FURTHER), *_prior_controls()),
+        controls.more("More", controls.group("Clusters", slot("clusters")), _start_controls(slot)),
     ]
 
 
-def change_controls() -> list[Any]:
-    """Return the controls of what changes during training, and of all `FURTHER` parameters."""
-    return [*map(_slider, FURTHER), *prior_controls()]
+def _prior_controls() -> list[Any]:
+    """Return the controls that let the first cluster's prior follow a ramp, a sudden switch or an oscillation."""
+    help_text = "Lets p₁ change during training; the other priors adjust."
+    return [
+        controls.select("priors.shape", "The priors", {"": "follow a schedule"} | SHAPES, help_text),
+        controls.slider("priors.other", OTHER_PRIOR, "₁′"),
+        controls.slider("priors.time", CHANGE_TIME, "′"),
+    ]
+
+
+def _start_controls(slot: Places) -> html.Div:
+    reset = controls.button("init.reset", "Start from the origin", title="Puts the prototypes' start back at 0.")
+    group = controls.group("Start", _slider("init.asymmetry"), _slider("init.off_plane"), slot("start"), reset)
+    return html.Div(group, **controls.attributes(data_control="init"))
 
 
 def _labels(K: int, classes: list[str]) -> html.Div:
@@ -98,8 +109,13 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
         keys.append("init.asymmetry")
     if scenario.init.Q is None:
         keys.append("init.off_plane")
-    show_fields(screen, scenario.to_dict(), keys)
-    show_prior_course(scenario, screen)
+    fields = scenario.to_dict()
+    show_fields(screen, fields, keys)
+    if M > 1:
+        course = course_of(fields)
+        screen.values["priors.shape"] = course.shape if course else ""
+        if course and course.shape != "constant":
+            screen.values |= {"priors.other": course.other, "priors.time": course.time}
     R, Q = scenario.plain_start
     screen.values |= {f"prototypes.{S}": str(label) for S, label in enumerate(scenario.labels)}
     screen.values |= {f"init.R.{S}.{sigma}": R[S, sigma] for S in range(K) for sigma in range(M)}

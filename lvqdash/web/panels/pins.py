@@ -6,7 +6,6 @@ from dash import html
 
 from lvqdash.figures.names import pin_names
 from lvqdash.figures.theme import PIN_DASHES, Theme
-from lvqdash.scenario.common import Scenario
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.framework.state import PageState
@@ -27,11 +26,6 @@ def _chip(number: int, theme: Theme) -> html.Li:
         "pin.open", words, number, kind="quiet", title="A pinned run. Click to swap it with the one shown."
     )
     return html.Li([name, controls.button("pin.remove", "×", number, f"Remove pin {number}", "quiet")])
-
-
-def pinned(state: PageState[Any, Any]) -> dict[str, Scenario]:
-    """Return the pinned scenarios by their role in a plot, such as `pin1`."""
-    return {f"pin{number}": state.pins[number] for number in sorted(state.pins)}
 
 
 def show_pins(state: PageState[Any, Any], theme: Theme, screen: Screen, beside_runs: bool) -> None:

@@ -52,14 +52,6 @@ def _typing(count: int, other: OtherPage) -> html.Div:
     return html.Div([html.Div(controls.more("Type the steps", grid), **marks), onward], className="drawn")
 
 
-def restore_button() -> html.Button:
-    """Return the button that brings back a drawing which was put aside."""
-    help_text = "Returns to the rule that you drew before you chose another."
-    return controls.button(
-        "rule.restore", "Restore your drawing", kind="quiet", control="rule.restore", title=help_text
-    )
-
-
 def show_steps(scenario: Learner, kept: Kept, other: OtherPage, screen: Screen) -> None:
     """Fill the slot `typed-steps`, which is empty unless the rule is drawn, and offer a drawing that was put aside."""
     rule = scenario.rule

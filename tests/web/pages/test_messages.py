@@ -4,8 +4,7 @@ import pytest
 
 from lvqdash.scenario.learner import ALTERING, Learner
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance, Screen
 from tests.web.asking import ask, finish
 
 DIVERGING = [("preset", "02-no-window"), ("eta", 1), ("alpha_max", 1000)]

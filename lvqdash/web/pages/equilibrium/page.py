@@ -1,18 +1,17 @@
 """The equilibrium page: free-energy landscapes and phase transitions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from dash import html
 
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, jump_value, transition_name
-from lvqdash.figures.equilibrium.listing import TITLE as MINIMA
-from lvqdash.figures.equilibrium.states import listed_states, state_name, state_words
+from lvqdash.figures.equilibrium.states import state_name, state_words
 from lvqdash.figures.names import equation
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.edits import equilibrium as edits
+from lvqdash.scenario.edits import equilibrium
 from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, Equilibrium, Landscape, Langevin, StoredSet
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, SEED
@@ -21,11 +20,9 @@ from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.transitions import FoundTransition
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Importance, Note, NoteKind
-from lvqdash.web.framework.scenario_page import Places
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Importance, Places, Screen, Slot
 from lvqdash.web.pages.clusters import ClustersPage, is_adjusted
-from lvqdash.web.pages.equilibrium.minima_table import show_states
+from lvqdash.web.pages.equilibrium.minima_table import minima_cards
 from lvqdash.web.pages.equilibrium.plots import EquilibriumPlots, EquilibriumState
 from lvqdash.web.pages.equilibrium.view import HIGH, LOW, NARROWEST, PHASE_AXES, TABS, EquilibriumView
 from lvqdash.web.panels.data import plane_picker, show_data, show_plane
@@ -83,21 +80,10 @@ def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
     tab = state.view.tab
     if tab == "theory":
         return Slot(tab, lambda: controls.cards(free_energy_in_formulas()))
-    if tab != "minima":
-        tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] if tab == "phases" else []
-        return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
-    result: EquilibriumResult = context.result(EquilibriumPlots(state).with_barriers)
-    states = listed_states(result)
-    table = show_states(result, screen)
-    screen.values["view.state"] = chosen = min(state.view.state, max(len(states) - 1, 0))
-    screen.texts["words"] = state_words(states[chosen], len(state.scenario.labels)) if states else ""
-
-    def build() -> html.Div:
-        listing = [html.H2(MINIMA), table.build(), html.P(controls.text("words"))]
-        exported = controls.attributes(data_export="minima", data_label=MINIMA)
-        return controls.cards([html.Section(listing, className="card prose", **exported), controls.plot("prototypes")])
-
-    return Slot([tab, table.shape], build)
+    if tab == "minima":
+        return minima_cards(context.result(screen.plots["minima"]().scenario), state.view.state, screen)
+    tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] if tab == "phases" else []
+    return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
 
 
 def _show_controls(state: EquilibriumState, bounds: tuple[float, float], screen: Screen) -> None:
@@ -123,6 +109,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
 
     name, path, title = "equilibrium", "/equilibrium", "Equilibrium"
     scenario_type, view_type = Equilibrium, EquilibriumView
+    edits = equilibrium
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         reliefs = {"map": "Map", "surface": "3-D"}
@@ -181,25 +168,19 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
             view["tab"] = "profile"
         return Link(scenario.as_task(Equilibrium).to_dict(), view, faults=faults)
 
-    def with_data(self, state: EquilibriumState, data: Scenario) -> EquilibriumState:
-        return state.with_scenario(*edits.with_data(state.scenario, state.view.kept, data))
-
-    def edit_cells(self, state: EquilibriumState, cells: Mapping[str, Any]) -> EquilibriumState:
-        return replace(state, scenario=edits.with_cells(state.scenario, cells))
-
-    def edit_view(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
+    def edit(self, state: EquilibriumState, key: str, value: Any, context: Context) -> EquilibriumState:
         """End a zoom when the range is set, since the zoom would hide the new range."""
-        return state.with_view({key: value, "zoom": None} if key in ("low", "high") else {key: value})
+        state = super().edit(state, key, value, context)
+        return state.with_view_fields(zoom=None) if key in ("view.low", "view.high") else state
 
-    def side_effects(self, before: EquilibriumState, after: EquilibriumState, key: str) -> Iterator[Note]:
+    def side_effects(self, before: EquilibriumState, after: EquilibriumState, key: str) -> Iterator[str]:
         yield from super().side_effects(before, after, key)
         alpha, beta = after.scenario.alphas[0], after.scenario.beta
         if is_adjusted(before, after, key) and before.scenario.beta != beta and key != "beta":
             why = "again" if beta else "for now: the annealed approximation needs two prototypes and β·v < 1"
-            yield Note(NoteKind.CHANGED, f"{equation('β', beta)} {why}.")
+            yield f"{equation('β', beta)} {why}."
         if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
-            text = f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
-            yield Note(NoteKind.KEPT, text)
+            yield f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
 
     def edit_scenario(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
         """Take the key `jump` too, whose value is an α̃ and the two ends of a zoom, or is empty to end the zoom."""
@@ -207,7 +188,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
             alpha, *zoom = str(value).split(" ")
             state = state.with_view({"zoom": zoom or None})
             return self.edit_scenario(state, "alphas", alpha) if alpha else state
-        return state.with_scenario(*edits.edited(state.scenario, state.view.kept, key, value))
+        return state.with_scenario(*equilibrium.edited(state.scenario, state.view.kept, key, value))
 
     def show(self, state: EquilibriumState, context: Context) -> Screen:
         plots = EquilibriumPlots(state)
@@ -216,7 +197,9 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         _show_controls(state, plots.bounds, screen)
         _show_summary(context.result(state.scenario), screen)
         self.show_preset(state, context, screen)
-        screen.say(Importance.REFUSAL, plots.simulation[1])
+        if state.view.simulate:
+            with screen.refusing("Not simulated"):
+                plots.add_simulation()
         screen.figures = context.figures(screen.plots, ["landscape", "branches", *_PLOTS_OF_TAB[state.view.tab]])
         if not context.only:
             transitions = context.result(plots.branches).transitions

@@ -1,5 +1,6 @@
 """The scenarios behind the equilibrium page's plots."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
@@ -12,12 +13,10 @@ from lvqdash.scenario.keys import assigned, lookup
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.equilibrium.diagram import QUANTITIES
-from lvqdash.web.framework.context import Plots
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.equilibrium.view import EquilibriumView
 from lvqdash.web.pages.spacing import log_spaced, short
-from lvqdash.web.panels.pins import pinned
-from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
+from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 EquilibriumState = PageState[Equilibrium, EquilibriumView]
 _MEASURED_POINTS = 8
@@ -49,7 +48,7 @@ class EquilibriumPlots:
 
     def __init__(self, state: EquilibriumState) -> None:
         self.scenario, self.view = state.scenario, state.view
-        self.pins = pinned(state)
+        self.pins = state.pins_by_role
         self.alpha = self.scenario.alphas[0]
         self.options = self.view.options()
         self.bounds = self.view.bounds(self.alpha)
@@ -59,17 +58,15 @@ class EquilibriumPlots:
         """Return the scenario that follows the minima over the range."""
         return self.scenario.as_task(Branches, {"alphas": self.bounds})
 
-    @cached_property
-    def simulation(self) -> tuple[Langevin | None, str]:
-        """Return the training at a few α̃ across the range, if it is asked for, and the reason if it is refused."""
-        if not self.view.simulate:
-            return None, ""
+    def add_simulation(self) -> None:
+        """Lay the training at a few α̃ across the range over the branches, or raise `ScenarioError`."""
         alphas = log_spaced(*self.bounds, 2 * _MEASURED_POINTS + 1)[1::2]
         changes = {"alphas": alphas, "N": self.view.N, "training_beta": self.view.beta, "seed": self.view.seed}
-        try:
-            return affordable(self.scenario.as_task(Langevin, changes), PAGE_SECONDS), ""
-        except ScenarioError as error:
-            return None, refusal(error)
+        self._beside_branches["simulation"] = affordable(self.scenario.as_task(Langevin, changes), PAGE_SECONDS)
+
+    @cached_property
+    def _beside_branches(self) -> dict[str, Scenario]:
+        return {role: pin.as_task(Branches, {"alphas": self.bounds}) for role, pin in self.pins.items()}
 
     def _landscape(self) -> Plot:
         M = len(self.scenario.clusters)
@@ -78,26 +75,9 @@ class EquilibriumPlots:
         options = self.options._replace(relief=self.view.relief)
         return Plot("landscape", self.scenario.as_task(Landscape, changes), options=options)
 
-    @cached_property
-    def _pinned_branches(self) -> dict[str, Branches]:
-        return {role: pin.as_task(Branches, {"alphas": self.bounds}) for role, pin in self.pins.items()}
-
     def _branch_diagram(self, name: str) -> Plot:
-        runs, _ = self.simulation
-        simulated = {"simulation": runs} if runs else {}
         options = self.options._replace(quantity=self.view.quantity) if name == "branches" else self.options
-        return Plot(name, self.branches, {**self._pinned_branches, **simulated}, options)
-
-    def _prototypes(self) -> Plot:
-        return Plot("prototypes", self.scenario, options=self.options._replace(state=self.view.state))
-
-    @cached_property
-    def with_barriers(self) -> Equilibrium:
-        """Return the page's scenario with the barriers between its minima asked for."""
-        return self.scenario.model_copy(update={"barriers": True})
-
-    def _minima(self) -> Plot:
-        return Plot("minima", self.with_barriers)
+        return Plot(name, self.branches, self._beside_branches, options)
 
     def _profile(self) -> Plot:
         beside = {role: pin.as_task(Profile) for role, pin in self.pins.items()}
@@ -124,8 +104,13 @@ class EquilibriumPlots:
         options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 
-    def by_name(self) -> Plots:
+    def by_name(self) -> dict[str, Callable[[], Plot]]:
         """Return all plots of the page."""
-        diagrams = {name: partial(self._branch_diagram, name) for name in (*QUANTITIES, "branches")}
-        others = {"landscape": self._landscape, "prototypes": self._prototypes, "profile": self._profile}
-        return {**diagrams, **others, "minima": self._minima, "phases": self._phases}
+        return {
+            **{name: partial(self._branch_diagram, name) for name in (*QUANTITIES, "branches")},
+            "landscape": self._landscape,
+            "prototypes": lambda: Plot("prototypes", self.scenario, {}, self.options._replace(state=self.view.state)),
+            "profile": self._profile,
+            "minima": lambda: Plot("minima", self.scenario.model_copy(update={"barriers": True})),
+            "phases": self._phases,
+        }

@@ -4,7 +4,7 @@ While the search works, the link holds its start, and the page shows the best ru
 stopped or meets an edit of the scenario, that rule becomes the page's own.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,14 +23,12 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.rule_search import RuleSearchResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.context import Context, Plots
+from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.messages import Importance, Note, NoteKind
 from lvqdash.web.framework.page import Edits
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learner import LearnerState, shown_learner
 from lvqdash.web.pages.mode import Cards, Mode
-from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.steps import step_buttons
 
 _KEY = "view.search"
@@ -46,9 +44,9 @@ def has_drawing(scenario: Dynamics) -> bool:
 
 def search_button() -> html.Button:
     """Return the button that begins the search."""
+    name = "Find the best rule"
     help_text = "Moves the heights, within ±1, for the least error at the end of training. Your rule is pinned."
-    marks = controls.attributes(data_name="Find the best rule")
-    return controls.button(_KEY, "Find the best rule", "true", control=_KEY, title=help_text, **marks)
+    return controls.button(_KEY, name, "true", control=_KEY, title=help_text, data_name=name)
 
 
 def _search(scenario: Dynamics) -> RuleSearch:
@@ -92,19 +90,15 @@ def _ended(state: LearnerState, context: Context) -> LearnerState:
 class Drawing(Mode):
     """The editor of a drawn rule, which takes the place of the plane, and the search for the best heights."""
 
-    def show_controls(self, screen: Screen) -> None:
-        screen.values[_KEY] = True
-
-    def plots(self, plots: Plots) -> Plots:
-        return {**plots, "editor": partial(Plot, "editor", self.scenario, pinned(self.state), self.view.options())}
+    def show_controls(self) -> None:
+        self.screen.values[_KEY] = True
 
     def arrange(self, cards: Cards) -> None:
+        pins = self.state.pins_by_role
+        self.screen.plots["editor"] = partial(Plot, "editor", self.scenario, pins, self.view.options())
         cards.main[1] = cards.tabs["window"][0] = "editor"
         cards.instead["editor"] = "window"
         cards.add_tool("editor", Slot(None, step_buttons))
-
-    def headline(self, parts: list[str]) -> list[str]:
-        return ["Best found", *parts[1:]] if self.view.search or self.view.found else parts
 
     def _about_origin(self) -> str:
         """Return how near the steps are to the rule that they were made from, or nothing once they are changed."""
@@ -118,15 +112,17 @@ class Drawing(Mode):
         why = "whose window is smooth" if source.soft else "as it treats two prototypes"
         return f"These steps only approximate {source.title}, {why}. {_HOW}"
 
-    def show_results(self, screen: Screen) -> None:
+    def show_results(self, headline: list[str]) -> None:
+        if self.view.search or self.view.found:
+            headline[0] = "Best found"
         if self.view.search:
-            screen.values["stop"] = _KEY
-            screen.say(Importance.FINDING, _SEARCHING)
+            self.screen.values["stop"] = _KEY
+            self.screen.say(Importance.FINDING, _SEARCHING)
         elif self.view.found:
-            screen.say(Importance.FINDING, _FOUND)
+            self.screen.say(Importance.FINDING, _FOUND)
         else:
-            screen.say(Importance.HINT, _HOW)
-            screen.say(Importance.READING, self._about_origin())
+            self.screen.say(Importance.HINT, _HOW)
+            self.screen.say(Importance.READING, self._about_origin())
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:
@@ -146,12 +142,10 @@ class Drawing(Mode):
         return _begun(state) if state.view.search else state
 
     @staticmethod
-    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
-        yield from notes
+    def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
         if key == _KEY and before.scenario.eta != after.scenario.eta:
             scale = before.scenario.rule.strength
-            text = f"The heights are divided by {scale:g} and η is multiplied by it, which is the same run."
-            yield Note(NoteKind.CHANGED, text)
+            yield f"The heights are divided by {scale:g} and η is multiplied by it, which is the same run."
 
     @staticmethod
     def after_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:

@@ -13,8 +13,7 @@ from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of
 from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
 from lvqdash.web.pages.mode import Mode
 
@@ -64,12 +63,12 @@ def _about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> st
 class AtOpenedPoint(Mode):
     """A remark on the point that was opened. The point is of one scenario, and goes when that is changed."""
 
-    def show_results(self, screen: Screen) -> None:
+    def show_results(self, headline: list[str]) -> None:
         remark = _about_point(self.view.point, self.scenario, self.context)
-        screen.say(Importance.FINDING, remark)
+        self.screen.say(Importance.FINDING, remark)
         if remark and self.theory.message:
             # The user has come for this number, so it stays beside the warning.
-            screen.say(Importance.WARNING, f"{self.theory.message} {remark}")
+            self.screen.say(Importance.WARNING, f"{self.theory.message} {remark}")
 
     @staticmethod
     def after_edit(before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:

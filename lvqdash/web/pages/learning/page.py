@@ -3,7 +3,7 @@
 The page lays out the controls and the cards. All that it shows in them comes from its modes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from dash import html
@@ -16,49 +16,47 @@ from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET
 from lvqdash.tables.dataset import TEST_SHARE
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Note
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
-from lvqdash.web.framework.scenario_page import Places
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.learner import LearnerPage, LearnerState
 from lvqdash.web.pages.learning.drawing import Drawing, has_drawing, search_button
 from lvqdash.web.pages.learning.opened_point import AtOpenedPoint
 from lvqdash.web.pages.learning.simulated import Simulated, offer_button
-from lvqdash.web.pages.learning.single_examples import SingleExamples
-from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun
-from lvqdash.web.pages.learning.tables.data_source import DataSource
+from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun, SingleExamples, SingleRun
+from lvqdash.web.pages.learning.tables.data_source import DataSource, WaitingTable
 from lvqdash.web.pages.learning.tables.panel import source_picker, table_dialog
 from lvqdash.web.pages.learning.tables.source import are_alike, source_of
 from lvqdash.web.pages.learning.tables.training import TableTraining, rank_button
-from lvqdash.web.pages.learning.tables.waiting import WaitingTable
 from lvqdash.web.pages.learning.theory import Theory
 from lvqdash.web.pages.learning.view import MAIN_TITLES, TABS, LearningView
 from lvqdash.web.pages.mode import Cards, Mode
 from lvqdash.web.panels.formulas import rule_in_formulas
+from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.pins import show_pins
 from lvqdash.web.panels.simulation import simulate_controls
 from lvqdash.web.panels.steps import OtherPage
 
-_MODES: tuple[type[Mode], ...] = (DataSource, Drawing, AtOpenedPoint, Simulated, OneRun, SingleExamples, Theory)
+_MODES: tuple[type[Mode], ...] = (DataSource, Drawing, AtOpenedPoint, Simulated, SingleRun, Theory)
 """The modes whose static methods the page calls. `DataSource` is first, since the others need its fitted clusters."""
 
 
-def _modes_of(state: LearnerState, context: Context) -> list[Mode]:
+def _modes_of(state: LearnerState, context: Context, screen: Screen) -> list[Mode]:
     """Return the modes that are on, in the order in which they build on each other."""
-    modes: list[Mode] = [Theory(state, context)]
+    shared = state, context, screen
+    modes: list[Mode] = [Theory(*shared)]
     if has_drawing(state.scenario):
-        modes.append(Drawing(state, context))
+        modes.append(Drawing(*shared))
     if state.view.point:
-        modes.append(AtOpenedPoint(state, context))
+        modes.append(AtOpenedPoint(*shared))
     source = source_of(state.view, context)
     if source is None:
-        modes.append(Simulated(state, context))
+        modes.append(Simulated(*shared))
     elif not source.fit or state.view.awaits_check:
-        modes.append(WaitingTable(state, context, source))
+        modes.append(WaitingTable(*shared, is_usable=source.fit is not None))
     elif not state.view.search:
-        modes.append(TableTraining(state, context, source))
-    return [*modes, DataSource(state, context, source), OneRun(state, context), SingleExamples(state, context)]
+        modes.append(TableTraining(*shared, source, source.fit))
+    return [*modes, DataSource(*shared, source), OneRun(*shared), SingleExamples(*shared)]
 
 
 def _show_cards(state: LearnerState, cards: Cards, context: Context, screen: Screen) -> None:
@@ -80,9 +78,9 @@ def _player() -> html.Div:
 
     transport = html.Div([
         step("step-back", "Previous example", "ArrowLeft"),
-        html.Button(id="play", className="icon primary", **controls.attributes(aria_label="Play")),
+        controls.plain_button(id="play", className="icon primary", aria_label="Play"),
         step("step-forward", "Next example", "ArrowRight"),
-        html.Button("Fast", id="fast", className="quiet for-steps", **controls.attributes(aria_pressed="false")),
+        controls.plain_button("Fast", id="fast", className="quiet for-steps", aria_pressed="false"),
     ], className="transport")  # fmt: skip
     scrub = controls.Input(type="range", id="scrub", min=0, max=1000, aria_label="Time shown")
     readout = html.Output(id="readout", **controls.attributes(aria_live="off"))
@@ -107,7 +105,7 @@ class LearningPage(LearnerPage[LearningView]):
         main = controls.select("view.main", "Main plots", MAIN_TITLES, choices)
         tools = [_player(), offer_button(), rank_button(), search_button(), controls.button("pin.add", "Pin this run")]
         columns = controls.two_columns(
-            panel=self.panel(presets, slot, simulation, main, source=source_picker()),
+            panel=learner_panel(presets, slot, simulation, main, source=source_picker()),
             stage=[slot("stage")],
             under=[
                 controls.slider("view.dimension", RUN_DIMENSION),
@@ -121,22 +119,20 @@ class LearningPage(LearnerPage[LearningView]):
     def show(self, state: LearnerState, context: Context) -> Screen:
         for kind in _MODES:
             state = kind.state_shown(state, context)
-        modes = _modes_of(state, context)
         screen, cards = Screen(), Cards()
+        modes = _modes_of(state, context, screen)
         self.show_panel(state, screen)
         self.show_preset(state, context, screen)
         show_pins(state, context.theme, screen, beside_runs=state.view.simulate and Simulated in map(type, modes))
         for mode in modes:
-            mode.show_controls(screen)
+            mode.show_controls()
         modes = [mode for mode in modes if mode.stands_alone] or modes
         for mode in modes:
-            screen.plots = mode.plots(screen.plots)
             mode.arrange(cards)
         _show_cards(state, cards, context, screen)
         headline: list[str] = []
         for mode in modes:
-            headline = mode.headline(headline)
-            mode.show_results(screen)
+            mode.show_results(headline)
         screen.headline = " · ".join(headline)
         return screen
 
@@ -163,13 +159,14 @@ class LearningPage(LearnerPage[LearningView]):
                 return edited
         return super().edit(state, key, value, context)
 
-    def after_edit(self, before: LearnerState, after: LearnerState, key: str, context: Context) -> LearnerState:
+    def changed(self, state: LearnerState, changes: Mapping[str, Any], context: Context) -> LearnerState:
+        *_, key = changes
+        after = super().changed(state, changes, context)
         for kind in _MODES:
-            after = kind.after_edit(before, after, key, context)
+            after = kind.after_edit(state, after, key, context)
         return after
 
-    def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[Note]:
-        notes = super().side_effects(before, after, key)
+    def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
+        yield from super().side_effects(before, after, key)
         for kind in _MODES:
-            notes = kind.side_effects(before, after, key, notes)
-        return notes
+            yield from kind.side_effects(before, after, key)

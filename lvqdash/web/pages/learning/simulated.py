@@ -1,6 +1,6 @@
 """The mode that lays simulated runs over the theory."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -11,18 +11,15 @@ from dash import html
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import format_number
 from lvqdash.prices.limit import affordable
-from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.context import Context, Plots
-from lvqdash.web.framework.messages import Importance, Note, NoteKind
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
-from lvqdash.web.pages.mode import Mode
+from lvqdash.web.pages.mode import Cards, Mode
 from lvqdash.web.panels.curve import at_the_end, status_words
-from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
+from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 _MEASURED_TIMES = 80
 
@@ -56,18 +53,25 @@ def _about_plateau(runs: SimulationResult) -> str:
     return ""
 
 
+def _with_runs(stated: Callable[[], Plot], theory: Dynamics, simulation: Simulation) -> Plot:
+    """Return a plot with the simulation beside it, if it is a plot of this theory."""
+    plot = stated()
+    return replace(plot, beside={**plot.beside, "simulation": simulation}) if plot.scenario is theory else plot
+
+
 class Simulated(Mode):
-    """The switch Simulate, and the runs at a finite N that it asks for. They go as far as the theory does.
+    """The switch Simulate, and the runs at a finite N that it asks for. They go as far as the theory does."""
 
-    Attributes:
-        simulation: The runs' scenario. It is None if they are refused, not asked for, or still wait for the theory.
-        refusal: The reason why they are refused, if they are.
-    """
+    simulation: Simulation | None = None
+    """The runs' scenario. It stays None if they are refused, not asked for, or still wait for the theory."""
 
-    def __init__(self, state: LearnerState, context: Context) -> None:
-        super().__init__(state, context)
-        self.simulation: Simulation | None = None
-        self.refusal = ""
+    def show_controls(self) -> None:
+        self.screen.texts["training-title"] = "Simulation"
+        self.screen.show_view(self.view, "simulate")
+        if self.view.simulate:
+            self.screen.show_view(self.view, "N", "runs", "seed", "training_set")
+
+    def arrange(self, cards: Cards) -> None:
         view = self.view
         if not view.simulate or view.search or not self.theory.complete:
             return
@@ -75,57 +79,32 @@ class Simulated(Mode):
         changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
         if view.training_set:
             changes["training_set"] = view.training_set
-        try:
+        with self.screen.refusing("Not simulated"):
             self.simulation = affordable(self.scenario.as_task(Simulation, changes), PAGE_SECONDS)
-        except ScenarioError as error:
-            self.refusal = refusal(error)
+            for name, stated in self.screen.plots.items():
+                self.screen.plots[name] = partial(_with_runs, stated, self.scenario, self.simulation)
 
-    def show_controls(self, screen: Screen) -> None:
-        screen.texts["training-title"] = "Simulation"
-        screen.show_view(self.view, "simulate")
-        if self.view.simulate:
-            screen.show_view(self.view, "N", "runs", "seed", "training_set")
-
-    def _with_runs(self, stated: Callable[[], Plot], simulation: Simulation) -> Plot:
-        plot = stated()
-        if plot.scenario is not self.scenario:
-            return plot
-        return replace(plot, beside={**plot.beside, "simulation": simulation})
-
-    def plots(self, plots: Plots) -> Plots:
-        if not self.simulation:
-            return plots
-        return {name: partial(self._with_runs, stated, self.simulation) for name, stated in plots.items()}
-
-    def headline(self, parts: list[str]) -> list[str]:
-        if not self.simulation:
-            return parts
-        runs: SimulationResult = self.context.result(self.simulation)
-        if self.simulation.stored and len(runs.times) and runs.stopped_at is None:
-            test, training = (format_number(getattr(runs, name + self.scenario.loss)[-1]) for name in ("", "train_"))
-            errors = [f"test error = {test}", f"training error = {training}", f"theory {at_the_end(self.theory)}"]
-            parts = [parts[0], *errors, *status_words(self.theory)]
-        if runs.runs:
-            return [*parts, f"{runs.runs} {'runs' if runs.runs > 1 else 'run'} at N = {self.simulation.N:,}"]
-        return parts
-
-    def show_results(self, screen: Screen) -> None:
-        screen.say(Importance.REFUSAL, self.refusal)
+    def show_results(self, headline: list[str]) -> None:
         if self.theory.doubt and not self.view.simulate:
-            screen.values["offer"] = True
+            self.screen.values["offer"] = True
         if not self.simulation:
             return
-        if self.simulation.stored:
-            self.name_theory_in_player(screen)
         runs: SimulationResult = self.context.result(self.simulation)
+        is_stored = self.simulation.stored
+        if is_stored:
+            self.name_theory_in_player()
+        if is_stored and len(runs.times) and runs.stopped_at is None:
+            test, training = (format_number(getattr(runs, name + self.scenario.loss)[-1]) for name in ("", "train_"))
+            headline[1:] = [f"test error = {test}", f"training error = {training}", f"theory {at_the_end(self.theory)}"]
+            headline += status_words(self.theory)
+        if runs.runs:
+            headline.append(f"{runs.runs} {'runs' if runs.runs > 1 else 'run'} at N = {self.simulation.N:,}")
         if runs.message:
-            screen.say(Importance.WARNING, runs.message)
+            self.screen.say(Importance.WARNING, runs.message)
         elif len(runs.times):
-            screen.say(Importance.FINDING, _about_stored_set(runs) if self.simulation.stored else _about_plateau(runs))
+            self.screen.say(Importance.FINDING, _about_stored_set(runs) if is_stored else _about_plateau(runs))
 
     @staticmethod
-    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
-        yield from notes
+    def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
         if key == "pin.add" and after.view.simulate and after.view.training_set and after.view.source == "model":
-            text = "A pin keeps the theory, in which every example is new, and not the runs on the stored set."
-            yield Note(NoteKind.KEPT, text)
+            yield "A pin keeps the theory, in which every example is new, and not the runs on the stored set."

@@ -1,8 +1,9 @@
-"""The mode that shows one run at any dimension, and what it shares with the mode of single examples."""
+"""The two modes that show a single run: at any dimension over the theory, and example by example in the plane."""
 
 import math
 import textwrap
 from abc import abstractmethod
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import ClassVar
 
@@ -19,14 +20,11 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
-from lvqdash.web.framework.context import Plots
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.pages.mode import Cards, Mode
 from lvqdash.web.panels.curve import LOG_TIME
 from lvqdash.web.panels.data import plane_picker
-from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
 RUN_DIMENSION = Parameter(
@@ -36,6 +34,9 @@ RUN_DIMENSION = Parameter(
 _MOST_WORK = 90_000
 """The microseconds that a run may take, which is a little less than a page takes on in one piece."""
 _MEASURED_TIMES = 200
+_MOST_PLAYED = 500
+"""The most examples that are played. Each travels to the browser with its sentences."""
+_PIN_LEFT_OUT = "A pin that cannot be simulated in two dimensions is left out."
 
 
 def walkthrough(scenario: Dynamics, N: int, seed: int, most: float = math.inf) -> Walkthrough:
@@ -92,33 +93,36 @@ class SingleRun(Mode):
         assert self.shown
         return self.context.result(self.shown.beside.get("run", self.shown.scenario))
 
-    def show_controls(self, screen: Screen) -> None:
+    def show_controls(self) -> None:
         if self.view.main == self.name or any(name in self.titles for name in self.context.only):
-            screen.show_view(self.view, *self.view_keys)
-
-    def plots(self, plots: Plots) -> Plots:
-        return {**plots, **{name: partial(self._plot_or_refusal, name) for name in self.titles}}
+            self.screen.show_view(self.view, *self.view_keys)
 
     def arrange(self, cards: Cards) -> None:
+        self.screen.plots |= {name: partial(self._plot_or_refusal, name) for name in self.titles}
         if self.view.main == self.name:
             cards.main = list(self.titles)
             cards.spare = []
             cards.add_tool(cards.main[1], plane_picker(self.scenario))
 
-    def first_parts(self, where: str) -> list[str]:
-        """Return the parts of the headline that name the rule and count the run's examples."""
-        if not len(self.run.times):
-            return [self.scenario.rule.title, f"one run {where}"]
-        count = round(self.run.times[-1] * self.run.scenario.N)
-        return [self.scenario.rule.title, f"{count:,} {'example' if count == 1 else 'examples'} {where}"]
+    def take_over(self, headline: list[str], where: str, warning: str | None) -> None:
+        """Replace the headline and the messages about other runs. The `warning` shows if this run has none."""
+        run = self.run
+        headline[:] = [self.scenario.rule.title, f"one run {where}"]
+        if len(run.times):
+            count = round(run.times[-1] * run.scenario.N)
+            headline[1] = f"{count:,} {'example' if count == 1 else 'examples'} {where}"
+        self.screen.drop_messages(below=Importance.REFUSAL)
+        self.screen.say(Importance.WARNING, warning)
+        if isinstance(run, WalkthroughResult) and run.scenario.alpha_max < self.scenario.end:
+            self.screen.say(Importance.WARNING, "A page shows no more examples than these, so the run ends early.")
+        self.screen.say(Importance.WARNING, run.message)
 
-    def warn(self, screen: Screen, otherwise: str | None) -> None:
-        """Replace the messages about other runs by a warning: this run's own if it has one, and `otherwise` if not."""
-        screen.drop_messages(below=Importance.REFUSAL)
-        screen.say(Importance.WARNING, otherwise)
-        if isinstance(self.run, WalkthroughResult) and self.run.scenario.alpha_max < self.scenario.end:
-            screen.say(Importance.WARNING, "A page shows no more examples than these, so the run ends early.")
-        screen.say(Importance.WARNING, self.run.message)
+    @staticmethod
+    def link_for(scenario: Scenario) -> Link | None:
+        if not isinstance(scenario, Walkthrough):
+            return None
+        main = "walkthrough" if scenario.N == 2 else "run"
+        return Link(shown_learner(scenario).to_dict(), {"main": main, "dimension": scenario.N, "seed": scenario.seed})
 
 
 class OneRun(SingleRun):
@@ -130,29 +134,46 @@ class OneRun(SingleRun):
 
     def plot(self, name: str) -> Plot:
         run = one_run(self.scenario, self.view.dimension, self.view.seed)
-        return Plot(name, self.scenario, {**pinned(self.state), "run": run}, self.view.options())
+        return Plot(name, self.scenario, {**self.state.pins_by_role, "run": run}, self.view.options())
 
     def arrange(self, cards: Cards) -> None:
         super().arrange(cards)
         cards.add_tool("run_curve", LOG_TIME)
 
-    def headline(self, parts: list[str]) -> list[str]:
+    def show_results(self, headline: list[str]) -> None:
         if not self.shown:
-            return parts
+            return
         run, theory, N = self.run, self.theory, self.view.dimension
-        parts = self.first_parts(f"at N = {N:,}")
+        self.take_over(headline, f"at N = {N:,}", theory.message)
+        self.name_theory_in_player()
         if len(run.times) and theory.complete and math.isclose(theory.times[-1], run.times[-1], abs_tol=1 / N):
             own, expected = (format_number(getattr(each, self.scenario.loss)[-1]) for each in (run, theory))
-            parts += [f"{LOSSES[self.scenario.loss].symbol} = {own}", f"theory {expected}"]
-        return parts
+            headline += [f"{LOSSES[self.scenario.loss].symbol} = {own}", f"theory {expected}"]
 
-    def show_results(self, screen: Screen) -> None:
-        if self.shown:
-            self.warn(screen, otherwise=self.theory.message)
-            self.name_theory_in_player(screen)
 
-    @staticmethod
-    def link_for(scenario: Scenario) -> Link | None:
-        if not isinstance(scenario, Walkthrough) or scenario.N == 2:
-            return None
-        return Link(shown_learner(scenario).to_dict(), {"main": "run", "dimension": scenario.N, "seed": scenario.seed})
+class SingleExamples(SingleRun):
+    """The examples and the prototypes in the plane, and k-means on the same examples beside them."""
+
+    name = "walkthrough"
+    titles: ClassVar[dict[str, str]] = {"walkthrough": "One example at a time", "kmeans": "k-means"}
+    view_keys = ("seed",)
+
+    def plot(self, name: str) -> Plot:
+        played = partial(walkthrough, N=2, seed=self.view.seed, most=_MOST_PLAYED)
+        beside = {}
+        if name == "walkthrough":
+            for role, pin in self.state.pins_by_role.items():
+                with suppress(ScenarioError):
+                    beside[role] = played(pin)
+        return Plot(name, played(self.scenario), beside, self.view.options())
+
+    def show_results(self, headline: list[str]) -> None:
+        if not self.shown:
+            return
+        is_played = self.shown.figure == "walkthrough"
+        lacks_pins = is_played and len(self.shown.beside) < len(self.state.pins)
+        self.take_over(headline, "in two dimensions", _PIN_LEFT_OUT if lacks_pins else None)
+        if is_played:
+            run: WalkthroughResult = self.context.result(self.shown.scenario)
+            self.screen.values.pop("offer", None)
+            self.screen.values["player"] = {"examples": len(run.examples), "end": float(run.times[-1])}

@@ -10,14 +10,11 @@ from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.web.framework.context import Plots
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen, Timeline
+from lvqdash.web.framework.screen import Importance, Timeline
 from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.pages.mode import Cards, Mode
 from lvqdash.web.panels.curve import LOG_TIME, at_the_end, places_shown, status_words
 from lvqdash.web.panels.data import plane_picker, show_plane
-from lvqdash.web.panels.pins import pinned
 
 _OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
 _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
@@ -34,26 +31,24 @@ def _about_dead_units(result: DynamicsResult) -> str:
 class Theory(Mode):
     """The learning curve, the prototypes' paths and the further plots, for N → ∞."""
 
-    def show_controls(self, screen: Screen) -> None:
-        screen.show_view(self.view, "main", "log_time")
+    def show_controls(self) -> None:
+        self.screen.show_view(self.view, "main", "log_time")
         if self.view.tab == "dimensions":
-            screen.show_view(self.view, "N")
+            self.screen.show_view(self.view, "N")
 
     def _of_sample(self, name: str) -> Plot:
         sample = self.scenario.as_task(Sample, {"N": self.view.N, "seed": self.view.seed})
         return Plot(name, sample, options=self.view.options())
 
-    def plots(self, plots: Plots) -> Plots:
+    def arrange(self, cards: Cards) -> None:
         # Jobs advance in the order in which they are asked for, and the theory is to come first.
         self.context.result(self.scenario)
-        names = (*_OF_THE_RUN, "gaps") if len(self.scenario.labels) == 2 else _OF_THE_RUN
-        pins, options = pinned(self.state), self.view.options()
-        of_run = {name: partial(Plot, name, self.scenario, pins, options) for name in names}
-        return {**plots, **of_run, **{name: partial(self._of_sample, name) for name in _OF_THE_SAMPLE}}
-
-    def arrange(self, cards: Cards) -> None:
         rule = self.scenario.rule
         is_pair = len(self.scenario.labels) == 2
+        pins, options = self.state.pins_by_role, self.view.options()
+        for name in (*_OF_THE_RUN, "gaps") if is_pair else _OF_THE_RUN:
+            self.screen.plots[name] = partial(Plot, name, self.scenario, pins, options)
+        self.screen.plots |= {name: partial(self._of_sample, name) for name in _OF_THE_SAMPLE}
         cards.main = ["curve", "plane"]
         cards.spare = ["plane"]
         cards.tabs = {
@@ -68,27 +63,26 @@ class Theory(Mode):
         cards.add_tool("curve", LOG_TIME)
         cards.add_tool("plane", plane_picker(self.scenario))
 
-    def headline(self, parts: list[str]) -> list[str]:
+    def show_results(self, headline: list[str]) -> None:
         result, rule = self.theory, self.scenario.rule
-        parts = [rule.title, at_the_end(result)]
+        headline += [rule.title, at_the_end(result)]
         if rule.supervised and result.least_error is not None:
             excess = max(result.error[-1] - result.least_error[-1], 0)
-            parts[1] += f" ({excess:.{places_shown(result)}f} above the least possible)"
+            headline[1] += f" ({excess:.{places_shown(result)}f} above the least possible)"
         if rule.supervised and result.best_linear_error is not None:
-            parts.append(f"best linear {result.best_linear_error[-1]:.3f}")
-        return [*parts, *status_words(result)]
+            headline.append(f"best linear {result.best_linear_error[-1]:.3f}")
+        headline += status_words(result)
 
-    def show_results(self, screen: Screen) -> None:
-        result, loss = self.theory, self.scenario.loss
         if message := result.message:
-            screen.say(Importance.WARNING, message)
+            self.screen.say(Importance.WARNING, message)
         else:
-            screen.say(Importance.READING, _about_dead_units(result))
-        show_plane(self.scenario, self.view, screen)
-        screen.show_view(self.view, "tab")
-        screen.values["player"] = True
-        times, values = packed(result.times, "f8"), packed(getattr(result, loss))
-        screen.timeline = Timeline(times, values, self.scenario.time_symbol, LOSSES[loss].symbol, self.view.log_time)
+            self.screen.say(Importance.READING, _about_dead_units(result))
+        show_plane(self.scenario, self.view, self.screen)
+        self.screen.show_view(self.view, "tab")
+        self.screen.values["player"] = True
+        times, values = packed(result.times, "f8"), packed(getattr(result, self.scenario.loss))
+        symbols = self.scenario.time_symbol, LOSSES[self.scenario.loss].symbol
+        self.screen.timeline = Timeline(times, values, *symbols, self.view.log_time)
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:

@@ -10,10 +10,9 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.status import Status
 from lvqdash.tasks.asymptotics import AsymptoticsResult
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Importance, as_sentence
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance, Screen, as_sentence
 from lvqdash.web.framework.wording import in_words
-from lvqdash.web.pages.studies.study import Study
+from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 
 _MEANINGS = {
@@ -46,32 +45,34 @@ def _remark(result: AsymptoticsResult) -> str:
     return remark
 
 
-def asymptotics_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    """Return the study of where endless training leads."""
+def asymptotics_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
+    """Show the study of where endless training leads."""
     learner = scenario.as_task(Asymptotics)
     result: AsymptoticsResult = context.result(learner)
     parts = _verdict(result) if result.complete else ["following the run"]
-    screen = Screen(" · ".join([scenario.rule.title, *parts]))
+    screen.headline = " · ".join([scenario.rule.title, *parts])
     if result.complete:
         screen.say(Importance.WARNING if result.message else Importance.READING, _remark(result))
-    return Study(screen, [Plot(name, learner) for name in ("limit", "size")])
+    show_plots([Plot(name, learner) for name in ("limit", "size")], context, screen)
 
 
-def rules_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    """Return the study of five built-in rules on the same data, and of the user's own rule if there is one."""
+def rules_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
+    """Show the study of five built-in rules on the same data, and of the user's own rule if there is one."""
     names = ("rivals", "verdicts")
     try:
         comparison = scenario.as_task(Comparison)
         result = context.result(comparison)
     except ScenarioError as error:
-        screen = Screen("The rules cannot be compared here")
+        screen.headline = "The rules cannot be compared here"
         screen.say(Importance.REFUSAL, as_sentence(in_words(error)))
         reason = "The rules cannot be compared<br>with these settings."
-        return Study(screen, [Plot(name, scenario, title="Rules side by side", refusal=reason) for name in names])
-    screen = Screen(f"{'Your rule and five others' if scenario.rule.is_own else 'Five rules'} on the same data")
+        blanks = [Plot(name, scenario, title="Rules side by side", refusal=reason) for name in names]
+        show_plots(blanks, context, screen)
+        return
+    screen.headline = f"{'Your rule and five others' if scenario.rule.is_own else 'Five rules'} on the same data"
     if result.best_linear_error is not None:
         screen.headline += f" · best linear {result.best_linear_error:.4f}"
     screen.say(Importance.READING, _METHOD)
     if result.message:
         screen.say(Importance.WARNING, f"{result.message} {_METHOD}")
-    return Study(screen, [Plot(name, comparison) for name in names])
+    show_plots([Plot(name, comparison) for name in names], context, screen)

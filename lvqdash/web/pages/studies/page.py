@@ -1,9 +1,7 @@
 """The studies page: conclusions from many runs."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar
 
 from dash import html
@@ -21,9 +19,8 @@ from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Note, NoteKind
-from lvqdash.web.framework.scenario_page import BEGIN_ANEW, Places
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
@@ -35,6 +32,7 @@ from lvqdash.web.pages.studies.set_view import clicked, view_of
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.training_set import training_set_study
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
+from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.steps import OtherPage
 
 StudiesState = PageState[Dynamics, StudiesView]
@@ -52,8 +50,25 @@ def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
     return axes[name].key if name in axes else None
 
 
+def _edited_view(state: StudiesState, key: str, value: Any) -> StudiesState:
+    """Return the state after an edit of the view, whose key comes without the prefix `view.`.
+
+    Two keys are no fields: `set.place` is a click in the phase diagram, and `knot.…` edits the schedule.
+    """
+    name, _, part = key.partition(".")
+    if name in AXES and part:
+        return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
+    if key == "set.place":
+        return state.with_view(clicked(value))
+    if name == "knot":
+        return state.with_view({"course": edited_course(state.scenario, state.view, part, value).to_dict()})
+    if key in ("low", "high"):
+        value = number(value, *declaration(searched_key(state.scenario, state.view)).limits)
+    return state.with_view({key: value})
+
+
 class StudiesPage(LearnerPage[StudiesView]):
-    """The page that shows one study of a learner at a time. Each study is a function that returns a `Study`."""
+    """The page that shows one study of a learner at a time. `study.py` says what a study is."""
 
     name, path, title = "studies", "/studies", "Studies"
     view_type = StudiesView
@@ -62,7 +77,7 @@ class StudiesPage(LearnerPage[StudiesView]):
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         tabs = controls.tabs("view.study", "Study", STUDIES)
-        panel = self.panel(presets, slot)
+        panel = learner_panel(presets, slot)
         return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
 
     def link_for(self, scenario: Scenario) -> Link | None:
@@ -85,9 +100,11 @@ class StudiesPage(LearnerPage[StudiesView]):
         return None if view is None else Link(learner.to_dict(), view)
 
     def edit(self, state: StudiesState, key: str, value: Any, context: Context) -> StudiesState:
-        if not key.startswith("view."):
+        if key.startswith("view."):
+            edited = _edited_view(state, key.removeprefix("view."), value)
+        else:
             state = replace(state, view=with_named_range(state.scenario, state.view))
-        edited = super().edit(state, key, value, context)
+            edited = super().edit(state, key, value, context)
         if key in BEGIN_ANEW:
             return edited
         return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
@@ -101,19 +118,6 @@ class StudiesPage(LearnerPage[StudiesView]):
     def main_slider(self, state: StudiesState) -> str:
         return "view.set.alpha" if state.view.study == "training_set" else super().main_slider(state)
 
-    def edit_view(self, state: StudiesState, key: str, value: Any) -> StudiesState:
-        """Take two further keys: `set.place` is a click in the phase diagram, and `knot.…` edits the schedule."""
-        name, _, part = key.partition(".")
-        if name in AXES and part:
-            return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
-        if key == "set.place":
-            return state.with_view(clicked(value))
-        if name == "knot":
-            return state.with_view({"course": edited_course(state.scenario, state.view, part, value).to_dict()})
-        if key in ("low", "high"):
-            value = number(value, *declaration(searched_key(state.scenario, state.view)).limits)
-        return state.with_view({key: value})
-
     def edit_cells(self, state: StudiesState, cells: Mapping[str, Any]) -> StudiesState:
         """Take the points of the user's schedule too, whose values must lie within its parameter's limits."""
         if not next(iter(cells)).startswith("view."):
@@ -123,36 +127,26 @@ class StudiesPage(LearnerPage[StudiesView]):
             typed |= {key: number(value, *parameter.limits) for key, value in typed.items() if ".values." in key}
         return state.with_view({"course": own_course(state.scenario, state.view)} | typed)
 
-    def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> Iterator[Note]:
+    def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> Iterator[str]:
         yield from super().side_effects(before, after, key)
         course = before.view.course
         if key in BEGIN_ANEW and course and any(course == kept.course for kept in after.view.searches):
             if own_key(before.scenario, before.view) == own_key(after.scenario, after.view):
-                text = "Another schedule has taken the place of yours. The browser's Back button returns to it."
-                yield Note(NoteKind.LOST, text)
+                yield "Another schedule has taken the place of yours. The browser's Back button returns to it."
             else:
-                text = "Your schedule is put aside, and returns when you choose it under Schedules."
-                yield Note(NoteKind.KEPT, text)
+                yield "Your schedule is put aside, and returns when you choose it under Schedules."
         old, new = (shown_axes(state.scenario, state.view) for state in (before, after))
         moved = [name for name in AXES if key != f"view.{name}.key" and _key_of(old, name) != _key_of(new, name)]
         if moved and after.view.study == "sweep" and key not in BEGIN_ANEW:
             varied = " and ".join(control_name(axis.key) for axis in new.values())
-            yield Note(NoteKind.CHANGED, f"The sweep now varies {varied}.")
+            yield f"The sweep now varies {varied}."
 
     def show(self, state: StudiesState, context: Context) -> Screen:
-        study = _STUDIES[state.view.study](state.scenario, state.view, context)
-        panel = Screen()
-        self.show_panel(state, panel)
-        used = {key: value for key, value in panel.values.items() if not re.fullmatch(study.unused, key)}
-        screen = study.screen
-        screen.values = used | screen.values | {"view.study": state.view.study}
-        screen.texts = panel.texts | screen.texts
-        screen.links |= panel.links
-        screen.plots = plots = {plot.figure: partial(replace, plot) for plot in study.plots}
-        stage = study.stage or Slot(list(plots), lambda: list(map(controls.plot, plots)))
-        screen.slots = panel.slots | {"study-plots": stage, "study-form": study.form, "study-panel": study.panel}
-        self.show_preset(state, context, screen, study.caveat)
-        screen.figures = context.figures(plots, study.shown or plots)
+        screen = Screen(slots={"study-form": Slot(), "study-panel": Slot()})
+        self.show_panel(state, screen)
+        self.show_preset(state, context, screen)
+        screen.show_view(state.view, "study")
+        _STUDIES[state.view.study](state.scenario, state.view, context, screen)
         return screen
 
     def is_preset(self, state: StudiesState, preset: Preset) -> bool:

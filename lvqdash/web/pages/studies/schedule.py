@@ -22,12 +22,10 @@ from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.framework.wording import in_words
+from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key
-from lvqdash.web.pages.studies.study import Study, opener
+from lvqdash.web.pages.studies.study import opener, show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 
 _KNOTS = 5
@@ -108,29 +106,14 @@ def search_values(scenario: Dynamics, view: StudiesView) -> Fields:
     return values
 
 
-def _search(scenario: Dynamics, key: str, screen: Screen) -> ScheduleSearch | None:
-    """Return the search for the best schedule of a key, or None after saying why there is none."""
-    changes: Fields = {"bounds": [screen.values["view.low"], screen.values["view.high"]]}
+def _search(scenario: Dynamics, key: str, bounds: list[float]) -> ScheduleSearch:
+    """Return the search for the best schedule of a key, or raise `ScenarioError` if there can be none."""
+    changes: Fields = {"bounds": bounds}
     if key == "eta":
         changes["key"] = key
         if scenario.eta is None:
             changes["eta"] = scenario.eta_ratio
-    try:
-        return affordable(scenario.as_task(ScheduleSearch, changes), PAGE_WORK)
-    except ScenarioError as error:
-        screen.say(Importance.REFUSAL, f"Not searched: {in_words(error)}.")
-        return None
-
-
-def _own(scenario: Dynamics, key: str, course: Fields, screen: Screen) -> dict[str, Dynamics]:
-    """Return the learner with the user's schedule, by its role in the plots, or nothing after saying why not."""
-    try:
-        if key == "eta" and scenario.small_eta:
-            raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
-        return {"own": Dynamics.read(assigned(scenario.to_dict(), key, course))}
-    except ScenarioError as error:
-        screen.say(Importance.REFUSAL, f"Your schedule is not shown: {in_words(error)}.")
-        return {}
+    return affordable(scenario.as_task(ScheduleSearch, changes), PAGE_WORK)
 
 
 def _ending(run: DynamicsResult) -> str:
@@ -140,16 +123,21 @@ def _ending(run: DynamicsResult) -> str:
     return format_number(getattr(run, run.scenario.loss)[-1], 5) if run.status == Status.OK else run.status
 
 
-def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    """Return the study of the best schedule for one setting, beside the user's own schedule if there is one."""
-    screen = Screen(values=search_values(scenario, view))
+def schedule_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
+    """Show the study of the best schedule for one setting, beside the user's own schedule if there is one."""
+    screen.values |= search_values(scenario, view)
     screen.say(Importance.READING, "The best found is never worse than the other two, but is not proven best.")
     searched, own = searched_key(scenario, view), own_key(scenario, view)
-    search = _search(scenario, searched, screen)
+    search = None
+    with screen.refusing("Not searched"):
+        search = _search(scenario, searched, [screen.values["view.low"], screen.values["view.high"]])
     course = own_course(scenario, view) if own else {"times": []}
     beside = {"given": scenario} if search and own not in (None, searched) else {}
     if own:
-        beside |= _own(scenario, own, course, screen)
+        with screen.refusing("Your schedule is not shown"):
+            if own == "eta" and scenario.small_eta:
+                raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
+            beside["own"] = Dynamics.read(assigned(scenario.to_dict(), own, course))
 
     runs = context.result(search).runs if search else {"given": context.result(scenario)}
     runs = runs | {kind: context.result(each) for kind, each in beside.items()}
@@ -162,6 +150,6 @@ def schedule_study(scenario: Dynamics, view: StudiesView, context: Context) -> S
         kinds.append("own")
     declared = scenario.rule.declaration
     shape = (declared.symbol if declared else None), len(course["times"]), kinds
+    screen.slots["study-form"] = Slot(["schedule", *shape], lambda: _form(*shape))
     names = ("schedules", "own_schedule", "outcomes") if "given" in beside else ("schedules", "outcomes")
-    plots = [Plot(name, search or scenario, beside) for name in names]
-    return Study(screen, plots, Slot(["schedule", *shape], lambda: _form(*shape)))
+    show_plots([Plot(name, search or scenario, beside) for name in names], context, screen)

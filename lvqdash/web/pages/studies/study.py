@@ -1,33 +1,28 @@
-"""The record in which a study says what it shows."""
+"""The parts that all studies share.
 
-from dataclasses import dataclass, field
+A study is one tab of the studies page. It is a function of the learner, the view, the context and the screen, which
+holds the learner's panel already. It adds its headline, its messages and its controls' values, and ends with
+`show_plots`. It may fill two slots: `study-form` under its plots, and `study-panel` among the learner's sliders.
+"""
+
+from dataclasses import replace
+from functools import partial
 
 from dash import html
 
 from lvqdash.figures.plot import Plot
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.context import Context
+from lvqdash.web.framework.screen import Screen
+from lvqdash.web.pages.mode import Cards
 
 
-@dataclass
-class Study:
-    """This holds all that one tab of the studies page shows."""
-
-    screen: Screen = field(default_factory=Screen)
-    """The headline, the messages and the values of the study's own controls. The page adds the learner's panel."""
-    plots: list[Plot] = field(default_factory=list)
-    form: Slot = field(default_factory=Slot)
-    """The settings under its plots."""
-    stage: Slot | None = None
-    """The cards, if they are not simply one for each plot."""
-    shown: list[str] | None = None
-    """The names of the plots in those cards."""
-    panel: Slot = field(default_factory=Slot)
-    """The study's own sliders among the learner's."""
-    unused: str = ""
-    """A pattern for the keys of the learner's controls that play no part in it."""
-    caveat: str = ""
-    """The words that must follow a preset's description."""
+def show_plots(plots: list[Plot], context: Context, screen: Screen, cards: Cards | None = None) -> None:
+    """Put a study's plots on the screen, and draw those that have a card. Without `cards`, each has a plain one."""
+    screen.plots = {plot.figure: partial(replace, plot) for plot in plots}
+    cards = cards or Cards(main=list(screen.plots))
+    screen.slots["study-plots"] = cards.slot(cards.main)
+    screen.figures = context.figures(screen.plots, cards.main)
 
 
 def opener(text: str, plot: str, series: str) -> html.Button:

@@ -17,19 +17,16 @@ from lvqdash.scenario.edits.priors import scheduled
 from lvqdash.scenario.edits.steps import drawing_of, reach_of
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.sweeps import Sweep
-from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter, parameter_at
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.framework.wording import in_words
+from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.axes import shown_axes, sweepable
-from lvqdash.web.pages.studies.study import Study, opener
+from lvqdash.web.pages.studies.study import opener, show_plots
 from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView
 
 _NEEDS = {
@@ -156,10 +153,10 @@ def _remark(result: SweepResult) -> tuple[Importance, str]:
     return (Importance.WARNING, f"{message} {hint}") if message else (Importance.HINT, hint)
 
 
-def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Study:
-    """Return the study of one measure against one or two parameters."""
+def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
+    """Show the study of one measure against one or two parameters."""
     axes = _axes(scenario, view)
-    screen = Screen(values=axis_values(scenario, view) | {"view.measure": view.measure})
+    screen.values |= axis_values(scenario, view) | {"view.measure": view.measure}
     changes: Fields = {"sweep": axes, "measure": view.measure}
     if view.measure in ("error", "delta_q", "angle") and all(axis.key != "alpha_max" for axis in axes):
         changes["times"] = [scenario.end]
@@ -168,14 +165,11 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
             changes["times"] = chosen or [scenario.end]
             screen.values["view.at"] = " ".join(f"{time:g}" for time in chosen)
     swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
-    try:
-        affordable(swept, PAGE_WORK)
-    except ScenarioError as error:
-        screen.say(Importance.REFUSAL, f"Not computed: {in_words(error)}.")
-        plot = Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")
-    else:
+    plot = Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")
+    with screen.refusing("Not computed"):
+        plot = Plot("sweep", affordable(swept, PAGE_WORK))
+    if not plot.refusal:
         result: SweepResult = context.result(swept)
-        plot = Plot("sweep", swept)
         loss = result.sweep.loss
         importance, remark = _remark(result)
         screen.say(importance, remark + _replaced_schedules(scenario, axes))
@@ -184,4 +178,5 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context) -> Stud
     title = "Each rule" if any(axis.key == "rule" for axis in axes) else scenario.rule.title
     varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes if axis.key != "rule")
     screen.headline = f"{title} · {measure_name(view.measure, loss)}" + (f" against {varied}" if varied else "")
-    return Study(screen, [plot], Slot(["sweep", sweepable(scenario)], lambda: _form(scenario)))
+    screen.slots["study-form"] = Slot(["sweep", sweepable(scenario)], lambda: _form(scenario))
+    show_plots([plot], context, screen)

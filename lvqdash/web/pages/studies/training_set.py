@@ -1,7 +1,7 @@
 """The study "Training set"."""
 
+import re
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from dash import html
@@ -23,11 +23,11 @@ from lvqdash.tasks.training_set import TrainingSetResult
 from lvqdash.theory.training_set.state import Phase
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Importance, as_sentence
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Importance, Screen, Slot, as_sentence
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.mode import Cards
 from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
-from lvqdash.web.pages.studies.study import Study
+from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.learner import FURTHER
 from lvqdash.web.panels.simulation import refusal
@@ -75,14 +75,6 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
             offer("stored", "", "Simulate it →", simulate),
         ], className="form"),
     ]  # fmt: skip
-
-
-def _cards(first: str, second: str, choices: dict[str, str]) -> Slot:
-    def build() -> list[html.Figure]:
-        picker = controls.tabs("view.set.second", "Second plot", choices, "segments")
-        return [controls.plot(first), controls.plot(second, picker)]
-
-    return Slot([first, second], build)
 
 
 def _to_simulation(scenarios: SetScenarios) -> Address:
@@ -148,9 +140,8 @@ def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
     return beside, list(dict.fromkeys(faults))
 
 
-def _show_outside(study: Study, scenarios: SetScenarios, first: str, error: ScenarioError) -> None:
-    """Show why the theory does not cover these settings, and offer ways out. `first` names the first plot."""
-    screen = study.screen
+def _show_outside(scenarios: SetScenarios, first: str, error: ScenarioError, screen: Screen) -> list[Plot]:
+    """Show why the theory does not cover these settings, and offer ways out. Return the blank plots."""
     screen.headline = "The theory does not cover these settings"
     cause = error.within("view", "set") if error.key == "weight_decay" else error
     screen.say(Importance.REFUSAL, " ".join([as_sentence(in_words(cause)), *_left_out(scenarios.learner)]))
@@ -162,9 +153,7 @@ def _show_outside(study: Study, scenarios: SetScenarios, first: str, error: Scen
         reason = f"To see overfitting, press “Use {suggested}” below.<br>“Simulate it” trains your rule instead."
         screen.values |= {f"offer.{name}": True for name in _COVERED}
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
-    study.plots = [Plot(name, scenarios.learner, title=_TITLES[first], refusal=reason) for name in names]
-    study.stage = Slot([first], lambda: [controls.plot(first)])
-    study.shown = [first]
+    return [Plot(name, scenarios.learner, title=_TITLES[first], refusal=reason) for name in names]
 
 
 def _swept_plot(scenarios: SetScenarios, result: TrainingSetResult) -> Plot:
@@ -177,13 +166,15 @@ def _swept_plot(scenarios: SetScenarios, result: TrainingSetResult) -> Plot:
     return Plot("phases", scenarios.by_temperature(), options=Options(marker=(view.alpha, temperature)))
 
 
-def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Context) -> Study:
-    """Return the study of training to the end on a stored set, against the size of that set."""
+def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Context, screen: Screen) -> None:
+    """Show the study of training to the end on a stored set, against the size of that set."""
     view, supervised = whole_view.set, learner.rule.supervised
     scenarios = SetScenarios(learner, view)
-    screen = Screen(values={"view.set.alpha": view.alpha}, texts={"vocabulary": "training"}, cursor=view.alpha)
-    form = Slot(["set", scenarios.bounds], partial(_form, scenarios.bounds))
-    study = Study(screen, form=form, panel=Slot("set", _panel), unused=_OF_ON_LINE)
+    screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(_OF_ON_LINE, key)}
+    screen.values["view.set.alpha"] = screen.cursor = view.alpha
+    screen.texts["vocabulary"] = "training"
+    screen.slots["study-form"] = Slot(["set", scenarios.bounds], lambda: _form(scenarios.bounds))
+    screen.slots["study-panel"] = Slot("set", _panel)
     if learner.rule.has_pair_cost():
         screen.values["view.set.weight_decay"] = scenarios.decay
         if not supervised:
@@ -192,8 +183,8 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     try:
         curve = scenarios.curve
     except ScenarioError as error:
-        _show_outside(study, scenarios, names[0], error)
-        return study
+        show_plots(_show_outside(scenarios, names[0], error, screen), context, screen, Cards(main=[names[0]]))
+        return
 
     choices = SECOND_PLOTS[supervised]
     second = view.second if view.second in choices else next(iter(choices))
@@ -203,17 +194,18 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     if not supervised:
         shown += _SWITCHES
     screen.values |= {f"view.set.{key}": getattr(view, key) for key in shown} | {"view.set.second": second}
-    study.stage = _cards(names[0], second, choices)
-    study.shown = [names[0], second]
+    cards = Cards(main=[names[0], second])
+    cards.add_tool(second, Slot(choices, lambda: controls.tabs("view.set.second", "Second plot", choices, "segments")))
 
     result: TrainingSetResult = context.result(curve)
     beside, faults = _beside(scenarios)
-    study.plots = [*(Plot(name, curve, beside) for name in names), _swept_plot(scenarios, result)]
-    study.caveat = _caveats(result)
+    plots = [*(Plot(name, curve, beside) for name in names), _swept_plot(scenarios, result)]
+    caveat = _caveats(result)
     screen.headline = _headline(result)
-    screen.say(Importance.READING, study.caveat or _USUAL)
+    # The only message so far is a preset's description, which must not hide the caveat.
+    screen.say(Importance.DESCRIPTION, f"{screen.remark} {caveat}".strip() or _USUAL)
     if left_out := _left_out(learner):
-        screen.say(Importance.WARNING, " ".join([*left_out, study.caveat]).strip())
+        screen.say(Importance.WARNING, " ".join([*left_out, caveat]).strip())
     if faults:
         screen.say(Importance.REFUSAL, " ".join(faults + left_out))
-    return study
+    show_plots(plots, context, screen, cards)

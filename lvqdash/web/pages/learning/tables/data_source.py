@@ -1,25 +1,26 @@
-"""The mode that lets the user choose the data, and keeps the page's clusters fitted to a table."""
+"""The modes that let the user choose the data, and that keep the page's clusters fitted to a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.edits.dataset import completed
+from lvqdash.scenario.edits.dataset import completed, is_fitted, on_fit
+from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.learner import ALTERING
 from lvqdash.scenario.links import Link
 from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.fit import fit_to
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import Importance, Note, NoteKind
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learner import LearnerState, shown_learner
-from lvqdash.web.pages.learning.tables.panel import show_source
-from lvqdash.web.pages.learning.tables.source import Source, as_opened, edited, is_of_the_table, refitted, with_source
+from lvqdash.web.pages.learning.tables.panel import show_source, waiting_card
+from lvqdash.web.pages.learning.tables.source import Source, edited, is_of_the_table, refitted, source_of, with_source
 from lvqdash.web.pages.mode import Mode
 
 _NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example and a column of labels."
@@ -29,24 +30,39 @@ _ONLY_THE_MODEL = (
 )
 
 
+@dataclass
+class WaitingTable(Mode):
+    """A card that says what a table needs, while it cannot be used or its owner has not checked it.
+
+    No curve is shown, since it would be taken for the table's.
+    """
+
+    is_usable: bool
+    stands_alone = True
+
+    def show_results(self, headline: list[str]) -> None:
+        headline.append("Choose the columns and classes")
+        self.screen.slots["stage"] = Slot(["waiting", self.is_usable], lambda: waiting_card(self.is_usable))
+        self.screen.slots["details"] = Slot()
+
+
+@dataclass
 class DataSource(Mode):
     """The menu of the data, and the controls of the table that is at hand, if there is one. It is always on."""
 
-    def __init__(self, state: LearnerState, context: Context, source: Source | None) -> None:
-        super().__init__(state, context)
-        self.source = source
+    source: Source | None
 
-    def show_controls(self, screen: Screen) -> None:
-        show_source(self.view, self.source, self.context.in_view.get("preview", False), screen)
+    def show_controls(self) -> None:
+        show_source(self.view, self.source, self.context.in_view.get("preview", False), self.screen)
         if self.source:
-            screen.texts["training-title"] = "Real training"
-            screen.show_view(self.view, "runs", "seed")
+            self.screen.texts["training-title"] = "Real training"
+            self.screen.show_view(self.view, "runs", "seed")
 
-    def show_results(self, screen: Screen) -> None:
+    def show_results(self, headline: list[str]) -> None:
         if self.source:
-            self.name_theory_in_player(screen)
+            self.name_theory_in_player()
         elif self.view.source == "own":
-            screen.say(Importance.REFUSAL, _ONLY_THE_MODEL if self.view.table else _NO_TABLE)
+            self.screen.say(Importance.REFUSAL, _ONLY_THE_MODEL if self.view.table else _NO_TABLE)
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:
@@ -69,7 +85,16 @@ class DataSource(Mode):
 
     @staticmethod
     def before_edits(state: LearnerState, edits: Edits, context: Context) -> LearnerState:
-        return as_opened(state, context)
+        """Put a link's state on the table's fit. A link may hold an older fit, and the pins that shared it follow."""
+        source = source_of(state.view, context)
+        if not source or not source.fit or is_fitted(state.scenario, source.fit):
+            return state
+        held = state.scenario.clusters, state.scenario.overlaps
+        pins = {
+            number: on_fit(pin, Kept(), source.fit)[0] if (pin.clusters, pin.overlaps) == held else pin
+            for number, pin in state.pins.items()
+        }
+        return replace(refitted(state, context), pins=pins)
 
     @staticmethod
     def edit(state: LearnerState, key: str, value: Any, context: Context) -> LearnerState | None:
@@ -88,20 +113,13 @@ class DataSource(Mode):
         return with_source(after, "model")
 
     @staticmethod
-    def side_effects(before: LearnerState, after: LearnerState, key: str, notes: Iterable[Note]) -> Iterator[Note]:
+    def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
         if is_of_the_table(key):
-            # It goes without saying that the prototypes follow a table's classes.
-            yield from (note for note in notes if note.kind != NoteKind.FITTED)
             for altered, parameter in ALTERING.items():
                 if getattr(before.scenario, altered) != getattr(after.scenario, altered):
-                    yield Note(
-                        NoteKind.LOST, f"The {parameter.name.lower()} is now 0: a table's rows stay as they are."
-                    )
-            return
-        yield from notes
-        if before.view.source != after.view.source and key not in BEGIN_ANEW:
-            text = "These are no longer the clusters that were fitted to the table, so real training is off."
-            yield Note(NoteKind.CHANGED, text)
+                    yield f"The {parameter.name.lower()} is now 0: a table's rows stay as they are."
+        elif before.view.source != after.view.source and key not in BEGIN_ANEW:
+            yield "These are no longer the clusters that were fitted to the table, so real training is off."
 
     @staticmethod
     def state_shown(state: LearnerState, context: Context) -> LearnerState:

@@ -15,8 +15,7 @@ from lvqdash.tables.labels import can_label, label_column
 from lvqdash.tables.table import PREVIEWED, Labels, Table
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import Markup
-from lvqdash.web.framework.scenario_page import Places
-from lvqdash.web.framework.screen import Screen, Slot
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.learning.tables.source import SOURCES, Source, SourceView
 from lvqdash.web.server.uploads import HELD_SECONDS
 
@@ -35,13 +34,13 @@ def source_picker() -> html.Div:
 
 def _chooser(kind: str = "") -> html.Button:
     """Return a button that opens the table's dialog."""
-    marks = controls.attributes(data_dialog="table", data_help="A preview, the columns to use, and the classes.")
-    return html.Button("Columns, classes…", className=f"online {kind}", **marks)
+    tip = "A preview, the columns to use, and the classes."
+    return controls.plain_button("Columns, classes…", className=f"online {kind}", data_dialog="table", data_help=tip)
 
 
 def _picker(words: str, kind: str) -> html.Button:
     """Return a button that lets the user pick a file."""
-    return html.Button(words, className=f"online {kind}", **controls.attributes(data_picks="table"))
+    return controls.plain_button(words, className=f"online {kind}", data_picks="table")
 
 
 def _panel(credit: str) -> list[Any]:
@@ -72,7 +71,7 @@ def waiting_card(is_usable: bool) -> list[html.Section]:
 
 def table_dialog(slot: Places) -> html.Dialog:
     """Return the dialog in which a table's columns and classes are chosen."""
-    close = html.Button("×", className="quiet close", **controls.attributes(aria_label="Close"))
+    close = controls.plain_button("×", className="quiet close", aria_label="Close")
     forget = html.Button("Forget this table", id="forget-table")
     is_own = controls.attributes(data_control="own")
     own = html.Div([_picker("Open another…", ""), forget], className="row", **is_own)

@@ -5,14 +5,12 @@ need nothing else.
 """
 
 import re
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from lvqdash.scenario.edits import dataset as edits
-from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.text import parse
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose, one_of
@@ -23,7 +21,7 @@ from lvqdash.tables.fit import Fit, fit_to
 from lvqdash.tables.labels import label_column
 from lvqdash.tables.table import Table
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.messages import as_sentence
+from lvqdash.web.framework.screen import as_sentence
 from lvqdash.web.pages.learner import LearnerState
 from lvqdash.web.panels.simulation import SimulatingView
 
@@ -90,19 +88,6 @@ def refitted(state: LearnerState, context: Context) -> LearnerState:
     if not source or not source.fit:
         return state
     return state.with_scenario(*edits.on_fit(state.scenario, state.view.kept, source.fit))
-
-
-def as_opened(state: LearnerState, context: Context) -> LearnerState:
-    """Return a link's state on the table's fit. A link may hold an older fit, and the pins that shared it follow."""
-    source = source_of(state.view, context)
-    if not source or not source.fit or edits.is_fitted(state.scenario, source.fit):
-        return state
-    held = state.scenario.clusters, state.scenario.overlaps
-    pins = {
-        number: edits.on_fit(pin, Kept(), source.fit)[0] if (pin.clusters, pin.overlaps) == held else pin
-        for number, pin in state.pins.items()
-    }
-    return replace(refitted(state, context), pins=pins)
 
 
 def is_of_the_table(key: str) -> bool:

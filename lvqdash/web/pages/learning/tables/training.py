@@ -1,5 +1,7 @@
 """The mode that trains on a table's rows beside the theory, and ranks the rules by such training."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,19 +17,14 @@ from lvqdash.scenario.edits.dataset import is_fitted
 from lvqdash.scenario.edits.learner import with_setting
 from lvqdash.scenario.links import Address, write_link
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.fit import FOLDS
+from lvqdash.tables.fit import FOLDS, Fit
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.ranking import RankingResult
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.context import Context, Plots
-from lvqdash.web.framework.messages import Importance
-from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.framework.wording import in_words
-from lvqdash.web.pages.learner import LearnerState
+from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learning.tables.source import Source
 from lvqdash.web.pages.mode import Cards, Mode
 from lvqdash.web.panels.curve import at_the_end
-from lvqdash.web.panels.pins import pinned
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 Task = TypeVar("Task", bound=OnTable)
@@ -41,9 +38,9 @@ _METHOD = (
 
 def rank_button() -> html.Button:
     """Return the button that opens the ranking."""
+    name = "Which rule?"
     help_text = "Ranks the rules by real training, each at its best η and width."
-    marks = controls.attributes(data_name="Which rule?")
-    return controls.button("view.rank", "Which rule?", "true", control="view.rank", title=help_text, **marks)
+    return controls.button("view.rank", name, "true", control="view.rank", title=help_text, data_name=name)
 
 
 def _ranking_card() -> html.Figure:
@@ -66,61 +63,52 @@ def _real_errors(result: DataResult) -> list[str]:
     return [held_out, f"training rows {spelt(f'train_{loss}')}"]
 
 
+@dataclass
 class TableTraining(Mode):
-    """The training on a table that has a fit.
+    """The training on a table that has a fit."""
 
-    Attributes:
-        data: The training of the page's learner, or None if it is refused.
-        ranking: The ranking of the rules, or None if it is refused or not asked for.
-        refusal: The reason for the last of these that is refused.
-    """
+    source: Source
+    fit: Fit
+    data: Data | None = None
+    """The training of the page's learner. It stays None if it is refused."""
+    ranking: Ranking | None = None
+    """The ranking of the rules. It stays None if it is refused or not asked for."""
 
-    def __init__(self, state: LearnerState, context: Context, source: Source) -> None:
-        super().__init__(state, context)
-        assert source.fit
-        self.source, self.fit = source, source.fit
-        self.data, self.refusal = self._stated(Data, self.scenario, points=_MEASURED_TIMES)
-        self.ranking = None
+    def _stated(self, kind: type[Task], learner: Dynamics, **changes: Any) -> Task:
+        """Return a learner's task on the table, or raise `ScenarioError` if it cannot be run."""
+        keys = {"clusters": None, "overlaps": None, "runs": self.view.runs, "seed": self.view.seed}
+        task = learner.as_task(kind, keys | {"dataset": self.source.dataset.to_dict()} | changes)
+        check_training(task, self.fit, len(learner.labels), PAGE_SECONDS)
+        return task
+
+    def _pin(self, pin: Dynamics) -> Scenario:
+        """Return a pin as it is shown. It is trained on the table if it has this fit, and is a theory otherwise."""
+        with suppress(ScenarioError):
+            if is_fitted(pin, self.fit):
+                return self._stated(Data, pin, points=_MEASURED_TIMES)
+        return pin
+
+    def _add_plots(self) -> None:
+        """State the training and the ranking, and add their plots. A plot that is refused stays blank."""
+        plots, options = self.screen.plots, self.view.options()
+        absent = partial(Plot, scenario=self.scenario, refusal="Not trained")
+        plots["prototypes"] = partial(absent, "prototypes", title="The prototypes")
+        with self.screen.refusing("Not trained"):
+            self.data = self._stated(Data, self.scenario, points=_MEASURED_TIMES)
+            pins = {role: self._pin(pin) for role, pin in self.state.pins_by_role.items()}
+            plots |= {name: partial(Plot, name, self.data, pins, options) for name in ("curve", "plane")}
+            plots["prototypes"] = partial(Plot, "prototypes", self.data, options=options)
         if self.view.rank:
+            plots["ranking"] = partial(absent, "ranking", title="Which rule?")
             # The ranking does not depend on a built-in rule or on η, so it stays while the user tries its rules.
             rule = self.scenario.rule.to_dict() if self.scenario.rule.is_own else "lvq1"
-            self.ranking, refusal = self._stated(Ranking, self.scenario, rule=rule, eta=0.5)
-            self.refusal = refusal or self.refusal
-
-    def _stated(self, kind: type[Task], learner: Dynamics, **changes: Any) -> tuple[Task | None, str]:
-        """Return a learner's task on the table, or None and the reason why it cannot be run."""
-        keys = {"clusters": None, "overlaps": None, "runs": self.view.runs, "seed": self.view.seed}
-        try:
-            task = learner.as_task(kind, keys | {"dataset": self.source.dataset.to_dict()} | changes)
-            check_training(task, self.fit, len(learner.labels), PAGE_SECONDS)
-        except ScenarioError as error:
-            return None, f"Not {'ranked' if kind is Ranking else 'trained'}: {in_words(error)}."
-        return task, ""
-
-    def _pins(self) -> dict[str, Scenario]:
-        """Return the pins by their role. Each is trained on the table if it has this fit, and is a theory otherwise."""
-        pins = pinned(self.state)
-        for role, pin in pins.items():
-            if isinstance(pin, Dynamics) and is_fitted(pin, self.fit):
-                trained, _ = self._stated(Data, pin, points=_MEASURED_TIMES)
-                pins[role] = trained or pin
-        return pins
-
-    def plots(self, plots: Plots) -> Plots:
-        absent = partial(Plot, scenario=self.scenario, refusal="Not trained")
-        own = {"prototypes": partial(absent, "prototypes", title="The prototypes")}
-        if self.data:
-            pins, options = self._pins(), self.view.options()
-            own = {name: partial(Plot, name, self.data, pins, options) for name in ("curve", "plane")}
-            own["prototypes"] = partial(Plot, "prototypes", self.data, options=options)
-        if self.ranking:
-            own["ranking"] = partial(Plot, "ranking", self.ranking)
-        elif self.view.rank:
-            own["ranking"] = partial(absent, "ranking", title="Which rule?")
-        return {**plots, **own}
+            with self.screen.refusing("Not ranked"):
+                self.ranking = self._stated(Ranking, self.scenario, rule=rule, eta=0.5)
+                plots["ranking"] = partial(Plot, "ranking", self.ranking)
 
     def arrange(self, cards: Cards) -> None:
-        """Add the prototypes as a third main plot. A phone or a projector fits two, so images replace the plane."""
+        """Make the prototypes a third main plot. A phone or a projector fits two, so images replace the plane."""
+        self._add_plots()
         theme, has_images = self.context.theme, self.source.table.image
         cards.spare.append("prototypes")
         cards.special["ranking"] = Slot(None, _ranking_card)
@@ -133,26 +121,23 @@ class TableTraining(Mode):
         if has_images and "prototypes" in cards.main:
             cards.special["prototypes"] = Slot("images", lambda: controls.plot("prototypes", kind="images"))
 
-    def headline(self, parts: list[str]) -> list[str]:
-        real = _real_errors(self.context.result(self.data)) if self.data else []
-        return [self.scenario.rule.title, *real, f"theory {at_the_end(self.theory)}"]
-
-    def _show_ranking(self, result: RankingResult, screen: Screen) -> None:
-        screen.say(Importance.FINDING, result.verdict or "Each rule is being trained at several settings.")
+    def _show_ranking(self, result: RankingResult) -> None:
+        self.screen.say(Importance.FINDING, result.verdict or "Each rule is being trained at several settings.")
         if result.table and not self.view.hide:
             first = result.table[0]
             best, kept = with_setting(self.scenario, self.view.kept, first.rule, first.eta)
             if best != self.scenario:
-                screen.values["ranking.use"] = True
-                screen.links["ranking.use"] = Address("/", write_link(self.state.with_scenario(best, kept).link()))
+                self.screen.values["ranking.use"] = True
+                self.screen.links["ranking.use"] = Address("/", write_link(self.state.with_scenario(best, kept).link()))
 
-    def show_results(self, screen: Screen) -> None:
-        screen.drop_messages(below=Importance.WARNING)
-        screen.say(Importance.REFUSAL, self.refusal)
+    def show_results(self, headline: list[str]) -> None:
+        self.screen.drop_messages(below=Importance.WARNING)
+        headline[:] = [self.scenario.rule.title, f"theory {at_the_end(self.theory)}"]
         if self.data:
             result: DataResult = self.context.result(self.data)
+            headline[1:1] = _real_errors(result)
             importance = Importance.WARNING if result.message else Importance.FINDING
-            screen.say(importance, " ".join(filter(None, [result.message, result.verdict])))
+            self.screen.say(importance, " ".join(filter(None, [result.message, result.verdict])))
         if self.ranking:
-            self._show_ranking(self.context.result(self.ranking), screen)
-        screen.values["ranking.close" if self.view.rank else "view.rank"] = True
+            self._show_ranking(self.context.result(self.ranking))
+        self.screen.values["ranking.close" if self.view.rank else "view.rank"] = True

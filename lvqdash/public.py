@@ -4,16 +4,13 @@
 # mypy: implicit-reexport
 
 from lvqdash.rules import Rule
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data, Ranking
-from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
-from lvqdash.scenario.rule_search import RuleSearch
-from lvqdash.scenario.schedule import ScheduleSearch
-from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.scenario.searches import RuleSearch, ScheduleSearch
+from lvqdash.scenario.simulation import Sample, Simulation, Walkthrough
 from lvqdash.scenario.training_set import Batch, TrainingSet
-from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tables.dataset import Dataset

@@ -54,7 +54,7 @@ def learners(draw, counts=(2, 3), most_clusters=12):
     fields = draw(data(classes, most_clusters))
     parameter = RULES[name].parameter_key
     fields["rule"] = {"name": name} | ({parameter: draw(slider(f"rule.{parameter}"))} if parameter else {})
-    fields["rule"] = draw(step_rules()) if RULES[name].is_drawn else fields["rule"]
+    fields["rule"] = draw(step_rules()) if RULES[name].is_own else fields["rule"]
     fields["prototypes"] = draw(st.permutations([S % classes + 1 for S in range(K)]))
     fields["init"] = {key: draw(slider(f"init.{key}")) for key in ("off_plane", "asymmetry")}
     if draw(st.booleans()):

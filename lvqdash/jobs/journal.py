@@ -21,7 +21,6 @@ import hashlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import count
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -77,11 +76,6 @@ class _Pause(Exception):
     """The allowance of this part is spent."""
 
 
-def _places(key: str = "") -> Iterator[str]:
-    """Return the keys of the first, second and each further place inside the step with that key."""
-    return (f"{key}.{place}" for place in count(1))
-
-
 class Replay:
     """The keeper of one part of a job. It counts the work, notes the steps, and pauses when the allowance is spent.
 
@@ -97,8 +91,8 @@ class Replay:
         self.spent = 0.0
         self.has_moved = False
         """True once this part has done something that the next need not do again."""
-        self._open = [_places()]
-        """The places still to be handed out in the function, and then in each step that is under way."""
+        self._open = [("", 0)]
+        """The function, and then each step that is under way, as its key and the count of its places so far."""
 
     def spend(self, work: float) -> None:
         """Count work against the allowance."""
@@ -114,7 +108,7 @@ class Replay:
 
     def play(self, move: Callable[[], object]) -> bool:
         """Call a function that may pause, and return whether it has ended. If it has, its steps are forgotten."""
-        self._open = [_places()]
+        self._open = [("", 0)]
         try:
             self.pause_if_spent()
             move()
@@ -131,10 +125,16 @@ class Replay:
             self.journal.steps.append({})
         return self.journal.steps[depth]
 
+    def _next_place(self) -> str:
+        """Return the key of the next place inside the step under way."""
+        key, place = self._open[-1]
+        self._open[-1] = key, place + 1
+        return f"{key}.{place + 1}"
+
     def _take(self, ended: dict[str, Entry], key: str, step: Callable[[], Any]) -> Entry:
         """Run a step, and note it among the `ended` ones in place of the steps inside it."""
         self.pause_if_spent()
-        self._open.append(_places(key))
+        self._open.append((key, 0))
         try:
             entry = _entry(step())
         finally:
@@ -147,7 +147,7 @@ class Replay:
 
     def outcome(self, step: Callable[[], Any]) -> Outcome:
         """Return the outcome of a step that is known by its place. The step returns an `Outcome`, or just numbers."""
-        ended, key = self._ended(), next(self._open[-1])
+        ended, key = self._ended(), self._next_place()
         return _outcome(ended.get(key) or self._take(ended, key, step))
 
     def once(self, step: Callable[[], Any]) -> Floats:
@@ -161,7 +161,7 @@ class Replay:
 
         The journal holds only the latest state. A later part begins there, and yields only the states that follow it.
         """
-        ended, key = self._ended(), next(self._open[-1])
+        ended, key = self._ended(), self._next_place()
         state = (ended.get(key) or _entry(start))[0].copy()
         while goes_on(state):
             state = self._take(ended, key, partial(step, state))[0].copy()

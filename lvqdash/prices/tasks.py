@@ -4,15 +4,12 @@ from lvqdash.prices import training
 from lvqdash.prices.estimate import FEWER_PARTS, Estimate, estimate
 from lvqdash.prices.online import curves_price, flow_price
 from lvqdash.rules.costs import Shape
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.data import MOST_IN_PATH, RUNS_A_FOLD, Data, OnTable, Ranking
-from lvqdash.scenario.dynamics import Comparison, Dynamics, Timed
+from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics, Timed
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.rule_search import MOST_ROUNDS, RuleSearch
-from lvqdash.scenario.schedule import ScheduleSearch
-from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch, ScheduleSearch
+from lvqdash.scenario.simulation import Simulation, Walkthrough
 from lvqdash.scenario.training_set import Batch, TrainingSet
-from lvqdash.scenario.walkthrough import Walkthrough
 from lvqdash.simulation.batch import SAMPLED, STARTS, WARM_UP
 from lvqdash.tables.fit import FOLDS
 

@@ -97,8 +97,6 @@ class Rule(Documented):
     """Two prototypes diverge below a width δ_c, and settle above it."""
     has_critical_rate: ClassVar[bool] = False
     """The prototypes never specialise above a rate η_c."""
-    is_drawn: ClassVar[bool] = False
-    """The user shapes it, and its `stairs` say how."""
     is_own: ClassVar[bool] = False
     """The user has made it, as a drawing or a function, so that its name alone does not say what it does."""
     has_theory: ClassVar[bool] = True

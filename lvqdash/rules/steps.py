@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import model_validator
 
 from lvqdash.kernels import Flags, Floats, kernel
 from lvqdash.rules.regions import Averaging, Region, mistake_regions, step_strengths
@@ -57,10 +56,9 @@ class Steps(Rule):
     notation = "The edges $x_i$ cut the axis of $d_J - d_W$ into steps, each with the heights $a_i$ and $b_i$."
     formula = r"f_J = a_i, \quad f_W = b_i \qquad \text{where } x_{i-1} \le d_J - d_W < x_i"
     averaging = Averaging.STAIRS
-    is_drawn = is_own = True
+    is_own = True
 
-    @model_validator(mode="after")
-    def _check_steps(self) -> Self:
+    def _check(self) -> None:
         for index, (earlier, later) in enumerate(pairwise(self.edges), 1):
             if later <= earlier:
                 raise ScenarioError(f"the edges must rise, but {later:g} follows {earlier:g}", f"edges.{index}")
@@ -71,7 +69,6 @@ class Steps(Rule):
                 raise invalid(problem, key)
         if not any(self.right + self.wrong):
             raise ScenarioError("with every height at 0 the prototypes would never move; give one step a height")
-        return self
 
     @classmethod
     def usual(cls) -> Self:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from importlib import import_module
 from pkgutil import iter_modules
 
-from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.task import Task
+from lvqdash.scenario.common import Scenario, Task
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
 

@@ -7,10 +7,9 @@ from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
-from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.common import Cluster, Task
 from lvqdash.scenario.dynamics import MOST_TIMES, Timed
 from lvqdash.scenario.simulation import RUNS, SEED
-from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import invalid
 from lvqdash.schema.values import whole
 from lvqdash.tables.dataset import Dataset

@@ -1,4 +1,4 @@
-"""The tasks `dynamics` and `comparison`: learning curves from the order parameters' differential equations."""
+"""The tasks `dynamics`, `comparison` and `asymptotics`: the theory's learning curves, and their limits."""
 
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,13 +7,14 @@ import numpy as np
 from pydantic import Field
 
 from lvqdash.kernels import Floats
+from lvqdash.scenario.common import Task
 from lvqdash.scenario.learner import Learner
-from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import Control, Key, ScenarioError, invalid
 from lvqdash.schema.parameters import LONGEST_TIME, Parameter, Time, check_ascending
 from lvqdash.schema.values import counted
 
 if TYPE_CHECKING:
+    from lvqdash.tasks.asymptotics import AsymptoticsResult  # noqa: F401
     from lvqdash.tasks.comparison import ComparisonResult  # noqa: F401
     from lvqdash.tasks.dynamics import DynamicsResult  # noqa: F401
 
@@ -128,3 +129,19 @@ class Comparison(Timed, Task["ComparisonResult"]):
 
     def _check(self) -> None:
         self._check_labels("the comparison")
+
+
+class Asymptotics(Learner, Task["AsymptoticsResult"]):
+    """The fate of a learner after endless training, α → ∞, from the theory.
+
+    It finds whether the prototypes settle or diverge, their error in the limit, and the critical window or rate of a
+    rule that has one. `lvqdash.run` returns an `AsymptoticsResult`:
+
+        Asymptotics(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5)
+
+    A sweep can measure the `limit` of the error.
+    """
+
+    task: str = "asymptotics"
+
+    measures = ("limit",)

@@ -12,10 +12,9 @@ from pydantic import Field
 
 from lvqdash.rules.costs import RankCost
 from lvqdash.rules.ng import LAMBDA
-from lvqdash.scenario.common import ClusterIndex, Scenario
+from lvqdash.scenario.common import ClusterIndex, Scenario, Task
 from lvqdash.scenario.learner import refuse_alterations
 from lvqdash.scenario.simulation import DIMENSION, MOST_COORDINATES, SEED
-from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import Key, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, whole

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.rules import Rule
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.axis import MOST_POINTS, AxisValue, spelt
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Asymptotics
 from lvqdash.scenario.keys import assigned_together
 from lvqdash.schema.errors import AtPoint, Key, Part, RuleName, ScenarioError, invalid
 from lvqdash.schema.parameters import parameter_at

@@ -10,11 +10,10 @@ from pydantic import Field, SerializeAsAny
 
 from lvqdash.rules import RULES, Rule
 from lvqdash.rules.costs import PairCost
-from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.common import Scenario, Task
 from lvqdash.scenario.equilibrium import MOST_ALPHAS, MOST_TRAINED
 from lvqdash.scenario.learner import refuse_alterations
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET, check_storage
-from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import counted, is_unlimited

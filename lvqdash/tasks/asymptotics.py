@@ -10,8 +10,7 @@ import numpy as np
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.prices.limit import whole_estimate
-from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.schema.values import Label
 from lvqdash.solvers.online.asymptotics import Limit, find_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window

@@ -8,8 +8,7 @@ import numpy as np
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.rules import RULES, Rule
-from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.solvers.online.stationary import critical_window
 from lvqdash.status import Status

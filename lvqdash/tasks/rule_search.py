@@ -6,7 +6,7 @@ from typing import Any
 from lvqdash.jobs.journal import Journal, JournalledJob
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.rule_search import RuleSearch
+from lvqdash.scenario.searches import RuleSearch
 from lvqdash.solvers.online.best_rule import best_heights, first_heights, with_heights
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics

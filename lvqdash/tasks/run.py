@@ -8,10 +8,9 @@ from typing import Any, overload
 from lvqdash.jobs.executors import Workers
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario import read_scenario
-from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.common import AnyResult, Scenario, Task
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.files import load
-from lvqdash.scenario.task import AnyResult, Task
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.reading import TableSource, load_table
 from lvqdash.tables.table import Table

@@ -6,7 +6,7 @@ from typing import Any
 from lvqdash.jobs.journal import JournalledJob
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.solvers.online.schedules import KINDS, best_schedules, scheduled
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics

@@ -10,9 +10,9 @@ from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.prices.limit import affordable
 from lvqdash.rules import Rule
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
+from lvqdash.scenario.dynamics import Asymptotics
 from lvqdash.scenario.sweeps import Sweep, Values
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.online.decisions import best_decision

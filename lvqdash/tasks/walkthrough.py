@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
-from lvqdash.scenario.walkthrough import Walkthrough
+from lvqdash.scenario.simulation import Walkthrough
 from lvqdash.simulation.k_means import k_means, squared_distances
 from lvqdash.simulation.sources import draw_sequence
 from lvqdash.solvers.online.setup import farthest_coordinate, starting_prototypes, trainer_of, training_of

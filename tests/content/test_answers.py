@@ -215,7 +215,7 @@ def test_the_challenge_is_beyond_every_built_in_rule():
         simplex = [[-0.5, 1.5], [0.5, 1.5], [-0.5, 2.5]]
         return minimize(error, simplex[0], method="Nelder-Mead", options={"maxfev": 60, "initial_simplex": simplex}).fun
 
-    bests = sorted(best(kind) for kind in RULES.values() if kind.supervised and not kind.is_drawn)
+    bests = sorted(best(kind) for kind in RULES.values() if kind.supervised and not kind.is_own)
     pinned = [lvqdash.run(pin) for pin in step.pinned.values()]
     assert [run.error[-1] for run in pinned] == pytest.approx(bests[:3], abs=2e-5)
     assert step.goal.below < bests[0]

@@ -9,7 +9,7 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.rules import Rule
-from lvqdash.scenario.rule_search import MOST_ROUNDS, RuleSearch
+from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch
 from lvqdash.solvers.online.stepwise import final_loss
 
 _NUDGE = 1e-4

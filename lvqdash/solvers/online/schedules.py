@@ -11,7 +11,7 @@ from scipy.optimize import brentq, minimize, minimize_scalar
 from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Dynamics, plotting_grid
-from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.solvers.online.counted import counted_errors, counted_flow
 from lvqdash.solvers.online.stepwise import begun, final_loss, run_to
 from lvqdash.status import Status

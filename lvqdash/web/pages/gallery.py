@@ -90,7 +90,7 @@ class Gallery(Page):
         """Return a panel's plot as its own page states it, under the panel's title."""
         panel = self.panels[name]
         page = self.pages[panel.page]
-        undrawn = replace(context, only=[panel.plot], in_view={panel.plot: False})
+        undrawn = context.undrawn([panel.plot])
         return replace(page.show(page.read(panel.as_link()), undrawn).plots[panel.plot](), title=panel.title)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:

@@ -1,9 +1,13 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from pytest import approx
 
 import lvqdash
 from lvqdash import Rule
+from lvqdash.theory.observables import gap_density
+from lvqdash.theory.state import pack
 from tests.support import THREE_CLUSTERS, scenario
 from tests.web.asking import ask, check_figures, dropped, finish, replies, state_of
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
@@ -86,7 +90,10 @@ def test_the_examples_behind_the_steps_are_those_of_the_run(K):
     noise = random.multivariate_normal(np.zeros(K), result.Q[-1], len(sigma)) * np.sqrt(given.mixture.v)[sigma, None]
     d = np.diag(result.Q[-1]) - 2 * (given.mixture.ell[sigma, None] * result.R[-1].T[sigma] + noise)
     sampled = np.where(given.right[sigma], d, np.inf).min(axis=1) - np.where(given.right[sigma], np.inf, d).min(axis=1)
-    below = np.cumsum(result.gap_frames(gaps)[1][-1]) * 0.25
+    density = partial(gap_density, given.table(), given.mixture, given.priors(result.times), pack(result.R, result.Q))
+    _, own_gaps, drawn = result.gap_frames()
+    np.testing.assert_allclose(drawn, density(own_gaps), atol=1e-9)
+    below = np.cumsum(density(gaps)[-1]) * 0.25
     np.testing.assert_allclose(below, np.mean(sampled[:, None] < gaps + 0.125, axis=0), atol=0.006)
     early, late = (result.figure("editor", cursor=time).data[0].y for time in (0, None))
     assert not np.allclose(early, late)

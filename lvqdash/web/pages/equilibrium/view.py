@@ -1,9 +1,7 @@
 """The part of the equilibrium page's link that is not its scenario."""
 
 from dataclasses import replace
-from typing import Annotated, Self
-
-from pydantic import model_validator
+from typing import Annotated
 
 from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, SetSize
 from lvqdash.schema.errors import Key, Range, ScenarioError
@@ -44,12 +42,10 @@ class EquilibriumView(SimulatingView):
 
     work_keys = (*SimulatingView.work_keys, "beta", "against", "low", "high")
 
-    @model_validator(mode="after")
-    def _check_range(self) -> Self:
+    def _check(self) -> None:
         for key, (low, high) in (("high", (self.low, self.high)), ("zoom", self.zoom or (1, 2))):
             if high < NARROWEST * low:
                 raise ScenarioError(["the range must end above where it begins, and not run", Range(low, high)], key)
-        return self
 
     def bounds(self, alpha: float) -> tuple[float, float]:
         """Return the range that is shown, which always holds the present α̃."""

@@ -18,7 +18,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.steps import as_steps, is_exact, within_one
 from lvqdash.scenario.links import MOST_PINS, Link
-from lvqdash.scenario.rule_search import RuleSearch
+from lvqdash.scenario.searches import RuleSearch
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.tasks.rule_search import RuleSearchResult

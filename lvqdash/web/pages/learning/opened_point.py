@@ -6,8 +6,7 @@ import numpy as np
 
 from lvqdash.figures.sweep_axes import in_shown_units, measure_name
 from lvqdash.figures.text import LOSSES, format_number
-from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
+from lvqdash.scenario.dynamics import TRAINING_TIME, Asymptotics, Dynamics
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of

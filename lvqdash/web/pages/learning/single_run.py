@@ -14,8 +14,7 @@ from lvqdash.prices.training import measuring_price, walkthrough_price
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
-from lvqdash.scenario.simulation import Simulation, least_dimension
-from lvqdash.scenario.walkthrough import Walkthrough
+from lvqdash.scenario.simulation import Simulation, Walkthrough, least_dimension
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.simulation import SimulationResult

@@ -66,8 +66,7 @@ class Exercise:
 
     def undrawn(self, state: AnyState, context: Context) -> Screen:
         """Return the screen of a state with the step's plots stated, but without drawing any."""
-        plots = self.step.plots
-        return self.page.show(state, replace(context, only=plots, in_view=dict.fromkeys(plots, False)))
+        return self.page.show(state, context.undrawn(self.step.plots))
 
     def value(self, name: str, state: AnyState, context: Context) -> QuantityValue:
         """Return the value in this state of the quantity with this name, which `quantities.py` defines."""

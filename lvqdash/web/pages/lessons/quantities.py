@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from lvqdash.figures.plot import USUAL_DETAILS
 from lvqdash.figures.text import subscript
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data
-from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose

@@ -4,8 +4,7 @@ import math
 
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import format_number
-from lvqdash.scenario.asymptotics import Asymptotics
-from lvqdash.scenario.dynamics import Comparison, Dynamics
+from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.status import Status
 from lvqdash.tasks.asymptotics import AsymptoticsResult

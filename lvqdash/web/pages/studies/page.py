@@ -7,12 +7,11 @@ from typing import Any, ClassVar
 from dash import html
 
 from lvqdash.content.schema import Preset
-from lvqdash.scenario.asymptotics import Asymptotics
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import TRAINING_TIME, Comparison, Dynamics
+from lvqdash.scenario.dynamics import TRAINING_TIME, Asymptotics, Comparison, Dynamics
 from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Link
-from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.scenario.training_set import OnStoredSet
 from lvqdash.schema.parameters import parameter_at

@@ -12,7 +12,7 @@ from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import knots
 from lvqdash.scenario.keys import Fields, assigned
-from lvqdash.scenario.schedule import ScheduleSearch
+from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Schedule
 from lvqdash.solvers.online.schedules import KINDS

@@ -3,10 +3,9 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import model_validator
 
 from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
@@ -50,12 +49,10 @@ class SetView(Model):
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in fields.items() if key != "beta" or not is_unlimited(value)}
 
-    @model_validator(mode="after")
-    def _check_range(self) -> Self:
+    def _check(self) -> None:
         if self.high < 1.1 * self.low:
             problem = "the range must end a tenth or more above where it begins"
             raise ScenarioError([f"{problem}, and not run", Range(self.low, self.high)], "high")
-        return self
 
 
 def clicked(place: object) -> Fields:

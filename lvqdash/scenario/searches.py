@@ -1,4 +1,4 @@
-"""The task `schedule`."""
+"""The tasks `schedule` and `rule_search`, which search for the setting with the least error at a given time."""
 
 import contextlib
 from collections.abc import Mapping
@@ -8,14 +8,16 @@ from pydantic import BeforeValidator, Field
 
 from lvqdash.rules import RULES
 from lvqdash.rules.rule import rule_type
+from lvqdash.rules.steps import Steps
+from lvqdash.scenario.common import Task
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import RATE, Learner
-from lvqdash.scenario.task import Task
 from lvqdash.schema.errors import Key, Range, RuleName, ScenarioError, invalid
 from lvqdash.schema.values import choose, counted, within
 from lvqdash.theory.state import ETA, PARAMETER
 
 if TYPE_CHECKING:
+    from lvqdash.tasks.rule_search import RuleSearchResult  # noqa: F401
     from lvqdash.tasks.schedule import ScheduleResult  # noqa: F401
 
 
@@ -98,3 +100,28 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
     def column(self) -> int:
         """Return the column of the `settings` that holds the parameter that is searched for."""
         return ETA if self.of_eta else PARAMETER
+
+
+MOST_ROUNDS = 40
+
+
+class RuleSearch(Learner, Task["RuleSearchResult"]):
+    """A search for the heights, within ±1, that give a rule of `steps` the least error at `alpha_max`.
+
+    The search starts from the given rule, whose edges stay where they are. `lvqdash.run` returns a `RuleSearchResult`:
+
+        start = Rule(name="steps", edges=[-4, 0, 4], right=[0, 1, 1, 0], wrong=[0, -1, -1, 0])
+        RuleSearch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=start, eta=0.5, alpha_max=10)
+
+    A sweep can measure the `error`.
+    """
+
+    task: str = "rule_search"
+    alpha_max: Annotated[float, TRAINING_TIME]
+
+    measures = ("error",)
+
+    def _check(self) -> None:
+        if not isinstance(self.rule, Steps):
+            problem = ["must be steps, with the edges and the heights to start from, not ", RuleName(self.rule.name)]
+            raise invalid(problem, "rule.name")

@@ -7,15 +7,15 @@ from lvqdash.scenario import TASKS
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.equilibrium import SET_SIZE
 from lvqdash.scenario.training_set import SIZE, OnStoredSet
-from lvqdash.schema.parameters import Parameter, entries_of, parameters_of
+from lvqdash.schema.parameters import Parameter, declarations_of
 
 PAGE = Path(__file__).with_name("parameters.md")
 
 
 def _table(tasks: Iterable[type[Scenario]], alphas: Parameter, without: Collection[Parameter] = ()) -> list[str]:
-    declared = {key: each for task in tasks for key, each in (parameters_of(task) | entries_of(task)).items()}
+    declared = {key: each for task in tasks for key, each in declarations_of(task).items()}
     rows = [
-        f"| `{key}` | {each.symbol} | {each.limits[0]:g} to {each.limits[1]:g} | {'yes' * each.schedule} | "
+        f"| `{key}` | {each.symbol} | {each.limits[0]:g} to {each.limits[1]:g} | {'yes' if each.schedule else ''} | "
         + each.help.replace("|", r"\|") + " |"
         for key, each in (declared | {"alphas": alphas}).items()
         if each not in without
@@ -25,7 +25,7 @@ def _table(tasks: Iterable[type[Scenario]], alphas: Parameter, without: Collecti
 
 def parameters_page() -> str:
     others = [task for task in TASKS.values() if not issubclass(task, OnStoredSet)]
-    shared = [each for task in others for each in (parameters_of(task) | entries_of(task)).values()]
+    shared = [each for task in others for each in declarations_of(task).values()]
     return "\n".join([
         "# Parameters\n",
         "A key is the same in a scenario, a link, a sweep and a lesson's `sliders`; `*` stands for an index, from 0.",

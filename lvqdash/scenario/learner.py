@@ -18,10 +18,11 @@ from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, 
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
+from lvqdash.schema.values import Label
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
-from lvqdash.theory.state import pack, split
+from lvqdash.theory.state import PRIORS, pack, split
 
 RATE = Parameter(
     "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
@@ -78,6 +79,11 @@ class Learner(Scenario):
         limits=(0, 1000), slider=(0.01, 10), zero=True,
     )] = Field(default=None, description="It stands in place of `eta`, for a rule that has a softness.")  # fmt: skip
     init: Start = Field(default_factory=Start, description="Where the prototypes start, as a dict of the keys below.")
+    label_noise: Annotated[float, Parameter(
+        "Label noise", "ν", "The chance that an example carries another class's label. The error counts the true "
+        "labels, and rules that use no labels are not affected.",
+        limits=(0, 1), slider=(0, 0.5), step=0.01, alters_data=True,
+    )] = 0.0  # fmt: skip
     drift: Annotated[float, Parameter(
         "Drift", "c", "How fast the clusters' directions wander at random. What was learnt goes stale as exp(−cα).",
         limits=(0, 1000), slider=(0.001, 3), zero=True, alters_data=True,
@@ -230,9 +236,29 @@ class Learner(Scenario):
         """Return whether the theory's averages are sums over points, as for RSLVQ with more than three prototypes."""
         return self.rule.has_theory and is_sampled(self.rule.averaging, len(self.labels))
 
+    @cached_property
+    def labellings(self) -> list[tuple[float, tuple[Label, ...]]]:
+        """Return each way in which the clusters' examples may be labelled: its chance, and a label for each cluster.
+
+        The first has the true labels. Under label noise, the j-th further one moves every label on by j classes.
+        """
+        if not self.label_noise or not self.rule.supervised:
+            return [(1.0, self.cluster_labels)]
+        count = len(self.classes)
+        chances = [1 - self.label_noise, *[self.label_noise / (count - 1)] * (count - 1)]
+        places = [self.classes.index(label) for label in self.cluster_labels]
+        return [
+            (chance, tuple(self.classes[(place + j) % count] for place in places)) for j, chance in enumerate(chances)
+        ]
+
+    @cached_property
+    def shown_labels(self) -> tuple[Label, ...]:
+        """Return the label of each *kind* of example. The kinds go through the M clusters once for each labelling."""
+        return tuple(label for _, labels in self.labellings for label in labels)
+
     def table(self, point_set: int = 0) -> RuleTable:
-        """Return the rule's regions for the theory's kernels. Where that `is_approximate`, there are several sets."""
-        return table(self.rule, self.labels, self.cluster_labels, point_set)
+        """Return the rule's regions for each kind of example. Where that `is_approximate`, there are several sets."""
+        return table(self.rule, self.labels, self.shown_labels, point_set)
 
     @property
     def alterations(self) -> list[str]:
@@ -309,14 +335,22 @@ class Learner(Scenario):
         return Sizes(fine, far)
 
     def course(self, end: float, begin: float = 0.0) -> Course:
-        """Return the run from `begin` to `end` for the integrator, in stages within which every setting is linear."""
+        """Return the run from `begin` to `end` for the integrator, in stages within which every setting is linear.
+
+        A stage has a prior for each kind of example, which is that of its cluster times the chance of its labelling.
+        """
+
+        def by_kind(settings: Floats) -> Floats:
+            priors = (chance * settings[:, PRIORS:] for chance, _ in self.labellings)
+            return np.concatenate([settings[:, :PRIORS], *priors], axis=1)
+
         bounds = np.array([begin, *(time for time in self.knots if begin < time < end), end])
         first = self.settings(bounds[:-1])
         slopes = np.zeros_like(first)
         if self.knots and end > begin:
             np.subtract(self.settings(bounds[1:], after=False), first, out=slopes, where=np.isfinite(first))
             slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
-        stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), first, slopes))
+        stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), by_kind(first), by_kind(slopes)))
         return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
 
     def under(self, rule: Rule) -> Self:

@@ -259,21 +259,23 @@ class DynamicsResult(TimedResult):
         return None if numbers is None else plain(float(numbers[0]))
 
     def gap_moments(self) -> tuple[Floats, Floats]:
-        """Return the mean and the standard deviation of the gap in each cluster at the last time, for two prototypes.
+        """Return the mean and the standard deviation of the gap for each kind of example, at the last time.
 
-        The *gap* is d_J − d_W, an example's squared distance to the prototype with its label less that to the other.
-        Where labels play no part, it is d₁ − d₂.
+        With two prototypes, the *gap* is d_J − d_W: an example's squared distance to the prototype with the label that
+        it carries, less that to the other. Where labels play no part, it is d₁ − d₂.
         """
         scenario, mixture = self.scenario, self.scenario.mixture
         m = np.diag(self.Q[-1])[:, None] - 2 * mixture.ell * self.R[-1]
-        signs = np.where(scenario.right[:, 0] | (not scenario.rule.supervised), 1, -1)
-        return signs * (m[0] - m[1]), 2 * np.sqrt(mixture.v) * max(self.distances[-1, 0, 1], 1e-5)
+        spreads = 2 * np.sqrt(mixture.v) * max(self.distances[-1, 0, 1], 1e-5)
+        is_first = [label == scenario.labels[0] or not scenario.rule.supervised for label in scenario.shown_labels]
+        return np.where(is_first, 1, -1) * np.resize(m[0] - m[1], len(is_first)), np.resize(spreads, len(is_first))
 
     def gap_density(self) -> tuple[Floats, Floats]:
         """Return some values of the gap, and its density at the last time, with the shape [gap, class]."""
         gaps, densities = window.gap_densities(*self.gap_moments())
-        members = [[label == name for name in self.classes] for label in self.scenario.cluster_labels]
-        return gaps, (self.settings[-1, PRIORS:] * densities) @ members
+        members = [[label == name for name in self.classes] for label in self.scenario.shown_labels]
+        priors = np.concatenate([chance * self.settings[-1, PRIORS:] for chance, _ in self.scenario.labellings])
+        return gaps, (priors * densities) @ members
 
     def gap_frames(self) -> tuple[Floats, Floats, Floats]:
         """Return some times, even values of d_J − d_W, and the density [time, gap] of a drawn rule's examples."""

@@ -34,7 +34,7 @@ class WalkthroughResult(Result):
         stopped_at: The time at which the prototypes diverged, or else None.
         centres: The centres of the clusters, with the shape [cluster, coordinate].
         examples: The examples, with the shape [example, coordinate].
-        labels: A list with the label of each example.
+        labels: A list with the label that each example carries, which label noise may have changed.
         distances: The squared distances to the prototypes before the step, with the shape [example, prototype].
         winners: The index of the nearest prototype, from 0, with the shape [example].
         moves: The share (η/N) f of the way that a prototype goes towards the example, or away from it if negative, with
@@ -71,7 +71,7 @@ class WalkthroughResult(Result):
         self.times = np.arange(count + 1) / N
         self.w, self.moves = history.states[: count + 1], history.moves[1 : count + 1]
         self.centres, self.examples = _in_dimensions(mixture.centres, N), source.xi[:count]
-        self.labels = [scenario.cluster_labels[sigma] for sigma in source.clusters[:count]]
+        self.labels = [scenario.shown_labels[kind] for kind in source.clusters[:count]]
         self.distances = squared_distances(self.examples, self.w[:-1])
         self.winners = self.distances.argmin(axis=1)
         self.R, self.Q = self.w @ _in_dimensions(mixture.B, N).T, self.w @ self.w.transpose(0, 2, 1)

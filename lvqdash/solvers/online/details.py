@@ -25,6 +25,7 @@ from lvqdash.solvers.online.decisions import best_decisions
 from lvqdash.solvers.online.moments import least_over_time, plateau_length
 from lvqdash.solvers.online.stepwise import errors_of, integrate_stepwise
 from lvqdash.solvers.online.trajectory import solve
+from lvqdash.theory.averages.tables import RuleTable, table
 from lvqdash.theory.observables import gap_density, soft_cost
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import PARAMETER, unpack
@@ -66,6 +67,12 @@ class Detail(ABC):
         return [self.label, self.scenario.to_dict(), hashlib.sha256(self.whole.states.tobytes()).hexdigest()]
 
 
+def _over_labellings(scenario: Timed, measure: Callable[[RuleTable], Floats]) -> Any:
+    """Return the mean, over the ways in which the examples are labelled, of what is measured with the rule's table."""
+    rule, prototypes = scenario.rule, scenario.labels
+    return sum(chance * measure(table(rule, prototypes, labels)) for chance, labels in scenario.labellings)
+
+
 class Cost(Detail):
     """The cost per example that GLVQ or RSLVQ descends, at each time."""
 
@@ -83,7 +90,8 @@ class Cost(Detail):
         priors = scenario.priors(times)
         scale = v / np.sum(priors * v, axis=1, keepdims=True) if scenario.rule.normalised else np.ones(len(v))
         widths = scenario.settings(times)[:, PARAMETER, None] * scale
-        return np.sum(priors * soft_cost(scenario.table(), scenario.mixture, widths, states), axis=1)
+        costs = _over_labellings(scenario, lambda rule: soft_cost(rule, scenario.mixture, widths, states))
+        return np.sum(priors * costs, axis=1)
 
 
 class BestPlanes(Detail):
@@ -135,15 +143,20 @@ class GapFrames(Detail):
         return np.linspace(-reach, reach, _GAPS)
 
     @property
+    def _price(self) -> float:
+        return len(self.scenario.labellings) * gap_density_price(self.scenario, _GAPS)
+
+    @property
     def is_long(self) -> bool:
-        return len(self.rows) * gap_density_price(self.scenario, _GAPS) > _SHORT
+        return len(self.rows) * self._price > _SHORT
 
     def find(self, replay: Replay) -> Floats:
         shown = self.run.at(self.rows)
-        return in_slices(replay, self._densities, shown.times, shown.states, gap_density_price(self.scenario, _GAPS))
+        return in_slices(replay, self._densities, shown.times, shown.states, self._price)
 
     def _densities(self, times: Floats, states: Floats) -> Floats:
-        return gap_density(self.scenario.table(), self.scenario.mixture, self.scenario.priors(times), states, self.gaps)
+        mixture, priors = self.scenario.mixture, self.scenario.priors(times)
+        return _over_labellings(self.scenario, lambda rule: gap_density(rule, mixture, priors, states, self.gaps))
 
 
 class Plateau(Detail):

@@ -27,14 +27,18 @@ def farthest_coordinate(learner: Learner) -> float:
 
 
 def training_of(learner: Learner, N: int, end: float) -> Training:
-    """Return the training of a learner in N dimensions, up to the time `end`."""
+    """Return the training of a learner in N dimensions, up to the time `end`.
+
+    To the loops, each kind of example is a cluster of its own: see `Learner.shown_labels`.
+    """
     stages, rule, mixture = learner.course(end).stages, learner.rule, learner.mixture
     settings = np.array([(stage.settings, stage.slopes) for stage in stages])
+    clusters = np.arange(len(learner.shown_labels)) % len(learner.clusters)
     return Training(
         N=N,
-        centres=mixture.centres.copy(),
-        v=mixture.v,
-        right=learner.right,
+        centres=mixture.centres[clusters],
+        v=mixture.v[clusters],
+        right=np.array([[own == label for own in learner.labels] for label in learner.shown_labels]),
         begins=np.array([stage.begin for stage in stages]),
         eta=settings[:, :, ETA].copy(),
         parameter=settings[:, :, PARAMETER].copy(),

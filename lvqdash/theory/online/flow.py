@@ -80,8 +80,12 @@ def flow(
 
     Here A_S = ⟨f_S⟩, N_ST = ⟨f_S f_T⟩ and G, the response of A to the distances, are averages in cluster σ. The last
     three arguments are the `branch`, `edges` and `values` of the rule's table.
+
+    The table has a row, and the stage a prior, for each kind of example: a cluster with one of the labels that its
+    examples may carry. Without label noise the kinds are the clusters, and with it Σ runs over the kinds.
     """
-    M, _, K = values.shape
+    kinds, _, K = values.shape
+    M = len(constants) - OVERLAPS
     scalars = constants[SCALARS]
     eta, parameter = _setting(constants, ETA, elapsed), _setting(constants, PARAMETER, elapsed)
     R, lengths, distances = split_in_kernel(state, K, M)
@@ -91,19 +95,20 @@ def flow(
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
     read_distances(distances, scalars[FINE], D, floored)
     mean_v = 0.0
-    for sigma in range(M):
-        mean_v += _setting(constants, PRIORS + sigma, elapsed) * constants[VARIANCES, sigma]
+    for kind in range(kinds):
+        mean_v += _setting(constants, PRIORS + kind, elapsed) * constants[VARIANCES, kind % M]
 
     for index in range(len(state)):
         fading = scalars[DRIFT] + scalars[DECAY] if index < R.size else 2.0 * scalars[DECAY]
         change[index] = -fading * state[index]
-    for sigma in range(M):
+    for kind in range(kinds):
+        sigma = kind % M
         v, ell = constants[VARIANCES, sigma], constants[SEPARATIONS, sigma]
-        rate = eta * _setting(constants, PRIORS + sigma, elapsed)
+        rate = eta * _setting(constants, PRIORS + kind, elapsed)
         noise = scalars[NOISY] * eta * v
         read_means(R, lengths, sigma, ell, m)
         width = parameter * v / mean_v if scalars[NORMALISED] else parameter
-        averages(averaging, edges[sigma], values[sigma], width, v, m, floored, A, G, N)
+        averages(averaging, edges[kind], values[kind], width, v, m, floored, A, G, N)
         pair = 0
         # The rows of G sum to 0, so G acts on differences, which keep their digits.
         for S in range(K):

@@ -82,7 +82,7 @@ class Replay:
     Args:
         journal: The steps of earlier parts. It is changed in place.
         allowed: The allowance. With `math.inf` nothing pauses, and no step is noted.
-        tell: A function that hears of each share that is reported.
+        tell: A function that hears of each share that is reported. The default, `float`, does nothing with it.
     """
 
     def __init__(self, journal: Journal, allowed: float = PART, tell: Callable[[float], object] = float) -> None:
@@ -90,7 +90,7 @@ class Replay:
         self.can_pause = allowed < math.inf
         self.spent = 0.0
         self.has_moved = False
-        """True once this part has done something that the next need not do again."""
+        """This is true once the part has ended any step or move, which the next part need not do again."""
         self._open = [("", 0)]
         """The function, and then each step that is under way, as its key and the count of its places so far."""
 
@@ -172,7 +172,9 @@ class Replay:
 
         The inputs are numbers, arrays or words, and must tell the step from all others within the step around it.
         """
-        key = hashlib.blake2b(b"".join([np.asarray(each).tobytes() for each in inputs]), digest_size=9).hexdigest()
+        around, _ = self._open[-1]
+        identity = b"".join([around.encode(), *(np.asarray(each).tobytes() for each in inputs)])
+        key = hashlib.blake2b(identity, digest_size=9).hexdigest()
         ended = self._ended()
         if key in ended:
             return ended[key][0].copy()

@@ -30,7 +30,7 @@ class Guess(str):
 
 
 class Control(NamedTuple):
-    """A key that the library sets in backticks. A page names its control, such as "the start" for `init`."""
+    """A key that has no symbol. The library writes it in backticks, and a page by its name: "the start" for `init`."""
 
     key: str
 

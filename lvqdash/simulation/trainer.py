@@ -33,7 +33,9 @@ def move_prototypes(
 ) -> None:  # fmt: skip
     """Carry out Δw_S = (η/N) f_S (ξ − w_S) for the `chosen` rows of xi, which follow `first` other examples.
 
-    d and `moves` have room for each prototype, and are left as `update` leaves them for the last example.
+    d and `moves` have an entry for each prototype. At the end they hold the last example's squared distances and its
+    (η/N) f. A method with another distance fills d itself, and gets the (η/N) f from `set_moves`. With all coordinates
+    at hand, the `rest` of a distance is 0.
     """
     stage = 0
     for count in range(len(chosen)):
@@ -50,7 +52,7 @@ class History(NamedTuple):
     states: Floats
     """The states, with the shape [stop, row, coordinate]."""
     moves: Floats
-    """The (η/N) f of the last example before each stop, with the shape [stop, prototype]."""
+    """The (η/N) f of the last example before each stop, with the shape [stop, prototype]. It is 0 before the first."""
 
 
 @kernel
@@ -81,7 +83,11 @@ class Trainer(NamedTuple):
     training: Training
 
     def train(self, source: ExampleSource, state: Floats, first: int, end: int, stops: Ints) -> History:
-        """Change the state after `first` examples into that after `end`, and note it after each count in `stops`."""
+        """Train on from example number `first` up to `end`, and return the history at the `stops`.
+
+        The state has seen `first` examples, and is changed in place. `stops` are ascending counts of examples, which
+        lie from `first` to `end`.
+        """
         history = History(np.empty((len(stops), *state.shape)), np.empty((len(stops), self.training.right.shape[1])))
         shown = source.xi, source.clusters, source.chosen(first, end), first
 

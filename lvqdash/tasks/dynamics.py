@@ -111,7 +111,7 @@ class DynamicsResult(TimedResult):
         for name in names:
             detail = self._detail(name)
             if name not in self._done_as_jobs and detail.is_long:
-                must_wait = detail.needs_whole_run and not self.complete
+                must_wait = detail.waits_for_run and not self.complete
                 found[name] = None if must_wait else _as_job(detail, runner)
         if not found:
             return self

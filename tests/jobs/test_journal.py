@@ -73,3 +73,18 @@ def test_a_replay_that_cannot_pause_notes_nothing():
     replay = Replay(journal := Journal(), math.inf)
     assert replay.once(lambda: replay.recall([1], lambda: [None, 2]))[1] == 2
     assert not any(journal.steps)
+
+
+def test_a_step_does_not_take_the_notes_of_another_that_paused():
+    journal, found = Journal(), {}
+
+    def outer(replay, name):
+        return [replay.recall([half], lambda half=half: [half + ord(name)], PART)[0] for half in (0, 1)]
+
+    def both(replay, order):
+        for name in order:
+            found[name] = replay.recall([name], lambda name=name: outer(replay, name)).tolist()
+
+    assert not (first := Replay(journal)).play(lambda: both(first, "ab"))
+    assert (second := Replay(journal, 9 * PART)).play(lambda: both(second, "ba"))
+    assert found == {"a": [97, 98], "b": [98, 99]}

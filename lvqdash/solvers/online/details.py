@@ -43,19 +43,19 @@ class Detail(ABC):
     run: Trajectory
     """The run at the times that its result reports."""
     whole: Trajectory
-    """The run at all the times that were solved."""
+    """The run at those times and any further ones, which `times_solved` adds where a scenario lists only a few."""
 
     label: ClassVar[str]
     """The words beside a progress bar."""
     is_quick: ClassVar[bool] = True
-    """It is true if the first part is done even while a slider moves."""
-    needs_whole_run: ClassVar[bool] = True
-    """It is true if the job is not begun before the run has ended."""
+    """If true, a page begins the job even while a slider moves. Otherwise it waits until the controls rest."""
+    waits_for_run: ClassVar[bool] = True
+    """If true, a page begins the job only once the run itself has been solved to its end."""
 
     @property
     @abstractmethod
     def is_long(self) -> bool:
-        """Tell whether it exists for this run, and a page must make a job of it."""
+        """Return whether a page must make a job of it. That is false if it is cheap, or if this run has none."""
 
     @abstractmethod
     def find(self, replay: Replay) -> Any:
@@ -98,7 +98,7 @@ class BestPlanes(Detail):
     """The best linear decision between two classes at each time, as `best_decisions` gives it."""
 
     label = "Finding the best linear decision"
-    needs_whole_run = False
+    waits_for_run = False
 
     @property
     def is_long(self) -> bool:
@@ -190,9 +190,10 @@ class LeastLoss(Detail):
 
 
 class Approximation(Detail):
-    """The disagreement with a second set of points, where the averages are sums over points.
+    """The error of a theory whose Gaussian averages are sums over a set of points, as for RSLVQ with K > 3.
 
-    It is the largest |x − x′|/(1 + |x|) in R, Q and the error, over the times that both runs have.
+    The run is solved again with the set of points number 1 in place of number 0. The error is the largest
+    |x − x′|/(1 + |x|) in R, Q and ε, over the times that both runs have.
     """
 
     label = "Checking the approximation"

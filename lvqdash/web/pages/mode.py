@@ -28,7 +28,7 @@ class Cards:
     spare: list[str] = field(default_factory=list)
     """The plots that move to the first tab if they have no place among the main ones."""
     instead: dict[str, str] = field(default_factory=dict)
-    """The plot that a tab shows in place of one that is among the main ones."""
+    """For each plot of a tab that may be among the main ones, the plot that the tab then shows in its place."""
     special: dict[str, Slot] = field(default_factory=dict)
     """The cards that hold more than their plot."""
 
@@ -62,8 +62,14 @@ class Mode:
     the plots `show_results`. They share one screen, so a later mode sees what the earlier ones have supplied, and may
     add to it or replace it. A mode overrides only what it needs.
 
-    An edit can turn a mode on, so the edits belong to the class and not to an object. The page calls the static methods
-    of its modes whether they are on or not.
+    An edit can turn a mode on, so the edits belong to the class and not to an object. Before it makes any object, the
+    page calls the static methods of all its modes, whether they are on or not:
+
+    1. `before_edits` is called once for the request.
+    2. For each edit, the first mode whose `edit` returns a state makes it. `after_edit` and `side_effects` follow.
+    3. `after_all_edits` is called once, and gives the state for the link. `state_shown` then gives the one to show.
+
+    In `learning/page.py`, `_MODES` has the order of those calls, and `_modes_of` says which modes are on.
     """
 
     state: LearnerState
@@ -85,7 +91,7 @@ class Mode:
         """Show the controls that depend on the state alone."""
 
     def arrange(self, cards: Cards) -> None:
-        """Add this mode's plots to the screen, and give them their places. A lesson may name one that has no place."""
+        """Add this mode's plots to the screen, and place them. A plot without a place can still be shown by a lesson."""
 
     def show_results(self, headline: list[str]) -> None:
         """Change the parts of the headline, say this mode's messages, and show whatever else depends on its results.
@@ -124,11 +130,11 @@ class Mode:
         return ()
 
     @staticmethod
-    def after_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:
+    def after_all_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:
         """Return the state `after` all edits of a request, in the form in which it goes into the link."""
         return after
 
     @staticmethod
     def state_shown(state: LearnerState, context: Context) -> LearnerState:
-        """Return the state that is shown for the one in the link."""
+        """Return the state to show where it is not the link's, as while a search shows its best rule so far."""
         return state

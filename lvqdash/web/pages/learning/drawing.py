@@ -148,7 +148,7 @@ class Drawing(Mode):
             yield f"The heights are divided by {scale:g} and η is multiplied by it, which is the same run."
 
     @staticmethod
-    def after_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:
+    def after_all_edits(before: LearnerState, after: LearnerState, context: Context) -> LearnerState:
         if after.view.search:
             result = _result(after, context)
             if result is None or result.complete:

@@ -150,7 +150,7 @@ class LearningPage(LearnerPage[LearningView]):
             state = kind.before_edits(state, edits, context)
         revision = super().revised(state, edits, context)
         for kind in _MODES:
-            revision.state = kind.after_edits(state, revision.state, context)
+            revision.state = kind.after_all_edits(state, revision.state, context)
         return revision
 
     def edit(self, state: LearnerState, key: str, value: Any, context: Context) -> LearnerState:

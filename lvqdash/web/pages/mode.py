@@ -91,7 +91,7 @@ class Mode:
         """Show the controls that depend on the state alone."""
 
     def arrange(self, cards: Cards) -> None:
-        """Add this mode's plots to the screen, and place them. A plot without a place can still be shown by a lesson."""
+        """Add this mode's plots to the screen, and place them. A lesson can also show one that has no place."""
 
     def show_results(self, headline: list[str]) -> None:
         """Change the parts of the headline, say this mode's messages, and show whatever else depends on its results.

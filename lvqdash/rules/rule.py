@@ -60,8 +60,10 @@ class Rule(Documented):
     theory, so only `Simulation`, `Data` and `Ranking` take it.
 
     To add a rule to the package, subclass this in a module of its own, and list that in `rules/__init__.py`. Its fields
-    are its keys in a scenario. At most one is a `Parameter`, which may follow a schedule and is handed to `modulate`. A
-    rule states its f twice, and tests hold one against the other: `modulate` for one example, and `regions` for the
+    are its keys in a scenario. At most one is a `Parameter`, which may follow a schedule and is handed to `modulate`.
+    The theory reads it as the rule's `averaging` says, which by default is as the width of a hard window.
+
+    A rule states its f twice, and tests hold one against the other: `modulate` for one example, and `regions` for the
     theory's averages. Other code asks a rule for its traits, such as `supervised`, and never for its name.
     """
 

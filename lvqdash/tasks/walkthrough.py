@@ -69,7 +69,7 @@ class WalkthroughResult(Result):
             count = int(beyond[0]) + 1
             self.status, self.stopped_at = Status.DIVERGED, count / N
         self.times = np.arange(count + 1) / N
-        self.w, self.moves = history.states[: count + 1], history.moves[1 : count + 1]
+        self.w, self.moves = history.states[: count + 1, : len(start)], history.moves[1 : count + 1]
         self.centres, self.examples = _in_dimensions(mixture.centres, N), source.xi[:count]
         self.labels = [scenario.shown_labels[kind] for kind in source.clusters[:count]]
         self.distances = squared_distances(self.examples, self.w[:-1])

@@ -40,6 +40,7 @@ def train_runs(replay: Replay, trainer: TableTrainer, times: Floats, runs: int) 
         found = trainer.follow(replay, runs_in(tally), distinct, errors, cost).reshape(-1, TALLIED.size)
         return with_run(tally, found[places[places < len(found)]].ravel())
 
-    replay.report(path=trainer.follow(replay, 0, stops[path_indices(len(times), trainer.K * fit.N)], np.ravel))
+    on_path = stops[path_indices(len(times), trainer.K * fit.N)]
+    replay.report(path=trainer.follow(replay, 0, on_path, lambda states: states[:, : trainer.K]))
     for tally in replay.carried(with_next_run, NO_RUNS, lambda tally: runs_in(tally) < runs):
         replay.report(runs_in(tally) / runs, tally=tally)

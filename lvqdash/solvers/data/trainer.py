@@ -49,8 +49,9 @@ class TableTrainer:
         outside = left * (sizes > 1e-6) @ right
         return R @ inverse.T + triangular(Q - self.learner.mixture.in_span(R)) @ outside
 
-    def _halves(self, w: Floats, rows: Rows) -> Floats:
-        """Return (d − ξ²)/2, with the shape [time, prototype, row]."""
+    def _halves(self, states: Floats, rows: Rows) -> Floats:
+        """Return (d − ξ²)/2 as [time, prototype, row]. A method with a distance of its own would apply it here."""
+        w = states[:, : self.K]
         halves = (w.reshape(-1, self.fit.N) @ rows.xi.T).reshape(len(w), self.K, -1)
         return np.subtract(0.5 * np.einsum("tkn,tkn->tk", w, w)[:, :, None], halves, out=halves)
 
@@ -62,7 +63,8 @@ class TableTrainer:
         wins = self._halves(w, rows).argmin(axis=1)[:, None] == np.arange(self.K)[:, None]
         right = wins @ self.learner.right[rows.classes].astype(float)
         best = right[:, orders, np.arange(self.K)].sum(axis=2).argmax(axis=1)
-        return np.take_along_axis(w, orders[best][:, :, None], axis=1)
+        prototypes = np.take_along_axis(w, orders[best][:, :, None], axis=1)
+        return np.concatenate([prototypes, w[:, self.K :]], axis=1)
 
     def nearest(self, w: Floats, rows: Rows) -> tuple[Flags, Floats]:
         """Return whether the nearest prototype has the wrong label, and its (d − ξ²)/2, both as [time, row]."""

@@ -23,7 +23,7 @@ def training_errors(examples: ExampleSource, right: Flags, w: Floats) -> tuple[f
 
 
 class StoredRuns(SimulatedRuns):
-    """The job of a simulation with a stored set. A run's `w` has all N coordinates, and its places only a few."""
+    """The job of a simulation with a stored set. A run's `w` is the trainer's state, with all N coordinates."""
 
     further = ("train_error", "train_quantisation_error")
 
@@ -34,7 +34,8 @@ class StoredRuns(SimulatedRuns):
 
     @cached_property
     def _start(self) -> Run:
-        return Run(w=np.pad(starting_prototypes(self.scenario), [(0, 0), (0, self.scenario.N - self.coordinates)]))
+        w = np.pad(starting_prototypes(self.scenario), [(0, 0), (0, self.scenario.N - self.coordinates)])
+        return Run(w=trainer_of(self.scenario, self._training).method.init(w))
 
     def _examples(self, run: int) -> ExampleSource:
         if run not in self._drawn:
@@ -65,8 +66,10 @@ class StoredRuns(SimulatedRuns):
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
         examples = self._examples(number)
-        w = run.w.reshape(self.K, self.scenario.N).copy()
+        w = run.w.reshape(-1, self.scenario.N).copy()
         distinct, repeats = np.unique(stops, return_counts=True)
         states = trainer_of(self.scenario, self._training).train(examples, w, run.shown, end, distinct).states
-        places = [self._place(examples, each) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)]
+        places = [
+            self._place(examples, each[: self.K]) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)
+        ]
         return self._places(np.array(places)).repeat(repeats[: len(places)], axis=0), w

@@ -27,6 +27,8 @@ def _page_for(pages: Pages, scenario: Scenario) -> tuple[ScenarioPage[Any, Any],
     for page in pages.values():
         if link := page.link_for(scenario):
             return page, link
+    if not scenario.sweep:
+        raise ScenarioError(f"no page shows the task {scenario.task}; `lvqdash run` computes it")
     page, link = _page_for(pages, scenario.as_task(type(scenario)))
     link.faults.append(_NO_SWEEP)
     return page, link

@@ -89,7 +89,7 @@ def test_every_run_gives_a_sound_curve(fields):
 @pytest.mark.parametrize("rule", ["lvq1", "lvq_plus", "lvq21", "lfm", "vq"])
 def test_the_kernel_for_two_prototypes_gives_what_the_general_one_does(rule):
     learner, random = lvqdash.Dynamics(**scenario(rule=rule)), np.random.default_rng(0)
-    for table, windows in (learner.table, (0.3, 4.0, np.inf)), (rank_table(2, 2, 0.7), (np.inf,)):
+    for table, windows in (learner.table(), (0.3, 4.0, np.inf)), (rank_table(2, 2, 0.7), (np.inf,)):
         assert table.branch is None
         for window, distance in product(windows, (1e-9, 0.5, 1e4)):
             m, D = distance**0.5 * random.standard_normal(2), distance * (1 - np.eye(2))

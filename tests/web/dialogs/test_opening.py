@@ -9,6 +9,7 @@ import pytest
 import lvqdash
 from lvqdash.export.table import as_csv
 from lvqdash.scenario import read_scenario
+from lvqdash.web.site import SCENARIO_PAGES
 from tests.support import TASK_EXAMPLES, scenario
 from tests.web.asking import ask, dialog, dropped, finish, plotted, state_of
 
@@ -120,3 +121,9 @@ def test_a_table_beyond_the_limit_of_a_file_opens_by_its_beginning():
 )
 def test_a_file_without_a_scenario_says_so(content, cause):
     assert cause in dropped(content)["problem"]
+
+
+def test_the_file_of_a_task_that_no_page_shows_is_refused(monkeypatch):
+    for page in SCENARIO_PAGES.values():
+        monkeypatch.setattr(page, "link_for", lambda _: None)
+    assert "no page shows the task dynamics" in dropped(json.dumps(scenario()))["problem"]

@@ -22,7 +22,9 @@ def test_a_slider_keeps_its_own_value_and_its_ends_and_every_position_is_valid(p
     assert stops[0] == own
     assert {low, high} <= set(stops[:needed])
     assert (None in stops, parameter.zero and 0 not in stops) == (parameter.unlimited, False)
-    assert min(most / 3, high - low + 1 if parameter.whole else most) <= len(set(stops)) == len(stops) <= most
+    step = parameter.step or (1 if parameter.whole else None)
+    on_the_slider = round((high - low) / step) + 1 if step else most
+    assert min(most / 3, on_the_slider) <= len(set(stops)) == len(stops) <= most
     for stop in stops:
         assert stop is None or parameter.check(stop) == stop
 

@@ -112,6 +112,16 @@ def scratch(_: object, size: Any) -> Any:
     return numba.types.CPointer(numba.float64)(numba.int64), allocate
 
 
+@intrinsic
+def address_of(_: object, array: Any) -> Any:
+    """Return the address of an array's first float. `numba.carray` makes views of it that need no reference count."""
+
+    def read(context: Any, builder: Any, _: object, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return numba.types.CPointer(numba.float64)(array), read
+
+
 class NotCompiled(Exception):
     """A kernel was called that another process is still compiling."""
 

@@ -4,9 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from lvqdash.rules import Rule
 from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.learner import Learner
-from lvqdash.theory.averages.tables import RuleTable, rank_table
+from lvqdash.theory.averages.tables import Labels, RuleTable, rank_table, table
 
 
 def averages_price(table: RuleTable) -> float:
@@ -27,13 +28,16 @@ def _competing_price(K: int) -> float:
 
 
 @lru_cache(maxsize=16)
+def _rule_price(rule: Rule, prototypes: Labels, examples: Labels) -> float:
+    edges_of_window = 2 if rule.has_hard_window else 1
+    return len(examples) * averages_price(table(rule, prototypes, examples)) * edges_of_window
+
+
 def flow_price(learner: Learner) -> float:
     """Return the price of one evaluation of the differential equations."""
     if not learner.rule.has_theory:
         return 0.0
-    table = learner.table()
-    edges_of_window = 2 if learner.rule.has_hard_window else 1
-    return 3 + len(table.values) * averages_price(table) * edges_of_window
+    return 3 + _rule_price(learner.rule, learner.labels, learner.shown_labels)
 
 
 def errors_price(learner: Learner) -> float:

@@ -341,6 +341,8 @@ class Learner(Scenario):
         """
 
         def by_kind(settings: Floats) -> Floats:
+            if len(self.labellings) == 1:
+                return settings
             priors = (chance * settings[:, PRIORS:] for chance, _ in self.labellings)
             return np.concatenate([settings[:, :PRIORS], *priors], axis=1)
 

@@ -65,10 +65,10 @@ def call_with_kernels(loop: Any, kernels: Sequence[Any], signatures: Callable[[]
     The loop takes them as function pointers, so that one compiled loop serves every rule and can be cached.
     """
     with _COMPILING:
-        if not loop.signatures:
+        if not loop.overloads:
             loop.compile((*map(numba.types.FunctionType, signatures()), *map(numba.typeof, arguments)))
             loop.disable_compile()
     # The call would compile these too, but would hide a `NotCompiled` behind a TypeError.
-    for each, pointer in zip(kernels, loop.signatures[0], strict=False):
+    for each, pointer in zip(kernels, next(iter(loop.overloads)), strict=False):
         each.get_compile_result(pointer.signature)
     loop(*kernels, *arguments)

@@ -11,8 +11,9 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import carray
 
-from lvqdash.kernels import Floats, Ints, kernel, lean_kernel
+from lvqdash.kernels import Floats, Ints, address_of, kernel, lean_kernel
 
 ETA, PARAMETER, PRIORS = 0, 1, 2
 """The columns of the settings that go with a state: η, the rule's parameter (∞ for none), then each prior."""
@@ -40,8 +41,9 @@ def split(state: Any, K: int, M: int) -> Parts:
 
 @kernel
 def split_in_kernel(state: Floats, K: int, M: int) -> tuple[Floats, Floats, Floats]:
-    """Return R, the Q_SS and the D_ST of one state, as `split` does."""
-    return state[: K * M].reshape(K, M), state[K * M : K * M + K], state[K * M + K :]
+    """Return R, the Q_SS and the D_ST of one contiguous state, as `split` does. The caller keeps the state alive."""
+    entries = carray(address_of(state), len(state))
+    return carray(address_of(state), (K, M)), entries[K * M : K * M + K], entries[K * M + K :]
 
 
 def join(R: Any, lengths: Any, distances: Any) -> Any:

@@ -95,8 +95,9 @@ def flow(
     G, N, D, floored = work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 : 3 * K + 2], work[3 * K + 2 :]
     read_distances(distances, scalars[FINE], D, floored)
     mean_v = 0.0
-    for kind in range(kinds):
-        mean_v += _setting(constants, PRIORS + kind, elapsed) * constants[VARIANCES, kind % M]
+    if scalars[NORMALISED]:
+        for kind in range(kinds):
+            mean_v += _setting(constants, PRIORS + kind, elapsed) * constants[VARIANCES, kind % M]
 
     for index in range(len(state)):
         fading = scalars[DRIFT] + scalars[DECAY] if index < R.size else 2.0 * scalars[DECAY]

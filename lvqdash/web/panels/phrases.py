@@ -1,0 +1,44 @@
+"""Wordings that the headlines of all pages share. A number is tied to its unit or its noun by a no-break space."""
+
+import math
+
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Return a result with this many significant digits, such as "−0.560". Its zeros stay, so its length holds still."""
+    if not math.isfinite(value):
+        return "–"
+    rounded = float(f"{value:.{digits}g}")
+    if rounded == 0:
+        return "0"
+    if not 1e-6 <= abs(rounded) < 1e9:
+        return f"{rounded:.{digits - 1}e}".replace("-", "−")
+    places = max(0, digits - 1 - math.floor(math.log10(abs(rounded))))
+    return f"{rounded:,.{places}f}".replace("-", "−")
+
+
+def amount(value: float) -> str:
+    """Return a setting without needless zeros, such as "2.5" or "100,000"."""
+    written = significant(value, 6)
+    if "." in written and "e" not in written:
+        return written.rstrip("0").removesuffix(".")
+    return written
+
+
+def percent(error: float, digits: int = 3) -> str:
+    """Return a share of the examples, such as "21.5 %" for 0.215. One that is below a millionth is only bounded."""
+    if 0 < error < 1e-6:
+        return f"under 0.0001{NO_BREAK}%"
+    return f"{significant(100 * error, digits)}{NO_BREAK}%"
+
+
+def counted(count: float, noun: str) -> str:
+    """Return a number with its noun, such as "1 run" or "2,000 runs"."""
+    written = amount(count)
+    return f"{written}{NO_BREAK}{noun}" if written == "1" else f"{written}{NO_BREAK}{noun}s"
+
+
+def examples_per_dimension(alpha: float) -> str:
+    """Return a time or the size of a training set in words, such as "40 examples per dimension"."""
+    return f"{counted(alpha, 'example')} per dimension"

@@ -93,6 +93,8 @@ class Preset(Setting):
     """A named setting that a page offers in its menu."""
 
     title: Title
+    group: Title = ""
+    """The heading under which it stands in the menu."""
     description: Annotated[str, text(400)] = ""
 
 

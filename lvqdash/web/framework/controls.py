@@ -92,22 +92,37 @@ def field(key: str, name: str, help_text: str, label: str | None = None) -> html
     return _control(key, "field", [html.Label(name, htmlFor=f"box-{key}"), box], help_text)
 
 
-def _select(key: str, options: Mapping[Any, str], **more: Any) -> html.Select:
-    items = [html.Option(text, value=str(value), disabled=value == "") for value, text in options.items()]
+def _options(options: Mapping[Any, str]) -> list[html.Option]:
+    return [html.Option(text, value=str(value), disabled=value == "") for value, text in options.items()]
+
+
+def _select(key: str, items: Sequence[Component], **more: Any) -> html.Select:
     return html.Select(items, id=f"select-{key}", **more)
 
 
-def select(key: str, name: str, options: Mapping[Any, str], help_text: str) -> html.Div:
-    """Return a menu, whose `options` map values to words. The value "" shows a state, and cannot be chosen."""
+def select(
+    key: str,
+    name: str,
+    options: Mapping[Any, str],
+    help_text: str,
+    groups: Mapping[str, Mapping[Any, str]] | None = None,
+) -> html.Div:
+    """Return a menu, whose `options` map values to words. The value "" shows a state, and cannot be chosen.
+
+    `groups` holds further options, by the heading under which they stand.
+    """
     label = html.Label(name, htmlFor=f"select-{key}")
-    return _control(key, "select", [label, _select(key, options, **_described(key))], help_text)
+    grouped = [html.Optgroup(_options(members), label=heading) for heading, members in (groups or {}).items()]
+    return _control(key, "select", [label, _select(key, [*_options(options), *grouped], **_described(key))], help_text)
 
 
 def select_row(key: str, name: str, entries: Mapping[str, str], options: Mapping[Any, str], help_text: str) -> html.Div:
     """Return a row of like menus. `entries` maps the last part of each menu's key to its name."""
-    described = {"aria_describedby": f"help-{key}"}
+    described, items = {"aria_describedby": f"help-{key}"}, _options(options)
     choices = [
-        _select(f"{key}.{part}", options, **attributes(data_key=f"{key}.{part}", aria_label=label, **described))
+        _select(
+            f"{key}.{part}", _options(options), **attributes(data_key=f"{key}.{part}", aria_label=label, **described)
+        )
         for part, label in entries.items()
     ]
     return _control(key, "select", [html.Span(name), html.Div(choices, className="row")], help_text)

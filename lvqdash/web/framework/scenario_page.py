@@ -28,6 +28,8 @@ from lvqdash.web.framework.wording import CELL_LIMITS, in_words
 
 BEGIN_ANEW = ("preset", "reset")
 """The keys of the edits that replace the whole state."""
+_WITHOUT_GROUP = "More presets"
+"""The heading at the end of the menu, for the presets that name no group."""
 _CELL = re.compile(r"(.+)\.\w+\.\d+")
 
 
@@ -205,9 +207,9 @@ class ScenarioPage(Page, Generic[S, V]):
             whole = self.frame(preset_picker(presets), screen.slot)
             return embedded(self.path, whole, view) if view.plots else [banner(view), *whole]
 
-        titles = {name: preset.title for name, preset in presets.items()}
+        menu = {name: [preset.title, preset.group] for name, preset in presets.items()}
         picked = [view.plots, view.sliders, list(screen.slots)] if view.plots else None
-        return Slot([self.name, titles, picked, view.title, view.question, view.hide_curves], build)
+        return Slot([self.name, menu, picked, view.title, view.question, view.hide_curves], build)
 
     def respond(self, link: Link, edits: Edits, context: Context) -> Answer:
         state, faults = self.open(link)
@@ -230,8 +232,17 @@ class ScenarioPage(Page, Generic[S, V]):
         )
 
 
+def _by_group(presets: Mapping[str, Preset]) -> dict[str, dict[str, str]]:
+    """Return the presets' titles under their headings. A group stands where its first preset does."""
+    groups: dict[str, dict[str, str]] = {}
+    for name, preset in sorted(presets.items(), key=lambda named: not named[1].group):
+        heading = in_plain_text(preset.group) or _WITHOUT_GROUP
+        groups.setdefault(heading, {})[name] = in_plain_text(preset.title)
+    return groups
+
+
 def preset_picker(presets: Mapping[str, Preset]) -> html.Div:
     """Return the menu of presets, with the button Reset beside it."""
-    options = {"": "Your own settings"} | {name: in_plain_text(each.title) for name, each in presets.items()}
-    picker = controls.select("preset", "Preset", options, "A ready-made scenario that shows one effect.")
+    help_text = "A ready-made scenario that shows one effect."
+    picker = controls.select("preset", "Preset", {"": "Your own settings"}, help_text, _by_group(presets))
     return html.Div([picker, controls.button("reset", "↺", label="Reset", kind="quiet")], className="presets")

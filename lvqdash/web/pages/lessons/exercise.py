@@ -13,7 +13,7 @@ from lvqdash.content.lesson import Number, Step
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
-from lvqdash.web.framework.components import attributes_of, settable_controls
+from lvqdash.web.framework.components import attributes_of, settable_controls, within
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.framework.page import Edits
@@ -92,7 +92,9 @@ class Exercise:
             elif given.get("type") == "checkbox":
                 yield key, not screen.values[key]
             else:
-                yield from ((key, option.value) for option in controls[key].children if option.value)
+                options = (each for each in within(controls[key]) if isinstance(each, html.Option))
+                values = (attributes_of(option)["value"] for option in options)
+                yield from ((key, value) for value in values if value)
 
     def _may_have_value(self, name: str, screen: Screen) -> bool:
         """Return False if the quantity is known to have no value, at the start or at any of the other settings."""

@@ -118,7 +118,7 @@ def select(
 
 def select_row(key: str, name: str, entries: Mapping[str, str], options: Mapping[Any, str], help_text: str) -> html.Div:
     """Return a row of like menus. `entries` maps the last part of each menu's key to its name."""
-    described, items = {"aria_describedby": f"help-{key}"}, _options(options)
+    described = {"aria_describedby": f"help-{key}"}
     choices = [
         _select(
             f"{key}.{part}", _options(options), **attributes(data_key=f"{key}.{part}", aria_label=label, **described)

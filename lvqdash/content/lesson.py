@@ -8,11 +8,12 @@ from pydantic import Field
 
 from lvqdash.content.identity import identity_of
 from lvqdash.content.schema import Controls, Plots, Setting, ShortText, Title, by_dotted_key
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, number, text, whole, within
 
 MOST_CHOICES = 6
+MOST_STEPS = 30
 Markdown = Annotated[str, Field(max_length=5000)]
 Bound = Annotated[float, within(-1e12, 1e12)]
 
@@ -106,12 +107,42 @@ class Step(Setting):
         return identity_of([self.question, self.choices, self.correct, *rules] if self.question else self.title, self)
 
 
+class Picture(Model):
+    """The picture on a lesson's card, which is computed from a plot of one of its steps."""
+
+    step: Annotated[int, whole(1, MOST_STEPS)] = 1
+    """The number of the step, counted from 1."""
+    plot: ShortText = ""
+    """The name of one of the step's plots, or an empty text for its first."""
+    changes: dict[str, Any] = Field(default_factory=dict, alias="with")
+    """The values to which the step's sliders are set, by their keys."""
+
+    @property
+    def edits(self) -> list[tuple[str, Any]]:
+        """Return the `changes` as the edits that a page takes."""
+        return list(by_dotted_key(self.changes).items())
+
+
 class Lesson(Model):
     """The contents of one lesson's file."""
 
     title: Title
     summary: Annotated[str, text(300)] = ""
-    steps: Annotated[tuple[Step, ...], counted(1, 30)]
+    steps: Annotated[tuple[Step, ...], counted(1, MOST_STEPS)]
+    picture: Picture = Field(default_factory=Picture)
+
+    def _check(self) -> None:
+        picture = self.picture
+        if picture.step > len(self.steps):
+            raise ScenarioError(f"must be the number of a step, from 1 to {len(self.steps)}", "picture.step")
+        step = self.steps[picture.step - 1]
+        plots = step.plots + step.reveals
+        if picture.plot and picture.plot not in plots:
+            problem = f"step {picture.step} has no {quoted(picture.plot)}; {suggestion(picture.plot, plots)}"
+            raise ScenarioError(problem, "picture.plot")
+        for key, _ in picture.edits:
+            if key not in step.sliders:
+                raise ScenarioError(f"step {picture.step} has no slider {quoted(key)}", f"picture.with.{key}")
 
     @cached_property
     def identities(self) -> list[str]:

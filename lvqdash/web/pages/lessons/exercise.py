@@ -41,8 +41,8 @@ def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
     return replace(after, pins=pins)
 
 
-def _checking_context() -> Context:
-    """Return a context that does only quick work, since a lesson is checked while a request waits."""
+def quick_context() -> Context:
+    """Return a context that does only quick work, for a look at a step while a request waits."""
     return Context(Theme(), RequestRunner(Cache.none(), {}, advance=False))
 
 
@@ -99,7 +99,7 @@ class Exercise:
     def _may_have_value(self, name: str, screen: Screen) -> bool:
         """Return False if the quantity is known to have no value, at the start or at any of the other settings."""
         for edits in chain([[]], ([edit] for edit in self._other_settings(screen))):
-            context = _checking_context()
+            context = quick_context()
             value = self.value(name, self.revised(self.first, edits, context).state, context)
             if value.number is not None or not value.complete:
                 return True
@@ -107,7 +107,7 @@ class Exercise:
 
     def check(self) -> Iterator[ScenarioError]:
         """Raise a `ScenarioError` if the step cannot be shown, and yield the faults that keep it from being solved."""
-        step, context = self.step, _checking_context()
+        step, context = self.step, quick_context()
         screen = self.undrawn(self.first, context)
         to_set = [key for key, _ in step.number.edits] if step.number else []
         for key, wanted, known in (

@@ -8,7 +8,6 @@ from dash import html
 
 from lvqdash.content.identity import nearest_step
 from lvqdash.content.lesson import Lesson
-from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link, repaired
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.web.framework.context import Context
@@ -17,37 +16,18 @@ from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.lessons.cards import list_answer
 from lvqdash.web.pages.lessons.exercise import Exercise
-from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_to, line, listing_questions, step_anchor
+from lvqdash.web.pages.lessons.pictures import picture_of
+from lvqdash.web.pages.lessons.place import ANSWER_KEYS, PATH, Place, anchor_to
 from lvqdash.web.pages.lessons.sheet import sheet_answer
 from lvqdash.web.pages.lessons.step import step_answer
-from lvqdash.web.pages.lessons.texts import KEPT, TEXTS, text_page
+from lvqdash.web.pages.lessons.texts import TEXTS, text_page
 
 _CHANGED = (
     "The question in this link has been changed or removed since, so its answer and settings are not shown. "
     "This is the step as it is now."
 )
-
-
-def _tile(number: int, name: str, lesson: Lesson) -> html.A:
-    done = html.Span(className="answered", **listing_questions(name, lesson))
-    steps = "1 step" if len(lesson.steps) == 1 else f"{len(lesson.steps)} steps"
-    return step_anchor([
-        html.Span(str(number), className="number"), html.H3(line(lesson.title)), html.P(line(lesson.summary)),
-        html.Small([steps, done]),
-    ], "card tile", name, lesson)  # fmt: skip
-
-
-def _list(content: Content) -> html.Div:
-    faults = [html.Li(fault) for fault in content.faults]
-    return html.Div([
-        html.H2("Lessons"),
-        html.P("Each takes about ten minutes and builds on the one before."),
-        html.Div([_tile(number, *named) for number, named in enumerate(content.lessons.items())], className="tiles"),
-        html.P([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),
-        html.P(KEPT, className="aside"),
-        html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,
-    ], className="reading lessons")  # fmt: skip
 
 
 def _unavailable(name: str, has_mistake: bool) -> html.Div:
@@ -105,18 +85,22 @@ class Lessons(Page):
             step = exercise.step
             for key, words in (("text", step.words), ("question", step.question), ("answer", step.answer)):
                 yield from (ScenarioError(fault).within("steps", index, key) for fault in formula_faults(words))
+        if lesson.picture.changes:
+            try:
+                picture_of(lesson, self.pages).plot()
+            except ScenarioError as error:
+                yield error.within("picture")
 
     def _answer(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
         """Answer with a text, the list of lessons, a sheet or a step, whichever the place names."""
-        content = context.content()
-        listed = content.lessons
+        listed = context.content().lessons
         lesson = listed.get(place.lesson)
         if place.reading in TEXTS:
             # The step's state waits in the link, unread, for the reader to return.
             shape = [place.reading, place.lesson, repr(listed) if place.reading == "answers" else list(listed)]
             return Answer(link if lesson else Link(), Slot(shape, lambda: text_page(place, listed)))
         if not lesson:
-            return Answer(Link(), Slot([repr(listed), content.faults], lambda: _list(content)))
+            return list_answer(self.pages, context)
         if place.reading in ("sheet", "key"):
             return sheet_answer(place, lesson, self.exercises(lesson), context)
         own = [edit for edit in edits if edit[0] not in (*ANSWER_KEYS, "data")]

@@ -12,8 +12,8 @@ import pytest
 
 import lvqdash
 from lvqdash.content.loader import built_in
-from lvqdash.figures.text import format_number
 from lvqdash.scenario.links import write_link
+from lvqdash.web.panels.phrases import examples_per_dimension, significant
 from lvqdash.web.site import GALLERY, SCENARIO_PAGES
 from tests.support import scenario_of_file, slow_but_for
 from tests.web.asking import ask, assert_not_blank, check_figures, dropped, finish, plotted, state_of
@@ -241,4 +241,5 @@ def test_the_best_point_and_each_schedule_open_by_a_button(shared_cache):
     ):
         place = shown.dialog("point", "outcomes", series=kind)
         assert f"open.{kind}" in shown.reply["values"]
-        assert f"E = {format_number(errors[-1])} at α = 60" in ask(link=place["link"])["texts"]["headline"]
+        stated = f"quantisation error of {significant(errors[-1])} after {examples_per_dimension(60)}"
+        assert stated in ask(link=place["link"])["texts"]["headline"]

@@ -57,7 +57,7 @@ def with_assignment(view: View, screen: Screen, theme: Theme) -> Screen:
     withheld = without_curves if view.hide_curves else without_numbers
     return replace(
         screen,
-        headline="The curves and numbers are hidden" if view.hide_curves else "The numbers are hidden",
+        headline="The curves and numbers are hidden." if view.hide_curves else "The numbers are hidden.",
         messages=[Message(Importance.HINT, "Make your prediction, then show them.")],
         values=screen.values | {"reveal": True},
         numbers=dict.fromkeys(screen.numbers, "?"),

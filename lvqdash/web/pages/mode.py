@@ -54,6 +54,21 @@ class Cards:
 
 
 @dataclass
+class Headline:
+    """The parts of a headline, which is one sentence or two."""
+
+    subject: str = ""
+    """The words that begin the first sentence, and name the rule."""
+    finding: str = ""
+    """The rest of the first sentence, without its full stop."""
+    addition: str = ""
+    """The whole second sentence, if there is one."""
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.finding}. {self.addition}".strip()
+
+
+@dataclass
 class Mode:
     """One thing that a page shows, with its plots, its controls, its headline and its edits.
 
@@ -93,16 +108,14 @@ class Mode:
     def arrange(self, cards: Cards) -> None:
         """Add this mode's plots to the screen, and place them. A lesson can also show one that has no place."""
 
-    def show_results(self, headline: list[str]) -> None:
-        """Change the parts of the headline, say this mode's messages, and show whatever else depends on its results.
-
-        The first part of the headline names the rule.
-        """
+    def show_results(self, headline: Headline) -> None:
+        """Change the headline, say this mode's messages, and show whatever else depends on its results."""
 
     def name_theory_in_player(self) -> None:
         """Let the player say that its value is the theory's, since this mode shows another value beside it."""
         if timeline := self.screen.timeline:
-            self.screen.timeline = timeline._replace(value_symbol=f"theory {LOSSES[self.scenario.loss].symbol}")
+            symbol = LOSSES[self.scenario.loss].symbol
+            self.screen.timeline = timeline._replace(value_symbol=f"theory's error {symbol}")
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:

@@ -1,27 +1,45 @@
 """The switch beside a learning curve, and the words for where the curve ends."""
 
-from lvqdash.figures.text import LOSSES, format_number
+from lvqdash.scenario.learner import Learner
 from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Slot
+from lvqdash.web.panels.phrases import NO_BREAK, amount, examples_per_dimension, percent, significant
 
 LOG_TIME = Slot(None, lambda: controls.switch("view.log_time", "log time", "Spread out the early times, on all plots."))
+_ENDINGS = {Status.OK: "", Status.DIVERGED: ", and then diverges", Status.COLLAPSED: ", where two prototypes collide"}
+_OTHER_ENDING = ", where the computation stops"
 
 
-def places_shown(result: DynamicsResult) -> int:
-    """Return the decimal places of an error. The best rules that users make differ only in the fourth."""
-    return 4 if result.scenario.rule.is_own else 3
+def loss_in_words(learner: Learner, value: float) -> str:
+    """Return a value of the learner's loss, such as "21.5 %".
+
+    It has one more digit for a rule that users make, since the best of those differ only there.
+    """
+    digits = 4 if learner.rule.is_own else 3
+    return percent(value, digits) if learner.rule.supervised else significant(value, digits)
 
 
-def at_the_end(result: DynamicsResult) -> str:
-    """Return the last error and its time, as in "ε = 0.215 at α = 40"."""
-    scenario = result.scenario
-    value = getattr(result, scenario.loss)[-1]
-    shown = f"{value:.{places_shown(result)}f}" if 1e-3 <= value < 1 else format_number(value)
-    return f"{LOSSES[scenario.loss].symbol} = {shown} at {scenario.time_symbol} = {format_number(result.times[-1])}"
+def how_well(learner: Learner, value: float) -> str:
+    """Return the words that follow a rule's name and state its loss, such as "gets 21.5 % wrong"."""
+    loss = loss_in_words(learner, value)
+    return f"gets {loss} wrong" if learner.rule.supervised else f"has a quantisation error of {loss}"
 
 
-def status_words(result: DynamicsResult) -> list[str]:
-    """Return the part of a headline that says how a run has ended, or no part if it has ended well."""
-    return [] if result.status == Status.OK else [result.status]
+def at_the_end(result: DynamicsResult, name_theory: bool = False) -> str:
+    """Return the words that follow a rule's name and say how its curve ends.
+
+    They are "gets 21.5 % wrong after 40 examples per dimension", for example.
+    """
+    scenario, time = result.scenario, float(result.times[-1])
+    if time != scenario.end:
+        time = float(f"{time:.3g}")
+    words = how_well(scenario, getattr(result, scenario.loss)[-1])
+    if name_theory:
+        words += " in theory"
+    if scenario.small_eta:
+        words += f" with tiny steps, at the rescaled time α̃{NO_BREAK}={NO_BREAK}{amount(time)}"
+    else:
+        words += f" after {examples_per_dimension(time)}"
+    return words + _ENDINGS.get(result.status, _OTHER_ENDING)

@@ -89,8 +89,14 @@ def _start_grids(K: int, M: int) -> list[html.Div]:
     names = [f"w{subscript(S)}" for S in range(K)]
     directions = [f"B{subscript(sigma)}" for sigma in range(M)]
     return [
-        controls.grid("R(0)", directions, [(names[S], [R(S, sigma) for sigma in range(M)]) for S in range(K)]),
-        controls.grid("Q(0)", names, [(names[S], [Q(S, T) for T in range(K)]) for S in range(K)]),
+        controls.grid(
+            "Overlaps R(0) with the clusters",
+            directions,
+            [(names[S], [R(S, sigma) for sigma in range(M)]) for S in range(K)],
+        ),
+        controls.grid(
+            "Overlaps Q(0) among the prototypes", names, [(names[S], [Q(S, T) for T in range(K)]) for S in range(K)]
+        ),
     ]
 
 
@@ -133,6 +139,6 @@ def _show_ratio(scenario: Learner, screen: Screen) -> None:
     ratio, softness = scenario.eta_ratio, scenario.rule.parameter
     symbol = PARAMETERS[f"rule.{scenario.rule.parameter_key}"].symbol
     screen.values["hold"] = ratio is not None
-    screen.texts["ratio"] = f"η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
+    screen.texts["ratio"] = f"the ratio η/{symbol} " + ("fixed" if ratio is None else f"at {format_number(ratio)}")
     if ratio is not None:
         screen.values["eta"] = "schedule" if isinstance(softness, Schedule) else ratio * (softness or 0)

@@ -6,7 +6,7 @@ NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def significant(value: float, digits: int = 3) -> str:
-    """Return a result with this many significant digits, such as "−0.560". Its zeros stay, so its length holds still."""
+    """Return a result with so many significant digits, such as "−0.560". Zeros stay, so its length holds still."""
     if not math.isfinite(value):
         return "–"
     rounded = float(f"{value:.{digits}g}")
@@ -20,10 +20,10 @@ def significant(value: float, digits: int = 3) -> str:
 
 def amount(value: float) -> str:
     """Return a setting without needless zeros, such as "2.5" or "100,000"."""
-    written = significant(value, 6)
-    if "." in written and "e" not in written:
-        return written.rstrip("0").removesuffix(".")
-    return written
+    digits, e, exponent = significant(value, 6).partition("e")
+    if "." in digits:
+        digits = digits.rstrip("0").removesuffix(".")
+    return digits + e + exponent
 
 
 def percent(error: float, digits: int = 3) -> str:

@@ -46,7 +46,9 @@ def _row(step: int) -> tuple[str, list[Any]]:
 
 def _typing(count: int, other: OtherPage) -> html.Div:
     """Return the grid in which so many steps are typed, and the button that takes them to the other page."""
-    grid = controls.grid("Steps along d_J − d_W", ["from", "f_J", "f_W", ""], map(_row, range(count)))
+    grid = controls.grid(
+        "Steps along the gap d_J − d_W", ["from", "right f_J", "wrong f_W", ""], map(_row, range(count))
+    )
     marks = controls.attributes(data_control="rule.table", data_name="Type the steps")
     onward = controls.button("rule.onward", other.words, kind="quiet", control="rule.onward", title=other.help)
     return html.Div([html.Div(controls.more("Type the steps", grid), **marks), onward], className="drawn")

@@ -80,7 +80,7 @@ def test_long_work_is_whole_in_a_file_and_needs_no_cache(monkeypatch):
     link = ask(("view.simulate", True), ("view.N", 2000), ("view.runs", 3), ("alpha_max", 20))["link"]
     text = saved(f"/#{link}", "view.log_time")
     live = finish(("view.log_time", True), link=link)
-    assert "3 runs at N = 2,000" in live["texts"]["headline"]
+    assert "In 2,000\xa0dimensions, 3\xa0runs average" in live["texts"]["headline"]
     assert same(replies_in(text, "1 1")["light wide"]) == same(live)
 
 

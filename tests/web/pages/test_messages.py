@@ -67,7 +67,8 @@ def test_a_presets_description_hides_neither_a_refusal_nor_a_warning(tmp_path, m
 
 
 def test_the_player_names_the_theory_once():
-    assert ask(*STORED_SET, ("view.main", "run"), plots=UNSEEN)["timeline"]["value_symbol"] == "theory ε"
+    timeline = ask(*STORED_SET, ("view.main", "run"), plots=UNSEEN)["timeline"]
+    assert timeline["value_symbol"] == "theory's error ε"
 
 
 def test_an_opened_point_goes_when_a_cell_is_typed():

@@ -107,7 +107,7 @@ def test_the_search_changes_the_shape_as_it_goes_and_ends_as_the_library_does():
     assert len({reply["values"]["rule.wrong.4"] for reply in shown}) > 5
     found = lvqdash.run(start.to_dict() | {"task": "rule_search"})
     assert (last.scenario, last.pins, last.view.search) == (found.runs["optimised"].scenario, {1: start}, False)
-    assert shown[-1]["texts"]["headline"].startswith("Best found · ε = 0.2228")
+    assert shown[-1]["texts"]["headline"].startswith("The best rule found gets 22.28\xa0% wrong")
     assert ask(("eta", 1), link=shown[-1]["link"])["texts"]["headline"].startswith("Your own rule")
 
 
@@ -137,9 +137,9 @@ def test_the_file_of_a_search_opens_as_one_and_a_link_that_cannot_search_does_no
 
 def test_the_least_error_is_drawn_and_named_only_where_it_applies():
     def shown(*edits):
-        reply = ask(*edits)
+        reply = ask(("rule.name", "steps"), *edits)
         names = [trace["name"] for trace in reply["figures"]["curve"]["data"]]
-        return "least possible error" in names, "0.006 above the least possible" in reply["texts"]["headline"]
+        return "least possible error" in names, "The least possible is 20.8" in reply["texts"]["headline"]
 
     assert shown() == (True, True)
     assert shown(("clusters.0.v", 2)) == shown(("eta", 0)) == shown(("rule.name", "vq")) == (False, False)

@@ -141,7 +141,8 @@ def test_the_first_of_the_ranking_can_be_used():
     )
     used = finish(link=reply["links"]["ranking.use"][1], table=table())
     assert (used["figures"]["ranking"], "ranking.use" in used["links"]) == (reply["figures"]["ranking"], False)
-    assert used["texts"]["headline"].startswith(f"{first[0][0].partition('<')[0]} · held out {first[2][0][:5]}")
+    assert used["texts"]["headline"].startswith(f"{first[0][0].partition('<')[0]} gets ")
+    assert f"on the rows held out ({first[2][0][:5]}" in used["texts"]["headline"]
 
 
 @pytest.mark.parametrize(
@@ -258,7 +259,12 @@ def test_the_headlines_plus_minus_is_the_uncertainty_and_so_are_the_bars():
     reply = finish(("view.source", "breast_cancer"))
     fields = {"task": "data", "dataset": "breast_cancer", "points": 60}
     result = lvqdash.run(state_of(reply).scenario.brief() | fields | {"clusters": None, "overlaps": None})
-    assert f"± {result.test_error_uncertainty[-1]:.3f}" in reply["texts"]["headline"]
+    test, train, theory = (100 * each[-1] for each in (result.test_error, result.train_error, result.theory.error))
+    assert reply["texts"]["headline"].replace("\xa0", " ") == (
+        f"LVQ 2.1 gets {test:#.3g} % wrong on the rows held out "
+        f"({result.test_error[-1]:.3f} ± {result.test_error_uncertainty[-1]:.3f}). "
+        f"Training rows give {train:#.3g} %, the theory {theory:#.3g} %."
+    )
     saved = csv.DictReader(io.StringIO(dialog("plot_csv", plot="curve", request={"link": reply["link"]})["text"]))
     *_, last = (row for row in saved if row["series"] == "mean, held-out rows")
     assert float(last["y_uncertainty"]) == result.test_error_uncertainty[-1]

@@ -85,7 +85,7 @@ def test_hidden_numbers_leave_the_sentences():
 def test_one_run_is_shown_at_any_dimension_and_with_two_prototypes_at_once(K, N):
     reply = (ask if K == 2 else finish)(*STEPS, ("K", K), ("view.main", "run"), ("view.dimension", N), **IN_VIEW)
     check_figures(reply)
-    assert f"{10 * N:,} examples" in reply["texts"]["headline"]
+    assert f"{10 * N:,}\xa0examples" in reply["texts"]["headline"]
     for name in ("run_curve", "run_plane"):
         assert_not_blank(reply["figures"][name])
         assert "this run" in [trace[0] for trace in plotted(reply["figures"][name])]

@@ -10,6 +10,15 @@ from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 
+_NAMES = {
+    "f": "free\nenergy",
+    "e_train": "training\nerror",
+    "⟨e⟩": "energy",
+    "E": "quantisation\nerror",
+    "Δ": "specialisation",
+}
+"""The words that stand before each symbol in the table's head."""
+
 
 def _cards(count: int, columns: Sequence[str]) -> html.Div:
     rows = []
@@ -19,7 +28,9 @@ def _cards(count: int, columns: Sequence[str]) -> html.Div:
         )
         cells = [controls.text(f"state{row}.{column}") for column in range(len(columns))]
         rows.append((html.Label([radio, controls.text(f"state{row}")]), cells))
-    table = controls.grid("A barrier is the rise in f to the highest saddle on the way.", columns, rows, "listing")
+    heads = [f"{_NAMES[column]}\n{column}" if column in _NAMES else column for column in columns]
+    caption = "A barrier is the rise in the free energy to the highest saddle on the way."
+    table = controls.grid(caption, heads, rows, "listing")
     listing = [html.H2(TITLE), table, html.P(controls.text("words"))]
     exported = controls.attributes(data_export="minima", data_label=TITLE)
     return controls.cards([html.Section(listing, className="card prose", **exported), controls.plot("prototypes")])

@@ -1,13 +1,12 @@
 """The equilibrium page: free-energy landscapes and phase transitions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from dash import html
 
-from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, jump_value, transition_name
-from lvqdash.figures.equilibrium.states import state_name, state_words
+from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES
 from lvqdash.figures.names import equation
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
@@ -16,14 +15,13 @@ from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, Equilibrium, L
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, SEED
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.tasks.equilibrium import EquilibriumResult
-from lvqdash.tasks.transitions import FoundTransition
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.screen import Importance, Places, Screen, Slot
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.clusters import ClustersPage, is_adjusted
 from lvqdash.web.pages.equilibrium.minima_table import minima_cards
 from lvqdash.web.pages.equilibrium.plots import EquilibriumPlots, EquilibriumState
+from lvqdash.web.pages.equilibrium.summary import show_summary, transition_buttons
 from lvqdash.web.pages.equilibrium.view import HIGH, LOW, NARROWEST, PHASE_AXES, TABS, EquilibriumView
 from lvqdash.web.panels.data import plane_picker, show_data, show_plane
 from lvqdash.web.panels.formulas import free_energy_in_formulas
@@ -42,39 +40,6 @@ _PLOTS_OF_TAB = {
 _OWN_AXIS = "the page draws the phase diagram over its own range; `lvqdash run` computes the file's"
 
 
-def _show_summary(result: EquilibriumResult, screen: Screen) -> None:
-    """Set the headline, and say what the lowest minimum is."""
-    scenario, minima = result.scenario, result.states[0]
-    K = len(scenario.labels)
-    parts = [scenario.cost.title, f"α̃ = {format_number(result.alphas[0], 5)}"]
-    if not result.searched:
-        parts.append("finding the minima")
-    elif not minima:
-        parts.append("no finite minimum")
-        screen.say(Importance.READING, "With so few examples a prototype can only run away.")
-    else:
-        lowest, name = minima[0], state_name(minima[0], K)
-        parts += [f"{len(minima)} minima", f"lowest: {name}"] if len(minima) > 1 else [name]
-        parts.append(f"E = {format_number(lowest.quantisation_error)}")
-        screen.say(Importance.READING, state_words(lowest, K))
-        if K > 3 or len(scenario.clusters) > 2:
-            caveat = "For K > 3 or many clusters the search is not known to be complete."
-            screen.say(Importance.WARNING, f"{state_words(lowest, K)} {caveat}")
-    screen.headline = " · ".join(parts)
-
-
-def _transition_buttons(transitions: Sequence[FoundTransition], zoomed: bool) -> Slot:
-    """Return a button for each transition that zooms in on it, and one that ends a zoom."""
-
-    def build() -> html.Div:
-        chips = [controls.button("jump", transition_name(t), jump_value(t), title="Look closer") for t in transitions]
-        if zoomed:
-            chips.append(controls.button("jump", "Whole range"))
-        return html.Div([html.Span("Transitions" if transitions else ""), *chips], className="chips")
-
-    return Slot([transitions, zoomed], build, holds_results=True)
-
-
 def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
     """Return the cards under the chosen tab, and show the texts of the table of minima if that is among them."""
     tab = state.view.tab
@@ -82,7 +47,8 @@ def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
         return Slot(tab, lambda: controls.cards(free_energy_in_formulas()))
     if tab == "minima":
         return minima_cards(context.result(screen.plots["minima"]().scenario), state.view.state, screen)
-    tools = [controls.tabs("view.against", "Against", PHASE_AXES, "segments")] if tab == "phases" else []
+    against = "The setting that changes across the phase diagram."
+    tools = [controls.select("view.against", "Against", PHASE_AXES, against)] if tab == "phases" else []
     return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
 
 
@@ -114,8 +80,9 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         reliefs = {"map": "Map", "surface": "3-D"}
         relief = controls.tabs("view.relief", "How the landscape is shown", reliefs, "segments")
+        quantities = QUANTITY_NAMES | {"R": "positions (overlaps R)"}
         quantity = controls.select(
-            "view.quantity", "Show", QUANTITY_NAMES, "The quantity that is followed along the branches."
+            "view.quantity", "Show", quantities, "The quantity that is followed along the branches."
         )
         ends = (controls.slider(f"view.{key}", end, rescales=True) for key, end in (("low", LOW), ("high", HIGH)))
         return controls.two_columns(
@@ -180,7 +147,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
             why = "again" if beta else "for now: the annealed approximation needs two prototypes and β·v < 1"
             yield f"{equation('β', beta)} {why}."
         if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
-            yield f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
+            yield f"The plots still reach to the training set α̃ = {format_number(alpha, 5)}, where its slider stands."
 
     def edit_scenario(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
         """Take the key `jump` too, whose value is an α̃ and the two ends of a zoom, or is empty to end the zoom."""
@@ -195,7 +162,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         screen = Screen(plots=plots.by_name(), cursor=plots.alpha)
         show_pins(state, context.theme, screen, beside_runs=state.view.simulate)
         _show_controls(state, plots.bounds, screen)
-        _show_summary(context.result(state.scenario), screen)
+        show_summary(context.result(state.scenario), screen)
         self.show_preset(state, context, screen)
         if state.view.simulate:
             with screen.refusing("Not simulated"):
@@ -203,6 +170,6 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         screen.figures = context.figures(screen.plots, ["landscape", "branches", *_PLOTS_OF_TAB[state.view.tab]])
         if not context.only:
             transitions = context.result(plots.branches).transitions
-            screen.slots["chips"] = _transition_buttons(transitions, zoomed=plots.bounds == state.view.zoom)
+            screen.slots["chips"] = transition_buttons(transitions, zoomed=plots.bounds == state.view.zoom)
             screen.slots["details"] = _details(state, context, screen)
         return screen

@@ -87,7 +87,7 @@ class EquilibriumPlots:
         """Return the phase diagram over α̃ and the parameter that the view names."""
         key, scenario = self.view.against, self.scenario
         if (key == "beta" and len(scenario.labels) > 2) or (key == "clusters.0.p" and len(scenario.clusters) == 1):
-            reason = "β needs two prototypes, and p₁ needs two clusters."
+            reason = "The temperature needs two prototypes,<br>and the prior needs two clusters."
             return Plot("phases", scenario, title="Phase diagram", refusal=reason)
         low, high = {
             "lambda": (0, 1.2),
@@ -100,7 +100,12 @@ class EquilibriumPlots:
         axis = {"key": key, "low": low, "high": high, "count": _PHASE_POINTS}
         sweep = first.as_task(Transitions, {"alphas": _PHASE_RANGE, "sweep": [axis], "measure": "transitions"})
         if key == "clusters.*.ell" and len(set(scenario.mixture.ell)) > 1:
-            return Plot("phases", sweep, options=self.options, title="Phase diagram for equal ℓ, unlike your settings")
+            return Plot(
+                "phases",
+                sweep,
+                options=self.options,
+                title="Phase diagram for equal separations ℓ, unlike your settings",
+            )
         options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 

@@ -16,9 +16,14 @@ TABS = {
     "phases": "Phase diagram",
     "theory": "The theory in formulas",
 }
-PHASE_AXES = {"lambda": "λ", "beta": "β", "clusters.0.p": "p₁", "clusters.*.ell": "ℓ"}
-LOW = replace(SET_SIZE, name="Range from", help="Where the branch diagrams and the slider for α̃ begin.")
-HIGH = replace(SET_SIZE, name="Range to", help="Where the branch diagrams and the slider for α̃ end.")
+PHASE_AXES = {
+    "lambda": "neighbourhood λ",
+    "beta": "inverse temperature β",
+    "clusters.0.p": "prior p₁",
+    "clusters.*.ell": "separation ℓ",
+}
+LOW = replace(SET_SIZE, name="Range from", help="Where the branch diagrams and the training set's slider begin.")
+HIGH = replace(SET_SIZE, name="Range to", help="Where the branch diagrams and the training set's slider end.")
 NARROWEST = 1.0005
 """The least ratio of a range's ends."""
 

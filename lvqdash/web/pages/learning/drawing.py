@@ -28,7 +28,8 @@ from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learner import LearnerState, shown_learner
-from lvqdash.web.pages.mode import Cards, Mode
+from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.panels.curve import loss_in_words
 from lvqdash.web.panels.steps import step_buttons
 
 _KEY = "view.search"
@@ -112,13 +113,16 @@ class Drawing(Mode):
         why = "whose window is smooth" if source.soft else "as it treats two prototypes"
         return f"These steps only approximate {source.title}, {why}. {_HOW}"
 
-    def show_results(self, headline: list[str]) -> None:
-        if self.view.search or self.view.found:
-            headline[0] = "Best found"
+    def show_results(self, headline: Headline) -> None:
+        least = self.theory.least_error
+        if least is not None:
+            headline.addition = f"The least possible is {loss_in_words(self.scenario, least[-1])}."
         if self.view.search:
+            headline.subject = "The best rule so far"
             self.screen.values["stop"] = _KEY
             self.screen.say(Importance.FINDING, _SEARCHING)
         elif self.view.found:
+            headline.subject = "The best rule found"
             self.screen.say(Importance.FINDING, _FOUND)
         else:
             self.screen.say(Importance.HINT, _HOW)

@@ -14,7 +14,7 @@ from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
-from lvqdash.web.pages.mode import Mode
+from lvqdash.web.pages.mode import Headline, Mode
 
 
 class OpenedPoint(Model):
@@ -62,7 +62,7 @@ def _about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> st
 class AtOpenedPoint(Mode):
     """A remark on the point that was opened. The point is of one scenario, and goes when that is changed."""
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         remark = _about_point(self.view.point, self.scenario, self.context)
         self.screen.say(Importance.FINDING, remark)
         if remark and self.theory.message:

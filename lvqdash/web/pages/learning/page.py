@@ -30,7 +30,7 @@ from lvqdash.web.pages.learning.tables.source import are_alike, source_of
 from lvqdash.web.pages.learning.tables.training import TableTraining, rank_button
 from lvqdash.web.pages.learning.theory import Theory
 from lvqdash.web.pages.learning.view import MAIN_TITLES, TABS, LearningView
-from lvqdash.web.pages.mode import Cards, Mode
+from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.pins import show_pins
@@ -71,6 +71,13 @@ def _show_cards(state: LearnerState, cards: Cards, context: Context, screen: Scr
     screen.figures = context.figures(screen.plots, [*cards.main, *further])
 
 
+def _main_tabs() -> html.Div:
+    """Return the tabs that choose the main plots. Their wrapper tells them from a study's, for the style sheets."""
+    key, name = "view.main", "Main plots"
+    marks = controls.attributes(data_control=key, data_name=name)
+    return html.Div(controls.tabs(key, name, MAIN_TITLES), className="main-tabs", **marks)
+
+
 def _player() -> html.Div:
     def step(name: str, label: str, key: str) -> html.Button:
         marks = controls.attributes(aria_label=label, aria_keyshortcuts=key)
@@ -101,11 +108,9 @@ class LearningPage(LearnerPage[LearningView]):
         sliders["dataset.test_share"] = TEST_SHARE
         help_text = "Train prototypes on random examples, beside the theory."
         simulation = simulate_controls(help_text, sliders, controls.text("training-title"))
-        choices = "The theory for N → ∞, one example at a time in two dimensions, or one run at any N over the theory."
-        main = controls.select("view.main", "Main plots", MAIN_TITLES, choices)
         tools = [_player(), offer_button(), rank_button(), search_button(), controls.button("pin.add", "Pin this run")]
         columns = controls.two_columns(
-            panel=learner_panel(presets, slot, simulation, main, source=source_picker()),
+            panel=learner_panel(presets, slot, simulation, source=source_picker()),
             stage=[slot("stage")],
             under=[
                 controls.slider("view.dimension", RUN_DIMENSION),
@@ -113,6 +118,7 @@ class LearningPage(LearnerPage[LearningView]):
                 slot("pins"),
             ],
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
+            above=_main_tabs(),
         )
         return [*columns, table_dialog(slot)]
 
@@ -130,10 +136,10 @@ class LearningPage(LearnerPage[LearningView]):
         for mode in modes:
             mode.arrange(cards)
         _show_cards(state, cards, context, screen)
-        headline: list[str] = []
+        headline = Headline()
         for mode in modes:
             mode.show_results(headline)
-        screen.headline = " · ".join(headline)
+        screen.headline = str(headline)
         return screen
 
     def link_for(self, scenario: Scenario) -> Link | None:

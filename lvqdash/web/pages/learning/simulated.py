@@ -17,8 +17,9 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
-from lvqdash.web.pages.mode import Cards, Mode
-from lvqdash.web.panels.curve import at_the_end, status_words
+from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.panels.curve import at_the_end, how_well, loss_in_words
+from lvqdash.web.panels.phrases import counted
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 _MEASURED_TIMES = 80
@@ -36,7 +37,9 @@ def _about_stored_set(runs: SimulationResult) -> str:
     if not runs.early_stop:
         return reused
     time, error = runs.early_stop[:2]
-    return f"{reused} Early stopping at the star, α = {format_number(time, 2)}, gives {format_number(error)}."
+    return (
+        f"{reused} Early stopping at the star, at the time α = {format_number(time, 2)}, gives {format_number(error)}."
+    )
 
 
 def _about_plateau(runs: SimulationResult) -> str:
@@ -51,6 +54,25 @@ def _about_plateau(runs: SimulationResult) -> str:
             noisy = "In simulated runs noise of order 1/√N breaks the symmetry: the larger N, the later."
             return f"The theory {does}. {noisy}"
     return ""
+
+
+def _tell_of_runs(runs: SimulationResult, headline: Headline) -> None:
+    """Add the runs' mean loss to the headline. On a stored set it replaces the theory's, which knows no such set."""
+    scenario = runs.scenario
+    count, dimensions = counted(runs.runs, "run"), counted(scenario.N, "dimension")
+    if runs.stopped_at is not None:
+        headline.addition = f"In {dimensions}, the runs end early."
+    elif not len(runs.times):
+        headline.addition = f"In {dimensions}, no run has ended yet."
+    elif scenario.stored:
+        new = how_well(scenario, getattr(runs, scenario.loss)[-1])
+        stored = loss_in_words(scenario, getattr(runs, f"train_{scenario.loss}")[-1])
+        headline.finding = f"{new} on new examples and {stored} on stored ones, over {count} in {dimensions}"
+        headline.addition = ""
+    else:
+        verb = "gives" if runs.runs == 1 else "average"
+        mean = loss_in_words(scenario, getattr(runs, scenario.loss)[-1])
+        headline.addition = f"In {dimensions}, {count} {verb} {mean}."
 
 
 def _with_runs(stated: Callable[[], Plot], theory: Dynamics, simulation: Simulation) -> Plot:
@@ -84,7 +106,7 @@ class Simulated(Mode):
             for name, stated in self.screen.plots.items():
                 self.screen.plots[name] = partial(_with_runs, stated, self.scenario, self.simulation)
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         if self.theory.doubt and not self.view.simulate:
             self.screen.values["offer"] = True
         if not self.simulation:
@@ -93,12 +115,8 @@ class Simulated(Mode):
         is_stored = self.simulation.stored
         if is_stored:
             self.name_theory_in_player()
-        if is_stored and len(runs.times) and runs.stopped_at is None:
-            test, training = (format_number(getattr(runs, name + self.scenario.loss)[-1]) for name in ("", "train_"))
-            headline[1:] = [f"test error = {test}", f"training error = {training}", f"theory {at_the_end(self.theory)}"]
-            headline += status_words(self.theory)
-        if runs.runs:
-            headline.append(f"{runs.runs} {'runs' if runs.runs > 1 else 'run'} at N = {self.simulation.N:,}")
+            headline.finding = at_the_end(self.theory, name_theory=True)
+        _tell_of_runs(runs, headline)
         if runs.message:
             self.screen.say(Importance.WARNING, runs.message)
         elif len(runs.times):

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import ClassVar
 
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.text import LOSSES, format_number, symbols
+from lvqdash.figures.text import symbols
 from lvqdash.prices.limit import affordable
 from lvqdash.prices.training import measuring_price, walkthrough_price
 from lvqdash.scenario.common import Scenario
@@ -21,9 +21,10 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import shown_learner
-from lvqdash.web.pages.mode import Cards, Mode
-from lvqdash.web.panels.curve import LOG_TIME
+from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.panels.curve import LOG_TIME, how_well, loss_in_words
 from lvqdash.web.panels.data import plane_picker
+from lvqdash.web.panels.phrases import counted
 from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
 
 RUN_DIMENSION = Parameter(
@@ -92,6 +93,12 @@ class SingleRun(Mode):
         assert self.shown
         return self.context.result(self.shown.beside.get("run", self.shown.scenario))
 
+    @property
+    def examples(self) -> str:
+        """Return how many examples the `run` has seen, as in "80 examples"."""
+        run = self.run
+        return counted(round(run.times[-1] * run.scenario.N) if len(run.times) else 0, "example")
+
     def show_controls(self) -> None:
         if self.view.main == self.name or any(name in self.titles for name in self.context.only):
             self.screen.show_view(self.view, *self.view_keys)
@@ -103,13 +110,10 @@ class SingleRun(Mode):
             cards.spare = []
             cards.add_tool(cards.main[1], plane_picker(self.scenario))
 
-    def take_over(self, headline: list[str], where: str, warning: str | None) -> None:
+    def take_over(self, headline: Headline, finding: str, warning: str | None) -> None:
         """Replace the headline and the messages about other runs. The `warning` shows if this run has none."""
         run = self.run
-        headline[:] = [self.scenario.rule.title, f"one run {where}"]
-        if len(run.times):
-            count = round(run.times[-1] * run.scenario.N)
-            headline[1] = f"{count:,} {'example' if count == 1 else 'examples'} {where}"
+        headline.finding, headline.addition = finding, ""
         self.screen.drop_messages(below=Importance.REFUSAL)
         self.screen.say(Importance.WARNING, warning)
         if isinstance(run, WalkthroughResult) and run.scenario.alpha_max < self.scenario.end:
@@ -139,15 +143,18 @@ class OneRun(SingleRun):
         super().arrange(cards)
         cards.add_tool("run_curve", LOG_TIME)
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         if not self.shown:
             return
         run, theory, N = self.run, self.theory, self.view.dimension
-        self.take_over(headline, f"at N = {N:,}", theory.message)
+        loss, dimensions = self.scenario.loss, counted(N, "dimension")
+        finding = f"makes one run in {dimensions}"
+        if len(run.times):
+            finding = f"{how_well(self.scenario, getattr(run, loss)[-1])} after {self.examples} in {dimensions}"
+        self.take_over(headline, finding, theory.message)
         self.name_theory_in_player()
         if len(run.times) and theory.complete and math.isclose(theory.times[-1], run.times[-1], abs_tol=1 / N):
-            own, expected = (format_number(getattr(each, self.scenario.loss)[-1]) for each in (run, theory))
-            headline += [f"{LOSSES[self.scenario.loss].symbol} = {own}", f"theory {expected}"]
+            headline.addition = f"The theory says {loss_in_words(self.scenario, getattr(theory, loss)[-1])}."
 
 
 class SingleExamples(SingleRun):
@@ -166,12 +173,13 @@ class SingleExamples(SingleRun):
                     beside[role] = played(pin)
         return Plot(name, played(self.scenario), beside, self.view.options())
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         if not self.shown:
             return
         is_played = self.shown.figure == "walkthrough"
         lacks_pins = is_played and len(self.shown.beside) < len(self.state.pins)
-        self.take_over(headline, "in two dimensions", _PIN_LEFT_OUT if lacks_pins else None)
+        finding = f"learns from {self.examples} in two dimensions, one at a time"
+        self.take_over(headline, finding, _PIN_LEFT_OUT if lacks_pins else None)
         if is_played:
             run: WalkthroughResult = self.context.result(self.shown.scenario)
             self.screen.values.pop("offer", None)

@@ -12,8 +12,8 @@ from lvqdash.scenario.simulation import Sample, Simulation
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework.screen import Importance, Timeline
 from lvqdash.web.pages.learner import shown_learner
-from lvqdash.web.pages.mode import Cards, Mode
-from lvqdash.web.panels.curve import LOG_TIME, at_the_end, places_shown, status_words
+from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.panels.curve import LOG_TIME, at_the_end
 from lvqdash.web.panels.data import plane_picker, show_plane
 
 _OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
@@ -63,15 +63,9 @@ class Theory(Mode):
         cards.add_tool("curve", LOG_TIME)
         cards.add_tool("plane", plane_picker(self.scenario))
 
-    def show_results(self, headline: list[str]) -> None:
-        result, rule = self.theory, self.scenario.rule
-        headline += [rule.title, at_the_end(result)]
-        if rule.supervised and result.least_error is not None:
-            excess = max(result.error[-1] - result.least_error[-1], 0)
-            headline[1] += f" ({excess:.{places_shown(result)}f} above the least possible)"
-        if rule.supervised and result.best_linear_error is not None:
-            headline.append(f"best linear {result.best_linear_error[-1]:.3f}")
-        headline += status_words(result)
+    def show_results(self, headline: Headline) -> None:
+        result = self.theory
+        headline.subject, headline.finding = self.scenario.rule.title, at_the_end(result)
 
         if message := result.message:
             self.screen.say(Importance.WARNING, message)
@@ -81,8 +75,8 @@ class Theory(Mode):
         self.screen.show_view(self.view, "tab")
         self.screen.values["player"] = True
         times, values = packed(result.times, "f8"), packed(getattr(result, self.scenario.loss))
-        symbols = self.scenario.time_symbol, LOSSES[self.scenario.loss].symbol
-        self.screen.timeline = Timeline(times, values, *symbols, self.view.log_time)
+        names = f"time {self.scenario.time_symbol}", f"error {LOSSES[self.scenario.loss].symbol}"
+        self.screen.timeline = Timeline(times, values, *names, self.view.log_time)
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:

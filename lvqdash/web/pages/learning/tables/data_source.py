@@ -21,7 +21,7 @@ from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learner import LearnerState, shown_learner
 from lvqdash.web.pages.learning.tables.panel import show_source, waiting_card
 from lvqdash.web.pages.learning.tables.source import Source, edited, is_of_the_table, refitted, source_of, with_source
-from lvqdash.web.pages.mode import Mode
+from lvqdash.web.pages.mode import Headline, Mode
 
 _NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example and a column of labels."
 _ONLY_THE_MODEL = (
@@ -40,8 +40,8 @@ class WaitingTable(Mode):
     is_usable: bool
     stands_alone = True
 
-    def show_results(self, headline: list[str]) -> None:
-        headline.append("Choose the columns and classes")
+    def show_results(self, headline: Headline) -> None:
+        headline.subject, headline.finding = "The table", "waits for you to choose its columns and classes"
         self.screen.slots["stage"] = Slot(["waiting", self.is_usable], lambda: waiting_card(self.is_usable))
         self.screen.slots["details"] = Slot()
 
@@ -58,7 +58,7 @@ class DataSource(Mode):
             self.screen.texts["training-title"] = "Real training"
             self.screen.show_view(self.view, "runs", "seed")
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         if self.source:
             self.name_theory_in_player()
         elif self.view.source == "own":

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 from dash import html
 
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.text import format_number
 from lvqdash.prices.limit import check_training
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, OnTable, Ranking
@@ -19,12 +18,14 @@ from lvqdash.scenario.links import Address, write_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.fit import FOLDS, Fit
 from lvqdash.tasks.data import DataResult
+from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.ranking import RankingResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.learning.tables.source import Source
-from lvqdash.web.pages.mode import Cards, Mode
-from lvqdash.web.panels.curve import at_the_end
+from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.panels.curve import at_the_end, how_well, loss_in_words
+from lvqdash.web.panels.phrases import NO_BREAK, significant
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 Task = TypeVar("Task", bound=OnTable)
@@ -49,18 +50,22 @@ def _ranking_card() -> html.Figure:
     return controls.plot("ranking", use, close, under=html.P(_METHOD))
 
 
-def _real_errors(result: DataResult) -> list[str]:
-    """Return the headline's parts about the held-out rows and the training rows, once a run has reached the end."""
-    loss = result.scenario.loss
+def _tell_of_training(result: DataResult, theory: DynamicsResult, headline: Headline) -> None:
+    """Let the headline state the losses on the held-out rows and the training rows, once a run has reached the end."""
     if not len(result.times) or result.stopped_at is not None:
-        return []
-
-    def spelt(name: str) -> str:
-        value = getattr(result, name)[-1]
-        return f"{value:.3f}" if loss == "error" else format_number(value)
-
-    held_out = f"held out {spelt(f'test_{loss}')} ± {spelt(f'test_{loss}_uncertainty')}"
-    return [held_out, f"training rows {spelt(f'train_{loss}')}"]
+        return
+    learner, loss = theory.scenario, theory.scenario.loss
+    held_out, uncertainty = getattr(result, f"test_{loss}")[-1], getattr(result, f"test_{loss}_uncertainty")[-1]
+    if learner.rule.supervised:
+        # A lesson asks for this error as a plain number.
+        spread = f"{held_out:.3f}{NO_BREAK}±{NO_BREAK}{uncertainty:.3f}"
+    else:
+        spread = f"±{NO_BREAK}{significant(uncertainty, 2)}"
+    headline.finding = f"{how_well(learner, held_out)} on the rows held out ({spread})"
+    headline.addition = f"Training rows give {loss_in_words(learner, getattr(result, f'train_{loss}')[-1])}"
+    if theory.times[-1] == learner.end:
+        headline.addition += f", the theory {loss_in_words(learner, getattr(theory, loss)[-1])}"
+    headline.addition += "."
 
 
 @dataclass
@@ -130,12 +135,12 @@ class TableTraining(Mode):
                 self.screen.values["ranking.use"] = True
                 self.screen.links["ranking.use"] = Address("/", write_link(self.state.with_scenario(best, kept).link()))
 
-    def show_results(self, headline: list[str]) -> None:
+    def show_results(self, headline: Headline) -> None:
         self.screen.drop_messages(below=Importance.WARNING)
-        headline[:] = [self.scenario.rule.title, f"theory {at_the_end(self.theory)}"]
+        headline.finding, headline.addition = at_the_end(self.theory, name_theory=True), ""
         if self.data:
             result: DataResult = self.context.result(self.data)
-            headline[1:1] = _real_errors(result)
+            _tell_of_training(result, self.theory, headline)
             importance = Importance.WARNING if result.message else Importance.FINDING
             self.screen.say(importance, " ".join(filter(None, [result.message, result.verdict])))
         if self.ranking:

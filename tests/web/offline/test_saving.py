@@ -80,7 +80,7 @@ def test_long_work_is_whole_in_a_file_and_needs_no_cache(monkeypatch):
     link = ask(("view.simulate", True), ("view.N", 2000), ("view.runs", 3), ("alpha_max", 20))["link"]
     text = saved(f"/#{link}", "view.log_time")
     live = finish(("view.log_time", True), link=link)
-    assert "In 2,000\xa0dimensions, 3\xa0runs average" in live["texts"]["headline"]
+    assert ("3\xa0simulated runs give" in live["texts"]["headline"], live["values"]["view.N"]) == (True, 2000)
     assert same(replies_in(text, "1 1")["light wide"]) == same(live)
 
 

@@ -64,13 +64,13 @@ def test_a_run_that_diverges_says_when():
 def test_simulated_runs_follow_the_theory_and_replace_it_on_a_stored_set():
     runs = {"task": "simulation", "N": 20, "runs": 2, "points": 80}
     reply = finish(*SIMULATED)
-    assert headline(reply).endswith(f". In 20 dimensions, 2 runs average {wrong(computed(reply, **runs).error)}.")
+    assert headline(reply).endswith(f". 2 simulated runs give {wrong(computed(reply, **runs).error)}.")
     reply = finish(*SIMULATED, ("view.training_set", 2))
     result = computed(reply, **runs, training_set=2)
     assert headline(reply) == (
-        f"LVQ 2.1 gets {wrong(result.error)} wrong on new examples and {percent(result.train_error[-1])} on stored "
-        "ones, over 2 runs in 20 dimensions."
-    ).replace("\N{NO-BREAK SPACE}", " ")
+        f"LVQ 2.1 gets {wrong(result.error)} wrong on new examples and {wrong(result.train_error)} on stored ones, "
+        "in 2 simulated runs."
+    )
 
 
 def test_a_single_run_counts_its_examples():
@@ -97,3 +97,10 @@ def test_the_equilibrium_says_where_there_is_no_minimum_and_where_one_appears_an
     appears, splits = computed(reply, EQUILIBRIUM, task="transitions", alphas=[1, 12]).transitions
     assert f"appears at size {appears['alpha_c']:.4g}" in reply["slots"]
     assert f"splits at size {splits['alpha_c']:.4g}" in reply["slots"]
+
+
+def test_an_iframe_can_name_the_tabs_of_the_main_plots():
+    link = ask()["link"].replace("&end", "&view.plots=curve,plane&view.sliders=view.main&end")
+    reply = ask(("view.main", "run"), link=link, embed=True)
+    assert (reply["faults"], reply["values"]["view.main"]) == ([], "run")
+    assert ("radio-view.main-run" in reply["slots"], "range-eta" in reply["slots"]) == (True, False)

@@ -14,10 +14,10 @@ _NAMES = {
     "f": "free\nenergy",
     "e_train": "training\nerror",
     "⟨e⟩": "energy",
-    "E": "quantisation\nerror",
-    "Δ": "specialisation",
+    "E": "error",
+    "Δ": "special-\nisation",
 }
-"""The words that stand before each symbol in the table's head."""
+"""The words that stand before each symbol in the table's head. Its columns are narrow."""
 
 
 def _cards(count: int, columns: Sequence[str]) -> html.Div:

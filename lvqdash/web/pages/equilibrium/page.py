@@ -80,7 +80,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         reliefs = {"map": "Map", "surface": "3-D"}
         relief = controls.tabs("view.relief", "How the landscape is shown", reliefs, "segments")
-        quantities = QUANTITY_NAMES | {"R": "positions (overlaps R)"}
+        quantities = QUANTITY_NAMES | {"R": "positions R"}
         quantity = controls.select(
             "view.quantity", "Show", quantities, "The quantity that is followed along the branches."
         )
@@ -147,7 +147,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
             why = "again" if beta else "for now: the annealed approximation needs two prototypes and β·v < 1"
             yield f"{equation('β', beta)} {why}."
         if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
-            yield f"The plots still reach to the training set α̃ = {format_number(alpha, 5)}, where its slider stands."
+            yield f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
 
     def edit_scenario(self, state: EquilibriumState, key: str, value: Any) -> EquilibriumState:
         """Take the key `jump` too, whose value is an α̃ and the two ends of a zoom, or is empty to end the zoom."""

@@ -104,7 +104,7 @@ class EquilibriumPlots:
                 "phases",
                 sweep,
                 options=self.options,
-                title="Phase diagram for equal separations ℓ, unlike your settings",
+                title="Phase diagram for equal ℓ, unlike your settings",
             )
         options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)

@@ -59,20 +59,20 @@ def _about_plateau(runs: SimulationResult) -> str:
 def _tell_of_runs(runs: SimulationResult, headline: Headline) -> None:
     """Add the runs' mean loss to the headline. On a stored set it replaces the theory's, which knows no such set."""
     scenario = runs.scenario
-    count, dimensions = counted(runs.runs, "run"), counted(scenario.N, "dimension")
+    count = counted(runs.runs, "simulated run")
     if runs.stopped_at is not None:
-        headline.addition = f"In {dimensions}, the runs end early."
+        headline.addition = "The simulated runs end early."
     elif not len(runs.times):
-        headline.addition = f"In {dimensions}, no run has ended yet."
+        headline.addition = "No simulated run has ended yet."
     elif scenario.stored:
         new = how_well(scenario, getattr(runs, scenario.loss)[-1])
         stored = loss_in_words(scenario, getattr(runs, f"train_{scenario.loss}")[-1])
-        headline.finding = f"{new} on new examples and {stored} on stored ones, over {count} in {dimensions}"
+        headline.finding = f"{new} on new examples and {stored} on stored ones, in {count}"
         headline.addition = ""
     else:
-        verb = "gives" if runs.runs == 1 else "average"
+        verb = "gives" if runs.runs == 1 else "give"
         mean = loss_in_words(scenario, getattr(runs, scenario.loss)[-1])
-        headline.addition = f"In {dimensions}, {count} {verb} {mean}."
+        headline.addition = f"{count} {verb} {mean}."
 
 
 def _with_runs(stated: Callable[[], Plot], theory: Dynamics, simulation: Simulation) -> Plot:

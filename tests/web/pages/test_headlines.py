@@ -4,7 +4,7 @@ import pytest
 
 import lvqdash
 from lvqdash.web.panels.phrases import examples_per_dimension, percent, significant
-from tests.web.asking import ask, finish, state_of
+from tests.web.asking import ask, finish, replies, state_of
 
 EQUILIBRIUM = "/equilibrium"
 SIMULATED = [("alpha_max", 5), ("view.simulate", True), ("view.runs", 2), ("view.N", 20)]
@@ -20,6 +20,12 @@ def headline(reply):
 
 def computed(reply, path="/", **changes):
     return lvqdash.run(state_of(reply, path).scenario.brief() | changes)
+
+
+def settled_equilibrium(*edits):
+    """Return the last reply, and all slots that were sent on the way, since each is sent only when it changes."""
+    sent = list(replies(*edits, path=EQUILIBRIUM))
+    return sent[-1], "".join(reply["slots"] for reply in sent)
 
 
 def wrong(errors):
@@ -92,15 +98,23 @@ def test_the_equilibrium_says_whether_the_clusters_are_found(size, outcome):
 
 
 def test_the_equilibrium_says_where_there_is_no_minimum_and_where_one_appears_and_splits():
-    reply = finish(("alphas", 1), path=EQUILIBRIUM)
+    reply, slots = settled_equilibrium(("alphas", 1))
     assert headline(reply) == "VQ cannot settle in a training set of size 1: a prototype runs away."
     appears, splits = computed(reply, EQUILIBRIUM, task="transitions", alphas=[1, 12]).transitions
-    assert f"appears at size {appears['alpha_c']:.4g}" in reply["slots"]
-    assert f"splits at size {splits['alpha_c']:.4g}" in reply["slots"]
+    assert f"appears at size {appears['alpha_c']:.4g}" in slots
+    assert f"splits at size {splits['alpha_c']:.4g}" in slots
+
+
+def test_a_continuous_transition_at_which_prototypes_become_alike_is_no_split():
+    reply, slots = settled_equilibrium(("lambda", 0.6), ("view.low", 0.3), ("view.high", 40))
+    found = computed(reply, EQUILIBRIUM, task="transitions", alphas=[0.3, 40]).transitions
+    joins, splits = (each["alpha_c"] for each in found if each["kind"] == "continuous")
+    assert f"joins its mirror at size {joins:.4g}" in slots
+    assert f"splits at size {splits:.4g}" in slots
 
 
 def test_an_iframe_can_name_the_tabs_of_the_main_plots():
     link = ask()["link"].replace("&end", "&view.plots=curve,plane&view.sliders=view.main&end")
-    reply = ask(("view.main", "run"), link=link, embed=True)
+    reply = ask(("view.main", "run"), link=link)
     assert (reply["faults"], reply["values"]["view.main"]) == ([], "run")
     assert ("radio-view.main-run" in reply["slots"], "range-eta" in reply["slots"]) == (True, False)

@@ -10,15 +10,6 @@ from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 
-_NAMES = {
-    "f": "free\nenergy",
-    "e_train": "training\nerror",
-    "⟨e⟩": "energy",
-    "E": "error",
-    "Δ": "special-\nisation",
-}
-"""The words that stand before each symbol in the table's head. Its columns are narrow."""
-
 
 def _cards(count: int, columns: Sequence[str]) -> html.Div:
     rows = []
@@ -28,7 +19,8 @@ def _cards(count: int, columns: Sequence[str]) -> html.Div:
         )
         cells = [controls.text(f"state{row}.{column}") for column in range(len(columns))]
         rows.append((html.Label([radio, controls.text(f"state{row}")]), cells))
-    heads = [f"{_NAMES[column]}\n{column}" if column in _NAMES else column for column in columns]
+    # The columns are narrow, so each word of a head has a line of its own.
+    heads = [column.replace(" ", "\n") for column in columns]
     caption = "A barrier is the rise in the free energy to the highest saddle on the way."
     table = controls.grid(caption, heads, rows, "listing")
     listing = [html.H2(TITLE), table, html.P(controls.text("words"))]

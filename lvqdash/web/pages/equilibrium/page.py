@@ -80,9 +80,8 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         reliefs = {"map": "Map", "surface": "3-D"}
         relief = controls.tabs("view.relief", "How the landscape is shown", reliefs, "segments")
-        quantities = QUANTITY_NAMES | {"R": "positions R"}
         quantity = controls.select(
-            "view.quantity", "Show", quantities, "The quantity that is followed along the branches."
+            "view.quantity", "Show", QUANTITY_NAMES, "The quantity that is followed along the branches."
         )
         ends = (controls.slider(f"view.{key}", end, rescales=True) for key, end in (("low", LOW), ("high", HIGH)))
         return controls.two_columns(
@@ -169,7 +168,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
                 plots.add_simulation()
         screen.figures = context.figures(screen.plots, ["landscape", "branches", *_PLOTS_OF_TAB[state.view.tab]])
         if not context.only:
-            transitions = context.result(plots.branches).transitions
-            screen.slots["chips"] = transition_buttons(transitions, zoomed=plots.bounds == state.view.zoom)
+            branches = context.result(plots.branches)
+            screen.slots["chips"] = transition_buttons(branches, zoomed=plots.bounds == state.view.zoom)
             screen.slots["details"] = _details(state, context, screen)
         return screen

@@ -100,12 +100,8 @@ class EquilibriumPlots:
         axis = {"key": key, "low": low, "high": high, "count": _PHASE_POINTS}
         sweep = first.as_task(Transitions, {"alphas": _PHASE_RANGE, "sweep": [axis], "measure": "transitions"})
         if key == "clusters.*.ell" and len(set(scenario.mixture.ell)) > 1:
-            return Plot(
-                "phases",
-                sweep,
-                options=self.options,
-                title="Phase diagram for equal ℓ, unlike your settings",
-            )
+            title = "Phase diagram for equal separations, unlike your settings"
+            return Plot("phases", sweep, options=self.options, title=title)
         options = self.options._replace(marker=(lookup(scenario.to_dict(), key), self.alpha))
         return Plot("phases", sweep, _exact_theory(first, high) if key == "beta" else {}, options)
 

@@ -1,26 +1,25 @@
 """The equilibrium page's result in words: its headline, its remark, and the buttons that name its transitions."""
 
-from collections.abc import Sequence
-
 from dash import html
 
 from lvqdash.figures.equilibrium.branches import jump_value
 from lvqdash.figures.equilibrium.states import COUNTS, state_words
 from lvqdash.figures.text import format_number
 from lvqdash.solvers.equilibrium.regions import kind_of
+from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.tasks.equilibrium import EquilibriumResult
-from lvqdash.tasks.transitions import FoundTransition
+from lvqdash.tasks.result import Measure
+from lvqdash.tasks.transitions import FoundTransition, TransitionsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.panels.phrases import NO_BREAK, amount, significant
 
 _EVENTS = {
     "appears": ("appears", "Below this size the minimum does not exist."),
-    "continuous": ("splits", "A continuous transition: the new minima grow out of the old one."),
     "first_order": ("is overtaken", "A first-order transition: another minimum becomes the lowest."),
     "vanishes": ("vanishes", "Above this size the minimum does not exist."),
 }
-"""For each kind of transition, what a minimum does there, and the sentence that explains it."""
+"""For each sudden kind of transition, what a minimum does there, and the sentence that explains it."""
 
 
 def _headline(result: EquilibriumResult) -> str:
@@ -60,20 +59,36 @@ def show_summary(result: EquilibriumResult, screen: Screen) -> None:
         screen.say(Importance.WARNING, f"{state_words(minima[0], K)} {caveat}")
 
 
-def _transition_button(transition: FoundTransition) -> html.Button:
-    event, meaning = _EVENTS[transition.kind]
+def _event(transition: Transition) -> tuple[str, str]:
+    """Return what a minimum does at a transition, and the sentence that explains it.
+
+    A continuous transition can go either way. The groups of like prototypes in its two `patterns` tell which.
+    """
+    if transition.kind != "continuous":
+        return _EVENTS[transition.kind]
+    before, after = (pattern.split()[0].count("+") for pattern in transition.patterns.split(" → "))
+    if after > before:
+        return "splits", "A continuous transition: prototypes that were alike begin to differ."
+    if after < before:
+        return "joins its mirror", "A continuous transition: prototypes that differed become alike."
+    return "changes shape", "A continuous transition: one minimum grows out of another."
+
+
+def _transition_button(transition: Transition, record: FoundTransition) -> html.Button:
+    event, meaning = _event(transition)
     words = f"{event} at size {format_number(transition.alpha_c, 4)}"
-    return controls.button("jump", words, jump_value(transition), title=f"{meaning} Press to look closer.")
+    return controls.button("jump", words, jump_value(record), title=f"{meaning} Press to look closer.")
 
 
-def transition_buttons(transitions: Sequence[FoundTransition], zoomed: bool) -> Slot:
+def transition_buttons(result: TransitionsResult, zoomed: bool) -> Slot:
     """Return a button for each transition that zooms in on it, and one that ends a zoom.
 
     The transitions' buttons each complete the sentence that stands before them.
     """
+    transitions = result.reading(Measure("transitions", "quantisation_error")).transitions
 
     def build() -> html.Div:
-        chips = list(map(_transition_button, transitions))
+        chips = list(map(_transition_button, transitions, result.transitions))
         if zoomed:
             chips.append(controls.button("jump", "Whole range"))
         opening = "As the training set grows, a minimum" if transitions else ""

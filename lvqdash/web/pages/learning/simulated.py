@@ -37,9 +37,8 @@ def _about_stored_set(runs: SimulationResult) -> str:
     if not runs.early_stop:
         return reused
     time, error = runs.early_stop[:2]
-    return (
-        f"{reused} Early stopping at the star, at the time α = {format_number(time, 2)}, gives {format_number(error)}."
-    )
+    least = loss_in_words(runs.scenario, error)
+    return f"{reused} Early stopping at the star, at the time α = {format_number(time, 2)}, gives {least}."
 
 
 def _about_plateau(runs: SimulationResult) -> str:

@@ -24,7 +24,8 @@ _SIMPLER = {"hot": (4, "dot"), "annealed": (1, "dashdot")}
 class SetCurves:
     """This draws quantities against the size of the training set. A curve is dashed where its theory is not exact.
 
-    Beside the result there may be a `simulation`, and the branches of the `SIMPLER_THEORIES`.
+    Beside the result there may be a `simulation`, a further one at the `chosen` size, and the branches of the
+    `SIMPLER_THEORIES`.
     """
 
     def __init__(self, result: TrainingSetResult, canvas: Canvas) -> None:
@@ -44,10 +45,23 @@ class SetCurves:
                     values = np.insert(values, at, 0)
                     exact = np.insert(exact, at, kind.exact)
         dashed_unless(self.canvas, exact, alphas, values, name, self.theme.stroke(colour, 2.6))
-        runs: BatchResult | None = self.canvas.beside.get("simulation")
-        if runs and len(runs.alphas):
-            mean, spread = getattr(runs, attribute), getattr(runs, f"{attribute}_std")
-            deviation_bars(self.canvas, runs.alphas, mean, spread, f"simulated mean, {name}", colour)
+        self._add_simulated(attribute, name, colour)
+
+    def _add_simulated(self, attribute: str, name: str, colour: str) -> None:
+        """Add the means of an attribute at all sizes that have been simulated, as one trace."""
+        beside = self.canvas.beside
+        batches: list[BatchResult] = [beside[role] for role in ("chosen", "simulation") if role in beside]
+        points = {
+            alpha: (mean, spread)
+            for runs in batches
+            for alpha, mean, spread in zip(
+                runs.alphas, getattr(runs, attribute), getattr(runs, f"{attribute}_std"), strict=True
+            )
+        }
+        if points:
+            alphas = sorted(points)
+            means, spreads = np.array([points[alpha] for alpha in alphas]).T
+            deviation_bars(self.canvas, np.array(alphas), means, spreads, f"simulated mean, {name}", colour)
 
     def _add_simpler(self, *attributes: str) -> None:
         """Add a trace for each simpler theory, with these attributes of its lowest states at α = α̃/β."""
@@ -131,7 +145,7 @@ def decay_figure(result: SweepResult, canvas: Canvas) -> Figure:
         trace["showlegend"] = False
     click = {
         "meta": {"edit": "view.set.weight_decay"}, "customdata": decays.tolist(), "showlegend": False,
-        "hovertemplate": "%{y:.4f} at κ = %{x:.2~g}: click to set it<extra></extra>",
+        "hovertemplate": "%{y:.4f} at a weight decay of %{x:.2~g}: click to set it<extra></extra>",
     }  # fmt: skip
     canvas.dots(decays, errors, "computed", theme.marker(theme.colours.accent, 5, rim=0), **click)
     if result.complete and np.isfinite(errors).any():
@@ -144,4 +158,4 @@ def decay_figure(result: SweepResult, canvas: Canvas) -> Figure:
     x = axis(theme, "weight decay κ", [decays.min() / 1.3, decays.max() * 1.3], log=True)
     y = axis(theme, "test error", round_range([errors], floor=0, least_span=0.01))
     size = format_number(result.sweep.first.to_dict()["alphas"][-1])
-    return canvas.figure(f"Test error at α = {size}", x, y, legend=True)
+    return canvas.figure(f"Test error at size α = {size}", x, y, legend=True)

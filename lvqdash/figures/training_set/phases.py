@@ -33,7 +33,7 @@ _CLICKABLE = 48
 def size_axis(theme: Theme, low: float, high: float) -> PlotAxis:
     """Return the logarithmic axis of α, whose ticks are plain numbers unless it reaches very far."""
     bounds = [low, high] if high > 1.01 * low else [low / 2, high * 2]
-    spec = axis(theme, "training set α = P / N", bounds, log=True)
+    spec = axis(theme, "stored examples per dimension α", bounds, log=True)
     if spec.get("dtick") == 1 and bounds[1] < 1e4:
         spec |= ticks_at(np.logspace(-3, 3, 7).tolist())
     return spec
@@ -89,7 +89,7 @@ def _clickable(x: PlotAxis, y: PlotAxis) -> Trace:
     return {
         "type": "heatmap", "x": packed(across), "y": packed(up), "z": packed(np.zeros((len(up), len(across))), "u1"),
         "opacity": 0, "showscale": False, "meta": {"edit": "view.set.place", "live": True},
-        "hovertemplate": "α = %{x:.3~g}, 1/β = %{y:.3~g}: click to go there<extra></extra>",
+        "hovertemplate": "size %{x:.3~g}, temperature %{y:.3~g}: click to go there<extra></extra>",
     }  # fmt: skip
 
 

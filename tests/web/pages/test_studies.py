@@ -1,5 +1,6 @@
 """The studies page, without a browser."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -9,11 +10,15 @@ from hypothesis import strategies as st
 
 import lvqdash
 from lvqdash.scenario.links import Link, write_link
+from lvqdash.web.pages.studies.axes import sweepable
 from lvqdash.web.pages.studies.view import STUDIES
+from lvqdash.web.pages.studies.words import setting_words
+from lvqdash.web.panels.phrases import percent
 from lvqdash.web.server.cache import Cache
 from tests.properties import examples
 from tests.strategies import learners
 from tests.web.asking import ask, assert_not_blank, dialog, finish, plotted, replies, state_of
+from tests.web.browsing import Tab
 
 STUDY = {"path": "/studies"}
 PLOTS = {"sweep": ["sweep"], "asymptotics": ["limit", "size"], "rules": ["rivals", "verdicts"]}
@@ -48,6 +53,35 @@ def test_a_faster_drift_is_tracked_best_by_a_larger_rate():
     assert slow < middling < fast < 10
 
 
+def test_the_headline_of_a_sweep_gives_its_best_point_or_else_its_range():
+    reply = finish(("view.across.count", 3), **STUDY)
+    _, windows, errors, _ = plotted(reply["figures"]["sweep"])[2]
+    best = f"does best with the window at {windows[errors.argmin()]:g}, and gets {percent(errors.min())} wrong"
+    assert reply["texts"]["headline"] == f"LVQ 2.1 {best} after the longest training."
+    reply = finish(("view.across.key", "clusters.1.v"), ("view.across.count", 2), ("view.at", "5"), **STUDY)
+    low, high = map(percent, sorted(plotted(reply["figures"]["sweep"])[0][2]))
+    assert reply["texts"]["headline"] == f"LVQ 2.1 gets {low} to {high} wrong, depending on the variance of cluster 2."
+
+
+@pytest.mark.parametrize("rule", ["steps", "glvq", "ng"])
+def test_each_setting_that_can_be_swept_has_words_of_its_own(rule):
+    keys = sweepable(Tab(path="/studies").edit(("rule.name", rule)).scenario)
+    words = {setting_words(key) for key in keys}
+    assert len(words) == len(keys)
+    assert all(re.fullmatch(r"the [a-z\d ]+", each) for each in words)
+
+
+def test_the_long_run_gives_three_digits_in_its_headline_and_all_below_it():
+    reply = finish(("preset", "05-long-run"), **STUDY)
+    error = lvqdash.run(state_of(reply, "/studies").scenario.as_task(lvqdash.Asymptotics)).error
+    assert (
+        reply["texts"]["headline"]
+        == f"LVQ 2.1 gets {percent(error)} wrong in the long run, and its prototypes diverge."
+    )
+    said, uncertainty = re.search(r"tends to (\S+) ± (\S+)\.$", reply["texts"]["remark"]).groups()
+    assert abs(float(said) - error) <= float(uncertainty) < 1e-3
+
+
 def test_too_large_a_sweep_is_refused_at_once():
     edits = [("K", 5), ("view.up.key", "clusters.0.v"), ("view.across.count", 100), ("view.up.count", 100)]
     reply = ask(*edits, **STUDY)
@@ -58,7 +92,8 @@ def test_a_schedule_of_ones_own_is_compared():
     edits = [("view.study", "schedule"), ("rule.name", "lvq1"), ("eta", 1), ("view.own", "eta")]
     reply = finish(*edits, *((f"view.course.values.{i}", "0,5") for i in range(5)), **STUDY)
     constant = lvqdash.run(state_of(reply, "/studies").scenario.to_dict() | {"eta": 0.5})
-    assert reply["texts"]["headline"].endswith(f"yours {constant.error[-1]:.5g}")
+    assert reply["texts"]["ending-own"] == percent(constant.error[-1], 5)
+    assert reply["texts"]["headline"].startswith(f"Your schedule gets {percent(constant.error[-1])} wrong at the end")
 
 
 @examples(40)
@@ -67,8 +102,9 @@ def test_any_study_of_any_learner_begins(fields, study, measure):
     view = {"study": study, "measure": measure, "own": "parameter", "across": {"count": 3}}
     reply = ask(link=write_link(Link(lvqdash.Dynamics(**fields).to_dict(), view)), advance=True, **STUDY)
     assert reply["faults"] == []
+    assert re.fullmatch(r"[A-Z][^·=εαδηΔ]{8,120}[.…]", reply["texts"]["headline"])
     if study == "training_set":
-        covered = "does not cover" not in reply["texts"]["headline"]
+        covered = "curve" not in reply["figures"]
         assert (len(reply["figures"]), "stored" in reply["links"]) == (1 + covered, not covered)
         return
     assert list(reply["figures"]) == PLOTS[study]

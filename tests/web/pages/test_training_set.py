@@ -6,9 +6,13 @@ import numpy as np
 import pytest
 
 import lvqdash
+from lvqdash.content.loader import built_in
 from lvqdash.scenario.links import Link, write_link
+from lvqdash.web.pages.studies.set_view import SetScenarios
+from lvqdash.web.panels.phrases import NO_BREAK, percent, significant
 from tests.support import THREE_CLUSTERS, scenario, two_clusters
-from tests.web.asking import ask, check_figures, dialog, dropped, finish, plotted, replies, state_of
+from tests.web.asking import ask, assert_not_blank, check_figures, dialog, dropped, finish, plotted, replies, state_of
+from tests.web.browsing import LEARNING, STUDIES, Tab
 
 RSLVQ = {"name": "rslvq", "v_soft": 1}
 
@@ -33,7 +37,8 @@ def test_the_curves_follow_a_drag_at_once_and_are_those_of_the_library():
     fields = {"clusters": two_clusters(), "rule": RSLVQ, "weight_decay": 0.05, "alphas": alphas}
     assert errors == pytest.approx(lvqdash.run(fields | {"task": "training_set"}).error)
     assert set(drawn) == {"test error", "training error", "best linear", "least possible"}
-    assert reply["texts"]["headline"] == "RSLVQ · α = 2 · test error = 0.2959 · training error = 0.0400"
+    said = "With 2 examples per dimension, RSLVQ gets 4.00 % of them wrong, and 29.6 % of new ones."
+    assert reply["texts"]["headline"].replace(NO_BREAK, " ") == said
     assert not {"eta", "alpha_max", "weight_decay", "init", "view.set.beta", "view.set.hot"} & reply["values"].keys()
 
 
@@ -75,7 +80,7 @@ def test_the_phase_diagram_begins_coarse_and_takes_a_click():
     for place, alpha, beta, phase in (("13.04 6", 13, 0.167, "unspecialised"), ("2 0", 2, None, "glass")):
         reply = ask(("view.set.place", place), **asked)
         assert (reply["values"]["view.set.alpha"], reply["values"]["view.set.beta"]) == (alpha, beta)
-        assert f"· {phase}:" in reply["texts"]["headline"]
+        assert phase in reply["texts"]["headline"]
 
 
 def test_the_simpler_theories_meet_the_exact_one_when_training_is_hot():
@@ -102,9 +107,12 @@ def test_training_comes_in_parts_and_gives_the_numbers_of_the_library(rule, view
     asked = request(rule, simulate=True, N=30, runs=2, high=30, second="costs", **view)
     every = list(replies(**asked))
     text = dialog("scenario", plot="costs", request=asked)["text"]
-    batch = lvqdash.run(json.loads(text)["other_scenarios"][0])
+    across, chosen = map(lvqdash.run, json.loads(text)["other_scenarios"])
+    points = sorted([*zip(across.alphas, across.e_train, strict=True), (3, chosen.e_train[0])])
     assert len(every) > 1
-    assert curves(every[-1], "costs")["simulated mean, training cost"][1] == pytest.approx(batch.e_train)
+    assert curves(every[-1], "costs")["simulated mean, training cost"] == pytest.approx(np.transpose(points))
+    simulated = percent(chosen.error[0]) if rule == RSLVQ else significant(chosen.match[0])
+    assert every[-1]["texts"]["headline"].endswith(f", and {simulated} in simulation.")
     assert dropped(text)["link"] == every[-1]["link"]
 
 
@@ -126,6 +134,63 @@ def test_what_the_theory_lacks_is_named_and_can_be_simulated(asked, words):
     simulated = finish(("view.runs", 2), ("view.N", 30), path=path, link=link)
     assert state_of(simulated).scenario.rule == state_of(reply, "/studies").scenario.rule
     assert simulated["texts"]["remark"].startswith("Each run reuses 90 stored examples")
+
+
+def test_a_drag_of_the_size_keeps_the_runs_at_the_other_sizes():
+    asked = request(simulate=True, N=30, runs=2, high=30, second="costs", alpha=50)
+    # There is no cache, so the runs can only come from the progress that the browser holds.
+    work = {}
+    for before in replies(**asked):
+        work = {name: held or work[name] for name, held in before["work"].items()}
+    drag = ask(("view.set.alpha", 7), **asked, work=work)
+    after = finish(("view.set.alpha", 7), **asked, work=work)
+    old, held, new = (
+        dict(zip(*curves(each, "errors")["simulated mean, test error"], strict=True))
+        for each in (before, drag, after)
+    )
+    assert (old.keys() - held.keys(), new.keys() - held.keys(), len(held)) == ({50}, {7}, 8)
+    assert held.items() <= old.items() and held.items() <= new.items()
+    assert after["texts"]["headline"].endswith(f"{percent(new[7])} in simulation.")
+
+
+def test_a_link_without_a_theory_keeps_its_rule_and_opens_on_the_simulation():
+    asked = request("lvq1", N=30, runs=2)
+    reply = finish(**asked)
+    check_figures(reply)
+    assert state_of(reply, "/studies") == state_of(asked, "/studies")
+    drawn = curves(reply, "curve")
+    training, test = (percent(drawn[name][1][-1]) for name in ("training error", "test error"))
+    assert reply["texts"]["headline"].endswith(f"LVQ1 gets {training} of them wrong, and {test} of new ones.")
+
+
+@pytest.mark.parametrize(
+    ("page", "preset"), [(page, name) for page in ("studies", "learning") for name in built_in().presets[page]]
+)
+def test_the_tab_opens_on_a_result_after_each_preset_and_loses_nothing(page, preset):
+    tab = Tab(path=STUDIES if page == "studies" else LEARNING).edit(("preset", preset)).go(STUDIES)
+    before = tab.edit(("view.study", "sweep")).state
+    there = tab.edit(("view.study", "training_set")).state
+    assert (there.scenario.clusters, there.scenario.labels) == (before.scenario.clusters, before.scenario.labels)
+    assert ("stands in" in tab.notes) == (there.scenario.rule != before.scenario.rule)
+    scenarios = SetScenarios(there.scenario, there.view.set)
+    assert scenarios.has_theory == (len(there.scenario.labels) == len(there.scenario.clusters) == 2)
+    assert scenarios.has_theory or scenarios.trained_on_line().stored == 300
+    assert tab.edit(("view.study", "sweep")).state == before
+
+
+def test_from_the_first_state_rslvq_stands_in_until_the_user_chooses_a_rule():
+    reply = ask(("rule.delta", 7), ("view.study", "training_set"), path=STUDIES)
+    assert_not_blank(reply["figures"]["errors"])
+    assert reply["texts"]["remark"].startswith("LVQ 2.1 has no theory on a stored set, so RSLVQ stands in.")
+    tab = Tab(reply["link"], STUDIES).edit(("rule.name", "glvq"), ("view.study", "sweep"))
+    assert (tab.scenario.rule.name, tab.edit(("rule.name", "lvq21")).scenario.rule.delta) == ("glvq", 7)
+
+
+def test_a_drawing_returns_whole_when_the_tab_is_left():
+    tab = Tab(path=STUDIES).edit(("rule.name", "steps"), ("rule.wrong.1", -0.4))
+    before = tab.state
+    assert tab.edit(("view.study", "training_set")).scenario.rule.name == "rslvq"
+    assert tab.edit(("view.study", "sweep")).state == before
 
 
 def test_each_kind_of_rule_keeps_its_own_settings():

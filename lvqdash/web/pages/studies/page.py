@@ -20,7 +20,6 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
 from lvqdash.web.framework.screen import Places, Screen, Slot
-from lvqdash.web.framework.state import PageState
 from lvqdash.web.framework.wording import control_name
 from lvqdash.web.pages.learner import LearnerPage, shown_learner
 from lvqdash.web.pages.studies.axes import AXES, edited_axis, shown_axes, with_named_range
@@ -28,13 +27,19 @@ from lvqdash.web.pages.studies.limits import asymptotics_study, rules_study
 from lvqdash.web.pages.studies.schedule import edited_course, own_course, schedule_study
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key, with_own_courses, with_own_searches
 from lvqdash.web.pages.studies.set_view import clicked, view_of
+from lvqdash.web.pages.studies.stand_in import (
+    StudiesState,
+    stand_in_words,
+    with_rule_aside,
+    with_stand_in,
+    without_stand_in,
+)
 from lvqdash.web.pages.studies.sweep import sweep_study, view_of_sweep
 from lvqdash.web.pages.studies.training_set import training_set_study
 from lvqdash.web.pages.studies.view import STUDIES, AxisView, StudiesView
 from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.steps import OtherPage
 
-StudiesState = PageState[Dynamics, StudiesView]
 _STUDIES = {
     "sweep": sweep_study,
     "asymptotics": asymptotics_study,
@@ -49,6 +54,12 @@ def _key_of(axes: Mapping[str, AxisView], name: str) -> str | None:
     return axes[name].key if name in axes else None
 
 
+def _with_study(state: StudiesState, study: Any) -> StudiesState:
+    """Return the state on another tab. That of the training set takes a rule that has a theory, until it is left."""
+    state = replace(state, view=with_named_range(state.scenario, state.view)).with_view({"study": study})
+    return with_stand_in(state) if state.view.study == "training_set" else without_stand_in(state)
+
+
 def _edited_view(state: StudiesState, key: str, value: Any) -> StudiesState:
     """Return the state after an edit of the view, whose key comes without the prefix `view.`.
 
@@ -59,6 +70,8 @@ def _edited_view(state: StudiesState, key: str, value: Any) -> StudiesState:
         return replace(state, view=edited_axis(state.scenario, state.view, name, part, value))
     if key == "set.place":
         return state.with_view(clicked(value))
+    if key == "study":
+        return _with_study(state, value)
     if name == "knot":
         return state.with_view({"course": edited_course(state.scenario, state.view, part, value).to_dict()})
     if key in ("low", "high"):
@@ -106,6 +119,8 @@ class StudiesPage(LearnerPage[StudiesView]):
             edited = super().edit(state, key, value, context)
         if key in BEGIN_ANEW:
             return edited
+        if key != "view.study" and edited.scenario.rule.name != state.scenario.rule.name:
+            edited = with_rule_aside(edited, None)
         return replace(edited, view=with_own_searches(edited.view, (state.scenario, state.view), edited.scenario))
 
     def begun_anew(self, state: StudiesState, fresh: StudiesState, given: Sequence[StudiesState]) -> StudiesState:
@@ -127,6 +142,13 @@ class StudiesPage(LearnerPage[StudiesView]):
         return state.with_view({"course": own_course(state.scenario, state.view)} | typed)
 
     def side_effects(self, before: StudiesState, after: StudiesState, key: str) -> Iterator[str]:
+        rule = after.scenario.rule
+        if key == "view.study" and rule != before.scenario.rule:
+            if aside := after.view.set.rule_aside:
+                yield f"{stand_in_words(rule, aside)} Your rule returns when you leave this tab."
+            else:
+                yield f"The rule is {rule.title} again."
+            return
         yield from super().side_effects(before, after, key)
         course = before.view.course
         if key in BEGIN_ANEW and course and any(course == kept.course for kept in after.view.searches):

@@ -7,23 +7,22 @@ from dash import html
 
 from lvqdash.figures.online.schedules import SCHEDULE_NAMES
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.text import LOSSES, format_number
 from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import knots
 from lvqdash.scenario.keys import Fields, assigned
+from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.parameters import Schedule
+from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.solvers.online.schedules import KINDS
-from lvqdash.status import Status
-from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.theory.state import ETA, PARAMETER
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.spacing import short
+from lvqdash.web.pages.studies.schedule_headline import ending, schedule_headline
 from lvqdash.web.pages.studies.searches import declaration, own_key, searched_key
 from lvqdash.web.pages.studies.study import opener, show_plots
 from lvqdash.web.pages.studies.view import StudiesView
@@ -71,10 +70,16 @@ def _own_controls(count: int) -> list[Any]:
     ]
 
 
-def _form(symbol: str | None, count: int, kinds: list[str]) -> list[Any]:
-    """Return the settings, given the parameter's symbol, the count of the user's points and the runs to open."""
-    options = {"parameter": f"for {symbol}".replace("_", " "), "eta": "for η"} if symbol else {"eta": "for η"}
-    openers = [opener(SCHEDULE_NAMES[kind], "outcomes", kind) for kind in kinds]
+def _option(parameter: Parameter) -> str:
+    return f"for {parameter.name.lower()} {parameter.symbol}".replace("_", " ")
+
+
+def _form(options: dict[str, str], count: int, kinds: list[str]) -> list[Any]:
+    """Return the settings, given what a schedule can be for, the count of the user's points and the runs to open."""
+    openers = [
+        html.Span([opener(SCHEDULE_NAMES[kind], "outcomes", kind), " ", controls.text(f"ending-{kind}")])
+        for kind in kinds
+    ]
     own = controls.select(
         "view.own", "Your schedule", {"none": "none"} | options, "A few points to drag, and linear between them."
     )
@@ -116,17 +121,10 @@ def _search(scenario: Dynamics, key: str, bounds: list[float]) -> ScheduleSearch
     return affordable(scenario.as_task(ScheduleSearch, changes), PAGE_WORK)
 
 
-def _ending(run: DynamicsResult) -> str:
-    """Return a run's last error for the headline, or the reason why it has none."""
-    if not run.complete:
-        return "…"
-    return format_number(getattr(run, run.scenario.loss)[-1], 5) if run.status == Status.OK else run.status
-
-
 def schedule_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
     """Show the study of the best schedule for one setting, beside the user's own schedule if there is one."""
     screen.values |= search_values(scenario, view)
-    screen.say(Importance.READING, "The best found is never worse than the other two, but is not proven best.")
+    screen.say(Importance.READING, "The best found is never worse than the constant or the locally optimal schedule, but is not proven best.")
     searched, own = searched_key(scenario, view), own_key(scenario, view)
     search = None
     with screen.refusing("Not searched"):
@@ -136,20 +134,20 @@ def schedule_study(scenario: Dynamics, view: StudiesView, context: Context, scre
     if own:
         with screen.refusing("Your schedule is not shown"):
             if own == "eta" and scenario.small_eta:
-                raise ScenarioError("a schedule for η needs a rate above 0 to compare with")
+                raise ScenarioError("a schedule for the learning rate needs a rate above 0 to compare with")
             beside["own"] = Dynamics.read(assigned(scenario.to_dict(), own, course))
 
     runs = context.result(search).runs if search else {"given": context.result(scenario)}
     runs = runs | {kind: context.result(each) for kind, each in beside.items()}
-    ends = [f"{SCHEDULE_NAMES[kind]} {_ending(run)}" for kind, run in runs.items()]
-    screen.headline = f"{LOSSES[scenario.loss].symbol} at the end: {' · '.join(ends) or 'searching'}"
+    screen.headline = schedule_headline(runs, scenario.loss, searched if search else None)
     screen.values |= {f"open.{kind}": True for kind in runs}
 
-    kinds = list(KINDS) if search else []
-    if "own" in beside:
-        kinds.append("own")
-    declared = scenario.rule.declaration
-    shape = (declared.symbol if declared else None), len(course["times"]), kinds
+    kinds = [*(KINDS if search else ["given"]), *beside]
+    screen.numbers |= {f"ending-{kind}": ending(runs[kind]) if kind in runs else "" for kind in kinds}
+    options = {"eta": _option(RATE)}
+    if declared := scenario.rule.declaration:
+        options = {"parameter": _option(declared)} | options
+    shape = options, len(course["times"]), kinds
     screen.slots["study-form"] = Slot(["schedule", *shape], lambda: _form(*shape))
     names = ("schedules", "own_schedule", "outcomes") if "given" in beside else ("schedules", "outcomes")
     show_plots([Plot(name, search or scenario, beside) for name in names], context, screen)

@@ -6,15 +6,21 @@ from functools import cached_property
 from typing import Annotated, Any
 
 import numpy as np
+from pydantic import SerializeAsAny
 
 from lvqdash.prices.limit import affordable
+from lvqdash.rules import Rule
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.fields import rounded
+from lvqdash.scenario.edits.priors import replacing_priors, starting_priors
 from lvqdash.scenario.equilibrium import Branches
 from lvqdash.scenario.keys import Fields
-from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED
+from lvqdash.scenario.learner import RATE
+from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, Simulation
 from lvqdash.scenario.training_set import COLDNESS, PENALTY, SIZE, Batch, OnStoredSet, TrainingSet
 from lvqdash.schema.errors import Range, ScenarioError
 from lvqdash.schema.model import Model
+from lvqdash.schema.parameters import Schedule
 from lvqdash.schema.values import is_unlimited, number, one_of
 from lvqdash.web.pages.spacing import log_spaced, short
 from lvqdash.web.panels.simulation import PAGE_SECONDS
@@ -22,6 +28,9 @@ from lvqdash.web.panels.simulation import PAGE_SECONDS
 SECOND_PLOTS = {True: {"decay": "Decay", "costs": "Costs"}, False: {"match": "Axis", "phases": "Phases"}}
 """The choices of the second plot, by whether the rule is supervised."""
 _USUAL_DECAY = 0.01
+_LONG_ENOUGH = 300.0
+"""A training time in which a simulation overfits."""
+_MEASURED_TIMES = 200
 _POINTS, _TRAINED, _DECAYS, _TEMPERATURES, _ALONG_A_ROW = 60, 8, 26, 49, 13
 """The numbers of sizes on the curve, of trained sizes, of decays, of temperatures, and of sizes at each temperature."""
 
@@ -44,6 +53,8 @@ class SetView(Model):
     N: Annotated[int, DIMENSION] = 100
     runs: Annotated[int, RUNS] = 5
     seed: Annotated[int, SEED] = 0
+    rule_aside: SerializeAsAny[Rule] | None = None
+    """The user's rule, while one that has a theory stands in for it."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -78,14 +89,21 @@ def view_of(scenario: OnStoredSet) -> Fields | None:
     return view | {"weight_decay": None} if swept == (["weight_decay"], "error", True) else None
 
 
+def _with_first_priors(learner: Dynamics) -> Dynamics:
+    if not any(isinstance(cluster.p, Schedule) for cluster in learner.clusters):
+        return learner
+    clusters = learner.to_dict()["clusters"]
+    return learner.as_task(Dynamics, {"clusters": replacing_priors(clusters, starting_priors(clusters))})
+
+
 class SetScenarios:
     """This states the study's scenarios. Each method raises `ScenarioError` if the settings do not allow its own.
 
-    Only the learner's clusters, its prototypes and its rule count.
+    The theory takes only the learner's clusters, its prototypes and its rule. Priors keep their first values.
     """
 
     def __init__(self, learner: Dynamics, view: SetView) -> None:
-        self.learner, self.view = learner, view
+        self.learner, self.view = _with_first_priors(learner), view
         self.supervised = learner.rule.supervised
         self.bounds = min(view.low, view.alpha), max(view.high, view.alpha)
         usual_decay = _USUAL_DECAY if self.supervised else 0.0
@@ -101,11 +119,51 @@ class SetScenarios:
         others = [each for each in log_spaced(*self.bounds, _POINTS) if each != self.view.alpha]
         return self._with(alphas=[*others, self.view.alpha])
 
-    def trained(self) -> Batch:
-        """Return the simulation at a few sizes across the range."""
-        alphas = log_spaced(*self.bounds, 2 * _TRAINED + 1)[1::2]
-        changes = {"alphas": alphas, "N": self.view.N, "runs": self.view.runs, "seed": self.view.seed}
-        return affordable(self.curve.as_task(Batch, changes), PAGE_SECONDS)
+    @property
+    def has_theory(self) -> bool:
+        """Return whether the theory covers these settings."""
+        try:
+            return bool(self.curve)
+        except ScenarioError:
+            return False
+
+    @property
+    def _runs(self) -> Fields:
+        return {"N": self.view.N, "runs": self.view.runs, "seed": self.view.seed}
+
+    def _trained(self, alphas: list[float]) -> Batch:
+        return affordable(self.curve.as_task(Batch, self._runs | {"alphas": alphas}), PAGE_SECONDS)
+
+    def trained_across(self) -> Batch:
+        """Return the simulation at a few sizes across the range.
+
+        It leaves out the chosen size, so that moving that slider does not begin it anew.
+        """
+        return self._trained(log_spaced(self.view.low, self.view.high, 2 * _TRAINED + 1)[1::2])
+
+    def trained_at_size(self) -> Batch:
+        """Return the simulation at the chosen size."""
+        return self._trained([self.view.alpha])
+
+    @cached_property
+    def on_line(self) -> Dynamics:
+        """Return the learner that takes one example at a time, for long enough to overfit a stored set.
+
+        Its weight decay γ = ηκ has the effect of κ.
+        """
+        learner = self.learner
+        changes: Fields = {"alpha_max": max(learner.end, _LONG_ENOUGH), **dict.fromkeys(learner.alterations, 0)}
+        if learner.small_eta:
+            changes["eta"] = RATE.default
+        learner = learner.as_task(Dynamics, changes)
+        if learner.rule.has_pair_cost() and isinstance(learner.eta, float):
+            return learner.as_task(Dynamics, {"weight_decay": min(rounded(learner.eta * self.decay), 1000)})
+        return learner
+
+    def trained_on_line(self) -> Simulation:
+        """Return the simulation of that learner on a set of the chosen size, which needs no theory."""
+        changes = self._runs | {"training_set": self.view.alpha, "points": _MEASURED_TIMES}
+        return affordable(self.on_line.as_task(Simulation, changes), PAGE_SECONDS)
 
     def simpler(self, annealed: bool) -> Branches:
         """Return the hot limit or the annealed approximation, over the same range in α̃ = βα."""

@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.sweep_axes import key_name, measure_name
+from lvqdash.figures.sweep_axes import key_name
 from lvqdash.figures.sweeps import MOST_CURVES
 from lvqdash.prices.limit import affordable
 from lvqdash.rules import RULES, Rule
@@ -27,12 +27,14 @@ from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.axes import shown_axes, sweepable
 from lvqdash.web.pages.studies.study import opener, show_plots
+from lvqdash.web.pages.studies.sweep_headline import sweep_headline
 from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView
+from lvqdash.web.pages.studies.words import setting_words
 
 _NEEDS = {
-    "delta_q": "Δq needs two prototypes.",
+    "delta_q": "The distance is measured only for two prototypes.",
     "angle": "The angle needs two prototypes and two classes.",
-    "plateau_length": "No like prototypes specialised in this time: try VQ, or K = 3, or a longer training time.",
+    "plateau_length": "No like prototypes specialised in this time: try VQ, three prototypes, or longer training.",
 }
 """The reason why a sweep of each measure can be without any value."""
 
@@ -93,8 +95,14 @@ def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
     return view
 
 
+def _option(scenario: Dynamics, key: str) -> str:
+    """Return a key's entry in the menus, which is its name and then its symbol, if it has one of its own."""
+    name, symbol = key_name(scenario, key)
+    return f"{name} {symbol}".replace("_", " ") if name else setting_words(key).removeprefix("the ")
+
+
 def _form(scenario: Dynamics) -> list[html.Div]:
-    options = {key: " ".join(key_name(scenario, key)).replace("_", " ").strip() for key in sweepable(scenario)}
+    options = {key: _option(scenario, key) for key in sweepable(scenario)}
 
     def axis_row(name: str, title: str, choices: dict[str, str], help_text: str) -> list[Any]:
         return [
@@ -138,7 +146,7 @@ def _replaced_schedules(scenario: Dynamics, axes: list[Axis]) -> str:
         if axis.key.endswith(".p") and scheduled(fields["clusters"]) is not None:
             names.append("the priors")
         elif axis.key != "rule" and isinstance(lookup(fields, axis.key), dict):
-            names.append(key_name(scenario, axis.key)[1])
+            names.append(setting_words(axis.key))
     return f" The sweep's constant values take the place of the schedule of {' and '.join(names)}." if names else ""
 
 
@@ -164,19 +172,17 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen:
             chosen = sorted(set(view.at))
             changes["times"] = chosen or [scenario.end]
             screen.values["view.at"] = " ".join(f"{time:g}" for time in chosen)
-    swept, loss = scenario.as_task(Dynamics, changes), scenario.loss
+    swept = scenario.as_task(Dynamics, changes)
+    screen.headline = f"{scenario.rule.title} cannot be swept with these settings."
     plot = Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")
     with screen.refusing("Not computed"):
         plot = Plot("sweep", affordable(swept, PAGE_WORK))
     if not plot.refusal:
         result: SweepResult = context.result(swept)
-        loss = result.sweep.loss
+        screen.headline = sweep_headline(result, scenario.rule.title)
         importance, remark = _remark(result)
         screen.say(importance, remark + _replaced_schedules(scenario, axes))
         if np.isfinite(result.values[:, -1]).any():
             screen.values["open.best"] = True
-    title = "Each rule" if any(axis.key == "rule" for axis in axes) else scenario.rule.title
-    varied = " and ".join(key_name(scenario, axis.key)[1] for axis in axes if axis.key != "rule")
-    screen.headline = f"{title} · {measure_name(view.measure, loss)}" + (f" against {varied}" if varied else "")
     screen.slots["study-form"] = Slot(["sweep", sweepable(scenario)], lambda: _form(scenario))
     show_plots([plot], context, screen)

@@ -8,15 +8,13 @@ from dash import html
 
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.text import format_number
 from lvqdash.figures.training_set.curves import SIMPLER_THEORIES
-from lvqdash.figures.training_set.phases import PHASE_NAMES
 from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.learner import ALTERING, RATE
 from lvqdash.scenario.links import Address, Link, write_link
+from lvqdash.scenario.simulation import STORED_SET
 from lvqdash.scenario.training_set import SIZE
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.training_set import TrainingSetResult
@@ -26,20 +24,23 @@ from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Importance, Screen, Slot, as_sentence
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.mode import Cards
+from lvqdash.web.pages.studies.set_headline import on_line_headline, set_headline
 from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
+from lvqdash.web.pages.studies.stand_in import stand_in_words
 from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.learner import FURTHER
 from lvqdash.web.panels.simulation import refusal
 
-_OF_ON_LINE = "|".join(["eta", "hold", "alpha_max", r"init(\..*)?", *FURTHER])
-"""The keys of the controls that matter only in on-line learning."""
+_LEFT_OUT = "|".join(["alpha_max", *FURTHER])
+"""The keys of the controls that this study does not heed."""
+_OF_ON_LINE = r"eta|hold|init(\..*)?"
+"""The keys of the controls that matter only in the simulation which takes the place of the theory."""
 _SUGGESTED = "rslvq"
 _COVERED = sorted((name for name, kind in RULES.items() if kind.has_pair_cost()), key=lambda name: name != _SUGGESTED)
 """The names of the rules that the theory covers, with the suggested one first."""
-_LONG_ENOUGH = 300.0
-"""A training time in which a simulation overfits."""
-_USUAL = "Training goes on to its end, on stored examples. The gap between training and test is overfitting."
+_GAP = "The gap between training and test is overfitting."
+_USUAL = f"Training goes on to its end, on stored examples. {_GAP}"
 _TITLES = {"errors": "Test and training error", "costs": "Test and training cost"}
 _SWITCHES = {
     "hot": ("Hot limit", "The theory of the equilibrium page for β → 0, in which the training set leaves no trace."),
@@ -56,7 +57,9 @@ def _panel() -> list[Any]:
     ]
 
 
-def _form(bounds: tuple[float, float]) -> list[Any]:
+def _form(bounds: tuple[float, float], has_theory: bool) -> list[Any]:
+    """Return the settings. Without a theory the plot's α is a time, so the size has the symbol P/N."""
+
     def offer(key: str, value: str, text: str, help_text: str, kind: str = "") -> html.Button:
         return controls.button(key, text, value, kind=kind, control=f"offer.{value or key}", title=help_text)
 
@@ -65,44 +68,17 @@ def _form(bounds: tuple[float, float]) -> list[Any]:
         return offer("rule.name", name, f"Use {rule.titles[0]}", rule.summary, "primary" if name == _SUGGESTED else "")
 
     simulate = "Opens the learning page, and trains this rule there on a stored set of this size."
+    size = replace(SIZE, slider=bounds, symbol=SIZE.symbol if has_theory else STORED_SET.symbol)
     return [
-        html.Div(controls.slider("view.set.alpha", replace(SIZE, slider=bounds)), className="toolbar"),
+        html.Div(controls.slider("view.set.alpha", size), className="toolbar"),
         html.Div([
             controls.field("view.set.low", "from", "The smallest training set shown.", "Training sets from"),
             controls.field("view.set.high", "to", "The largest training set shown.", "Training sets to"),
             *(controls.switch(f"view.set.{key}", *words) for key, words in _SWITCHES.items()),
             *(use(name) for name in _COVERED),
-            offer("stored", "", "Simulate it →", simulate),
+            offer("stored", "", "Open on the learning page →", simulate),
         ], className="form"),
     ]  # fmt: skip
-
-
-def _to_simulation(scenarios: SetScenarios) -> Address:
-    """Return the learning page's state that simulates this set. There the weight decay γ = ηκ has the effect of κ."""
-    learner = scenarios.learner
-    changes: dict[str, Any] = {"alpha_max": max(learner.end, _LONG_ENOUGH), **dict.fromkeys(learner.alterations, 0)}
-    if learner.small_eta:
-        changes["eta"] = RATE.default
-    learner = learner.as_task(Dynamics, changes)
-    if learner.rule.has_pair_cost() and isinstance(learner.eta, float):
-        learner = learner.as_task(Dynamics, {"weight_decay": min(rounded(learner.eta * scenarios.decay), 1000)})
-    view = {"simulate": True, "training_set": scenarios.view.alpha, "log_time": True}
-    return Address("/", write_link(Link(learner.brief(), view)))
-
-
-def _headline(result: TrainingSetResult) -> str:
-    parts = [result.scenario.rule.title, f"α = {format_number(result.alphas[-1], 4)}"]
-    if not result.complete:
-        return " · ".join([*parts, "solving"])
-    about = "=" if result.exact[-1] else "≈"
-    if result.phase is not None:
-        parts.append(PHASE_NAMES[result.phase[-1]])
-    if result.match is not None and result.has_state[-1]:
-        parts.append(f"axis match {about} {result.match[-1]:.2f}")
-    if result.error is not None and result.train_error is not None:
-        errors = [f"test error {about} {result.error[-1]:.4f}", f"training error {about} {result.train_error[-1]:.4f}"]
-        parts += errors if result.has_state[-1] else [PHASE_NAMES[None]]
-    return " · ".join(parts)
 
 
 def _caveats(result: TrainingSetResult) -> str:
@@ -118,7 +94,10 @@ def _caveats(result: TrainingSetResult) -> str:
 def _left_out(learner: Dynamics) -> list[str]:
     """Return a sentence for each setting that alters the data, since this study is of the plain clusters."""
     names = (ALTERING[key].name.lower() for key in learner.alterations)
-    return [f"The {name} is left out here: this study is of the plain clusters." for name in names]
+    sentences = [f"The {name} is left out here: this study is of the plain clusters." for name in names]
+    if learner.priors_change:
+        sentences.append("The priors keep their first values here, since the set is stored once.")
+    return sentences
 
 
 def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
@@ -132,28 +111,59 @@ def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
             beside[role] = scenarios.simpler(annealed=role == "annealed")
         except ScenarioError as error:
             faults.append(f"The simpler theories are not all shown: {in_words(error)}.")
-    try:
-        if scenarios.view.simulate:
-            beside["simulation"] = scenarios.trained()
-    except ScenarioError as error:
-        faults.append(refusal(error))
+    if scenarios.view.simulate:
+        for role, trained in (("simulation", scenarios.trained_across), ("chosen", scenarios.trained_at_size)):
+            try:
+                beside[role] = trained()
+            except ScenarioError as error:
+                faults.append(refusal(error))
     return beside, list(dict.fromkeys(faults))
 
 
-def _show_outside(scenarios: SetScenarios, first: str, error: ScenarioError, screen: Screen) -> list[Plot]:
-    """Show why the theory does not cover these settings, and offer ways out. Return the blank plots."""
-    screen.headline = "The theory does not cover these settings"
-    cause = error.within("view", "set") if error.key == "weight_decay" else error
-    screen.say(Importance.REFUSAL, " ".join([as_sentence(in_words(cause)), *_left_out(scenarios.learner)]))
-    screen.values["offer.stored"] = True
-    screen.links["stored"] = _to_simulation(scenarios)
-    reason = "There is no theory for these settings.<br>Change them as the message says,<br>or simulate them."
+def _offer_rules(scenarios: SetScenarios, error: ScenarioError, screen: Screen) -> None:
+    """Offer the rules that have a theory if the fault lies with the rule, and the way to the learning page."""
     if error.key == "rule":
-        suggested = RULES[_SUGGESTED].titles[0]
-        reason = f"To see overfitting, press “Use {suggested}” below.<br>“Simulate it” trains your rule instead."
         screen.values |= {f"offer.{name}": True for name in _COVERED}
+    view = {"simulate": True, "training_set": scenarios.view.alpha, "log_time": True}
+    screen.values["offer.stored"] = True
+    screen.links["stored"] = Address("/", write_link(Link(scenarios.on_line.brief(), view)))
+
+
+def _simulation_alone(learner: Dynamics, scenarios: SetScenarios, why: str, context: Context, screen: Screen) -> Plot:
+    """Show the simulation of a learner that the theory does not cover, and return its plot.
+
+    `why` is the sentence that says what the theory lacks.
+    """
+    sentences = [why, *_left_out(learner)]
+    plot = Plot("curve", scenarios.on_line, options=Options(log_time=True), title="Simulated on a stored set")
+    try:
+        simulation = scenarios.trained_on_line()
+    except ScenarioError as error:
+        screen.headline = f"{learner.rule.title} has no theory here, and cannot be simulated with these settings."
+        screen.say(Importance.REFUSAL, " ".join([*sentences, refusal(error)]))
+        return replace(plot, refusal="Not simulated: the line above says why.")
+    screen.headline = on_line_headline(context.result(simulation), scenarios.view.alpha)
+    sentences.append("The thick curve is for examples that are always new.")
+    if learner.small_eta:
+        sentences.append(f"The runs take a learning rate of {RATE.default:g} in place of 0.")
+    screen.say(Importance.REFUSAL, " ".join(sentences))
+    return replace(plot, beside={"simulation": simulation})
+
+
+def _show_outside(
+    learner: Dynamics, scenarios: SetScenarios, error: ScenarioError, context: Context, screen: Screen
+) -> None:
+    """Show why the theory does not cover these settings, and the simulation in its place."""
+    screen.values |= {f"view.set.{key}": getattr(scenarios.view, key) for key in SIMULATION_SLIDERS}
+    _offer_rules(scenarios, error, screen)
+    cause = error.within("view", "set") if error.key == "weight_decay" else error
+    plot = _simulation_alone(learner, scenarios, as_sentence(in_words(cause)), context, screen)
+    # A link or a lesson may name a plot of the theory.
+    first = "errors" if scenarios.supervised else "costs"
+    reason = "There is no theory for these settings.<br>Change them as the message says."
     names = [first, *SECOND_PLOTS[scenarios.supervised]]
-    return [Plot(name, scenarios.learner, title=_TITLES[first], refusal=reason) for name in names]
+    blanks = [Plot(name, learner, title=_TITLES[first], refusal=reason) for name in names]
+    show_plots([plot, *blanks], context, screen, Cards(main=[plot.figure]))
 
 
 def _swept_plot(scenarios: SetScenarios, result: TrainingSetResult) -> Plot:
@@ -170,22 +180,25 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     """Show the study of training to the end on a stored set, against the size of that set."""
     view, supervised = whole_view.set, learner.rule.supervised
     scenarios = SetScenarios(learner, view)
-    screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(_OF_ON_LINE, key)}
-    screen.values["view.set.alpha"] = screen.cursor = view.alpha
-    screen.texts["vocabulary"] = "training"
-    screen.slots["study-form"] = Slot(["set", scenarios.bounds], lambda: _form(scenarios.bounds))
+    shape = scenarios.bounds, scenarios.has_theory
+    hidden = f"{_LEFT_OUT}|{_OF_ON_LINE}" if scenarios.has_theory else _LEFT_OUT
+    screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(hidden, key)}
+    screen.values["view.set.alpha"] = view.alpha
+    screen.slots["study-form"] = Slot(["set", *shape], lambda: _form(*shape))
     screen.slots["study-panel"] = Slot("set", _panel)
     if learner.rule.has_pair_cost():
         screen.values["view.set.weight_decay"] = scenarios.decay
-        if not supervised:
+        if not supervised and scenarios.has_theory:
             screen.values["view.set.beta"] = view.beta
     names = ("errors", "costs") if supervised else ("costs", "match")
     try:
         curve = scenarios.curve
     except ScenarioError as error:
-        show_plots(_show_outside(scenarios, names[0], error, screen), context, screen, Cards(main=[names[0]]))
+        _show_outside(learner, scenarios, error, context, screen)
         return
 
+    screen.cursor = view.alpha
+    screen.texts["vocabulary"] = "training"
     choices = SECOND_PLOTS[supervised]
     second = view.second if view.second in choices else next(iter(choices))
     shown = ["low", "high", "simulate"]
@@ -201,9 +214,11 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     beside, faults = _beside(scenarios)
     plots = [*(Plot(name, curve, beside) for name in names), _swept_plot(scenarios, result)]
     caveat = _caveats(result)
-    screen.headline = _headline(result)
+    screen.headline = set_headline(result, context.result(beside["chosen"]) if "chosen" in beside else None)
     # The only message so far is a preset's description, which must not hide the caveat.
     screen.say(Importance.DESCRIPTION, f"{screen.remark} {caveat}".strip() or _USUAL)
+    if view.rule_aside:
+        screen.say(Importance.FINDING, f"{stand_in_words(learner.rule, view.rule_aside)} {caveat or _GAP}")
     if left_out := _left_out(learner):
         screen.say(Importance.WARNING, " ".join([*left_out, caveat]).strip())
     if faults:

@@ -21,12 +21,12 @@ STUDIES = {
     "training_set": "Training set",
 }
 MEASURES = {
-    "error": "error at chosen times",
+    "error": "error at set times",
     "early_stopping": "least error over time",
-    "limit": "error ε(∞) in the limit",
-    "limit_or_least": "limit, or early stopping",
-    "delta_q": "distance Δq at the end",
-    "angle": "angle φ at the end",
+    "limit": "long-run error",
+    "limit_or_least": "limit or early stop",
+    "delta_q": "final distance Δq",
+    "angle": "final angle φ",
     "plateau_length": "length of the plateau",
 }
 MOST_VALUES = 100

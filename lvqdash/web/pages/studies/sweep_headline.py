@@ -1,0 +1,74 @@
+"""The headline of the study "Sweep"."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from lvqdash.figures.sweep_axes import in_shown_units, value_words
+from lvqdash.rules import Rule
+from lvqdash.scenario.sweeps import Sweep
+from lvqdash.tasks.sweep import ERRORS, SweepResult
+from lvqdash.web.pages.studies.words import fitting, loss_number, scoring, setting_words, span
+from lvqdash.web.panels.phrases import significant
+
+_WHEN = {
+    "limit": " in the long run",
+    "early_stopping": " at its best moment",
+    "limit_or_least": " in the long run or stopped early",
+}
+_OUTCOMES = {
+    "delta_q": "ends with its prototypes {} apart",
+    "angle": "ends {} degrees off the best flat boundary",
+    "plateau_length": "stays on a plateau for a time of {}",
+}
+"""What is said of the learner for each measure that is no error."""
+
+
+def _outcome(sweep: Sweep, low: float, high: float) -> str:
+    """Return what is said of a learner whose measure has this range, such as "gets 15.9 % to 19.8 % wrong"."""
+    if sweep.measure in ERRORS:
+        return scoring(sweep.loss, span(partial(loss_number, sweep.loss), low, high))
+    return _OUTCOMES[str(sweep.measure)].format(span(significant, low, high))
+
+
+def _when(sweep: Sweep) -> str:
+    """Return the words, after a space, for the moment that the headline is about, unless that goes without saying."""
+    if sweep.measure == "error" and len(sweep.times) > 1:
+        return " after the longest training"
+    return _WHEN.get(str(sweep.measure), "")
+
+
+def _is_chosen(keys: Sequence[str]) -> bool:
+    """Return whether the sweep is of one setting whose best value means something. Nobody chooses the data."""
+    return len(keys) == 1 and not keys[0].startswith("clusters") and keys[0] not in ("drift", "label_noise")
+
+
+def sweep_headline(result: SweepResult, title: str) -> str:
+    """Return the sentence on a sweep of the rule with this title: its best point, or else the range of its measure."""
+    sweep, keys = result.sweep, [axis.key for axis in result.axes]
+    learner = "The learner" if "rule" in keys else title
+    varied = " and ".join(map(setting_words, keys))
+    if not result.complete:
+        training = f"{learner} is being trained for each choice of"
+        return fitting(f"{training} {varied}…", f"{training} both settings…")
+    values = in_shown_units(sweep.measure, result.values[:, -1])
+    if not np.isfinite(values).any():
+        return f"{learner} gives no result anywhere in this sweep."
+    low, high, when = np.nanmin(values), np.nanmax(values), _when(sweep)
+    outcome, least = _outcome(sweep, low, high), _outcome(sweep, low, low)
+    if outcome == least:
+        where = "at every point" if np.isfinite(values).all() else "wherever there is a result"
+        return fitting(f"{learner} {outcome}{when}, {where}.", f"{learner} {outcome} {where}.")
+    if sweep.measure in ERRORS and _is_chosen(keys):
+        best = result.axes[0].values[np.nanargmin(values)]
+        if isinstance(best, Rule):
+            lead = f"{best.title} does best of these rules"
+        else:
+            lead = f"{learner} does best with {varied} at {value_words(best)}"
+        return fitting(f"{lead}, and {least}{when}.", f"{lead}, and {least}.", f"{lead}.")
+    return fitting(
+        f"{learner} {outcome}{when}, depending on {varied}.",
+        f"{learner} {outcome}, depending on {varied}.",
+        f"{learner} {outcome} in this sweep.",
+    )

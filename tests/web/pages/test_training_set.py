@@ -145,8 +145,7 @@ def test_a_drag_of_the_size_keeps_the_runs_at_the_other_sizes():
     drag = ask(("view.set.alpha", 7), **asked, work=work)
     after = finish(("view.set.alpha", 7), **asked, work=work)
     old, held, new = (
-        dict(zip(*curves(each, "errors")["simulated mean, test error"], strict=True))
-        for each in (before, drag, after)
+        dict(zip(*curves(each, "errors")["simulated mean, test error"], strict=True)) for each in (before, drag, after)
     )
     assert (old.keys() - held.keys(), new.keys() - held.keys(), len(held)) == ({50}, {7}, 8)
     assert held.items() <= old.items() and held.items() <= new.items()
@@ -161,6 +160,7 @@ def test_a_link_without_a_theory_keeps_its_rule_and_opens_on_the_simulation():
     drawn = curves(reply, "curve")
     training, test = (percent(drawn[name][1][-1]) for name in ("training error", "test error"))
     assert reply["texts"]["headline"].endswith(f"LVQ1 gets {training} of them wrong, and {test} of new ones.")
+    assert dropped(dialog("scenario", plot="curve", request=asked)["text"])["link"] == reply["link"]
 
 
 @pytest.mark.parametrize(

@@ -28,9 +28,7 @@ _NO_LIMIT = {
 }
 _SURE = 5e-4
 """The uncertainty of an error up to which its percentage is stated without an "about"."""
-_METHOD = (
-    "A soft rule's rate is multiplied by its softness, so that steps are alike. Widths grow with the variance."
-)
+_METHOD = "A soft rule's rate is multiplied by its softness, so that steps are alike. Widths grow with the variance."
 
 
 def _limit_headline(result: AsymptoticsResult) -> str:

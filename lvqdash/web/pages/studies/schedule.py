@@ -28,6 +28,7 @@ from lvqdash.web.pages.studies.study import opener, show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 
 _KNOTS = 5
+_READING = "The best found is never worse than the best constant or the locally optimal, but is not proven best."
 
 
 def own_course(scenario: Dynamics, view: StudiesView) -> Fields:
@@ -124,7 +125,7 @@ def _search(scenario: Dynamics, key: str, bounds: list[float]) -> ScheduleSearch
 def schedule_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
     """Show the study of the best schedule for one setting, beside the user's own schedule if there is one."""
     screen.values |= search_values(scenario, view)
-    screen.say(Importance.READING, "The best found is never worse than the constant or the locally optimal schedule, but is not proven best.")
+    screen.say(Importance.READING, _READING)
     searched, own = searched_key(scenario, view), own_key(scenario, view)
     search = None
     with screen.refusing("Not searched"):

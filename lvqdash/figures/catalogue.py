@@ -158,7 +158,7 @@ def _rule_search(result: RuleSearchResult, canvas: Canvas) -> Figures:
 
 @figures_for.register
 def _branches(result: BranchesResult, canvas: Canvas) -> Figures:
-    figures: Figures = {"branches": lambda: branch_diagram(result, canvas, canvas.options.quantity, "Branches")}
+    figures: Figures = {"branches": lambda: branch_diagram(result, canvas, canvas.options.quantity, "Outcomes")}
     for quantity, name in QUANTITY_NAMES.items():
         figures[quantity] = partial(branch_diagram, result, canvas, quantity, name[0].upper() + name[1:])
     return figures

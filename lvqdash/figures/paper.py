@@ -3,12 +3,13 @@
 import html
 import math
 import re
+from typing import Any
 
 from lvqdash.figures.parts import Figure, PlotAxis, Trace
 
 _LINE = 1.3
 """The height of a line, in units of the type size."""
-_WIDTHS = {"ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌": 0.9}
+_WIDTHS = {"ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌■▬┈┅◯○●◆✖─": 0.9}
 """The widths of Helvetica's letters, in the same unit."""
 _CELL_PADDING, _LEGEND_SIGN = 8, 44
 """These widths are in pixels, whatever the type size."""
@@ -91,6 +92,20 @@ def _turned_ticks(axis: PlotAxis, room: float, size: float) -> float:
     return max(widths) if widths and max(widths) * len(widths) > room else 0.0
 
 
+def _is_key_above(note: dict[str, Any]) -> bool:
+    return note.get("name") == "key" and note["yref"] == "paper" and note["y"] >= 1
+
+
+def _fit_key_above(figure: Figure, room: float, size: float) -> float:
+    """Wrap a key that stands above the plot, and return the height that its further lines add."""
+    added = 0
+    for note in filter(_is_key_above, figure["layout"].get("annotations", [])):
+        text = wrapped(note["text"], room - note["xshift"], size)
+        added += _line_count(text) - _line_count(note["text"])
+        note["text"] = text
+    return _LINE * size * added
+
+
 def _fit_words(figure: Figure, width: float, height: float, size: float) -> None:
     """Wrap the titles and notes of a plot whose area has this size. A title may be a little longer than its side."""
     layout = figure["layout"]
@@ -106,7 +121,7 @@ def _fit_words(figure: Figure, width: float, height: float, size: float) -> None
         if "name" not in note:
             notes.append(note | {"text": wrapped(note["text"], room, size)})
         # A key that is wider than the plot is left out, since it would cover the data if it were wrapped.
-        elif note["name"] != "key" or text_width(note["text"], size) < room:
+        elif note["name"] != "key" or _is_key_above(note) or text_width(note["text"], size) < room:
             notes.append(note)
     layout["annotations"] = notes
 
@@ -122,6 +137,7 @@ def fit_to_width(figure: Figure, width: float, title: str) -> None:
         layout["title"] = {"text": title, "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 0.4 * size}}
         layout["title"]["font"] = layout["font"]
     above = _LINE * size * (_line_count(title) + 0.5) if title else 0.0
+    above += _fit_key_above(figure, width - margin["l"] - size, size)
     if tables := [trace for trace in figure["data"] if trace["type"] == "table"]:
         margin = dict.fromkeys("lrtb", 2)
         body = _fit_table(tables[0], width - 4, size) + 6

@@ -184,13 +184,6 @@ class Canvas:
         """Add a text in the top right corner."""
         self.note(text, x, y, xanchor="right", yanchor="top", **more)
 
-    def key_note(self, entries: Sequence[str]) -> None:
-        """Add a key in one line of text, which is drawn far faster than a legend. A compact plot gets none."""
-        theme = self.theme
-        if not theme.compact:
-            look = {"font": theme.font(theme.colours.muted, 0.85), "bgcolor": translucent(theme.colours.paper, 0.8)}
-            self.note("  ".join(entries), 0.005, 0.005, xanchor="left", yanchor="bottom", name="key", **look)
-
     def figure(
         self, title: str, x: PlotAxis, y: PlotAxis, legend: bool = False, meta: Meta | None = None, **more: Any
     ) -> Figure:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.parts import SILENT, Canvas, PlotAxis, axis
-from lvqdash.figures.text import class_name, prototype_name, subscript
+from lvqdash.figures.text import class_name, prototype_name, subscript, worded
 from lvqdash.figures.theme import Style, Theme, class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.common import Scenario
 from lvqdash.theory.plane import Plane
 
+PLANE_TITLE = "Prototypes among the data"
 _CLOUD_POINTS = 220
 # The same draws every time, so that a slider stretches the cloud and does not reshuffle it.
 _NOISE = np.random.default_rng(7).standard_normal((12, _CLOUD_POINTS, 2))
@@ -75,9 +76,14 @@ def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
 
 def axis_titles(plane: Plane) -> tuple[str, str]:
     """Return the names of a plane's two axes."""
+    one, other = (f"towards cluster {sigma + 1}" for sigma in plane.clusters)
     first, second = (f"B{subscript(sigma)}" for sigma in plane.clusters)
-    across = f"along {second}" if abs(plane.cosine) < 1e-9 else f"across {first}, towards {second}"
-    return f"along {first}", across if plane.axes[1].any() else f"across {first}"
+    along = worded(f"{one} ({first})", f"along {first}")
+    if not plane.axes[1].any():
+        return along, worded("sideways", f"across {first}")
+    if abs(plane.cosine) < 1e-9:
+        return along, worded(f"{other} ({second})", f"along {second}")
+    return along, worded(f"sideways, {other}", f"across {first}, towards {second}")
 
 
 def plane_axes(theme: Theme, plane: Plane, bounds: Floats) -> tuple[PlotAxis, PlotAxis]:
@@ -87,12 +93,11 @@ def plane_axes(theme: Theme, plane: Plane, bounds: Floats) -> tuple[PlotAxis, Pl
     return x, y | {"scaleanchor": "x"}
 
 
-def prototype_dot(canvas: Canvas, point: Floats, S: int, marker: Style, **more: Any) -> int:
-    """Add the marker of the prototype S with its name beside it, and return the trace's index."""
+def prototype_dot(canvas: Canvas, point: Floats, S: int, marker: Style, side: str) -> int:
+    """Add the marker of the prototype S with its name on that `side`, and return the trace's index."""
     name = prototype_name(S)
-    side = ("bottom right", "top left", "top right", "bottom left", "middle right")[S]
     font = canvas.theme.font(canvas.theme.colours.ink, 1.05)
-    label = {"mode": "markers+text", "text": [name], "textposition": side, "textfont": font} | more
+    label = {"mode": "markers+text", "text": [name], "textposition": side, "textfont": font}
     return canvas.dots(point[:1], point[1:], name, marker, cliponaxis=False, showlegend=False, **label)
 
 

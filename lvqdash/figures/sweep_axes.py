@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.figures.names import rule_words, step_name
 from lvqdash.figures.parts import PlotAxis, axis, round_range
-from lvqdash.figures.text import LOSSES, format_number, subscript, symbols
+from lvqdash.figures.text import LOSSES, format_number, loss_title, subscript, symbols, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.rules import Rule
@@ -37,6 +37,20 @@ def measure_name(measure: str | None, loss: str) -> str:
         "angle": "angle φ in degrees",
         "plateau_length": "length of the plateau",
     }.get(measure or "", f"{name} {symbol}")
+
+
+def measure_title(measure: str | None, loss: str, brief: bool) -> str:
+    """Return the title of the axis of what a sweep measures."""
+    plain, symbol = loss_title(loss, brief=True), LOSSES[loss].symbol
+    titles = {
+        None: loss_title(loss, brief),
+        "limit": f"{plain}(∞)" if brief else f"{plain}(∞), in the long run",
+        "early_stopping": f"least {plain} over time",
+        "limit_or_least": f"final error {symbol}(∞), or {symbol} if stopped early",
+        "delta_q": "distance of the prototypes Δq",
+    }
+    name = measure_name(measure, loss)
+    return worded(titles.get(None if measure == loss else measure, name), name)
 
 
 def in_shown_units(measure: str | None, values: Any) -> Any:

@@ -7,8 +7,16 @@ from numpy.typing import NDArray
 
 from lvqdash.figures.marks import best_linear, star
 from lvqdash.figures.parts import SILENT, Canvas, Figure, axis, opens, packed, round_range
-from lvqdash.figures.sweep_axes import in_shown_units, key_name, measure_name, places, sweep_axis, value_words
-from lvqdash.figures.text import format_number, symbols
+from lvqdash.figures.sweep_axes import (
+    in_shown_units,
+    key_name,
+    measure_name,
+    measure_title,
+    places,
+    sweep_axis,
+    value_words,
+)
+from lvqdash.figures.text import format_number, symbols, worded
 from lvqdash.figures.theme import DASHES
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
@@ -42,6 +50,7 @@ class _SweepFigure:
         self.statuses = np.full(self.values.shape[:2], Status.OK, dtype=object)
         self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
         self.name = measure_name(self.sweep.measure, self.sweep.loss)
+        self.title = measure_title(self.sweep.measure, self.sweep.loss, self.theme.compact)
 
     def _time_words(self, time: float | None) -> str:
         """Return the words for a time in the unit of the sweep's points, or the measure's name if there is no time."""
@@ -60,7 +69,8 @@ class _SweepFigure:
         assert self.up
         theme, times = self.theme, self.sweep.times
         values = self.values[:, :, -1]
-        name = self.name if len(times) == 1 else f"{self.name} at {self._time_words(times[-1])}"
+        when = "" if len(times) == 1 else f" at {self._time_words(times[-1])}"
+        name = worded(self.title + when, self.name + when)
         x, y = np.meshgrid(places(self.across), places(self.up), indexing="ij")
         title = {"text": name, "side": "right"}
         bar = {"thickness": 0.8 * theme.type_size, "outlinewidth": 0, "ypad": 0, "title": title}
@@ -86,7 +96,14 @@ class _SweepFigure:
             words.append(symbol + value_words(self.up.values[level]))
         if len(self.sweep.times) > 1 or not self.up:
             words.append(self._time_words(self.sweep.times[column]))
-        return symbols(", ".join(words))
+        name = symbols(", ".join(words))
+        if name == self.name:
+            return self.title
+        # The legend's first entry says what its symbol stands for.
+        if level == column == 0 and not self.theme.compact:
+            meaning = key_name(self.sweep.scenario, self.up.key)[0] if self.up else "time"
+            return worded(f"{meaning} {name}".strip(), name)
+        return name
 
     def _add_curve(self, level: int, column: int) -> None:
         theme = self.theme
@@ -127,7 +144,7 @@ class _SweepFigure:
         if (best := self.result.best_linear_errors) is not None:
             best_linear(self.canvas, x, best)
             shown.append(best)
-        y = axis(theme, self.name, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
+        y = axis(theme, self.title, round_range(shown, None if np.any(values < 0) else 0, least_span=2e-3))
         # A point without a value has its sign on the floor.
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
         self._add_signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)

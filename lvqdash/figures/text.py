@@ -18,6 +18,40 @@ class Quantity(NamedTuple):
 LOSSES = {"error": Quantity("generalisation error", "ε"), "quantisation_error": Quantity("quantisation error", "E")}
 
 
+class Worded(str):
+    """The words for an axis, a curve or a column on a plot, which a CSV file calls by another name.
+
+    Programs read those files, so their names are part of the format, and the words on the screen are not.
+    """
+
+    in_csv: str
+
+
+def worded(words: str, in_csv: str) -> Worded:
+    """Return the markup `words`, for which a CSV file has the name `in_csv`."""
+    made = Worded(words)
+    made.in_csv = in_csv
+    return made
+
+
+def csv_name(words: str) -> str:
+    """Return the markup by which a CSV file knows the axis, curve or column that has these words."""
+    return words.in_csv if isinstance(words, Worded) else words
+
+
+def loss_title(loss: str, brief: bool = False) -> Worded:
+    """Return the title of an axis for a key of `LOSSES`, as it is measured on new examples."""
+    in_csv = " ".join(LOSSES[loss])
+    if loss == "error":
+        return worded("error on new examples ε", in_csv)
+    return worded(in_csv if brief else f"{in_csv} (the k-means cost)", in_csv)
+
+
+def seen_loss_title(loss: str, brief: bool = False) -> Worded:
+    """Return the title of an axis that also holds the loss on the examples that were trained on."""
+    return worded("share misclassified ε", "error ε") if loss == "error" else loss_title(loss, brief)
+
+
 def subscript(*indices: int) -> str:
     """Return indices from 0 as a subscript that counts from 1: ₁₂, or ₁,₁₂ if digits would run together."""
     return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(SUBSCRIPTS)

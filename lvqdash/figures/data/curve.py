@@ -8,7 +8,7 @@ from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
 from lvqdash.figures.online.common import own_name, played_figure, time_axis
 from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.parts import RUNS, Canvas, Figure, axis, round_range
-from lvqdash.figures.text import LOSSES, symbols, tinted
+from lvqdash.figures.text import seen_loss_title, symbols, tinted
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.simulation import spaced
@@ -60,6 +60,6 @@ def data_curve(result: DataResult, canvas: Canvas, trained: Mapping[str, DataRes
         highest = max((each.max(initial=0) for each in values), default=0.4)
         bounds = [0, min(np.ceil(10 * highest + 0.2) / 10, 1.02)]
     x = time_axis(theme, result.learner, first, end, log_time)
-    y = axis(theme, " ".join(LOSSES[loss]).removeprefix("generalisation "), bounds)
+    y = axis(theme, seen_loss_title(loss, theme.compact), bounds)
     canvas.corner_note("<br>".join(key), align="left", name="key")
     return played_figure(canvas, "Learning curve", x, y)

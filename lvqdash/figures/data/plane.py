@@ -5,7 +5,7 @@ import numpy as np
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.figures.plane import add_classes
-from lvqdash.figures.text import tinted
+from lvqdash.figures.text import tinted, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult, Projected
@@ -65,6 +65,6 @@ class RowsPlane(Trajectories):
         layout = drawn["layout"]
         layout["meta"]["starts"] = []
         if not self.plane.axes[1].any():
-            layout["xaxis"]["title"]["text"] = "along the means"
+            layout["xaxis"]["title"]["text"] = worded("along the class means", "along the means")
             layout["yaxis"]["title"]["text"] = "widest spread across them"
         return drawn

@@ -5,7 +5,7 @@ import numpy as np
 from lvqdash.figures.online.common import prototype_colours, prototype_symbol
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, blank, packed, round_range
-from lvqdash.figures.text import markup, prototype_name
+from lvqdash.figures.text import markup, prototype_name, worded
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.data import DataResult
 
@@ -69,7 +69,8 @@ def _columns(result: DataResult, canvas: Canvas, now: Moment) -> Figure:
         moving += [(S, "x", x), (S, "customdata", values)]
     reach = round_range([np.abs(result.standardised[:, :, shown]), [0]], least_span=0.1)[1]
     look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
-    x_axis = axis(theme, "standard score", [-reach, reach], **look)
+    scale = worded("deviations from mean" if theme.compact else "standard deviations from the mean", "standard score")
+    x_axis = axis(theme, scale, [-reach, reach], **look)
     ticks = [markup(name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}") for name in names]
     y_axis = axis(theme, "", [-0.5, len(shown) - 0.5], tickvals=heights.tolist(), ticktext=ticks, automargin=True)
     title = f"{_TITLE}: {len(shown)} of {result.N:,} columns" if len(shown) < result.N else _TITLE

@@ -10,46 +10,63 @@ from itertools import product
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
+from lvqdash.figures.keys import Margin, in_lines, key_above
 from lvqdash.figures.labels import position, upright
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, round_range
-from lvqdash.figures.text import format_number, symbols, tinted
-from lvqdash.figures.theme import Theme, translucent
+from lvqdash.figures.text import csv_name, format_number, loss_title, symbols, tinted, worded
+from lvqdash.figures.theme import PROJECTOR, Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.branches import BranchesResult, BranchStretch
 from lvqdash.tasks.transitions import FoundTransition
 
-KIND_NAMES = {"continuous": "continuous", "first_order": "first order", "appears": "appears", "vanishes": "vanishes"}
-SPINODAL_MEANINGS = {"alpha_s": "new state appears", "alpha_d": "old state vanishes"}
+KIND_NAMES = {
+    "continuous": worded("gradual split", "continuous"),
+    "first_order": worded("jump", "first order"),
+    "appears": worded("valley appears", "appears"),
+    "vanishes": worded("valley vanishes", "vanishes"),
+}
+KIND_TERMS = {"continuous": "continuous", "first_order": "first order"}
+"""The physicist's terms, which follow the words where there is room."""
+SPINODAL_MEANINGS = {
+    "alpha_s": worded("new valley appears", "new state appears"),
+    "alpha_d": worded("old valley vanishes", "old state vanishes"),
+}
 QUANTITY_NAMES = {
-    "R": "overlaps R",
+    "R": "positions R",
     "Q": "lengths Q",
     "delta": "specialisation Δ",
-    "energy": "energy ⟨e⟩",
+    "energy": "mean cost ⟨e⟩",
     "quantisation_error": "quantisation error",
     "f": "free energy f",
     "excess": "excess free energy",
 }
 _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (1.3, "dot")}
 """The width and the dashes of a branch of each standing."""
-_SIGNS = {"lowest": "━", "metastable": "– –", "unstable": "···", "simulated": "○"}
+_STANDING_NAMES = {"lowest": "lowest valley", "metastable": "higher (metastable)", "unstable": "unstable"}
+_SIGNS = {"lowest": "━", "unstable": "···", "metastable": "– –", "simulated": "○"}
 _LEAST_GAP = 0.015
 """The share of the axis by which a spinodal must be off a transition to have a line of its own."""
-_Y_TITLES = QUANTITY_NAMES | {
-    "R": "overlaps R<sub>k1</sub> with cluster 1",
+_Y_TITLES = {
+    "R": worded("position towards cluster 1, R<sub>k1</sub>", "overlaps R<sub>k1</sub> with cluster 1"),
     "Q": "squared lengths Q<sub>kk</sub>",
-    "quantisation_error": "quantisation error E",
-    "excess": "f − f of the lowest minimum",
+    "delta": worded("how far the prototypes part, Δ", "specialisation Δ"),
+    "energy": worded("cost of a new example, energy ⟨e⟩", "energy ⟨e⟩"),
+    "quantisation_error": loss_title("quantisation_error"),
+    "f": worded("height of the valley, free energy f", "free energy f"),
+    "excess": worded("height above the lowest valley, f − f<sub>min</sub>", "f − f of the lowest minimum"),
 }
 
 
 def set_size_axis(theme: Theme, low: float, high: float) -> PlotAxis:
     """Return the axis of α̃, which is logarithmic unless its range is narrow."""
-    return axis(theme, "training set α̃ = βP / N", [low, high], log=high > 3 * low)
+    title = worded("size of the training set α̃", "training set α̃ = βP / N")
+    return axis(theme, title, [low, high], log=high > 3 * low)
 
 
 def transition_name(transition: FoundTransition) -> str:
-    """Return a transition's kind and its α̃."""
-    return f"{KIND_NAMES[transition.kind]} {format_number(transition.alpha_c, 4)}"
+    """Return what happens at a transition, and at which α̃."""
+    kind, alpha = KIND_NAMES[transition.kind], format_number(transition.alpha_c, 4)
+    return worded(f"{kind} at {alpha}", f"{csv_name(kind)} {alpha}")
 
 
 def _spinodals(transitions: Sequence[FoundTransition], x: PlotAxis) -> Iterator[tuple[float, str]]:
@@ -69,16 +86,20 @@ def _mark_transitions(canvas: Canvas, transitions: Sequence[FoundTransition], x:
     ends = np.interp([0, 0.985], [0, 1], y["range"])
     bottom, top = 10**ends if y["type"] == "log" else ends
 
-    def mark(alpha: float, name: str, opacity: float, on_the_right: bool = False) -> None:
+    def mark(alpha: float, event: str, name: str, term: str | None, opacity: float, on_the_right: bool = False) -> None:
         stroke, place = theme.stroke(translucent(theme.colours.muted, opacity), 1), position(x, alpha)
         canvas.line([alpha, alpha], [bottom, top], name, stroke, showlegend=False, **SILENT)
         # A notebook does not place labels, and shows only those that are apart.
         apart = all(abs(place - label["x"]) > 0.045 * np.ptp(x["range"]) for label in canvas.notes)
-        upright(canvas, name, place, on_the_right, visible=apart)
+        # Where room is short, what follows the colon is dropped. On a phone that may have to be the number.
+        words = f"{name}: {term}" if term else name
+        if theme.compact:
+            words = f"{event}: {format_number(alpha, 4)}"
+        upright(canvas, words, place, on_the_right, visible=apart)
 
     for transition in transitions:
         name, alpha = transition_name(transition), transition.alpha_c
-        mark(alpha, name, 0.45)
+        mark(alpha, KIND_NAMES[transition.kind], name, KIND_TERMS.get(transition.kind), 0.45)
         click = {
             "meta": {"edit": "jump"},
             "customdata": [jump_value(transition)],
@@ -87,7 +108,9 @@ def _mark_transitions(canvas: Canvas, transitions: Sequence[FoundTransition], x:
         marker = theme.marker(theme.colours.ink, 11, "triangle-down", rim=0)
         canvas.dots([alpha], [top], name, marker, cliponaxis=False, showlegend=False, **click)
     for alpha, key in _spinodals(transitions, x):
-        mark(alpha, f"spinodal {format_number(alpha, 4)}: {SPINODAL_MEANINGS[key]}", 0.25, key == "alpha_d")
+        meaning, number = SPINODAL_MEANINGS[key], format_number(alpha, 4)
+        name = worded(f"{meaning} at {number}", f"spinodal {number}: {csv_name(meaning)}")
+        mark(alpha, meaning, name, "spinodal", 0.25, key == "alpha_d")
 
 
 def jump_value(transition: FoundTransition) -> str:
@@ -98,16 +121,13 @@ def jump_value(transition: FoundTransition) -> str:
     return f"{alpha:.6g} {low / margin:.4g} {high * margin:.4g}"
 
 
-def _add_small_key(canvas: Canvas) -> dict[str, float]:
-    """Add a key as text above the plot, and return margins with room for it. A legend would take a third of a phone."""
-    traces, margin = canvas.traces, canvas.theme.margin
-    entries = [f"{sign} {name}" for name, sign in _SIGNS.items() if any(trace["name"] == name for trace in traces)]
-    lines = ["   ".join(entries[start : start + 2]) for start in range(0, len(entries), 2)]
-    pinned = (trace for trace in traces if trace.get("showlegend"))
+def _add_small_key(canvas: Canvas) -> Margin:
+    """Add a key as text above the plot, and return margins with room for it. A legend would take far more."""
+    drawn = {trace["name"] for trace in canvas.traces}
+    lines = in_lines([f"{sign} {_STANDING_NAMES.get(name, name)}" for name, sign in _SIGNS.items() if name in drawn])
+    pinned = (trace for trace in canvas.traces if trace.get("showlegend"))
     lines += [f"{tinted('– –', trace['line']['color'])} {trace['name']}" for trace in pinned]
-    place = {"xref": "x domain", "xanchor": "left", "yanchor": "bottom", "align": "left", "name": "key"}
-    canvas.note("<br>".join(lines), 0, 1, xshift=18 - margin["l"], yshift=5, **place)
-    return margin | {"t": margin["t"] + (1.25 * canvas.theme.type_size * len(lines) + 4)}
+    return key_above(canvas, lines, canvas.theme.margin)
 
 
 def _add_stretch(canvas: Canvas, stretch: BranchStretch, quantity: str, pin: Pin | None) -> None:
@@ -128,7 +148,9 @@ def _quantity_axis(theme: Theme, result: BranchesResult, quantity: str, values: 
     """Return an axis that holds the values. It is logarithmic for lengths that differ widely."""
     title = _Y_TITLES[quantity]
     if quantity == "energy" and any(len(stretch[quantity]) > 1 for stretch in result.branches):
-        title = "test error ⟨e⟩; thin: training error"
+        title = worded("cost on new examples ⟨e⟩; thin: on stored ones", "test error ⟨e⟩; thin: training error")
+    elif theme.compact:
+        title = worded(QUANTITY_NAMES[quantity], csv_name(title))
     if quantity == "Q" and values:
         every = np.concatenate(values)
         low, high = every.min(), every.max()
@@ -164,8 +186,9 @@ def branch_diagram(result: BranchesResult, canvas: Canvas, quantity: str, title:
     x, y = set_size_axis(theme, low, high), _quantity_axis(theme, result, quantity, values)
     _mark_transitions(canvas, result.transitions, x, y)
     if result.complete and not result.branches:
-        canvas.note("No finite minimum in this range")
-    margin = _add_small_key(canvas) if theme.compact else theme.margin
+        canvas.note("No valley in this range")
+    is_cramped = theme.compact or theme.scale == PROJECTOR
+    margin = _add_small_key(canvas) if is_cramped else theme.margin
     for name, style in _STANDINGS.items():
-        canvas.line([np.nan] * 2, [np.nan] * 2, name, theme.stroke(theme.colours.muted, *style))
-    return canvas.figure(title, x, y, legend=not theme.compact, meta={"cursor": True}, margin=margin, annotations=[])
+        canvas.line([np.nan] * 2, [np.nan] * 2, _STANDING_NAMES[name], theme.stroke(theme.colours.muted, *style))
+    return canvas.figure(title, x, y, legend=not is_cramped, meta={"cursor": True}, margin=margin, annotations=[])

@@ -8,14 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from lvqdash.figures.keys import Margin, key_above
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, Trace, axis, blank, packed
-from lvqdash.figures.text import format_number, prototype_name, subscript
+from lvqdash.figures.text import format_number, prototype_name, subscript, tinted, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.landscape import Coordinates
 from lvqdash.tasks.landscape import LandscapeResult
 
-_HEIGHT_TITLE = "f − f<sub>min</sub>"
+_EXCESS = "f − f<sub>min</sub>"
+_RAMP = ("#440154", "#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
+"""Evenly spaced colours of the scale Viridis, from low to high."""
+_OF_TWO = (
+    ("how far they part", "how far the prototypes part", "specialisation", "u₁ − u₂"),
+    ("which strays more", "which of them strays further", "imbalance", "ln(C₂₂ / C₁₁)"),
+)
+"""Each axis for two prototypes has few words, full words, a term and a formula."""
 
 
 def _separation_words(contrast: Floats) -> str:
@@ -35,7 +43,9 @@ def _contrast_formulas(contrasts: Floats) -> list[str]:
 def _axis_titles(coordinates: Coordinates, brief: bool) -> list[str]:
     """Return words for both axes, followed by their formulas unless they must be `brief`."""
     if coordinates.ensemble.K == 2:
-        return ["specialisation", "imbalance"] if brief else ["specialisation u₁ − u₂", "imbalance ln(C₂₂ / C₁₁)"]
+        if brief:
+            return [worded(few, term) for few, _, term, _ in _OF_TWO]
+        return [worded(f"{full}<br>{term} {formula}", f"{term} {formula}") for _, full, term, formula in _OF_TWO]
     words = list(map(_separation_words, coordinates.contrasts))
     formulas = _contrast_formulas(coordinates.contrasts)
     return words if brief else ["<br>".join(pair) for pair in zip(words, formulas, strict=True)]
@@ -95,9 +105,20 @@ class _LandscapeFigure:
     def _colours(self) -> Trace:
         size = self.theme.type_size
         bar = {"thickness": 0.8 * size, "outlinewidth": 0, "xpad": 6, "ypad": 0, "tickfont": {"size": 0.85 * size}}
-        title = {"text": _HEIGHT_TITLE, "side": "right", "font": {"size": size}}
-        bar |= self._ticks() | {"title": title}
-        return {"colorscale": "Viridis", "showscale": not self.theme.compact, "colorbar": bar}
+        if self.theme.compact:
+            bar |= {"thickness": 0.5 * size, "xpad": 0}
+        else:
+            bar["title"] = {"text": f"height: free energy {_EXCESS}", "side": "right", "font": {"size": size}}
+        return {"colorscale": "Viridis", "colorbar": bar | self._ticks()}
+
+    def _add_key(self, dot: str, margin: Margin) -> Margin:
+        """Add a key that says in words what the colours and the minima's sign `dot` mean, and return the margins."""
+        ramp = "".join(tinted("■", colour) for colour in _RAMP)
+        if self.theme.compact:
+            lines = [f"valley, likely {ramp} unlikely", f"{dot} outcomes; 1 is the lowest"]
+        else:
+            lines = [f"valley: most likely {ramp} least likely", f"{dot} where training can end; 1 is lowest"]
+        return key_above(self.canvas, lines, margin)
 
     def _marks(self) -> tuple[Floats, Floats, Trace]:
         """Return the x and y of the minima, and the keys by which a trace numbers them and a click chooses one."""
@@ -105,7 +126,7 @@ class _LandscapeFigure:
         x, y = np.array([at for _, at in self.coordinates.marks]).reshape(-1, 2).T
         return x, y, {
             "text": [str(index + 1) for index in numbers], "customdata": numbers,
-            "meta": {"edit": "view.state"}, "hovertemplate": "minimum %{text}<extra></extra>",
+            "meta": {"edit": "view.state"}, "hovertemplate": "valley %{text}, counted from the lowest<extra></extra>",
         }  # fmt: skip
 
     def _add_hatching(self) -> None:
@@ -126,7 +147,7 @@ class _LandscapeFigure:
             self.canvas.note("w₁ runs away ↓", 0.5, 0, yanchor="bottom", **look)
             self.canvas.note("w₂ runs away ↑", 0.5, 1, yanchor="top", **look)
         elif np.any(self.capped):
-            words = "a cap on C sets the height" if theme.type_size == Theme().type_size else "C capped"
+            words = "a cap on straying sets the height" if theme.type_size == Theme().type_size else "capped"
             self.canvas.note(f"hatched: {words}", 0.5, 0, yanchor="bottom", **look)
 
     def map(self) -> Figure:
@@ -141,13 +162,16 @@ class _LandscapeFigure:
         x, y, marks = self._marks()
         numbers = {"mode": "markers+text", "textposition": "top right", "textfont": {"color": "#fff", "weight": 700}}
         self.canvas.dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **numbers, **marks)
-        titles = _axis_titles(self.coordinates, brief=theme.compact and self.coordinates.ensemble.K > 2)
+        titles = _axis_titles(self.coordinates, brief=theme.compact)
         across, up = (
-            axis(theme, title, [-r, r], showgrid=False, automargin="<br>" in title)
-            for title, r in zip(titles, self.coordinates.reach, strict=True)
+            axis(theme, title, [-r, r], showgrid=False) for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
         self._add_notes()
-        return self.canvas.figure(self.title, across, up, meta={"follows": True}, annotations=[])
+        # The ticks are short. The full titles have a second line.
+        size = theme.type_size
+        room = {"l": 3.6 * size} if theme.compact else {"l": 5.2 * size, "b": 4.9 * size}
+        margin = self._add_key("●" if theme.dark else "○", theme.margin | room)
+        return self.canvas.figure(self.title, across, up, meta={"follows": True}, margin=margin)
 
     def _add_flags(self) -> list[dict[str, Any]]:
         """Add a line from each minimum up, since a well is too narrow to look into. Return the numbers on top."""
@@ -180,7 +204,7 @@ class _LandscapeFigure:
             "gridcolor": colours.paper, "zeroline": False, "showbackground": False, "showspikes": False, "nticks": 5,
             "tickfont": {"size": 0.8 * size},
         }  # fmt: skip
-        titles = [*_axis_titles(self.coordinates, brief=True), _HEIGHT_TITLE]
+        titles = [*_axis_titles(self.coordinates, brief=True), f"height {_EXCESS}"]
         x, y, z = (style | {"title": {"text": title, "font": {"size": 0.9 * size}}} for title in titles)
         z |= self._ticks() | {"showbackground": True, "backgroundcolor": colours.grid}
         # The camera is far off, so that the nearest titles do not loom. `assets/scene.js` is measured for this view.
@@ -198,11 +222,11 @@ class _LandscapeFigure:
             veil.stands_for = np.where(self.capped, landscape.f, np.nan)
             grey = [[0, "#9aa0aa"], [1, "#9aa0aa"]]
             self.canvas.add(grid | {"z": veil, "name": "capped", "colorscale": grey, "showscale": False})
-            words = "grey: C capped" if theme.compact else "grey: a cap on C sets the height"
+            words = "grey: capped" if theme.compact else "grey: a cap on straying sets the height"
             self.canvas.note(words, 0.5, 1, yanchor="top")
         scene = self._scene() | {"annotations": self._add_flags()}
-        layout: dict[str, Any] = {"scene": scene, "margin": dict.fromkeys("lrtb", 0), "uirevision": "camera"}
-        return self.canvas.figure(self.title, {}, {}, annotations=[], **layout)
+        margin = self._add_key(tinted("●", theme.class_colour(1)), dict.fromkeys("lrtb", 0))
+        return self.canvas.figure(self.title, {}, {}, scene=scene, margin=margin, uirevision="camera")
 
 
 def landscape_figure(result: LandscapeResult, canvas: Canvas) -> Figure:

@@ -9,14 +9,14 @@ from itertools import cycle
 
 import numpy as np
 
-from lvqdash.figures.equilibrium.branches import KIND_NAMES, SPINODAL_MEANINGS, set_size_axis
+from lvqdash.figures.equilibrium.branches import KIND_NAMES, KIND_TERMS, SPINODAL_MEANINGS, set_size_axis
 from lvqdash.figures.equilibrium.states import COUNTS
 from lvqdash.figures.labels import position, within
 from lvqdash.figures.marks import settings_ring
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.regions import shade, strips
 from lvqdash.figures.sweep_axes import key_name, places
-from lvqdash.figures.text import symbols
+from lvqdash.figures.text import csv_name, symbols, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.training_set.phases import exact_onset
 from lvqdash.kernels import Floats
@@ -72,13 +72,14 @@ def _path(lines: Sequence[_Line], values: Floats, kind: str, key: str) -> Floats
 def _styles(theme: Theme) -> Iterator[tuple[str, str, str, str, str]]:
     """Yield for each curve of the diagram the kind of its transitions, the key of its α̃, its name, colour and dash."""
     for index, (kind, name) in enumerate(KIND_NAMES.items()):
-        if kind in ("appears", "vanishes"):
-            yield kind, "alpha_c", f"a minimum {name}", theme.neutral(index), "dash"
+        if term := KIND_TERMS.get(kind):
+            words = name if theme.compact else f"{name} ({term})"
+            yield kind, "alpha_c", worded(words, csv_name(name)), theme.neutral(index), "solid"
         else:
-            yield kind, "alpha_c", name, theme.neutral(index), "solid"
+            yield kind, "alpha_c", worded(name, f"a minimum {csv_name(name)}"), theme.neutral(index), "dash"
     for (key, meaning), dash in zip(SPINODAL_MEANINGS.items(), ("dot", "longdashdot"), strict=True):
-        words = meaning.split()[-1] if theme.compact else meaning
-        yield "first_order", key, f"spinodal: {words}", theme.neutral(1), dash
+        words = meaning if theme.compact else f"{meaning} (spinodal)"
+        yield "first_order", key, worded(words, f"spinodal: {csv_name(meaning)}"), theme.neutral(1), dash
 
 
 def _size_axis(theme: Theme, heights: list[float], searched: Sequence[float]) -> PlotAxis:

@@ -5,7 +5,7 @@ import numpy as np
 from lvqdash.figures.labels import next_to, position
 from lvqdash.figures.names import difference
 from lvqdash.figures.parts import RUNS, Canvas, Figure, axis, round_range
-from lvqdash.figures.text import symbols
+from lvqdash.figures.text import symbols, worded
 from lvqdash.tasks.profile import ProfileResult
 
 
@@ -23,7 +23,9 @@ def profile_figure(result: ProfileResult, canvas: Canvas) -> Figure:
     lengths, every = np.concatenate([[each.lengths, each.f] for each, _, _ in curves], axis=1)
     # The walls on either side would dwarf the wells.
     shown = every[every <= np.nanpercentile(every, 85)] if np.isfinite(every).any() else every
-    title = f"squared length Q<sub>{K}{K}</sub> of the longest prototype"
+    symbol = f"Q<sub>{K}{K}</sub>"
+    words = f"squared length of the longest prototype, {symbol}"
+    title = worded(words, f"squared length {symbol} of the longest prototype")
     x = axis(theme, title, [lengths.min(), lengths.max()], log=True)
     y = axis(theme, "least free energy f", round_range([shown, wells[wells[:, 0] <= lengths.max(), 1]]))
     for index, (length, f) in enumerate(wells):

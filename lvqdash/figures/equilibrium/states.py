@@ -7,9 +7,10 @@ import math
 
 import numpy as np
 
+from lvqdash.figures.keys import plane_key
 from lvqdash.figures.labels import next_to
 from lvqdash.figures.parts import Canvas, Figure, blank
-from lvqdash.figures.plane import add_data, plane_axes, plane_bounds, prototype_dot
+from lvqdash.figures.plane import PLANE_TITLE, add_data, plane_axes, plane_bounds
 from lvqdash.figures.text import format_number, prototype_name, prototypes_clause
 from lvqdash.figures.theme import translucent
 from lvqdash.solvers.equilibrium.regions import kind_of
@@ -57,7 +58,7 @@ def state_words(state: Configuration, K: int) -> str:
     else:
         near = [k for k in range(len(state.R)) if k not in state.far]
         text = f"{prototypes_clause(near, 'sits', 'sit')} on the mean of the data"
-        text += " and differ only outside span(B): the clusters are not detected." if len(near) > 1 else "."
+        text += " and differ only along the noise: the clusters are not detected." if len(near) > 1 else "."
     if state.far:
         text += f" {prototypes_clause(state.far, 'lies', 'lie')} far out, held only by a small share in each example."
     if len(state.R) < K:
@@ -75,7 +76,7 @@ def prototypes_figure(result: EquilibriumResult, canvas: Canvas) -> Figure:
     """Draw the listed state that the option `state` chooses. A ring's radius is the distance from the plane."""
     states, scenario = listed_states(result), result.scenario
     if not states:
-        return blank(canvas.theme, "Prototypes in span(B)", "No state has been found yet.")
+        return blank(canvas.theme, PLANE_TITLE, "No state has been found yet.")
     state = states[min(canvas.options.state, len(states) - 1)]
     theme, K, plane = canvas.theme, len(scenario.labels), canvas.plane(scenario)
     points = plane.coordinates(state.R)
@@ -92,8 +93,9 @@ def prototypes_figure(result: EquilibriumResult, canvas: Canvas) -> Figure:
             canvas.line(x, y, words, stroke, hovertemplate=f"{words}<extra></extra>")
         else:
             off_scale.append(words + ", off the scale")
-        prototype_dot(canvas, point, k, theme.marker(colour, 14, "hexagon"), mode="markers")
-    canvas.key_note(["+ centre", "◌ distance out of the plane"])
+        marker = theme.marker(colour, 14, "hexagon")
+        canvas.dots(point[:1], point[1:], prototype_name(k), marker, cliponaxis=False, showlegend=False)
+    margin = plane_key(canvas, ["+ centre", "◌ distance out of the plane"])
     if off_scale:
         backing = translucent(theme.colours.paper, 0.9)
         canvas.corner_note("<br>".join(off_scale), 0.995, 0.995, align="right", bgcolor=backing)
@@ -102,4 +104,4 @@ def prototypes_figure(result: EquilibriumResult, canvas: Canvas) -> Figure:
         angle, distance = 2.5 * k - 0.8, 1.4 * theme.type_size
         shift = {"xshift": distance * math.cos(angle), "yshift": distance * math.sin(angle)}
         next_to(canvas, prototype_name(k), *point, **shift)
-    return canvas.figure(f"Prototypes: {state_name(state, K)}", *plane_axes(theme, plane, bounds))
+    return canvas.figure(f"Prototypes: {state_name(state, K)}", *plane_axes(theme, plane, bounds), margin=margin)

@@ -10,7 +10,7 @@ from lvqdash.figures.marks import best_linear
 from lvqdash.figures.names import difference
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, opens, packed, round_range
 from lvqdash.figures.section import Cut, boundary_cuts
-from lvqdash.figures.text import LOSSES, symbols
+from lvqdash.figures.text import loss_title, symbols, worded
 from lvqdash.figures.theme import DASHES, Theme, class_marker
 from lvqdash.scenario.learner import Learner
 from lvqdash.tasks.dynamics import DynamicsResult
@@ -18,7 +18,10 @@ from lvqdash.tasks.dynamics import DynamicsResult
 
 def time_axis(theme: Theme, learner: Learner, first: float, last: float, log: bool) -> PlotAxis:
     """Return the axis of the learner's time. It begins at `first` if it is logarithmic, and else at 0."""
-    title = "rescaled time α̃ = ηα" if learner.small_eta else "time α = examples / N"
+    title = worded("examples per dimension α", "time α = examples / N")
+    if learner.small_eta:
+        words = "time × learning rate α̃" if theme.compact else "time × learning rate, α̃ = ηα"
+        title = worded(words, "rescaled time α̃ = ηα")
     return axis(theme, title, [first if log else 0, last], log)
 
 
@@ -75,7 +78,8 @@ def add_best_linear_error(canvas: Canvas, result: DynamicsResult) -> None:
 
 def errors_axis(canvas: Canvas, learner: Learner, start: float = 0.0) -> PlotAxis:
     """Return an axis for the learner's error, which holds the canvas' traces from the time `start` on."""
-    return axis(canvas.theme, " ".join(LOSSES[learner.loss]), round_range(canvas.values(start), least_span=0.01))
+    title = loss_title(learner.loss, canvas.theme.compact)
+    return axis(canvas.theme, title, round_range(canvas.values(start), least_span=0.01))
 
 
 def compared_errors(

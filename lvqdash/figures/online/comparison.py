@@ -62,4 +62,6 @@ def comparison_table(result: ComparisonResult, canvas: Canvas) -> Figure:
     """Draw a table of each rule's error in the long run, and of how much that depends on its width."""
     heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
     rows = list(map(_cells, result.table))
-    return table_figure(canvas, "The limit ε(∞) at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1])
+    return table_figure(
+        canvas, "Error in the long run ε(∞), at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1]
+    )

@@ -11,11 +11,23 @@ from lvqdash.figures.marks import TRAINING_COLOUR, best_linear, deviation_bars, 
 from lvqdash.figures.online.common import note_left_out, own_name, played_figure, prototype_colours, time_axis
 from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.parts import RUNS, Canvas, Figure, PlotAxis, axis, blank, round_range
-from lvqdash.figures.text import LOSSES, class_name, prototype_name, subscript, symbols, tinted
+from lvqdash.figures.text import (
+    class_name,
+    loss_title,
+    prototype_name,
+    seen_loss_title,
+    subscript,
+    symbols,
+    tinted,
+    worded,
+)
 from lvqdash.figures.theme import DASHES, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
+
+_MOST_WORDED = 4
+"""A legend of more curves has only their symbols, which the vertical axis explains."""
 
 
 class _Series(NamedTuple):
@@ -27,6 +39,8 @@ class _Series(NamedTuple):
     dash: int = 0
     entry: tuple[int, ...] = ()
     """The curve's indices in the simulation's array, after that of time."""
+    words: str = ""
+    """The words that stand before a name that is a symbol, if the legend has room for them."""
 
 
 def _shortenable(canvas: Canvas, whole: str, short: str, x: float, y: float, **place: Any) -> None:
@@ -91,9 +105,11 @@ class Curves:
 
     def _several(self, title: str, y_title: str, curves: Sequence[_Series], measured: str = "") -> Figure:
         """Draw several curves with a legend. `measured` is the simulation's attribute for them, if it has one."""
+        has_room = len(curves) <= _MOST_WORDED and not self.theme.compact
         for curve in curves:
             stroke = self.theme.stroke(curve.colour, 2, DASHES[curve.dash % 4])
-            self.canvas.line(self.result.times, curve.values, curve.name, stroke)
+            name = worded(f"{curve.words} {curve.name}", curve.name) if curve.words and has_room else curve.name
+            self.canvas.line(self.result.times, curve.values, name, stroke)
         values = self.canvas.values()
         if measured:
             for curve in curves:
@@ -164,7 +180,7 @@ class Curves:
     def learning_curve(self) -> Figure:
         """Draw the error, with the benchmarks and the simulation. Under changing data, each class has a curve too."""
         theme, result, loss, runs = self.theme, self.result, self.scenario.loss, self.simulated
-        name, symbol = LOSSES[loss]
+        title = loss_title(loss, theme.compact)
         classifies = loss == "error"
         stored = runs if runs and runs.scenario.stored and len(runs.times) else None
         self._add_compared(loss, self.scenario.rule.title)
@@ -180,26 +196,35 @@ class Curves:
         if stored:
             # The least possible error is left out, since the training error goes below it.
             values += self._add_stored_set(stored)
-            name = name.removeprefix("generalisation ")
+            title = seen_loss_title(loss, theme.compact)
         else:
             if classifies and result.least_error is not None:
                 self._add_least_possible(result.least_error)
             values += self._add_measured(loss, theme.colours.ink, 3)
         if class_key:
-            name = "tracking error"
+            title = worded("error on the current data ε", "tracking error ε")
             self.canvas.corner_note(class_key)
         bounds = _error_range(values) if classifies else round_range(values, least_span=0.01)
-        return self._figure("Learning curve", axis(theme, f"{name} {symbol}", bounds), annotations=[])
+        return self._figure("Learning curve", axis(theme, title, bounds), annotations=[])
 
     def overlaps(self) -> Figure:
         """Draw the overlap R of each prototype with the direction of each cluster that spans the plane."""
         curves = [
-            _Series(f"R{subscript(S, sigma)}", self.result.R[:, S, sigma], colour, dash, (S, sigma))
+            _Series(
+                f"R{subscript(S, sigma)}",
+                self.result.R[:, S, sigma],
+                colour,
+                dash,
+                (S, sigma),
+                f"prototype {S + 1}, cluster {sigma + 1}:",
+            )
             for S, colour in enumerate(self.colours)
             for dash, sigma in enumerate(dict.fromkeys(self.canvas.options.plane(len(self.scenario.clusters))))
         ]
-        y_title = "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>"
-        return self._several("Overlaps of prototypes and clusters", y_title, curves, "R")
+        y_title = worded(
+            "prototype S towards cluster σ, R<sub>Sσ</sub>", "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>"
+        )
+        return self._several("Positions towards the clusters: overlaps R", y_title, curves, "R")
 
     def lengths(self) -> Figure:
         """Draw the overlaps Q among the prototypes. Pins, and runs with more than three, show only the Q_SS."""
@@ -207,9 +232,10 @@ class Curves:
         for S, T in combinations_with_replacement(range(K), 2):
             if K <= 3 or S == T:
                 colour, dash = (self.colours[S], 0) if S == T else (self.theme.colours.muted, S + T)
-                curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T)))
-        y_title = "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>"
-        drawn = self._several("Overlaps among prototypes", y_title, curves, "Q")
+                words = "squared length" if S == T else "dot product"
+                curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T), words))
+        y_title = worded("dot product of prototypes, Q<sub>ST</sub>", "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>")
+        drawn = self._several("Lengths and dot products: overlaps Q", y_title, curves, "Q")
         # The pins lie on top, and do not set the range.
         pinned = Canvas()
         for pin in self.pins:
@@ -245,11 +271,13 @@ class Curves:
         """Draw the distance within each pair of prototypes. A single pair is compared with the pins."""
         if self.result.delta_q is not None:
             self._add_compared("delta_q", "Δq")
-            y = axis(self.theme, "Δq = |w₁ − w₂|", round_range([*self.canvas.values(), [0.0]], floor=0))
+            title = worded("distance Δq = |w₁ − w₂|", "Δq = |w₁ − w₂|")
+            y = axis(self.theme, title, round_range([*self.canvas.values(), [0.0]], floor=0))
             return self._figure("Distance between the prototypes", y)
         curves = []
         for index, (S, T) in enumerate(combinations(range(len(self.colours)), 2)):
-            name = f"|{prototype_name(S)} − {prototype_name(T)}|"
+            one, other = prototype_name(S), prototype_name(T)
+            name = worded(f"from {one} to {other}", f"|{one} − {other}|")
             curves.append(_Series(name, self.result.distances[:, S, T], self.theme.neutral(index), index))
         return self._several("Distances between the prototypes", "distance", curves)
 

@@ -8,7 +8,7 @@ import numpy as np
 from lvqdash.figures.online.moment import Moment, changing_priors
 from lvqdash.figures.parts import Canvas, Figure, axis, packed
 from lvqdash.figures.plane import axis_titles
-from lvqdash.figures.text import class_name, format_number
+from lvqdash.figures.text import class_name, format_number, worded
 from lvqdash.figures.theme import class_marker, translucent
 from lvqdash.kernels import Floats
 from lvqdash.simulation.examples import KOHONEN_WINDOW
@@ -68,7 +68,7 @@ class SampleViews:
     def on_span(self) -> Figure:
         """Draw the examples in the plane of two clusters' directions."""
         plane = self.canvas.plane(self.scenario)
-        return self._view("Seen in span(B)", plane.axes, axis_titles(plane))
+        return self._view("Seen in the clusters' plane, span(B)", plane.axes, axis_titles(plane))
 
     def at_random(self) -> Figure:
         """Draw the examples along two random directions."""
@@ -77,8 +77,10 @@ class SampleViews:
 
     def on_prototypes(self) -> Figure:
         """Draw the examples in the plane of the first two prototypes, which turns as they learn."""
-        title, axes = "Seen in the plane of w₁ and w₂: press play", self.result.prototype_axes
-        return self._view(title, np.eye(axes.shape[2]), ("along w₁ − w₂", "across"), axes)
+        title, axes = "Seen in the prototypes' plane: press play", self.result.prototype_axes
+        return self._view(
+            title, np.eye(axes.shape[2]), (worded("from prototype w₂ towards w₁", "along w₁ − w₂"), "across"), axes
+        )
 
     def windows(self) -> Figure:
         """Draw the share of the examples in Kohonen's window and in the window δ, against the dimension."""
@@ -86,7 +88,7 @@ class SampleViews:
         ratio, rescaled = f"Kohonen's ratio window, ω = {KOHONEN_WINDOW}", f"window δ = {format_number(shares.delta)}"
         self.canvas.line(shares.N, shares.kohonen, ratio, theme.stroke(theme.neutral(1), 2.4, "dash"))
         self.canvas.line(shares.N, shares.rescaled, rescaled, theme.stroke(theme.neutral(0), 2.4))
-        title = f"Examples inside the window, at {self.scenario.time_symbol} = {format_number(last)}"
+        title = f"Examples inside the window, at time {self.scenario.time_symbol} = {format_number(last)}"
         x = axis(theme, "dimension N", shares.N[[0, -1]].tolist(), log=True)
         y = axis(theme, "share of the examples", [0, 1.04], tickformat=".0%")
         return self.canvas.figure(title, x, y, legend=True)

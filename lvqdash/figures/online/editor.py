@@ -11,7 +11,7 @@ from lvqdash.figures.inputs import Pin
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.online.window import GAP, gaps_around
 from lvqdash.figures.parts import SILENT, Canvas, Figure, Meta, axis, filled
-from lvqdash.figures.text import symbols
+from lvqdash.figures.text import symbols, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.solvers.online.details import rounded_up
@@ -80,7 +80,9 @@ class Editor:
             if pin.result.scenario.rule.supervised:
                 self._add_pin(pin)
         corners = self.bounds.repeat(2)[1:-1]
-        for side, (f, name) in enumerate(((rule.right, "f<sub>J</sub>, right"), (rule.wrong, "f<sub>W</sub>, wrong"))):
+        for side, (f, which, symbol) in enumerate(((rule.right, "right", "J"), (rule.wrong, "wrong", "W"))):
+            noun = which if theme.compact else f"{which} prototype"
+            name = worded(f"{noun} f<sub>{symbol}</sub>", f"f<sub>{symbol}</sub>, {which}")
             self.canvas.line(corners, np.repeat(f, 2), name, theme.stroke(theme.neutral(-side), 2.6))
         dotted = theme.stroke(translucent(theme.colours.muted, 0.4), 1, "dot")
         upright = {"type": "line", "y0": -top, "y1": top, "layer": "below", "line": dotted}

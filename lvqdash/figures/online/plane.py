@@ -6,12 +6,23 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
+from lvqdash.figures.keys import plane_key
 from lvqdash.figures.marks import best_linear
 from lvqdash.figures.online.common import boundaries, own_name, prototype_colours, prototype_symbol
 from lvqdash.figures.online.moment import Moment, changing_priors, times_beside
 from lvqdash.figures.parts import RUNS, SILENT, Canvas, Figure, Trace, filled, packed
-from lvqdash.figures.plane import add_data, cloud_size, cluster_cloud, outside, plane_axes, plane_bounds, prototype_dot
+from lvqdash.figures.plane import (
+    PLANE_TITLE,
+    add_data,
+    cloud_size,
+    cluster_cloud,
+    outside,
+    plane_axes,
+    plane_bounds,
+    prototype_dot,
+)
 from lvqdash.figures.section import Cut, extent_within, outline, window_cuts
+from lvqdash.figures.sides import name_sides
 from lvqdash.figures.text import prototype_name, symbols, tinted
 from lvqdash.figures.theme import Style, translucent
 from lvqdash.kernels import Floats
@@ -52,7 +63,7 @@ class Trajectories:
         reach: How far from the origin boundaries and windows are drawn.
     """
 
-    title = "Prototypes in span(B)"
+    title = PLANE_TITLE
 
     def __init__(self, result: DynamicsResult, canvas: Canvas, named_after: Learner | None = None) -> None:
         self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
@@ -202,9 +213,10 @@ class Trajectories:
             name = own_name(scenario, [pin for pin, *_ in self.pinned], prototype_name(S))
             keyed: Trace = {"legendgroup": RUNS, "legendrank": 1} if S == 0 else {}
             trails.append(self.canvas.line(x, y, name, self._trail_stroke(self.colours[S]), **keyed))
-        for S, colour in enumerate(self.colours):
-            marker = theme.marker(colour, 14, prototype_symbol(scenario, S))
-            dot = prototype_dot(self.canvas, self.now.of(self.paths)[S], S, marker)
+        markers = [theme.marker(colour, 14, prototype_symbol(scenario, S)) for S, colour in enumerate(self.colours)]
+        points = self.now.of(self.paths)
+        for S, side in enumerate(name_sides(theme, points, self.paths, self.bounds, markers[0]["size"])):
+            dot = prototype_dot(self.canvas, points[S], S, markers[S], side)
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 
     def figure(self) -> Figure:
@@ -214,7 +226,7 @@ class Trajectories:
         if self.simulated and len(self.simulated.times):
             self._add_simulated(self.simulated)
         self._add_prototypes()
-        self.canvas.key_note(["+ centre", *key])
+        margin = plane_key(self.canvas, ["+ centre", *key])
         if far := outside(self.paths[-1], self.bounds):
             text = f"{', '.join(map(prototype_name, far))} {'ends' if len(far) == 1 else 'end'} far out"
             self.canvas.corner_note(text, 0.995, 0.995)
@@ -224,4 +236,4 @@ class Trajectories:
         motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
         meta = {"starts": starts, "motion": None if self.paused else motion}
         x, y = plane_axes(self.theme, self.plane, self.bounds)
-        return self.canvas.figure(self.title, x, y, meta=meta, annotations=[])
+        return self.canvas.figure(self.title, x, y, meta=meta, margin=margin, annotations=[])

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.inputs import Pin
+from lvqdash.figures.keys import Margin, plane_key
 from lvqdash.figures.online.common import boundaries, note_left_out, prototype_colours, prototype_symbol
 from lvqdash.figures.online.narration import VISIBLE_MOVE, sentences
 from lvqdash.figures.parts import SILENT, Canvas, Figure, Meta, filled, packed
 from lvqdash.figures.plane import outside, plane_axes, plane_bounds, prototype_dot
 from lvqdash.figures.section import Cut, boundary_cuts, outline, window_cuts
+from lvqdash.figures.sides import name_sides
 from lvqdash.figures.text import class_name, prototype_name, prototypes_clause, symbols, tinted
 from lvqdash.figures.theme import Style, class_marker, translucent
 from lvqdash.kernels import Floats
@@ -22,7 +24,7 @@ from lvqdash.theory.state import PARAMETER
 _BEFORE = "The prototypes wait for the first example."
 _GAP = np.full(2, np.nan)
 _LABEL_SIDES = ("top right", "top left", "middle right", "middle left", "top center")
-"""The side of each prototype on which its name stands. No name is below, where the key would cover it."""
+"""The side of each prototype on which its name stands if it has room. None is below, where the key is."""
 
 
 class _Scene:
@@ -87,18 +89,17 @@ class _Scene:
             for index, label in enumerate(self.scenario.classes[: len(signs)])
         ]
 
-    def add_words(self, words: str, key: list[str]) -> None:
-        """Add the `words` above the plot, and the key. `assets/walkthrough.js` shows the first note as HTML."""
+    def add_words(self, words: str, key: list[str]) -> Margin:
+        """Add the key, and the `words` above the plot, which a page shows as HTML. Return margins that hold both."""
         theme = self.theme
         place = {"xanchor": "left", "xshift": -3.5 * theme.type_size, "yanchor": "bottom", "yshift": 4, "align": "left"}
         self.canvas.note(words, 0, 1, font=theme.font(theme.colours.ink, 1.1), name="caption", **place)
-        self.canvas.key_note(key)
+        return plane_key(self.canvas, key) | {"t": theme.type_size * (4.6 if theme.compact else 3.4)}
 
-    def figure(self, title: str, meta: Meta) -> Figure:
+    def figure(self, title: str, meta: Meta, margin: Margin) -> Figure:
         x, y = plane_axes(self.theme, self.plane, self.bounds)
         x["title"]["text"], y["title"]["text"] = "first coordinate", "second coordinate"
-        top = self.theme.type_size * (4.6 if self.theme.compact else 3.4)
-        return self.canvas.figure(title, x, y, meta=meta, margin=self.theme.margin | {"t": top})
+        return self.canvas.figure(title, x, y, meta=meta, margin=margin)
 
 
 def k_means_figure(result: WalkthroughResult, canvas: Canvas) -> Figure:
@@ -117,8 +118,8 @@ def k_means_figure(result: WalkthroughResult, canvas: Canvas) -> Figure:
         scene.add_dots(path[-1, S : S + 1], f"centre {S + 1}", theme.marker(colour, 17, "x"))
     words = f"Each round uses all {len(scene.examples):,} examples.<br>The centres stop after round {len(path) - 1}."
     starts = [{"at": at.tolist(), "colour": colour} for at, colour in zip(path[0], colours, strict=True)]
-    scene.add_words(words, [*scene.class_key(), "✖ centre"])
-    return scene.figure("k-means: all at once", {"starts": starts} if scene.plane.axes[1].any() else {})
+    margin = scene.add_words(words, [*scene.class_key(), "✖ centre"])
+    return scene.figure("k-means: all at once", {"starts": starts} if scene.plane.axes[1].any() else {}, margin)
 
 
 class Stepping(_Scene):
@@ -210,9 +211,12 @@ class Stepping(_Scene):
         }
         for index in traces["newest"]:
             self.canvas.traces[index]["marker"]["line"]["color"] = theme.colours.ink
-        for S, colour in enumerate(self.colours):
-            marker = theme.marker(colour, 18, prototype_symbol(self.scenario, S))
-            prototypes[S]["dot"] = prototype_dot(self.canvas, self.after[S], S, marker, textposition=_LABEL_SIDES[S])
+        markers = [
+            theme.marker(colour, 18, prototype_symbol(self.scenario, S)) for S, colour in enumerate(self.colours)
+        ]
+        sides = name_sides(theme, self.after, self.paths, self.bounds, markers[0]["size"], _LABEL_SIDES)
+        for S, side in enumerate(sides):
+            prototypes[S]["dot"] = prototype_dot(self.canvas, self.after[S], S, markers[S], side)
         return traces | {"prototypes": prototypes}
 
     def _aside(self, w: Floats) -> str:
@@ -250,9 +254,9 @@ class Stepping(_Scene):
             "reach": self.reach,
         }
         said = steps["sentences"][self.shown]
-        self.add_words("<br>".join([" ".join(said[:2]), *said[2:]]), key)
+        margin = self.add_words("<br>".join([" ".join(said[:2]), *said[2:]]), key)
         note_left_out(self.canvas, [pin for pin in self.pins if pin not in alike], "it has other examples")
         place = {"xanchor": "left", "yanchor": "top", "align": "left", "name": "aside"}
         self.canvas.note(steps["asides"][self.shown], 0.01, 0.99, **place)
         meta = {"walkthrough": steps if self.shown == self.count else None}
-        return self.figure(f"{rule.title}: one at a time", meta)
+        return self.figure(f"{rule.title}: one at a time", meta, margin)

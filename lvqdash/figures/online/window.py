@@ -12,7 +12,7 @@ from scipy.special import expit
 
 from lvqdash.figures.online.common import note_left_out
 from lvqdash.figures.parts import Canvas, Figure, axis, blank, filled, round_range
-from lvqdash.figures.text import class_name, format_number, symbols
+from lvqdash.figures.text import class_name, csv_name, format_number, symbols, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.rules.regions import Averaging
@@ -20,6 +20,12 @@ from lvqdash.tasks.dynamics import DynamicsResult
 
 GAP = "d<sub>J</sub> − d<sub>W</sub>"
 _GAP_TITLE = f"← classified rightly     {GAP}     wrongly →"
+_NEARER_TITLE = "← w₁ nearer     d₁ − d₂     w₂ nearer →"
+_BY_CLASS = (
+    worded("right prototype f<sub>J</sub>", "f<sub>J</sub>, the right prototype"),
+    worded("wrong prototype f<sub>W</sub>", "f<sub>W</sub>, the wrong one"),
+)
+_BY_NUMBER = worded("first prototype f₁", "f₁"), worded("second prototype f₂", "f₂")
 
 
 def _gaps(result: DynamicsResult, times: Sequence[float]) -> Floats:
@@ -51,18 +57,19 @@ def window_shape(result: DynamicsResult, canvas: Canvas) -> Figure:
     foreign = [pin for pin in pins if pin.result.scenario.rule.supervised != rule.supervised]
     ends = [(pin, float(pin.result.times[-1])) for pin in pins if pin not in foreign]
     gaps = np.unique(np.concatenate([_gaps(result, moments), *(_gaps(pin.result, [last]) for pin, last in ends)]))
-    names = ("f<sub>J</sub>, the right prototype", "f<sub>W</sub>, the wrong one") if rule.supervised else ("f₁", "f₂")
+    names = _BY_CLASS if rule.supervised else _BY_NUMBER
     for index, time in enumerate(moments):
         for S, f in enumerate(result.step_shape(gaps, time).T):
             colour = theme.neutral(-S)
             if index == 0:
                 canvas.line(gaps, f, names[S], theme.stroke(colour, 2.2), **filled(colour, 0.08))
             else:
-                canvas.line(gaps, f, f"{names[S]}, at the start", theme.stroke(colour, 2.2, "dot"))
+                name = worded(f"{names[S]}, at the start", f"{csv_name(names[S])}, at the start")
+                canvas.line(gaps, f, name, theme.stroke(colour, 2.2, "dot"))
     for pin, last in ends:
         f = pin.result.step_shape(gaps, last)[:, 0]
         canvas.line(gaps, f, symbols(pin.name), theme.pin_stroke(pin.number))
-    title = _GAP_TITLE if rule.supervised else "← w₁ nearer     d₁ − d₂     w₂ nearer →"
+    title = _GAP_TITLE if rule.supervised else _NEARER_TITLE
     x = axis(theme, title, gaps[[0, -1]].tolist())
     y = axis(theme, "strength of the step f", round_range([*canvas.values(), [0.0]]))
     note_left_out(canvas, foreign, "rules with and without labels share no axis")
@@ -84,7 +91,7 @@ def penalty(result: DynamicsResult, canvas: Canvas) -> Figure:
     if rule.averaging == Averaging.BELL:
         stroke = theme.stroke(theme.neutral(1), 1.8, "dash")
         canvas.line(gaps[300:], expit(2 * f.max() * gaps[300:]), "logistic function", stroke)
-    x, y = axis(theme, GAP, shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
+    x, y = axis(theme, worded(_GAP_TITLE, GAP), shown[[0, -1]].tolist()), axis(theme, "cost", round_range([cost]))
     return canvas.figure(title, x, y, legend=True)
 
 
@@ -108,7 +115,10 @@ def gap_density(result: DynamicsResult, canvas: Canvas) -> Figure:
             "fillcolor": translucent(theme.colours.accent, 0.1), "line": {"width": 0}, "layer": "below",
             "name": "window", "showlegend": True,
         })  # fmt: skip
-    title = f"Where the examples fall at {scenario.time_symbol} = {format_number(end)}"
-    x = axis(theme, GAP if rule.supervised else "d₁ − d₂", bounds, zeroline=True, zerolinecolor=theme.colours.muted)
-    y = axis(theme, "density", round_range([densities, [0.0]], floor=0, least_span=1e-15))
+    title = f"Where the examples fall at time {scenario.time_symbol} = {format_number(end)}"
+    gap = worded(_GAP_TITLE, GAP) if rule.supervised else worded(_NEARER_TITLE, "d₁ − d₂")
+    x = axis(theme, gap, bounds, zeroline=True, zerolinecolor=theme.colours.muted)
+    y = axis(
+        theme, worded("density of examples", "density"), round_range([densities, [0.0]], floor=0, least_span=1e-15)
+    )
     return canvas.figure(title, x, y, legend=True, shapes=shapes)

@@ -10,6 +10,7 @@ import re
 import numpy as np
 import pytest
 
+from lvqdash.figures.text import csv_name
 from lvqdash.scenario.links import write_link
 from lvqdash.web.pages.gallery import panel_names
 from lvqdash.web.site import GALLERY, SCENARIO_PAGES
@@ -18,8 +19,8 @@ from tests.web.asking import ask, assert_not_blank, check_figures, finish
 
 
 def curves(figure, series):
-    """The points of each trace with that name, which may be followed by a number."""
-    named = [(re.sub("<[^>]*>", "", trace["name"].replace("<sub>", "_")), trace) for trace in figure["data"]]
+    """The points of each trace that has that name in a CSV file, which may be followed by a number."""
+    named = [(re.sub("<[^>]*>", "", csv_name(trace["name"]).replace("<sub>", "_")), trace) for trace in figure["data"]]
     found = [trace for name, trace in named if name == series or re.fullmatch(rf"{re.escape(series)} [\d.]+", name)]
     points = [np.array([trace["x"].exact, trace["y"].exact]) for trace in found]
     pieces = [piece for each in points for piece in np.split(each, np.flatnonzero(np.isnan(each[0])), axis=1)]

@@ -7,6 +7,7 @@ browser knows a plot's size, so they are chosen for several sizes at once. Lengt
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
@@ -50,7 +51,13 @@ def _along(costs: Floats, K: int, *prototypes: int) -> Floats:
 
 
 def name_sides(
-    theme: Theme, shown: Floats, paths: Floats, bounds: Floats, diameter: float, usual: Sequence[str] = USUAL_SIDES
+    theme: Theme,
+    shown: Floats,
+    paths: Floats,
+    bounds: Floats,
+    diameter: float,
+    usual: Sequence[str] = USUAL_SIDES,
+    others: ArrayLike = (),
 ) -> list[str]:
     """Return the side of each prototype's name. Of all choices it is the one that covers least.
 
@@ -61,6 +68,7 @@ def name_sides(
         bounds: The ranges of the axes, which have the same scale, as [axis, end].
         diameter: The size of a prototype's marker, in pixels.
         usual: The side that each prototype takes if nothing is in the way.
+        others: Further markers to keep clear of, such as the prototypes of pins, as [marker, axis].
     """
     K, marker = len(shown), np.full(2, diameter / theme.type_size)
     # Plotly leaves a quarter of the marker's radius, and a pixel, between it and the name.
@@ -68,12 +76,14 @@ def name_sides(
     passed = paths[np.linspace(0, len(paths) - 1, _MOMENTS).astype(int)]
     scales = np.array(_PHONE_SIZES if theme.compact else _PLOT_SIZES) / np.ptp(bounds, axis=1).max()
     # A case is one moment at one size.
-    cases = np.multiply.outer(scales, np.nan_to_num([shown, *passed])).reshape(-1, K, 2)
+    fixed = np.tile(np.reshape(others, (-1, 2)), (_MOMENTS + 1, 1, 1))
+    moments = np.nan_to_num(np.concatenate([np.array([shown, *passed]), fixed], axis=1))
+    cases = np.concatenate(np.multiply.outer(scales, moments))
     weights = np.tile([1, *[_WEIGHT_OF_PATH / _MOMENTS] * _MOMENTS], len(scales))
-    apart = cases[:, :, None] - cases[:, None]
+    apart = cases[:, :K, None] - cases[:, None]
     across, up = np.array(list(SIDES.values())).T
     on_markers = _covered(apart, weights, step, marker)[:, :, across, up].sum(axis=1)
-    on_names = _covered(apart, weights, step, _NAME)[:, :, across[:, None] - across, up[:, None] - up]
+    on_names = _covered(apart[:, :, :K], weights, step, _NAME)[:, :, across[:, None] - across, up[:, None] - up]
     unusual = np.where(np.array(list(SIDES)) == np.array(usual[:K])[:, None], 0, _WEIGHT_OF_HABIT)
     total = np.zeros([1] * K)
     for T in range(K):

@@ -44,8 +44,8 @@ def measure_title(measure: str | None, loss: str, brief: bool) -> str:
     plain, symbol = loss_title(loss, brief=True), LOSSES[loss].symbol
     titles = {
         None: loss_title(loss, brief),
-        "limit": f"{plain}(∞)" if brief else f"{plain}(∞), in the long run",
-        "early_stopping": f"least {plain} over time",
+        "limit": "error in the long run ε(∞)" if loss == "error" else f"{plain}(∞)",
+        "early_stopping": "least error over time ε" if loss == "error" else f"least {plain} over time",
         "limit_or_least": f"final error {symbol}(∞), or {symbol} if stopped early",
         "delta_q": "distance of the prototypes Δq",
     }

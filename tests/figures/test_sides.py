@@ -56,6 +56,13 @@ def test_prototypes_that_have_room_keep_their_usual_sides():
     assert sides_of(np.array([[0.0, 0], [2, 2], [-2, 2], [2, -2], [-2, -2]])) == list(USUAL_SIDES)
 
 
+def test_a_name_gives_way_to_the_prototype_of_a_pin():
+    points, ring = np.array([[0.0, 0], [2, 2]]), np.array([0.3, -0.3])
+    side, _ = name_sides(Theme(), points, points[None], BOUNDS, MARKER, others=[ring])
+    marker = 50 * ring - MARKER / 2, 50 * ring + MARKER / 2
+    assert depth(name_box(points[0], side), marker) < 0 < depth(name_box(points[0], USUAL_SIDES[0]), marker)
+
+
 @pytest.mark.parametrize("preset", ["07-plateau", "09-dead-unit", "13-symmetric", "14-five"])
 def test_the_names_are_clear_at_both_ends_of_a_run(preset):
     figure = ask(("preset", preset), plots={"plane": True})["figures"]["plane"]

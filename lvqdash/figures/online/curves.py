@@ -26,9 +26,6 @@ from lvqdash.kernels import Floats
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.simulation import SimulationResult
 
-_MOST_WORDED = 4
-"""A legend of more curves has only their symbols, which the vertical axis explains."""
-
 
 class _Series(NamedTuple):
     """A curve in a plot of several. `dash` counts through the dash patterns."""
@@ -39,8 +36,6 @@ class _Series(NamedTuple):
     dash: int = 0
     entry: tuple[int, ...] = ()
     """The curve's indices in the simulation's array, after that of time."""
-    words: str = ""
-    """The words that stand before a name that is a symbol, if the legend has room for them."""
 
 
 def _shortenable(canvas: Canvas, whole: str, short: str, x: float, y: float, **place: Any) -> None:
@@ -105,11 +100,9 @@ class Curves:
 
     def _several(self, title: str, y_title: str, curves: Sequence[_Series], measured: str = "") -> Figure:
         """Draw several curves with a legend. `measured` is the simulation's attribute for them, if it has one."""
-        has_room = len(curves) <= _MOST_WORDED and not self.theme.compact
         for curve in curves:
             stroke = self.theme.stroke(curve.colour, 2, DASHES[curve.dash % 4])
-            name = worded(f"{curve.words} {curve.name}", curve.name) if curve.words and has_room else curve.name
-            self.canvas.line(self.result.times, curve.values, name, stroke)
+            self.canvas.line(self.result.times, curve.values, curve.name, stroke)
         values = self.canvas.values()
         if measured:
             for curve in curves:
@@ -210,21 +203,12 @@ class Curves:
     def overlaps(self) -> Figure:
         """Draw the overlap R of each prototype with the direction of each cluster that spans the plane."""
         curves = [
-            _Series(
-                f"R{subscript(S, sigma)}",
-                self.result.R[:, S, sigma],
-                colour,
-                dash,
-                (S, sigma),
-                f"prototype {S + 1}, cluster {sigma + 1}:",
-            )
+            _Series(f"R{subscript(S, sigma)}", self.result.R[:, S, sigma], colour, dash, (S, sigma))
             for S, colour in enumerate(self.colours)
             for dash, sigma in enumerate(dict.fromkeys(self.canvas.options.plane(len(self.scenario.clusters))))
         ]
-        y_title = worded(
-            "prototype S towards cluster σ, R<sub>Sσ</sub>", "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>"
-        )
-        return self._several("Positions towards the clusters: overlaps R", y_title, curves, "R")
+        y_title = worded("position towards a cluster, R<sub>Sσ</sub>", "R<sub>Sσ</sub> = w<sub>S</sub>·B<sub>σ</sub>")
+        return self._several("Positions towards the clusters", y_title, curves, "R")
 
     def lengths(self) -> Figure:
         """Draw the overlaps Q among the prototypes. Pins, and runs with more than three, show only the Q_SS."""
@@ -232,10 +216,9 @@ class Curves:
         for S, T in combinations_with_replacement(range(K), 2):
             if K <= 3 or S == T:
                 colour, dash = (self.colours[S], 0) if S == T else (self.theme.colours.muted, S + T)
-                words = "squared length" if S == T else "dot product"
-                curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T), words))
-        y_title = worded("dot product of prototypes, Q<sub>ST</sub>", "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>")
-        drawn = self._several("Lengths and dot products: overlaps Q", y_title, curves, "Q")
+                curves.append(_Series(f"Q{subscript(S, T)}", self.result.Q[:, S, T], colour, dash, (S, T)))
+        y_title = worded("dot product Q<sub>ST</sub>", "Q<sub>ST</sub> = w<sub>S</sub>·w<sub>T</sub>")
+        drawn = self._several("Lengths and dot products", y_title, curves, "Q")
         # The pins lie on top, and do not set the range.
         pinned = Canvas()
         for pin in self.pins:

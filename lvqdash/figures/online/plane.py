@@ -61,6 +61,7 @@ class Trajectories:
         lengths: Their full squared lengths Q_SS, in the shape [time, prototype].
         bounds: The ranges of the axes, in the shape [axis, end].
         reach: How far from the origin boundaries and windows are drawn.
+        other_prototypes: The places of the other runs' prototypes that have been drawn so far.
     """
 
     title = PLANE_TITLE
@@ -88,6 +89,7 @@ class Trajectories:
         self.has_window = bool(rule.window and rule.parameter is not None)
         self.half_widths = rule.window * result.settings[:, PARAMETER] if self.has_window else 0 * result.times
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": [], "pins": []}
+        self.other_prototypes: list[Floats] = []
 
     def _add_cuts(self, cuts: list[Cut], name: str, stroke: Style, **more: Any) -> Floats:
         """Add the outline of cuts that follow the prototypes, and return its corners."""
@@ -179,6 +181,7 @@ class Trajectories:
             group = RUNS if in_legend and S == 0 else ""
             trails.append(self.canvas.line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=group))
         rings = self.canvas.dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker)
+        self.other_prototypes += list(paths[-1])
         x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
         self.motion["pins"].append({
             "times": None if np.array_equal(times, self.result.times) else packed(times, "f8"),
@@ -215,7 +218,8 @@ class Trajectories:
             trails.append(self.canvas.line(x, y, name, self._trail_stroke(self.colours[S]), **keyed))
         markers = [theme.marker(colour, 14, prototype_symbol(scenario, S)) for S, colour in enumerate(self.colours)]
         points = self.now.of(self.paths)
-        for S, side in enumerate(name_sides(theme, points, self.paths, self.bounds, markers[0]["size"])):
+        sides = name_sides(theme, points, self.paths, self.bounds, markers[0]["size"], others=self.other_prototypes)
+        for S, side in enumerate(sides):
             dot = prototype_dot(self.canvas, points[S], S, markers[S], side)
             self.motion["prototypes"].append({"trail": trails[S], "dot": dot})
 

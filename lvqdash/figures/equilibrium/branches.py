@@ -20,7 +20,7 @@ from lvqdash.tasks.branches import BranchesResult, BranchStretch
 from lvqdash.tasks.transitions import FoundTransition
 
 KIND_NAMES = {
-    "continuous": worded("gradual split", "continuous"),
+    "continuous": worded("gradual change", "continuous"),
     "first_order": worded("jump", "first order"),
     "appears": worded("valley appears", "appears"),
     "vanishes": worded("valley vanishes", "vanishes"),
@@ -44,6 +44,8 @@ _STANDINGS = {"lowest": (2.6, "solid"), "metastable": (2, "dash"), "unstable": (
 """The width and the dashes of a branch of each standing."""
 _STANDING_NAMES = {"lowest": "lowest valley", "metastable": "higher (metastable)", "unstable": "unstable"}
 _SIGNS = {"lowest": "━", "unstable": "···", "metastable": "– –", "simulated": "○"}
+_SHORT_NAME = 15
+"""The most letters of a transition's name for which a phone is sure to have room."""
 _LEAST_GAP = 0.015
 """The share of the axis by which a spinodal must be off a transition to have a line of its own."""
 _Y_TITLES = {
@@ -91,9 +93,9 @@ def _mark_transitions(canvas: Canvas, transitions: Sequence[FoundTransition], x:
         canvas.line([alpha, alpha], [bottom, top], name, stroke, showlegend=False, **SILENT)
         # A notebook does not place labels, and shows only those that are apart.
         apart = all(abs(place - label["x"]) > 0.045 * np.ptp(x["range"]) for label in canvas.notes)
-        # Where room is short, what follows the colon is dropped. On a phone that may have to be the number.
+        # Where room is short, what follows the colon is dropped. On a phone that is a long name's number.
         words = f"{name}: {term}" if term else name
-        if theme.compact:
+        if theme.compact and len(name) > _SHORT_NAME:
             words = f"{event}: {format_number(alpha, 4)}"
         upright(canvas, words, place, on_the_right, visible=apart)
 

@@ -167,9 +167,8 @@ class _LandscapeFigure:
             axis(theme, title, [-r, r], showgrid=False) for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
         self._add_notes()
-        # The ticks are short. The full titles have a second line.
-        size = theme.type_size
-        room = {"l": 3.6 * size} if theme.compact else {"l": 5.2 * size, "b": 4.9 * size}
+        # The full titles have a second line.
+        room = {} if theme.compact else {"l": 5.9 * theme.type_size, "b": 4.9 * theme.type_size}
         margin = self._add_key("●" if theme.dark else "○", theme.margin | room)
         return self.canvas.figure(self.title, across, up, meta={"follows": True}, margin=margin)
 

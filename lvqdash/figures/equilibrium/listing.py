@@ -2,11 +2,13 @@
 
 from lvqdash.figures.equilibrium.states import listed_states, state_name
 from lvqdash.figures.parts import Canvas, Figure, blank, table_figure
-from lvqdash.figures.text import format_fixed, format_number, symbols
+from lvqdash.figures.text import csv_name, format_fixed, format_number, symbols, worded
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS
 
 TITLE = "Minima, lowest first"
+_MEANINGS = {"f": "free energy", "e_train": "training cost", "⟨e⟩": "mean cost", "E": "error", "Δ": "parted by"}
+"""The words before each symbol in the table's head. They are short, since its columns are narrow."""
 
 
 def _barrier_words(result: EquilibriumResult, index: int) -> str:
@@ -44,7 +46,8 @@ def state_listing(result: EquilibriumResult) -> tuple[list[str], list[list[str]]
         numbers = [getattr(state, each) for each in (*energies, "e_test", "quantisation_error", "specialisation")]
         rounded = [format_fixed(number, 3) for number in numbers]
         rows.append([name, f, *rounded, _barrier_words(result, index)])
-    return ["state", "f", *energies, "⟨e⟩", "E", "Δ", "barriers"], rows
+    heads = [worded(f"{_MEANINGS[symbol]} {symbol}", symbol) for symbol in ("f", *energies, "⟨e⟩", "E", "Δ")]
+    return ["state", *heads, "barriers"], rows
 
 
 def minima_table(result: EquilibriumResult, canvas: Canvas) -> Figure:
@@ -54,4 +57,5 @@ def minima_table(result: EquilibriumResult, canvas: Canvas) -> Figure:
         return blank(canvas.theme, TITLE, "There is no state." if result.searched else "Finding the minima…")
     cells = [[symbols(cell).replace("\n", "<br>") for cell in row] for row in rows]
     widths = [2.2, *[1.0] * (len(heads) - 2), 2.0]
-    return table_figure(canvas, TITLE, list(map(symbols, heads)), cells, widths)
+    heads = [worded(symbols(head), symbols(csv_name(head))) for head in heads]
+    return table_figure(canvas, TITLE, heads, cells, widths)

@@ -98,3 +98,20 @@ export function listen(type, selector, listener) {
 export function isSavedFile() {
   return document.documentElement.matches(".saved");
 }
+
+/** Return whether the user has asked the browser for less animation. */
+export function prefersStillness() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
+/**
+ * Listen for the file that the user picks with an input. The same file can be picked again.
+ * @param {string} selector
+ * @param {(file: File) => Promise<void>} take
+ */
+export function listenForFile(selector, take) {
+  listen("change", selector, async (input) => {
+    if (input.files?.length) await take(input.files[0]);
+    input.value = "";
+  });
+}

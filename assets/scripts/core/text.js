@@ -30,3 +30,11 @@ export function write(element, text) {
   written.set(element, text);
   element.replaceChildren(...withSubscripts(element.matches(".plain") ? [text] : splitAtSubscripts(text)));
 }
+
+/**
+ * Return the words of something that was thrown.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}

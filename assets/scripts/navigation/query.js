@@ -1,0 +1,43 @@
+// The query of the address says how the window shows a page: for a projector, or on the stage.
+// That belongs to the window and not to a step of its history, so Back leaves it as it is.
+
+/** @typedef {{plots: string[], sliders: string[]}} Staged The names of the plots, and the keys of the controls. */
+/** @typedef {{projector: boolean, stage: Staged | null}} Showing */
+
+/**
+ * @param {string} query
+ * @returns {Showing}
+ */
+export function readQuery(query) {
+  const keys = new URLSearchParams(query);
+  const listOf = (/** @type {string} */ key) => [...new Set(keys.get(key)?.split(",").filter(Boolean))];
+  const stage = keys.has("stage") ? { plots: listOf("stage"), sliders: listOf("sliders") } : null;
+  return { projector: keys.has("projector"), stage };
+}
+
+/**
+ * Return the query with its "?", or an empty text.
+ * @param {Showing} showing
+ */
+export function writeQuery({ projector, stage }) {
+  const spelt = (/** @type {string[]} */ list) => list.map(encodeURIComponent).join(",");
+  const parts = [];
+  if (projector) parts.push("projector");
+  if (stage) parts.push(`stage=${spelt(stage.plots)}`);
+  if (stage?.sliders.length) parts.push(`sliders=${spelt(stage.sliders)}`);
+  return parts.length ? `?${parts.join("&")}` : "";
+}
+
+/** @type {Showing | undefined} */
+let current;
+
+/** Return how this window shows its page. At first that is what the address says. */
+export function showing() {
+  current ??= readQuery(location.search);
+  return current;
+}
+
+/** @param {Partial<Showing>} changes */
+export function changeShowing(changes) {
+  current = { ...showing(), ...changes };
+}

@@ -19,7 +19,7 @@ _RETRY_SECONDS, _MOVES = 1.5, 6
 
 
 class Owner:
-    """A user with a table, who asks as `assets/table-transport.js` does."""
+    """A user with a table, who asks as `assets/scripts/transport/own-table.js` does."""
 
     def __init__(self, hall: Hall, number: int, content: bytes) -> None:
         self.hall, self.secret, self.content = hall, f"{number:032x}", content

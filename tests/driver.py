@@ -1,14 +1,15 @@
 """Using the dashboard in Chromium, as a person would."""
 
 import base64
+from pathlib import Path
 
 import numpy as np
 
 from tests.programs import chromium
 
-IDLE = """() => window.lvq?.relay.idle() && !lvq.addressIsDue() && document.querySelector('#page > [data-shape]')
-    && !document.body.classList.contains('working')
-    && ![...lvq.plots.values()].some((plot) => (plot.stale || plot.outdated) && plot.visible !== false)"""
+CALLBACK = "**/_dash-update-component"
+PROBE = Path(__file__).with_name("probe.js").read_text("utf-8")
+IDLE = "() => window.probe?.isAtRest()"
 
 _DROP = """([name, encoded]) => {
     const dataTransfer = new DataTransfer();
@@ -17,10 +18,10 @@ _DROP = """([name, encoded]) => {
 }"""
 
 CUT = """() => {
-    const boxes = lvq.all("header nav, .tabs, .card .title, figcaption, .worded, .card.prose .listing");
+    const boxes = probe.all("header nav, .tabs, .card .title, figcaption, .worded, .card.prose .listing");
     const excess = (box) => Math.max(box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight);
     const overfull = boxes.filter((box) => excess(box) > 1);
-    const outside = lvq.all(".plot .infolayer text").filter((text) => {
+    const outside = probe.all(".plot .infolayer text").filter((text) => {
         const legend = text.closest(".legend")?.querySelector(".bg");
         const own = text.getBoundingClientRect();
         return own.width && [text.closest(".plot"), legend].some((frame) => {
@@ -46,6 +47,7 @@ class Visitor:
             reduced_motion="reduce",
         )
         self.origin, self.page, self.errors, self.requests = origin, context.new_page(), [], []
+        self.page.add_init_script(PROBE)
         self.page.emulate_media(color_scheme="dark" if dark else "light")
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -136,12 +138,14 @@ class Visitor:
         """The texts that cannot be read whole: in the top bar, and in the cards that are drawn."""
         return self.page.evaluate(CUT)
 
+    def pixel_of(self, name, x, y):
+        """Return where these coordinates of a plot lie in its element."""
+        return self.plot(name, f"probe.axesOf(plot).map((axis, index) => axis.pixelOf([{x}, {y}][index]))")
+
     def click_point(self, name, x, y):
         """At these coordinates of a plot."""
         area = self.page.locator(f"#plot-{name}").bounding_box()
-        across, down = self.plot(
-            name, f"[lvq.pixel(plot._fullLayout.xaxis, {x}), lvq.pixel(plot._fullLayout.yaxis, {y})]"
-        )
+        across, down = self.pixel_of(name, x, y)
         self.page.mouse.move(area["x"] + across, area["y"] + down, steps=3)
         self.page.wait_for_timeout(150)
         self.page.mouse.click(area["x"] + across, area["y"] + down)

@@ -16,6 +16,7 @@ from lvqdash.version import __version__
 from lvqdash.web.framework.responder import Responder
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.prefix import under_prefix
+from lvqdash.web.server.scripts import dashboard_elements, serve_scripts
 from lvqdash.web.server.security import LARGEST_WITH_TABLE, secure
 from lvqdash.web.server.serve import LOG_FORMAT
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS, keep_compressed
@@ -26,7 +27,7 @@ from lvqdash.web.warm_up import warm_up
 
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
-<head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}</head>
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="ICON">{%css%}SCRIPTS</head>
 <body><noscript>lvqdash needs JavaScript.</noscript>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
 </html>"""
 _STALLED_SECONDS = 60
@@ -72,18 +73,21 @@ def create_app(wait_for_kernels: bool = True) -> dash.Dash:
         routes_pathname_prefix="/",
         requests_pathname_prefix=prefix,
         assets_folder=str(ASSETS),
-        assets_path_ignore=["offline"],
-        index_string=_INDEX.replace("ICON", ICON),
+        assets_path_ignore=["offline", "scripts"],
+        index_string=_INDEX.replace("ICON", ICON).replace("SCRIPTS", dashboard_elements(prefix)),
         external_scripts=[prefix + plotly_file],
         suppress_callback_exceptions=True,
         add_log_handler=False,
     )
+    # Modules run after the document has been read, and Dash needs the components that they define.
+    app.renderer = 'addEventListener("DOMContentLoaded", () => new DashRenderer());'
     app.layout = shell(PAGES)
     app.server.wsgi_app = under_prefix(app.server.wsgi_app, prefix)
     health = {"status": "ok", "version": __version__}
     app.server.add_url_rule("/healthz", "healthz", lambda: health | {"compiling": compilers.are_running()})
     app.server.add_url_rule(f"/{plotly_file}", "plotly", lambda: flask.send_file(PLOTLY_JS))
     app.server.add_url_rule("/_table", "table", lambda: _upload(responder), methods=["POST"])
+    serve_scripts(app.server)
     app.callback(Output("reply", "data"), Input("request", "data"), prevent_initial_call=True)(responder.respond)
     app.clientside_callback(ClientsideFunction("lvq", "start"), Input("app", "id"))
     secure(app, PAGES)

@@ -1,4 +1,4 @@
-"""The shell around every page: the header, the introduction, the notice, the explanations and the dialogs."""
+"""The shell around every page: its header, introduction, stage, notice, explanations and dialogs."""
 
 from collections.abc import Mapping
 
@@ -9,6 +9,7 @@ from lvqdash.web.dialogs.forms import export_form, share_form
 from lvqdash.web.framework.controls import address, attributes
 from lvqdash.web.framework.page import Page
 from lvqdash.web.panels.introduction import introduction, introduction_button
+from lvqdash.web.panels.stage import stage_bar, stage_button
 from lvqdash.web.panels.terms import explanation
 
 
@@ -38,6 +39,7 @@ def shell(pages: Mapping[str, Page]) -> html.Div:
             "Export", "Save a figure, its numbers, its Python, or a page that needs no server.", data_dialog="export"
         ),
         _action("Projector", "Large type and thick lines.", id="projector"),
+        stage_button(),
         html.Button(id="theme", className="icon", **attributes(aria_label="Dark theme", data_help="Light or dark.")),
     ]
     header = html.Header([
@@ -52,6 +54,6 @@ def shell(pages: Mapping[str, Page]) -> html.Div:
     stores = [dcc.Store(id="request"), dcc.Store(id="reply")]
     overlays = [notice, _first_start(), explanation(), share_form(), export_form()]
     return html.Div(
-        [header, introduction(), html.Main(id="page"), *overlays, *stores],
+        [header, introduction(), html.Main(id="page"), stage_bar(), *overlays, *stores],
         id="app", **attributes(data_prefix=settings.url_prefix()),
     )  # fmt: skip

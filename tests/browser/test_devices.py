@@ -9,13 +9,15 @@ from lvqdash.content.schema import Preset
 from tests.browser.labels import FAULTS
 from tests.support import scenario_of_link
 
-AREAS = """[...lvq.plots.values()].filter((plot) => plot.visible && plot.element._fullLayout)
+AREAS = """[...probe.plots.values()].filter((plot) => plot.isVisible && plot.element._fullLayout)
     .map(({ element: { _fullLayout: { _size } } }) => Math.min(_size.w, _size.h))"""
 
 
 def go(visitor, path, link=""):
-    visitor.page.evaluate("([path, link]) => lvq.go(path, link)", [path, link])
-    return visitor.settle().until("() => [...lvq.plots.values()].every((plot) => 'visible' in plot)").settle()
+    visitor.page.evaluate("([path, link]) => probe.go(path, link)", [path, link])
+    return (
+        visitor.settle().until("() => [...probe.plots.values()].every((plot) => plot.isVisible !== undefined)").settle()
+    )
 
 
 def is_uncovered(locator):
@@ -60,7 +62,7 @@ def test_fingers_on_a_phone_and_a_tablet(visit):
     visitor.drag("Training time α", 0.4, 0.6, steps=3)
     for size in [(390, 844), (844, 390)]:
         assert visitor.resize(*size).cut() == []
-        for part in visitor.page.locator(".summary, .stage .card").all():
+        for part in visitor.page.locator(".summary, .main-plots .card").all():
             assert is_uncovered(part), size
         visitor.page.evaluate("scrollTo(0, 0)")
 
@@ -76,11 +78,11 @@ def test_fingers_on_a_phone_and_a_tablet(visit):
 @pytest.mark.slow
 def test_the_gallery_knows_the_figure_in_view_and_opens_it_in_view(visit):
     visitor = visit("/gallery#view.entry=online-06")
-    assert visitor.page.evaluate("lvq.plotInView()") == "online-06-a"
+    assert visitor.page.evaluate("probe.plotInView()") == "online-06-a"
     visitor.click("Open live: Figure 6 (on-line): GLVQ, η → 0", "link")
     assert is_uncovered(visitor.page.locator("[data-plot=cost]"))
     assert "?" not in visitor.link
-    assert go(visitor, "/").page.evaluate("lvq.plotInView()") == "curve"
+    assert go(visitor, "/").page.evaluate("probe.plotInView()") == "curve"
 
 
 @pytest.mark.slow

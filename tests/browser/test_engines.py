@@ -9,7 +9,7 @@ import pytest
 import lvqdash
 from lvqdash.web.server.static import ASSETS
 from tests.browser.engines import Firefox, WebKit
-from tests.driver import CUT, IDLE
+from tests.driver import CUT, IDLE, PROBE
 from tests.programs import is_debian
 from tests.support import scenario_of_link
 
@@ -37,6 +37,7 @@ def test_a_drag_the_keyboard_back_and_every_page(engine, server):
         engine.until(f"({IDLE})() && {condition}")
 
     engine.open(server.url)
+    engine.evaluate(f"void (() => {{ {PROBE} }})()")
     settle("location.hash")
     engine.evaluate(NOTE_ERRORS)
     first, slider = engine.evaluate("location.href"), '[type=range][data-key="rule.delta"]'
@@ -57,7 +58,7 @@ def test_a_drag_the_keyboard_back_and_every_page(engine, server):
 
     for path in ("/equilibrium", "/studies", "/gallery", "/lessons"):
         engine.drag(*[point(f'nav [data-page="{path}"]')] * 2)
-        settle(f"lvq.here()?.path === '{path}' && document.querySelector('.js-plotly-plot .trace, .contour, .tiles')")
+        settle(f"probe.here()?.path === '{path}' && document.querySelector('.js-plotly-plot .trace, .contour, .tiles')")
         assert engine.evaluate(f"({CUT})()") == [], path
     assert engine.evaluate("[errors, document.getElementById('notice-text').textContent]") == [[], ""]
 

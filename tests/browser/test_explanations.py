@@ -20,9 +20,9 @@ UNEXPLAINED = r"""() => {
             range.setEnd(node, index + 1);
             const { x, y, width, height } = range.getBoundingClientRect();
             if (!width) continue;
-            const found = lvq.meanings.atPoint({ target, clientX: x + width / 2, clientY: y + height / 2 }, 1);
+            const found = probe.explanationAt({ target, clientX: x + width / 2, clientY: y + height / 2 }, 1);
             const holds = ({ range }) => range.isPointInRange(node, index) && range.isPointInRange(node, index + 1);
-            const term = found && lvq.terms.within(found.element).find(holds)?.term;
+            const term = found && probe.termsWithin(found.element).find(holds)?.term;
             const explained = found?.rows.includes(term) || (target.closest(".symbol") && found?.rows[0].help);
             (explained ? seen : missing).push(`${symbol} in "${target.textContent.slice(0, 80)}"`);
         }
@@ -74,7 +74,7 @@ def test_every_symbol_shown_is_explained(visit):
 def test_terms_are_explained_to_mouse_and_keyboard(visit):
     visitor = visit("/#view.title=T%20and%20%CE%B1")
     page, box = visitor.page, visitor.page.locator("#explanation")
-    assert page.evaluate("lvq.terms.within(document.querySelector('.banner')).length") == 0
+    assert page.evaluate("probe.termsWithin(document.querySelector('.banner')).length") == 0
     page.mouse.move(*point_at(visitor, ".headline", 0.02))
     expect(box).to_contain_text("Windowed LVQ")
     assert not covered(visitor, ".card .title")
@@ -109,7 +109,7 @@ def test_a_finger_asks_by_a_tap_or_by_holding(visit):
     def touch(kind, *points):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
 
-    assert page.locator(".stage").bounding_box()["y"] < 844 / 2
+    assert page.locator(".main-plots").bounding_box()["y"] < 844 / 2
     for selector, words in (("#plot-plane .xtitle", "Direction"), ("[for='range-clusters.0.p']", "share of the")):
         page.locator(selector).scroll_into_view_if_needed()
         touch("touchStart", point_at(visitor, selector, 0.2))

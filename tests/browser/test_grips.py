@@ -19,9 +19,7 @@ def middle(visitor, name):
 
 def spot(visitor, plot, x, y):
     area = visitor.page.locator(f"#plot-{plot}").bounding_box()
-    across, down = visitor.plot(
-        plot, f"[lvq.pixel(plot._fullLayout.xaxis, {x}), lvq.pixel(plot._fullLayout.yaxis, {y})]"
-    )
+    across, down = visitor.pixel_of(plot, x, y)
     return area["x"] + across, area["y"] + down
 
 
@@ -82,7 +80,7 @@ def test_stop_keeps_the_best_rule_so_far_and_its_pin_is_the_start(visit):
     visitor = visit(WINDOW.replace("eta=0.5", "eta=0.47&K=4"))
     start = rule_of(visitor)
     visitor.page.get_by_role("button", name="Find the best rule").click()
-    visitor.until("() => lvq.all('.grip.square')[1].ariaValueNow !== '-1'").click("Stop")
+    visitor.until("() => probe.all('.grip.square')[1].ariaValueNow !== '-1'").click("Stop")
     assert ("view.search" in visitor.link, visitor.page.locator("#progress").is_visible()) == (False, False)
     assert rule_of(visitor) != start
     visitor.page.locator("[data-key='pin.open']").click()

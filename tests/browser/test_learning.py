@@ -82,12 +82,12 @@ def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
     visitor = visit().type("Prototypes K", 3).click("Order parameters", "radio")
     result, asked = result_of(visitor), len(visitor.requests)
     visitor.page.get_by_role("button", name="Play").click()
-    visitor.until("() => lvq.cursor > 1").click("Pause")
-    assert 1 < visitor.page.evaluate("lvq.cursor") < 40
+    visitor.until("() => probe.clock.cursor > 1").click("Pause")
+    assert 1 < visitor.page.evaluate("probe.clock.cursor") < 40
     visitor.slider("Time shown").fill("250")
     visitor.settle()
     assert visitor.requests[asked:] == []
-    assert visitor.text("#readout").startswith("α = 10 ")
+    assert visitor.text("#readout").startswith("time α = 10 ")
     assert visitor.page.locator(".cursor:visible").count() == 3
 
     then = lvqdash.run(result.scenario.to_dict() | {"alpha_max": None, "times": [10]})
@@ -101,7 +101,7 @@ def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
         corners = outline(cuts, then.R[0], np.diag(then.Q[0]), 5, reach)
         np.testing.assert_allclose(np.column_stack([shown["x"][name], shown["y"][name]]), corners, atol=0.05)
     visitor.page.reload()
-    assert visitor.settle().text("#readout").startswith("α = 10 ")
+    assert visitor.settle().text("#readout").startswith("time α = 10 ")
 
 
 def test_a_start_is_dragged_in_the_plane_or_moved_by_keys(visit):
@@ -175,14 +175,14 @@ def test_a_laptop_shows_the_sliders_and_both_plots_at_once(visit):
     visitor = visit()
     for rule in ("LVQ 2.1: windowed LVQ", "GLVQ: generalised LVQ"):
         visitor.choose("Rule", rule)
-        for part in (visitor.slider("Training time α"), *visitor.page.locator(".stage .card").all()):
+        for part in (visitor.slider("Training time α"), *visitor.page.locator(".main-plots .card").all()):
             expect(part).to_be_in_viewport(ratio=0.99)
 
 
 @pytest.mark.slow
 def test_a_phone_keeps_the_plots_in_view_while_a_slider_moves(visit):
     visitor = visit(phone=True).drag("Training time α", 0.4, 0.6, steps=4)
-    for card in visitor.page.locator(".stage .card").all():
+    for card in visitor.page.locator(".main-plots .card").all():
         expect(card).to_be_in_viewport(ratio=0.99)
     assert visitor.page.evaluate("document.documentElement.scrollWidth") == 390
     assert_shows_its_link(visitor)

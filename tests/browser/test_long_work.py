@@ -14,7 +14,7 @@ def wells(visitor):
 
 def test_a_well_splits_during_a_drag_and_a_click_on_a_transition_jumps_to_it(visit):
     visitor = visit("/equilibrium").drag("Training set α̃", 0.6, 0.45, steps=6)
-    assert (wells(visitor), "unspecialised" in visitor.text(".headline")) == (1, True)
+    assert (wells(visitor), "finds only the mean" in visitor.text(".headline")) == (1, True)
     assert wells(visitor.drag("Training set α̃", 0.45, 0.6, steps=6)) == 2
     visitor.type("Prototypes K", 3)
     (top,) = [y[0] for name, y in visitor.traces("branches") if name.startswith("first order") and len(y) == 1]
@@ -57,7 +57,7 @@ def test_choosing_a_minimum_draws_and_describes_it_and_the_data_go_along_to_the_
 def test_runs_arrive_in_parts_and_can_be_stopped_while_the_theory_stays_live(visit):
     visitor = visit()
     visitor.page.goto(f"{visitor.origin}/#view.simulate=true&view.N=20000&view.runs=400")
-    visitor.until("() => / runs at N/.test(document.querySelector('.headline').textContent)").click("Stop")
+    visitor.until("() => /simulated runs? give/.test(document.querySelector('.headline').textContent)").click("Stop")
     asked, headline = len(visitor.requests), visitor.text(".headline")
     visitor.page.wait_for_timeout(700)
     assert (len(visitor.requests), visitor.text(".headline")) == (asked, headline)

@@ -3,7 +3,6 @@ import re
 from playwright.sync_api import expect
 
 from lvqdash.figures.theme import DARK, LIGHT
-from lvqdash.web.app import ASSETS
 
 PRINT = "dispatchEvent(new Event('beforeprint'))"
 INKED = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
@@ -15,7 +14,7 @@ def colours(palette):
 
 
 def test_the_script_has_the_light_colour_for_each_dark_one():
-    pairs = re.findall(r'"?(\w{6})"?: "(\w{6})"', (ASSETS / "print.js").read_text("utf-8"))
+    pairs = re.findall(r'"(\w{6})", "(\w{6})"', (SCRIPTS / "printing/colours.js").read_text("utf-8"))
     assert set(pairs) == set(zip(colours(DARK), colours(LIGHT), strict=True))
 
 
@@ -36,11 +35,11 @@ def test_a_page_prints_whole_and_light_with_what_was_never_in_view(visit):
 
     # All but two of the gallery's figures are taken away, since the whole takes a minute.
     visitor.click("Gallery", "link")
-    page.evaluate("lvq.all('article:not(#online-01, #online-05) [data-plot]').forEach((card) => card.remove())")
-    page.evaluate("lvq.relay.refresh()")
+    page.evaluate("probe.all('article:not(#online-01, #online-05) [data-plot]').forEach((card) => card.remove())")
+    page.evaluate("probe.relay.refresh()")
     visitor.settle().page.evaluate(PRINT)
     expect(page.locator("#online-05 .printed")).to_contain_text(["Not computed yet"] * 2)
     page.evaluate(f"void (window.print = () => {PRINT})")
     page.keyboard.press("Control+p")
     expect(page.locator(".printed:has(svg)")).to_have_count(5, timeout=60_000)
-    assert visitor.settle().page.evaluate("lvq.look()") == {"dark": True, "compact": False, "projector": True}
+    assert visitor.settle().page.evaluate("probe.look()") == {"dark": True, "compact": False, "projector": True}

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.driver import CALLBACK
 from tests.support import ONE_WORKER, Server, scenario_of_link
 
-CALLBACK = "**/_dash-update-component"
 REFUSALS = [
     ({"status": 401}, "log in again"),
     ({"status": 302, "headers": {"Location": "/login"}}, "log in again"),

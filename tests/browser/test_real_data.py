@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from tests.driver import CALLBACK, PROBE
 from tests.support import fetch, with_file
 from tests.tables.samples import HEADER, ROWS, text, with_column, workbook
 
@@ -16,6 +17,11 @@ IS_OPEN = "() => document.getElementById('table')?.open"
 
 def uploaded(visitor, rows=(HEADER, *ROWS)):
     return visitor.drop("my_trees.csv", text(rows).encode()).until(IS_OPEN).settle()
+
+
+def without_advancing(route):
+    """Pass a request on as if the sliders never rested."""
+    route.continue_(post_data=route.request.post_data.replace('"advance":true', '"advance":false'))
 
 
 def test_the_digits_are_images_that_follow_the_player(visit):
@@ -32,11 +38,12 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     # The images are blank while a slider moves, and their card keeps its width.
     card = visitor.page.locator("[data-plot=prototypes]")
     width = card.bounding_box()["width"]
-    visitor.page.evaluate("lvq.on('request', ({ request }) => (request.advance &&= !lvq.dragging))")
+    visitor.page.route(CALLBACK, without_advancing)
     visitor.slider("Learning rate η").hover(position={"x": 200, "y": 8})
     visitor.page.mouse.down()
     visitor.until("() => document.getElementById('plot-prototypes').textContent.includes('Training')")
     assert card.bounding_box()["width"] == width < 250
+    visitor.page.unroute(CALLBACK)
     visitor.page.mouse.up()
     visitor.settle()
     assert "does not fit" in visitor.choose("Data", "Breast cancer").click("Whiten", "switch").text(".remark")
@@ -108,7 +115,7 @@ def test_only_a_request_with_a_table_may_be_large_and_only_its_secret_finds_it(s
         assert "failed" in json.loads(fetch(f"{server.url}/_table", data=body))
 
 
-HELD = "async () => (await lvq.heldTables.all()).map(({ name }) => name)"
+HELD = "async () => (await probe.heldTables()).map(({ name }) => name)"
 AS_RELEASED = """async (text) => {
     const opening = indexedDB.open("lvqdash");
     await new Promise((onsuccess) => Object.assign(opening, { onsuccess }));
@@ -137,6 +144,7 @@ def test_forget_removes_every_copy_in_every_tab(visit):
     uploaded(owner).click("Done")
     second = copy.copy(owner)
     second.page = owner.page.context.new_page()
+    second.page.add_init_script(PROBE)
     assert "held out" in second.open(owner.link.removeprefix(owner.origin)).text(".headline")
 
     owner.click("Export").page.locator("#export .held summary").click()
@@ -177,6 +185,6 @@ def test_a_slow_upload_has_all_the_time_that_it_needs(visit):
     network = visitor.page.context.new_cdp_session(visitor.page)
     network.send("Network.enable")
     network.send("Network.emulateNetworkConditions", slow)
-    visitor.page.evaluate("(text) => void lvq.openTable(new File([text], 'slow.csv'))", text([HEADER, *ROWS * 500]))
+    visitor.page.evaluate("(text) => void probe.openTable(new File([text], 'slow.csv'))", text([HEADER, *ROWS * 500]))
     visitor.until("() => /Sending slow.csv: \\d+ %/.test(document.getElementById('notice-text').textContent)")
     assert "15,000 rows" in visitor.until(IS_OPEN).text(".panel")

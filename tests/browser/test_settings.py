@@ -63,7 +63,7 @@ def test_at_a_cursor_the_screen_the_library_and_an_export_show_the_same_clouds_p
     visitor.slider("Time shown").fill("333")
     assert visitor.settle().requests[asked:] == []
 
-    fields, cursor = state.scenario.to_dict(), visitor.page.evaluate("lvq.cursor")
+    fields, cursor = state.scenario.to_dict(), visitor.page.evaluate("probe.clock.cursor")
     runs = lvqdash.run(fields | {"task": "simulation", "N": 20, "runs": 2, "points": 80})
     pins = {f"pin{number}": lvqdash.run(pin) for number, pin in state.pins.items()}
     assert_same_traces(visitor, "plane", runs.figure("plane", pins, cursor=cursor))

@@ -16,7 +16,7 @@ from tests.support import scenario, scenario_of_link
 
 
 def drawn(visitor):
-    return visitor.page.evaluate("lvq.all('.js-plotly-plot').map((plot) => plot.id.slice(5))")
+    return visitor.page.evaluate("probe.all('.js-plotly-plot').map((plot) => plot.id.slice(5))")
 
 
 def test_the_gallery_fills_in_as_it_comes_into_view_and_opens_a_figure_live(visit):
@@ -60,7 +60,7 @@ def test_share_gives_a_task_its_qr_code_and_an_iframe(visit, server):
     student = visit(link.removeprefix(server.url))
     assert student.text(".banner").startswith("<b>Week_3</b> & more\n\nLower, or higher?")
     assert "0.2" not in student.text(".results")
-    assert "ε = 0.2" in student.click("Show the numbers").text(".headline")
+    assert "wrong after" in student.click("Show the numbers").text(".headline")
 
     student.page.goto(f"{server.url}/healthz")
     student.page.evaluate("(snippet) => (document.body.innerHTML = snippet)", snippet)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.web.asking import ask, dialog, plotted
 
 _NOTE_CAPTIONS = """() => { window.captions = new Set();
-    lvq.on("drawn", (plot) => plot.name === "walkthrough" && captions.add(plot.caption.textContent)); }"""
+    probe.on("drawn", (plot) => plot.name === "walkthrough" && captions.add(plot.overlay.querySelector(".caption").textContent)); }"""
 
 
 def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_page(visit):
@@ -38,13 +38,13 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
     assert "w₁ is nearest, and wrong." in visitor.click("Export").download("SVG").decode()
     page.keyboard.press("Escape")
     page.click("#play")
-    visitor.until("() => lvq.cursor > 2.5").page.click("#play")
-    assert round(page.evaluate("2 * lvq.cursor"), 6) in range(6, 80)
+    visitor.until("() => probe.clock.cursor > 2.5").page.click("#play")
+    assert round(page.evaluate("2 * probe.clock.cursor"), 6) in range(6, 80)
     page.fill("#scrub", "78")
-    visitor.click("Fast").click("Play").until("() => lvq.cursor === null")
-    assert visitor.choose("Main plots", "The theory").text("#readout").startswith("α = 40")
+    visitor.click("Fast").click("Play").until("() => probe.clock.cursor === null")
+    assert visitor.click("The theory", "radio").text("#readout").startswith("time α = 40")
     expect(page.get_by_role("button", name="Next example")).to_be_hidden()
-    assert visitor.choose("Main plots", "Single examples").text("#readout") == "Example 0 of 80"
+    assert visitor.click("Single examples", "radio").text("#readout") == "Example 0 of 80"
 
 
 @pytest.mark.slow
@@ -52,7 +52,7 @@ def test_the_browser_draws_each_example_as_the_server_does(visit):
     edits = [("pin.add", ""), ("rule.name", "rslvq"), ("K", 3), ("start.0", [1, -1]), ("view.main", "walkthrough")]
     visitor = visit("/#" + ask(*edits, ("view.cursor", 0))["link"])
     # Plotly leaves out the numbers of an empty trace, so this reads what it was given.
-    given = "JSON.stringify(plot.data.map(({ x, y }) => [x, y].map((v) => [...(v.dtype ? lvq.unpack(v) : v)])))"
+    given = "JSON.stringify(plot.data.map(({ x, y }) => [x, y].map((v) => [...(v.dtype ? probe.numbersOf(v) : v)])))"
     for number in range(4):
         drawn = plotted(dialog("figure", *edits, plot="walkthrough", cursor=number / 2)["figure"])
         for shown, (name, x, y, _) in zip(json.loads(visitor.plot("walkthrough", given)), drawn, strict=True):

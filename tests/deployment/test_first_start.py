@@ -69,7 +69,7 @@ def test_a_page_says_that_it_waits_and_then_fills_in_with_the_edit(visit, tmp_pa
         visitor.page.get_by_role("combobox", name="Rule").select_option("vq")
         visitor.settle().page.get_by_role("switch", name="Simulate").check()
         expect(card).to_be_visible(timeout=60_000)
-        visitor.page.evaluate("void (window.waits = []) || lvq.on('compiling', (now) => waits.push(now))")
+        visitor.page.evaluate("void (window.waits = []) || probe.on('compiling', (now) => waits.push(now))")
         assert visitor.until("() => waits.length > 2").page.evaluate("waits.every(Boolean)"), "the card flickers"
         for compiler in compilers:
             compiler.resume()

@@ -32,7 +32,7 @@ class Tab:
         return self
 
     def go(self, *paths):
-        """As `assets/visits.js` does."""
+        """As `assets/scripts/navigation/visits.js` does."""
         for path in paths:
             sources = dict.fromkeys([self.last_with_time, self.path] if path != self.path else [])
             self.path = path

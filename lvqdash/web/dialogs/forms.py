@@ -1,4 +1,4 @@
-"""The forms of the dialogs that `assets/share.js`, `export.js` and `saving.js` run."""
+"""The forms of the dialogs that the modules of `assets/scripts/dialogs/` run."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def _dialog(name: str, title: str, *children: Any) -> html.Dialog:
 
 
 def _assignment(form: str) -> list[html.Label]:
-    """Return the fields by which a teacher sets a task in this form. `assets/task.js` reads them."""
+    """Return the fields by which a teacher sets a task in this form. `assets/scripts/dialogs/assignment.js` reads them."""
     return [
         _entry(f"{form}-title", "Title", maxLength=120),
         _entry(f"{form}-question", "Question", maxLength=600, placeholder=r"With formulas such as $\eta^2$"),
@@ -86,7 +86,8 @@ def share_form() -> html.Dialog:
         html.P(_where_it_may_be_shown(), className="aside"),
     ], className="more needs-scenario")  # fmt: skip
     link = [_copied("share-link", "Link", 3), html.P(local, id="share-local", className="aside")]
-    words = html.Div([*link, _tick("share-projector", "Open it in projector mode"), assignment])
+    ways = [_tick("share-projector", "Open it in projector mode"), _tick("share-stage", "Open it on the stage")]
+    words = html.Div([*link, *ways, assignment])
     code = html.Button(html.Img(alt="QR code of the link"), id="share-code", title="Enlarge or shrink")
     return _dialog("share", "Share", html.Div([words, code], className="beside"), embed)
 

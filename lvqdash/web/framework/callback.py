@@ -1,6 +1,6 @@
 """The one callback: a link and some edits come in; the new link and all that is shown of it go out.
 
-`assets/relay.js` keeps one such request in flight. The server remembers nothing between them.
+`assets/scripts/core/relay.js` keeps one such request in flight. The server remembers nothing between them.
 """
 
 from collections.abc import Callable, Mapping

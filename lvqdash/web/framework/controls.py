@@ -1,7 +1,7 @@
 """The controls and other parts of which a page's layout is built.
 
-Each control carries a `data-key`, and `assets/controls.js` reports its changes as edits of that key. A control is
-hidden while the screen has no value under its key.
+Each control carries a `data-key`, and `assets/scripts/controls/controls.js` reports its changes as edits of that key.
+A control is hidden while the screen has no value under its key.
 
 They are native inputs, which come with keyboard and touch handling. Dash's own would pass each value through its
 scheduler, at 20 to 30 ms a repaint.
@@ -211,9 +211,10 @@ def plot(name: str, *tools: Any, label: str | None = None, under: Any = None, ki
         kind: Its further classes in the style sheet.
     """
     unzoom = html.Button("Reset zoom", className="quiet unzoom", hidden=True)
+    enlarge = plain_button(className="quiet enlarge", aria_label="Enlarge", data_help="This plot fills the screen.")
     # The keyboard asks for a plot's terms at its title, or at its link where it has one.
     title = html.Span(className="title", tabIndex=None if any(isinstance(tool, html.A) for tool in tools) else 0)
-    caption = html.Figcaption([title, html.Div([unzoom, *tools], className="tools")])
+    caption = html.Figcaption([title, html.Div([unzoom, *tools, enlarge], className="tools")])
     layers = [html.Div(id=f"plot-{name}", className="plot"), html.Div(className="overlay")]
     marks = attributes(data_plot=name, data_label=label)
     parts = [caption, html.Div(layers, className="canvas")]
@@ -223,7 +224,7 @@ def plot(name: str, *tools: Any, label: str | None = None, under: Any = None, ki
 
 
 def held_tables() -> html.Details:
-    """Return the place where `assets/held-tables.js` lists the tables that this browser holds."""
+    """Return the place where `assets/scripts/tables/list.js` lists the tables that this browser holds."""
     return html.Details([html.Summary("Tables held in this browser"), html.Ul(className="plain")], className="held")
 
 
@@ -256,19 +257,19 @@ def cards(children: Iterable[Any]) -> html.Div:
 
 
 def two_columns(
-    panel: list[Any], stage: list[Any], under: list[Any], details: list[Any], above: Any = None
+    panel: list[Any], main: list[Any], under: list[Any], details: list[Any], above: Any = None
 ) -> list[Any]:
     """Return the layout of a page, with the controls on one side and the results on the other.
 
     Args:
         panel: The controls.
-        stage: The main plots, which follow the headline.
+        main: The main plots, which follow the headline.
         under: The tools under the main plots.
         details: The further plots.
         above: An element to stand above the headline.
     """
     top = html.Div(
-        [above, lead(), html.Div(stage, className="stage"), html.Div(under, className="under")], className="top"
+        [above, lead(), html.Div(main, className="main-plots"), html.Div(under, className="under")], className="top"
     )
     return [
         html.Div([

@@ -46,7 +46,7 @@ def excerpt(frame: list[Any], plots: Sequence[str], keys: Sequence[str]) -> html
     pins = [knob for knob in knobs if getattr(knob, "id", None) == "pins"]
     return html.Div([
         controls.lead(),
-        html.Div(list(map(controls.plot, plots)), className="stage"),
+        html.Div(list(map(controls.plot, plots)), className="main-plots"),
         *pins,
         html.Div([knob for knob in knobs if knob not in pins], className="knobs"),
     ], className="excerpt")  # fmt: skip

@@ -68,6 +68,8 @@ class Request(BaseModel):
     """The mark of each slot as the browser has it."""
     plots: Annotated[dict[Name, bool], Field(max_length=200)] = {}
     """This says of each plot that the browser has a card for whether its figure is wanted."""
+    known_parts: Annotated[frozenset[Name], Field(max_length=2000)] | None = None
+    """The marks of the figures' parts that the browser has: see `figure_parts.py`. None asks for whole figures."""
     dark: bool = False
     compact: bool = False
     projector: bool = False

@@ -19,8 +19,9 @@ from lvqdash.kernels import NotCompiled
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.reading import read_table
 from lvqdash.tables.spelling import tidy
-from lvqdash.tables.table import ON_A_PAGE
+from lvqdash.tables.table import ON_A_PAGE, Table
 from lvqdash.web.framework.callback import Site, answer
+from lvqdash.web.framework.figure_parts import in_parts
 from lvqdash.web.framework.reply import Reply
 from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
@@ -56,18 +57,22 @@ class Responder:
     cache: Cache
     uploads: Uploads
 
+    def _page_reply(self, request: Request, table: Table | None = None) -> Reply:
+        reply = answer(request, self.site, self.cache, table)
+        return reply if request.known_parts is None else in_parts(reply, request.known_parts)
+
     def _answer(self, request: Request) -> Reply:
         named = request.table
         if named and named.forget:
             self.uploads.forget(named.secret)
         if not named or named.forget:
-            return answer(request, self.site, self.cache)
+            return self._page_reply(request)
         table = self.uploads.get(named.secret)
         if table is None:
             self.uploads.check_room(named.size)
             return {"lacks_table": True}
         with self.uploads.working_on(table):
-            return answer(request, self.site, self.cache, table)
+            return self._page_reply(request, table)
 
     def respond(self, fields: Any) -> Reply:
         """Return the reply to a request, which is given as the JSON that the browser has sent."""

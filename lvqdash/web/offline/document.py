@@ -16,10 +16,11 @@ from lvqdash.web.framework.components import attributes_of
 from lvqdash.web.framework.page import Page
 from lvqdash.web.offline.elements import html_of
 from lvqdash.web.offline.scenes import Subject
+from lvqdash.web.server.scripts import saved_file_elements
 from lvqdash.web.server.static import ASSETS, ICON, PLOTLY_JS
 from lvqdash.web.shell import shell
 
-_POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:"
+_POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; img-src data: blob:"
 
 
 def _block(content: bytes, **data: str) -> str:
@@ -34,9 +35,9 @@ def _plotly() -> str:
     return _block(PLOTLY_JS.read_bytes(), library="plotly")
 
 
-def _assets(pattern: str) -> str:
-    """Return the text of the matching assets: the dashboard's in Dash's order, and then those of a saved file."""
-    paths = sorted(ASSETS.glob(pattern)) + sorted((ASSETS / "offline").glob(pattern))
+def _style_sheets() -> str:
+    """Return the text of the dashboard's style sheets in Dash's order, and then that of a saved file's own."""
+    paths = sorted(ASSETS.glob("*.css")) + sorted((ASSETS / "offline").glob("*.css"))
     return "".join(path.read_text("utf-8") for path in paths)
 
 
@@ -62,10 +63,10 @@ def head(subject: Subject, pages: Mapping[str, Page]) -> str:
 <template>{escape(json.dumps(origin), quote=False)}</template>
 <meta http-equiv="Content-Security-Policy" content="{_POLICY}">
 <title>{escape(subject.title)}</title><link rel="icon" href="{ICON}">
-<style>{_assets("*.css")}</style>
+<style>{_style_sheets()}</style>
 </head>
 <body><noscript>This page needs JavaScript.</noscript>{html_of(shell(pages), _needs_server)}
-<script>{_assets("*.js")}</script>
+{saved_file_elements()}
 {_plotly()}"""
 
 

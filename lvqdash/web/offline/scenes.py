@@ -21,7 +21,7 @@ class Scene(NamedTuple):
     """A screen of a saved file, which is a page, a step of a lesson, or a lesson's glossary or answers."""
 
     name: str
-    """The name by which `assets/offline/replies.js` finds it: a step's number, or the name of the text to read."""
+    """The name by which a saved file's transport finds it: a step's number, or the name of the text to read."""
     link: str
     keys: Sequence[str] = ()
     """The keys of the controls that are to work."""

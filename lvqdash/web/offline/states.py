@@ -58,7 +58,7 @@ class Recording(NamedTuple):
 
     link: str
     text: str
-    """The replies and their slots' HTML, in the form that `assets/offline/replies.js` reads."""
+    """The replies and their slots' HTML, in the form that `assets/scripts/transport/saved-states.js` reads."""
     replies: int
     """The number of replies in the text."""
     is_last: bool

@@ -70,7 +70,9 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         show_learner(state.scenario, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
-        screen.texts["vocabulary"] = "learning"  # `assets/terms.js` needs to know which α̃ and which f are meant.
+        screen.texts["vocabulary"] = (
+            "learning"  # `assets/scripts/explanations/terms.js` needs to know which α̃ and which f are meant.
+        )
 
     def main_slider(self, state: LearnerState) -> str:
         return "eta"

@@ -1,4 +1,4 @@
-"""The few words with which each page opens. `assets/introduction.js` decides whether they show."""
+"""The few words with which each page opens. `assets/scripts/page/introduction.js` decides whether they show."""
 
 import tomllib
 

@@ -22,6 +22,8 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}
 
 Python would ask the system, and a Windows registry may call a script plain text, which no browser runs.
 """
+_VERSIONED = ("plotly", "script")
+"""The routes whose addresses change with their content."""
 
 
 def _file_name(request: flask.Request) -> str:
@@ -52,7 +54,7 @@ def keep_compressed(server: flask.Flask, prefix: str) -> None:
             # Flask-Compress, which runs next, keeps only what is not streamed.
             response.direct_passthrough = False
             response.make_sequence()
-            versioned = check_fingerprint(request.path)[1] or "m" in request.args or "/plotly-" in request.path
+            versioned = check_fingerprint(request.path)[1] or "m" in request.args or request.endpoint in _VERSIONED
             response.headers["Cache-Control"] = f"public, max-age={_YEAR}, immutable" if versioned else "max-age=3600"
         return response
 

@@ -42,7 +42,7 @@ def test_a_task_hides_the_numbers_until_they_are_asked_for():
     assert ("Week 3" in task["slots"], task["texts"]["state0.0"]) == (True, "?")
     assert "3.719" not in str([task["texts"], task["slots"], task["figures"]["branches"]["layout"]])
     shown = ask(("view.hide", "false"), path="/equilibrium", link=task["link"])
-    assert ("E = −0.56" in shown["texts"]["headline"], "Lower?" in shown["slots"]) == (True, True)
+    assert ("quantisation error\xa0−0.560" in shown["texts"]["headline"], "Lower?" in shown["slots"]) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -118,4 +118,4 @@ def test_reset_returns_to_the_task_as_it_was_set_and_a_preset_keeps_the_question
     changed = ask(("eta", 1), ("pin.remove", 1), link=task)["link"]
     assert ask(("reset", ""), link=changed)["link"] == task
     other = ask(("preset", "03-lvq1"), link=changed)
-    assert ("Lower?" in other["slots"], other["texts"]["headline"]) == (True, "The numbers are hidden")
+    assert ("Lower?" in other["slots"], other["texts"]["headline"]) == (True, "The numbers are hidden.")

@@ -53,7 +53,7 @@ def test_a_single_run_does_not_hide_a_refusal(main, edits, words):
 @pytest.mark.parametrize(
     ("path", "edits", "words"),
     [
-        ("/studies", [("rule.name", "lvq1"), ("view.study", "training_set")], "LVQ"),
+        ("/studies", [("view.study", "training_set"), ("rule.name", "lvq1")], "LVQ"),
         ("/equilibrium", [("clusters.add", "")], "not known to be complete"),
     ],
 )

@@ -96,7 +96,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
                     controls.group("Range", *ends),
                 ),
             ],
-            stage=[controls.plot("landscape", relief), controls.plot("branches", quantity)],
+            main=[controls.plot("landscape", relief), controls.plot("branches", quantity)],
             under=[
                 html.Div([slot("size"), controls.button("pin.add", "Pin these settings")], className="toolbar"),
                 html.Div([slot("chips"), slot("pins")], className="chip-row"),

@@ -60,9 +60,9 @@ def _modes_of(state: LearnerState, context: Context, screen: Screen) -> list[Mod
 
 
 def _show_cards(state: LearnerState, cards: Cards, context: Context, screen: Screen) -> None:
-    """Fill the slots `stage` and `details` with the cards, and draw the plots that are in view."""
+    """Fill the slots `main` and `details` with the cards, and draw the plots that are in view."""
     rule, further = state.scenario.rule, cards.further(state.view.tab)
-    screen.slots["stage"] = cards.slot(cards.main)
+    screen.slots["main"] = cards.slot(cards.main)
     if state.view.tab == "rule":
         details = Slot([rule.title, rule.normalised], lambda: rule_in_formulas(rule))
     else:
@@ -111,7 +111,7 @@ class LearningPage(LearnerPage[LearningView]):
         tools = [_player(), offer_button(), rank_button(), search_button(), controls.button("pin.add", "Pin this run")]
         columns = controls.two_columns(
             panel=learner_panel(presets, slot, simulation, source=source_picker()),
-            stage=[slot("stage")],
+            main=[slot("main")],
             under=[
                 controls.slider("view.dimension", RUN_DIMENSION),
                 html.Div(tools, className="toolbar"),

@@ -1,4 +1,7 @@
-"""A step's question and its answer. `assets/homework.js` judges what the student gives, so a saved file can too."""
+"""A step's question and its answer.
+
+`assets/scripts/lessons/judging.js` judges what the student gives, so that a saved file can too.
+"""
 
 import math
 from typing import Any

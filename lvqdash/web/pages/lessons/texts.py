@@ -41,7 +41,7 @@ def _questions_of(name: str, lesson: Lesson) -> html.Section:
 def _answers(lessons: Mapping[str, Lesson]) -> list[Any]:
     """Return the student's name, the buttons, and the questions of these lessons.
 
-    `assets/answers.js` fills in the answers that the browser has kept.
+    `assets/scripts/lessons/answers.js` fills in the answers that the browser has kept.
     """
     box = controls.Input(type="text", id="student", autoComplete="name", maxLength=100)
     student = html.Label([html.Span("Name"), box], className="entry")

@@ -42,7 +42,7 @@ class WaitingTable(Mode):
 
     def show_results(self, headline: Headline) -> None:
         headline.subject, headline.finding = "The table", "waits for you to choose its columns and classes"
-        self.screen.slots["stage"] = Slot(["waiting", self.is_usable], lambda: waiting_card(self.is_usable))
+        self.screen.slots["main"] = Slot(["waiting", self.is_usable], lambda: waiting_card(self.is_usable))
         self.screen.slots["details"] = Slot()
 
 

@@ -14,38 +14,9 @@ from tests.driver import Visitor, launch
 from tests.support import Server
 from tests.web.asking import ask, finish
 
-# Both times begin just after a frame, and end when the frame with the new plots has been painted.
-_REPAINT = """async ([key, step]) => {
-    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-    const slider = document.getElementById(`range-${key}`);
-    const shown = () => [...lvq.plots.values()].filter((plot) => plot.visible);
-    const copy = (plot) => structuredClone(lvq.compose(plot, plot.figure));
-    const before = shown().map(copy);
-    slider.dispatchEvent(new Event("pointerdown", { bubbles: true }));
-    await painted();
-    let began = performance.now();
-    const answered = new Promise((done) => document.addEventListener("lvq:reply", done, { once: true }));
-    slider.value = Number(slider.value) + step;
-    slider.dispatchEvent(new Event("input", { bubbles: true }));
-    await answered;
-    await painted();
-    const whole = performance.now() - began;
-
-    const react = (figures) => shown().forEach(({ element }, i) => {
-        const { width, height } = element.layout;
-        Plotly.react(element, figures[i].data, { ...figures[i].layout, width, height });
-    });
-    const after = shown().map(copy);
-    react(before);
-    await painted();
-    await painted();
-    began = performance.now();
-    react(after);
-    await painted();
-    const bare = performance.now() - began;
-    dispatchEvent(new Event("pointerup"));
-    return [whole, bare];
-}"""
+_DRAGGING = Path(__file__).with_name("dragging.js").read_text("utf-8")
+_DRAGS = (("Learning", "/", "rule.delta", 0.7), ("Equilibrium", "/equilibrium", "alphas", 0.9))
+"""For each page: its name, its path, the key of the slider, and the target over a bare `Plotly.react`."""
 _SLOWEST = {
     "Learning: K = 5, Neural Gas": ("/", [("preset", "14-five")]),
     "Learning: K = 3, RSLVQ, α = 10⁴": ("/", [("K", 3), ("rule.name", "rslvq"), ("alpha_max", 1e4)]),
@@ -89,18 +60,24 @@ def repaint() -> Iterator[Figure]:
     """A drag at K = 2 in headless Chromium, with software rendering at 1366 × 768, as the median of 60 steps.
 
     The first time runs from the slider's movement to the painted frame, and includes the server. It is compared with
-    `Plotly.react` and the painted frame alone, for the same figures.
+    `Plotly.react` and the painted frame alone, for the same figures. Both begin just after a frame. The steady drag
+    moves the slider before every frame, for five seconds.
     """
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), server.url).open("/")
         loaded = visitor.page.evaluate("performance.getEntriesByType('resource').map((entry) => entry.transferSize)")
         yield Figure("The first load", sum(loaded) / 1e6, "MB")
-        for name, path, key in (("Learning", "/", "rule.delta"), ("Equilibrium", "/equilibrium", "alphas")):
-            visitor.open(path)
-            times = [visitor.settle().page.evaluate(_REPAINT, [key, 1]) for _ in range(63)]
+        for name, path, key, target in _DRAGS:
+            page = visitor.open(path).page
+            page.evaluate(_DRAGGING)
+            frames = page.evaluate("(key) => dragging.countFrames(key, 5)", key)
+            page.goto("about:blank")
+            visitor.open(path).page.evaluate(_DRAGGING)
+            times = [visitor.settle().page.evaluate("(key) => dragging.timeStep(key)", key) for _ in range(63)]
             whole, bare = (statistics.median(column) for column in zip(*times[3:], strict=True))
             yield Figure(f"{name}: from a slider to the repaint", whole / 1000 / yardstick_seconds(), "Y")
-            yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", 1.3)
+            yield Figure(f"{name}: the same, over a bare Plotly.react", whole / bare, "×", target)
+            yield Figure(f"{name}: frames a second in a steady drag", frames, "")
 
 
 def slowest() -> Iterator[Figure]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.figures.parts import Figure, Trace
+from lvqdash.figures.text import csv_name
 from lvqdash.scenario.origin import origin_of
 from lvqdash.tasks.on_table import TableResult
 from lvqdash.tasks.result import Result, plain
@@ -53,8 +54,8 @@ def as_csv(result: Result) -> str:
 
 
 def _words(markup: str) -> str:
-    """Return the plain text of a label in Plotly's markup."""
-    return html.unescape(re.sub("<[^>]*>", "", markup.replace("<sub>", "_").replace("<br>", ", ")))
+    """Return the plain text by which a CSV file knows a label in Plotly's markup."""
+    return html.unescape(re.sub("<[^>]*>", "", csv_name(markup).replace("<sub>", "_").replace("<br>", ", ")))
 
 
 def _of_column(trace: Trace, index: int) -> dict[str, Any]:

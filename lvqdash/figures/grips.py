@@ -1,6 +1,6 @@
 """Grips, which are the points of a plot that the user can drag.
 
-A figure lists them in its `meta`, and `assets/grips.js` does the rest.
+A figure lists them in its `meta`, and `assets/scripts/overlays/grips.js` does the rest.
 """
 
 from typing import Any, TypedDict

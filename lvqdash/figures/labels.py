@@ -1,7 +1,8 @@
 """Labels that keep clear of curves.
 
-Only the browser knows a plot's size, zoom and font, so `assets/labels.js` gives each its place, in the order in which
-they are listed. Where room is short it drops what follows a colon. In a notebook they stay where they are put here.
+Only the browser knows a plot's size, zoom and font, so `assets/scripts/fitting/labels.js` gives each its place, in
+the order in which they are listed. Where room is short it drops what follows a colon. In a notebook they stay where
+they are put here.
 """
 
 import math

@@ -56,7 +56,7 @@ def outline(cuts: Sequence[Cut], points: Floats, lengths: Floats, half_width: fl
 
     `points` [prototype, axis] are the prototypes' places in the plane, and `lengths` their Q_SS. At a point x of the
     plane d_S = Q_SS − 2 x·w_S + x², with the full Q_SS, so a prototype far out of the plane loses ground in it.
-    `assets/plane.js` does the same for the moments that are played in the browser.
+    `assets/scripts/motion/outline.js` does the same for the moments that are played in the browser.
     """
     corners: list[Point] = []
     for cut in cuts:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import lvqdash
+from lvqdash.web.panels.phrases import percent
 from tests.browser.labels import FAULTS
 from tests.support import scenario_of_file, scenario_of_link
 
@@ -26,7 +27,7 @@ def test_a_dropped_export_reopens_its_page_with_pins_and_simulation(visit):
 @pytest.mark.slow
 def test_the_csv_of_a_paused_plane_holds_the_moment_that_is_shown(visit):
     visitor = visit("/#view.cursor=3")
-    table = visitor.click("Export").choose("Plot", "Prototypes in span(B)").download("CSV of this plot")
+    table = visitor.click("Export").choose("Plot", "Prototypes among the data").download("CSV of this plot")
     rows = list(csv.reader(io.StringIO(table.decode("utf-8-sig"))))
     listed = np.array([[float(cell or "nan") for cell in row[1:3]] for row in rows[1:]])
     paused, last = lvqdash.run(scenario_of_link(visitor.link).to_dict() | {"alpha_max": None, "times": [3, 40]}).R
@@ -37,7 +38,8 @@ def test_the_csv_of_a_paused_plane_holds_the_moment_that_is_shown(visit):
 def test_a_point_of_an_early_curve_opens_at_its_time(visit):
     visitor = visit("/studies")
     x, y = (visitor.traces("sweep", axis)[0][1][10] for axis in "xy")
-    assert f"ε = {y:.3f} at α̃ = 2 " in visitor.click_point("sweep", x, y).text(".headline")
+    headline = visitor.click_point("sweep", x, y).text(".headline")
+    assert f"{percent(y)} wrong with tiny steps, at the rescaled time α̃\xa0=\xa02." in headline
     assert f"ε = {y:.4f} at α̃ = 2." in visitor.text(".remark")
     assert "The point that you opened" not in visitor.type("Window δ", 1).text(".remark")
 

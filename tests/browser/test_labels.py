@@ -12,12 +12,12 @@ def assert_clear(visitor, name, *wanted):
 
 def test_labels_keep_clear_during_a_drag_on_a_phone_and_on_paper(visit, browser):
     visitor = visit("/equilibrium").choose("Preset", "Colder training")
-    assert_clear(visitor, "branches", "appears 1.645", "continuous 1.864")
+    assert_clear(visitor, "branches", "valley appears at 1.645", "gradual change at 1.864")
     visitor.drag("Separation ℓ", 0.2, 0.17, steps=3, release=False)
-    assert_clear(visitor, "branches", "appears", "continuous")
+    assert_clear(visitor, "branches", "valley appears", "gradual change")
     visitor.page.mouse.up()
     visitor.choose("Preset", "Three prototypes: a jump")
-    marks = ["first order 4.374", "spinodal 4.369", "spinodal 4.407"]
+    marks = ["jump at 4.374", "new valley appears at 4.369", "old valley vanishes at 4.407"]
     assert_clear(visitor, "branches", *marks)
 
     visitor.click("Export").page.locator("#export-plot").select_option("branches")

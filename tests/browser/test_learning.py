@@ -19,7 +19,7 @@ def assert_shows_its_link(visitor):
 def test_plots_repaint_during_a_drag_with_still_axes_and_end_on_the_last_value(visit):
     visitor = visit()
     before, steps = [visitor.ranges(name) for name in ("curve", "plane")], visitor.page.evaluate("history.length")
-    visitor.plot("curve", "(window.paints = 0), plot.on('plotly_afterplot', () => paints++) && 0")
+    visitor.plot("curve", "(window.paints = 0), plot.on('plotly_transitioning', () => paints++) && 0")
     visitor.drag("Window δ", 0.3, 0.85, steps=60, release=False)
     assert visitor.page.evaluate("paints") >= 8
     assert [visitor.ranges(name) for name in ("curve", "plane")] == before
@@ -92,7 +92,7 @@ def test_playing_and_scrubbing_move_all_plots_without_the_server(visit):
 
     then = lvqdash.run(result.scenario.to_dict() | {"alpha_max": None, "times": [10]})
     shown = {axis: dict(visitor.traces("plane", axis)) for axis in "xy"}
-    reach = visitor.plot("plane", "plot.layout.meta.motion.reach")
+    reach = visitor.page.evaluate("probe.plots.get('plane').meta.motion.reach")
     np.testing.assert_allclose([shown[axis]["w₂"][0] for axis in "xy"], then.R[0, 1], atol=1e-3)
     for name, cuts in (
         ("boundary", boundary_cuts([1, 2, 1])),
@@ -145,7 +145,7 @@ def test_clusters_are_added_and_labels_stay_text(visit):
     )
     assert result_of(visitor).scenario.mixture.T[2, 0] == 0.5
     assert "class <b>x</b> $a$" in visitor.page.locator("#plot-classes .legendtext").all_text_contents()
-    assert "towards B₃" in visitor.page.locator("#plot-plane .ytitle").text_content()
+    assert "towards cluster 3" in visitor.page.locator("#plot-plane .ytitle").text_content()
     assert_shows_its_link(visitor)
 
 

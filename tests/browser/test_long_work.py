@@ -17,7 +17,7 @@ def test_a_well_splits_during_a_drag_and_a_click_on_a_transition_jumps_to_it(vis
     assert (wells(visitor), "finds only the mean" in visitor.text(".headline")) == (1, True)
     assert wells(visitor.drag("Training set α̃", 0.45, 0.6, steps=6)) == 2
     visitor.type("Prototypes K", 3)
-    (top,) = [y[0] for name, y in visitor.traces("branches") if name.startswith("first order") and len(y) == 1]
+    (top,) = [y[0] for name, y in visitor.traces("branches") if name.startswith("jump at") and len(y) == 1]
     visitor.click_point("branches", 4.3736, top)
     assert float(visitor.box("Training set α̃").input_value()) == pytest.approx(4.3736, abs=1e-4)
     assert wells(visitor) == 4

@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from lvqdash.figures.theme import DARK, LIGHT
+from lvqdash.web.server.scripts import SCRIPTS
 
 PRINT = "dispatchEvent(new Event('beforeprint'))"
 INKED = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data

@@ -73,7 +73,7 @@ def test_at_a_cursor_the_screen_the_library_and_an_export_show_the_same_clouds_p
     for name in ("span", "learnt"):
         assert_same_traces(visitor.settle(), name, sample.figure(name, cursor=cursor))
 
-    table = visitor.click("Export").choose("Plot", "Prototypes in span(B)").download("CSV of this plot")
+    table = visitor.click("Export").choose("Plot", "Prototypes among the data").download("CSV of this plot")
     rows = csv.reader(io.StringIO(table.decode("utf-8-sig")))
     np.testing.assert_allclose([float(row[1]) for row in rows if row[0] == "class 1"], cloud, atol=1e-5)
     assert len(cloud) == 154

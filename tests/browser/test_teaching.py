@@ -39,7 +39,7 @@ def test_a_lesson_asks_before_it_answers(visit):
     visitor.settle().click("Next step", "link")
     assert (visitor.page.get_by_role("slider").count(), visitor.page.locator(".answer").count()) == (2, 0)
     assert visitor.click("It falls").text(".answer").startswith("Not quite. The answer: It rises")
-    assert "best linear 0.240" in visitor.type("Separation ℓ", 1).text(".headline")
+    assert round(dict(visitor.type("Separation ℓ", 1).traces("curve"))["best linear decision"][-1], 3) == 0.240
     visitor.page.reload()
     expect(visitor.settle().page.get_by_role("button", name="It falls")).to_have_attribute("aria-pressed", "true")
     assert scenario_of_link(visitor.click("Open with all controls").link).clusters[0].ell == 1
@@ -51,7 +51,7 @@ def test_share_gives_a_task_its_qr_code_and_an_iframe(visit, server):
     visitor.box("Question").fill("Lower, or higher?")
     visitor.page.get_by_role("checkbox", name="Hide the numbers").check()
     visitor.page.get_by_text("Embed in a web page").click()
-    visitor.page.locator("#share").get_by_label("Prototypes in span(B)").uncheck()
+    visitor.page.locator("#share").get_by_label("Prototypes among the data").uncheck()
     visitor.page.wait_for_timeout(400)
     link, snippet = (visitor.settle().box(name).input_value() for name in ("Link", "Iframe snippet"))
     code = Image.open(io.BytesIO(visitor.page.locator("#share-code").screenshot()))

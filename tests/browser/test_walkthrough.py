@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from tests.web.asking import ask, dialog, plotted
 
 _NOTE_CAPTIONS = """() => { window.captions = new Set();
-    probe.on("drawn", (plot) => plot.name === "walkthrough" && captions.add(plot.overlay.querySelector(".caption").textContent)); }"""
+    probe.on("drawn", (plot) => plot.name === "walkthrough"
+        && captions.add(plot.overlay.querySelector(".caption").textContent)); }"""
 
 
 def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_page(visit):

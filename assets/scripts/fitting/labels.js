@@ -129,7 +129,7 @@ function triesFor(note, { axes: [across, up], area, regions, layout }) {
     () => firstClear(note.text, note.name === "within" ? 4 : 1, spots, allows),
     () => firstClear(note.text, 3, (wordings) => spotsPointingAt(tips, wordings)),
   ];
-  if (note.name === "upright") tries.push(() => firstClear(note.text.replace(/ \d.*/, ""), 1, spots));
+  if (note.name === "upright") tries.push(() => firstClear(note.text.replace(/( at|:)? \d.*/, ""), 1, spots));
   return tries;
 }
 

@@ -206,7 +206,8 @@ class _LandscapeFigure:
         titles = [*_axis_titles(self.coordinates, brief=True), f"height {_EXCESS}"]
         x, y, z = (style | {"title": {"text": title, "font": {"size": 0.9 * size}}} for title in titles)
         z |= self._ticks() | {"showbackground": True, "backgroundcolor": colours.grid}
-        # The camera is far off, so that the nearest titles do not loom. `assets/scene.js` is measured for this view.
+        # The camera is far off, so that the nearest titles do not loom.
+        # `assets/scripts/fitting/scene.js` is measured for this view.
         camera = {"eye": {"x": 1.2, "y": -3.6, "z": 3.0}, "center": {"x": 0, "y": 0, "z": -0.35}}
         shape = {"x": 2, "y": 2, "z": 1.3}
         return {"xaxis": x, "yaxis": y, "zaxis": z, "aspectratio": shape, "camera": camera, "dragmode": "turntable"}

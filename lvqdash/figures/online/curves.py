@@ -39,7 +39,10 @@ class _Series(NamedTuple):
 
 
 def _shortenable(canvas: Canvas, whole: str, short: str, x: float, y: float, **place: Any) -> None:
-    """Add a note that may share a line with another. If both do not fit, `assets/fit.js` takes their short words."""
+    """Add a note that may share a line with another.
+
+    If both do not fit, `assets/scripts/fitting/figure.js` takes their short words.
+    """
     canvas.note(short if canvas.theme.compact else whole, x, y, name=f"short: {short}", **place)
 
 

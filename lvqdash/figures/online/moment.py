@@ -16,7 +16,8 @@ from lvqdash.theory.state import ETA
 class Moment:
     """The place of the `cursor` among a run's times, which is a `share` of the way from that at `index` to the next.
 
-    Values are linear between the times, as in `assets/player.js`. Without a cursor, the moment is the last time.
+    Values are linear between the times, as in `assets/scripts/player/clock.js`. Without a cursor, the moment is the
+    last time.
     """
 
     def __init__(self, times: Floats, cursor: float | None) -> None:
@@ -38,7 +39,7 @@ class Moment:
 
 
 def frames(times: Floats, changes: Sequence[tuple[int, str, Floats]]) -> dict[str, Any]:
-    """Return the part of a figure's `meta` by which `assets/frames.js` shows other moments.
+    """Return the part of a figure's `meta` by which `assets/scripts/motion/frames.js` shows other moments.
 
     Each change holds the index of a trace, one of its keys, and that key's values, whose first axis is time.
     """

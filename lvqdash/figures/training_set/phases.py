@@ -10,6 +10,7 @@ from lvqdash.figures.labels import within
 from lvqdash.figures.marks import settings_ring
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, Trace, axis, packed, ticks_at
 from lvqdash.figures.regions import Slice, shade, strips
+from lvqdash.figures.text import worded
 from lvqdash.figures.theme import Style, Theme, translucent
 from lvqdash.kernels import Flags, Floats
 from lvqdash.scenario.training_set import TrainingSet
@@ -33,7 +34,7 @@ _CLICKABLE = 48
 def size_axis(theme: Theme, low: float, high: float) -> PlotAxis:
     """Return the logarithmic axis of α, whose ticks are plain numbers unless it reaches very far."""
     bounds = [low, high] if high > 1.01 * low else [low / 2, high * 2]
-    spec = axis(theme, "stored examples per dimension α", bounds, log=True)
+    spec = axis(theme, worded("stored examples per dimension α", "training set α = P / N"), bounds, log=True)
     if spec.get("dtick") == 1 and bounds[1] < 1e4:
         spec |= ticks_at(np.logspace(-3, 3, 7).tolist())
     return spec

@@ -32,7 +32,7 @@ def _dialog(name: str, title: str, *children: Any) -> html.Dialog:
 
 
 def _assignment(form: str) -> list[html.Label]:
-    """Return the fields by which a teacher sets a task in this form. `assets/scripts/dialogs/assignment.js` reads them."""
+    """Return the fields by which a teacher sets a task in this form, for `assets/scripts/dialogs/assignment.js`."""
     return [
         _entry(f"{form}-title", "Title", maxLength=120),
         _entry(f"{form}-question", "Question", maxLength=600, placeholder=r"With formulas such as $\eta^2$"),

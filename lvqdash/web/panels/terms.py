@@ -51,7 +51,7 @@ def terms() -> dict[str, list[Term]]:
 
 
 def explanation() -> html.Div:
-    """Return the box in which `assets/scripts/explanations/box.js` explains a term. It carries them all, to need no request."""
+    """Return the box in which `assets/scripts/explanations/` explains a term. It carries all, to need no request."""
     every = [term._asdict() | {"section": title} for title, section in terms().items() for term in section]
     return html.Div(
         id="explanation", role="tooltip", hidden=True, **attributes(data_terms=json.dumps(every, ensure_ascii=False))

@@ -11,8 +11,8 @@ def test_the_transitions_of_equal_clusters_are_not_joined_to_those_beside_them()
     sweep = [{"key": "clusters.0.p", "values": [0.42, 0.46, 0.5]}]
     result = lvqdash.run(lvqdash.Transitions(clusters=two_clusters(), K=3, alphas=[2.3, 4], sweep=sweep))
     drawn = {trace.name: np.array(trace.y, dtype=float) for trace in result.figure("phases").data}
-    assert drawn["first order"] == approx([2.56753, 2.50310, np.nan, 3.45965, np.nan], abs=1e-5, nan_ok=True)
-    assert drawn["continuous"] == approx([2.48225, np.nan], abs=1e-5, nan_ok=True)
+    assert drawn["jump (first order)"] == approx([2.56753, 2.50310, np.nan, 3.45965, np.nan], abs=1e-5, nan_ok=True)
+    assert drawn["gradual change (continuous)"] == approx([2.48225, np.nan], abs=1e-5, nan_ok=True)
 
 
 def test_lines_that_cross_keep_to_their_states():

@@ -57,9 +57,9 @@ def test_spinodals_are_named_where_they_can_be_told_from_their_transition_and_hi
         figure = finish(*edits, **EQUILIBRIUM, cache=shared_cache)["figures"]["branches"]
         return [note["text"] for note in figure["layout"]["annotations"]]
 
-    spinodals = ["spinodal 4.369: new state appears", "spinodal 4.407: old state vanishes"]
-    assert labels() == ["first order 4.374", *spinodals]
-    assert labels(("view.zoom", [3, 6])) == ["first order 4.374"]
+    spinodals = ["new valley appears at 4.369: spinodal", "old valley vanishes at 4.407: spinodal"]
+    assert labels() == ["jump at 4.374: first order", *spinodals]
+    assert labels(("view.zoom", [3, 6])) == ["jump at 4.374: first order"]
     assert labels(("view.hide", True)) == []
 
 

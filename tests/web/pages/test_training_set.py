@@ -208,7 +208,7 @@ def test_the_learning_page_parts_the_training_error_from_the_test_error():
     assert drawn["training error"][1][-1] < drawn["RSLVQ"][1][-1] < drawn["test error"][1][-1]
     assert drawn["early stopping"][1] == drawn["test error"][1].min()
     assert "Early stopping at the star" in reply["texts"]["remark"]
-    assert reply["texts"]["headline"].startswith(f"RSLVQ · test error = {drawn['test error'][1][-1]:.3g} · training")
+    assert reply["texts"]["headline"].startswith(f"RSLVQ gets {percent(drawn['test error'][1][-1])} wrong on new")
     table = dialog("run_csv", ("view.runs", 1), plot="curve", request={"link": reply["link"]})["text"]
     assert ("train_error" in table, state_of(dropped(table)).view.training_set) == (True, 2)
     refused = ask(("view.N", 10**4), link=reply["link"])["texts"]["remark"]

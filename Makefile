@@ -1,4 +1,4 @@
-# `make run` and `make test` each set up all that they need, in .venv.
+# `make run` and `make test` each set up all that they need, in .venv and node_modules.
 PYTHON ?= python3
 BIN = .venv/bin
 # The tests start Python often, so it must keep its bytecode.
@@ -9,7 +9,8 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
 
-test: .venv/installed-test
+test: .venv/installed-test node_modules/installed
+	node --test --test-reporter=dot tests/scripts/*.test.js
 	$(MAKE) --no-print-directory -j 2 programs kernels
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ALL) $(ARGS)
 
@@ -19,11 +20,13 @@ test-all:
 image-test: programs
 	$(BIN)/python -m tests.deployment.image $(ARGS)
 
-lint: .venv/installed-lint
+lint: .venv/installed-lint node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome ci --error-on-warnings .
+	node_modules/.bin/tsc
 
 benchmark: programs
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -43,6 +46,12 @@ programs: .venv/installed-test
 
 kernels: .venv/installed
 	$(BIN)/python -c "from lvqdash.web.app import create_app; create_app()"
+
+# Node checks the scripts. Installing and running the dashboard need none.
+node_modules/installed: package.json package-lock.json | .venv/installed
+	$(BIN)/python tests/programs.py --node
+	npm ci --silent
+	touch $@
 
 .venv/installed: pyproject.toml requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lvqdash needs Python 3.11 or later: try make PYTHON=python3.12")'

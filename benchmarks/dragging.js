@@ -5,8 +5,8 @@
   const visiblePlots = () => [...window.probe.plots.values()].filter((plot) => plot.isVisible);
   const picture = () => visiblePlots().map(({ element }) => element.querySelector(".cartesianlayer").innerHTML);
 
-  function nudge(slider, step) {
-    slider.value = Number(slider.value) + step;
+  function nudge(slider, steps) {
+    slider.value = Number(slider.value) + steps * Number(slider.step);
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   }
 

@@ -1,6 +1,6 @@
 """Finds the programs that the tests drive. Run as a script, it installs those that are missing.
 
-Firefox, WebKit and nginx are only installed with --all.
+Firefox, WebKit and nginx are only installed with --all. With --node, only Node is.
 """
 
 import os
@@ -45,6 +45,15 @@ def apt_install(*packages):
     return subprocess.run([*apt, "install", "-y", "-qq", *packages], check=False).returncode == 0
 
 
+def install(program, debian, homebrew):
+    """Install a program that is missing, from the package of that name on Debian or in Homebrew."""
+    if shutil.which(program) or apt_install("--no-install-recommends", debian):
+        return
+    if not shutil.which("brew"):
+        sys.exit(f"The tests need {program}: install it, and run them again.")
+    subprocess.run(["brew", "install", homebrew], check=True)
+
+
 def install_chromium():
     # Ubuntu's chromium is a snap, which cannot be driven from a test.
     if not chromium() and not (is_debian() and apt_install("chromium")):
@@ -56,13 +65,14 @@ def install_chromium():
 def install_for_the_slow_tests():
     if is_debian() and not (firefox() and webkit_driver()):
         apt_install("--no-install-recommends", "firefox-esr", "webkit2gtk-driver", "xvfb", "xauth")
-    if not nginx() and not apt_install("nginx-light"):
-        if not shutil.which("brew"):
-            sys.exit("The tests need nginx: install it, and run them again.")
-        subprocess.run(["brew", "install", "nginx"], check=True)
+    if not nginx():
+        install("nginx", debian="nginx-light", homebrew="nginx")
 
 
 if __name__ == "__main__":
-    install_chromium()
+    if "--node" in sys.argv:
+        install("npm", debian="npm", homebrew="node")
+    else:
+        install_chromium()
     if "--all" in sys.argv:
         install_for_the_slow_tests()

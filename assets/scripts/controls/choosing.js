@@ -42,10 +42,15 @@ export function nameOf(control) {
   return control.dataset.name ?? control.ariaLabel ?? one("label, span", control).textContent;
 }
 
+/** @param {string} key */
+export function isRuleParameter(key) {
+  return key.startsWith("rule.") && key !== "rule.name";
+}
+
 /**
  * Return whether a control is among the few that are ticked at first.
  * @param {HTMLElement} control
  */
 export function isChiefControl(control) {
-  return /^(eta$|rule\.(?!name)|alphas$|view\.set\.alpha$)/.test(keyOf(control));
+  return isRuleParameter(keyOf(control)) || ["eta", "alphas", "view.set.alpha"].includes(keyOf(control));
 }

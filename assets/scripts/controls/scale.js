@@ -40,7 +40,8 @@ function logarithmicStops({ slider: [low, high], positions, whole, zero, unlimit
  */
 function logDistance(stop, value) {
   if (stop === value) return 0;
-  return stop && value ? Math.abs(Math.log(stop / value)) : Infinity;
+  const ratio = stop && value ? stop / value : 0;
+  return ratio > 0 ? Math.abs(Math.log(ratio)) : Infinity;
 }
 
 /**

@@ -5,6 +5,7 @@
 /**
  * Each topic, with what its listeners are told.
  * @typedef {object} Topics
+ * @property {void} departure The user is about to follow a link. The page is still as it was.
  * @property {Place & {plot: string | null}} navigate The user has gone to another link, and perhaps to one of its plots.
  * @property {Answer} reply A reply has come, and its slots are in the document.
  * @property {string} failure A request has failed, for this reason.

@@ -1,8 +1,5 @@
 // The HTML that embeds some plots and controls in another site's page.
 
-/** An iframe's height is reckoned for a column of text of this width or more, in pixels. */
-export const LEAST_WIDTH = 700;
-
 /** The heights of an excerpt's parts, in pixels. assets/teaching.css lays them out. */
 const HEIGHTS = { frame: 110, oneRow: 360, row: 250, controls: 54, player: 42, banner: 90 };
 
@@ -12,10 +9,11 @@ const HEIGHTS = { frame: 110, oneRow: 360, row: 250, controls: 54, player: 42, b
  */
 
 /**
- * Return the height at which nothing has to scroll. At the least width, two plots or three controls share a row.
+ * Return the height at which nothing has to scroll. It is reckoned for a width of 700 pixels or more, at which two
+ * plots or three controls share a row.
  * @param {Excerpt} excerpt
  */
-export function heightOf({ plots, sliders, hasBanner }) {
+function heightOf({ plots, sliders, hasBanner }) {
   const rows = Math.ceil(plots.length / 2);
   const controls = sliders.filter((key) => key !== "player").length;
   let height = HEIGHTS.frame + (rows > 1 ? rows * HEIGHTS.row : HEIGHTS.oneRow);

@@ -78,7 +78,7 @@ function beginsGesture() {
  * Write the state into the address, unless the user is still changing it.
  * @param {boolean} [atOnce] If it is true, the change does not wait for its turn.
  */
-export function writeAddress(atOnce = false) {
+function writeAddress(atOnce = false) {
   clearTimeout(timer ?? undefined);
   timer = null;
   const state = here();
@@ -99,6 +99,12 @@ export function writeAddress(atOnce = false) {
   gesture = { key: unwritten?.isDragged ? undefined : unwritten?.key, time: Date.now() };
   unwritten = null;
   isDamaged = false;
+}
+
+/** Write into the address how the window shows its page, and leave the link as it is, be it damaged. */
+export function writeShowing() {
+  const address = relay.address(pathInAddress(), location.hash.slice(1), writeQuery(showing()));
+  if (address !== location.href) changeHistory("replaceState", history.state, address);
 }
 
 /** Return the page of the address. The prefix may be spelt in several ways, or be missing without a proxy. */
@@ -130,6 +136,7 @@ export function followAddress(edits = [], plot = null) {
  * @param {string | null} [plot]
  */
 export function go(path, link, edits = [], plot = null) {
+  emit("departure");
   if (isAddressDue()) writeAddress(true);
   changeHistory("replaceState", { scroll: scrollY });
   changeHistory("pushState", { scroll: 0, fresh: true }, addressOf(path, link));

@@ -28,6 +28,21 @@ export function writeQuery({ projector, stage }) {
   return parts.length ? `?${parts.join("&")}` : "";
 }
 
+/**
+ * Return one query with the keys of another site, such as a course's, and those that `writeQuery` has written.
+ * @param {string} foreign Any of our keys in it are left out.
+ * @param {string} own
+ */
+export function joinQueries(foreign, own) {
+  const isOurs = (/** @type {string} */ part) => ["projector", "stage", "sliders"].includes(part.split("=")[0]);
+  const kept = foreign
+    .slice(1)
+    .split("&")
+    .filter((part) => !isOurs(part));
+  const parts = [...kept, own.slice(1)].filter(Boolean);
+  return parts.length ? `?${parts.join("&")}` : "";
+}
+
 /** @type {Showing | undefined} */
 let current;
 

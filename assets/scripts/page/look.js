@@ -4,7 +4,7 @@ import { listen } from "../core/dom.js";
 import { emit } from "../core/events.js";
 import { relay } from "../core/relay.js";
 import { recall, store } from "../core/storage.js";
-import { writeAddress } from "../navigation/history.js";
+import { writeShowing } from "../navigation/history.js";
 import { changeShowing, showing } from "../navigation/query.js";
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -75,7 +75,7 @@ export function startLook() {
   listen("click", "#projector", () => {
     const projector = !isProjectorOn();
     changeShowing({ projector });
-    writeAddress();
+    writeShowing();
     choose("projector", projector ? "on" : "off");
   });
 }

@@ -9,7 +9,7 @@ const MOVING_KEYS = new Map([
 ]);
 /** The keys of a trace that a legend shows. */
 const IN_A_LEGEND = ["name", "marker"];
-const MOVING_KEYS_OF_NOTES = ["x", "y", "text"];
+const PLACE_OF_A_NOTE = ["x", "y"];
 
 /**
  * Return whether two JSON values, or arrays of numbers, are equal.
@@ -36,8 +36,8 @@ function changedKeys(before, after) {
  * Plotly has no element for a trace without points, so its coming and going takes a full drawing.
  * @param {Fields} trace
  */
-function isEmpty({ x }) {
-  return !(x?.bdata ?? x)?.length;
+function isDrawn({ x, visible = true }) {
+  return visible === true && (x?.bdata ?? x)?.length > 0;
 }
 
 /**
@@ -52,56 +52,37 @@ function movedTraces(before, after, hasLegend) {
   for (const [index, trace] of after.entries()) {
     const movingKeys = MOVING_KEYS.get(trace.type);
     const changed = changedKeys(before[index], trace);
-    if (!movingKeys || isEmpty(trace) !== isEmpty(before[index])) return null;
+    if (!movingKeys || isDrawn(trace) !== isDrawn(before[index])) return null;
     if (!changed.every((key) => movingKeys.includes(key))) return null;
     if (hasLegend && trace.showlegend !== false && changed.some((key) => IN_A_LEGEND.includes(key))) return null;
-    if (changed.length) moved.push(index);
+    if (changed.length && isDrawn(trace)) moved.push(index);
   }
   return moved;
 }
 
 /**
- * Return the new keys of each note that has moved, by its index, or null if one has changed in another way.
+ * Return whether notes differ at most in their places.
  * @param {Fields[]} before
  * @param {Fields[]} after
  */
-function movedNotes(before, after) {
-  if (before.length !== after.length) return null;
-  /** @type {Map<number, Fields>} */
-  const moved = new Map();
-  for (const [index, note] of after.entries()) {
-    const changed = changedKeys(before[index], note);
-    if (!changed.every((key) => MOVING_KEYS_OF_NOTES.includes(key) && key in note)) return null;
-    if (changed.length) moved.set(index, Object.fromEntries(changed.map((key) => [key, note[key]])));
-  }
-  return moved;
+function haveOnlyMoved(before, after) {
+  if (before.length !== after.length) return false;
+  return after.every((note, index) =>
+    changedKeys(before[index], note).every(
+      (key) => PLACE_OF_A_NOTE.includes(key) && key in note && key in before[index],
+    ),
+  );
 }
 
-/** @typedef {{traces: number[], notes: Map<number, Fields>}} Moves */
-
 /**
- * Return what has moved from one figure to the next, or null if its structure has changed.
+ * Return the indices of the traces that have moved from one figure to the next, or null if its structure has changed.
+ * Its notes may have moved too.
  * @param {Figure} before
  * @param {Figure} after
- * @returns {Moves | null}
  */
-export function movesBetween(before, after) {
+export function tracesMovedBetween(before, after) {
   const { meta: _before, annotations: notesBefore = [], ...frameBefore } = before.layout;
   const { meta: _after, annotations: notesAfter = [], ...frameAfter } = after.layout;
-  if (!areEqual(frameBefore, frameAfter)) return null;
-  const traces = movedTraces(before.data, after.data, Boolean(frameAfter.showlegend));
-  const notes = movedNotes(notesBefore, notesAfter);
-  return traces && notes ? { traces, notes } : null;
-}
-
-/**
- * Return the moves of two steps as one.
- * @param {Moves} first
- * @param {Moves} second
- * @returns {Moves}
- */
-export function joined(first, second) {
-  const notes = new Map(first.notes);
-  for (const [index, keys] of second.notes) notes.set(index, { ...notes.get(index), ...keys });
-  return { traces: [...new Set([...first.traces, ...second.traces])], notes };
+  if (!areEqual(frameBefore, frameAfter) || !haveOnlyMoved(notesBefore, notesAfter)) return null;
+  return movedTraces(before.data, after.data, Boolean(frameAfter.showlegend));
 }

@@ -3,7 +3,6 @@
 // While a slider or the player moves, a plot is only sketched: Plotly draws the traces that have moved, and leaves the
 // axes and the rest. It is drawn in full when its structure changes, and once the movement rests.
 /** @import { Figure } from "../core/types.js" */
-/** @import { Moves } from "./changes.js" */
 /** @import { Plot } from "./plot.js" */
 import { listen, one } from "../core/dom.js";
 import { currentDrag } from "../core/drag.js";
@@ -12,7 +11,7 @@ import { relay } from "../core/relay.js";
 import { fitFigure } from "../fitting/figure.js";
 import { hasLabels, placeLabels } from "../fitting/labels.js";
 import { openPoint } from "../navigation/history.js";
-import { joined, movesBetween } from "./changes.js";
+import { areEqual, tracesMovedBetween } from "./changes.js";
 import { compose } from "./compose.js";
 import { isTable, listingOf } from "./listing.js";
 import { plotAround, plots } from "./plot.js";
@@ -20,7 +19,7 @@ import { drawFigure, erase, isOnAxes, sketchFigure, watch } from "./plotly.js";
 
 const REST_MS = 300;
 
-/** @type {WeakMap<Plot, {moves: Moves, done: Promise<void>}>} The sketch that Plotly is still busy with, if any. */
+/** @type {WeakMap<Plot, {traces: number[], done: Promise<void>}>} The sketch that Plotly is still busy with, if any. */
 const sketchesUnderWay = new WeakMap();
 /** @type {Set<Plot>} The plots that are stale only since something is moving. */
 const moving = new Set();
@@ -64,23 +63,26 @@ function roomOf(plot) {
 }
 
 /**
- * Draw a plot at once, unless it has to wait for its last sketch.
+ * Draw a plot at once. If that takes a full drawing while a sketch is under way, the plot stays stale until that ends.
  * @param {Plot} plot
  */
 export function draw(plot) {
   const { figure } = plot;
+  const isBusy = sketchesUnderWay.has(plot);
   if (!figure) return;
   if (isTable(figure)) {
-    if (!sketchesUnderWay.has(plot)) drawTable(plot, figure);
+    if (!isBusy) drawTable(plot, figure);
     return;
   }
   plot.ranges.follow(figure.layout, Boolean(currentDrag()?.holdsAxes) && !plot.meta.follows);
   const shown = compose({ ...figure, layout: { ...figure.layout, ...roomOf(plot) } }, plot);
   fitFigure(shown);
   // Labels are placed clear of the curves, so they must be placed anew when those move.
-  const moves = moving.has(plot) && plot.shown && !hasLabels(shown) ? movesBetween(plot.shown, shown) : null;
-  if (moves) sketch(plot, shown, moves);
-  else if (sketchesUnderWay.has(plot)) return;
+  const maySketch = moving.has(plot) && !hasLabels(shown);
+  const moved = maySketch && plot.shown ? tracesMovedBetween(plot.shown, shown) : null;
+  if (!moved && isBusy) return;
+
+  if (moved) sketch(plot, shown, moved);
   else drawInFull(plot, shown);
   plot.shown = shown;
   plot.isStale = false;
@@ -115,22 +117,26 @@ function drawInFull(plot, shown) {
 /**
  * @param {Plot} plot
  * @param {Figure} shown
- * @param {Moves} newMoves
+ * @param {number[]} moved The indices of the traces that have moved.
  */
-function sketch(plot, shown, newMoves) {
-  if (!newMoves.traces.length && !newMoves.notes.size) return;
-  // Plotly drops a sketch that it has not begun, so this one makes its moves too.
-  const before = sketchesUnderWay.get(plot);
-  const moves = before ? joined(before.moves, newMoves) : newMoves;
-  const done = sketchFigure(plot.element, shown, moves.traces, moves.notes).then(() => {
+function sketch(plot, shown, moved) {
+  if (!moved.length && areEqual(shown.layout.annotations, plot.shown?.layout.annotations)) return;
+  // Plotly drops a sketch that it has not begun, so this one draws its traces too.
+  const traces = [...new Set([...moved, ...(sketchesUnderWay.get(plot)?.traces ?? [])])];
+  const done = sketchFigure(plot.element, shown, traces).then(() => {
     if (sketchesUnderWay.get(plot)?.done !== done) return;
     sketchesUnderWay.delete(plot);
     if (plot.isStale) scheduleDrawing();
   });
-  sketchesUnderWay.set(plot, { moves, done });
+  sketchesUnderWay.set(plot, { traces, done });
   plot.isSketch = true;
+  awaitRest();
+}
+
+/** Finish the sketches once none has come for a while, and no edit is on its way. */
+function awaitRest() {
   clearTimeout(restTimer);
-  restTimer = setTimeout(finishSketches, REST_MS);
+  restTimer = setTimeout(() => (relay.isEditing() ? awaitRest() : finishSketches()), REST_MS);
 }
 
 function finishSketches() {

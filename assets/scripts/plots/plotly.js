@@ -45,20 +45,20 @@ export function drawFigure(graph, { data, layout }) {
 }
 
 /**
- * Draw only some traces and notes of a figure whose axes, legend and colour bars are on screen already.
+ * Draw only some traces of a figure that is on screen already, and shift its notes to their new places.
  *
  * Plotly may put that off until the next frame. Until the promise is kept, the plot must be neither drawn in full nor
  * erased. The promise of a sketch that another has overtaken may stay open.
  * @param {Graph} graph
  * @param {Figure} figure
  * @param {number[]} traces The indices of the traces to draw.
- * @param {Map<number, Fields>} notes The changed keys of each note, by its index.
  * @returns {Promise<void>}
  */
-export function sketchFigure(graph, figure, traces, notes) {
+export function sketchFigure(graph, figure, traces) {
   // Given new traces, Plotly would merge them into the old ones, and so write into the figures that we keep.
   for (const index of traces) graph.data[index] = { ...figure.data[index] };
-  // Plotly animates only lines and markers, and would remove a map that lies under them.
+  // Plotly animates only lines and markers, and would remove a map that lies under them. So with a map it gets no
+  // trace to animate. It still calculates them all, and we then have them drawn.
   const hasMap = figure.data.some(({ type }) => type !== "scatter");
   const animated = hasMap ? [] : traces;
   const stacked = all(".scatterlayer > .trace", graph);
@@ -70,9 +70,29 @@ export function sketchFigure(graph, figure, traces, notes) {
   finishes.set(graph, () => {
     if (hasMap) drawAllTraces(graph);
     else restack(stacked);
-    if (notes.size) changeNotes(graph, notes);
+    shiftNotes(graph, figure.layout.annotations);
   });
   return Plotly.animate(graph, { data: animated.map(() => ({})), traces: animated }, AT_ONCE).catch(() => {});
+}
+
+/**
+ * Shift each note's element from where it was drawn in full. Asked to move a note, Plotly would draw everything.
+ * @param {Graph} graph
+ * @param {Fields[]} notes
+ */
+function shiftNotes(graph, notes) {
+  const { xaxis, yaxis } = graph._fullLayout;
+  const pixelsOf = (/** @type {Fields} */ { x, y, xref = "x", yref = "y" }) => [
+    xref === "x" ? xaxis.r2p(x) : x * xaxis._length,
+    yref === "y" ? yaxis.r2p(y) : (1 - y) * yaxis._length,
+  ];
+  for (const element of all(".annotation", graph)) {
+    const index = Number(element.dataset.index);
+    const [drawnX, drawnY] = pixelsOf(graph.layout.annotations[index]);
+    const [x, y] = pixelsOf(notes[index]);
+    const shift = `translate(${x - drawnX || 0},${y - drawnY || 0})`;
+    if (shift !== (element.getAttribute("transform") ?? "translate(0,0)")) element.setAttribute("transform", shift);
+  }
 }
 
 /** @param {Graph} graph */
@@ -94,7 +114,7 @@ function restack(traces) {
 }
 
 /**
- * Change some keys of some notes. Told key by key, Plotly draws those notes alone.
+ * Change some keys of some notes, and draw the figure again.
  * @param {Graph} graph
  * @param {Map<number, Fields>} notes The new keys of each note, by its index.
  * @returns {Promise<void>}

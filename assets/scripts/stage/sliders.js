@@ -1,5 +1,5 @@
 // The controls on the stage. They are copies of the page's own, and work as those do since they have the same keys.
-import { isChiefControl, keyOf, nameOf, offer } from "../controls/choosing.js";
+import { isChiefControl, isRuleParameter, keyOf, nameOf, offer } from "../controls/choosing.js";
 import { showControls } from "../controls/controls.js";
 import { all, byId } from "../core/dom.js";
 import { currentDrag } from "../core/drag.js";
@@ -16,6 +16,23 @@ function offeredControls() {
 export function usualSliders() {
   const isUsual = (/** @type {HTMLElement} */ control) => isChiefControl(control) || control.closest(".knobs");
   return offeredControls().filter(isUsual).map(keyOf);
+}
+
+/**
+ * Return whether picking one key picks the other too. The parameter of any rule stands for that of the next.
+ * @param {string} one
+ * @param {string} other
+ */
+export function areOnePick(one, other) {
+  return one === other || (isRuleParameter(one) && isRuleParameter(other));
+}
+
+/**
+ * @param {HTMLElement} control
+ * @param {string[]} keys
+ */
+function isPicked(control, keys) {
+  return keys.some((key) => areOnePick(key, keyOf(control)));
 }
 
 /**
@@ -41,10 +58,13 @@ export function showSliders(keys) {
   const place = byId("stage-sliders");
   // An element that is moved or replaced slips from the user's hand.
   if (place.contains(currentDrag()?.element ?? null)) return;
-  const picked = offeredControls().filter((control) => keys.includes(keyOf(control)));
+  const picked = offeredControls().filter((control) => isPicked(control, keys));
   const wanted = picked.map(copyOf);
   if (wanted.length === place.children.length && wanted.every((copy, index) => copy === place.children[index])) return;
+  /** @type {HTMLElement | null} */
+  const focused = place.querySelector(":focus");
   place.replaceChildren(...wanted);
+  focused?.focus({ preventScroll: true });
   showControls(place);
 }
 
@@ -56,7 +76,7 @@ export function offerSliders(keys) {
   const choices = offeredControls().map((control) => ({
     value: keyOf(control),
     words: nameOf(control),
-    checked: keys.includes(keyOf(control)),
+    checked: isPicked(control, keys),
   }));
   offer(byId("stage-choices"), choices);
 }

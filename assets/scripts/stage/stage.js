@@ -4,13 +4,13 @@
 /** @import { Staged } from "../navigation/query.js" */
 import { all, around, byId, dataOf, listen, targetIn } from "../core/dom.js";
 import { on } from "../core/events.js";
-import { writeAddress } from "../navigation/history.js";
+import { here, writeShowing } from "../navigation/history.js";
 import { changeShowing, showing } from "../navigation/query.js";
 import { changeLook } from "../page/look.js";
 import { cardsFor, gridFor, mainPlots, markCast } from "./cast.js";
-import { offerSliders, showSliders, usualSliders } from "./sliders.js";
+import { areOnePick, offerSliders, showSliders, usualSliders } from "./sliders.js";
 
-/** @type {string | null} The page that is shown. Going to another leaves the stage. */
+/** @type {string | null} The path of the page that is shown. It is null before the first reply. */
 let page = null;
 /** @type {Map<string | null, string[]>} The controls that the lecturer has picked on each page. */
 const picks = new Map();
@@ -27,7 +27,9 @@ function picker() {
  * @returns {Staged}
  */
 export function stageFor(plots) {
-  return { plots, sliders: picks.get(page) ?? usualSliders() };
+  // Each step of a lesson has sliders of its own.
+  const picked = here()?.hasScenario ? picks.get(page) : undefined;
+  return { plots, sliders: picked ?? usualSliders() };
 }
 
 /** Bring the document into line with what the query says. */
@@ -51,7 +53,7 @@ function change(stage) {
   const isOtherLook = (showing().stage === null) !== (stage === null);
   changeShowing({ stage });
   arrange();
-  writeAddress();
+  writeShowing();
   if (isOtherLook) changeLook();
 }
 
@@ -86,8 +88,8 @@ function leave() {
 function pick({ value: key, checked }) {
   const { stage } = showing();
   if (!stage) return;
-  // A control that this state lacks, such as another rule's, stays picked.
-  const sliders = stage.sliders.filter((each) => each !== key);
+  // A control that this state lacks stays picked.
+  const sliders = stage.sliders.filter((each) => !areOnePick(each, key));
   if (checked) sliders.push(key);
   picks.set(page, sliders);
   change({ ...stage, sliders });
@@ -107,7 +109,8 @@ function leaveAtEscape(event) {
 /** @param {Answer} answer */
 function followReply({ path, slots }) {
   const { stage } = showing();
-  if (page === null && stage) picks.set(path, stage.sliders);
+  const isOpenedByLink = page === null;
+  if (isOpenedByLink && stage) picks.set(path, stage.sliders);
   page = path;
   if (Object.keys(slots).length) byId("stage-enter").hidden = !mainPlots().length;
   if (!stage) return;
@@ -120,10 +123,10 @@ export function startStage() {
   on("release", () => {
     if (showing().stage) arrange();
   });
+  on("departure", leave);
+  // Back and Forward stay on the stage as long as they stay on the page.
   on("navigate", ({ path }) => {
-    if (page === null || path === page) return;
-    wayBack = null;
-    leave();
+    if (page !== null && path !== page) leave();
   });
   listen("click", "#stage-enter", (button) => enter(mainPlots(), button));
   listen("click", ".enlarge", (button) => enter([dataOf(around(button, "[data-plot]"), "plot")], button));

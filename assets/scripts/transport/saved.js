@@ -2,6 +2,7 @@
 /** @import { Transport } from "../core/types.js" */
 /** @import { SavedStates, Working } from "./saved-states.js" */
 import { all, dataOf } from "../core/dom.js";
+import { joinQueries } from "../navigation/query.js";
 
 /** These buttons work in every state. */
 const ALWAYS_WORKING = ["reset", "view.hide"];
@@ -39,6 +40,8 @@ export function savedTransport(states) {
         limitControls(slot, states.working);
       }
     },
-    address: (_path, link = "", query = "") => `${location.href.split(/[?#]/)[0]}${query}#${link}`,
+    // The site that serves the file may need its own query.
+    address: (_path, link = "", query = "") =>
+      `${location.href.split(/[?#]/)[0]}${joinQueries(location.search, query)}#${link}`,
   };
 }

@@ -21,7 +21,7 @@ WATCH = """() => {
         plot.on("plotly_transitioned", () => (seen.sketches++, (seen.sketched[plot.id] = marksOf(plot))));
     }
 }"""
-PINNED = "/#pin1.rule.name=lvq1&clusters.0.p=0.7&clusters.1.p=0.3"
+PINNED = "/#clusters.0.p=0.7&clusters.1.p=0.3&rule.name=lvq1&eta=0.5&alpha_max=40&pin1.eta=2"
 DRAGS = [
     (PINNED, "Prior p₁", 0.7, 0.6),
     ("/equilibrium", "Training set α̃", 0.7, 0.85),
@@ -38,7 +38,7 @@ def picture(visitor):
     for visibility in ("hidden", "visible"):
         plots.evaluate("(plots, visibility) => (plots.style.visibility = visibility)", visibility)
         visitor.settle_after_a_frame()
-    return np.asarray(Image.open(io.BytesIO(plots.screenshot())))
+    return np.hstack([Image.open(io.BytesIO(canvas.screenshot())) for canvas in plots.locator(".canvas").all()])
 
 
 def assert_the_last_sketches_are_the_full_drawings(page):

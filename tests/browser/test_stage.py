@@ -38,7 +38,7 @@ def assert_fits_the_screen(visitor):
 
 
 def test_a_lecture_on_the_stage_by_mouse(visit):
-    visitor = visit().resize(1280, 720).click("Pin this run").click("Stage").settle_after_a_frame()
+    visitor = visit().resize(1280, 720).click("Stage").settle_after_a_frame()
     assert visitor.page.evaluate("document.fullscreenElement !== null")
     assert cards(visitor) == ["curve", "plane"]
     assert sliders(visitor) == ["Time shown", "Learning rate η", "Window δ"]
@@ -50,7 +50,7 @@ def test_a_lecture_on_the_stage_by_mouse(visit):
     visitor.click("Prior p₁", "checkbox").click("Learning rate η", "checkbox").drag("Prior p₁", 0.7, 0.4, steps=5)
     result = lvqdash.run(scenario_of_link(visitor.link))
     assert result.scenario.clusters[0].p < 0.5
-    np.testing.assert_allclose(dict(visitor.traces("curve"))["LVQ 2.1"], result.error, atol=1e-6)
+    np.testing.assert_allclose(visitor.traces("curve")[0][1], result.error, atol=1e-6)
 
     # The link opens on the same stage, and Back undoes the drag without leaving it.
     other = visit(visitor.link.removeprefix(visitor.origin))
@@ -140,7 +140,7 @@ def test_an_iframe_of_six_plots_has_the_height_that_it_needs(visit):
     visitor.page.goto(f"{visitor.origin}/healthz")
     visitor.page.set_content(snippet)
     expect(visitor.page.frame_locator("iframe").locator(".js-plotly-plot")).to_have_count(6, timeout=60_000)
-    for width in (716, 850, 1000, 1366):
-        visitor.page.set_viewport_size({"width": width, "height": 768})
-        visitor.page.frames[1].wait_for_function(f"() => innerWidth === {width - 16}  && probe.isAtRest()")
+    for width in (700, 850, 1000, 1300):
+        visitor.page.locator("iframe").evaluate("(frame, width) => (frame.width = width)", width)
+        visitor.page.frames[1].wait_for_function(f"() => innerWidth === {width} && probe.isAtRest()")
         assert visitor.page.frames[1].evaluate("document.documentElement.scrollHeight === innerHeight"), width

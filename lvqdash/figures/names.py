@@ -20,6 +20,8 @@ from lvqdash.schema.parameters import parameters_of
 
 _STEP_NAMES = {"edges": "edge {}", "right": "f_J on step {}", "wrong": "f_W on step {}"}
 _MOST_NAMED = 3
+_MOST_EXPLAINED = 2
+"""A name of more facts than this has no room to say what its symbols stand for."""
 _DIGITS = (4, 7, 12)
 """The numbers of digits that are tried in turn, until two different values have different names."""
 
@@ -29,6 +31,8 @@ class _Fact(NamedTuple):
 
     value: Any
     words: str
+    meaning: str = ""
+    """The name of the symbol with which the words begin, if they do."""
 
 
 def _schedule_words(schedule: Mapping[str, list[float]], time: str, digits: int) -> str:
@@ -109,22 +113,22 @@ def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     fields = scenario.to_dict()
     facts = {}
 
-    def add(key: str, symbol: str, value: Any) -> None:
-        facts[key] = _Fact(value, equation(symbol, value, scenario.time_symbol, digits))
+    def add(key: str, name: str, symbol: str, value: Any) -> None:
+        facts[key] = _Fact(value, equation(symbol, value, scenario.time_symbol, digits), name.lower())
 
     for key, parameter in parameters_of(type(scenario)).items():
         if key == "clusters.*.p":
             for sigma, symbol, value in _priors(fields["clusters"]):
-                add(f"{key}{sigma}", symbol, value)
+                add(f"{key}{sigma}", parameter.name, symbol, value)
         elif "*" in key:
             values = [lookup(fields, key.replace("*", str(sigma))) for sigma in range(len(scenario.clusters))]
             if key == "clusters.*.ell" and len(set(values)) == 1:
-                add(key, parameter.symbol, values[0])
+                add(key, parameter.name, parameter.symbol, values[0])
             else:
                 for sigma, value in enumerate(values):
-                    add(f"{key}{sigma}", parameter.symbol + subscript(sigma), value)
+                    add(f"{key}{sigma}", parameter.name, parameter.symbol + subscript(sigma), value)
         elif key != "K" and (value := lookup(fields, key)) is not None:
-            add(key, parameter.symbol, value)
+            add(key, parameter.name, parameter.symbol, value)
         elif parameter.unlimited and isinstance(scenario, Learner) and key == f"rule.{scenario.rule.parameter_key}":
             facts[key] = _Fact(None, f"no {parameter.name.lower()}")
     return facts
@@ -142,8 +146,8 @@ def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
             facts["normalised"] = _Fact(bool(rule.normalised), "normalised" if rule.normalised else "not normalised")
         facts["init"] = _Fact((start.R, start.Q), "another start" if start.R or start.Q else "start at the origin")
     if isinstance(scenario, StoredSet):
-        facts["alphas"] = _Fact(scenario.alphas, equation("α̃", scenario.alphas[0], digits=digits))
-    facts["K"] = _Fact(K, f"K = {K}")
+        facts["alphas"] = _Fact(scenario.alphas, equation("α̃", scenario.alphas[0], digits=digits), "training set")
+    facts["K"] = _Fact(K, f"K = {K}", "prototypes")
     facts["M"] = _Fact(M, _counted(M, "cluster"))
     facts |= _parameter_facts(scenario, digits)
     facts[f"overlaps of {M}"] = _Fact(scenario.mixture.T.tolist(), "other overlaps")
@@ -196,8 +200,13 @@ class _Described:
         chosen += [key for key in keys if key not in chosen][: max(_MOST_NAMED - len(chosen), 0)]
         return [key for key in keys if key in chosen]
 
-    def name(self, keys: Sequence[str], others: Sequence["_Described"], alike: str = "") -> str:
-        """Return a name from the facts with these keys. A scenario that equals the first other is called `alike`."""
+    def name(
+        self, keys: Sequence[str], others: Sequence["_Described"], alike: str = "", explained: bool = False
+    ) -> str:
+        """Return a name from the facts with these keys. A scenario that equals the first other is called `alike`.
+
+        If the name is to be `explained` and is short, each symbol follows its meaning, as in "window δ = 5".
+        """
         rest = [key for key in keys if key.split()[0] not in _STEP_NAMES]
         if len(keys) - len(rest) > 2:
             # A list of heights tells less than a look at the plot.
@@ -205,6 +214,8 @@ class _Described:
         if not keys:
             return alike if self.scenario.filled() == others[0].scenario.filled() else "other settings"
         said = [self._words(key, others) for key in self._telling(keys, others)]
+        if explained and len(keys) <= _MOST_EXPLAINED:
+            said = [f"{self.facts[key].meaning} {words}".strip() for key, words in zip(keys, said, strict=True)]
         name = ", ".join(said)
         return f"{name} and {len(keys) - len(said)} more" if len(keys) > len(said) else name
 
@@ -228,18 +239,24 @@ def difference(scenario: Scenario, *others: Scenario) -> str:
 
 
 @lru_cache(maxsize=64)
-def _pin_names(scenarios: tuple[Scenario, ...], alike: str) -> list[str]:
+def _pin_names(scenarios: tuple[Scenario, ...], alike: str, explained: bool) -> list[str]:
     """Return the names of all the scenarios but the first, which is the one shown."""
     shown, *pins = map(_described, scenarios)
-    return [pin.name(pin.differing(shown), [shown, *pins[:i], *pins[i + 1 :]], alike) for i, pin in enumerate(pins)]
+    return [
+        pin.name(pin.differing(shown), [shown, *pins[:i], *pins[i + 1 :]], alike, explained)
+        for i, pin in enumerate(pins)
+    ]
 
 
-def pin_names(pins: Mapping[int, Scenario], shown: Scenario, alike: str = "") -> dict[int, str]:
+def pin_names(
+    pins: Mapping[int, Scenario], shown: Scenario, alike: str = "", explained: bool = False
+) -> dict[int, str]:
     """Return a name of its own for each pin, by its number. Where words cannot tell two apart, the number does.
 
     A pin that equals the scenario shown is called `alike`, or by default a name that needs no page beside it.
+    Names that are `explained` say what their symbols stand for. A plot's legend has no room for that.
     """
     if not pins:
         return {}
-    names = _pin_names((shown, *pins.values()), alike or f"{_whole_name(shown)}, pinned")
+    names = _pin_names((shown, *pins.values()), alike or f"{_whole_name(shown)}, pinned", explained)
     return {n: f"{name} (pin {n})" if names.count(name) > 1 else name for n, name in zip(pins, names, strict=True)}

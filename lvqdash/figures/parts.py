@@ -125,8 +125,9 @@ class Canvas:
     `figure`, which leaves the canvas empty for the next. A method that adds a trace returns the trace's index.
 
     Attributes:
-        beside: Further results, by their role. The roles are `pin1` to `pin6`, `simulation`, a single `run`, the
-            schedules `given` and `own`, and the theories `hot`, `annealed` and `exact`.
+        beside: Further results, by their role. The roles are `pin1` to `pin6`, `simulation`, the simulation at the
+            `chosen` size of a training set, a single `run`, the schedules `given` and `own`, and the theories `hot`,
+            `annealed` and `exact`.
         notes: The texts at fixed places on the plot, which Plotly calls annotations.
     """
 

@@ -69,8 +69,10 @@ class _SweepFigure:
         assert self.up
         theme, times = self.theme, self.sweep.times
         values = self.values[:, :, -1]
-        when = "" if len(times) == 1 else f" at {self._time_words(times[-1])}"
-        name = worded(self.title + when, self.name + when)
+        name = worded(self.title, self.name)
+        if len(times) > 1:
+            when = self._time_words(times[-1])
+            name = worded(f"{self.title} at time {when}", f"{self.name} at {when}")
         x, y = np.meshgrid(places(self.across), places(self.up), indexing="ij")
         title = {"text": name, "side": "right"}
         bar = {"thickness": 0.8 * theme.type_size, "outlinewidth": 0, "ypad": 0, "title": title}
@@ -99,8 +101,9 @@ class _SweepFigure:
         name = symbols(", ".join(words))
         if name == self.name:
             return self.title
-        # The legend's first entry says what its symbol stands for.
-        if level == column == 0 and not self.theme.compact:
+        # In a long legend only the first entry says what its symbol stands for.
+        is_short = self.values[0].size <= (3 if self.theme.compact else MOST_CURVES)
+        if is_short or level == column == 0:
             meaning = key_name(self.sweep.scenario, self.up.key)[0] if self.up else "time"
             return worded(f"{meaning} {name}".strip(), name)
         return name

@@ -67,14 +67,14 @@ NUMBERS = {
     "1.1": {"1": "of 1/√N"},
     "1.2": {"0.079": of("best_linear_error"), "0.240": of("best_linear_error", clusters__ALL__ell=1)},
     "1.3": {"3.4": of("Q_1_1"), "5.2": of("Q_1_1", eta=3), "1.74": of("R_1_1"), "1.77": of("R_1_1", eta=3)},
-    "1.4": {"0.05": "η", "60": "α", "1,000": "α", "0.211": of("error", eta=0.05, alpha_max=1000)},
+    "1.4": {"0.05": "η", "60": "α", "1,000": "α", "21.1 %": of("error", eta=0.05, alpha_max=1000)},
     "1.5": {"1": "of 1/√N"},
     "1.6": {"1": best_of("error", "eta", 0.3, 0.5, 0.7, 1, 1.5, 2, 3)},
-    "2.1": {"1": "the class", "0.2": of("limit", clusters__0__p=0.8)},
+    "2.1": {"1": "the class", "20 %": of("limit", clusters__0__p=0.8)},
     "2.4": {"10": (of("best"), 1), "3": of("best", alpha_max=20)},
-    "3.1": {"0.32": of("error", eta=0.1), "0.3155": of("limit", eta=0.1), "0": "η"},
+    "3.1": {"32 %": of("error", eta=0.1), "31.55 %": of("limit", eta=0.1), "0": "η"},
     "3.2": {"4": of("critical_delta")},
-    "3.4": {"20": "v_soft", "0.206": of("error", rule__v_soft=20), "0.204": of("best_linear_error"), "0": "v_soft"},
+    "3.4": {"20": "v_soft", "20.6 %": of("error", rule__v_soft=20), "20.4 %": of("best_linear_error"), "0": "v_soft"},
     "3.5": {"2": "δ", "1,000": "α"},
     "4.2": {"17": per_decade, "0": "a"},
     "4.3": {"1": "of 1/√N"},
@@ -86,36 +86,37 @@ NUMBERS = {
     "6.3": {"0.3": (first_with_one_minimum, 0.051), "0.5": "λ"},
     "6.4": {"17.4": of("alpha_c", **{"lambda": 1}), "0": "λ"},
     "6.5": {"0.3": best_of("quantisation_error", "rule.lambda", 0.1, 0.2, 0.3, 0.4, 0.5, 1)},
-    "7.1": {"0.174": of("error"), "0.271": of("error", rule__wrong__1=0), "1": "the class"},
-    "7.3": {"0.234": of("error"), "0.223": of("error", view__search=True), "0.221": of("least_error")},
-    "7.5": {"1": "f_J", "0.5": "η", "0.1667": of("error", rule__wrong__0=-0.25, rule__wrong__1=-0.25)},
+    "7.1": {"17.36 %": of("error"), "27.10 %": of("error", rule__wrong__1=0), "1": "the class"},
+    "7.3": {"23.38 %": of("error"), "22.28 %": of("error", view__search=True), "22.08 %": of("least_error")},
+    "7.5": {"1": "f_J", "0.5": "η", "16.67 %": of("error", rule__wrong__0=-0.25, rule__wrong__1=-0.25)},
     "8.2": {
-        "0.330": of("test_error"),
-        "0.328": of("test_error", view__set__alpha=2),
+        "33.0 %": of("test_error"),
+        "32.8 %": of("test_error", view__set__alpha=2),
         "3": (lambda value: next(a for a in (2, 2.5, 3, 4) if value("train_error", {"view.set.alpha": a}) > 1e-3), 0),
-        "0.234": of("test_error", view__set__alpha=10),
+        "23.4 %": of("test_error", view__set__alpha=10),
         "10": "α",
     },
     "8.3": {
         "0.15": "κ",
-        "0.2805": of("test_error", view__set__weight_decay=0.15),
-        "0.093": of("train_error", view__set__weight_decay=0.15),
+        "28.1 %": of("test_error", view__set__weight_decay=0.15),
+        "9.32 %": of("train_error", view__set__weight_decay=0.15),
     },
     "8.4": {"0.81": of("match", view__set__alpha=20)},
     "8.5": {
         "1.38": lambda value: -value("e_train", {"clusters.*.ell": 0}),
         "0.18": of("e_test", clusters__ALL__ell=0),
     },
-    "9.1": {"0.088": of("error"), "0.091": of("training_rows_error"), "0.124": of("held_out_error")},
+    "9.1": {"8.85 %": of("error"), "9.11 %": of("training_rows_error"), "12.4 %": of("held_out_error")},
     "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
     "9.3": {
-        "0.14": of("error", view__dataset__whiten=False),
-        "0.17": of("training_rows_error", view__dataset__whiten=False),
+        "13.9 %": of("error", view__dataset__whiten=False),
+        "17.4 %": of("training_rows_error", view__dataset__whiten=False),
     },
     "9.4": {"0.18": ranked(-1, "LVQ1"), "0.13": ranked(0, "GLVQ")},
     "9.5": {
-        "0.150": of("held_out_error", view__dataset__test_share=0.9),
-        "0.043": of("error", view__dataset__test_share=0.9),
+        "15.0 %": of("held_out_error", view__dataset__test_share=0.9),
+        "4.58 %": of("training_rows_error", view__dataset__test_share=0.9),
+        "4.33 %": of("error", view__dataset__test_share=0.9),
     },
 }
 SOLUTIONS = {
@@ -127,11 +128,12 @@ SOLUTIONS = {
 }
 
 
+class Finishing(RequestRunner):
+    has_room = True
+
+
 @pytest.fixture
 def values_of(shared_cache):
-    class Finishing(RequestRunner):
-        has_room = True
-
     def for_step(place):
         exercise, context = EXERCISES[place], Context(Theme(), Finishing(shared_cache, {}, advance=True))
 
@@ -148,7 +150,7 @@ def values_of(shared_cache):
 
 def numbers_in(answer):
     named = re.sub(r"LVQ ?\d(\.1)?|(step|[Ll]esson) \d", "", answer)
-    return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?", named))
+    return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?(?: %)?", named))
 
 
 def test_no_number_of_an_answer_is_left_unchecked():
@@ -163,8 +165,9 @@ def test_the_numbers_of_an_answer_are_right(place, values_of):
     value, computed, quoted = values_of(place), {}, {}
     for number, claim in NUMBERS[place].items():
         if not isinstance(claim, str):
-            compute, within = claim if isinstance(claim, tuple) else (claim, 0.5 * 10 ** -len(number.partition(".")[2]))
-            computed[number], quoted[number] = compute(value), pytest.approx(float(number), abs=within)
+            digits, scale = number.removesuffix(" %"), 100 if number.endswith("%") else 1
+            compute, within = claim if isinstance(claim, tuple) else (claim, 0.5 * 10 ** -len(digits.partition(".")[2]))
+            computed[number], quoted[number] = scale * compute(value), pytest.approx(float(digits), abs=within)
     assert computed == quoted
 
 
@@ -195,6 +198,19 @@ def test_a_number_cannot_be_read_off_before_the_slider_is_moved(place, values_of
     assert set(dict(step.number.edits)) <= set(step.sliders)
 
 
+@pytest.mark.parametrize(
+    ("place", "pattern"),
+    [("2.5", r"window at ([\d.]+)()"), ("8.4", r"about (\d\.\d+)()"), ("9.5", r"gets ([\d.]+)\s(%)")],
+)
+def test_a_number_that_is_copied_from_the_headline_is_right(place, pattern, shared_cache):
+    exercise, context = EXERCISES[place], Context(Theme(), Finishing(shared_cache, {}, advance=True))
+    asked = exercise.step.number
+    state = exercise.revised(exercise.first, asked.edits, context).state
+    digits, per_cent = re.search(pattern, exercise.undrawn(state, context).headline).groups()
+    right = exercise.right_value(asked, context).number
+    assert float(digits) / (100 if per_cent else 1) == pytest.approx(right, abs=asked.margin(right))
+
+
 def test_a_steps_quantities_are_those_of_the_library(values_of):
     run, value = lvqdash.run(EXERCISES["1.3"].step.scenario), values_of("1.3")
     read = [value(name, {}) for name in ("error", "quantisation_error", "delta_q", "angle", "R_1_2")]
@@ -219,7 +235,8 @@ def test_the_challenge_is_beyond_every_built_in_rule():
     pinned = [lvqdash.run(pin) for pin in step.pinned.values()]
     assert [run.error[-1] for run in pinned] == pytest.approx(bests[:3], abs=2e-5)
     assert step.goal.below < bests[0]
-    assert f"{bests[0]:.4f}, and the least possible error is {pinned[0].least_error[-1]:.4f}" in step.words
+    least = pinned[0].least_error[-1]
+    assert f"{100 * bests[0]:.2f} %, and the least possible error is {100 * least:.2f} %" in step.words
 
 
 def test_equal_priors_reach_the_floor_and_the_best_schedule_falls(values_of):

@@ -25,6 +25,11 @@ def test_a_pin_is_named_by_any_declared_parameter():
     assert pin_names({1: extended(skew=0.3), 2: extended(blur=0.2)}, extended()) == {1: "s₂ = 0.3", 2: "b = 0.2"}
 
 
+def test_a_short_name_can_say_what_its_symbols_stand_for():
+    names = pin_names({1: extended(skew=0.3), 2: extended(skew=0.1, blur=0.2)}, extended(), explained=True)
+    assert names == {1: "skew s₂ = 0.3", 2: "skew s₂ = 0.1, blur b = 0.2"}
+
+
 def test_a_drawn_rule_is_named_with_its_number_of_steps():
     assert rule_words(Steps.usual()) == "Your own rule, 2 steps"
     assert rule_words(Steps.of([], [1], [-1])) == "Your own rule, 1 step"

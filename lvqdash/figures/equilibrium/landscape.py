@@ -232,6 +232,6 @@ class _LandscapeFigure:
 def landscape_figure(result: LandscapeResult, canvas: Canvas) -> Figure:
     """Draw the landscape in the way that the option `relief` asks for."""
     if not result.searched:
-        return blank(canvas.theme, "Free-energy landscape", "Finding the minima…")
+        return blank(canvas.theme, "Free-energy landscape", "Finding the valleys…")
     drawn = _LandscapeFigure(result, canvas)
     return drawn.map() if canvas.options.relief == "map" else drawn.surface()

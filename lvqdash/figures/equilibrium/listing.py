@@ -6,7 +6,7 @@ from lvqdash.figures.text import csv_name, format_fixed, format_number, symbols,
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.theory.equilibrium.effort import MOST_WITH_BARRIERS
 
-TITLE = "Minima, lowest first"
+TITLE = "Valleys, lowest first"
 _MEANINGS = {"f": "free energy", "e_train": "training cost", "⟨e⟩": "mean cost", "E": "error", "Δ": "parted by"}
 """The words before each symbol in the table's head. They are short, since its columns are narrow."""
 
@@ -54,7 +54,7 @@ def minima_table(result: EquilibriumResult, canvas: Canvas) -> Figure:
     """Draw the `state_listing` as a table."""
     heads, rows = state_listing(result)
     if not rows:
-        return blank(canvas.theme, TITLE, "There is no state." if result.searched else "Finding the minima…")
+        return blank(canvas.theme, TITLE, "There is no state." if result.searched else "Finding the valleys…")
     cells = [[symbols(cell).replace("\n", "<br>") for cell in row] for row in rows]
     widths = [2.2, *[1.0] * (len(heads) - 2), 2.0]
     heads = [worded(symbols(head), symbols(csv_name(head))) for head in heads]

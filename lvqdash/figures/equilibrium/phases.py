@@ -93,7 +93,7 @@ def region_name(kind: StateKind) -> str:
     """Return the name of a region. What follows a colon explains, and is not needed to tell regions apart."""
     far, groups, rarer, unequal = kind
     if not groups:
-        return "no minimum: a prototype runs away"
+        return worded("no valley: a prototype runs away", "no minimum: a prototype runs away")
     if groups == (1,):
         return f"{COUNTS[far]} far out: one serves all the data"
     specialised = len(groups) > 1

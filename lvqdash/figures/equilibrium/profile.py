@@ -19,7 +19,7 @@ def profile_figure(result: ProfileResult, canvas: Canvas) -> Figure:
     for each, name, stroke in curves:
         canvas.line(each.lengths, each.f, symbols(name), stroke, legendgroup=RUNS)
     wells = np.array([(np.diag(state.Q).max(), state.f) for state in result.states[0]]).reshape(-1, 2)
-    canvas.dots(wells[:, 0], wells[:, 1], "minimum", theme.marker(theme.colours.ink, 9))
+    canvas.dots(wells[:, 0], wells[:, 1], worded("valley", "minimum"), theme.marker(theme.colours.ink, 9))
     lengths, every = np.concatenate([[each.lengths, each.f] for each, _, _ in curves], axis=1)
     # The walls on either side would dwarf the wells.
     shown = every[every <= np.nanpercentile(every, 85)] if np.isfinite(every).any() else every

@@ -5,14 +5,14 @@ import math
 from lvqdash.figures.names import rule_words
 from lvqdash.figures.online.common import compared_errors
 from lvqdash.figures.parts import Canvas, Figure, table_figure
-from lvqdash.figures.text import format_fixed, format_number, symbols
+from lvqdash.figures.text import csv_name, format_fixed, format_number, symbols, worded
 from lvqdash.rules import RULES
 from lvqdash.status import Status
 from lvqdash.tasks.comparison import ComparedRule, ComparisonResult
 
 _ROBUST = 0.002
 """The spread of ε(∞) below which a rule's width is said not to matter."""
-_SYMBOLS = {rule.titles[-1]: rule.declaration.symbol for rule in RULES.values() if rule.declaration}
+_WIDTHS = {rule.titles[-1]: rule.declaration for rule in RULES.values() if rule.declaration}
 
 
 def comparison_curves(result: ComparisonResult, canvas: Canvas) -> Figure:
@@ -25,7 +25,13 @@ def comparison_curves(result: ComparisonResult, canvas: Canvas) -> Figure:
 
 
 def _width_words(row: ComparedRule, width: float) -> str:
-    return symbols(f"{_SYMBOLS[row.rule]} = {format_number(width)}")
+    """Return a width under the name of its slider, as in "window 5"."""
+    parameter, number = _WIDTHS[row.rule], format_number(width)
+    return worded(f"{parameter.name.lower()} {number}", symbols(f"{parameter.symbol} = {number}"))
+
+
+def _cell(lines: list[str]) -> str:
+    return worded("<br>".join(lines), "<br>".join(map(csv_name, lines)))
 
 
 def _limit_words(row: ComparedRule, index: int) -> str:
@@ -39,7 +45,7 @@ def _limit_words(row: ComparedRule, index: int) -> str:
         words.append(_width_words(row, row.widths[index]))
     if row.one_label[index]:
         words.append("one label")
-    return "<br>".join(words)
+    return _cell(words)
 
 
 def _cells(row: ComparedRule) -> list[str]:
@@ -54,7 +60,7 @@ def _cells(row: ComparedRule) -> list[str]:
     if row.above_best_linear is not None:
         excess = format_fixed(row.above_best_linear, 4, "+")
         if row.widths:
-            excess += f"<br>{_width_words(row, row.least_width)}"
+            excess = _cell([excess, _width_words(row, row.least_width)])
     return [f"{row.rule}<br>{stability}", *(limits if row.widths else ["", *limits, ""]), verdict, excess]
 
 
@@ -62,6 +68,9 @@ def comparison_table(result: ComparisonResult, canvas: Canvas) -> Figure:
     """Draw a table of each rule's error in the long run, and of how much that depends on its width."""
     heads = ["rule", "narrow", "middle", "wide", "spread", "above best linear"]
     rows = list(map(_cells, result.table))
+    if canvas.theme.compact:
+        # A phone has room only for the symbols.
+        rows = [list(map(csv_name, row)) for row in rows]
     return table_figure(
         canvas, "Error in the long run ε(∞), at three widths each", heads, rows, [1.1, 1, 1, 1, 1.1, 1.1]
     )

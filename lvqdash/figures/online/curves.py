@@ -256,7 +256,7 @@ class Curves:
     def distances(self) -> Figure:
         """Draw the distance within each pair of prototypes. A single pair is compared with the pins."""
         if self.result.delta_q is not None:
-            self._add_compared("delta_q", "Δq")
+            self._add_compared("delta_q", worded("distance Δq", "Δq"))
             title = worded("distance Δq = |w₁ − w₂|", "Δq = |w₁ − w₂|")
             y = axis(self.theme, title, round_range([*self.canvas.values(), [0.0]], floor=0))
             return self._figure("Distance between the prototypes", y)

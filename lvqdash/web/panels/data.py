@@ -91,8 +91,12 @@ def _cluster_grid(scenario: Scenario, priors_change: bool) -> html.Div:
         ]
         remove = controls.button("clusters.remove", "×", sigma, f"Remove cluster {sigma + 1}", "quiet", disabled=M == 1)
         rows.append((str(sigma + 1), [*cells, remove]))
-    symbols = ["p(0)" if key == "p" and priors_change else parameter.symbol for key, parameter in declared.items()]
-    return controls.grid(_listed([*names.values(), "class"]).capitalize(), [*symbols, "label", ""], rows)
+    heads = {key: f"{parameter.name.lower()} {parameter.symbol}" for key, parameter in declared.items()}
+    if priors_change:
+        heads["p"] += "(0)"
+    grid = controls.grid("Each cluster", [*heads.values(), "class", ""], rows)
+    # In small type the heads are about as narrow as the boxes under them.
+    return html.Div(grid, style={"fontSize": "0.68rem"})
 
 
 def _grids(scenario: Scenario, priors_change: bool) -> list[Any]:
@@ -103,7 +107,7 @@ def _grids(scenario: Scenario, priors_change: bool) -> list[Any]:
 
     directions = [f"B{subscript(j)}" for j in range(M)]
     rows = [(directions[i], [overlap(i, j) for j in range(M - 1)]) for i in range(1, M)]
-    overlaps = controls.grid("Overlaps T of their directions, from −1 to 1", directions[:-1], rows) if M > 1 else None
+    overlaps = controls.grid("Overlaps T of their directions, −1 to 1", directions[:-1], rows) if M > 1 else None
     help_text = "One more, in a direction of its own."
     add = controls.button("clusters.add", "Add a cluster", title=help_text, disabled=M == MOST_CLUSTERS)
     return [_cluster_grid(scenario, priors_change), add, overlaps]
@@ -124,13 +128,18 @@ def show_data(scenario: Scenario, view: DataView, screen: Screen) -> None:
     screen.values |= {"K": len(scenario.labels), "view.cluster": chosen}
 
 
-def plane_picker(scenario: Scenario) -> Slot:
-    """Return the two menus that choose the plane of the plots. With one or two clusters there is no choice."""
+def plane_picker(scenario: Scenario, brief: bool = False) -> Slot:
+    """Return the two menus that choose the plane of the plots. With one or two clusters there is no choice.
+
+    Menus that are `brief` hold only the directions' symbols, and so fit above a plot on a phone.
+    """
     M = len(scenario.clusters)
     entries = {"x": "First direction of the plane", "y": "Second direction of the plane"}
-    options = {sigma: f"B{subscript(sigma)}" for sigma in range(M)}
-    help_text = "The two cluster directions that span the plane shown."
-    return Slot(M, lambda: controls.select_row("view", "Plane", entries, options, help_text) if M > 2 else None)
+    options = {sigma: f"B{subscript(sigma)}" if brief else f"cluster {sigma + 1}" for sigma in range(M)}
+    help_text = "The two clusters whose directions span the plane shown."
+    return Slot(
+        [M, brief], lambda: controls.select_row("view", "Plane", entries, options, help_text) if M > 2 else None
+    )
 
 
 def show_plane(scenario: Scenario, view: DataView, screen: Screen) -> None:

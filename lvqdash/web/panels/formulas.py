@@ -55,7 +55,7 @@ e = \sum_k g(\mathrm{rank}_k) \left( \tfrac12 Q_{kk} - w_k \cdot \xi \right),
 \qquad g \propto e^{-\mathrm{rank}/\lambda}
 $$
 
-For $N \to \infty$ and $\beta \to 0$ the prototypes are found in the minima of the free energy
+For $N \to \infty$ and $\beta \to 0$ the prototypes are found in the valleys, or minima, of the free energy
 
 $$
 f = \tilde\alpha \langle e \rangle - \tfrac12 \ln \det C, \qquad C = Q - R\, T^{+} R^{\mathsf T}
@@ -63,22 +63,22 @@ $$
 
 where $\tilde\alpha = \beta P / N$. $R$ holds the dot products of the prototypes $w_k$ with the clusters' directions
 $B$, $Q$ those among the prototypes, and $T$ those among the directions; $\xi$ is an example. The first term rewards
-fitting the data. The second is the entropy: the room that the prototypes have outside span($B$).
+fitting the data. The second is the entropy: the room that the prototypes have outside the clusters' plane, span($B$).
 For $\beta > 0$ the annealed approximation puts
 $-\ln \langle \exp(-\beta e) \rangle / \beta$ in place of $\langle e \rangle$.
 """
 _READING = r"""Each point of the **landscape** is the least $f$ that is possible there. $u_k$ is the position of
-prototype $k$ along the line between two centres, and $\sqrt{C_{kk}}$ its distance from span($B$).
+prototype $k$ along the line between two centres, and $\sqrt{C_{kk}}$ its distance from the clusters' plane.
 
 The **specialisation** $\Delta$ is the largest $|R_{S\sigma} - R_{T\sigma}|$. It is 0 until the clusters are detected.
 
 The **quantisation error** $E$ is $\langle e \rangle$ at $\lambda = 0$, so it compares rules fairly.
 
-At a **continuous** transition a minimum splits. At a **first-order** one another minimum becomes the lowest; both
-exist between the two **spinodals**.
+In a **gradual change**, or continuous transition, one valley grows out of another: it may split, or join its mirror.
+In a **jump**, or first-order transition, another valley becomes the lowest; both exist between the two **spinodals**.
 
-At $\lambda = 0$ a prototype that never wins can **run away** and lower $f$ without bound, so even the lowest finite
-minimum is only metastable.
+At $\lambda = 0$ a prototype that never wins can **run away** and lower $f$ without bound, so even the lowest
+valley is only metastable.
 """
 
 

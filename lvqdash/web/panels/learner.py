@@ -90,12 +90,12 @@ def _start_grids(K: int, M: int) -> list[html.Div]:
     directions = [f"B{subscript(sigma)}" for sigma in range(M)]
     return [
         controls.grid(
-            "Overlaps R(0) with the clusters",
+            "Positions R(0) towards the clusters",
             directions,
             [(names[S], [R(S, sigma) for sigma in range(M)]) for S in range(K)],
         ),
         controls.grid(
-            "Overlaps Q(0) among the prototypes", names, [(names[S], [Q(S, T) for T in range(K)]) for S in range(K)]
+            "Lengths and dot products Q(0)", names, [(names[S], [Q(S, T) for T in range(K)]) for S in range(K)]
         ),
     ]
 

@@ -32,7 +32,8 @@ def show_pins(state: PageState[Any, Any], theme: Theme, screen: Screen, beside_r
     """Fill the slot `pins`. If the pins stand `beside_runs` of a simulation, they are named as the theory only."""
     numbers = sorted(state.pins)
     alike = "theory only" if beside_runs else "as shown"
-    screen.texts |= {f"pin{number}": name for number, name in pin_names(state.pins, state.scenario, alike).items()}
+    names = pin_names(state.pins, state.scenario, alike, explained=not theme.compact)
+    screen.texts |= {f"pin{number}": name for number, name in names.items()}
     label = controls.attributes(aria_label="Pinned")
     screen.slots["pins"] = Slot(
         [numbers, theme.dark], lambda: html.Ul([_chip(number, theme) for number in numbers], className="pins", **label)

@@ -148,6 +148,7 @@ def test_the_table_of_minima_is_exported_with_its_barriers_as_it_is_shown():
     )
     for index, row in enumerate(listed):
         assert [row["f"], row["barriers"]] == [shown["texts"][f"state{index}.{n}"].replace("\n", ", ") for n in (0, 4)]
+    assert listed[0]["⟨e⟩"] == shown["texts"]["chosen.1"]
     states = [row for row in rows if row["kind"] in ("minimum", "runaway")]
     on_screen = [float(row["f"].replace("−", "-").replace("∞", "inf")) for row in listed]
     assert ([float(row["f"]) for row in states], on_screen[-1]) == (pytest.approx(on_screen), -np.inf)

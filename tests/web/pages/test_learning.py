@@ -48,7 +48,7 @@ def test_controls_that_the_rule_does_not_use_are_hidden():
 
 def test_pins_are_named_by_what_differs_and_limited_to_six():
     texts = ask(("pin.add", ""), ("rule.delta", "∞"), ("pin.add", ""), ("clusters.1.v", 2), ("rule.delta", 5))["texts"]
-    assert (texts["pin1"], texts["pin2"]) == ("v₂ = 1", "v₂ = 1, no window")
+    assert (texts["pin1"], texts["pin2"]) == ("variance v₂ = 1", "variance v₂ = 1, no window")
     reply = ask(*(edit for delta in range(1, 8) for edit in [("rule.delta", delta), ("pin.add", "")]))
     assert "at most 6" in reply["refused"]["pin.add"]
     assert len({trace["line"]["dash"] for trace in reply["figures"]["curve"]["data"][:7]}) == 7

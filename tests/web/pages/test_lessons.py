@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import lvqdash
 from lvqdash.content.loader import built_in
 from tests.web.asking import ask, at_step, check_figures, plotted, replies, state_of
 
@@ -119,3 +120,10 @@ def test_reset_returns_to_the_task_as_it_was_set_and_a_preset_keeps_the_question
     assert ask(("reset", ""), link=changed)["link"] == task
     other = ask(("preset", "03-lvq1"), link=changed)
     assert ("Lower?" in other["slots"], other["texts"]["headline"]) == (True, "The numbers are hidden.")
+
+
+def test_the_progress_to_a_goal_gives_an_error_as_the_question_does_and_as_the_headline_does():
+    reply = at_step("1-order-parameters", 6)
+    error = lvqdash.run(built_in().lessons["1-order-parameters"].steps[5].scenario).error[-1]
+    progress = f"Now the error ε is {error:.4f}, or {100 * error:.2f}\N{NO-BREAK SPACE}%. The goal: below 0.23."
+    assert (reply["texts"]["goal"], reply["question"]["value"]) == (progress, f"ε = {error:.5g}")

@@ -29,20 +29,20 @@ def test_pins_stay_apart_after_a_change_of_preset():
 def test_a_course_of_the_priors_is_named_by_its_shape_and_its_time():
     edits = [("priors.shape", "switch"), *pinned_at("priors.time", 20, 5)]
     assert names(*edits, *pinned_at("priors.shape", "ramp", "oscillation"), ("priors.shape", "constant")) == [
-        "p₁ switches from 0.7 to 0.3 at α = 20",
-        "p₁ switches from 0.7 to 0.3 at α = 5",
-        "p₁ ramps from 0.7 to 0.3 by α = 5",
-        "p₁ swings between 0.7 and 0.3, first turning at α = 5",
+        "prior p₁ switches from 0.7 to 0.3 at α = 20",
+        "prior p₁ switches from 0.7 to 0.3 at α = 5",
+        "prior p₁ ramps from 0.7 to 0.3 by α = 5",
+        "prior p₁ swings between 0.7 and 0.3, first turning at α = 5",
     ]
 
 
 @pytest.mark.parametrize(
     ("path", "edits", "expected"),
     [
-        ("/", [*pinned_at("eta", 0.20001), ("eta", 0.2)], ["η = 0.20001"]),
+        ("/", [*pinned_at("eta", 0.20001), ("eta", 0.2)], ["learning rate η = 0.20001"]),
         ("/", [*pinned_at("init.R.0.0", 1, 2), ("init.reset", "")], ["another start (pin 1)", "another start (pin 2)"]),
         ("/", [("rule.name", "glvq"), PIN, ("rule.normalised", True)], ["not normalised"]),
-        ("/equilibrium", [*pinned_at("alphas", 2, 3), ("alphas", 4)], ["α̃ = 2", "α̃ = 3"]),
+        ("/equilibrium", [*pinned_at("alphas", 2, 3), ("alphas", 4)], ["training set α̃ = 2", "training set α̃ = 3"]),
     ],
 )
 def test_small_differences_are_named_too(path, edits, expected):
@@ -51,7 +51,7 @@ def test_small_differences_are_named_too(path, edits, expected):
 
 def test_no_run_is_pinned_twice():
     assert names(PIN, PIN, ("K", 3), ("K", 2), PIN) == ["as shown"]
-    assert names(*pinned_at("eta", 1, 2), ("pin.open", 1)) == ["as shown", "η = 2"]
+    assert names(*pinned_at("eta", 1, 2), ("pin.open", 1)) == ["as shown", "learning rate η = 2"]
 
 
 @pytest.mark.parametrize(("tab", "foreign", "title"), [("cost", "rslvq", "RSLVQ"), ("window", "vq", "VQ")])

@@ -154,7 +154,7 @@ def test_times_are_named_in_the_unit_of_the_points():
             finish(("view.across.key", "eta"), ("view.across.count", 3), **STUDY)["figures"]["sweep"]
         )
     ]
-    assert names[:3] == ["time α = 2", "α = 5", "α = 20"]
+    assert names[:3] == ["time α = 2", "time α = 5", "time α = 20"]
 
 
 @pytest.mark.parametrize("axis", ["across", "up"])

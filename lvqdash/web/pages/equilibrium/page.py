@@ -81,7 +81,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         reliefs = {"map": "Map", "surface": "3-D"}
         relief = controls.tabs("view.relief", "How the landscape is shown", reliefs, "segments")
         quantity = controls.select(
-            "view.quantity", "Show", QUANTITY_NAMES, "The quantity that is followed along the branches."
+            "view.quantity", "Show", QUANTITY_NAMES, "The quantity that is followed as the training set grows."
         )
         ends = (controls.slider(f"view.{key}", end, rescales=True) for key, end in (("low", LOW), ("high", HIGH)))
         return controls.two_columns(
@@ -89,7 +89,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
                 presets,
                 controls.group("Data", slot("data")),
                 controls.group("Learner", *(controls.slider(key, _PARAMETERS[key]) for key in ("K", "lambda", "beta"))),
-                simulate_controls("Lay Langevin training on stored examples over the branches.", _SIMULATION_SLIDERS),
+                simulate_controls("Lay Langevin training on stored examples over the outcomes.", _SIMULATION_SLIDERS),
                 controls.more(
                     "More",
                     controls.group("Clusters", slot("plane-picker"), slot("clusters")),

@@ -15,9 +15,9 @@ from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.panels.phrases import NO_BREAK, amount, significant
 
 _EVENTS = {
-    "appears": ("appears", "Below this size the minimum does not exist."),
-    "first_order": ("is overtaken", "A first-order transition: another minimum becomes the lowest."),
-    "vanishes": ("vanishes", "Above this size the minimum does not exist."),
+    "appears": ("appears", "Below this size the valley does not exist."),
+    "first_order": ("is overtaken in a jump", "A first-order transition: another valley becomes the lowest."),
+    "vanishes": ("vanishes", "Above this size the valley does not exist."),
 }
 """For each sudden kind of transition, what a minimum does there, and the sentence that explains it."""
 
@@ -37,7 +37,7 @@ def _headline(result: EquilibriumResult) -> str:
     outcome = "detects the clusters" if len(kind_of(lowest).groups) > 1 else "finds only the mean"
     finding = f"{rule} {outcome} in {training_set}"
     if len(minima) > 1:
-        return f"{finding}, in the lowest of {len(minima)}{NO_BREAK}minima."
+        return f"{finding}, in the lowest of {len(minima)}{NO_BREAK}valleys."
     if far := len(lowest.far):
         return f"{finding}, with {COUNTS[far]} {'prototype' if far == 1 else 'prototypes'} far out."
     return f"{finding} (quantisation error{NO_BREAK}{significant(lowest.quantisation_error)})."
@@ -51,7 +51,7 @@ def show_summary(result: EquilibriumResult, screen: Screen) -> None:
     if not result.searched:
         return
     if not minima:
-        screen.say(Importance.READING, "With so few examples the free energy has no finite minimum.")
+        screen.say(Importance.READING, "With so few examples the free energy has no valley.")
         return
     screen.say(Importance.READING, state_words(minima[0], K))
     if K > 3 or len(scenario.clusters) > 2:
@@ -68,10 +68,10 @@ def _event(transition: Transition) -> tuple[str, str]:
         return _EVENTS[transition.kind]
     before, after = (pattern.split()[0].count("+") for pattern in transition.patterns.split(" → "))
     if after > before:
-        return "splits", "A continuous transition: prototypes that were alike begin to differ."
+        return "gradually splits", "A continuous transition: prototypes that were alike begin to differ."
     if after < before:
-        return "joins its mirror", "A continuous transition: prototypes that differed become alike."
-    return "changes shape", "A continuous transition: one minimum grows out of another."
+        return "gradually joins its mirror", "A continuous transition: prototypes that differed become alike."
+    return "gradually changes shape", "A continuous transition: one valley grows out of another."
 
 
 def _transition_button(transition: Transition, record: FoundTransition) -> html.Button:
@@ -91,7 +91,7 @@ def transition_buttons(result: TransitionsResult, zoomed: bool) -> Slot:
         chips = list(map(_transition_button, transitions, result.transitions))
         if zoomed:
             chips.append(controls.button("jump", "Whole range"))
-        opening = "As the training set grows, a minimum" if transitions else ""
+        opening = "As the training set grows, a valley" if transitions else ""
         return html.Div([html.Span(opening), *chips], className="chips")
 
     return Slot([transitions, zoomed], build, holds_results=True)

@@ -10,8 +10,8 @@ from lvqdash.solvers.equilibrium.diagram import QUANTITIES
 from lvqdash.web.panels.simulation import SimulatingView
 
 TABS = {
-    "minima": "Minima",
-    "branches": "More branches",
+    "minima": "Valleys",
+    "branches": "More outcomes",
     "profile": "Profile",
     "phases": "Phase diagram",
     "theory": "The theory in formulas",
@@ -22,8 +22,8 @@ PHASE_AXES = {
     "clusters.0.p": "prior p₁",
     "clusters.*.ell": "separation ℓ",
 }
-LOW = replace(SET_SIZE, name="Range from", help="Where the branch diagrams and the training set's slider begin.")
-HIGH = replace(SET_SIZE, name="Range to", help="Where the branch diagrams and the training set's slider end.")
+LOW = replace(SET_SIZE, name="Range from", help="Where the plots of outcomes and the training set's slider begin.")
+HIGH = replace(SET_SIZE, name="Range to", help="Where the plots of outcomes and the training set's slider end.")
 NARROWEST = 1.0005
 """The least ratio of a range's ends."""
 

@@ -108,7 +108,7 @@ class SingleRun(Mode):
         if self.view.main == self.name:
             cards.main = list(self.titles)
             cards.spare = []
-            cards.add_tool(cards.main[1], plane_picker(self.scenario))
+            cards.add_tool(cards.main[1], plane_picker(self.scenario, brief=self.context.theme.compact))
 
     def take_over(self, headline: Headline, finding: str, warning: str | None) -> None:
         """Replace the headline and the messages about other runs. The `warning` shows if this run has none."""

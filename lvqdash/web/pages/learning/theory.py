@@ -61,7 +61,7 @@ class Theory(Mode):
         if rule.soft:
             cards.tabs["window"].append("penalty")
         cards.add_tool("curve", LOG_TIME)
-        cards.add_tool("plane", plane_picker(self.scenario))
+        cards.add_tool("plane", plane_picker(self.scenario, brief=self.context.theme.compact))
 
     def show_results(self, headline: Headline) -> None:
         result = self.theory

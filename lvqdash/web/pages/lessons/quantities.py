@@ -147,12 +147,36 @@ _OF_A_RUN = {
 _OF_AN_EQUILIBRIUM = {
     "quantisation_error": ("E", _of_lowest, "quantisation_error"),
     "specialisation": ("Δ", _of_lowest, "specialisation"),
-    "minima": ("the number of minima", lambda source: len(_minima(source))),
+    "minima": ("the number of valleys", lambda source: len(_minima(source))),
     "alpha_c": ("α̃_c", _of_first, "alpha_c", "continuous", "first_order"),
     "alpha_s": ("α̃_s", _of_first, "alpha_s", "first_order"),
     "alpha_d": ("α̃_d", _of_first, "alpha_d", "first_order"),
-    "appears": ("the α̃ of the first minimum", _of_first, "alpha_c", "appears"),
+    "appears": ("the α̃ of the first valley", _of_first, "alpha_c", "appears"),
 }
+
+
+_MEANINGS = {
+    "error": "the error",
+    "quantisation_error": "the quantisation error",
+    "delta_q": "the distance",
+    "angle": "the angle",
+    "critical_delta": "the critical window",
+    "critical_eta": "the critical rate",
+    "specialisation": "the specialisation",
+    "alpha_c": "the transition",
+    "alpha_s": "the spinodal",
+    "alpha_d": "the spinodal",
+}
+"""The words that stand before a quantity's symbol in a sentence."""
+SHARES = (
+    "error", "best_linear_error", "least_error", "test_error", "train_error", "held_out_error", "training_rows_error",
+)  # fmt: skip
+"""The quantities that are shares of the examples, which a headline gives in per cent."""
+
+
+def quantity_words(name: str, value: QuantityValue) -> str:
+    """Return what a sentence calls the quantity with this name, such as "the error ε"."""
+    return f"{_MEANINGS[name]} {value.symbol}" if name in _MEANINGS else value.symbol
 
 
 def quantity_named(name: str, scenario: Scenario) -> tuple[Any, ...]:

@@ -16,7 +16,8 @@ from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.screen import Question
 from lvqdash.web.pages.lessons.exercise import AnyState, Exercise
 from lvqdash.web.pages.lessons.place import line
-from lvqdash.web.pages.lessons.quantities import QuantityValue
+from lvqdash.web.pages.lessons.quantities import SHARES, QuantityValue, quantity_words
+from lvqdash.web.panels.phrases import percent
 
 _UNKNOWN = "cannot be computed with these settings"
 
@@ -49,11 +50,15 @@ def right_words(asked: Number, right: QuantityValue) -> str:
 
 def _progress_words(goal: Goal, value: QuantityValue) -> str:
     """Return the sentences on where the student stands, with enough digits to tell the value from the bounds."""
+    subject = quantity_words(goal.of, value)
     if value.number is None:
-        return f"Now {value.symbol} {'has no value' if value.complete else 'is being computed'}."
+        return f"Now {subject} {'has no value' if value.complete else 'is being computed'}."
     number = value.number
     digits = next((n for n in range(4, 12) if float(f"{number:.{n}g}") not in (goal.above, goal.below)), 4)
-    return f"Now {value.symbol} is {format_number(number, digits)}. The goal: {goal_words(goal)}."
+    written = format_number(number, digits)
+    if goal.of in SHARES:
+        written += f", or {percent(number, digits)}"
+    return f"Now {subject} is {written}. The goal: {goal_words(goal)}."
 
 
 def _button(words: Any, guess: int, kind: str) -> html.Button:

@@ -102,5 +102,5 @@ def test_the_landscape_in_relief_fits_a_column_of_85_mm(visit):
 
 @pytest.mark.slow
 def test_the_table_of_minima_is_offered_and_saved_as_a_picture(visit):
-    visitor = visit("/equilibrium").click("Export").choose("Plot", "Minima, lowest first")
+    visitor = visit("/equilibrium").click("Export").choose("Plot", "Valleys, lowest first")
     assert "to run away" in visitor.download("SVG").decode()

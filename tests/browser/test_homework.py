@@ -36,7 +36,7 @@ def test_answers_are_judged_kept_and_handed_in(visit, server):
 
     visitor.click("5", "link").type("Window δ", 2)
     assert (visitor.text("#goal"), visitor.page.locator(".answer").count()) == (
-        "Now ε is 0.2827. The goal: below 0.25.",
+        "Now the error ε is 0.2827, or 28.27\xa0%. The goal: below 0.25.",
         0,
     )
     expect(visitor.type("Training time α", 1000).page.locator(".answer")).to_contain_text("Goal reached.")

@@ -62,7 +62,7 @@ def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
         assert each.settle().link == link
         np.testing.assert_equal(each.traces("curve"), curves)
         expect(each.page.get_by_role("radio", name="Cost")).to_be_checked()
-        assert each.text(".pins li").startswith("LVQ 2.1, δ = 5")
+        assert each.text(".pins li").startswith("LVQ 2.1, window δ = 5")
 
     assert_restored(visitor)
     assert_restored(pasted := visit(link.removeprefix(server.url)))
@@ -140,7 +140,7 @@ def test_a_zoom_survives_a_drag(visit):
 
 def test_clusters_are_added_and_labels_stay_text(visit):
     visitor = visit().more().click("Add a cluster").type("Overlap of clusters 1 and 3", "0.5")
-    visitor.type("Label of cluster 2", "<b>x</b> $a$").choose("Second direction of the plane", "B₃").click(
+    visitor.type("Label of cluster 2", "<b>x</b> $a$").choose("Second direction of the plane", "cluster 3").click(
         "Cost", "radio"
     )
     assert result_of(visitor).scenario.mixture.T[2, 0] == 0.5

@@ -46,7 +46,7 @@ def test_the_camera_survives_a_drag_and_a_look_at_the_map(visit, phone):
 
 @pytest.mark.slow
 def test_choosing_a_minimum_draws_and_describes_it_and_the_data_go_along_to_the_learning_page(visit):
-    visitor = visit("/equilibrium").choose("Preset", "A trap: the worse minimum")
+    visitor = visit("/equilibrium").choose("Preset", "A trap: the higher valley")
     visitor.page.get_by_role("radio", name="specialised 1 + 2").check()
     assert "w₂ and w₃ share cluster 2" in visitor.settle().text("[data-text=words]")
     assert visitor.text("[data-plot=prototypes] .title") == "Prototypes: specialised 1 + 2"

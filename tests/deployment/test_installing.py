@@ -36,7 +36,7 @@ def ask_for_every_preset_until_all_is_compiled(server):
 @pytest.mark.slow
 def test_from_a_wheel_and_from_a_git_url(visit, tmp_path):
     source = tmp_path / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "node_modules"))
     for command in ("init -q", "add -A", "-c user.name=test -c user.email=test@example.org commit -qm test"):
         subprocess.run(["git", *command.split()], cwd=source, check=True)
     subprocess.run([*PIP, "wheel", "--no-deps", "-w", tmp_path, source], check=True)

@@ -138,7 +138,7 @@ def test_its_slider_reaches_the_curve_the_link_a_pin_and_an_export():
     reply = ask(("label_noise", 0.2), ("pin.add", ""), ("label_noise", 0.1))
     check_figures(reply)
     assert "range-label_noise" in reply["slots"]
-    assert (reply["values"]["label_noise"], reply["texts"]["pin1"].replace("\xa0", " ")) == (0.1, "ν = 0.2")
+    assert (reply["values"]["label_noise"], reply["texts"]["pin1"].replace("\xa0", " ")) == (0.1, "label noise ν = 0.2")
     state = state_of(reply)
     assert (state.scenario.label_noise, state.pins[1].label_noise) == (0.1, 0.2)
     curves = [y.tolist() for _, _, y, _ in plotted(reply["figures"]["curve"])]

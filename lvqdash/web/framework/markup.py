@@ -39,7 +39,7 @@ class Markup(Component):
 
 def unbroken(text: str) -> str:
     """Return a text whose spaces let no line end inside an equation, or inside "LVQ 2.1"."""
-    return re.sub(r" ([=≈→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02")
+    return re.sub(r" ([=≈→]) (?=[−\d∞])", "\xa0\\1\xa0", text).replace("LVQ 2", "LVQ\xa02").replace(" %", "\xa0%")
 
 
 class _Formulas:

@@ -74,7 +74,7 @@ _NAMES = {
     "view.high": "the range's upper end",
     "view.x": "the plane's first direction",
     "view.y": "the plane's second direction",
-    "view.state": "the chosen minimum",
+    "view.state": "the chosen valley",
     "view.relief": "the landscape's style",
     "view.against": "the phase diagram's axis",
     "view.set": "the study of the training set",

@@ -27,4 +27,4 @@ def test_the_regions_of_a_phase_diagram_are_named():
     sweep = [{"key": "clusters.0.p", "values": [0.7, 0.8]}]
     result = lvqdash.run(lvqdash.Transitions(clusters=two_clusters(), alphas=[1, 6], sweep=sweep))
     names = [note.text.partition(":")[0] for note in result.figure("phases").layout.annotations]
-    assert names == ["no minimum", "unspecialised", "specialised"]
+    assert names == ["no valley", "unspecialised", "specialised"]

@@ -10,7 +10,7 @@ from lvqdash.solvers.equilibrium.branches import BranchTracing
 from lvqdash.solvers.equilibrium.regions import PhaseRegion, StateKind, kind_of, lowest_regions
 from lvqdash.solvers.equilibrium.transitions import Phases
 
-NONE, UNSPECIALISED, SPECIALISED = "no minimum", "unspecialised", "specialised"
+NONE, UNSPECIALISED, SPECIALISED = "no valley", "unspecialised", "specialised"
 UNEQUAL, APART, TOGETHER = "unspecialised, unequal lengths", "specialised, all apart", "specialised, two together"
 
 

@@ -17,6 +17,7 @@ import { startGrips } from "./overlays/grips.js";
 import { startHandles } from "./overlays/handles.js";
 import { openQuestion, startAsking } from "./page/asking.js";
 import { startFocus } from "./page/focus.js";
+import { startSteadyLead } from "./page/lead.js";
 import { look, startLook } from "./page/look.js";
 import { startNotices } from "./page/notices.js";
 import { startWork, takeWork } from "./page/work.js";
@@ -54,7 +55,7 @@ export function startApp(transport, further = []) {
   relay.connect(transport, wishes);
   const parts = [
     // The controls and the words come first.
-    [startLook, startDrags, startAsking, startControls, startNotices, startWork, startAnswers],
+    [startLook, startDrags, startAsking, startControls, startNotices, startWork, startSteadyLead, startAnswers],
     // The stage decides which plots have room, and the player at which moment they are drawn.
     [startStage, startHistory, startPlayer, startCards, startDrawing, startSeeking],
     // These lie over what has been drawn.

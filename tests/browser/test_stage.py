@@ -57,7 +57,7 @@ def test_a_lecture_on_the_stage_by_mouse(visit):
     assert (cards(other), sliders(other)) == (["curve", "plane"], ["Time shown", "Prior p₁", "Window δ"])
     visitor.page.go_back()
     assert visitor.settle().box("Prior p₁").filter(visible=True).input_value() == "0.7"
-    assert "?stage=curve,plane&sliders=rule.delta,clusters.0.p#" in visitor.click("Share").box("Link").input_value()
+    assert "?stage&sliders=rule.delta,clusters.0.p#" in visitor.click("Share").box("Link").input_value()
     visitor.click("Close").click("Leave the stage").settle_after_a_frame()
     assert "stage" not in visitor.link
     assert visitor.page.evaluate("[document.fullscreenElement, probe.look().projector]") == [None, False]
@@ -80,6 +80,18 @@ def test_any_plot_by_keyboard_and_the_way_back(visit):
     assert "landscape" in cards(press(visitor, "Escape"))
     expect(opener).to_be_focused()
     assert visitor.page.evaluate("scrollY") == scroll
+
+
+def test_the_stage_follows_the_main_plots_and_the_rule_and_pins(visit):
+    visitor = visit("/?stage&sliders=rule.name,rule.delta").click("Pin").choose("Rule", "Your own rule")
+    assert cards(visitor) == ["curve", "editor"]
+    expect(visitor.page.locator(".pins li")).to_be_visible()
+    menu = visitor.page.locator("#stage-select-rule\\.name")
+    menu.focus()
+    menu.select_option("rslvq")
+    assert cards(visitor.settle_after_a_frame()) == ["curve", "plane"]
+    expect(visitor.page.locator("#stage [data-control='rule.v_soft']")).to_be_visible()
+    expect(menu).to_be_focused()
 
 
 def test_a_link_with_unknown_names_shows_the_main_plots_and_another_page_leaves_the_stage(visit):
@@ -115,10 +127,6 @@ def test_a_projector_has_no_introduction_and_gives_its_room_to_the_plots(visit):
     expect(intro).to_be_visible()
 
 
-def is_advancing(route):
-    return '"advance":true' in route.request.post_data
-
-
 def test_the_bar_of_progress_stands_beside_the_headline(visit):
     visitor = visit().resize(1024, 768)
     # The work never gets its next part.
@@ -130,6 +138,17 @@ def test_the_bar_of_progress_stands_beside_the_headline(visit):
     expect(bar).to_be_visible()
     words = visitor.page.locator(".summary").bounding_box()
     assert words["x"] + words["width"] <= bar.bounding_box()["x"]
+
+
+@pytest.mark.slow
+def test_the_plots_do_not_jump_as_the_bar_comes_and_goes_during_a_drag(visit):
+    visitor = visit("/equilibrium?stage").resize(1024, 768)
+    visitor.page.evaluate("""() => {
+        window.heights = [];
+        new ResizeObserver(([{ target }]) => heights.push(target.clientHeight)).observe(probe.one(".main-plots .plot"));
+    }""")
+    heights = visitor.drag("Training set α̃", 0.5, 0.8, steps=8, pause=300, release=False).page.evaluate("heights")
+    assert heights == sorted(heights, reverse=True)
 
 
 @pytest.mark.slow

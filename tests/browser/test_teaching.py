@@ -25,7 +25,7 @@ def test_the_gallery_fills_in_as_it_comes_into_view_and_opens_a_figure_live(visi
     visitor.page.get_by_role("link", name="A continuous transition").click()
     visitor.until("() => document.querySelector('#plot-phases-03-b .main-svg')").settle()
     assert "online-09-a" not in drawn(visitor)
-    visitor.click("Open live: Figure 3 (equilibrium): (b) Mean energy", "link")
+    visitor.click("Open live: Figure 3 (equilibrium): (b) Mean cost", "link")
     assert (visitor.page.title(), visitor.box("Prior p₁").input_value()) == ("Equilibrium · lvqdash", "0.8")
     visitor.page.go_back()
     expect(visitor.settle().page.locator("#plot-phases-03-b .main-svg").first).to_be_in_viewport()

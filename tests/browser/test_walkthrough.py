@@ -28,7 +28,7 @@ def test_a_student_steps_by_button_and_key_and_takes_the_example_to_the_whole_pa
     page.emulate_media(reduced_motion="no-preference")
     page.evaluate(_NOTE_CAPTIONS)
     visitor.click("Next example").until("() => location.hash.includes('cursor=2.5')").settle()
-    whole = "Example 5 is of class 2. w₁ is nearest, and wrong.\nw₁ moves away, by 20% of its distance."
+    whole = "Example 5 is of class 2. w₁ is nearest, and wrong.\nw₁ moves away, by 20\xa0% of its distance."
     captions = page.evaluate("[...captions]")
     assert captions[-1] == whole
     assert len(captions) > 1 and all(map(whole.startswith, captions))

@@ -16,12 +16,12 @@ test("any text survives in a link's view, and leaves the other keys alone", () =
 
 test("a query gives back how the window shows its page", () => {
   const names = fc.uniqueArray(fc.stringMatching(/^[a-z&=#.][\w. -]*$/));
-  const stage = fc.option(fc.record({ plots: names, sliders: names }, { noNullPrototype: true }));
+  const stage = fc.option(fc.record({ plots: names, sliders: fc.option(names) }, { noNullPrototype: true }));
   check(fc.boolean(), stage, (projector, stage) => {
     assert.deepEqual(readQuery(writeQuery({ projector, stage })), { projector, stage });
   });
   assert.equal(writeQuery({ projector: true, stage: null }), "?projector");
-  assert.deepEqual(readQuery("?stage").stage, { plots: [], sliders: [] });
+  assert.deepEqual(readQuery("?stage").stage, { plots: [], sliders: null });
 });
 
 test("a saved file keeps the query of the site that serves it", () => {

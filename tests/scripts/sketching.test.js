@@ -9,7 +9,7 @@ function figure(change = () => {}) {
   const line = (name) => ({ type: "scatter", name, x: packed([0, 1]), y: packed([1, 2]), line: { width: 1 } });
   const made = {
     data: [line("a"), line("b")],
-    layout: { xaxis: { range: [0, 1] }, showlegend: false, annotations: [{ text: "best", y: 1 }], meta: {} },
+    layout: { xaxis: { range: [0, 1] }, showlegend: false, annotations: [{ text: "best", x: 0.5, y: 1 }], meta: {} },
   };
   change(made);
   return made;
@@ -41,6 +41,7 @@ const OF_STRUCTURE = {
   "another style": ({ data }) => Object.assign(data[0].line, { width: 2 }),
   "another kind of trace": ({ data }) => Object.assign(data[0], { type: "heatmap" }),
   "other words": ({ layout }) => Object.assign(layout.annotations[0], { text: "worst" }),
+  "a note that has left the axes": ({ layout }) => Object.assign(layout.annotations[0], { x: 1.1 }),
   "a further note": ({ layout }) => layout.annotations.push({ text: "new" }),
   "a note that has lost its place": ({ layout }) => delete layout.annotations[0].y,
 };

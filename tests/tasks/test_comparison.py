@@ -33,7 +33,7 @@ def test_each_value_has_its_width_and_no_spread_is_given_from_fewer_than_all(mon
     assert (row.spread, row.least_width, "not known" in words) == (None, 20, True)
     assert whole.spread == approx(max(whole.limits) - whole.least)
     for width, limit in zip(whole.widths, whole.limits, strict=True):
-        assert f"{limit:.4f}<br>δ = {width:g}" in whole_words
+        assert f"{limit:.4f}<br>window {width:g}" in whole_words
 
 
 def test_a_collapse_is_no_limit_and_the_benchmark_is_that_of_the_last_priors():

@@ -12,6 +12,7 @@ import pytest
 
 import lvqdash
 from lvqdash.content.loader import built_in
+from lvqdash.figures.text import csv_name
 from lvqdash.scenario.links import write_link
 from lvqdash.web.panels.phrases import examples_per_dimension, significant
 from lvqdash.web.site import GALLERY, SCENARIO_PAGES
@@ -145,7 +146,7 @@ def assert_csv_gives(figure, text):
         cells = [
             [cell.removeprefix("'") for cell in row[: len(figure["data"][0]["header"]["values"])]] for row in marked
         ]
-        assert cells == list(map(list, zip(*figure["data"][0]["cells"]["values"], strict=True)))
+        assert cells == [list(map(csv_name, row)) for row in zip(*figure["data"][0]["cells"]["values"], strict=True)]
         return
     line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None
     for number, (_, x, y, z) in enumerate(plotted(figure), 1):

@@ -18,6 +18,7 @@ export function currentDrag() {
 /** @param {Drag} begun */
 export function beginDrag(begun) {
   drag = begun;
+  emit("grab");
 }
 
 function endDrag() {

@@ -13,6 +13,7 @@
  * @property {boolean} connection The server was reached, or it was not.
  * @property {boolean} compiling The page waits for its kernels, or it does not.
  * @property {void} look The look has changed.
+ * @property {void} grab A drag has begun.
  * @property {void} release A drag has ended.
  * @property {number | null} cursor The line across the plots stands at this value, or there is none.
  * @property {void} cursor-rest The player has stopped.

@@ -45,7 +45,7 @@ function update(delay) {
   const iframe = iframeOf(source, assignment.title || "lvqdash", { plots, sliders, hasBanner });
   part("frame").value = plots.length ? iframe : "Choose at least one plot.";
 
-  const stage = part("stage").checked ? (showing().stage ?? stageFor(mainPlots())) : null;
+  const stage = part("stage").checked ? (showing().stage ?? stageFor()) : null;
   const address = relay.address(path, shared, writeQuery({ projector: part("projector").checked, stage }));
   if (delay && address === part("link").value) return;
   part("link").value = address;
@@ -73,7 +73,7 @@ function prepare() {
   part("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   part("code").classList.remove("large");
   part("stage").checked = showing().stage !== null;
-  part("stage").disabled = !mainPlots().length;
+  part("stage").disabled = !showing().stage && !mainPlots().length;
   for (const section of all("#share .needs-scenario")) section.hidden = !hasScenario;
   offerExcerpt();
   update(0);

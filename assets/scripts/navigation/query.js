@@ -1,7 +1,13 @@
 // The query of the address says how the window shows a page: for a projector, or on the stage.
 // That belongs to the window and not to a step of its history, so Back leaves it as it is.
 
-/** @typedef {{plots: string[], sliders: string[]}} Staged The names of the plots, and the keys of the controls. */
+/**
+ * What is on the stage.
+ * @typedef {object} Staged
+ * @property {string[]} plots The names of the plots. If there are none, the page's main plots are meant.
+ * @property {string[] | null} sliders The keys of the controls. Null means the usual ones of the page.
+ */
+
 /** @typedef {{projector: boolean, stage: Staged | null}} Showing */
 
 /**
@@ -11,7 +17,8 @@
 export function readQuery(query) {
   const keys = new URLSearchParams(query);
   const listOf = (/** @type {string} */ key) => [...new Set(keys.get(key)?.split(",").filter(Boolean))];
-  const stage = keys.has("stage") ? { plots: listOf("stage"), sliders: listOf("sliders") } : null;
+  const sliders = keys.has("sliders") ? listOf("sliders") : null;
+  const stage = keys.has("stage") ? { plots: listOf("stage"), sliders } : null;
   return { projector: keys.has("projector"), stage };
 }
 
@@ -23,8 +30,8 @@ export function writeQuery({ projector, stage }) {
   const spelt = (/** @type {string[]} */ list) => list.map(encodeURIComponent).join(",");
   const parts = [];
   if (projector) parts.push("projector");
-  if (stage) parts.push(`stage=${spelt(stage.plots)}`);
-  if (stage?.sliders.length) parts.push(`sliders=${spelt(stage.sliders)}`);
+  if (stage) parts.push(stage.plots.length ? `stage=${spelt(stage.plots)}` : "stage");
+  if (stage?.sliders) parts.push(`sliders=${spelt(stage.sliders)}`);
   return parts.length ? `?${parts.join("&")}` : "";
 }
 

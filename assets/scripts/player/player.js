@@ -29,7 +29,8 @@ function readout() {
   const time = `${timeline.time_symbol} = ${rounded(clock.now, 3)}`;
   if (!timeline.value_symbol) return time;
   const value = clock.moment().read(numbersOf(timeline.values));
-  return `${time}   ${timeline.value_symbol} = ${value.toPrecision(3).replace("-", "−")}`;
+  // The style sheet keeps the line break only where room is short.
+  return `${time} \u2002\n${timeline.value_symbol} = ${value.toPrecision(3).replace("-", "−")}`;
 }
 
 function showTime() {

@@ -61,17 +61,26 @@ function movedTraces(before, after, hasLegend) {
 }
 
 /**
- * Return whether notes differ at most in their places.
- * @param {Fields[]} before
- * @param {Fields[]} after
+ * Plotly has no element for a note whose point lies beyond an axis.
+ * @param {Fields} note
+ * @param {Fields} layout
  */
-function haveOnlyMoved(before, after) {
-  if (before.length !== after.length) return false;
-  return after.every((note, index) =>
-    changedKeys(before[index], note).every(
-      (key) => PLACE_OF_A_NOTE.includes(key) && key in note && key in before[index],
-    ),
-  );
+function isWithinAxes(note, layout) {
+  return PLACE_OF_A_NOTE.every((name) => {
+    const range = layout[`${name}axis`]?.range;
+    return !range || note[`${name}ref`] === "paper" || (range[0] <= note[name] && note[name] <= range[1]);
+  });
+}
+
+/**
+ * Return whether a note has at most moved, without crossing an end of an axis.
+ * @param {Fields} before
+ * @param {Fields} after
+ * @param {Fields} layout
+ */
+function hasOnlyMoved(before, after, layout) {
+  const isPlace = (/** @type {string} */ key) => PLACE_OF_A_NOTE.includes(key) && key in before && key in after;
+  return changedKeys(before, after).every(isPlace) && isWithinAxes(before, layout) === isWithinAxes(after, layout);
 }
 
 /**
@@ -83,6 +92,9 @@ function haveOnlyMoved(before, after) {
 export function tracesMovedBetween(before, after) {
   const { meta: _before, annotations: notesBefore = [], ...frameBefore } = before.layout;
   const { meta: _after, annotations: notesAfter = [], ...frameAfter } = after.layout;
-  if (!areEqual(frameBefore, frameAfter) || !haveOnlyMoved(notesBefore, notesAfter)) return null;
+  if (!areEqual(frameBefore, frameAfter) || notesBefore.length !== notesAfter.length) return null;
+  for (const [index, note] of notesAfter.entries()) {
+    if (!hasOnlyMoved(notesBefore[index], note, frameAfter)) return null;
+  }
   return movedTraces(before.data, after.data, Boolean(frameAfter.showlegend));
 }

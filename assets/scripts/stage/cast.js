@@ -11,7 +11,7 @@ export function mainPlots() {
 }
 
 /**
- * Return the cards of the named plots. If the page has none of them any more, its main plots take their place.
+ * Return the cards of the named plots. If the page has none of them, its main plots take their place.
  * @param {string[]} names
  */
 export function cardsFor(names) {

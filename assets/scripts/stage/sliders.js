@@ -7,9 +7,9 @@ import { currentDrag } from "../core/drag.js";
 /** @type {WeakMap<HTMLElement, HTMLElement>} The copy of each of the page's controls. */
 const copies = new WeakMap();
 
-/** Return the controls that the page shows in its present state, apart from those in a card or a dialog. */
+/** Return the controls that work in the page's present state, apart from those in a card or a dialog. */
 function offeredControls() {
-  return all("#page .control:not([hidden])").filter((control) => !control.closest(".card, dialog"));
+  return all("#page .control:not([hidden]):has(:enabled)").filter((control) => !control.closest(".card, dialog"));
 }
 
 /** Return the keys of the controls with which a stage begins: the chief ones, or all of a lesson's or an iframe's. */

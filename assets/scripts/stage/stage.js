@@ -4,6 +4,7 @@
 /** @import { Staged } from "../navigation/query.js" */
 import { all, around, byId, dataOf, listen, targetIn } from "../core/dom.js";
 import { on } from "../core/events.js";
+import { closeDialogs } from "../dialogs/dialogs.js";
 import { here, writeShowing } from "../navigation/history.js";
 import { changeShowing, showing } from "../navigation/query.js";
 import { changeLook } from "../page/look.js";
@@ -12,7 +13,7 @@ import { areOnePick, offerSliders, showSliders, usualSliders } from "./sliders.j
 
 /** @type {string | null} The path of the page that is shown. It is null before the first reply. */
 let page = null;
-/** @type {Map<string | null, string[]>} The controls that the lecturer has picked on each page. */
+/** @type {Map<string | null, Staged["sliders"]>} The controls that the lecturer has picked on each page. */
 const picks = new Map();
 /** @type {{opener: HTMLElement, scroll: number} | null} Where the user was before the stage. */
 let wayBack = null;
@@ -23,13 +24,23 @@ function picker() {
 
 /**
  * Return a stage for these plots, with the controls that were picked last on this page.
- * @param {string[]} plots
+ * @param {string[]} [plots] By default these are the main plots, whichever those are as the state changes.
  * @returns {Staged}
  */
-export function stageFor(plots) {
+export function stageFor(plots = []) {
   // Each step of a lesson has sliders of its own.
   const picked = here()?.hasScenario ? picks.get(page) : undefined;
-  return { plots, sliders: picked ?? usualSliders() };
+  return { plots, sliders: picked ?? null };
+}
+
+function slidersOnStage() {
+  const { stage } = showing();
+  return stage ? (stage.sliders ?? usualSliders()) : [];
+}
+
+/** Return the page's own button that pins what is shown, if it has one that works. */
+function pinButton() {
+  return all("#page [data-key='pin.add']:enabled:not([hidden])").at(0);
 }
 
 /** Bring the document into line with what the query says. */
@@ -37,10 +48,11 @@ function arrange() {
   const { stage } = showing();
   const cards = stage ? cardsFor(stage.plots) : [];
   markCast(cards);
-  showSliders(stage?.sliders ?? []);
+  showSliders(slidersOnStage());
   document.documentElement.classList.toggle("staged", stage !== null);
   byId("stage").hidden = stage === null;
   if (!stage) return;
+  byId("stage-pin").hidden = !pinButton();
   const { rows, columns } = gridFor(cards.length);
   const { style } = byId("app");
   style.setProperty("--rows", String(rows));
@@ -89,21 +101,22 @@ function pick({ value: key, checked }) {
   const { stage } = showing();
   if (!stage) return;
   // A control that this state lacks stays picked.
-  const sliders = stage.sliders.filter((each) => !areOnePick(each, key));
+  const sliders = slidersOnStage().filter((each) => !areOnePick(each, key));
   if (checked) sliders.push(key);
   picks.set(page, sliders);
   change({ ...stage, sliders });
 }
 
-/** @param {KeyboardEvent} event */
-function leaveAtEscape(event) {
-  if (event.key !== "Escape" || event.defaultPrevented || document.querySelector("dialog[open]")) return;
-  if (!picker().open) {
+/** Escape closes the uppermost of a dialog, the list of sliders and the stage. */
+function closeUppermost() {
+  if (document.querySelector("dialog[open]")) {
+    closeDialogs();
+  } else if (picker().open) {
+    picker().open = false;
+    byId("stage-pick").focus();
+  } else {
     leave();
-    return;
   }
-  picker().open = false;
-  byId("stage-pick").focus();
 }
 
 /** @param {Answer} answer */
@@ -128,19 +141,22 @@ export function startStage() {
   on("navigate", ({ path }) => {
     if (page !== null && path !== page) leave();
   });
-  listen("click", "#stage-enter", (button) => enter(mainPlots(), button));
+  listen("click", "#stage-enter", (button) => enter([], button));
   listen("click", ".enlarge", (button) => enter([dataOf(around(button, "[data-plot]"), "plot")], button));
+  listen("click", "#stage-pin", () => pinButton()?.click());
   listen("click", "#stage-leave", leave);
   listen("click", "#stage-fill", fillScreen);
-  listen("click", "#stage-pick", () => offerSliders(showing().stage?.sliders ?? []));
+  listen("click", "#stage-pick", () => offerSliders(slidersOnStage()));
   listen("change", "#stage-choices input", pick);
   document.addEventListener("pointerdown", (event) => {
     if (!targetIn(event, "#stage-picker")) picker().open = false;
   });
-  addEventListener("keydown", leaveAtEscape);
+  addEventListener("keydown", ({ key, defaultPrevented }) => {
+    if (key === "Escape" && !defaultPrevented && showing().stage) closeUppermost();
+  });
   // On a full screen the browser keeps Escape for itself.
   document.addEventListener("fullscreenchange", () => {
-    if (!document.fullscreenElement) leave();
+    if (!document.fullscreenElement && showing().stage) closeUppermost();
   });
   byId("stage-fill").hidden = !document.fullscreenEnabled;
 }

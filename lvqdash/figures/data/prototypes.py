@@ -69,8 +69,9 @@ def _columns(result: DataResult, canvas: Canvas, now: Moment) -> Figure:
         moving += [(S, "x", x), (S, "customdata", values)]
     reach = round_range([np.abs(result.standardised[:, :, shown]), [0]], least_span=0.1)[1]
     look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
-    scale = worded("deviations from mean" if theme.compact else "standard deviations from the mean", "standard score")
-    x_axis = axis(theme, scale, [-reach, reach], **look)
+    # The columns' names may leave little width, so the full title takes two lines.
+    words = "deviations from mean" if theme.compact else "standard deviations<br>from the mean"
+    x_axis = axis(theme, worded(words, "standard score"), [-reach, reach], automargin=True, **look)
     ticks = [markup(name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}") for name in names]
     y_axis = axis(theme, "", [-0.5, len(shown) - 0.5], tickvals=heights.tolist(), ticktext=ticks, automargin=True)
     title = f"{_TITLE}: {len(shown)} of {result.N:,} columns" if len(shown) < result.N else _TITLE

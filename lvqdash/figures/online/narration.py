@@ -21,7 +21,7 @@ def _winning(result: WalkthroughResult, n: int) -> str:
 def _moving(move: Floats) -> str:
     """Return a sentence on a `move`, which holds the share of the way to the example that each prototype goes."""
     towards, away = (np.flatnonzero(sign * move >= VISIBLE_MOVE).tolist() for sign in (1, -1))
-    share = f"{np.abs(move).max():.0%}"
+    share = f"{100 * np.abs(move).max():.0f}\N{NO-BREAK SPACE}%"
     if towards and away:
         return f"{prototypes_clause(towards, 'moves', 'move')} towards it, and {prototypes_clause(away)} away."
     if len(towards) == 1:

@@ -95,8 +95,7 @@ def _cluster_grid(scenario: Scenario, priors_change: bool) -> html.Div:
     if priors_change:
         heads["p"] += "(0)"
     grid = controls.grid("Each cluster", [*heads.values(), "class", ""], rows)
-    # In small type the heads are about as narrow as the boxes under them.
-    return html.Div(grid, style={"fontSize": "0.68rem"})
+    return html.Div(grid, className="clusters")
 
 
 def _grids(scenario: Scenario, priors_change: bool) -> list[Any]:

@@ -16,6 +16,7 @@ def stage_bar() -> html.Section:
     choices = html.Div(id="stage-choices", role="group", **attributes(aria_label="Sliders on the stage"))
     buttons = [
         html.Details([html.Summary("Sliders", id="stage-pick"), choices], id="stage-picker"),
+        plain_button("Pin", id="stage-pin", className="quiet", data_help="Keeps what is shown, to compare with."),
         plain_button("Share", className="quiet", data_dialog="share"),
         plain_button("Full screen", id="stage-fill", className="quiet"),
         plain_button("Leave", id="stage-leave", aria_label="Leave the stage", aria_keyshortcuts="Escape"),

@@ -86,10 +86,10 @@ def test_long_work_is_whole_in_a_file_and_needs_no_cache(monkeypatch):
 
 def test_a_full_file_has_fewer_positions_and_one_without_room_for_a_few_is_refused(monkeypatch):
     monkeypatch.setattr("lvqdash.web.offline.survey.MOST_POSITIONS", {1: 40})
-    monkeypatch.setitem(plan._MOST_BYTES, 1, 2_700_000)
+    monkeypatch.setitem(plan._MOST_BYTES, 1, 2_900_000)
     text = saved("http://localhost/")
     assert 5 <= len(scenes_in(text)["1"]["eta"]) == text.count("data-state=") < 20
-    assert len(text.encode()) < 2_700_000
+    assert len(text.encode()) < 2_900_000
     monkeypatch.setitem(plan._MOST_BYTES, 1, 2_200_000)
     with pytest.raises(ValueError, match=r"even a few positions would make a file of about 2\.\d MB, .* is 2\.2 MB"):
         saved("http://localhost/")

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.rules import RULES
+from lvqdash.rules.steps import Steps
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.pages.equilibrium.view import PHASE_AXES
 from lvqdash.web.pages.equilibrium.view import TABS as EQUILIBRIUM_TABS
@@ -105,7 +106,7 @@ def drawn(count: int) -> Iterator[Address]:
             continue
         kind = one_of(RULES.values())
         rule = kind.usual().to_dict()
-        rule |= _steps(one_of([1, 10, 64])) if kind.is_drawn else {}
+        rule |= _steps(one_of([1, 10, 64])) if kind is Steps else {}
         rule |= {kind.parameter_key: number((0.1, 3), (1e-3, 1e3))} if kind.parameter_key else {}
         times = {"eta": one_of([0, *[number((0.01, 10), (1e-4, 1e3))] * 4]), "alpha_max": number((1, 1e4), (1e-6, 1e9))}
         view |= {"tab": one_of(LEARNING_TABS)}

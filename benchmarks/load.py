@@ -62,7 +62,7 @@ class Hall:
 
     async def _post(self, line: list[Any], body: bytes) -> bytes:
         succeeded, content = await self.exchange(line, CALLBACK, body)
-        self.errors += not succeeded or b'"figures"' not in content
+        self.errors += not succeeded or b'"headline"' not in content
         return content
 
     async def dragging(self, every: float, count: int) -> None:

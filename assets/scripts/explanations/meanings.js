@@ -19,7 +19,7 @@ import { searchTerms, termsWithin } from "./terms.js";
 
 /** In running text, one term is explained at a time. */
 const TEXTS = [
-  ".headline, .remark, #readout, .listing td > *, .listing caption, [data-text=words], .chips > span, .group > h2",
+  ".headline, .remark, #readout, .listing td > *, .listing caption, [data-text=words], .cost, .chips > span, .group > h2",
   ".gallery article > :is(h3, p), .guide :is(.markdown, h2, .aside)",
 ].join();
 /** Of a label, all terms are explained together. */

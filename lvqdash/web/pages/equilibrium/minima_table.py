@@ -30,7 +30,10 @@ def _cards(count: int, columns: Mapping[int, str], costs: Mapping[int, str]) -> 
     table = controls.grid(caption, heads, rows, "listing")
     listing = [html.H2(TITLE), table, html.P(controls.text("words"))]
     if count:
-        listing += [html.P([*controls.rich(words), controls.text(f"chosen.{place}")]) for place, words in costs.items()]
+        listing += [
+            html.P([*controls.rich(words), controls.text(f"chosen.{place}")], className="cost")
+            for place, words in costs.items()
+        ]
     exported = controls.attributes(data_export="minima", data_label=TITLE)
     return controls.cards([html.Section(listing, className="card prose", **exported), controls.plot("prototypes")])
 

@@ -49,6 +49,8 @@ test("any name comes back from the file as it was, and begins no formula in it",
 test("a file that a spreadsheet has saved again reads alike, and any other has no answers", () => {
   const resaved = 'Name;Verdict;First_answer;Link\n"A; B";right;0,5;#v=1\n\n';
   assert.deepEqual(readAnswers(resaved), [{ name: "A; B", verdict: "right", first_answer: "0,5", link: "#v=1" }]);
+  const retyped = 'link, first_answer , name, verdict\n#v=1, "0,5", A; B, right';
+  assert.deepEqual(readAnswers(retyped), readAnswers(resaved));
   assert.deepEqual(readAnswers("height,label\n1,2\n"), []);
 });
 

@@ -70,7 +70,7 @@ function standsAlone({ 1: word, 2: symbol, index, input }) {
 function bySpelling(terms) {
   /** @type {Map<string, Term>} */
   const found = new Map();
-  for (const term of terms.toReversed()) {
+  for (const term of [...terms].reverse()) {
     for (const spelling of [...term.symbol.split(", "), term.name, ...term.spellings]) {
       if (spelling) found.set(keyOf(spelling), term);
     }

@@ -24,7 +24,8 @@ export function writeAnswers(lines) {
  * @param {string} text
  */
 export function delimiterOf(text) {
-  return /^[^\n]*verdict"?([,;\t])"?first_answer/i.exec(text)?.[1];
+  const [head] = text.split("\n", 1);
+  return /verdict/i.test(head) && /first_answer/i.test(head) ? /[,;\t]/.exec(head)?.[0] : undefined;
 }
 
 /**
@@ -35,11 +36,11 @@ export function delimiterOf(text) {
 export function readAnswers(text) {
   const delimiter = delimiterOf(text);
   if (!delimiter) return [];
-  const cells = new RegExp(`(?:"((?:[^"]|"")*)"|([^${delimiter}\r\n]*))(${delimiter}|\r\n|\n|\r|$)`, "gy");
+  const cells = new RegExp(`(?: *"((?:[^"]|"")*)" *|([^${delimiter}\r\n]*))(${delimiter}|\r\n|\n|\r|$)`, "gy");
   /** @type {string[][]} */
   const rows = [[]];
   for (const [, quoted, plain, ending] of text.matchAll(cells)) {
-    const cell = quoted?.replaceAll('""', '"') ?? plain;
+    const cell = quoted?.replaceAll('""', '"') ?? plain.trim();
     rows[rows.length - 1].push(cell.replace(/^'(?=[=+\-@\t\r])/, ""));
     if (ending !== delimiter) rows.push([]);
   }

@@ -5,7 +5,7 @@ Each function adds the key to a canvas, and returns the margins that the figure 
 
 from collections.abc import Sequence
 
-from lvqdash.figures.paper import text_width
+from lvqdash.figures.paper import filled_lines
 from lvqdash.figures.parts import Canvas
 from lvqdash.figures.theme import translucent
 
@@ -20,13 +20,7 @@ _BETWEEN = "  "
 
 def in_lines(entries: Sequence[str]) -> list[str]:
     """Return the entries in lines that fit a plot on a phone."""
-    lines: list[str] = []
-    for entry in entries:
-        if lines and text_width(lines[-1] + _BETWEEN + entry, 1) <= _PHONE_WIDTH:
-            lines[-1] += _BETWEEN + entry
-        else:
-            lines.append(entry)
-    return lines
+    return filled_lines(entries, _BETWEEN, _PHONE_WIDTH, 1)
 
 
 def _outside(canvas: Canvas, lines: Sequence[str], margin: Margin, y: float, yanchor: str, yshift: float) -> float:

@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from lvqdash.figures.parts import Figure, PlotAxis, Trace
@@ -32,18 +33,22 @@ def text_width(text: str, size: float) -> float:
     return size * max(map(line_width, text.split("<br>")))
 
 
+def filled_lines(parts: Sequence[str], gap: str, room: float, size: float) -> list[str]:
+    """Return the parts in lines, each with as many as fit the `room` when they stand a `gap` apart."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and text_width(lines[-1] + gap + part, size) <= room:
+            lines[-1] += gap + part
+        else:
+            lines.append(part)
+    return lines
+
+
 def wrapped(text: str, room: float, size: float) -> str:
     """Return markup in lines that fit the `room`. It is broken at spaces, but not in a tag or beside an equals sign."""
     lines: list[str] = []
     for paragraph in text.split("<br>"):
-        first, *words = re.split(r"(?<!=) (?!=)(?![^<]*>)", paragraph)
-        lines.append(first)
-        for word in words:
-            longer = f"{lines[-1]} {word}"
-            if text_width(longer, size) <= room:
-                lines[-1] = longer
-            else:
-                lines.append(word)
+        lines += filled_lines(re.split(r"(?<!=) (?!=)(?![^<]*>)", paragraph), " ", room, size)
     return "<br>".join(lines)
 
 

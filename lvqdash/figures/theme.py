@@ -62,6 +62,11 @@ class Theme:
         return DARK if self.dark else LIGHT
 
     @property
+    def is_cramped(self) -> bool:
+        """Return whether words have little room, as on a phone or in a projector's large type."""
+        return self.compact or self.scale == PROJECTOR
+
+    @property
     def type_size(self) -> float:
         """Return the usual size of type, in pixels."""
         return (10 if self.compact else 13) * self.scale

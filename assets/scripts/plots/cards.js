@@ -1,19 +1,16 @@
 // The plots' cards: which of them the page has, which figures the next request wants, and taking those that come.
-/** @import { Answer, Look } from "../core/types.js" */
+/** @import { Answer } from "../core/types.js" */
+
 import { all, dataOf, one } from "../core/dom.js";
 import { currentDrag } from "../core/drag.js";
 import { on } from "../core/events.js";
+import { nameOfLook } from "../core/look-name.js";
 import { relay } from "../core/relay.js";
 import { write } from "../core/text.js";
 import { isForPaper, look } from "../page/look.js";
 import { areEqual } from "./changes.js";
 import { forget, redraw, scheduleDrawing, unzoom } from "./drawing.js";
 import { Plot, plotAround, plots } from "./plot.js";
-
-/** @param {Look} look */
-function nameOfLook({ dark, compact, projector }) {
-  return `${dark} ${compact} ${projector}`;
-}
 
 /** @param {Plot} plot */
 function isFinal(plot) {

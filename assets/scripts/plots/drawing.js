@@ -21,8 +21,6 @@ const REST_MS = 300;
 
 /** @type {WeakMap<Plot, {traces: number[], done: Promise<void>}>} The sketch that Plotly is still busy with, if any. */
 const sketchesUnderWay = new WeakMap();
-/** @type {Set<Plot>} The plots that are stale only since something is moving. */
-const moving = new Set();
 let isScheduled = false;
 let restTimer = 0;
 
@@ -33,8 +31,7 @@ let restTimer = 0;
  */
 export function redraw(plot, isMoving = false) {
   plot.isStale = plot.figure !== null;
-  if (isMoving) moving.add(plot);
-  else moving.delete(plot);
+  plot.isMoving = isMoving;
   scheduleDrawing();
 }
 
@@ -58,7 +55,7 @@ function drawStale() {
  * @param {Plot} plot
  */
 function roomOf(plot) {
-  if (moving.has(plot) && plot.room) return plot.room;
+  if (plot.isMoving && plot.room) return plot.room;
   return { width: plot.element.clientWidth, height: plot.element.clientHeight };
 }
 
@@ -78,7 +75,7 @@ export function draw(plot) {
   const shown = compose({ ...figure, layout: { ...figure.layout, ...roomOf(plot) } }, plot);
   fitFigure(shown);
   // Labels are placed clear of the curves, so they must be placed anew when those move.
-  const maySketch = moving.has(plot) && !hasLabels(shown);
+  const maySketch = plot.isMoving && !hasLabels(shown);
   const moved = maySketch && plot.shown ? tracesMovedBetween(plot.shown, shown) : null;
   if (!moved && isBusy) return;
 
@@ -148,7 +145,6 @@ function finishSketches() {
  * @param {Plot} plot
  */
 export async function forget(plot) {
-  moving.delete(plot);
   await sketchesUnderWay.get(plot)?.done;
   erase(plot.element);
 }

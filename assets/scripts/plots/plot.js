@@ -17,6 +17,8 @@ export class Plot {
   room;
   /** It is true if what is on screen is behind `figure`, the zoom, the room or the player. */
   isStale = false;
+  /** It is true if more changes will follow the last one at once, so that a sketch will do. */
+  isMoving = false;
   /** It is true if what is on screen is a sketch, so that a full drawing is still due. */
   isSketch = false;
   /** It is true if `figure` belongs to an earlier state. */

@@ -1,7 +1,9 @@
 // This stands in for the server in a saved file. It answers each request with the nearest state that the file holds.
-/** @import { Fields, Look, Reply, Request } from "../core/types.js" */
+/** @import { Fields, Reply, Request } from "../core/types.js" */
 /** @import { Block } from "./saved-blocks.js" */
+
 import { viewValue, withView } from "../core/links.js";
+import { nameOfLook } from "../core/look-name.js";
 
 /** These keys of a view say where the reader is, and not which state was computed. */
 const READER_KEYS = { asked: "", step: "", cursor: "", guess: "", typed: "", hide: "", start: "", reading: "" };
@@ -40,13 +42,6 @@ export function nearestIndex(values, given) {
   const number = Number(text.trim().replace(",", ".").replace("−", "-") || Number.NaN);
   const distances = values.map((value) => (value === null ? Infinity : Math.abs(value - number)));
   return distances.indexOf(Math.min(...distances));
-}
-
-/** @param {Look} look */
-function nameOfLook({ dark, compact, projector }) {
-  const theme = dark ? "dark" : "light";
-  if (compact) return `${theme} compact`;
-  return `${theme} ${projector ? "projector" : "wide"}`;
 }
 
 export class SavedStates {

@@ -14,7 +14,7 @@ from lvqdash.figures.keys import Margin, in_lines, key_above
 from lvqdash.figures.labels import position, upright
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, round_range
 from lvqdash.figures.text import csv_name, format_number, loss_title, symbols, tinted, worded
-from lvqdash.figures.theme import PROJECTOR, Theme, translucent
+from lvqdash.figures.theme import Theme, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.branches import BranchesResult, BranchStretch
 from lvqdash.tasks.transitions import FoundTransition
@@ -189,8 +189,7 @@ def branch_diagram(result: BranchesResult, canvas: Canvas, quantity: str, title:
     _mark_transitions(canvas, result.transitions, x, y)
     if result.complete and not result.branches:
         canvas.note("No valley in this range")
-    is_cramped = theme.compact or theme.scale == PROJECTOR
-    margin = _add_small_key(canvas) if is_cramped else theme.margin
+    margin = _add_small_key(canvas) if theme.is_cramped else theme.margin
     for name, style in _STANDINGS.items():
         canvas.line([np.nan] * 2, [np.nan] * 2, _STANDING_NAMES[name], theme.stroke(theme.colours.muted, *style))
-    return canvas.figure(title, x, y, legend=not is_cramped, meta={"cursor": True}, margin=margin, annotations=[])
+    return canvas.figure(title, x, y, legend=not theme.is_cramped, meta={"cursor": True}, margin=margin, annotations=[])

@@ -11,7 +11,7 @@ import numpy as np
 from lvqdash.figures.keys import Margin, key_above
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, Trace, axis, blank, packed
 from lvqdash.figures.text import format_number, prototype_name, subscript, tinted, worded
-from lvqdash.figures.theme import PROJECTOR, Theme
+from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.solvers.equilibrium.landscape import Coordinates
 from lvqdash.tasks.landscape import LandscapeResult
@@ -162,15 +162,13 @@ class _LandscapeFigure:
         x, y, marks = self._marks()
         numbers = {"mode": "markers+text", "textposition": "top right", "textfont": {"color": "#fff", "weight": 700}}
         self.canvas.dots(x, y, "minima", theme.marker("#fff", 8, rim=0), **numbers, **marks)
-        # A projector's large type leaves as little room as a phone.
-        brief = theme.compact or theme.scale == PROJECTOR
-        titles = _axis_titles(self.coordinates, brief)
+        titles = _axis_titles(self.coordinates, brief=theme.is_cramped)
         across, up = (
             axis(theme, title, [-r, r], showgrid=False) for title, r in zip(titles, self.coordinates.reach, strict=True)
         )
         self._add_notes()
         # The full titles have a second line.
-        room = {} if brief else {"l": 5.9 * theme.type_size, "b": 4.9 * theme.type_size}
+        room = {} if theme.is_cramped else {"l": 5.9 * theme.type_size, "b": 4.9 * theme.type_size}
         margin = self._add_key("●" if theme.dark else "○", theme.margin | room)
         return self.canvas.figure(self.title, across, up, meta={"follows": True}, margin=margin)
 

@@ -70,9 +70,8 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         show_learner(state.scenario, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
-        screen.texts["vocabulary"] = (
-            "learning"  # `assets/scripts/explanations/terms.js` needs to know which α̃ and which f are meant.
-        )
+        # `assets/scripts/explanations/terms.js` needs to know which α̃ and which f are meant.
+        screen.texts["vocabulary"] = "learning"
 
     def main_slider(self, state: LearnerState) -> str:
         return "eta"

@@ -5,7 +5,7 @@ from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Slot
-from lvqdash.web.panels.phrases import NO_BREAK, amount, examples_per_dimension, percent, significant
+from lvqdash.web.panels.phrases import NO_BREAK, amount, examples_per_dimension, loss_number, scoring
 
 LOG_TIME = Slot(None, lambda: controls.switch("view.log_time", "log time", "Spread out the early times, on all plots."))
 _ENDINGS = {Status.OK: "", Status.DIVERGED: ", and then diverges", Status.COLLAPSED: ", where two prototypes collide"}
@@ -18,13 +18,12 @@ def loss_in_words(learner: Learner, value: float) -> str:
     It has one more digit for a rule that users make, since the best of those differ only there.
     """
     digits = 4 if learner.rule.is_own else 3
-    return percent(value, digits) if learner.rule.supervised else significant(value, digits)
+    return loss_number(learner.loss, value, digits)
 
 
 def how_well(learner: Learner, value: float) -> str:
     """Return the words that follow a rule's name and state its loss, such as "gets 21.5 % wrong"."""
-    loss = loss_in_words(learner, value)
-    return f"gets {loss} wrong" if learner.rule.supervised else f"has a quantisation error of {loss}"
+    return scoring(learner.loss, loss_in_words(learner, value))
 
 
 def at_the_end(result: DynamicsResult, name_theory: bool = False) -> str:

@@ -33,6 +33,16 @@ def percent(error: float, digits: int = 3) -> str:
     return f"{significant(100 * error, digits)}{NO_BREAK}%"
 
 
+def loss_number(loss: str, value: float, digits: int = 3) -> str:
+    """Return the value of the `error` as a percentage, or that of the `quantisation_error` as it is."""
+    return percent(value, digits) if loss == "error" else significant(value, digits)
+
+
+def scoring(loss: str, number: str) -> str:
+    """Return what is said of a learner whose loss has this written value, such as "gets 21.5 % wrong"."""
+    return f"gets {number} wrong" if loss == "error" else f"has a quantisation error of {number}"
+
+
 def counted(count: float, noun: str) -> str:
     """Return a number with its noun, such as "1 run" or "2,000 runs"."""
     written = amount(count)

@@ -14,8 +14,8 @@ from lvqdash.web.framework.screen import Importance, Screen, as_sentence
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
-from lvqdash.web.pages.studies.words import loss_number, scoring, span
-from lvqdash.web.panels.phrases import percent
+from lvqdash.web.pages.studies.words import span
+from lvqdash.web.panels.phrases import loss_number, percent, scoring
 
 _MEANINGS = {
     Status.OK: "The prototypes come to rest, in a state that is stable.",

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.web.pages.studies.words import loss_number, scoring, setting_words
+from lvqdash.web.pages.studies.words import setting_words
+from lvqdash.web.panels.phrases import loss_number, scoring
 
 _MOST_DIGITS = 5
 """Good schedules often differ only in the fourth or fifth digit of their last error."""

@@ -119,7 +119,7 @@ class SetScenarios:
         others = [each for each in log_spaced(*self.bounds, _POINTS) if each != self.view.alpha]
         return self._with(alphas=[*others, self.view.alpha])
 
-    @property
+    @cached_property
     def has_theory(self) -> bool:
         """Return whether the theory covers these settings."""
         try:

@@ -9,8 +9,8 @@ from lvqdash.figures.sweep_axes import in_shown_units, value_words
 from lvqdash.rules import Rule
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.tasks.sweep import ERRORS, SweepResult
-from lvqdash.web.pages.studies.words import fitting, loss_number, scoring, setting_words, span
-from lvqdash.web.panels.phrases import significant
+from lvqdash.web.pages.studies.words import fitting, setting_words, span
+from lvqdash.web.panels.phrases import loss_number, scoring, significant
 
 _WHEN = {
     "limit": " in the long run",

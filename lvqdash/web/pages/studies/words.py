@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.parameters import parameter_at
-from lvqdash.web.panels.phrases import percent, significant
 
 _LONGEST_HEADLINE = 105
 """The number of characters that three lines hold on a phone."""
@@ -35,16 +34,6 @@ def span(written: Callable[[float], str], low: float, high: float) -> str:
     """Return a range such as "1.20 to 3.45", or one number if both ends are `written` alike."""
     first, last = written(low), written(high)
     return first if first == last else f"{first} to {last}"
-
-
-def loss_number(loss: str, value: float, digits: int = 3) -> str:
-    """Return the value of the `error` as a percentage, or that of the `quantisation_error` as it is."""
-    return percent(value, digits) if loss == "error" else significant(value, digits)
-
-
-def scoring(loss: str, number: str) -> str:
-    """Return what is said of a learner whose loss has this written value, such as "gets 21.5 % wrong"."""
-    return f"gets {number} wrong" if loss == "error" else f"has a quantisation error of {number}"
 
 
 def fitting(*headlines: str) -> str:

@@ -20,6 +20,10 @@ class Options(NamedTuple):
     """The index of the state of equilibrium that is drawn."""
     marker: tuple[float, float] | None = None
     """A point to ring in a phase diagram."""
+    handles: bool = False
+    """It is true if the handles of the starts show at every moment, however many prototypes there are."""
+    brush: int = 1
+    """The class that is painted, counted from 1, or 0 for the eraser."""
 
     def plane(self, M: int) -> tuple[int, int]:
         """Return two of M clusters to span the plane: `x` and `y`, or others where these do not fit."""

@@ -71,6 +71,15 @@ class Slot:
         return html.Div(self.build(), key=self.mark, className="slot", **attributes(data_shape=self.mark))
 
 
+class Stepping(TypedDict):
+    """What the player needs to go through a run frame by frame."""
+
+    singles: int
+    """The number of examples at the beginning that each have a frame of their own."""
+    epoch: int
+    """The number of examples in an epoch, or 0 if the run has no epochs."""
+
+
 class Timeline(NamedTuple):
     """The times that the player runs through, and the value that it reads out at each."""
 
@@ -81,6 +90,8 @@ class Timeline(NamedTuple):
     """It is empty if the values are not to be shown."""
     log: bool
     """It is true if the player moves evenly in the logarithm of time."""
+    stepping: Stepping | None = None
+    """With this the player moves evenly in frames, and the `values` are the numbers of examples shown so far."""
 
 
 class Question(TypedDict, total=False):

@@ -10,7 +10,9 @@ from lvqdash.figures.parts import Figure, PlotAxis, Trace
 
 _LINE = 1.3
 """The height of a line, in units of the type size."""
-_WIDTHS = {"ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌■▬┈┅◯○●◆✖─": 0.9}
+_WIDTHS = {
+    "ijl'|": 0.23, " .,:;/ftI": 0.28, "r()-": 0.34, "₀₁₂₃₄₅₆₇₈₉": 0.42, "cksvxyz": 0.5, "mMW→∞━◌■▬┈┅◯○●◆▲▼✚★✖─": 0.9,
+}  # fmt: skip
 """The widths of Helvetica's letters, in the same unit."""
 _CELL_PADDING, _LEGEND_SIGN = 8, 44
 """These widths are in pixels, whatever the type size."""

@@ -16,7 +16,7 @@ class Palette(NamedTuple):
     grid: str
     accent: str
     classes: tuple[tuple[str, ...], ...]
-    """Each class has a colour (after Okabe and Ito), followed by the shades of its further prototypes."""
+    """Each class has a colour, followed by the shades of its further prototypes. The first follow Okabe and Ito."""
     neutral: tuple[str, ...]
     """The colours of whatever belongs to no class."""
 
@@ -25,7 +25,8 @@ LIGHT = Palette(
     "#ffffff", "#1c2330", "#5b6678", "#e9ecf2", "#5140c4",
     (
         ("#0072b2", "#3fa7e0", "#00405f", "#7cc0e8"), ("#d55e00", "#e69f00", "#8a3a00", "#f0a070"),
-        ("#00916a", "#4cc4a0", "#005740"), ("#c2609a", "#e0a0c6"), ("#8f8200",), ("#5f6b7a",),
+        ("#00916a", "#4cc4a0", "#005740"), ("#c2609a", "#e0a0c6"), ("#8f8200",),
+        ("#7d35c9",), ("#12b5cb",), ("#6b3f1d",), ("#b80d3c",), ("#7d8591",),
     ),
     ("#5140c4", "#c2387c", "#0e7c86", "#8a6d00", "#4b5563", "#a13d2d"),
 )  # fmt: skip
@@ -33,11 +34,16 @@ DARK = Palette(
     "#181d27", "#e6e9f0", "#9ba6b8", "#272e3c", "#a99fff",
     (
         ("#56b4e9", "#b3e0fa", "#2f86c0", "#86a8ff"), ("#f5893a", "#f7c55c", "#c9631c", "#ffb99a"),
-        ("#35c79b", "#9be8cd", "#1c9470"), ("#e092c0", "#f3c8e0"), ("#e0d44e",), ("#aab4c2",),
+        ("#35c79b", "#9be8cd", "#1c9470"), ("#e092c0", "#f3c8e0"), ("#e0d44e",),
+        ("#a273ff",), ("#7ff3f0",), ("#a8825a",), ("#f2455f",), ("#c9ccd1",),
     ),
     ("#a99fff", "#f08cc8", "#5cd0d8", "#e0c060", "#c3cad6", "#ff9b8a"),
 )  # fmt: skip
-MARKERS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagram")
+MARKERS = (
+    ("circle", "●"), ("square", "■"), ("diamond", "◆"), ("triangle-up", "▲"), ("triangle-down", "▼"),
+    ("cross", "✚"), ("star", "★"),
+)  # fmt: skip
+"""Plotly's symbol for each class, and its sign in a text. Seven markers and ten colours tell 70 classes apart."""
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 PIN_DASHES = ("8,4", "3,3", "12,3,2,3", "16,5", "8,3,2,3,2,3", "4,8")
 """Dash patterns in pixels, by a pin's number."""
@@ -108,7 +114,14 @@ class Theme:
 
 def class_marker(index: int) -> str:
     """Return the symbol that a class has in every plot."""
-    return MARKERS[index % len(MARKERS)]
+    symbol, _ = MARKERS[index % len(MARKERS)]
+    return symbol
+
+
+def class_sign(index: int) -> str:
+    """Return the character that looks like a class's marker, for a key that is written as text."""
+    _, sign = MARKERS[index % len(MARKERS)]
+    return sign
 
 
 def translucent(colour: str, opacity: float) -> str:

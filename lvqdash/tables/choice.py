@@ -9,8 +9,9 @@ from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.schema.errors import ScenarioError, listed, quoted
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.decimal_marks import check_mark, numbers_under
+from lvqdash.tables.groups import LEAST_ROWS, Groups
 from lvqdash.tables.identifiers import identifiers_among
-from lvqdash.tables.labels import LEAST_ROWS, Groups, classes_in, label_column, labels_in
+from lvqdash.tables.labels import class_of_labels, classes_in, label_column, labels_in, named_label
 from lvqdash.tables.splits import Splitter, originals_among
 from lvqdash.tables.table import Column, Table
 
@@ -30,9 +31,10 @@ _CODES = np.array([*_NINES, *(-nines for nines in _NINES), 999.9, -99.9, -999.9,
 class Choice:
     """The part of a table that is learnt from, before any rows are held out. A feature is a column to learn from."""
 
-    label: str
-    """The name of the column of labels."""
+    label: str | None
+    """The name of the column of labels, or None if no labels are used."""
     groups: Groups
+    """The labels of each class. Without labels it is empty, and all rows are in the class 0."""
     splitter: Splitter
     kinds: list[str]
     """The kind of each column of the table, as `kinds_of` returns it."""
@@ -53,12 +55,19 @@ def _kind(column: Column, rows: Ints) -> str:
     return "mixed" if words else ""
 
 
-def kinds_of(table: Table, dataset: Dataset, label: int, rows: Ints | None) -> list[str]:
+def kinds_of(table: Table, dataset: Dataset, label: int | None, rows: Ints | None) -> list[str]:
     """Return the kind of each column.
 
     A kind is "label", a key of `LEFT_OUT`, "mixed" for numbers with some text, or "" for numbers. `label` is the index
-    of the column of labels. Only the `rows` with these indices are judged, or all if that is None.
+    of the column of labels, or None if none are used. Only the `rows` with these indices are judged, or all if that is
+    None.
     """
+    if label is None:
+        label = named_label(table, dataset)
+    if table.is_made:
+        unwanted = table.indices_of(dataset.leave_out, "leave_out")
+        columns = range(len(table.columns))
+        return ["label" if index == label else "left out" if index in unwanted else "" for index in columns]
     rows = np.arange(len(table.lines)) if rows is None else rows
     kinds = ["label" if index == label else _kind(column, rows) for index, column in enumerate(table.columns)]
     finite = {}
@@ -117,27 +126,65 @@ def _check_numbers(table: Table, kinds: list[str], rows: Ints) -> None:
         raise ScenarioError(f"{problem}; correct it, or leave the column out")
 
 
-def choose_from(table: Table, dataset: Dataset) -> Choice:
-    """Return what the `dataset` takes of the table. Whatever it leaves open is guessed, with a note."""
-    label, notes = label_column(table, dataset), list(table.notes)
+def _about_labels(table: Table, dataset: Dataset, label: int | None) -> list[str]:
+    """Return the notes on where the labels come from, and on the keys about them that are not used."""
+    notes = []
+    if not table.is_matrix and not dataset.label and dataset.labelled is not False:
+        if label is None:
+            notes.append("No column of labels was found, so the rows are learnt from without labels.")
+        else:
+            notes.append(f"The labels are taken from the column {quoted(table.names[label])}.")
+    if dataset.label not in (None, table.label) and (table.label or table.is_made):
+        why = "these data come with their labels" if table.label else "these points have no labels"
+        notes.append(f"The label {quoted(dataset.label)} is not used, since {why}.")
+    if label is None and dataset.classes:
+        notes.append("No labels are used, so all rows are taken, whatever their class.")
+    return notes
+
+
+def _classes(table: Table, dataset: Dataset, label: int | None, notes: list[str]) -> tuple[Groups, Ints, Ints]:
+    """Return the labels of each class, and for each row the index of its class and that of its label."""
+    if label is None:
+        alike = np.zeros(len(table.lines), np.int64)
+        return (), alike, alike
     column = table.columns[label]
-    if not dataset.label and not table.label:
-        notes.append(f"The labels are taken from the column {quoted(column.name)}.")
-    if table.label and dataset.label not in (None, table.label):
-        notes.append(f"The label {quoted(dataset.label)} is not used, since these data come with their labels.")
-    groups, classes = classes_in(table, column, dataset, notes)
-    rows = np.flatnonzero(classes >= 0)
-    kinds = kinds_of(table, dataset, label, rows)
-    _check_numbers(table, kinds, rows)
-    features = _features(table, dataset, [index for index, kind in enumerate(kinds) if not kind], notes)
-    original_of_row, about_repeats = originals_among(list(features.values()), rows, table.lines)
-    splitter = Splitter(classes, labels_in(column).of_rows, original_of_row)
-    for group, originals in zip(groups, splitter.originals_by_class(rows, [0]), strict=True):
+    labels = labels_in(column)
+    if not table.is_made:
+        return *classes_in(table, column, dataset, notes), labels.of_rows
+    groups = dataset.classes or tuple((name,) for name in labels.names)
+    return groups, class_of_labels(column, groups)[labels.of_rows], labels.of_rows
+
+
+def _check_originals(groups: Groups, splitter: Splitter, rows: Ints) -> None:
+    """Refuse a class that has too few different rows."""
+    for group, originals in zip(groups, splitter.originals_by_class(rows, [0]), strict=False):
         if len(originals) < LEAST_ROWS:
             problem = (
                 f"the class {listed(group)} needs {LEAST_ROWS} rows that repeat no other, and has {len(originals)}"
             )
             raise ScenarioError(f"{problem}; leave it out, or group it", "classes")
+
+
+def choose_from(table: Table, dataset: Dataset) -> Choice:
+    """Return what the `dataset` takes of the table. Whatever it leaves open is guessed, with a note."""
+    label = label_column(table, dataset)
+    notes = [*table.notes, *_about_labels(table, dataset, label)]
+    groups, classes, labels = _classes(table, dataset, label, notes)
+    rows = np.flatnonzero(classes >= 0)
+    if not len(rows):
+        raise ScenarioError("no point has one of these labels", "classes")
+    kinds = kinds_of(table, dataset, label, rows)
+    wanted = [index for index, kind in enumerate(kinds) if not kind]
+    if table.is_made:
+        features = {index: table.columns[index].numbers for index in wanted}
+        splitter = Splitter(classes, labels, np.arange(len(classes)))
+    else:
+        _check_numbers(table, kinds, rows)
+        features = _features(table, dataset, wanted, notes)
+        originals, about_repeats = originals_among(list(features.values()), rows, table.lines)
+        notes += about_repeats
+        splitter = Splitter(classes, labels, originals)
+        _check_originals(groups, splitter, rows)
     copied = [numbers for index, numbers in features.items() if numbers is not table.columns[index].numbers]
     nbytes = sum(numbers.nbytes for numbers in copied) + 3 * classes.nbytes
-    return Choice(column.name, groups, splitter, kinds, features, notes + about_repeats, nbytes)
+    return Choice(None if label is None else table.names[label], groups, splitter, kinds, features, notes, nbytes)

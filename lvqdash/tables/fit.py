@@ -1,4 +1,4 @@
-"""Gaussian clusters fitted to the training rows of a table, and all its rows in the coordinates of that fit."""
+"""The rows of a table in the coordinates that are trained on, and Gaussian clusters fitted to its training rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,17 +8,22 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints
 from lvqdash.schema.errors import ScenarioError, listed, quoted
-from lvqdash.tables.choice import LEFT_OUT, Choice, choose_from
+from lvqdash.tables.choice import Choice, choose_from
 from lvqdash.tables.dataset import Dataset
-from lvqdash.tables.labels import class_names
+from lvqdash.tables.features import Features, cells_of, features_of
+from lvqdash.tables.labels import class_names, class_titles
 from lvqdash.tables.splits import Split
 from lvqdash.tables.table import Table
-from lvqdash.tables.whitening import Scaling, Spectrum, spectrum_of
+from lvqdash.tables.units import LARGEST, Units, scores_of
+from lvqdash.tables.views import View, view_of_columns, view_of_spread
+from lvqdash.tables.whitening import Spectrum, spectrum_of, unchanged
 
 FOLDS = 5
 """The number of parts into which cross-validation divides the training rows."""
 _LEAST_WITHIN = 0.05
 """A column's spread within the classes counts as at least this share of its whole spread, since it may be 0."""
+_LINES_AT_ONCE = 10
+"""The rows are projected on so many lines between means at a time, to bound the memory."""
 
 
 class Rows(NamedTuple):
@@ -27,45 +32,37 @@ class Rows(NamedTuple):
     xi: Floats
     """The examples ξ, with the shape [row, coordinate]."""
     classes: Ints
-    """The index of each row's class."""
-
-
-class Units(NamedTuple):
-    """The steps that lead from a table's own units to the coordinates of a fit.
-
-    A row x becomes `scaling.applied((x − mean) / spread / within)`. Each array has an entry for each coordinate.
-    """
-
-    mean: Floats
-    spread: Floats
-    within: Floats
-    """Each column's spread within the classes, as a share of its whole `spread`. It is 1 without whitening."""
-    scaling: Scaling
-
-    def standardised(self, points: Floats) -> Floats:
-        """Return points of the fit in standard deviations from each column's mean."""
-        return self.within * self.scaling.undone(points)
+    """The index of each row's class, which is 0 for all rows without labels."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The rows of a table in the theory's coordinates, and a spherical Gaussian cluster fitted to each class.
+    """The rows of a table in the coordinates that are trained on, and a spherical Gaussian cluster for each class.
 
-    Everything is estimated from the training rows alone. The origin is their mean.
+    Everything is estimated from the training rows alone. If the rows are standardised, the origin is their mean.
+    Rows without labels count as one class, and have no `model`.
     """
 
     choice: Choice
     split: Split
     used: Ints
     """The index in the table of the column behind each coordinate."""
+    columns: list[str]
+    """The name of the column behind each coordinate."""
     kinds: list[str]
     """The kind of each column as in `Choice.kinds`, and "constant" for one that does not vary in the training rows."""
     notes: list[str]
+    class_titles: list[str]
+    """What the screen calls each class, as plain text. It is empty without labels."""
     units: Units
-    spectrum: Spectrum
-    """The spectrum of the covariance within the classes, in these coordinates."""
     train: Rows
     test: Rows
+    """The held-out rows, of which there may be none."""
+    is_made: bool
+    """The rows are generated or drawn points. A class may then have no rows, or no variance."""
+    is_whitened: bool
+    known_spectrum: Spectrum | None
+    """The `spectrum`, if scaling the rows has needed it."""
 
     @property
     def N(self) -> int:
@@ -73,14 +70,58 @@ class Fit:
         return len(self.used)
 
     @property
+    def is_labelled(self) -> bool:
+        return self.choice.label is not None
+
+    @property
+    def is_standardised(self) -> bool:
+        return self.units.scaling is not None
+
+    @cached_property
+    def labels(self) -> list[int | str]:
+        """Return the label that stands for each class in a scenario. It is empty without labels."""
+        return class_names(self.choice.groups)
+
+    @property
     def nbytes(self) -> int:
         """Return roughly the memory that its large arrays take."""
-        return self.train.xi.nbytes + self.test.xi.nbytes + self.spectrum.axes.nbytes
+        axes = self.known_spectrum.axes.nbytes if self.known_spectrum else 0
+        return self.train.xi.nbytes + self.test.xi.nbytes + axes
+
+    def coordinates(self, X: Floats) -> Floats:
+        """Return new rows of the `used` columns, given in the table's units, as examples ξ. NaN gets the mean."""
+        return self.units.coordinates(np.asarray(X, float))
+
+    def values(self, w: Floats) -> Floats:
+        """Return points, whose last index is the coordinate, in the table's units. This undoes `coordinates`."""
+        return self.units.values(w)
+
+    def standard_scores(self, w: Floats) -> Floats:
+        """Return points, whose last index is the coordinate, in standard deviations from each column's mean."""
+        return self.units.standardised(w)
+
+    @cached_property
+    def view(self) -> View:
+        """Return the plane in which the rows are shown."""
+        if self.N > 2 and not self.is_made:
+            return view_of_spread(self.train.xi, self.means[self.counts > 0])
+        treatment = "whitened" if self.is_whitened else "standardised" if self.is_standardised else ""
+        return view_of_columns(self.columns, treatment)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """Return the number of training rows in each class."""
+        return np.bincount(self.train.classes, minlength=len(self.choice.groups))
 
     @cached_property
     def means(self) -> Floats:
-        """Return the mean of each class's training rows, with the shape [class, coordinate]."""
-        return _class_means(*self.train)
+        """Return the mean of each class's training rows as [class, coordinate]. Without rows it is the origin."""
+        return _class_means(*self.train, len(self.counts))
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        """Return the spectrum of the covariance within the classes, in these coordinates."""
+        return self.known_spectrum or spectrum_of(self.train.xi - self.means[self.train.classes])
 
     @cached_property
     def B(self) -> Floats:
@@ -100,12 +141,13 @@ class Fit:
         """
         xi, classes = self.train
         lengths = np.linalg.norm(self.means, axis=1)
-        counts = np.bincount(classes)
-        v = (np.bincount(classes, np.einsum("ij,ij->i", xi, xi)) / counts - lengths**2) / self.N
+        counts = self.counts
+        squares = np.bincount(classes, np.einsum("ij,ij->i", xi, xi), len(counts))
+        v = (squares / np.maximum(counts, 1) - lengths**2) / self.N
         fields = {"p": counts / len(classes), "v": v.clip(1e-4, 1e4), "ell": lengths.clip(0, 1000)}
         clusters = [
             {key: float(f"{values[index]:.7g}") for key, values in fields.items()} | {"label": label}
-            for index, label in enumerate(class_names(self.choice.groups))
+            for index, label in enumerate(self.labels)
         ]
         # Adding 0.0 turns −0.0 into 0.0.
         return {"clusters": clusters, "overlaps": ((self.B @ self.B.T).round(12) + 0.0).tolist()}
@@ -116,16 +158,24 @@ class Fit:
 
         It is 1 for spherical clusters. Of all pairs of classes, the one whose ratio is the furthest from 1 counts.
         """
-        first, second = np.triu_indices(len(self.means), 1)
-        lines = self.means[first] - self.means[second]
+        if not self.spectrum.average:
+            return 1.0
+        means = self.means[self.counts > 0]
+        first, second = np.triu_indices(len(means), 1)
+        lines = means[first] - means[second]
         lines = lines[np.any(lines, axis=1)] if lines.any() else self.B[:1]
-        along = self.train.xi @ lines.T - (self.means @ lines.T)[self.train.classes]
-        ratios = np.mean(along**2, axis=0) / np.sum(lines**2, axis=1) / self.spectrum.average
+        variances = []
+        for some in np.split(lines, range(_LINES_AT_ONCE, len(lines), _LINES_AT_ONCE)):
+            along = self.train.xi @ some.T - (self.means @ some.T)[self.train.classes]
+            variances.append(np.mean(along**2, axis=0))
+        ratios = np.concatenate(variances) / np.sum(lines**2, axis=1) / self.spectrum.average
         return float(ratios[np.abs(np.log(ratios + 1e-300)).argmax()])
 
     @property
     def roundness(self) -> float:
         """Return (Σλ)²/(N Σλ²) for the eigenvalues λ of the `spectrum`. It is 1 for a ball, and 1/N for a needle."""
+        if not self.spectrum.average:
+            return 1.0
         return float(self.spectrum.sizes.sum() ** 2 / (self.N * np.sum(self.spectrum.sizes**2)))
 
     @cached_property
@@ -139,6 +189,8 @@ class Fit:
 
         It is the zero vector if there is no such direction.
         """
+        if not self.spectrum.average:
+            return np.zeros(self.N)
         rest = self.spectrum.axes[::-1][: len(self.B) + 1]
         rest = rest - rest @ np.linalg.pinv(self.B, rtol=1e-6) @ self.B
         lengths = np.linalg.norm(rest, axis=1)
@@ -146,68 +198,44 @@ class Fit:
         return rest[best] / lengths[best] if lengths[best] > 1e-6 else np.zeros(self.N)
 
 
-def _class_means(xi: Floats, classes: Ints) -> Floats:
-    members = classes == np.arange(classes.max() + 1)[:, None]
-    return members @ xi / members.sum(axis=1, keepdims=True)
+def _class_means(xi: Floats, classes: Ints, count: int) -> Floats:
+    members = classes == np.arange(count)[:, None]
+    return members @ xi / np.maximum(members.sum(axis=1, keepdims=True), 1)
 
 
-def _notes(table: Table, choice: Choice, kinds: list[str], used: Ints, split: Split) -> list[str]:
-    """Return the sentences on the columns that are left out, on missing values, and on too few rows."""
-    notes = []
-    for kind, why in LEFT_OUT.items():
-        if names := [name for name, own in zip(table.names, kinds, strict=True) if own == kind]:
-            notes.append(f"{'Columns' if len(names) > 1 else 'Column'} left out {why}: {listed(names)}.")
-    rows = np.union1d(*split)
-    missing = {index: rows[np.isnan(choice.features[index][rows])] for index in used.tolist()}
-    gaps = {index: found for index, found in missing.items() if len(found)}
-    if gaps:
-        index = min(gaps, key=lambda index: gaps[index][0])
-        place = f"first in row {table.lines[gaps[index][0]]}, column {quoted(table.names[index])}"
-        notes.append(f"Missing values get their column's mean: {sum(map(len, gaps.values())):,}, {place}.")
-    if len(used) >= len(split.train):
-        notes.append(f"There are {len(used):,} columns for {len(split.train):,} training rows, so expect overfitting.")
-    return notes
+class _Trained(NamedTuple):
+    """The training rows in their new coordinates, with the way there and the spectrum that was found on it."""
+
+    xi: Floats
+    units: Units
+    spectrum: Spectrum | None = None
 
 
-def _standardised(choice: Choice, used: Ints, rows: Ints, mean: Floats, spread: Floats) -> Floats:
-    """Return these rows of the `used` columns in standard deviations from the mean, with 0 for a missing value."""
-    xi = np.empty((len(rows), len(used)))
-    for place, index in enumerate(used.tolist()):
-        xi[:, place] = (choice.features[index][rows] - mean[place]) / spread[place]
-    # A held-out value may lie anywhere.
-    return np.nan_to_num(xi, copy=False).clip(-1e12, 1e12, out=xi)
+def _as_they_are(X: Floats, features: Features, columns: list[str]) -> _Trained:
+    """Return the training rows `X` unchanged but for their missing values, and refuse numbers that are too large."""
+    if (is_huge := (np.abs(X) > LARGEST).any(axis=0)).any():
+        problem = f"the column {quoted(columns[is_huge.argmax()])} holds numbers beyond {LARGEST:g}"
+        raise ScenarioError(f"{problem}, which are too large to train on unless they are standardised", "standardise")
+    units = Units(features.mean, features.spread, np.ones(len(columns)), None)
+    return _Trained(units.coordinates(X), units)
 
 
-def _moments(values: Floats) -> tuple[float, float]:
-    """Return the mean and the standard deviation of the known values.
-
-    The latter is 0 if they differ only by rounding.
-    """
-    known = values[~np.isnan(values)]
-    size = np.abs(known).max(initial=0)
-    if not size:
-        return 0.0, 0.0
-    mean, spread = (known / size).mean(), (known / size).std()
-    return mean * size, (spread * size if spread > 1e-14 else 0.0)
-
-
-def _fitted(table: Table, choice: Choice, split: Split, whiten: bool) -> Fit:
-    numeric = np.array(list(choice.features), np.int64)
-    mean, spread = np.reshape([_moments(numbers[split.train]) for numbers in choice.features.values()], (-1, 2)).T
-    used, kinds = numeric[spread > 0], list(choice.kinds)
-    for index in numeric[spread == 0]:
-        kinds[index] = "constant"
-    notes = _notes(table, choice, kinds, used, split)
-    if not len(used):
-        raise ScenarioError(" ".join(["no column is left to learn from.", *notes]).rstrip("."))
-
-    mean, spread = mean[spread > 0], spread[spread > 0]
+def _standardised(table: Table, choice: Choice, split: Split, features: Features, whiten: bool) -> _Trained:
+    """Return the training rows standardised, and perhaps whitened. What is found on the way is added to the notes."""
+    used, _, notes, mean, spread = features
+    xi = scores_of(cells_of(choice, used, split.train), mean, spread)
+    plain = _Trained(xi, Units(mean, spread, np.ones(len(used)), unchanged(len(used))))
+    if choice.label is None and not whiten:
+        return plain
     classes = choice.splitter.classes[split.train]
-    xi = _standardised(choice, used, split.train, mean, spread)
-    within = xi - _class_means(xi, classes)[classes]
+    within = xi - _class_means(xi, classes, classes.max() + 1)[classes]
     if np.abs(within).max() < 1e-9:
-        raise ScenarioError("within each class all training rows are the same, so there is no variance to fit")
-    if leaks := [table.names[index] for index in used[np.ptp(within, axis=0) < 1e-9].tolist()]:
+        if table.is_made and not whiten:
+            return plain
+        where = "" if choice.label is None else "within each class "
+        raise ScenarioError(f"{where}all training rows are the same, so there is no variance to fit")
+    leaks = [table.names[index] for index in used[np.ptp(within, axis=0) < 1e-9].tolist()]
+    if leaks and not table.is_made:
         notes.append(f"These columns are constant within each class, and give the labels away: {listed(leaks)}.")
 
     # Whitening begins by dividing each column by its spread within the classes. The whole spread counts the distance
@@ -218,11 +246,45 @@ def _fitted(table: Table, choice: Choice, split: Split, whiten: bool) -> Fit:
     spectrum = spectrum_of(within)
     scaling = spectrum.whitening(within) if whiten else spectrum.scaled_alike()
     del within
-    train = Rows(scaling.applied(xi), classes)
-    held_out = _standardised(choice, used, split.test, mean, spread) / shares
-    test = Rows(scaling.applied(held_out), choice.splitter.classes[split.test])
-    units = Units(mean, spread, shares, scaling)
-    return Fit(choice, split, used, kinds, choice.notes + notes, units, spectrum.after(scaling), train, test)
+    return _Trained(scaling.applied(xi), Units(mean, spread, shares, scaling), spectrum.after(scaling))
+
+
+def treatment_of(dataset: Dataset, is_made: bool, is_labelled: bool) -> tuple[bool, bool]:
+    """Return whether rows of this kind are standardised, and whether they are whitened, with the defaults filled in."""
+    standardise = (bool(dataset.whiten) or not is_made) if dataset.standardise is None else dataset.standardise
+    whiten = (is_labelled and not is_made) if dataset.whiten is None else dataset.whiten
+    return standardise, standardise and whiten
+
+
+def _fitted(table: Table, choice: Choice, split: Split, dataset: Dataset) -> Fit:
+    if not len(split.train):
+        raise ScenarioError("there are too few rows to hold some out for cross-validation")
+    features = features_of(table, choice, split)
+    used, classes = features.used, choice.splitter.classes
+    columns = [table.names[index] for index in used.tolist()]
+    standardise, whiten = treatment_of(dataset, table.is_made, choice.label is not None)
+    if standardise:
+        trained = _standardised(table, choice, split, features, whiten)
+    else:
+        trained = _as_they_are(cells_of(choice, used, split.train), features, columns)
+    notes = choice.notes + features.notes
+    if dataset.whiten and not whiten:
+        notes.append("The rows are not whitened, since they are not standardised.")
+    return Fit(
+        choice=choice,
+        split=split,
+        used=used,
+        columns=columns,
+        kinds=features.kinds,
+        notes=notes,
+        class_titles=class_titles(table, choice.groups),
+        units=trained.units,
+        train=Rows(trained.xi, classes[split.train]),
+        test=Rows(trained.units.coordinates(cells_of(choice, used, split.test)), classes[split.test]),
+        is_made=table.is_made,
+        is_whitened=whiten,
+        known_spectrum=trained.spectrum,
+    )
 
 
 def fit_to(table: Table, dataset: Dataset, seed: int, fold: int | None = None) -> Fit:
@@ -231,16 +293,16 @@ def fit_to(table: Table, dataset: Dataset, seed: int, fold: int | None = None) -
     The `seed` chooses the held-out rows. A `fold` from 0 to `FOLDS` − 1 asks for a fit for cross-validation, which
     holds out that part of the training rows and never sees the rows that are otherwise held out.
     """
-    chosen = (dataset.label, dataset.classes, dataset.leave_out, dataset.keep, dataset.decimal)
+    chosen = (dataset.labelled, dataset.label, dataset.classes, dataset.leave_out, dataset.keep, dataset.decimal)
 
     def fitted() -> Fit:
         choice = table.remember(chosen, lambda: choose_from(table, dataset))
         split = choice.splitter.split(dataset.test_share, seed)
         if fold is not None:
             split = choice.splitter.fold(split.train, fold, FOLDS, seed)
-        return _fitted(table, choice, split, dataset.whiten)
+        return _fitted(table, choice, split, dataset)
 
     try:
-        return table.remember((chosen, dataset.whiten, dataset.test_share, seed, fold), fitted)
+        return table.remember((chosen, dataset.standardise, dataset.whiten, dataset.test_share, seed, fold), fitted)
     except ScenarioError as error:
         raise error.within("dataset") if error.key else error from None

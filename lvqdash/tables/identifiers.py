@@ -71,7 +71,7 @@ def _without_names(table: Table, whole: Mapping[int, _WholeColumn], count: int) 
     only the columns whose values nearly all differ are suspect.
     """
     nameless = {index for index in whole if not table.columns[index].is_named}
-    if 2 * len(nameless) > count or table.label:
+    if 2 * len(nameless) > count or table.is_matrix:
         nameless = {index for index in nameless if _nearly_all_differ(whole[index])}
     return nameless if 2 * len(nameless) <= count else set()
 

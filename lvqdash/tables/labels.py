@@ -3,53 +3,16 @@
 A label is what a cell of that column says. A class is a group of one or more labels that are learnt as one.
 """
 
-import re
-import unicodedata
-from collections import defaultdict
-
 import numpy as np
 
 from lvqdash.kernels import Ints
 from lvqdash.schema.errors import ScenarioError, listed, quoted, suggestion
 from lvqdash.schema.values import LONGEST_LABEL
-from lvqdash.tables.dataset import MOST_CLASSES, Dataset
-from lvqdash.tables.identifiers import is_named_like_identifier
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.groups import LEAST_ROWS, Groups, is_one_label, usual_groups
+from lvqdash.tables.guessing import guessed_label
 from lvqdash.tables.spelling import label_of
-from lvqdash.tables.table import MOST_LABELS, Column, Labels, Table
-
-LEAST_ROWS = 3
-"""A class needs two rows to give it a variance, and one to hold out."""
-Groups = tuple[tuple[int | str, ...], ...]
-"""This holds the labels of each class."""
-_SURE_NAME = re.compile(r"(class|label|target|species|diagnosis|outcome)(es|s)?", re.IGNORECASE)
-_LIKELY_NAME = re.compile(rf"{_SURE_NAME.pattern}|(category|group|type|y)s?", re.IGNORECASE)
-_FEW_CODES = 3
-
-
-def _folded(label: int | str) -> str:
-    """Return the label without its letter case, and with its accents composed, which macOS writes apart."""
-    return unicodedata.normalize("NFC", str(label)).casefold()
-
-
-def _by_spelling(labels: Labels) -> list[list[int]]:
-    """Return the indices of the labels, with those together that differ only in letter case.
-
-    They stay apart if nothing else tells the labels apart, as with the genotypes AA, Aa and aa.
-    """
-    alike = defaultdict(list)
-    for index, name in enumerate(labels.names):
-        alike[_folded(name)].append(index)
-    return list(alike.values()) if len(alike) > 1 else [[index] for index in range(len(labels.names))]
-
-
-def usual_groups(labels: Labels) -> Groups:
-    """Return a class for each label that has enough rows. Its most frequent spelling comes first."""
-    counts = labels.counts
-    return tuple(
-        tuple(labels.names[index] for index in sorted(indices, key=lambda index: -counts[index]))
-        for indices in _by_spelling(labels)
-        if counts[indices].sum() >= LEAST_ROWS
-    )
+from lvqdash.tables.table import MOST_CLASSES, MOST_LABELS, Column, Labels, Table
 
 
 def can_label(column: Column) -> bool:
@@ -57,37 +20,36 @@ def can_label(column: Column) -> bool:
     return column.labels is not None and len(usual_groups(column.labels)) > 1
 
 
-def _guessed_label(table: Table) -> int | None:
-    last = len(table.columns) - 1
-    from_the_end = [last, 0, *range(last - 1, 0, -1)]
-    usable = [index for index in from_the_end if can_label(table.columns[index])]
-    named = [index for index in usable if _LIKELY_NAME.fullmatch(table.names[index])]
-    # A column called `class` that cannot be used gets a message, and no other takes its place.
-    named += [index for index in from_the_end if _SURE_NAME.fullmatch(table.names[index])]
-    if named:
-        return named[0]
-    usable = [index for index in usable if not is_named_like_identifier(table.names[index])] or usable
-    if last in usable and len(usual_groups(labels_in(table.columns[last]))) <= _FEW_CODES:
-        return last
-    words = [index for index in usable if table.columns[index].is_text.any()]
-    whole = [index for index in usable if not np.any(table.columns[index].numbers % 1 > 0)]
-    return next(iter([*words, *whole, *usable]), None)
+def label_column(table: Table, dataset: Dataset) -> int | None:
+    """Return the index of the column whose labels are used, or None if the rows are learnt from without labels.
 
-
-def label_column(table: Table, dataset: Dataset) -> int:
-    """Return the index of the column of labels.
-
-    If none is named, it is guessed. A column whose name says so comes first. Then comes the last column if it has two
-    or three values, then the last column of few different words, and then that of few different numbers.
+    If none is named, that of a file is guessed. It raises `ScenarioError` if labels are needed and there are none.
     """
-    if name := table.label or dataset.label:
-        return table.index_of(name, "label")
-    if (index := _guessed_label(table)) is not None:
+    if dataset.labelled is False:
+        return None
+    if (index := named_label(table, dataset)) is not None:
         return index
+    if not table.is_matrix:
+        usable = {index for index, column in enumerate(table.columns) if can_label(column)}
+        index = guessed_label(table, usable, dataset.classes)
+    if index is not None or not (dataset.labelled or dataset.classes):
+        return index
+    key = "labelled" if dataset.labelled else "classes"
+    if table.is_made:
+        raise ScenarioError("the points have no labels", key)
+    if table.is_matrix:
+        raise ScenarioError("X comes without labels; give data=(X, y), or name the column that holds them", key)
     problem = f"no column can hold the labels: that needs from 2 to {MOST_LABELS} different values"
+    hint = "One that looks like a measurement must be named"
     raise ScenarioError(
-        f"{problem}, two of them in {LEAST_ROWS} rows or more. {' '.join(table.notes)}".rstrip(" ."), "label"
+        f"{problem}, two of them in {LEAST_ROWS} rows or more. {hint}. {' '.join(table.notes)}".rstrip(" ."), "label"
     )
+
+
+def named_label(table: Table, dataset: Dataset) -> int | None:
+    """Return the index of the column that the table or the dataset names as that of the labels, used or not."""
+    name = table.label or (None if table.is_made else dataset.label)
+    return table.index_of(name, "label") if name else None
 
 
 def labels_in(column: Column) -> Labels:
@@ -98,16 +60,11 @@ def labels_in(column: Column) -> Labels:
     return column.labels
 
 
-def _is_one_label(group: tuple[int | str, ...]) -> bool:
-    """Return whether the labels are only different spellings of one."""
-    return len(set(map(_folded, group))) == 1
-
-
 def class_names(groups: Groups) -> list[int | str]:
     """Return a name for each class. The names differ, and are short enough for a cluster's label."""
     names: list[int | str] = []
     for number, spellings in enumerate(groups, 1):
-        group = spellings[:1] if _is_one_label(spellings) else spellings
+        group = spellings[:1] if is_one_label(spellings) else spellings
         name = ", ".join(map(str, group))
         whole = [label for label in group if isinstance(label, int)]
         if len(whole) == len(group) > 2 and max(whole) - min(whole) == len(whole) - 1:
@@ -118,6 +75,28 @@ def class_names(groups: Groups) -> list[int | str]:
         short = label_of(name) if len(group) == 1 else name
         names.append(f"{name[: LONGEST_LABEL - 5].rstrip()}… ({number})" if short in names else short)
     return names
+
+
+def class_titles(table: Table, groups: Groups) -> list[str]:
+    """Return what the screen calls each class, as plain text."""
+    return [table.naming.title(group[:1] if is_one_label(group) else group) for group in groups]
+
+
+def class_of_labels(column: Column, groups: Groups) -> Ints:
+    """Return the index of the class of each of a column's labels, or −1 for a label that is in none.
+
+    An extra last entry, −1, is read by the rows without a label, whose index is −1.
+    """
+    names = labels_in(column).names
+    of_label = np.full(len(names) + 1, -1)
+    for index, group in enumerate(groups):
+        for label in group:
+            if label not in names:
+                known = suggestion(str(label), map(str, names), most=12)
+                problem = f"no row has the label {quoted(label)} in the column {quoted(column.name)}"
+                raise ScenarioError(f"{problem}; {known}", "classes")
+            of_label[names.index(label)] = index
+    return of_label
 
 
 def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str]) -> tuple[Groups, Ints]:
@@ -132,14 +111,7 @@ def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str])
             f"the column {name} has {len(labels.names)} labels; pick or group them into 2 to {MOST_CLASSES} classes"
         )
         raise ScenarioError(f"{problem}, such as {[list(group) for group in groups[:2]]}", "classes")
-    # This holds the class of each label. Its extra last entry is read by the rows without a label, whose index is −1.
-    of_label = np.full(len(labels.names) + 1, -1)
-    for index, group in enumerate(groups):
-        for label in group:
-            if label not in labels.names:
-                known = suggestion(str(label), map(str, labels.names), most=12)
-                raise ScenarioError(f"no row has the label {quoted(label)} in the column {name}; {known}", "classes")
-            of_label[labels.names.index(label)] = index
+    of_label = class_of_labels(column, groups)
     of_rows = of_label[labels.of_rows]
     for index, group in enumerate(groups):
         own = table.lines[of_rows == index]
@@ -149,7 +121,7 @@ def classes_in(table: Table, column: Column, dataset: Dataset, notes: list[str])
     if len(groups) < 2:
         problem = f"two classes of at least {LEAST_ROWS} rows are needed, and the column {name} gives {len(groups)}"
         raise ScenarioError(f"{problem}: its labels are {listed(labels.names) or 'all missing'}", "classes")
-    if respelt := [group for group in groups if len(group) > 1 and _is_one_label(group)]:
+    if respelt := [group for group in groups if len(group) > 1 and is_one_label(group)]:
         spellings = "; ".join(map(listed, respelt))
         notes.append(f"Labels that differ only in letter case are one class: {spellings}.")
     unlabelled = table.lines[labels.of_rows < 0]

@@ -1,4 +1,4 @@
-"""A `Table` from a file."""
+"""A `Table` from a file, or from whatever else is given as the data."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lvqdash.schema.decoding import decoded
 from lvqdash.schema.errors import ScenarioError
@@ -22,8 +23,8 @@ from lvqdash.tables.text_files import BLANKS, sheet_of_text
 from lvqdash.tables.workbooks import sheet_of_workbook
 
 _CELLS_AT_ONCE = 200_000
-TableSource = tuple[Any, Any] | str | os.PathLike[str]
-"""The user's own data are a pair (X, y), or the path of a file."""
+TableSource = tuple[Any, Any] | ArrayLike | os.PathLike[str]
+"""The user's own data are a pair (X, y), a matrix X without labels, or the path of a file."""
 
 
 def _sheet_of(content: bytes, limits: SizeLimits) -> Sheet:
@@ -95,12 +96,28 @@ def read_table(content: bytes, limits: SizeLimits) -> Table:
     return Table(kept, np.array(lines), notes, decimal=columns.decimal)
 
 
-def load_table(source: TableSource) -> Table:
-    """Return the table for a pair (X, y) or a path, within the library's limits on its size."""
-    if not isinstance(source, (str, os.PathLike)):
-        if not isinstance(source, (tuple, list)) or len(source) != 2:
-            raise ScenarioError("must be a pair (X, y), or the path of a table", "data")
+def _is_row(given: Any) -> bool:
+    """Return whether something is a flat list of values, as a row is and a matrix is not."""
+    if isinstance(given, (list, tuple)):
+        return not any(isinstance(value, (list, tuple)) or getattr(value, "ndim", 0) for value in given[:1])
+    return getattr(given, "ndim", None) == 1
+
+
+def _table_of_arrays(source: Any) -> Table:
+    """Return the table for a pair (X, y) or a matrix X. A tuple of two is a pair, and a list of two rows is not."""
+    is_list = isinstance(source, (tuple, list))
+    begins_with_row = is_list and len(source) > 0 and _is_row(source[0])
+    if is_list and len(source) == 2 and (isinstance(source, tuple) or not begins_with_row):
         return table_of(*source)
+    if begins_with_row or hasattr(source, "shape"):
+        return table_of(source, None)
+    raise ScenarioError("must be a pair (X, y), a matrix X, or the path of a table", "data")
+
+
+def load_table(source: TableSource) -> Table:
+    """Return the table for a pair (X, y), a matrix X or a path, within the library's limits on its size."""
+    if not isinstance(source, (str, os.PathLike)):
+        return _table_of_arrays(source)
     try:
         IN_THE_LIBRARY.check_size(Path(source).stat().st_size)
         with Path(source).open("rb") as file:

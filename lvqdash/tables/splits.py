@@ -81,11 +81,15 @@ class Splitter:
         return Split(rows[~is_held_out], rows[is_held_out])
 
     def split(self, test_share: float, seed: int) -> Split:
-        """Hold out the same share of each class, and about that share of each of its labels."""
-        used, held_out = np.flatnonzero(self.classes >= 0), []
+        """Hold out the same share of each class, and about that share of each of its labels.
+
+        Unless the share is 0, a class holds out at least one row, as long as two are left to train on.
+        """
+        used, held_out = np.flatnonzero(self.classes >= 0), [np.zeros(0, np.int64)]
         for rows in self.originals_by_class(used, [seed, 0]):
             count = min(max(round(test_share * len(rows)), 1), len(rows) - 2)
-            held_out.append(rows[np.arange(count) * len(rows) // count])
+            if test_share and count > 0:
+                held_out.append(rows[np.arange(count) * len(rows) // count])
         return self._holding_out(np.concatenate(held_out), used)
 
     def fold(self, rows: Ints, fold: int, folds: int, seed: int) -> Split:

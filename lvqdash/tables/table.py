@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.tables.spelling import MISSING, NO_LABEL, label_of, name_of
+from lvqdash.tables.titles import Naming
 
 MOST_LABELS = 100
 """A column with more different values than this cannot hold the labels."""
+MOST_CLASSES = 32
 PREVIEWED = 6
 """The number of rows that a page shows of a table."""
 _MOST_REMEMBERED = 6
@@ -75,11 +77,16 @@ class DecimalMark(NamedTuple):
     """The guess is a point, and nothing in the file speaks for a comma."""
 
 
+def sorted_labels(labels: Iterable[int | str]) -> list[int | str]:
+    """Return the different labels: first the whole numbers in rising order, then the words in sorted order."""
+    return sorted(set(labels), key=lambda name: (isinstance(name, str), name))
+
+
 class Labels(NamedTuple):
     """The cells of a column, read as labels."""
 
     names: list[int | str]
-    """The different labels: first the whole numbers in rising order, then the words in sorted order."""
+    """The different labels. Those that are read from cells are in the order of `sorted_labels`."""
     of_rows: Ints
     """This holds each row's index in `names`, or −1 for a row without a label."""
 
@@ -105,6 +112,8 @@ class Column:
     """The numbers under the other decimal mark, where that differs and the file does not show which mark it has."""
     is_named: bool = True
     """This is false if the header has no name for the column, so that its `name` was made from its number."""
+    given_labels: Labels | None = None
+    """The labels of made points. They have an order of their own, and some may have no row."""
 
     @cached_property
     def is_text(self) -> Flags:
@@ -148,12 +157,14 @@ class Column:
     @cached_property
     def labels(self) -> Labels | None:
         """Return the cells as labels, or None if there are more than `MOST_LABELS` different ones."""
+        if self.given_labels:
+            return self.given_labels
         if (distinct := self._distinct_cells()) is None:
             return None
         cells, rows = distinct
         absent = NO_LABEL if self.is_text.any() else MISSING
         spelt = [None if cell.lower() in absent else label_of(cell) for cell in cells]
-        names = sorted({each for each in spelt if each is not None}, key=lambda name: (isinstance(name, str), name))
+        names = sorted_labels(each for each in spelt if each is not None)
         indices = np.array([-1 if each is None else names.index(each) for each in spelt], np.int64)
         return Labels(names, indices[rows]) if len(names) <= MOST_LABELS else None
 
@@ -174,6 +185,11 @@ class Table:
     image: tuple[int, int] | None = None
     """The height and the width of an image, if the columns other than the labels are its pixels."""
     decimal: DecimalMark = field(default_factory=DecimalMark)
+    is_matrix: bool = False
+    """A program has chosen the columns as its X, so they are not searched for labels."""
+    is_made: bool = False
+    """The rows are generated or drawn points, about which nothing has to be guessed."""
+    naming: Naming = field(default_factory=Naming)
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -224,6 +240,8 @@ class Table:
         found = hashlib.sha256(repr(self.names).encode())
         for column in self.columns:
             found.update(column.numbers.tobytes() + (b"" if column.words is None else repr([*column.words]).encode()))
+            if column.given_labels:
+                found.update(repr(column.given_labels.names).encode())
         return found.hexdigest()
 
     def remember(self, key: Hashable, derive: Callable[[], Derived]) -> Derived:

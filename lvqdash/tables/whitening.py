@@ -28,6 +28,11 @@ class Scaling(NamedTuple):
         return Scaling(self.axes, 1 / self.factors, 1 / self.rest).applied(points)
 
 
+def unchanged(N: int) -> Scaling:
+    """Return the scaling that leaves points of N coordinates as they are."""
+    return Scaling(np.zeros((0, N)), np.zeros(0), 1.0)
+
+
 class Spectrum(NamedTuple):
     """The eigenvalues and eigenvectors of a covariance matrix S, without those of the eigenvalue 0.
 

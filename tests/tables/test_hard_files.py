@@ -85,7 +85,6 @@ def test_nothing_is_learnt_from_pure_noise(name):
     [
         ("thousands.csv", "dataset.decimal: '1.441' in row 2, column 'Miete', may be 1.441 or 1441"),
         ("formulas-without-values.xlsx", "the formulas have no saved values, first in cell E2"),
-        ("no-labels.csv", "no column can hold the labels"),
     ],
 )
 def test_a_hard_file_is_refused_for_its_true_reason(name, words):

@@ -165,7 +165,7 @@ def test_a_doubtful_comma_is_settled_by_the_other_numbers_or_in_the_open():
         (CLEAN, {"classes": [["ash", "birch"]]}, "two classes"),
         (CLEAN, {"label": "knid"}, "dataset.label: the table has no column 'knid'; did you mean 'kind'"),
         (CLEAN, {"leave_out": HEADER[:3]}, "no column is left"),
-        (with_column("class", list("abcdef") * 5), {}, "has 6 labels; pick or group them"),
+        ([["x", "class"], *([n / 7, n % 33] for n in range(99))], {}, "has 33 labels; pick or group them"),
         (text([*WHOLE[:6], [1, 5, 2, 3, "ash"], *WHOLE[6:]]), {}, "row 7 has 5 cells, and the table 4 columns"),
         (CLEAN.replace("birch", '"birch', 1), {}, "row 3 has a quotation mark"),
         (CLEAN.replace("birch", '"birch', 2), {}, "row 3 has a quotation mark"),

@@ -8,11 +8,11 @@ from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
-from lvqdash.tables.built_in import BUILT_IN
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset
 from lvqdash.tables.fit import Fit
-from lvqdash.tables.labels import Groups, label_column, labels_in, usual_groups
-from lvqdash.tables.table import Table
+from lvqdash.tables.groups import Groups, usual_groups
+from lvqdash.tables.labels import label_column, labels_in, named_label
+from lvqdash.tables.table import Labels, Table
 
 
 def _changed(dataset: Dataset, **changes: Any) -> Dataset:
@@ -20,16 +20,25 @@ def _changed(dataset: Dataset, **changes: Any) -> Dataset:
 
 
 def afresh(dataset: Dataset) -> Dataset:
-    """Return the choices that carry over to another table, which are those that name no column or label."""
+    """Return the choices that carry over to other data, which are those that say nothing of its columns or labels."""
     return Dataset(whiten=dataset.whiten, test_share=dataset.test_share)
 
 
+def _labels(table: Table, dataset: Dataset) -> Labels | None:
+    """Return the labels that the dataset uses, or None if it uses none."""
+    index = label_column(table, dataset)
+    return None if index is None else labels_in(table.columns[index])
+
+
 def groups_of(table: Table, dataset: Dataset) -> Groups:
-    """Return the labels in each class. Where they are too many to be a class each, the most frequent are taken."""
-    groups = dataset.classes or (BUILT_IN[dataset.name].classes if dataset.name else None)
-    if groups:
-        return groups
-    labels = labels_in(table.columns[label_column(table, dataset)])
+    """Return the labels in each class, if any are used. Of too many to be a class each, the most frequent are taken."""
+    labels = _labels(table, dataset)
+    if labels is None:
+        return ()
+    if dataset.classes:
+        return dataset.classes
+    if table.is_made:
+        return tuple((name,) for name in labels.names)
     groups = usual_groups(labels)
     counts = dict(zip(labels.names, labels.counts.tolist(), strict=True))
     frequent = sorted(groups, key=lambda group: -sum(counts[label] for label in group))[:MOST_CLASSES]
@@ -38,8 +47,8 @@ def groups_of(table: Table, dataset: Dataset) -> Groups:
 
 def completed(table: Table, dataset: Dataset) -> Dataset:
     """Return the dataset with its classes spelt out, if the library would refuse the table for its many labels."""
-    labels = labels_in(table.columns[label_column(table, dataset)])
-    too_many = not dataset.classes and len(usual_groups(labels)) > MOST_CLASSES
+    labels = _labels(table, dataset)
+    too_many = labels is not None and not dataset.classes and len(usual_groups(labels)) > MOST_CLASSES
     return dataset.model_copy(update={"classes": groups_of(table, dataset)}) if too_many else dataset
 
 
@@ -47,17 +56,20 @@ def suits(table: Table, dataset: Dataset) -> bool:
     """Return whether the table has all the columns and labels that the dataset names."""
     try:
         table.indices_of([*dataset.leave_out, *dataset.keep], "")
-        names = labels_in(table.columns[label_column(table, dataset)]).names
+        named_label(table, dataset)
+        labels = _labels(table, dataset)
     except ScenarioError:
         return False
-    return all(label in names for group in dataset.classes or () for label in group)
+    return labels is None or all(label in labels.names for group in dataset.classes or () for label in group)
 
 
 def with_label_column(table: Table, dataset: Dataset, index: Any) -> Dataset:
-    """Return the dataset with its labels taken from the column of this index."""
+    """Return the dataset with its labels taken from the column of this index, or without labels for "none"."""
+    if index == "none":
+        return _changed(dataset, labelled=False, label=None, classes=None)
     column = table.columns[whole_number(index, 0, len(table.columns) - 1)]
     labels_in(column)
-    return _changed(dataset, label=column.name, classes=None)
+    return _changed(dataset, labelled=None, label=column.name, classes=None)
 
 
 def with_column(table: Table, dataset: Dataset, index: Any, used: bool, is_identifier: bool) -> Dataset:
@@ -77,7 +89,9 @@ def with_class(table: Table, dataset: Dataset, index: Any, number: Any) -> Datas
 
     At 0 the label is left out. A class without labels goes.
     """
-    names = labels_in(table.columns[label_column(table, dataset)]).names
+    if (labels := _labels(table, dataset)) is None:
+        raise ScenarioError("choose a column of labels first")
+    names = labels.names
     moved = names[whole_number(index, 0, len(names) - 1)]
     target = whole_number(number, 0, MOST_CLASSES)
     groups = [{label for label in group if label != moved} for group in groups_of(table, dataset)]

@@ -20,6 +20,7 @@ from lvqdash.figures.online.dimensions import SampleViews
 from lvqdash.figures.online.editor import Editor
 from lvqdash.figures.online.long_run import long_error, long_size
 from lvqdash.figures.online.plane import Trajectories
+from lvqdash.figures.online.roc import exact_roc
 from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
 from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
@@ -99,6 +100,7 @@ def _dynamics(result: DynamicsResult, canvas: Canvas) -> Figures:
         "Q": curves.lengths,
         "cost": curves.cost,
         "classes": curves.class_errors,
+        "roc": lambda: exact_roc(result, canvas),
         "wins": curves.win_shares,
         "distance": curves.distances,
         "angle": curves.angle,

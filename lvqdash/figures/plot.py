@@ -15,9 +15,9 @@ Compute = Callable[[Scenario, tuple[str, ...]], Result]
 
 USUAL_DETAILS = ("approximation_error", "best_planes")
 """The details behind a result's message and its benchmarks."""
-_OF_THE_MAIN_RUN = {"editor": ("gap_frames",)}
+_OF_THE_MAIN_RUN = {"editor": ("gap_frames",), "roc": ("roc_frames",)}
 """The further details that a figure, by its name, needs of its chief result."""
-_OF_ALL_RUNS = {"cost": ("cost",), "angle": ("best_planes",)}
+_OF_ALL_RUNS = {"cost": ("cost",), "angle": ("best_planes",), "roc": ("roc",)}
 """The details that a figure needs of the results beside it too."""
 
 
@@ -43,7 +43,7 @@ class Plot:
     def results(self, compute: Compute, further: tuple[str, ...] = ()) -> tuple[Result, dict[str, Result]]:
         """Return the main result and those beside it, with the figure's details and some `further` ones."""
         of_all = _OF_ALL_RUNS.get(self.figure, ()) + further
-        main = compute(self.scenario, USUAL_DETAILS + _OF_THE_MAIN_RUN.get(self.figure, ()) + of_all)
+        main = compute(self.scenario, USUAL_DETAILS + of_all + _OF_THE_MAIN_RUN.get(self.figure, ()))
         return main, {role: compute(scenario, of_all) for role, scenario in self.beside.items()}
 
     def draw(self, compute: Compute, theme: Theme) -> Figure:

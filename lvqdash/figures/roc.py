@@ -12,10 +12,9 @@ from numpy.typing import ArrayLike
 
 from lvqdash.figures.parts import SILENT, Canvas, Figure, axis, filled, ticks_at
 from lvqdash.figures.text import format_fixed, tinted, worded
-from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 
-ROC_TITLE = "ROC curve: one error against the other"
+ROC_TITLE = "ROC curve: hits against false alarms"
 _BOUNDS = (-0.02, 1.02)
 _RATES = "%{y:.3~f} found, %{x:.3~f} taken wrongly"
 _HOVER = f"%{{fullData.name}}<br>{_RATES}<extra></extra>"
@@ -64,9 +63,10 @@ def roc_figure(canvas: Canvas, classes: Sequence[str], area: str, title: str = R
     theme, colours = canvas.theme, canvas.theme.colours
     first, second = classes
     decides = "nearest prototype" if theme.is_cramped else "the nearest prototype decides"
-    key = [tinted(area, colours.ink), f"{tinted('●', colours.ink)} {decides}", "··· guessing"]
-    place = {"xanchor": "right", "yanchor": "bottom", "align": "left"}
-    canvas.note("<br>".join(key), 0.98, 0.03, bgcolor=translucent(colours.paper, 0.7), **place)
+    place = {"x": 0.97, "y": 0.04, "xanchor": "right", "yanchor": "bottom", "align": "right"}
+    canvas.note(f"guessing ···<br>{decides} {tinted('●', colours.ink)}", yshift=1.5 * theme.type_size, **place)
+    # The area has a note of its own, so that the key stays when a lesson hides the numbers.
+    canvas.note(area, font=theme.font(colours.ink), **place)
     ticks = ticks_at([0, 0.5, 1] if theme.is_cramped else [0, 0.25, 0.5, 0.75, 1])
     x = axis(theme, worded(f"share of {first} taken for {second}", "false positive rate"), _BOUNDS, **ticks)
     y = axis(theme, worded(f"share of {second} found", "true positive rate"), _BOUNDS, **ticks)

@@ -9,12 +9,13 @@ import numpy as np
 
 from lvqdash.jobs.journal import Journal, JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.solvers.online.details import DETAILS, Detail
+from lvqdash.solvers.online.roc import last_pair_area
 from lvqdash.solvers.online.stepwise import errors_of
 from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
@@ -27,6 +28,7 @@ from lvqdash.theory.online import window
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
+from lvqdash.theory.roc import area_under
 from lvqdash.theory.state import PARAMETER, PRIORS
 
 _AGREEMENT = 5e-3
@@ -61,6 +63,9 @@ class DynamicsResult(TimedResult):
         plateau_length: The time at which two like prototypes first differ by a fifth of ℓ in some R, or else None.
         approximation_error: The disagreement with a second set of points where the averages are sums over points, as
             for RSLVQ with K > 3, or else None.
+        roc: The ROC curve at the last time, as [point, (false positive rate, true positive rate)] from (0, 0) to
+            (1, 1). The second class is the positive one. It is None unless a supervised rule has two classes.
+        auc: The area under that curve. `to_dict` reports it only for two prototypes, and never the curve.
         distances: The distances |w_S − w_T|, with the shape [time, prototype, prototype].
         win_share: The share of the examples to which each prototype is nearest, with the shape [time, prototype].
         settings: The learning rate, the rule's parameter and then each prior, with the shape [time, setting].
@@ -258,6 +263,27 @@ class DynamicsResult(TimedResult):
         numbers = self._numbers(name) if self._detail(name).is_long else None
         return None if numbers is None else plain(float(numbers[0]))
 
+    @cached_property
+    def roc(self) -> Floats | None:
+        """Return the ROC curve at the last time, with the shape [point, 2], for two classes."""
+        numbers = self._numbers("roc") if self._detail("roc").exists else None
+        return None if numbers is None else numbers.reshape(-1, 2)
+
+    @cached_property
+    def auc(self) -> float | None:
+        """Return the area under the ROC curve at the last time, for two classes."""
+        if self._detail("roc").exists and len(self.scenario.labels) == 2:
+            return last_pair_area(self.scenario, self._trajectory)
+        return None if self.roc is None else area_under(self.roc)
+
+    def roc_frames(self) -> tuple[Ints, Floats]:
+        """Return the rows of some times, and their ROC curves [row, point, 2]. There are none if they take too long."""
+        detail = self._detail("roc_frames")
+        numbers = self._numbers("roc_frames") if detail.exists else None
+        if numbers is None:
+            return np.zeros(0, dtype=np.int64), np.zeros((0, 0, 2))
+        return detail.rows, numbers.reshape(len(detail.rows), -1, 2)
+
     def gap_moments(self) -> tuple[Floats, Floats]:
         """Return the mean and the standard deviation of the gap for each kind of example, at the last time.
 
@@ -296,6 +322,13 @@ class DynamicsResult(TimedResult):
     def example_cost(self, gaps: Floats, time: float) -> Floats:
         """Return the cost of one example with each gap, under a soft rule."""
         return window.example_cost(self.scenario.rule, self.parameter_at(time), gaps)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the JSON that `lvqdash run` prints. It has `auc` for two prototypes, where that has a closed form."""
+        fields = super().to_dict()
+        if len(self.scenario.labels) == 2 and self.auc is not None:
+            fields["auc"] = plain(self.auc)
+        return fields
 
     def reading(self, measure: Measure) -> Reading:
         if measure.name == "plateau_length":

@@ -17,12 +17,13 @@ import numpy as np
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats, Ints
-from lvqdash.prices.online import flow_price, gap_density_price
+from lvqdash.prices.online import errors_price, flow_price, gap_density_price
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.edits.steps import drawing_of, reach_of
 from lvqdash.solvers.online.counted import in_slices
 from lvqdash.solvers.online.decisions import best_decisions
 from lvqdash.solvers.online.moments import least_over_time, plateau_length
+from lvqdash.solvers.online.roc import has_roc, roc_curves
 from lvqdash.solvers.online.stepwise import errors_of, integrate_stepwise
 from lvqdash.solvers.online.trajectory import solve
 from lvqdash.theory.averages.tables import RuleTable, table
@@ -33,6 +34,9 @@ from lvqdash.theory.state import PARAMETER, unpack
 _SHORT = PART / 20
 """The price up to which a detail is not worth a job."""
 _FRAMES, _GAPS = 34, 81
+_ROC_POINTS, _ROC_FRAME_POINTS = 257, 65
+_DEAREST_ROC_FRAMES = 5 * PART
+"""The price up to which the ROC curve follows the player."""
 
 
 @dataclass(frozen=True)
@@ -126,6 +130,11 @@ def rounded_up(value: float) -> float:
     return next(size * decade for size in (1, 1.5, 2, 3, 4, 6, 8, 10) if size * decade >= value * (1 - 1e-9))
 
 
+def _frame_rows(run: Trajectory) -> Ints:
+    """Return the rows of some times of a run, from the first to the last."""
+    return np.unique(np.linspace(0, len(run.times) - 1, _FRAMES).astype(int))
+
+
 class GapFrames(Detail):
     """The density of d_J − d_W under a drawn rule, with the shape [row, gap]."""
 
@@ -134,7 +143,7 @@ class GapFrames(Detail):
     @property
     def rows(self) -> Ints:
         """Return the rows of some times from the first to the last."""
-        return np.unique(np.linspace(0, len(self.run.times) - 1, _FRAMES).astype(int))
+        return _frame_rows(self.run)
 
     @property
     def gaps(self) -> Floats:
@@ -157,6 +166,51 @@ class GapFrames(Detail):
     def _densities(self, times: Floats, states: Floats) -> Floats:
         mixture, priors = self.scenario.mixture, self.scenario.priors(times)
         return _over_labellings(self.scenario, lambda rule: gap_density(rule, mixture, priors, states, self.gaps))
+
+
+class Roc(Detail):
+    """The ROC curve at the last time, with the shape [point, 2]."""
+
+    label = "Tracing the ROC curve"
+
+    @property
+    def exists(self) -> bool:
+        """Return whether this run has a ROC curve."""
+        return has_roc(self.scenario) and len(self.run.times) > 0
+
+    @property
+    def is_long(self) -> bool:
+        return self.exists and _ROC_POINTS * errors_price(self.scenario) > _SHORT
+
+    def find(self, replay: Replay) -> Floats:
+        return roc_curves(replay, self.scenario, self.run.at(np.array([-1])), _ROC_POINTS)
+
+
+class RocFrames(Roc):
+    """Coarser ROC curves for the player, with the shape [row, point, 2]."""
+
+    label = "Tracing the ROC curve over time"
+    is_quick = False
+
+    @property
+    def _price(self) -> float:
+        return _FRAMES * _ROC_FRAME_POINTS * errors_price(self.scenario)
+
+    @property
+    def exists(self) -> bool:
+        return super().exists and len(self.run.times) > 1 and self._price <= _DEAREST_ROC_FRAMES
+
+    @property
+    def rows(self) -> Ints:
+        """Return the rows of some times from the first to the last."""
+        return _frame_rows(self.run)
+
+    @property
+    def is_long(self) -> bool:
+        return self.exists and self._price > _SHORT
+
+    def find(self, replay: Replay) -> Floats:
+        return roc_curves(replay, self.scenario, self.run.at(self.rows), _ROC_FRAME_POINTS)
 
 
 class Plateau(Detail):
@@ -221,6 +275,8 @@ DETAILS: dict[str, Callable[[Timed, Trajectory, Trajectory], Detail]] = {
     "cost": Cost,
     "plateau_length": Plateau,
     "gap_frames": GapFrames,
+    "roc": Roc,
+    "roc_frames": RocFrames,
     "least error": partial(LeastLoss, loss="error"),
     "least quantisation_error": partial(LeastLoss, loss="quantisation_error"),
 }

@@ -9,6 +9,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import Sample, Simulation
+from lvqdash.solvers.online.roc import has_roc
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework.screen import Importance, Timeline
 from lvqdash.web.pages.learner import shown_learner
@@ -16,7 +17,7 @@ from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.curve import LOG_TIME, at_the_end
 from lvqdash.web.panels.data import plane_picker, show_plane
 
-_OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
+_OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "roc", "wins", "distance", "angle")
 _OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _DEAD = 1e-3
 """A prototype that is nearest to a smaller share of the examples than this is called a dead unit."""
@@ -60,6 +61,8 @@ class Theory(Mode):
         }
         if rule.soft:
             cards.tabs["window"].append("penalty")
+        if has_roc(self.scenario):
+            cards.tabs["cost"].append("roc")
         cards.add_tool("curve", LOG_TIME)
         cards.add_tool("plane", plane_picker(self.scenario, brief=self.context.theme.compact))
 

@@ -12,7 +12,7 @@ from lvqdash.web.pages.learning.tables.source import SourceView
 TABS = {
     "order": "Order parameters",
     "window": "Window",
-    "cost": "Cost",
+    "cost": "Cost and errors",
     "geometry": "Geometry",
     "dimensions": "Why it is hard",
     "rule": "The rule in formulas",

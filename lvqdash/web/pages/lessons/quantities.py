@@ -69,6 +69,12 @@ def _angle(source: QuantitySource) -> float | None:
     return None if radians is None else math.degrees(radians)
 
 
+def _area(source: QuantitySource) -> float | None:
+    """Return the area under the ROC curve at the end. A run that stopped early has none."""
+    run = source.result(source.scenario, ("roc",))
+    return run.auc if run.stopped_at is None else None
+
+
 def _measured(source: QuantitySource, name: str, task: type[Scenario] | None = None) -> float | None:
     """Return the measure with this name as a sweep would read it, from the run or from another `task` on it."""
     scenario = source.scenario.as_task(task) if task else source.scenario
@@ -130,6 +136,7 @@ _OF_A_RUN = {
     "least_error": ("the least possible error", _at_the_end, "least_error"),
     "delta_q": ("Δq", _at_the_end, "delta_q"),
     "angle": ("φ in degrees", _angle),
+    "auc": ("the area under the ROC curve", _area),
     "plateau_length": ("the plateau's length", _measured, "plateau_length"),
     "early_stopping": ("the least error", _measured, "early_stopping"),
     "limit": ("the error's limit", _measured, "limit", Asymptotics),

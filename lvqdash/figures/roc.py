@@ -63,7 +63,7 @@ def roc_figure(canvas: Canvas, classes: Sequence[str], area: str, title: str = R
     theme, colours = canvas.theme, canvas.theme.colours
     first, second = classes
     decides = "nearest prototype" if theme.is_cramped else "the nearest prototype decides"
-    place = {"x": 0.97, "y": 0.04, "xanchor": "right", "yanchor": "bottom", "align": "right"}
+    place: dict[str, Any] = {"x": 0.97, "y": 0.04, "xanchor": "right", "yanchor": "bottom", "align": "right"}
     canvas.note(f"guessing ···<br>{decides} {tinted('●', colours.ink)}", yshift=1.5 * theme.type_size, **place)
     # The area has a note of its own, so that the key stays when a lesson hides the numbers.
     canvas.note(area, font=theme.font(colours.ink), **place)

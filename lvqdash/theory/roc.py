@@ -57,7 +57,7 @@ def given_to_second(mixture: Mixture, is_second: Flags, states: Floats) -> Float
 def traced(rates_at: Callable[[Floats], Floats], thresholds: Floats, points: int) -> Floats:
     """Return curves from (0, 0) to (1, 1), with the shape [curve, point, 2].
 
-    The longest chords are split again and again, so the points are about evenly spread whatever the scale of the scores.
+    The longest chords are split again and again, so the points spread evenly whatever the scale of the scores.
 
     Args:
         rates_at: A function from thresholds [curve, threshold] to their rates [curve, threshold, 2].

@@ -159,3 +159,15 @@ def test_what_the_command_would_refuse_too_is_not_sent_there(monkeypatch):
     assert "lvqdash run takes on at most 3,600 s" in dialog("run_csv", **asked)["problem"]
     with pytest.raises(lvqdash.ScenarioError, match="the limit is 3,600 s"):
         lvqdash.run(scenario_of_file(dialog("scenario", **asked)["text"].encode()))
+
+
+def test_the_roc_curve_of_many_prototypes_and_clusters_is_traced_in_parts(work):
+    fields = scenario(clusters=clusters(12), K=5, rule="lvq1", times=None, alpha_max=0.01)
+    link, most = write_link(Link(fields, view={"tab": "cost"})), 0
+    for reply in replies(link=link):
+        most, figures = max(most, sum(work)), reply["figures"]
+        work.clear()
+    result = lvqdash.run(fields)
+    work.clear()
+    assert plotted(figures["roc"])[1][2] == approx(result.roc[:, 1], abs=1e-5)
+    assert most < PART + LONGEST_STEP < sum(work)

@@ -41,6 +41,6 @@ def affordable(scenario: AnyScenario, limit: float = MOST_SECONDS) -> AnyScenari
     return scenario
 
 
-def check_training(scenario: OnTable, fit: Fit, K: int, limit: float = MOST_SECONDS) -> None:
-    """Raise `ScenarioError` if training K prototypes on this table would take more seconds than the limit."""
-    check_seconds(tasks.estimate_on_table(scenario, K, len(fit.train.xi) + len(fit.test.xi), fit.N), limit)
+def training_estimate(scenario: OnTable, fit: Fit, K: int) -> Estimate:
+    """Return the cost of training K prototypes on this table."""
+    return tasks.estimate_on_table(scenario, K, len(fit.train.xi) + len(fit.test.xi), fit.N)

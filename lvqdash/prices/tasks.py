@@ -11,7 +11,11 @@ from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch, ScheduleSearch
 from lvqdash.scenario.simulation import Simulation, Walkthrough
 from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.simulation.batch import SAMPLED, STARTS, WARM_UP
+from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.fit import FOLDS
+
+_K_MEANS_PASSES = 40
+"""Batch k-means usually costs as much as measuring the rows so many times."""
 
 
 def _of_curves(learner: Learner, count: int) -> Estimate:
@@ -85,17 +89,25 @@ def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
     if isinstance(scenario, Ranking):
         settings = list(map(len, scenario.entrants.values()))
         runs, times = FOLDS * RUNS_A_FOLD * sum(settings) + runs * len(settings), 4
-    one_run = 1000 + N * scenario.end * training.step_price(K, N) + times * training.rows_price(K, rows, N)
+    examples = scenario.epochs * rows * (1 - scenario.dataset.test_share) if scenario.epochs else N * scenario.end
+    measuring = training.rows_price(K, rows, N)
+    one_run = 1000 + examples * training.row_step_price(K, N) + times * measuring
     return Estimate(
-        1e-6 * runs * one_run, numbers_held=MOST_IN_PATH + 1000, advice="lower the runs or the training time",
-        key="runs", depends_on=("K", "runs", "alpha_max", "points"),
+        1e-6 * (runs * one_run + _K_MEANS_PASSES * measuring), measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K,
+        "take fewer prototypes or columns", "runs", advice_on_time="lower the runs or the training time",
+        depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows"),
     )  # fmt: skip
 
 
 @estimate.register
 def _on_table(scenario: OnTable) -> Estimate:
-    """The table is not known yet, so one of a usual size stands in for it."""
-    return estimate_on_table(scenario, scenario.K or 2, rows=2000, N=60)
+    """A table is not known yet, so one of a usual size stands in for it."""
+    dataset, K = scenario.dataset, scenario.count or 2
+    if not dataset.is_made:
+        return estimate_on_table(scenario, K, rows=2000, N=60)
+    return estimate_on_table(
+        scenario, K, len(dataset.points or ()) or dataset.rows or DEFAULT_ROWS, dataset.dimension or 2
+    )
 
 
 @estimate.register

@@ -15,6 +15,11 @@ def step_price(K: int, N: int) -> float:
     return 0.06 + 0.0015 * K * N
 
 
+def row_step_price(K: int, N: int) -> float:
+    """Return the same for a row of a table, where the prototypes may be so many that ranking them counts."""
+    return step_price(K, N) + K * (0.01 + 0.0003 * K)
+
+
 def rows_price(K: int, rows: int, N: int) -> float:
     """Return the price of the errors on so many rows of a table, at one time."""
     return rows * K * (0.006 + 0.0001 * N)

@@ -5,7 +5,10 @@ from importlib import import_module
 from lvqdash.rules.rule import RULES, Rule
 
 # A rule enters `RULES` when its class is defined with an `identifier`, so this is the order of the menu.
-for _module in ("lvq1", "lvq_plus", "lvq21", "lfm", "glvq", "rslvq", "vq", "ng", "steps", "function"):
+for _module in ("lvq1", "lvq_plus", "lvq21", "lfm", "glvq", "rslvq", "vq", "ng", "som", "steps", "function"):
     import_module(f"{__name__}.{_module}")
 
-__all__ = ["RULES", "Rule"]
+RULES_WITH_THEORY = {name: rule for name, rule in RULES.items() if rule.has_theory}
+"""The rules that the pages of the theory offer."""
+
+__all__ = ["RULES", "RULES_WITH_THEORY", "Rule"]

@@ -1,5 +1,6 @@
 """Neural Gas (Martinetz, Berkovich and Schulten 1993)."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.costs import PairCost, rank_weight
+from lvqdash.rules.costs import PairCost
 from lvqdash.rules.regions import Averaging, Region
 from lvqdash.rules.rule import Rule
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -38,11 +39,16 @@ class NeuralGas(Rule):
     @kernel
     def modulate(d: Floats, right: Flags, lam: float, f: Floats) -> None:
         """Set f_S = exp(−rank_S/λ) / Σ_r exp(−r/λ). Of two prototypes at one distance, the first ranks higher."""
+        ratio = math.exp(-1.0 / lam) if lam > 0.0 else 0.0
+        total = 0.0
         for S in range(len(d)):
-            rank = 0.0
+            own, rank = d[S], 0
             for T in range(len(d)):
-                rank += d[T] < d[S] or (d[T] == d[S] and T < S)
-            f[S] = rank_weight(rank, len(d), lam)
+                rank += (d[T] < own) | ((d[T] == own) & (T < S))
+            f[S] = ratio**rank
+            total += f[S]
+        for S in range(len(d)):
+            f[S] /= total
 
     @staticmethod
     def regions(right: Sequence[bool]) -> Iterator[Region]:

@@ -4,6 +4,7 @@
 the nearest right prototype, and W the nearest wrong one.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -87,3 +88,18 @@ def step_strengths(d: Floats, right: Flags, stairs: Floats, f: Floats) -> None:
     while step + 1 < stairs.shape[1] and stairs[0, step + 1] <= d[J] - d[W]:
         step += 1
     f[J], f[W] = stairs[1, step], stairs[2, step]
+
+
+@kernel
+def neighbour_strengths(d: Floats, grid: Floats, lam: float, f: Floats) -> None:
+    """Set f_S = exp(−g²/2λ²), where the `grid` has the g² of S and the winner. At λ = 0 the winner takes all."""
+    winner = nearest(d, -1)
+    f[winner] = 1.0
+    if lam > 1e-9:
+        for S in range(len(d)):
+            f[S] = math.exp(-grid[winner, S] / (2.0 * lam * lam))
+
+
+@kernel
+def nothing_more(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
+    """Do nothing. Training reads a drawing's steps and a map's grid as data, so that neither has to be compiled."""

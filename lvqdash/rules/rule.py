@@ -34,7 +34,7 @@ def rule_type(fields: Mapping[Any, Any]) -> type["Rule"]:
     given = {str(key).strip().lower(): value for key, value in fields.items()}
     if given.get("function") is not None:
         # This finds `Function`, which is not in `RULES` and whose module imports this one.
-        return next(kind for kind in Rule.__subclasses__() if not kind.has_theory)
+        return next(kind for kind in Rule.__subclasses__() if "function" in kind.model_fields)
     if given.get("name") is None:
         raise invalid("is required", "name")
     return RULES[rule_name(given["name"], key="name")]
@@ -50,6 +50,7 @@ class Rule(Documented):
         Rule(name="lvq1")
         Rule(name="lvq21", delta=5)
         Rule(name="ng", lam=Schedule(times=[0, 50], values=[2, 0]))
+        Rule(name="som", lam=1, rows=4)
         Rule(name="steps", edges=[-2], right=[0, 1], wrong=[0, -1])
         Rule(function=lambda d: 1.0 * (d == d.min()))
 
@@ -106,6 +107,8 @@ class Rule(Documented):
 
     A rule without one can only be simulated, and sees whole distances where the others need only their differences.
     """
+    is_map: ClassVar[bool] = False
+    """Its prototypes sit on a `grid`. It is trained only on actual points."""
     parameter_key: ClassVar[str | None] = None
     """The key of its `Parameter`, which is found among its fields."""
     declaration: ClassVar[Parameter | None] = None
@@ -151,6 +154,10 @@ class Rule(Documented):
         The rows hold the value of d_J − d_W at which each step begins, its f_J, and its f_W.
         """
         return np.zeros((3, 0))
+
+    def grid(self, K: int) -> Floats:
+        """Return the squared distances on the grid between a map's K prototypes, as [K, K]. Other rules have none."""
+        return np.zeros((0, 0))
 
     @property
     def strength(self) -> float:

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from lvqdash.kernels import Flags, Floats, kernel
-from lvqdash.rules.regions import Averaging, Region, mistake_regions, step_strengths
+from lvqdash.kernels import Flags, Floats
+from lvqdash.rules.regions import Averaging, Region, mistake_regions, nothing_more, step_strengths
 from lvqdash.rules.rule import Rule
 from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
@@ -28,11 +28,6 @@ WRONG = Parameter(
     "Height of a step", "f_W", "How an example on this step moves the nearest wrong prototype. Below 0 it pushes.",
     limits=(-1000, 1000), slider=(-1, 1), step=0.05,
 )  # fmt: skip
-
-
-@kernel
-def _nothing_more(d: Floats, right: Flags, parameter: float, f: Floats) -> None:
-    """Do nothing. The simulation reads the steps themselves, so that no drawing has to be compiled."""
 
 
 class Steps(Rule):
@@ -92,7 +87,7 @@ class Steps(Rule):
         step_strengths(d, right, self.stairs, f)
 
     def compiled(self, labels: Sequence[Any], classes: Sequence[Any]) -> Callable[..., None]:
-        return _nothing_more
+        return nothing_more
 
     @staticmethod
     def regions(right: Sequence[bool]) -> Iterator[Region]:

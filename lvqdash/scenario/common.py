@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
-from lvqdash.scenario.keys import ALTERNATIVES
+from lvqdash.scenario.keys import alternatives
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -24,6 +24,10 @@ FORMAT_VERSION = 1
 MOST_CLUSTERS = 12
 ROUNDING = 1e-6
 """The amount by which a sum of priors or a matrix may miss its constraint, since people round what they type."""
+PROTOTYPE_COUNT = Parameter(
+    "Prototypes", "K", "How many prototypes compete for the examples.",
+    limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
+)  # fmt: skip
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
 _Row = Annotated[tuple[AnyNumber, ...], counted(1, MOST_CLUSTERS)]
@@ -109,10 +113,9 @@ class Scenario(Documented):
     prototypes: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)] | None = Field(
         default=None, description="The label of each prototype, in place of K."
     )
-    K: Annotated[int | None, Parameter(
-        "Prototypes", "K", "How many prototypes compete for the examples.",
-        limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
-    )] = Field(default=None, description="They take the classes' labels in turn. None stands for 2.")  # fmt: skip
+    K: Annotated[int | None, PROTOTYPE_COUNT] = Field(
+        default=None, description="They take the classes' labels in turn. None stands for 2."
+    )
     sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = Field(
         default=None, description="The keys to vary, each as a dict. With a sweep, `run` returns a SweepResult."
     )
@@ -147,9 +150,12 @@ class Scenario(Documented):
 
     def _check(self) -> None:
         self._check_data()
+        if self.prototypes and self.K not in (None, len(self.prototypes)):
+            count = len(self.prototypes)
+            raise invalid([f"is {self.K}, but ", Control("prototypes"), f" lists {count}; give one of them"], "K")
 
     def _check_data(self) -> None:
-        """Refuse clusters and prototypes that do not fit together. A task on a table has other checks in its place."""
+        """Refuse clusters that do not fit together. A task on a table has other checks in its place."""
         scheduled = [index for index, cluster in enumerate(self.clusters) if isinstance(cluster.p, Schedule)]
         total = sum(cluster.p for cluster in self.clusters if not isinstance(cluster.p, Schedule))
         if len(scheduled) > 1:
@@ -160,9 +166,6 @@ class Scenario(Documented):
             raise ScenarioError("a schedule needs another cluster with a prior above 0", f"clusters.{scheduled[0]}.p")
         if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
             raise ScenarioError(f"the priors p must sum to 1, not {total:.7g}", "clusters")
-        if self.prototypes and self.K not in (None, len(self.prototypes)):
-            count = len(self.prototypes)
-            raise invalid([f"is {self.K}, but ", Control("prototypes"), f" lists {count}; give one of them"], "K")
         if self.overlaps is not None:
             T = self.mixture.T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
@@ -177,8 +180,8 @@ class Scenario(Documented):
 
         A new key takes the place of its alternative, as `times` does of `alpha_max`.
         """
-        given = [key for key, value in (update or {}).items() if value is not None and key in ALTERNATIVES]
-        replaced = {ALTERNATIVES[key]: None for key in given if ALTERNATIVES[key] in type(self).model_fields}
+        given = [key for key, value in (update or {}).items() if value is not None]
+        replaced = dict.fromkeys(alternatives(given) & type(self).model_fields.keys())
         return super().model_copy(update=replaced | dict(update or {}), deep=deep)
 
     def as_task(self, model: type["AnyScenario"], changes: Mapping[str, Any] = {}) -> "AnyScenario":
@@ -186,7 +189,7 @@ class Scenario(Documented):
 
         It has no sweep, unless the changes give one.
         """
-        replaced = (ALTERNATIVES.get(key) for key, value in changes.items() if value is not None)
+        replaced = alternatives(key for key, value in changes.items() if value is not None)
         shared = model.known_keys() - {"task", "sweep", "measure", *replaced}
         fields = {key: value for key, value in self.to_dict().items() if key in shared}
         return model.read(fields | dict(changes))

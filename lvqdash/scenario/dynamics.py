@@ -51,6 +51,10 @@ class Timed(Learner):
     alpha_max: Annotated[float | None, TRAINING_TIME] = Field(default=None, description="Give this or `times`.")
 
     def _check(self) -> None:
+        self._check_duration()
+
+    def _check_duration(self) -> None:
+        """Refuse a run whose length is not given, or is given twice."""
         if self.times is None and self.alpha_max is None:
             raise invalid(["is required, unless ", Control("times"), " lists the times wanted"], "alpha_max")
         if self.times is not None and self.alpha_max is not None:

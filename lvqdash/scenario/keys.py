@@ -1,7 +1,7 @@
 """Dotted keys, such as `clusters.0.v`, as sweeps, links and controls use them."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from lvqdash.schema.errors import Control, Key, Range, ScenarioError, invalid
@@ -9,9 +9,13 @@ from lvqdash.schema.values import number
 
 Fields = dict[str, Any]
 """A scenario, or a part of one, as plain dicts and lists that have not been checked."""
-_PAIRS = {"eta": "eta_ratio", "K": "prototypes", "alpha_max": "times"}
-ALTERNATIVES = _PAIRS | {other: one for one, other in _PAIRS.items()}
-"""The key that each of these keys stands in place of."""
+_EXCLUSIVE = ({"eta", "eta_ratio"}, {"K", "prototypes"}, {"alpha_max", "times", "epochs"})
+
+
+def alternatives(keys: Iterable[str]) -> set[str]:
+    """Return the other keys that these stand in place of, as `times` does of `alpha_max`."""
+    given = set(keys)
+    return {other for group in _EXCLUSIVE if group & given for other in group - given}
 
 
 def flatten(tree: Any, prefix: str = "") -> Fields:
@@ -86,7 +90,7 @@ def _clusters(fields: Fields) -> list[Fields]:
 
 
 def _assign(fields: Fields, key: str, value: Any) -> None:
-    """Set one key in place. A symmetric matrix stays so, the other priors rescale, and the key's alternative goes."""
+    """Set one key in place. A symmetric matrix stays so, the other priors rescale, and the key's alternatives go."""
     parts = key.split(".")
     try:
         if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
@@ -99,7 +103,8 @@ def _assign(fields: Fields, key: str, value: Any) -> None:
             _rescale_priors(_clusters(fields), int(parts[1]), number(value, 0, 1))
     except ScenarioError as error:
         raise error.within(key) from None
-    fields.pop(ALTERNATIVES.get(key, ""), None)
+    for other in alternatives([key]):
+        fields.pop(other, None)
 
 
 def assigned(fields: Fields, key: str, value: Any) -> Fields:

@@ -4,7 +4,7 @@ A state is given by the order parameters R_Sσ = w_S·B_σ and Q_ST = w_S·w_T, 
 prototypes are those that the rule cannot tell apart: they share a label, or the rule uses no labels.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Annotated, Any, ClassVar, Self
@@ -95,6 +95,8 @@ class Learner(Scenario):
 
     needs_theory: ClassVar[bool] = True
     """The task refuses a rule that has no theory."""
+    takes_maps: ClassVar[bool] = False
+    """The task can train prototypes that sit on a grid."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -110,6 +112,10 @@ class Learner(Scenario):
         return super()._prepare(fields)
 
     def _check(self) -> None:
+        if self.rule.is_map and not self.takes_maps:
+            raise ScenarioError(
+                "a map is trained only on actual points: on the playground, or as task data", "rule"
+            )
         if self.needs_theory and not self.rule.has_theory:
             problem = "a function has no theory: give it to the task simulation, or state it as the rule steps"
             raise ScenarioError(problem, "rule")
@@ -127,15 +133,19 @@ class Learner(Scenario):
 
     def _check_labels(self, title: str) -> None:
         """Refuse labels that a supervised rule cannot learn with. `title` names the rule in the message."""
-        key = "prototypes" if self.prototypes else "K"
         if len(self.classes) < 2:
             raise ScenarioError(f"{title} needs two classes, but every cluster has the same label", "clusters")
-        for label in self.labels:
-            if label not in self.classes:
-                allowed = ", ".join(map(str, self.classes))
-                raise ScenarioError(f"no cluster has the label {label}; their labels are {allowed}", key)
-        for label in self.classes:
-            if label not in self.labels:
+        self.check_serving(title, self.labels, self.classes, "cluster")
+
+    def check_serving(self, title: str, labels: Sequence[Label], classes: Sequence[Label], bearer: str) -> None:
+        """Refuse the prototypes' `labels` unless they are just the `classes`. The `bearer` is what has a class."""
+        key = "prototypes" if self.prototypes else "K"
+        for label in labels:
+            if label not in classes:
+                allowed = ", ".join(map(str, classes))
+                raise ScenarioError(f"no {bearer} has the label {label}; their labels are {allowed}", key)
+        for label in classes:
+            if label not in labels:
                 raise ScenarioError(f"{title} needs a prototype for each class, and class {label} has none", key)
 
     def _refuse_small_eta(self, purpose: str) -> None:
@@ -335,7 +345,12 @@ class Learner(Scenario):
         return Sizes(fine, far)
 
     def course(self, end: float, begin: float = 0.0) -> Course:
-        """Return the run from `begin` to `end` for the integrator, in stages within which every setting is linear.
+        """Return the run from `begin` to `end` for the integrator."""
+        stages = self.stages(end, begin)
+        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+
+    def stages(self, end: float, begin: float = 0.0) -> list[Stage]:
+        """Return the run from `begin` to `end` in stages, within which every setting is linear.
 
         A stage has a prior for each kind of example, which is that of its cluster times the chance of its labelling.
         """
@@ -352,8 +367,7 @@ class Learner(Scenario):
         if self.knots and end > begin:
             np.subtract(self.settings(bounds[1:], after=False), first, out=slopes, where=np.isfinite(first))
             slopes /= np.maximum(np.diff(bounds), 1e-100)[:, None]
-        stages = list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), by_kind(first), by_kind(slopes)))
-        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+        return list(map(Stage, bounds[:-1].tolist(), bounds[1:].tolist(), by_kind(first), by_kind(slopes)))
 
     def under(self, rule: Rule) -> Self:
         """Return a quick, unchecked copy whose drawn rule has other heights. All that has been cached stays."""

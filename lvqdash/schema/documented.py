@@ -34,7 +34,7 @@ class Documented(Model):
             limits = f"It is {allowed}." if allowed else ""
             sentences = [heading, *meanings, cls._description(name), limits, _default(field)]
             yield _wrapped(" ".join(filter(None, sentences)))
-            if meanings or field.exclude:
+            if meanings:
                 continue
             for inner in notes:
                 # A class with many variants, as `Rule` is, has a help of its own.

@@ -93,20 +93,21 @@ def whole(low: int, high: int) -> Check:
     return Check(lambda value: whole_number(value, low, high), allows=f"a whole number from {low:,} to {high:,}")
 
 
+def entries(value: Any, least: int, most: int) -> Any:
+    """Return a list with a limited number of entries, or raise `ScenarioError`. A single value is a list of one."""
+    value = _native(value)
+    if isinstance(value, Mapping):
+        raise invalid("must be a list, not a table of keys")
+    items = value if isinstance(value, (list, tuple, range)) else [value]
+    if not least <= len(items) <= most:
+        raise invalid(f"must list from {least} to {most:,} entries, not {len(items):,}")
+    return items
+
+
 def counted(least: int, most: int) -> Check:
-    """Return the annotation for a list with a limited number of entries. A single value stands for a list of one."""
-
-    def check(value: Any) -> Any:
-        value = _native(value)
-        if isinstance(value, Mapping):
-            raise invalid("must be a list, not a table of keys")
-        items = value if isinstance(value, (list, tuple, range)) else [value]
-        if not least <= len(items) <= most:
-            raise invalid(f"must list from {least} to {most:,} entries, not {len(items):,}")
-        return items
-
+    """Return the annotation for a field that holds such `entries`."""
     length = f"{most:,}" if least == most else f"{least} to {most:,}"
-    return Check(check, allows=f"a list of {length} entries")
+    return Check(lambda value: entries(value, least, most), allows=f"a list of {length} entries")
 
 
 def plain_name(name: str) -> str:

@@ -1,10 +1,11 @@
-"""Batch k-means, to set beside on-line training on the same few examples."""
+"""Batch k-means, to set beside on-line training on the same examples."""
 
 import numpy as np
+from scipy.cluster.vq import vq
 
 from lvqdash.kernels import Floats
 
-_MOST_ROUNDS = 300
+MOST_ROUNDS = 300
 
 
 def squared_distances(xi: Floats, w: Floats) -> Floats:
@@ -12,16 +13,16 @@ def squared_distances(xi: Floats, w: Floats) -> Floats:
     return np.sum((xi[..., None, :] - w) ** 2, axis=-1)
 
 
-def k_means(xi: Floats, start: Floats) -> Floats:
-    """Return the centres of Lloyd's algorithm at the start and after each round that moved them.
+def lloyd_round(xi: Floats, centres: Floats) -> Floats:
+    """Return the centres, each moved to the mean of the examples that are nearest to it. One without any stays."""
+    members = vq(xi, centres, check_finite=False)[0] == np.arange(len(centres))[:, None]
+    counts = members.sum(axis=1, keepdims=True)
+    return np.where(counts > 0, members @ xi / np.maximum(counts, 1), centres)
 
-    They have the shape [round, centre, coordinate]. A centre that is nearest to no example stays where it is.
-    """
+
+def k_means(xi: Floats, start: Floats) -> Floats:
+    """Return the centres at the start and after each round that moved them, as [round, centre, coordinate]."""
     path = [start]
-    while len(path) <= _MOST_ROUNDS:
-        nearest = squared_distances(xi, path[-1]).argmin(axis=1)
-        means = np.array([xi[nearest == S].mean(axis=0) if S in nearest else w for S, w in enumerate(path[-1])])
-        if np.array_equal(means, path[-1]):
-            break
+    while len(path) <= MOST_ROUNDS and not np.array_equal(means := lloyd_round(xi, path[-1]), path[-1]):
         path.append(means)
     return np.array(path)

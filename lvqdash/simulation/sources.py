@@ -17,12 +17,12 @@ class ExampleSource(NamedTuple):
     clusters: Ints
     """The cluster of each example, which indexes `Training.right`."""
     seed: Sequence[int] | None = None
-    """With a seed the examples are drawn with replacement. Without one, each is shown once and in order."""
+    """With a seed the examples are drawn with replacement. Without one they are shown in turn."""
 
     def chosen(self, first: int, end: int) -> Ints:
         """Return the examples that the steps from `first` up to `end` get. They do not depend on how a run is cut."""
         if self.seed is None:
-            return np.arange(first, end, dtype=np.int64)
+            return np.arange(first, end, dtype=np.int64) % len(self.xi)
         stream = np.random.Generator(np.random.PCG64(self.seed).advance(first))
         return (stream.random(end - first) * len(self.xi)).astype(np.int64)
 

@@ -40,6 +40,8 @@ class Training(NamedTuple):
     """This is true for Sato and Yamada's form of GLVQ."""
     stairs: Floats
     """The `Rule.stairs` of a drawn rule. Any other rule has none."""
+    grid: Floats
+    """The `Rule.grid` of a map. Any other rule has none."""
     whole_distances: bool
     """If true, the rule also sees the part of d that all prototypes share, which costs the differences digits."""
 

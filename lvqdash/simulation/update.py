@@ -1,7 +1,7 @@
 """The update of the prototypes by one example. Every kind of on-line training goes through it."""
 
 from lvqdash.kernels import Floats, inlined_kernel
-from lvqdash.rules.regions import nearest_right_and_wrong, step_strengths
+from lvqdash.rules.regions import nearest_right_and_wrong, neighbour_strengths, step_strengths
 from lvqdash.simulation.training import SLOPE, VALUE, Modulate, Training, prior_at
 
 
@@ -28,6 +28,8 @@ def set_moves(
         f[J], f[W] = f[J] * 2.0 * (d[W] + rest) / total, f[W] * 2.0 * (d[J] + rest) / total
     elif training.stairs.shape[1]:
         step_strengths(d, right, training.stairs, f)
+    elif len(training.grid):
+        neighbour_strengths(d, training.grid, parameter, f)
     else:
         modulate(d, right, parameter, f)
     rate = (training.eta[stage, VALUE] + elapsed * training.eta[stage, SLOPE]) / training.N

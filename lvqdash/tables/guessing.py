@@ -54,12 +54,12 @@ def _looks_like_labels(table: Table, index: int) -> bool:
     is_telling = _LIKELY_NAME.fullmatch(column.name) is not None and not is_coordinate
 
     most_rare = filled / 2 if is_few and (is_words or is_telling) else max(filled / 5, 2)
-    if rare > most_rare and len(labels.names) > _FEW_CLASSES:
+    if rare > most_rare:
         return False
     if is_words:
         return True
     if not _is_whole(column):
-        return len(labels.names) <= _FEW_CLASSES and (is_telling or index in (0, last))
+        return len(labels.names) <= _FEW_CLASSES and (is_telling or index == last)
     if is_telling:
         return True
     if is_few:
@@ -98,12 +98,12 @@ def _plausible(table: Table, usable: Sequence[int]) -> list[int]:
     Of the inner columns of whole numbers, only the first in the order of preference can. Otherwise some column in a
     table of pixels or counts would always do.
     """
-    rivals = [index for index in usable if not is_named_like_identifier(table.names[index])] or usable
+    rivals = [index for index in usable if not is_named_like_identifier(table.names[index])]
     whole = [index for index in rivals if _is_whole(table.columns[index]) and not table.columns[index].is_text.any()]
     passed_over = {index for index in whole[1:] if index != 0 and not _LIKELY_NAME.fullmatch(table.names[index])}
     return [
         index
-        for index in rivals
+        for index in usable
         if _SURE_NAME.fullmatch(table.names[index]) or (index not in passed_over and _looks_like_labels(table, index))
     ]
 

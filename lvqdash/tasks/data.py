@@ -1,141 +1,151 @@
-"""The task `data`: real training on a table, beside the theory of the clusters that are fitted to it."""
+"""The task `data`: real training on actual points, beside the theory of the clusters that stand for them."""
 
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lvqdash.jobs.journal import Journal
+from lvqdash.jobs.job import PART
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
+from lvqdash.prices.limit import training_estimate
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.solvers.data.curves import MEASURED, TALLIED, path_indices, train_runs
-from lvqdash.solvers.data.trainer import TableTrainer, standard_error
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.solvers.data.curves import LOSSES, Curves
+from lvqdash.solvers.data.first_run import FirstRun, Trained
+from lvqdash.solvers.data.judging import standard_error
+from lvqdash.solvers.data.setup import Setup
+from lvqdash.solvers.data.trainer import TableTrainer
 from lvqdash.solvers.tally import NO_RUNS
-from lvqdash.tables.fit import Fit
+from lvqdash.tables.new_rows import used_columns
 from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.in_time import TalliedResult
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
 from lvqdash.tasks.result import Measure, Reading
-from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, verdict_on
+from lvqdash.tasks.scene import Scene
+from lvqdash.tasks.table_run import TableRun
+from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, no_theory, verdict_on
 
-_SHOWN_ROWS = 400
 _SETTLED = 1.0
 """The α from which theory and training are compared. Before it, few examples have been seen."""
-
-
-class Projected(NamedTuple):
-    """Points, seen from the fitted clusters."""
-
-    R: Floats
-    """The points' dot products with the B, with the cluster as the last axis."""
-    across: Floats
-    """The points' dot products with a direction of large spread outside span(B)."""
+_QUICK_RUNS = PART / 4
+"""Further runs follow a slider at once if all of them take less work than this."""
+_OVERSHOOTING = 2.0
+"""A step of more than this share of the way leaves a prototype further from the example than it was."""
 
 
 class DataResult(TableResult, TalliedResult):
-    """The errors of real training on a table, as means over the runs, which all hold out the same rows.
+    """Real training on actual points. Its curves are means over the runs, which all hold out the same rows.
+
+    What is said of the held-out rows is None if there are none, and what needs labels is None without them.
 
     Attributes:
         times: The times α, in examples per column, with the shape [time]. They end where a run diverges.
         time_unit: It is always "alpha".
+        epochs: The same times in epochs.
         stopped_at: The last of the times if a run diverges after it, or else None.
         train_error, test_error: The shares of the training rows and of the held-out rows that are misclassified, with
             the shape [time].
+        distortion, test_distortion: The mean squared distance from those rows to their nearest prototypes, in the
+            coordinates in which they are trained, with the shape [time].
         train_quantisation_error, test_quantisation_error: The means of (min_S d_S − ξ²)/2 over those rows, with the
             shape [time].
-        train_error_std, test_error_std, train_quantisation_error_std, test_quantisation_error_std: The standard
-            deviations of those over the runs, with the shape [time].
-        test_error_uncertainty, test_quantisation_error_uncertainty: The standard errors of the means, which count the
-            held-out rows as well as the runs, with the shape [time].
-        theory_error, theory_quantisation_error: The theory's predictions for the training rows, with the shape [time].
-            They are NaN after the theory has stopped, and None for a rule that is a function.
-        fitted: The `Dynamics` scenario of the fitted clusters, or None for a rule that is a function.
+        train_error_std, test_error_std, distortion_std, test_distortion_std, train_quantisation_error_std,
+            test_quantisation_error_std: The standard deviations of those over the runs, with the shape [time].
+        test_error_uncertainty, test_distortion_uncertainty, test_quantisation_error_uncertainty: The standard errors
+            of the means, which count the held-out rows as well as the runs, with the shape [time].
+        class_error: The share of each class that is misclassified, with the shape [time, class]. Like the next three,
+            it is of the held-out rows, or of the training rows if none are held out.
+        confusion: The number of rows by their true and their given class, at the end of the first run.
+        roc, auc: The ROC curve of that run for two classes, as [point, (false positive rate, true positive rate)], and
+            the area under it. The second class is the positive one.
+        theory_error, theory_distortion, theory_quantisation_error: The theory's predictions for the training rows, with
+            the shape [time]. They are NaN after the theory has stopped, and None where there is no theory.
+        fitted: The `Dynamics` scenario of the clusters that stand for the rows, or None where there is no theory.
         theory: The `DynamicsResult` of that scenario, or None likewise.
         model_fits: It is true if the theory describes the training rows, and None if that cannot be told.
-        verdict: The same judgement in sentences.
+        verdict: The same judgement in sentences, or the reason why there is no theory.
         elongation: The classes' variance along the line between two means, over their average variance.
         roundness: The share of the directions over which the classes spread, which is near 1 for balls.
         label: The name of the column that the labels were taken from.
         classes: The labels of the classes.
+        class_names: The name of each class, as a page shows it.
         columns: The names of the columns that were used.
         prototypes: The last prototypes of the first run, in the table's units, with the shape [prototype, column].
+        start: Its first prototypes, likewise.
+        prototype_labels: The label that each of them gives at the end.
+        dead: The indices of those that are the nearest to no training row at the end, from 0.
+        k_means: The centres of batch k-means on the training rows from the same start, like `prototypes`.
+        k_means_distortion: Their distortion.
+        training_rows: The training rows in the table's units, with the shape [row, column].
         test_rows: The indices of the held-out rows, from 0.
         notes: A list of sentences on what was left out of the table, filled in or guessed.
         runs: The number of runs that have been made.
     """
 
     series = (
-        "theory_error", "theory_quantisation_error", *(name + end for name in MEASURED for end in ("", "_std")),
-        "test_error_uncertainty", "test_quantisation_error_uncertainty",
+        "theory_error", "theory_quantisation_error", "train_error", "train_error_std", "train_quantisation_error",
+        "train_quantisation_error_std", "test_error", "test_error_std", "test_quantisation_error",
+        "test_quantisation_error_std", "test_error_uncertainty", "test_quantisation_error_uncertainty", "epochs",
+        "theory_distortion", "distortion", "distortion_std", "test_distortion", "test_distortion_std",
+        "test_distortion_uncertainty", "class_error",
     )  # fmt: skip
     reported = (
-        "stopped_at", "time_unit", "times", "label", "classes", *series, "fitted", "verdict", "elongation",
-        "roundness", "notes", "columns", "prototypes", "test_rows",
+        "stopped_at", "time_unit", "times", "label", "classes", "class_names", *series, "confusion", "roc", "auc",
+        "fitted", "verdict", "elongation", "roundness", "notes", "columns", "prototypes", "prototype_labels", "dead",
+        "k_means", "k_means_distortion", "test_rows",
     )  # fmt: skip
     scenario: Data
 
     def __init__(
-        self, scenario: Data, table: Table, trainer: TableTrainer, journal: Journal, theory: DynamicsResult | None,
+        self, table: Table, curves: Curves, trained: Trained | None, tally: Floats, theory: DynamicsResult | None,
         compared: DynamicsResult | None,
     ) -> None:  # fmt: skip
         """`theory` is the whole curve, and `compared` the same run at the times that are measured."""
-        fit = trainer.fit
-        self.scenario, self.theory = scenario, theory
+        self.setup: Setup[Data] = curves.trainer.setup
+        self.scenario, self.theory, fit = self.setup.scenario, theory, self.setup.fit
+        self.first_run = trained and TableRun(self.setup, trained)
+        """The first run, or None while a page waits for it."""
         self.fitted = theory.scenario if theory else None
-        self.learner, self.classes = trainer.learner, trainer.learner.classes
+        self.classes, self.class_names = self.setup.classes or None, fit.class_titles or None
         self.label, self.notes, self.test_rows = fit.choice.label, fit.notes, fit.split.test
-        self.elongation, self.roundness, self.N = fit.elongation, fit.roundness, fit.N
-        self.image = table.image
-        self.complete = journal.share == 1 and all(each is None or each.complete for each in (theory, compared))
-        self._read_errors(journal, fit)
-        self.theory_error = self._at_own_times(compared, "error")
-        self.theory_quantisation_error = self._at_own_times(compared, "quantisation_error")
-        self.model_fits, self.verdict = self._judged(fit)
-        self._read_path(journal, trainer, table)
-        shown = np.unique(np.linspace(0, len(fit.train.xi) - 1, _SHOWN_ROWS).astype(int))
-        self.sample = Projected(fit.train.xi[shown] @ fit.B.T, fit.train.xi[shown] @ fit.across)
-        self.sample_classes: Ints = fit.train.classes[shown]
-
-    def _read_errors(self, journal: Journal, fit: Fit) -> None:
-        tally = journal.read("tally")
-        found = self._read_tally(tally.numbers if tally else NO_RUNS, TALLIED, self.scenario.measured_times)
-        self.train_error, self.train_error_std = found["train_error"]
-        self.train_quantisation_error, self.train_quantisation_error_std = found["train_quantisation_error"]
-        self.test_error, self.test_error_std = found["test_error"]
-        self.test_quantisation_error, self.test_quantisation_error_std = found["test_quantisation_error"]
-        runs, error = max(self.runs, 1), self.test_error
-        self.test_error_uncertainty = standard_error(fit, error * (1 - error), self.test_error_std**2 / runs)
-        self.test_quantisation_error_uncertainty = standard_error(
-            fit, found["variance_over_rows"][0], self.test_quantisation_error_std**2 / runs
+        self.columns, self.image = fit.columns, table.image
+        self._read_errors(curves, tally)
+        self.complete = self.runs == self.scenario.runs and all(
+            each is None or each.complete for each in (theory, compared)
         )
+        self.theory_error = self._at_own_times(compared, "error") if fit.is_labelled else None
+        self.theory_quantisation_error = self._at_own_times(compared, "quantisation_error")
+        self.model_fits, self.verdict = self._judged()
 
-    def _read_path(self, journal: Journal, trainer: TableTrainer, table: Table) -> None:
-        """Read the prototypes of the first run, which are known at the `path_times`."""
-        fit, found, wanted = trainer.fit, journal.read("path"), self.scenario.measured_times
-        w = (found.numbers if found else np.zeros(0)).reshape(-1, trainer.K, fit.N)
-        self.path_times = wanted[path_indices(len(wanted), trainer.K * fit.N)][: len(w)]
-        self.path, self.path_Q = Projected(w @ fit.B.T, w @ fit.across), w @ w.transpose(0, 2, 1)
-        self.columns, self.used = [table.names[index] for index in fit.used], fit.used
-        self._w, self._units = w, fit.units
+    def _read_errors(self, curves: Curves, tally: Floats) -> None:
+        fit, found = self.setup.fit, self._read_tally(tally, curves.layout, curves.times)
+        self.epochs = self.times * fit.N / len(fit.train.xi)
+        losses = [loss for loss in LOSSES if fit.is_labelled or loss != "error"]
+        known = {f"train_{loss}": found[f"train_{loss}"] for loss in losses}
+        uncertainty = {}
+        for loss in losses if len(fit.test.xi) else ():
+            mean, spread = known[f"test_{loss}"] = found[f"test_{loss}"]
+            over_rows = mean * (1 - mean) if loss == "error" else found[f"variance_{loss}"][0]
+            uncertainty[loss] = standard_error(fit, over_rows, spread**2 / max(self.runs, 1), loss != "distortion")
 
-    @cached_property
-    def standardised(self) -> Floats:
-        """Return the first run's prototypes as [path time, prototype, column], in standard deviations from the mean."""
-        return self._units.standardised(self._w)
+        def read(name: str) -> tuple[Any, Any]:
+            return known.get(name, (None, None))
 
-    @cached_property
-    def values(self) -> Floats:
-        """Return the same as `standardised`, in the table's units."""
-        return self._units.mean + self._units.spread * self.standardised
-
-    @property
-    def prototypes(self) -> Floats | None:
-        """Return the last prototypes of the first run, in the table's units."""
-        return self.values[-1] if len(self.values) else None
+        self.train_error, self.train_error_std = read("train_error")
+        self.test_error, self.test_error_std = read("test_error")
+        self.distortion, self.distortion_std = read("train_distortion")
+        self.test_distortion, self.test_distortion_std = read("test_distortion")
+        self.train_quantisation_error, self.train_quantisation_error_std = read("train_quantisation_error")
+        self.test_quantisation_error, self.test_quantisation_error_std = read("test_quantisation_error")
+        self.test_error_uncertainty: Any = uncertainty.get("error")
+        self.test_distortion_uncertainty: Any = uncertainty.get("distortion")
+        self.test_quantisation_error_uncertainty: Any = uncertainty.get("quantisation_error")
+        self.class_error: Any = found["class_error"][0] if fit.is_labelled else None
 
     def _at_own_times(self, theory: DynamicsResult | None, name: str) -> Floats | None:
         """Return a quantity of the theory at the times of real training, with NaN after the theory has stopped."""
@@ -144,11 +154,21 @@ class DataResult(TableResult, TalliedResult):
         known = dict(zip(theory.times.tolist(), getattr(theory, name).tolist(), strict=True))
         return np.array([known.get(time, np.nan) for time in self.times.tolist()])
 
-    def _judged(self, fit: Fit) -> Verdict:
-        """Compare the error that is drawn, on the training rows, with the theory's."""
-        loss = self.scenario.loss
+    def distortion_of(self, quantisation_error: Floats) -> Floats:
+        """Return the distortion of the training rows that goes with a quantisation error E, which is 2E + ⟨ξ²⟩."""
+        xi = self.setup.fit.train.xi
+        return 2 * quantisation_error + np.vdot(xi, xi) / len(xi)
+
+    @property
+    def theory_distortion(self) -> Floats | None:
+        """Return the theory's distortion at each of the `times`."""
+        return None if self.theory_quantisation_error is None else self.distortion_of(self.theory_quantisation_error)
+
+    def _judged(self) -> Verdict:
+        """Compare the rule's own loss on the training rows with the theory's."""
+        loss, fit = self.scenario.loss, self.setup.fit
         if self.theory is None:
-            return cannot_tell("a rule that is a function has no theory to compare with")
+            return no_theory(self.setup.why_no_theory)
         if not self.runs:
             return Verdict(None, "The theory is drawn, and real training is still to come.")
         theory = getattr(self, f"theory_{loss}")
@@ -158,38 +178,156 @@ class DataResult(TableResult, TalliedResult):
         values = (getattr(self, f"train_{loss}") - theory)[compared]
         gaps = Gaps(values, getattr(self, f"train_{loss}_std")[compared] / self.runs**0.5, self.runs)
         last = self.times[compared][-1]
-        if last == self.scenario.end:
-            return verdict_on(fit, self.scenario.dataset.whiten, gaps)
-        verdict = verdict_on(fit, self.scenario.dataset.whiten, gaps, f" until α = {last:.3g}")
+        if last == self.setup.timed.end:
+            return verdict_on(fit, gaps)
+        verdict = verdict_on(fit, gaps, f" until α = {last:.3g}")
         if verdict.fits:
             agreement = f"the training rows are within {gaps.largest:.3f} of the theory until α = {last:.3g}"
             return cannot_tell(f"{agreement}, where one of the two curves ends")
         return verdict
 
     @property
+    def elongation(self) -> float | None:
+        """Return the `Fit.elongation`, if Gaussian clusters stand for the rows."""
+        return self.setup.fit.elongation if self.setup.learner and self.classes else None
+
+    @property
+    def roundness(self) -> float | None:
+        """Return the `Fit.roundness`, likewise."""
+        return self.setup.fit.roundness if self.setup.learner and self.classes else None
+
+    @property
+    def scene(self) -> Scene | None:
+        """Return the first run among its points, or None while a page waits for it."""
+        return self.first_run.scene if self.first_run else None
+
+    @property
+    def ended(self) -> TableRun | None:
+        """Return the first run, if it has reached its end."""
+        return self.first_run if self.first_run and not self.first_run.trained.has_diverged else None
+
+    def _in_units(self, name: str, *index: int) -> Floats | None:
+        return self.setup.fit.values(getattr(self.first_run.trained, name)[index]) if self.first_run else None
+
+    @property
+    def prototypes(self) -> Floats | None:
+        """Return the last prototypes of the first run, in the table's units."""
+        return self._in_units("path", -1)
+
+    @property
+    def start(self) -> Floats | None:
+        """Return the first prototypes of the first run, in the table's units."""
+        return self._in_units("path", 0)
+
+    @property
+    def k_means(self) -> Floats | None:
+        """Return the last centres of batch k-means, in the table's units."""
+        return self._in_units("k_means")
+
+    @property
+    def k_means_distortion(self) -> float | None:
+        """Return the distortion of the training rows under batch k-means."""
+        return self.first_run.k_means_distortion if self.first_run else None
+
+    @property
+    def training_rows(self) -> Floats:
+        """Return the training rows in the table's units."""
+        return self.setup.fit.values(self.setup.fit.train.xi)
+
+    @cached_property
+    def prototype_labels(self) -> list[Any] | None:
+        """Return the label that each prototype gives at the end of the first run, or None if it is no class's."""
+        if not self.ended or not self.classes:
+            return None
+        return [self.classes[index] if index >= 0 else None for index in self.ended.given]
+
+    @property
+    def dead(self) -> Ints | None:
+        """Return the indices of the prototypes that win no training row at the end of the first run."""
+        return np.flatnonzero(self.ended.wins == 0) if self.ended else None
+
+    @property
+    def confusion(self) -> Ints | None:
+        """Return the number of rows by their true and their given class."""
+        return self.ended.confusion if self.ended and self.classes else None
+
+    @property
+    def roc(self) -> Floats | None:
+        """Return the ROC curve, if there are two classes."""
+        return self.ended.roc if self.ended else None
+
+    @property
+    def auc(self) -> float | None:
+        """Return the area under the ROC curve."""
+        return None if self.roc is None else float(np.trapezoid(self.roc[:, 1], self.roc[:, 0]))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Return the first run's labels for new rows, or without labels the winners' numbers, counted from 0.
+
+        X has the shape [row, column], in the table's own units. It has either the `columns` that were used, or all of
+        the table's columns besides that of the labels. A missing value gets its column's mean.
+        """
+        if not self.ended:
+            raise ScenarioError("the first run has diverged, so its prototypes predict nothing")
+        fit = self.setup.fit
+        winners = self.ended.nearest(fit.coordinates(used_columns(X, fit))).winners[0]
+        labels = self.prototype_labels
+        if labels is None:
+            return winners
+        return np.array(labels, dtype=None if len(set(map(type, labels))) == 1 else object)[winners]
+
+    def _about_divergence(self) -> str:
+        """Return the sentences on when real training diverges, and on what would keep it from that."""
+        when = (
+            f"α = {self.stopped_at:.3g}" if self.scenario.epochs is None else f"epoch {self.epochs.max(initial=0):.3g}"
+        )
+        step = self.setup.timed.fastest_rate / self.setup.fit.N
+        if step > _OVERSHOOTING:
+            cause = f"A step goes up to {step:.3g} times the way to its example, and overshoots; lower η."
+        elif self.scenario.rule.supervised:
+            cause = "The rule pushes them away; try another rule, a narrower window or weight decay."
+        else:
+            cause = "Try a lower η."
+        return f"In real training the prototypes diverge after {when}. {cause}"
+
+    @property
     def message(self) -> str | None:
         sentences = []
         if self.stopped_at is not None:
-            sentences.append(f"In real training the prototypes diverge after α = {self.stopped_at:.3g}.")
+            sentences.append(self._about_divergence())
         if self.theory and self.theory.message:
             sentences.append(f"In the theory: {self.theory.message}")
         return " ".join(sentences) or None
 
     def reading(self, measure: Measure) -> Reading:
-        """Return the loss on the held-out rows."""
-        return super().reading(measure._replace(loss=f"test_{measure.loss}"))
+        """Return the distortion, or else the loss on the held-out rows, or on the training rows if none are."""
+        rows = "test" if len(self.test_rows) else "train"
+        return super().reading(measure._replace(loss=f"{rows}_{measure.loss}"))
+
+
+def _theories(setup: Setup[Data], runner: Runner) -> tuple[DynamicsResult | None, DynamicsResult | None]:
+    """Return the theory's whole curve, and the same run at the times that are measured."""
+    if setup.why_no_theory:
+        return None, None
+    theory = dynamics.compute(setup.on_model(Dynamics), runner)
+    if theory.stopped_at is None or setup.scenario.times:
+        return theory, theory
+    # A run that ends early reports a grid of its own.
+    return theory, dynamics.compute(setup.on_model(Dynamics, times=setup.timed.measured_times.tolist()), runner)
 
 
 def compute(scenario: Data, runner: Runner) -> DataResult:
-    """Fit clusters to the table, solve their theory, and train on the rows, as far as the runner allows."""
-    table, fit, learner = prepared(scenario, runner)
-    theory = dynamics.compute(scenario.learner(fit, Dynamics), runner) if scenario.rule.has_theory else None
-    compared = theory
-    if theory and theory.stopped_at is not None and not scenario.times:
-        # A run that ends early reports a grid of its own.
-        at_times = scenario.learner(fit, Dynamics, times=scenario.measured_times.tolist())
-        compared = dynamics.compute(at_times, runner)
-    trainer = TableTrainer(learner, fit, scenario.seed)
-    runs = partial(train_runs, trainer=trainer, times=scenario.measured_times, runs=scenario.runs)
-    journal = runner.run(TableJob(scenario, table, "Training", runs))
-    return DataResult(scenario, table, trainer, journal, theory, compared)
+    """Train the first run, solve the theory if there is one, and train the other runs, as far as the runner allows."""
+    table, setup = prepared(scenario, runner)
+    curves = Curves(TableTrainer(setup))
+    first, work = FirstRun(curves), 1e6 * training_estimate(scenario, setup.fit, setup.K).seconds
+    one = scenario.model_copy(update={"runs": 1})
+    is_quick = 1e6 * training_estimate(one, setup.fit, setup.K).seconds < PART
+    trained = first.read(runner.run(TableJob(one, table, "Training", first.train, is_quick)))
+    theories = _theories(setup, runner)
+    tally = trained.tally if trained else NO_RUNS
+    if trained and scenario.runs > 1:
+        further = partial(curves.train_further, tally=tally)
+        journal = runner.run(TableJob(scenario, table, "Training again", further, work < _QUICK_RUNS))
+        tally = found.numbers if (found := journal.read("tally")) else tally
+    return DataResult(table, curves, trained, tally, *theories)

@@ -5,11 +5,13 @@ from typing import Any
 
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
-from lvqdash.prices.limit import check_training
-from lvqdash.scenario.data import OnTable, Trainee
+from lvqdash.prices.limit import MOST_SECONDS, check_seconds, training_estimate
+from lvqdash.scenario.data import OnTable
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.tables.built_in import built_in_table
-from lvqdash.tables.fit import Fit, fit_to
+from lvqdash.solvers.data.clusters import table_of_clusters
+from lvqdash.solvers.data.setup import AnyOnTable, Setup
+from lvqdash.tables.built_in import named_table
+from lvqdash.tables.fit import fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.result import Result
 
@@ -17,8 +19,8 @@ from lvqdash.tasks.result import Result
 class TableResult(Result):
     """The result of a task on a table."""
 
-    label: str
-    """The name of the column that the labels were taken from."""
+    label: str | None
+    """The name of the column that the labels were taken from, or None for rows without labels."""
     model_fits: bool | None
     """It is true if the theory describes the training rows, and None if that cannot be told."""
 
@@ -27,24 +29,35 @@ class TableResult(Result):
         return super().to_dict() | {"model_fits": self.model_fits}
 
 
-def prepared(scenario: OnTable, runner: Runner) -> tuple[Table, Fit, Trainee]:
-    """Return the scenario's table, the clusters fitted to it, and the scenario's learner on those clusters.
+def table_for(scenario: OnTable, runner: Runner) -> Table:
+    """Return the table that a scenario names, or else the user's own. It raises `ScenarioError` if there is none."""
+    if scenario.is_on_clusters:
+        return table_of_clusters(scenario)
+    if scenario.dataset.name:
+        return named_table(scenario.dataset, scenario.seed)
+    if runner.table is None:
+        ways = "give yours with --data TABLE or as data=(X, y), or name a built-in one, such as digits, iris or moons"
+        raise ScenarioError(f"there is no table; {ways}", "dataset")
+    return runner.table
+
+
+def prepared(scenario: AnyOnTable, runner: Runner) -> tuple[Table, Setup[AnyOnTable]]:
+    """Return the scenario's table, and the scenario put on it.
 
     It raises `ScenarioError` if there is no table, if the learner does not suit it, or if training would take too long.
     """
-    table = built_in_table(scenario.dataset.name) if scenario.dataset.name else runner.table
-    if table is None:
-        ways = "give yours with --data TABLE or as data=(X, y), or name a built-in one: digits, breast_cancer or wine"
-        raise ScenarioError(f"there is no table; {ways}", "dataset")
-    fit = fit_to(table, scenario.dataset, scenario.seed)
-    learner = scenario.learner(fit, Trainee, rule=scenario.rule.to_dict())
-    check_training(scenario, fit, len(learner.labels))
-    return table, fit, learner
+    table = table_for(scenario, runner)
+    setup = Setup(scenario, fit_to(table, scenario.dataset, scenario.seed))
+    if not runner.in_parts:
+        check_seconds(training_estimate(scenario, setup.fit, setup.K), MOST_SECONDS)
+    return table, setup
 
 
 class TableJob(JournalledJob):
     """A job that trains on a table. On a user's own table it is `private`, and so is never cached."""
 
-    def __init__(self, scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object]) -> None:
-        super().__init__([scenario.to_dict(), table.digest], label, function)
+    def __init__(
+        self, scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object], quick: bool = False
+    ) -> None:
+        super().__init__([label, scenario.to_dict(), table.digest], label, function, quick)
         self.private = scenario.dataset.name is None

@@ -8,12 +8,14 @@ import numpy as np
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.data import Ranking
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.ranking import TESTED, rank_rules
+from lvqdash.solvers.data.setup import Setup
 from lvqdash.tables.fit import Fit
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
 from lvqdash.tasks.result import Record, plain, rule_cells
-from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, verdict_on
+from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, no_theory, verdict_on
 
 
 class RankedRule(Record):
@@ -30,8 +32,8 @@ class RankedRule(Record):
         behind_uncertainty: One standard error of that difference.
         within_noise: It is true if that difference is less than two standard errors.
         train_error: The error on the training rows.
-        theory_error: The theory's prediction of `train_error`. It is None if the theory diverges, or the rule is a
-            function.
+        theory_error: The theory's prediction of `train_error`. It is None if the theory diverges, or there is
+            none.
         model_fits: It is true if those two agree, and None if that cannot be told.
     """
 
@@ -83,7 +85,7 @@ class RankingResult(TableResult):
             return ""
         sentences = [self._about_choice(), self._about_model]
         predicted = min(self.table, key=lambda row: 1.0 if row.theory_error is None else row.theory_error)
-        if predicted.behind > 0 and not predicted.within_noise:
+        if predicted.theory_error is not None and predicted.behind > 0 and not predicted.within_noise:
             sentences.append(f"The theory would pick {predicted.title}, which does worse.")
         return " ".join(sentences)
 
@@ -114,13 +116,16 @@ def _on_model(scenario: Ranking, fit: Fit, compared: list[tuple[float, float]]) 
     if not compared:
         return cannot_tell("no rule's theory reaches the end")
     values, noise = np.array(compared).T
-    return verdict_on(fit, scenario.dataset.whiten, Gaps(values, noise, scenario.runs))
+    return verdict_on(fit, Gaps(values, noise, scenario.runs))
 
 
 def compute(scenario: Ranking, runner: Runner) -> RankingResult:
     """Rank the rules on the scenario's table, and compare each with its theory, as far as the runner allows."""
-    table, fit, _ = prepared(scenario, runner)
-    scenario.learner(fit, Dynamics, rule="lvq1", eta=1)  # the labels are checked now, and not inside the job
+    # Under a rule with labels, these are checked now, and not inside the job.
+    table, setup = prepared(scenario.as_task(Ranking, {"rule": "lvq1", "eta": 1}), runner)
+    fit = setup.fit
+    if not len(fit.test.xi):
+        raise ScenarioError("the classes have too few rows to hold any out, so the rules cannot be tested", "dataset")
     job = TableJob(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
     journal = runner.run(job)
     tested, validated = journal.read("tested"), journal.read("validated")
@@ -136,13 +141,14 @@ def compute(scenario: Ranking, runner: Runner) -> RankingResult:
         noise = found.pop("train_noise")
         row = RankedRule(setting, **found, theory_error=None, model_fits=None)
         row["within_noise"] = abs(row.behind) < 2 * row.behind_uncertainty
-        if "function" not in setting.rule:
-            learner = scenario.learner(fit, Dynamics, rule=setting.rule, eta=setting.eta, times=[scenario.end])
-            theory = dynamics.compute(learner, runner)
+        own = Setup(scenario.as_task(Ranking, {"rule": setting.rule, "eta": setting.eta}), fit)
+        if not own.why_no_theory:
+            theory = dynamics.compute(own.on_model(Dynamics, times=[own.timed.end]), runner)
             complete = complete and theory.complete
             if len(theory.times):
                 row["theory_error"] = float(theory.error[-1])
                 compared.append((row.train_error - theory.error[-1], noise))
                 row["model_fits"] = _on_model(scenario, fit, compared[-1:]).fits
         ranked.append(row)
-    return RankingResult(scenario, fit, ranked, settings, _on_model(scenario, fit, compared), complete)
+    on_model = no_theory(setup.why_no_theory) if setup.why_no_theory else _on_model(scenario, fit, compared)
+    return RankingResult(scenario, fit, ranked, settings, on_model, complete)

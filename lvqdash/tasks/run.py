@@ -27,7 +27,7 @@ def own_table(scenario: Scenario, source: TableSource | None) -> Table | None:
     if not isinstance(scenario, OnTable):
         raise ScenarioError(f"must be data or ranking to use a table, not {scenario.task}", "task")
     if scenario.dataset.name:
-        raise ScenarioError("names a built-in table; leave it out to use your own", "dataset.name")
+        raise ScenarioError("names other data; leave it out to use your own table", "dataset.name")
     return load_table(source)
 
 
@@ -48,8 +48,8 @@ def run(scenario: Source | Task[Any], executor: Executor | None = None, *, data:
             link.
         executor: An executor of threads or processes, which shares out a sweep's points or a simulation's runs. The
             result is the same without one.
-        data: A table of your own for the tasks `data` and `ranking`. It is the path of a file, or a pair (X, y) with
-            the shapes [row, column] and [row].
+        data: A table of your own for the tasks `data` and `ranking`. It is the path of a file, a pair (X, y) with
+            the shapes [row, column] and [row], or X alone for rows without labels.
     """
     given = load(scenario).scenario if isinstance(scenario, (str, os.PathLike)) else read_scenario(scenario)
     return compute(given, Runner(Workers(executor), own_table(given, data)))

@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.rules import Rule
+from lvqdash.scenario.learner import Learner
+from lvqdash.theory.state import PARAMETER
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,3 +73,15 @@ class Scene:
     """It is true if the user may drag the prototypes' starts."""
     can_paint: bool
     """It is true if the points are painted ones, to which the user may add."""
+
+
+def half_widths_of(learner: Learner, times: Floats, N: int) -> Floats:
+    """Return `Scene.half_widths` for frames at these times. An example is judged in the middle of its own time."""
+    if not learner.rule.window or learner.rule.parameter is None:
+        return np.zeros(len(times))
+    return learner.rule.window * learner.settings(times + 0.5 / N)[:, PARAMETER]
+
+
+def lattice_of(rule: Rule, K: int) -> Ints:
+    """Return `Scene.lattice` for K prototypes."""
+    return np.argwhere(np.triu(rule.grid(K) == 1))

@@ -63,6 +63,11 @@ def cannot_tell(why: str) -> Verdict:
     return Verdict(None, f"We cannot tell whether the model fits: {why}.")
 
 
+def no_theory(why: str) -> Verdict:
+    """Return the verdict where there is no theory, for the reason in `Setup.why_no_theory`."""
+    return Verdict(None, f"There is no theory here: {why}.")
+
+
 def _misshapen(fit: Fit) -> str:
     """Return a clause on how the classes differ from balls by more than chance, or "" if they do not."""
     rows = len(fit.train.xi)
@@ -83,17 +88,17 @@ def _not_gaussian(fit: Fit) -> str:
     """Return a clause on a class that fails D'Agostino and Pearson's test of normality along its mean, or ""."""
     from scipy.stats import normaltest
 
-    for index, cluster in enumerate(fit.model["clusters"]):
+    for index, label in enumerate(fit.labels):
         along = fit.train.xi[fit.train.classes == index] @ fit.B[index]
         if len(along) >= _ENOUGH_ROWS and along.std() > 1e-6 and normaltest(along).pvalue < _NOT_BY_CHANCE:
-            return f"the class {quoted(cluster['label'])} fails a test for being Gaussian"
+            return f"the class {quoted(label)} fails a test for being Gaussian"
     return ""
 
 
-def _departure(fit: Fit, whitened: bool) -> str:
+def _departure(fit: Fit) -> str:
     """Return a sentence on an assumption of the model that the table was found to break, if there is one."""
     if shape := _misshapen(fit):
-        return f"Unlike in the model, {shape}." if whitened else f"Unlike in the model, {shape}. Try whitening."
+        return f"Unlike in the model, {shape}." if fit.is_whitened else f"Unlike in the model, {shape}. Try whitening."
     if spread := _not_gaussian(fit):
         return f"Unlike in the model, {spread}."
     if fit.N < _FEW_COLUMNS:
@@ -101,10 +106,10 @@ def _departure(fit: Fit, whitened: bool) -> str:
     return ""
 
 
-def verdict_on(fit: Fit, whitened: bool, gaps: Gaps, compared: str = "") -> Verdict:
+def verdict_on(fit: Fit, gaps: Gaps, compared: str = "") -> Verdict:
     """Return the verdict on a table, judged by the measured gaps, of which there must be at least one.
 
-    `compared` says where they were measured, as in " up to α = 3". If the table is not `whitened`, the verdict may
+    `compared` says where they were measured, as in " up to α = 3". If the table is not whitened, the verdict may
     suggest that.
     """
     size = f"{max(gaps.largest, 0.001):.3f}" if gaps.largest < 1000 else f"{gaps.largest:.2g}"
@@ -117,4 +122,4 @@ def verdict_on(fit: Fit, whitened: bool, gaps: Gaps, compared: str = "") -> Verd
     if gaps.are_small is None:
         noise = "a single run does not show its noise" if gaps.runs < 2 else f"{gaps.runs} runs leave too much noise"
         return cannot_tell(f"{missed}, but {noise}")
-    return Verdict(False, f"The model does not fit these data: {missed}. {_departure(fit, whitened)}".rstrip())
+    return Verdict(False, f"The model does not fit these data: {missed}. {_departure(fit)}".rstrip())

@@ -10,18 +10,22 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.simulation import Walkthrough
 from lvqdash.simulation.k_means import k_means, squared_distances
 from lvqdash.simulation.sources import draw_sequence
-from lvqdash.solvers.online.setup import farthest_coordinate, starting_prototypes, trainer_of, training_of
+from lvqdash.solvers.data.clusters import upright
+from lvqdash.solvers.online.setup import (
+    farthest_coordinate,
+    in_dimensions,
+    starting_prototypes,
+    trainer_of,
+    training_of,
+)
 from lvqdash.status import Status
 from lvqdash.tasks.result import Result, cells
+from lvqdash.tasks.scene import Scene, Singles, half_widths_of, lattice_of
 from lvqdash.theory import state
 from lvqdash.theory.observables import Errors
 
 _NEGLIGIBLE = 0.01
 """The squared length by which the start may be cut without a word, as a share of the least variance."""
-
-
-def _in_dimensions(points: Floats, N: int) -> Floats:
-    return np.pad(points, [(0, 0), (0, N)])[:, :N]
 
 
 class WalkthroughResult(Result):
@@ -61,7 +65,7 @@ class WalkthroughResult(Result):
         source = draw_sequence(trainer.training, count, scenario.seed)
         start = starting_prototypes(scenario)
         self._is_cut = np.sum(start[:, N:] ** 2, axis=1).max() > _NEGLIGIBLE * mixture.v.min()
-        history = trainer.train(source, trainer.method.init(_in_dimensions(start, N)), 0, count, np.arange(count + 1))
+        history = trainer.train(source, trainer.method.init(in_dimensions(start, N)), 0, count, np.arange(count + 1))
 
         beyond = np.flatnonzero(np.abs(history.states[1:]).max(axis=(1, 2)) > farthest_coordinate(scenario))
         self.stopped_at: float | None = None
@@ -70,11 +74,11 @@ class WalkthroughResult(Result):
             self.status, self.stopped_at = Status.DIVERGED, count / N
         self.times = np.arange(count + 1) / N
         self.w, self.moves = history.states[: count + 1, : len(start)], history.moves[1 : count + 1]
-        self.centres, self.examples = _in_dimensions(mixture.centres, N), source.xi[:count]
+        self.centres, self.examples = in_dimensions(mixture.centres, N), source.xi[:count]
         self.labels = [scenario.shown_labels[kind] for kind in source.clusters[:count]]
         self.distances = squared_distances(self.examples, self.w[:-1])
         self.winners = self.distances.argmin(axis=1)
-        self.R, self.Q = self.w @ _in_dimensions(mixture.B, N).T, self.w @ self.w.transpose(0, 2, 1)
+        self.R, self.Q = self.w @ in_dimensions(mixture.B, N).T, self.w @ self.w.transpose(0, 2, 1)
 
     @property
     def message(self) -> str | None:
@@ -104,6 +108,42 @@ class WalkthroughResult(Result):
     def k_means(self) -> Floats:
         """Return the centres of batch k-means after each round, on the same examples and from the same start."""
         return k_means(self.examples, self.w[0])
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Return the run among its examples, in the plane of the first two clusters' directions."""
+        scenario, count = self.scenario, len(self.examples)
+
+        def seen(points: Floats) -> Floats:
+            return upright(points, scenario.mixture)[..., :2]
+
+        classes = np.array([scenario.classes.index(label) for label in self.labels])
+        own_classes = [scenario.classes.index(label) for label in scenario.labels] if scenario.rule.supervised else None
+        ties = np.sum(self.distances == self.distances.min(axis=1, keepdims=True), axis=1) > 1
+        last_winners = squared_distances(self.examples, self.w[-1]).argmin(axis=1)
+        return Scene(
+            rule=scenario.rule,
+            axes=("first coordinate", "second coordinate"),
+            is_whole=scenario.N == 2,
+            points=seen(self.examples),
+            classes=classes,
+            held_out=np.zeros(count, bool),
+            class_names=[f"class {label}" if isinstance(label, int) else label for label in scenario.classes],
+            prototype_classes=None if own_classes is None else np.array(own_classes),
+            times=self.times,
+            shown=np.arange(count + 1),
+            w=seen(self.w),
+            singles=Singles(seen(self.examples), classes, self.winners, ties, self.moves),
+            epoch=count,
+            arrive_in_turn=True,
+            half_widths=half_widths_of(scenario, self.times, scenario.N),
+            has_weight_decay=bool(scenario.weight_decay),
+            lattice=lattice_of(scenario.rule, len(scenario.labels)),
+            dead=~np.isin(np.arange(len(scenario.labels)), last_winners) & (self.stopped_at is None),
+            k_means=seen(self.k_means),
+            can_drag=False,
+            can_paint=False,
+        )
 
     def rows(self) -> list[dict[str, Any]]:
         """Return a row for the start, and then one for each example with the state after it."""

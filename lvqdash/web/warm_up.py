@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.simulation.langevin import langevin
 from lvqdash.tables.built_in import BUILT_IN, built_in_table
 from lvqdash.tables.dataset import Dataset
@@ -46,7 +46,7 @@ The equilibrium comes late, so that it finds the kernels of the averages which t
 """
 _RULES: list[WarmUpStep] = [
     partial(_ask, "/", {"K": 3, "alpha_max": 1}),
-    *(partial(_ask, "/", _SHORT_SIMULATION | {"rule.name": name, "view.tab": "window"}) for name in RULES),
+    *(partial(_ask, "/", _SHORT_SIMULATION | {"rule.name": name, "view.tab": "window"}) for name in RULES_WITH_THEORY),
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
 ]

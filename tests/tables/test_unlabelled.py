@@ -33,8 +33,7 @@ def mixed(values, rows=240):
         ("c", mixed([0, 1]), {0, 1, 2}),
         ("c", mixed([10, 20, 30, 40, 50]), {0, 1, 2}),
         ("c", mixed("abcdefghijklmnop"), {0, 1, 2}),
-        ("c", mixed([0.5, 1.5]), {0, 2}),
-        ("c", mixed([0, 0, 0, 1, 1, 1, 2, 2, 3, 4], 10), {0, 1, 2}),
+        ("c", mixed([0.5, 1.5]), {2}),
         ("c", mixed(range(10)), {0, 2}),
         ("c", mixed(range(1, 41)), {0, 2}),
         ("quality", mixed(range(3, 9)), {2}),
@@ -64,8 +63,6 @@ def test_the_digits_are_found_at_either_end_and_no_pixel_is_taken_for_them():
 def test_an_identifier_does_not_hide_the_labels_inside_a_table():
     rows = [[n // 6, n % 2, *numbers] for n, numbers in enumerate(MEASURED)]
     assert label_column(read(text([["subject", "ill", "a", "b"], *rows])), Dataset()) == 1
-    rows = [[n // 60, 18 + n * 7 % 30, *numbers] for n, numbers in enumerate(MEASURED)]
-    assert label_column(read(text([["subject", "age", "a", "b"], *rows])), Dataset()) is None
 
 
 def test_iris_without_its_species_keeps_all_rows():

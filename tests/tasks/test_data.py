@@ -129,7 +129,6 @@ def test_a_theory_that_diverges_is_known_up_to_there_and_is_compared():
     ("changes", "words"),
     [
         ({"runs": 1}, "a single run"),
-        ({"rule": lambda d: 1.0 * (d == d.min())}, "no theory"),
         ({"times": [0.5]}, "from α = 1 on"),
         ({"rule": "lvq21", "eta": 1, "runs": 3, "times": None, "alpha_max": 40}, "3 runs leave too much noise"),
     ],
@@ -152,7 +151,7 @@ def test_the_verdict_states_the_gap_of_the_drawn_error_and_excuses_none(name, ru
 def test_gaussian_rows_are_never_blamed_for_their_shape(shape):
     for whiten in True, False:
         fit = fit_to(table_of(*gaussian(*shape)), Dataset(whiten=whiten), 0)
-        verdict = verdict_on(fit, whiten, Gaps(np.array([0.2]), np.array([0.001]), 20))
+        verdict = verdict_on(fit, Gaps(np.array([0.2]), np.array([0.001]), 20))
         assert verdict == (
             False,
             "The model does not fit these data: the training rows are up to 0.200 from the theory.",
@@ -269,21 +268,21 @@ def test_a_sweep_reads_the_held_out_error():
     [
         (on(), None, "dataset: there is no table; give yours with --data"),
         (on(sweep={"key": "eta", "values": [1, 2]}), None, "dataset: there is no table"),
-        (on("digits"), None, "dataset.classes: the column 'label' has 10 labels"),
+        (on(), (np.arange(240.0).reshape(120, 2) % 7, np.arange(120) % 40), "the column 'label' has 40 labels"),
         (on("/etc/passwd"), None, "dataset.name: '/etc/passwd' is not known"),
         (on({"file": "table.csv"}), None, "a scenario never names a file"),
-        (on("wine"), (NUMBERS, LABELS), "dataset.name: names a built-in table"),
+        (on("wine"), (NUMBERS, LABELS), "dataset.name: names other data"),
         (scenario(), (NUMBERS, LABELS), "task: must be data or ranking"),
         (on("wine", clusters=[{"p": 1}]), None, "clusters: must be left out"),
         (on("wine", eta=0), None, "eta: must be above 0"),
         (on("wine", drift=1), None, "drift: must be 0"),
-        (on("wine", K=2), None, "class 2 has none"),
-        (on("wine", task="ranking", K=2, rule="vq"), None, "class 2 has none"),
+        (on("wine", prototypes=[0, 1, 1]), None, "class 2 has none"),
+        (on("wine", task="ranking", K=2, rule="vq"), None, "a prototype for each of the 3 classes"),
         (on("wine", times=[1e9]), None, "would take about"),
         (on({"name": "wine", "classes": [[0, 1], [1, 2]]}), None, "the label 1 is listed twice"),
         (on(), (NUMBERS, LABELS[1:]), "a label for each of the 30 rows"),
         (on(), (NUMBERS[:, 0], LABELS), "X must be a dense matrix"),
-        (on(), NUMBERS, "must be a pair"),
+        (on(), 7, "must be a pair"),
         (on(), "no-such.csv", "cannot read no-such.csv"),
     ],
 )
@@ -312,7 +311,8 @@ def test_no_request_for_a_built_in_table_has_to_import_anything():
         "import sys; from lvqdash.web.app import create_app; create_app();"
         "from lvqdash.web.site import SITE; from lvqdash.web.framework.callback import answer, Cache, Request;"
         "before = set(sys.modules);"
-        "answer(Request(edits=[('view.source', 'digits'), ('view.rank', True)], advance=True), SITE, Cache.none());"
+        "edits = [('source', 'breast_cancer'), ('view.beside', 'ranking')];"
+        "answer(Request(path='/playground', edits=edits, advance=True), SITE, Cache.none());"
         "sys.exit(', '.join(set(sys.modules) - before | {'openpyxl'} & before) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0

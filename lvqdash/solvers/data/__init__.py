@@ -1,1 +1,1 @@
-"""Training on the rows of a table."""
+"""Training on actual points, which are always held as the rows of a table."""

@@ -1,46 +1,68 @@
-"""The errors of many runs on a table, and the path of the first."""
+"""The errors of runs on a table over time."""
 
 import numpy as np
 
 from lvqdash.jobs.journal import Replay
-from lvqdash.kernels import Floats, Ints
+from lvqdash.kernels import Floats
 from lvqdash.prices.training import rows_price
-from lvqdash.scenario.data import MOST_IN_PATH
-from lvqdash.solvers.data.trainer import TableTrainer
+from lvqdash.solvers.data.judging import wrong
+from lvqdash.solvers.data.trainer import Probe, TableTrainer
 from lvqdash.solvers.row_layout import RowLayout
-from lvqdash.solvers.tally import NO_RUNS, runs_in, with_run
+from lvqdash.solvers.tally import runs_in, with_run
 
-MEASURED = ("train_error", "train_quantisation_error", "test_error", "test_quantisation_error")
-TALLIED = RowLayout(*MEASURED, "variance_over_rows")
-"""The numbers that are averaged at each time. The last is that of the quantisation error over the held-out rows."""
+LOSSES = ("error", "quantisation_error", "distortion")
 
 
-def path_indices(count: int, size: int) -> Ints:
-    """Return the indices of those of `count` times at which the prototypes, which are `size` numbers, are kept."""
-    kept = min(max(MOST_IN_PATH // size, 2), count)
-    return np.linspace(count - 1, 0, kept).round().astype(np.int64)[::-1]
+class Curves:
+    """This measures runs at the scenario's times.
 
-
-def train_runs(replay: Replay, trainer: TableTrainer, times: Floats, runs: int) -> None:
-    """Train so many runs, and measure each at these times.
-
-    It reports the `path` of the first run, which is its prototypes at the `path_indices`, and after each run the
-    `tally` of the rows of `TALLIED`.
+    Attributes:
+        layout: The numbers that are averaged at each time. Each of the `LOSSES` has its mean over the "train" and the
+            "test" rows, and its "variance" over the latter. A number that does not apply is NaN.
     """
-    fit, stops = trainer.fit, trainer.stops(times)
-    distinct, places = np.unique(stops, return_inverse=True)
-    cost = rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
 
-    def errors(w: Floats) -> Floats:
-        w = trainer.matched(w)
-        by_row = [*trainer.nearest(w, fit.train), *trainer.nearest(w, fit.test)]
-        return np.column_stack([*(each.mean(axis=1) for each in by_row), by_row[-1].var(axis=1)])
+    def __init__(self, trainer: TableTrainer) -> None:
+        self.trainer, fit = trainer, trainer.fit
+        self.times: Floats = trainer.setup.timed.measured_times
+        names = (f"{kind}_{loss}" for kind in ("train", "test", "variance") for loss in LOSSES)
+        self.layout = RowLayout(*names, class_error=(max(len(fit.labels), 1),))
+        stops, self._places = np.unique(trainer.stops(self.times), return_inverse=True)
+        self.probe = Probe(stops, self._measured, rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N))
 
-    def with_next_run(tally: Floats) -> Floats:
-        found = trainer.follow(replay, runs_in(tally), distinct, errors, cost).reshape(-1, TALLIED.size)
-        return with_run(tally, found[places[places < len(found)]].ravel())
+    def _measured(self, w: Floats) -> Floats:
+        """Return a row of the `layout` for each time. The classes' errors are those of the held-out rows, if any."""
+        judge, fit = self.trainer.judge, self.trainer.fit
+        found = self.layout.rows(np.full(len(w) * self.layout.size, np.nan))
+        for kind, rows in ("train", fit.train), ("test", fit.test):
+            if not len(rows.xi):
+                continue
+            winners, distances = judge.nearest(w, rows.xi)
+            lengths = np.einsum("in,in->i", rows.xi, rows.xi)
+            by_row = {"distortion": distances, "quantisation_error": (distances - lengths) / 2}
+            if kind == "train":
+                given = judge.classes_given(winners)
+            if fit.is_labelled:
+                by_row["error"] = wrong(given, winners, rows)
+                members = rows.classes[:, None] == np.arange(len(fit.labels))
+                sizes = members.sum(axis=0)
+                found["class_error"] = by_row["error"] @ members / np.where(sizes, sizes, np.nan)
+            for loss, values in by_row.items():
+                found[f"{kind}_{loss}"] = values.mean(axis=1)
+                if kind == "test":
+                    found[f"variance_{loss}"] = values.var(axis=1)
+        return found.view(float)
 
-    on_path = stops[path_indices(len(times), trainer.K * fit.N)]
-    replay.report(path=trainer.follow(replay, 0, on_path, lambda states: states[:, : trainer.K]))
-    for tally in replay.carried(with_next_run, NO_RUNS, lambda tally: runs_in(tally) < runs):
-        replay.report(runs_in(tally) / runs, tally=tally)
+    def tallied(self, tally: Floats, measured: Floats) -> Floats:
+        """Return the tally with one more run, of which the `probe` has measured these numbers."""
+        rows = measured.reshape(-1, self.layout.size)
+        return with_run(tally, rows[self._places[self._places < len(rows)]].ravel())
+
+    def train_further(self, replay: Replay, tally: Floats) -> None:
+        """Train the runs that the tally lacks, and report the `tally` after each."""
+        runs = self.trainer.setup.scenario.runs
+
+        def with_next_run(tally: Floats) -> Floats:
+            return self.tallied(tally, *self.trainer.follow(replay, runs_in(tally), [self.probe]))
+
+        for later in replay.carried(with_next_run, tally, lambda tally: runs_in(tally) < runs):
+            replay.report(runs_in(later) / runs, tally=later)

@@ -11,9 +11,11 @@ from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.prices.training import rows_price
 from lvqdash.prices.training_set import TRAINER_PRICE, fold_price
-from lvqdash.scenario.data import RUNS_A_FOLD, Ranking, Trainee
+from lvqdash.scenario.data import RUNS_A_FOLD, Ranking
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.solvers.data.trainer import TableTrainer, standard_error
+from lvqdash.solvers.data.judging import standard_error
+from lvqdash.solvers.data.setup import Setup
+from lvqdash.solvers.data.trainer import Probe, TableTrainer
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.tables.fit import FOLDS, Rows, fit_to
 from lvqdash.tables.table import Table
@@ -42,19 +44,17 @@ def _mistakes(
 
     A run that diverges errs on all rows.
     """
-    end = trainer.stops(np.array([trainer.learner.end]))
+    end = trainer.stops(np.array([trainer.setup.timed.end]))
     *cuts, count = np.cumsum([len(rows.xi) for rows in sets]).tolist()
-    matching = 0 if trainer.learner.rule.supervised else len(trainer.fit.train.xi)
+    matching = 0 if trainer.setup.rule.supervised else len(trainer.fit.train.xi)
     cost = rows_price(trainer.K, count + matching, trainer.fit.N)
     layout = RowLayout("runs", squared_errors=(len(sets),), wrong=(count,))
 
-    def mistaken(w: Floats) -> Floats:
-        w = trainer.matched(w)
-        return np.hstack([trainer.nearest(w, rows)[0] for rows in sets]).astype(float)
+    probe = Probe(end, lambda w: np.hstack(trainer.judge.mistakes(w, sets)), cost)
 
     def with_run(sums: Floats) -> Floats:
         """Return the sums over the runs, with one more run added."""
-        wrong = trainer.follow(replay, first + int(layout.row(sums)["runs"]), end, mistaken, cost)
+        (wrong,) = trainer.follow(replay, first + int(layout.row(sums)["runs"]), [probe])
         wrong = wrong if len(wrong) else np.ones(count)
         squares = [own.mean() ** 2 for own in np.split(wrong, cuts)]
         return sums + layout.pack(runs=1, squared_errors=squares, wrong=wrong)
@@ -80,13 +80,13 @@ def rank_rules(replay: Replay, scenario: Ranking, table: Table) -> None:
 
     def trainer(setting: Mapping[str, Any], fold: int | None) -> TableTrainer:
         fit = fit_to(table, scenario.dataset, scenario.seed, fold)
-        return TableTrainer(scenario.learner(fit, Trainee, **setting), fit, scenario.seed)
+        return TableTrainer(Setup(scenario.as_task(Ranking, setting), fit))
 
     def validation_rows(fold: int) -> list[int]:
-        """Return the number of rows that a fold holds out, or 0 if the rest are too few to be fitted."""
+        """Return the number of rows that a fold holds out, or 0 if the rest are too few to be trained on."""
         replay.spend(fold_price(table.size))
         try:
-            return [len(fit_to(table, scenario.dataset, scenario.seed, fold).test.xi)]
+            return [len(trainer(settings[0], fold).fit.test.xi)]
         except ScenarioError:
             return [0]
 

@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 
 from lvqdash.figures.text import format_number, subscript
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits.prior_course import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
 from lvqdash.scenario.learner import Learner
@@ -26,7 +26,7 @@ def _slider(key: str) -> html.Div:
 
 def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
     """Return the panel of a page with a learner. The `further` groups follow its own, and `source` heads the data."""
-    titles = {name: rule.long_title() for name, rule in RULES.items()}
+    titles = {name: rule.long_title() for name, rule in RULES_WITH_THEORY.items()}
     restore = "Returns to the rule that you drew before you chose another."
     learner = [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),

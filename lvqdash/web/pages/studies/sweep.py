@@ -10,7 +10,7 @@ from lvqdash.figures.plot import Plot
 from lvqdash.figures.sweep_axes import key_name
 from lvqdash.figures.sweeps import MOST_CURVES
 from lvqdash.prices.limit import affordable
-from lvqdash.rules import RULES, Rule
+from lvqdash.rules import RULES_WITH_THEORY, Rule
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.priors import scheduled
@@ -41,7 +41,7 @@ _NEEDS = {
 
 def _like_rules(rule: Rule) -> list[Rule]:
     """Return this rule as it is set, and the built-in ones that use labels as it does, with their usual settings."""
-    kinds = [kind for kind in RULES.values() if kind.supervised == rule.supervised]
+    kinds = [kind for kind in RULES_WITH_THEORY.values() if kind.supervised == rule.supervised]
     return [rule if kind is type(rule) else kind.usual() for kind in kinds if kind is type(rule) or not kind.is_own]
 
 

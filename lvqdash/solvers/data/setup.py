@@ -1,0 +1,161 @@
+"""A scenario put on its table: all that can be settled, and checked, only once the rows are known."""
+
+from functools import cached_property
+from itertools import cycle, islice
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
+from lvqdash.scenario.common import MOST_CLUSTERS
+from lvqdash.scenario.data import AnyTimed, OnTable, Trainee
+from lvqdash.scenario.keys import Fields
+from lvqdash.schema.errors import Control, RuleName, ScenarioError, invalid
+from lvqdash.schema.values import Label
+from lvqdash.tables.fit import Fit
+
+AnyOnTable = TypeVar("AnyOnTable", bound=OnTable)
+
+
+def model_of(scenario: OnTable, fit: Fit) -> Fields | None:
+    """Return the Gaussian clusters that stand for the rows, as the keys `clusters` and `overlaps`, if there are any.
+
+    They are the scenario's own if the rows are drawn from those and left as they are. Otherwise they are fitted.
+    """
+    if _has_own_model(scenario, fit):
+        return {key: scenario.to_dict().get(key) for key in ("clusters", "overlaps")}
+    if not fit.is_labelled or not 2 <= len(fit.labels) <= MOST_CLUSTERS:
+        return None
+    return fit.model if fit.counts.min() >= 2 else None
+
+
+def _has_own_model(scenario: OnTable, fit: Fit) -> bool:
+    return scenario.is_on_clusters and not fit.is_standardised and len(fit.choice.features) == fit.N
+
+
+class Setup(Generic[AnyOnTable]):
+    """A scenario together with the fit to its table. Making one raises `ScenarioError` if they do not suit each other.
+
+    Attributes:
+        scenario: The scenario as it was given.
+        timed: The same with its length in α, and with schedules for its decays.
+        classes: The labels of the classes. Rows without labels have none.
+        labels: The label of each prototype. Without classes, all are 0.
+        has_own_model: It is true if the `model` is the scenario's own, and false if it is fitted.
+    """
+
+    def __init__(self, scenario: AnyOnTable, fit: Fit) -> None:
+        self.scenario, self.fit, self.rule = scenario, fit, scenario.rule
+        self.timed = scenario.in_alpha(len(fit.train.xi) / fit.N)
+        self.classes: tuple[Label, ...] = tuple(fit.labels)
+        self.K = scenario.count or len(self.classes) or 2
+        self.labels = scenario.prototypes or tuple(islice(cycle(self.classes or (0,)), self.K))
+        self.has_own_model = _has_own_model(scenario, fit)
+        self._check_prototypes()
+        self._check_start()
+
+    def _check_prototypes(self) -> None:
+        scenario, rows = self.scenario, len(self.fit.train.xi)
+        if self.rule.supervised:
+            self._check_labels()
+        if rows < self.K:
+            are = "is 1 training row" if rows == 1 else f"are {rows} training rows"
+            raise ScenarioError(f"there {are} for {self.K} prototypes; take fewer prototypes, or more rows", "K")
+        self.rule.grid(self.K)
+        if scenario.weight_decay >= self.fit.N:
+            raise invalid(f"must be below the number of columns, N = {self.fit.N}", "weight_decay")
+
+    def _check_labels(self) -> None:
+        title, instead = self.rule.title, [RuleName("vq"), ", ", RuleName("ng"), " or ", RuleName("som")]
+        if not self.classes:
+            raise ScenarioError([f"{title} learns from labels, and these rows have none; choose ", *instead], "rule")
+        if len(self.classes) < 2:
+            raise ScenarioError(
+                [f"{title} needs two classes, and there is one; add a second, or choose ", *instead], "rule"
+            )
+        if len(self.classes) > self.K:
+            problem = f"{title} needs a prototype for each of the {len(self.classes)} classes, and has {self.K}"
+            raise ScenarioError(problem, "prototypes" if self.scenario.prototypes else "K")
+        self.scenario.check_serving(title, self.labels, self.classes, "row")
+
+    def _check_start(self) -> None:
+        start = self.scenario.init
+        for index, point in enumerate(start.points):
+            if len(point) != self.fit.N:
+                problem = f"must have a number for each of the {self.fit.N:,} columns that are used, not {len(point):,}"
+                raise invalid(problem, f"init.at.{index}")
+        if start.is_spelt_out and self.learner is None:
+            problem = f"is a start for the theory, and {self._without_learner}"
+            raise invalid([f"{problem}; give points as ", Control("init.at")], "init.R" if start.R else "init.Q")
+
+    @cached_property
+    def model(self) -> Fields | None:
+        """Return the `model_of` the rows."""
+        return model_of(self.scenario, self.fit)
+
+    @cached_property
+    def _without_learner(self) -> str:
+        """Return a clause on why these prototypes cannot be described on Gaussian clusters, or "" if they can."""
+        if self.scenario.dataset.is_made and not self.scenario.is_on_clusters:
+            return "it is for Gaussian clusters in many dimensions"
+        if not self.classes and not self.has_own_model:
+            return "its clusters are fitted to classes, and these rows have no labels"
+        if self.rule.is_map:
+            return "it does not cover a map"
+        if not 2 <= self.K <= MOST_PROTOTYPES:
+            return f"it is for 2 to {MOST_PROTOTYPES} prototypes"
+        if self.model is None:
+            return f"it is for 2 to {MOST_CLUSTERS} classes of several rows each"
+        return ""
+
+    @cached_property
+    def learner(self) -> Trainee | None:
+        """Return the learner on the clusters of the `model`, if there can be one."""
+        return None if self._without_learner else self.on_model(Trainee, rule=self.rule.to_dict())
+
+    def on_model(self, kind: type[AnyTimed], **changes: Any) -> AnyTimed:
+        """Return the learner on the clusters of the `model` as a scenario of this class, with some further changes."""
+        count = {} if self.scenario.prototypes or self.scenario.K or self.K == 2 else {"K": self.K}
+        return self.timed.on_clusters(kind, (self.model or {}) | count | changes)
+
+    @cached_property
+    def place(self) -> str:
+        """Return where the prototypes start: at the "origin", on "rows", on the "means", or at given "points"."""
+        start = self.scenario.init
+        if start.points:
+            return "points"
+        return str(start.at or ("rows" if self._without_learner else "origin"))
+
+    @cached_property
+    def why_no_theory(self) -> str:
+        """Return a clause on why there is no theory, in which "it" is the theory. It is empty if there is one."""
+        if self._without_learner:
+            return self._without_learner
+        if not self.rule.has_theory:
+            return "it does not cover a rule that is a function"
+        if self.place != "origin":
+            return "it is for prototypes that start at the origin"
+        if self.scenario.priors_change or len(self.scenario.labellings) > 1:
+            return "it counts true labels at the present priors, and these rows do not"
+        return ""
+
+    @cached_property
+    def prototype_classes(self) -> Ints:
+        """Return the index of each prototype's class, which is −1 for a label that no row has."""
+        return np.array([self.classes.index(label) if label in self.classes else -1 for label in self.labels])
+
+    @cached_property
+    def variance(self) -> float:
+        """Return the mean variance of a coordinate within the classes."""
+        if self.has_own_model:
+            return float(self.scenario.priors(np.zeros(1))[0] @ self.scenario.mixture.v)
+        xi, classes = self.fit.train
+        return max(float(np.mean((xi - self.fit.means[classes]) ** 2)), 1e-12)
+
+    @cached_property
+    def centre(self) -> Floats:
+        """Return the mean of the training rows."""
+        return self.fit.train.xi.mean(axis=0)
+
+
+AnySetup = Setup[Any]

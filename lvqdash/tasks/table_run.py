@@ -1,0 +1,136 @@
+"""What is read off the first run on a table: its prototypes, its decisions, and its scene."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.solvers.data.first_run import Trained
+from lvqdash.solvers.data.judging import Judge, Nearest
+from lvqdash.solvers.data.setup import AnySetup
+from lvqdash.tables.fit import Rows
+from lvqdash.tasks.scene import Scene, Singles, half_widths_of, lattice_of
+
+_MOST_SHOWN, _MOST_SHOWN_OF_OWN = 1000, 400
+"""The most rows in a scene. It holds fewer of a user's own table, since an export or a saved page gives them away."""
+_MOST_DRAGGED = 700
+"""The most numbers that a dragged start may have, since they all go into the link."""
+
+
+def _thinned(rows: Rows, share: float) -> Rows:
+    """Return this share of the rows, evenly spaced."""
+    kept = np.linspace(0, len(rows.xi) - 1, int(share * len(rows.xi))).round().astype(np.int64)
+    return Rows(rows.xi[kept], rows.classes[kept])
+
+
+class TableRun:
+    """The first run on a table. It is judged on the held-out rows, or on the training rows if none are held out."""
+
+    def __init__(self, setup: AnySetup, trained: Trained) -> None:
+        self.setup, self.fit, self.trained, self._judge = setup, setup.fit, trained, Judge(setup)
+        self.judged: Rows = self.fit.test if len(self.fit.test.xi) else self.fit.train
+
+    def nearest(self, xi: Floats) -> Nearest:
+        """Return the nearest of the last prototypes for each of these rows, with the shape [1, row]."""
+        return self._judge.nearest(self.trained.path[-1:], xi)
+
+    @cached_property
+    def _training_winners(self) -> Ints:
+        return self.nearest(self.fit.train.xi).winners
+
+    @cached_property
+    def given(self) -> Ints:
+        """Return the index of the class that each prototype gives at the end, or −1 for none of the classes."""
+        return self._judge.classes_given(self._training_winners)[0]
+
+    @cached_property
+    def wins(self) -> Ints:
+        """Return for each prototype the number of training rows to which it is the nearest at the end."""
+        return np.bincount(self._training_winners[0], minlength=self.setup.K)
+
+    @cached_property
+    def k_means_distortion(self) -> float:
+        """Return the mean squared distance from a training row to the nearest centre of batch k-means."""
+        return float(self._judge.nearest(self.trained.k_means[None], self.fit.train.xi).distances.mean())
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """Return the number of rows of each class that are given each class, as [true, given]."""
+        indices = np.arange(len(self.setup.classes))
+        given = self.given[self.nearest(self.judged.xi).winners[0]]
+        return (indices[:, None] == self.judged.classes).astype(np.int64) @ (given[:, None] == indices)
+
+    def class_distances(self, xi: Floats) -> Floats:
+        """Return the squared distance to each class's nearest prototype as [class, row]. It is ∞ if there is none."""
+        d = self._judge.distances(self.trained.path[-1:], xi)[0]
+        return np.array(
+            [d[self.given == index].min(axis=0, initial=np.inf) for index in range(len(self.setup.classes))]
+        )
+
+    @cached_property
+    def roc(self) -> Floats | None:
+        """Return the ROC curve as [point, (false positive rate, true positive rate)], if there are two classes.
+
+        The second class is the positive one. Both need rows and a prototype.
+        """
+        if len(self.setup.classes) != 2 or {0, 1} - set(self.given) or {0, 1} - set(self.judged.classes):
+            return None
+        from sklearn.metrics import roc_curve
+
+        first, second = self.class_distances(self.judged.xi)
+        return np.column_stack(roc_curve(self.judged.classes, first - second)[:2])
+
+    def moved_start(self, S: int, point: Floats) -> Floats:
+        """Return the start in the table's units, after prototype S has been moved along the plane to a point."""
+        start, axes = self.trained.path[0].copy(), self.fit.view.axes
+        start[S] += (point - start[S] @ axes.T) @ axes
+        return self.fit.values(start)
+
+    def _shown(self) -> tuple[Rows, Flags]:
+        """Return the rows of the scene, and which of them are held out. Of a large table, they are an even sample."""
+        train, test = self.fit.train, self.fit.test
+        most = _MOST_SHOWN_OF_OWN if self.setup.scenario.dataset.is_own else _MOST_SHOWN
+        share = min(most / (len(train.xi) + len(test.xi)), 1)
+        picks = [
+            np.linspace(0, len(rows.xi) - 1, int(share * len(rows.xi))).round().astype(int) for rows in (train, test)
+        ]
+        xi, classes = (
+            np.concatenate([of_train[picks[0]], of_test[picks[1]]])
+            for of_train, of_test in zip(train, test, strict=True)
+        )
+        return Rows(xi, classes), np.arange(len(xi)) >= len(picks[0])
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Return the run among its points."""
+        setup, fit, trained, scenario = self.setup, self.fit, self.trained, self.setup.scenario
+        (xi, classes), held_out = self._shown()
+        singles, axes, times = trained.singles, fit.view.axes, trained.frames / fit.N
+        rows = singles["row"].astype(np.int64)
+        gives_rows_away = scenario.dataset.is_own and setup.place == "rows"
+        return Scene(
+            rule=setup.timed.rule,
+            axes=fit.view.names,
+            is_whole=fit.view.is_whole,
+            points=xi @ axes.T,
+            classes=classes,
+            held_out=held_out,
+            class_names=fit.class_titles,
+            prototype_classes=setup.prototype_classes if setup.rule.supervised else None,
+            times=times,
+            shown=trained.frames,
+            w=trained.track,
+            singles=Singles(
+                fit.train.xi[rows] @ axes.T, fit.train.classes[rows], singles["winner"].astype(np.int64),
+                singles["tie"] > 0, singles["moves"],
+            ),
+            epoch=len(fit.train.xi),
+            arrive_in_turn=scenario.order == "in_turn" and len(rows) == len(xi) == len(fit.train.xi),
+            half_widths=half_widths_of(setup.timed, times, fit.N),
+            has_weight_decay=bool(scenario.weight_decay),
+            lattice=lattice_of(setup.rule, setup.K),
+            dead=(self.wins == 0) & (not trained.has_diverged),
+            k_means=trained.k_means_track,
+            can_drag=setup.K * fit.N <= _MOST_DRAGGED and not gives_rows_away,
+            can_paint=scenario.dataset.name == "drawn",
+        )  # fmt: skip

@@ -113,9 +113,7 @@ class Learner(Scenario):
 
     def _check(self) -> None:
         if self.rule.is_map and not self.takes_maps:
-            raise ScenarioError(
-                "a map is trained only on actual points: on the playground, or as task data", "rule"
-            )
+            raise ScenarioError("a map is trained only on actual points: on the playground, or as task data", "rule")
         if self.needs_theory and not self.rule.has_theory:
             problem = "a function has no theory: give it to the task simulation, or state it as the rule steps"
             raise ScenarioError(problem, "rule")

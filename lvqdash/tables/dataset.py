@@ -75,7 +75,8 @@ class Dataset(Model):
             `name`.
         rows: The number of points of a shape or of the clusters, from 1 to 5,000. The default is 300.
         noise: How blurred a shape is, as a factor from 0 to 10 on its usual blur. The default is 1.
-        dimension: The number of coordinates of the clusters' points, from 2 to 500. The default is 2.
+        dimension: The number of coordinates of the clusters' points, from 2 to 500. By default they are just
+            enough to hold the clusters, and at least two.
         labelled: If false, no labels are used, and the column that is known or named to hold them is left out. If true,
             data without labels are refused. By default labels are used if there are any.
         label: The column that holds the labels. By default that of a file is guessed, with a note. Built-in data and a

@@ -91,14 +91,9 @@ class TableRun:
         train, test = self.fit.train, self.fit.test
         most = _MOST_SHOWN_OF_OWN if self.setup.scenario.dataset.is_own else _MOST_SHOWN
         share = min(most / (len(train.xi) + len(test.xi)), 1)
-        picks = [
-            np.linspace(0, len(rows.xi) - 1, int(share * len(rows.xi))).round().astype(int) for rows in (train, test)
-        ]
-        xi, classes = (
-            np.concatenate([of_train[picks[0]], of_test[picks[1]]])
-            for of_train, of_test in zip(train, test, strict=True)
-        )
-        return Rows(xi, classes), np.arange(len(xi)) >= len(picks[0])
+        train, test = _thinned(train, share), _thinned(test, share)
+        both = Rows(np.concatenate([train.xi, test.xi]), np.concatenate([train.classes, test.classes]))
+        return both, np.arange(len(both.xi)) >= len(train.xi)
 
     @cached_property
     def scene(self) -> Scene:

@@ -58,7 +58,7 @@ def covered(visitor, selector):
 def test_every_symbol_shown_is_explained(visit):
     visitor = visit("/#rule.name=glvq&rule.v_g=5&eta=0")
     visitor.page.set_viewport_size({"width": 1366, "height": 1800})
-    for tab in ("Order parameters", "Window", "Cost", "Geometry", "Why it is hard"):
+    for tab in ("Order parameters", "Window", "Cost and errors", "Geometry", "Why it is hard"):
         assert unexplained(visitor.click(tab, "radio")) == [], tab
     visitor.open("/studies#clusters.0.p=0.6&clusters.1.p=0.4&rule.name=vq&eta=1&alpha_max=5&view.across.count=3")
     assert unexplained(visitor) == []

@@ -53,7 +53,7 @@ def test_typed_entry(visit):
 def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
     visitor = visit().click("Pin this run")
     at_first = visitor.traces("curve")
-    visitor.choose("Rule", "RSLVQ: robust soft LVQ").click("Cost", "radio").click("log time", "switch")
+    visitor.choose("Rule", "RSLVQ: robust soft LVQ").click("Cost and errors", "radio").click("log time", "switch")
     link, curves = visitor.link, visitor.traces("curve")
     np.testing.assert_equal(visitor.click("Reset").traces("curve"), at_first)
     visitor.page.go_back()
@@ -61,7 +61,7 @@ def test_reload_back_and_a_pasted_link_restore_everything(visit, server):
     def assert_restored(each):
         assert each.settle().link == link
         np.testing.assert_equal(each.traces("curve"), curves)
-        expect(each.page.get_by_role("radio", name="Cost")).to_be_checked()
+        expect(each.page.get_by_role("radio", name="Cost and errors")).to_be_checked()
         assert each.text(".pins li").startswith("LVQ 2.1, window δ = 5")
 
     assert_restored(visitor)
@@ -141,7 +141,7 @@ def test_a_zoom_survives_a_drag(visit):
 def test_clusters_are_added_and_labels_stay_text(visit):
     visitor = visit().more().click("Add a cluster").type("Overlap of clusters 1 and 3", "0.5")
     visitor.type("Label of cluster 2", "<b>x</b> $a$").choose("Second direction of the plane", "cluster 3").click(
-        "Cost", "radio"
+        "Cost and errors", "radio"
     )
     assert result_of(visitor).scenario.mixture.T[2, 0] == 0.5
     assert "class <b>x</b> $a$" in visitor.page.locator("#plot-classes .legendtext").all_text_contents()

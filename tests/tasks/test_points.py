@@ -248,7 +248,7 @@ def test_the_elbow_is_a_sweep_over_the_prototypes():
 
 @pytest.mark.parametrize(("changes", "words"), [({"eta": 9}, "overshoots; lower η"), ({"rule": "lvq21"}, "pushes")])
 def test_a_run_that_diverges_says_why(changes, words):
-    result = run("xor", K=4, epochs=200, **changes)
+    result = run("blobs", epochs=200, **changes)
     assert (result.status, words in result.message, "after epoch" in result.message) == ("diverged", True, True)
     assert (result.confusion, np.isfinite(result.scene.w).all()) == (None, True)
 

@@ -1,5 +1,7 @@
 """Real rows, and the real prototypes' paths over the theory's."""
 
+from typing import Any
+
 import numpy as np
 
 from lvqdash.figures.online.plane import Trajectories
@@ -8,7 +10,7 @@ from lvqdash.figures.plane import add_classes
 from lvqdash.figures.text import tinted, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
-from lvqdash.tasks.data import DataResult, Projected
+from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.dynamics import DynamicsResult
 
 
@@ -33,7 +35,7 @@ class RowsPlane(Trajectories):
         self.bounds = np.column_stack([low - margin, high + margin])
         self.reach = 8 * float(np.abs(self.bounds).max())
 
-    def _projected(self, points: Projected) -> Floats:
+    def _projected(self, points: Any) -> Floats:
         """Return the points in the plane. If the means lie on a line, as two do, the second axis is the rows' own."""
         placed = self.plane.coordinates(points.R)
         return placed if self.plane.axes[1].any() else np.stack([placed[..., 0], points.across], axis=-1)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from dash import html
 
 from lvqdash.figures.plot import Plot
-from lvqdash.prices.limit import check_training
+from lvqdash.prices.limit import check_seconds, training_estimate
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, OnTable, Ranking
 from lvqdash.scenario.dynamics import Dynamics
@@ -83,7 +83,7 @@ class TableTraining(Mode):
         """Return a learner's task on the table, or raise `ScenarioError` if it cannot be run."""
         keys = {"clusters": None, "overlaps": None, "runs": self.view.runs, "seed": self.view.seed}
         task = learner.as_task(kind, keys | {"dataset": self.source.dataset.to_dict()} | changes)
-        check_training(task, self.fit, len(learner.labels), PAGE_SECONDS)
+        check_seconds(training_estimate(task, self.fit, len(learner.labels)), PAGE_SECONDS)
         return task
 
     def _pin(self, pin: Dynamics) -> Scenario:

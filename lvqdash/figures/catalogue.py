@@ -23,9 +23,10 @@ from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.roc import exact_roc
 from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
-from lvqdash.figures.online.walkthrough import Stepping, k_means_figure
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
 from lvqdash.figures.parts import Canvas, Figure
+from lvqdash.figures.points.k_means import k_means_figure
+from lvqdash.figures.points.run import points_figure
 from lvqdash.figures.sweeps import sweep_figure
 from lvqdash.figures.training_set.curves import SetCurves, decay_figure
 from lvqdash.figures.training_set.phases import phase_diagram
@@ -123,14 +124,23 @@ def _simulation(result: SimulationResult, canvas: Canvas) -> Figures:
     return _dynamics(result.theory or result.mean_run, canvas.with_beside(simulation=result))
 
 
+def _among_points(name: str, result: DataResult | WalkthroughResult, canvas: Canvas) -> Figures:
+    """Return the figure of a result's scene under this name, and that of k-means on the same points."""
+    return {
+        name: lambda: points_figure(result.scene, canvas, canvas.pins(result.scenario)),
+        "kmeans": lambda: k_means_figure(result.scene, canvas),
+    }
+
+
 @figures_for.register
 def _data(result: DataResult, canvas: Canvas) -> Figures:
+    among_points = _among_points("points", result, canvas)
     trained = {role: each for role, each in canvas.beside.items() if isinstance(each, DataResult)}
     canvas = canvas.with_beside(**{role: each.theory for role, each in trained.items()})
     figures: Figures = {"curve": lambda: data_curve(result, canvas, trained)}
     if (theory := result.theory) and len(theory.times):
         figures["plane"] = lambda: RowsPlane(theory, canvas, result).figure()
-    return figures | {"prototypes": lambda: data_prototypes(result, canvas)}
+    return figures | {"prototypes": lambda: data_prototypes(result, canvas)} | among_points
 
 
 @figures_for.register
@@ -141,9 +151,7 @@ def _sample(result: SampleResult, canvas: Canvas) -> Figures:
 
 @figures_for.register
 def _walkthrough(result: WalkthroughResult, canvas: Canvas) -> Figures:
-    if result.scenario.N != 2:
-        return {}
-    return {"walkthrough": lambda: Stepping(result, canvas).draw(), "kmeans": lambda: k_means_figure(result, canvas)}
+    return _among_points("walkthrough", result, canvas) if result.scenario.N == 2 else {}
 
 
 @figures_for.register

@@ -35,6 +35,17 @@
 /** @typedef {Place & Wishes & {edits: [string, any][]}} Request */
 
 /**
+ * The times that the player runs through. `web/framework/screen.py` describes the fields.
+ * @typedef {object} Timeline
+ * @property {Packed} times
+ * @property {Packed} values
+ * @property {string} time_symbol
+ * @property {string} value_symbol
+ * @property {boolean} log
+ * @property {{singles: number, epoch: number} | null} stepping
+ */
+
+/**
  * A page's reply. `web/framework/reply.py` makes it, and `screen.py` beside that describes the fields.
  * @typedef {object} Reply
  * @property {string} title
@@ -50,7 +61,7 @@
  * @property {Record<string, string>} texts
  * @property {Record<string, Figure>} figures
  * @property {string[]} lasting
- * @property {{times: Packed, values: Packed, time_symbol: string, value_symbol: string, log: boolean} | null} timeline
+ * @property {Timeline | null} timeline
  * @property {number | null} cursor
  * @property {Record<string, [string, string]>} links
  * @property {string | null} scroll_to

@@ -1,9 +1,9 @@
-// The caption of single examples. On the screen it is HTML, which wraps, and is read aloud once the example is over.
-/** @import { Fields } from "../core/types.js" */
+// The caption of a run among its points. On the screen it is HTML, which wraps, and is read aloud once the example is over.
+/** @import { Fields, Figure } from "../core/types.js" */
 /** @import { Plot } from "../plots/plot.js" */
 import { make } from "../core/dom.js";
 import { on } from "../core/events.js";
-import { inLines, Turn } from "../motion/walkthrough.js";
+import { inLines, Turn } from "../motion/turn.js";
 import { clock } from "../player/clock.js";
 
 const SMALLEST_PX = 8;
@@ -31,9 +31,14 @@ function fitType(caption, texts, largest, height) {
   }
 }
 
+/** @param {Figure | null} figure */
+function captionOf(figure) {
+  return figure?.layout.annotations?.find((/** @type {Fields} */ { name }) => name === "caption");
+}
+
 /** @param {Plot} plot */
 function showCaption({ shown, figure, meta, overlay }) {
-  const note = shown?.layout.annotations?.find((/** @type {Fields} */ { name }) => name === "caption");
+  const note = captionOf(shown);
   /** @type {HTMLElement | null} */
   let caption = overlay.querySelector(".caption");
   if (!shown || !note) {
@@ -46,9 +51,10 @@ function showCaption({ shown, figure, meta, overlay }) {
   const fitted = fittedTo.get(caption);
   if (fitted?.figure !== figure || fitted.room !== room) {
     fittedTo.set(caption, { figure, room });
-    fitType(caption, meta.walkthrough?.sentences.map(inLines) ?? [note.text], note.font.size, margin.t - 3);
+    const played = meta.scene ? [...meta.scene.sentences.map(inLines), meta.scene.under_way] : [];
+    fitType(caption, [captionOf(figure).text, ...played], note.font.size, margin.t - 3);
   }
-  caption.ariaBusy = String(Boolean(meta.walkthrough) && !new Turn(meta.walkthrough, clock.cursor).isOver);
+  caption.ariaBusy = String(Boolean(meta.scene) && !new Turn(meta.scene, clock).isOver);
   if (caption.textContent !== plainText(note.text)) caption.textContent = plainText(note.text);
 }
 

@@ -8,9 +8,12 @@ import { axesOf } from "../plots/plotly.js";
 /** @type {number | null} */
 let position = null;
 
-/** Return the value at which the line stands, or null if there is none. */
-export function cursorPosition() {
-  return position;
+/**
+ * Return the value at which the line stands in a plot, or null if it has none. Its axis may have a unit of its own.
+ * @param {Plot} plot
+ */
+export function cursorPosition({ meta }) {
+  return position !== null && meta.cursor ? position * (meta.cursor_scale ?? 1) : null;
 }
 
 /** @param {Plot} plot */
@@ -20,7 +23,8 @@ function mark(plot) {
   const [across, up] = axes;
   /** @type {HTMLElement} */
   const line = plot.overlay.querySelector(".cursor") ?? plot.overlay.appendChild(make("div", { className: "cursor" }));
-  const x = position !== null && plot.meta.cursor ? across.pixelOf(position) : Number.NaN;
+  const value = cursorPosition(plot);
+  const x = value === null ? Number.NaN : across.pixelOf(value);
   line.hidden = !(x >= across.start - 1 && x <= across.start + across.length + 1);
   Object.assign(line.style, { left: `${x}px`, top: `${up.start}px`, height: `${up.length}px` });
 }

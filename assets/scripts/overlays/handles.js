@@ -4,9 +4,12 @@ import { make } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { cheapest, distance } from "../core/geometry.js";
 import { relay } from "../core/relay.js";
+import { clock } from "../player/clock.js";
+import { startPainting } from "./easel.js";
 import { ARROWS, axesOfPlot, Marker, onAxis } from "./marker.js";
 
 const SAME_SPOT_PX = 8;
+const MOST_RINGS = 4;
 
 /** @type {WeakMap<Plot, Handle[]>} */
 const handlesByPlot = new WeakMap();
@@ -52,13 +55,21 @@ class Handle extends Marker {
     const arrow = ARROWS.get(event.key);
     if (!arrow) return;
     event.preventDefault();
-    const step = arrow.sign * (event.shiftKey ? 0.5 : 0.1);
+    const step = arrow.sign * this.#unit * (event.shiftKey ? 50 : 10);
     this.#move(this.at.with(arrow.index, this.at[arrow.index] + step));
+  }
+
+  /** Return the power of ten to which its place is rounded. It is 0.01 on an upright axis that is 2 to 20 long. */
+  get #unit() {
+    const [, up] = axesOfPlot(this.plot);
+    const span = Math.abs(up.valueAt(up.start) - up.valueAt(up.start + up.length));
+    return 10 ** Math.floor(Math.log10(span / 200));
   }
 
   /** @param {number[]} at */
   #move(at) {
-    this.at = at.map((value) => Number(value.toFixed(2)));
+    const unit = this.#unit;
+    this.at = at.map((value) => Number((Math.round(value / unit) * unit).toPrecision(12)));
     this.place();
     relay.edit(this.key, this.at);
   }
@@ -66,8 +77,9 @@ class Handle extends Marker {
 
 /** @param {Plot} plot */
 function showHandles(plot) {
+  const { starts_stay: stay = true } = plot.meta;
   /** @type {{at: number[], colour: string}[]} */
-  const starts = plot.meta.starts ?? [];
+  const starts = stay || clock.cursor === 0 ? (plot.meta.starts ?? []) : [];
   const before = handlesByPlot.get(plot) ?? [];
   for (const { element } of before.slice(starts.length)) element.remove();
   const handles = starts.map(({ at, colour }, S) => {
@@ -82,10 +94,12 @@ function showHandles(plot) {
   // Prototypes often start on one spot. Rings of different sizes keep each within reach.
   handles.forEach((handle, S) => {
     const above = handles.slice(S + 1).filter((other) => distance(other.pixel, handle.pixel) < SAME_SPOT_PX);
-    handle.element.style.setProperty("--ring", String(above.length));
+    handle.element.style.setProperty("--ring", String(Math.min(above.length, MOST_RINGS)));
   });
 }
 
+/** Start all that edits a plane: the handles, and the painting of points under them. */
 export function startHandles() {
+  startPainting();
   on("drawn", showHandles);
 }

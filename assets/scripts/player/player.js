@@ -1,20 +1,26 @@
 // The player's controls: play, pause, step and scrub.
 /** @import { Answer } from "../core/types.js" */
+/** @import { Stepping } from "./clock.js" */
 import { fillTrack } from "../controls/scale.js";
-import { around, byId, inputById, listen, prefersStillness, targetIn } from "../core/dom.js";
+import { byId, inputById, listen, prefersStillness, targetIn } from "../core/dom.js";
 import { emit, on } from "../core/events.js";
 import { viewValue } from "../core/links.js";
 import { numbersOf, rounded } from "../core/numbers.js";
 import { movesWithPlayer } from "../plots/compose.js";
 import { redraw } from "../plots/drawing.js";
 import { plots } from "../plots/plot.js";
-import { clock } from "./clock.js";
+import { clock, frameAt } from "./clock.js";
+import { EXAMPLE_MS, frameDuration, progressInWords, RUSH_MS } from "./pace.js";
 
 const RUN_MS = 7000;
-const EXAMPLE_MS = { slow: 2400, fast: 240 };
+const STEP_MS = 200;
+/** A link's cursor is rounded, and may lie beyond its frame by this share. */
+const ROUNDING = 1e-4;
+/** After a longer wait for a frame, as in a hidden tab, the run goes on from where it was. */
+const LONGEST_WAIT_MS = 250;
 const SCRUB_STEPS = 1000;
 /** These have their own use for the arrow keys. */
-const TAKE_ARROWS = "input, select, textarea, dialog, .handle, .grip, .grid, .listing";
+const TAKE_ARROWS = "input, select, textarea, dialog, .handle, .grip, .easel, .grid, .listing";
 
 /** @type {Answer["timeline"]} */
 let timeline = null;
@@ -24,8 +30,11 @@ let playing = null;
 let isArriving = true;
 
 function readout() {
-  if (clock.stepping) return `Example ${clock.example} of ${clock.stepping.examples}`;
   if (!timeline) return "";
+  if (clock.stepping) {
+    const shown = numbersOf(timeline.values);
+    return progressInWords(shown[clock.frame], shown[clock.steps], clock.stepping);
+  }
   const time = `${timeline.time_symbol} = ${rounded(clock.now, 3)}`;
   if (!timeline.value_symbol) return time;
   const value = clock.moment().read(numbersOf(timeline.values));
@@ -35,11 +44,10 @@ function readout() {
 
 function showTime() {
   const scrub = inputById("scrub");
-  around(scrub, ".player").classList.toggle("stepping", clock.stepping !== null);
-  byId("step-back").ariaDisabled = String(clock.now === 0);
-  byId("step-forward").ariaDisabled = String(clock.now === clock.end);
-  scrub.max = String(clock.stepping?.examples ?? SCRUB_STEPS);
-  scrub.value = String(clock.stepping ? clock.example : SCRUB_STEPS * clock.shareOf(clock.now));
+  document.getElementById("step-back")?.setAttribute("aria-disabled", String(clock.now === 0));
+  document.getElementById("step-forward")?.setAttribute("aria-disabled", String(clock.now === clock.end));
+  scrub.max = String(clock.stepping ? clock.steps : SCRUB_STEPS);
+  scrub.value = String(clock.stepping ? clock.frame : SCRUB_STEPS * clock.shareOf(clock.now));
   const words = readout();
   scrub.ariaValueText = words;
   if (byId("readout").textContent !== words) byId("readout").textContent = words;
@@ -60,6 +68,7 @@ function seek(share, isMoving = false) {
 /** @param {typeof playing} movement */
 function setPlaying(movement) {
   playing = movement;
+  clock.isRushing = false;
   const button = document.getElementById("play");
   button?.classList.toggle("playing", Boolean(movement?.isEndless));
   button?.setAttribute("aria-label", movement?.isEndless ? "Pause" : "Play");
@@ -70,11 +79,16 @@ function pause() {
   emit("cursor-rest");
 }
 
-/** Return the milliseconds that the whole run takes to play. */
-function duration() {
-  if (!clock.stepping) return RUN_MS;
-  const isFast = document.getElementById("fast")?.ariaPressed === "true";
-  return clock.stepping.examples * (isFast ? EXAMPLE_MS.fast : EXAMPLE_MS.slow);
+/**
+ * Return the milliseconds for which the frame that is under way plays.
+ * @param {Stepping} stepping
+ * @param {number} share
+ * @param {boolean} isEndless
+ */
+function frameMs(stepping, share, isEndless) {
+  const frame = Math.floor(share * clock.steps + 1e-9);
+  if (!isEndless) return frame < stepping.singles ? EXAMPLE_MS : STEP_MS;
+  return frameDuration(frame, clock.steps, stepping, document.getElementById("slow")?.ariaPressed === "true");
 }
 
 /**
@@ -90,7 +104,14 @@ function play(from, to, isEndless) {
   function advance() {
     if (playing !== movement) return;
     const now = performance.now();
-    share = Math.min(share + (now - then) / duration(), to);
+    if (clock.stepping) {
+      const duration = frameMs(clock.stepping, share, isEndless);
+      share += Math.min(now - then, LONGEST_WAIT_MS) / (duration * clock.steps);
+      clock.isRushing = duration < RUSH_MS;
+    } else {
+      share += (now - then) / RUN_MS;
+    }
+    share = Math.min(share, to);
     then = now;
     seek(share, share < to);
     if (share < to) requestAnimationFrame(advance);
@@ -100,32 +121,28 @@ function play(from, to, isEndless) {
   advance();
 }
 
-/**
- * Among single examples, the cursor rests only at the end of one.
- * @param {number} example
- * @param {number} examples
- */
-function restAt(example, examples) {
-  seek(Math.max(example, 0) / examples);
+/** @param {number} frame */
+function restAt(frame) {
+  setPlaying(null);
+  seek(Math.max(frame, 0) / clock.steps);
   pause();
 }
 
 /**
- * Go one example on or back. An example that is under way counts as shown, so quick presses each add one.
+ * Go one frame on or back. A frame that is under way counts as shown, so quick presses each add one.
  * @param {number} direction
  */
 function step(direction) {
   if (!clock.stepping) return;
-  const { examples } = clock.stepping;
-  const shown = clock.example;
-  if (direction < 0 || shown === examples || prefersStillness()) restAt(shown + direction, examples);
-  else play(shown / examples + 1e-6, (shown + 1) / examples, false);
+  const { frame, steps } = clock;
+  if (direction < 0 || frame === steps || prefersStillness()) restAt(frame + direction);
+  else play((frame + 1e-6) / steps, (frame + 1) / steps, false);
 }
 
 function playOrPause() {
   if (!timeline) return;
   if (!playing?.isEndless) play(clock.isBeforeEnd ? clock.shareOf(clock.now) : 0, 1, true);
-  else if (clock.stepping) restAt(clock.example, clock.stepping.examples);
+  else if (clock.stepping) restAt(clock.frame);
   else pause();
 }
 
@@ -149,11 +166,11 @@ function cursorIn(link) {
 function followReply(answer) {
   // A lesson may say where its step begins.
   if (isArriving) clock.cursor ??= answer.cursor;
-  const steppedBefore = isArriving ? null : clock.stepping;
+  const before = { steps: clock.steps, end: clock.end };
   isArriving = false;
   timeline = answer.timeline;
   clock.timeline = timeline && { times: numbersOf(timeline.times), log: timeline.log };
-  clock.stepping = timeline && answer.values.player?.examples ? answer.values.player : null;
+  clock.stepping = timeline?.stepping ?? null;
   if (!timeline) {
     clock.cursor = null;
     setPlaying(null);
@@ -161,17 +178,15 @@ function followReply(answer) {
   }
 
   const edited = answer.edits.map(({ key }) => key);
-  if (edited.includes("view.main")) {
-    // Single examples begin with the first, and other plots show the whole run.
-    setPlaying(null);
-    seek(clock.stepping ? 0 : 1);
-  } else if (edited.includes("preset") || edited.includes("reset")) {
+  if (edited.includes("preset") || edited.includes("reset")) {
     // A task or a lesson's step begins again at its own moment.
     setPlaying(null);
     seek(clock.shareOf(cursorIn(answer.link) ?? answer.cursor ?? clock.end));
   }
-  if (clock.stepping?.end !== steppedBefore?.end) setPlaying(null);
-  if (clock.stepping && !playing) seek(clock.example / clock.stepping.examples);
+  if (clock.stepping && (clock.steps !== before.steps || clock.end !== before.end)) setPlaying(null);
+  // Among single examples, the cursor rests only at the end of one.
+  const frame = frameAt(clock.shareOf(clock.now * (1 - ROUNDING)) * clock.steps);
+  if (clock.stepping && !playing && clock.isBeforeEnd && frame <= clock.stepping.singles) seek(frame / clock.steps);
   else showTime();
 }
 
@@ -186,8 +201,8 @@ export function startPlayer() {
   listen("click", "#play", playOrPause);
   listen("click", "#step-back", () => step(-1));
   listen("click", "#step-forward", () => step(1));
-  listen("click", "#fast", (fast) => {
-    fast.ariaPressed = String(fast.ariaPressed !== "true");
+  listen("click", "#slow", (slow) => {
+    slow.ariaPressed = String(slow.ariaPressed !== "true");
   });
   document.addEventListener("keydown", stepByKey);
   listen("input", "#scrub", (scrub) => {

@@ -4,13 +4,13 @@
 import { fitScene } from "../fitting/scene.js";
 import { moveFrames } from "../motion/frames.js";
 import { movePlane } from "../motion/plane.js";
+import { movePoints } from "../motion/points.js";
 import { moveSample } from "../motion/sample.js";
-import { moveWalkthrough } from "../motion/walkthrough.js";
 import { clock } from "../player/clock.js";
 import { cameraOf } from "./plotly.js";
 
 /** For each key of a figure's `meta` that describes a motion, the function that shows it at a clock's moment. */
-const MOTIONS = { frames: moveFrames, motion: movePlane, projection: moveSample, walkthrough: moveWalkthrough };
+const MOTIONS = { frames: moveFrames, motion: movePlane, projection: moveSample, scene: movePoints };
 
 /**
  * Return whether a plot changes as the player moves.

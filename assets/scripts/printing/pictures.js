@@ -30,8 +30,8 @@ function forPaper(plot, figure) {
   const isLone = !row.querySelector(":scope > .card + .card") || row.querySelector(".worded");
   const size = { width: font.size * (isLone ? SIZE.lone : SIZE.width), height: font.size * SIZE.height };
   const shown = compose({ ...figure, layout: { ...figure.layout, ...size } }, plot);
-  const cursor = cursorPosition();
-  if (plot.meta.cursor && cursor !== null && xaxis) {
+  const cursor = cursorPosition(plot);
+  if (cursor !== null && xaxis) {
     const line = { color: "rgba(81,64,196,0.5)", width: font.size / 7 };
     shown.layout.shapes = [...shapes, { type: "line", x0: cursor, x1: cursor, yref: "paper", y0: 0, y1: 1, line }];
   }

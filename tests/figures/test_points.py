@@ -128,15 +128,9 @@ def test_an_easel_without_prototypes_invites_and_keeps_its_axes():
 
     empty, painted = easel(np.empty((0, 2)), brush=2), easel(np.array([[1, 2], [-5, 0.0]]), brush=0)
     assert "paint" in empty["annotations"][-1]["text"]
-    assert [empty["meta"]["paints"], painted["meta"]["paints"]] == [
-        {"colour": Theme().class_colour(1)},
-        {"colour": None},
-    ]
-    assert [empty["xaxis"]["range"], painted["xaxis"]["range"], painted["yaxis"]["range"]] == [
-        [-4, 4],
-        [-5, 5],
-        [-4, 4],
-    ]
+    assert (empty["meta"]["paints"]["colour"], painted["meta"]["paints"]["colour"]) == (Theme().class_colour(1), None)
+    assert empty["xaxis"]["range"] == painted["yaxis"]["range"] == [-4, 4]
+    assert painted["xaxis"]["range"] == [-5, 5]
 
 
 def test_k_means_shows_its_rounds_and_a_missing_scene_says_so():

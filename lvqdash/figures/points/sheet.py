@@ -102,7 +102,8 @@ class Sheet:
 
     def class_key(self) -> list[str]:
         """Return the key's entries for as many classes as it has room for."""
-        names, entries = self.scene.class_names, []
+        names = self.scene.class_names
+        entries: list[str] = []
         room: float = _PHONE_KEY_WIDTH if self.theme.is_cramped else _KEY_WIDTH
         for index, name in enumerate(names):
             entry = f"{tinted(class_sign(index), self.theme.class_colour(index))}\N{NO-BREAK SPACE}{short_name(name)}"

@@ -46,7 +46,7 @@ def test_the_end_is_calm_and_an_example_has_its_winner_and_its_arrow():
     is_pulled = FEW.singles.moves[4].sum() > 0
     arrow = places(fifth, "towards the example" if is_pulled else "away from the example")
     np.testing.assert_array_equal(arrow[::2], [winner, example] if is_pulled else [example, winner])
-    assert words(fifth, "caption").startswith(f"Example 5 is of class {FEW.singles.classes[4] + 1}.")
+    assert words(fifth, "caption").startswith(f"Example 5 is labelled class {FEW.singles.classes[4] + 1}.")
 
 
 def test_a_rounded_cursor_stays_on_its_example_and_a_later_one_lies_between_frames():

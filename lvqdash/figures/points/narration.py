@@ -65,8 +65,7 @@ def sentences(scene: Scene, n: int) -> list[str]:
     """Return three sentences on the single example n, from 0: that it appears, who wins it, and what moves."""
     singles, appears = scene.singles, "arrives"
     if scene.prototype_classes is not None:
-        name = short_name(scene.class_names[singles.classes[n]])
-        appears = f"is of {name}" if name.startswith("class ") else f"is of the class {name}"
+        appears = f"is labelled {short_name(scene.class_names[singles.classes[n]])}"
     moving = _moving(scene, singles.moves[n].tolist(), int(singles.winners[n]))
     return [f"Example {n + 1:,} {appears}.", _winning(scene, n), moving]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.pages.equilibrium.view import PHASE_AXES
@@ -104,7 +104,7 @@ def drawn(count: int) -> Iterator[Address]:
             scenario["alphas"] = number((0.05, 100), (1e-3, 1e5))
             yield _address(path, scenario, pins, tab=one_of(EQUILIBRIUM_TABS), against=one_of(PHASE_AXES), **view)
             continue
-        kind = one_of(RULES.values())
+        kind = one_of(RULES_WITH_THEORY.values())
         rule = kind.usual().to_dict()
         rule |= _steps(one_of([1, 10, 64])) if kind is Steps else {}
         rule |= {kind.parameter_key: number((0.1, 3), (1e-3, 1e3))} if kind.parameter_key else {}

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from lvqdash import Dynamics
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.schema.parameters import parameters_of
 
 
@@ -49,12 +49,12 @@ def step_rules(draw, most_edges=8):
 
 @st.composite
 def learners(draw, counts=(2, 3), most_clusters=12):
-    K, name = draw(st.sampled_from(counts)), draw(st.sampled_from(list(RULES)))
+    K, name = draw(st.sampled_from(counts)), draw(st.sampled_from(list(RULES_WITH_THEORY)))
     classes = draw(st.integers(2, min(K, most_clusters)))
     fields = draw(data(classes, most_clusters))
-    parameter = RULES[name].parameter_key
+    parameter = RULES_WITH_THEORY[name].parameter_key
     fields["rule"] = {"name": name} | ({parameter: draw(slider(f"rule.{parameter}"))} if parameter else {})
-    fields["rule"] = draw(step_rules()) if RULES[name].is_own else fields["rule"]
+    fields["rule"] = draw(step_rules()) if RULES_WITH_THEORY[name].is_own else fields["rule"]
     fields["prototypes"] = draw(st.permutations([S % classes + 1 for S in range(K)]))
     fields["init"] = {key: draw(slider(f"init.{key}")) for key in ("off_plane", "asymmetry")}
     if draw(st.booleans()):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import lvqdash
 from lvqdash.figures.section import boundary_cuts, outline, window_cuts
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from tests.support import Server, scenario_of_link
 
 
@@ -152,7 +152,7 @@ def test_clusters_are_added_and_labels_stay_text(visit):
 @pytest.mark.slow
 def test_every_rule_has_its_formulas_typeset(visit):
     visitor = visit().click("The rule in formulas", "radio")
-    for index in range(len(RULES)):
+    for index in range(len(RULES_WITH_THEORY)):
         visitor.page.get_by_role("combobox", name="Rule").select_option(index=index)
         visitor.settle().until("() => document.querySelectorAll('.prose math[display]').length === 4")
         assert visitor.page.locator(".prose .unset").count() == 0

@@ -7,7 +7,7 @@ from hypothesis import Phase
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from tests.properties import examples
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
@@ -18,7 +18,7 @@ STARTS = [
     [("rule.name", "glvq"), ("hold", True), ("rule.normalised", True), ("init.off_plane", 3), ("init.Q.0.0", 4)],
 ]
 CHOICES = {
-    r"rule\.name": list(RULES),
+    r"rule\.name": list(RULES_WITH_THEORY),
     r"K": [2, 3, 4, 5],
     r"hold|rule\.normalised": [True, False],
     r"priors\.shape": ["constant", "ramp", "switch", "oscillation"],

@@ -18,7 +18,7 @@ class Curves:
 
     Attributes:
         layout: The numbers that are averaged at each time. Each of the `LOSSES` has its mean over the "train" and the
-            "test" rows, and its "variance" over the latter. A number that does not apply is NaN.
+            "test" rows, and those of the distances their "variance" over the latter. What does not apply is NaN.
     """
 
     def __init__(self, trainer: TableTrainer) -> None:
@@ -48,7 +48,7 @@ class Curves:
                 found["class_error"] = by_row["error"] @ members / np.where(sizes, sizes, np.nan)
             for loss, values in by_row.items():
                 found[f"{kind}_{loss}"] = values.mean(axis=1)
-                if kind == "test":
+                if kind == "test" and loss != "error":
                     found[f"variance_{loss}"] = values.var(axis=1)
         return found.view(float)
 

@@ -26,25 +26,33 @@ class Judge:
     def __init__(self, setup: AnySetup) -> None:
         self.setup = setup
 
-    def distances(self, w: Floats, xi: Floats) -> Floats:
-        """Return the squared distances as [time, prototype, row]. A method with a metric would apply it here."""
+    def _in_two_terms(self, w: Floats, xi: Floats) -> tuple[Floats, Floats]:
+        """Return the squared distances as the sum of w² − 2 w·ξ, as [time, prototype, row], and of ξ², as [row].
+
+        A method with a metric of its own would apply it here.
+        """
         w = w[:, : self.setup.K]
         if not self.setup.fit.is_standardised:
-            # Rows that lie far from the origin would cost the sum below its digits.
+            # Rows that lie far from the origin would cost the sum its digits.
             w, xi = w - self.setup.centre, xi - self.setup.centre
-        d = (-2 * w.reshape(-1, w.shape[2]) @ xi.T).reshape(*w.shape[:2], len(xi))
-        d += np.einsum("tkn,tkn->tk", w, w)[:, :, None]
-        d += np.einsum("in,in->i", xi, xi)
-        return d
+        own = (-2 * w.reshape(-1, w.shape[2]) @ xi.T).reshape(*w.shape[:2], len(xi))
+        own += np.einsum("tkn,tkn->tk", w, w)[:, :, None]
+        return own, np.einsum("in,in->i", xi, xi)
+
+    def distances(self, w: Floats, xi: Floats) -> Floats:
+        """Return the squared distances as [time, prototype, row]."""
+        own, shared = self._in_two_terms(w, xi)
+        return own + shared
 
     def nearest(self, w: Floats, xi: Floats) -> Nearest:
         """Return the nearest prototype of each row. The first wins a tie."""
-        d = self.distances(w, xi)
-        least, winners = d[:, 0].copy(), np.zeros(d[:, 0].shape, np.int8)
+        own, shared = self._in_two_terms(w, xi)
+        least, winners = own[:, 0], np.zeros(own[:, 0].shape, np.int8)
         # This is several times faster than `argmin` along a short axis.
         for S in range(1, self.setup.K):
-            np.maximum(winners, (d[:, S] < least) * np.int8(S), out=winners)
-            np.minimum(least, d[:, S], out=least)
+            np.maximum(winners, (own[:, S] < least) * np.int8(S), out=winners)
+            np.minimum(least, own[:, S], out=least)
+        least += shared
         return Nearest(winners.astype(np.int64), np.maximum(least, 0, out=least))
 
     def classes_given(self, winners: Ints) -> Ints:
@@ -74,7 +82,8 @@ class Judge:
 
 def wrong(given: Ints, winners: Ints, rows: Rows) -> Floats:
     """Return 1 where the class `given` by a row's winner is not its own and else 0, as [time, row]."""
-    return (np.take_along_axis(given, winners, axis=1) != rows.classes).astype(float)
+    places = winners + given.shape[1] * np.arange(len(given))[:, None]
+    return (given.take(places) != rows.classes).astype(float)
 
 
 def standard_error(fit: Fit, over_rows: ArrayLike, of_runs: ArrayLike, has_floor: bool = True) -> Floats:

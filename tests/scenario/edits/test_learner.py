@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_THEORY
 from tests.properties import examples
 from tests.strategies import slider
 from tests.web.asking import ask, state_of
 
 EDITS = st.one_of(
-    st.tuples(st.just("rule.name"), st.sampled_from(list(RULES))),
+    st.tuples(st.just("rule.name"), st.sampled_from(list(RULES_WITH_THEORY))),
     *(st.tuples(st.just(key), slider(key)) for key in ("K", "eta", "rule.delta", "rule.v_soft")),
     st.tuples(
         st.sampled_from(["clusters.add", "clusters.remove", "pin.add", "pin.open", "pin.remove", "hold", "init.reset"]),

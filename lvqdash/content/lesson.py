@@ -1,12 +1,11 @@
 """The schema of a lesson's file, which holds its steps and what each asks of the student."""
 
-from collections import Counter
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from lvqdash.content.identity import identity_of
+from lvqdash.content.identity import checked_identity, identity_of
 from lvqdash.content.schema import Controls, Plots, Setting, ShortText, Title, by_dotted_key
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.schema.model import Model
@@ -86,6 +85,8 @@ class Step(Setting):
     number: Number | None = None
     goal: Goal | None = None
     answer: Markdown = ""
+    given_identity: Annotated[str, BeforeValidator(checked_identity)] | None = Field(default=None, alias="identity")
+    """The identity under which the answers are kept, in place of the one that follows from the step."""
 
     def _check(self) -> None:
         kinds = [key for key in ("choices", "number", "goal") if getattr(self, key)]
@@ -103,6 +104,8 @@ class Step(Setting):
     @property
     def identity(self) -> str:
         """Return the name under which a student's answer is kept. A step without a question is known by its title."""
+        if self.given_identity:
+            return self.given_identity
         rules = [each.to_dict() for each in (self.number, self.goal) if each]
         return identity_of([self.question, self.choices, self.correct, *rules] if self.question else self.title, self)
 
@@ -147,8 +150,11 @@ class Lesson(Model):
     @cached_property
     def identities(self) -> list[str]:
         """Return the identity of each step. One that repeats an earlier step's ends in -2, -3 and so on."""
-        names, seen = [], Counter[str]()
-        for name in (step.identity for step in self.steps):
-            seen[name] += 1
-            names.append(name if seen[name] == 1 else f"{name}-{seen[name]}")
+        names: list[str] = []
+        for identity in (step.identity for step in self.steps):
+            name, copy = identity, 1
+            while name in names:
+                copy += 1
+                name = f"{identity}-{copy}"
+            names.append(name)
         return names

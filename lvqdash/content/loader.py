@@ -17,6 +17,7 @@ from lvqdash import settings
 from lvqdash.content.backslashes import with_commands_kept
 from lvqdash.content.lesson import Lesson
 from lvqdash.content.lines import line_of
+from lvqdash.content.moved import moved_item
 from lvqdash.content.schema import PAGE_NAMES, Entry, Preset
 from lvqdash.scenario.text import LARGEST_FILE, decode, parse
 from lvqdash.schema.errors import ScenarioError
@@ -130,7 +131,7 @@ class ContentLoader:
             return Read(None, [f"{path.name}{line}: {error}"])
         item: Preset | Lesson | None
         try:
-            item = Lesson.read(fields) if _is_lesson(fields) else Preset.read(fields)
+            item = moved_item(Lesson.read(fields) if _is_lesson(fields) else Preset.read(fields))
             errors = list(self.check(item))
         except ScenarioError as error:
             item, errors = None, [error]

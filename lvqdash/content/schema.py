@@ -43,10 +43,10 @@ class Setting(Model):
                 raise ScenarioError("stands in place of the scenario; give one of them", "link")
             fields = _of_link(url) | fields
         try:
-            equilibrium = read_scenario(fields.get("scenario")).task == "equilibrium"
+            page = page_of("", read_scenario(fields.get("scenario")).task)
         except ScenarioError:
-            equilibrium = False
-        return {"page": "equilibrium" if equilibrium else "learning"} | fields
+            page = "learning"
+        return {"page": page} | fields
 
     @cached_property
     def pinned(self) -> dict[int, Scenario]:

@@ -203,7 +203,7 @@ class _Run(Sheet):
         if has_pins:
             key.append("┅ pinned" if scene.is_whole else "◯ pinned")
         if scene.dead.any():
-            key.append(f"{tinted('⊗', colours.ink)} dead at the end")
+            key.append(f"{tinted('⊗', colours.ink)} dead: wins no point")
         return key
 
     def _caption(self) -> str:

@@ -58,7 +58,7 @@ def test_a_rounded_cursor_stays_on_its_example_and_a_later_one_lies_between_fram
 def test_the_sentences_of_a_crowd_count_the_prototypes_that_move():
     count = np.sum(np.linalg.norm(CROWD.w[1] - CROWD.singles.points[0], axis=1)
                    < 0.995 * np.linalg.norm(CROWD.w[0] - CROWD.singles.points[0], axis=1))  # fmt: skip
-    wanted = f"Example 1 arrives. The ringed one is nearest.<br>{count} prototypes move towards it."
+    wanted = f"Example 1 arrives. A ring marks the winner.<br>{count} prototypes move towards it."
     assert words(drawn(CROWD, cursor=0.5), "caption") == wanted
 
 
@@ -96,11 +96,13 @@ def test_a_plane_that_lacks_coordinates_has_no_cells():
 
 
 def test_many_classes_with_any_names_have_a_key_that_fits_and_stays_text():
-    names = [f"<b>the rather long name of kind {index}" for index in range(32)]
+    names = [f"<b>{index}, a kind with a rather long name" for index in range(32)]
     scene = replace(FEW, class_names=names, axes=("<i>", "y"))
     key = words(drawn(scene), "key")
     assert text_width(key, 1) < 75 and f"and {32 - key.count('&lt;b&gt;')} more" in key
     assert "<b>" not in str(drawn(scene)) and "<i>" not in str(drawn(scene))
+    digits = words(drawn(replace(FEW, class_names=[f"digit {index}" for index in range(10)])), "key")
+    assert digits.count("digit") == 1 and digits.count("<span") == 10
 
 
 def test_a_pin_is_drawn_only_on_the_same_points():

@@ -87,6 +87,7 @@ function showHandles(plot) {
     // One that is being moved is ahead of the server.
     if (!handle.isInHand && !relay.isEditing()) handle.at = at;
     handle.element.style.color = colour;
+    handle.element.classList.toggle("around", Boolean(plot.meta.scene) && clock.cursor === 0);
     handle.place();
     return handle;
   });

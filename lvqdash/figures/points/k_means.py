@@ -38,7 +38,7 @@ def k_means_figure(scene: Scene | None, canvas: Canvas) -> Figure:
         else:
             sheet.add_line(rounds, f"rounds of the {name}", theme.stroke(translucent(colour, 0.4), 1.2))
     for name, members, colour, _ in groups:
-        sheet.add_dots(path[-1, members], name, outlined(theme, colour, marker_size(K), "x"))
+        sheet.add_dots(path[-1, members], name, outlined(theme, colour, marker_size(theme, K), "x"))
 
     count = len(scene.points) if scene.arrive_in_turn else scene.epoch
     caption = f"Each round uses all {count:,} examples.<br>The centres stop after round {len(path) - 1}."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.figures.text import markup, prototype_name
-from lvqdash.figures.theme import Style, Theme, class_marker
+from lvqdash.figures.theme import Style, Theme, class_marker, translucent
 from lvqdash.kernels import Ints
 from lvqdash.tasks.scene import Scene
 
@@ -81,12 +81,18 @@ def colours_of(groups: list[Group]) -> list[str]:
     return [colours[S] for S in sorted(colours)]
 
 
-def marker_size(K: int) -> float:
-    """Return the size of a prototype's marker, which is the smaller the more there are."""
-    return float(np.interp(K, [MOST_NAMED, 20, 64], [16, 12, 9]))
+def marker_size(theme: Theme, K: int) -> float:
+    """Return the size of a prototype's marker. It is the smaller the more there are, and the less room they have."""
+    return float(np.interp(K, [MOST_NAMED, 20, 64], [14, 10, 7.5] if theme.is_cramped else [16, 12, 9]))
 
 
 def outlined(theme: Theme, colour: str, size: float, symbol: str) -> Style:
     """Return a marker with a rim of ink, which lifts it from the points of the same colour."""
-    marker = theme.marker(colour, size, symbol, 1.0 if theme.compact else 1.4)
+    marker = theme.marker(colour, size, symbol, 1.0 if theme.is_cramped else 1.4)
     return marker | {"line": marker["line"] | {"color": theme.colours.ink}}
+
+
+def glowing(theme: Theme, colour: str, symbol: str) -> Style:
+    """Return the marker of the newest example, whose halo tells it from both the points and the prototypes."""
+    marker = theme.marker(colour, 10, symbol, 8 if theme.compact else 12)
+    return marker | {"line": marker["line"] | {"color": translucent(colour, 0.3)}}

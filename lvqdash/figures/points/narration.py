@@ -27,12 +27,14 @@ def finished(scene: Scene) -> str:
 
 
 def _winning(scene: Scene, n: int) -> str:
-    singles, winner = scene.singles, int(scene.singles.winners[n])
-    name = prototypes_clause([winner]) if are_named(scene) else "The ringed one"
-    wins = f"{name} {'wins a tie' if singles.ties[n] else 'is nearest'}"
-    if scene.prototype_classes is None:
-        return f"{wins}."
-    return f"{wins}, and {'right' if scene.prototype_classes[winner] == singles.classes[n] else 'wrong'}."
+    singles, winner, classes = scene.singles, int(scene.singles.winners[n]), scene.prototype_classes
+    verdict = None
+    if classes is not None:
+        verdict = "right" if classes[winner] == singles.classes[n] else "wrong"
+    if not are_named(scene):
+        return f"The ringed winner is {verdict}." if verdict else "A ring marks the winner."
+    wins = prototypes_clause([winner], "wins a tie" if singles.ties[n] else "is nearest")
+    return f"{wins}, and {verdict}." if verdict else f"{wins}."
 
 
 def _some(scene: Scene, prototypes: Sequence[int], singular: str = "", plural: str = "") -> str:

@@ -72,7 +72,7 @@ class _Run(Sheet):
         self.now, self.K = self.place.of(self.w), self.w.shape[1]
         single = self.place.single
         self.latest = slice(0) if single is None else slice(single, single + 1)
-        self.groups, self.size = looks.marker_groups(self.theme, scene), looks.marker_size(self.K)
+        self.groups, self.size = looks.marker_groups(self.theme, scene), looks.marker_size(self.theme, self.K)
         self.has_window = scene.is_whole and bool(scene.half_widths.any())
         self.has_crosses = scene.prototype_classes is None and looks.are_named(scene) and scene.k_means.size > 0
 
@@ -121,7 +121,7 @@ class _Run(Sheet):
         if len(groups) > looks.MOST_NAMED:
             groups = [looks.Group("prototypes", list(range(self.K)), theme.colours.muted, "circle")]
         for name, members, colour, symbol in groups:
-            stroke = theme.stroke(translucent(colour, 0.4), 1.3)
+            stroke = theme.stroke(translucent(colour, 0.35 if trails.stride == 1 else 0.55), 1.4)
             if trails.stride > 1:
                 stroke |= {"shape": "spline"}
             trail = self.add_line(pieces(passed[members]), f"path of {name}", stroke)
@@ -157,7 +157,7 @@ class _Run(Sheet):
         """Add the latest example, with its arrows and the ring around its winner."""
         theme, scene, singles = self.theme, self.scene, self.scene.singles
         class_looks = map(self.class_look, range(max(len(scene.class_names), 1)))
-        markers = [looks.outlined(theme, colour, 10, symbol) for colour, symbol in class_looks]
+        markers = [looks.glowing(theme, colour, symbol) for colour, symbol in class_looks]
         marker = markers[0 if self.place.single is None else singles.classes[self.place.single]]
         ring = theme.marker(theme.colours.ink, self.size + 14, "circle-open", 2)
         return {

@@ -20,7 +20,7 @@ NOTHING = np.empty((0, 2))
 _EASEL = 4.0
 """Painted points have axes that reach at least so far from the origin."""
 _FARTHEST = 1e15
-_KEY_WIDTH, _PHONE_KEY_WIDTH = 56, 24
+_KEY_WIDTH, _CRAMPED_KEY_WIDTH = 56, 26
 """The room for the classes in a key, in units of the type size."""
 
 
@@ -41,6 +41,14 @@ def bounds_of(scene: Scene) -> Floats:
     low, high = shown.min(axis=0) - size * np.array([0.03, 0.08]), shown.max(axis=0) + 0.03 * size
     bounds: Floats = step * np.column_stack([np.floor(low / step), np.ceil(high / step)])
     return bounds
+
+
+def _without_shared_word(names: list[str]) -> tuple[str, list[str]]:
+    """Return the first word of many names that all begin with it, such as "digit", and the rest of each name."""
+    parts = [name.partition(" ") for name in names]
+    if len(names) < 4 or len({first for first, _, _ in parts}) > 1 or not all(rest for _, _, rest in parts):
+        return "", names
+    return parts[0][0], [rest for _, _, rest in parts]
 
 
 class Sheet:
@@ -89,22 +97,23 @@ class Sheet:
         Return for each class the trace of its points that are trained on.
         """
         scene, theme, traces = self.scene, self.theme, []
-        size = float(np.interp(len(scene.points), [100, 1000], [7, 4.5]))
+        size = float(np.interp(len(scene.points), [100, 1000], [6, 3.6] if theme.is_cramped else [7, 4.5]))
+        opacity = 0.65 if theme.dark else 0.5
         points, classes, are_held = scene.points[:count], scene.classes[:count], scene.held_out[:count]
         for index, name in enumerate(map(markup, scene.class_names or ["points"])):
             colour, symbol = self.class_look(index)
             if held_out and scene.held_out.any():
-                hollow = theme.marker(translucent(colour, 0.5), size - 1, f"{symbol}-open", 0.9)
+                hollow = theme.marker(translucent(colour, opacity), size - 1, f"{symbol}-open", 0.9)
                 self.add_dots(points[(classes == index) & are_held], f"{name}, held out", hollow)
-            marker = theme.marker(translucent(colour, 0.5 if scene.class_names else 0.42), size, symbol, 0)
+            marker = theme.marker(translucent(colour, opacity if scene.class_names else 0.8 * opacity), size, symbol, 0)
             traces.append(self.add_dots(points[(classes == index) & ~are_held], name, marker))
         return traces
 
     def class_key(self) -> list[str]:
         """Return the key's entries for as many classes as it has room for."""
-        names = self.scene.class_names
-        entries: list[str] = []
-        room: float = _PHONE_KEY_WIDTH if self.theme.is_cramped else _KEY_WIDTH
+        heading, names = _without_shared_word(self.scene.class_names)
+        entries = [short_name(heading)] if heading else []
+        room: float = _CRAMPED_KEY_WIDTH if self.theme.is_cramped else _KEY_WIDTH
         for index, name in enumerate(names):
             entry = f"{tinted(class_sign(index), self.theme.class_colour(index))}\N{NO-BREAK SPACE}{short_name(name)}"
             room -= text_width(entry, 1)

@@ -65,7 +65,7 @@ class Moved(NamedTuple):
     """The name of the page, which is "learning" or "playground"."""
     link: Link
     notes: Sequence[str] = ()
-    """A sentence on each thing that could not come along."""
+    """A clause on each thing that could not come along."""
 
 
 def check_choice(view: Mapping[str, Any]) -> None:
@@ -224,7 +224,7 @@ class _Former:
             try:
                 pins[number] = self._trained(pin).brief()
             except ScenarioError:
-                notes.append(f"Pin {number} is left out, since it cannot be trained on actual points.")
+                notes.append(f"pin {number} is left out, since it cannot be trained on actual points")
         view = {key: value for key, value in self.view.items() if key not in LEARNING_KEYS}
         if view.get("tab", "rule") != "rule":
             view["tab"] = "theory"

@@ -10,10 +10,12 @@ from lvqdash.content.loader import Content, built_in, name_of
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.files import is_link, load
 from lvqdash.scenario.links import Address, Link, page_of, read_link, write_link
+from lvqdash.scenario.moved_names import RENAMED
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.web.dialogs.opening import opened
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import Held, RequestRunner
+from lvqdash.web.framework.moved import PATHS, from_learning
 from lvqdash.web.framework.request import DialogRequest
 from lvqdash.web.offline.saving import next_part
 from lvqdash.web.server.cache import Cache
@@ -27,7 +29,15 @@ def _of_link(url: str) -> Address:
         return Address(LESSONS.path, fragment)
     # The dashboard may have stood under a prefix, so only the last part of the path names the page.
     last = "/" + place.partition("?")[0].rstrip("/").rpartition("/")[2]
-    return Address(last if last in PAGES else SCENARIO_PAGES[page_of(url, link.scenario.get("task"))].path, fragment)
+    is_named = last in PAGES and last != PATHS["learning"]
+    path = last if is_named else SCENARIO_PAGES[page_of(url, link.scenario.get("task"))].path
+    if path != PATHS["learning"]:
+        return Address(path, fragment)
+    name, link, notes = from_learning(link)
+    if link.faults:
+        raise ScenarioError(f"the link is damaged: {link.faults[0]}")
+    _say(notes)
+    return Address(PATHS[name], write_link(link))
 
 
 def _say(faults: Sequence[str]) -> None:
@@ -68,6 +78,8 @@ def parts_of_file(source: str, sliders: Sequence[str]) -> Iterator[tuple[str, fl
     that are to work.
     """
     address, content = _of_source(source)
+    if address.path == PATHS["playground"]:
+        sliders = [RENAMED.get(key, key) for key in sliders]
     cache = Cache(settings.cache_dir(), settings.cache_bytes())
     work: dict[str, Held] = {}
     asked = DialogRequest.model_construct(kind="file", text=str(address), sliders=list(sliders))

@@ -8,6 +8,7 @@ import pytest
 from lvqdash.cli import main
 from lvqdash.content.loader import built_in
 from lvqdash.rules import RULES
+from lvqdash.scenario.links import read_link
 from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.plain_formulas import in_plain_text
 from lvqdash.web.site import SITE
@@ -50,6 +51,25 @@ def test_an_answer_does_not_count_for_a_question_that_has_changed(week, changed)
     again = ask(path="/lessons", link=handed_in["link"])
     assert again["question"]["id"] == at_step("week", len(changed))["question"]["id"] != handed_in["question"]["id"]
     assert ("guess" in again["link"], "has been changed" in again["notes"][0], again["faults"]) == (False, True, [])
+
+
+def test_a_step_that_names_its_identity_keeps_its_answers_when_it_is_reworded(week):
+    week(CHOICE)
+    handed_in = at_step("week", 1, ("guess", 2))
+    identity = read_link(handed_in["link"]).view["asked"]
+    reworded = CHOICE.replace("Which", "What").replace("eta = 1", "eta = 2") + f"identity = '{identity}'\n"
+    week(step(), reworded, reworded)
+    again = ask(path="/lessons", link=handed_in["link"])
+    assert (again["question"]["id"], again["notes"], again["values"]["eta"]) == (f"week:{identity}", [], 2)
+    assert "view.guess=2" in again["link"]
+    assert SITE.content.load().lessons["week"].identities[1:] == [identity, f"{identity}-2"]
+
+
+@pytest.mark.parametrize("given", ["'first'", "3", "'week:68677253-bd2704'", "''"])
+def test_what_is_no_identity_is_refused(week, given):
+    week(step(f"identity = {given}"))
+    (fault,) = SITE.content.load().faults
+    assert "line 12: steps.0.identity" in fault and "view.asked=" in fault
 
 
 def test_a_link_of_format_1_opens_with_its_answer(week):

@@ -1,5 +1,6 @@
 // The relay keeps one request in flight. Edits wait here while the server is busy or unreachable, and none is lost.
 /** @import { Edit, Outcome, Place, Reply, Request, Transport, Wishes } from "./types.js" */
+import { renameOnStage } from "../navigation/query.js";
 import { emit } from "./events.js";
 import { pause } from "./pause.js";
 
@@ -14,6 +15,13 @@ const MOST_EDITS = 30;
  * @property {Edit[]} edits All its edits.
  * @property {Edit[]} fresh Those that are sent for the first time.
  * @property {Request} request
+ */
+
+/**
+ * The page that has answered in place of the one that was asked, as the playground does for a table.
+ * @typedef {object} Moved
+ * @property {string} path
+ * @property {Record<string, string>} names The plots and controls that have another name there.
  */
 
 export class Relay {
@@ -163,9 +171,11 @@ export class Relay {
 
   /**
    * @param {Flight} flight
-   * @param {Reply} reply
+   * @param {Reply & {moved?: Moved}} reply
    */
-  #accept({ place: { path }, edits, request }, reply) {
+  #accept({ place, edits, request }, reply) {
+    const path = reply.moved?.path ?? place.path;
+    if (reply.moved) renameOnStage(reply.moved.names);
     this.#place = { path, link: reply.link };
     const refused = edits.filter(({ key }) => key in reply.refused);
     this.#hold(refused.filter(({ key }) => key in reply.values));

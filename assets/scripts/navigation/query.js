@@ -63,3 +63,15 @@ export function showing() {
 export function changeShowing(changes) {
   current = { ...showing(), ...changes };
 }
+
+/**
+ * Give other names to the plots and controls on the stage, if there is one.
+ * @param {Record<string, string>} names Each new name, by the present one.
+ */
+export function renameOnStage(names) {
+  const stage = current?.stage;
+  if (!stage) return;
+  const renamed = (/** @type {string[]} */ list) =>
+    list.map((name) => (Object.hasOwn(names, name) ? names[name] : name));
+  changeShowing({ stage: { plots: renamed(stage.plots), sliders: stage.sliders && renamed(stage.sliders) } });
+}

@@ -12,6 +12,7 @@ from lvqdash.scenario.origin import names_its_origin
 from lvqdash.scenario.text import LARGEST_FILE
 from lvqdash.schema.decoding import decoded
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.web.framework.moved import from_learning
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.scenario_page import ScenarioPage
 
@@ -38,9 +39,13 @@ def _place_of(pages: Pages, saved: Saved) -> tuple[ScenarioPage[Any, Any], Link]
     """Return the page and the link for a file: those that it was saved with if they apply, else its scenario's."""
     link = saved.link
     task = link.scenario.get("task", "dynamics")
-    saved_page = pages[page_of(saved.url, task)]
-    fits = task in ("dynamics", "equilibrium") and "sweep" not in link.scenario
-    if link.has_scenario and fits and not saved.edited:
+    is_usable = link.has_scenario and task in ("dynamics", "equilibrium", "data") and "sweep" not in link.scenario
+    name = page_of(saved.url, task)
+    if name == "learning":
+        name, link, notes = from_learning(link)
+        link.faults += notes
+    saved_page = pages[name]
+    if is_usable and not saved.edited:
         return saved_page, link
     page, own = _page_for(pages, saved.scenario)
     if saved.edited:

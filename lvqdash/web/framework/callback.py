@@ -3,20 +3,23 @@
 `assets/scripts/core/relay.js` keeps one such request in flight. The server remembers nothing between them.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from lvqdash.content.loader import ContentLoader
 from lvqdash.figures.theme import PROJECTOR, Theme
 from lvqdash.scenario.links import read_link
+from lvqdash.scenario.moved_names import RENAMED
 from lvqdash.tables.table import Table
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
+from lvqdash.web.framework.moved import PATHS, from_learning
 from lvqdash.web.framework.page import Page
 from lvqdash.web.framework.reply import DialogReply, Reply, reply_for
 from lvqdash.web.framework.request import Request
-from lvqdash.web.framework.screen import Answer, Importance
+from lvqdash.web.framework.screen import Answer, Importance, as_sentence
 from lvqdash.web.server.cache import Cache
 
 
@@ -44,12 +47,25 @@ def with_refusals(answered: Answer, runner: RequestRunner) -> Answer:
 
 
 def answer(request: Request, site: Site, results: Cache, table: Table | None = None) -> Reply:
-    """Return the reply to a request. `table` is the user's own table, if the request names one."""
-    page = site.pages.get(request.path.rstrip("/") or "/", site.pages["/"])
+    """Return the reply to a request. `table` is the user's own table, if the request names one.
+
+    If another page answers than the one that was asked, the reply's `moved` has its `path`, and the `names` that plots
+    and controls have there.
+    """
+    page = asked = site.pages.get(request.path.rstrip("/") or "/", site.pages["/"])
+    link = read_link(request.link)
+    notes: Sequence[str] = ()
+    if asked.path == PATHS["learning"]:
+        name, link, notes = from_learning(link, table)
+        page = site.pages[PATHS[name]]
     theme = theme_for(request.dark, request.compact, request.projector)
     saving = request.dialog is not None and request.dialog.kind == "file"
     runner = RequestRunner(results, request.work, request.advance or saving, table)
     context = Context(theme, runner, cache(site.content.load), request.plots)
-    answered = page.respond(read_link(request.link), request.edits, context)
+    answered = page.respond(link, request.edits, context)
+    answered = replace(answered, notes=[*map(as_sentence, notes), *answered.notes])
     dialog = site.dialogs(request, answered, context)
-    return reply_for(page, with_refusals(answered, runner), runner, request.shapes, dialog)
+    reply = reply_for(page, with_refusals(answered, runner), runner, request.shapes, dialog)
+    if page is not asked:
+        reply["moved"] = {"path": page.path, "names": RENAMED}
+    return reply

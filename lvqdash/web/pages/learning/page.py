@@ -8,12 +8,10 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.schema import Preset
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, RUNS, SEED, STORED_SET
-from lvqdash.tables.dataset import TEST_SHARE
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
@@ -23,22 +21,19 @@ from lvqdash.web.pages.learner import LearnerPage, LearnerState
 from lvqdash.web.pages.learning.drawing import Drawing, has_drawing, search_button
 from lvqdash.web.pages.learning.opened_point import AtOpenedPoint
 from lvqdash.web.pages.learning.simulated import Simulated, offer_button
-from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun, SingleExamples, SingleRun
-from lvqdash.web.pages.learning.tables.data_source import DataSource, WaitingTable
-from lvqdash.web.pages.learning.tables.panel import source_picker, table_dialog
-from lvqdash.web.pages.learning.tables.source import are_alike, source_of
-from lvqdash.web.pages.learning.tables.training import TableTraining, rank_button
+from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun
 from lvqdash.web.pages.learning.theory import Theory
 from lvqdash.web.pages.learning.view import MAIN_TITLES, TABS, LearningView
 from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.pins import show_pins
+from lvqdash.web.panels.player import player
 from lvqdash.web.panels.simulation import simulate_controls
 from lvqdash.web.panels.steps import OtherPage
 
-_MODES: tuple[type[Mode], ...] = (DataSource, Drawing, AtOpenedPoint, Simulated, SingleRun, Theory)
-"""The modes whose static methods the page calls. `DataSource` is first, since the others need its fitted clusters."""
+_MODES: tuple[type[Mode], ...] = (Drawing, AtOpenedPoint, Simulated, OneRun, Theory)
+"""The modes whose static methods the page calls."""
 
 
 def _modes_of(state: LearnerState, context: Context, screen: Screen) -> list[Mode]:
@@ -49,14 +44,7 @@ def _modes_of(state: LearnerState, context: Context, screen: Screen) -> list[Mod
         modes.append(Drawing(*shared))
     if state.view.point:
         modes.append(AtOpenedPoint(*shared))
-    source = source_of(state.view, context)
-    if source is None:
-        modes.append(Simulated(*shared))
-    elif not source.fit or state.view.awaits_check:
-        modes.append(WaitingTable(*shared, is_usable=source.fit is not None))
-    elif not state.view.search:
-        modes.append(TableTraining(*shared, source, source.fit))
-    return [*modes, DataSource(*shared, source), OneRun(*shared), SingleExamples(*shared)]
+    return [*modes, Simulated(*shared), OneRun(*shared)]
 
 
 def _show_cards(state: LearnerState, cards: Cards, context: Context, screen: Screen) -> None:
@@ -78,20 +66,11 @@ def _main_tabs() -> html.Div:
     return html.Div(controls.tabs(key, name, MAIN_TITLES), className="main-tabs", **marks)
 
 
-def _player() -> html.Div:
-    def step(name: str, label: str, key: str) -> html.Button:
-        marks = controls.attributes(aria_label=label, aria_keyshortcuts=key)
-        return html.Button(id=name, className="icon step for-steps", title=label, **marks)
-
-    transport = html.Div([
-        step("step-back", "Previous example", "ArrowLeft"),
-        controls.plain_button(id="play", className="icon primary", aria_label="Play"),
-        step("step-forward", "Next example", "ArrowRight"),
-        controls.plain_button("Fast", id="fast", className="quiet for-steps", aria_pressed="false"),
-    ], className="transport")  # fmt: skip
-    scrub = controls.Input(type="range", id="scrub", min=0, max=1000, aria_label="Time shown")
-    readout = html.Output(id="readout", **controls.attributes(aria_live="off"))
-    return html.Div([transport, scrub, readout], className="player", **controls.attributes(data_control="player"))
+def _to_playground() -> html.P:
+    """Return the sentence that says where actual points are learnt from."""
+    marks = controls.attributes(data_page="/playground")
+    anchor = html.A("Playground", href=controls.address("/playground"), **marks)
+    return html.P(["For actual points, painted or from a table, go to the ", anchor, "."], className="facts online")
 
 
 class LearningPage(LearnerPage[LearningView]):
@@ -105,12 +84,11 @@ class LearningPage(LearnerPage[LearningView]):
 
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         sliders = {"N": DIMENSION, "runs": RUNS, "seed": SEED, "training_set": STORED_SET}
-        sliders["dataset.test_share"] = TEST_SHARE
         help_text = "Train prototypes on random examples, beside the theory."
-        simulation = simulate_controls(help_text, sliders, controls.text("training-title"))
-        tools = [_player(), offer_button(), rank_button(), search_button(), controls.button("pin.add", "Pin this run")]
-        columns = controls.two_columns(
-            panel=learner_panel(presets, slot, simulation, source=source_picker()),
+        simulation = simulate_controls(help_text, sliders)
+        tools = [player(stepping=False), offer_button(), search_button(), controls.button("pin.add", "Pin this run")]
+        return controls.two_columns(
+            panel=learner_panel(presets, slot, simulation, _to_playground()),
             main=[slot("main")],
             under=[
                 controls.slider("view.dimension", RUN_DIMENSION),
@@ -120,7 +98,6 @@ class LearningPage(LearnerPage[LearningView]):
             details=[controls.tabs("view.tab", "Further plots", TABS), slot("details")],
             above=_main_tabs(),
         )
-        return [*columns, table_dialog(slot)]
 
     def show(self, state: LearnerState, context: Context) -> Screen:
         for kind in _MODES:
@@ -129,10 +106,9 @@ class LearningPage(LearnerPage[LearningView]):
         modes = _modes_of(state, context, screen)
         self.show_panel(state, screen)
         self.show_preset(state, context, screen)
-        show_pins(state, context.theme, screen, beside_runs=state.view.simulate and Simulated in map(type, modes))
+        show_pins(state, context.theme, screen, beside_runs=state.view.simulate)
         for mode in modes:
             mode.show_controls()
-        modes = [mode for mode in modes if mode.stands_alone] or modes
         for mode in modes:
             mode.arrange(cards)
         _show_cards(state, cards, context, screen)
@@ -144,12 +120,6 @@ class LearningPage(LearnerPage[LearningView]):
 
     def link_for(self, scenario: Scenario) -> Link | None:
         return None if scenario.sweep else next(filter(None, (kind.link_for(scenario) for kind in _MODES)), None)
-
-    def is_preset(self, state: LearnerState, preset: Preset) -> bool:
-        """Compare all but the clusters if the preset names a table, since its clusters are only a stand-in."""
-        if state.view.source == "model":
-            return "source" not in preset.view and super().is_preset(state, preset)
-        return preset.view.get("source") == state.view.source and are_alike(state, self.read(preset.as_link()))
 
     def revised(self, state: LearnerState, edits: Edits, context: Context) -> Revision[Dynamics, LearningView]:
         for kind in _MODES:

@@ -87,7 +87,6 @@ class Simulated(Mode):
     """The runs' scenario. It stays None if they are refused, not asked for, or still wait for the theory."""
 
     def show_controls(self) -> None:
-        self.screen.texts["training-title"] = "Simulation"
         self.screen.show_view(self.view, "simulate")
         if self.view.simulate:
             self.screen.show_view(self.view, "N", "runs", "seed", "training_set")
@@ -123,5 +122,5 @@ class Simulated(Mode):
 
     @staticmethod
     def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
-        if key == "pin.add" and after.view.simulate and after.view.training_set and after.view.source == "model":
+        if key == "pin.add" and after.view.simulate and after.view.training_set:
             yield "A pin keeps the theory, in which every example is new, and not the runs on the stored set."

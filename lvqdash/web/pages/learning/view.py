@@ -7,7 +7,7 @@ from lvqdash.scenario.simulation import STORED_SET
 from lvqdash.schema.values import one_of
 from lvqdash.web.pages.learning.opened_point import OpenedPoint
 from lvqdash.web.pages.learning.single_run import RUN_DIMENSION
-from lvqdash.web.pages.learning.tables.source import SourceView
+from lvqdash.web.panels.simulation import SimulatingView
 
 TABS = {
     "order": "Order parameters",
@@ -17,10 +17,10 @@ TABS = {
     "dimensions": "Why it is hard",
     "rule": "The rule in formulas",
 }
-MAIN_TITLES = {"theory": "The theory", "walkthrough": "Single examples", "run": "One run"}
+MAIN_TITLES = {"theory": "The theory", "run": "One run"}
 
 
-class LearningView(SourceView):
+class LearningView(SimulatingView):
     """The choices that say which modes of the learning page are on, and how they are shown."""
 
     tab: Annotated[str, one_of(*TABS)] = "order"
@@ -35,9 +35,7 @@ class LearningView(SourceView):
     found: bool = False
     """It is true while the rule is the one that a search has ended with."""
 
-    work_keys: ClassVar[tuple[str, ...]] = (
-        *SourceView.work_keys, "main", "dimension", "search", "training_set", "source", "dataset", "table", "rank",
-    )  # fmt: skip
+    work_keys: ClassVar[tuple[str, ...]] = (*SimulatingView.work_keys, "main", "dimension", "search", "training_set")
 
     def options(self) -> Options:
         return super().options()._replace(log_time=self.log_time)

@@ -6,12 +6,15 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.lesson import Lesson
+from lvqdash.content.lesson import Lesson, Step
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.moved import moved_to
+from lvqdash.scenario.moved_names import has_moved
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.excerpt import excerpt, with_only
 from lvqdash.web.framework.markup import markdown
+from lvqdash.web.framework.moved import usual_learner
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.scenario_page import preset_picker
 from lvqdash.web.framework.screen import Answer, Slot
@@ -69,6 +72,18 @@ def _guide(place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Sec
     ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
 
+def _for_its_page(link: Link, step: Step) -> Link:
+    """Return a student's link in the form that the step's page reads, if it has that of the learning page.
+
+    It is empty if the page cannot show the student's learner.
+    """
+    if not link.has_scenario or "task" in link.scenario:
+        return link
+    if step.page == "playground" or (step.page == "learning" and has_moved(link.view)):
+        return moved_to(step.page, link, usual_learner(), step.plots + step.reveals) or Link()
+    return link
+
+
 def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
     """Return the page's answer for one step, which is an excerpt of the step's own page beside the guide.
 
@@ -78,6 +93,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
     content = context.content()
     answered = bool(place.guess)
     plots = step.plots + step.reveals if answered else step.plots
+    link = _for_its_page(link, step)
     if not link.has_scenario or any(key == "reset" for key, _ in edits):
         link, edits = step.as_link(), [edit for edit in edits if edit[0] != "reset"]
     state, faults = page.open(link)

@@ -53,7 +53,8 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="compute a scenario")
     run.add_argument("file", metavar="FILE", help="a scenario or an export, - for standard input, or a share link")
     run.add_argument("-o", "--output", type=Path, metavar="OUT", help=".json, .csv or .html (default: print JSON)")
-    run.add_argument("--data", metavar="TABLE", help="your own CSV, TSV or xlsx file, for the tasks data and ranking")
+    table = "your own CSV, TSV or xlsx file, with or without labels, for the tasks data and ranking"
+    run.add_argument("--data", metavar="TABLE", help=table)
     workers = run.add_mutually_exclusive_group()
     workers.add_argument("--jobs", type=_whole(1, 256), default=1, help="processes for a sweep or a simulation")
     workers.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler, such as tcp://host:8786, to do them")
@@ -161,7 +162,7 @@ def _run(arguments: argparse.Namespace) -> None:
         print(f"lvqdash: {words}", file=sys.stderr)
     with _writing(output or "the output"):
         if output:
-            output.write_bytes(FORMATS[output.suffix.lower()](result, saved).encode())
+            output.write_bytes(FORMATS[output.suffix.lower()](result, saved, table).encode())
         else:
             print(as_json(result), flush=True)
 

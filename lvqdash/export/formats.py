@@ -7,6 +7,7 @@ from lvqdash.export.report import as_html
 from lvqdash.export.table import as_csv
 from lvqdash.scenario.files import Saved
 from lvqdash.tasks.result import Result
+from lvqdash.tables.table import Table
 
 
 def as_json(result: Result) -> str:
@@ -14,9 +15,9 @@ def as_json(result: Result) -> str:
     return json.dumps(result.to_dict(), allow_nan=False)
 
 
-FORMATS: dict[str, Callable[[Result, Saved], str]] = {
-    ".json": lambda result, _: as_json(result),
-    ".csv": lambda result, _: as_csv(result),
+FORMATS: dict[str, Callable[[Result, Saved, Table | None], str]] = {
+    ".json": lambda result, *_: as_json(result),
+    ".csv": lambda result, *_: as_csv(result),
     ".html": as_html,
 }
-"""This maps the ending of a file's name to the function that makes its text from a result and the opened scenario."""
+"""This maps the ending of a file's name to what makes its text from a result, the opened scenario and the user's table."""

@@ -18,6 +18,10 @@ from lvqdash.tasks.profile import ProfileResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.sweep import compute
+from lvqdash.figures.data.offer import OFFERS
+from lvqdash.scenario.data import Data, OnTable
+from lvqdash.tasks.data import DataResult
+from lvqdash.tables.table import Table
 
 _OF_A_RUN = ("curve", "plane", "R", "Q")
 _OF_BRANCHES = ("R", "quantisation_error")
@@ -26,9 +30,11 @@ _OF_BRANCHES = ("R", "quantisation_error")
 def _pinned(pins: Mapping[int, Scenario], kind: type[Scenario], **changes: object) -> dict[str, Result]:
     """Return the results of the pins, each computed as a task of this `kind` with the `changes`.
 
-    Pins of on-line learning are left out for a task of the equilibrium, and the other way round.
+    Pins of on-line learning are left out for a task of the equilibrium, and the other way round. So are those
+    on actual points.
     """
-    fitting = {n: pin for n, pin in pins.items() if isinstance(pin, StoredSet) == issubclass(kind, StoredSet)}
+    on_clusters = {n: pin for n, pin in pins.items() if not isinstance(pin, OnTable)}
+    fitting = {n: pin for n, pin in on_clusters.items() if isinstance(pin, StoredSet) == issubclass(kind, StoredSet)}
     return {f"pin{n}": compute(pin.as_task(kind, changes), Runner()) for n, pin in fitting.items()}
 
 
@@ -45,16 +51,30 @@ def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[s
     return figures | {name: branch_diagram(traced, canvas, name, "Branches") for name in _OF_BRANCHES}
 
 
+def _of_training(result: DataResult, pins: Mapping[int, Scenario], options: Options, table: Table | None) -> dict[str, Figure]:
+    """Return the figures that apply to training on actual points. A pin whose table is not at hand is left out."""
+    beside = {
+        f"pin{number}": compute(pin.as_task(Data), Runner(table=table))
+        for number, pin in pins.items()
+        if isinstance(pin, OnTable) and (table or not pin.dataset.is_own)
+    }
+    offered = figures_for(result, Canvas(beside=beside, options=options))
+    lacking = {name for name, offer in OFFERS.items() if offer.why_not(result)}
+    return {name: draw() for name, draw in offered.items() if name not in lacking}
+
+
 def main_figures(
-    result: Result, pins: Mapping[int, Scenario] = {}, options: Options | None = None
+    result: Result, pins: Mapping[int, Scenario] = {}, options: Options | None = None, table: Table | None = None
 ) -> dict[str, Figure]:
     """Return the figures that show a result best, by their names.
 
     `pins` are further scenarios by their numbers. They are computed here, and drawn beside the result where a figure
-    can show them.
+    can show them. `table` is the user's own, for the pins that are trained on it.
     """
     if isinstance(result, EquilibriumResult):
         return _of_equilibrium(result.scenario, pins)
+    if isinstance(result, DataResult):
+        return _of_training(result, pins, options or Options(), table)
     names: Sequence[str] = ()
     beside: Mapping[str, Result] = {}
     if isinstance(result, (DynamicsResult, SimulationResult)):

@@ -16,6 +16,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import Saved
 from lvqdash.scenario.origin import origin_of
 from lvqdash.tasks.result import Result
+from lvqdash.tables.table import Table
 
 _STYLE = f"""
 body {{ font: 15px/1.5 {FONT}; color: #1c2330; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }}
@@ -45,15 +46,16 @@ def _options(view: Mapping[str, object]) -> Options:
     return Options(str(view.get("log_time")).lower() == "true", axis("x", 0), axis("y", 1))
 
 
-def as_html(result: Result, saved: Saved | None = None) -> str:
+def as_html(result: Result, saved: Saved | None = None, table: Table | None = None) -> str:
     """Return a report with the result's main figures, its messages and its scenario.
 
-    If the scenario was `saved` from a page, the report has that page's pins, time axis and plane.
+    If the scenario was `saved` from a page, the report has that page's pins, time axis and plane. `table` is the
+    user's own, on which pins may be trained too.
     """
     saved = saved or Saved(result.scenario)
     title = f"lvqdash {result.lvqdash_version}: {result.scenario.task}"
     pins = saved.pins()
-    figures = main_figures(result, pins, _options(saved.link.view))
+    figures = main_figures(result, pins, _options(saved.link.view), table)
     plots = "".join(_plot(stand_alone(figure), name) for name, figure in figures.items())
     origin = origin_of(result.scenario.filled(), link="" if saved.edited else saved.url)
     sentences = [result.message, getattr(result, "verdict", None), *result.notes]

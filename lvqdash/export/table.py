@@ -49,7 +49,7 @@ def as_csv(result: Result) -> str:
     """Return the result's rows, with its status and its scenario in the last columns."""
     facts = {"run_status": plain(result.status)}
     if isinstance(result, TableResult):
-        facts["label_column"] = result.label
+        facts["label_column"] = result.label or ""
     return _table(result.rows(), facts | origin_of(result.scenario.filled()))
 
 
@@ -60,13 +60,19 @@ def _words(markup: str) -> str:
 
 def _of_column(trace: Trace, index: int) -> dict[str, Any]:
     """Return the further cells of a point that stands for a table's column: its name, and the value in its units."""
-    if "hovertext" not in trace:
+    if "hovertext" not in trace or "customdata" not in trace:
         return {}
-    return {"column": _words(trace["hovertext"][index]), "column_value": float(trace["customdata"].exact[index])}
+    name, values = trace["hovertext"], trace["customdata"].exact
+    for place in np.unravel_index(index, values.shape):
+        name = name[place]
+    return {"column": _words(name), "column_value": float(values.flat[index])}
 
 
 def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator[dict[str, Any]]:
-    """Yield a row for each point of a curve or of a map, or for each row of a table. `number` counts the traces."""
+    """Yield a row for each point of a curve or of a map, or for each row of a table. `number` counts the traces.
+
+    The `names` in a trace's meta list, for an axis, what its places 0, 1 and so on stand for.
+    """
     if trace["type"] == "table":
         heads = list(map(_words, trace["header"]["values"]))
         for cells in zip(*trace["cells"]["values"], strict=True):
@@ -77,12 +83,16 @@ def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator
     if z is not None and z.exact.ndim == 2:
         columns = dict(zip(columns, np.meshgrid(*columns.values()), strict=True))
         columns["value"] = z.exact if z.stands_for is None else z.stands_for
-    kind = (trace.get("meta") or {}).get("bars", "std")
+    meta = trace.get("meta") or {}
+    kind = meta.get("bars", "std")
     columns |= {f"{name}_{kind}": trace[f"error_{name}"]["array"].exact for name in "xy" if f"error_{name}" in trace}
     points = np.column_stack([column.ravel() for column in columns.values()]).tolist()
     for index, values in enumerate(points):
         if np.isfinite(values[0]):
             row = {"series": _words(trace.get("name", ""))} | dict(zip(columns, plain(values), strict=True))
+            for axis, names in meta.get("names", {}).items():
+                column = x_name if axis == "x" else y_name
+                row[column] = _words(names[round(row[column])])
             yield row | {"line": number} | _of_column(trace, index)
 
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import partial, singledispatch
 from typing import Any
 
-from lvqdash.figures.data.curve import data_curve
-from lvqdash.figures.data.plane import RowsPlane
-from lvqdash.figures.data.prototypes import data_prototypes
+from lvqdash.figures.data.elbow import elbow_figure, has_elbow
+from lvqdash.figures.data.offer import OFFERS
 from lvqdash.figures.data.ranking import ranking_table
 from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES, branch_diagram
 from lvqdash.figures.equilibrium.landscape import landscape_figure
@@ -134,13 +133,8 @@ def _among_points(name: str, result: DataResult | WalkthroughResult, canvas: Can
 
 @figures_for.register
 def _data(result: DataResult, canvas: Canvas) -> Figures:
-    among_points = _among_points("points", result, canvas)
-    trained = {role: each for role, each in canvas.beside.items() if isinstance(each, DataResult)}
-    canvas = canvas.with_beside(**{role: each.theory for role, each in trained.items()})
-    figures: Figures = {"curve": lambda: data_curve(result, canvas, trained)}
-    if (theory := result.theory) and len(theory.times):
-        figures["plane"] = lambda: RowsPlane(theory, canvas, result).figure()
-    return figures | {"prototypes": lambda: data_prototypes(result, canvas)} | among_points
+    judging: Figures = {name: partial(offer.figure, result, canvas) for name, offer in OFFERS.items()}
+    return judging | _among_points("points", result, canvas)
 
 
 @figures_for.register
@@ -183,7 +177,10 @@ def _sweep(result: SweepResult, canvas: Canvas) -> Figures:
         return {"phases": lambda: phase_diagram(result, canvas)} if keys == ["beta"] else {}
     if keys == ["weight_decay"] and isinstance(first, TrainingSet) and first.rule.supervised:
         return {"decay": lambda: decay_figure(result, canvas)}
-    return {"sweep": lambda: sweep_figure(result, canvas)} if result.sweep.measure else {}
+    figures: Figures = {"sweep": lambda: sweep_figure(result, canvas)} if result.sweep.measure else {}
+    if has_elbow(result):
+        figures["elbow"] = lambda: elbow_figure(result, canvas)
+    return figures
 
 
 @figures_for.register

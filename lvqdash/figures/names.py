@@ -12,13 +12,22 @@ from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import Rule
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
+from lvqdash.rules.som import SelfOrganisingMap
+from lvqdash.tables.dataset import DEFAULT_ROWS, NOISE, Dataset
+from lvqdash.tables.fit import treatment_of
 
 _STEP_NAMES = {"edges": "edge {}", "right": "f_J on step {}", "wrong": "f_W on step {}"}
+_DATA_WORDS = {None: "your table", "breast_cancer": "breast cancer", "clusters": "Gaussian clusters", "xor": "XOR"}
+"""The words for the data whose `dataset.name` would not do."""
+_START_WORDS: dict[Any, str] = {
+    None: "the usual start", "origin": "start at the origin", "rows": "start on rows", "means": "start on the means",
+}  # fmt: skip
 _MOST_NAMED = 3
 _MOST_EXPLAINED = 2
 """A name of more facts than this has no room to say what its symbols stand for."""
@@ -73,11 +82,17 @@ def rule_words(rule: Rule) -> str:
         parts.append(equation(rule.declaration.symbol, rule.to_dict()[str(rule.parameter_key)]))
     if drawing := _drawing_facts(rule, _DIGITS[0]):
         parts.append(drawing["count"].words)
+    if isinstance(rule, SelfOrganisingMap):
+        parts.append(_grid_words(rule))
     return ", ".join(parts)
 
 
 def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def _grid_words(rule: SelfOrganisingMap) -> str:
+    return "chain" if rule.rows == 1 else f"grid of {rule.rows} rows"
 
 
 def step_name(part: str, index: int) -> str:
@@ -99,6 +114,8 @@ def _drawing_facts(rule: Rule, digits: int) -> dict[str, _Fact]:
 
 def _priors(clusters: Sequence[Fields]) -> Iterator[tuple[int, str, Any]]:
     """Yield the cluster, the symbol and the value of each prior. Of two priors, one says all."""
+    if not clusters:
+        return
     changing, starts = scheduled(clusters), starting_priors(clusters)
     for sigma in [changing or 0] if len(clusters) == 2 else range(len(clusters)):
         symbol = f"p{subscript(sigma)}"
@@ -118,7 +135,7 @@ def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
 
     for key, parameter in parameters_of(type(scenario)).items():
         if key == "clusters.*.p":
-            for sigma, symbol, value in _priors(fields["clusters"]):
+            for sigma, symbol, value in _priors(fields.get("clusters", ())):
                 add(f"{key}{sigma}", parameter.name, symbol, value)
         elif "*" in key:
             values = [lookup(fields, key.replace("*", str(sigma))) for sigma in range(len(scenario.clusters))]
@@ -134,24 +151,91 @@ def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     return facts
 
 
+def _rule_facts(rule: Rule, digits: int) -> dict[str, _Fact]:
+    facts = {"rule": _Fact((rule.name, rule.has_theory or rule.title), rule.title)} | _drawing_facts(rule, digits)
+    if "normalised" in rule.known_keys():
+        facts["normalised"] = _Fact(bool(rule.normalised), "normalised" if rule.normalised else "not normalised")
+    if isinstance(rule, SelfOrganisingMap):
+        facts["grid"] = _Fact(rule.rows, _grid_words(rule))
+    return facts
+
+
+def _cluster_facts(scenario: Scenario) -> dict[str, _Fact]:
+    """Return the facts of the clusters that are no declared parameters."""
+    M, labels = len(scenario.clusters), scenario.cluster_labels
+    return {
+        f"overlaps of {M}": _Fact(scenario.mixture.T.tolist(), "other overlaps"),
+        f"classes of {M}": _Fact(labels, "classes " + ", ".join(map(str, labels))),
+    }
+
+
+def _dataset_facts(dataset: Dataset, digits: int) -> dict[str, _Fact]:
+    """Return the facts of the points. Those that only some data have are compared only among the same data."""
+    name, points, has_labels = dataset.name, dataset.points or (), dataset.labelled is not False
+    words = _counted(len(points), "drawn point") if name == "drawn" else _DATA_WORDS.get(name, str(name))
+    standardised, whitened = treatment_of(dataset, dataset.is_made, has_labels)
+    rows, noise = dataset.rows or DEFAULT_ROWS, NOISE.default if dataset.noise is None else dataset.noise
+    treatment = "whitened" if whitened else "standardised" if standardised else "not standardised"
+    classes = f"{len(dataset.classes)} chosen classes" if dataset.classes else "all classes"
+    particular = {
+        "rows": _Fact(rows, _counted(rows, "point")),
+        "noise": _Fact(noise, equation(NOISE.symbol, noise, digits=digits), NOISE.name.lower()),
+        "dimension": _Fact(dataset.dimension or 2, equation("N", dataset.dimension or 2), "dimension"),
+        "label": _Fact(dataset.label, "labels from another column"),
+        "classes": _Fact(dataset.classes, classes),
+        "columns": _Fact((dataset.leave_out, dataset.keep, dataset.decimal), "other columns"),
+        "treatment": _Fact(treatment, treatment),
+    }
+    facts = {"data": _Fact((name, len(points)), words), f"points of {len(points)}": _Fact(points, "other points")}
+    facts["labelled"] = _Fact(has_labels, "with labels" if has_labels else "without labels")
+    facts |= {f"{key} of {name}": fact for key, fact in particular.items()}
+    share = f"{format_number(100 * dataset.test_share, digits)} % held out"
+    return facts | {"held out": _Fact(dataset.test_share, share)}
+
+
+def _table_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
+    """Return all the facts of training on actual points, with the most telling first."""
+    start, K, rule = scenario.init, scenario.count, scenario.rule
+    facts = _rule_facts(rule, digits) | _dataset_facts(scenario.dataset, digits)
+    facts["K"] = _Fact(K, f"K = {K}", "prototypes") if K else _Fact(None, "the usual K")
+    place = "another start" if start.points or start.is_spelt_out else _START_WORDS[start.at]
+    facts["init"] = _Fact((start.at, start.R, start.Q), place)
+    for key, fact in _parameter_facts(scenario, digits).items():
+        if key.startswith("clusters."):
+            facts[f"{key} of {len(scenario.clusters)}"] = fact
+        elif key == "lambda_decay":
+            if rule.lam:
+                facts[f"{key} of a neighbourhood"] = fact
+        elif not key.startswith("dataset."):
+            facts[key] = fact
+    if scenario.epochs is not None:
+        length = format_number(scenario.epochs, digits)
+        facts["epochs"] = _Fact(scenario.epochs, "1 epoch" if length == "1" else f"{length} epochs")
+    facts["order"] = _Fact(scenario.order, "rows in turn" if scenario.order == "in_turn" else "rows at random")
+    facts["seed"] = _Fact(scenario.seed, f"seed {scenario.seed}")
+    facts["runs"] = _Fact(scenario.runs, _counted(scenario.runs, "run"))
+    facts[f"labels of {K}"] = _Fact(scenario.prototypes, "other labels")
+    if scenario.is_on_clusters:
+        facts["M of clusters"] = _Fact(len(scenario.clusters), _counted(len(scenario.clusters), "cluster"))
+        facts |= _cluster_facts(scenario)
+    return facts
+
+
 def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     """Return all the facts of a scenario, with the most telling first."""
+    if isinstance(scenario, OnTable):
+        return _table_facts(scenario, digits)
     K, M = len(scenario.labels), len(scenario.clusters)
     facts = {}
     if isinstance(scenario, Learner):
-        rule, start = scenario.rule, scenario.init
-        facts["rule"] = _Fact((rule.name, rule.has_theory or rule.title), rule.title)
-        facts |= _drawing_facts(rule, digits)
-        if "normalised" in rule.known_keys():
-            facts["normalised"] = _Fact(bool(rule.normalised), "normalised" if rule.normalised else "not normalised")
+        start = scenario.init
+        facts |= _rule_facts(scenario.rule, digits)
         facts["init"] = _Fact((start.R, start.Q), "another start" if start.R or start.Q else "start at the origin")
     if isinstance(scenario, StoredSet):
         facts["alphas"] = _Fact(scenario.alphas, equation("α̃", scenario.alphas[0], digits=digits), "training set")
     facts["K"] = _Fact(K, f"K = {K}", "prototypes")
     facts["M"] = _Fact(M, _counted(M, "cluster"))
-    facts |= _parameter_facts(scenario, digits)
-    facts[f"overlaps of {M}"] = _Fact(scenario.mixture.T.tolist(), "other overlaps")
-    facts[f"classes of {M}"] = _Fact(scenario.cluster_labels, "classes " + ", ".join(map(str, scenario.cluster_labels)))
+    facts |= _parameter_facts(scenario, digits) | _cluster_facts(scenario)
     facts[f"labels of {K}"] = _Fact(scenario.labels, "labels " + ", ".join(map(str, scenario.labels)))
     return facts
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.figures.names import rule_words, step_name
 from lvqdash.figures.parts import PlotAxis, axis, round_range
-from lvqdash.figures.text import LOSSES, format_number, loss_title, subscript, symbols, worded
+from lvqdash.figures.text import LOSSES, distortion_title, format_number, loss_title, subscript, symbols, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.rules import Rule
@@ -16,11 +16,15 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.sweeps import SweepAxis
 from lvqdash.schema.parameters import parameter_at
 
+_GRID_ROWS = "rule.rows"
+
 
 def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
     """Return the name and the symbol of a dotted key, such as `clusters.0.v`."""
     if entry := re.fullmatch(r"rule\.(edges|right|wrong)\.(\d+)", key):
         return "", step_name(entry[1], int(entry[2]))
+    if key == _GRID_ROWS:
+        return "grid", "rows"
     parameter = parameter_at(type(scenario), key)
     index = "".join(subscript(int(number)) for number in re.findall(r"\.(\d+)\.", key))
     return (parameter.name.lower(), parameter.symbol + index) if parameter else ("", key)
@@ -33,6 +37,7 @@ def measure_name(measure: str | None, loss: str) -> str:
         "limit": f"{name} {symbol}(∞)",
         "early_stopping": f"least {name} {symbol} over time",
         "limit_or_least": f"{symbol}(∞), or {symbol} if stopped early",
+        "distortion": "distortion",
         "delta_q": "Δq",
         "angle": "angle φ in degrees",
         "plateau_length": "length of the plateau",
@@ -47,6 +52,7 @@ def measure_title(measure: str | None, loss: str, brief: bool) -> str:
         "limit": "error in the long run ε(∞)" if loss == "error" else f"{plain}(∞)",
         "early_stopping": "least error over time ε" if loss == "error" else f"least {plain} over time",
         "limit_or_least": f"final error {symbol}(∞), or {symbol} if stopped early",
+        "distortion": distortion_title(brief),
         "delta_q": "distance of the prototypes Δq",
     }
     name = measure_name(measure, loss)
@@ -92,4 +98,8 @@ def sweep_axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool =
         factor = (high / low) ** margin
         return axis(theme, title, [low / factor, high * factor], log=True)
     room = margin * (high - low)
-    return axis(theme, title, [low - room, high + room])
+    parameter = parameter_at(type(scenario), along.key)
+    is_whole = along.key == _GRID_ROWS or (parameter and parameter.whole)
+    # Along a longer axis, Plotly's own ticks are whole numbers.
+    ticks: PlotAxis = {"dtick": 1} if is_whole and high - low <= (6 if theme.is_cramped else 12) else {}
+    return axis(theme, title, [low - room, high + room], **ticks)

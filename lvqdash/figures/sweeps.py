@@ -21,6 +21,7 @@ from lvqdash.figures.theme import DASHES
 from lvqdash.kernels import Floats
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
+from lvqdash.scenario.data import OnTable
 
 MOST_CURVES = 6
 """A second axis with more values makes a map."""
@@ -51,6 +52,9 @@ class _SweepFigure:
         self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
         self.name = measure_name(self.sweep.measure, self.sweep.loss)
         self.title = measure_title(self.sweep.measure, self.sweep.loss, self.theme.compact)
+        if isinstance(self.sweep.first, OnTable) and (self.sweep.measure, self.sweep.loss) == ("error", "error"):
+            rows = "held-out" if self.sweep.first.dataset.test_share else "training"
+            self.title = worded(f"error on {rows} rows ε", self.name)
 
     def _time_words(self, time: float | None) -> str:
         """Return the words for a time in the unit of the sweep's points, or the measure's name if there is no time."""
@@ -152,7 +156,7 @@ class _SweepFigure:
         heights = np.where(np.isfinite(values), values, np.interp(0.02, [0, 1], y["range"]))
         self._add_signs(np.tile(x, len(curves)), heights, statuses, theme.colours.muted, 10)
         # Nobody chooses the data, so their best value means nothing.
-        if not (self.up and self.across.key.startswith("clusters")):
+        if not (self.up and self.across.key.startswith(("clusters", "dataset"))):
             self._add_stars(curves)
         return self.canvas.figure("Sweep", sweep_axis(theme, self.sweep.scenario, self.across), y, legend=True)
 

@@ -52,6 +52,11 @@ def seen_loss_title(loss: str, brief: bool = False) -> Worded:
     return worded("share misclassified ε", "error ε") if loss == "error" else loss_title(loss, brief)
 
 
+def distortion_title(brief: bool = False) -> Worded:
+    """Return the title of an axis for the mean squared distance from a row to its nearest prototype."""
+    return worded("distortion" if brief else "distortion (mean squared distance)", "distortion")
+
+
 def subscript(*indices: int) -> str:
     """Return indices from 0 as a subscript that counts from 1: ₁₂, or ₁,₁₂ if digits would run together."""
     return ("," if max(indices) > 8 else "").join(str(index + 1) for index in indices).translate(SUBSCRIPTS)

@@ -7,6 +7,7 @@ from lvqdash.figures.paper import fit_to_width
 from lvqdash.figures.parts import RUNS, SILENT, Figure, Packed, Trace, blank
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
+from lvqdash.figures.withheld import without_scale
 
 _PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 
@@ -75,15 +76,16 @@ def _gives_a_result(note: dict[str, Any]) -> bool:
 
 
 def without_numbers(figure: Figure, theme: Theme) -> Figure:
-    """Return the figure's shapes without the vertical scale, the hover labels and the notes that give a result."""
+    """Return the figure's shapes without its scale, the hover labels, and the cells and notes that give a result."""
     layout, data = figure["layout"], []
     for trace in figure["data"]:
         if trace["type"] == "table":
             return blank(theme, layout["meta"]["title"], "The numbers are hidden.")
         trace = trace | {"showscale": False} if "colorbar" in trace else trace
+        trace = trace | {"texttemplate": ""} if trace["type"] == "heatmap" else trace
         data.append(trace | {"name": "least"} if trace.get("name", "").startswith("least:") else trace)
     notes = [note for note in layout.get("annotations", []) if not _gives_a_result(note)]
-    hidden = {"yaxis": layout["yaxis"] | {"showticklabels": False}, "hovermode": False, "annotations": notes}
+    hidden = without_scale(layout) | {"hovermode": False, "annotations": notes}
     if scene := layout.get("scene"):
         hidden["scene"] = scene | {"zaxis": scene["zaxis"] | {"showticklabels": False}}
     return {"data": data, "layout": layout | hidden}

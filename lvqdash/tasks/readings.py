@@ -12,6 +12,8 @@ from lvqdash.jobs.journal import Journal, PausingJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.status import Status
 from lvqdash.tasks.result import Reading
+from lvqdash.tables.table import Table
+from lvqdash.schema.errors import ScenarioError
 
 NUMERICAL_FAULTS = (ArithmeticError, ValueError, RuntimeError)
 """The exceptions that make one point fail, while the others go on."""
@@ -20,8 +22,9 @@ _log = logging.getLogger(__name__)
 
 
 def failure(error: Exception) -> str:
-    """Log the error of a point that has failed, and return the message for its reading."""
-    _log.warning("%s: %r", Status.FAILED.message, error)
+    """Return the message for the reading of a point that has failed. Any error but a refusal is logged."""
+    if not isinstance(error, ScenarioError):
+        _log.warning("%s: %r", Status.FAILED.message, error)
     return f"{Status.FAILED.message}: {error}"[:300]
 
 
@@ -38,8 +41,8 @@ class _PointRunner(Runner):
 
     in_parts = True
 
-    def __init__(self, replay: Replay, held: list[dict[str, Any]]) -> None:
-        super().__init__()
+    def __init__(self, replay: Replay, held: list[dict[str, Any]], table: Table | None) -> None:
+        super().__init__(table=table)
         self.replay, self.held = replay, held
         self.begun: list[Progress] = []
         self.last_work = 0.0
@@ -62,12 +65,17 @@ class _PointRunner(Runner):
 
 
 class ReadingsJob(PausingJob[Readings]):
-    """A job of `count` points, each of which is one move. `read` computes a point from its index and a runner."""
+    """A job of `count` points, each of which is one move. `read` computes a point from its index and a runner.
+
+    If the points are trained on the user's own `table`, the runner has it, and the job is `private`.
+    """
 
     progress_type = Readings
 
-    def __init__(self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading]) -> None:
-        self.question, self.label, self.count, self.read = question, label, count, read
+    def __init__(self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading], table: Table | None = None) -> None:
+        self.question = question if table is None else [question, table.digest]
+        self.label, self.count, self.read, self.table = label, count, read, table
+        self.private = table is not None
 
     def _read_next(self, progress: Readings, runner: _PointRunner) -> None:
         runner.replay.pause_if_spent(runner.last_work)
@@ -80,7 +88,7 @@ class ReadingsJob(PausingJob[Readings]):
 
     def advance(self, progress: Readings) -> float:
         replay = Replay(progress)
-        runner = _PointRunner(replay, progress.current)
+        runner = _PointRunner(replay, progress.current, self.table)
         while not self.is_done(progress) and replay.play(partial(self._read_next, progress, runner)):
             replay.spend(_POINT_PRICE)
         progress.current = [each.model_dump(mode="json") for each in runner.begun]

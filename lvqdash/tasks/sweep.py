@@ -14,19 +14,23 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.dynamics import Asymptotics
 from lvqdash.scenario.sweeps import Sweep, Values
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import AtPoint, Key, Part, ScenarioError
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
 from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.dynamics import unchecked_approximation
-from lvqdash.tasks.on_table import prepared
+from lvqdash.tasks.on_table import prepared, table_for
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, ReadingsJob, failure
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain, rule_cells
 from lvqdash.tasks.transitions import as_records
+from itertools import compress, product
+from lvqdash.tables.fit import fit_to
 
 ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
 """The measures that give an error."""
+_SIZES = ("K", "rule.rows")
+"""The keys that say how many prototypes there are, and in what grid."""
 
 
 class FailedResult(Result):
@@ -204,8 +208,29 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
         result = result.detailed(measure.details, runner)
         return _or_stopped_early(result, sweep.stopped_early(sweep.values(index)), runner).reading(measure)
 
-    job = ReadingsJob(["sweep", sweep.scenario.to_dict()], "Sweeping", sweep.count, read)
+    scenario = sweep.scenario
+    table = table_for(scenario, runner) if isinstance(scenario, OnTable) and scenario.dataset.is_own else None
+    job = ReadingsJob(["sweep", scenario.to_dict()], "Sweeping", sweep.count, read, table)
     return SweepResult(sweep, [], runner.run(job).done)
+
+
+def _check_on_table(sweep: Sweep, first: OnTable, runner: Runner) -> None:
+    """Refuse a sweep before any work if its table cannot be used, or if one of its `_SIZES` does not suit the table."""
+    fit_to(table_for(first, runner), first.dataset, first.seed)
+    sized = [axis.key in _SIZES for axis in sweep.axes]
+    if not any(sized):
+        prepared(first, runner)
+        return
+    tried = [axis.values if is_size else axis.values[:1] for axis, is_size in zip(sweep.axes, sized, strict=True)]
+    for values in product(*tried):
+        point: Any = sweep.point(values)
+        try:
+            prepared(point, runner)
+        except ScenarioError as error:
+            where: list[Part] = []
+            for axis, value in compress(zip(sweep.axes, values, strict=True), sized):
+                where += [", ", Key(axis.key), " = ", value if isinstance(value, float) else "None"]
+            raise ScenarioError([AtPoint(where[1:], error)], "sweep") from None
 
 
 def compute(scenario: Scenario, runner: Runner) -> Result:
@@ -218,7 +243,7 @@ def compute(scenario: Scenario, runner: Runner) -> Result:
     if runner.in_parts:
         return _in_parts(sweep, runner)
     if isinstance(sweep.first, OnTable):
-        prepared(sweep.first, runner)  # a fault of the table is no failure of one point
+        _check_on_table(sweep, sweep.first, runner)
     values = list(map(sweep.values, range(sweep.count)))
     points = [(sweep.computed(each), sweep.stopped_early(each)) for each in values]
     results = runner.workers.map(partial(_whole_result, table=runner.table), points)

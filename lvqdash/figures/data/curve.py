@@ -1,65 +1,150 @@
-"""The errors of real training, beside the theory's."""
-
-from collections.abc import Mapping
+"""The errors or the distortion of real training, beside the theory's."""
 
 import numpy as np
 
+from lvqdash.figures.data.common import ROW_WORDS, judged_rows, share_range, size_range, time_scale, timed_figure
+from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
-from lvqdash.figures.online.common import own_name, played_figure, time_axis
-from lvqdash.figures.online.moment import times_beside
-from lvqdash.figures.parts import RUNS, Canvas, Figure, axis, round_range
-from lvqdash.figures.text import seen_loss_title, symbols, tinted
+from lvqdash.figures.online.common import own_name
+from lvqdash.figures.parts import RUNS, Canvas, Figure, PlotAxis, axis
+from lvqdash.figures.text import distortion_title, seen_loss_title, symbols, tinted, worded
+from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.simulation import spaced
 
+CURVE_TITLE = "Learning curve"
+_ATTRIBUTES = {
+    ("train", "error"): "train_error",
+    ("test", "error"): "test_error",
+    ("train", "distortion"): "distortion",
+    ("test", "distortion"): "test_distortion",
+}
+_FAINT = 0.3
+"""The opacity of a theory that does not describe the rows."""
+_HEADROOM = 1.5
+"""The axis reaches this many times as high as the curves' second halves, which leaves room for the key."""
 
-def _measured(result: DataResult, rows: str) -> tuple[Floats, Floats]:
-    """Return the mean error on the "train" or the "test" rows at each time, and its standard error."""
-    name = f"{rows}_{result.scenario.loss}"
-    if rows == "test":
-        return getattr(result, name), getattr(result, f"{name}_uncertainty")
-    return getattr(result, name), getattr(result, f"{name}_std") / result.runs**0.5
 
+class _Curve:
+    """This draws the error of a rule with labels, or else the distortion.
 
-def data_curve(result: DataResult, canvas: Canvas, trained: Mapping[str, DataResult]) -> Figure:
-    """Draw the errors on the training rows and the held-out rows, beside the theory of this run and of each pin.
-
-    `trained` holds, by their roles, the pins that were trained on the same rows. These show their held-out error too.
+    Attributes:
+        key: The entries of the key so far, from the last to the first.
+        remarks: The phrases on what is not drawn.
     """
-    theme, pins, log_time = canvas.theme, canvas.pins(result.learner), canvas.options.log_time
-    loss, times, colours = result.scenario.loss, result.times, theme.colours
-    key, bar_ends = [], []
-    if theory := result.theory:
-        name, stroke = own_name(theory.scenario, pins, "theory"), theme.stroke(colours.accent, 2.8)
-        canvas.line(theory.times, getattr(theory, loss), name, stroke, legendgroup=RUNS)
-        key.append(f"{tinted('━', colours.accent)} theory")
-    for pin in pins:
-        name, stroke = symbols(pin.name), theme.pin_stroke(pin.number)
-        canvas.line(times_beside(pin.result, result.learner), getattr(pin.result, loss), name, stroke, legendgroup=RUNS)
-        if real := trained.get(f"pin{pin.number}"):
-            stroke = theme.pin_stroke(pin.number, colours.ink)
-            canvas.line(real.times, getattr(real, f"test_{loss}"), f"{name}, held-out rows", stroke)
-    for rows, name, colour in (
-        ("train", "training rows", theme.neutral(TRAINING_COLOUR)),
-        ("test", "held-out rows", colours.ink),
-    ):
-        key.append(f"{tinted('━', colour)} {name}")
-        if len(times):
-            mean, spread = _measured(result, rows)
-            at = spaced(times, 6 if theme.compact else 12, log_time)
-            canvas.line(times, mean, name, theme.stroke(colour, 1.8))
-            bar_ends += deviation_bars(canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
-    end = result.scenario.end or 1.0
-    first = min(0.1, end / 10)
-    # The first instant's plunge would flatten all the rest.
-    values = canvas.values(first if log_time else 0.02 * end) + bar_ends
-    bounds = round_range(values, least_span=0.01)
-    if loss == "error":
-        # The steps are coarse, so that the axis seldom moves when real training arrives.
-        highest = max((each.max(initial=0) for each in values), default=0.4)
-        bounds = [0, min(np.ceil(10 * highest + 0.2) / 10, 1.02)]
-    x = time_axis(theme, result.learner, first, end, log_time)
-    y = axis(theme, seen_loss_title(loss, theme.compact), bounds)
-    canvas.corner_note("<br>".join(key), align="left", name="key")
-    return played_figure(canvas, "Learning curve", x, y)
+
+    def __init__(self, result: DataResult, canvas: Canvas) -> None:
+        self.result, self.canvas, self.theme = result, canvas, canvas.theme
+        self.loss = "error" if result.scenario.rule.supervised else "distortion"
+        self.pins, self.scale = canvas.pins(result.scenario), time_scale(result, result)
+        self.end = self.scale * result.setup.timed.end
+        self.key: list[str] = []
+        self.remarks: list[str] = []
+
+    def _theory_of(self, run: DataResult) -> tuple[Floats, Floats]:
+        """Return the times on the axis and the values of a run's theory."""
+        assert run.theory
+        values = run.theory.error if self.loss == "error" else run.distortion_of(run.theory.quantisation_error)
+        return run.theory.times * time_scale(run, self.result), values
+
+    def _add_theory(self) -> None:
+        result, colour, words = self.result, self.theme.colours.accent, "theory"
+        if not result.theory:
+            self.remarks.append(f"No theory: {result.setup.why_no_theory}.")
+            return
+        if result.model_fits is False:
+            colour, words = translucent(colour, _FAINT), "theory, does not fit"
+        name = worded(words, own_name(result.scenario, self.pins, "theory"))
+        self.canvas.line(*self._theory_of(result), name, self.theme.stroke(colour, 2.8))
+        self.key.append(f"{words} {tinted('━', colour)}")
+
+    def _add_k_means(self) -> None:
+        """Add the level that batch k-means reaches on the training rows."""
+        muted, level = self.theme.colours.muted, self.result.k_means_distortion
+        self.key.append(f"batch k-means {tinted('┈', muted)}")
+        if level is not None:
+            # A logarithmic axis needs a point near its left end.
+            times, stroke = self.end * np.array([0, 1e-9, 1]), self.theme.stroke(muted, 1.5, "dot")
+            self.canvas.line(times, np.full(3, level), "batch k-means, training rows", stroke)
+
+    def _add_pin(self, pin: Pin) -> None:
+        """Add the curve by which a pin is judged, and its theory as a pale line in the same dashes."""
+        run: DataResult = pin.result
+        name, rows, stroke = symbols(pin.name), judged_rows(run), self.theme.pin_stroke(pin.number)
+        values = getattr(run, _ATTRIBUTES[rows, self.loss])
+        if values is None:
+            self.remarks.append(f"Pin {pin.number} is left out: it has no labels.")
+            return
+        if run.theory:
+            pale = translucent(stroke["color"], _FAINT / 2 if run.model_fits is False else 0.45)
+            self.canvas.line(*self._theory_of(run), worded(f"{name}, theory", name), stroke | {"color": pale})
+        times = run.times * time_scale(run, self.result)
+        self.canvas.line(times, values, f"{name}, {ROW_WORDS[rows]}", stroke, legendgroup=RUNS)
+
+    def _add_measured(self, rows: str, colour: str) -> None:
+        """Add the mean on the "train" or the "test" rows, with bars of one standard error.
+
+        A single run has no bars on its training rows, since it is not known how much runs differ.
+        """
+        result, name, attribute = self.result, ROW_WORDS[rows], _ATTRIBUTES[rows, self.loss]
+        self.key.append(f"{name} {tinted('━', colour)}")
+        if not len(result.times):
+            return
+        times, mean = self.scale * result.times, getattr(result, attribute)
+        group = RUNS if rows == judged_rows(result) else ""
+        self.canvas.line(times, mean, name, self.theme.stroke(colour, 2), legendgroup=group)
+        if rows == "test":
+            spread = getattr(result, f"{attribute}_uncertainty")
+        elif result.runs > 1:
+            spread = getattr(result, f"{attribute}_std") / result.runs**0.5
+        else:
+            return
+        at = spaced(result.times, 5 if self.theme.compact else 10, self.canvas.options.log_time)
+        deviation_bars(self.canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
+
+    def _highest(self, start: float) -> float:
+        """Return the highest value of the curves from this time on, as far as the axis goes."""
+        highest = 0.0
+        for trace in self.canvas.traces:
+            times, values = trace["x"].exact, trace["y"].exact
+            highest = max(highest, values[(start <= times) & (times <= 1.001 * self.end)].max(initial=0))
+        return highest
+
+    def _vertical_axis(self) -> PlotAxis:
+        # The first instant's plunge would flatten all the rest.
+        early = self._highest(0 if self.canvas.options.log_time else 0.02 * self.end)
+        highest = max(1.03 * early, _HEADROOM * self._highest(self.end / 2))
+        if self.loss == "error":
+            return axis(self.theme, seen_loss_title("error"), share_range(highest or 0.4))
+        # One prototype on the rows' mean has this distortion. A run that diverges leaves the plot far above it.
+        of_one = float(self.result.setup.fit.train.xi.var(axis=0).sum()) or 1.0
+        most = 3 * max([of_one, *self.result.distortion[:1]])
+        return axis(self.theme, distortion_title(self.theme.is_cramped), size_range(min(highest or of_one, most)))
+
+    def _add_words(self) -> None:
+        """Add the key in the corner, and the remarks under it."""
+        theme = self.theme
+        self.canvas.corner_note("<br>".join(reversed(self.key)), y=0.995, align="right", name="key")
+        if self.remarks:
+            below = -(1.2 * len(self.key) + 0.3) * theme.type_size
+            font = theme.font(translucent(theme.colours.muted, 0.9), 0.82)
+            self.canvas.corner_note("<br>".join(self.remarks), y=0.995, align="right", yshift=below, font=font)
+
+    def figure(self) -> Figure:
+        self._add_theory()
+        if self.loss == "distortion":
+            self._add_k_means()
+        for pin in self.pins:
+            self._add_pin(pin)
+        self._add_measured("train", self.theme.neutral(TRAINING_COLOUR))
+        if len(self.result.test_rows):
+            self._add_measured("test", self.theme.colours.ink)
+        y = self._vertical_axis()
+        self._add_words()
+        return timed_figure(self.result, self.canvas, CURVE_TITLE, y)
+
+
+def data_curve(result: DataResult, canvas: Canvas) -> Figure:
+    """Draw the loss on the training rows and the held-out rows over time, beside the theory and the pins."""
+    return _Curve(result, canvas).figure()

@@ -1,56 +1,102 @@
-"""Real rows, and the real prototypes' paths over the theory's."""
+"""The theory's plane for a run on actual points, with the rows and the real paths if its clusters are fitted."""
 
 from typing import Any
 
 import numpy as np
 
+from lvqdash.figures.data.common import shortened
+from lvqdash.figures.online.moment import Moment
 from lvqdash.figures.online.plane import Trajectories
-from lvqdash.figures.parts import Canvas, Figure
+from lvqdash.figures.parts import Canvas, Figure, packed
 from lvqdash.figures.plane import add_classes
-from lvqdash.figures.text import tinted, worded
-from lvqdash.figures.theme import translucent
+from lvqdash.figures.text import class_name, markup, tinted, worded
+from lvqdash.figures.theme import class_sign, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
-from lvqdash.tasks.dynamics import DynamicsResult
+
+ROWS_PLANE_TITLE = "Rows and paths"
+_SHOWN_ROWS = 400
 
 
-class RowsPlane(Trajectories):
-    """This draws a table's rows, and the paths of the first real run at the theory's times.
+class _TheoryPlane(Trajectories):
+    """This draws the theory's paths among its own clusters, beside those of the pins that have a theory.
+
+    Attributes:
+        times: The times of the player, which follows the first real run once that has come.
+    """
+
+    title = "The theory's prototypes"
+
+    def __init__(self, real: DataResult, canvas: Canvas) -> None:
+        assert real.theory
+        theories: dict[str, Any] = {role: getattr(each, "theory", each) for role, each in canvas.beside.items()}
+        theories = {role: each if each and len(each.times) else None for role, each in theories.items()}
+        super().__init__(real.theory, canvas.with_beside(**theories | {"simulation": None}), real.setup.learner)
+        self.real, self.fit, self.predicted = real, real.setup.fit, self.paths
+        self.times = real.first_run.trained.frames / self.fit.N if real.first_run else real.theory.times
+        self.now = Moment(self.times, canvas.options.cursor)
+        self.paths, self.lengths, self.half_widths = (
+            self._resampled(real.theory.times, values) for values in (self.paths, self.lengths, self.half_widths)
+        )
+
+    def _resampled(self, times: Floats, values: Floats) -> Floats:
+        """Return values, whose first axis goes with these `times`, at the player's times."""
+        return np.apply_along_axis(lambda each: np.interp(self.times, times, each), 0, values)
+
+    def figure(self) -> Figure:
+        """Draw the plane, in which the prototypes' starts cannot be dragged."""
+        drawn = super().figure()
+        drawn["layout"]["meta"]["starts"] = []
+        for other in self.motion["pins"]:
+            other["times"] = other["times"] or packed(self.result.times, "f8")
+        return drawn
+
+
+class _RowsPlane(_TheoryPlane):
+    """This draws a table's rows, and the paths of the first real run.
 
     The theory's own paths lie pale behind them. Until the real run has come, they also take its place.
     """
 
-    title = "Rows and paths"
+    title = ROWS_PLANE_TITLE
 
-    def __init__(self, theory: DynamicsResult, canvas: Canvas, real: DataResult) -> None:
-        super().__init__(theory, canvas.with_beside(simulation=None), real.learner)
-        self.real = real
-        self.predicted = self.paths
-        self.rows = self._projected(real.sample)
-        if len(real.path_times):
-            self.paths = self._resampled(self._projected(real.path))
-            self.lengths = self._resampled(np.diagonal(real.path_Q, axis1=1, axis2=2))
+    def __init__(self, real: DataResult, canvas: Canvas) -> None:
+        super().__init__(real, canvas)
+        xi, classes = self.fit.train
+        shown = np.unique(np.linspace(0, len(xi) - 1, _SHOWN_ROWS).astype(int))
+        self.rows, self.row_classes = self._projected(xi[shown]), classes[shown]
+        if real.first_run:
+            path, times = real.first_run.trained.path, real.first_run.trained.on_path / self.fit.N
+            self.paths = self._resampled(times, self._projected(path))
+            self.lengths = self._resampled(times, np.sum(path**2, axis=2))
         low, high = np.quantile(self.rows, [0.01, 0.99], axis=0)
         margin = 0.08 * (high - low).max()
         self.bounds = np.column_stack([low - margin, high + margin])
         self.reach = 8 * float(np.abs(self.bounds).max())
 
-    def _projected(self, points: Any) -> Floats:
+    def _projected(self, points: Floats) -> Floats:
         """Return the points in the plane. If the means lie on a line, as two do, the second axis is the rows' own."""
-        placed = self.plane.coordinates(points.R)
-        return placed if self.plane.axes[1].any() else np.stack([placed[..., 0], points.across], axis=-1)
-
-    def _resampled(self, values: Floats) -> Floats:
-        """Return values of the real run, whose first axis is time, at the theory's times."""
-        return np.apply_along_axis(lambda each: np.interp(self.result.times, self.real.path_times, each), 0, values)
+        placed = self.plane.coordinates(points @ self.fit.B.T)
+        return placed if self.plane.axes[1].any() else np.stack([placed[..., 0], points @ self.fit.across], axis=-1)
 
     def _add_best_line(self) -> list[str]:
-        """Return the key's entry for the theory, and add no line."""
-        return [f"{tinted('▬', translucent(self.theme.colours.ink, 0.3))} theory"]
+        """Return the key's entries for the theory and the classes, and add no line."""
+        theme = self.theme
+        classes = [
+            f"{tinted(class_sign(index), theme.class_colour(index))} {shortened(name)}"
+            for index, name in enumerate(self.fit.class_titles)
+        ]
+        return [f"{tinted('▬', translucent(theme.colours.ink, 0.3))} theory", *classes]
 
     def _add_data(self) -> None:
-        clouds = [self.rows[self.real.sample_classes == index] for index in range(len(self.real.classes))]
+        names, labels = self.fit.class_titles, self.scenario.classes
+        clouds = [self.rows[self.row_classes == index] for index in range(len(names))]
         add_classes(self.canvas, self.scenario, self.plane, clouds)
+        # The clouds are followed by the centres.
+        traces = iter(self.canvas.traces[-2 * len(names) :])
+        for lead in ("", "centre, "):
+            for name, label in zip(names, labels, strict=True):
+                next(traces)["name"] = worded(lead + markup(name), lead + class_name(label))
 
     def _add_prototypes(self) -> None:
         theme, pale = self.theme, [translucent(colour, 0.35) for colour in self.colours]
@@ -62,11 +108,15 @@ class RowsPlane(Trajectories):
         super()._add_prototypes()
 
     def figure(self) -> Figure:
-        """Draw the plane, in which the prototypes' starts cannot be dragged."""
         drawn = super().figure()
         layout = drawn["layout"]
-        layout["meta"]["starts"] = []
         if not self.plane.axes[1].any():
             layout["xaxis"]["title"]["text"] = worded("along the class means", "along the means")
             layout["yaxis"]["title"]["text"] = "widest spread across them"
         return drawn
+
+
+def data_plane(result: DataResult, canvas: Canvas) -> Figure:
+    """Draw the plane of the clusters that stand for the rows."""
+    kind = _TheoryPlane if result.setup.has_own_model else _RowsPlane
+    return kind(result, canvas).figure()

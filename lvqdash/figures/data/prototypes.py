@@ -2,85 +2,103 @@
 
 import numpy as np
 
-from lvqdash.figures.online.common import prototype_colours, prototype_symbol
-from lvqdash.figures.online.moment import Moment, frames
-from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, blank, packed, round_range
+from lvqdash.figures.data.common import brief_names, named_ticks, shortened
+from lvqdash.figures.data.images import Images
+from lvqdash.figures.data.looks import MOST_NAMED, PROTOTYPES_TITLE, Prototypes
+from lvqdash.figures.online.moment import frames
+from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
 from lvqdash.figures.text import markup, prototype_name, worded
-from lvqdash.scenario.learner import Learner
+from lvqdash.figures.theme import class_marker
+from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
 
-_TITLE = "The prototypes"
 _MOST_COLUMNS = 13
-_GAP = 2
-"""The number of pixels between two rows of images."""
+_MOST_TICKS = 10
 
 
-def _name(learner: Learner, S: int) -> str:
-    return f"{prototype_name(S)}: {markup(learner.labels[S])}" if learner.rule.supervised else prototype_name(S)
+class _Columns:
+    """This draws the prototypes in the columns in which they end furthest apart, in the table's order.
 
+    `scores` and `values` have the shape [time, prototype, column], in standard deviations from the column's mean and
+    in its own units.
+    """
 
-def _images(result: DataResult, canvas: Canvas, now: Moment, height: int, width: int) -> Figure:
-    """Draw the prototypes as framed images. They are laid out on one heat map, the `sheet`, whose gaps are NaN."""
-    theme = canvas.theme
-    count, K, _ = result.values.shape
-    pixels = np.full((count, K, height * width), np.nan)
-    pixels[:, :, result.used] = result.values
-    across = 1 if K < 4 else 2
-    corners = [(S // across * (height + _GAP), S % across * (width + 1)) for S in range(K)]
-    sheet = np.full((count, corners[-1][0] + height, across * (width + 1) - 1), np.nan)
-    for S, colour in enumerate(prototype_colours(theme, result.learner)):
-        top, left = corners[S]
-        sheet[:, top : top + height, left : left + width] = pixels[:, S].reshape(count, height, width)
-        x = left - 0.5 + width * np.array([0, 1, 1, 0, 0])
-        y = top - 0.5 + height * np.array([0, 0, 1, 1, 0])
-        name = _name(result.learner, S)
-        canvas.line(x, -y, name, theme.stroke(colour, 2.2), **SILENT)
-        place = {"xref": "x", "yref": "y", "xanchor": "left", "yanchor": "bottom", "name": "key"}
-        canvas.note(name, left - 0.5, 0.5 - top, **place)
-    rows, columns = sheet.shape[1:]
-    colours = theme.colours
-    canvas.traces.insert(0, {
-        "type": "heatmap", "name": "pixels", "x": packed(np.arange(columns)), "y": packed(-np.arange(rows)),
-        "z": packed(now.of(sheet)), "zmin": 0, "zmax": 16, "colorscale": [[0, colours.paper], [1, colours.ink]],
-        "showscale": False, "hoverongaps": False, "hovertemplate": "ink: %{z:.1f} of 16<extra></extra>",
-    })  # fmt: skip
-    hidden: PlotAxis = {"visible": False, "fixedrange": True}
-    x_axis = axis(theme, "x", [-0.8, columns - 0.2], **hidden)
-    y_axis = axis(theme, "y", [0.2 - rows, 0.5 + _GAP], scaleanchor="x", **hidden)
-    meta, margin = frames(result.path_times, [(0, "z", sheet)]), dict.fromkeys("lrtb", 4)
-    return canvas.figure(_TITLE, x_axis, y_axis, meta=meta, margin=margin)
+    def __init__(self, prototypes: Prototypes, canvas: Canvas) -> None:
+        self.prototypes, self.canvas, self.theme, fit = prototypes, canvas, canvas.theme, prototypes.fit
+        scores = fit.standard_scores(prototypes.path)
+        shown = sorted(np.argsort(-np.ptp(scores[-1], axis=0), kind="stable")[:_MOST_COLUMNS].tolist())
+        self.scores, self.values = scores[:, :, shown], fit.values(prototypes.path)[:, :, shown]
+        self.names, self.heights = [fit.columns[index] for index in shown], np.arange(len(shown))[::-1]
+        self.title = PROTOTYPES_TITLE if len(shown) == fit.N else f"{PROTOTYPES_TITLE}: {len(shown)} of {fit.N:,} columns"
 
+    def _column_axis(self) -> PlotAxis:
+        ticks = {"tickvals": self.heights.tolist(), "ticktext": list(map(shortened, self.names)), "automargin": True}
+        return axis(self.theme, "", [-0.5, len(self.names) - 0.5], **ticks)
 
-def _columns(result: DataResult, canvas: Canvas, now: Moment) -> Figure:
-    """Draw the prototypes' standard scores in the columns in which they end furthest apart, in the table's order."""
-    theme = canvas.theme
-    learner = result.learner
-    spreads = np.ptp(result.standardised[-1], axis=0)
-    shown = sorted(np.argsort(-spreads, kind="stable")[:_MOST_COLUMNS].tolist())
-    names = [result.columns[index] for index in shown]
-    heights = np.arange(len(shown))[::-1]
-    moving = []
-    for S, colour in enumerate(prototype_colours(theme, learner)):
-        x, values = result.standardised[:, S, shown], result.values[:, S, shown]
-        marker = theme.marker(colour, 10, prototype_symbol(learner, S), 1)
-        hover = {"customdata": packed(now.of(values)), "hovertext": list(map(markup, names))}
-        template = "%{fullData.name}<br>%{hovertext} = %{customdata:.4~g}<extra></extra>"
-        canvas.dots(now.of(x), heights, _name(learner, S), marker, hovertemplate=template, **hover)
-        moving += [(S, "x", x), (S, "customdata", values)]
-    reach = round_range([np.abs(result.standardised[:, :, shown]), [0]], least_span=0.1)[1]
-    look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
-    # The columns' names may leave little width, so the full title takes two lines.
-    words = "deviations from mean" if theme.compact else "standard deviations<br>from the mean"
-    x_axis = axis(theme, worded(words, "standard score"), [-reach, reach], automargin=True, **look)
-    ticks = [markup(name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}") for name in names]
-    y_axis = axis(theme, "", [-0.5, len(shown) - 0.5], tickvals=heights.tolist(), ticktext=ticks, automargin=True)
-    title = f"{_TITLE}: {len(shown)} of {result.N:,} columns" if len(shown) < result.N else _TITLE
-    return canvas.figure(title, x_axis, y_axis, legend=True, meta=frames(result.path_times, moving))
+    def as_dots(self) -> Figure:
+        """Draw a few prototypes as dots along a scale of standard scores."""
+        prototypes, theme, now = self.prototypes, self.theme, self.prototypes.now
+        moving = []
+        for S in range(prototypes.K):
+            x, values = self.scores[:, S], self.values[:, S]
+            symbol = class_marker(prototypes.classes[S]) if prototypes.classes else "hexagon"
+            marker = theme.marker(prototypes.colour(S), 10, f"{symbol}-open" if prototypes.dead[S] else symbol, 1)
+            hover = {"customdata": packed(now.of(values)), "hovertext": list(map(markup, self.names))}
+            template = "%{fullData.name}<br>%{hovertext} = %{customdata:.4~g}<extra></extra>"
+            self.canvas.dots(now.of(x), self.heights, prototypes.name(S), marker, hovertemplate=template, **hover)
+            moving += [(S, "x", x), (S, "customdata", values)]
+        reach = round_range([np.abs(self.scores), [0]], least_span=0.1)[1]
+        look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
+        # The columns' names may leave little width, so the full title takes two lines.
+        words = "deviations from mean" if theme.compact else "standard deviations<br>from the mean"
+        x_axis = axis(theme, worded(words, "standard score"), [-reach, reach], automargin=True, **look)
+        meta = frames(prototypes.times, moving) | {"named_axes": "y"}
+        return self.canvas.figure(self.title, x_axis, self._column_axis(), legend=True, meta=meta)
+
+    def _prototype_axis(self) -> PlotAxis:
+        """Return the axis along which many prototypes stand, with the names of their classes or some of their own."""
+        prototypes, K = self.prototypes, self.prototypes.K
+        if prototypes.classes:
+            counts = np.bincount(prototypes.classes)
+            noun, names = brief_names(prototypes.fit.class_titles, 10)
+            title, ticks = f"prototypes by {noun}", named_ticks(names, (np.cumsum(counts) - counts / 2 - 0.5).tolist())
+        else:
+            places = range(0, K, -(-K // (_MOST_TICKS // 2 if self.theme.is_cramped else _MOST_TICKS)))
+            title, ticks = "prototypes", named_ticks(list(map(prototype_name, places)), places)
+        if prototypes.dead.any():
+            title += " (✕ dead)"
+        return axis(self.theme, worded(title, "prototype"), [-0.5, K - 0.5], showline=False, **ticks)
+
+    def as_map(self) -> Figure:
+        """Draw many prototypes side by side, each as a strip of cells whose colours are its standard scores."""
+        prototypes, theme, order, now = self.prototypes, self.theme, self.prototypes.order, self.prototypes.now
+        # The rows of a heat map run upwards.
+        scores, values = (each[:, order, ::-1].transpose(0, 2, 1) for each in (self.scores, self.values))
+        names, columns = list(map(prototypes.name, order)), list(map(markup, self.names[::-1]))
+        reach = rounded_up(float(np.clip(np.abs(scores[-1]).max(), 0.1, 3)))
+        title = {"text": "deviations from mean", "side": "right", "font": {"size": 0.92 * theme.type_size}}
+        self.canvas.add({
+            "type": "heatmap", "name": "standard score", "x": packed(np.arange(len(order))),
+            "y": packed(self.heights[::-1]), "z": packed(now.of(scores)), "zmin": -reach, "zmax": reach,
+            "colorscale": [[0, theme.neutral(2)], [0.5, theme.colours.grid], [1, theme.neutral(1)]],
+            "colorbar": {"thickness": 0.6 * theme.type_size, "outlinewidth": 0, "ypad": 0, "xpad": 4, "title": title},
+            "xgap": 1, "ygap": 1, "customdata": packed(now.of(values)),
+            "hovertext": [[worded(f"{name}<br>{column}", column) for name in names] for column in columns],
+            "hovertemplate": "%{hovertext} = %{customdata:.4~g}<extra></extra>", "meta": {"names": {"x": names}},
+        })  # fmt: skip
+        if len(dead := np.flatnonzero(prototypes.dead[order])):
+            marker = theme.marker(theme.colours.ink, 7, "x-thin", 1.4)
+            self.canvas.dots(dead, np.zeros(len(dead)), "dead", marker, meta={"names": {"x": names}}, **SILENT)
+        meta = frames(prototypes.times, [(0, "z", scores), (0, "customdata", values)]) | {"named_axes": "xy"}
+        y = self._column_axis() | {"showgrid": False, "showline": False}
+        return self.canvas.figure(self.title, self._prototype_axis(), y, meta=meta)
 
 
 def data_prototypes(result: DataResult, canvas: Canvas) -> Figure:
-    """Draw the prototypes at the `cursor`, as images if the table's rows are images."""
-    if not len(result.path_times):
-        return blank(canvas.theme, _TITLE, "Diverged" if result.complete else "Training…")
-    now = Moment(result.path_times, canvas.options.cursor)
-    return _images(result, canvas, now, *result.image) if result.image else _columns(result, canvas, now)
+    """Draw the prototypes of the first run at the `cursor`, as images if the table's rows are images."""
+    assert result.first_run
+    prototypes = Prototypes(result.first_run, canvas)
+    if result.image:
+        return Images(prototypes, canvas, *result.image).figure()
+    columns = _Columns(prototypes, canvas)
+    return columns.as_dots() if prototypes.K <= MOST_NAMED else columns.as_map()

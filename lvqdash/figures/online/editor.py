@@ -1,8 +1,9 @@
 """A drawn rule's steps over the examples that meet them. On a page the steps have grips."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,25 @@ from lvqdash.figures.parts import SILENT, Canvas, Figure, Meta, axis, filled
 from lvqdash.figures.text import symbols, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
+from lvqdash.scenario.learner import Learner
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.dynamics import DynamicsResult
 
+EDITOR_TITLE = "Your rule"
+LastShape = Callable[[Any, float], tuple[Floats, Floats]]
+"""A function of a pin's result and a reach. It returns gaps within ±reach, and the last f there as [gap, (f_J, f_W)]."""
 
-class Editor:
+
+class Examples(NamedTuple):
+    """How densely the examples lie along the gap. The `densities` have the shape [time, gap]."""
+
+    name: str
+    times: Floats
+    gaps: Floats
+    densities: Floats
+
+
+class StepsEditor:
     """This draws the steps of f for the right and the wrong prototype, against the gap that `window.py` explains.
 
     Attributes:
@@ -27,30 +42,29 @@ class Editor:
         bounds: The gaps at which the steps begin and end.
     """
 
-    def __init__(self, result: DynamicsResult, canvas: Canvas) -> None:
-        self.scenario, self.canvas, self.theme = result.scenario, canvas, canvas.theme
-        self.rule = rule = result.scenario.rule
-        self.times, self.gaps, self.densities = result.gap_frames()
-        self.reach = float(self.gaps[-1])
+    def __init__(self, scenario: Learner, canvas: Canvas, examples: Examples, last_shape: LastShape) -> None:
+        self.scenario, self.canvas, self.theme = scenario, canvas, canvas.theme
+        self.rule = rule = scenario.rule
+        self.examples, self.last_shape = examples, last_shape
+        self.reach = float(examples.gaps[-1])
         self.unit = 1.0 if 0.25 <= rule.strength <= 1.2 else rounded_up(max(rule.strength, 1e-9))
         self.top = 1.25 * self.unit
         self.bounds = np.array([-self.reach, *rule.edges, self.reach])
 
     def _add_examples(self) -> Meta:
         """Add the examples' density at the cursor, scaled to fill the plot. Return its frames for the player."""
-        densities, muted = self.densities, self.theme.colours.muted
+        (name, times, gaps, densities), muted = self.examples, self.theme.colours.muted
         # Examples that have left the range must not be blown up to a hill.
         scaled: Floats = 1.15 * self.unit * densities / np.maximum(densities.max(axis=1), 0.25 / self.reach)[:, None]
-        now, stroke = Moment(self.times, self.canvas.options.cursor), self.theme.stroke(translucent(muted, 0.35), 1)
+        now, stroke = Moment(times, self.canvas.options.cursor), self.theme.stroke(translucent(muted, 0.35), 1)
         look = filled(muted, 0.16) | SILENT
-        index = self.canvas.line(self.gaps, now.of(scaled), "examples (scaled)", stroke, legendrank=2000, **look)
-        return frames(self.times, [(index, "y", scaled)])
+        index = self.canvas.line(gaps, now.of(scaled), name, stroke, legendrank=2000, **look)
+        return frames(times, [(index, "y", scaled)]) if len(times) > 1 else {}
 
     def _add_pin(self, pin: Pin) -> None:
         """Add a pin's f for both prototypes at its last time, as one trace with a break between them."""
-        end = float(pin.result.times[-1])
-        gaps = gaps_around(pin.result, [end], self.reach)
-        heights = np.vstack([pin.result.step_shape(gaps, end), [np.nan] * 2]).T.ravel()
+        gaps, f = self.last_shape(pin.result, self.reach)
+        heights = np.vstack([f, [np.nan] * 2]).T.ravel()
         stroke = self.theme.pin_stroke(pin.number) | {"width": 1.1 * self.theme.scale}
         self.canvas.line(np.tile([*gaps, np.nan], 2), heights, symbols(pin.name), stroke, showlegend=False)
 
@@ -90,4 +104,17 @@ class Editor:
         title = f"← correct     {GAP}     mistakes →"
         x = axis(theme, title, [-self.reach, self.reach], showgrid=False, ticklabelstandoff=round(8 * theme.scale))
         y = axis(theme, "← pushed     f     pulled →", [-top, top], zeroline=True, zerolinecolor=theme.colours.muted)
-        return self.canvas.figure("Your rule", x, y, legend=True, meta=meta, shapes=edges, dragmode=False)
+        return self.canvas.figure(EDITOR_TITLE, x, y, legend=True, meta=meta, shapes=edges, dragmode=False)
+
+
+def _last_shape(run: DynamicsResult, reach: float) -> tuple[Floats, Floats]:
+    end = float(run.times[-1])
+    gaps = gaps_around(run, [end], reach)
+    return gaps, run.step_shape(gaps, end)
+
+
+class Editor(StepsEditor):
+    """This draws the steps over the theory's density of examples, which follows the player."""
+
+    def __init__(self, result: DynamicsResult, canvas: Canvas) -> None:
+        super().__init__(result.scenario, canvas, Examples("examples (scaled)", *result.gap_frames()), _last_shape)

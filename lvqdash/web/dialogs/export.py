@@ -20,6 +20,7 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.request import DialogRequest
+from lvqdash.scenario.data import OnTable
 
 _PIXELS_PER_POINT, _PIXELS_PER_MM = 96 / 72, 96 / 25.4
 
@@ -81,8 +82,9 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context,
     """
     plot = replace(plot, options=plot.options._replace(cursor=asked.cursor))
     address = _at_cursor(address, asked.cursor)
-    # The CSV of a whole run has columns that the plot may not need.
-    result, beside = plot.results(context.result, ("best_planes", "cost") if asked.kind == "run_csv" else ())
+    # The CSV of a whole run of the theory has columns that the plot may not need.
+    needs_more = asked.kind == "run_csv" and not isinstance(plot.scenario, OnTable)
+    result, beside = plot.results(context.result, ("best_planes", "cost") if needs_more else ())
     results = _by_name(result, beside)
     reached = dict.fromkeys(each.progress for each in results.values() if not each.complete)
     unfinished = f"Stopped after {'; '.join(reached)}." if reached else ""

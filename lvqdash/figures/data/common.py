@@ -1,0 +1,70 @@
+"""The parts that the figures of training on actual points share: the axis of time, and the names of classes."""
+
+from collections.abc import Sequence
+
+from lvqdash.figures.online.common import played_figure, time_axis
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
+from lvqdash.figures.text import markup
+from lvqdash.solvers.online.details import rounded_up
+from lvqdash.tasks.data import DataResult
+
+ROW_WORDS = {"train": "training rows", "test": "held-out rows"}
+
+
+def judged_rows(result: DataResult) -> str:
+    """Return the key of `ROW_WORDS` for the rows by which a run is judged."""
+    return "test" if len(result.test_rows) else "train"
+
+
+def time_scale(result: DataResult, shown: DataResult) -> float:
+    """Return the factor that takes a result's α to the time axis of the run shown, which counts epochs or α."""
+    fit = result.setup.fit
+    return 1.0 if shown.scenario.epochs is None else fit.N / len(fit.train.xi)
+
+
+def timed_figure(result: DataResult, canvas: Canvas, title: str, y: PlotAxis, legend: bool = False) -> Figure:
+    """Return what has been added as a figure against time, in which the player shows its cursor."""
+    theme, log, timed = canvas.theme, canvas.options.log_time, result.setup.timed
+    end, scale = timed.end or 1.0, time_scale(result, result)
+    # Nothing happens before the first example.
+    first = min(max(0.1, 1 / result.setup.fit.N), end / 10)
+    if result.scenario.epochs is None:
+        return played_figure(canvas, title, time_axis(theme, timed, first, end, log), y, legend=legend)
+    x = axis(theme, "epochs", [scale * first if log else 0, scale * end], log)
+    drawn = played_figure(canvas, title, x, y, legend=legend)
+    drawn["layout"]["meta"]["cursor_scale"] = scale
+    return drawn
+
+
+def share_range(highest: float) -> list[float]:
+    """Return a range for shares up to the `highest`. Its steps are coarse, so that it seldom moves in a drag."""
+    top = next((top for top in (0.1, 0.2, 0.4, 0.6, 0.8) if highest <= top), 1.02)
+    return [-0.02 * top, top]
+
+
+def size_range(highest: float) -> list[float]:
+    """Return a range from 0 for sizes up to the `highest`, which has a round end."""
+    return [0, rounded_up(max(highest, 1e-12))]
+
+
+def shortened(name: str, most: int = 16) -> str:
+    """Return a user's text as markup of at most so many letters. It keeps its end, in which names often differ."""
+    tail = (most - 1) * 2 // 5
+    return markup(name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[-tail:]}")
+
+
+def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
+    """Return a noun for some classes and a brief name for each, all as markup, for an axis with little room.
+
+    If many names begin with the same word, as "digit 0" to "digit 9" do, that word is the noun and is left off them.
+    """
+    nouns, _, rests = zip(*(name.partition(" ") for name in names), strict=True)
+    if len(names) > 3 and len(set(nouns)) == 1 and all(rests):
+        return shortened(nouns[0]), [shortened(rest, most) for rest in rests]
+    return "class", [shortened(name, most) for name in names]
+
+
+def named_ticks(names: Sequence[str], places: Sequence[float] | None = None) -> PlotAxis:
+    """Return the keys of an axis whose ticks are names. By default these stand at 0, 1 and so on."""
+    ticks = {"tickvals": list(places or range(len(names))), "ticktext": list(names)}
+    return ticks | {"automargin": True, "showgrid": False, "fixedrange": True}

@@ -127,3 +127,20 @@ def test_ctrl_c_ends_the_command_quietly_even_while_it_loads(file, module, jobs)
     os.killpg(process.pid, signal.SIGINT)
     assert "Traceback" not in process.stderr.read()
     assert process.wait() == 130
+
+
+@pytest.mark.parametrize("ending", ["json", "csv", "html"])
+def test_a_file_without_labels_gives_the_distortion(ending, tmp_path):
+    fields = {"task": "data", "rule": "vq", "K": 3, "eta": 0.3, "epochs": 2, "runs": 2}
+    file, table, out = tmp_path / "scenario.json", tmp_path / "rows.csv", tmp_path / f"out.{ending}"
+    file.write_text(json.dumps(fields))
+    table.write_text("<i>a,b\n" + "".join(f"{n * n % 37 / 7},{n * 11 % 41 / 9}\n" for n in range(40)))
+    assert main(["run", str(file), "--data", str(table), "-o", str(out)]) == 0
+    expected, text = lvqdash.run(fields, data=table).distortion.tolist(), out.read_text()
+    if ending == "json":
+        assert json.loads(text)["distortion"] == expected
+    elif ending == "csv":
+        rows = list(csv.DictReader(text.splitlines()))
+        assert ([float(row["distortion"]) for row in rows], rows[0]["label_column"]) == (expected, "")
+    else:
+        assert ('id="prototypes"' in text, 'id="confusion"' in text, "<i>a" in text) == (True, False, False)

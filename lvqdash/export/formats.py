@@ -6,8 +6,8 @@ from collections.abc import Callable
 from lvqdash.export.report import as_html
 from lvqdash.export.table import as_csv
 from lvqdash.scenario.files import Saved
-from lvqdash.tasks.result import Result
 from lvqdash.tables.table import Table
+from lvqdash.tasks.result import Result
 
 
 def as_json(result: Result) -> str:
@@ -20,4 +20,4 @@ FORMATS: dict[str, Callable[[Result, Saved, Table | None], str]] = {
     ".csv": lambda result, *_: as_csv(result),
     ".html": as_html,
 }
-"""This maps the ending of a file's name to what makes its text from a result, the opened scenario and the user's table."""
+"""This maps a file's ending to what makes its text from a result, the opened scenario and the user's table."""

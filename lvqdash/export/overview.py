@@ -3,25 +3,25 @@
 from collections.abc import Mapping, Sequence
 
 from lvqdash.figures.catalogue import figures_for
+from lvqdash.figures.data.offer import OFFERS
 from lvqdash.figures.equilibrium.branches import branch_diagram
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import Data, OnTable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import SET_SIZE, Branches, Landscape, Profile, StoredSet
+from lvqdash.tables.table import Table
 from lvqdash.tasks import branches
 from lvqdash.tasks.branches import BranchesResult
+from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.equilibrium import EquilibriumResult
 from lvqdash.tasks.profile import ProfileResult
 from lvqdash.tasks.result import Result
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.tasks.sweep import compute
-from lvqdash.figures.data.offer import OFFERS
-from lvqdash.scenario.data import Data, OnTable
-from lvqdash.tasks.data import DataResult
-from lvqdash.tables.table import Table
 
 _OF_A_RUN = ("curve", "plane", "R", "Q")
 _OF_BRANCHES = ("R", "quantisation_error")
@@ -51,7 +51,9 @@ def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[s
     return figures | {name: branch_diagram(traced, canvas, name, "Branches") for name in _OF_BRANCHES}
 
 
-def _of_training(result: DataResult, pins: Mapping[int, Scenario], options: Options, table: Table | None) -> dict[str, Figure]:
+def _of_training(
+    result: DataResult, pins: Mapping[int, Scenario], options: Options, table: Table | None
+) -> dict[str, Figure]:
     """Return the figures that apply to training on actual points. A pin whose table is not at hand is left out."""
     beside = {
         f"pin{number}": compute(pin.as_task(Data), Runner(table=table))

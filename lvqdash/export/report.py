@@ -15,8 +15,8 @@ from lvqdash.figures.variants import stand_alone
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.files import Saved
 from lvqdash.scenario.origin import origin_of
-from lvqdash.tasks.result import Result
 from lvqdash.tables.table import Table
+from lvqdash.tasks.result import Result
 
 _STYLE = f"""
 body {{ font: 15px/1.5 {FONT}; color: #1c2330; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }}

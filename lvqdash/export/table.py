@@ -89,7 +89,9 @@ def _trace_rows(trace: Trace, number: int, x_name: str, y_name: str) -> Iterator
     points = np.column_stack([column.ravel() for column in columns.values()]).tolist()
     for index, values in enumerate(points):
         if np.isfinite(values[0]):
-            row = {"series": _words(trace.get("name", ""))} | dict(zip(columns, plain(values), strict=True))
+            row: dict[str, Any] = {"series": _words(trace.get("name", ""))} | dict(
+                zip(columns, plain(values), strict=True)
+            )
             for axis, names in meta.get("names", {}).items():
                 column = x_name if axis == "x" else y_name
                 row[column] = _words(names[round(row[column])])

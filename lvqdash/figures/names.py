@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import Rule
+from lvqdash.rules.som import SelfOrganisingMap
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
@@ -18,7 +19,6 @@ from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.rules.som import SelfOrganisingMap
 from lvqdash.tables.dataset import DEFAULT_ROWS, NOISE, Dataset
 from lvqdash.tables.fit import treatment_of
 
@@ -226,7 +226,7 @@ def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
     if isinstance(scenario, OnTable):
         return _table_facts(scenario, digits)
     K, M = len(scenario.labels), len(scenario.clusters)
-    facts = {}
+    facts: dict[str, _Fact] = {}
     if isinstance(scenario, Learner):
         start = scenario.init
         facts |= _rule_facts(scenario.rule, digits)

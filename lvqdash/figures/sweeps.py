@@ -19,9 +19,9 @@ from lvqdash.figures.sweep_axes import (
 from lvqdash.figures.text import format_number, symbols, worded
 from lvqdash.figures.theme import DASHES
 from lvqdash.kernels import Floats
+from lvqdash.scenario.data import OnTable
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
-from lvqdash.scenario.data import OnTable
 
 MOST_CURVES = 6
 """A second axis with more values makes a map."""

@@ -1,8 +1,9 @@
 """A figure that waits for the student's prediction."""
 
+from typing import Any
+
 from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.theme import Theme
-from typing import Any
 
 _WAITING = "Predict first"
 

@@ -10,10 +10,10 @@ from pydantic import Field
 from lvqdash.jobs.job import Job, P, Progress
 from lvqdash.jobs.journal import Journal, PausingJob, Replay
 from lvqdash.jobs.runner import Runner
-from lvqdash.status import Status
-from lvqdash.tasks.result import Reading
-from lvqdash.tables.table import Table
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.status import Status
+from lvqdash.tables.table import Table
+from lvqdash.tasks.result import Reading
 
 NUMERICAL_FAULTS = (ArithmeticError, ValueError, RuntimeError)
 """The exceptions that make one point fail, while the others go on."""
@@ -72,7 +72,9 @@ class ReadingsJob(PausingJob[Readings]):
 
     progress_type = Readings
 
-    def __init__(self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading], table: Table | None = None) -> None:
+    def __init__(
+        self, question: Any, label: str, count: int, read: Callable[[int, Runner], Reading], table: Table | None = None
+    ) -> None:
         self.question = question if table is None else [question, table.digest]
         self.label, self.count, self.read, self.table = label, count, read, table
         self.private = table is not None

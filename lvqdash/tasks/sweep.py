@@ -2,6 +2,7 @@
 
 from functools import cached_property, partial
 from importlib import import_module
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from lvqdash.scenario.sweeps import Sweep, Values
 from lvqdash.schema.errors import AtPoint, Key, Part, ScenarioError
 from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.status import Status
+from lvqdash.tables.fit import fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.dynamics import unchecked_approximation
@@ -24,8 +26,6 @@ from lvqdash.tasks.on_table import prepared, table_for
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, ReadingsJob, failure
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain, rule_cells
 from lvqdash.tasks.transitions import as_records
-from itertools import compress, product
-from lvqdash.tables.fit import fit_to
 
 ERRORS = ("error", "limit", "early_stopping", "limit_or_least")
 """The measures that give an error."""
@@ -229,7 +229,7 @@ def _check_on_table(sweep: Sweep, first: OnTable, runner: Runner) -> None:
         except ScenarioError as error:
             where: list[Part] = []
             for axis, value in compress(zip(sweep.axes, values, strict=True), sized):
-                where += [", ", Key(axis.key), " = ", value if isinstance(value, float) else "None"]
+                where += [", ", Key(axis.key), " = ", f"{value:g}" if isinstance(value, float) else "None"]
             raise ScenarioError([AtPoint(where[1:], error)], "sweep") from None
 
 

@@ -14,6 +14,7 @@ from lvqdash.prices.limit import affordable, whole_estimate
 from lvqdash.scenario import read_scenario
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.scenario.sweeps import Sweep
+from lvqdash.tables.reading import load_table
 from lvqdash.tasks.sweep import compute
 from tests.support import scenario
 
@@ -119,3 +120,45 @@ def test_the_price_of_a_sweep_is_the_sum_of_its_points(task):
     affordable(sweep.scenario, total * 1.001)
     with pytest.raises(lvqdash.ScenarioError, match="use fewer points"):
         affordable(sweep.scenario, total * 0.999)
+
+
+ROWS = np.random.default_rng(0).normal(size=(30, 3))
+ELBOW = {"task": "data", "rule": "vq", "eta": 0.3, "epochs": 2, "runs": 2, "measure": "distortion"}
+
+
+class InParts(Runner):
+    """A runner that, like a page's, passes each job's progress through JSON after every part."""
+
+    in_parts = True
+
+    def run(self, job):
+        self.job, progress = job, job.begin()
+        while not job.is_done(progress):
+            job.advance(progress)
+            progress = progress.model_validate_json(progress.model_dump_json())
+        return progress
+
+
+def test_a_sweep_in_parts_has_the_users_table_and_is_private_to_it():
+    fields = ELBOW | {"sweep": {"key": "K", "values": [1, 2, 5]}}
+    one, other = (InParts(table=load_table(rows)) for rows in (ROWS, ROWS[1:]))
+    found, _ = (compute(read_scenario(fields), runner) for runner in (one, other))
+    assert np.array_equal(found.measured, lvqdash.run(fields, data=ROWS).measured)
+    assert (one.job.private, one.job.question != other.job.question) == (True, True)
+    compute(read_scenario(fields | {"dataset": "moons"}), one)
+    assert not one.job.private
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"sweep": {"key": "K", "values": [2, 40, 3]}}, "at K = 40: K: there are 21 training rows"),
+        (
+            {"rule": {"name": "som", "lambda": 1}, "sweep": {"key": "rule.rows", "values": [1, 3, 2]}},
+            "at rule.rows = 3: rule.rows: is 3, but K = 2",
+        ),
+    ],
+)
+def test_a_number_of_prototypes_that_does_not_suit_the_table_is_refused_by_name(changes, words):
+    with pytest.raises(lvqdash.ScenarioError, match=words):
+        lvqdash.run(ELBOW | changes, data=ROWS)

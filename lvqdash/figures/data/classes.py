@@ -3,11 +3,19 @@
 import numpy as np
 
 from lvqdash.figures.data.common import (
-    ROW_WORDS, brief_names, judged_rows, named_ticks, share_range, shortened, time_scale, timed_figure,
+    ROW_WORDS,
+    brief_names,
+    judged_rows,
+    legend_or_key,
+    named_ticks,
+    share_range,
+    shortened,
+    time_scale,
+    timed_figure,
 )
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, packed
-from lvqdash.figures.text import markup, worded
+from lvqdash.figures.text import markup, tinted, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
@@ -25,6 +33,8 @@ def _class_axis(theme: Theme, title: str, names: list[str], is_reversed: bool = 
     bounds = [-0.5, len(names) - 0.5]
     drawn = axis(theme, title, bounds[::-1] if is_reversed else bounds, **named_ticks(names))
     size = min(1, (_MOST_IN_FULL_TYPE / len(names)) ** 0.5)
+    if theme.compact and len(names) > 16:
+        drawn |= {key: drawn[key][::2] for key in ("tickvals", "ticktext")}
     return drawn | {"tickfont": theme.font(theme.colours.muted, 0.92 * size)}
 
 
@@ -35,11 +45,15 @@ def _late_highest(result: DataResult) -> float:
 
 def _as_curves(result: DataResult, canvas: Canvas, title: str) -> Figure:
     theme, times = canvas.theme, result.times * time_scale(result, result)
+    key = []
     for index, name in enumerate(result.setup.fit.class_titles):
-        stroke = theme.stroke(theme.class_colour(index), 2.2)
-        canvas.line(times, result.class_error[:, index], worded(shortened(name, 24), markup(name)), stroke)
+        colour = theme.class_colour(index)
+        canvas.line(
+            times, result.class_error[:, index], worded(shortened(name, 24), markup(name)), theme.stroke(colour)
+        )
+        key.append(f"{tinted('━', colour)} {shortened(name)}")
     y = axis(theme, "share misclassified", share_range(1.05 * _late_highest(result)))
-    return timed_figure(result, canvas, title, y, legend=True)
+    return timed_figure(result, canvas, title, y, **legend_or_key(canvas, key))
 
 
 def _as_bars(result: DataResult, canvas: Canvas, title: str) -> Figure:
@@ -50,7 +64,7 @@ def _as_bars(result: DataResult, canvas: Canvas, title: str) -> Figure:
     now = Moment(result.times, canvas.options.cursor).of(result.class_error)
     canvas.add({
         "type": "bar", "name": "error", "x": packed(places), "y": packed(now), "text": in_full, "textposition": "none",
-        "marker": {"color": [theme.class_colour(index) for index in places], "cornerradius": 2},
+        "marker": {"color": [theme.class_colour(index) for index in range(len(names))], "cornerradius": 2},
         "hovertemplate": "%{text}<br>%{y:.3~f} misclassified<extra></extra>", "meta": {"names": {"x": in_full}},
     })  # fmt: skip
     y = axis(theme, "share misclassified", [0, share_range(1.05 * _late_highest(result))[1]])
@@ -87,17 +101,16 @@ def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
     count, in_full, colours = len(names), list(map(markup, names)), theme.colours
     shades = packed(_shades(counts.astype(float)))
     shades.stands_for = counts.astype(float)
+    # On dark paper the cells stay dark enough for light figures.
+    fullest = 0.58 if theme.dark else 0.92
     scale = [
-        [0, _blended(theme.neutral(1), 0.95, theme)],
+        [0, _blended(theme.neutral(1), fullest, theme)],
         [0.5, _blended(colours.muted, 0.06, theme)],
-        [1, _blended(colours.accent, 0.9, theme)],
+        [1, _blended(colours.accent, fullest, theme)],
     ]
     is_small = count <= _MOST_CURVES
     cells = [[f"{number:,}" if number or is_small else "" for number in row] for row in counts.tolist()]
-    said = [
-        [f"{number:,} of {sum(row):,}" for number in row]
-        for row in counts.tolist()
-    ]
+    said = [[f"{number:,} of {sum(row):,}" for number in row] for row in counts.tolist()]
     gap = 3 if is_small else 1
     canvas.add({
         "type": "heatmap", "name": "rows", "x": packed(np.arange(count)), "y": packed(np.arange(count)), "z": shades,
@@ -106,7 +119,7 @@ def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
         "hovertext": said, "hovertemplate": "true: %{y}<br>given: %{x}<br>%{hovertext} rows<extra></extra>",
         "meta": {"names": {"x": in_full, "y": in_full}},
     })  # fmt: skip
-    noun, ticks = brief_names(names, 10 if theme.is_cramped else 16)
+    noun, ticks = brief_names(names, 10 if theme.is_cramped or not is_small else 18)
     x = _class_axis(theme, worded(f"given {noun}", "given class"), ticks) | {"showline": False}
     y = _class_axis(theme, worded(f"true {noun}", "true class"), ticks, is_reversed=True) | {"showline": False}
     title = f"{CONFUSION_TITLE} of the {ROW_WORDS[judged_rows(result)]}"

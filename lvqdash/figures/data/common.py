@@ -1,7 +1,9 @@
 """The parts that the figures of training on actual points share: the axis of time, and the names of classes."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from lvqdash.figures.keys import in_lines, key_above
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.text import markup
@@ -22,18 +24,25 @@ def time_scale(result: DataResult, shown: DataResult) -> float:
     return 1.0 if shown.scenario.epochs is None else fit.N / len(fit.train.xi)
 
 
-def timed_figure(result: DataResult, canvas: Canvas, title: str, y: PlotAxis, legend: bool = False) -> Figure:
+def timed_figure(result: DataResult, canvas: Canvas, title: str, y: PlotAxis, **more: Any) -> Figure:
     """Return what has been added as a figure against time, in which the player shows its cursor."""
     theme, log, timed = canvas.theme, canvas.options.log_time, result.setup.timed
     end, scale = timed.end or 1.0, time_scale(result, result)
     # Nothing happens before the first example.
     first = min(max(0.1, 1 / result.setup.fit.N), end / 10)
     if result.scenario.epochs is None:
-        return played_figure(canvas, title, time_axis(theme, timed, first, end, log), y, legend=legend)
+        return played_figure(canvas, title, time_axis(theme, timed, first, end, log), y, **more)
     x = axis(theme, "epochs", [scale * first if log else 0, scale * end], log)
-    drawn = played_figure(canvas, title, x, y, legend=legend)
+    drawn = played_figure(canvas, title, x, y, **more)
     drawn["layout"]["meta"]["cursor_scale"] = scale
     return drawn
+
+
+def legend_or_key(canvas: Canvas, entries: Sequence[str]) -> dict[str, Any]:
+    """Return the arguments that give a figure its legend. A phone gets these entries as a smaller key."""
+    if canvas.theme.compact:
+        return {"margin": key_above(canvas, in_lines(entries), canvas.theme.margin)}
+    return {"legend": True}
 
 
 def share_range(highest: float) -> list[float]:
@@ -67,4 +76,4 @@ def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
 def named_ticks(names: Sequence[str], places: Sequence[float] | None = None) -> PlotAxis:
     """Return the keys of an axis whose ticks are names. By default these stand at 0, 1 and so on."""
     ticks = {"tickvals": list(places or range(len(names))), "ticktext": list(names)}
-    return ticks | {"automargin": True, "showgrid": False, "fixedrange": True}
+    return ticks | {"automargin": True, "showgrid": False, "ticks": "", "fixedrange": True}

@@ -30,7 +30,7 @@ def _histogram(result: DataResult, reach: float) -> Examples:
     if result.ended:
         gaps = training_gaps(result.ended)
         densities = np.histogram(gaps, edges)[0] / len(gaps) / np.diff(edges)
-    return Examples("training rows at the end (scaled)", np.zeros(1), edges.repeat(2)[1:-1], densities.repeat(2)[None])
+    return Examples("training rows", np.zeros(1), edges.repeat(2)[1:-1], densities.repeat(2)[None])
 
 
 def _last_shape(run: DataResult, reach: float) -> tuple[Floats, Floats]:

@@ -46,12 +46,12 @@ class Images:
         K, most = prototypes.K, _MOST_CAPTIONED if prototypes.classes and not canvas.theme.compact else MOST_NAMED
         self.has_captions = most >= K
         down = height + 1 + (_CAPTION if self.has_captions else 0)
-        grid_rows = getattr(prototypes.setup.rule, "rows", 1)
+        grid_rows = prototypes.setup.rule.rows or 1
         across = K // grid_rows if grid_rows > 1 else images_across(K, width + 1, down)
         self.corners = {
             S: (place // across * down, place % across * (width + 1)) for place, S in enumerate(prototypes.order)
         }
-        self.size = np.max(list(self.corners.values()), axis=0) + (height, width)
+        self.size = np.add(np.max(list(self.corners.values()), axis=0), (height, width))
 
     def _add_sheet(self) -> dict[str, object]:
         """Add the pixels at the cursor, and return their frames for the player."""
@@ -62,10 +62,12 @@ class Images:
         sheet = np.full((count, rows, columns), np.nan)
         for S, (top, left) in self.corners.items():
             sheet[:, top : top + height, left : left + width] = pixels[:, S].reshape(count, height, width)
+        # An average of images is blurred, and reads better with more contrast.
+        scale = [[0, colours.paper], [0.1, colours.paper], [0.85, colours.ink], [1, colours.ink]]
         index = self.canvas.add({
             "type": "heatmap", "name": "pixels", "x": packed(np.arange(columns)), "y": packed(-np.arange(rows)),
             "z": packed(prototypes.now.of(sheet)), "zmin": 0, "zmax": 16, "showscale": False, "hoverongaps": False,
-            "colorscale": [[0, colours.paper], [1, colours.ink]], "hovertemplate": "ink: %{z:.1f} of 16<extra></extra>",
+            "colorscale": scale, "hovertemplate": "ink: %{z:.1f} of 16<extra></extra>",
         })  # fmt: skip
         return frames(prototypes.times, [(index, "z", sheet)])
 
@@ -78,7 +80,9 @@ class Images:
         for S, (top, left) in sorted(self.corners.items()):
             name = prototypes.name(S) if is_named else prototypes.class_name(S) or "prototypes"
             colour = prototypes.colour(S) if is_named or prototypes.classes else translucent(theme.colours.muted, 0.45)
-            outlines[name, colour, "dot" if prototypes.dead[S] else "solid"].append(square + [[left], [top]] - 0.5)
+            outlines[name, colour, "dot" if prototypes.dead[S] else "solid"].append(
+                square + np.array([[left], [top]]) - 0.5
+            )
         for (name, colour, dash), parts in outlines.items():
             x, y = np.hstack(parts)
             self.canvas.line(x, -y, name, theme.stroke(colour, 2 if self.has_captions else 1.2, dash), **SILENT)
@@ -92,14 +96,15 @@ class Images:
                 is_named = prototypes.K <= MOST_NAMED and not (theme.compact and prototypes.classes)
                 words = prototypes.name(S) if is_named else prototypes.class_name(S)
                 self.canvas.note(words, left - 0.5, 0.5 - top, yanchor="bottom", yshift=2, **place)
-            elif prototypes.classes and (S == prototypes.classes.index(prototypes.classes[S])):
+            elif prototypes.classes and (prototypes.classes.index(prototypes.classes[S]) == S):
                 font = theme.font(prototypes.colour(S), 0.85) | {"weight": 600}
                 look = {"font": font, "bgcolor": theme.colours.paper, "xshift": 1, "yshift": -1}
-                self.canvas.note(markup(prototypes.setup.labels[S]), left - 0.5, 0.5 - top, yanchor="top", **look, **place)
+                label = markup(prototypes.setup.labels[S])
+                self.canvas.note(label, left - 0.5, 0.5 - top, yanchor="top", **look, **place)
 
     def _add_crosses(self) -> None:
         """Add a cross in the corner of each dead prototype, and the key to it."""
-        top, left = np.transpose([self.corners[S] for S in np.flatnonzero(self.prototypes.dead)])
+        top, left = np.transpose([self.corners[S] for S in np.flatnonzero(self.prototypes.dead).tolist()])
         marker = self.theme.marker(self.theme.neutral(1), 9, "x-thin", 2)
         self.canvas.dots(left + self.width - 1.5, -top - 0.5, "dead", marker, **SILENT)
         self.canvas.note("✕ dead" if self.theme.is_cramped else DEAD_KEY, 0.5, 0, yanchor="top", name="key")

@@ -1,19 +1,22 @@
 """The prototypes of one real run in the table's own terms: as images, or as values of its columns."""
 
+import math
+
 import numpy as np
 
-from lvqdash.figures.data.common import brief_names, named_ticks, shortened
+from lvqdash.figures.data.common import brief_names, legend_or_key, named_ticks, shortened
 from lvqdash.figures.data.images import Images
 from lvqdash.figures.data.looks import MOST_NAMED, PROTOTYPES_TITLE, Prototypes
 from lvqdash.figures.online.moment import frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
-from lvqdash.figures.text import markup, prototype_name, worded
-from lvqdash.figures.theme import class_marker
+from lvqdash.figures.text import markup, prototype_name, tinted, worded
+from lvqdash.figures.theme import class_marker, class_sign
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
 
 _MOST_COLUMNS = 13
-_MOST_TICKS = 10
+_MOST_FRAMES = 25
+"""The player gets at most so many moments of a heat map, since all of them travel with each request."""
 
 
 class _Columns:
@@ -29,16 +32,19 @@ class _Columns:
         shown = sorted(np.argsort(-np.ptp(scores[-1], axis=0), kind="stable")[:_MOST_COLUMNS].tolist())
         self.scores, self.values = scores[:, :, shown], fit.values(prototypes.path)[:, :, shown]
         self.names, self.heights = [fit.columns[index] for index in shown], np.arange(len(shown))[::-1]
-        self.title = PROTOTYPES_TITLE if len(shown) == fit.N else f"{PROTOTYPES_TITLE}: {len(shown)} of {fit.N:,} columns"
+        self.title = PROTOTYPES_TITLE
+        if len(shown) < fit.N:
+            self.title += f": {len(shown)} of {fit.N:,} columns"
 
     def _column_axis(self) -> PlotAxis:
-        ticks = {"tickvals": self.heights.tolist(), "ticktext": list(map(shortened, self.names)), "automargin": True}
+        names = [shortened(name, 12 if self.theme.compact else 20) for name in self.names]
+        ticks = {"tickvals": self.heights.tolist(), "ticktext": names, "ticks": "", "automargin": True}
         return axis(self.theme, "", [-0.5, len(self.names) - 0.5], **ticks)
 
     def as_dots(self) -> Figure:
         """Draw a few prototypes as dots along a scale of standard scores."""
         prototypes, theme, now = self.prototypes, self.theme, self.prototypes.now
-        moving = []
+        moving, key = [], []
         for S in range(prototypes.K):
             x, values = self.scores[:, S], self.values[:, S]
             symbol = class_marker(prototypes.classes[S]) if prototypes.classes else "hexagon"
@@ -47,13 +53,15 @@ class _Columns:
             template = "%{fullData.name}<br>%{hovertext} = %{customdata:.4~g}<extra></extra>"
             self.canvas.dots(now.of(x), self.heights, prototypes.name(S), marker, hovertemplate=template, **hover)
             moving += [(S, "x", x), (S, "customdata", values)]
+            sign = class_sign(prototypes.classes[S]) if prototypes.classes else "●"
+            key.append(f"{tinted(sign, prototypes.colour(S))} {prototypes.name(S)}")
         reach = round_range([np.abs(self.scores), [0]], least_span=0.1)[1]
         look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
         # The columns' names may leave little width, so the full title takes two lines.
-        words = "deviations from mean" if theme.compact else "standard deviations<br>from the mean"
+        words = "deviations<br>from mean" if theme.compact else "standard deviations<br>from the mean"
         x_axis = axis(theme, worded(words, "standard score"), [-reach, reach], automargin=True, **look)
         meta = frames(prototypes.times, moving) | {"named_axes": "y"}
-        return self.canvas.figure(self.title, x_axis, self._column_axis(), legend=True, meta=meta)
+        return self.canvas.figure(self.title, x_axis, self._column_axis(), meta=meta, **legend_or_key(self.canvas, key))
 
     def _prototype_axis(self) -> PlotAxis:
         """Return the axis along which many prototypes stand, with the names of their classes or some of their own."""
@@ -63,7 +71,7 @@ class _Columns:
             noun, names = brief_names(prototypes.fit.class_titles, 10)
             title, ticks = f"prototypes by {noun}", named_ticks(names, (np.cumsum(counts) - counts / 2 - 0.5).tolist())
         else:
-            places = range(0, K, -(-K // (_MOST_TICKS // 2 if self.theme.is_cramped else _MOST_TICKS)))
+            places = range(0, K, math.ceil(K / (4 if self.theme.is_cramped else 8)))
             title, ticks = "prototypes", named_ticks(list(map(prototype_name, places)), places)
         if prototypes.dead.any():
             title += " (✕ dead)"
@@ -76,7 +84,8 @@ class _Columns:
         scores, values = (each[:, order, ::-1].transpose(0, 2, 1) for each in (self.scores, self.values))
         names, columns = list(map(prototypes.name, order)), list(map(markup, self.names[::-1]))
         reach = rounded_up(float(np.clip(np.abs(scores[-1]).max(), 0.1, 3)))
-        title = {"text": "deviations from mean", "side": "right", "font": {"size": 0.92 * theme.type_size}}
+        words = "" if theme.compact else "deviations from mean"
+        title = {"text": words, "side": "right", "font": {"size": 0.92 * theme.type_size}}
         self.canvas.add({
             "type": "heatmap", "name": "standard score", "x": packed(np.arange(len(order))),
             "y": packed(self.heights[::-1]), "z": packed(now.of(scores)), "zmin": -reach, "zmax": reach,
@@ -89,7 +98,9 @@ class _Columns:
         if len(dead := np.flatnonzero(prototypes.dead[order])):
             marker = theme.marker(theme.colours.ink, 7, "x-thin", 1.4)
             self.canvas.dots(dead, np.zeros(len(dead)), "dead", marker, meta={"names": {"x": names}}, **SILENT)
-        meta = frames(prototypes.times, [(0, "z", scores), (0, "customdata", values)]) | {"named_axes": "xy"}
+        kept = np.unique(np.linspace(0, len(scores) - 1, _MOST_FRAMES).round().astype(int))
+        changes = [(0, "z", scores[kept]), (0, "customdata", values[kept])]
+        meta = frames(prototypes.times[kept], changes) | {"named_axes": "xy"}
         y = self._column_axis() | {"showgrid": False, "showline": False}
         return self.canvas.figure(self.title, self._prototype_axis(), y, meta=meta)
 

@@ -15,10 +15,7 @@ MEASURED_ROC_TITLE = "ROC curve"
 def _exact_curve(result: DataResult) -> Floats | None:
     """Return the theory's curve at the end of the run, if it gets there."""
     theory = result.theory
-    if not theory or theory.stopped_at is not None or theory.roc is None:
-        return None
-    # The theory may list the two classes the other way round.
-    return theory.roc if tuple(theory.classes) == result.setup.classes else 1 - theory.roc[::-1, ::-1]
+    return theory.roc if theory and theory.stopped_at is None else None
 
 
 def _add_theory(result: DataResult, canvas: Canvas, curve: Floats) -> None:

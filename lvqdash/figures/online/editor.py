@@ -21,7 +21,7 @@ from lvqdash.tasks.dynamics import DynamicsResult
 
 EDITOR_TITLE = "Your rule"
 LastShape = Callable[[Any, float], tuple[Floats, Floats]]
-"""A function of a pin's result and a reach. It returns gaps within ±reach, and the last f there as [gap, (f_J, f_W)]."""
+"""A function of a pin's result and a reach. It returns gaps within ±reach, and the last f as [gap, (f_J, f_W)]."""
 
 
 class Examples(NamedTuple):

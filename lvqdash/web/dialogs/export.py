@@ -9,6 +9,7 @@ from lvqdash.export.table import figure_as_csv, runs_as_csv
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import for_paper
+from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.keys import put
 from lvqdash.scenario.links import Address, read_link, write_link
 from lvqdash.scenario.origin import origin_of
@@ -20,7 +21,6 @@ from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.reply import DialogReply
 from lvqdash.web.framework.request import DialogRequest
-from lvqdash.scenario.data import OnTable
 
 _PIXELS_PER_POINT, _PIXELS_PER_MM = 96 / 72, 96 / 25.4
 

@@ -6,13 +6,13 @@ from lvqdash.figures.data.common import (
     ROW_WORDS,
     brief_names,
     judged_rows,
-    legend_or_key,
     named_ticks,
     share_range,
     shortened,
     time_scale,
     timed_figure,
 )
+from lvqdash.figures.keys import in_lines, key_above
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, packed
 from lvqdash.figures.text import markup, tinted, worded
@@ -53,7 +53,9 @@ def _as_curves(result: DataResult, canvas: Canvas, title: str) -> Figure:
         )
         key.append(f"{tinted('━', colour)} {shortened(name)}")
     y = axis(theme, "share misclassified", share_range(1.05 * _late_highest(result)))
-    return timed_figure(result, canvas, title, y, **legend_or_key(canvas, key))
+    if theme.compact:
+        return timed_figure(result, canvas, title, y, margin=key_above(canvas, in_lines(key), theme.margin))
+    return timed_figure(result, canvas, title, y, legend=True)
 
 
 def _as_bars(result: DataResult, canvas: Canvas, title: str) -> Figure:

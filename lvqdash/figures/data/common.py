@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lvqdash.figures.keys import in_lines, key_above
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.text import markup
@@ -38,13 +37,6 @@ def timed_figure(result: DataResult, canvas: Canvas, title: str, y: PlotAxis, **
     return drawn
 
 
-def legend_or_key(canvas: Canvas, entries: Sequence[str]) -> dict[str, Any]:
-    """Return the arguments that give a figure its legend. A phone gets these entries as a smaller key."""
-    if canvas.theme.compact:
-        return {"margin": key_above(canvas, in_lines(entries), canvas.theme.margin)}
-    return {"legend": True}
-
-
 def share_range(highest: float) -> list[float]:
     """Return a range for shares up to the `highest`. Its steps are coarse, so that it seldom moves in a drag."""
     top = next((top for top in (0.1, 0.2, 0.4, 0.6, 0.8) if highest <= top), 1.02)
@@ -76,4 +68,10 @@ def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
 def named_ticks(names: Sequence[str], places: Sequence[float] | None = None) -> PlotAxis:
     """Return the keys of an axis whose ticks are names. By default these stand at 0, 1 and so on."""
     ticks = {"tickvals": list(places or range(len(names))), "ticktext": list(names)}
-    return ticks | {"automargin": True, "showgrid": False, "ticks": "", "fixedrange": True}
+    return ticks | {
+        "automargin": True,
+        "showgrid": False,
+        "ticks": "",
+        "ticklabeloverflow": "allow",
+        "fixedrange": True,
+    }

@@ -1,5 +1,7 @@
 """The errors or the distortion of real training, beside the theory's."""
 
+from typing import Any
+
 import numpy as np
 
 from lvqdash.figures.data.common import ROW_WORDS, judged_rows, share_range, size_range, time_scale, timed_figure
@@ -129,7 +131,8 @@ class _Curve:
         if self.remarks:
             below = -(1.2 * len(self.key) + 0.3) * theme.type_size
             font = theme.font(translucent(theme.colours.muted, 0.9), 0.82)
-            self.canvas.corner_note("<br>".join(self.remarks), y=0.995, align="right", yshift=below, font=font)
+            look: dict[str, Any] = {"font": font, "bgcolor": translucent(theme.colours.paper, 0.65), "yshift": below}
+            self.canvas.corner_note("<br>".join(self.remarks), y=0.995, align="right", **look)
 
     def figure(self) -> Figure:
         self._add_theory()

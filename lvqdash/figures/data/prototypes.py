@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from lvqdash.figures.data.common import brief_names, legend_or_key, named_ticks, shortened
+from lvqdash.figures.data.common import brief_names, named_ticks, shortened
 from lvqdash.figures.data.images import Images
 from lvqdash.figures.data.looks import MOST_NAMED, PROTOTYPES_TITLE, Prototypes
 from lvqdash.figures.online.moment import frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
-from lvqdash.figures.text import markup, prototype_name, tinted, worded
-from lvqdash.figures.theme import class_marker, class_sign
+from lvqdash.figures.text import markup, prototype_name, worded
+from lvqdash.figures.theme import class_marker
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
 
@@ -37,14 +37,16 @@ class _Columns:
             self.title += f": {len(shown)} of {fit.N:,} columns"
 
     def _column_axis(self) -> PlotAxis:
-        names = [shortened(name, 12 if self.theme.compact else 20) for name in self.names]
-        ticks = {"tickvals": self.heights.tolist(), "ticktext": names, "ticks": "", "automargin": True}
+        names = [shortened(name, 14 if self.theme.is_cramped else 20) for name in self.names]
+        ticks: PlotAxis = {"tickvals": self.heights.tolist(), "ticktext": names, "ticks": "", "automargin": True}
+        if self.theme.is_cramped and len(names) > 8:
+            ticks["tickfont"] = self.theme.font(self.theme.colours.muted, 0.8)
         return axis(self.theme, "", [-0.5, len(self.names) - 0.5], **ticks)
 
     def as_dots(self) -> Figure:
         """Draw a few prototypes as dots along a scale of standard scores."""
         prototypes, theme, now = self.prototypes, self.theme, self.prototypes.now
-        moving, key = [], []
+        moving = []
         for S in range(prototypes.K):
             x, values = self.scores[:, S], self.values[:, S]
             symbol = class_marker(prototypes.classes[S]) if prototypes.classes else "hexagon"
@@ -53,15 +55,13 @@ class _Columns:
             template = "%{fullData.name}<br>%{hovertext} = %{customdata:.4~g}<extra></extra>"
             self.canvas.dots(now.of(x), self.heights, prototypes.name(S), marker, hovertemplate=template, **hover)
             moving += [(S, "x", x), (S, "customdata", values)]
-            sign = class_sign(prototypes.classes[S]) if prototypes.classes else "●"
-            key.append(f"{tinted(sign, prototypes.colour(S))} {prototypes.name(S)}")
         reach = round_range([np.abs(self.scores), [0]], least_span=0.1)[1]
         look: PlotAxis = {"zeroline": True, "zerolinecolor": theme.colours.muted, "tickangle": 0, "showgrid": False}
         # The columns' names may leave little width, so the full title takes two lines.
         words = "deviations<br>from mean" if theme.compact else "standard deviations<br>from the mean"
         x_axis = axis(theme, worded(words, "standard score"), [-reach, reach], automargin=True, **look)
         meta = frames(prototypes.times, moving) | {"named_axes": "y"}
-        return self.canvas.figure(self.title, x_axis, self._column_axis(), meta=meta, **legend_or_key(self.canvas, key))
+        return self.canvas.figure(self.title, x_axis, self._column_axis(), legend=True, meta=meta)
 
     def _prototype_axis(self) -> PlotAxis:
         """Return the axis along which many prototypes stand, with the names of their classes or some of their own."""

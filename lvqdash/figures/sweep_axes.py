@@ -80,8 +80,10 @@ def places(along: SweepAxis) -> Floats:
     return np.array(along.values, dtype=float) if _is_numeric(along) else np.arange(1.0, len(along.values) + 1)
 
 
-def sweep_axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool = False) -> PlotAxis:
-    """Return the axis of a swept key. It is logarithmic if the values crowd at its low end.
+def sweep_axis(
+    theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool = False, linear: bool = False
+) -> PlotAxis:
+    """Return the axis of a swept key. It is logarithmic if the values crowd at its low end, unless `linear`.
 
     A `tight` one ends half a step beyond its values, where the cells of a map do.
     """
@@ -94,7 +96,7 @@ def sweep_axis(theme: Theme, scenario: Scenario, along: SweepAxis, tight: bool =
     if low == high:
         return axis(theme, title, round_range([values]))
     margin = 0.5 / (len(values) - 1) if tight else 0.03
-    if low > 0 and high > 3 * low and np.median(values) < 0.95 * (low + high) / 2:
+    if not linear and low > 0 and high > 3 * low and np.median(values) < 0.95 * (low + high) / 2:
         factor = (high / low) ** margin
         return axis(theme, title, [low / factor, high * factor], log=True)
     room = margin * (high - low)

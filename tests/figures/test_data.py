@@ -116,12 +116,12 @@ def test_the_curve_keeps_its_released_names_in_a_csv_file():
 def test_the_distortion_is_drawn_by_epochs_with_the_level_of_k_means():
     result = run("ring")
     figure = drawn(result, "curve")
-    training = traces(figure)["training rows"]
+    training = traces(figure)["training points"]
     assert (training["x"].exact, training["y"].exact) == (
         pytest.approx(result.epochs),
         pytest.approx(result.distortion),
     )
-    assert set(traces(figure)["batch k-means, training rows"]["y"].exact) == {result.k_means_distortion}
+    assert set(traces(figure)["batch k-means, training points"]["y"].exact) == {result.k_means_distortion}
     assert figure["layout"]["meta"]["cursor_scale"] == 2 / 210
     assert result.setup.why_no_theory in words(figure)
 
@@ -172,7 +172,7 @@ def test_the_working_point_lies_on_the_measured_roc_curve_beside_the_exact_one()
     assert np.interp(point["x"].exact + 1e-9, *result.roc.T) >= point["y"].exact - 1e-6
     assert point["x"].exact[0] == result.confusion[0, 1] / result.confusion[0].sum()
     assert np.array_equal(found["theory"]["y"].exact, result.theory.roc[:, 1])
-    assert np.array_equal(found["training rows"]["y"].exact, result.roc[:, 1])
+    assert np.array_equal(found["training points"]["y"].exact, result.roc[:, 1])
 
 
 def test_images_fill_the_plot_or_keep_the_grid_of_their_map():

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lvqdash.figures.data.common import (
-    ROW_WORDS,
     brief_names,
     judged_rows,
     named_ticks,
+    rows_words,
     share_range,
     shortened,
     time_scale,
@@ -76,7 +76,7 @@ def _as_bars(result: DataResult, canvas: Canvas, title: str) -> Figure:
 
 def class_errors(result: DataResult, canvas: Canvas) -> Figure:
     """Draw the share of each class that is misclassified: over time for a few classes, and else at the `cursor`."""
-    title = f"{CLASS_ERRORS_TITLE}, on {ROW_WORDS[judged_rows(result)]}"
+    title = f"{CLASS_ERRORS_TITLE}, on {rows_words(result.scenario, judged_rows(result))}"
     draw = _as_curves if len(result.setup.classes) <= _MOST_CURVES else _as_bars
     return draw(result, canvas, title)
 
@@ -124,5 +124,5 @@ def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
     noun, ticks = brief_names(names, 10 if theme.is_cramped or not is_small else 18)
     x = _class_axis(theme, worded(f"given {noun}", "given class"), ticks) | {"showline": False}
     y = _class_axis(theme, worded(f"true {noun}", "true class"), ticks, is_reversed=True) | {"showline": False}
-    title = f"{CONFUSION_TITLE} of the {ROW_WORDS[judged_rows(result)]}"
+    title = f"{CONFUSION_TITLE} of the {rows_words(result.scenario, judged_rows(result))}"
     return canvas.figure(title, x, y, meta={"named_axes": "xy"}, dragmode=False)

@@ -5,15 +5,20 @@ from typing import Any
 
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
-from lvqdash.figures.text import markup
+from lvqdash.figures.text import Worded, markup, worded
+from lvqdash.scenario.data import Data
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
 
-ROW_WORDS = {"train": "training rows", "test": "held-out rows"}
+
+def rows_words(scenario: Data, rows: str, lead: str = "") -> Worded:
+    """Return the words for the "train" or the "test" rows after a `lead`. On screen, generated rows are points."""
+    kind = lead + ("training" if rows == "train" else "held-out")
+    return worded(f"{kind} {'points' if scenario.dataset.is_made else 'rows'}", f"{kind} rows")
 
 
 def judged_rows(result: DataResult) -> str:
-    """Return the key of `ROW_WORDS` for the rows by which a run is judged."""
+    """Return the rows by which a run is judged, which are "test" unless none are held out."""
     return "test" if len(result.test_rows) else "train"
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.data.common import ROW_WORDS, judged_rows, share_range, size_range, time_scale, timed_figure
+from lvqdash.figures.data.common import judged_rows, rows_words, share_range, size_range, time_scale, timed_figure
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
 from lvqdash.figures.online.common import own_name
@@ -68,7 +68,9 @@ class _Curve:
         if level is not None:
             # A logarithmic axis needs a point near its left end.
             times, stroke = self.end * np.array([0, 1e-9, 1]), self.theme.stroke(muted, 1.5, "dot")
-            self.canvas.line(times, np.full(3, level), "batch k-means, training rows", stroke)
+            self.canvas.line(
+                times, np.full(3, level), rows_words(self.result.scenario, "train", "batch k-means, "), stroke
+            )
 
     def _add_pin(self, pin: Pin) -> None:
         """Add the curve by which a pin is judged, and its theory as a pale line in the same dashes."""
@@ -82,14 +84,14 @@ class _Curve:
             pale = translucent(stroke["color"], _FAINT / 2 if run.model_fits is False else 0.45)
             self.canvas.line(*self._theory_of(run), worded(f"{name}, theory", name), stroke | {"color": pale})
         times = run.times * time_scale(run, self.result)
-        self.canvas.line(times, values, f"{name}, {ROW_WORDS[rows]}", stroke, legendgroup=RUNS)
+        self.canvas.line(times, values, rows_words(run.scenario, rows, f"{name}, "), stroke, legendgroup=RUNS)
 
     def _add_measured(self, rows: str, colour: str) -> None:
         """Add the mean on the "train" or the "test" rows, with bars of one standard error.
 
         A single run has no bars on its training rows, since it is not known how much runs differ.
         """
-        result, name, attribute = self.result, ROW_WORDS[rows], _ATTRIBUTES[rows, self.loss]
+        result, name, attribute = self.result, rows_words(self.result.scenario, rows), _ATTRIBUTES[rows, self.loss]
         self.key.append(f"{name} {tinted('━', colour)}")
         if not len(result.times):
             return
@@ -103,7 +105,8 @@ class _Curve:
         else:
             return
         at = spaced(result.times, 5 if self.theme.compact else 10, self.canvas.options.log_time)
-        deviation_bars(self.canvas, times[at], mean[at], spread[at], f"mean, {name}", colour, "uncertainty")
+        name = rows_words(result.scenario, rows, "mean, ")
+        deviation_bars(self.canvas, times[at], mean[at], spread[at], name, colour, "uncertainty")
 
     def _highest(self, start: float) -> float:
         """Return the highest value of the curves from this time on, as far as the axis goes."""

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lvqdash.figures.data.common import rows_words
 from lvqdash.figures.online.editor import Examples, StepsEditor
 from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.kernels import Floats
@@ -30,7 +31,7 @@ def _histogram(result: DataResult, reach: float) -> Examples:
     if result.ended:
         gaps = training_gaps(result.ended)
         densities = np.histogram(gaps, edges)[0] / len(gaps) / np.diff(edges)
-    return Examples("training rows", np.zeros(1), edges.repeat(2)[1:-1], densities.repeat(2)[None])
+    return Examples(rows_words(result.scenario, "train"), np.zeros(1), edges.repeat(2)[1:-1], densities.repeat(2)[None])
 
 
 def _last_shape(run: DataResult, reach: float) -> tuple[Floats, Floats]:

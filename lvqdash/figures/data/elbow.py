@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lvqdash.figures.data.common import ROW_WORDS, share_range, size_range
+from lvqdash.figures.data.common import rows_words, share_range, size_range
 from lvqdash.figures.marks import TRAINING_COLOUR, settings_ring
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, blank, round_range
 from lvqdash.figures.sweep_axes import places, sweep_axis
@@ -42,14 +42,16 @@ def elbow_figure(result: SweepResult, canvas: Canvas) -> Figure:
         return blank(theme, _TITLE, markup(next(failures, "Every run diverges.")))
     rows = "test" if result.sweep.measure != "distortion" and scenario.dataset.test_share else "train"
     colour = theme.colours.ink if rows == "test" else theme.neutral(TRAINING_COLOUR)
-    known = np.isfinite(values)
+    name, known = rows_words(scenario, rows), np.isfinite(values)
     hover = "%{y:.4~g} with K = %{x}<extra></extra>"
     look = {"mode": "lines+markers", "marker": theme.marker(colour, 7, rim=0), "hovertemplate": hover}
-    canvas.line(counts[known], values[known], ROW_WORDS[rows], theme.stroke(colour, 2.2), cliponaxis=False, **look)
-    key = [f"{ROW_WORDS[rows]} {tinted('━', colour)}"]
+    canvas.line(counts[known], values[known], name, theme.stroke(colour, 2.2), cliponaxis=False, **look)
+    key = [f"{name} {tinted('━', colour)}"]
     if marker and marker[0] in counts[known]:
         settings_ring(canvas, (marker[0], values[counts == marker[0]][0]), 17)
     if Status.DIVERGED in statuses:
         key.append("runs that diverge are left out")
     canvas.corner_note("<br>".join(key), align="right", name="key")
-    return canvas.figure(_TITLE, sweep_axis(theme, scenario, result.axes[0]), _vertical_axis(result, canvas))
+    return canvas.figure(
+        _TITLE, sweep_axis(theme, scenario, result.axes[0], linear=True), _vertical_axis(result, canvas)
+    )

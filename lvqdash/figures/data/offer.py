@@ -31,7 +31,7 @@ def _why_no_prototypes(result: DataResult) -> str:
 
 def _why_no_classes(result: DataResult) -> str:
     if not result.classes:
-        return "This needs classes, and these rows have no labels."
+        return "This needs classes, and these data have no labels."
     if len(result.classes) < 2:
         return "This needs two classes or more, and there is one."
     return _why_no_prototypes(result)

@@ -1,6 +1,6 @@
 """The ROC curve that is measured on the rows, over the theory's."""
 
-from lvqdash.figures.data.common import ROW_WORDS, judged_rows, shortened
+from lvqdash.figures.data.common import judged_rows, rows_words, shortened
 from lvqdash.figures.online.common import own_name
 from lvqdash.figures.parts import RUNS, Canvas, Figure
 from lvqdash.figures.roc import add_pinned_roc, add_roc, area_words, roc_figure
@@ -29,7 +29,7 @@ def _add_theory(result: DataResult, canvas: Canvas, curve: Floats) -> None:
 
 def measured_roc(result: DataResult, canvas: Canvas) -> Figure:
     """Draw the curve of the first run at its end, with the theory's and those of the pins that have one."""
-    theme, counts, rows = canvas.theme, result.confusion, ROW_WORDS[judged_rows(result)]
+    theme, counts, rows = canvas.theme, result.confusion, rows_words(result.scenario, judged_rows(result))
     assert counts is not None
     assert result.roc is not None
     assert result.auc is not None

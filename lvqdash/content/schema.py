@@ -15,7 +15,7 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, one_of, text
 
-PAGE_NAMES = ("learning", "equilibrium", "studies")
+PAGE_NAMES = ("playground", "learning", "equilibrium", "studies")
 ShortText = Annotated[str, text(40)]
 Title = Annotated[str, text(80)]
 Plots = Annotated[tuple[ShortText, ...], counted(0, 8)]

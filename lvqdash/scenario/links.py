@@ -51,6 +51,8 @@ def page_of(url: str, task: object) -> str:
     """Return the name of the page that a link with a scenario of this task is for, wherever it was served."""
     if task == "equilibrium":
         return "equilibrium"
+    if task in ("data", "ranking"):
+        return "playground"
     return "studies" if re.split("[?#]", url)[0].rstrip("/").endswith("/studies") else "learning"
 
 

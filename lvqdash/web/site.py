@@ -17,9 +17,10 @@ from lvqdash.web.pages.gallery import Gallery
 from lvqdash.web.pages.learning.page import LearningPage
 from lvqdash.web.pages.lessons.page import Lessons
 from lvqdash.web.pages.studies.page import StudiesPage
+from lvqdash.web.pages.playground.page import PlaygroundPage
 
 SCENARIO_PAGES: dict[str, ScenarioPage[Any, Any]] = {
-    page.name: page for page in (LearningPage(), EquilibriumPage(), StudiesPage())
+    page.name: page for page in (PlaygroundPage(), LearningPage(), EquilibriumPage(), StudiesPage())
 }
 """The pages that show a scenario, by the names that presets and lessons use."""
 GALLERY, LESSONS = Gallery(SCENARIO_PAGES), Lessons(SCENARIO_PAGES)

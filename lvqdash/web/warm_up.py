@@ -21,6 +21,7 @@ from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.compilers import Compilers, WarmUpStep
 from lvqdash.web.site import SITE
 
+_WITH_THEORY = [name for name, rule in RULES.items() if not rule.is_map]
 _SHORT_SIMULATION = {"alpha_max": 1, "view.simulate": True, "view.runs": 1}
 
 
@@ -38,7 +39,7 @@ _PAGES: list[WarmUpStep] = [
     partial(_ask, "/", {}),
     partial(_ask, "/", _SHORT_SIMULATION),
     partial(_ask, "/", _SHORT_SIMULATION | {"view.training_set": 1}),
-    *(partial(_ask, path, {}) for path in ("/equilibrium", "/gallery", "/lessons")),
+    *(partial(_ask, path, {}) for path in ("/playground", "/equilibrium", "/gallery", "/lessons")),
 ]
 """The share of the first process, which begins with the page that a visitor sees first.
 

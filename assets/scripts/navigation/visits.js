@@ -37,9 +37,11 @@ export function noteVisit({ path, link, hasScenario }) {
   remember(`link:${path}`, link);
   const step = stepOf(link);
   if (step) remember(step, link);
-  if (!hasScenario) return;
+  const keys = new URLSearchParams(link);
+  // The playground has clusters to hand on only while it draws its points from them.
+  if (!hasScenario || (keys.get("task") === "data" && keys.get("dataset.name") !== "clusters")) return;
   remember("last", path);
-  if (new URLSearchParams(link).get("task") !== "equilibrium") remember("last with time", path);
+  if (keys.get("task") !== "equilibrium") remember("last with time", path);
 }
 
 /**

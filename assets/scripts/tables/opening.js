@@ -10,10 +10,11 @@ import { closeDialogs, dialogById, whenOpened } from "../dialogs/dialogs.js";
 import { go, here } from "../navigation/history.js";
 import { lastLinkOf } from "../navigation/visits.js";
 import { sayNote, sayProblem } from "../page/notices.js";
-import { checkTable, forgetOnServer } from "../transport/own-table.js";
+import { checkTable, forgetOnServer, isOnOwnTable } from "../transport/own-table.js";
 import { followOtherTabs, forgetTable, heldTable, heldTables, hold, keepChoices, tableOf } from "./held.js";
 import { listTables } from "./list.js";
 
+const PLAYGROUND = "/playground";
 const LARGEST_FILE = 20e6;
 const TOO_LARGE = "it is larger than 20 MB, which is the limit of a page; lvqdash run --data takes more";
 const NOT_STORED = "This browser does not let the page store the table, so a reload will lose it.";
@@ -26,13 +27,13 @@ export function isPreviewWanted() {
   return Boolean(opening || dialogById("table")?.open);
 }
 
-/** Return the link of the learning page if that is shown, and else null. */
+/** Return the link of the playground if that is shown, and else null. */
 function linkShown() {
   const state = here();
-  return state?.path === "/" ? state.link : null;
+  return state?.path === PLAYGROUND ? state.link : null;
 }
 
-/** Return the id of the table that the learning page has, if that page is shown. */
+/** Return the id of the table that the playground has, if that page is shown. */
 function idShown() {
   return viewValue(linkShown() ?? "", "table");
 }
@@ -43,14 +44,14 @@ function idShown() {
  * @param {string} [warning]
  */
 async function preview({ id, choices }, warning = "") {
-  const link = linkShown() ?? lastLinkOf("/");
-  const waitsForFile = viewValue(link, "dataset.label") !== null && !(await heldTable(viewValue(link, "table")));
+  const link = linkShown() ?? lastLinkOf(PLAYGROUND);
+  const waitsForFile = isOnOwnTable(link) && new URLSearchParams(link).has("dataset.label") && !(await heldTable(viewValue(link, "table")));
   /** @type {Record<string, string>} */
   const edits = { "view.table": id };
   if (choices && !waitsForFile) edits["view.choices"] = choices;
   opening = { id, warning };
   if (linkShown() !== null) relay.act(edits);
-  else go("/", link, actions(edits));
+  else go(PLAYGROUND, link, actions(edits));
 }
 
 /**
@@ -96,7 +97,7 @@ async function forget(id) {
 function followReply({ link, values }) {
   const dialog = dialogById("table");
   const id = viewValue(link, "table");
-  if (!("view.dataset.whiten" in values)) dialog?.close();
+  if (!("dataset.whiten" in values)) dialog?.close();
   if (id && "table.choices" in values) keepChoices(id, values["table.choices"]);
   if (!opening || id !== opening.id || relay.isUnsettled("view.table")) return;
   if (opening.warning) sayProblem(opening.warning);
@@ -122,7 +123,7 @@ export function startTables() {
     listTables();
     relay.refresh();
   });
-  listen("change", "select[data-key='view.source']", async ({ value }) => {
+  listen("change", "select[data-key='source']", async ({ value }) => {
     if (value !== "own" || idShown()) return;
     const [newest] = await heldTables();
     if (newest) preview(newest);

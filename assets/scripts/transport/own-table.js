@@ -75,6 +75,15 @@ async function callWith(plain, table, isNew) {
 }
 
 /**
+ * Return whether a link shows the user's own table. Those of the first release say so in their view.
+ * @param {string} link
+ */
+export function isOnOwnTable(link) {
+  const keys = new URLSearchParams(link);
+  return keys.get("task") === "data" ? !keys.has("dataset.name") : viewValue(link, "source") === "own";
+}
+
+/**
  * Return the id of the table that a request needs, if any. A link keeps that id while other data are shown.
  * @param {Fields} request
  * @returns {string | null}
@@ -83,8 +92,8 @@ export function tableNeededBy({ link, edits }) {
   /** @type {Map<string, any>} */
   const edited = new Map(edits);
   if (edited.has("view.table")) return edited.get("view.table");
-  const mayShowIt =
-    viewValue(link, "source") === "own" || ["view.source", "reset", "preset"].some((key) => edited.has(key));
+  const isPinned = /&pin\d\.dataset\.name=&/.test(link);
+  const mayShowIt = isOnOwnTable(link) || isPinned || ["source", "reset", "preset"].some((key) => edited.has(key));
   return mayShowIt ? viewValue(link, "table") : null;
 }
 

@@ -16,6 +16,9 @@ from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW, ScenarioPage
 from lvqdash.web.framework.state import PageState, S
 from lvqdash.web.panels.data import DataView
+from lvqdash.scenario.data import Data
+from lvqdash.scenario.keys import Fields
+from lvqdash.kernels import MOST_PROTOTYPES
 
 V = TypeVar("V", bound=DataView)
 
@@ -41,6 +44,13 @@ def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple
         yield "The clusters had different separations, and now all have this one."
 
 
+def _from_points(data: Data, K: int) -> Fields:
+    """Return a learner on the clusters that the playground draws its points from. It keeps a page's K if it can."""
+    model = {key: data.to_dict().get(key) for key in ("clusters", "overlaps")}
+    K = max(K, min(len(data.classes), MOST_PROTOTYPES))
+    return model | {"K": K, "rule": "vq", "eta": 1, "alpha_max": data.end or data.last_knot or 1}
+
+
 class ClustersPage(ScenarioPage[S, V]):
     """A page whose clusters the user can edit, and take along from another page.
 
@@ -57,6 +67,10 @@ class ClustersPage(ScenarioPage[S, V]):
     def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
         if key == "data":
             fields = read_link(str(value)).scenario
+            if fields.get("task") == "data":
+                if "clusters" not in fields:
+                    return state
+                fields = _from_points(Data.read(fields), len(state.scenario.labels))
             kind = Equilibrium if fields.get("task") == "equilibrium" else Dynamics
             return state.with_scenario(*self.edits.with_data(state.scenario, state.view.kept, kind.read(fields)))
         state = super().edit(state, key, value, context)

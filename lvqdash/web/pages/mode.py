@@ -15,6 +15,9 @@ from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.pages.learner import LearnerState
+from typing import Generic
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.web.framework.state import PageState, S
 
 
 @dataclass
@@ -69,25 +72,16 @@ class Headline:
 
 
 @dataclass
-class Mode:
-    """One thing that a page shows, with its plots, its controls, its headline and its edits.
+class PageMode(Generic[S]):
+    """One thing that a page shows, with its plots, its controls and its headline.
 
     Several modes can be on at once: a drawn rule may have a simulation beside it, for example. The page makes an object
     of each mode that is on, for one request. It calls `show_controls` on all of them, then `arrange`, and after drawing
     the plots `show_results`. They share one screen, so a later mode sees what the earlier ones have supplied, and may
-    add to it or replace it. A mode overrides only what it needs.
-
-    An edit can turn a mode on, so the edits belong to the class and not to an object. Before it makes any object, the
-    page calls the static methods of all its modes, whether they are on or not:
-
-    1. `before_edits` is called once for the request.
-    2. For each edit, the first mode whose `edit` returns a state makes it. `after_edit` and `side_effects` follow.
-    3. `after_all_edits` is called once, and gives the state for the link. `state_shown` then gives the one to show.
-
-    In `learning/page.py`, `_MODES` has the order of those calls, and `_modes_of` says which modes are on.
+    add to it or replace it. A mode overrides only what it needs. A page's `_modes_of` says which modes are on.
     """
 
-    state: LearnerState
+    state: PageState[S, Any]
     context: Context
     screen: Screen
 
@@ -97,11 +91,6 @@ class Mode:
     def __post_init__(self) -> None:
         self.scenario, self.view = self.state.scenario, self.state.view
 
-    @property
-    def theory(self) -> DynamicsResult:
-        """Return the theory of the page's scenario, as far as it has been computed."""
-        return self.context.result(self.scenario)
-
     def show_controls(self) -> None:
         """Show the controls that depend on the state alone."""
 
@@ -110,6 +99,26 @@ class Mode:
 
     def show_results(self, headline: Headline) -> None:
         """Change the headline, say this mode's messages, and show whatever else depends on its results."""
+
+
+@dataclass
+class Mode(PageMode[Dynamics]):
+    """A mode of the learning page, which has the theory at hand, and brings its own edits.
+
+    An edit can turn a mode on, so the edits belong to the class and not to an object. Before it makes any object, the
+    page calls the static methods of all its modes, whether they are on or not:
+
+    1. `before_edits` is called once for the request.
+    2. For each edit, the first mode whose `edit` returns a state makes it. `after_edit` and `side_effects` follow.
+    3. `after_all_edits` is called once, and gives the state for the link. `state_shown` then gives the one to show.
+
+    In `learning/page.py`, `_MODES` has the order of those calls.
+    """
+
+    @property
+    def theory(self) -> DynamicsResult:
+        """Return the theory of the page's scenario, as far as it has been computed."""
+        return self.context.result(self.scenario)
 
     def name_theory_in_player(self) -> None:
         """Let the player say that its value is the theory's, since this mode shows another value beside it."""

@@ -14,6 +14,10 @@ from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.panels.data import show_fields
+from collections.abc import Iterable, Mapping
+from lvqdash.rules import Rule
+from lvqdash.scenario.keys import Fields
+from lvqdash.schema.parameters import Parameter
 
 PARAMETERS = parameters_of(Learner)
 FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
@@ -24,25 +28,39 @@ def _slider(key: str) -> html.Div:
     return controls.slider(key, PARAMETERS[key])
 
 
-def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
-    """Return the panel of a page with a learner. The `further` groups follow its own, and `source` heads the data."""
-    titles = {name: rule.long_title() for name, rule in RULES_WITH_THEORY.items()}
+def rule_choice(slot: Places, rules: Iterable[type[Rule]]) -> list[Any]:
+    """Return the menu of these rules, and the controls of a drawn one."""
+    titles = {rule.identifier: rule.long_title() for rule in rules}
     restore = "Returns to the rule that you drew before you chose another."
-    learner = [
+    return [
         controls.select("rule.name", "Rule", titles, "How an example moves the prototypes."),
         controls.button("rule.restore", "Restore your drawing", kind="quiet", control="rule.restore", title=restore),
         slot("typed-steps"),
-        _slider("K"),
-        slot("labels"),
-        _slider("eta"),
-        *(_slider(key) for key in PARAMETERS if key.startswith("rule.")),
+    ]
+
+
+def rule_sliders(parameters: Mapping[str, Parameter]) -> list[Any]:
+    """Return the controls of η and of all rules' own settings, as a page declares them."""
+    return [
+        controls.slider("eta", parameters["eta"]),
+        *(controls.slider(key, parameter) for key, parameter in parameters.items() if key.startswith("rule.")),
         controls.switch("hold", ["Hold ", controls.text("ratio")], "η follows the softness: steps keep their size."),
         controls.switch(
             "rule.normalised", "Sato and Yamada's form",
             "Divide by d_J + d_W as the original GLVQ does. The window is then wider in a cluster of larger variance.",
         ),
-        controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time"),
     ]  # fmt: skip
+
+
+def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
+    """Return the panel of a page with a learner. The `further` groups follow its own, and `source` heads the data."""
+    learner = [
+        *rule_choice(slot, (rule for rule in RULES.values() if not rule.is_map)),
+        _slider("K"),
+        slot("labels"),
+        *rule_sliders(PARAMETERS),
+        controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time"),
+    ]
     return [
         presets,
         controls.group("Data", source, slot("data")),
@@ -108,15 +126,14 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     screen.slots["labels"] = Slot([K, classes], lambda: _labels(K, classes))
     screen.slots["start"] = Slot([K, M], lambda: _start_grids(K, M))
     screen.texts["time"] = scenario.time_symbol
-    keys = ["rule.name", "eta", *FURTHER]
-    if rule.parameter_key:
-        keys.append(f"rule.{rule.parameter_key}")
+    keys = list(FURTHER)
     if len(set(scenario.roles)) < K:
         keys.append("init.asymmetry")
     if scenario.init.Q is None:
         keys.append("init.off_plane")
     fields = scenario.to_dict()
     show_fields(screen, fields, keys)
+    show_rule(scenario, fields, screen)
     if M > 1:
         course = course_of(fields)
         screen.values["priors.shape"] = course.shape if course else ""
@@ -128,6 +145,12 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     screen.values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
     if rule.supervised:
         screen.values["prototypes"] = True
+
+
+def show_rule(scenario: Learner, fields: Fields, screen: Screen) -> None:
+    """Show the menu of the rules, η, and the settings that the scenario's rule has. `fields` are the scenario's."""
+    rule = scenario.rule
+    show_fields(screen, fields, ["rule.name", "eta", *([f"rule.{rule.parameter_key}"] if rule.parameter_key else [])])
     if rule.soft:
         _show_ratio(scenario, screen)
     if "normalised" in rule.known_keys():

@@ -12,6 +12,8 @@ from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot
 
+_RATE_IN_A_PLANE = 0.05
+
 
 class OtherPage(NamedTuple):
     """The page to which a drawing can be taken. A built-in rule needs no such way, since it is in every page's menu."""
@@ -44,26 +46,46 @@ def _row(step: int) -> tuple[str, list[Any]]:
     return str(number), [begins, *heights, remove]
 
 
-def _typing(count: int, other: OtherPage) -> html.Div:
-    """Return the grid in which so many steps are typed, and the button that takes them to the other page."""
+def _typing(count: int, other: OtherPage | None) -> html.Div:
+    """Return the grid in which so many steps are typed, and the buttons that take them to other pages."""
     grid = controls.grid(
         "Steps along the gap d_J − d_W", ["from", "right f_J", "wrong f_W", ""], map(_row, range(count))
     )
     marks = controls.attributes(data_control="rule.table", data_name="Type the steps")
-    onward = controls.button("rule.onward", other.words, kind="quiet", control="rule.onward", title=other.help)
-    return html.Div([html.Div(controls.more("Type the steps", grid), **marks), onward], className="drawn")
+    parts: list[Any] = [html.Div(controls.more("Type the steps", grid), **marks)]
+    if other:
+        to_points = "Takes your rule to the playground, where it learns from points that you can see."
+        parts += [
+            controls.button("rule.onward", other.words, kind="quiet", control="rule.onward", title=other.help),
+            controls.button("rule.play", "Try it on points →", kind="quiet", control="rule.play", title=to_points),
+        ]
+    return html.Div(parts, className="drawn")
 
 
-def show_steps(scenario: Learner, kept: Kept, other: OtherPage, screen: Screen) -> None:
-    """Fill the slot `typed-steps`, which is empty unless the rule is drawn, and offer a drawing that was put aside."""
+def _on_points(scenario: Learner) -> Address:
+    """Return the playground with a learner's rule, on points that are drawn from its clusters."""
+    fields = {key: value for key, value in scenario.brief().items() if key in ("clusters", "overlaps", "rule")}
+    eta = float(f"{_RATE_IN_A_PLANE / max(scenario.rule.strength, 1):.2g}")
+    fields |= {"dataset": {"name": "clusters"}, "eta": eta, "epochs": 5, "runs": 1}
+    return Address("/playground", write_link(Link({"task": "data"} | fields, {"beside": "editor"})))
+
+
+def show_steps(scenario: Learner, kept: Kept, other: OtherPage | None, screen: Screen) -> None:
+    """Fill the slot `typed-steps`, which is empty unless the rule is drawn, and offer a drawing that was put aside.
+
+    A page that names an `other` one offers to take the drawing there, and to the playground.
+    """
     rule = scenario.rule
     if kept.drawing not in (None, rule):
         screen.values["rule.restore"] = True
     screen.slots["typed-steps"] = Slot()
     if isinstance(rule, Steps):
         count = len(rule.right)
-        screen.slots["typed-steps"] = Slot(count, lambda: _typing(count, other))
-        screen.values |= {"rule.steps": True, "rule.table": True, "rule.onward": True}
-        screen.links["rule.onward"] = Address(other.path, write_link(Link(scenario.brief(), other.view)))
+        screen.slots["typed-steps"] = Slot([count, other], lambda: _typing(count, other))
+        screen.values |= {"rule.steps": True, "rule.table": True}
+        if other:
+            screen.values |= {"rule.onward": True, "rule.play": True}
+            screen.links["rule.onward"] = Address(other.path, write_link(Link(scenario.brief(), other.view)))
+            screen.links["rule.play"] = _on_points(scenario)
         for key in ("edges", "right", "wrong"):
             screen.values |= {f"rule.{key}.{index}": value for index, value in enumerate(getattr(rule, key))}

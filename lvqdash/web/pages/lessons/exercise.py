@@ -11,7 +11,8 @@ from dash import html
 
 from lvqdash.content.lesson import Number, Step
 from lvqdash.figures.theme import Theme
-from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.dynamics import Timed
+from lvqdash.scenario.data import Data
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.web.framework.components import attributes_of, settable_controls, within
 from lvqdash.web.framework.context import Context
@@ -27,17 +28,20 @@ from lvqdash.web.server.cache import Cache
 AnyState = PageState[Any, Any]
 
 
+def _duration(scenario: Timed) -> dict[str, float]:
+    """Return the key and the value that say how long a scenario is trained."""
+    return {"epochs": scenario.epochs} if isinstance(scenario, Data) and scenario.epochs else {"alpha_max": scenario.end}
+
+
 def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:
     """Return the state `after` an edit, in which the pins that were trained as long as the run still are.
 
     A step's pins are there to be compared with its run.
     """
-    if not isinstance(after.scenario, Dynamics) or after.scenario.end == before.scenario.end:
+    if not isinstance(after.scenario, Timed) or _duration(after.scenario) == _duration(before.scenario):
         return after
-    pins = {
-        number: pin.as_task(Dynamics, {"alpha_max": after.scenario.end}) if pin.end == before.scenario.end else pin
-        for number, pin in after.pins.items()
-    }
+    was, now = _duration(before.scenario), _duration(after.scenario)
+    pins = {number: pin.as_task(type(pin), now) if _duration(pin) == was else pin for number, pin in after.pins.items()}
     return replace(after, pins=pins)
 
 

@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sized
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from lvqdash.figures.plot import USUAL_DETAILS
@@ -16,6 +16,8 @@ from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose
 from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Context, Plots
+from lvqdash.tasks.data import DataResult
+from lvqdash.tables.dataset import MOST_CLASSES
 
 
 class QuantityValue(NamedTuple):
@@ -49,8 +51,11 @@ class QuantitySource:
         return stated().scenario if stated else None
 
     def value(self, name: str) -> QuantityValue:
-        """Return the value of the quantity with this name."""
+        """Return the value of the quantity with this name. On the playground, the theory's are of the fitted model."""
         symbol, read, *arguments = quantity_named(name, self.scenario)
+        if isinstance(self.scenario, Data) and read not in (_on_table, _of_first_run, _class_error):
+            model = self.scenario_of("R")
+            return replace(self, scenario=model).value(name) if model else QuantityValue(symbol, None, True)
         number = read(self, *arguments)
         if self.complete and number is not None and math.isfinite(number):
             return QuantityValue(symbol, float(number) + 0.0, self.complete)  # −0 becomes 0
@@ -104,13 +109,32 @@ def _on_training_set(source: QuantitySource, name: str) -> float | None:
     return None if series is None else series[-1]
 
 
+def _trained(source: QuantitySource) -> DataResult | None:
+    """Return the training on a table, if there is any and it has reached its end."""
+    stated = source.plots().get("curve")
+    plot = stated() if stated else None
+    if plot is None or plot.refusal or not isinstance(plot.scenario, Data):
+        return None
+    result: DataResult = source.result(plot.scenario)
+    return result if len(result.times) and result.stopped_at is None else None
+
+
 def _on_table(source: QuantitySource, name: str) -> float | None:
     """Return the last value of a series of the training on a table, unless that stopped early."""
-    scenario = source.scenario_of("curve")
-    if not isinstance(scenario, Data):
-        return None
-    result = source.result(scenario)
-    return getattr(result, name)[-1] if len(result.times) and result.stopped_at is None else None
+    series = getattr(_trained(source), name, None)
+    return None if series is None else series[-1]
+
+
+def _of_first_run(source: QuantitySource, name: str) -> float | None:
+    """Return a number of the first run on a table. Of a list, it is the length."""
+    value = getattr(_trained(source), name, None)
+    return len(value) if isinstance(value, Sized) else value
+
+
+def _class_error(source: QuantitySource, index: int) -> float | None:
+    """Return the last error of the class with this index on a table, if there is such a class."""
+    errors = getattr(_trained(source), "class_error", None)
+    return None if errors is None or not 0 <= index < errors.shape[1] else errors[-1, index]
 
 
 def _minima(source: QuantitySource) -> list[Any]:
@@ -151,6 +175,12 @@ _OF_A_RUN = {
     "e_train": ("the training cost", _on_training_set, "e_train"),
     "match": ("the axis match", _on_training_set, "match"),
 }
+_ON_POINTS = _OF_A_RUN | {
+    "distortion": ("the distortion", _on_table, "distortion"),
+    "k_means_distortion": ("the distortion of k-means", _of_first_run, "k_means_distortion"),
+    "dead": ("the number of dead prototypes", _of_first_run, "dead"),
+    "auc": ("the area under the ROC curve", _of_first_run, "auc"),
+}
 _OF_AN_EQUILIBRIUM = {
     "quantisation_error": ("E", _of_lowest, "quantisation_error"),
     "specialisation": ("Δ", _of_lowest, "specialisation"),
@@ -177,6 +207,7 @@ _MEANINGS = {
 """The words that stand before a quantity's symbol in a sentence."""
 SHARES = (
     "error", "best_linear_error", "least_error", "test_error", "train_error", "held_out_error", "training_rows_error",
+    *(f"class_error_{number}" for number in range(1, MOST_CLASSES + 1)),
 )  # fmt: skip
 """The quantities that are shares of the examples, which a headline gives in per cent."""
 
@@ -189,16 +220,20 @@ def quantity_words(name: str, value: QuantityValue) -> str:
 def quantity_named(name: str, scenario: Scenario) -> tuple[Any, ...]:
     """Return a quantity in the form of the rows above, or raise `ScenarioError` if this kind of scenario lacks it.
 
-    A run also has the entries of its order parameters, with names such as R_1_2.
+    A run also has the entries of its order parameters, with names such as R_1_2. One on a table has the error of
+    each class, such as class_error_2.
     """
-    if not isinstance(scenario, Dynamics):
+    if not isinstance(scenario, (Dynamics, Data)):
         return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
     entry = re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())
+    if isinstance(scenario, Data) and (of_class := re.fullmatch(r"class_error_(\d{1,2})", name.lower())):
+        return f"the error of class {of_class[1]}", _class_error, int(of_class[1]) - 1
     if not entry:
-        return _OF_A_RUN[choose(name, _OF_A_RUN)]
+        known = _ON_POINTS if isinstance(scenario, Data) else _OF_A_RUN
+        return known[choose(name, known)]
     matrix, row, column = entry[1], int(entry[2]) - 1, int(entry[3]) - 1
     K = len(scenario.labels)
     columns = K if matrix == "Q" else len(scenario.clusters)
-    if not (0 <= row < K and 0 <= column < columns):
+    if isinstance(scenario, Dynamics) and not (0 <= row < K and 0 <= column < columns):
         raise ScenarioError(f"{matrix} has the entries {matrix}_1_1 to {matrix}_{K}_{columns}, and no {name}")
     return matrix + subscript(row, column), _at_the_end, matrix, row, column

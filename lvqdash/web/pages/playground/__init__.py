@@ -1,0 +1,1 @@
+"""The playground, on which prototypes are trained on actual points."""

@@ -1,0 +1,163 @@
+"""The Gaussian clusters that stand for the rows: their theory, and the way to the other pages."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+
+from dash import html
+
+from lvqdash.content.loader import built_in
+from lvqdash.figures.plot import Plot
+from lvqdash.kernels import MOST_PROTOTYPES
+from lvqdash.scenario.data import Data
+from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits import equilibrium
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.on_rows import clusters_in
+from lvqdash.scenario.equilibrium import Equilibrium
+from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.links import Address, Link, write_link
+from lvqdash.scenario.simulation import Sample
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.solvers.data.setup import Setup
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.screen import Importance, Screen, Slot
+from lvqdash.web.pages.mode import Cards, Headline, PageMode
+from lvqdash.web.pages.playground.table_panel import missing_card
+from lvqdash.web.panels.curve import LOG_TIME, at_the_end
+from lvqdash.web.panels.data import plane_picker, show_plane
+
+_PAGES = {"/": "Learning", "/studies": "Studies", "/equilibrium": "Equilibrium"}
+_OF_THE_RUN = ("R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
+_OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
+_NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example. A column of labels is optional."
+_ONLY_THE_MODEL = (
+    "This link carries only the model, and not its table. The rows stayed in their owner's browser; "
+    "drop the file here to train on them."
+)
+_NO_ROWS = "This link does not carry its table. The rows stayed in their owner's browser; drop the file here."
+
+
+def onward_buttons() -> html.Div:
+    """Return the buttons that take the model to the other pages."""
+    help_text = "Opens the Gaussian clusters that stand for these data, with up to five prototypes."
+    buttons = [controls.button(f"fitted.{title.lower()}", title, title=help_text) for title in _PAGES.values()]
+    parts = ["Take the fitted model to", html.Div(buttons, className="row")]
+    marks = controls.attributes(data_control="fitted", data_name="Take the fitted model along")
+    return html.Div(parts, className="fitted-model online", **marks)
+
+
+def _nearest_learner(timed: Data, model: Fields, K: int) -> Dynamics:
+    """Return the learner on the model's clusters that is most like this one, among those that the theory covers."""
+    classes, rule = len(clusters_in(model).classes), timed.rule
+    changes: Fields = {"K": min(max(K, 2), MOST_PROTOTYPES), "init": {}}
+    if rule.is_map:
+        changes["rule"] = {"name": "ng", "lambda": rule.to_dict()["lambda"]}
+    elif rule.supervised and not 2 <= classes <= changes["K"]:
+        changes |= {"rule": "vq", "eta": timed.eta or timed.fastest_rate}
+    return timed.on_clusters(Dynamics, model | changes)
+
+
+@lru_cache(maxsize=8)
+def _addresses(learner: Dynamics) -> dict[str, Address]:
+    """Return the address of a learner on each of the other pages, by the key of its button."""
+    usual = next(iter(built_in().presets["equilibrium"].values())).scenario
+    at_rest, _ = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), learner)
+    of_learner, of_equilibrium = (write_link(Link(each.brief())) for each in (learner, at_rest))
+    return {
+        f"fitted.{title.lower()}": Address(path, of_equilibrium if path == "/equilibrium" else of_learner)
+        for path, title in _PAGES.items()
+    }
+
+
+def _offer(learner: Dynamics, screen: Screen) -> None:
+    screen.links |= _addresses(learner)
+    screen.values["fitted"] = True
+
+
+def _learner_of(setup: Setup[Data]) -> Dynamics | None:
+    """Return the scenario's own learner on the model, if the theory covers that."""
+    return setup.on_model(Dynamics) if setup.learner and setup.rule.has_theory else None
+
+
+def _add_plots(learner: Dynamics, pins: Callable[[], Mapping[str, Dynamics]], mode: PageMode[Data]) -> None:
+    """Add the plots of the learning page for the model. Lessons and iframes can ask for those without a place."""
+    options = mode.view.options()
+
+    def of_run(name: str) -> Plot:
+        return Plot(name, learner, pins(), options)
+
+    def of_sample(name: str) -> Plot:
+        return Plot(name, learner.as_task(Sample, {"N": 100, "seed": mode.scenario.seed}), options=options)
+
+    names = (*_OF_THE_RUN, "gaps") if len(learner.labels) == 2 else _OF_THE_RUN
+    mode.screen.plots |= {name: partial(of_run, name) for name in names}
+    mode.screen.plots |= {name: partial(of_sample, name) for name in _OF_THE_SAMPLE}
+
+
+@dataclass
+class FittedModel(PageMode[Data]):
+    """The theory's own plots for rows that have a model, and the links that take the model along."""
+
+    setup: Setup[Data]
+    pins: Mapping[str, Setup[Data]]
+
+    def arrange(self, cards: Cards) -> None:
+        setup = self.setup
+        learner = _learner_of(setup)
+        if setup.model:
+            with suppress(ScenarioError):
+                _offer(learner or _nearest_learner(setup.timed, setup.model, setup.K), self.screen)
+        if learner is None:
+            return
+        _add_plots(learner, cache(self._pinned), self)
+        if not setup.why_no_theory:
+            cards.tabs["theory"] = ["plane", "R", "Q"]
+            cards.add_tool("plane", plane_picker(learner, brief=self.context.theme.compact))
+            show_plane(learner, self.view, self.screen)
+
+    def _pinned(self) -> dict[str, Dynamics]:
+        return {role: learner for role, pin in self.pins.items() if (learner := _learner_of(pin))}
+
+
+class MissingTable(PageMode[Data]):
+    """What is shown in place of the user's table while this browser lacks it: the theory of its model, if any."""
+
+    learner: Dynamics | None = None
+
+    def _on_model(self, scenario: Data) -> Dynamics | None:
+        """Return a scenario's learner on the model that the link carries, if the theory covers it."""
+        model = self.view.model
+        if not model or not self.view.table or scenario.init.at not in (None, "origin"):
+            return None
+        if scenario.epochs and not model.epoch:
+            return None
+        try:
+            count = {} if scenario.count else {"K": len(clusters_in(model.as_fields()).classes)}
+            return scenario.in_alpha(model.epoch or 1).on_clusters(Dynamics, model.as_fields() | count)
+        except ScenarioError:
+            return None
+
+    def arrange(self, cards: Cards) -> None:
+        self.learner = learner = self._on_model(self.scenario)
+        if learner is None:
+            cards.main = ["missing"]
+            cards.special["missing"] = Slot(None, missing_card)
+            return
+        own = {role: pin for role, pin in self.state.pins_by_role.items() if pin.dataset == self.scenario.dataset}
+        pins = {role: found for role, pin in own.items() if (found := self._on_model(pin))}
+        _add_plots(learner, lambda: pins, self)
+        self.screen.plots |= {name: partial(Plot, name, learner, pins, self.view.options()) for name in ("curve", "plane")}
+        cards.main, cards.tabs["theory"] = ["plane", "curve"], ["R", "Q"]
+        cards.add_tool("curve", LOG_TIME)
+        self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}
+        _offer(learner, self.screen)
+
+    def show_results(self, headline: Headline) -> None:
+        if self.learner:
+            headline.finding = at_the_end(self.context.result(self.learner), name_theory=True)
+            self.screen.say(Importance.REFUSAL, _ONLY_THE_MODEL)
+        else:
+            headline.finding = "waits for your table"
+            self.screen.say(Importance.REFUSAL, _NO_ROWS if self.view.table else _NO_TABLE)

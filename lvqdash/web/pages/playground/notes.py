@@ -1,0 +1,59 @@
+"""The sentences on what an edit has changed besides its own control."""
+
+from collections.abc import Iterator
+
+from lvqdash.figures.text import format_number
+from lvqdash.scenario.data import Data
+from lvqdash.tables.drawn import MOST_DRAWN
+from lvqdash.web.framework.scenario_page import BEGIN_ANEW
+from lvqdash.web.pages.playground.view import PlaygroundState
+from lvqdash.web.panels.phrases import counted
+
+_OF_OTHER_DATA = ("source", "view.table")
+
+
+def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
+    if old.rule.name != new.rule.name and key not in ("rule.name", "rule.restore"):
+        why = "again" if new.rule.supervised else f"for now: {old.rule.title} needs labels"
+        yield f"The rule is {new.rule.title} {why}."
+    if key != "K" and old.count and new.count and old.count != new.count:
+        why = ", to fill the rows of the grid" if new.rule.is_map else f": {new.rule.title} needs one for each class"
+        yield f"There are now {new.count} prototypes{why}."
+    was_placed, is_placed = (bool(each.init.points or each.init.is_spelt_out) for each in (old, new))
+    if was_placed and not is_placed and key != "init.at":
+        yield "Your starts do not fit here, and went back to the usual ones."
+
+
+def _on_other_data(old: Data, new: Data) -> Iterator[str]:
+    if old.eta != new.eta and isinstance(new.eta, float):
+        yield f"η is now {format_number(new.eta)}, since with fewer columns each step is larger."
+    if old.label_noise != new.label_noise:
+        yield "The label noise is now 0: only Gaussian clusters have it."
+    changes = []
+    if new.epochs and not old.epochs:
+        changes.append(f"lasts {counted(new.epochs, 'epoch')}")
+    if old.runs != new.runs:
+        changes.append(f"has {counted(new.runs, 'run')}")
+    if old.dataset.test_share != new.dataset.test_share:
+        changes.append(f"holds out a share of {format_number(new.dataset.test_share)}")
+    if changes:
+        yield f"Training now {' and '.join(changes)}."
+
+
+def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Iterator[str]:
+    """Yield a sentence on each thing that an edit of this key has changed, besides the control that was touched."""
+    old, new = before.scenario, after.scenario
+    if after.view.painted and after.view.painted == old.dataset.points and not key.startswith("paint"):
+        way = "Restore yours" if new.dataset.name == "drawn" else "Paint your own"
+        yield f"Your points are put aside. {way} brings them back."
+    if key in BEGIN_ANEW and after.view.kept.drawing == old.rule != new.rule:
+        yield "Your drawing is put aside. Restore your drawing brings it back."
+    if key in (*BEGIN_ANEW, "pin.open") or old is new:
+        return
+    yield from _on_learner(old, new, key)
+    if key in _OF_OTHER_DATA:
+        yield from _on_other_data(old, new)
+    if key == "paint" and len(new.dataset.points or ()) == MOST_DRAWN:
+        yield f"There is room for {MOST_DRAWN} points, and it is now full. Erase some to paint more."
+    if key != "dataset.dimension" and new.is_on_clusters and (new.dataset.dimension or 0) > (old.dataset.dimension or 0):
+        yield f"The dimension is now {new.dataset.dimension}, to hold these clusters."

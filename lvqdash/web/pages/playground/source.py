@@ -1,0 +1,130 @@
+"""The rows of a scenario, and the edits that choose other data. What is left waits in the view for its return."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from lvqdash.scenario.data import Data
+from lvqdash.scenario.edits import on_rows, painting, sources
+from lvqdash.scenario.edits.dataset import completed
+from lvqdash.scenario.links import read_link
+from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.values import choose
+from lvqdash.solvers.data.setup import model_of
+from lvqdash.tables.built_in import BUILT_IN
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import Fit, fit_to
+from lvqdash.tables.shapes import SHAPES
+from lvqdash.tables.table import Table
+from lvqdash.tasks.on_table import table_for
+from lvqdash.web.framework.context import Context
+from lvqdash.web.pages.playground.view import Clusters, PlaygroundState
+
+SOURCES = {
+    "Shapes": {name: shape.title for name, shape in SHAPES.items()},
+    "Points of your choice": {"clusters": "Gaussian clusters", "drawn": "Paint your own"},
+    "Tables": {name: table.title for name, table in BUILT_IN.items()} | {"own": "Your own table"},
+}
+"""The titles of the data by their names, under the headings of the menu."""
+_USUAL_CLUSTERS = {"clusters": [{"p": 0.5, "ell": 2}, {"p": 0.5, "ell": 2}]}
+
+
+class Source(NamedTuple):
+    """The table of a scenario and the fit to it, as far as there are any, or else the reason why not."""
+
+    table: Table | None = None
+    fit: Fit | None = None
+    problem: ScenarioError | None = None
+
+
+def source_of(state: PlaygroundState, context: Context) -> Source:
+    """Return the rows of the state's scenario. The user's table counts only if the view names it."""
+    scenario, table = state.scenario, None
+    if scenario.dataset.is_own and not (state.view.table and context.runner.table):
+        return Source()
+    try:
+        table = table_for(scenario, context.runner)
+        return Source(table, fit_to(table, scenario.dataset, scenario.seed))
+    except ScenarioError as error:
+        return Source(table, None, error)
+
+
+def suited(state: PlaygroundState, before: Fit | None, context: Context) -> PlaygroundState:
+    """Return a state whose rows have changed, with a learner that suits them. It was made for the rows `before`."""
+    if state.scenario.dataset.is_own and (table := source_of(state, context).table):
+        try:
+            dataset = completed(table, state.scenario.dataset)
+        except ScenarioError:
+            return state
+        state = with_dataset(state, dataset)
+    fit = source_of(state, context).fit
+    return state.with_scenario(*on_rows.suited(state.scenario, state.view.kept, before, fit)) if fit else state
+
+
+def with_dataset(state: PlaygroundState, dataset: Dataset) -> PlaygroundState:
+    """Return the state with another choice from the same data."""
+    return replace(state, scenario=state.scenario.model_copy(update={"dataset": dataset}))
+
+
+def put_aside(state: PlaygroundState) -> dict[str, Any]:
+    """Return the fields of the view that hold the user's data, once the scenario's own have joined them."""
+    scenario, view, dataset = state.scenario, state.view, state.scenario.dataset
+    aside = {key: getattr(view, key) for key in ("table", "unchecked", "chosen", "model", "painted")}
+    if dataset.is_own:
+        aside["chosen"] = None if dataset == Dataset() else dataset
+    elif scenario.is_on_clusters:
+        aside["model"] = Clusters(clusters=scenario.clusters, overlaps=scenario.overlaps)
+    elif dataset.points and not view.copied:
+        aside["painted"] = dataset.points
+    return aside
+
+
+def with_source(state: PlaygroundState, value: Any, context: Context) -> PlaygroundState:
+    """Return the state with the data of this name in `SOURCES`."""
+    name = choose(value, [name for group in SOURCES.values() for name in group])
+    if name == (state.scenario.dataset.name or "own"):
+        return state
+    before, old = source_of(state, context), state.scenario.dataset
+    state = state.with_view_fields(**put_aside(state), copied=False)
+    view, dataset = state.view, sources.dataset_for(None if name == "own" else name, old)
+    model = view.model.as_fields() if view.model else _USUAL_CLUSTERS
+    if name == "own":
+        dataset = view.chosen or dataset
+        state = state.with_view_fields(chosen=None, model=None if view.table else view.model)
+    elif name == "clusters":
+        state = state.with_view_fields(model=None)
+    elif name == "drawn":
+        points = view.painted or (painting.copied(before.table) if before.table else ())
+        labelled = old.labelled if old.is_made else None
+        dataset = dataset.model_copy(update={"points": points or None, "labelled": labelled})
+        state = state.with_view_fields(painted=(), copied=bool(points) and not view.painted)
+    classes = len(before.fit.labels) if before.fit else 0
+    state = replace(state, scenario=sources.on_dataset(state.scenario, dataset, model, classes))
+    state = suited(state, before.fit, context)
+    fit = source_of(state, context).fit
+    return replace(state, scenario=sources.with_modest_steps(state.scenario, fit)) if fit else state
+
+
+def with_clusters_of(state: PlaygroundState, link: Any, context: Context) -> PlaygroundState:
+    """Return the state with the clusters of another page's link. They wait in the view, unless clusters are shown."""
+    given = on_rows.clusters_in(read_link(str(link)).scenario)
+    model = Clusters(clusters=given.clusters, overlaps=given.overlaps)
+    scenario = state.scenario
+    if not scenario.is_on_clusters:
+        return state if scenario.dataset.is_own and state.view.table else state.with_view_fields(model=model)
+    if (scenario.clusters, scenario.overlaps) == (model.clusters, model.overlaps):
+        return state
+    changed = replace(state, scenario=on_rows.on_other_clusters(scenario, model.as_fields()))
+    return suited(changed, source_of(state, context).fit, context)
+
+
+def with_fitted_model(state: PlaygroundState, context: Context) -> PlaygroundState:
+    """Return the state with the model of the user's table in its view, for those who get the link without the rows."""
+    if not state.scenario.dataset.is_own:
+        return state
+    table, fit, _ = source_of(state, context)
+    if table is None:
+        return state
+    model = model_of(state.scenario, fit) if fit else None
+    if not fit or not model:
+        return state.with_view_fields(model=None)
+    return state.with_view_fields(model=Clusters.read(model | {"epoch": float(f"{len(fit.train.xi) / fit.N:.12g}")}))

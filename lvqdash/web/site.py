@@ -16,8 +16,8 @@ from lvqdash.web.pages.equilibrium.page import EquilibriumPage
 from lvqdash.web.pages.gallery import Gallery
 from lvqdash.web.pages.learning.page import LearningPage
 from lvqdash.web.pages.lessons.page import Lessons
-from lvqdash.web.pages.studies.page import StudiesPage
 from lvqdash.web.pages.playground.page import PlaygroundPage
+from lvqdash.web.pages.studies.page import StudiesPage
 
 SCENARIO_PAGES: dict[str, ScenarioPage[Any, Any]] = {
     page.name: page for page in (PlaygroundPage(), LearningPage(), EquilibriumPage(), StudiesPage())

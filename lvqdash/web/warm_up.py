@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.rules import RULES_WITH_THEORY
+from lvqdash.rules import RULES, RULES_WITH_THEORY
 from lvqdash.simulation.langevin import langevin
 from lvqdash.tables.built_in import BUILT_IN, built_in_table
 from lvqdash.tables.dataset import Dataset
@@ -21,7 +21,6 @@ from lvqdash.web.server.cache import Cache
 from lvqdash.web.server.compilers import Compilers, WarmUpStep
 from lvqdash.web.site import SITE
 
-_WITH_THEORY = [name for name, rule in RULES.items() if not rule.is_map]
 _SHORT_SIMULATION = {"alpha_max": 1, "view.simulate": True, "view.runs": 1}
 
 
@@ -48,6 +47,8 @@ The equilibrium comes late, so that it finds the kernels of the averages which t
 _RULES: list[WarmUpStep] = [
     partial(_ask, "/", {"K": 3, "alpha_max": 1}),
     *(partial(_ask, "/", _SHORT_SIMULATION | {"rule.name": name, "view.tab": "window"}) for name in RULES_WITH_THEORY),
+    *(partial(_ask, "/playground", {"rule.name": name, "epochs": 1}) for name in RULES),
+    partial(_ask, "/playground", {"source": "iris", "K": 3, "epochs": 1}),
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
 ]

@@ -1,15 +1,10 @@
-"""Edits of what is taken of a table, and of a learner that is put on its fitted clusters."""
+"""Edits of what is taken of a table."""
 
 from typing import Any
 
-from lvqdash.scenario.common import Cluster
-from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.learner import with_data
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset
-from lvqdash.tables.fit import Fit
 from lvqdash.tables.groups import Groups, usual_groups
 from lvqdash.tables.labels import label_column, labels_in, named_label
 from lvqdash.tables.table import Labels, Table
@@ -17,11 +12,6 @@ from lvqdash.tables.table import Labels, Table
 
 def _changed(dataset: Dataset, **changes: Any) -> Dataset:
     return Dataset.read(dataset.to_dict() | changes)
-
-
-def afresh(dataset: Dataset) -> Dataset:
-    """Return the choices that carry over to other data, which are those that say nothing of its columns or labels."""
-    return Dataset(whiten=dataset.whiten, test_share=dataset.test_share)
 
 
 def _labels(table: Table, dataset: Dataset) -> Labels | None:
@@ -102,29 +92,3 @@ def with_class(table: Table, dataset: Dataset, index: Any, number: Any) -> Datas
     if not classes:
         raise ScenarioError("put another label into a class first")
     return _changed(dataset, classes=classes)
-
-
-def is_fitted(scenario: Dynamics, fit: Fit) -> bool:
-    """Return whether the scenario has exactly the fitted clusters, and nothing that alters them."""
-    clusters = tuple(map(Cluster.read, fit.model["clusters"]))
-    overlaps = tuple(map(tuple, fit.model["overlaps"]))
-    return scenario.clusters == clusters and scenario.overlaps == overlaps and not scenario.alterations
-
-
-def on_fit(scenario: Dynamics, kept: Kept, fit: Fit) -> tuple[Dynamics, Kept]:
-    """Return the scenario and `kept` on the fitted clusters.
-
-    If each class had one prototype, each new class gets one. Otherwise their number stays, as long as it is enough for
-    the classes.
-    """
-    if is_fitted(scenario, fit):
-        return scenario, kept
-    K, classes = len(scenario.labels), len(fit.means)
-    count = {"K": classes if len(scenario.classes) == K else max(K, classes)}
-    data = Dynamics.read(fit.model | count | {"rule": "vq", "eta": 1, "alpha_max": scenario.end})
-    fitted, kept = with_data(scenario.as_task(Dynamics, dict.fromkeys(scenario.alterations, 0)), kept, data)
-    if fitted.classes == scenario.classes:
-        return fitted, kept
-    # A label that two tables share means nothing, so the prototypes go round the new classes.
-    K = len(fitted.labels)
-    return fitted.as_task(Dynamics, {"prototypes": None, "K": K if K > 2 else None}), kept

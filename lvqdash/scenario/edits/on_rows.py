@@ -221,7 +221,8 @@ def suited(scenario: Data, kept: Kept, before: Fit | None, fit: Fit) -> tuple[Da
     has_other_columns = before is not None and before.columns != fit.columns
     has_other_classes = before is not None and before.labels != fit.labels
     if has_other_columns or any(len(point) != fit.N for point in scenario.init.points):
-        scenario = Data.read(with_usual_start(scenario.to_dict()) | {"K": None if scenario.prototypes else scenario.count})
+        count = {} if scenario.prototypes else {"K": scenario.count}
+        scenario = Data.read(with_usual_start(scenario.to_dict()) | count)
     if has_other_classes and scenario.init.is_spelt_out:
         scenario = Data.read(with_usual_start(scenario.to_dict()))
     if scenario.prototypes and set(scenario.prototypes) != set(fit.labels):

@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any, Generic
 
 from dash import html
 
 from lvqdash.figures.text import LOSSES
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.screen import Screen, Slot
-from lvqdash.web.pages.learner import LearnerState
-from typing import Generic
-from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.web.framework.state import PageState, S
+from lvqdash.web.pages.learner import LearnerState
 
 
 @dataclass
@@ -84,9 +83,6 @@ class PageMode(Generic[S]):
     state: PageState[S, Any]
     context: Context
     screen: Screen
-
-    stands_alone: ClassVar[bool] = False
-    """If this is true, the other modes supply nothing but their controls while this one is on."""
 
     def __post_init__(self) -> None:
         self.scenario, self.view = self.state.scenario, self.state.view

@@ -1,23 +1,21 @@
 """The panel of a learner: the rule, its parameters, what changes during training, and the start."""
 
+from collections.abc import Iterable, Mapping
 from itertools import combinations_with_replacement
 from typing import Any
 
 from dash import html
 
 from lvqdash.figures.text import format_number, subscript
-from lvqdash.rules import RULES_WITH_THEORY
+from lvqdash.rules import RULES_WITH_THEORY, Rule
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits.prior_course import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
+from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
-from lvqdash.schema.parameters import Schedule, parameters_of
+from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.panels.data import show_fields
-from collections.abc import Iterable, Mapping
-from lvqdash.rules import Rule
-from lvqdash.scenario.keys import Fields
-from lvqdash.schema.parameters import Parameter
 
 PARAMETERS = parameters_of(Learner)
 FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
@@ -52,10 +50,10 @@ def rule_sliders(parameters: Mapping[str, Parameter]) -> list[Any]:
     ]  # fmt: skip
 
 
-def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = None) -> list[Any]:
-    """Return the panel of a page with a learner. The `further` groups follow its own, and `source` heads the data."""
+def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
+    """Return the panel of a page with a learner. The `further` groups follow its own."""
     learner = [
-        *rule_choice(slot, (rule for rule in RULES.values() if not rule.is_map)),
+        *rule_choice(slot, RULES_WITH_THEORY.values()),
         _slider("K"),
         slot("labels"),
         *rule_sliders(PARAMETERS),
@@ -63,7 +61,7 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any, source: Any = 
     ]
     return [
         presets,
-        controls.group("Data", source, slot("data")),
+        controls.group("Data", slot("data")),
         controls.group("Learner", *learner, slot("study-panel")),
         *further,
         controls.more("Drift, noise and decay", *map(_slider, FURTHER), *_prior_controls()),

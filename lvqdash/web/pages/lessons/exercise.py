@@ -11,8 +11,8 @@ from dash import html
 
 from lvqdash.content.lesson import Number, Step
 from lvqdash.figures.theme import Theme
-from lvqdash.scenario.dynamics import Timed
 from lvqdash.scenario.data import Data
+from lvqdash.scenario.dynamics import Timed
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
 from lvqdash.web.framework.components import attributes_of, settable_controls, within
 from lvqdash.web.framework.context import Context
@@ -30,7 +30,9 @@ AnyState = PageState[Any, Any]
 
 def _duration(scenario: Timed) -> dict[str, float]:
     """Return the key and the value that say how long a scenario is trained."""
-    return {"epochs": scenario.epochs} if isinstance(scenario, Data) and scenario.epochs else {"alpha_max": scenario.end}
+    if isinstance(scenario, Data) and scenario.epochs:
+        return {"epochs": scenario.epochs}
+    return {"alpha_max": scenario.end}
 
 
 def _trained_as_long(before: AnyState, after: AnyState) -> AnyState:

@@ -14,10 +14,10 @@ from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.scenario.training_set import TrainingSet
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose
+from lvqdash.tables.dataset import MOST_CLASSES
+from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Context, Plots
-from lvqdash.tasks.data import DataResult
-from lvqdash.tables.dataset import MOST_CLASSES
 
 
 class QuantityValue(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
+from typing import Any
 
 from dash import html
 
@@ -43,7 +44,7 @@ def onward_buttons() -> html.Div:
     """Return the buttons that take the model to the other pages."""
     help_text = "Opens the Gaussian clusters that stand for these data, with up to five prototypes."
     buttons = [controls.button(f"fitted.{title.lower()}", title, title=help_text) for title in _PAGES.values()]
-    parts = ["Take the fitted model to", html.Div(buttons, className="row")]
+    parts: list[Any] = ["Take the fitted model to", html.Div(buttons, className="row")]
     marks = controls.attributes(data_control="fitted", data_name="Take the fitted model along")
     return html.Div(parts, className="fitted-model online", **marks)
 
@@ -148,7 +149,8 @@ class MissingTable(PageMode[Data]):
         own = {role: pin for role, pin in self.state.pins_by_role.items() if pin.dataset == self.scenario.dataset}
         pins = {role: found for role, pin in own.items() if (found := self._on_model(pin))}
         _add_plots(learner, lambda: pins, self)
-        self.screen.plots |= {name: partial(Plot, name, learner, pins, self.view.options()) for name in ("curve", "plane")}
+        for name in ("curve", "plane"):
+            self.screen.plots[name] = partial(Plot, name, learner, pins, self.view.options())
         cards.main, cards.tabs["theory"] = ["plane", "curve"], ["R", "Q"]
         cards.add_tool("curve", LOG_TIME)
         self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}

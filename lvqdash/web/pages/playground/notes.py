@@ -55,5 +55,5 @@ def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Itera
         yield from _on_other_data(old, new)
     if key == "paint" and len(new.dataset.points or ()) == MOST_DRAWN:
         yield f"There is room for {MOST_DRAWN} points, and it is now full. Erase some to paint more."
-    if key != "dataset.dimension" and new.is_on_clusters and (new.dataset.dimension or 0) > (old.dataset.dimension or 0):
+    if key != "dataset.dimension" and (new.dataset.dimension or 0) > (old.dataset.dimension or 0):
         yield f"The dimension is now {new.dataset.dimension}, to hold these clusters."

@@ -11,7 +11,6 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.schema import Preset
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, Ranking
@@ -19,13 +18,15 @@ from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits import on_rows
 from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.links import Link
+from lvqdash.scenario.moved import single_examples
+from lvqdash.scenario.simulation import Walkthrough
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
 from lvqdash.web.framework.revision import Revision
-from lvqdash.web.framework.scenario_page import BEGIN_ANEW, ScenarioPage
+from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.clusters import ClustersPage
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
@@ -97,7 +98,7 @@ def _show_tabs(key: str, name: str, titles: Mapping[str, str], chosen: str, scre
 def _show_cards(state: PlaygroundState, cards: Cards, context: Context, screen: Screen) -> None:
     """Fill the slots of the tabs and the cards, and draw the plots that are in view. No tab is empty."""
     rule, view = state.scenario.rule, state.view
-    second = [name for name in BESIDE if name != "editor" or isinstance(rule, Steps)] if "points" in screen.plots else []
+    second = [name for name in BESIDE if name in screen.plots] if "points" in screen.plots else []
     chosen = view.beside if view.beside in second else "curve"
     _show_tabs("beside", "Second plot", {name: BESIDE[name] for name in second}, chosen, screen)
     tabs = {name: title for name, title in TABS.items() if cards.tabs.get(name) or name == "rule"}
@@ -150,6 +151,8 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         return screen
 
     def link_for(self, scenario: Scenario) -> Link | None:
+        if isinstance(scenario, Walkthrough) and scenario.N == 2 and not scenario.sweep:
+            return Link(single_examples(scenario, scenario.seed).to_dict(), {"beside": "kmeans"})
         if scenario.sweep or not isinstance(scenario, (Data, Ranking)):
             return None
         view = {"beside": "ranking"} if isinstance(scenario, Ranking) else {}
@@ -163,7 +166,6 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
 
     def main_slider(self, state: PlaygroundState) -> str:
         return "eta"
-
 
     def begun_anew(
         self, state: PlaygroundState, fresh: PlaygroundState, given: Sequence[PlaygroundState]

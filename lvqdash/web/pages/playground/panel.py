@@ -13,14 +13,14 @@ from lvqdash.solvers.data.clusters import dimension_of
 from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.shapes import SHAPES
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.framework.context import Context
-from lvqdash.web.pages.playground.view import PlaygroundState
+from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.playground.fitted_model import onward_buttons
 from lvqdash.web.pages.playground.painting import show_brushes
 from lvqdash.web.pages.playground.source import SOURCES, Source
 from lvqdash.web.pages.playground.start import PLACES
 from lvqdash.web.pages.playground.table_panel import show_table
+from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.data import show_data, show_fields
 from lvqdash.web.panels.learner import rule_choice, rule_sliders, show_rule
 from lvqdash.web.panels.steps import show_steps
@@ -44,8 +44,8 @@ def _slider(key: str) -> html.Div:
 
 def _grid_menu(rows: int) -> html.Div:
     """Return the menu of a map's rows, which offers the present number too."""
-    options = {count: f"{count} rows" if count > 1 else "a chain" for count in sorted({*range(1, _MOST_ROWS + 1), rows})}
-    return controls.select("rule.rows", "Grid", options, "How the prototypes are tied together. K moves to fill the rows.")
+    options = {1: "a chain"} | {count: f"{count} rows" for count in (*range(2, _MOST_ROWS + 1), max(rows, 2))}
+    return controls.select("rule.rows", "Grid", options, "How the prototypes are tied. K moves to fill the rows.")
 
 
 def panel(presets: html.Div, slot: Places) -> list[Any]:
@@ -54,7 +54,7 @@ def panel(presets: html.Div, slot: Places) -> list[Any]:
         controls.select("source", "Data", {}, "The points to learn from: made, painted, or a table's rows.", SOURCES),
         slot("data"),
         *map(_slider, ("dataset.rows", "dataset.noise", "dataset.dimension", "label_noise")),
-        controls.switch("dataset.labelled", "With labels", "Without labels, only VQ, Neural Gas and the map can learn."),
+        controls.switch("dataset.labelled", "With labels", "Without them, only VQ, Neural Gas and the map learn."),
     ]
     learner = [
         *rule_choice(slot, RULES.values()),

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lvqdash.scenario.data import Data
 from lvqdash.scenario.edits import on_rows, painting, sources
 from lvqdash.scenario.edits.dataset import completed
 from lvqdash.scenario.links import read_link

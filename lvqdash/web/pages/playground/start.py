@@ -33,7 +33,7 @@ def _begun(state: PlaygroundState, context: Context) -> TableRun:
 
 
 def with_dragged_start(state: PlaygroundState, context: Context, S: Any = None, point: Any = None) -> PlaygroundState:
-    """Return the state with its start spelt out, and with prototype S moved to a point of the plane, if one is named."""
+    """Return the state with its start spelt out, and with prototype S, if given, moved to a point of the plane."""
     run = _begun(state, context)
     start = run.fit.values(run.trained.path[0])
     if S is not None:

@@ -10,16 +10,14 @@ from lvqdash.schema.errors import ScenarioError, listed, quoted
 from lvqdash.tables.built_in import BUILT_IN
 from lvqdash.tables.choice import kinds_of
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset
-from lvqdash.tables.fit import Fit
+from lvqdash.tables.fit import Fit, treatment_of
 from lvqdash.tables.labels import can_label, label_column
 from lvqdash.tables.table import PREVIEWED, Labels, Table
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import Markup
-from lvqdash.web.framework.screen import Places, Screen, Slot
+from lvqdash.web.framework.screen import Places, Screen, Slot, as_sentence
 from lvqdash.web.pages.playground.source import Source
 from lvqdash.web.pages.playground.view import PlaygroundState
-from lvqdash.web.framework.screen import as_sentence
-from lvqdash.tables.fit import treatment_of
 from lvqdash.web.server.uploads import HELD_SECONDS
 
 _FIXED = ("label", "text", "empty", "constant")
@@ -28,8 +26,6 @@ _PRIVACY = (
     f"This browser keeps the file for up to 30 days, and the server in memory for {HELD_SECONDS // 60} minutes after "
     "its last use. A link carries the fitted model and the names that you choose here, never the rows."
 )
-
-
 
 
 def _chooser(kind: str = "") -> html.Button:
@@ -169,8 +165,6 @@ def _reading(fit: Fit) -> str:
     if not fit.is_labelled:
         return f"The rows have no labels. The prototypes learn from {columns}."
     return f"The labels are in the column {quoted(fit.choice.label)}: {classes}. They are learnt from {columns}."
-
-
 
 
 def show_table(state: PlaygroundState, source: Source, is_open: bool, screen: Screen) -> None:

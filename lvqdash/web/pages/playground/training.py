@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from dash import html
-
 from lvqdash.figures.plot import Plot
-from lvqdash.jobs.job import LONGEST_STEP
+from lvqdash.kernels import Floats
 from lvqdash.prices.limit import check_seconds, training_estimate
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.data import Data
@@ -27,6 +25,8 @@ from lvqdash.web.panels.simulation import PAGE_SECONDS
 from lvqdash.web.panels.steps import step_buttons
 
 _MEASURED_TIMES = 60
+_LONGEST_STEP = 100_000
+"""The price of the longest measurement of all rows, which cannot be cut into parts."""
 _MOST_NUMBERS = 200_000
 """The most numbers of one run that may travel with each request."""
 
@@ -37,17 +37,13 @@ def measured(scenario: Data) -> Data:
 
 
 def checked(scenario: AnyOnTable, fit: Fit) -> Setup[AnyOnTable]:
-    """Return a scenario put on its rows, or raise `ScenarioError` if it does not suit them or is too much for a page."""
+    """Return a scenario put on its rows, or raise `ScenarioError` if it does not suit them or is too much work."""
     setup = Setup(scenario, fit)
     cost = training_estimate(scenario, fit, setup.K)
     check_seconds(cost._replace(key=""), PAGE_SECONDS)
-    if cost.longest_step > LONGEST_STEP or cost.numbers_held > _MOST_NUMBERS:
+    if cost.longest_step > _LONGEST_STEP or cost.numbers_held > _MOST_NUMBERS:
         raise ScenarioError(f"this is too large for a page; {cost.advice}")
     return setup
-
-
-def _curve_card() -> html.Figure:
-    return controls.plot("curve", LOG_TIME.build(), under=html.P(controls.text("no-theory"), className="no-theory"))
 
 
 def _duration(result: DataResult) -> str:
@@ -60,11 +56,16 @@ def _duration(result: DataResult) -> str:
     return examples_per_dimension(scenario.end)
 
 
+def _at_the_end(result: DataResult, of_theory: Floats | None) -> float | None:
+    """Return the last value of a series of the theory, if there is a theory and it gets so far."""
+    return None if of_theory is None or not result.theory or result.theory.stopped_at is not None else of_theory[-1]
+
+
 def _tell_of_errors(result: DataResult, headline: Headline) -> None:
     """Let the headline state the errors on the held-out and on the training rows, and the theory's."""
     is_made, train = result.scenario.dataset.is_made, percent(result.train_error[-1])
     rows = "points" if is_made else "rows"
-    theory = result.theory_error[-1] if result.theory and result.theory.stopped_at is None else None
+    theory = _at_the_end(result, result.theory_error)
     if result.test_error is None:
         headline.finding = f"gets {train} of its training {rows} wrong after {_duration(result)}"
         return
@@ -86,8 +87,8 @@ def _tell_of_distortion(result: DataResult, headline: Headline) -> None:
     if result.test_distortion is not None and not result.scenario.dataset.is_made:
         spread = significant(result.test_distortion_uncertainty[-1], 2)
         headline.addition = f"Held-out rows give {significant(result.test_distortion[-1])}{NO_BREAK}±{NO_BREAK}{spread}"
-        if result.theory and result.theory.stopped_at is None and result.theory_distortion is not None:
-            headline.addition += f", the theory {significant(result.theory_distortion[-1])}"
+        if (theory := _at_the_end(result, result.theory_distortion)) is not None:
+            headline.addition += f", the theory {significant(theory)}"
         headline.addition += "."
 
 
@@ -112,8 +113,10 @@ class Training(PageMode[Data]):
     has_images: bool
 
     def show_controls(self) -> None:
-        self.screen.values["init.at"] = self.setup.place
-        if self.setup.place == "origin" and len(set(self.setup.labels if self.setup.rule.supervised else [0])) < self.setup.K:
+        setup = self.setup
+        roles = len(set(setup.labels)) if setup.rule.supervised else 1
+        self.screen.values["init.at"] = setup.place
+        if setup.place == "origin" and roles < setup.K:
             self.screen.values["init.asymmetry"] = self.scenario.init.asymmetry
 
     def _add_plots(self) -> list[str]:
@@ -131,7 +134,8 @@ class Training(PageMode[Data]):
         if isinstance(setup.rule, Steps):
             compared.append("editor")
         self.screen.plots |= {name: partial(Plot, name, setup.scenario, pins, options) for name in compared}
-        self.screen.plots |= {name: partial(Plot, name, setup.scenario, {}, options) for name in ("kmeans", "prototypes")}
+        for name in ("kmeans", "prototypes"):
+            self.screen.plots[name] = partial(Plot, name, setup.scenario, {}, options)
         return mistakes
 
     def arrange(self, cards: Cards) -> None:
@@ -141,7 +145,7 @@ class Training(PageMode[Data]):
         cards.tabs["mistakes"] = self._add_plots()
         theme, is_drawn = self.context.theme, isinstance(self.setup.rule, Steps)
         cards.main = ["points", "curve" if self.view.beside == "editor" and not is_drawn else self.view.beside]
-        cards.special["curve"] = Slot("explained", _curve_card)
+        cards.add_tool("curve", LOG_TIME)
         cards.add_tool("editor", Slot(None, step_buttons))
         if self.has_images:
             cards.special["prototypes"] = Slot("images", lambda: controls.plot("prototypes", kind="images"))
@@ -175,7 +179,8 @@ class Training(PageMode[Data]):
         screen.say(Importance.HINT, self._hint(result))
         screen.say(Importance.READING, _about_dead(result))
         if result.theory is None:
-            screen.texts["no-theory"] = result.verdict
+            # The curve says this too, so for points that are made the hint is worth more.
+            screen.say(Importance.HINT, "" if self.scenario.dataset.is_made else result.verdict)
         else:
             # Points from the clusters are there to be looked at, while a table puts the model to the test.
             importance = Importance.READING if self.scenario.dataset.is_made else Importance.FINDING

@@ -5,10 +5,12 @@ from functools import partial
 
 import numpy as np
 
+from lvqdash.figures.data.offer import OFFERS
 from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.plot import Compute, Plot
 from lvqdash.figures.points.run import points_figure
 from lvqdash.figures.theme import Theme
+from lvqdash.rules.steps import Steps
 from lvqdash.scenario.data import Data
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.fit import Fit
@@ -21,16 +23,10 @@ from lvqdash.web.pages.playground.painting import brush_of
 from lvqdash.web.pages.playground.table_panel import waiting_card
 
 _MOST_SHOWN, _MOST_SHOWN_OF_OWN = 1000, 400
-_TITLES = {
-    "curve": "Learning curve",
+_TITLES = {name: offer.title for name, offer in OFFERS.items() if name != "plane"} | {
     "kmeans": "Batch k-means",
     "elbow": "How many prototypes?",
     "ranking": "Which rule?",
-    "editor": "Your rule",
-    "prototypes": "The prototypes",
-    "class_errors": "Error by class",
-    "confusion": "Confusion matrix",
-    "roc": "ROC curve",
 }
 
 
@@ -53,7 +49,8 @@ def _bare_scene(scenario: Data, fit: Fit | None) -> Scene:
     """Return the rows as a scene without prototypes. Of a large table, they are an even sample."""
     points, classes, held_out = np.zeros((0, 2)), np.zeros(0, np.int64), np.zeros(0, bool)
     if fit:
-        count, most = len(fit.train.xi) + len(fit.test.xi), _MOST_SHOWN_OF_OWN if scenario.dataset.is_own else _MOST_SHOWN
+        count = len(fit.train.xi) + len(fit.test.xi)
+        most = _MOST_SHOWN_OF_OWN if scenario.dataset.is_own else _MOST_SHOWN
         picks = np.linspace(0, count - 1, min(count, most)).round().astype(int)
         points = np.concatenate([rows.xi @ fit.view.axes.T for rows in (fit.train, fit.test)])[picks]
         classes, held_out = np.concatenate([fit.train.classes, fit.test.classes])[picks], picks >= len(fit.train.xi)
@@ -82,8 +79,11 @@ class Untrained(PageMode[Data]):
         refused = partial(Refused, scenario=idle, refusal=f"nothing is trained: {in_words(self.problem)}")
         options = self.view.options()._replace(brush=brush_of(self.state))
         self.screen.plots |= {name: partial(refused, name) for name in _TITLES}
-        self.screen.plots["points"] = partial(refused, "points", options=options, scene=_bare_scene(self.scenario, self.fit))
-        cards.main = ["points", "curve"]
+        if not isinstance(self.scenario.rule, Steps):
+            del self.screen.plots["editor"]
+        scene = _bare_scene(self.scenario, self.fit)
+        self.screen.plots["points"] = partial(refused, "points", options=options, scene=scene)
+        cards.main = ["points", self.view.beside if self.view.beside in self.screen.plots else "curve"]
 
     def show_results(self, headline: Headline) -> None:
         if self.scenario.dataset.name == "drawn" and not self.scenario.dataset.points:

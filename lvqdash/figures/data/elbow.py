@@ -52,6 +52,5 @@ def elbow_figure(result: SweepResult, canvas: Canvas) -> Figure:
     if Status.DIVERGED in statuses:
         key.append("runs that diverge are left out")
     canvas.corner_note("<br>".join(key), align="right", name="key")
-    return canvas.figure(
-        _TITLE, sweep_axis(theme, scenario, result.axes[0], linear=True), _vertical_axis(result, canvas)
-    )
+    x = sweep_axis(theme, scenario, result.axes[0], linear=True)
+    return canvas.figure(_TITLE, x, _vertical_axis(result, canvas))

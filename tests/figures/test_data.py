@@ -206,6 +206,7 @@ def test_the_editor_has_the_histogram_of_the_training_rows():
     counts = np.histogram(gaps, 30, figure["layout"]["xaxis"]["range"])[0]
     heights = figure["data"][0]["y"].exact[::2]
     assert heights / heights.max() == pytest.approx(counts / counts.max())
+    assert ("further out" in words(figure)) == (counts.sum() < len(gaps) / 2)
     assert len(figure["layout"]["meta"]["grips"]) == 3 + 2 * 4
 
 

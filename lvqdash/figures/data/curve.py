@@ -24,7 +24,7 @@ _ATTRIBUTES = {
 }
 _FAINT = 0.3
 """The opacity of a theory that does not describe the rows."""
-_HEADROOM = 1.5
+_HEADROOM = 1.35
 """The axis reaches this many times as high as the curves' second halves, which leaves room for the key."""
 
 
@@ -109,10 +109,12 @@ class _Curve:
         deviation_bars(self.canvas, times[at], mean[at], spread[at], name, colour, "uncertainty")
 
     def _highest(self, start: float) -> float:
-        """Return the highest value of the curves from this time on, as far as the axis goes."""
+        """Return the highest value of the curves and bars from this time on, as far as the axis goes."""
         highest = 0.0
         for trace in self.canvas.traces:
             times, values = trace["x"].exact, trace["y"].exact
+            if "error_y" in trace:
+                values = values + trace["error_y"]["array"].exact
             highest = max(highest, values[(start <= times) & (times <= 1.001 * self.end)].max(initial=0))
         return highest
 

@@ -42,4 +42,8 @@ def _last_shape(run: DataResult, reach: float) -> tuple[Floats, Floats]:
 def data_editor(result: DataResult, canvas: Canvas) -> Figure:
     """Draw the steps with their grips, over the histogram of the training rows."""
     reach = rounded_up(max(reach_of(result.scenario.rule, result.setup.variance), 1e-9))
-    return StepsEditor(result.scenario, canvas, _histogram(result, reach), _last_shape).figure()
+    examples = _histogram(result, reach)
+    share_in_view = 2 * reach * examples.densities.mean()
+    if result.ended and share_in_view < 0.5:
+        canvas.note(f"most {examples.name} lie further out", 0.01, 0.03, xanchor="left", yanchor="bottom")
+    return StepsEditor(result.scenario, canvas, examples, _last_shape).figure()

@@ -16,7 +16,7 @@ _CARD_SHAPE = 1.6
 _FULL_ROWS_BONUS = 1.2
 """Images may be smaller by this factor, if they then leave no place in the last row empty."""
 _MOST_CAPTIONED = 12
-_CAPTION = 2
+_CAPTION = 3
 """The height of a caption, in pixels of an image."""
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from lvqdash.content.lesson import Lesson, Step
 from lvqdash.content.schema import Preset, Setting
 from lvqdash.scenario import read_scenario
+from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.keys import flatten
 from lvqdash.scenario.moved import check_choice, moved
@@ -30,6 +31,10 @@ def _moved_setting(setting: AnySetting, plots: Sequence[str] = (), sliders: Sequ
     return setting.model_copy(update=fields)
 
 
+def _is_on_table(step: Step) -> bool:
+    return isinstance(step.scenario, Data) and not step.scenario.is_on_clusters
+
+
 def _moved_value(key: str, value: Any) -> Any:
     """Return the value of a control as the playground takes it."""
     if key == "view.rank":
@@ -37,10 +42,14 @@ def _moved_value(key: str, value: Any) -> Any:
     return "clusters" if (key, value) == ("view.source", "model") else value
 
 
-def _moved_changes(page: str, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the values to set by the keys of this page's controls, without those that it has no control for."""
+def _moved_changes(step: Step, changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the values to set by the keys of a moved step's controls, without those that its page has no control for."""
     values = flatten(dict(changes)).items()
-    return {known: _moved_value(key, value) for key, value in values if (known := control_on(page, key))}
+    return {
+        known: _moved_value(key, value)
+        for key, value in values
+        if (known := control_on(step.page, key, _is_on_table(step)))
+    }
 
 
 def _moved_step(given: Step) -> Step:
@@ -52,10 +61,10 @@ def _moved_step(given: Step) -> Step:
         "identity": given.identity,
         "plots": tuple(plots),
         "reveals": tuple(name for name in plots_on(step.page, step.reveals) if name not in plots),
-        "sliders": tuple(controls_on(step.page, step.sliders)),
+        "sliders": tuple(controls_on(step.page, step.sliders, _is_on_table(step))),
     }
     if step.number:
-        fields["number"] = step.number.model_copy(update={"with": _moved_changes(step.page, step.number.changes)})
+        fields["number"] = step.number.model_copy(update={"with": _moved_changes(step, step.number.changes)})
     return step.model_copy(update=fields)
 
 
@@ -70,7 +79,7 @@ def _moved_lesson(lesson: Lesson) -> Lesson:
     pictured = steps[picture.step - 1]
     if pictured is not lesson.steps[picture.step - 1]:
         (plot,) = plots_on(pictured.page, [picture.plot])
-        picture = picture.model_copy(update={"plot": plot, "with": _moved_changes(pictured.page, picture.changes)})
+        picture = picture.model_copy(update={"plot": plot, "with": _moved_changes(pictured, picture.changes)})
     return lesson.model_copy(update={"steps": tuple(steps), "picture": picture})
 
 

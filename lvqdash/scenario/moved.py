@@ -283,7 +283,7 @@ def moved(
             place = former.on_playground()
     view = dict(place.link.view)
     view["plots"] = plots_on(place.page, names_in(view, "plots"))
-    view["sliders"] = controls_on(place.page, names_in(view, "sliders"))
+    view["sliders"] = controls_on(place.page, names_in(view, "sliders"), on_table=former.dataset is not None)
     if view.get("start"):
         start = moved_to(place.page, read_link(str(view["start"])), default, plots, table)
         view["start"] = write_link(start) if start else ""

@@ -20,7 +20,8 @@ from lvqdash.tables.reading import read_table
 from lvqdash.tables.table import ON_A_PAGE
 from lvqdash.web.command import parts_of_file
 from lvqdash.web.framework.moved import from_learning
-from lvqdash.web.site import SITE
+from lvqdash.web.pages.lessons.exercise import quick_context
+from lvqdash.web.site import PAGES, SITE
 from tests.content.samples import lesson, step
 from tests.web.asking import ask, at_step, dialog, dropped, opened, state_of
 
@@ -165,7 +166,7 @@ def test_an_export_opens(file, data, pins):
 
 def test_a_saved_link_and_an_export_of_the_playground_open_there():
     link = ask(link=link_of("start and pin"), plots=UNDRAWN)["link"]
-    export = dialog("scenario", plot="curve", request={"path": PLAYGROUND, "link": link})["text"]
+    export = dialog("scenario", plot="curve", cursor=3.5, request={"path": PLAYGROUND, "link": link})["text"]
     for text in (f"http://localhost/#{link_of('start and pin')}", f"http://localhost{PLAYGROUND}#{link}", export):
         assert dropped(text) == {"path": PLAYGROUND, "link": link, "notes": []}
 
@@ -244,6 +245,21 @@ def test_a_step_given_as_a_link_moves_and_loses_only_the_sliders_that_the_playgr
     assert moved.scenario.brief() == converted("wine").scenario
 
 
+@pytest.mark.parametrize("view", ["view.source = 'wine'", "view.source = 'digits'", "view.main = 'walkthrough'"])
+def test_no_plot_or_slider_of_the_learning_page_fails_a_lesson(week, view):
+    whole = read_link(link_of("breast cancer", "K=3&drift=0.1&view.simulate=true&view.main=run"))
+    del whole.view["source"]
+    page = PAGES["/"]
+    keys = list(page.show(page.read(whole), quick_context().undrawn(["curve"])).values)
+    keys = [key for key in keys if key != "init.asymmetry"]  # The step's prototypes are not alike.
+    plots = '["walkthrough", "plane", "run_curve", "run_plane"]'
+    content = week(*(step(view, keys[at : at + 20]).replace('["curve"]', plots) for at in range(0, len(keys), 20)))
+    assert content.faults == []
+    sliders = {key for each in content.lessons["week"].steps for key in each.sliders}
+    assert {"eta", "K", "runs", "seed", "player"} <= sliders
+    assert ("clusters.*.ell" in sliders) == ("main" in view)
+
+
 def test_the_stand_in_clusters_of_a_step_give_way_to_the_tables(week):
     table = "view.source = 'wine'"
     content = week(step(table), step(f"{table}\nscenario.K = 4"), step(table).replace("eta = 1", "eta = 0"))
@@ -258,7 +274,9 @@ def test_a_step_whose_student_is_to_choose_a_table_moves(week):
     content = week(text.replace("eta = 1", "eta = 0.5").replace("alpha_max = 5", "alpha_max = 10"))
     assert content.faults == []
     right = at_step("week", 1, ("guess", 1))["question"]["right"]
-    assert right == pytest.approx(LINKS["wine"]["shown"]["held_out"], abs=1e-5)
+    chosen = at_step("week", 1, ("source", "wine"))["links"]["whole"][1]
+    assert right == pytest.approx(trained(read_link(chosen).scenario).test_error[-1])
+    assert right == pytest.approx(LINKS["wine"]["shown"]["held_out"], abs=0.01)
 
 
 def test_a_mistake_in_the_choice_of_a_table_is_told_with_its_line(week):

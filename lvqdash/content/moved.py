@@ -43,13 +43,12 @@ def _moved_value(key: str, value: Any) -> Any:
 
 
 def _moved_changes(step: Step, changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the values to set by the keys of a moved step's controls, without those that its page has no control for."""
-    values = flatten(dict(changes)).items()
-    return {
-        known: _moved_value(key, value)
-        for key, value in values
-        if (known := control_on(step.page, key, _is_on_table(step)))
-    }
+    """Return the values to set by the keys that a moved step's page knows, without those that it has no control for."""
+    moved_changes = {}
+    for key, value in flatten(dict(changes)).items():
+        if known := control_on(step.page, key, _is_on_table(step)):
+            moved_changes[known] = _moved_value(key, value)
+    return moved_changes
 
 
 def _moved_step(given: Step) -> Step:

@@ -18,4 +18,6 @@ def usual_learner() -> Fields:
 
 def from_learning(link: Link, table: Table | None = None) -> Moved:
     """Return the page that shows a link to the learning page, and the link in the form that this page reads."""
+    if link.scenario.get("task") == "data":
+        return Moved("playground", link)
     return moved(link, usual_learner(), table) if has_moved(link.view) else Moved("learning", link)

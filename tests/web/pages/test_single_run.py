@@ -1,5 +1,7 @@
 """The learning page's one run, and the single examples that its links open on the playground."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -46,15 +48,13 @@ def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
 
 
 def test_an_export_is_of_the_example_at_the_cursor():
-    texts = [
-        caption(dialog("figure", request=played(*STEPS), plot="points", cursor=at)["figure"])
-        for at in (0, 3.5, 3.6, None)
-    ]
+    export = partial(dialog, request=played(*STEPS), plot="points")
+    texts = [caption(export("figure", cursor=at)["figure"]) for at in (0, 3.5, 3.6, 10)]
     assert [text.split(" is ")[0] for text in texts[1:]] == ["Example 7", "Example 8", "Example 20"]
     assert "wait for the first" in texts[0]
-    exec(dialog("python", request=played(*STEPS), plot="points", cursor=3.5)["text"], names := {})
+    exec(export("python", cursor=3.5)["text"], names := {})
     assert names["figure"].layout.annotations[0].text == texts[1]
-    assert dialog("plot_csv", request=played(*STEPS), plot="points", cursor=3.5)["text"].count("path of w₁") == 8
+    assert export("plot_csv", cursor=3.5)["text"].count("path of w₁") == 8
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_an_export_is_of_the_example_at_the_cursor():
     [
         (("clusters.add", ""), "need 3 dimensions"),
         (("eta", 0), "only the theory"),
-        (("drift", 0.1), "must be at least"),
+        (("drift", 0.1), "from 4 to"),
     ],
 )
 def test_what_two_dimensions_cannot_hold_is_said_on_the_plot(edit, words):

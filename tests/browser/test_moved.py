@@ -9,9 +9,9 @@ def test_the_address_is_replaced_and_the_stage_and_the_own_table_come_along(visi
     visitor = visit("/lessons")
     page = visitor.page
     steps = page.evaluate("history.length")
-    visitor.open(f"/?course=7&projector&stage=walkthrough&sliders=view.seed,eta#{LINKS['single examples']['link']}")
-    address = "/playground?course=7&projector&stage=points&sliders=seed,eta#v=1&task=data"
-    assert visitor.link.removeprefix(visitor.origin).startswith(address), visitor.link
+    visitor.open(f"/?projector&stage=walkthrough&sliders=view.seed,eta#{LINKS['single examples']['link']}")
+    address = "/playground?projector&stage=points&sliders=seed,eta#v=1&task=data"
+    assert visitor.link.startswith(visitor.origin + address)
     assert page.evaluate("history.length") == steps + 1
     expect(page.locator('[data-plot="points"] .caption')).to_contain_text("Example 7 ")
     expect(page.locator("#stage").get_by_role("slider", name="Seed s")).to_be_visible()

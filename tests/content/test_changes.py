@@ -160,3 +160,20 @@ def test_saving_warns_of_the_steps_that_do_not_work_in_a_file(tmp_path, capsys):
 def test_compose_names_a_folder_of_lessons_only_together_with_its_volume():
     lines = [line.strip() for line in (Path(__file__).parents[2] / "compose.yaml").read_text("utf-8").splitlines()]
     assert [line.startswith("#") for line in lines if "/content" in line] == [True, True]
+
+
+def test_a_step_on_points_opens_on_the_playground_with_its_pins_as_differences(week):
+    week("""
+[[steps]]
+title = "Step"
+text = "Look."
+plots = ["points"]
+sliders = ["K"]
+scenario = { task = "data", dataset = "ring", rule = "vq", K = 6, eta = 1, epochs = 2, runs = 1 }
+pins = [{ K = 3 }, { dataset.noise = 2, alpha_max = 5 }]
+""")
+    content = SITE.content.load()
+    (shown,) = content.lessons["week"].steps
+    fewer, blurred = shown.pinned.values()
+    assert (content.faults, shown.page) == ([], "playground")
+    assert (fewer.K, fewer.epochs, blurred.K, blurred.epochs, blurred.dataset.noise) == (3, 2, 6, None, 2)

@@ -49,8 +49,8 @@ def test_the_sentences_name_the_winner_and_just_the_prototypes_that_move(rule):
 
 def test_an_export_is_of_the_example_at_the_cursor():
     export = partial(dialog, request=played(*STEPS), plot="points")
-    texts = [caption(export("figure", cursor=at)["figure"]) for at in (0, 3.5, 3.6, 10)]
-    assert [text.split(" is ")[0] for text in texts[1:]] == ["Example 7", "Example 8", "Example 20"]
+    texts = [caption(export("figure", cursor=at)["figure"]) for at in (0, 3.5, 3.6, 9.5)]
+    assert [text.split(" is ")[0] for text in texts[1:]] == ["Example 7", "Example 8", "Example 19"]
     assert "wait for the first" in texts[0]
     exec(export("python", cursor=3.5)["text"], names := {})
     assert names["figure"].layout.annotations[0].text == texts[1]

@@ -25,7 +25,7 @@ def without_advancing(route):
 
 
 def test_the_digits_are_images_that_follow_the_player(visit):
-    visitor = visit().choose("Data", "Handwritten digits")
+    visitor = visit("/playground").choose("Preset", "Digits against the theory")
     assert "The model fits" in visitor.text(".remark")
 
     def image():
@@ -35,17 +35,18 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     visitor.slider("Time shown").press("Home")
     early = visitor.settle() and image()
     assert np.nanmax(np.abs(early[:8] - early[10:])) < 0.3 < 1 < np.nanmax(np.abs(late[:8] - late[10:]))
-    # The images are blank while a slider moves, and their card keeps its width.
+    # The images of a long run are blank while a slider moves, and their card keeps its width.
+    visitor.type("Training time α", 1500).type("Runs n", 1)
     card = visitor.page.locator("[data-plot=prototypes]")
     width = card.bounding_box()["width"]
     visitor.page.route(CALLBACK, without_advancing)
     visitor.slider("Learning rate η").hover(position={"x": 200, "y": 8})
     visitor.page.mouse.down()
     visitor.until("() => document.getElementById('plot-prototypes').textContent.includes('Training')")
-    assert card.bounding_box()["width"] == width < 250
+    assert card.bounding_box()["width"] == width
     visitor.page.unroute(CALLBACK)
     visitor.page.mouse.up()
-    visitor.settle()
+    visitor.settle().type("Training time α", 40).type("Runs n", 20)
     assert "does not fit" in visitor.choose("Data", "Breast cancer").click("Whiten", "switch").text(".remark")
     visitor.page.go_back()
     assert "The model fits" in visitor.settle().text(".remark")
@@ -67,7 +68,7 @@ def test_a_table_is_chosen_from_survives_a_reload_and_stays_its_owners(visit):
     other = visit(link.removeprefix(owner.origin))
     assert ("owner's browser" in other.text(".remark"), "held out" in other.text(".headline")) == (True, False)
 
-    owner.open("/").choose("Data", "Your own table").until(IS_OPEN).settle().click("Done")
+    owner.open("/playground").choose("Data", "Your own table").until(IS_OPEN).settle().click("Done")
     assert (owner.text(".headline"), "2 of 3 columns" in owner.text(".panel")) == (headline, True)
     owner.click("Columns, classes…").click("Forget this table").until("() => !location.hash.includes('view.table')")
     owner.page.goto("about:blank")
@@ -87,7 +88,7 @@ def test_a_server_that_never_has_the_table_still_answers(visit):
     visitor.page.locator("#open-file").set_input_files(
         {"name": "a.xlsx", "mimeType": "", "buffer": workbook([HEADER, *ROWS])}
     )
-    visitor.until(IS_OPEN).settle().click("Done").click("Which rule?")
+    visitor.until(IS_OPEN).settle().click("Done").click("Which rule?", "radio")
     assert "Cross-validation chooses" in visitor.text(".remark")
     assert visitor.page.locator("[data-plot=ranking] tbody tr").count() == 5
 

@@ -25,9 +25,11 @@ test("what a proxy answers is asked again, named, or taken as a reply", () => {
 });
 
 test("a request needs the table only if it may show it", () => {
-  const link = "view.table=abc&view.source=digits";
+  const link = "task=data&dataset.name=digits&view.table=abc";
   assert.equal(tableNeededBy({ link, edits: [["eta", 1]] }), null);
-  assert.equal(tableNeededBy({ link, edits: [["view.source", "own"]] }), "abc");
+  assert.equal(tableNeededBy({ link, edits: [["source", "own"]] }), "abc");
+  assert.equal(tableNeededBy({ link: "task=data&view.table=abc", edits: [] }), "abc");
+  assert.equal(tableNeededBy({ link: `${link}&pin1.dataset.name=&end`, edits: [] }), "abc");
   assert.equal(tableNeededBy({ link: "view.table=abc&view.source=own", edits: [] }), "abc");
   assert.equal(
     tableNeededBy({

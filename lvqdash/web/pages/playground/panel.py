@@ -32,6 +32,7 @@ _PARAMETERS = _DECLARED | {
         help="The size of a step, which goes η/N of the way to an example: in a plane, η = 1 goes half way.",
     ),
     "rule.lambda": replace(_DECLARED["rule.lambda"], slider=(0.05, 20), step=None, zero=True),
+    "lambda_decay": replace(_DECLARED["lambda_decay"], name="Shrinking"),
     "K": replace(_DECLARED["K"], step=None),
     "runs": replace(_DECLARED["runs"], slider=(1, 100)),
 }  # fmt: skip

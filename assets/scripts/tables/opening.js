@@ -45,7 +45,10 @@ function idShown() {
  */
 async function preview({ id, choices }, warning = "") {
   const link = linkShown() ?? lastLinkOf(PLAYGROUND);
-  const waitsForFile = isOnOwnTable(link) && new URLSearchParams(link).has("dataset.label") && !(await heldTable(viewValue(link, "table")));
+  const waitsForFile =
+    isOnOwnTable(link) &&
+    new URLSearchParams(link).has("dataset.label") &&
+    !(await heldTable(viewValue(link, "table")));
   /** @type {Record<string, string>} */
   const edits = { "view.table": id };
   if (choices && !waitsForFile) edits["view.choices"] = choices;

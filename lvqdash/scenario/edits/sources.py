@@ -10,8 +10,9 @@ from lvqdash.tables.shapes import SHAPES
 
 _RUNS_ON_A_TABLE = 10
 """A verdict on the theory needs several runs, while points in a plane are watched in one."""
-_LARGEST_STEP, _USUAL_STEP = 0.5, 0.1
-"""These are shares of the way to an example. On new data, a step beyond the first is brought down to the second."""
+_RATE_ON_A_TABLE = 0.5
+_LARGEST_STEP, _USUAL_STEP = 0.2, 0.1
+"""These are shares of the way to an example. With other columns, a step beyond the first is brought down to the second."""
 
 
 def dataset_for(name: str | None, before: Dataset) -> Dataset:
@@ -23,6 +24,16 @@ def dataset_for(name: str | None, before: Dataset) -> Dataset:
     if dataset.is_made or before.is_made:
         return dataset if dataset.is_made or before.test_share else Dataset(name=name)
     return dataset.model_copy(update={"whiten": before.whiten})
+
+
+def _for_a_table(scenario: Data, fields: Fields) -> Fields:
+    """Return the fields with the settings with which a table is first looked at, and the theory usually applies."""
+    changes: Fields = {"runs": max(scenario.runs, _RUNS_ON_A_TABLE), "init": {}}
+    if scenario.rule.supervised:
+        changes["K"] = None
+    if isinstance(scenario.eta, float):
+        changes["eta"] = max(scenario.eta, _RATE_ON_A_TABLE)
+    return fields | changes
 
 
 def on_dataset(scenario: Data, dataset: Dataset, model: Fields, classes: int) -> Data:
@@ -42,7 +53,7 @@ def on_dataset(scenario: Data, dataset: Dataset, model: Fields, classes: int) ->
     if is_one_pass(scenario) or (dataset.is_made and not scenario.dataset.is_made and scenario.epochs is None):
         fields = assigned(fields, "epochs", EPOCHS.default) | {"order": "random"}
     if dataset.is_made != scenario.dataset.is_made:
-        fields["runs"] = 1 if dataset.is_made else max(scenario.runs, _RUNS_ON_A_TABLE)
+        fields = fields | {"runs": 1} if dataset.is_made else _for_a_table(scenario, fields)
     return Data.read(fields)
 
 

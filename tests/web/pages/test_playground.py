@@ -63,7 +63,10 @@ def test_the_prototypes_fill_the_grid(edits, K):
     assert after(("rule.name", "som"), ("rule.rows", 3), *edits).count == K
 
 
-def test_large_steps_shrink_in_a_plane():
+def test_the_settings_suit_a_table_and_a_plane():
+    on_table = ask(("source", "wine"))
+    assert "η = 0.5" in on_table["notes"][0]
+    assert lvqdash.run(state_of(on_table).scenario).theory.scenario.labels == (0, 1, 2)
     assert after(("preset", "11-digits"), ("eta", 5), ("source", "moons")).eta == 0.2
 
 
@@ -83,7 +86,8 @@ def test_painting_begins_with_the_points_shown_and_goes_on_while_nothing_is_trai
     one = ask(*BLANK, ("K", 2), ("dataset.test_share", 0), ("paint", "0,0;1,1;2,2"))
     assert "needs two classes" in one["texts"]["remark"]
     assert "paints" in one["figures"]["points"]["layout"]["meta"]
-    assert "nothing is trained" in ask(link=one["link"], dialog={"kind": "plot_csv", "plot": "points"})["dialog"]["problem"]
+    exported = ask(link=one["link"], dialog={"kind": "plot_csv", "plot": "points"})
+    assert "nothing is trained" in exported["dialog"]["problem"]
     two = ask(("view.brush", 2), ("paint", "-3,1"), ("view.brush", 0), ("paint", "1.2,1.2"), link=one["link"])
     assert state_of(two).scenario.dataset.points == ((0, 0, 1), (2, 2, 1), (-3, 1, 2))
     assert two["texts"]["headline"].startswith("LVQ1 gets 0")
@@ -116,7 +120,10 @@ def test_more_prototypes_than_rows_leave_the_bare_points():
 def test_only_real_clusters_travel_between_the_pages(path):
     there = ask(("clusters.0.v", 3), path=path)["link"]
     waiting = ask(("data", there))
-    assert (state_of(waiting).scenario, ask(("data", waiting["link"]), link=there, path=path)["link"]) == (after(), there)
+    assert (state_of(waiting).scenario, ask(("data", waiting["link"]), link=there, path=path)["link"]) == (
+        after(),
+        there,
+    )
     shown = ask(("source", "clusters"), ("clusters.1.v", 2), link=waiting["link"])
     back = state_of(ask(("data", shown["link"]), link=there, path=path), path=path).scenario
     assert [cluster.v for cluster in back.clusters] == [3, 2]
@@ -152,6 +159,7 @@ def test_a_lesson_reads_the_run_and_its_fitted_model():
     expected = {
         "distortion": result.distortion[-1], "k_means_distortion": result.k_means_distortion, "dead": 0,
         "auc": result.auc, "class_error_2": result.class_error[-1, 1], "held_out_error": result.test_error[-1],
-        "error": theory.error[-1], "R_1_2": theory.R[-1, 0, 1], "class_error_3": None,
+        "error": theory.error[-1], "R_1_2": theory.R[-1, 0, 1],
     }  # fmt: skip
     assert {name: source.value(name).number for name in expected} == pytest.approx(expected, rel=1e-5)
+    assert source.value("class_error_3").number is None

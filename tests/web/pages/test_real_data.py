@@ -55,7 +55,8 @@ def test_the_page_shows_what_the_library_gives():
     curves = {name: y for name, _, y, _ in plotted(reply["figures"]["curve"])}
     assert np.array_equal(curves["held-out rows"], result.test_error)
     assert (fitted_in(reply), reply["texts"]["remark"]) == (result.fitted, result.verdict)
-    assert (reply["values"]["preset"], "Alpaydin" in ask(link=reply["link"])["slots"]) == ("12-digits-theory", True)
+    fresh = ask(("runs", 20), ("seed", 0), link=reply["link"])
+    assert (fresh["values"]["preset"], "Alpaydin" in fresh["slots"]) == ("12-digits-theory", True)
 
 
 def test_the_theory_comes_before_any_training():
@@ -129,10 +130,6 @@ def test_of_too_many_labels_the_page_takes_32_in_the_open():
     assert "The rows labelled 'c32' are left out" in reply["texts"]["table-notes"]
 
 
-
-
-
-
 def test_a_pin_on_the_same_rows_is_trained_too():
     edits = [*WINE, ("rule.name", "lvq21"), ("rule.delta", 5), ("runs", 2), ("pin.add", ""), ("rule.name", "lvq1")]
     names = [name for name, *_ in plotted(finish(*edits)["figures"]["curve"])]
@@ -145,7 +142,8 @@ def test_a_pin_on_the_same_rows_is_trained_too():
 def test_six_pins_and_a_ranking_are_not_too_much_for_a_page():
     pins = [edit for eta in range(1, 7) for edit in (("eta", eta / 10), ("pin.add", ""))]
     reply = finish(*OWN, ("alpha_max", 5), *pins, ("eta", 1), ("view.beside", "ranking"), table=table())
-    held_out = [y for name, _, y, _ in plotted(reply["figures"]["curve"]) if name.startswith("η") and "held" in name]
+    curve = finish(("view.beside", "curve"), link=reply["link"], table=table())["figures"]["curve"]
+    held_out = [y for name, _, y, _ in plotted(curve) if name.startswith("η") and "held" in name]
     assert (list(map(len, held_out)), reply["texts"]["remark"][:5]) == ([60] * 6, "Cross")
 
 
@@ -161,8 +159,6 @@ def test_the_first_of_the_ranking_can_be_used():
     assert (used["figures"]["ranking"], "ranking.use" in used["links"]) == (reply["figures"]["ranking"], False)
     assert used["texts"]["headline"].startswith(f"{first[0][0].partition('<')[0]} gets ")
     assert f"on the rows held out ({first[2][0][:5]}" in used["texts"]["headline"]
-
-
 
 
 def test_names_stay_text_in_figures_and_exports(tmp_path, monkeypatch):

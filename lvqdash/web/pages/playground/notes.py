@@ -9,8 +9,6 @@ from lvqdash.web.framework.scenario_page import BEGIN_ANEW
 from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.phrases import counted
 
-_OF_OTHER_DATA = ("source", "view.table")
-
 
 def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
     if old.rule.name != new.rule.name and key not in ("rule.name", "rule.restore"):
@@ -25,19 +23,23 @@ def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
 
 
 def _on_other_data(old: Data, new: Data) -> Iterator[str]:
-    if old.eta != new.eta and isinstance(new.eta, float):
-        yield f"η is now {format_number(new.eta)}, since with fewer columns each step is larger."
     if old.label_noise != new.label_noise:
         yield "The label noise is now 0: only Gaussian clusters have it."
     changes = []
+    if old.count and not new.count:
+        changes.append("one prototype for each class")
+    if old.eta != new.eta and isinstance(new.eta, float):
+        changes.append(f"η = {format_number(new.eta)}")
+    if isinstance(old.init.at, str) and not new.init.at:
+        changes.append("the usual start")
     if new.epochs and not old.epochs:
-        changes.append(f"lasts {counted(new.epochs, 'epoch')}")
+        changes.append(counted(new.epochs, "epoch"))
     if old.runs != new.runs:
-        changes.append(f"has {counted(new.runs, 'run')}")
+        changes.append(counted(new.runs, "run"))
     if old.dataset.test_share != new.dataset.test_share:
-        changes.append(f"holds out a share of {format_number(new.dataset.test_share)}")
+        changes.append(f"a held-out share of {format_number(new.dataset.test_share)}")
     if changes:
-        yield f"Training now {' and '.join(changes)}."
+        yield f"To suit these data, training now has: {', '.join(changes)}."
 
 
 def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Iterator[str]:
@@ -51,7 +53,7 @@ def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Itera
     if key in (*BEGIN_ANEW, "pin.open") or old is new:
         return
     yield from _on_learner(old, new, key)
-    if key in _OF_OTHER_DATA:
+    if key == "source":
         yield from _on_other_data(old, new)
     if key == "paint" and len(new.dataset.points or ()) == MOST_DRAWN:
         yield f"There is room for {MOST_DRAWN} points, and it is now full. Erase some to paint more."

@@ -100,7 +100,9 @@ def with_source(state: PlaygroundState, value: Any, context: Context) -> Playgro
     state = replace(state, scenario=sources.on_dataset(state.scenario, dataset, model, classes))
     state = suited(state, before.fit, context)
     fit = source_of(state, context).fit
-    return replace(state, scenario=sources.with_modest_steps(state.scenario, fit)) if fit else state
+    if fit is None or (before.fit and before.fit.N == fit.N and old.is_made == dataset.is_made):
+        return state
+    return replace(state, scenario=sources.with_modest_steps(state.scenario, fit))
 
 
 def with_clusters_of(state: PlaygroundState, link: Any, context: Context) -> PlaygroundState:
@@ -126,4 +128,4 @@ def with_fitted_model(state: PlaygroundState, context: Context) -> PlaygroundSta
     model = model_of(state.scenario, fit) if fit else None
     if not fit or not model:
         return state.with_view_fields(model=None)
-    return state.with_view_fields(model=Clusters.read(model | {"epoch": float(f"{len(fit.train.xi) / fit.N:.12g}")}))
+    return state.with_view_fields(model=Clusters.read(model | {"epoch": len(fit.train.xi) / fit.N}))

@@ -109,14 +109,14 @@ NUMBERS = {
     "9.1": {"8.85 %": of("error"), "9.11 %": of("training_rows_error"), "12.4 %": of("held_out_error")},
     "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
     "9.3": {
-        "13.9 %": of("error", view__dataset__whiten=False),
-        "17.4 %": of("training_rows_error", view__dataset__whiten=False),
+        "13.9 %": of("error", dataset__whiten=False),
+        "17.4 %": of("training_rows_error", dataset__whiten=False),
     },
     "9.4": {"0.18": ranked(-1, "LVQ1"), "0.13": ranked(0, "GLVQ")},
     "9.5": {
-        "15.0 %": of("held_out_error", view__dataset__test_share=0.9),
-        "4.58 %": of("training_rows_error", view__dataset__test_share=0.9),
-        "4.33 %": of("error", view__dataset__test_share=0.9),
+        "15.0 %": of("held_out_error", dataset__test_share=0.9),
+        "4.58 %": of("training_rows_error", dataset__test_share=0.9),
+        "4.33 %": of("error", dataset__test_share=0.9),
     },
 }
 SOLUTIONS = {

@@ -64,7 +64,9 @@ def marker_groups(theme: Theme, scene: Scene) -> list[Group]:
 def varied_groups(theme: Theme, K: int) -> list[Group]:
     """Return K prototypes without classes in groups, which take the neutral colours in turn."""
     count = min(K, len(theme.colours.neutral))
-    return [Group(f"cell {S + 1}", list(range(S, K, count)), theme.neutral(S)) for S in range(count)]
+    # Each round of colours is shifted, or a map with as many columns would be striped.
+    turns = [(S + 2 * (S // count)) % count for S in range(K)]
+    return [Group(f"cell {T + 1}", [S for S in range(K) if turns[S] == T], theme.neutral(T)) for T in range(count)]
 
 
 def tint_groups(theme: Theme, scene: Scene) -> list[Group]:

@@ -142,7 +142,8 @@ class Sheet:
         if not self.scene.can_paint:
             return {}
         brush = self.canvas.options.brush
-        return {"paints": {"colour": self.theme.class_colour(brush - 1) if brush else None}}
+        colour = self.class_look(brush - 1)[0] if len(self.scene.points) else self.theme.class_colour(brush - 1)
+        return {"paints": {"colour": colour if brush else None}}
 
     def figure(self, title: str, meta: Meta, margin: Margin) -> Figure:
         """Return what has been added, between axes of the same scale."""

@@ -21,7 +21,7 @@ _NOTE_CAPTIONS = """() => { window.captions = new Set();
 _AT_CURSOR = """([figure, cursor]) => {
     probe.clock.cursor = cursor;
     const { data, layout } = probe.compose(JSON.parse(figure));
-    const places = data.map(({ x, y }) => [x, y].map((values) => [...(values.dtype ? probe.numbersOf(values) : values)]));
+    const places = data.map(({ x, y }) => [x, y].map((v) => [...(v.dtype ? probe.numbersOf(v) : v)]));
     return [JSON.stringify(places), layout.annotations[0].text];
 }"""
 
@@ -126,10 +126,14 @@ def test_no_stroke_is_lost_each_is_a_step_back_and_none_zooms(visit):
     visitor = visit(_EASEL)
     page, ranges = visitor.page, visitor.ranges("points")
     expect(page.locator("#plot-points")).to_contain_text("Click or drag")
-    for x in (-2, 0, 2):
-        page.mouse.click(*in_window(visitor, x, 3))
-    np.testing.assert_allclose(painted(visitor.settle()), [(-2, 3), (0, 3), (2, 3)], atol=0.03)
-    stroke(visitor, (-3, -2), (3, -2))
+    page.mouse.move(*in_window(visitor, -3, -2))
+    page.mouse.down()
+    page.mouse.move(*in_window(visitor, 0, -2), steps=3)
+    # In the midst of the stroke, the reply to earlier ones starts the training, and so replaces the card.
+    page.evaluate("['-2,3', '0,3', '2,3'].forEach((paint) => probe.relay.act({ paint }))")
+    np.testing.assert_allclose(painted(visitor.settle()), [(-2, 3), (0, 3), (2, 3)])
+    page.mouse.move(*in_window(visitor, 3, -2), steps=3)
+    page.mouse.up()
     sprayed = painted(visitor.settle())[3:]
     assert len(sprayed) == 38 and np.abs(sprayed[:, 1] + 2).max() < 0.52 and sprayed[:, 1].std() > 0.05
     assert page.locator(".dab").count() == 0
@@ -137,6 +141,9 @@ def test_no_stroke_is_lost_each_is_a_step_back_and_none_zooms(visit):
     page.go_back()
     assert len(painted(visitor.settle())) == 3
 
+    for place in [in_window(visitor, x, 3) for x in (0.5, 1, 1.5)]:
+        page.mouse.click(*place)
+    np.testing.assert_allclose(painted(visitor.settle())[3:], [(0.5, 3), (1, 3), (1.5, 3)], atol=0.03)
     page.focus(".easel")
     for key in ("ArrowRight", "Shift+ArrowDown", "Enter"):
         page.keyboard.press(key)

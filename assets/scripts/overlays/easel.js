@@ -5,7 +5,7 @@ import { isSavedFile, make } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { distance } from "../core/geometry.js";
 import { relay } from "../core/relay.js";
-import { plots } from "../plots/plot.js";
+import { axesOf } from "../plots/plotly.js";
 import { ARROWS, axesOfPlot, onAxis, pointerOn } from "./marker.js";
 
 /** These lengths are in the units of the axes. The first is the way from one point of a stroke to the next. */
@@ -15,8 +15,8 @@ const KEY_STEP = 0.25;
 const ERASER_RADIUS = 0.35;
 const MOST_IN_A_STROKE = 300;
 
-/** @type {WeakMap<Plot, Easel>} */
-const easels = new WeakMap();
+/** @type {Map<string, Easel>} They go by their plots' names, since a reply may replace a card during a stroke. */
+const easels = new Map();
 
 /**
  * Return the points that follow each other at this spacing on the way from one point to another, without the first.
@@ -52,16 +52,18 @@ class Easel {
   #aim = { x: 0, y: 0 };
   #sight = make("div", { className: "sight" });
   #dabs = make("div");
+  /** It is true if the last point came from a key, so that the focus must outlast a change of card. */
+  #isKeyed = false;
 
   /** @param {Plot} plot */
   constructor(plot) {
     const ariaLabel = "Paint points: click or drag, or aim with the arrow keys and press Enter";
     this.plot = plot;
     this.element = make("div", { className: "easel", role: "application", tabIndex: 0, ariaLabel });
-    plot.overlay.prepend(this.element, this.#sight, this.#dabs);
     this.element.addEventListener("pointerdown", (event) => this.#begin(event));
-    this.element.addEventListener("pointermove", (event) => this.#follow(event));
-    this.element.addEventListener("lostpointercapture", (event) => this.#end(event));
+    addEventListener("pointermove", (event) => this.#follow(event));
+    addEventListener("pointerup", (event) => this.#end(event));
+    addEventListener("pointercancel", (event) => this.#end(event));
     this.element.addEventListener("keydown", (event) => this.#followKey(event));
   }
 
@@ -70,8 +72,16 @@ class Easel {
     return this.plot.meta.paints?.colour ?? null;
   }
 
-  /** Cover the axes. */
-  place() {
+  /**
+   * Cover the axes of a plot.
+   * @param {Plot} plot
+   */
+  place(plot) {
+    this.plot = plot;
+    if (this.element.parentElement !== plot.overlay) {
+      plot.overlay.prepend(this.element, this.#sight, this.#dabs);
+      if (this.#isKeyed && document.activeElement === document.body) this.element.focus({ preventScroll: true });
+    }
     const [across, up] = axesOfPlot(this.plot);
     const area = { left: across.start, top: up.start, width: across.length, height: up.length };
     for (const [name, pixels] of Object.entries(area)) this.element.style.setProperty(name, `${pixels}px`);
@@ -138,6 +148,7 @@ class Easel {
   #begin(event) {
     if (event.button !== 0 || this.#brush) return;
     event.preventDefault();
+    this.#isKeyed = false;
     this.element.setPointerCapture(event.pointerId);
     this.#brush = { pointer: event.pointerId, at: this.#pointOf(event) };
     this.#dab(this.#brush.at);
@@ -145,7 +156,7 @@ class Easel {
 
   /** @param {PointerEvent} event */
   #follow(event) {
-    if (this.#brush?.pointer !== event.pointerId) return;
+    if (this.#brush?.pointer !== event.pointerId || !this.element.isConnected || !axesOf(this.plot.element)) return;
     for (const point of spacedAlong(this.#brush.at, this.#pointOf(event), SPACING)) {
       this.#brush.at = point;
       this.#dab(this.#colour ? scattered(point) : point);
@@ -169,8 +180,9 @@ class Easel {
       const name = arrow.index ? "y" : "x";
       const step = arrow.sign * KEY_STEP * (event.shiftKey ? 4 : 1);
       this.#aim = this.#within({ ...this.#aim, [name]: this.#aim[name] + step });
-      this.place();
+      this.#put(this.#sight, this.#aim);
     } else {
+      this.#isKeyed = true;
       this.#dab(this.#aim);
       this.#send();
     }
@@ -180,19 +192,18 @@ class Easel {
 /** @param {Plot} plot */
 function showEasel(plot) {
   if (!plot.meta.paints) {
-    easels.get(plot)?.remove();
-    easels.delete(plot);
+    easels.get(plot.name)?.remove();
     return;
   }
-  const easel = easels.get(plot) ?? new Easel(plot);
-  easels.set(plot, easel);
-  easel.place();
+  const easel = easels.get(plot.name) ?? new Easel(plot);
+  easels.set(plot.name, easel);
+  easel.place(plot);
 }
 
 export function startPainting() {
   if (isSavedFile()) return;
   on("drawn", showEasel);
   on("settled", () => {
-    for (const plot of plots.values()) easels.get(plot)?.wipe();
+    for (const easel of easels.values()) easel.wipe();
   });
 }

@@ -12,7 +12,7 @@ _RUNS_ON_A_TABLE = 10
 """A verdict on the theory needs several runs, while points in a plane are watched in one."""
 _RATE_ON_A_TABLE = 0.5
 _LARGEST_STEP, _USUAL_STEP = 0.2, 0.1
-"""These are shares of the way to an example. With other columns, a step beyond the first is brought down to the second."""
+"""These are shares of the way to an example. On other data, a step beyond the first is lowered to the second."""
 
 
 def dataset_for(name: str | None, before: Dataset) -> Dataset:

@@ -127,7 +127,7 @@ class Training(PageMode[Data]):
             options = options._replace(brush=brush_of(self.state))
         mistakes = ["class_errors", "confusion"] if len(setup.classes) > 1 else []
         if len(setup.classes) == 2:
-            mistakes.append("roc")
+            mistakes.insert(0, "roc")
         compared = ["points", "curve", *mistakes]
         if not setup.why_no_theory:
             compared.append("plane")

@@ -36,7 +36,7 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     early = visitor.settle() and image()
     assert np.nanmax(np.abs(early[:, :8] - early[:, 9:])) < 0.3 < 1 < np.nanmax(np.abs(late[:, :8] - late[:, 9:]))
     # The images of a long run are blank while a slider moves, and their card keeps its width.
-    visitor.type("Training time α", 1500).type("Runs n", 1)
+    visitor.type("Runs n", 1).type("Training time α", 20000)
     card = visitor.page.locator("[data-plot=prototypes]")
     width = card.bounding_box()["width"]
     visitor.page.route(CALLBACK, without_advancing)

@@ -65,9 +65,9 @@ def real_data() -> Iterator[Figure]:
 
     def drawn() -> object:
         built_in_table.cache_clear()
-        return ask(("view.source", "digits"))
+        return ask(("preset", "12-digits-theory"), path="/playground")
 
-    yield in_yardsticks("The digits: loaded, fitted, and their theory drawn on the page", drawn, 5)
+    yield in_yardsticks("The digits: loaded, fitted, and drawn on the page with their theory", drawn, 5)
     yield in_yardsticks("20 runs to α = 40, measured at 200 times", partial(lvqdash.run, _DIGITS), 5)
     yield in_yardsticks("The ranking", partial(lvqdash.run, _DIGITS | {"task": "ranking"}))
     usual = _whole(csv_file(2000, 60))

@@ -14,7 +14,7 @@ from tests.driver import Visitor, launch
 from tests.support import Server
 from tests.web.asking import ask, finish
 
-_DRAGGING = Path(__file__).with_name("dragging.js").read_text("utf-8")
+DRAGGING = Path(__file__).with_name("dragging.js").read_text("utf-8")
 _DRAGS = (("Learning", "/", "rule.delta", 0.7), ("Equilibrium", "/equilibrium", "alphas", 0.9))
 """For each page: its name, its path, the key of the slider, and the target over a bare `Plotly.react`."""
 _SLOWEST = {
@@ -69,10 +69,10 @@ def repaint() -> Iterator[Figure]:
         yield Figure("The first load", sum(loaded) / 1e6, "MB")
         for name, path, key, target in _DRAGS:
             page = visitor.open(path).page
-            page.evaluate(_DRAGGING)
+            page.evaluate(DRAGGING)
             frames = page.evaluate("(key) => dragging.countFrames(key, 5)", key)
             page.goto("about:blank")
-            visitor.open(path).page.evaluate(_DRAGGING)
+            visitor.open(path).page.evaluate(DRAGGING)
             times = [visitor.settle().page.evaluate("(key) => dragging.timeStep(key)", key) for _ in range(63)]
             whole, bare = (statistics.median(column) for column in zip(*times[3:], strict=True))
             yield Figure(f"{name}: from a slider to the repaint", whole / 1000 / yardstick_seconds(), "Y")

@@ -13,6 +13,7 @@ import { startQuestions } from "./lessons/question.js";
 import { followAddress, plotIn, startHistory } from "./navigation/history.js";
 import { startCaptions } from "./overlays/caption.js";
 import { startCursor } from "./overlays/cursor.js";
+import { startPainting } from "./overlays/easel.js";
 import { startGrips } from "./overlays/grips.js";
 import { startHandles } from "./overlays/handles.js";
 import { openQuestion, startAsking } from "./page/asking.js";
@@ -59,7 +60,7 @@ export function startApp(transport, further = []) {
     // The stage decides which plots have room, and the player at which moment they are drawn.
     [startStage, startHistory, startPlayer, startCards, startDrawing, startSeeking],
     // These lie over what has been drawn.
-    [startCursor, startCaptions, startGrips, startHandles, startTerms, startExplanations, startFocus],
+    [startCursor, startCaptions, startGrips, startPainting, startHandles, startTerms, startExplanations, startFocus],
     [startQuestions, startLoading, startOpening, startPictures, startPrinting],
     further,
   ];

@@ -8,6 +8,7 @@ from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
 from lvqdash.tasks.result import Result
 
 Compute = Callable[[Scenario, tuple[str, ...]], Result]
@@ -43,7 +44,9 @@ class Plot:
     def results(self, compute: Compute, further: tuple[str, ...] = ()) -> tuple[Result, dict[str, Result]]:
         """Return the main result and those beside it, with the figure's details and some `further` ones."""
         of_all = _OF_ALL_RUNS.get(self.figure, ()) + further
-        main = compute(self.scenario, USUAL_DETAILS + of_all + _OF_THE_MAIN_RUN.get(self.figure, ()))
+        # Beside real training, a theory is shown only at its end.
+        frames = () if isinstance(self.scenario, OnTable) else _OF_THE_MAIN_RUN.get(self.figure, ())
+        main = compute(self.scenario, USUAL_DETAILS + of_all + frames)
         return main, {role: compute(scenario, of_all) for role, scenario in self.beside.items()}
 
     def draw(self, compute: Compute, theme: Theme) -> Figure:

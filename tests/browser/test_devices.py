@@ -128,7 +128,7 @@ def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_ans
 @pytest.mark.slow
 def test_the_notes_of_a_narrow_plot_keep_clear_of_each_other(visit):
     visitor = visit("/lessons?projector")
-    for plot, step in (("walkthrough", "0-k-means&view.step=3"), ("curve", "1-order-parameters&view.step=2")):
+    for plot, step in (("points", "0-k-means&view.step=3"), ("curve", "1-order-parameters&view.step=2")):
         go(visitor, "/lessons", f"view.lesson={step}")
         for size in ((1280, 720), (1024, 768)):
             assert visitor.resize(*size).page.locator(f"#plot-{plot}").evaluate(FAULTS) == [], (plot, size)

@@ -101,6 +101,6 @@ def test_a_read_only_root_without_a_temporary_folder(tmp_path, memory, uses_guni
     """
     with Server(tmp_path, contained(script), {"KERNELS": str(settings.kernel_dir()), "PROJECT": str(ROOT)}) as server:
         assert_answers_rightly(server)
-        assert server.ask(("view.source", "wine"))["figures"]["curve"]["data"]
+        assert server.ask(("source", "wine"), path="/playground")["figures"]["curve"]["data"]
     assert "compiling" not in server.log.read_text()
     assert ("gunicorn" in server.log.read_text()) == uses_gunicorn

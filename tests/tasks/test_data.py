@@ -218,7 +218,7 @@ def test_runs_that_diverge_end_the_curves():
     result = lvqdash.run(on("breast_cancer", rule="lvq21", eta=3, times=None, alpha_max=500))
     assert (result.status, result.stopped_at < 500, "diverge" in result.message) == ("diverged", True, True)
     assert np.isfinite(result.test_error).all()
-    assert list(result.figures()) == ["curve", "plane", "prototypes"]
+    assert list(result.figures()) == ["curve", "plane", "prototypes", "class_errors", "points", "kmeans"]
 
 
 def lvq1(d, labels, label):
@@ -228,7 +228,8 @@ def lvq1(d, labels, label):
 def test_a_function_is_trained_and_ranked_like_the_rule_that_it_copies():
     own, built_in = (lvqdash.run(on("wine", rule=rule)) for rule in (lvq1, "lvq1"))
     assert np.array_equal(own.test_error, built_in.test_error)
-    assert (own.theory_error, own.fitted, list(own.figures())) == (None, None, ["curve", "prototypes"])
+    assert (own.theory_error, own.fitted, "no theory" in own.verdict) == (None, None, True)
+    assert list(own.figures()) == ["curve", "prototypes", "class_errors", "confusion", "points", "kmeans"]
     ranked = lvqdash.run(on("wine", task="ranking", rule=lvq1, times=[5], runs=3))
     copy, original = (
         next(row for row in ranked.table if row.title == title) for title in (own.scenario.rule.title, "LVQ1")

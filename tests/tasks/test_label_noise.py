@@ -152,8 +152,8 @@ def test_the_pages_say_where_it_is_left_out():
     link = write_link(Link(scenario(rule={"name": "rslvq", "v_soft": 1}, label_noise=0.2, times=None, alpha_max=5)))
     study = ask(("view.study", "training_set"), path="/studies", link=link, plots={"errors": False, "costs": False})
     assert "The label noise is left out here" in study["texts"]["remark"]
-    table = ask(("view.source", "wine"), link=link)
-    assert state_of(table).scenario.label_noise == 0
+    table = ask(("source", "clusters"), ("label_noise", 0.2), ("source", "wine"), path="/playground")
+    assert state_of(table, "/playground").scenario.label_noise == 0
     assert any("label noise is now 0" in note for note in table["notes"])
 
 

@@ -27,6 +27,13 @@ PRESETS = {
 }
 SHORT = [("view.across.count", 3), ("eta", 0.5)]
 OTHERS = {
+    "playground, elbow": ("/playground", [("view.beside", "elbow")]),
+    **{
+        f"playground, {tab}": ("/playground", [("source", "wine"), ("view.tab", tab)])
+        for tab in ("theory", "prototypes")
+    },
+    "playground, a drawn rule": ("/playground", [("pin.add", ""), ("rule.name", "steps")]),
+    "playground, clusters": ("/playground", [("source", "clusters"), ("pin.add", ""), ("K", 3)]),
     **{
         f"tab {tab}": ("/", [("pin.add", ""), ("rule.name", "glvq"), ("view.tab", tab)])
         for tab in ("window", "cost", "geometry", "dimensions")
@@ -40,8 +47,8 @@ OTHERS = {
         [("rule.delta", None), ("eta", 3), ("alpha_max", 500), ("view.simulate", True)],
     ),
     "single examples": (
-        "/",
-        [("pin.add", ""), ("rule.name", "ng"), ("K", 3), ("view.main", "walkthrough"), ("view.seed", 2)],
+        "/playground",
+        [("source", "clusters"), ("order", "in_turn"), ("rule.name", "ng"), ("seed", 2), ("view.beside", "kmeans")],
     ),
     **{f"one run at N = {N}": ("/", [("pin.add", ""), ("view.main", "run"), ("view.dimension", N)]) for N in (3, 50)},
     "drawn rule": (
@@ -49,8 +56,8 @@ OTHERS = {
         [("pin.add", ""), ("rule.name", "steps"), ("K", 3), ("rule.wrong.1", -0.4), ("rule.split", "")],
     ),
     "drawn rule in a sweep": ("/studies", [("rule.name", "steps"), ("view.across.key", "rule.edges.0"), *SHORT]),
-    "table": ("/", [("view.source", "wine"), ("view.runs", 2), ("pin.add", ""), ("rule.name", "lvq1"), ("K", 4)]),
-    "ranking": ("/", [("view.source", "breast_cancer"), ("view.runs", 2), ("alpha_max", 2), ("view.rank", True)]),
+    "table": ("/playground", [("source", "wine"), ("runs", 2), ("pin.add", ""), ("K", 4)]),
+    "ranking": ("/playground", [("source", "breast_cancer"), ("runs", 2), ("epochs", 0.2), ("view.beside", "ranking")]),
     "langevin": (
         "/equilibrium",
         [("view.simulate", True), ("view.N", 20), ("view.beta", 0.2), ("view.seed", 2), ("view.high", 7)],
@@ -132,7 +139,8 @@ def assert_python_gives(figure, program, monkeypatch):
         assert list(map(list, again[0].cells.values)) == figure["data"][0]["cells"]["values"]
         return
     for (name, *arrays), trace in zip(plotted(figure), again, strict=True):
-        heights = trace.customdata if trace.type in ("contour", "surface") else getattr(trace, "z", None)
+        is_rescaled = trace.type in ("contour", "surface") or (trace.type == "heatmap" and name == "rows")
+        heights = trace.customdata if is_rescaled else getattr(trace, "z", None)
         assert trace.name == name
         for shown, computed in zip(arrays, (trace.x, trace.y, heights), strict=True):
             # A slow run is integrated in stretches on a page, and in one go by the library.
@@ -147,6 +155,13 @@ def assert_csv_gives(figure, text):
             [cell.removeprefix("'") for cell in row[: len(figure["data"][0]["header"]["values"])]] for row in marked
         ]
         assert cells == [list(map(csv_name, row)) for row in zip(*figure["data"][0]["cells"]["values"], strict=True)]
+        return
+    if rows[0][1:3] == ["given class", "true class"]:
+        ((_, _, _, counts),) = plotted(figure)
+        assert [float(row[3]) for row in rows[1:]] == counts.ravel().tolist()
+        return
+    if rows[0][1] == "class":
+        assert [float(row[2]) for row in rows[1:]] == [each for _, _, y, _ in plotted(figure) for each in y]
         return
     line, value = rows[0].index("line"), rows[0].index("value") if "value" in rows[0] else None
     for number, (_, x, y, z) in enumerate(plotted(figure), 1):
@@ -220,7 +235,7 @@ def test_each_plot_is_saved_exported_and_opened_as_it_was_shown(place, shared_ca
     [
         ("studies 06-rules", "rivals", {"task": "comparison"}),
         ("simulation", "curve", {"task": "simulation", "N": 37, "runs": 3, "seed": 5}),
-        ("single examples", "walkthrough", {"task": "walkthrough", "N": 2, "seed": 2}),
+        ("single examples", "points", {"task": "data", "order": "in_turn", "seed": 2}),
         ("phases", "phases", {"task": "transitions", "measure": "transitions"}),
         ("phases", "branches", {"task": "branches", "alphas": [2, 12]}),
         ("limit over time", "sweep", {"task": "dynamics", "measure": "limit"}),

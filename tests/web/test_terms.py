@@ -21,7 +21,7 @@ def test_each_introduction_leads_to_a_lesson():
 
 
 def test_the_menu_and_the_glossary_name_each_rule_in_full():
-    menu, glossary = ask()["slots"], ask(path="/lessons", link="view.reading=glossary")["slots"]
+    menu, glossary = ask(path="/playground")["slots"], ask(path="/lessons", link="view.reading=glossary")["slots"]
     for rule in RULES.values():
         assert (rule.titles[0] if rule.is_own else f"{rule.titles[0]}: {rule.full_name}") in menu
         assert rule.full_name[1:] in glossary

@@ -5,7 +5,6 @@ import { on } from "../core/events.js";
 import { cheapest, distance } from "../core/geometry.js";
 import { relay } from "../core/relay.js";
 import { clock } from "../player/clock.js";
-import { startPainting } from "./easel.js";
 import { ARROWS, axesOfPlot, Marker, onAxis } from "./marker.js";
 
 const SAME_SPOT_PX = 8;
@@ -99,8 +98,6 @@ function showHandles(plot) {
   });
 }
 
-/** Start all that edits a plane: the handles, and the painting of points under them. */
 export function startHandles() {
-  startPainting();
   on("drawn", showHandles);
 }

@@ -24,10 +24,10 @@ class SimulatingView(DataView):
     work_keys: ClassVar[tuple[str, ...]] = ("simulate", "N", "runs", "seed")
 
 
-def simulate_controls(help_text: str, sliders: dict[str, Parameter], title: Any = "Simulation") -> Any:
+def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
     """Return the group with the switch, and with a slider for each of the view's keys in `sliders`."""
     return controls.group(
-        title,
+        "Simulation",
         controls.switch("view.simulate", "Simulate", help_text),
         *(controls.slider(f"view.{key}", parameter) for key, parameter in sliders.items()),
     )

@@ -92,11 +92,16 @@ def stopped(kind, plot, *edits, parts=1, path="/"):
 
 
 @pytest.mark.parametrize(
-    "edits", [[("view.simulate", True), ("view.N", 2000)], [("view.source", "digits")]], ids=["simulation", "table"]
+    ("path", "edits"),
+    [
+        ("/", [("view.simulate", True), ("view.N", 2000), ("view.runs", 300)]),
+        ("/playground", [("preset", "12-digits-theory"), ("runs", 300)]),
+    ],
+    ids=["simulation", "table"],
 )
-def test_after_stop_each_file_has_the_runs_that_were_made(edits):
+def test_after_stop_each_file_has_the_runs_that_were_made(path, edits):
     def exported(kind):
-        return stopped(kind, "curve", *edits, ("view.runs", 300))
+        return stopped(kind, "curve", *edits, path=path)
 
     picture = exported("figure")
     origin = json.loads(picture["origin"])

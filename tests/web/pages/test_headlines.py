@@ -86,8 +86,6 @@ def test_a_single_run_counts_its_examples():
         f"LVQ 2.1 gets {wrong(run.error)} wrong after 2,000 examples in 50 dimensions. "
         f"The theory says {wrong(computed(reply).error)}."
     )
-    played = ask(("view.main", "walkthrough"))
-    assert headline(played) == "LVQ 2.1 learns from 80 examples in two dimensions, one at a time."
 
 
 @pytest.mark.parametrize(("size", "outcome"), [(3, "finds only the mean"), (5, "detects the clusters")])

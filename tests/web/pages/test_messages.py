@@ -37,17 +37,13 @@ def test_the_remark_on_a_stored_set_does_not_hide_the_theorys_warning():
 
 
 def test_a_ranking_does_not_hide_that_real_training_diverges():
-    on_wine = [*DIVERGING, ("view.source", "wine"), ("view.runs", 1), ("eta", 100), ("alpha_max", 10)]
-    assert "diverge" in remark(*on_wine, ("view.rank", True))
+    on_wine = [("source", "wine"), ("runs", 1), ("rule.name", "lvq21"), ("eta", 100), ("epochs", 1)]
+    reply = finish(*on_wine, ("view.beside", "ranking"), path="/playground")
+    assert ("diverge" in reply["texts"]["remark"], reply["figures"]["ranking"]["data"][0]["type"]) == (True, "table")
 
 
-@pytest.mark.parametrize("main", ["walkthrough", "run"])
-@pytest.mark.parametrize(
-    ("edits", "words"),
-    [([("view.source", "own")], "Drop a CSV"), ([("view.simulate", True), ("view.N", 10**8)], "Not simulated")],
-)
-def test_a_single_run_does_not_hide_a_refusal(main, edits, words):
-    assert words in remark(("view.main", main), *edits)
+def test_a_single_run_does_not_hide_a_refusal():
+    assert "Not simulated" in remark(("view.main", "run"), ("view.simulate", True), ("view.N", 10**8))
 
 
 @pytest.mark.parametrize(
@@ -84,12 +80,13 @@ def test_an_opened_early_stop_is_sought_up_to_its_time():
     assert "at α̃ = 0." in remark(("eta", 0), ("view.point.measure", "error"), ("view.point.time", 0))
 
 
-@pytest.mark.parametrize(("key", "name"), [("drift", "drift"), ("weight_decay", "weight decay")])
+@pytest.mark.parametrize(("key", "name"), [("label_noise", "label noise"), ("weight_decay", "weight decay")])
 def test_a_table_has_nothing_that_alters_the_data(monkeypatch, key, name):
     monkeypatch.setitem(ALTERING, key, parameters_of(Learner)[key])
-    on_wine = ask((key, 0.1), ("view.source", "wine"), plots=UNSEEN)
+    on_wine = ask(("source", "clusters"), (key, 0.1), ("source", "wine"), path="/playground", plots=UNSEEN)
     assert f"The {name} is now 0: a table's rows stay as they are." in on_wine["notes"]
-    assert ask((key, 0.1), link=on_wine["link"], plots=UNSEEN)["values"]["view.source"] == "model"
+    again = ask((key, 0.1), path="/playground", link=on_wine["link"], plots=UNSEEN)
+    assert "must be 0 with a table" in again["refused"][key]
 
 
 @pytest.mark.parametrize("further", [[], [("rule.name", "lvq1")], [("view.set.simulate", True), ("view.set.N", 10**8)]])

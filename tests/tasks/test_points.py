@@ -75,7 +75,6 @@ def winner(d, share):
         ({"name": "som", "lambda": 0.8, "rows": 3}, 12, on_grid(3, lambda _: 0.8)),
         ({"name": "som", "lambda": 0, "rows": 2}, 6, winner),
     ],
-    ids=str,
 )
 def test_a_run_is_a_few_lines_of_numpy(rule, K, strengths):
     result = run(RAW, X, rule=rule, order="in_turn", init={"at": X[-K:] + 0.1})

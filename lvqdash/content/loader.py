@@ -50,11 +50,17 @@ def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
     return {path.stem: model.read(tomllib.loads(path.read_text("utf-8"))) for path in paths}
 
 
+def _our_lessons() -> dict[str, Lesson]:
+    """Return the built-in lessons in the order of the numbers that begin their names, so that 10 follows 9."""
+    lessons = _read_folder(Lesson, "lessons")
+    return {name: lessons[name] for name in sorted(lessons, key=lambda name: int(name.partition("-")[0]))}
+
+
 @cache
 def built_in() -> Content:
     """Return the presets and lessons that come with lvqdash."""
     presets = {page: _read_folder(Preset, f"presets/{page}") for page in PAGE_NAMES}
-    return Content(presets, _read_folder(Lesson, "lessons"))
+    return Content(presets, _our_lessons())
 
 
 @cache

@@ -15,9 +15,10 @@ from lvqdash.rules import RULES
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.site import LESSONS
+from tests.content.runs import RARE_CLASS, run_of
 
 EXERCISES = {
-    f"{name[0]}.{number}": exercise
+    f"{name.partition('-')[0]}.{number}": exercise
     for name, lesson in built_in().lessons.items()
     for number, exercise in enumerate(LESSONS.exercises(lesson), 1)
 }
@@ -60,10 +61,16 @@ def ranked(place, title):
     return error
 
 
+def from_run(place, read, **changes):
+    """A number that no quantity names, read from the library's run of a step."""
+    return lambda _: read(run_of(place, **changes))
+
+
 # For each answer, its numbers in turn. A string says that the number is a setting or a name, and what of.
 NUMBERS = {
     "0.2": {"1": "of 1/n"},
     "0.5": {"1": "of 1/√N"},
+    "0.6": {"100": "epochs", "25 %": of("held_out_error", epochs=100), "8": "K"},
     "1.1": {"1": "of 1/√N"},
     "1.2": {"0.079": of("best_linear_error"), "0.240": of("best_linear_error", clusters__ALL__ell=1)},
     "1.3": {"3.4": of("Q_1_1"), "5.2": of("Q_1_1", eta=3), "1.74": of("R_1_1"), "1.77": of("R_1_1", eta=3)},
@@ -118,8 +125,39 @@ NUMBERS = {
         "4.58 %": of("training_rows_error", dataset__test_share=0.9),
         "4.33 %": of("error", dataset__test_share=0.9),
     },
+    "9.6": {"10.6 %": of("held_out_error"), "7.4 %": of("held_out_error", K=30)},
+    "10.1": {"0.444": of("distortion"), "0.442": of("k_means_distortion")},
+    "10.2": {"1.6": of("distortion", epochs=100), "0.2": of("distortion", start__0=[-1.7, -1.7])},
+    "10.3": {"2.14": of("distortion")},
+    "10.4": {"30": "the shrinking", "0.444": of("distortion", lambda_decay=30)},
+    "10.5": {"0.295": of("distortion"), "0.193": of("distortion", rule__lambda=0.3), "3": "λ"},
+    "11.1": {
+        "18 %": of("training_rows_error"),
+        "6 %": of("training_rows_error", K=64),
+        "16 %": of("held_out_error"),
+        "22 %": of("held_out_error", K=64),
+    },
+    "11.2": {
+        "17 %": of("class_error_2"),
+        "42 %": of("class_error_2", clusters__0__p=0.9),
+        "9.9 %": of("held_out_error", clusters__0__p=0.9),
+        "1": "the class",
+        "10 %": from_run("11.2", lambda run: run.confusion[1].sum() / run.confusion.sum(), clusters=RARE_CLASS),
+    },
+    "11.3": {"45": from_run("11.3", lambda run: run.confusion.sum())},
+    "11.4": {
+        "1 %": of("class_error_1"),
+        "55 %": from_run("11.4", lambda run: run.roc[run.roc[:, 1] == 1, 0].min()),
+        "0.98": of("auc"),
+        "0.5": "the area under the diagonal",
+    },
+    "11.6": {
+        "17": from_run("11.6", lambda run: run.confusion[1, 0], dataset={"test_share": 0.5}),
+        "106": from_run("11.6", lambda run: run.confusion[1].sum(), dataset={"test_share": 0.5}),
+    },
 }
 SOLUTIONS = {
+    "10.4": {"lambda_decay": 30},
     "8.3": {"view.set.weight_decay": 0.15},
     "7.5": {"rule.wrong.0": -0.25, "rule.wrong.1": -0.25},
     "1.6": {"eta": 1},
@@ -149,7 +187,7 @@ def values_of(shared_cache):
 
 
 def numbers_in(answer):
-    named = re.sub(r"LVQ ?\d(\.1)?|(step|[Ll]esson) \d", "", answer)
+    named = re.sub(r"LVQ ?\d(\.1)?|(step|[Ll]esson) \d+", "", answer)
     return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?(?: %)?", named))
 
 

@@ -43,7 +43,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_a_later_visitor_gets_ten_different_pictures_at_once_and_nothing_is_drawn(cache, monkeypatch):
+def test_a_later_visitor_gets_a_different_picture_for_each_lesson_and_nothing_is_drawn(cache, monkeypatch):
     monkeypatch.delattr(thumbnails, "svg_of")
     light, dark = (ask(path="/lessons", cache=cache, dark=each) for each in (False, True))
     assert (light["pending"], light["work"], len(set(pictures(light)))) == (None, {}, len(built_in().lessons))
@@ -59,7 +59,7 @@ def test_the_list_stays_while_kernels_are_compiled(monkeypatch):
 
     monkeypatch.setattr(thumbnails, "compute", missing)
     reply = ask(path="/lessons", advance=True)
-    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (True, True, 10)
+    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (True, True, 12)
 
 
 def test_a_lecturers_lesson_gets_its_first_plot_or_the_one_that_it_names_unless_that_is_long(cache, folder):
@@ -70,7 +70,7 @@ def test_a_lecturers_lesson_gets_its_first_plot_or_the_one_that_it_names_unless_
         (folder / f"mine{number}.toml").write_text(text)
     assert not list(replies(path="/lessons", cache=cache))[-1]["pending"]
     reply = ask(path="/lessons", cache=cache)
-    default, moved, faster = pictures(reply)[10:]
+    default, moved, faster = pictures(reply)[len(built_in().lessons) :]
     assert default != moved == faster
     assert reply["slots"].count("picture none") == 1
 

@@ -1,0 +1,28 @@
+"""The library's runs of the built-in lessons' steps on the playground."""
+
+import numpy as np
+
+import lvqdash
+from lvqdash.content.loader import built_in
+
+SEEDS = range(6)
+"""A claim that does not name its seed must hold for all of these."""
+RARE_CLASS = [{"p": 0.9, "ell": 1.2}, {"p": 0.1, "ell": 1.2}]
+
+
+def step_at(place):
+    """Return the step at a place such as "10.2", which is the second of lesson 10."""
+    lesson, step = map(int, place.split("."))
+    return list(built_in().lessons.values())[lesson].steps[step - 1]
+
+
+def run_of(place, **changes):
+    """Return the run of a step after some changes. Those of `dataset` leave its other keys as they are."""
+    fields = step_at(place).scenario.to_dict()
+    dataset = fields["dataset"] | changes.get("dataset", {})
+    return lvqdash.run(fields | {"points": 2} | changes | {"dataset": dataset})
+
+
+def distances(points, prototypes):
+    """Return the distance [point, prototype] from each point to each prototype."""
+    return np.linalg.norm(points[:, None] - prototypes, axis=2)

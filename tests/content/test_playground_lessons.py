@@ -103,7 +103,7 @@ def test_the_distortion_is_least_at_the_end_and_has_an_elbow_that_noise_removes(
 
     clear, merged = drawn(), drawn(("dataset.noise", 3))
     assert np.all(np.diff(clear) < 0)
-    assert (clear[4] / clear[3], 0.8 < clear[5] / clear[4]) == (approx(0.5, abs=0.05), True)
+    assert (clear[4] / clear[3], clear[5] / clear[4] > 0.8) == (approx(0.5, abs=0.05), True)
     assert merged[4] / merged[3] == approx(merged[5] / merged[4], abs=0.1)
 
 

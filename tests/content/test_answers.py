@@ -127,10 +127,10 @@ NUMBERS = {
     },
     "9.6": {"10.6 %": of("held_out_error"), "7.4 %": of("held_out_error", K=30)},
     "10.1": {"0.444": of("distortion"), "0.442": of("k_means_distortion")},
-    "10.2": {"1.6": of("distortion", epochs=100), "0.2": of("distortion", start__0=[-1.7, -1.7])},
+    "10.2": {"1.55": of("distortion", epochs=100), "0.2": of("distortion", start__0=[-1.7, -1.7])},
     "10.3": {"2.14": of("distortion")},
     "10.4": {"30": "the shrinking", "0.444": of("distortion", lambda_decay=30)},
-    "10.5": {"0.295": of("distortion"), "0.193": of("distortion", rule__lambda=0.3), "3": "λ"},
+    "10.5": {"0.30": of("distortion"), "0.20": of("distortion", rule__lambda=0.3), "3": "λ"},
     "11.1": {
         "18 %": of("training_rows_error"),
         "6 %": of("training_rows_error", K=64),

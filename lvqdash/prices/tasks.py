@@ -11,6 +11,7 @@ from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch, ScheduleSearch
 from lvqdash.scenario.simulation import Simulation, Walkthrough
 from lvqdash.scenario.training_set import Batch, TrainingSet
 from lvqdash.simulation.batch import SAMPLED, STARTS, WARM_UP
+from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.fit import FOLDS
 
@@ -95,19 +96,21 @@ def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
     return Estimate(
         1e-6 * (runs * one_run + _K_MEANS_PASSES * measuring), measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K,
         "take fewer prototypes or columns", "runs", advice_on_time="lower the runs or the training time",
-        depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows"),
+        depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows", "dataset.dimension"),
     )  # fmt: skip
 
 
 @estimate.register
 def _on_table(scenario: OnTable) -> Estimate:
-    """A table is not known yet, so one of a usual size stands in for it."""
+    """The user's table is not known yet, so one of a usual size stands in for it."""
     dataset, K = scenario.dataset, scenario.count or 2
-    if not dataset.is_made:
+    if dataset.name is None:
         return estimate_on_table(scenario, K, rows=2000, N=60)
-    return estimate_on_table(
-        scenario, K, len(dataset.points or ()) or dataset.rows or DEFAULT_ROWS, dataset.dimension or 2
-    )
+    if dataset.is_made:
+        rows = len(dataset.points or ()) or dataset.rows or DEFAULT_ROWS
+        return estimate_on_table(scenario, K, rows, scenario.dimension)
+    table = built_in_table(dataset.name)
+    return estimate_on_table(scenario, K, rows=len(table.lines), N=len(table.columns) - 1)
 
 
 @estimate.register

@@ -29,6 +29,8 @@ RUNS_A_FOLD = 3
 """The number of runs on each fold of a ranking's cross-validation."""
 MOST_IN_PATH = 20_000
 """The most numbers that are kept of the first run's prototypes over time, since they travel with each request."""
+MOST_IN_ONE_PASS = 500
+"""The most points that a page draws from the clusters in order to show each once, as a single example."""
 _RATES = (0.1, 0.5, 2.0)
 _WIDTHS = {"lvq1": (), "lvq21": (1, 5, 20), "lfm": (), "glvq": (2, 5, 20), "rslvq": (1, 5, 20)}
 """The values of each rule's parameter in a ranking, in units of the variance within the classes, which is about 1."""
@@ -153,6 +155,11 @@ class OnTable(Timed):
     def is_on_clusters(self) -> bool:
         """Return whether the points are drawn from the scenario's own Gaussian clusters."""
         return self.dataset.name == "clusters"
+
+    @property
+    def dimension(self) -> int:
+        """Return the number of coordinates of generated or drawn points. It says nothing of a table."""
+        return self.dataset.dimension or (self.least_dimension if self.is_on_clusters else 2)
 
     @property
     def count(self) -> int | None:

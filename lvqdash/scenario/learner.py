@@ -220,7 +220,11 @@ class Learner(Scenario):
     @cached_property
     def right(self) -> Flags:
         """Return whether a cluster and a prototype have the same label, in the shape [cluster, prototype]."""
-        return np.array([[own == label for own in self.labels] for label in self.cluster_labels])
+        return self.right_for(self.cluster_labels)
+
+    def right_for(self, labels: Sequence[Label]) -> Flags:
+        """Return whether each of these labels is a prototype's own, in the shape [label, prototype]."""
+        return np.array([[own == label for own in self.labels] for label in labels])
 
     @property
     def time_symbol(self) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 from lvqdash.scenario.common import Cluster
-from lvqdash.scenario.data import Data
+from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
@@ -38,8 +38,6 @@ from lvqdash.tables.groups import Groups, usual_groups
 from lvqdash.tables.labels import class_names, label_column, labels_in
 from lvqdash.tables.table import Table
 
-MOST_PLAYED = 500
-"""The most single examples that are played."""
 _MOST_CLASSES = 5
 """Of a table with more labels than this, a link without `classes` means the most frequent ones."""
 _DIGIT_CLASSES = ((0, 1, 2, 3, 4), (5, 6, 7, 8, 9))
@@ -92,8 +90,8 @@ def single_examples(learner: Dynamics | Walkthrough, seed: int) -> Data:
 
     It raises `ScenarioError` if the learner cannot be trained on actual points.
     """
-    N = max(learner.mixture.B.shape[1], 2)
-    end = min(learner.alpha_max or 0.0, MOST_PLAYED / N)
+    N = learner.least_dimension
+    end = min(learner.alpha_max or 0.0, MOST_IN_ONE_PASS / N)
     rows = max(round(N * end), len(learner.labels))
     dataset = {"name": "clusters", "rows": rows, "test_share": 0, "dimension": N if N > 2 else None}
     changes = {"dataset": dataset, "alpha_max": end, "order": "in_turn", "runs": 1, "seed": seed}

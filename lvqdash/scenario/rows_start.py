@@ -11,6 +11,8 @@ from lvqdash.tables.table import IN_THE_LIBRARY
 
 MOST_ON_ROWS = 64
 """The most prototypes that are trained on a table."""
+MOST_IN_A_START = 700
+"""The most numbers of a start that a page spells out as points, since they all go into the link."""
 PLACES = ("origin", "rows", "means")
 Points = tuple[tuple[float, ...], ...]
 

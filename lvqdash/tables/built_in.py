@@ -88,7 +88,7 @@ def named_table(dataset: Dataset, seed: int) -> Table:
     if dataset.name in SHAPES:
         noise = 1.0 if dataset.noise is None else dataset.noise
         return _shape_table(dataset.name, dataset.rows or DEFAULT_ROWS, noise, seed)
-    if dataset.name != "drawn":
+    if not dataset.is_drawn:
         raise LookupError(f"no table follows from the name {dataset.name!r}")
     if not dataset.points:
         raise ScenarioError("there are no points yet; draw some, or list them as [x, y]", "dataset.points")

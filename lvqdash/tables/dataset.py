@@ -131,6 +131,16 @@ class Dataset(Model):
         return self.name in MADE_NAMES
 
     @property
+    def is_drawn(self) -> bool:
+        """Return whether the rows are the drawn `points`."""
+        return self.name == "drawn"
+
+    @property
+    def row_word(self) -> str:
+        """Return what the screen calls one row, which is a point if it is generated or drawn."""
+        return "point" if self.is_made else "row"
+
+    @property
     def is_own(self) -> bool:
         """Return whether the rows are the user's own table, which no scenario holds."""
         return self.name is None

@@ -1,26 +1,56 @@
 """What is read off the first run on a table: its prototypes, its decisions, and its scene."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.scenario.data import OnTable
+from lvqdash.scenario.rows_start import MOST_IN_A_START
 from lvqdash.solvers.data.first_run import Trained
 from lvqdash.solvers.data.judging import Judge, Nearest
 from lvqdash.solvers.data.setup import AnySetup
-from lvqdash.tables.fit import Rows
+from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.fit import Fit, Rows
 from lvqdash.tasks.scene import Scene, Singles, half_widths_of, lattice_of
 
 _MOST_SHOWN, _MOST_SHOWN_OF_OWN = 1000, 400
 """The most rows in a scene. It holds fewer of a user's own table, since an export or a saved page gives them away."""
-_MOST_DRAGGED = 700
-"""The most numbers that a dragged start may have, since they all go into the link."""
 
 
 def _thinned(rows: Rows, share: float) -> Rows:
     """Return this share of the rows, evenly spaced."""
     kept = np.linspace(0, len(rows.xi) - 1, int(share * len(rows.xi))).round().astype(np.int64)
     return Rows(rows.xi[kept], rows.classes[kept])
+
+
+def _shown(fit: Fit, dataset: Dataset) -> tuple[Rows, Flags]:
+    """Return the rows of a scene, and which of them are held out. Of a large table, they are an even sample."""
+    most = _MOST_SHOWN_OF_OWN if dataset.is_own else _MOST_SHOWN
+    share = min(most / (len(fit.train.xi) + len(fit.test.xi)), 1)
+    train, test = _thinned(fit.train, share), _thinned(fit.test, share)
+    both = Rows(np.concatenate([train.xi, test.xi]), np.concatenate([train.classes, test.classes]))
+    return both, np.arange(len(both.xi)) >= len(train.xi)
+
+
+def bare_scene(scenario: OnTable, fit: Fit | None) -> Scene:
+    """Return the rows as a scene without prototypes. Without a `fit` it has no points either."""
+    no_points, no_indices, no_flags = np.zeros((0, 2)), np.zeros(0, np.int64), np.zeros(0, bool)
+    empty = Scene(
+        rule=scenario.rule, axes=("x", "y"), is_whole=True, points=no_points, classes=no_indices, held_out=no_flags,
+        class_names=[], prototype_classes=None, times=np.zeros(1), shown=np.zeros(1, np.int64), w=no_points[None],
+        singles=Singles(no_points, no_indices, no_indices, no_flags, np.zeros((0, 0))), epoch=0, arrive_in_turn=False,
+        half_widths=np.zeros(1), has_weight_decay=False, lattice=np.zeros((0, 2), np.int64), dead=no_flags,
+        k_means=no_points[None], can_drag=False, can_paint=scenario.dataset.is_drawn,
+    )  # fmt: skip
+    if fit is None:
+        return empty
+    (xi, classes), held_out = _shown(fit, scenario.dataset)
+    return replace(
+        empty, axes=fit.view.names, is_whole=fit.view.is_whole, points=xi @ fit.view.axes.T, classes=classes,
+        held_out=held_out, class_names=fit.class_titles, epoch=len(fit.train.xi),
+    )  # fmt: skip
 
 
 class TableRun:
@@ -86,20 +116,11 @@ class TableRun:
         start[S] += (point - start[S] @ axes.T) @ axes
         return self.fit.values(start)
 
-    def _shown(self) -> tuple[Rows, Flags]:
-        """Return the rows of the scene, and which of them are held out. Of a large table, they are an even sample."""
-        train, test = self.fit.train, self.fit.test
-        most = _MOST_SHOWN_OF_OWN if self.setup.scenario.dataset.is_own else _MOST_SHOWN
-        share = min(most / (len(train.xi) + len(test.xi)), 1)
-        train, test = _thinned(train, share), _thinned(test, share)
-        both = Rows(np.concatenate([train.xi, test.xi]), np.concatenate([train.classes, test.classes]))
-        return both, np.arange(len(both.xi)) >= len(train.xi)
-
     @cached_property
     def scene(self) -> Scene:
         """Return the run among its points."""
         setup, fit, trained, scenario = self.setup, self.fit, self.trained, self.setup.scenario
-        (xi, classes), held_out = self._shown()
+        (xi, classes), held_out = _shown(fit, scenario.dataset)
         singles, axes, times = trained.singles, fit.view.axes, trained.frames / fit.N
         rows = singles["row"].astype(np.int64)
         gives_rows_away = scenario.dataset.is_own and setup.place == "rows"
@@ -126,6 +147,6 @@ class TableRun:
             lattice=lattice_of(setup.rule, setup.K),
             dead=(self.wins == 0) & (not trained.has_diverged),
             k_means=trained.k_means_track,
-            can_drag=setup.K * fit.N <= _MOST_DRAGGED and not gives_rows_away,
-            can_paint=scenario.dataset.name == "drawn",
+            can_drag=setup.K * fit.N <= MOST_IN_A_START and not gives_rows_away,
+            can_paint=scenario.dataset.is_drawn,
         )  # fmt: skip

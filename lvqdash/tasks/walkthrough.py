@@ -19,6 +19,7 @@ from lvqdash.solvers.online.setup import (
     training_of,
 )
 from lvqdash.status import Status
+from lvqdash.tables.titles import Naming
 from lvqdash.tasks.result import Result, cells
 from lvqdash.tasks.scene import Scene, Singles, half_widths_of, lattice_of
 from lvqdash.theory import state
@@ -128,7 +129,7 @@ class WalkthroughResult(Result):
             points=seen(self.examples),
             classes=classes,
             held_out=np.zeros(count, bool),
-            class_names=[f"class {label}" if isinstance(label, int) else label for label in scenario.classes],
+            class_names=[Naming().title([label]) for label in scenario.classes],
             prototype_classes=None if own_classes is None else np.array(own_classes),
             times=self.times,
             shown=np.arange(count + 1),

@@ -14,7 +14,7 @@ from lvqdash.tasks.data import DataResult
 def rows_words(scenario: Data, rows: str, lead: str = "") -> Worded:
     """Return the words for the "train" or the "test" rows after a `lead`. On screen, generated rows are points."""
     kind = lead + ("training" if rows == "train" else "held-out")
-    return worded(f"{kind} {'points' if scenario.dataset.is_made else 'rows'}", f"{kind} rows")
+    return worded(f"{kind} {scenario.dataset.row_word}s", f"{kind} rows")
 
 
 def judged_rows(result: DataResult) -> str:

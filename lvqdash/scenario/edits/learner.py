@@ -14,10 +14,9 @@ from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.edits.kept import Kept, Prototypes
 from lvqdash.scenario.edits.prior_course import carried_course, with_course, with_training_time
 from lvqdash.scenario.edits.priors import replacing_priors, scheduled, starting_priors, with_prior, with_priors
-from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
+from lvqdash.scenario.edits.rule import with_drawing, with_rule, with_rule_setting
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
-from lvqdash.scenario.learner import RATE
-from lvqdash.schema.values import is_unlimited, number, whole_number
+from lvqdash.schema.values import number, whole_number
 
 
 def _renumbered(kept: Kept, origins: Origins) -> Kept:
@@ -39,24 +38,10 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["rule", "restore"]:
             fields, kept = with_drawing(fields, kept)
             return prototypes.fitted(fields, scenario.labels), kept
-        case ["rule", "split"]:
-            rule = steps.split(steps.drawing_of(scenario.rule), value, float(scenario.mixture.v.max()))
-            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
-        case ["rule", "merge"]:
-            rule = steps.merged(steps.drawing_of(scenario.rule), value)
-            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
-        case ["rule", "split" | "merge" | "edges" | "right" | "wrong", *entry]:
-            steps.drawing_of(scenario.rule)  # This refuses any other rule.
-            if len(entry) == 1:
-                kept = kept.but(source=None)
-        case ["rule", "delta"] if is_unlimited(value):
-            value = None
+        case ["rule", *_] | ["hold"] | ["eta"]:
+            return with_rule_setting(scenario, kept, key, value, float(scenario.mixture.v.max()))
         case ["K"]:
             return prototypes.with_count(fields, kept, whole_number(value, 2, MOST_PROTOTYPES))
-        case ["hold"]:
-            return with_hold(fields, kept, bool(value))
-        case ["eta"] if "eta_ratio" in fields:
-            return held(assigned(fields, "eta", number(value, *RATE.limits))), kept
         case ["alpha_max"]:
             return with_training_time(fields, number(value, *TRAINING_TIME.limits)), kept
         case ["priors", "shape" | "other" | "time" as part]:
@@ -100,12 +85,6 @@ def edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence
     """
     fields, kept = _edited(scenario, kept, key, value, plane)
     return _with_rule_back(Dynamics.read(fields), kept)
-
-
-def with_setting(scenario: Dynamics, kept: Kept, rule: Fields, eta: float) -> tuple[Dynamics, Kept]:
-    """Return the scenario and `kept` with a whole rule and its η."""
-    scenario, kept = edited(scenario, kept, "rule.name", rule["name"], (0, 1))
-    return scenario.as_task(Dynamics, {"rule": rule, "eta": eta}), kept
 
 
 def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:

@@ -11,23 +11,18 @@ import numpy as np
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.data import Data
+from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits import steps
 from lvqdash.scenario.edits.data import with_clusters
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import with_prior
-from lvqdash.scenario.edits.rule import held, with_drawing, with_hold, with_rule
+from lvqdash.scenario.edits.rule import with_drawing, with_rule, with_rule_setting
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
-from lvqdash.scenario.learner import RATE
-from lvqdash.scenario.rows_start import MOST_ON_ROWS
+from lvqdash.scenario.rows_start import MOST_IN_A_START, MOST_ON_ROWS
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.schema.values import is_unlimited, number, whole_number
+from lvqdash.schema.values import number, whole_number
 from lvqdash.tables.fit import Fit
-
-_MOST_IN_ONE_PASS = 500
-_MOST_IN_A_START = 700
-"""A start that is spelt out grows with K only up to so many numbers, since they all go into the link."""
 
 
 def count_of(scenario: Data, fit: Fit | None) -> int:
@@ -43,11 +38,11 @@ def is_one_pass(scenario: Data) -> bool:
 
 
 def _examples(scenario: Data, alpha: float) -> int:
-    return max(round((scenario.dataset.dimension or max(scenario.mixture.B.shape[1], 2)) * alpha), 1)
+    return max(round(scenario.dimension * alpha), 1)
 
 
 def _rows_for(scenario: Data, alpha: float) -> int:
-    return min(_examples(scenario, alpha), _MOST_IN_ONE_PASS)
+    return min(_examples(scenario, alpha), MOST_IN_ONE_PASS)
 
 
 def short(points: Floats) -> list[list[float]]:
@@ -83,7 +78,7 @@ def _with_count(scenario: Data, fields: Fields, K: int, fit: Fit | None) -> Fiel
             fields = assigned(fields, "prototypes", labels)
     if len(points) > K:
         return assigned(fields, "init.at", list(map(list, points[:K])))
-    if points and fit and not scenario.dataset.is_own and K * fit.N <= _MOST_IN_A_START:
+    if points and fit and not scenario.dataset.is_own and K * fit.N <= MOST_IN_A_START:
         return assigned(fields, "init.at", _further_starts(scenario, fit, K))
     return with_usual_start(fields)
 
@@ -154,24 +149,11 @@ def _edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -
             return _with_learning(scenario, fields, fit), kept
         case ["rule", "rows"]:
             return _with_learning(scenario, assigned(fields, key, whole_number(value, 1, MOST_ON_ROWS)), fit), kept
-        case ["rule", "split"]:
-            rule = steps.split(steps.drawing_of(scenario.rule), value, 1.0)
-            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
-        case ["rule", "merge"]:
-            rule = steps.merged(steps.drawing_of(scenario.rule), value)
-            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
-        case ["rule", "edges" | "right" | "wrong", *_]:
-            steps.drawing_of(scenario.rule)  # This refuses any other rule.
-            kept = kept.but(source=None)
-        case ["rule", "delta"] if is_unlimited(value):
-            value = None
+        case ["rule", *_] | ["hold"] | ["eta"]:
+            return with_rule_setting(scenario, kept, key, value, variance=1.0)
         case ["K"]:
             K = _fitting_count(whole_number(value, 1, MOST_ON_ROWS), scenario.rule, fit)
             return _with_count(scenario, fields, K, fit), kept
-        case ["hold"]:
-            return with_hold(fields, kept, bool(value))
-        case ["eta"] if "eta_ratio" in fields:
-            return held(assigned(fields, "eta", number(value, *RATE.limits))), kept
         case ["alpha_max"] if is_one_pass(scenario):
             fields["dataset"]["rows"] = _rows_for(scenario, number(value, *TRAINING_TIME.limits))
         case ["init", "at"]:

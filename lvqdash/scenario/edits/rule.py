@@ -8,12 +8,12 @@ from typing import Any
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.edits.fields import rounded, scaled
 from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.steps import own_drawing, switched
+from lvqdash.scenario.edits.steps import drawing_of, merged, own_drawing, split, switched
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.scenario.learner import RATE, Learner
 from lvqdash.schema.errors import RuleName, ScenarioError
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.schema.values import choose
+from lvqdash.schema.values import choose, is_unlimited, number
 
 RATIO = parameters_of(Learner)["eta_ratio"]
 
@@ -94,3 +94,28 @@ def with_drawing(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
     replaced = own_drawing(Rule.read(fields["rule"]), kept)
     fields, kept = with_rule(fields, kept, drawing.name)
     return fields | {"rule": drawing.to_dict()}, kept.but(source=None, drawing=replaced)
+
+
+def with_rule_setting(learner: Learner, kept: Kept, key: str, value: Any, variance: float) -> tuple[Fields, Kept]:
+    """Return the fields and `kept` after an edit of η, of `hold`, or of a parameter or a step of the rule.
+
+    A key that needs no special care is simply assigned. The `variance` of the data sets the width of a new step.
+    """
+    fields = learner.to_dict()
+    match key.split("."):
+        case ["rule", "split"]:
+            rule = split(drawing_of(learner.rule), value, variance)
+            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
+        case ["rule", "merge"]:
+            rule = merged(drawing_of(learner.rule), value)
+            return fields | {"rule": rule.to_dict()}, kept.but(source=None)
+        case ["rule", "split" | "merge" | "edges" | "right" | "wrong", *_]:
+            drawing_of(learner.rule)  # This refuses any other rule.
+            kept = kept.but(source=None)
+        case ["rule", "delta"] if is_unlimited(value):
+            value = None
+        case ["hold"]:
+            return with_hold(fields, kept, bool(value))
+        case ["eta"] if "eta_ratio" in fields:
+            return held(assigned(fields, "eta", number(value, *RATE.limits))), kept
+    return assigned(fields, key, value), kept

@@ -44,10 +44,10 @@ def on_dataset(scenario: Data, dataset: Dataset, model: Fields, classes: int) ->
         classes: The number of classes so far. If each had one prototype, each new class gets one.
     """
     fields = scenario.to_dict() | {"dataset": dataset.to_dict(), "clusters": None, "overlaps": None}
-    keeps_points = dataset.name == "drawn" and all(len(point) == 2 for point in scenario.init.points)
+    keeps_points = dataset.is_drawn and all(len(point) == 2 for point in scenario.init.points)
     if not (keeps_points and scenario.dataset.is_made) or scenario.init.is_spelt_out:
         fields = with_usual_start(fields)
-    follows_classes = scenario.rule.supervised and scenario.count == classes and dataset.name != "drawn"
+    follows_classes = scenario.rule.supervised and scenario.count == classes and not dataset.is_drawn
     fields = assigned(fields, "K", None if follows_classes else scenario.count)
     fields |= model if dataset.name == "clusters" else dict.fromkeys(scenario.alterations, 0)
     if is_one_pass(scenario) or (dataset.is_made and not scenario.dataset.is_made and scenario.epochs is None):

@@ -61,7 +61,7 @@ def training_of(learner: Learner, N: int, end: float) -> Training:
     To the loops, each kind of example is a cluster of its own: see `Learner.shown_labels`.
     """
     clusters = np.arange(len(learner.shown_labels)) % len(learner.clusters)
-    right = np.array([[own == label for own in learner.labels] for label in learner.shown_labels])
+    right = learner.right_for(learner.shown_labels)
     return _training(learner, N, end, learner.mixture.centres[clusters], learner.mixture.v[clusters], right)
 
 

@@ -82,6 +82,8 @@ def export(asked: DialogRequest, plot: Plot, address: Address, context: Context,
     """
     plot = replace(plot, options=plot.options._replace(cursor=asked.cursor))
     address = _at_cursor(address, asked.cursor)
+    if asked.kind == "scenario" and plot.refusal:
+        return {"text": _scenario_file(plot, address, "")}
     # The CSV of a whole run of the theory has columns that the plot may not need.
     needs_more = asked.kind == "run_csv" and not isinstance(plot.scenario, OnTable)
     result, beside = plot.results(context.result, ("best_planes", "cost") if needs_more else ())

@@ -57,7 +57,7 @@ class Context:
             return blank(self.theme, name, "There is no such plot for these settings.")
         plot = plots[name]()
         drawn = plot.draw(self.result, self.theme)
-        if self.runner.limits.admit(plot.scenario):
+        if plot.refusal or self.runner.limits.admit(plot.scenario):
             return drawn
         return blank(self.theme, drawn["layout"]["meta"]["title"], "Not computed: the line above says why.")
 

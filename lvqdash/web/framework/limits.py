@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 
 from lvqdash.jobs.job import LONGEST_STEP
-from lvqdash.prices.limit import MOST_SECONDS, whole_estimate
+from lvqdash.prices.estimate import Estimate
+from lvqdash.prices.limit import MOST_SECONDS, check_seconds, whole_estimate
 from lvqdash.scenario.common import Scenario
+from lvqdash.schema.errors import ScenarioError
 
 PAGE_WORK = 600
 """The estimated seconds of the longest computation that a page takes on."""
 _MOST_NUMBERS = 300_000
 """The most numbers that the progress of all jobs of one request may hold together."""
+_MOST_OF_ONE_RUN = 200_000
+"""The most of those numbers that one training on a table may hold."""
 _BY_FILE = "Or choose Export → Scenario file, and compute it with: lvqdash run scenario.json"
 _NOR_BY_FILE = f"The command lvqdash run takes on at most {MOST_SECONDS:,} s."
 _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o report.html'
@@ -18,6 +22,19 @@ _BY_LINK = 'Or copy this page\'s link, and draw it with: lvqdash run "LINK" -o r
 def seconds_of(scenario: Scenario) -> float:
     """Return the estimated time that a scenario takes, with all points of its sweep."""
     return whole_estimate(scenario).seconds
+
+
+def check_training(cost: Estimate, seconds: float) -> None:
+    """Raise `ScenarioError` if training on a table takes more than so many seconds, or is too large for a page.
+
+    The `cost` is that on the actual rows, whereas `WorkLimits` cannot know the size of the user's table.
+    """
+    advice = cost.advice_on_time
+    if cost.seconds <= MOST_SECONDS:
+        advice = f"{advice}. {_BY_FILE}"
+    check_seconds(cost._replace(key="", advice_on_time=advice), seconds)
+    if cost.longest_step > LONGEST_STEP or cost.numbers_held > _MOST_OF_ONE_RUN:
+        raise ScenarioError(f"this is too large for a page; {cost.advice}")
 
 
 class WorkLimits:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner
+from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
@@ -18,6 +19,7 @@ from lvqdash.web.panels.steps import OtherPage, show_steps
 
 LearnerState = PageState[Dynamics, Any]
 """The state of any page that shows a learner."""
+_AnyState = PageState[Any, Any]
 _LONG_ENOUGH = 100.0
 """The training time shown for a scenario that has none."""
 
@@ -26,6 +28,21 @@ def shown_learner(scenario: Learner) -> Dynamics:
     """Return a learner as a page shows it. The page chooses its own times, up to the last one that is wanted."""
     end = scenario.end if isinstance(scenario, Timed) else getattr(scenario, "alpha_max", _LONG_ENOUGH)
     return scenario.as_task(Dynamics, {"alpha_max": max(end, TRAINING_TIME.limits[0])})
+
+
+def kept_anew(state: _AnyState, fresh: _AnyState, given: Sequence[_AnyState]) -> Kept:
+    """Return what the `fresh` state keeps, with the user's drawing. One that is in a `given` state is not theirs."""
+    kept: Kept = fresh.view.kept
+    drawing = own_drawing(state.scenario.rule, state.view.kept)
+    if any(drawing == each.scenario.rule for each in given):
+        drawing = None
+    return kept.but(drawing=drawing or state.view.kept.drawing or kept.drawing)
+
+
+def note_on_drawing(before: _AnyState, after: _AnyState, key: str) -> Iterator[str]:
+    """Yield a sentence if the edit of this key has put the user's drawing aside."""
+    if key in BEGIN_ANEW and after.view.kept.drawing == before.scenario.rule != after.scenario.rule:
+        yield "Your drawing is put aside. Restore your drawing brings it back."
 
 
 def _notes_on_rule(before: Learner, after: Learner, key: str, hold_waits: bool) -> Iterator[str]:
@@ -85,16 +102,12 @@ class LearnerPage(ClustersPage[Dynamics, V]):
 
     def begun_anew(self, state: LearnerState, fresh: LearnerState, given: Sequence[LearnerState]) -> LearnerState:
         """Put the user's drawing aside in the fresh state, from where it can be restored."""
-        drawing = own_drawing(state.scenario.rule, state.view.kept)
-        if any(drawing == each.scenario.rule for each in given):
-            drawing = None
-        kept = fresh.view.kept.but(drawing=drawing or state.view.kept.drawing or fresh.view.kept.drawing)
+        kept = kept_anew(state, fresh, given)
         return super().begun_anew(state, fresh, given).with_view_fields(kept=kept)
 
     def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
         old, new, kept = before.scenario, after.scenario, after.view.kept
-        if key in BEGIN_ANEW and kept.drawing == old.rule != new.rule:
-            yield "Your drawing is put aside. Restore your drawing brings it back."
+        yield from note_on_drawing(before, after, key)
         yield from super().side_effects(before, after, key)
         if is_adjusted(before, after, key):
             yield from _notes_on_rule(old, new, key, kept.hold)

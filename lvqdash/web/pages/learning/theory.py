@@ -1,9 +1,6 @@
 """The mode that shows the theory's curves. It is always on, and the other modes build on it."""
 
-from functools import partial
-
 from lvqdash.figures.parts import packed
-from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import LOSSES, subscript
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
@@ -16,9 +13,8 @@ from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.curve import LOG_TIME, at_the_end
 from lvqdash.web.panels.data import plane_picker, show_plane
+from lvqdash.web.panels.theory_plots import OF_THE_SAMPLE, theory_plots
 
-_OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "roc", "wins", "distance", "angle")
-_OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 _DEAD = 1e-3
 """A prototype that is nearest to a smaller share of the examples than this is called a dead unit."""
 
@@ -37,19 +33,13 @@ class Theory(Mode):
         if self.view.tab == "dimensions":
             self.screen.show_view(self.view, "N")
 
-    def _of_sample(self, name: str) -> Plot:
-        sample = self.scenario.as_task(Sample, {"N": self.view.N, "seed": self.view.seed})
-        return Plot(name, sample, options=self.view.options())
-
     def arrange(self, cards: Cards) -> None:
         # Jobs advance in the order in which they are asked for, and the theory is to come first.
         self.context.result(self.scenario)
         rule = self.scenario.rule
         is_pair = len(self.scenario.labels) == 2
-        pins, options = self.state.pins_by_role, self.view.options()
-        for name in (*_OF_THE_RUN, "gaps") if is_pair else _OF_THE_RUN:
-            self.screen.plots[name] = partial(Plot, name, self.scenario, pins, options)
-        self.screen.plots |= {name: partial(self._of_sample, name) for name in _OF_THE_SAMPLE}
+        pins, view = self.state.pins_by_role, self.view
+        self.screen.plots |= theory_plots(self.scenario, lambda: pins, view.options(), view.N, view.seed)
         cards.main = ["curve", "plane"]
         cards.spare = ["plane"]
         cards.tabs = {
@@ -57,7 +47,7 @@ class Theory(Mode):
             "window": ["window", "gaps"] if is_pair else ["window"],
             "cost": ["cost", "classes" if rule.supervised else "wins"],
             "geometry": ["distance", "angle" if is_pair and rule.supervised else "wins"],
-            "dimensions": list(_OF_THE_SAMPLE),
+            "dimensions": list(OF_THE_SAMPLE),
         }
         if rule.soft:
             cards.tabs["window"].append("penalty")

@@ -6,7 +6,7 @@ from functools import partial
 from dash import html
 
 from lvqdash.figures.plot import Plot
-from lvqdash.prices.limit import check_seconds, training_estimate
+from lvqdash.prices.limit import training_estimate
 from lvqdash.scenario.data import Data, Ranking
 from lvqdash.scenario.edits import on_rows
 from lvqdash.scenario.edits.kept import Kept
@@ -19,6 +19,7 @@ from lvqdash.tables.fit import FOLDS, fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.ranking import RankingResult
 from lvqdash.web.framework import controls
+from lvqdash.web.framework.limits import check_training
 from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.framework.wording import in_words
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
@@ -54,15 +55,19 @@ class Comparing(PageMode[Data]):
     table: Table
 
     def _sweep(self) -> Data:
-        """Return the sweep over K, or raise `ScenarioError` if it is too much for a page."""
+        """Return the sweep over K."""
         setup, counts = self.setup, _counts(self.setup)
         start = {"at": "rows" if setup.place == "points" else setup.place}
-        each = self.scenario.as_task(Data, {"K": counts[0], "init": start, "runs": _RUNS_AT_EACH_K, "points": 2})
-        checked(each.as_task(Data, {"K": counts[-1]}), setup.fit)
-        costs = [training_estimate(each, setup.fit, K) for K in counts]
-        check_seconds(costs[-1]._replace(seconds=sum(cost.seconds for cost in costs), key=""), PAGE_SECONDS)
+        each = {"K": counts[0], "init": start, "runs": _RUNS_AT_EACH_K, "points": 2}
         measure = "error" if setup.rule.supervised else "distortion"
-        return each.as_task(Data, {"sweep": {"key": "K", "values": counts}, "measure": measure})
+        return self.scenario.as_task(Data, each | {"sweep": {"key": "K", "values": counts}, "measure": measure})
+
+    def _check_sweep(self, sweep: Data) -> None:
+        """Raise `ScenarioError` if the sweep does not suit the rows, or is too much for a page."""
+        fit, counts = self.setup.fit, _counts(self.setup)
+        Setup(sweep.as_task(Data, {"K": counts[-1]}), fit)
+        costs = [training_estimate(sweep, fit, K) for K in counts]
+        check_training(costs[-1]._replace(seconds=sum(cost.seconds for cost in costs)), PAGE_SECONDS)
 
     def _to_rank(self) -> tuple[Data, Kept]:
         """Return the scenario with held-out rows, and with prototypes that a supervised rule can use."""
@@ -79,22 +84,29 @@ class Comparing(PageMode[Data]):
         """Return the ranking, or raise `ScenarioError`. It stays the same while the user tries its rules."""
         scenario, _ = self._to_rank()
         rule = scenario.rule.to_dict() if scenario.rule.is_own else "lvq1"
-        ranking = scenario.as_task(Ranking, {"rule": rule, "eta": 0.5, "lambda_decay": 1})
+        return scenario.as_task(Ranking, {"rule": rule, "eta": 0.5, "lambda_decay": 1})
+
+    def _check_ranking(self, ranking: Ranking) -> None:
+        """Raise `ScenarioError` if the ranking does not suit the rows, or is too much for a page."""
         fit = fit_to(self.table, ranking.dataset, ranking.seed)
         if len(fit.test.xi) == 0 or fit.counts.min() < FOLDS:
             raise ScenarioError(f"each class needs {FOLDS} training rows, and some more to hold out")
         checked(ranking, fit)
-        return ranking
 
     def _plot(self, name: str) -> Plot:
         """Return one of the two plots. If it is refused, it stays blank and the page says why."""
+        stated: Data | Ranking = self.setup.scenario
         try:
             if name == "ranking":
-                return Plot(name, self._ranking())
-            return Plot(name, self._sweep(), options=self.view.options()._replace(marker=(self.setup.K, 0)))
+                stated = self._ranking()
+                self._check_ranking(stated)
+                return Plot(name, stated)
+            stated = self._sweep()
+            self._check_sweep(stated)
+            return Plot(name, stated, options=self.view.options()._replace(marker=(self.setup.K, 0)))
         except ScenarioError as error:
             self.screen.say(Importance.REFUSAL, f"Not compared: {in_words(error)}.")
-            return Refused(name, self.setup.scenario, refusal=in_words(error))
+            return Refused(name, stated, refusal=in_words(error))
 
     def arrange(self, cards: Cards) -> None:
         self.screen.plots |= {name: partial(self._plot, name) for name in ("elbow", "ranking")}

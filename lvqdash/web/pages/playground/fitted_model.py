@@ -1,15 +1,14 @@
 """The Gaussian clusters that stand for the rows: their theory, and the way to the other pages."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import Any
 
 from dash import html
 
 from lvqdash.content.loader import built_in
-from lvqdash.figures.plot import Plot
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
@@ -19,7 +18,6 @@ from lvqdash.scenario.edits.on_rows import clusters_in
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import Address, Link, write_link
-from lvqdash.scenario.simulation import Sample
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.web.framework import controls
@@ -28,10 +26,10 @@ from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground.table_panel import missing_card
 from lvqdash.web.panels.curve import LOG_TIME, at_the_end
 from lvqdash.web.panels.data import plane_picker, show_plane
+from lvqdash.web.panels.theory_plots import theory_plots
 
 _PAGES = {"/": "Learning", "/studies": "Studies", "/equilibrium": "Equilibrium"}
-_OF_THE_RUN = ("R", "Q", "window", "penalty", "cost", "classes", "wins", "distance", "angle")
-_OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
+_SAMPLE_DIMENSION = 100
 _NO_TABLE = "Drop a CSV, TSV or xlsx file here, with a row for each example. A column of labels is optional."
 _ONLY_THE_MODEL = (
     "This link carries only the model, and not its table. The rows stayed in their owner's browser; "
@@ -82,21 +80,6 @@ def _learner_of(setup: Setup[Data]) -> Dynamics | None:
     return setup.on_model(Dynamics) if setup.learner and setup.rule.has_theory else None
 
 
-def _add_plots(learner: Dynamics, pins: Callable[[], Mapping[str, Dynamics]], mode: PageMode[Data]) -> None:
-    """Add the plots of the learning page for the model. Lessons and iframes can ask for those without a place."""
-    options = mode.view.options()
-
-    def of_run(name: str) -> Plot:
-        return Plot(name, learner, pins(), options)
-
-    def of_sample(name: str) -> Plot:
-        return Plot(name, learner.as_task(Sample, {"N": 100, "seed": mode.scenario.seed}), options=options)
-
-    names = (*_OF_THE_RUN, "gaps") if len(learner.labels) == 2 else _OF_THE_RUN
-    mode.screen.plots |= {name: partial(of_run, name) for name in names}
-    mode.screen.plots |= {name: partial(of_sample, name) for name in _OF_THE_SAMPLE}
-
-
 @dataclass
 class FittedModel(PageMode[Data]):
     """The theory's own plots for rows that have a model, and the links that take the model along."""
@@ -112,11 +95,16 @@ class FittedModel(PageMode[Data]):
                 _offer(learner or _nearest_learner(setup.timed, setup.model, setup.K), self.screen)
         if learner is None:
             return
-        _add_plots(learner, cache(self._pinned), self)
+        # Lessons and iframes can ask for these plots, even for those without a place.
+        plots = theory_plots(learner, cache(self._pinned), self.view.options(), _SAMPLE_DIMENSION, self.scenario.seed)
+        if setup.place == "origin":
+            show_plane(learner, self.view, self.screen)
+        else:
+            del plots["plane"]
+        self.screen.plots |= {name: plot for name, plot in plots.items() if name not in self.screen.plots}
         if not setup.why_no_theory:
             cards.tabs["theory"] = ["plane", "R", "Q"]
             cards.add_tool("plane", plane_picker(learner, brief=self.context.theme.compact))
-            show_plane(learner, self.view, self.screen)
 
     def _pinned(self) -> dict[str, Dynamics]:
         return {role: learner for role, pin in self.pins.items() if (learner := _learner_of(pin))}
@@ -148,9 +136,8 @@ class MissingTable(PageMode[Data]):
             return
         own = {role: pin for role, pin in self.state.pins_by_role.items() if pin.dataset == self.scenario.dataset}
         pins = {role: found for role, pin in own.items() if (found := self._on_model(pin))}
-        _add_plots(learner, lambda: pins, self)
-        for name in ("curve", "plane"):
-            self.screen.plots[name] = partial(Plot, name, learner, pins, self.view.options())
+        options = self.view.options()
+        self.screen.plots |= theory_plots(learner, lambda: pins, options, _SAMPLE_DIMENSION, self.scenario.seed)
         cards.main, cards.tabs["theory"] = ["plane", "curve"], ["R", "Q"]
         cards.add_tool("curve", LOG_TIME)
         self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}

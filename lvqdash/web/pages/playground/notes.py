@@ -6,6 +6,7 @@ from lvqdash.figures.text import format_number
 from lvqdash.scenario.data import Data
 from lvqdash.tables.drawn import MOST_DRAWN
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
+from lvqdash.web.pages.learner import note_on_drawing
 from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.phrases import counted
 
@@ -46,10 +47,9 @@ def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Itera
     """Yield a sentence on each thing that an edit of this key has changed, besides the control that was touched."""
     old, new = before.scenario, after.scenario
     if after.view.painted and after.view.painted == old.dataset.points and not key.startswith("paint"):
-        way = "Restore yours" if new.dataset.name == "drawn" else "Paint your own"
+        way = "Restore yours" if new.dataset.is_drawn else "Paint your own"
         yield f"Your points are put aside. {way} brings them back."
-    if key in BEGIN_ANEW and after.view.kept.drawing == old.rule != new.rule:
-        yield "Your drawing is put aside. Restore your drawing brings it back."
+    yield from note_on_drawing(before, after, key)
     if key in (*BEGIN_ANEW, "pin.open") or old is new:
         return
     yield from _on_learner(old, new, key)

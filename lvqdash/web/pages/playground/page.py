@@ -16,7 +16,6 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, Ranking
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.edits import on_rows
-from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.moved import single_examples
 from lvqdash.scenario.simulation import Walkthrough
@@ -29,6 +28,7 @@ from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.clusters import ClustersPage
+from lvqdash.web.pages.learner import kept_anew
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground import painting, table_edits
 from lvqdash.web.pages.playground.comparing import Comparing
@@ -178,10 +178,7 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
             aside["model"] = view.model
         if fresh.scenario.dataset.is_own:
             aside |= {"chosen": None, "model": fresh.view.model, "table": view.table or fresh.view.table}
-        drawing = own_drawing(scenario.rule, view.kept)
-        if any(drawing == each.scenario.rule for each in given):
-            drawing = None
-        kept = fresh.view.kept.but(drawing=drawing or view.kept.drawing or fresh.view.kept.drawing)
+        kept = kept_anew(state, fresh, given)
         return super().begun_anew(state, fresh, given).with_view_fields(kept=kept, **aside)
 
     def revised(self, state: PlaygroundState, edits: Edits, context: Context) -> Revision[Data, PlaygroundView]:

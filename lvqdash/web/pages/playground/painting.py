@@ -67,7 +67,7 @@ def show_brushes(state: PlaygroundState, theme: Theme, screen: Screen) -> None:
 def edited(state: PlaygroundState, key: str, value: Any, context: Context) -> PlaygroundState:
     """Return the state after an edit with one of the `PAINT_KEYS`. Points that are cleared away can be restored."""
     dataset, view = state.scenario.dataset, state.view
-    if dataset.name != "drawn":
+    if not dataset.is_drawn:
         raise ScenarioError("choose Paint your own first")
     points, aside, brush = dataset.points or (), view.painted, brush_of(state)
     if key == "paint":

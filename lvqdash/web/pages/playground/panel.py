@@ -9,7 +9,6 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.edits.on_rows import count_of
 from lvqdash.schema.parameters import Schedule, parameters_of
-from lvqdash.solvers.data.clusters import dimension_of
 from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.shapes import SHAPES
 from lvqdash.web.framework import controls
@@ -112,8 +111,8 @@ def show_panel(state: PlaygroundState, source: Source, context: Context, screen:
         screen.values["dataset.noise"] = 1 if dataset.noise is None else dataset.noise
     elif scenario.is_on_clusters:
         show_data(scenario, state.view, screen)
-        screen.values |= {"dataset.dimension": dimension_of(scenario), "label_noise": scenario.label_noise}
-    elif dataset.name == "drawn":
+        screen.values |= {"dataset.dimension": scenario.dimension, "label_noise": scenario.label_noise}
+    elif dataset.is_drawn:
         show_brushes(state, context.theme, screen)
     else:
         show_table(state, source, context.in_view.get("preview", False), screen)

@@ -6,15 +6,15 @@ from functools import partial
 
 from lvqdash.figures.plot import Plot
 from lvqdash.kernels import Floats
-from lvqdash.prices.limit import check_seconds, training_estimate
+from lvqdash.prices.limit import training_estimate
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.edits.on_rows import is_one_pass
-from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.setup import AnyOnTable, Setup
 from lvqdash.tables.fit import Fit
 from lvqdash.tasks.data import DataResult
 from lvqdash.web.framework import controls
+from lvqdash.web.framework.limits import check_training
 from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground.painting import brush_of
@@ -25,10 +25,6 @@ from lvqdash.web.panels.simulation import PAGE_SECONDS
 from lvqdash.web.panels.steps import step_buttons
 
 _MEASURED_TIMES = 60
-_LONGEST_STEP = 100_000
-"""The price of the longest measurement of all rows, which cannot be cut into parts."""
-_MOST_NUMBERS = 200_000
-"""The most numbers of one run that may travel with each request."""
 
 
 def measured(scenario: Data) -> Data:
@@ -39,10 +35,7 @@ def measured(scenario: Data) -> Data:
 def checked(scenario: AnyOnTable, fit: Fit) -> Setup[AnyOnTable]:
     """Return a scenario put on its rows, or raise `ScenarioError` if it does not suit them or is too much work."""
     setup = Setup(scenario, fit)
-    cost = training_estimate(scenario, fit, setup.K)
-    check_seconds(cost._replace(key=""), PAGE_SECONDS)
-    if cost.longest_step > _LONGEST_STEP or cost.numbers_held > _MOST_NUMBERS:
-        raise ScenarioError(f"this is too large for a page; {cost.advice}")
+    check_training(training_estimate(scenario, fit, setup.K), PAGE_SECONDS)
     return setup
 
 
@@ -63,14 +56,13 @@ def _at_the_end(result: DataResult, of_theory: Floats | None) -> float | None:
 
 def _tell_of_errors(result: DataResult, headline: Headline) -> None:
     """Let the headline state the errors on the held-out and on the training rows, and the theory's."""
-    is_made, train = result.scenario.dataset.is_made, percent(result.train_error[-1])
-    rows = "points" if is_made else "rows"
+    dataset, train = result.scenario.dataset, percent(result.train_error[-1])
     theory = _at_the_end(result, result.theory_error)
     if result.test_error is None:
-        headline.finding = f"gets {train} of its training {rows} wrong after {_duration(result)}"
+        headline.finding = f"gets {train} of its training {dataset.row_word}s wrong after {_duration(result)}"
         return
     held_out = result.test_error[-1]
-    if is_made:
+    if dataset.is_made:
         headline.finding = f"gets {percent(held_out)} wrong on the held-out points after {_duration(result)}"
         return
     # A lesson asks for this error as a plain number.
@@ -97,7 +89,7 @@ def _about_dead(result: DataResult) -> str:
     count = 0 if result.dead is None else len(result.dead)
     if not count:
         return ""
-    row = "point" if result.scenario.dataset.is_made else "row"
+    row = result.scenario.dataset.row_word
     if count == 1:
         return f"One prototype is dead: at the end it is the nearest to no training {row}."
     return f"{count} of the {result.setup.K} prototypes are dead: at the end they are the nearest to no training {row}."
@@ -123,7 +115,7 @@ class Training(PageMode[Data]):
         """Add all plots of the run, and return the names of those about its mistakes."""
         setup, pins = self.setup, {role: pin.scenario for role, pin in self.pins.items()}
         options = self.view.options()._replace(handles=setup.place == "points")
-        if self.scenario.dataset.name == "drawn":
+        if self.scenario.dataset.is_drawn:
             options = options._replace(brush=brush_of(self.state))
         mistakes = ["class_errors", "confusion"] if len(setup.classes) > 1 else []
         if len(setup.classes) == 2:
@@ -156,7 +148,7 @@ class Training(PageMode[Data]):
             cards.tabs["prototypes"] = ["prototypes"]
 
     def _hint(self, result: DataResult) -> str:
-        if self.scenario.dataset.name == "drawn":
+        if self.scenario.dataset.is_drawn:
             return "Click or drag on the points' plot to paint with the chosen brush."
         if self.view.beside == "editor":
             return "Drag the dots of your rule up and down, and its edges sideways."

@@ -19,7 +19,7 @@ from lvqdash.scenario.equilibrium import StoredSet
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
-from lvqdash.tables.dataset import DEFAULT_ROWS, NOISE, Dataset
+from lvqdash.tables.dataset import DEFAULT_ROWS, NOISE
 from lvqdash.tables.fit import treatment_of
 
 _STEP_NAMES = {"edges": "edge {}", "right": "f_J on step {}", "wrong": "f_W on step {}"}
@@ -169,8 +169,9 @@ def _cluster_facts(scenario: Scenario) -> dict[str, _Fact]:
     }
 
 
-def _dataset_facts(dataset: Dataset, digits: int) -> dict[str, _Fact]:
+def _dataset_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
     """Return the facts of the points. Those that only some data have are compared only among the same data."""
+    dataset = scenario.dataset
     name, points, has_labels = dataset.name, dataset.points or (), dataset.labelled is not False
     words = _counted(len(points), "drawn point") if name == "drawn" else _DATA_WORDS.get(name, str(name))
     standardised, whitened = treatment_of(dataset, dataset.is_made, has_labels)
@@ -180,7 +181,7 @@ def _dataset_facts(dataset: Dataset, digits: int) -> dict[str, _Fact]:
     particular = {
         "rows": _Fact(rows, _counted(rows, "point")),
         "noise": _Fact(noise, equation(NOISE.symbol, noise, digits=digits), NOISE.name.lower()),
-        "dimension": _Fact(dataset.dimension or 2, equation("N", dataset.dimension or 2), "dimension"),
+        "dimension": _Fact(scenario.dimension, equation("N", scenario.dimension), "dimension"),
         "label": _Fact(dataset.label, "labels from another column"),
         "classes": _Fact(dataset.classes, classes),
         "columns": _Fact((dataset.leave_out, dataset.keep, dataset.decimal), "other columns"),
@@ -196,7 +197,7 @@ def _dataset_facts(dataset: Dataset, digits: int) -> dict[str, _Fact]:
 def _table_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
     """Return all the facts of training on actual points, with the most telling first."""
     start, K, rule = scenario.init, scenario.count, scenario.rule
-    facts = _rule_facts(rule, digits) | _dataset_facts(scenario.dataset, digits)
+    facts = _rule_facts(rule, digits) | _dataset_facts(scenario, digits)
     facts["K"] = _Fact(K, f"K = {K}", "prototypes") if K else _Fact(None, "the usual K")
     place = "another start" if start.points or start.is_spelt_out else _START_WORDS[start.at]
     facts["init"] = _Fact((start.at, start.R, start.Q), place)

@@ -254,7 +254,7 @@ class Learner(Scenario):
 
         The first has the true labels. Under label noise, the j-th further one moves every label on by j classes.
         """
-        if not self.label_noise or not self.rule.supervised:
+        if not self.label_noise or not self.rule.supervised or len(self.classes) < 2:
             return [(1.0, self.cluster_labels)]
         count = len(self.classes)
         chances = [1 - self.label_noise, *[self.label_noise / (count - 1)] * (count - 1)]

@@ -11,7 +11,9 @@ from sklearn.cluster import KMeans
 
 import lvqdash
 from lvqdash import ScenarioError
+from lvqdash.prices.limit import training_estimate, whole_estimate
 from lvqdash.scenario import read_scenario
+from lvqdash.solvers.data.clusters import table_of_clusters
 from lvqdash.tasks.sweep import compute
 from tests.properties import unless_refused
 from tests.support import RULE_EXAMPLES, rule_id
@@ -301,3 +303,30 @@ def test_any_run_on_points_is_trained_or_refused_in_words(result):
     assert result.scene.w.shape[:2] == (len(result.scene.times), len(result.prototypes))
     assert json.dumps([result.to_dict(), result.rows()], allow_nan=False)
     assert result.figures()
+
+
+def test_prototypes_that_are_too_few_for_the_classes_take_those_of_their_rows():
+    points = [[x, 0, x] for x in (0, 1, 1, 1, 10, 11, 11, 11)]
+    result = run({"points": points, "test_share": 0}, init={"at": [[0, 0], [10, 0]]})
+    assert (result.prototype_labels, result.train_error[-1]) == ([1, 11], 0.25)
+
+
+def test_label_noise_on_one_class_gets_the_message_of_one_class():
+    with pytest.raises(ScenarioError, match="needs two classes"):
+        run("clusters", clusters=[{"p": 1}], rule="lvq1", label_noise=0.2)
+
+
+def test_the_points_of_clusters_are_drawn_anew_only_if_they_change():
+    def table(**changes):
+        given = {"clusters": [{"p": 0.5}, {"p": 0.5}], "rule": "lvq1"} | changes
+        return table_of_clusters(read_scenario(fields("clusters", **given)))
+
+    assert table() is table(eta=1, K=6, rule="vq", epochs=7)
+    assert table(label_noise=0.3, rule="vq").digest == table().digest
+    others = [table(), table(seed=1), table(label_noise=0.3), table(clusters=[{"p": 0.2}, {"p": 0.8}])]
+    assert len({each.digest for each in others}) == 4
+
+
+def test_a_built_in_table_is_priced_at_its_own_size():
+    scenario = read_scenario(fields("iris", K=3))
+    assert whole_estimate(scenario) == training_estimate(scenario, lvqdash.run(scenario).setup.fit, 3)

@@ -1,5 +1,6 @@
 """The playground with shapes, Gaussian clusters and painted points."""
 
+import json
 from functools import partial
 
 import numpy as np
@@ -163,3 +164,26 @@ def test_a_lesson_reads_the_run_and_its_fitted_model():
     }  # fmt: skip
     assert {name: source.value(name).number for name in expected} == pytest.approx(expected, rel=1e-5)
     assert source.value("class_error_3").number is None
+
+
+@pytest.mark.parametrize(("plot", "epochs"), [("points", 1e6), ("elbow", 1e5), ("ranking", 2e4)])
+def test_work_that_is_too_much_for_the_page_can_be_exported_as_a_scenario(plot, epochs):
+    edits = [
+        ("epochs", epochs),
+        ("runs", 20 if plot == "points" else 1),
+        ("view.beside", plot.replace("points", "curve")),
+    ]
+    reply = ask(*edits, dialog={"kind": "scenario", "plot": plot}, plots={"curve": False})
+    assert "Export → Scenario file" in reply["texts"]["remark"]
+    scenario = json.loads(reply["dialog"]["text"])["scenario"]
+    assert (scenario["epochs"], scenario["task"] == "ranking", "sweep" in scenario) == (
+        epochs,
+        plot == "ranking",
+        plot == "elbow",
+    )
+
+
+def test_under_label_noise_the_plane_is_that_of_the_theory():
+    link = ask(("source", "clusters"), ("K", 2), ("init.at", "origin"), ("label_noise", 0.2))["link"]
+    figure = finish(link=link.replace("&end", "&view.plots=plane&end"))["figures"]["plane"]
+    asking.assert_not_blank(figure)

@@ -50,10 +50,11 @@ class Recording:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
-        visitor = Visitor(launch(playwright), server.url).open("/").resize(1200, 700)
+        visitor = Visitor(launch(playwright), server.url).open("/playground").resize(1200, 700)
         recording = Recording(visitor)
         visitor.page.locator(".intro button").click()
-        recording.drag(visitor.settle().slider("Window δ"), 0.6, 0.85, 0.25, 0.6, steps=10)
+        recording.drag(visitor.settle().page.locator("#scrub"), 0, 0.5, 1, steps=8)
+        recording.drag(visitor.open("/#view.tab=order").slider("Window δ"), 0.6, 0.85, 0.25, 0.6, steps=10)
         recording.drag(visitor.page.locator("#scrub"), 0, 0.15, 1, steps=10)
         visitor.open("/equilibrium")
         recording.drag(visitor.slider("Training set α̃"), 0.33, 0.75, steps=18)

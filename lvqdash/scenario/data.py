@@ -12,6 +12,7 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.common import MOST_CLUSTERS, PROTOTYPE_COUNT, Cluster, Task
 from lvqdash.scenario.dynamics import MOST_TIMES, TRAINING_TIME, Timed
 from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.rows_start import MOST_ON_ROWS, RowsStart
 from lvqdash.scenario.simulation import RUNS, SEED
 from lvqdash.schema.errors import Control, Key, invalid
@@ -184,6 +185,10 @@ class OnTable(Timed):
         changes: Fields = {} if self.epochs is None else {"alpha_max": max(end, TRAINING_TIME.limits[0])}
         if self.eta_decay > 1:
             first = float(self.settings(np.zeros(1))[0, ETA])
+            if first > RATE.limits[1]:
+                raise invalid(
+                    f"makes η = {first:g}, and a rate that falls may be at most {RATE.limits[1]}", "eta_ratio"
+                )
             changes |= {"eta": _decaying(first, self.eta_decay, end), "eta_decay": 1}
         if self.lambda_decay > 1 and self.rule.lam:
             rule = self.rule.to_dict() | {"lambda": _decaying(self.rule.lam, self.lambda_decay, end)}

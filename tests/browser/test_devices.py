@@ -111,9 +111,11 @@ def test_the_focus_outlives_a_control_that_goes(visit):
     press("Pin this run")
     expect(press("Remove pin 1")).to_have_text("Pin this run")
     visitor.plot("plane", "Plotly.relayout(plot, {'xaxis.range': [-0.3, 0.3], 'yaxis.range': [-0.3, 0.3]}) && 0")
+    # Seven steps take the handle out of this view, and the eighth must still reach it.
     press("Start of prototype 1", "Shift+ArrowRight")
-    visitor.page.keyboard.press("Shift+ArrowRight")
-    assert lvqdash.run(scenario_of_link(visitor.settle().link)).R[0, 0, 0] == 1
+    for _ in range(7):
+        visitor.settle().page.keyboard.press("Shift+ArrowRight")
+    assert lvqdash.run(scenario_of_link(visitor.settle().link)).R[0, 0, 0] == 0.4
 
 
 @pytest.mark.slow

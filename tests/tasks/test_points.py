@@ -144,12 +144,13 @@ def test_a_classifier_is_judged_as_by_scikit_learn(name, K):
     assert result.class_names == ["malignant", "benign"]
 
 
-def test_many_prototypes_without_labels_each_take_the_most_frequent_label():
-    rows, labels = datasets.load_iris(return_X_y=True)
-    result = run(RAW, (rows, labels), K=12)
-    winners = distances(rows, result.prototypes).argmin(axis=1)
+@pytest.mark.parametrize(("name", "K"), [("iris", 1), ("iris", 12), ("digits", 2)])
+def test_few_or_many_prototypes_without_labels_each_take_the_most_frequent_label(name, K):
+    rows, labels = getattr(datasets, f"load_{name}")(return_X_y=True)
+    result = run(RAW, (rows, labels), K=K)
+    winners = distances(result.training_rows, result.prototypes).argmin(axis=1)
     right = sum(np.bincount(labels[winners == S]).max(initial=0) for S in set(winners))
-    assert result.train_error[-1] == pytest.approx(1 - right / 150)
+    assert result.train_error[-1] == pytest.approx(1 - right / len(rows))
     assert np.trace(result.confusion) == right == np.sum(result.predict(rows) == labels)
 
 
@@ -282,11 +283,12 @@ def test_what_cannot_be_trained_gets_a_message(given, data, words):
 
 
 PAINTED = st.lists(st.tuples(st.integers(-2, 2), st.integers(-2, 2), st.integers(1, 3)), min_size=1, max_size=30)
+UNLABELLED = [rule for rule in RULE_EXAMPLES if rule["name"] in ("vq", "ng")] + [{"name": "som", "lambda": 2}]
 ANY_RUN = st.builds(
     fields,
     st.builds(dict, name=st.sampled_from([*SHAPES, "iris"]), test_share=st.sampled_from([0, 0.3, 0.9]))
     | st.builds(dict, points=PAINTED, labelled=st.sampled_from([None, None, False])),
-    rule=st.sampled_from([*RULE_EXAMPLES, {"name": "som", "lambda": 2}]),
+    rule=st.sampled_from(UNLABELLED) | st.sampled_from(RULE_EXAMPLES),
     K=st.sampled_from([None, None, None, 1, 6, 64]),
     eta=st.sampled_from([0.01, 0.5, 10]),
     eta_decay=st.sampled_from([1, 1000]),

@@ -10,6 +10,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES, Rule
+from lvqdash.rules.rule import rule_name
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dynamics import TRAINING_TIME
@@ -105,7 +106,7 @@ def _with_learning(scenario: Data, fields: Fields, fit: Fit | None) -> Fields:
 def _with_rule(scenario: Data, kept: Kept, name: Any) -> tuple[Fields, Kept]:
     """Do as `with_rule`. Steps cannot imitate a map, so they begin as VQ."""
     fields = scenario.to_dict()
-    if scenario.rule.is_map and name == "steps":
+    if scenario.rule.is_map and RULES[rule_name(name)].is_own:
         fields, kept = with_rule(fields, kept, "vq")
     return with_rule(fields, kept, name)
 

@@ -60,14 +60,14 @@ class Judge:
 
         If the rule ignores labels, as many prototypes as the theory covers take theirs in the order that suits the
         training rows best. Fewer or more each take the class that is the most frequent among the rows that they win. So
-        do those that are too few for the classes, unless there is a theory to agree with.
+        do those that are too few for the classes, unless the scenario lists their labels.
         """
         setup, K, count = self.setup, self.setup.K, len(self.setup.classes)
         if setup.rule.supervised or not count:
             return np.tile(setup.prototype_classes, (len(winners), 1))
         cells = (np.arange(len(winners))[:, None] * K + winners) * count + setup.fit.train.classes
         won = np.bincount(cells.ravel(), minlength=len(winners) * K * count).reshape(-1, K, count)
-        if not 2 <= K <= MOST_PROTOTYPES or (count > K and setup.learner is None):
+        if not 2 <= K <= MOST_PROTOTYPES or (count > K and not setup.scenario.prototypes):
             return won.argmax(axis=2)
         orders = np.array(list(permutations(setup.prototype_classes)))
         right = won[:, np.arange(K), orders] * (orders >= 0)

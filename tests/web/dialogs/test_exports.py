@@ -86,8 +86,9 @@ def test_the_csv_of_the_whole_run_has_all_that_the_plot_has_and_opens_its_page()
 
 def stopped(kind, plot, *edits, parts=1, path="/"):
     """What is exported after so many parts of the work, and Stop."""
-    *_, last = islice(replies(*edits, path=path), parts + 1)
-    work, asked = last["work"], {"kind": kind, "plot": plot}
+    work, asked = {}, {"kind": kind, "plot": plot}
+    for last in islice(replies(*edits, path=path), parts + 1):
+        work = {name: held or work[name] for name, held in last["work"].items()}
     return ask(path=path, link=last["link"], work=work, stopped=True, dialog=asked)["dialog"]
 
 

@@ -52,7 +52,13 @@ def test_a_file_opens_on_the_page_for_its_task(task):
     state = state_of(place, place["path"])
     assert (place["path"], state.link().view, len(place["notes"])) == (path, view, task == "phases")
     given = read_scenario(TASK_EXAMPLES[task])
-    assert state.scenario.clusters == (given.clusters or lvqdash.run(given.as_task(lvqdash.Data)).fitted.clusters)
+    assert state.scenario.clusters == given.clusters
+    if not given.clusters:
+        assert (state.scenario.dataset, state.scenario.runs, state.scenario.seed) == (
+            given.dataset,
+            given.runs,
+            given.seed,
+        )
 
 
 @pytest.mark.parametrize(

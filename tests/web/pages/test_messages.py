@@ -37,7 +37,14 @@ def test_the_remark_on_a_stored_set_does_not_hide_the_theorys_warning():
 
 
 def test_a_ranking_does_not_hide_that_real_training_diverges():
-    on_wine = [("source", "wine"), ("runs", 1), ("rule.name", "lvq21"), ("eta", 100), ("epochs", 1)]
+    on_wine = [
+        ("source", "wine"),
+        ("runs", 1),
+        ("rule.name", "lvq21"),
+        ("rule.delta", None),
+        ("eta", 100),
+        ("epochs", 1),
+    ]
     reply = finish(*on_wine, ("view.beside", "ranking"), path="/playground")
     assert ("diverge" in reply["texts"]["remark"], reply["figures"]["ranking"]["data"][0]["type"]) == (True, "table")
 
@@ -84,7 +91,7 @@ def test_an_opened_early_stop_is_sought_up_to_its_time():
 def test_a_table_has_nothing_that_alters_the_data(monkeypatch, key, name):
     monkeypatch.setitem(ALTERING, key, parameters_of(Learner)[key])
     on_wine = ask(("source", "clusters"), (key, 0.1), ("source", "wine"), path="/playground", plots=UNSEEN)
-    assert f"The {name} is now 0: a table's rows stay as they are." in on_wine["notes"]
+    assert f"The {name} is now 0: only Gaussian clusters have it." in on_wine["notes"]
     again = ask((key, 0.1), path="/playground", link=on_wine["link"], plots=UNSEEN)
     assert "must be 0 with a table" in again["refused"][key]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.data import Data
+from lvqdash.scenario.learner import ALTERING
 from lvqdash.tables.drawn import MOST_DRAWN
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
 from lvqdash.web.pages.learner import note_on_drawing
@@ -24,8 +25,8 @@ def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
 
 
 def _on_other_data(old: Data, new: Data) -> Iterator[str]:
-    if old.label_noise != new.label_noise:
-        yield "The label noise is now 0: only Gaussian clusters have it."
+    for key in (key for key in old.alterations if key not in new.alterations):
+        yield f"The {ALTERING[key].name.lower()} is now 0: only Gaussian clusters have it."
     changes = []
     if old.count and not new.count:
         changes.append("one prototype for each class")

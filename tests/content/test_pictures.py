@@ -11,7 +11,7 @@ import pytest
 
 from lvqdash.content.lesson import Lesson
 from lvqdash.content.loader import built_in
-from lvqdash.figures.parts import Canvas, axis, blank, table_figure
+from lvqdash.figures.parts import Canvas, axis, blank, packed, table_figure
 from lvqdash.figures.theme import DARK, LIGHT, Theme
 from lvqdash.kernels import NotCompiled
 from lvqdash.web.framework import thumbnails
@@ -101,3 +101,27 @@ def test_a_curve_fills_the_picture_on_the_scale_of_its_axes_and_a_table_has_none
     figure = canvas.figure("", axis(theme, "x", [1, 1000], log=True), axis(theme, "y", [0, 5]))
     assert 'd="M20.0 180.0L160.0 140.0M300.0 20.0"' in svg_of(figure)
     assert svg_of(blank(theme, "", "Nothing")) == svg_of(table_figure(canvas, "", ["a"], [["b"]], [1])) == ""
+
+
+@pytest.mark.parametrize("count", [1, 2, 30])
+def test_each_image_has_the_colour_of_its_border_however_many_share_a_trace(count):
+    theme, canvas, colours = Theme(), Canvas(), ["#111111", "#222222"]
+    ink = np.tile([16, 8, np.nan], (2, count))
+    places = {"x": packed(np.arange(3 * count)), "y": packed(-np.arange(2))}
+    canvas.add({"type": "heatmap", "z": packed(ink), "zmax": 16} | places)
+    for first, colour in enumerate(colours[:count]):
+        lefts = 3 * np.arange(first, count, 2)
+        x = np.add.outer(lefts, [-0.5, 1.5, 1.5, -0.5, -0.5, np.nan]).ravel()
+        canvas.line(x, np.tile([0.5, 0.5, -1.5, -1.5, 0.5, np.nan], len(lefts)), "border", theme.stroke(colour))
+    canvas.dots([0], [0], "dead", theme.marker("#333333", 9))
+    figure = canvas.figure("", axis(theme, "x", [0, 1]), axis(theme, "y", [0, 1], scaleanchor="x"))
+    drawn = [
+        (int(column), int(row), path.get("fill"), float(path.get("opacity")))
+        for path in ElementTree.fromstring(svg_of(figure)).findall(".//{*}path")
+        for column, row in re.findall(r"M(\d+) (\d+)", path.get("d"))
+    ]
+    assert sorted(drawn) == [
+        (column, row, colours[column // 3 % 2], share)
+        for (column, row), share in np.ndenumerate(ink.T / 16)
+        if share > 0
+    ]

@@ -169,25 +169,34 @@ def _map(trace: Trace, layout: dict[str, Any]) -> str:
     return _tag("image", href=f"data:image/png;base64,{base64.b64encode(image).decode()}", width="100%", height="100%")
 
 
-def _images(sheet: Trace, frames: list[Trace]) -> str:
-    """Return the images that the `frames` cut from a heat map of ink, side by side."""
+def _outlines(trace: Trace) -> list[Floats]:
+    """Return the points [point, axis] of each stretch of a line that breaks at NaNs."""
+    points = np.column_stack([trace["x"].exact, trace["y"].exact])
+    parts = np.split(points, np.flatnonzero(np.isnan(points[:, 0])))
+    return [part[~np.isnan(part[:, 0])] for part in parts if np.isfinite(part).any()]
+
+
+def _images(sheet: Trace, borders: list[Trace]) -> str:
+    """Return the images of a heat map of ink, laid out as they are there, each in the colour of its border.
+
+    One trace of the `borders` may surround several images.
+    """
     x, y, ink = sheet["x"].exact, sheet["y"].exact, np.nan_to_num(sheet["z"].exact / sheet["zmax"]).clip(0, 1)
-    room = (SIZE[0] - _MARGIN) / len(frames)
-    side = min(room - _MARGIN, SIZE[1] - 2 * _MARGIN)
+    bands = np.round(_BANDS * ink)
     drawn = []
-    for index, frame in enumerate(frames):
-        across, up = frame["x"].exact, frame["y"].exact
-        image = ink[(y > up.min()) & (y < up.max())][:, (x > across.min()) & (x < across.max())]
-        pixels = "".join(
-            _tag("path", d=f"M{column} {row}h1v1h-1z", opacity=f"{share:.2f}")
-            for (row, column), share in np.ndenumerate(image)
-            if share > 0.02
-        )
-        left, top = (_MARGIN + room - side) / 2 + index * room, (SIZE[1] - side) / 2
-        place = f"translate({left:.1f} {top:.1f}) scale({side / max(image.shape):.2f})"
-        colour = frame["line"]["color"]
-        drawn.append(_tag("g", pixels, transform=place, fill=colour, shape_rendering="crispEdges"))
-    return "".join(drawn)
+    for border in borders:
+        inside = np.zeros(ink.shape, dtype=bool)
+        for outline in _outlines(border):
+            (left, bottom), (right, top) = outline.min(axis=0), outline.max(axis=0)
+            inside |= np.outer((y > bottom) & (y < top), (x > left) & (x < right))
+        for band in np.unique(bands[inside & (bands > 0)]):
+            squares = "".join(f"M{column} {row}h1v1h-1z" for row, column in np.argwhere(inside & (bands == band)))
+            drawn.append(_tag("path", d=squares, fill=border["line"]["color"], opacity=f"{band / _BANDS:.2f}"))
+    size = np.array([len(x), len(y)])
+    scale = np.min((SIZE - 2 * _MARGIN) / size)
+    left, top = (SIZE - scale * size) / 2
+    place = f"translate({left:.1f} {top:.1f}) scale({scale:.2f})"
+    return _tag("g", "".join(drawn), transform=place, shape_rendering="crispEdges") if drawn else ""
 
 
 def _drawing(figure: Figure) -> str:
@@ -196,7 +205,7 @@ def _drawing(figure: Figure) -> str:
     if not traces or any(trace["type"] not in ("scatter", "contour", "heatmap") for trace in traces):
         return ""
     if traces[0]["type"] == "heatmap" and "scaleanchor" in layout["yaxis"]:
-        return _images(traces[0], traces[1:])
+        return _images(traces[0], [trace for trace in traces[1:] if "lines" in trace.get("mode", "")])
     if (window := _window(traces, layout)) is None:
         return ""
     zero = float(window.pixels(np.zeros(2))[1])

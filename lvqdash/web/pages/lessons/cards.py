@@ -46,7 +46,8 @@ def _list(content: Content, screen: Screen) -> html.Div:
     cards = [_card(number, name, lesson, screen) for number, (name, lesson) in enumerate(content.lessons.items())]
     return html.Div([
         html.Div([
-            html.H2("Lessons"), html.P("Each takes about ten minutes and builds on the one before."),
+            html.H2("Lessons"),
+            html.P("Each takes about ten minutes. Take 0 to 9 in order; 10 and 11 need only lesson 0."),
         ], className="opening"),
         html.Div(cards, className="tiles"),
         html.P([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),

@@ -1,0 +1,16 @@
+"""What a lesson shows can be read whole, on a laptop, on a phone and on paper."""
+
+from playwright.sync_api import expect
+
+
+def test_on_a_phone_the_ranking_follows_the_answer_that_reveals_it(visit):
+    student = visit("/lessons#view.lesson=11-judging&view.step=5", phone=True).click("None")
+    expect(student.page.locator("#plot-ranking tbody tr").first).to_be_in_viewport(ratio=0.99, timeout=60_000)
+    expect(student.page.locator("#verdict")).to_be_in_viewport()
+
+
+def test_the_menu_of_rules_has_room_for_their_names(visit):
+    menu = visit("/lessons#view.lesson=0-k-means&view.step=4").page.get_by_role("combobox", name="Rule")
+    width = menu.bounding_box()["width"]
+    menu.evaluate("(menu) => Object.assign(menu.style, { flex: 'none', width: 'auto', fieldSizing: 'content' })")
+    assert menu.bounding_box()["width"] <= width

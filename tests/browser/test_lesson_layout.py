@@ -14,3 +14,11 @@ def test_the_menu_of_rules_has_room_for_their_names(visit):
     width = menu.bounding_box()["width"]
     menu.evaluate("(menu) => Object.assign(menu.style, { flex: 'none', width: 'auto', fieldSizing: 'content' })")
     assert menu.bounding_box()["width"] <= width
+
+
+def test_a_key_gives_the_ranking_its_whole_width(visit):
+    page = visit("/lessons#view.lesson=11-judging&view.reading=key").page
+    card = page.locator('[data-plot="step5-ranking"]')
+    card.scroll_into_view_if_needed()
+    expect(card.locator("tbody tr")).to_have_count(5, timeout=60_000)
+    assert card.evaluate("(card) => card.offsetWidth === card.parentElement.offsetWidth")

@@ -124,5 +124,5 @@ def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
     noun, ticks = brief_names(names, 10 if theme.is_cramped or not is_small else 18)
     x = _class_axis(theme, worded(f"given {noun}", "given class"), ticks) | {"showline": False}
     y = _class_axis(theme, worded(f"true {noun}", "true class"), ticks, is_reversed=True) | {"showline": False}
-    title = f"{CONFUSION_TITLE} of the {rows_words(result.scenario, judged_rows(result))}"
+    title = f"{CONFUSION_TITLE}, {rows_words(result.scenario, judged_rows(result))}"
     return canvas.figure(title, x, y, meta={"named_axes": "xy"}, dragmode=False)

@@ -11,6 +11,7 @@ from lvqdash.content.loader import built_in
 from lvqdash.scenario.links import read_link
 from lvqdash.web.pages.lessons.exercise import quick_context
 from lvqdash.web.pages.lessons.quantities import QuantitySource
+from lvqdash.web.pages.playground.notes import notes_on
 from lvqdash.web.site import SCENARIO_PAGES
 from tests.web import asking
 from tests.web.asking import check_figures, dropped, plotted
@@ -42,10 +43,59 @@ def test_the_page_opens_on_a_finished_run_of_the_library():
 def test_the_presets_show_what_they_say():
     assert of_preset("03-xor").test_error[-1] < 0.05 < 0.25 < of_preset("03-xor", K=2).test_error[-1]
     assert len(of_preset("05-dead").dead) > len(of_preset("05-dead", rule={"name": "ng", "lambda": 0.5}).dead) == 0
+    assert of_preset("05-dead", rule={"name": "ng", "lambda": 0.5}).distortion[-1] < 0.5
     online = of_preset("04-k-means")
     assert online.distortion[-1] == pytest.approx(online.k_means_distortion, rel=0.02)
     mistakes = of_preset("10-iris").confusion * (1 - np.eye(3))
     assert mistakes.sum() == mistakes[1:, 1:].sum() > 0
+
+
+@pytest.mark.parametrize("name", ["01-moons", "03-xor", "10-iris", "11-digits", "13-breast-cancer"])
+def test_the_curves_of_the_presets_show_learning(name):
+    errors = of_preset(name, points=2).test_error
+    assert errors[-1] < min(errors[0] / 3, 0.07)
+
+
+def test_every_rule_with_labels_learns_on_the_page_as_it_opens():
+    for name in ("lvq_plus", "lvq21", "lfm", "glvq", "rslvq"):
+        errors = lvqdash.run(after(("rule.name", name))).test_error
+        assert errors[-1] < errors[0] / 2, name
+    assert "start on one spot" in ask(("rule.name", "lvq21"), ("init.at", "means"), ("seed", 0))["texts"]["remark"]
+
+
+def test_the_roc_curve_of_breast_cancer_finds_the_malignant():
+    link = ask(("preset", "13-breast-cancer"), ("runs", 1))["link"]
+    figure = finish(link=link.replace("&end", "&view.plots=roc&end"))["figures"]["roc"]
+    assert "malignant found" in figure["layout"]["yaxis"]["title"]["text"]
+
+
+def test_a_start_by_order_parameters_becomes_points_only_when_it_must():
+    fields = 'task = "walkthrough"\nclusters = [{p = 0.5}, {p = 0.5}]\nrule = "vq"\neta = 0.2\nalpha_max = 15\n'
+    link = dropped(fields + "init.R = [[0, -1], [2, 3]]")["link"]
+    start = lvqdash.run(state_of(ask(link=link)).scenario).start
+    for edit, K in (("K", 4), 4), (("K", 1), 1), (("rule.name", "som"), 2):
+        reply = ask(edit, link=link)
+        points = state_of(reply).scenario.init.points
+        assert (len(points), reply["notes"]) == (K, [])
+        assert np.allclose(points[:2], start[:K], atol=1e-5)
+    assert state_of(ask(("rule.name", "lvq1"), link=link)).scenario.init.is_spelt_out
+
+
+def test_the_elbow_says_how_to_read_it_beside_any_remark():
+    reply = ask(("preset", "02-spirals"))
+    assert ("Look for the elbow" in reply["slots"], reply["texts"]["remark"][:8]) == (True, "Straight")
+
+
+def test_the_way_to_the_other_pages_names_a_rule_that_stands_in():
+    digits = ask(("preset", "11-digits"))
+    assert read_link(digits["links"]["fitted.learning"][1]).scenario["rule"]["name"] == "vq"
+    assert (digits["texts"]["onward"], "onward" in ask()["texts"]) == ("There VQ stands in for LVQ1.", False)
+
+
+def test_only_a_rule_with_labels_is_said_to_need_a_prototype_for_each_class():
+    before = state_of(ask())
+    bare = state_of(ask(("dataset.labelled", False), ("K", 2)))
+    assert list(notes_on(before, bare, "view.table"))[-1] == "There are now 2 prototypes."
 
 
 def test_the_learner_follows_the_classes_and_the_labels():

@@ -29,6 +29,7 @@ from lvqdash.web.panels.simulation import PAGE_SECONDS
 
 _STEPS_IN_K = 12
 _RUNS_AT_EACH_K = 3
+_ELBOW = "Look for the elbow, where the curve flattens: further prototypes add little. A ring marks your K."
 _METHOD = (
     f"Each rule's η and width are chosen by {FOLDS}-fold cross-validation on the training rows, which also gives the "
     "order. ± is one standard error, and a difference is within noise if it is less than two of its own. The theory "
@@ -110,6 +111,7 @@ class Comparing(PageMode[Data]):
 
     def arrange(self, cards: Cards) -> None:
         self.screen.plots |= {name: partial(self._plot, name) for name in ("elbow", "ranking")}
+        cards.special["elbow"] = Slot(None, lambda: controls.plot("elbow", under=html.P(_ELBOW)))
         help_text = "Sets its rule, width and η."
         use = partial(controls.button, "ranking.use", "Use the first", control="ranking.use", title=help_text)
         cards.special["ranking"] = Slot(None, lambda: controls.plot("ranking", use(), under=html.P(_METHOD)))
@@ -128,8 +130,5 @@ class Comparing(PageMode[Data]):
 
     def show_results(self, headline: Headline) -> None:
         shown = self.context.only or [self.view.beside]
-        if "elbow" in shown:
-            hint = "Where the curve bends and flattens, at its elbow, further prototypes add little."
-            self.screen.say(Importance.READING, hint)
         if "ranking" in shown and not (plot := self._plot("ranking")).refusal:
             self._show_ranking(self.context.result(plot.scenario))

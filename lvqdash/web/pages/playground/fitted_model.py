@@ -42,7 +42,11 @@ def onward_buttons() -> html.Div:
     """Return the buttons that take the model to the other pages."""
     help_text = "Opens the Gaussian clusters that stand for these data, with up to five prototypes."
     buttons = [controls.button(f"fitted.{title.lower()}", title, title=help_text) for title in _PAGES.values()]
-    parts: list[Any] = ["Take the fitted model to", html.Div(buttons, className="row")]
+    parts: list[Any] = [
+        "Take the fitted model to",
+        html.Div(buttons, className="row"),
+        controls.text("onward", "facts"),
+    ]
     marks = controls.attributes(data_control="fitted", data_name="Take the fitted model along")
     return html.Div(parts, className="fitted-model online", **marks)
 
@@ -92,7 +96,10 @@ class FittedModel(PageMode[Data]):
         learner = _learner_of(setup)
         if setup.model:
             with suppress(ScenarioError):
-                _offer(learner or _nearest_learner(setup.timed, setup.model, setup.K), self.screen)
+                onward = learner or _nearest_learner(setup.timed, setup.model, setup.K)
+                _offer(onward, self.screen)
+                if onward.rule.name != setup.rule.name:
+                    self.screen.texts["onward"] = f"There {onward.rule.title} stands in for {setup.rule.title}."
         if learner is None:
             return
         # Lessons and iframes can ask for these plots, even for those without a place.

@@ -12,13 +12,19 @@ from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.phrases import counted
 
 
+def _reason_for_count(scenario: Data) -> str:
+    """Return the end of a sentence on why the number of prototypes has changed, if the rule is the reason."""
+    if scenario.rule.is_map:
+        return ", to fill the rows of the grid"
+    return f": {scenario.rule.title} needs one for each class" if scenario.rule.supervised else ""
+
+
 def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
     if old.rule.name != new.rule.name and key not in ("rule.name", "rule.restore"):
         why = "again" if new.rule.supervised else f"for now: {old.rule.title} needs labels"
         yield f"The rule is {new.rule.title} {why}."
     if key != "K" and old.count and new.count and old.count != new.count:
-        why = ", to fill the rows of the grid" if new.rule.is_map else f": {new.rule.title} needs one for each class"
-        yield f"There are now {new.count} prototypes{why}."
+        yield f"There are now {new.count} prototypes{_reason_for_count(new)}."
     was_placed, is_placed = (bool(each.init.points or each.init.is_spelt_out) for each in (old, new))
     if was_placed and not is_placed and key != "init.at":
         yield "Your starts do not fit here, and went back to the usual ones."

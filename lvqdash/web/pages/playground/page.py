@@ -114,6 +114,17 @@ def _show_cards(state: PlaygroundState, cards: Cards, context: Context, screen: 
     screen.figures = context.figures(screen.plots, [name for name in (*cards.main, *further) if name in screen.plots])
 
 
+def _with_learner(state: PlaygroundState, key: str, value: Any, context: Context) -> PlaygroundState:
+    """Return the state after an edit in `_NEED_THE_ROWS`. A start by R and Q that it would drop becomes points."""
+    fit = source_of(state, context).fit
+    scenario, kept = on_rows.edited(state.scenario, state.view.kept, key, value, fit)
+    if state.scenario.init.is_spelt_out and not scenario.init.is_spelt_out:
+        with suppress(ScenarioError):
+            placed = with_dragged_start(state, context).scenario
+            scenario, kept = on_rows.edited(placed, state.view.kept, key, value, fit)
+    return state.with_scenario(scenario, kept)
+
+
 class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
     """The page that trains one learner on points that can be seen: shapes, painted ones, or the rows of a table."""
 
@@ -200,8 +211,7 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         if (key, value) == ("init.at", "points"):
             return with_dragged_start(state, context)
         if key in _NEED_THE_ROWS:
-            fit = source_of(state, context).fit
-            after = state.with_scenario(*on_rows.edited(state.scenario, state.view.kept, key, value, fit))
+            after = _with_learner(state, key, value, context)
             is_newly_drawn = isinstance(after.scenario.rule, Steps) and after.scenario.rule != state.scenario.rule
             return after.with_view_fields(beside="editor") if is_newly_drawn else after
         after = super().edit(state, key, value, context)

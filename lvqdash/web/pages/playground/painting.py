@@ -41,6 +41,8 @@ def brush_of(state: PlaygroundState) -> int:
 def _tools(brushes: list[str], colours: list[str]) -> list[Any]:
     options = {str(number): words for number, words in enumerate(brushes, 1)} | {"0": "Eraser"}
     choice = controls.tabs("view.brush", "Brush", options, "segments brushes")
+    # A control with a name can be chosen for an embedded page.
+    setattr(choice, "data-name", "Brush")
     for label, colour in zip(choice.children, colours, strict=False):
         label.style = {"--brush": colour}
     restore = "Returns to the points that you painted before."

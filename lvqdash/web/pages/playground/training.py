@@ -89,10 +89,13 @@ def _about_dead(result: DataResult) -> str:
     count = 0 if result.dead is None else len(result.dead)
     if not count:
         return ""
-    row = result.scenario.dataset.row_word
+    setup, row = result.setup, result.scenario.dataset.row_word
     if count == 1:
-        return f"One prototype is dead: at the end it is the nearest to no training {row}."
-    return f"{count} of the {result.setup.K} prototypes are dead: at the end they are the nearest to no training {row}."
+        said = f"One prototype is dead: at the end it is the nearest to no training {row}."
+    else:
+        said = f"{count} of the {setup.K} prototypes are dead: at the end they are the nearest to no training {row}."
+    is_crowded = setup.place in ("origin", "means") and len(setup.classes) < setup.K
+    return f"{said} Several start on one spot; try a start at random points." if is_crowded else said
 
 
 @dataclass

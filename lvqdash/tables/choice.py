@@ -165,6 +165,16 @@ def _check_originals(groups: Groups, splitter: Splitter, rows: Ints) -> None:
             raise ScenarioError(f"{problem}; leave it out, or group it", "classes")
 
 
+def _without_empty_rows(table: Table, features: Mapping[int, Floats], notes: list[str]) -> Ints:
+    """Return the class 0 for each row of a table without labels, or −1 if the row has no value to learn from."""
+    is_empty = np.ones(len(table.lines), bool)
+    for numbers in features.values():
+        is_empty &= np.isnan(numbers)
+    if is_empty.any():
+        notes.append(f"Rows without any value are left out: {is_empty.sum():,}, first row {table.lines[is_empty][0]}.")
+    return np.where(is_empty, -1, 0)
+
+
 def choose_from(table: Table, dataset: Dataset) -> Choice:
     """Return what the `dataset` takes of the table. Whatever it leaves open is guessed, with a note."""
     label = label_column(table, dataset)
@@ -181,6 +191,9 @@ def choose_from(table: Table, dataset: Dataset) -> Choice:
     else:
         _check_numbers(table, kinds, rows)
         features = _features(table, dataset, wanted, notes)
+        if label is None and features:
+            classes = _without_empty_rows(table, features, notes)
+            rows = np.flatnonzero(classes >= 0)
         originals, about_repeats = originals_among(list(features.values()), rows, table.lines)
         notes += about_repeats
         splitter = Splitter(classes, labels, originals)

@@ -134,3 +134,10 @@ def test_the_labels_can_be_put_aside_and_taken_up_again():
 def test_of_too_many_labels_a_page_takes_the_most_frequent():
     table = table_with("class", mixed([*range(40), *range(8, 40)], 216), 1)
     assert edits.completed(table, Dataset()).classes == tuple((label,) for label in range(8, 40))
+
+
+def test_a_row_without_any_value_is_left_out_and_not_made_the_mean():
+    X = load_iris().data
+    fit, clean = (fit_to(load_table(rows), Dataset(test_share=0), 0) for rows in (np.insert(X, 2, np.nan, axis=0), X))
+    assert np.array_equal(fit.train.xi, clean.train.xi)
+    assert "Rows without any value are left out: 1, first row 3." in fit.notes

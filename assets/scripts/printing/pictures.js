@@ -13,7 +13,7 @@ import { discard, drawUnseen, layersOf } from "../plots/plotly.js";
 import { lightened } from "./colours.js";
 
 /** A picture's size, in units of its type's size. One that has a row to itself is wider. */
-const SIZE = { width: 32, lone: 56, height: 24 };
+const SIZE = { width: 32, lone: 56, height: 24, plane: 34 };
 const LARGEST_TYPE_PX = 12.5;
 
 /** @type {HTMLDetailsElement[]} The folds of the settings that are open only for the print. */
@@ -28,7 +28,8 @@ function forPaper(plot, figure) {
   const { font, shapes = [], xaxis } = figure.layout;
   const row = /** @type {HTMLElement} */ (plot.card.parentElement);
   const isLone = !row.querySelector(":scope > .card + .card") || row.querySelector(".worded");
-  const size = { width: font.size * (isLone ? SIZE.lone : SIZE.width), height: font.size * SIZE.height };
+  const height = isLone && figure.layout.yaxis?.scaleanchor ? SIZE.plane : SIZE.height;
+  const size = { width: font.size * (isLone ? SIZE.lone : SIZE.width), height: font.size * height };
   const shown = compose({ ...figure, layout: { ...figure.layout, ...size } }, plot);
   const cursor = cursorPosition(plot);
   if (cursor !== null && xaxis) {

@@ -23,7 +23,8 @@ def set_moves(
         for sigma in range(len(training.v)):
             mean_v += prior_at(training, stage, elapsed, sigma) * training.v[sigma]
         J, W = nearest_right_and_wrong(d, right)
-        total = d[J] + d[W] + 2.0 * rest
+        # An example that lies on both prototypes moves neither.
+        total = max(d[J] + d[W] + 2.0 * rest, 1e-100)
         modulate(d, right, parameter * total / (2.0 * training.N * mean_v), f)
         f[J], f[W] = f[J] * 2.0 * (d[W] + rest) / total, f[W] * 2.0 * (d[J] + rest) / total
     elif training.stairs.shape[1]:

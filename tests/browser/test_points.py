@@ -159,3 +159,13 @@ def test_a_finger_paints_and_does_not_scroll(visit):
     visitor.swipe(x, y, 0, top - y)
     assert np.ptp(painted(visitor)[:, 1]) == pytest.approx(4, abs=1)
     assert visitor.page.evaluate("scrollY") == 0
+
+
+def test_many_painted_points_have_brushes_on_the_stage_and_say_why_they_have_no_qr_code(visit):
+    visitor = visit("/playground").choose("Data", "Paint your own")
+    visitor.click("Share")
+    expect(visitor.page.locator("#share-problem")).to_contain_text("too long for a QR code")
+    expect(visitor.page.locator("#share-problem")).to_be_in_viewport()
+    visitor.page.keyboard.press("Escape")
+    visitor.click("Stage").page.locator("#stage-sliders").get_by_role("radio", name="Eraser").click()
+    assert "view.brush=0" in visitor.settle().link

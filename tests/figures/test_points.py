@@ -138,4 +138,4 @@ def test_an_easel_without_prototypes_invites_and_keeps_its_axes():
 def test_k_means_shows_its_rounds_and_a_missing_scene_says_so():
     np.testing.assert_array_equal(places(k_means_figure(FEW, Canvas()), "rounds of centre 2"), FEW.k_means[:, 1])
     for figure in (drawn(None), k_means_figure(None, Canvas())):
-        assert figure["layout"]["annotations"][0]["text"] == "Training…"
+        assert figure["layout"]["annotations"][0]["text"] == "Not trained yet"

@@ -332,3 +332,8 @@ def test_the_points_of_clusters_are_drawn_anew_only_if_they_change():
 def test_a_built_in_table_is_priced_at_its_own_size():
     scenario = read_scenario(fields("iris", K=3))
     assert whole_estimate(scenario) == training_estimate(scenario, lvqdash.run(scenario).setup.fit, 3)
+
+
+def test_an_example_on_both_prototypes_moves_neither_under_sato_and_yamadas_form():
+    result = run({"points": [[1, 2, 1], [1, 2, 2]]}, rule={"name": "glvq", "v_g": 1, "normalised": True})
+    assert (result.status, result.prototypes.tolist()) == ("ok", [[1, 2], [1, 2]])

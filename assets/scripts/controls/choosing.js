@@ -52,5 +52,8 @@ export function isRuleParameter(key) {
  * @param {HTMLElement} control
  */
 export function isChiefControl(control) {
-  return isRuleParameter(keyOf(control)) || ["eta", "alphas", "view.set.alpha"].includes(keyOf(control));
+  const amongPoints = all('[data-plot="points"]').length ? ["K", "player", "view.brush"] : [];
+  return (
+    isRuleParameter(keyOf(control)) || ["eta", "alphas", "view.set.alpha", ...amongPoints].includes(keyOf(control))
+  );
 }

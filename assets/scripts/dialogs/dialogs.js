@@ -44,6 +44,7 @@ export async function attempt(id, task) {
   } catch (error) {
     const message = messageOf(error).replace(/\.+$/, "");
     byId(`${id}-problem`).textContent = `${message[0].toUpperCase()}${message.slice(1)}.`;
+    byId(`${id}-problem`).scrollIntoView({ block: "nearest" });
   }
   byId(id).classList.toggle("busy", openQuestion() !== undefined);
 }

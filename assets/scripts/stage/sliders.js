@@ -9,7 +9,9 @@ const copies = new WeakMap();
 
 /** Return the controls that work in the page's present state, apart from those in a card or a dialog. */
 function offeredControls() {
-  return all("#page .control:not([hidden]):has(:enabled)").filter((control) => !control.closest(".card, dialog"));
+  return all("#page :is(.control, .brushes):not([hidden]):has(:enabled)").filter(
+    (control) => !control.closest(".card, dialog"),
+  );
 }
 
 /** Return the keys of the controls with which a stage begins: the chief ones, or all of a lesson's or an iframe's. */
@@ -36,14 +38,14 @@ function isPicked(control, keys) {
 }
 
 /**
- * Return the copy of a control, in which ids and what refers to them have a prefix.
+ * Return the copy of a control, in which ids, names and what refers to them have a prefix.
  * @param {HTMLElement} control
  */
 function copyOf(control) {
   const known = copies.get(control);
   if (known) return known;
   const copy = /** @type {HTMLElement} */ (control.cloneNode(true));
-  for (const name of ["id", "for", "aria-describedby"]) {
+  for (const name of ["id", "name", "for", "aria-describedby"]) {
     for (const element of all(`[${name}]`, copy)) element.setAttribute(name, `stage-${element.getAttribute(name)}`);
   }
   copies.set(control, copy);

@@ -15,7 +15,7 @@ from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.rules.steps import Steps
 from lvqdash.tasks.data import DataResult
 
-_WAITING = "Training…"
+_WAITING = "Not trained yet"
 _DIVERGED = "The prototypes diverge, so they give no classes."
 
 

@@ -16,7 +16,7 @@ def k_means_figure(scene: Scene | None, canvas: Canvas) -> Figure:
     """Draw the rounds of k-means on all the training points, and the cells in which it ends."""
     theme = canvas.theme
     if scene is None:
-        return blank(theme, _TITLE, "Training…")
+        return blank(theme, _TITLE, "Not trained yet")
     if not scene.k_means.size:
         return blank(theme, _TITLE, "Nothing is trained.")
     sheet, path = Sheet(scene, canvas), finite(scene.k_means)

@@ -33,7 +33,7 @@ Part = dict[str, Any]
 def points_figure(scene: Scene | None, canvas: Canvas, pins: Sequence[Pin] = ()) -> Figure:
     """Draw a scene at the `cursor` or else at its end, with the pins whose scenes have the same points."""
     if scene is None:
-        return blank(canvas.theme, _TITLE, "Training…")
+        return blank(canvas.theme, _TITLE, "Not trained yet")
     if not scene.w.shape[1]:
         return _untrained(Sheet(scene, canvas))
     return _Run(scene, canvas).draw([pin for pin in pins if pin.result.scene])

@@ -19,7 +19,9 @@ def _qr_code(link: str) -> DialogReply:
     try:
         code = segno.make_qr(link[:4000], error="l")
     except segno.DataOverflowError:
-        raise ScenarioError("this link is too long for a QR code; remove some pins or clusters") from None
+        raise ScenarioError(
+            "this link is too long for a QR code; copy it, or remove some pins, clusters or painted points"
+        ) from None
     return {"image": code.svg_data_uri(border=3, light="#fff", omitsize=True)}
 
 

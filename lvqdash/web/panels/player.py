@@ -29,12 +29,17 @@ def player(stepping: bool) -> html.Div:
     return html.Div(parts, className=kind, **controls.attributes(data_control="player"))
 
 
-def show_frames(scene: Scene | None, screen: Screen) -> None:
-    """Let the player run through the frames of a scene. Without a scene, or with only its start, it is hidden."""
+def show_frames(scene: Scene | None, screen: Screen, in_epochs: bool) -> None:
+    """Let the player run through the frames of a scene. Without a scene, or with only its start, it is hidden.
+
+    It counts examples, and later epochs if the run's length is given `in_epochs`.
+    """
     if scene is None or len(scene.times) < 2:
         screen.timeline = None
         screen.values.pop("player", None)
         return
-    stepping = Stepping(singles=len(scene.singles.winners), epoch=0 if scene.arrive_in_turn else scene.epoch)
+    stepping = Stepping(
+        singles=len(scene.singles.winners), epoch=scene.epoch if in_epochs and not scene.arrive_in_turn else 0
+    )
     screen.timeline = Timeline(packed(scene.times, "f8"), packed(scene.shown, "f8"), "", "", False, stepping)
     screen.values["player"] = True

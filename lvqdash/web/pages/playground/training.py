@@ -163,14 +163,14 @@ class Training(PageMode[Data]):
         result: DataResult = self.context.result(self.setup.scenario)
         screen = self.screen
         if not result.runs:
-            headline.finding = "is being trained"
+            headline.finding = "is not trained yet"
         elif result.stopped_at is not None:
             headline.finding = "diverges"
         elif self.setup.rule.supervised:
             _tell_of_errors(result, headline)
         else:
             _tell_of_distortion(result, headline)
-        show_frames(result.scene, screen)
+        show_frames(result.scene, screen, in_epochs=self.scenario.epochs is not None)
         screen.say(Importance.HINT, self._hint(result))
         screen.say(Importance.READING, _about_dead(result))
         if result.theory is None:

@@ -48,7 +48,8 @@ def _in_the_browser(scenario: dict[str, Any]) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
         visitor = Visitor(launch(playwright), server.url).open(f"/playground#{_link(scenario)}")
         asked = len(visitor.requests)
-        visitor.click("Play").until("() => probe.clock.cursor !== null").until("() => probe.clock.cursor === null")
+        visitor.page.click("#play")
+        visitor.until("() => probe.clock.cursor !== null").until("() => probe.clock.cursor === null")
         yield Figure("Requests while the whole run is played", len(visitor.requests) - asked, "", 0)
         visitor.page.evaluate(DRAGGING)
         yield Figure(

@@ -42,7 +42,7 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     visitor.page.route(CALLBACK, without_advancing)
     visitor.slider("Learning rate η").hover(position={"x": 200, "y": 8})
     visitor.page.mouse.down()
-    visitor.until("() => document.getElementById('plot-prototypes').textContent.includes('Training')")
+    visitor.until("() => document.getElementById('plot-prototypes').textContent.includes('Not trained')")
     assert card.bounding_box()["width"] == width
     visitor.page.unroute(CALLBACK)
     visitor.page.mouse.up()

@@ -68,7 +68,7 @@ def test_behind_a_proxy_that_strips_its_prefix_as_jupyterhub_does(visit, tmp_pat
         assert visitor.link.startswith(f"{origin}{prefix}/equilibrium#v=1")
         visitor.drop("trees.csv", text([HEADER, *ROWS * 400]).encode())
         visitor.until("() => document.getElementById('table')?.open").settle()
-        assert visitor.link.startswith(f"{origin}{prefix}/#v=1")
+        assert visitor.link.startswith(f"{origin}{prefix}/playground#v=1")
         for path in (prefix, "/", "/lessons"):
             assert visit(path, origin=server.url).page.title().startswith("Lessons") == (path == "/lessons")
 

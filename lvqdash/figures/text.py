@@ -5,6 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+MOST_NAMED = 5
+"""Up to so many prototypes each have a name, such as w₁, and a colour of their own."""
+NOT_TRAINED = "Not trained yet"
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -65,6 +68,24 @@ def subscript(*indices: int) -> str:
 def markup(text: object) -> str:
     """Return any text in a form in which Plotly finds no tags."""
     return html.escape(str(text), quote=False)
+
+
+def shortened(name: str, most: int = 16) -> str:
+    """Return a user's text as markup of at most so many letters. It keeps its end, in which names often differ."""
+    tail = (most - 1) * 2 // 5
+    return markup(name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[-tail:]}")
+
+
+def without_shared_word(names: Sequence[str]) -> tuple[str, list[str]]:
+    """Return the word with which all of many names begin, as "digit 0" to "digit 9" do, and the rest of each name.
+
+    If there is no such word, return "" and the whole names.
+    """
+    parts = [name.partition(" ") for name in names]
+    firsts, rests = {first for first, _, _ in parts}, [rest for _, _, rest in parts]
+    if len(names) > 3 and len(firsts) == 1 and all(rests):
+        return firsts.pop(), rests
+    return "", list(names)
 
 
 def symbols(text: str) -> str:

@@ -78,6 +78,12 @@ class TableRun:
         """Return for each prototype the number of training rows to which it is the nearest at the end."""
         return np.bincount(self._training_winners[0], minlength=self.setup.K)
 
+    @property
+    def dead(self) -> Flags:
+        """Return for each prototype whether it wins no training row at the end. None is dead in a diverged run."""
+        dead: Flags = (self.wins == 0) & (not self.trained.has_diverged)
+        return dead
+
     @cached_property
     def k_means_distortion(self) -> float:
         """Return the mean squared distance from a training row to the nearest centre of batch k-means."""
@@ -145,7 +151,7 @@ class TableRun:
             half_widths=half_widths_of(setup.timed, times, fit.N),
             has_weight_decay=bool(scenario.weight_decay),
             lattice=lattice_of(setup.rule, setup.K),
-            dead=(self.wins == 0) & (not trained.has_diverged),
+            dead=self.dead,
             k_means=trained.k_means_track,
             can_drag=setup.K * fit.N <= MOST_IN_A_START and not gives_rows_away,
             can_paint=scenario.dataset.is_drawn,

@@ -5,7 +5,7 @@ from typing import Any
 
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
-from lvqdash.figures.text import Worded, markup, worded
+from lvqdash.figures.text import Worded, shortened, without_shared_word, worded
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
@@ -53,21 +53,10 @@ def size_range(highest: float) -> list[float]:
     return [0, rounded_up(max(highest, 1e-12))]
 
 
-def shortened(name: str, most: int = 16) -> str:
-    """Return a user's text as markup of at most so many letters. It keeps its end, in which names often differ."""
-    tail = (most - 1) * 2 // 5
-    return markup(name if len(name) <= most else f"{name[: most - 1 - tail]}…{name[-tail:]}")
-
-
 def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
-    """Return a noun for some classes and a brief name for each, all as markup, for an axis with little room.
-
-    If many names begin with the same word, as "digit 0" to "digit 9" do, that word is the noun and is left off them.
-    """
-    nouns, _, rests = zip(*(name.partition(" ") for name in names), strict=True)
-    if len(names) > 3 and len(set(nouns)) == 1 and all(rests):
-        return shortened(nouns[0]), [shortened(rest, most) for rest in rests]
-    return "class", [shortened(name, most) for name in names]
+    """Return a noun for some classes and a brief name for each, all as markup, for an axis with little room."""
+    noun, rests = without_shared_word(names)
+    return shortened(noun or "class"), [shortened(rest, most) for rest in rests]
 
 
 def named_ticks(names: Sequence[str], places: Sequence[float] | None = None) -> PlotAxis:

@@ -5,10 +5,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from lvqdash.figures.data.looks import DEAD_KEY, MOST_NAMED, PROTOTYPES_TITLE, Prototypes
+from lvqdash.figures.data.looks import DEAD_KEY, PROTOTYPES_TITLE, Prototypes
 from lvqdash.figures.online.moment import frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed
-from lvqdash.figures.text import markup
+from lvqdash.figures.text import MOST_NAMED, markup
 from lvqdash.figures.theme import translucent
 
 _CARD_SHAPE = 1.6

@@ -2,16 +2,12 @@
 
 import numpy as np
 
-from lvqdash.figures.data.common import shortened
 from lvqdash.figures.online.moment import Moment
 from lvqdash.figures.parts import Canvas
-from lvqdash.figures.text import markup, prototype_name, worded
-from lvqdash.kernels import Flags
+from lvqdash.figures.text import MOST_NAMED, markup, prototype_name, shortened, worded
 from lvqdash.tasks.table_run import TableRun
 
 PROTOTYPES_TITLE = "The prototypes"
-MOST_NAMED = 5
-"""Up to so many prototypes each have a name, such as w₁, and a colour of their own."""
 DEAD_KEY = "✕ dead: it wins no training row at the end"
 
 
@@ -31,7 +27,7 @@ class Prototypes:
         self.now = Moment(self.times, canvas.options.cursor)
         self.classes: list[int] | None = run.setup.prototype_classes.tolist() if run.setup.rule.supervised else None
         self.order: list[int] = np.argsort(self.classes or np.zeros(self.K), kind="stable").tolist()
-        self.dead: Flags = (run.wins == 0) & (not run.trained.has_diverged)
+        self.dead = run.dead
 
     def class_name(self, S: int) -> str:
         """Return the name of a prototype's class as markup, or "" if it has none."""

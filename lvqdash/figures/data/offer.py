@@ -12,10 +12,10 @@ from lvqdash.figures.data.prototypes import data_prototypes
 from lvqdash.figures.data.roc import MEASURED_ROC_TITLE, measured_roc
 from lvqdash.figures.online.editor import EDITOR_TITLE
 from lvqdash.figures.parts import Canvas, Figure, blank
+from lvqdash.figures.text import NOT_TRAINED
 from lvqdash.rules.steps import Steps
 from lvqdash.tasks.data import DataResult
 
-_WAITING = "Not trained yet"
 _DIVERGED = "The prototypes diverge, so they give no classes."
 
 
@@ -26,7 +26,7 @@ def _why_no_plane(result: DataResult) -> str:
 
 
 def _why_no_prototypes(result: DataResult) -> str:
-    return "" if result.first_run else _WAITING
+    return "" if result.first_run else NOT_TRAINED
 
 
 def _why_no_classes(result: DataResult) -> str:

@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.data.common import shortened
 from lvqdash.figures.online.moment import Moment
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Canvas, Figure, packed
 from lvqdash.figures.plane import add_classes
-from lvqdash.figures.text import class_name, markup, tinted, worded
+from lvqdash.figures.text import class_name, markup, shortened, tinted, worded
 from lvqdash.figures.theme import class_sign, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult

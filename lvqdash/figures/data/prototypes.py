@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from lvqdash.figures.data.common import brief_names, named_ticks, shortened
+from lvqdash.figures.data.common import brief_names, named_ticks
 from lvqdash.figures.data.images import Images
-from lvqdash.figures.data.looks import MOST_NAMED, PROTOTYPES_TITLE, Prototypes
+from lvqdash.figures.data.looks import PROTOTYPES_TITLE, Prototypes
 from lvqdash.figures.online.moment import frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
-from lvqdash.figures.text import markup, prototype_name, worded
+from lvqdash.figures.text import MOST_NAMED, markup, prototype_name, shortened, worded
 from lvqdash.figures.theme import class_marker
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult

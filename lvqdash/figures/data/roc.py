@@ -1,10 +1,10 @@
 """The ROC curve that is measured on the rows, over the theory's."""
 
-from lvqdash.figures.data.common import judged_rows, rows_words, shortened
+from lvqdash.figures.data.common import judged_rows, rows_words
 from lvqdash.figures.online.common import own_name
 from lvqdash.figures.parts import RUNS, Canvas, Figure
 from lvqdash.figures.roc import add_pinned_roc, add_roc, area_words, roc_figure
-from lvqdash.figures.text import format_fixed, symbols, tinted
+from lvqdash.figures.text import format_fixed, shortened, symbols, tinted
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult

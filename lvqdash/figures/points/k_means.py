@@ -4,8 +4,9 @@ import numpy as np
 
 from lvqdash.figures.parts import Canvas, Figure, blank
 from lvqdash.figures.points.cells import Cells, pieces
-from lvqdash.figures.points.looks import MOST_NAMED, Group, colours_of, marker_size, outlined, varied_groups
+from lvqdash.figures.points.looks import Group, colours_of, marker_size, outlined, varied_groups
 from lvqdash.figures.points.sheet import Sheet, finite
+from lvqdash.figures.text import MOST_NAMED, NOT_TRAINED
 from lvqdash.figures.theme import translucent
 from lvqdash.tasks.scene import Scene
 
@@ -16,7 +17,7 @@ def k_means_figure(scene: Scene | None, canvas: Canvas) -> Figure:
     """Draw the rounds of k-means on all the training points, and the cells in which it ends."""
     theme = canvas.theme
     if scene is None:
-        return blank(theme, _TITLE, "Not trained yet")
+        return blank(theme, _TITLE, NOT_TRAINED)
     if not scene.k_means.size:
         return blank(theme, _TITLE, "Nothing is trained.")
     sheet, path = Sheet(scene, canvas), finite(scene.k_means)

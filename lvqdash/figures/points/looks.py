@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lvqdash.figures.text import markup, prototype_name
+from lvqdash.figures.text import MOST_NAMED, markup, prototype_name, shortened
 from lvqdash.figures.theme import Style, Theme, class_marker, translucent
 from lvqdash.kernels import Ints
 from lvqdash.tasks.scene import Scene
 
-MOST_NAMED = 5
 _LONGEST_NAME = 18
 
 
@@ -29,7 +28,7 @@ def are_named(scene: Scene) -> bool:
 
 def short_name(name: str) -> str:
     """Return a class's name as markup, cut to a length that a key has room for."""
-    return markup(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+    return shortened(name, _LONGEST_NAME)
 
 
 def labels_of(scene: Scene) -> Ints:

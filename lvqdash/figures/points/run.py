@@ -15,7 +15,7 @@ from lvqdash.figures.points.cells import Cells, pieces
 from lvqdash.figures.points.frames import place_of, trails_of
 from lvqdash.figures.points.sheet import NOTHING, Sheet, finite
 from lvqdash.figures.sides import name_sides
-from lvqdash.figures.text import symbols, tinted
+from lvqdash.figures.text import MOST_NAMED, NOT_TRAINED, symbols, tinted
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Flags
 from lvqdash.rules.lvq21 import LVQ21
@@ -33,7 +33,7 @@ Part = dict[str, Any]
 def points_figure(scene: Scene | None, canvas: Canvas, pins: Sequence[Pin] = ()) -> Figure:
     """Draw a scene at the `cursor` or else at its end, with the pins whose scenes have the same points."""
     if scene is None:
-        return blank(canvas.theme, _TITLE, "Not trained yet")
+        return blank(canvas.theme, _TITLE, NOT_TRAINED)
     if not scene.w.shape[1]:
         return _untrained(Sheet(scene, canvas))
     return _Run(scene, canvas).draw([pin for pin in pins if pin.result.scene])
@@ -118,7 +118,7 @@ class _Run(Sheet):
         passed, parts = trails.until(self.w, self.place), []
         moves = np.stack([self.w[self.place.single or 0], self.now], axis=1)
         groups = self.groups
-        if len(groups) > looks.MOST_NAMED:
+        if len(groups) > MOST_NAMED:
             groups = [looks.Group("prototypes", list(range(self.K)), theme.colours.muted, "circle")]
         for name, members, colour, symbol in groups:
             stroke = theme.stroke(translucent(colour, 0.35 if trails.stride == 1 else 0.55), 1.4)

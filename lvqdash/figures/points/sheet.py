@@ -11,7 +11,7 @@ from lvqdash.figures.paper import text_width
 from lvqdash.figures.parts import SILENT, Canvas, Figure, Meta, axis, filled
 from lvqdash.figures.points.cells import Cells, Square
 from lvqdash.figures.points.looks import Group, are_named, short_name
-from lvqdash.figures.text import markup, tinted
+from lvqdash.figures.text import markup, tinted, without_shared_word
 from lvqdash.figures.theme import Style, class_marker, class_sign, translucent
 from lvqdash.kernels import Floats
 from lvqdash.tasks.scene import Scene
@@ -41,14 +41,6 @@ def bounds_of(scene: Scene) -> Floats:
     low, high = shown.min(axis=0) - size * np.array([0.03, 0.08]), shown.max(axis=0) + 0.03 * size
     bounds: Floats = step * np.column_stack([np.floor(low / step), np.ceil(high / step)])
     return bounds
-
-
-def _without_shared_word(names: list[str]) -> tuple[str, list[str]]:
-    """Return the first word of many names that all begin with it, such as "digit", and the rest of each name."""
-    parts = [name.partition(" ") for name in names]
-    if len(names) < 4 or len({first for first, _, _ in parts}) > 1 or not all(rest for _, _, rest in parts):
-        return "", names
-    return parts[0][0], [rest for _, _, rest in parts]
 
 
 class Sheet:
@@ -111,7 +103,7 @@ class Sheet:
 
     def class_key(self) -> list[str]:
         """Return the key's entries for as many classes as it has room for."""
-        heading, names = _without_shared_word(self.scene.class_names)
+        heading, names = without_shared_word(self.scene.class_names)
         entries = [short_name(heading)] if heading else []
         room: float = _CRAMPED_KEY_WIDTH if self.theme.is_cramped else _KEY_WIDTH
         for index, name in enumerate(names):

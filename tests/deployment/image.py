@@ -75,17 +75,20 @@ def with_buildah(folder):
         yield server, server.command[: len(inside)]
 
 
+def visit_every_page(visitor):
+    assert len(visitor.open("/").traces("curve")[0][1]) == 200
+    for page in ("Equilibrium", "Studies", "Gallery", "Lessons", "Playground"):
+        visitor.page.get_by_role("navigation", name="Pages").get_by_role("link", name=page).click()
+        assert visitor.settle().page.title().startswith(page)
+        assert (visitor.notice, visitor.errors) == ("", [])
+    assert "The model fits" in visitor.choose("Preset", "Digits against the theory").text(".remark")
+
+
 def check(server, inside):
     assert run(*inside, "id", "-u") != "0"
     run(*inside, *HEALTH)
     with sync_playwright() as playwright:
-        visitor = Visitor(launch(playwright), server.url).open("/")
-        assert len(visitor.traces("curve")[0][1]) == 200
-        for page in ("Equilibrium", "Studies", "Gallery", "Lessons"):
-            visitor.page.get_by_role("navigation", name="Pages").get_by_role("link", name=page).click()
-            assert visitor.settle().page.title().startswith(page)
-            assert (visitor.notice, visitor.errors) == ("", [])
-        assert "The model fits" in visitor.open("/").choose("Data", "Handwritten digits").text(".remark")
+        visit_every_page(Visitor(launch(playwright), server.url))
     assert not re.search("compiling|bypassed|Traceback", server.log.read_text()), server.log.read_text()
     size = run(*inside, "du", "-smc", "/usr/local", "/app").split()[-2]
     print(f"The image serves every page. Its /usr/local and /app hold {size} MiB.")

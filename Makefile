@@ -10,7 +10,7 @@ run: .venv/installed
 	$(BIN)/lvqdash serve $(ARGS)
 
 test: .venv/installed-test node_modules/installed
-	node --test --test-reporter=dot tests/scripts/*.test.js
+	node --require ./tests/scripts/oldest-node.cjs --test --test-reporter=dot tests/scripts/*.test.js
 	$(MAKE) --no-print-directory -j 2 programs kernels
 	$(BIN)/python -m pytest -n 2 --dist worksteal $(ALL) $(ARGS)
 

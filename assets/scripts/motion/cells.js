@@ -84,7 +84,7 @@ export class Cells {
   /** @param {Side[]} shape */
   #outline(shape, clockwise = false) {
     if (!shape.length) return [];
-    const corners = shape.toSorted((one, other) => one.angle - other.angle).map(({ start }) => start);
+    const corners = [...shape].sort((one, other) => one.angle - other.angle).map(({ start }) => start);
     corners.push(corners[0]);
     return this.#piece(clockwise ? corners.reverse() : corners);
   }
@@ -133,7 +133,9 @@ export class Cells {
   windowOfPairs(labels, halfWidth) {
     if (!halfWidth) return [];
     return this.#neighbours(labels, false).flatMap(({ S, T }) => {
-      const sides = this.#sides[T].with(S, this.#sides[S][T]).with(T, this.#nearer(T, S, halfWidth));
+      const sides = [...this.#sides[T]];
+      sides[S] = this.#sides[S][T];
+      sides[T] = this.#nearer(T, S, halfWidth);
       return this.#outline(shapeIn(sides));
     });
   }

@@ -27,9 +27,11 @@ Flags = NDArray[np.bool_]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 MOST_PROTOTYPES = 5
+MOST_GROUPS = 8
+"""The most groups of features."""
 SCRATCH_SIZE = 200
 """The most floats that one call of `scratch` can give."""
-assert (4 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
+assert (3 * MOST_PROTOTYPES + 2) * MOST_PROTOTYPES <= SCRATCH_SIZE, "too little for `flow`, which needs the most"
 
 
 def kernel(function: Function, **options: Any) -> Function:
@@ -63,6 +65,11 @@ def lean_kernel(function: Function) -> Function:
 def inlined_kernel(function: Function) -> Function:
     """Return the function as a lean kernel that becomes part of each caller, for a loop that cannot afford a call."""
     return kernel(function, _nrt=False, forceinline=True)
+
+
+def view_kernel(function: Function) -> Function:
+    """Return the function as a kernel that becomes part of each caller, and may return views made by `numba.carray`."""
+    return kernel(function, forceinline=True)
 
 
 class _LowerForSize(Lower):

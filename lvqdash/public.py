@@ -8,6 +8,7 @@ from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data, Ranking
 from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics
 from lvqdash.scenario.equilibrium import Branches, Equilibrium, Landscape, Langevin, Profile, Transitions
+from lvqdash.scenario.features import FeatureGroup
 from lvqdash.scenario.searches import RuleSearch, ScheduleSearch
 from lvqdash.scenario.simulation import Sample, Simulation, Walkthrough
 from lvqdash.scenario.training_set import Batch, TrainingSet

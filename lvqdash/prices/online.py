@@ -8,6 +8,8 @@ from lvqdash.rules import Rule
 from lvqdash.rules.regions import Averaging
 from lvqdash.scenario.learner import Learner
 from lvqdash.theory.averages.tables import Labels, RuleTable, rank_table, table
+from lvqdash.theory.linear import has_closed_form
+from lvqdash.theory.mixture import Mixture
 
 
 def averages_price(table: RuleTable) -> float:
@@ -37,7 +39,9 @@ def flow_price(learner: Learner) -> float:
     """Return the price of one evaluation of the differential equations."""
     if not learner.rule.has_theory:
         return 0.0
-    return 3 + _rule_price(learner.rule, learner.labels, learner.shown_labels)
+    K, kinds = len(learner.labels), len(learner.shown_labels)
+    further_groups = (len(learner.mixture.groups) - 1) * (0.3 + 0.003 * kinds * K**2 * (K + len(learner.clusters)))
+    return 3 + further_groups + _rule_price(learner.rule, learner.labels, learner.shown_labels)
 
 
 def errors_price(learner: Learner) -> float:
@@ -62,11 +66,13 @@ def gap_density_price(learner: Learner, gaps: int) -> float:
     return len(learner.clusters) * learner.table().edges.shape[1] * gaps * by_prototypes[len(learner.labels)]
 
 
-def linear_search_price(M: int) -> float:
-    """Return the price of a full search for the best linear decision among M clusters. Two need none."""
-    return 0 if M == 2 else 6000 + 16 * M**3
+def linear_search_price(mixture: Mixture) -> float:
+    """Return the price of a full search for the best linear decision, which is 0 where that has a closed form."""
+    if has_closed_form(mixture):
+        return 0
+    return 6000 + 16 * len(mixture.v) ** 3 + (0 if mixture.is_round else min(150 * mixture.B.shape[1] ** 2, 100_000))
 
 
-def linear_refining_price(M: int) -> float:
+def linear_refining_price(mixture: Mixture) -> float:
     """Return the price of the best linear decision for one row of priors, once those for similar priors are known."""
-    return 60 + 1.5 * M**2
+    return 60 + 1.5 * max(mixture.B.shape) ** 2

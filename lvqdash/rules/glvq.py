@@ -35,6 +35,7 @@ class GLVQ(Rule):
     formula = r"f_J = -f_W = \frac{2}{v_G}\, \varphi\!\left(\frac{d_J - d_W}{v_G}\right)"
     cost_formula = r"\Phi\!\left(\frac{d_J - d_W}{v_G}\right)"
     averaging = Averaging.BELL
+    is_balanced = True
     window = 1.0
     soft = True
 

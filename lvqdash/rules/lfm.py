@@ -23,6 +23,7 @@ class LFM(Rule):
         "With a window (LFM-W), gross mistakes are ignored too."
     )
     formula = r"f_J = -f_W = \begin{cases} 1 & 0 \le d_J - d_W \le \delta \\ 0 & \text{otherwise} \end{cases}"
+    is_balanced = True
     window = 1.0
     has_critical_window = True
 

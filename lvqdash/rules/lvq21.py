@@ -29,6 +29,7 @@ class LVQ21(Rule):
         "window, J is attracted and W repelled. Without a window this is LVQ+/−."
     )
     formula = r"f_J = -f_W = \begin{cases} 1 & |d_J - d_W| \le \delta \\ 0 & \text{otherwise} \end{cases}"
+    is_balanced = True
     window = 1.0
 
     @staticmethod

@@ -33,6 +33,7 @@ class RSLVQ(Rule):
     formula = r"f_S = \frac{P_y(S) - P(S)}{v_\mathrm{soft}}, \qquad P(S) \propto e^{-d_S / 2 v_\mathrm{soft}}"
     cost_formula = r"-\ln \sum_{S \text{ right}} P(S)"
     averaging = Averaging.SOFTMAX
+    is_balanced = True
     window = 2.0
     soft = True
 

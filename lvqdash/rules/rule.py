@@ -19,12 +19,20 @@ from lvqdash.schema.values import choose, plain_name
 
 RULES: dict[str, type["Rule"]] = {}
 """The class of each rule by its name, in the order of the menu."""
+_WITH_METRIC = {
+    "grlvq": "GRLVQ is GLVQ with a learned relevance for each group of features",
+    "gmlvq": "GMLVQ is GLVQ with a learned matrix, in the task data",
+}
+"""What each of these names stands for. They are no rules of their own here."""
 
 
 def rule_name(value: object, key: str = "") -> str:
     """Return the name of a rule, given that name or one of its titles. Anything else raises an error for `key`."""
     if isinstance(value, str) and value in RULES:
         return value
+    if title := _WITH_METRIC.get(plain_name(value) if isinstance(value, str) else ""):
+        problem = f'{title}; write the rule as {{name = "glvq", v_g = 5}}, and add metric_rate = 0.2 to the scenario'
+        raise ScenarioError(problem, key)
     titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
     return choose(value, map(RuleName, RULES), titles | {"k-means": "vq"}, key)
 
@@ -94,6 +102,8 @@ class Rule(Documented):
     """It uses the examples' labels."""
     soft: ClassVar[bool] = False
     """Its parameter is a softness, which also scales the step, so that η/parameter is the rate that matters."""
+    is_balanced: ClassVar[bool] = False
+    """Its f sum to 0, or can be drawn so. Then the ξ² in the distances cancels, which a learned metric needs."""
     window: ClassVar[float] = 0.0
     """The half-width in d_J − d_W of the window as drawn, in units of the parameter."""
     has_critical_window: ClassVar[bool] = False
@@ -163,6 +173,11 @@ class Rule(Documented):
     def strength(self) -> float:
         """Return the largest |f|, for a rule whose f is not scaled by a softness."""
         return 1.0
+
+    @property
+    def can_learn_metric(self) -> bool:
+        """Return whether the f of this very rule sum to 0."""
+        return self.is_balanced
 
     @property
     def parameter(self) -> float | Schedule | None:

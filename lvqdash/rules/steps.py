@@ -51,6 +51,7 @@ class Steps(Rule):
     notation = "The edges $x_i$ cut the axis of $d_J - d_W$ into steps, each with the heights $a_i$ and $b_i$."
     formula = r"f_J = a_i, \quad f_W = b_i \qquad \text{where } x_{i-1} \le d_J - d_W < x_i"
     averaging = Averaging.STAIRS
+    is_balanced = True
     is_own = True
 
     def _check(self) -> None:
@@ -82,6 +83,10 @@ class Steps(Rule):
     @property
     def strength(self) -> float:
         return max(map(abs, self.right + self.wrong))
+
+    @property
+    def can_learn_metric(self) -> bool:
+        return all(pull == -push for pull, push in zip(self.right, self.wrong, strict=True))
 
     def modulate(self, d: Floats, right: Flags, parameter: float, f: Floats) -> None:  # type: ignore[override]
         step_strengths(d, right, self.stairs, f)

@@ -13,41 +13,22 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
+from lvqdash.scenario.features import FeatureGroup, Features, groups_of
 from lvqdash.scenario.keys import alternatives
+from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.schema.values import AnyNumber, Label, choose, counted, whole, whole_number
+from lvqdash.schema.values import Label, choose, counted, whole, whole_number
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
-MOST_CLUSTERS = 12
-ROUNDING = 1e-6
-"""The amount by which a sum of priors or a matrix may miss its constraint, since people round what they type."""
 PROTOTYPE_COUNT = Parameter(
     "Prototypes", "K", "How many prototypes compete for the examples.",
     limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
 )  # fmt: skip
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
-_Row = Annotated[tuple[AnyNumber, ...], counted(1, MOST_CLUSTERS)]
-Matrix = Annotated[tuple[_Row, ...], counted(1, MOST_CLUSTERS)]
-
-
-def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: str) -> Floats:
-    """Return a matrix as an array if it has this shape. Otherwise raise an error for `key` that gives its `meaning`."""
-    if len(matrix) != rows or any(len(row) != columns for row in matrix):
-        raise invalid(f"must have {rows} rows of {columns} numbers: {meaning}", key)
-    return np.array(matrix)
-
-
-def symmetric(matrix: Floats, key: str) -> Floats:
-    """Return a matrix made exactly symmetric, or raise an error for `key` if it is further off than rounding."""
-    gap = np.abs(matrix - matrix.T) / (1 + np.abs(matrix))
-    if gap.max() > ROUNDING:
-        i, j = np.unravel_index(gap.argmax(), gap.shape)
-        raise invalid(f"must be symmetric, but has {matrix[i, j]:g} opposite {matrix[j, i]:g}", key)
-    return (matrix + matrix.T) / 2
 
 
 class Cluster(Documented):
@@ -82,8 +63,10 @@ def _version(value: object) -> int:
 
 
 @lru_cache(maxsize=32)
-def _mixture(clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None) -> Mixture:
-    """Return the mixture for these pairs (v, ℓ) and overlaps.
+def _mixture(
+    clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None, features: tuple[FeatureGroup, ...] | None
+) -> Mixture:
+    """Return the mixture for these pairs (v, ℓ), overlaps and groups of features.
 
     Most sliders leave the data alone. Equal data give the same object, so whatever is cached for that object is used
     again.
@@ -93,7 +76,7 @@ def _mixture(clusters: tuple[tuple[float, float], ...], overlaps: Matrix | None)
     if overlaps is not None:
         T = symmetric(checked_matrix(overlaps, M, M, "overlaps", "one for each pair of clusters"), "overlaps")
     v, ell = np.array(clusters).T.copy()
-    return Mixture(v, ell, T)
+    return Mixture(ell, groups_of(features, v, T)) if features else Mixture.of_round_clusters(v, ell, T)
 
 
 class Scenario(Documented):
@@ -109,6 +92,11 @@ class Scenario(Documented):
     overlaps: Matrix | None = Field(
         default=None,
         description="The M × M matrix T of the dot products of the clusters' unit directions B. None is the identity.",
+    )
+    features: Features | None = Field(
+        default=None,
+        description="The groups of features, each as a FeatureGroup or a dict. None makes the clusters round, as the "
+        "equilibrium and the theory of a stored set need them.",
     )
     prototypes: Annotated[tuple[Label, ...], counted(2, MOST_PROTOTYPES)] | None = Field(
         default=None, description="The label of each prototype, in place of K."
@@ -167,13 +155,20 @@ class Scenario(Documented):
         if not scheduled and abs(total - 1) > ROUNDING * len(self.clusters):
             raise ScenarioError(f"the priors p must sum to 1, not {total:.7g}", "clusters")
         if self.overlaps is not None:
-            T = self.mixture.T
+            T = self._mixture_of(None).T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
                 raise invalid("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
             least = np.linalg.eigvalsh(T)[0]
             if least < -ROUNDING:
                 problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
                 raise ScenarioError(problem, "overlaps")
+        if self.features:
+            self._mixture_of(self.features)
+
+    def refuse_features(self, subject: str) -> None:
+        """Refuse groups of features, for a task whose `subject` is known only for round clusters."""
+        if self.features:
+            raise invalid(f"must be left out: {subject} is for round clusters alone", "features")
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """Return a copy with some fields changed, which is not checked until it is run.
@@ -206,8 +201,11 @@ class Scenario(Documented):
 
     @cached_property
     def mixture(self) -> Mixture:
-        """Return the clusters' variances, separations and overlaps as arrays, for the theory."""
-        return _mixture(tuple((cluster.v, cluster.ell) for cluster in self.clusters), self.overlaps)
+        """Return the clusters' variances, separations, overlaps and groups of features as arrays, for the theory."""
+        return self._mixture_of(self.features)
+
+    def _mixture_of(self, features: tuple[FeatureGroup, ...] | None) -> Mixture:
+        return _mixture(tuple((cluster.v, cluster.ell) for cluster in self.clusters), self.overlaps, features)
 
     @property
     def least_dimension(self) -> int:
@@ -268,7 +266,7 @@ class Scenario(Documented):
             cluster["label"] = label
         if not self.sweep:
             fields.pop("K", None)
-            fields |= {"overlaps": self.mixture.T.tolist(), "prototypes": list(self.labels)}
+            fields |= {"overlaps": self._mixture_of(None).T.tolist(), "prototypes": list(self.labels)}
         return {key: fields[key] for key in self.known_keys() if key in fields}
 
 

@@ -9,10 +9,11 @@ from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
-from lvqdash.scenario.common import MOST_CLUSTERS, PROTOTYPE_COUNT, Cluster, Task
+from lvqdash.scenario.common import PROTOTYPE_COUNT, Cluster, Task
 from lvqdash.scenario.dynamics import MOST_TIMES, TRAINING_TIME, Timed
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import RATE
+from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.scenario.rows_start import MOST_ON_ROWS, RowsStart
 from lvqdash.scenario.simulation import RUNS, SEED
 from lvqdash.schema.errors import Control, Key, invalid
@@ -96,6 +97,7 @@ class OnTable(Timed):
 
     needs_theory = False
     takes_maps = True
+    learns_matrix = True
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -129,7 +131,7 @@ class OnTable(Timed):
         if self.is_on_clusters:
             self._check_clusters()
             return
-        for key in ("clusters", "overlaps"):
+        for key in ("clusters", "overlaps", "features"):
             if getattr(self, key):
                 raise invalid("must be left out: the clusters are fitted to the table", key)
         for key in self.alterations:

@@ -59,6 +59,7 @@ class StoredSet(Scenario):
         return super()._prepare(fields)
 
     def _check(self) -> None:
+        self.refuse_features("the equilibrium")
         for index, cluster in enumerate(self.clusters):
             if isinstance(cluster.p, Schedule):
                 raise invalid("must be a number: an equilibrium has no time", f"clusters.{index}.p")

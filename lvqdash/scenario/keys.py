@@ -90,12 +90,16 @@ def _clusters(fields: Fields) -> list[Fields]:
 
 
 def _assign(fields: Fields, key: str, value: Any) -> None:
-    """Set one key in place. A symmetric matrix stays so, the other priors rescale, and the key's alternatives go."""
+    """Set one key in place. A symmetric matrix stays so, shares of a whole rescale, and the key's alternatives go."""
     parts = key.split(".")
     try:
         if parts[0] == "overlaps" and len(parts) == 3 and "overlaps" not in fields:
             M = len(_clusters(fields))
             fields["overlaps"] = [[float(i == j) for j in range(M)] for i in range(M)]
+        if parts[0] == "features" and len(parts) == 3 and "features" not in fields:
+            fields["features"] = [{"share": 0.5}, {"share": 0.5}]
+        if parts[0::2] in (["features", "share"], ["features", "signal"]) and len(parts) == 3 and parts[1] != "*":
+            _share_out(fields["features"], parts[1], parts[2], value)
         put(fields, key, copy.deepcopy(value))
         if parts[:-2] in (["overlaps"], ["init", "Q"]):
             put(fields, ".".join([*parts[:-2], parts[-1], parts[-2]]), value)
@@ -130,12 +134,29 @@ def assigned_together(fields: Fields, changes: Mapping[str, Any]) -> Fields:
     return fields
 
 
+def _rest_shared(share: float, weights: list[float]) -> list[float]:
+    """Return 1 − share in as many parts as there are weights, and in their proportions."""
+    total = sum(weights)
+    return [float(f"{(1 - share) * (weight / total if total else 1 / len(weights)):.12g}") for weight in weights]
+
+
+def _share_out(groups: Any, place: str, name: str, value: Any) -> None:
+    """Rescale the `share` or the `signal` of the other groups of features, so that one can take this value."""
+    if not isinstance(groups, list) or not all(isinstance(group, dict) for group in groups):
+        raise ScenarioError([Control("features"), " must be a list of tables, such as {share = 0.5}"])
+    if name == "signal" and any("overlaps" in group for group in groups):
+        raise invalid("cannot be set for groups that have their own overlaps")
+    others = [group for index, group in enumerate(groups) if str(index) != place]
+    weights = [number(group.get(name, group.get("share")), 0, 1) for group in others]
+    for group, part in zip(others, _rest_shared(number(value, 0, 1), weights), strict=True):
+        group[name] = part
+
+
 def _rescale_priors(clusters: list[Fields], index: int, prior: float) -> None:
     """Give one cluster a prior, and share the rest among the others in their present proportions."""
     others = [cluster for position, cluster in enumerate(clusters) if position != index]
     given = [lookup(cluster, "p.values.0" if isinstance(cluster.get("p"), dict) else "p") for cluster in others]
     weights = [number(weight, 0, 1) for weight in given]
-    total = sum(weights)
     clusters[index]["p"] = prior
-    for cluster, weight in zip(others, weights, strict=True):
-        cluster["p"] = float(f"{(1 - prior) * (weight / total if total else 1 / len(others)):.12g}")
+    for cluster, part in zip(others, _rest_shared(prior, weights), strict=True):
+        cluster["p"] = part

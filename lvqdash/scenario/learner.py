@@ -14,7 +14,8 @@ from pydantic import Field, SerializeAsAny
 
 from lvqdash.kernels import Flags, Floats
 from lvqdash.rules import RULES, Rule
-from lvqdash.scenario.common import ROUNDING, Matrix, Scenario, checked_matrix, symmetric
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.matrices import ROUNDING, Matrix, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, Key, RuleName, ScenarioError, invalid, joined
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
@@ -22,7 +23,7 @@ from lvqdash.schema.values import Label
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
-from lvqdash.theory.state import PRIORS, pack, split
+from lvqdash.theory.state import PRIORS, pack, summed
 
 RATE = Parameter(
     "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
@@ -92,11 +93,22 @@ class Learner(Scenario):
         "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
         limits=(0, 1000), slider=(0.001, 3), zero=True,
     )] = 0.0  # fmt: skip
+    metric_rate: Annotated[float, Parameter(
+        "Learn the metric", "ρ", "How fast the distance learns which features matter, as a multiple of η. At 0 all "
+        "features count alike.",
+        limits=(0, 100), slider=(0.01, 2), zero=True,
+    )] = Field(
+        default=0.0,
+        description="On Gaussian clusters each group of features has a relevance (GRLVQ). On actual points the metric "
+        "is a matrix (GMLVQ).",
+    )  # fmt: skip
 
     needs_theory: ClassVar[bool] = True
     """The task refuses a rule that has no theory."""
     takes_maps: ClassVar[bool] = False
     """The task can train prototypes that sit on a grid."""
+    learns_matrix: ClassVar[bool] = False
+    """Its learned metric is a matrix, and not a relevance for each group of features."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -128,6 +140,21 @@ class Learner(Scenario):
             self._check_labels(self.rule.title)
         if self.init.R is not None or self.init.Q is not None:
             self._check_start()
+        if self.metric_rate:
+            self._check_metric()
+
+    def _check_metric(self) -> None:
+        """Refuse a rule that cannot learn a metric."""
+        rule = self.rule
+        if rule.is_balanced and not rule.can_learn_metric:
+            raise invalid("must be 0 unless each step pushes as hard as it pulls, with f_W = −f_J", "metric_rate")
+        if not rule.can_learn_metric:
+            able = [RuleName(name) for name, kind in RULES.items() if kind.is_balanced and not kind.is_own]
+            problem = f"must be 0 under {rule.title}: a metric is learned by a rule that pushes as hard as it pulls"
+            raise invalid([f"{problem}, so choose ", *joined(", ", able[:-1]), " or ", able[-1]], "metric_rate")
+        if rule.normalised and not self.learns_matrix:
+            problem = "must be 0 under Sato and Yamada's form, which learns a metric only on actual points"
+            raise invalid(f"{problem}; switch that form off, or use the playground or the task data", "metric_rate")
 
     def _check_labels(self, title: str) -> None:
         """Refuse labels that a supervised rule cannot learn with. `title` names the rule in the message."""
@@ -172,14 +199,17 @@ class Learner(Scenario):
     @property
     def like_clusters(self) -> list[tuple[int, int]]:
         """Return the pairs of clusters that the rule cannot tell apart."""
-        T = self.mixture.T
+        T, v = self.mixture.group_T, self.mixture.variances
         labels = self.cluster_labels if self.rule.supervised else (0,) * len(self.clusters)
         traits = [dict(cluster, label=label) for cluster, label in zip(self.clusters, labels, strict=True)]
-        return [
-            (a, b)
-            for a, b in combinations(range(len(traits)), 2)
-            if traits[a] == traits[b] and np.array_equal(np.delete(T[a], [a, b]), np.delete(T[b], [a, b]))
-        ]
+
+        def are_alike(a: int, b: int) -> bool:
+            order = np.arange(len(traits))
+            order[[a, b]] = b, a
+            is_symmetric = np.array_equal(v, v[:, order]) and np.array_equal(T, T[:, order][..., order])
+            return traits[a] == traits[b] and is_symmetric
+
+        return [pair for pair in combinations(range(len(traits)), 2) if are_alike(*pair)]
 
     @cached_property
     def plain_start(self) -> tuple[Floats, Floats]:
@@ -214,8 +244,8 @@ class Learner(Scenario):
 
     @cached_property
     def start_state(self) -> Floats:
-        """Return the `start` packed into one state vector."""
-        return pack(*self.start)
+        """Return the `start`, shared out among the groups of features and packed into one state vector."""
+        return pack(*self.mixture.shared_out(*self.start))
 
     @cached_property
     def right(self) -> Flags:
@@ -242,6 +272,11 @@ class Learner(Scenario):
     def small_eta(self) -> bool:
         """Return whether this is the limit of small rates, η → 0, in which time is α̃ = ηα."""
         return self.eta == 0 or self.eta_ratio == 0
+
+    @property
+    def learns_relevances(self) -> bool:
+        """Return whether a metric is learned, and there are several groups of features for it to weigh."""
+        return bool(self.metric_rate) and not self.mixture.is_round
 
     @property
     def is_approximate(self) -> bool:
@@ -332,8 +367,8 @@ class Learner(Scenario):
         Far below `fine` two prototypes have collapsed, and above `far` they have diverged. So `far` lies far beyond
         the data, the start, and the distances that large steps or a wide softness lead to.
         """
-        start = split(self.start_state, len(self.labels), len(self.clusters))
-        v = [cluster.v for cluster in self.clusters]
+        start = summed(self.start_state, len(self.labels), len(self.clusters))
+        v = self.mixture.variances.ravel().tolist()
         ell = max(cluster.ell for cluster in self.clusters)
         natural = start.lengths.tolist()
         if not self.small_eta:
@@ -348,8 +383,9 @@ class Learner(Scenario):
 
     def course(self, end: float, begin: float = 0.0) -> Course:
         """Return the run from `begin` to `end` for the integrator."""
-        stages = self.stages(end, begin)
-        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, bool(self.rule.normalised))
+        stages, metric_rate = self.stages(end, begin), self.metric_rate if self.learns_relevances else 0.0
+        normalised = bool(self.rule.normalised)
+        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, metric_rate, normalised)
 
     def stages(self, end: float, begin: float = 0.0) -> list[Stage]:
         """Return the run from `begin` to `end` in stages, within which every setting is linear.

@@ -76,6 +76,7 @@ class OnStoredSet(Scenario):
         return super()._prepare(fields)
 
     def _check(self) -> None:
+        self.refuse_features("the theory of a stored set")
         rule = self.rule
         K = len(self.labels)
         if isinstance(rule.parameter, Schedule):

@@ -23,7 +23,7 @@ from lvqdash.tasks.in_time import TimedResult
 from lvqdash.tasks.result import Measure, Reading, plain
 from lvqdash.theory import state
 from lvqdash.theory.linear import Hyperplane
-from lvqdash.theory.observables import Errors
+from lvqdash.theory.observables import Errors, differences
 from lvqdash.theory.online import window
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.online.least_error import least_error
@@ -48,6 +48,9 @@ class DynamicsResult(TimedResult):
         stopped_at: The time at which the run diverged, collapsed or was given up, or else None.
         R: The overlaps w_S·B_σ, with the shape [time, prototype, cluster].
         Q: The overlaps w_S·w_T, with the shape [time, prototype, prototype].
+        group_R, group_Q: The parts of R and Q in each group of features, with a further axis: [time, group, …].
+        relevances: The weight λ of each group in the distance, with the shape [time, group] and the mean 1 over the
+            features. It is None if the scenario has neither `features` nor a `metric_rate`.
         error: The probability that the nearest prototype has the wrong label, with the shape [time].
         classes: The labels of the classes.
         class_error: The error among the examples of each class, with the shape [time, class].
@@ -59,7 +62,7 @@ class DynamicsResult(TimedResult):
         best_linear_error: The error of the best hyperplane, with the shape [time], or None unless there are two
             classes.
         least_error: The least error that any learner can have after so many examples, with the shape [time]. It is
-            known only for two classes of one unchanging cluster each, of equal variance, with η > 0 and R(0) = 0.
+            known only for two classes of one unchanging cluster each, of equal covariance, with η > 0 and R(0) = 0.
         plateau_length: The time at which two like prototypes first differ by a fifth of ℓ in some R, or else None.
         approximation_error: The disagreement with a second set of points where the averages are sums over points, as
             for RSLVQ with K > 3, or else None.
@@ -73,11 +76,11 @@ class DynamicsResult(TimedResult):
 
     series = (
         "error", "class_error", "quantisation_error", "cost", "delta_q", "angle", "best_linear_error", "least_error",
-        "R", "Q",
+        "R", "Q", "relevances",
     )  # fmt: skip
     reported = (
         "stopped_at", "time_unit", "times", "R", "Q", "error", "classes", "class_error", "quantisation_error", "cost",
-        "delta_q", "angle", "best_linear_error", "least_error", "plateau_length", "approximation_error",
+        "delta_q", "angle", "best_linear_error", "least_error", "plateau_length", "approximation_error", "relevances",
     )  # fmt: skip
     scenario: Timed
 
@@ -99,7 +102,9 @@ class DynamicsResult(TimedResult):
         self.status, self.stopped_at = whole.status, whole.stopped_at
         self.time_unit = "alpha_tilde" if scenario.small_eta else "alpha"
         self.classes = scenario.classes
-        self.R, self.Q, self._D = state.unpack(self._trajectory.states, len(scenario.labels), len(scenario.clusters))
+        self._counts = len(scenario.labels), len(scenario.clusters)
+        self.group_R, self.group_Q, self._group_D = state.unpack(self._trajectory.states, *self._counts)
+        self.R, self.Q = self.group_R.sum(axis=1), self.group_Q.sum(axis=1)
         self._done_as_jobs = done_as_jobs
 
     def _detail(self, name: str) -> Any:
@@ -151,7 +156,7 @@ class DynamicsResult(TimedResult):
         scenario, ell = self.scenario, float(self.scenario.mixture.ell.max())
         if not scenario.like_prototypes or not ell or not scenario.rule.has_theory:
             return ""
-        R = state.split(self._whole.states, len(scenario.labels), len(scenario.clusters)).R[1:] / ell
+        R = state.summed(self._whole.states, *self._counts).R[1:] / ell
         # Under a supervised rule, like prototypes often merge for good.
         changes = [] if scenario.rule.supervised else [time for time in scenario.knots if time < scenario.end]
         last_change = int(self._whole.times.searchsorted(max(changes, default=0)))
@@ -164,6 +169,18 @@ class DynamicsResult(TimedResult):
     def settings(self) -> Floats:
         """Return η, the rule's parameter and the priors at each time."""
         return self.scenario.settings(self.times)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """Return λ as [time, group], which is 1 where it is not learned."""
+        if not self.scenario.learns_relevances:
+            return np.ones(self.group_R.shape[:2])
+        return state.relevances_of(self._trajectory.states, *self._counts, self.scenario.mixture.shares)
+
+    @property
+    def relevances(self) -> Floats | None:
+        """Return the weight λ of each group of features in the distance, as [time, group]."""
+        return self._weights if self.scenario.features or self.scenario.metric_rate else None
 
     @cached_property
     def _errors(self) -> Errors:
@@ -200,7 +217,7 @@ class DynamicsResult(TimedResult):
     @cached_property
     def distances(self) -> Floats:
         """Return |w_S − w_T| as [time, S, T]."""
-        return np.sqrt(self._D)
+        return np.sqrt(self._group_D.sum(axis=1))
 
     @property
     def delta_q(self) -> Floats | None:
@@ -229,7 +246,8 @@ class DynamicsResult(TimedResult):
     def least_error(self) -> Floats | None:
         """Return the least error at each time of any learner that starts without knowing the clusters' directions."""
         scenario = self.scenario
-        known = len(scenario.clusters) == len(self.classes) == 2 and scenario.clusters[0].v == scenario.clusters[1].v
+        v = scenario.mixture.variances
+        known = len(scenario.clusters) == len(self.classes) == 2 and v[:, 0].tolist() == v[:, 1].tolist()
         if not known or scenario.priors_change or scenario.alterations or scenario.small_eta or scenario.start[0].any():
             return None
         return least_error(scenario.mixture, scenario.priors(np.zeros(1))[0], self.times)
@@ -242,11 +260,13 @@ class DynamicsResult(TimedResult):
         """
         if self.delta_q is None or not self.best_planes:
             return None
-        positions = self.scenario.mixture.positions(self.R)
+        # The boundary's normal is w₁ − w₂, with each group's part weighted by its relevance.
+        positions = self.scenario.mixture.signal_positions(self._weights[:, :, None, None] * self.group_R)
+        length = np.sqrt(np.sum(self._weights**2 * self._group_D[:, :, 0, 1], axis=1))
         towards_first = (positions[:, 0] - positions[:, 1]) * (1 if self.scenario.labels[0] == self.classes[0] else -1)
         along = np.sum(towards_first * [plane.normal for plane in self.best_planes], axis=1)
         along = along if self.scenario.rule.supervised else np.abs(along)
-        return np.arccos(np.clip(np.divide(along, self.delta_q, out=0 * along, where=self.delta_q > 0), -1, 1))
+        return np.arccos(np.clip(np.divide(along, length, out=0 * along, where=length > 0), -1, 1))
 
     @cached_property
     def plateau_length(self) -> float | None:
@@ -290,11 +310,10 @@ class DynamicsResult(TimedResult):
         With two prototypes, the *gap* is d_J − d_W: an example's squared distance to the prototype with the label that
         it carries, less that to the other. Where labels play no part, it is d₁ − d₂.
         """
-        scenario, mixture = self.scenario, self.scenario.mixture
-        m = np.diag(self.Q[-1])[:, None] - 2 * mixture.ell * self.R[-1]
-        spreads = 2 * np.sqrt(mixture.v) * max(self.distances[-1, 0, 1], 1e-5)
+        scenario = self.scenario
+        means, spreads = (each[0, 0, 1] for each in differences(scenario.mixture, 2, self._trajectory.states[-1:]))
         is_first = [label == scenario.labels[0] or not scenario.rule.supervised for label in scenario.shown_labels]
-        return np.where(is_first, 1, -1) * np.resize(m[0] - m[1], len(is_first)), np.resize(spreads, len(is_first))
+        return np.where(is_first, 1, -1) * np.resize(means, len(is_first)), np.resize(spreads, len(is_first))
 
     def gap_density(self) -> tuple[Floats, Floats]:
         """Return some values of the gap, and its density at the last time, with the shape [gap, class]."""

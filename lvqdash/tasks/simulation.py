@@ -82,7 +82,7 @@ class SimulationResult(TalliedResult):
     @cached_property
     def mean_run(self) -> DynamicsResult:
         """Return the means as one run, to be drawn where there is no theory."""
-        states = pack(self.R, self.Q)
+        states = pack(self.R[:, None], self.Q[:, None])
         errors = self.scenario.errors(self.times, states)
         measured = np.column_stack(errors._replace(error=self.error, quantisation_error=self.quantisation_error))
         run = Trajectory(self.times, states, self.status, self.stopped_at, errors=measured)

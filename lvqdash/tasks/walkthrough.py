@@ -93,7 +93,7 @@ class WalkthroughResult(Result):
     @cached_property
     def _errors(self) -> Errors:
         """Return the errors on new examples, which follow exactly from R and Q at any N."""
-        return self.scenario.errors(self.times, state.of_prototypes(self.w, self.R))
+        return self.scenario.errors(self.times, state.of_prototypes(self.w[:, None], self.R[:, None]))
 
     @property
     def error(self) -> Floats:

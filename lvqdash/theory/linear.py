@@ -1,6 +1,7 @@
-"""The best linear decision between two classes: the hyperplane of least error, with its normal in span(B).
+"""The best linear decision between two classes: the hyperplane of least error, with its normal in the signal space.
 
-ε(n, b) = Σ_σ p_σ Φ(z_σ), with z_σ = y_σ (b − n·ℓ_σ B_σ)/√v_σ for a unit vector n; y is +1 in the first class, else −1.
+ε(n, b) = Σ_σ p_σ Φ(z_σ), with z_σ = y_σ (b − n·ℓ_σ B_σ)/√(nᵀV_σn) for a unit vector n. V_σ is the cluster's covariance,
+and y is +1 in the first class, else −1. The search scales each coordinate so that the clusters are as round as can be.
 Many planes are held as the rows (n, b) of an array, and descend together: one call of a SciPy minimiser costs as much
 as dozens of these.
 """
@@ -18,6 +19,9 @@ from lvqdash.theory.mixture import Mixture
 _MOST_STEPS = 40
 _TRIED = 3
 """The number of known minima from which `best_near` descends."""
+_MOST_WORK = 2_000_000
+"""The limit on the number of starts, multiplied by the cube of their dimension."""
+_FEWEST_STARTS = 4
 _NO_GAIN = 1e-12
 """Errors that differ by less than this count as equal."""
 
@@ -36,33 +40,51 @@ class Hyperplane(NamedTuple):
     threshold: float
 
 
+def has_closed_form(mixture: Mixture) -> bool:
+    """Return whether the best plane needs no search. Its normal is then Fisher's direction."""
+    return len(mixture.v) == 2 and mixture.has_one_shape
+
+
 class LinearProblem:
     """The search for the best hyperplane among given clusters, under any priors.
 
     `first_class` says of each cluster whether it belongs to the first class. In the methods, the priors `p` have the
-    shape [cluster], and `planes` has the shape [plane, dimension + 1], with the threshold in the last column.
+    shape [cluster], and `planes` has the shape [plane, dimension + 1], with the threshold in the last column. The
+    planes and the `centres` are in the scaled coordinates, and a `Hyperplane` is in those of the mixture.
     """
 
     def __init__(self, mixture: Mixture, first_class: Flags) -> None:
-        self.centres = mixture.centres
-        self.first_class = first_class
+        self.mixture, self.first_class = mixture, first_class
+        stretch = mixture.stretch[mixture.group_of_dimension].T
+        self.scale = np.sqrt(stretch.mean(axis=0))
+        self.centres = mixture.centres / self.scale
+        self.shapes = stretch / self.scale**2
+        """What is left of each cluster's stretch, as [cluster, dimension]. It is 1 if all have one shape."""
         self.sharpness = np.where(first_class, 1.0, -1.0) / np.sqrt(mixture.v)
+
+    def _sharpness_along(self, normals: Floats) -> Floats:
+        """Return y over each cluster's standard deviation along each normal, with the shape [plane, cluster]."""
+        if self.mixture.has_one_shape:
+            return self.sharpness[None]
+        return self.sharpness / np.sqrt(normals**2 @ self.shapes.T + 1e-300)
 
     def _z(self, planes: Floats) -> Floats:
         """Return z with the shape [plane, cluster]. Φ(z) is the share of the cluster that the plane gets wrong."""
-        return self.sharpness * (planes[:, -1:] - planes[:, :-1] @ self.centres.T)
+        return self._sharpness_along(planes[:, :-1]) * (planes[:, -1:] - planes[:, :-1] @ self.centres.T)
 
     def _best_of(self, p: Floats, planes: Floats) -> Hyperplane:
         errors = ndtr(self._z(planes)) @ p
         best = planes[errors.argmin()]
-        return Hyperplane(float(errors.min()), best[:-1], float(best[-1]))
+        normal = best[:-1] / self.scale
+        length = math.sqrt(normal @ normal) or 1.0
+        return Hyperplane(float(errors.min()), normal / length, float(best[-1]) / length)
 
     def _one_answer(self, p: Floats) -> Hyperplane:
         """Return the plane at infinity that gives every example the likelier class."""
         return self._best_of(p, np.array([[*0 * self.centres[0], b] for b in (-math.inf, math.inf)]))
 
     def between_two_clusters(self, p: Floats) -> Hyperplane:
-        """Return the best plane for two clusters, in closed form.
+        """Return the best plane for two clusters of one shape, in closed form.
 
         Its normal joins the centres, and its threshold is a point where the weighted densities are equal.
         """
@@ -99,7 +121,7 @@ class LinearProblem:
         """Return the unit normals to start from, with the shape [direction, dimension].
 
         They lie between two clusters of unlike class, along each centre, between the classes' means under several
-        weightings, and along `_to_lines`.
+        weightings, and along `_to_lines`. Clusters of unlike shapes add each one's own Fisher direction, and the axes.
         """
         first, second = self.centres[self.first_class], self.centres[~self.first_class]
         # A mean takes all clusters, all but one, or one far above the others. They count by their priors, or alike.
@@ -108,6 +130,9 @@ class LinearProblem:
         totals = np.where(self.first_class, weights @ self.first_class[:, None], -weights @ ~self.first_class[:, None])
         between_means = weights / totals @ self.centres
         gaps = np.vstack([*(first[:, None] - second), self.centres, -self.centres, between_means, *self._to_lines()])
+        if not self.mixture.has_one_shape:
+            axes = np.eye(gaps.shape[1])
+            gaps = np.vstack([gaps, between_means[0] / self.shapes, axes, -axes])
         lengths = np.linalg.norm(gaps, axis=1, keepdims=True)
         kept = lengths[:, 0] > 1e-12
         return np.unique(np.round(gaps[kept] / lengths[kept], 14), axis=0)
@@ -115,17 +140,34 @@ class LinearProblem:
     def _starts(self, p: Floats) -> Floats:
         """Return two planes for each direction: the best cut in the tails of a cluster, and the best near a centre.
 
-        A cut that only just beats one answer for all starts out worse than that answer, so none is rejected here.
+        A cut that only just beats one answer for all starts out worse than that answer, so only a space of many
+        dimensions keeps just the best of them.
         """
         normals = self._directions(p)
         along = normals @ self.centres.T
-        widths = 1 / np.abs(self.sharpness)
+        sharpness = self._sharpness_along(normals)
+        widths = 1 / np.abs(sharpness[:, :, None])
         starts = []
         for offsets in ([-2, 2, -3.5, 3.5], [0, -1, 1, 0.5]):  # in standard deviations from each centre
-            cuts = (along[:, :, None] + np.outer(widths, offsets)).reshape(len(along), len(p) * len(offsets))
-            errors = ndtr(self.sharpness * (cuts[:, :, None] - along[:, None])) @ p
+            cuts = (along[:, :, None] + widths * offsets).reshape(len(along), len(p) * len(offsets))
+            errors = ndtr(sharpness[:, None] * (cuts[:, :, None] - along[:, None])) @ p
             starts.append(np.column_stack([normals, cuts[np.arange(len(cuts)), errors.argmin(axis=1)]]))
-        return np.vstack(starts)
+        planes, most = np.vstack(starts), max(_MOST_WORK // normals.shape[1] ** 3, _FEWEST_STARTS)
+        return planes if len(planes) <= most else planes[np.argsort(ndtr(self._z(planes)) @ p)[:most]]
+
+    def _of_shapes(self, normals: Floats, z: Floats, weights: Floats, slopes: Floats) -> tuple[Floats, Floats]:
+        """Return what is added to the slopes of z, and to its weighted curvature, as the clusters' widths turn with n.
+
+        With the shape s of a cluster and q = Σ s n², ln √q has the gradient u = s n/q − n on the sphere. The slopes
+        gain −z u, and the curvature gains −z (diag(s)/q − I) + 3z u uᵀ − u slopesᵀ − slopes uᵀ.
+        """
+        relative = self.shapes / (normals**2 @ self.shapes.T)[:, :, None] - 1
+        u = np.pad(relative * normals[:, None], [(0, 0), (0, 0), (0, 1)])
+        across = np.eye(normals.shape[1]) - normals[:, :, None] * normals[:, None]
+        half = (u * weights[:, :, None]).transpose(0, 2, 1) @ (1.5 * z[:, :, None] * u - slopes)
+        curvature = half + half.transpose(0, 2, 1)
+        curvature[:, :-1, :-1] -= (across * ((weights * z)[:, None] @ relative)) @ across
+        return -z[:, :, None] * u, curvature
 
     def _step(self, priors: Floats, planes: Floats, damping: Floats) -> Floats:
         """Return the planes after one step of Levenberg and Marquardt, whose `damping` has the shape [plane].
@@ -137,10 +179,15 @@ class LinearProblem:
         weights /= weights.sum(axis=1, keepdims=True)
         along = normals @ self.centres.T
         across = self.centres - along[:, :, None] * normals[:, None]
-        slopes = self.sharpness[:, None] * np.concatenate([-across, np.ones((*z.shape, 1))], axis=2)
-        curvature = -(slopes * (weights * z)[:, :, None]).transpose(0, 2, 1) @ slopes
+        sharpness = self._sharpness_along(normals)
+        slopes = sharpness[:, :, None] * np.concatenate([-across, np.ones((*z.shape, 1))], axis=2)
+        bending: Floats | float = 0.0
+        if not self.mixture.has_one_shape:
+            widening, bending = self._of_shapes(normals, z, weights, slopes)
+            slopes += widening
+        curvature = bending - (slopes * (weights * z)[:, :, None]).transpose(0, 2, 1) @ slopes
         squares = (weights[:, None] @ slopes**2)[:, 0]
-        turning = damping * (squares[:, :-1].sum(axis=1) + 1e-9) + (weights * along) @ self.sharpness
+        turning = damping * (squares[:, :-1].sum(axis=1) + 1e-9) + np.sum(weights * along * sharpness, axis=1)
         diagonal = np.arange(planes.shape[1])
         curvature[:, diagonal[:-1], diagonal[:-1]] += turning[:, None]
         curvature[:, -1, -1] += damping * squares[:, -1]
@@ -185,7 +232,9 @@ class LinearProblem:
 
     def best(self, p: Floats) -> Hyperplane:
         """Return the plane of least error under these priors."""
-        return self.between_two_clusters(p) if len(p) == 2 else self._or_one_answer(p, self.local_minima(p))
+        if has_closed_form(self.mixture):
+            return self.between_two_clusters(p)
+        return self._or_one_answer(p, self.local_minima(p))
 
     def best_near(self, priors: Floats, known: Floats) -> list[Hyperplane]:
         """Return the best plane for each row of `priors`, which has the shape [row, cluster].

@@ -9,31 +9,37 @@ from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.stairs import add_gap_density
 from lvqdash.theory.averages.tables import RuleTable, rank_table
 from lvqdash.theory.mixture import Mixture
-from lvqdash.theory.state import read_distances, read_means, split_in_kernel
+from lvqdash.theory.state import LEAST_D, read_cluster, read_relevances, relevances_of, unpack
 
 
 @kernel
 def _measure(
-    averaging: int | None, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, states: Floats
-) -> tuple[Floats, Floats, Floats]:
+    averaging: int | None, edges: Ints, values: Floats, parameters: Floats, v: Floats, ell: Floats, shares: Floats,
+    stretch: Floats, states: Floats,
+) -> tuple[Floats, Floats, Floats]:  # fmt: skip
     """Return ⟨f_S⟩ as [state, cluster, prototype], and the rank energy and the cost as [state, cluster]."""
     M, _, K = values.shape
     mean_f, energy, cost = np.empty((len(states), M, K)), np.empty((len(states), M)), np.empty((len(states), M))
-    m, G, N, D, floored = np.empty(K), np.empty((K, K)), np.empty((K, K)), np.empty((K, K)), np.empty((K, K))
+    m, G, N, D, relevances = np.empty(K), np.empty((K, K)), np.empty((K, K)), np.empty((K, K)), np.empty(len(shares))
     unit = v[0]
     for sigma in range(M):
         unit = min(unit, v[sigma])
     for t in range(len(states)):
-        R, lengths, distances = split_in_kernel(states[t], K, M)
-        read_distances(distances, unit, D, floored)
+        state = states[t]
+        read_relevances(state, K, M, shares, relevances)
         for sigma in range(M):
-            read_means(R, lengths, sigma, ell[sigma], m)
+            read_cluster(state, relevances, stretch, M, sigma, ell[sigma], unit, m, D)
             A = mean_f[t, sigma]
             cost[t, sigma] = averages(
-                averaging, edges[sigma], values[sigma], parameters[t, sigma], v[sigma], m, floored, A, G, N
+                averaging, edges[sigma], values[sigma], parameters[t, sigma], v[sigma], m, D, A, G, N
             )
-            energy[t, sigma] = rank_energy(v[sigma], m, floored, A, G)
+            energy[t, sigma] = rank_energy(v[sigma], m, D, A, G)
     return mean_f, energy, cost
+
+
+def _for_kernel(mixture: Mixture, states: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    """Return the arguments `v`, `ell`, `shares`, `stretch` and `states` of this module's kernels."""
+    return mixture.v, mixture.ell, mixture.shares, mixture.stretch, np.ascontiguousarray(states)
 
 
 def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
@@ -43,11 +49,22 @@ def competition(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Float
     """
     M = len(mixture.v)
     table, no_window = rank_table(K, M, 0.0), np.full((len(states), M), np.inf)
-    wins, energy, _ = _measure(
-        table.branch, table.edges, table.values, no_window, mixture.v, mixture.ell, np.ascontiguousarray(states)
-    )
+    wins, energy, _ = _measure(table.branch, table.edges, table.values, no_window, *_for_kernel(mixture, states))
     # Rounding can carry the sum a hair past 1.
     return wins / wins.sum(axis=2, keepdims=True), energy
+
+
+def differences(mixture: Mixture, K: int, states: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and the standard deviation of d_S − d_T, both with the shape [state, S, T, cluster].
+
+    Coinciding prototypes count as a hair apart, as they do for the error.
+    """
+    M = len(mixture.v)
+    R, Q, D = unpack(states, K, M)
+    relevances = relevances_of(states, K, M, mixture.shares)
+    m = np.einsum("tg,tgkm->tkm", relevances, np.diagonal(Q, axis1=2, axis2=3)[..., None] - 2 * mixture.ell * R)
+    apart = np.hypot(np.einsum("tg,tgkl,gm->tklm", relevances**2, D, mixture.stretch), LEAST_D * mixture.v.min())
+    return m[:, :, None] - m[:, None], 2 * np.sqrt(apart * mixture.v)
 
 
 class Errors(NamedTuple):
@@ -79,23 +96,22 @@ def errors(mixture: Mixture, right: Flags, priors: Floats, states: Floats) -> Er
 def soft_cost(table: RuleTable, mixture: Mixture, parameters: Floats, states: Floats) -> Floats:
     """Return the cost per example of GLVQ or RSLVQ as [state, cluster], given the rule's parameter in that shape."""
     parameters = np.ascontiguousarray(parameters)
-    return _measure(
-        table.branch, table.edges, table.values, parameters, mixture.v, mixture.ell, np.ascontiguousarray(states)
-    )[2]
+    return _measure(table.branch, table.edges, table.values, parameters, *_for_kernel(mixture, states))[2]
 
 
 @kernel
-def _gap_density(edges: Ints, v: Floats, ell: Floats, priors: Floats, states: Floats, gaps: Floats) -> Floats:
+def _gap_density(
+    edges: Ints, priors: Floats, gaps: Floats, v: Floats, ell: Floats, shares: Floats, stretch: Floats, states: Floats
+) -> Floats:
     """Return Σ_σ p_σ times the blurred density of d_J − d_W in cluster σ, as [state, gap]."""
     M, K = len(v), edges.shape[2] + 1
-    density, m, D, floored = np.zeros((len(states), len(gaps))), np.empty(K), np.empty((K, K)), np.empty((K, K))
+    density, m, D, relevances = np.zeros((len(states), len(gaps))), np.empty(K), np.empty((K, K)), np.empty(len(shares))
     for t in range(len(states)):
-        R, lengths, distances = split_in_kernel(states[t], K, M)
-        read_distances(distances, v[0], D, floored)
+        read_relevances(states[t], K, M, shares, relevances)
         for sigma in range(M):
-            read_means(R, lengths, sigma, ell[sigma], m)
+            read_cluster(states[t], relevances, stretch, M, sigma, ell[sigma], v[0], m, D)
             blur = 0.5 * (gaps[1] - gaps[0])
-            add_gap_density(edges[sigma], priors[t, sigma], v[sigma], m, floored, gaps, blur, density[t])
+            add_gap_density(edges[sigma], priors[t, sigma], v[sigma], m, D, gaps, blur, density[t])
     return density
 
 
@@ -104,4 +120,4 @@ def gap_density(table: RuleTable, mixture: Mixture, priors: Floats, states: Floa
 
     It is blurred by half their spacing, so that no peak falls between two of them.
     """
-    return _gap_density(table.edges, mixture.v, mixture.ell, priors, np.ascontiguousarray(states), gaps)
+    return _gap_density(table.edges, priors, gaps, *_for_kernel(mixture, states))

@@ -12,8 +12,8 @@ from scipy.special import ndtr
 
 from lvqdash.kernels import Flags, Floats
 from lvqdash.theory.mixture import Mixture
-from lvqdash.theory.observables import competition
-from lvqdash.theory.state import LEAST_D, join, split, unpack
+from lvqdash.theory.observables import competition, differences
+from lvqdash.theory.state import join, split
 
 _SPREADS = np.array([-6.0, 0.0, 6.0])
 """The first thresholds lie so many standard deviations from the middle of each cluster's scores."""
@@ -22,30 +22,30 @@ _SPREADS = np.array([-6.0, 0.0, 6.0])
 def _differences(mixture: Mixture, is_second: Flags, states: Floats) -> tuple[Floats, Floats]:
     """Return the mean and the standard deviation of d_S − d_T, for S of the first class and T of the second.
 
-    Both have the shape [state, S, T, cluster]. Coinciding prototypes count as a hair apart, as they do for the error.
+    Both have the shape [state, S, T, cluster].
     """
-    R, Q, D = unpack(states, len(is_second), len(mixture.v))
-    m = np.diagonal(Q, axis1=1, axis2=2)[:, :, None] - 2 * mixture.ell * R
-    apart = np.hypot(D[:, ~is_second][:, :, is_second], LEAST_D * mixture.v.min())
-    return m[:, ~is_second][:, :, None] - m[:, is_second][:, None], 2 * np.sqrt(apart[..., None] * mixture.v)
+    means, spreads = differences(mixture, len(is_second), states)
+    return means[:, ~is_second][:, :, is_second], spreads[:, ~is_second][:, :, is_second]
 
 
 def first_thresholds(mixture: Mixture, is_second: Flags, states: Floats) -> Floats:
     """Return 0, and thresholds below, amid and above the scores of each cluster, with the shape [state, threshold]."""
     means, spreads = _differences(mixture, is_second, states)
-    differences = means[..., None] + spreads[..., None] * _SPREADS
+    bounds = means[..., None] + spreads[..., None] * _SPREADS
     # The score is min_S max_T (d_S − d_T), so bounds on the differences are bounds on it.
-    scores = differences.max(axis=2).min(axis=1)
+    scores = bounds.max(axis=2).min(axis=1)
     return np.column_stack([np.zeros(len(states)), scores.reshape(len(states), -1)])
 
 
-def handicapped(states: Floats, is_second: Flags, M: int, thresholds: Floats) -> Floats:
+def handicapped(mixture: Mixture, is_second: Flags, states: Floats, thresholds: Floats) -> Floats:
     """Return the states in which a score is above 0 where it was above its threshold, one for each threshold.
 
     θ is added to the Q_SS of the second class. That moves the means of their distances, and leaves the covariances.
+    Each group gets its share φ of θ, since Σ φ λ = 1.
     """
-    R, lengths, distances = split(states, len(is_second), M)
-    return join(R, lengths + np.where(is_second, thresholds[:, None], 0.0), distances)
+    parts = split(states, len(is_second), len(mixture.v))
+    handicaps = np.where(is_second, thresholds[:, None, None] * mixture.shares[:, None], 0.0)
+    return join(*parts._replace(lengths=parts.lengths + handicaps))
 
 
 def given_to_second(mixture: Mixture, is_second: Flags, states: Floats) -> Floats:

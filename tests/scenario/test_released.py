@@ -22,7 +22,7 @@ def test_the_defaults_that_a_link_leaves_out():
         "clusters": [{"p": 0.7, "v": 1, "ell": 1, "label": 1}, {"p": 0.3, "v": 1, "ell": 1, "label": 2}],
         "rule": {"name": "lvq21", "delta": 5}, "eta": 0.2, "drift": 0, "weight_decay": 0, "alpha_max": 40,
         "init": {"R": [[0, 0]] * 3, "Q": [[1e-4, 0, 0], [0, 1e-4, 0], [0, 0, 1e-4]], "asymmetry": 1e-3},
-        "label_noise": 0,
+        "label_noise": 0, "metric_rate": 0,
     }  # fmt: skip
 
 

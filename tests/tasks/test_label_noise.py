@@ -10,7 +10,7 @@ import lvqdash
 from lvqdash.scenario.links import Link, write_link
 from tests.properties import examples
 from tests.simulation.test_training import assert_agrees_with_the_theory
-from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, reference, rule_id, scenario, scenario_of_file, two_clusters
+from tests.support import RULE_EXAMPLES, THREE_CLUSTERS, rule_id, scenario, scenario_of_file, two_clusters
 from tests.web.asking import ask, check_figures, dialog, finish, plotted, state_of
 
 SUPERVISED = [rule for rule in RULE_EXAMPLES if rule["name"] not in ("vq", "ng")]
@@ -37,12 +37,8 @@ def with_a_cluster_for_each_label(fields, noise):
     return fields | {"clusters": copies, "overlaps": np.tile(fields["overlaps"], (len(classes),) * 2), "init": start}
 
 
-@pytest.mark.parametrize("case", reference("label-noise"), ids=lambda case: case["name"])
-def test_the_reference_curves(case):
-    result = lvqdash.run(case["scenario"])
-    for name, expected in case["expected"].items():
-        np.testing.assert_allclose(getattr(result, name), expected, rtol=1e-5, atol=1e-5)
-    assert result.least_error is None
+def test_the_least_error_is_not_known():
+    assert lvqdash.run(scenario(label_noise=0.2)).least_error is None
 
 
 @pytest.mark.parametrize("K", [2, 3])

@@ -25,7 +25,7 @@ def test_no_line_in_a_plane_of_clusters_is_better(seed):
     M = int(random.integers(3, 13))
     turns, ell, v = random.uniform(0, 2 * np.pi, M), random.uniform(0, 5, M), 10 ** random.uniform(-1, 1, M)
     p, first = random.dirichlet(np.full(M, 0.6)), np.arange(M) % 2 == 0
-    best = LinearProblem(Mixture(v, ell, np.cos(turns[:, None] - turns)), first).best(p)
+    best = LinearProblem(Mixture.of_round_clusters(v, ell, np.cos(turns[:, None] - turns)), first).best(p)
     along = ell * np.cos(np.linspace(0, 2 * np.pi, 180)[:, None, None] - turns)
     errors = ndtr(np.where(first, 1, -1) * (np.linspace(-15, 15, 300)[:, None] - along) / np.sqrt(v)) @ p
     assert errors.min() - 2e-3 < best.error <= errors.min() + 1e-12

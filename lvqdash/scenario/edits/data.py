@@ -3,9 +3,10 @@
 from itertools import combinations
 from typing import Any
 
-from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.edits.priors import rescaled, scheduled
 from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import whole_number
 

@@ -7,9 +7,10 @@ from pydantic import BeforeValidator, SerializeAsAny
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.rules import RULES, Rule
 from lvqdash.rules.rule import rule_name
-from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Matrix
+from lvqdash.scenario.common import ClusterIndex
 from lvqdash.scenario.dynamics import TRAINING_TIME
 from lvqdash.scenario.learner import Learner
+from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.schema.values import Label, counted, within

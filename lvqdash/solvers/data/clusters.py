@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.scenario.common import Cluster, Matrix
+from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data, OnTable
+from lvqdash.scenario.matrices import Matrix
 from lvqdash.simulation.sources import draw_sequence
 from lvqdash.solvers.online.setup import training_of
 from lvqdash.tables.arrays import table_of_points

@@ -7,9 +7,9 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
-from lvqdash.scenario.common import MOST_CLUSTERS
 from lvqdash.scenario.data import AnyTimed, OnTable, Trainee
 from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.errors import Control, RuleName, ScenarioError, invalid
 from lvqdash.schema.values import Label
 from lvqdash.tables.fit import Fit
@@ -18,12 +18,12 @@ AnyOnTable = TypeVar("AnyOnTable", bound=OnTable)
 
 
 def model_of(scenario: OnTable, fit: Fit) -> Fields | None:
-    """Return the Gaussian clusters that stand for the rows, as the keys `clusters` and `overlaps`, if there are any.
+    """Return the Gaussian clusters that stand for the rows, as `clusters`, `overlaps` and `features`, or None.
 
     They are the scenario's own if the rows are drawn from those and left as they are. Otherwise they are fitted.
     """
     if _has_own_model(scenario, fit):
-        return {key: scenario.to_dict().get(key) for key in ("clusters", "overlaps")}
+        return {key: scenario.to_dict().get(key) for key in ("clusters", "overlaps", "features")}
     if not fit.is_labelled or not 2 <= len(fit.labels) <= MOST_CLUSTERS:
         return None
     return fit.model if fit.counts.min() >= 2 else None

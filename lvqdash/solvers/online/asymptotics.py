@@ -14,7 +14,7 @@ from lvqdash.solvers.online.stepwise import begun, errors_of, extended, report_r
 from lvqdash.solvers.online.tails import ACCURACY, limit_in_size, limit_in_time, swings
 from lvqdash.status import Status
 from lvqdash.theory.online.integrate import Trajectory
-from lvqdash.theory.state import PARAMETER, Parts, split
+from lvqdash.theory.state import PARAMETER, Sums, summed
 
 _UNSTABLE = "The start is exactly symmetric, and the state that it leads to is unstable: any asymmetry ends elsewhere."
 _NO_LIMIT = "The prototypes diverge, and the error shows no clear limit."
@@ -33,8 +33,8 @@ class Limit(NamedTuple):
     delta_q: float = math.nan
 
 
-def _parts(learner: Learner, states: Floats) -> Parts:
-    return split(states, len(learner.labels), len(learner.clusters))
+def _parts(learner: Learner, states: Floats) -> Sums:
+    return summed(states, len(learner.labels), len(learner.clusters))
 
 
 def _sizes(learner: Learner, run: Trajectory) -> Floats:

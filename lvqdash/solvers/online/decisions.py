@@ -9,7 +9,7 @@ from lvqdash.kernels import Floats
 from lvqdash.prices.online import linear_refining_price, linear_search_price
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.learner import Learner
-from lvqdash.theory.linear import Hyperplane, LinearProblem
+from lvqdash.theory.linear import Hyperplane, LinearProblem, has_closed_form
 from lvqdash.theory.mixture import Mixture
 
 _ANCHORS, _AT_ONCE = 9, 200
@@ -37,23 +37,23 @@ def best_at(data: Scenario, p: Floats) -> Hyperplane:
 
 def best_decisions(replay: Replay, learner: Learner, priors: Floats) -> Floats:
     """Return a row (error, normal, threshold) for each row of priors. Searches at a few anchors give the starts."""
-    M, at_knots = len(learner.clusters), np.array([0.0, *learner.knots])
-    problem = LinearProblem(learner.mixture, np.array(_first_class(learner)))
+    mixture, at_knots = learner.mixture, np.array([0.0, *learner.knots])
+    problem = LinearProblem(mixture, np.array(_first_class(learner)))
     # All priors of a schedule lie on one line. The anchors span what it reaches, whatever times are asked for.
     reached = np.unique(np.vstack([learner.priors(at_knots), learner.priors(at_knots, after=False)]).round(12), axis=0)
     count = _ANCHORS if learner.priors_change else 1
-    anchors = np.linspace(reached[0], reached[-1], 0 if M == 2 else count)
+    anchors = np.linspace(reached[0], reached[-1], 0 if has_closed_form(mixture) else count)
     distinct, index = np.unique(priors, axis=0, return_inverse=True)
 
     def at_anchor(p: Floats) -> Floats:
-        replay.spend(linear_search_price(M))
+        replay.spend(linear_search_price(mixture))
         return problem.local_minima(p)
 
     def at_rows(first: int) -> list[list[float]]:
         rows = distinct[first : first + _AT_ONCE]
-        replay.spend(len(rows) * linear_refining_price(M))
+        replay.spend(len(rows) * linear_refining_price(mixture))
         starts = known.reshape(-1, problem.centres.shape[1] + 1)
-        planes = map(problem.between_two_clusters, rows) if M == 2 else problem.best_near(rows, starts)
+        planes = problem.best_near(rows, starts) if len(anchors) else map(problem.between_two_clusters, rows)
         return [[plane.error, *plane.normal, plane.threshold] for plane in planes]
 
     known = np.concatenate([[], *(replay.once(partial(at_anchor, p)) for p in anchors)])

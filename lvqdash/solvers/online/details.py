@@ -27,6 +27,7 @@ from lvqdash.solvers.online.roc import has_roc, roc_curves
 from lvqdash.solvers.online.stepwise import errors_of, integrate_stepwise
 from lvqdash.solvers.online.trajectory import solve
 from lvqdash.theory.averages.tables import RuleTable, table
+from lvqdash.theory.linear import has_closed_form
 from lvqdash.theory.observables import gap_density, soft_cost
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import PARAMETER, unpack
@@ -107,13 +108,15 @@ class BestPlanes(Detail):
     @property
     def is_long(self) -> bool:
         exists = len(self.scenario.classes) == 2 and len(self.run.times) > 0
-        return exists and (self.scenario.priors_change or len(self.scenario.clusters) > 6)
+        mixture = self.scenario.mixture
+        is_wide = len(mixture.v) > 6 or (not has_closed_form(mixture) and mixture.B.shape[1] > 16)
+        return exists and (self.scenario.priors_change or is_wide)
 
     @property
     def question(self) -> Any:
         """It does not depend on the rule, so that the cache serves while the rule's sliders move."""
         fields, times = self.scenario.to_dict(), self._times.tolist()
-        return [self.label, fields["clusters"], fields.get("overlaps"), times]
+        return [self.label, fields["clusters"], fields.get("overlaps"), fields.get("features"), times]
 
     @property
     def _times(self) -> Floats:
@@ -260,7 +263,7 @@ class Approximation(Detail):
     def _compared(self, run: Trajectory, rows: Ints) -> Floats:
         run = run.at(rows)
         R, Q, _ = unpack(run.states, len(self.scenario.labels), len(self.scenario.clusters))
-        return np.concatenate([R, Q, errors_of(run, self.scenario).error], axis=None)
+        return np.concatenate([R.sum(axis=1), Q.sum(axis=1), errors_of(run, self.scenario).error], axis=None)
 
     def find(self, replay: Replay) -> list[float]:
         other = integrate_stepwise(replay, self.scenario, 1) if replay.can_pause else solve(self.scenario, 1)

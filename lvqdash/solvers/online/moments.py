@@ -10,7 +10,7 @@ from lvqdash.kernels import Floats
 from lvqdash.scenario.dynamics import Timed
 from lvqdash.solvers.online.stepwise import errors_of, zoomed
 from lvqdash.theory.online.integrate import Trajectory
-from lvqdash.theory.state import split
+from lvqdash.theory.state import summed
 
 _FINER = 16
 """The number of steps into which a zoom cuts one step."""
@@ -21,7 +21,7 @@ def plateau_length(replay: Replay, scenario: Timed, run: Trajectory) -> float | 
     enough = 0.2 * float(scenario.mixture.ell.max())
 
     def excess(run: Trajectory) -> Floats:
-        R = split(run.states, len(scenario.labels), len(scenario.clusters)).R
+        R = summed(run.states, len(scenario.labels), len(scenario.clusters)).R
         return np.max([np.abs(R[:, S] - R[:, T]).max(axis=1) for S, T in scenario.like_prototypes], axis=0) - enough
 
     def first_beyond(run: Trajectory) -> int:

@@ -33,7 +33,7 @@ def roc_curves(replay: Replay, learner: Learner, run: Trajectory, points: int) -
     shares, price = _shares(learner, run.times), errors_price(learner)
 
     def by_cluster(thresholds: Floats, states: Floats) -> Floats:
-        return roc.given_to_second(mixture, is_second, roc.handicapped(states, is_second, M, thresholds))
+        return roc.given_to_second(mixture, is_second, roc.handicapped(mixture, is_second, states, thresholds))
 
     def rates_at(thresholds: Floats) -> Floats:
         states = run.states.repeat(thresholds.shape[1], axis=0)

@@ -165,7 +165,7 @@ class SimulatedRuns(Job[RunAverages]):
         order = self.orders[np.sum(last[self.orders] * self.target, axis=(1, 2)).argmax()]
         w, R = w[:, order], R[:, order]
         times = self.times[: len(w)]
-        errors = scenario.errors(times, state.of_prototypes(w, R))
+        errors = scenario.errors(times, state.of_prototypes(w[:, None], R[:, None]))
         by_class = scenario.by_class(scenario.priors(times), errors.cluster_error)
         columns = errors.error, errors.quantisation_error, places[:, 0, self.coordinates :]
         flat = [each.reshape(len(w), -1) for each in (*columns, R, w @ w.transpose(0, 2, 1), by_class)]

@@ -17,7 +17,7 @@ from lvqdash.solvers.online.stepwise import begun, final_loss, run_to
 from lvqdash.status import Status
 from lvqdash.theory.observables import Errors
 from lvqdash.theory.online.integrate import Trajectory, field
-from lvqdash.theory.state import ETA, LEAST_D, filled, split
+from lvqdash.theory.state import ETA, LEAST_D, filled, summed
 
 KINDS = ("fixed", "local", "optimised")
 KNOTS = 11
@@ -88,8 +88,8 @@ class Scheduler:
         flow = counted_flow(self.replay, search)
         course = search.course(time + 1e-9 * self.end, time)
         K, M = len(search.labels), len(search.clusters)
-        gaps = split(state, K, M).distances + LEAST_D * search.sizes.fine
-        scale = filled(K, M, math.sqrt(gaps.min()), math.sqrt(gaps.min()), gaps)
+        gaps = summed(state, K, M).distances + LEAST_D * search.sizes.fine
+        scale = filled(state, K, M, math.sqrt(gaps.min()), math.sqrt(gaps.min()), gaps, 1.0)
         for reach in (0.5, 0.05, 0.005):
             grid, changes = np.clip(u + reach * np.linspace(-1, 1, _SCAN), 0, 1), []
             for value in self.values(grid):

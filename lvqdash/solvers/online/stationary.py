@@ -15,7 +15,7 @@ from lvqdash.solvers.online.decisions import best_decision
 from lvqdash.solvers.online.stepwise import run_to
 from lvqdash.theory.averages.gaussian import pdf
 from lvqdash.theory.online.integrate import field
-from lvqdash.theory.state import ETA, filled, split
+from lvqdash.theory.state import ETA, filled, summed
 
 NEUTRAL = 1e-6
 """A mode that changes more slowly than this, relative to the fastest, counts as neutral."""
@@ -36,9 +36,10 @@ def scales(learner: Learner, state: Floats, shared: bool = False) -> Floats:
     Each D has its own, as it may be tiny. If they are `shared`, they also have that of the largest Q_SS.
     """
     K, M, fine = len(learner.labels), len(learner.clusters), learner.sizes.fine
-    parts = split(state, K, M)
+    parts = summed(state, K, M)
     square = float(np.abs(parts.lengths).max()) + 1e-6 * fine
-    return filled(K, M, math.sqrt(square), square, np.abs(parts.distances) + (square if shared else _MERGED * fine))
+    distances = np.abs(parts.distances) + (square if shared else _MERGED * fine)
+    return filled(state, K, M, math.sqrt(square), square, distances, 1.0)
 
 
 def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e-3) -> Root | None:
@@ -49,9 +50,10 @@ def root_near(replay: Replay, learner: Learner, state: Floats, reach: float = 1e
     course = learner.course(learner.last_knot + 1, learner.last_knot)
     flow = field(learner.table(), learner.mixture, course, counted_flow(replay, learner))
     scale = scales(learner, state)
-    # The D of merged prototypes stays as it is.
+    # The D of merged prototypes stays as it is, and so do relevances that are not learned.
     K, M = len(learner.labels), len(learner.clusters)
-    free = np.flatnonzero(filled(K, M, True, True, split(state, K, M).distances > _MERGED * learner.sizes.fine))
+    apart = summed(state, K, M).distances > _MERGED * learner.sizes.fine
+    free = np.flatnonzero(filled(state, K, M, True, True, apart, learner.learns_relevances))
     nudges = 1e-6 * np.diag(scale)[free]
     jacobian = np.array([(flow(state + nudge) - flow(state - nudge))[free] / scale[free] for nudge in nudges]).T / 2e-6
     if not np.isfinite(jacobian).all():
@@ -72,15 +74,17 @@ def critical_window(learner: Learner) -> float | None:
     """Return δ_c of LFM-W with two prototypes, below which they move apart without end; or None if it has none.
 
     Far apart, the window is a thin slab on the best linear boundary, and each example in it adds 4η²v − ηδ to Δq² on
-    average. So δ_c = 4η⟨v⟩, with the clusters weighted by their density on that boundary.
+    average. So δ_c = 4η⟨v⟩, with the clusters weighted by their density on that boundary. Here v is a cluster's mean
+    variance over all features.
     """
-    is_plain = not (learner.small_eta or learner.alterations or learner.weight_decay)
+    is_plain = not (learner.small_eta or learner.alterations or learner.weight_decay or learner.learns_relevances)
     if not learner.rule.has_critical_window or len(learner.labels) > 2 or not is_plain:
         return None
     last, mixture = np.array([learner.last_knot]), learner.mixture
     priors, best = learner.priors(last), best_decision(learner)
-    z = (mixture.centres @ best.normal - best.threshold) / np.sqrt(mixture.v)
-    weights = priors[0] * [pdf(value) for value in z] / np.sqrt(mixture.v)
+    spreads = np.sqrt(mixture.variances_along @ best.normal**2 if best.normal.any() else mixture.v)
+    z = (mixture.centres @ best.normal - best.threshold) / spreads
+    weights = priors[0] * [pdf(value) for value in z] / spreads
     if weights.sum() > 0:
         mean_v = weights @ mixture.v / weights.sum()
     elif np.ptp(mixture.v) == 0:

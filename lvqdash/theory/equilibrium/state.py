@@ -167,7 +167,8 @@ class Configuration:
         ensemble = self.ensemble
 
         def compete() -> Floats:
-            (wins,), (errors,) = observables.competition(ensemble.mixture, ensemble.K, pack(self.R, self.Q)[None])
+            one_state = pack(self.R[None], self.Q[None])[None]
+            (wins,), (errors,) = observables.competition(ensemble.mixture, ensemble.K, one_state)
             return np.concatenate([[ensemble.p @ errors], ensemble.p @ wins, wins.argmax(axis=0)])
 
         return ensemble.recall("competition", (self.x,), compete)

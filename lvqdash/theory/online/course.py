@@ -38,5 +38,6 @@ class Course:
     """The limit η → 0: η counts as 1, and the term in η² goes."""
     drift: float = 0.0
     weight_decay: float = 0.0
+    metric_rate: float = 0.0
     normalised: bool = False
     """The rule's parameter is scaled by v_σ / Σ p v in cluster σ."""

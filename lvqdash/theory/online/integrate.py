@@ -74,7 +74,7 @@ class _Run:
         self.kept = np.flatnonzero(first == np.arange(len(first)))
         self.copies = self.kept.searchsorted(first)
         fine = course.sizes.fine
-        self.atol = 1e-11 * filled(len(roles), len(mixture.v), fine**0.5, fine, fine)[self.kept]
+        self.atol = 1e-11 * filled(start, len(roles), len(mixture.v), fine**0.5, fine, fine, 100)[self.kept]
 
     def states(self, times: Floats) -> Floats:
         """Return the states at these times, from one pass that has the whole budget."""

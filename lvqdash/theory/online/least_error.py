@@ -1,4 +1,4 @@
-"""The least error that any learner can have after αN examples of two clusters of equal variance."""
+"""The least error that any learner can have after αN examples of two clusters of equal covariance."""
 
 import math
 from functools import lru_cache
@@ -16,18 +16,22 @@ def _modes(mixture: Mixture, *priors: float) -> tuple[Floats, Floats]:
 
     One eigenbasis serves every α, and neither α = 0 nor a singular S needs any care.
     """
-    v, S = mixture.v[0], mixture.T * np.outer(mixture.ell, mixture.ell)
-    weights = np.sqrt(np.array(priors) / v)
-    sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
-    return np.maximum(sizes, 0), (axes.T @ (weights * (S[0] - S[1]))) ** 2 / v
+    all_sizes, all_parts = [], []
+    for group in mixture.groups:
+        v, S = group.v[0], group.T * np.outer(mixture.ell, mixture.ell)
+        weights = np.sqrt(np.array(priors) / (group.share * v))
+        sizes, axes = np.linalg.eigh(S * np.outer(weights, weights))
+        all_sizes.append(np.maximum(sizes, 0))
+        all_parts.append((axes.T @ (weights * (S[0] - S[1]))) ** 2 / v)
+    return np.concatenate(all_sizes), np.concatenate(all_parts)
 
 
 def least_error(mixture: Mixture, priors: Floats, times: Floats) -> Floats:
     """Return the least error at each time, which follows from the class means, as the examples tell nothing else.
 
-    With S = diag(ℓ) T diag(ℓ), Λ = diag(v/(α p)) and s = (1, −1):
+    With s = (1, −1), and in each group of features S = diag(ℓ) T diag(ℓ) and Λ = diag(φ v/(α p)):
 
-    d² = sᵀ S (S + Λ)⁻¹ S s / v,    ε = p₁ Φ(−d/2 − L/d) + p₂ Φ(−d/2 + L/d),    L = ln(p₁/p₂)
+    d² = Σ_groups sᵀ S (S + Λ)⁻¹ S s / v,    ε = p₁ Φ(−d/2 − L/d) + p₂ Φ(−d/2 + L/d),    L = ln(p₁/p₂)
     """
     if not priors.min():
         return np.zeros(len(times))

@@ -7,13 +7,14 @@ from typing import Any, ClassVar, TypeVar
 
 from lvqdash.figures.text import subscript
 from lvqdash.kernels import MOST_PROTOTYPES
-from lvqdash.scenario.common import MOST_CLUSTERS, Scenario
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import read_link
+from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.values import whole_number
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW, ScenarioPage

@@ -8,9 +8,10 @@ from dash import html
 
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.text import subscript
-from lvqdash.scenario.common import MOST_CLUSTERS, ClusterIndex, Scenario
+from lvqdash.scenario.common import ClusterIndex, Scenario
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.keys import Fields, lookup
+from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.parameters import Parameter, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Screen, Slot

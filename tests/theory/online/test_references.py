@@ -11,7 +11,7 @@ from tests.support import reference, scenario, two_clusters
 PLATEAU = next(case["scenario"] for case in reference("dynamics") if "plateau" in case["name"])
 
 
-@pytest.mark.parametrize("case", reference("dynamics"), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", reference("dynamics") + reference("feature-groups"), ids=lambda case: case["name"])
 def test_reference(case):
     result = lvqdash.run(case["scenario"])
     assert result.status == "ok"

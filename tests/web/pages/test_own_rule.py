@@ -90,7 +90,8 @@ def test_the_examples_behind_the_steps_are_those_of_the_run(K):
     noise = random.multivariate_normal(np.zeros(K), result.Q[-1], len(sigma)) * np.sqrt(given.mixture.v)[sigma, None]
     d = np.diag(result.Q[-1]) - 2 * (given.mixture.ell[sigma, None] * result.R[-1].T[sigma] + noise)
     sampled = np.where(given.right[sigma], d, np.inf).min(axis=1) - np.where(given.right[sigma], np.inf, d).min(axis=1)
-    density = partial(gap_density, given.table(), given.mixture, given.priors(result.times), pack(result.R, result.Q))
+    states = pack(result.group_R, result.group_Q)
+    density = partial(gap_density, given.table(), given.mixture, given.priors(result.times), states)
     _, own_gaps, drawn = result.gap_frames()
     np.testing.assert_allclose(drawn, density(own_gaps), atol=1e-9)
     below = np.cumsum(density(gaps)[-1]) * 0.25

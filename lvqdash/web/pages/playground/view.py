@@ -5,10 +5,11 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator, Field
 
 from lvqdash.figures.inputs import Options
-from lvqdash.scenario.common import MOST_CLUSTERS, Cluster, Matrix
+from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.edits.on_rows import clusters_in
 from lvqdash.scenario.keys import Fields
+from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import counted, one_of, whole, within
 from lvqdash.tables.dataset import MOST_CLASSES, Dataset

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from hypothesis import strategies as st
 
-from lvqdash import Dynamics
+from lvqdash import Dynamics, Rule
 from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.schema.parameters import parameters_of
 
@@ -45,6 +45,18 @@ def step_rules(draw, most_edges=8):
     heights = st.lists(st.integers(-20, 20), min_size=2 * len(edges) + 2, max_size=2 * len(edges) + 2).filter(any)
     right, wrong = (np.reshape(draw(heights), (2, -1)) / 20).tolist()
     return {"name": "steps", "edges": [edge / 10 for edge in edges], "right": right, "wrong": wrong}
+
+
+@st.composite
+def noisy_learners(draw):
+    """Learners whose second group of features is set by its three sliders, with a metric where the rule allows one."""
+    fields = draw(learners(most_clusters=4))
+    share, variance, signal = (draw(slider(f"features.*.{key}")) for key in ("share", "variance", "signal"))
+    share = min(max(share, 0.01), 0.99)
+    noisy = {"share": share, "variance": variance, "signal": signal}
+    fields["features"] = [{"share": 1 - share, "signal": 1 - signal}, noisy]
+    can_learn = Rule.read(fields["rule"]).can_learn_metric
+    return fields | {"metric_rate": draw(slider("metric_rate")) if can_learn else 0}
 
 
 @st.composite

@@ -41,6 +41,11 @@ THREE_CLUSTERS = {
     "overlaps": [[1, 0.3, -0.2], [0.3, 1, 0.1], [-0.2, 0.1, 1]],
 }
 
+IRRELEVANT = [{"share": 0.1, "signal": 1}, {"share": 0.9, "signal": 0, "variance": 4}]
+STRETCHED = [{"share": 0.8, "signal": 0.5, "variance": 0.25}, {"share": 0.2, "signal": 0.5, "variance": 4}]
+UNLIKE = [{"share": 0.6, "signal": 0.3, "variance": [0.5, 2]}, {"share": 0.4, "signal": 0.7, "variance": [3, 1]}]
+"""Groups of features for two clusters. In the last, the clusters differ in shape."""
+
 
 def slow_but_for(quick, cases):
     """Return the cases as a test's parameters, of which `make test` runs only the quick ones."""

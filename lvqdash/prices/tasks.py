@@ -25,7 +25,9 @@ def _of_curves(learner: Learner, count: int) -> Estimate:
 
 @estimate.register
 def _curve(scenario: Timed) -> Estimate:
-    numbers = scenario.time_count * (len(scenario.labels) + 1) * (len(scenario.clusters) + 4)
+    K, M, groups = len(scenario.labels), len(scenario.clusters), len(scenario.mixture.groups)
+    of_a_group = len(scenario.start_state) // groups
+    numbers = scenario.time_count * ((K + 1) * (M + 4) + (groups - 1) * of_a_group)
     return _of_curves(scenario, 1)._replace(numbers_held=numbers)
 
 

@@ -168,7 +168,7 @@ class Scenario(Documented):
     def refuse_features(self, subject: str) -> None:
         """Refuse groups of features, for a task whose `subject` is known only for round clusters."""
         if self.features:
-            raise invalid(f"must be left out: {subject} is for round clusters alone", "features")
+            raise ScenarioError(f"{subject} is for round clusters, and these have groups of features", "features")
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """Return a copy with some fields changed, which is not checked until it is run.

@@ -119,7 +119,8 @@ class Comparison(Timed, Task["ComparisonResult"]):
     """The learning curves and limits of LVQ 2.1, LFM, GLVQ, RSLVQ and LVQ1, on the same data and at the same rate.
 
     These are the rules of Table 1 in Witoelar et al. (2010), each at a few widths of its window. `rule` may be left
-    out; a rule of `steps` joins the five. `lvqdash.run` returns a `ComparisonResult`:
+    out; a rule of `steps` joins the five. A `metric_rate` applies to those that can learn a metric, and so not to LVQ1.
+    `lvqdash.run` returns a `ComparisonResult`:
 
         Comparison(clusters=[Cluster(p=0.7), Cluster(p=0.3)], eta=0.5, alpha_max=40)
     """
@@ -133,6 +134,9 @@ class Comparison(Timed, Task["ComparisonResult"]):
 
     def _check(self) -> None:
         self._check_labels("the comparison")
+
+    def _check_metric(self) -> None:
+        """Refuse nothing: the rules that cannot learn a metric run without one."""
 
 
 class Asymptotics(Learner, Task["AsymptoticsResult"]):

@@ -108,7 +108,8 @@ MOST_ROUNDS = 40
 class RuleSearch(Learner, Task["RuleSearchResult"]):
     """A search for the heights, within ±1, that give a rule of `steps` the least error at `alpha_max`.
 
-    The search starts from the given rule, whose edges stay where they are. `lvqdash.run` returns a `RuleSearchResult`:
+    The search starts from the given rule, whose edges stay where they are. Under a learned metric it keeps f_W = −f_J.
+    `lvqdash.run` returns a `RuleSearchResult`:
 
         start = Rule(name="steps", edges=[-4, 0, 4], right=[0, 1, 1, 0], wrong=[0, -1, -1, 0])
         RuleSearch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=start, eta=0.5, alpha_max=10)

@@ -122,6 +122,16 @@ class Parameter:
         return core_schema.no_info_before_validator_function(self.check, handler(source))
 
 
+def _list_of_models(annotation: Any) -> Any:
+    """Return `tuple[M, ...]` if the annotation is that of an optional, checked list of a model M, and else None."""
+    for option in get_args(annotation):
+        listed = get_args(option)[0] if get_origin(option) is Annotated else None
+        entry = get_args(listed)[0] if get_origin(listed) is tuple else None
+        if isinstance(entry, type) and issubclass(entry, Model):
+            return listed
+    return None
+
+
 @cache
 def declarations_of(model: type[Model], prefix: str = "") -> dict[str, Parameter]:
     """Return the parameters of a model and of the models in it, by dotted key. `*` stands for any index of a list."""
@@ -131,9 +141,10 @@ def declarations_of(model: type[Model], prefix: str = "") -> dict[str, Parameter
         for note in field.metadata:
             if isinstance(note, Parameter):
                 found[key] = note
-        if get_origin(field.annotation) is tuple:
+        annotation = _list_of_models(field.annotation) or field.annotation
+        if get_origin(annotation) is tuple:
             key += ".*"
-        for inner in (field.annotation, *get_args(field.annotation)):
+        for inner in (annotation, *get_args(annotation)):
             for note in get_args(inner):
                 if isinstance(note, Parameter):
                     found[key] = note

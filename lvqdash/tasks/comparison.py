@@ -58,6 +58,7 @@ def _entrants(scenario: Comparison, kind: type[Rule], widths: Sequence[float]) -
     """
     eta = 0.0 if scenario.small_eta else float(scenario.settings(np.zeros(1))[0, ETA])
     changes = {"eta_ratio" if kind.soft else "eta": eta, "prototypes": scenario.labels}
+    changes["metric_rate"] = scenario.metric_rate if kind.is_balanced else 0.0
 
     def at(width: float | None) -> Dynamics:
         parameter = {kind.parameter_key: float(f"{width:.3g}")} if width else {}
@@ -65,7 +66,7 @@ def _entrants(scenario: Comparison, kind: type[Rule], widths: Sequence[float]) -
 
     unit = float(scenario.priors(np.zeros(1))[0] @ scenario.mixture.v)
     if kind.has_critical_window:
-        unit = critical_window(at(None)) or 4 * (eta or 1) * unit
+        unit = critical_window(at(None).as_task(Dynamics, {"metric_rate": 0})) or 4 * (eta or 1) * unit
     return [at(width * unit) for width in widths] or [at(None)]
 
 
@@ -123,7 +124,16 @@ class ComparisonResult(Result):
     @property
     def message(self) -> str | None:
         warnings = (unchecked_approximation(curve.scenario) for curve in self.curves.values())
-        return next(filter(None, warnings), None)
+        return " ".join(filter(None, [next(filter(None, warnings), ""), self._without_metric])) or None
+
+    @property
+    def _without_metric(self) -> str:
+        """Return a sentence on the rules that keep the plain distance while the others learn a metric, or ""."""
+        plain_ones = [title for title, curve in self.curves.items() if not curve.scenario.metric_rate]
+        if not self.scenario.learns_relevances:
+            return ""
+        keep = "keeps" if len(plain_ones) == 1 else "keep"
+        return f"{' and '.join(plain_ones)} cannot learn a metric, and {keep} the plain distance."
 
     def rows(self) -> list[dict[str, Any]]:
         """Return the rows of all curves, and then one for each limit. The column `kind` tells them apart."""
@@ -147,7 +157,8 @@ def compute(scenario: Comparison, runner: Runner) -> ComparisonResult:
     """Solve each rule's curve, and then find the limits at all widths, as far as the runner allows."""
     entrants = {RULES[name].titles[-1]: _entrants(scenario, RULES[name], widths) for name, widths in _WIDTHS.items()}
     if scenario.rule.is_own:
-        entrants[scenario.rule.title] = [scenario.as_task(Dynamics)]
+        changes = {} if scenario.rule.can_learn_metric else {"metric_rate": 0}
+        entrants[scenario.rule.title] = [scenario.as_task(Dynamics, changes)]
     curves = {title: dynamics.compute(listed[len(listed) // 2], runner) for title, listed in entrants.items()}
     learners = [entrant.as_task(Asymptotics) for listed in entrants.values() for entrant in listed]
 

@@ -49,7 +49,7 @@ def compute(scenario: RuleSearch, runner: Runner) -> RuleSearchResult:
 
     def best_in(journal: Journal) -> DynamicsResult:
         found = journal.read("heights")
-        rule = with_heights(scenario.rule, found.numbers if found else first_heights(scenario)).to_dict()
+        rule = with_heights(scenario, found.numbers if found else first_heights(scenario)).to_dict()
         return dynamics.compute(scenario.as_task(Dynamics, {"rule": rule}), runner)
 
     # A part of the search leaves a page no room for a curve, so those of the part before come first.

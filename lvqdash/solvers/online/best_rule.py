@@ -17,18 +17,21 @@ _GAIN = 1000
 """L-BFGS-B takes its first step, and judges its progress, as if the function were of order 1."""
 
 
-def with_heights(rule: Rule, heights: Floats) -> Rule:
+def with_heights(search: RuleSearch, heights: Floats) -> Rule:
     """Return the step rule with other heights: first f_J on each step, and then f_W.
 
-    The rule is not validated, since a search may try one that never moves.
+    Under a learned metric f_W is −f_J, and is not among the heights. The rule is not validated, since a search may try
+    one that never moves.
     """
-    right, wrong = heights.reshape(2, -1).tolist()
+    rule = search.rule
+    right, wrong = (np.array([heights, 0.0 - heights]) if search.metric_rate else heights.reshape(2, -1)).tolist()
     return rule.model_construct(name=rule.name, edges=rule.edges, right=tuple(right), wrong=tuple(wrong))
 
 
 def first_heights(search: RuleSearch) -> Floats:
     """Return the heights at which the search begins, which are the rule's own, cut to ±1."""
-    return search.rule.stairs[1:].ravel().clip(-1, 1)
+    _, right, wrong = search.rule.stairs
+    return (right if search.metric_rate else np.concatenate([right, wrong])).clip(-1, 1)
 
 
 def best_heights(replay: Replay, search: RuleSearch) -> None:
@@ -37,7 +40,7 @@ def best_heights(replay: Replay, search: RuleSearch) -> None:
     shares = count(0, 1 / MOST_ROUNDS)
 
     def error(heights: Floats) -> float:
-        return final_loss(replay, search.under(with_heights(search.rule, heights)), search.alpha_max)
+        return final_loss(replay, search.under(with_heights(search, heights)), search.alpha_max)
 
     reported = first = error(start)
 

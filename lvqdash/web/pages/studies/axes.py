@@ -13,6 +13,22 @@ from lvqdash.web.panels.learner import FURTHER
 AXES = ("across", "up")
 
 
+def _keys_of_features(scenario: Dynamics) -> list[str]:
+    """Return the keys of the groups of features that are single numbers, and `metric_rate` if the rule allows it."""
+    groups = scenario.features or ()
+    if len(groups) < 2:
+        return []
+    has_signals = all(group.overlaps is None for group in groups)
+    keys = []
+    for index, group in enumerate(groups):
+        # Of two groups, the second one's share and signal settle those of the first.
+        is_free = len(groups) > 2 or index == 1
+        offered = {"share": is_free, "variance": isinstance(group.variance, float), "signal": is_free and has_signals}
+        keys += [f"features.{index}.{name}" for name, is_offered in offered.items() if is_offered]
+    can_learn = scenario.rule.can_learn_metric and not scenario.rule.normalised
+    return [*keys, "metric_rate"] if can_learn else keys
+
+
 def sweepable(scenario: Dynamics) -> list[str]:
     """Return the keys that a sweep of this learner can vary, in the order of the menu."""
     rule, clusters = scenario.rule, range(len(scenario.clusters))
@@ -20,10 +36,14 @@ def sweepable(scenario: Dynamics) -> list[str]:
     if rule.soft:
         keys.append("eta_ratio")
     fields = rule.to_dict()
-    keys += [f"rule.{part}.{i}" for part in ("right", "wrong", "edges") for i in range(len(fields.get(part, ())))]
+    # A height cannot vary alone under a learned metric, which needs f_W = −f_J.
+    parts = ("edges",) if scenario.metric_rate else ("right", "wrong", "edges")
+    keys += [f"rule.{part}.{i}" for part in parts for i in range(len(fields.get(part, ())))]
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
     keys += [f"clusters.{sigma}.{key}" for key in cluster_keys(scenario) for sigma in clusters]
-    return [*keys, "clusters.*.ell", "K", "alpha_max", *FURTHER, "init.asymmetry", "init.off_plane", "rule"]
+    further = [key for key in FURTHER if key != "metric_rate"]
+    keys += ["clusters.*.ell", *_keys_of_features(scenario), "K", "alpha_max", *further]
+    return [*keys, "init.asymmetry", "init.off_plane", "rule"]
 
 
 def _last_set(view: StudiesView, key: str) -> AxisView:

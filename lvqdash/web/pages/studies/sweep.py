@@ -39,9 +39,13 @@ _NEEDS = {
 """The reason why a sweep of each measure can be without any value."""
 
 
-def _like_rules(rule: Rule) -> list[Rule]:
-    """Return this rule as it is set, and the built-in ones that use labels as it does, with their usual settings."""
+def _like_rules(rule: Rule, with_metric: bool) -> list[Rule]:
+    """Return this rule as it is set, and the built-in ones that use labels as it does, with their usual settings.
+
+    Where a metric is learned, they are only those that can learn one.
+    """
     kinds = [kind for kind in RULES_WITH_THEORY.values() if kind.supervised == rule.supervised]
+    kinds = [kind for kind in kinds if kind.is_balanced or not with_metric]
     return [rule if kind is type(rule) else kind.usual() for kind in kinds if kind is type(rule) or not kind.is_own]
 
 
@@ -66,12 +70,12 @@ def _ends(view: AxisView, parameter: Parameter) -> tuple[float, float]:
     return low if view.low is None else view.low, high if view.high is None else view.high
 
 
-def _axis(scenario: Dynamics, view: AxisView, count: int) -> Axis:
+def _axis(scenario: Dynamics, view: AxisView, count: int, with_metric: bool) -> Axis:
     """Return the axis of the sweep for one of the view. It has `count` values unless the view says otherwise."""
     key = view.key
     parameter = _parameter(scenario, key)
     if parameter is None:
-        return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule)))
+        return Axis(key=key, values=view.rules or tuple(_like_rules(scenario.rule, with_metric)))
     if view.values:
         return Axis(key=key, values=tuple(np.unique(np.round(view.values) if parameter.whole else view.values)))
     low, high = sorted(_ends(view, parameter))
@@ -80,7 +84,8 @@ def _axis(scenario: Dynamics, view: AxisView, count: int) -> Axis:
 
 def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
     shown = shown_axes(scenario, view).values()
-    return [_axis(scenario, axis, 40 if len(shown) == 1 else 24) for axis in shown]
+    with_metric = bool(scenario.metric_rate) or any(axis.key == "metric_rate" for axis in shown)
+    return [_axis(scenario, axis, 40 if len(shown) == 1 else 24, with_metric) for axis in shown]
 
 
 def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:

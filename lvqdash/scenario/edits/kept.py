@@ -9,6 +9,7 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.rules.rule import rule_name
 from lvqdash.scenario.common import ClusterIndex
 from lvqdash.scenario.dynamics import TRAINING_TIME
+from lvqdash.scenario.features import Features
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
 from lvqdash.schema.model import Model
@@ -39,6 +40,10 @@ class Kept(Model):
     """η is to follow the softness again, once there is one."""
     eta: Annotated[float | Schedule | None, parameters_of(Learner)["eta"]] = None
     """The value that η had before it followed the softness."""
+    metric_rate: Annotated[float, parameters_of(Learner)["metric_rate"]] = 0.0
+    """The rate of the metric, while the rule cannot learn one."""
+    features: Features | None = None
+    """The groups of features, while the clusters are round."""
     prototypes: Prototypes | None = None
     """The prototypes that there were before K was lowered."""
     other_prior: Annotated[float, within(0, 1)] | None = None

@@ -38,7 +38,7 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["rule", "restore"]:
             fields, kept = with_drawing(fields, kept)
             return prototypes.fitted(fields, scenario.labels), kept
-        case ["rule", *_] | ["hold"] | ["eta"]:
+        case ["rule", *_] | ["hold" | "eta" | "metric_rate"]:
             return with_rule_setting(scenario, kept, key, value, float(scenario.mixture.v.max()))
         case ["K"]:
             return prototypes.with_count(fields, kept, whole_number(value, 2, MOST_PROTOTYPES))
@@ -135,7 +135,7 @@ def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kep
     if mine.rule.supervised and not _is_teachable(fitted):
         kept = steps.put_aside(mine.rule, kept_meanwhile)
     else:
-        learning = {key: value for key, value in fields.items() if key in ("rule", "eta", "eta_ratio")}
+        learning = {key: value for key, value in fields.items() if key in ("rule", "eta", "eta_ratio", "metric_rate")}
         fitted = fitted.as_task(Dynamics, learning)
         kept = kept.but(prototypes=kept_meanwhile.prototypes)
     if len(origins) != len(mine.clusters):

@@ -1,10 +1,11 @@
-"""Edits of the rule, and of the tie between η and the rule's softness.
+"""Edits of the rule, of the metric that it may learn, and of the tie between η and the rule's softness.
 
 To hold is to give `eta_ratio`, which is η/softness, in place of `eta`, so that η follows the softness.
 """
 
 from typing import Any
 
+from lvqdash import scenario as scenarios
 from lvqdash.rules import RULES, Rule
 from lvqdash.scenario.edits.fields import rounded, scaled
 from lvqdash.scenario.edits.kept import Kept
@@ -16,6 +17,7 @@ from lvqdash.schema.parameters import parameters_of
 from lvqdash.schema.values import choose, is_unlimited, number
 
 RATIO = parameters_of(Learner)["eta_ratio"]
+METRIC_RATE = parameters_of(Learner)["metric_rate"]
 
 
 def _first(setting: Any) -> float:
@@ -66,10 +68,31 @@ def with_hold(fields: Fields, kept: Kept, hold: bool) -> tuple[Fields, Kept]:
     return fields, kept.but(hold=False, eta=None)
 
 
+def can_learn_metric(rule: Rule, task: str) -> bool:
+    """Return whether a rule can learn a metric in the task of this name."""
+    kind = scenarios.TASKS[task]
+    return rule.can_learn_metric and (not rule.normalised or (issubclass(kind, Learner) and kind.learns_matrix))
+
+
+def with_suited_metric(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
+    """Return the fields and `kept`. The fields hold the rate of the metric if their rule can use it, else `kept`."""
+    rate = fields.get("metric_rate") or kept.metric_rate
+    if not rate:
+        return fields, kept
+    try:
+        rule = Rule.read(fields["rule"])
+    except ScenarioError as error:
+        raise error.within("rule") from None
+    if can_learn_metric(rule, fields["task"]):
+        return fields | {"metric_rate": rate}, kept.but(metric_rate=0.0)
+    return fields | {"metric_rate": 0.0}, kept.but(metric_rate=rate)
+
+
 def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
     """Return the fields and `kept` with the rule of this name.
 
-    η stays, and the new rule's parameter has the value that it last had under any rule.
+    η stays, and the new rule's parameter has the value that it last had under any rule. The rate of the metric waits
+    for a rule that can learn one.
     """
     kind = RULES[choose(name, map(RuleName, RULES))]
     old = Rule.read(fields["rule"])
@@ -83,7 +106,7 @@ def with_rule(fields: Fields, kept: Kept, name: Any) -> tuple[Fields, Kept]:
         fields = held(fields)
         hold = False
     unusual = tuple(each for each in by_parameter.values() if each != each.usual())
-    return fields, kept.but(rules=unusual, rule=None, hold=hold)
+    return with_suited_metric(fields, kept.but(rules=unusual, rule=None, hold=hold))
 
 
 def with_drawing(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
@@ -93,14 +116,19 @@ def with_drawing(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
         raise ScenarioError("there is no earlier drawing")
     replaced = own_drawing(Rule.read(fields["rule"]), kept)
     fields, kept = with_rule(fields, kept, drawing.name)
-    return fields | {"rule": drawing.to_dict()}, kept.but(source=None, drawing=replaced)
+    return with_suited_metric(fields | {"rule": drawing.to_dict()}, kept.but(source=None, drawing=replaced))
 
 
 def with_rule_setting(learner: Learner, kept: Kept, key: str, value: Any, variance: float) -> tuple[Fields, Kept]:
-    """Return the fields and `kept` after an edit of η, of `hold`, or of a parameter or a step of the rule.
+    """Return the fields and `kept` after an edit of η, `hold`, `metric_rate`, or a parameter or a step of the rule.
 
-    A key that needs no special care is simply assigned. The `variance` of the data sets the width of a new step.
+    The `variance` of the data sets the width of a new step.
     """
+    return with_suited_metric(*_with_setting(learner, kept, key, value, variance))
+
+
+def _with_setting(learner: Learner, kept: Kept, key: str, value: Any, variance: float) -> tuple[Fields, Kept]:
+    """Do as `with_rule_setting`, whatever becomes of the metric. A key that needs no special care is assigned."""
     fields = learner.to_dict()
     match key.split("."):
         case ["rule", "split"]:
@@ -114,6 +142,8 @@ def with_rule_setting(learner: Learner, kept: Kept, key: str, value: Any, varian
             kept = kept.but(source=None)
         case ["rule", "delta"] if is_unlimited(value):
             value = None
+        case ["metric_rate"]:
+            value, kept = number(value, *METRIC_RATE.limits), kept.but(metric_rate=0.0)
         case ["hold"]:
             return with_hold(fields, kept, bool(value))
         case ["eta"] if "eta_ratio" in fields:

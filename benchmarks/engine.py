@@ -11,7 +11,7 @@ import numpy as np
 import lvqdash
 from benchmarks.timing import Figure, in_yardsticks, peak_memory, ratio, seconds
 from lvqdash.web.pages.studies.set_view import SetScenarios, SetView
-from tests.support import RULE_EXAMPLES, reference, scenario, two_clusters
+from tests.support import IRRELEVANT, RULE_EXAMPLES, reference, scenario, two_clusters
 
 _EDGES = [-8, -4, -2, -1, 0, 1, 2, 4, 8]
 
@@ -35,6 +35,10 @@ def dynamics() -> Iterator[Figure]:
     yield in_yardsticks("The plateau with RSLVQ", _curve(plateau | {"rule": {"name": "rslvq", "v_soft": 1}}), 5)
     ten = {"name": "steps", "edges": _EDGES, "right": np.linspace(0.2, 1, 10), "wrong": np.linspace(-0.1, -1, 10)}
     yield in_yardsticks("A drawn rule of ten steps, K = 2", _curve(own | {"rule": ten}), 1 / 8)
+    learning = own | {"rule": {"name": "glvq", "v_g": 5}, "eta": 2, "metric_rate": 0.2}
+    eight = [{"share": 1 / 8, "signal": (8 - g) / 36, "variance": 2.0 ** (g - 4)} for g in range(8)]
+    yield in_yardsticks("GLVQ, two groups and their relevances", _curve(learning | {"features": IRRELEVANT}), 1 / 10)
+    yield in_yardsticks("The same with eight groups", _curve(learning | {"features": eight}), 1 / 2)
     for K, target in ((4, 20), (5, 100)):
         curves = {
             str(rule): _curve(scenario(rule=rule, K=K, eta=0.5, times=None, alpha_max=100)) for rule in RULE_EXAMPLES

@@ -129,6 +129,12 @@ def address_of(_: object, array: Any) -> Any:
     return numba.types.CPointer(numba.float64)(array), read
 
 
+@view_kernel
+def array_at(address: Any, shape: Any) -> Floats:
+    """Return the floats at an address as an array. Unlike `numba.carray` itself, it can be called in a lean kernel."""
+    return numba.carray(address, shape)
+
+
 class NotCompiled(Exception):
     """A kernel was called that another process is still compiling."""
 

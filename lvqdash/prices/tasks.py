@@ -33,7 +33,8 @@ def _curve(scenario: Timed) -> Estimate:
 
 @estimate.register
 def _asymptotics(scenario: Asymptotics) -> Estimate:
-    return _of_curves(scenario, 4)
+    """A page notes each evaluation for the Jacobian at a root, which counts only with many groups of features."""
+    return _of_curves(scenario, 4)._replace(numbers_held=2 * len(scenario.start_state) ** 2)
 
 
 @estimate.register
@@ -51,10 +52,10 @@ def _rule_search(scenario: RuleSearch) -> Estimate:
 @estimate.register
 def _comparison(scenario: Comparison) -> Estimate:
     usual = _curve(scenario.as_task(Dynamics, {"rule": {"name": "lvq21", "delta": 1}, "eta": 1}))
-    own = _curve(scenario)
+    own, at_root = _curve(scenario), 2 * len(scenario.start_state) ** 2
     if scenario.rule.is_own:
-        return Estimate(35 * usual.seconds + 4 * own.seconds, own.longest_step, 6 * own.numbers_held)
-    return Estimate(35 * usual.seconds, own.longest_step, 5 * own.numbers_held)
+        return Estimate(35 * usual.seconds + 4 * own.seconds, own.longest_step, 6 * own.numbers_held + at_root)
+    return Estimate(35 * usual.seconds, own.longest_step, 5 * own.numbers_held + at_root)
 
 
 @estimate.register

@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any, cast
 
 import numpy as np
-from numba import carray, float64, int64, typeof
+from numba import float64, int64, typeof
 
-from lvqdash.kernels import MOST_GROUPS, Floats, Ints, inlined_kernel, kernel, lean_kernel, scratch
+from lvqdash.kernels import MOST_GROUPS, Floats, Ints, array_at, inlined_kernel, lean_kernel, scratch
 from lvqdash.rules.regions import Averaging
 from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.tables import RuleTable
@@ -127,7 +127,7 @@ def _begin_change(state: Floats, change: Floats, K: int, scalars: Floats) -> Non
                 dR[S, tau] = -(scalars[DRIFT] + scalars[DECAY]) * R[S, tau]
 
 
-@kernel
+@lean_kernel
 def flow(
     elapsed: float, state: Floats, change: Floats, constants: Floats, averaging: int | None, edges: Ints, values: Floats
 ) -> int:
@@ -150,7 +150,7 @@ def flow(
     scalars, shares, stretch = constants[SCALARS], constants[SHARES], constants[STRETCH:OVERLAPS]
     groups, M = int(scalars[GROUPS]), int(scalars[CLUSTERS])
     eta, parameter = _setting(constants, ETA, elapsed), _setting(constants, PARAMETER, elapsed)
-    work, relevances = carray(scratch((3 * K + 2) * K), (3 * K + 2, K)), carray(scratch(groups), groups)
+    work, relevances = array_at(scratch((3 * K + 2) * K), (3 * K + 2, K)), array_at(scratch(groups), groups)
     m, A, G, N, D = work[0], work[1], work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 :]
     read_relevances(state, K, M, shares, relevances)
     mean_v, mean_growth = 0.0, 0.0

@@ -1,6 +1,7 @@
 """The prices of training that is carried out: on new examples, on a stored set of P, or on the rows of a table."""
 
 from lvqdash.prices.online import errors_price
+from lvqdash.scenario.dimensions import spans_of
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import Simulation
 
@@ -37,11 +38,18 @@ def walkthrough_price(learner: Learner) -> float:
 
 def example_price(simulation: Simulation) -> float:
     """Return the price of training on one example of a simulation."""
-    K, M = len(simulation.labels), len(simulation.clusters)
+    K, mixture = len(simulation.labels), simulation.mixture
+    weighing = 2 if simulation.learns_relevances else 1
     if simulation.stored:
-        return step_price(K, simulation.N)
-    drifting = 0.006 * M * (K + M) * (2 * K + M) + 0.1 if simulation.drift else 0
-    return 0.08 + 0.012 * K * (K + M) + drifting
+        return weighing * step_price(K, simulation.N)
+
+    def of_group(r: int) -> float:
+        drifting = 0.006 * r * (K + r) * (2 * K + r) + 0.1 if simulation.drift and r else 0
+        return 0.08 + 0.012 * K * (K + r) + drifting
+
+    if mixture.is_round:
+        return of_group(len(simulation.clusters))
+    return sum(map(of_group, spans_of(mixture).tolist()))
 
 
 def measuring_price(simulation: Simulation) -> float:

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from pydantic import Field
 
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.common import Task
+from lvqdash.scenario.dimensions import check_groups, check_points, spans_of
 from lvqdash.scenario.dynamics import GRID_POINTS, MOST_TIMES, TRAINING_TIME, Timed
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
 from lvqdash.schema.values import whole
+from lvqdash.simulation.coordinates import least_total
 
 if TYPE_CHECKING:
     from lvqdash.tasks.sample import SampleResult  # noqa: F401
@@ -48,12 +50,19 @@ def check_storage(P: int, N: int, key: str, advice: str) -> None:
         raise ScenarioError(f"{problem}; {advice}", key)
 
 
-def least_dimension(learner: Learner) -> int:
-    """Return the least N of a simulation.
+def _needs(learner: Learner) -> Ints:
+    """Return the fewest dimensions that each group of features must have in a simulation.
 
-    It keeps a coordinate for each prototype, one for each cluster or two under drift, and one for all the rest.
+    It keeps one for each prototype, one for each direction of the signal or two under drift, and one for all the rest.
+    Round clusters count as a direction each.
     """
-    return len(learner.labels) + len(learner.clusters) * (2 if learner.drift else 1) + 1
+    directions = np.array([len(learner.clusters)]) if learner.mixture.is_round else spans_of(learner.mixture)
+    return len(learner.labels) + directions * (2 if learner.drift else 1) + 1
+
+
+def least_dimension(learner: Learner) -> int:
+    """Return the least N of a simulation. Every larger N will do too."""
+    return least_total(learner.mixture.shares, _needs(learner))
 
 
 class Simulation(Timed, Task["SimulationResult"]):
@@ -81,9 +90,7 @@ class Simulation(Timed, Task["SimulationResult"]):
 
     def _check(self) -> None:
         self._refuse_small_eta("a simulation")
-        least = least_dimension(self)
-        if least > self.N:
-            raise invalid(f"must be at least {least}, to hold the clusters and the prototypes", "N")
+        check_groups(self.mixture, _needs(self), self.N, "N", "to hold the clusters and the prototypes")
         for key in ("drift", "weight_decay"):
             if getattr(self, key) >= self.N:
                 raise invalid(f"must be below N = {self.N} in a simulation", key)
@@ -96,8 +103,9 @@ class Simulation(Timed, Task["SimulationResult"]):
         if self.priors_change:
             raise invalid("cannot be used while the priors change: the set is stored once", "training_set")
         check_storage(self.stored, self.N, "training_set", "lower N or the size of the set")
-        if len(self.labels) * self.N > MOST_COORDINATES:
-            raise invalid(f"may be at most {MOST_COORDINATES // len(self.labels):,} with a stored set", "N")
+        rows = len(self.labels) + self.learns_relevances
+        if rows * self.N > MOST_COORDINATES:
+            raise invalid(f"may be at most {MOST_COORDINATES // rows:,} with a stored set", "N")
 
     @property
     def stored(self) -> int:
@@ -129,7 +137,7 @@ class Sample(Timed, Task["SampleResult"]):
 
 
 MOST_EXAMPLES = 10_000
-MOST_DIMENSIONS = 20
+MOST_DIMENSIONS = 100
 
 
 class Walkthrough(Learner, Task["WalkthroughResult"]):
@@ -149,7 +157,9 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
     def _check(self) -> None:
         self._refuse_small_eta("a simulation")
         spanned = self.mixture.B.shape[1]
-        if spanned > self.N:
+        if not self.mixture.is_round:
+            check_points(self.mixture, self.N, "N", MOST_DIMENSIONS)
+        elif spanned > self.N:
             problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
             raise ScenarioError(problem, "clusters")
         if self.drift:

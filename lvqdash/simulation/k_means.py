@@ -8,9 +8,13 @@ from lvqdash.kernels import Floats
 MOST_ROUNDS = 300
 
 
-def squared_distances(xi: Floats, w: Floats) -> Floats:
-    """Return |ξ − w_S|² with the shape […, prototype], for examples of the shape […, coordinate]."""
-    return np.sum((xi[..., None, :] - w) ** 2, axis=-1)
+def squared_distances(xi: Floats, w: Floats, weights: Floats | None = None) -> Floats:
+    """Return |ξ − w_S|² with the shape […, prototype], for examples of the shape […, coordinate].
+
+    Any `weights` multiply the squares of the coordinates.
+    """
+    squares = (xi[..., None, :] - w) ** 2
+    return np.sum(squares if weights is None else weights * squares, axis=-1)
 
 
 def lloyd_round(xi: Floats, centres: Floats) -> Floats:

@@ -27,11 +27,24 @@ class ExampleSource(NamedTuple):
         return (stream.random(end - first) * len(self.xi)).astype(np.int64)
 
 
-def draw_set(p: Floats, v: Floats, centres: Floats, N: int, P: int, random: np.random.Generator) -> tuple[Floats, Ints]:
-    """Return P examples [example, coordinate] and their clusters. The first coordinates hold span(B)."""
-    clusters, xi = random.choice(len(p), P, p=p), random.standard_normal((P, N))
-    xi *= np.sqrt(v[clusters, None])
+def variances_of_coordinates(training: Training) -> Floats:
+    """Return each cluster's variances as [cluster, coordinate]. For round clusters, one column stands for all."""
+    return training.variances if len(training.sizes) == 1 else training.variances[:, training.groups]
+
+
+def _shape(xi: Floats, clusters: Ints, v: Floats, centres: Floats) -> None:
+    """Turn standard normal numbers [example, coordinate] into examples of these clusters."""
+    xi *= np.sqrt(v).reshape(len(v), -1)[clusters]
     xi[:, : centres.shape[1]] += centres[clusters]
+
+
+def draw_set(p: Floats, v: Floats, centres: Floats, N: int, P: int, random: np.random.Generator) -> tuple[Floats, Ints]:
+    """Return P examples [example, coordinate] and their clusters. The first coordinates hold the signal space.
+
+    The variances v have the shape [cluster], or [cluster, coordinate].
+    """
+    clusters, xi = random.choice(len(p), P, p=p), random.standard_normal((P, N))
+    _shape(xi, clusters, v, centres)
     return xi, clusters
 
 
@@ -44,6 +57,5 @@ def draw_sequence(training: Training, count: int, seed: int) -> ExampleSource:
     elapsed = alphas - training.begins[stages]
     priors = training.priors[stages, VALUE] + elapsed[:, None] * training.priors[stages, SLOPE]
     clusters = np.sum(np.cumsum(priors, axis=1)[:, :-1] <= lots[:, None], axis=1)
-    xi *= np.sqrt(training.v[clusters, None])
-    xi[:, : training.centres.shape[1]] += training.centres[clusters]
+    _shape(xi, clusters, variances_of_coordinates(training), training.centres)
     return ExampleSource(xi, clusters)

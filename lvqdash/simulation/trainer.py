@@ -40,7 +40,8 @@ def move_prototypes(
     stage = 0
     for count in range(len(chosen)):
         stage, elapsed = moment_of(training, first + count, stage)
-        update(modulate, training, stage, elapsed, clusters[chosen[count]], xi[chosen[count]], 0.0, w, d, moves)
+        row = chosen[count]
+        update(modulate, training, stage, elapsed, clusters[row], xi[row], xi.shape[1], 0.0, w, d, moves)
 
 
 PROTOTYPES_ALONE = Method(np.ndarray.copy, move_prototypes)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numba
 
-from lvqdash.kernels import Flags, Floats, inlined_kernel
+from lvqdash.kernels import Flags, Floats, Ints, inlined_kernel
 
 Modulate = Callable[[Floats, Flags, float, Floats], None]
 """The type of a rule's `modulate`."""
@@ -22,8 +22,17 @@ class Training(NamedTuple):
 
     N: int
     centres: Floats
-    """The clusters' centres in a basis of span(B), with the shape [cluster, coordinate]."""
+    """The clusters' centres in a basis of the signal space, with the shape [cluster, coordinate]."""
     v: Floats
+    """Each cluster's variance, as a mean over the features."""
+    variances: Floats
+    """The variances in each group of features, with the shape [cluster, group]."""
+    shares: Floats
+    """Each group's share φ of the features."""
+    sizes: Ints
+    """The number of each group's features. They sum to N."""
+    groups: Ints
+    """The group of each coordinate that the loop keeps of an example."""
     right: Flags
     """An entry [cluster, prototype] is true if the cluster's examples carry the prototype's label."""
     begins: Floats
@@ -36,6 +45,8 @@ class Training(NamedTuple):
     """The priors, with the shape [stage, (VALUE, SLOPE), cluster]."""
     drift: float
     weight_decay: float
+    metric_rate: float
+    """The rate ρ of the groups' relevances. It is 0 unless those are learned."""
     normalised: bool
     """This is true for Sato and Yamada's form of GLVQ."""
     stairs: Floats

@@ -1,4 +1,4 @@
-"""The update of the prototypes by one example. Every kind of on-line training goes through it."""
+"""The update of the prototypes by one example. Every kind of on-line training takes its moves from here."""
 
 from lvqdash.kernels import Floats, inlined_kernel
 from lvqdash.rules.regions import nearest_right_and_wrong, neighbour_strengths, step_strengths
@@ -40,15 +40,14 @@ def set_moves(
 
 @inlined_kernel
 def update(
-    modulate: Modulate, training: Training, stage: int, elapsed: float, cluster: int, xi: Floats, rest: float,
-    w: Floats, d: Floats, moves: Floats,
+    modulate: Modulate, training: Training, stage: int, elapsed: float, cluster: int, xi: Floats, measured: int,
+    rest: float, w: Floats, d: Floats, moves: Floats,
 ) -> None:  # fmt: skip
     """Carry out w_S ← (1 − γ/N) (w_S + (η/N) f_S (ξ − w_S)), and leave the distances in d and (η/N) f in `moves`.
 
-    w has the shape [prototype, coordinate]. A `rest` other than 0 is the square of the last coordinate of ξ, in which
-    all prototypes are 0. It is kept out of the distances, whose differences would lose their digits beside it.
+    w has the shape [prototype, coordinate]. After the first `measured` coordinates all prototypes are 0, and ξ has the
+    squared length `rest`. That is kept out of the distances, whose differences would lose their digits beside it.
     """
-    measured = len(xi) - 1 if rest else len(xi)
     for S in range(len(d)):
         distance = rest if training.whole_distances else 0.0
         for j in range(measured):

@@ -17,7 +17,16 @@ from lvqdash.tasks.in_time import TalliedResult
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import pack
 
-_MEASURES = ("error", "class_error", "quantisation_error", "R", "Q", "train_error", "train_quantisation_error")
+_MEASURES = (
+    "error",
+    "class_error",
+    "quantisation_error",
+    "R",
+    "Q",
+    "train_error",
+    "train_quantisation_error",
+    "relevances",
+)
 
 
 def spaced(times: Floats, count: int, log: bool = False) -> Ints:
@@ -25,6 +34,16 @@ def spaced(times: Floats, count: int, log: bool = False) -> Ints:
     places = np.log(times + times[times > 0].min(initial=1)) if log else times
     wanted = np.linspace(places[0], places[-1], count + 1)[1:]
     return np.unique(np.abs(places - wanted[:, None]).argmin(axis=1))
+
+
+def _as_one_group(run: Any) -> Any:
+    """Return a single run on round clusters with the further fields that a run with groups of features has."""
+    fields = {name: run[name] for name in run.dtype.names}
+    fields |= {"group_R": run["R"][:, None], "group_Q": run["Q"][:, None], "relevances": np.ones((len(run), 1))}
+    widened = np.empty(len(run), [(name, float, values.shape[1:]) for name, values in fields.items()])
+    for name, values in fields.items():
+        widened[name] = values
+    return widened
 
 
 class SimulationResult(TalliedResult):
@@ -36,6 +55,9 @@ class SimulationResult(TalliedResult):
         stopped_at: The last of the times if a run diverges after it, or else None.
         R: The overlaps w_S·B_σ, with the shape [time, prototype, cluster].
         Q: The overlaps w_S·w_T, with the shape [time, prototype, prototype].
+        group_R, group_Q: The parts of R and Q in each group of features, with a further axis: [time, group, …].
+        relevances: The weight λ of each group in the distance, with the shape [time, group]. It is None if the scenario
+            has neither `features` nor a `metric_rate`.
         error: The probability that a new example is misclassified, with the shape [time].
         classes: The labels of the classes.
         class_error: The error among the examples of each class, with the shape [time, class].
@@ -44,6 +66,7 @@ class SimulationResult(TalliedResult):
             is none.
         R_std, Q_std, error_std, class_error_std, quantisation_error_std, train_error_std, train_quantisation_error_std:
             The standard deviations of those over the runs, in the same shapes.
+        group_R_std, relevances_std: The same for `group_R` and `relevances`.
         runs: The number of runs that have been made.
         theory: The `DynamicsResult` of the same settings, or None for a rule that is a function.
     """
@@ -60,10 +83,14 @@ class SimulationResult(TalliedResult):
         found = self._read_tally(averages.tally, job.layout, job.times)
         self.R, self.R_std = found["R"]
         self.Q, self.Q_std = found["Q"]
+        self.group_R, self.group_R_std = found.get("group_R", (self.R[:, None], self.R_std[:, None]))
+        self.group_Q = found["group_Q"][0] if "group_Q" in found else self.Q[:, None]
         self.error, self.error_std = found["error"]
         self.class_error, self.class_error_std = found["class_error"]
         self.quantisation_error, self.quantisation_error_std = found["quantisation_error"]
-        absent = None, None
+        absent, ones = (None, None), np.ones((len(self.times), 1))
+        has_relevances = self.scenario.features or self.scenario.metric_rate
+        self.relevances, self.relevances_std = found.get("relevances", (ones, 0 * ones) if has_relevances else absent)
         self.train_error, self.train_error_std = found.get("train_error", absent)
         self.train_quantisation_error, self.train_quantisation_error_std = found.get("train_quantisation_error", absent)
 
@@ -76,13 +103,17 @@ class SimulationResult(TalliedResult):
 
     @cached_property
     def singles(self) -> list[Any]:
-        """Return the first few runs. Each is an array in which `run["R"]` is its R, and so for the other means."""
-        return [self._job.layout.rows(measured)[: len(self.times)] for measured in self._averages.singles]
+        """Return the first few runs. Each is an array in which `run["R"]` is its R, and so for the other means.
+
+        It has `group_R`, `group_Q` and `relevances` for round clusters too.
+        """
+        runs = [self._job.layout.rows(measured)[: len(self.times)] for measured in self._averages.singles]
+        return list(map(_as_one_group, runs)) if self.scenario.mixture.is_round else runs
 
     @cached_property
     def mean_run(self) -> DynamicsResult:
         """Return the means as one run, to be drawn where there is no theory."""
-        states = pack(self.R[:, None], self.Q[:, None])
+        states = pack(self.group_R, self.group_Q, self.relevances)
         errors = self.scenario.errors(self.times, states)
         measured = np.column_stack(errors._replace(error=self.error, quantisation_error=self.quantisation_error))
         run = Trajectory(self.times, states, self.status, self.stopped_at, errors=measured)

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from lvqdash.rules import RULES, RULES_WITH_THEORY
+from lvqdash.scenario.simulation import Walkthrough
 from lvqdash.simulation.langevin import langevin
 from lvqdash.tables.built_in import BUILT_IN, built_in_table
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
+from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.theory.averages.sampled import symmetric_points
 from lvqdash.web.framework.callback import answer
 from lvqdash.web.framework.request import Request
@@ -34,6 +36,13 @@ def _shake_two_prototypes() -> None:
     langevin(np.zeros((2, 2), np.float32), np.ones(1), 1.0, np.zeros((1, 2)), np.zeros((1, 1, 2)))
 
 
+def _learn_relevances() -> None:
+    """Train with relevances on all coordinates, as on a stored set."""
+    halves = [{"share": 0.5}] * 2
+    fields = {"clusters": [{"p": 0.5}] * 2, "features": halves, "rule": "lfm", "eta": 1, "metric_rate": 1}
+    WalkthroughResult(Walkthrough.read(fields | {"alpha_max": 1, "N": 4}))
+
+
 _PAGES: list[WarmUpStep] = [
     partial(_ask, "/", {}),
     partial(_ask, "/", _SHORT_SIMULATION),
@@ -49,6 +58,7 @@ _RULES: list[WarmUpStep] = [
     *(partial(_ask, "/", _SHORT_SIMULATION | {"rule.name": name, "view.tab": "window"}) for name in RULES_WITH_THEORY),
     *(partial(_ask, "/playground", {"rule.name": name, "epochs": 1}) for name in RULES),
     partial(_ask, "/playground", {"source": "iris", "K": 3, "epochs": 1}),
+    _learn_relevances,
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
 ]

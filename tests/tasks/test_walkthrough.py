@@ -119,7 +119,7 @@ def test_a_start_outside_the_plane_is_projected_with_a_word():
         ({"drift": 0.1}, "must be 0"),
         ({"weight_decay": 2}, "below N = 2"),
         ({"alpha_max": 5001}, "at most 5000"),
-        ({"N": 1}, "2 to 20"),
+        ({"N": 1}, "2 to 100"),
     ],
 )
 def test_what_cannot_be_simulated_is_refused(changes, words):

@@ -15,11 +15,11 @@ from lvqdash.prices.limit import whole_estimate
 from lvqdash.prices.training import checking_price, example_price, measuring_price
 from lvqdash.scenario.simulation import Simulation
 from lvqdash.simulation.reduced import train_reduced
+from lvqdash.simulation.relevances import relevances_in
 from lvqdash.simulation.training import Training
-from lvqdash.solvers.online.setup import farthest_coordinate, starting_prototypes, training_of
+from lvqdash.solvers.online.setup import farthest_coordinate, method_of, starting_prototypes, states_of, training_of
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.tally import NO_RUNS, runs_in, with_run
-from lvqdash.theory import state
 
 SINGLES = 3
 """The number of runs that are kept one by one, for a figure to draw beside the means."""
@@ -31,9 +31,9 @@ class Run(Progress):
     shown: int = Field(default=0, ge=0)
     """The number of examples that it has seen."""
     path: Packed = np.zeros(0)
-    """Its *place* at each time that it has passed. A place is the prototypes, as [prototype, coordinate]."""
+    """Its *place* at each time that it has passed. A place has a row for each prototype: see `SimulatedRuns`."""
     w: Packed
-    """The latest prototypes."""
+    """The latest prototypes, and after them any further rows of the state of its `Method`."""
 
 
 class RunAverages(Progress):
@@ -76,6 +76,9 @@ def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]
 class SimulatedRuns(Job[RunAverages]):
     """The job that trains all runs of a simulation, each in blocks of examples.
 
+    A place has these columns: the prototypes' `coordinates`, the relevances if they are learned, and the `further`
+    numbers. The last two are the same in each row.
+
     Args:
         R, Q: The theory's last state. Each run's interchangeable prototypes are put into the order that matches it.
 
@@ -87,7 +90,7 @@ class SimulatedRuns(Job[RunAverages]):
 
     label = "Simulating"
     further: tuple[str, ...] = ()
-    """The names of numbers that a subclass measures too. Each is a further column of a place."""
+    """The names of numbers that a subclass measures too."""
 
     def __init__(self, scenario: Simulation, R: Floats, Q: Floats) -> None:
         self.scenario = scenario
@@ -99,11 +102,15 @@ class SimulatedRuns(Job[RunAverages]):
         self.block = min(2 ** int(math.log2(LONGEST_STEP / 3 / example_price(scenario))), 2**17)
         """The size of a block. Each has its own random stream, so no generator's state is carried between parts."""
         self.K, M = R.shape
-        self.coordinates = scenario.mixture.B.shape[1] + self.K
-        """The number of a place's coordinates: those of span(B), and then K outside it."""
-        self.layout = RowLayout(
-            "error", "quantisation_error", *self.further, R=R.shape, Q=Q.shape, class_error=(len(scenario.classes),)
-        )
+        G = len(scenario.mixture.groups)
+        self.coordinates = scenario.mixture.B.shape[1] + self.K * G
+        """The number of a place's coordinates: those of the signal space, and then K for each group of features."""
+        self._learned = G if scenario.learns_relevances else 0
+        """The number of a place's relevances."""
+        shapes: dict[str, tuple[int, ...]] = {"R": R.shape, "Q": Q.shape, "class_error": (len(scenario.classes),)}
+        if G > 1:
+            shapes |= {"group_R": (G, *R.shape), "group_Q": (G, *Q.shape), "relevances": (G,)}
+        self.layout = RowLayout("error", "quantisation_error", *self.further, **shapes)
         roles = scenario.roles
         orders = [list(o) for o in permutations(range(self.K)) if tuple(roles[S] for S in o) == roles]
         self.orders = np.array(orders if scenario.rule.has_theory else _symmetries(scenario, orders))
@@ -115,26 +122,32 @@ class SimulatedRuns(Job[RunAverages]):
 
     @cached_property
     def _training(self) -> Training:
-        return training_of(self.scenario, self.scenario.N, self.scenario.end)
+        return training_of(self.scenario, self.scenario.N, self.scenario.end, reduced=not self.scenario.stored)
 
     @cached_property
     def _start(self) -> Run:
-        return Run(w=starting_prototypes(self.scenario))
+        return Run(w=method_of(self._training).init(starting_prototypes(self.scenario)))
 
     def _places(self, path: Floats) -> Floats:
         """Return a flat path in the shape [time, prototype, column]."""
-        return path.reshape(-1, self.K, self.coordinates + len(self.further))
+        return path.reshape(-1, self.K, self.coordinates + self._learned + len(self.further))
+
+    def _with_relevances(self, w: Floats, states: Floats) -> Floats:
+        """Return prototypes [..., prototype, coordinate] with the relevances that their states have learned, if any."""
+        if not self._learned:
+            return w
+        return np.concatenate([w, relevances_in(states, self._training)[..., None, :].repeat(self.K, axis=-2)], axis=-1)
 
     def _block_end(self, run: Run) -> int:
         return min((run.shown // self.block + 1) * self.block, int(self.stops[-1]))
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
-        """Return the places after each number of examples in `stops`, and the prototypes after `end`."""
+        """Return the places after each number of examples in `stops`, and the state after `end`."""
         random = np.random.default_rng([self.scenario.seed, number, run.shown // self.block])
         modulate = self.scenario.rule.compiled(self.scenario.labels, self.scenario.classes)
-        w = run.w.reshape(self.K, self.coordinates)
-        seen = train_reduced(modulate, self._training, w, run.shown, np.append(stops, end), random)
-        return seen[:-1], seen[-1]
+        state = run.w.reshape(-1, self.coordinates)
+        seen = train_reduced(modulate, self._training, state, run.shown, np.append(stops, end), random)
+        return self._with_relevances(seen[:-1, : self.K], seen[:-1]), seen[-1]
 
     def _block(self, number: int, run: Run) -> tuple[Run, bool]:
         """Return the run with this number after its next block, and whether it has ended or diverged."""
@@ -144,7 +157,7 @@ class SimulatedRuns(Job[RunAverages]):
             seen, w = self._trained(number, run, stops, end)
         far = farthest_coordinate(self.scenario)
         sound = np.logical_and.accumulate(np.all(np.abs(seen[:, :, : self.coordinates]) < far, axis=(1, 2)))
-        over = end == self.stops[-1] or not (sound.all() and np.all(np.abs(w) < far))
+        over = end == self.stops[-1] or not (sound.all() and np.all(np.abs(w[: self.K]) < far))
         return Run(shown=end, path=np.append(run.path, seen[sound]), w=w), over
 
     def _setting_out(self, number: int) -> float:
@@ -154,7 +167,7 @@ class SimulatedRuns(Job[RunAverages]):
     def _measured(self, run: Run) -> Floats:
         """Return a row of `layout` for each time that a run has passed, as one flat array.
 
-        At any N the errors follow exactly from R and Q, so no test set is drawn.
+        At any N the errors follow exactly from each group's R, Q and relevance, so no test set is drawn.
         """
         scenario, places = self.scenario, self._places(run.path)
         if not len(places):
@@ -163,13 +176,15 @@ class SimulatedRuns(Job[RunAverages]):
         R = w[:, :, : B.shape[1]] @ B.T
         last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
         order = self.orders[np.sum(last[self.orders] * self.target, axis=(1, 2)).argmax()]
-        w, R = w[:, order], R[:, order]
-        times = self.times[: len(w)]
-        errors = scenario.errors(times, state.of_prototypes(w[:, None], R[:, None]))
+        times, learned, further = self.times[: len(w)], *np.hsplit(places[:, 0, self.coordinates :], [self._learned])
+        relevances = learned if self._learned else np.ones((len(w), len(scenario.mixture.groups)))
+        states, R, Q = states_of(scenario.mixture, self._training.groups[: self.coordinates], w[:, order], relevances)
+        errors = scenario.errors(times, states)
         by_class = scenario.by_class(scenario.priors(times), errors.cluster_error)
-        columns = errors.error, errors.quantisation_error, places[:, 0, self.coordinates :]
-        flat = [each.reshape(len(w), -1) for each in (*columns, R, w @ w.transpose(0, 2, 1), by_class)]
-        return np.hstack(flat).ravel()
+        columns = [errors.error, errors.quantisation_error, further, R.sum(axis=1), Q.sum(axis=1), by_class]
+        if not scenario.mixture.is_round:
+            columns += [R, Q, relevances]
+        return np.hstack([each.reshape(len(w), -1) for each in columns]).ravel()
 
     def _whole_run(self, number: int) -> Floats:
         run, over = self._start, False

@@ -1,15 +1,19 @@
-"""Turning a scenario into what the simulation's loops take."""
+"""Turning a scenario into what the simulation's loops take, and their prototypes into the theory's states."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from lvqdash.kernels import Flags, Floats
+from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.scenario.dimensions import spans_of
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.values import Label
-from lvqdash.simulation.trainer import PROTOTYPES_ALONE, Trainer
+from lvqdash.simulation.coordinates import by_group, coordinate_groups, dealt, group_sizes
+from lvqdash.simulation.relevances import WITH_RELEVANCES
+from lvqdash.simulation.trainer import PROTOTYPES_ALONE, Method, Trainer
 from lvqdash.simulation.training import Training
-from lvqdash.theory.state import ETA, PARAMETER, PRIORS
+from lvqdash.theory.mixture import Mixture
+from lvqdash.theory.state import ETA, PARAMETER, PRIORS, of_prototypes
 
 
 def triangular(C: Floats) -> Floats:
@@ -19,14 +23,20 @@ def triangular(C: Floats) -> Floats:
 
 
 def starting_prototypes(learner: Learner) -> Floats:
-    """Return prototypes with the learner's R(0) and Q(0): their coordinates in span(B), and then K outside it."""
-    R, Q = learner.start
-    return np.column_stack([learner.mixture.positions(R), triangular(Q - learner.mixture.in_span(R))])
+    """Return prototypes with the learner's R(0) and Q(0): their coordinates in the signal space, and K for each group.
+
+    As in the theory, their part outside span(B) is shared out by the groups' shares.
+    """
+    (R, Q), mixture = learner.start, learner.mixture
+    outside = np.sqrt(mixture.shares)[:, None, None] * triangular(Q - mixture.in_span(R))
+    return np.column_stack([mixture.positions(R), dealt(outside)])
 
 
 def in_dimensions(points: Floats, N: int) -> Floats:
     """Return points [point, coordinate] with N coordinates: cut to the first, or filled up with zeros."""
-    return np.pad(points, [(0, 0), (0, N)])[:, :N]
+    filled = np.zeros((len(points), N))
+    filled[:, : points.shape[1]] = points[:, :N]
+    return filled
 
 
 def farthest_coordinate(learner: Learner) -> float:
@@ -34,13 +44,22 @@ def farthest_coordinate(learner: Learner) -> float:
     return 1e3 * learner.sizes.far**0.5
 
 
-def _training(learner: Learner, N: int, end: float, centres: Floats, v: Floats, right: Flags) -> Training:
-    stages, rule = learner.stages(end), learner.rule
+def _training(learner: Learner, N: int, end: float, mixture: Mixture, kinds: Ints, right: Flags, kept: int) -> Training:
+    """Return a training whose examples come from the clusters `kinds` of the mixture.
+
+    Of each group it keeps at most `kept` coordinates outside the signal space.
+    """
+    stages, rule, sizes = learner.stages(end), learner.rule, group_sizes(mixture.shares, N)
     settings = np.array([(stage.settings, stage.slopes) for stage in stages])
+    learns_relevances = not learner.learns_matrix and learner.learns_relevances
     return Training(
         N=N,
-        centres=centres,
-        v=v,
+        centres=mixture.centres[kinds],
+        v=mixture.v[kinds],
+        variances=np.ascontiguousarray(mixture.variances.T[kinds]),
+        shares=mixture.shares,
+        sizes=sizes,
+        groups=coordinate_groups(mixture.group_of_dimension, np.minimum(sizes, spans_of(mixture) + kept)),
         right=right,
         begins=np.array([stage.begin for stage in stages]),
         eta=settings[:, :, ETA].copy(),
@@ -48,6 +67,7 @@ def _training(learner: Learner, N: int, end: float, centres: Floats, v: Floats, 
         priors=settings[:, :, PRIORS:].copy(),
         drift=learner.drift,
         weight_decay=learner.weight_decay,
+        metric_rate=learner.metric_rate if learns_relevances else 0.0,
         normalised=bool(rule.normalised),
         stairs=rule.stairs,
         grid=rule.grid(right.shape[1]),
@@ -55,14 +75,14 @@ def _training(learner: Learner, N: int, end: float, centres: Floats, v: Floats, 
     )
 
 
-def training_of(learner: Learner, N: int, end: float) -> Training:
-    """Return the training of a learner in N dimensions, up to the time `end`.
+def training_of(learner: Learner, N: int, end: float, reduced: bool = False) -> Training:
+    """Return the training of a learner in N dimensions up to the time `end`, on all coordinates or `reduced`.
 
     To the loops, each kind of example is a cluster of its own: see `Learner.shown_labels`.
     """
-    clusters = np.arange(len(learner.shown_labels)) % len(learner.clusters)
-    right = learner.right_for(learner.shown_labels)
-    return _training(learner, N, end, learner.mixture.centres[clusters], learner.mixture.v[clusters], right)
+    kinds = np.arange(len(learner.shown_labels)) % len(learner.clusters)
+    right, kept = learner.right_for(learner.shown_labels), len(learner.labels) + 1 if reduced else N
+    return _training(learner, N, end, learner.mixture, kinds, right, kept)
 
 
 def training_on_rows(learner: Learner, N: int, end: float, variance: float, right: Flags) -> Training:
@@ -70,16 +90,32 @@ def training_on_rows(learner: Learner, N: int, end: float, variance: float, righ
 
     No example is drawn, so one cluster with the `variance` within the classes stands for all.
     """
-    training = _training(learner, N, end, np.zeros((1, 1)), np.array([variance]), right)
+    cluster = Mixture.of_round_clusters(np.array([variance]), np.zeros(1), np.eye(1))
+    training = _training(learner, N, end, cluster, np.arange(1), right, N)
     return training._replace(priors=np.tile([[1.0], [0.0]], (len(training.begins), 1, 1)))
+
+
+def method_of(training: Training) -> Method:
+    """Return the way in which a training learns. A matrix is not chosen here, but where a table is trained on."""
+    return WITH_RELEVANCES if training.metric_rate else PROTOTYPES_ALONE
 
 
 def trainer_of(
     learner: Learner, training: Training, labels: Sequence[Label] = (), classes: Sequence[Label] = ()
 ) -> Trainer:
-    """Return the trainer on all coordinates for a learner. This is where its method is chosen.
+    """Return the trainer on all coordinates for a learner.
 
     The prototypes' `labels` and the `classes` are given where a table settles them, and else are the learner's.
     """
     modulate = learner.rule.compiled(labels or learner.labels, classes or learner.classes)
-    return Trainer(PROTOTYPES_ALONE, modulate, training)
+    return Trainer(method_of(training), modulate, training)
+
+
+def states_of(mixture: Mixture, groups: Ints, w: Floats, relevances: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return the theory's states for prototypes [time, prototype, coordinate], and each group's R and Q.
+
+    `groups` holds the group of each coordinate, and `relevances` has the shape [time, group].
+    """
+    parts = by_group(w, groups)
+    R = parts @ by_group(in_dimensions(mixture.B, len(groups)), groups).mT
+    return of_prototypes(parts, R, relevances), R, parts @ parts.mT

@@ -9,15 +9,21 @@ from lvqdash.jobs.job import PART
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.prices.training import checking_price, drawing_price
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.simulation.sources import ExampleSource, draw_set
+from lvqdash.simulation.coordinates import dealt
+from lvqdash.simulation.relevances import relevances_in
+from lvqdash.simulation.sources import ExampleSource, draw_set, variances_of_coordinates
 from lvqdash.simulation.training import VALUE
 from lvqdash.solvers.online.runs import Run, SimulatedRuns
-from lvqdash.solvers.online.setup import starting_prototypes, trainer_of, triangular
+from lvqdash.solvers.online.setup import in_dimensions, method_of, starting_prototypes, trainer_of, triangular
 
 
-def training_errors(examples: ExampleSource, right: Flags, w: Floats) -> tuple[float, float]:
-    """Return the share of the stored examples that is misclassified, and their quantisation error."""
-    distances = np.sum(w * w, axis=1) - 2 * examples.xi @ w.T
+def training_errors(examples: ExampleSource, right: Flags, w: Floats, weights: Floats) -> tuple[float, float]:
+    """Return the share of the stored examples that is misclassified, and their quantisation error.
+
+    `weights` holds the relevance of each coordinate.
+    """
+    weighted = weights * w
+    distances = np.sum(weighted * w, axis=1) - 2 * examples.xi @ weighted.T
     nearest = distances.argmin(axis=1)
     return 1 - float(right[examples.clusters, nearest].mean()), float(distances.min(axis=1).mean()) / 2
 
@@ -34,14 +40,15 @@ class StoredRuns(SimulatedRuns):
 
     @cached_property
     def _start(self) -> Run:
-        w = np.pad(starting_prototypes(self.scenario), [(0, 0), (0, self.scenario.N - self.coordinates)])
-        return Run(w=trainer_of(self.scenario, self._training).method.init(w))
+        return Run(w=method_of(self._training).init(in_dimensions(starting_prototypes(self.scenario), self.scenario.N)))
 
     def _examples(self, run: int) -> ExampleSource:
         if run not in self._drawn:
             scenario, training = self.scenario, self._training
             p, random = training.priors[0, VALUE], np.random.default_rng([scenario.seed, run, 0, 1])
-            drawn = draw_set(p, training.v, training.centres, scenario.N, scenario.stored, random)
+            drawn = draw_set(
+                p, variances_of_coordinates(training), training.centres, scenario.N, scenario.stored, random
+            )
             self._drawn[run] = ExampleSource(*drawn, seed=[scenario.seed, run, 0, 2])
         return self._drawn[run]
 
@@ -59,17 +66,18 @@ class StoredRuns(SimulatedRuns):
         ahead = self.stops[len(self._places(run.path)) :][: int(PART / 4 / checking_price(self.scenario)) + 1]
         return min(super()._block_end(run), int(ahead[-1]))
 
-    def _place(self, examples: ExampleSource, w: Floats) -> Floats:
-        """Return the prototypes in the few coordinates of a reduced run, with the two errors on the stored set."""
-        r, errors = self.scenario.mixture.B.shape[1], training_errors(examples, self._training.right, w)
-        return np.column_stack([w[:, :r], triangular(w[:, r:] @ w[:, r:].T), np.tile(errors, (self.K, 1))])
+    def _place(self, examples: ExampleSource, state: Floats) -> Floats:
+        """Return a state in the few coordinates of a reduced run, with the two errors on the stored set."""
+        training, w, r = self._training, state[: self.K], self.scenario.mixture.B.shape[1]
+        errors = training_errors(examples, training.right, w, relevances_in(state, training)[training.groups])
+        parts = (w[:, r:][:, training.groups[r:] == group] for group in range(len(training.sizes)))
+        reduced = np.column_stack([w[:, :r], dealt(np.array([triangular(part @ part.T) for part in parts]))])
+        return np.column_stack([self._with_relevances(reduced, state), np.tile(errors, (self.K, 1))])
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
         examples = self._examples(number)
         w = run.w.reshape(-1, self.scenario.N).copy()
         distinct, repeats = np.unique(stops, return_counts=True)
         states = trainer_of(self.scenario, self._training).train(examples, w, run.shown, end, distinct).states
-        places = [
-            self._place(examples, each[: self.K]) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)
-        ]
+        places = [self._place(examples, each) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)]
         return self._places(np.array(places)).repeat(repeats[: len(places)], axis=0), w

@@ -104,7 +104,7 @@ def _on_sample(learner: Dynamics, choice: _Choice) -> Data:
 
 
 def _on_table(learner: Dynamics, dataset: Dataset, choice: _Choice) -> Data:
-    changes = {"clusters": None, "overlaps": None, "dataset": dataset.to_dict()}
+    changes = {"clusters": None, "overlaps": None, "features": None, "dataset": dataset.to_dict()}
     changes |= dict.fromkeys(learner.alterations)
     return learner.as_task(Data, changes | {"runs": choice.runs, "seed": choice.seed} | _count(learner))
 
@@ -161,7 +161,7 @@ def _on_fit(learner: Dynamics, dataset: Dataset, seed: int) -> Dynamics:
 
 
 def _data_of(learner: Dynamics) -> tuple[Any, ...]:
-    return learner.clusters, learner.overlaps, learner.alterations
+    return learner.clusters, learner.overlaps, learner.features, learner.alterations
 
 
 def _up_to_its_end(learner: Dynamics) -> Dynamics:
@@ -234,7 +234,7 @@ class _Former:
             view["beside"] = "ranking"
         if self.choice.source == "own" and view.get("table"):
             fitted = self.learner.brief()
-            view["model"] = {key: fitted[key] for key in ("clusters", "overlaps") if key in fitted}
+            view["model"] = {key: fitted[key] for key in ("clusters", "overlaps", "features") if key in fitted}
         return Moved("playground", Link(scenario.brief(), view, pins, self.faults), notes)
 
     def on_learning(self) -> Moved:

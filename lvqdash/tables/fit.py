@@ -8,6 +8,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints
 from lvqdash.schema.errors import ScenarioError, listed, quoted
+from lvqdash.tables.bands import VARIANCE_LIMITS, Bands, as_features, bands_of, written_overlaps
 from lvqdash.tables.choice import Choice, choose_from
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.features import Features, cells_of, features_of
@@ -22,6 +23,8 @@ FOLDS = 5
 """The number of parts into which cross-validation divides the training rows."""
 _LEAST_WITHIN = 0.05
 """A column's spread within the classes counts as at least this share of its whole spread, since it may be 0."""
+_FURTHEST = 1000
+"""The largest distance from the origin that a scenario allows a cluster's centre."""
 _LINES_AT_ONCE = 10
 """The rows are projected on so many lines between means at a time, to bound the memory."""
 
@@ -37,7 +40,7 @@ class Rows(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The rows of a table in the coordinates that are trained on, and a spherical Gaussian cluster for each class.
+    """The rows of a table in the coordinates that are trained on, and a Gaussian cluster for each class.
 
     Everything is estimated from the training rows alone. If the rows are standardised, the origin is their mean.
     Rows without labels count as one class, and have no `model`.
@@ -133,24 +136,60 @@ class Fit:
         return np.where(lengths > 1e-9, self.means / np.maximum(lengths, 1e-9), np.eye(1, self.N))
 
     @cached_property
-    def model(self) -> dict[str, Any]:
-        """Return the fitted clusters as the keys `clusters` and `overlaps` of a scenario.
+    def bands(self) -> Bands:
+        """Return the bands of the `spectrum`. Whitened rows have just one, so that their clusters are round."""
+        return Bands([], self.N) if self.is_whitened else bands_of(self.spectrum)
 
-        The clusters' numbers are rounded to keep a link short. The overlaps T = B Bᵀ keep more digits, since T is
-        singular.
+    @cached_property
+    def variances(self) -> Floats:
+        """Return each class's mean variance in each of the `bands`, with the shape [band, class]."""
+        xi, classes = self.train
+        squares = self.bands.squares(xi - self.means[classes])
+        sums = np.array([np.bincount(classes, in_band, len(self.counts)) for in_band in squares])
+        return sums / np.maximum(self.counts, 1) / self.bands.sizes[:, None]
+
+    def covariances_along(self, directions: Floats) -> Floats:
+        """Return the clusters' covariances along some [direction, coordinate], as [class, direction, direction]."""
+        return np.einsum("gc,gij->cij", self.variances, self.bands.overlaps(directions))
+
+    @cached_property
+    def model(self) -> dict[str, Any]:
+        """Return the fitted clusters as the keys `clusters`, `overlaps` and, unless they are round, `features`.
+
+        The numbers are kept within a scenario's limits, and rounded to keep a link short.
         """
         xi, classes = self.train
         lengths = np.linalg.norm(self.means, axis=1)
         counts = self.counts
         squares = np.bincount(classes, np.einsum("ij,ij->i", xi, xi), len(counts))
-        v = (squares / np.maximum(counts, 1) - lengths**2) / self.N
-        fields = {"p": counts / len(classes), "v": v.clip(1e-4, 1e4), "ell": lengths.clip(0, 1000)}
+        v = ((squares / np.maximum(counts, 1) - lengths**2) / self.N).clip(*VARIANCE_LIMITS)
+        fields = {"p": counts / len(classes), "v": v, "ell": lengths.clip(0, _FURTHEST)}
         clusters = [
             {key: float(f"{values[index]:.7g}") for key, values in fields.items()} | {"label": label}
             for index, label in enumerate(self.labels)
         ]
-        # Adding 0.0 turns −0.0 into 0.0.
-        return {"clusters": clusters, "overlaps": ((self.B @ self.B.T).round(12) + 0.0).tolist()}
+        model = {"clusters": clusters, "overlaps": written_overlaps(self.B @ self.B.T)}
+        if self.bands.axes:
+            model["features"] = as_features(self.bands, self.variances / v, self.B)
+        return model
+
+    @property
+    def is_beyond_limits(self) -> bool:
+        """Return whether the `model` falls short of rows that lie too far out, or that spread too much or little."""
+        least, most = VARIANCE_LIMITS
+        v = self.bands.sizes @ self.variances / self.N
+        # The factors of several bands make up for a variance that is cut off.
+        power = 2 if self.bands.axes else 1
+        is_too_far = np.linalg.norm(self.means, axis=1).max() > _FURTHEST
+        return bool(is_too_far or v.max() > most**power or v.max() < least**power)
+
+    @cached_property
+    def lines(self) -> Floats:
+        """Return the vectors between all pairs of means that differ, as [pair, coordinate]. There is at least one."""
+        means = self.means[self.counts > 0]
+        first, second = np.triu_indices(len(means), 1)
+        lines = means[first] - means[second]
+        return lines[np.any(lines, axis=1)] if lines.any() else self.B[:1]
 
     @cached_property
     def elongation(self) -> float:
@@ -160,11 +199,7 @@ class Fit:
         """
         if not self.spectrum.average:
             return 1.0
-        means = self.means[self.counts > 0]
-        first, second = np.triu_indices(len(means), 1)
-        lines = means[first] - means[second]
-        lines = lines[np.any(lines, axis=1)] if lines.any() else self.B[:1]
-        variances = []
+        lines, variances = self.lines, []
         for some in np.split(lines, range(_LINES_AT_ONCE, len(lines), _LINES_AT_ONCE)):
             along = self.train.xi @ some.T - (self.means @ some.T)[self.train.classes]
             variances.append(np.mean(along**2, axis=0))

@@ -66,7 +66,8 @@ def _nearest_learner(timed: Data, model: Fields, K: int) -> Dynamics:
 def _addresses(learner: Dynamics) -> dict[str, Address]:
     """Return the address of a learner on each of the other pages, by the key of its button."""
     usual = next(iter(built_in().presets["equilibrium"].values())).scenario
-    at_rest, _ = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), learner)
+    made_round = learner.as_task(Dynamics, {"features": None, "metric_rate": 0})
+    at_rest, _ = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), made_round)
     of_learner, of_equilibrium = (write_link(Link(each.brief())) for each in (learner, at_rest))
     return {
         f"fitted.{title.lower()}": Address(path, of_equilibrium if path == "/equilibrium" else of_learner)
@@ -74,9 +75,17 @@ def _addresses(learner: Dynamics) -> dict[str, Address]:
     }
 
 
-def _offer(learner: Dynamics, screen: Screen) -> None:
+def _offer(learner: Dynamics, given: Data, screen: Screen) -> None:
+    """Show the buttons that take a learner along, and say what differs there from the scenario that is `given`."""
     screen.links |= _addresses(learner)
     screen.values["fitted"] = True
+    changes = []
+    if learner.rule.name != given.rule.name:
+        changes.append(f"There {learner.rule.title} stands in for {given.rule.title}.")
+    if learner.features:
+        changes.append("Equilibrium makes the clusters round.")
+    if changes:
+        screen.texts["onward"] = " ".join(changes)
 
 
 def _learner_of(setup: Setup[Data]) -> Dynamics | None:
@@ -97,9 +106,7 @@ class FittedModel(PageMode[Data]):
         if setup.model:
             with suppress(ScenarioError):
                 onward = learner or _nearest_learner(setup.timed, setup.model, setup.K)
-                _offer(onward, self.screen)
-                if onward.rule.name != setup.rule.name:
-                    self.screen.texts["onward"] = f"There {onward.rule.title} stands in for {setup.rule.title}."
+                _offer(onward, self.scenario, self.screen)
         if learner is None:
             return
         # Lessons and iframes can ask for these plots, even for those without a place.
@@ -148,7 +155,7 @@ class MissingTable(PageMode[Data]):
         cards.main, cards.tabs["theory"] = ["plane", "curve"], ["R", "Q"]
         cards.add_tool("curve", LOG_TIME)
         self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}
-        _offer(learner, self.screen)
+        _offer(learner, self.scenario, self.screen)
 
     def show_results(self, headline: Headline) -> None:
         if self.learner:

@@ -5,9 +5,9 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator, Field
 
 from lvqdash.figures.inputs import Options
-from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.common import Cluster, Scenario
 from lvqdash.scenario.data import Data
-from lvqdash.scenario.edits.on_rows import clusters_in
+from lvqdash.scenario.features import Features
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
 from lvqdash.schema.model import Model
@@ -33,11 +33,12 @@ class Clusters(Model):
 
     clusters: Annotated[tuple[Cluster, ...], counted(1, MOST_CLUSTERS)]
     overlaps: Matrix | None = None
+    features: Features | None = None
     epoch: Annotated[float, within(1e-6, 1e9)] | None = None
     """The α that an epoch takes, if they are fitted to the user's table."""
 
     def _check(self) -> None:
-        clusters_in(self.as_fields())
+        Scenario.read({"task": "dynamics"} | self.as_fields())
 
     def as_fields(self) -> Fields:
         """Return them as the keys of a scenario."""

@@ -116,7 +116,9 @@ NUMBERS = {
     "9.1": {"8.85 %": of("error"), "9.11 %": of("training_rows_error"), "12.4 %": of("held_out_error")},
     "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
     "9.3": {
-        "13.9 %": of("error", dataset__whiten=False),
+        "9.11 %": of("training_rows_error"),
+        "8.85 %": of("error"),
+        "19.4 %": of("error", dataset__whiten=False),
         "17.4 %": of("training_rows_error", dataset__whiten=False),
     },
     "9.4": {"0.18": ranked(-1, "LVQ1"), "0.13": ranked(0, "GLVQ")},
@@ -126,6 +128,7 @@ NUMBERS = {
         "4.33 %": of("error", dataset__test_share=0.9),
     },
     "9.6": {"10.6 %": of("held_out_error"), "7.4 %": of("held_out_error", K=30)},
+    "9.7": {"3.76 %": of("error"), "0.62 %": of("training_rows_error")},
     "10.1": {"0.444": of("distortion"), "0.442": of("k_means_distortion")},
     "10.2": {"1.55": of("distortion", epochs=100), "0.2": of("distortion", start__0=[-1.7, -1.7])},
     "10.3": {"2.14": of("distortion")},

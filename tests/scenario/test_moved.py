@@ -29,6 +29,8 @@ FILES = Path(__file__).parent / "released" / "moved"
 LINKS, IDENTITIES, ANSWERS = (
     json.loads((FILES / f"{name}.json").read_text("utf-8")) for name in ("links", "identities", "answers")
 )
+OUTDATED = "f15de6cb-cee2df"
+"""The question whose right answer held only while rows that are not whitened were fitted with round clusters."""
 STAYING = ["small rates", "own, put aside", "drift", "assignment left for the model"]
 PLAYED = [name for name, case in LINKS.items() if "w" in case["shown"]]
 TRAINED = [name for name, case in LINKS.items() if "held_out" in case["shown"]]
@@ -72,7 +74,10 @@ def test_a_table_gives_the_numbers_that_it_gave(name):
     shown, result = LINKS[name]["shown"], trained(converted(name).scenario, name)
     loss = result.scenario.loss
     assert list(result.fitted.labels) == shown["labels"]
-    assert getattr(result, f"theory_{loss}")[-1] == pytest.approx(shown["theory"], abs=1e-4)
+    # That page fitted round clusters to every table.
+    theory = lvqdash.run(result.fitted.to_dict() | {"features": None})
+    assert getattr(theory, loss)[-1] == pytest.approx(shown["theory"], abs=1e-4)
+    assert (result.fitted.features is None) == result.setup.fit.is_whitened
     if name != "fewer prototypes":  # That page trained one for each class, beside the theory of two.
         losses = [getattr(result, f"{rows}_{loss}")[-1] for rows in ("test", "train")]
         assert losses == pytest.approx([shown["held_out"], shown["training"]], abs=1e-5)
@@ -179,7 +184,13 @@ def test_the_command_saves_the_playground():
 
 @pytest.mark.parametrize("name", IDENTITIES)
 def test_the_built_in_lessons_have_all_the_questions_that_students_have_answered(name):
-    assert set(IDENTITIES[name]) <= set(built_in().lessons[name].identities)
+    assert set(IDENTITIES[name]) - set(built_in().lessons[name].identities) == {OUTDATED} & set(IDENTITIES[name])
+
+
+def test_an_answer_to_the_outdated_question_is_not_judged():
+    reply = ask(path="/lessons", link=ANSWERS["9-real-data 3"], plots=UNDRAWN)
+    assert reply["notes"][0].startswith("The question in this link has been changed")
+    assert "guess" not in read_link(reply["link"]).view
 
 
 @pytest.fixture(scope="module")
@@ -204,17 +215,21 @@ def test_a_teachers_lessons_and_preset_open_with_their_identities(content):
     assert (preset.dataset.classes, preset.runs, preset.K) == (((0, 1, 2, 3, 4), (5, 6, 7, 8, 9)), 20, None)
 
 
-@pytest.mark.parametrize("prefix", ["", "old-"])
+HANDED_IN = [
+    ("0-k-means 1", {"K": 3}),
+    ("0-k-means 4", {"rule.name": "lvq1"}),
+    ("0-k-means 5", {"view.dimension": 50}),
+    ("9-real-data 1", {}),
+    ("9-real-data 2", {"rule.name": "lfm"}),
+    ("9-real-data 5", {"dataset.test_share": 0.9}),
+]
+
+
 @pytest.mark.parametrize(
-    ("name", "values"),
+    ("prefix", "name", "values"),
     [
-        ("0-k-means 1", {"K": 3}),
-        ("0-k-means 4", {"rule.name": "lvq1"}),
-        ("0-k-means 5", {"view.dimension": 50}),
-        ("9-real-data 1", {}),
-        ("9-real-data 2", {"rule.name": "lfm"}),
-        ("9-real-data 3", {"dataset.whiten": False}),
-        ("9-real-data 5", {"dataset.test_share": 0.9}),
+        *((prefix, *case) for prefix in ("", "old-") for case in HANDED_IN),
+        ("old-", "9-real-data 3", {"dataset.whiten": False}),
     ],
 )
 def test_a_link_that_was_handed_in_keeps_its_answer_and_its_sliders(content, prefix, name, values):

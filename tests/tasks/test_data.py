@@ -52,14 +52,15 @@ def gaussian(rows=4000, N=60):
     ],
 )
 def test_the_digits_give_the_separate_implementations_errors(whiten, rule, theory, train, test):
-    """It held out other rows, which alone moves the held-out error by about 0.015."""
+    """It held out other rows, which alone moves the held-out error by about 0.015. Its clusters were always round."""
     result = lvqdash.run(
         on({"name": "digits", "classes": HALVES, "whiten": whiten}, rule=rule, times=[0.5, 2, 10, 40], runs=40)
     )
-    assert result.theory_error == pytest.approx(theory, abs=0.01)
+    assert lvqdash.run(result.fitted.to_dict() | {"features": None}).error == pytest.approx(theory, abs=0.01)
     assert result.train_error == pytest.approx(train, abs=0.03)
     assert result.test_error == pytest.approx(test, abs=0.035)
-    assert (result.model_fits, np.abs(result.theory_error - result.train_error).max() < 0.02) == (whiten, whiten)
+    assert (result.model_fits, largest_gap(result) < (0.02 if whiten else 0.03)) == (True, True)
+    assert abs(result.theory_error[0] - result.train_error[0]) < (0.02 if whiten else 0.05)
     assert np.array_equal(lvqdash.run(result.to_dict()["fitted"]).error, result.theory_error)
 
 
@@ -92,13 +93,19 @@ def test_the_verdict_says_why_the_model_does_not_fit():
     X, y = gaussian(2000, 20)
     spiky = X.copy()
     spiky[:, :2] = 2 * np.eye(2)[y] + 0.1 * X[:, :2] + np.random.default_rng(1).choice([-6, 6, *[0] * 38], (2000, 2))
-    for dataset, data, words in [
-        ({"name": "breast_cancer", "whiten": False}, None, "times their average variance"),
-        ({"name": "digits", "classes": HALVES, "whiten": False}, None, "not round"),
-        (None, (X[:24], y[:24]), "17 training rows for 20 columns"),
-        (None, (spiky, y), "fails a test for being Gaussian"),
+    # The classes are stretched across each other, so that their pooled covariance is round.
+    crossed = X.copy()
+    crossed[:, :2] = (np.array([[1, 1], [1, -1]]) @ (X[:, :2] * np.array([[0.2, 1.2], [2.0, 0.2]])[y]).T).T / 2**0.5
+    crossed[:, :2] += y[:, None]
+    for fields, data, words in [
+        (on({"name": "breast_cancer", "whiten": False}, rule="lfm"), None, "class 0 fails a test for being Gaussian"),
+        (on(), (X[:24], y[:24]), "17 training rows for 20 columns"),
+        (on(), (spiky, y), "fails a test for being Gaussian"),
+        (on({"whiten": False}), (crossed, y), "its cluster's variance along a line between two means"),
+        (on({"standardise": False}), (1e5 * X, y), "beyond the limits of the model's clusters; standardise them"),
+        (on({"name": "iris", "whiten": False}, rule="vq"), None, "for many columns, and this table has 4"),
     ]:
-        result = lvqdash.run(on(dataset), data=data)
+        result = lvqdash.run(fields, data=data)
         assert (result.model_fits, words in result.verdict) == (False, True), result.verdict
 
 
@@ -149,13 +156,24 @@ def test_the_verdict_states_the_gap_of_the_drawn_error_and_excuses_none(name, ru
 
 @pytest.mark.parametrize("shape", [(4000, 60), (300, 60), (150, 80), (200, 12)])
 def test_gaussian_rows_are_never_blamed_for_their_shape(shape):
-    for whiten in True, False:
-        fit = fit_to(table_of(*gaussian(*shape)), Dataset(whiten=whiten), 0)
+    X, y = gaussian(*shape)
+    stretched = X @ np.random.default_rng(1).standard_normal((shape[1],) * 2)
+    for rows, whiten in (X, True), (X, False), (stretched, False):
+        fit = fit_to(table_of(rows, y), Dataset(whiten=whiten), 0)
         verdict = verdict_on(fit, Gaps(np.array([0.2]), np.array([0.001]), 20))
         assert verdict == (
             False,
             "The model does not fit these data: the training rows are up to 0.200 from the theory.",
         )
+
+
+def test_the_verdict_on_generated_points_speaks_of_points_and_does_not_blame_a_class_of_two_clusters():
+    clusters = [{"p": 0.25, "ell": 6, "label": 1}, {"p": 0.25, "ell": 0, "label": 1}, {"p": 0.5, "label": 2}]
+    fit = lvqdash.run(on({"name": "clusters", "rows": 1000}, clusters=clusters, runs=1)).setup.fit
+    assert verdict_on(fit, Gaps(np.array([0.2]), np.array([0.001]), 20)).words == (
+        "The model does not fit these data: the training points are up to 0.200 from the theory. "
+        "The theory is for many dimensions, and these points have 3."
+    )
 
 
 @pytest.mark.parametrize("rule", ["lvq1", "vq"])

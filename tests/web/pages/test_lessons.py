@@ -32,7 +32,7 @@ def test_the_lessons_follow_their_numbers_and_a_teachers_follow_ours_by_name(tmp
     *ours, early, late = SITE.content.load().lessons
     assert [name.partition("-")[0] for name in ours] == [str(number) for number in range(12)]
     assert (early, late) == ("10-early", "2-late")
-    assert "view.lesson=10-without-labels" in at_step("9-real-data", 6)["slots"]
+    assert "view.lesson=10-without-labels" in at_step("9-real-data", 7)["slots"]
 
 
 def test_a_changed_figure_is_in_the_link_until_it_is_reset():

@@ -17,8 +17,10 @@ from lvqdash.figures.online.comparison import comparison_curves, comparison_tabl
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.dimensions import SampleViews
 from lvqdash.figures.online.editor import Editor
+from lvqdash.figures.online.ellipses import Ellipses
 from lvqdash.figures.online.long_run import long_error, long_size
 from lvqdash.figures.online.plane import Trajectories
+from lvqdash.figures.online.relevances import Relevances
 from lvqdash.figures.online.roc import exact_roc
 from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
 from lvqdash.figures.online.single_run import RunCurve, RunPlane
@@ -96,6 +98,8 @@ def _dynamics(result: DynamicsResult, canvas: Canvas) -> Figures:
     figures: Figures = {
         "curve": curves.learning_curve,
         "plane": lambda: Trajectories(result, canvas).figure(),
+        "ellipses": lambda: Ellipses(result, canvas).figure(),
+        "relevances": lambda: Relevances(result, canvas).figure(),
         "R": curves.overlaps,
         "Q": curves.lengths,
         "cost": curves.cost,

@@ -14,8 +14,10 @@ from lvqdash.rules.som import SelfOrganisingMap
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
+from lvqdash.scenario.edits.features import has_sliders
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import StoredSet
+from lvqdash.scenario.features import FeatureGroup
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
@@ -137,6 +139,8 @@ def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
         if key == "clusters.*.p":
             for sigma, symbol, value in _priors(fields.get("clusters", ())):
                 add(f"{key}{sigma}", parameter.name, symbol, value)
+        elif key.startswith("features."):
+            continue
         elif "*" in key:
             values = [lookup(fields, key.replace("*", str(sigma))) for sigma in range(len(scenario.clusters))]
             if key == "clusters.*.ell" and len(set(values)) == 1:
@@ -164,9 +168,23 @@ def _cluster_facts(scenario: Scenario) -> dict[str, _Fact]:
     """Return the facts of the clusters that are no declared parameters."""
     M, labels = len(scenario.clusters), scenario.cluster_labels
     return {
-        f"overlaps of {M}": _Fact(scenario.mixture.T.tolist(), "other overlaps"),
+        f"overlaps of {M}": _Fact(scenario.mixture.T.round(9).tolist(), "other overlaps"),
         f"classes of {M}": _Fact(labels, "classes " + ", ".join(map(str, labels))),
     }
+
+
+def _feature_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
+    """Return the facts of the groups of features. Two groups are told by the settings of the second, the noisy one."""
+    groups = scenario.features or ()
+    if not has_sliders(groups):
+        words = f"{_counted(len(groups), 'group')} of features" if groups else "round clusters"
+        return {"groups": _Fact(len(groups), words), f"features of {len(groups)}": _Fact(groups, "other features")}
+    quiet, noisy = groups
+    facts = {"groups": _Fact("noisy", "noisy features")}
+    for key, value in (("share", noisy.share), ("variance", noisy.variance), ("signal", noisy.signal_or_share)):
+        words = equation(parameters_of(FeatureGroup)[key].symbol, value, digits=digits)
+        facts[f"{key} of noisy features"] = _Fact(value, words, f"noisy features' {key}")
+    return facts | {"variance of quiet features": _Fact(quiet.variance, "other quiet features")}
 
 
 def _dataset_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
@@ -218,7 +236,7 @@ def _table_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
     facts[f"labels of {K}"] = _Fact(scenario.prototypes, "other labels")
     if scenario.is_on_clusters:
         facts["M of clusters"] = _Fact(len(scenario.clusters), _counted(len(scenario.clusters), "cluster"))
-        facts |= _cluster_facts(scenario)
+        facts |= _feature_facts(scenario, digits) | _cluster_facts(scenario)
     return facts
 
 
@@ -236,7 +254,7 @@ def _facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
         facts["alphas"] = _Fact(scenario.alphas, equation("α̃", scenario.alphas[0], digits=digits), "training set")
     facts["K"] = _Fact(K, f"K = {K}", "prototypes")
     facts["M"] = _Fact(M, _counted(M, "cluster"))
-    facts |= _parameter_facts(scenario, digits) | _cluster_facts(scenario)
+    facts |= _parameter_facts(scenario, digits) | _feature_facts(scenario, digits) | _cluster_facts(scenario)
     facts[f"labels of {K}"] = _Fact(scenario.labels, "labels " + ", ".join(map(str, scenario.labels)))
     return facts
 

@@ -5,6 +5,7 @@ span(B) is the space of the directions B_σ in which the clusters' centres lie.
 
 import math
 from collections.abc import Sequence
+from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -27,10 +28,27 @@ def cloud_size(theme: Theme) -> int:
     return _CLOUD_POINTS // 2 if theme.compact else _CLOUD_POINTS
 
 
+@singledispatch
+def covariances(plane: Plane) -> Floats:
+    """Return each cluster's covariance along the plane's axes, with the shape [cluster, 2, 2].
+
+    A second axis that is 0 stands for a random direction, along which a cluster has its mean variance.
+    """
+    mixture = plane.mixture
+    excess = mixture.variances_along - mixture.v[:, None]
+    return mixture.v[:, None, None] * np.eye(2) + (plane.axes * excess[:, None]) @ plane.axes.T
+
+
+def spreads(plane: Plane) -> Floats:
+    """Return the symmetric root of each cluster's covariance in the plane, with the shape [cluster, 2, 2]."""
+    sizes, axes = np.linalg.eigh(covariances(plane))
+    return axes * np.sqrt(np.maximum(sizes, 0))[:, None] @ axes.swapaxes(1, 2)
+
+
 def cluster_cloud(plane: Plane, sigma: int, prior: float, theme: Theme) -> Floats:
     """Return examples of the cluster σ, as many as its prior asks for, in the shape [example, axis]."""
     count = math.ceil(prior * cloud_size(theme) - 1e-9)
-    return plane.centres[sigma] + math.sqrt(plane.mixture.v[sigma]) * _NOISE[sigma, :count]
+    return plane.centres[sigma] + _NOISE[sigma, :count] @ spreads(plane)[sigma]
 
 
 def _members(scenario: Scenario, label: object) -> list[int]:
@@ -65,7 +83,7 @@ def plane_bounds(plane: Plane, always: Floats, if_near: Floats) -> Floats:
 
     They hold the data and the points `always`, and the points `if_near` as far as these do not dwarf the data.
     """
-    spread = 1.7 * np.sqrt(plane.mixture.v)[:, None]
+    spread = 1.7 * np.sqrt(np.diagonal(covariances(plane), axis1=1, axis2=2))
     core = np.concatenate([plane.centres - spread, plane.centres + spread, np.zeros((1, 2)), always])
     low, high = core.min(axis=0), core.max(axis=0)
     size = float((high - low).max())
@@ -86,10 +104,13 @@ def axis_titles(plane: Plane) -> tuple[str, str]:
     return along, worded(f"sideways, {other}", f"across {first}, towards {second}")
 
 
-def plane_axes(theme: Theme, plane: Plane, bounds: Floats) -> tuple[PlotAxis, PlotAxis]:
+def plane_axes(
+    theme: Theme, plane: Plane, bounds: Floats, titles: tuple[str, str] | None = None
+) -> tuple[PlotAxis, PlotAxis]:
     """Return the axes of a plane, which have the same scale and the `bounds` [axis, end]."""
     zero: dict[str, Any] = {"zeroline": True, "zerolinecolor": translucent(theme.colours.muted, 0.3), "showgrid": False}
-    x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(axis_titles(plane), bounds, strict=True))
+    titles = titles or axis_titles(plane)
+    x, y = (axis(theme, name, ends.tolist(), **zero) for name, ends in zip(titles, bounds, strict=True))
     return x, y | {"scaleanchor": "x"}
 
 

@@ -45,7 +45,7 @@ class FeatureGroup(Documented):
     """
 
     share: Annotated[float, Parameter(
-        "Share of the features", "φ", "The share of the N features that are in this group. The others adjust.",
+        "Share of the features", "ψ", "The share of the N features that are in this group. The others adjust.",
         limits=(1e-6, 1), slider=(0.05, 0.95), step=0.05,
     )] = Field(description="They adjust only on a page or in a sweep; in a scenario they must sum to 1.")  # fmt: skip
     variance: Annotated[float | tuple[float, ...], _OneOrEach(

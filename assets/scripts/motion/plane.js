@@ -21,8 +21,8 @@ function shorten(trace, { index, read }) {
 
 /**
  * @param {Fields[]} data
- * @param {Fields} motion Each of its frames has the K prototypes' x and y, their K squared lengths, and the window's
- *   half width.
+ * @param {Fields} motion Each of its frames has the K prototypes' x and y and their K squared lengths, all weighted by
+ *   the relevances, and then the window's half width.
  * @param {Moment} now
  */
 function moveRun(data, motion, now) {
@@ -31,10 +31,7 @@ function moveRun(data, motion, now) {
   const points = range(K).map((S) => [now.read(frames, 2 * S), now.read(frames, 2 * S + 1)]);
   const lengths = range(K).map((S) => now.read(frames, 2 * K + S));
   const halfWidth = now.read(frames, 3 * K);
-  for (const [S, { trail, dot }] of motion.prototypes.entries()) {
-    shorten(data[trail], now);
-    Object.assign(data[dot], through([points[S]]));
-  }
+  for (const { trail, dot } of motion.prototypes) Object.assign(data[dot], through([shorten(data[trail], now)]));
   for (const { trace, cuts } of motion.cuts) {
     Object.assign(data[trace], outline(cuts, points, lengths, halfWidth, motion.reach));
   }
@@ -50,12 +47,14 @@ function moveRun(data, motion, now) {
  * @param {number} reach
  * @param {Clock} clock
  */
-function movePin(data, { times, lengths, trails, rings, boundary, cuts }, reach, clock) {
+function movePin(data, { times, lengths, weighted, trails, rings, boundary, cuts }, reach, clock) {
   const now = times ? clock.moment(numbersOf(times)) : clock.moment();
   const points = trails.map((/** @type {number} */ trail) => shorten(data[trail], now));
   const lengthsNow = range(points.length).map((S) => now.read(numbersOf(lengths), S));
+  const weightedAt = (/** @type {number} */ S) => [0, 1].map((axis) => now.read(numbersOf(weighted), 2 * S + axis));
+  const deciding = weighted ? range(points.length).map(weightedAt) : points;
   Object.assign(data[rings], through(points));
-  Object.assign(data[boundary], outline(cuts, points, lengthsNow, 0, reach));
+  Object.assign(data[boundary], outline(cuts, deciding, lengthsNow, 0, reach));
 }
 
 /**

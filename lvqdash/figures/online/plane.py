@@ -1,7 +1,7 @@
 """Prototypes among the data, in a plane of span(B)."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from lvqdash.figures.keys import plane_key
 from lvqdash.figures.marks import best_linear
 from lvqdash.figures.online.common import boundaries, own_name, prototype_colours, prototype_symbol
 from lvqdash.figures.online.moment import Moment, changing_priors, times_beside
-from lvqdash.figures.parts import RUNS, SILENT, Canvas, Figure, Trace, filled, packed
+from lvqdash.figures.parts import RUNS, SILENT, Canvas, Figure, PlotAxis, Trace, filled, packed
 from lvqdash.figures.plane import (
     PLANE_TITLE,
     add_data,
@@ -37,10 +37,22 @@ _LEAST_SEEN = 0.002
 """The share of the plane that a window must cover to be seen, and so to be listed in the key."""
 
 
-def _best_lines(planes: Sequence[Hyperplane], plane: Plane, reach: float) -> Floats:
-    """Return the lines in which hyperplanes cut the plane, in the shape [time, end, axis]. One that misses is NaN."""
-    normals = np.array([best.normal for best in planes]) @ plane.axes.T
-    thresholds = np.array([best.threshold for best in planes])
+class Sight(NamedTuple):
+    """The prototypes of a run, as a plane shows them.
+
+    At a point x of the plane, d_S is lengths_S − 2 x·weighted_S and a part that all prototypes share.
+    """
+
+    paths: Floats
+    """Their places, with the shape [time, prototype, axis]."""
+    weighted: Floats | None
+    """The same with each group's part multiplied by its relevance, or None if that changes nothing."""
+    lengths: Floats
+    """Their squared lengths under the metric, with the shape [time, prototype]."""
+
+
+def _best_lines(normals: Floats, thresholds: Floats, reach: float) -> Floats:
+    """Return the lines normal·x = threshold, in the shape [time, end, axis]. One that does not exist is NaN."""
     size = np.linalg.norm(normals, axis=1)
     size[(size < 1e-6) | ~np.isfinite(thresholds)] = np.nan
     foot = normals * (np.clip(thresholds, -1e9, 1e9) / size**2)[:, None]
@@ -58,7 +70,7 @@ class Trajectories:
 
     Attributes:
         paths: The prototypes' places in the plane, in the shape [time, prototype, axis].
-        lengths: Their full squared lengths Q_SS, in the shape [time, prototype].
+        weighted, lengths: The other parts of their `Sight`, which give the boundaries.
         bounds: The ranges of the axes, in the shape [axis, end].
         reach: How far from the origin boundaries and windows are drawn.
         other_prototypes: The places of the other runs' prototypes that have been drawn so far.
@@ -68,32 +80,60 @@ class Trajectories:
 
     def __init__(self, result: DynamicsResult, canvas: Canvas, named_after: Learner | None = None) -> None:
         self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
-        self.plane, cursor = canvas.plane(self.scenario), canvas.options.cursor
+        self.plane, cursor = self._chosen_plane(), canvas.options.cursor
         self.simulated, self.now = canvas.beside.get("simulation"), Moment(result.times, cursor)
         self.paused = cursor is not None and cursor < result.times[-1]
         # At rest the pins go as far as the learning curve's axis, even if this run stops early.
         self.time = cursor if cursor is not None and self.paused else self.scenario.end
-        self.paths = self.plane.coordinates(result.R)
+        self.paths, self.weighted, self.lengths = self._sight_of(result)
         self.colours = prototype_colours(self.theme, self.scenario)
-        # A pin's path can be drawn wherever its clusters have the same directions.
         self.pinned = [
-            (pin, self.plane.coordinates(pin.result.R), times_beside(pin.result, self.scenario))
+            (pin, self._sight_of(pin.result), times_beside(pin.result, self.scenario))
             for pin in canvas.pins(named_after or self.scenario)
-            if np.array_equal(pin.result.scenario.mixture.T, self.plane.mixture.T)
+            if self._can_show(pin.result.scenario)
         ]
-        others = [Moment(times, self.scenario.end).until(paths).reshape(-1, 2) for _, paths, times in self.pinned]
+        others = [Moment(times, self.scenario.end).until(seen.paths).reshape(-1, 2) for _, seen, times in self.pinned]
         self.bounds = plane_bounds(self.plane, self.paths[0], np.concatenate([self.paths.reshape(-1, 2), *others]))
         self.reach = 8 * float(np.abs(self.bounds).max())
-        self.lengths = np.diagonal(result.Q, axis1=1, axis2=2)
         rule = self.scenario.rule
         self.has_window = bool(rule.window and rule.parameter is not None)
         self.half_widths = rule.window * result.settings[:, PARAMETER] if self.has_window else 0 * result.times
         self.motion: dict[str, Any] = {"cuts": [], "prototypes": [], "pins": []}
         self.other_prototypes: list[Floats] = []
 
+    def _chosen_plane(self) -> Plane:
+        return self.canvas.plane(self.scenario)
+
+    def _can_show(self, other: Learner) -> bool:
+        """Return whether another run's path can be drawn, which it can if its clusters have the same directions."""
+        own, theirs = self.plane.mixture.T, other.mixture.T
+        return own.shape == theirs.shape and np.allclose(own, theirs, rtol=0, atol=1e-9)
+
+    def _sight_of(self, run: DynamicsResult) -> Sight:
+        paths = self.plane.coordinates(run.R)
+        if run.relevances is None or not run.scenario.learns_relevances:
+            return Sight(paths, None, np.diagonal(run.Q, axis1=1, axis2=2))
+        weighted = self.plane.coordinates(np.einsum("tg,tgkm->tkm", run.relevances, run.group_R))
+        return Sight(paths, weighted, np.einsum("tg,tgkk->tk", run.relevances, run.group_Q))
+
+    def _in_plane(self, best: Hyperplane) -> tuple[Floats, float]:
+        """Return the normal and the threshold of the line in which a hyperplane cuts the plane."""
+        return self.plane.axes @ best.normal, best.threshold
+
+    def _best_name(self) -> str:
+        return "best linear"
+
+    def _axes(self) -> tuple[PlotAxis, PlotAxis]:
+        return plane_axes(self.theme, self.plane, self.bounds)
+
+    @property
+    def _deciding(self) -> Floats:
+        """Return the points [time, prototype, axis] from which the boundaries follow."""
+        return self.paths if self.weighted is None else self.weighted
+
     def _add_cuts(self, cuts: list[Cut], name: str, stroke: Style, **more: Any) -> Floats:
         """Add the outline of cuts that follow the prototypes, and return its corners."""
-        points, lengths, half_width = map(self.now.of, (self.paths, self.lengths, self.half_widths))
+        points, lengths, half_width = map(self.now.of, (self._deciding, self.lengths, self.half_widths))
         corners = outline(cuts, points, lengths, float(half_width), self.reach)
         index = self.canvas.line(corners[:, 0], corners[:, 1], name, stroke, **SILENT, **more)
         self.motion["cuts"].append({"trace": index, "cuts": [cut._asdict() for cut in cuts]})
@@ -117,12 +157,13 @@ class Trajectories:
         if not self.scenario.rule.supervised or not self.result.best_planes:
             return []
         planes, moves = self.result.best_planes, self.scenario.priors_change
-        lines = _best_lines(planes if moves else planes[:1], self.plane, self.reach)
+        normals, thresholds = zip(*map(self._in_plane, planes if moves else planes[:1]), strict=True)
+        lines = _best_lines(np.array(normals), np.array(thresholds), self.reach)
         ends = lines[self.now.index if moves else 0]
         index = best_linear(self.canvas, ends[:, 0], ends[:, 1], **SILENT)
         if moves:
             self.motion["best"] = {"trace": index, "ends": packed(lines.ravel())}
-        return ["┈ best linear"] if moves or extent_within(ends, self.bounds)[1] else []
+        return [f"┈ {self._best_name()}"] if moves or extent_within(ends, self.bounds)[1] else []
 
     def _add_data(self) -> None:
         """Add the clouds of examples. If priors change, the browser gets each cluster's cloud at its largest."""
@@ -168,40 +209,48 @@ class Trajectories:
 
     def _add_other_run(
         self, name: str, scenario: Learner, times: Floats, paths: Floats, Q: Floats,
+        strokes: Sequence[Style], marker: Style, boundary: Style,
+    ) -> None:  # fmt: skip
+        """Do as `_add_seen_run` for a run that learns no metric, given its `paths` [time, prototype, axis] and Q."""
+        seen = Sight(paths, None, np.diagonal(Q, axis1=1, axis2=2))
+        self._add_seen_run(name, scenario, times, seen, strokes, marker, boundary)
+
+    def _add_seen_run(
+        self, name: str, scenario: Learner, times: Floats, seen: Sight,
         strokes: Sequence[Style], marker: Style, boundary: Style, in_legend: bool = False,
     ) -> None:  # fmt: skip
         """Add another run's paths so far, where its prototypes have got to, and its boundary then.
 
-        `paths` has the shape [time, prototype, axis], and `strokes` holds a style for each prototype.
+        `strokes` holds a style for each prototype.
         """
         now, cuts = Moment(times, self.time), boundaries(scenario)
-        times, paths, lengths = map(now.until, (times, paths, np.diagonal(Q, axis1=1, axis2=2)))
+        times, paths, lengths = map(now.until, (times, seen.paths, seen.lengths))
+        weighted = None if seen.weighted is None else now.until(seen.weighted)
         trails = []
         for S, stroke in enumerate(strokes):
             group = RUNS if in_legend and S == 0 else ""
             trails.append(self.canvas.line(paths[:, S, 0], paths[:, S, 1], name, stroke, legendgroup=group))
         rings = self.canvas.dots(paths[-1, :, 0], paths[-1, :, 1], f"{name}, prototypes", marker)
         self.other_prototypes += list(paths[-1])
-        x, y = outline(cuts, paths[-1], lengths[-1], 0, self.reach).T
+        x, y = outline(cuts, (paths if weighted is None else weighted)[-1], lengths[-1], 0, self.reach).T
         self.motion["pins"].append({
             "times": None if np.array_equal(times, self.result.times) else packed(times, "f8"),
             # A boundary depends on the differences of the lengths alone, and single precision holds those.
             "lengths": packed((lengths - lengths.min(axis=1, keepdims=True)).ravel()),
+            "weighted": None if weighted is None else packed(weighted.ravel()),
             "trails": trails,
             "rings": rings,
             "boundary": self.canvas.line(x, y, f"{name}, boundary", boundary, **SILENT),
             "cuts": [cut._asdict() for cut in cuts],
         })  # fmt: skip
 
-    def _add_pin(self, pin: Pin, paths: Floats, times: Floats) -> None:
+    def _add_pin(self, pin: Pin, seen: Sight, times: Floats) -> None:
         theme, scenario = self.theme, pin.result.scenario
         colours = prototype_colours(theme, scenario)
         strokes = [theme.pin_stroke(pin.number, translucent(colour, 0.8)) for colour in colours]
         marker = theme.marker(colours[0], 8, "circle-open") | {"color": colours}
         boundary = theme.pin_stroke(pin.number, translucent(theme.colours.muted, 0.6)) | {"width": theme.scale}
-        self._add_other_run(
-            symbols(pin.name), scenario, times, paths, pin.result.Q, strokes, marker, boundary, in_legend=True
-        )
+        self._add_seen_run(symbols(pin.name), scenario, times, seen, strokes, marker, boundary, in_legend=True)
 
     def _trail_stroke(self, colour: str) -> Style:
         return self.theme.stroke(colour, 2.6)
@@ -209,8 +258,8 @@ class Trajectories:
     def _add_prototypes(self) -> None:
         """Add the pins, then this run's paths, and its prototypes on top."""
         theme, scenario = self.theme, self.scenario
-        for pin, paths, times in self.pinned:
-            self._add_pin(pin, paths, times)
+        for pinned in self.pinned:
+            self._add_pin(*pinned)
         trails = []
         for S, (x, y) in enumerate(self.now.until(self.paths).transpose(1, 2, 0)):
             name = own_name(scenario, [pin for pin, *_ in self.pinned], prototype_name(S))
@@ -235,9 +284,9 @@ class Trajectories:
             text = f"{', '.join(map(prototype_name, far))} {'ends' if len(far) == 1 else 'end'} far out"
             self.canvas.corner_note(text, 0.995, 0.995)
         # Double precision: boundaries come from differences of the lengths.
-        frames = np.column_stack([self.paths.reshape(len(self.paths), -1), self.lengths, self.half_widths])
+        frames = np.column_stack([self._deciding.reshape(len(self.paths), -1), self.lengths, self.half_widths])
         starts = [{"at": at.tolist(), "colour": c} for at, c in zip(self.paths[0], self.colours, strict=True)]
         motion = self.motion | {"frames": packed(frames.ravel(), "f8"), "reach": self.reach}
         meta = {"starts": starts, "motion": None if self.paused else motion}
-        x, y = plane_axes(self.theme, self.plane, self.bounds)
+        x, y = self._axes()
         return self.canvas.figure(self.title, x, y, meta=meta, margin=margin, annotations=[])

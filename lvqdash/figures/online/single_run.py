@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis
@@ -62,8 +60,8 @@ class RunPlane(Trajectories):
         super()._add_prototypes()
         theme, run = self.theme, self.run
         if len(run.times):
-            self._add_other_run(
-                "this run", self.scenario, run.times, self.plane.coordinates(run.R), np.asarray(run.Q),
+            self._add_seen_run(
+                "this run", self.scenario, run.times, self._sight_of(run),
                 [theme.stroke(colour, 1.4) for colour in self.colours],
                 theme.marker(self.colours[0], 8, rim=1) | {"color": self.colours},
                 theme.stroke(translucent(theme.colours.ink, 0.45), 1),

@@ -4,6 +4,7 @@ from itertools import combinations
 from typing import Any
 
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.edits.features import renumbered, with_groups
 from lvqdash.scenario.edits.priors import rescaled, scheduled
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS
@@ -46,7 +47,8 @@ def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, Ori
     if "overlaps" in fields:
         T = fields["overlaps"]
         fields["overlaps"] = [[float(i == j) if i is None or j is None else T[i][j] for j in origins] for i in origins]
-    return fields | {"clusters": rescaled(clusters)}, origins
+    fields["clusters"] = rescaled(clusters)
+    return with_groups(fields, renumbered(scenario.features or (), origins)), origins
 
 
 def likely_origins(before: Scenario, after: Scenario) -> Origins:

@@ -7,6 +7,7 @@ from typing import Any
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import Cluster, Scenario
 from lvqdash.scenario.edits.data import with_clusters
+from lvqdash.scenario.edits.features import Groups, renumbered
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import replacing_priors, starting_priors, with_prior
 from lvqdash.scenario.equilibrium import Equilibrium
@@ -46,7 +47,9 @@ def edited(scenario: Equilibrium, kept: Kept, key: str, value: Any) -> tuple[Equ
         case ["K"]:
             return _as_cold_as_allowed(_with_count(scenario, whole_number(value, 2, MOST_PROTOTYPES)), kept)
         case ["clusters", "add" | "remove"]:
-            return _as_cold_as_allowed(with_clusters(scenario, key, value)[0], kept.but(typed=()))
+            fields, origins = with_clusters(scenario, key, value)
+            groups = renumbered(kept.features or (), origins) or None
+            return _as_cold_as_allowed(fields, kept.but(features=groups, typed=()))
         case ["clusters", index, "p"] if index != "*":
             fields, kept = with_prior(scenario.to_dict(), kept, index, value)
             return Equilibrium.read(fields), kept
@@ -65,12 +68,15 @@ def with_cells(scenario: Equilibrium, cells: Mapping[str, Any]) -> Equilibrium:
     return Equilibrium.read(assigned_in_turn(scenario.to_dict(), cells))
 
 
-def with_data(mine: Equilibrium, kept: Kept, data: Scenario) -> tuple[Equilibrium, Kept]:
+def with_data(mine: Equilibrium, kept: Kept, data: Scenario, groups: Groups | None = None) -> tuple[Equilibrium, Kept]:
     """Return `mine` and `kept` with the clusters and the K of `data`.
 
-    Priors that follow a schedule count as they start.
+    Priors that follow a schedule count as they start. The clusters become round, and `kept` holds their groups of
+    features, or else the given `groups`.
     """
     theirs = data.to_dict()
     clusters = replacing_priors(theirs["clusters"], starting_priors(theirs["clusters"]))
     changes = {"clusters": clusters, "overlaps": theirs.get("overlaps")}
-    return _as_cold_as_allowed(_with_count(mine, len(data.labels)) | changes, kept)
+    return _as_cold_as_allowed(
+        _with_count(mine, len(data.labels)) | changes, kept.but(features=data.features or groups)
+    )

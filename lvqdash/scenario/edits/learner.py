@@ -8,7 +8,7 @@ import numpy as np
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.edits import prototypes, steps
+from lvqdash.scenario.edits import features, prototypes, steps
 from lvqdash.scenario.edits.data import Origins, likely_origins, with_clusters
 from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.edits.kept import Kept, Prototypes
@@ -20,12 +20,12 @@ from lvqdash.schema.values import number, whole_number
 
 
 def _renumbered(kept: Kept, origins: Origins) -> Kept:
-    """Return `kept` for a new list of clusters. The columns of a kept start follow their clusters."""
+    """Return `kept` for a new list of clusters. The columns of a kept start, and kept groups, follow their clusters."""
     before = kept.prototypes
     if before and before.R:
         R = tuple(tuple(row[s] if s is not None and s < len(row) else 0.0 for s in origins) for row in before.R)
         before = before.model_copy(update={"R": R})
-    return kept.but(prototypes=before, typed=())
+    return kept.but(prototypes=before, features=features.renumbered(kept.features or (), origins) or None, typed=())
 
 
 def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequence[int]) -> tuple[Fields, Kept]:
@@ -56,6 +56,12 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
         case ["clusters", _, "label"]:
             origins = list(range(len(scenario.clusters)))
             return prototypes.with_other_data(scenario, assigned(fields, key, value), origins), kept
+        case ["features", "1", "share" | "variance" | "signal" as name]:
+            return features.with_noisy(scenario, kept, name, value)
+        case ["features", "round"]:
+            return features.made_round(scenario, kept)
+        case ["features", "restore"]:
+            return features.restored(scenario, kept)
         case ["start", S]:
             return prototypes.with_start_at(fields, S, value, plane), kept
         case ["init", "reset"]:
@@ -96,7 +102,7 @@ def with_cells(scenario: Dynamics, cells: Mapping[str, Any]) -> Dynamics:
     for name, matrix in zip("RQ", scenario.plain_start, strict=True):
         if name not in fields["init"] and any(key.startswith(f"init.{name}.") for key in cells):
             fields["init"][name] = rounded(matrix)
-    return Dynamics.read(assigned_in_turn(fields, cells))
+    return Dynamics.read(features.with_groups(assigned_in_turn(fields, cells), scenario.features))
 
 
 def _carried_clusters(mine: Dynamics, data: Scenario, origins: Origins) -> list[Fields]:
@@ -117,15 +123,19 @@ def _carried_clusters(mine: Dynamics, data: Scenario, origins: Origins) -> list[
     return with_priors(theirs, priors)
 
 
-def with_data(mine: Dynamics, kept: Kept, data: Scenario) -> tuple[Dynamics, Kept]:
+def with_data(
+    mine: Dynamics, kept: Kept, data: Scenario, groups: features.Groups | None = None
+) -> tuple[Dynamics, Kept]:
     """Return `mine` and `kept` with the clusters and the K of `data`.
 
-    VQ takes the place of the rule for as long as that cannot use their labels.
+    VQ takes the place of the rule for as long as that cannot use their labels. If `data` has round clusters, the
+    `groups` of features are given to them, and None leaves them round.
     """
     fields = mine.to_dict()
     origins = likely_origins(mine, data)
     K = len(data.labels)
     changes = {"clusters": _carried_clusters(mine, data, origins), "overlaps": data.to_dict().get("overlaps")}
+    changes["features"] = features.with_groups(changes, data.features or groups).get("features")
     if len(mine.labels) == K and all(fields.get(key) == value for key, value in changes.items()):
         return mine, kept
     # The prototypes are fitted under VQ, which takes any data.

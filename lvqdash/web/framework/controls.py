@@ -65,7 +65,13 @@ def _box(key: str, name: str, **more: Any) -> Input:
 
 
 def slider(
-    key: str, parameter: Parameter, index: str = "", rescales: bool = False, positions: int = 200, symbol_text: str = ""
+    key: str,
+    parameter: Parameter,
+    index: str = "",
+    rescales: bool = False,
+    positions: int = 200,
+    symbol_text: str = "",
+    understood: str = "",
 ) -> html.Div:
     """Return a slider for a declared parameter, with a box for typing.
 
@@ -74,13 +80,15 @@ def slider(
         rescales: If it is true, the plots' axes follow a drag. Otherwise they hold still until the drag ends.
         positions: The number of stops on a logarithmic track.
         symbol_text: The name of the screen's text that holds the symbol, if the symbol depends on the state.
+        understood: The first words of the parameter's name, if a heading in the panel says them already.
     """
     symbol = parameter.symbol + index
     name = _spoken(f"{parameter.name} {symbol}")
     scale = {key: getattr(parameter, key) for key in ("slider", "step", "zero", "unlimited", "whole")}
     scale |= {"rescales": rescales, "positions": positions}
     shown = text(symbol_text, "symbol") if symbol_text else html.Span(rich(symbol), className="symbol")
-    label = html.Label([parameter.name, " ", shown], htmlFor=f"range-{key}")
+    lead = [html.Span(understood, className="understood")] if understood else []
+    label = html.Label([*lead, parameter.name.removeprefix(understood), " ", shown], htmlFor=f"range-{key}")
     track = Input(type="range", id=f"range-{key}", aria_label=name, data_scale=json.dumps(scale), **_described(key))
     box = _box(key, f"{name}, typed", inputMode="decimal", **_described(key))
     return _control(key, "slider", [label, box, track], parameter.help)

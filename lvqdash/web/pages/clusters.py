@@ -10,10 +10,13 @@ from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.data import likely_origins
+from lvqdash.scenario.edits.features import Groups, renumbered
+from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import Equilibrium
-from lvqdash.scenario.keys import Fields
-from lvqdash.scenario.links import read_link
+from lvqdash.scenario.keys import Fields, lookup
+from lvqdash.scenario.links import Link, read_link
 from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.values import whole_number
 from lvqdash.web.framework.context import Context
@@ -47,7 +50,7 @@ def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple
 
 def _from_points(data: Data, K: int) -> Fields:
     """Return a learner on the clusters that the playground draws its points from. It keeps a page's K if it can."""
-    model = {key: data.to_dict().get(key) for key in ("clusters", "overlaps")}
+    model = {key: data.to_dict().get(key) for key in ("clusters", "overlaps", "features")}
     K = max(K, min(len(data.classes), MOST_PROTOTYPES))
     return model | {"K": K, "rule": "vq", "eta": 1, "alpha_max": data.end or data.last_knot or 1}
 
@@ -65,15 +68,33 @@ class ClustersPage(ScenarioPage[S, V]):
     def edit_cells(self, state: PageState[S, V], cells: Mapping[str, Any]) -> PageState[S, V]:
         return replace(state, scenario=self.edits.with_cells(state.scenario, cells))
 
+    def groups_of(self, state: PageState[S, V]) -> Groups | None:
+        """Return the groups of features that belong to the state's clusters."""
+        return state.scenario.features
+
+    def _with_clusters_of(self, state: PageState[S, V], link: Link) -> PageState[S, V]:
+        """Return the state with the clusters of another page's link.
+
+        Only a learner's page can make the clusters round. After any other, they have the groups of features that it
+        has kept for them, or else those that they had here.
+        """
+        fields, kept = link.scenario, state.view.kept
+        task, groups = fields.get("task"), self.groups_of(state)
+        if task == "equilibrium":
+            data: Scenario = Equilibrium.read(fields)
+            theirs = Kept.read(lookup(link.view, "kept") or {}).features
+        elif task == "data":
+            if "clusters" not in fields:
+                return state
+            data, theirs = Dynamics.read(_from_points(Data.read(fields), len(state.scenario.labels))), None
+        else:
+            return state.with_scenario(*self.edits.with_data(state.scenario, kept, Dynamics.read(fields)))
+        groups = theirs or renumbered(groups or (), likely_origins(state.scenario, data)) or None
+        return state.with_scenario(*self.edits.with_data(state.scenario, kept, data, groups))
+
     def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:
         if key == "data":
-            fields = read_link(str(value)).scenario
-            if fields.get("task") == "data":
-                if "clusters" not in fields:
-                    return state
-                fields = _from_points(Data.read(fields), len(state.scenario.labels))
-            kind = Equilibrium if fields.get("task") == "equilibrium" else Dynamics
-            return state.with_scenario(*self.edits.with_data(state.scenario, state.view.kept, kind.read(fields)))
+            return self._with_clusters_of(state, read_link(str(value)))
         state = super().edit(state, key, value, context)
         if key == "clusters.remove":
             return replace(state, view=state.view.without_cluster(whole_number(value, 0, MOST_CLUSTERS)))

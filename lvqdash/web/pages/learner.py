@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
+from lvqdash.figures.names import equation
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner
+from lvqdash.scenario.edits.features import NOISY, has_sliders
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.learner import Learner
@@ -14,7 +16,9 @@ from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.clusters import ClustersPage, V, is_adjusted
 from lvqdash.web.panels.data import show_data
+from lvqdash.web.panels.features import show_features
 from lvqdash.web.panels.learner import show_learner
+from lvqdash.web.panels.phrases import NO_BREAK, amount
 from lvqdash.web.panels.steps import OtherPage, show_steps
 
 LearnerState = PageState[Dynamics, Any]
@@ -73,6 +77,30 @@ def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[
         yield f"Your {lost} did not fit these clusters, and went back to the default."
 
 
+def notes_on_metric(before: _AnyState, after: _AnyState, key: str) -> Iterator[str]:
+    """Yield a sentence if an edit of the rule has put the rate of the metric aside, or has brought it back."""
+    if key != "metric_rate" and before.scenario.metric_rate and after.view.kept.metric_rate:
+        yield "The metric is not learned for now. Its rate ρ returns with a rule that can learn one."
+    if key != "metric_rate" and before.view.kept.metric_rate and after.scenario.metric_rate:
+        yield f"The metric is learned again, with {equation('ρ', after.scenario.metric_rate)}."
+
+
+def _notes_on_features(before: Learner, after: Learner, key: str) -> Iterator[str]:
+    """Yield what else has changed in the groups of features."""
+    old, new = before.features or (), after.features or ()
+    if new and not old and key in (f"{NOISY}.variance", f"{NOISY}.signal"):
+        yield f"The clusters were round. Now {amount(100 * new[1].share)}{NO_BREAK}% of the features are noisy."
+    if old and not new and key == "features.round":
+        yield "The groups of features are put aside. Restore the groups brings them back."
+    if old and not new and key == "data":
+        yield "The clusters are round now, as on the page that you came from."
+    if key == "clusters.add" and any(group.overlaps or isinstance(group.variance, tuple) for group in new):
+        yield "In each group of features, the new cluster is like the others on average."
+    pairs = zip(old, new, strict=False)
+    if key.startswith("overlaps.") and any(was.overlaps != now.overlaps for was, now in pairs):
+        yield "The groups of features have their own overlaps, which were changed to sum to these."
+
+
 class LearnerPage(ClustersPage[Dynamics, V]):
     """A page whose scenario is a learner over time: clusters, a rule with its parameters, and a start."""
 
@@ -85,6 +113,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         """Fill the slots of the panel, and show its values."""
         show_data(state.scenario, state.view, screen)
         show_learner(state.scenario, screen)
+        show_features(state.scenario, state.view.kept, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
         # `assets/scripts/explanations/terms.js` needs to know which α̃ and which f are meant.
@@ -101,8 +130,11 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         return state.with_scenario(*learner.edited(state.scenario, state.view.kept, key, value, plane))
 
     def begun_anew(self, state: LearnerState, fresh: LearnerState, given: Sequence[LearnerState]) -> LearnerState:
-        """Put the user's drawing aside in the fresh state, from where it can be restored."""
+        """Put the user's drawing aside in the fresh state, and groups of features that no slider can make anew."""
         kept = kept_anew(state, fresh, given)
+        for groups in (state.view.kept.features, state.scenario.features):
+            if groups and not has_sliders(groups) and all(groups != each.scenario.features for each in given):
+                kept = kept.but(features=groups)
         return super().begun_anew(state, fresh, given).with_view_fields(kept=kept)
 
     def side_effects(self, before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:
@@ -112,3 +144,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         if is_adjusted(before, after, key):
             yield from _notes_on_rule(old, new, key, kept.hold)
             yield from _notes_on_prototypes(old, new, key)
+            yield from _notes_on_features(old, new, key)
+            yield from notes_on_metric(before, after, key)
+        elif key in BEGIN_ANEW and kept.features and kept.features == old.features:
+            yield "Your groups of features are put aside. Restore the groups brings them back."

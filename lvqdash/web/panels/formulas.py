@@ -31,6 +31,48 @@ Here $B_\sigma$ is the direction of cluster $\sigma$, $p_\sigma$ its prior and $
 time, and $\langle \dots \rangle$ a mean over the examples. The term in $\eta^2$ is the noise of single examples, and
 goes in the limit $\eta \to 0$. Drift $c$ and weight decay $\gamma$ add $-(c + \gamma) R$ and $-2 \gamma Q$.
 """
+_METRIC_STEP = r"""Each example $\xi$ moves the part of every prototype $S$ that lies in the group of features $g$ by
+
+$$
+\Delta w^g_S = \frac{\eta}{N}\, f_S\, \Lambda_g\, (\xi^g - w^g_S), \qquad d_S = \sum_g \Lambda_g\, (\xi^g - w^g_S)^2
+$$
+
+where $\eta$ is the learning rate, $N$ the dimension and $d_S$ the squared distance. The relevances $\Lambda_g$ weigh
+the groups in it, and are learned too:
+
+$$
+\Delta \ln \Lambda_g = -\frac{2 \rho \eta}{N \psi_g} \sum_S f_S\, (\xi^g - w^g_S)^2
+$$
+
+to first order in $1/N$, where $\psi_g$ is the group's share of the features. They are then rescaled to the mean
+$\sum_g \psi_g \Lambda_g = 1$. The rule sets the strength $f_S$.
+
+"""
+_GROUPS_FLOW = r"""Each group of features $g$ has its own overlaps $R^g_{S\sigma} = w^g_S \cdot B^g_\sigma$ and
+$Q^g_{ST} = w^g_S \cdot w^g_T$, which sum to $R$ and $Q$. For $N \to \infty$ they follow
+
+$$
+\frac{dR^g_{S\tau}}{d\alpha} = \eta \Lambda_g \left\langle f_S\, (B^g_\tau \cdot \xi - R^g_{S\tau}) \right\rangle
+$$
+
+$$
+\begin{aligned} \frac{dQ^g_{ST}}{d\alpha} = {} & \eta \Lambda_g \left\langle f_S\, (w^g_T \cdot \xi - Q^g_{ST}) +
+f_T\, (w^g_S \cdot \xi - Q^g_{ST}) \right\rangle \\ & + \eta^2 \Lambda_g^2\, \psi_g \sum_\sigma p_\sigma u_g v_\sigma
+\langle f_S f_T \rangle_\sigma \end{aligned}
+$$
+
+Here $B_\sigma$ is the direction of cluster $\sigma$ and $p_\sigma$ its prior. The group holds the share $\psi_g$ of the
+features, in which the cluster has the variance $u_g v_\sigma$. $\alpha$ is the time, and $\langle \dots \rangle$ a mean
+over the examples. Drift $c$ and weight decay $\gamma$ add $-(c + \gamma) R^g$ and $-2 \gamma Q^g$.
+"""
+_WITHOUT_METRIC = r"No metric is learned, so every relevance $\Lambda_g$ is 1."
+_METRIC_FLOW = r"""The relevances follow
+
+$$
+\frac{d \ln \Lambda_g}{d\alpha} = 2 \rho \eta \left( \frac{P_g}{\psi_g} - \sum_h \Lambda_h P_h \right), \qquad
+P_g = -\sum_S \left\langle f_S\, (\xi^g - w^g_S)^2 \right\rangle
+$$
+"""
 
 
 def prose_card(title: str, text: str) -> html.Section:
@@ -38,14 +80,17 @@ def prose_card(title: str, text: str) -> html.Section:
     return html.Section([html.H2(title), markdown(text)], className="card prose", tabIndex=0)
 
 
-def rule_in_formulas(rule: Rule) -> list[html.Section]:
+def rule_in_formulas(rule: Rule, has_groups: bool = False, learns_relevances: bool = False) -> list[html.Section]:
     """Return the cards about a rule's step, and about the equations that follow from it."""
-    text = f"{_STEP}{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
+    step = _METRIC_STEP if learns_relevances else _STEP
+    flow = f"{_GROUPS_FLOW}\n{_METRIC_FLOW if learns_relevances else _WITHOUT_METRIC}" if has_groups else _FLOW
+    text = f"{step}{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
     if rule.cost_formula:
         text += f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n"
     if rule.normalised:
         text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
-    return [prose_card(rule.long_title(), text), prose_card("From one step to a learning curve", _FLOW)]
+        text += " Here $v$ is the mean variance over the features." if has_groups else ""
+    return [prose_card(rule.long_title(), text), prose_card("From one step to a learning curve", flow)]
 
 
 _FREE_ENERGY = r"""Training on $P$ stored examples at the temperature $1/\beta$ lowers the sum of their costs

@@ -16,10 +16,13 @@ from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.panels.data import show_fields
+from lvqdash.web.panels.features import feature_controls
 
 PARAMETERS = parameters_of(Learner)
 FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
 """The learner's parameters that have no place of their own. A new one gets its slider and its sweep from here."""
+_FOLDED = [key for key in FURTHER if key != "metric_rate"]
+"""Those of them that stand under Drift, noise and decay. The metric stands with the features that it weighs."""
 
 
 def _slider(key: str) -> html.Div:
@@ -63,8 +66,9 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         presets,
         controls.group("Data", slot("data")),
         controls.group("Learner", *learner, slot("study-panel")),
+        feature_controls(),
         *further,
-        controls.more("Drift, noise and decay", *map(_slider, FURTHER), *_prior_controls()),
+        controls.more("Drift, noise and decay", *map(_slider, _FOLDED), *_prior_controls()),
         controls.more("More", controls.group("Clusters", slot("clusters")), _start_controls(slot)),
     ]
 
@@ -124,7 +128,7 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     screen.slots["labels"] = Slot([K, classes], lambda: _labels(K, classes))
     screen.slots["start"] = Slot([K, M], lambda: _start_grids(K, M))
     screen.texts["time"] = scenario.time_symbol
-    keys = list(FURTHER)
+    keys = list(_FOLDED)
     if len(set(scenario.roles)) < K:
         keys.append("init.asymmetry")
     if scenario.init.Q is None:

@@ -8,7 +8,10 @@ from lvqdash.figures.plot import Plot
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import Sample
 
-_OF_THE_RUN = ("curve", "plane", "R", "Q", "window", "penalty", "cost", "classes", "roc", "wins", "distance", "angle")
+_OF_THE_RUN = (
+    "curve", "plane", "ellipses", "relevances", "R", "Q", "window", "penalty", "cost", "classes", "roc", "wins",
+    "distance", "angle",
+)  # fmt: skip
 OF_THE_SAMPLE = ("span", "learnt", "random", "shares")
 
 

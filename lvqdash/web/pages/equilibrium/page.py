@@ -11,6 +11,7 @@ from lvqdash.figures.names import equation
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.edits import equilibrium
+from lvqdash.scenario.edits.features import Groups
 from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, Equilibrium, Landscape, Langevin, StoredSet
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, SEED
@@ -38,6 +39,10 @@ _PLOTS_OF_TAB = {
     "theory": [],
 }
 _OWN_AXIS = "the page draws the phase diagram over its own range; `lvqdash run` computes the file's"
+
+_ROUND = (
+    "The equilibrium is for round clusters alone. Your groups of features are left out here, and return on Learning."
+)
 
 
 def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
@@ -87,7 +92,11 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         return controls.two_columns(
             panel=[
                 presets,
-                controls.group("Data", slot("data")),
+                controls.group(
+                    "Data",
+                    slot("data"),
+                    html.P(_ROUND, className="facts", **controls.attributes(data_control="features")),
+                ),
                 controls.group("Learner", *(controls.slider(key, _PARAMETERS[key]) for key in ("K", "lambda", "beta"))),
                 simulate_controls("Lay Langevin training on stored examples over the outcomes.", _SIMULATION_SLIDERS),
                 controls.more(
@@ -109,6 +118,10 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         if len(scenario.alphas) == 1 and not scenario.sweep and scenario.barriers is None:
             return scenario
         return scenario.as_task(Equilibrium, {"alphas": scenario.alphas[-1], "barriers": None})
+
+    def groups_of(self, state: EquilibriumState) -> Groups | None:
+        """Return the groups that wait for the way back, since the clusters here are round."""
+        return state.view.kept.features
 
     def main_slider(self, state: EquilibriumState) -> str:
         return "alphas"
@@ -145,6 +158,8 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         if is_adjusted(before, after, key) and before.scenario.beta != beta and key != "beta":
             why = "again" if beta else "for now: the annealed approximation needs two prototypes and β·v < 1"
             yield f"{equation('β', beta)} {why}."
+        if key == "data" and after.view.kept.features:
+            yield _ROUND
         if (key == "view.low" and alpha < after.view.low) or (key == "view.high" and alpha > after.view.high):
             yield f"The plots still reach to α̃ = {format_number(alpha, 5)}, where its slider stands."
 
@@ -163,6 +178,8 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
         _show_controls(state, plots.bounds, screen)
         show_summary(context.result(state.scenario), screen)
         self.show_preset(state, context, screen)
+        if state.view.kept.features:
+            screen.values["features"] = True
         if state.view.simulate:
             with screen.refusing("Not simulated"):
                 plots.add_simulation()

@@ -97,7 +97,7 @@ class Drawing(Mode):
     def arrange(self, cards: Cards) -> None:
         pins = self.state.pins_by_role
         self.screen.plots["editor"] = partial(Plot, "editor", self.scenario, pins, self.view.options())
-        cards.main[1] = cards.tabs["window"][0] = "editor"
+        cards.main[-1] = cards.tabs["window"][0] = "editor"
         cards.instead["editor"] = "window"
         cards.add_tool("editor", Slot(None, step_buttons))
 

@@ -19,6 +19,7 @@ from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.screen import Places, Screen, Slot
 from lvqdash.web.pages.learner import LearnerPage, LearnerState
 from lvqdash.web.pages.learning.drawing import Drawing, has_drawing, search_button
+from lvqdash.web.pages.learning.features import Features, has_features
 from lvqdash.web.pages.learning.opened_point import AtOpenedPoint
 from lvqdash.web.pages.learning.simulated import Simulated, offer_button
 from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun
@@ -40,6 +41,8 @@ def _modes_of(state: LearnerState, context: Context, screen: Screen) -> list[Mod
     """Return the modes that are on, in the order in which they build on each other."""
     shared = state, context, screen
     modes: list[Mode] = [Theory(*shared)]
+    if has_features(state):
+        modes.append(Features(*shared))
     if has_drawing(state.scenario):
         modes.append(Drawing(*shared))
     if state.view.point:
@@ -52,7 +55,8 @@ def _show_cards(state: LearnerState, cards: Cards, context: Context, screen: Scr
     rule, further = state.scenario.rule, cards.further(state.view.tab)
     screen.slots["main"] = cards.slot(cards.main)
     if state.view.tab == "rule":
-        details = Slot([rule.title, rule.normalised], lambda: rule_in_formulas(rule))
+        in_use = has_features(state), state.scenario.learns_relevances
+        details = Slot([rule.title, rule.normalised, in_use], lambda: rule_in_formulas(rule, *in_use))
     else:
         details = cards.slot(further)
     screen.slots["details"] = Slot(details.shape, lambda: controls.cards(details.build()))

@@ -1,0 +1,70 @@
+"""Clusters that are not round, in a plane in which they are seen as ellipses."""
+
+from typing import Any
+
+import numpy as np
+
+from lvqdash.figures.online.group_plane import GroupPlane
+from lvqdash.figures.online.plane import Sight, Trajectories
+from lvqdash.figures.parts import SILENT, Figure, PlotAxis, filled
+from lvqdash.figures.plane import plane_axes, spreads
+from lvqdash.figures.text import class_name, worded
+from lvqdash.figures.theme import translucent
+from lvqdash.kernels import Floats
+from lvqdash.scenario.learner import Learner
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.theory.linear import Hyperplane, has_closed_form
+
+_ANGLES = np.linspace(0, 2 * np.pi, 73)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Ellipses(Trajectories):
+    """This draws the prototypes and their boundary in a `GroupPlane`, with each cluster's ellipse.
+
+    The starts cannot be dragged here, since a start is given for all features together.
+    """
+
+    title = "The clusters' shape"
+    plane: GroupPlane
+
+    def _chosen_plane(self) -> GroupPlane:
+        return GroupPlane(self.scenario.mixture, self.canvas.options.plane(len(self.scenario.clusters)))
+
+    def _can_show(self, other: Learner) -> bool:
+        """Return whether another run's clusters lie as these do. They may have other variances."""
+        own, theirs = self.scenario.mixture, other.mixture
+        return np.array_equal(own.group_T, theirs.group_T) and np.array_equal(own.ell, theirs.ell)
+
+    def _sight_of(self, run: DynamicsResult) -> Sight:
+        return self.plane.sight(run.group_R, run.group_Q, run.relevances)
+
+    def _in_plane(self, best: Hyperplane) -> tuple[Floats, float]:
+        return self.plane.axes @ best.normal, best.threshold - float(best.normal @ self.plane.origin)
+
+    def _best_name(self) -> str:
+        return "Fisher's, the best linear" if has_closed_form(self.scenario.mixture) else super()._best_name()
+
+    def _add_data(self) -> None:
+        """Add the examples, and around each centre the ellipse of one standard deviation."""
+        scenario, theme = self.scenario, self.theme
+        for sigma, (centre, spread) in enumerate(zip(self.plane.centres, spreads(self.plane), strict=True)):
+            label = scenario.cluster_labels[sigma]
+            colour = theme.class_colour(scenario.classes.index(label))
+            x, y = (centre + _CIRCLE @ spread).T
+            name, stroke = f"cluster {sigma + 1}, {class_name(label)}", theme.stroke(translucent(colour, 0.75), 1.4)
+            self.canvas.line(x, y, name, stroke, **SILENT, **filled(colour, 0.09, "toself"))
+        super()._add_data()
+
+    def _add_simulated(self, runs: Any) -> None:
+        """Add nothing: the simulation's points are in the plane of the clusters' directions."""
+
+    def _axes(self) -> tuple[PlotAxis, PlotAxis]:
+        titles = zip(self.plane.titles(self.theme.compact), ("narrow axis", "wide axis"), strict=True)
+        first, second = (worded(*names) for names in titles)
+        return plane_axes(self.theme, self.plane, self.bounds, (first, second))
+
+    def figure(self) -> Figure:
+        drawn = super().figure()
+        drawn["layout"]["meta"]["starts"] = []
+        return drawn

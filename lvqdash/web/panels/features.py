@@ -1,0 +1,104 @@
+"""The controls that make some of the features noisy and that learn the metric, with the words for other groups."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from dash import html
+
+from lvqdash.figures.text import format_number
+from lvqdash.rules import RULES
+from lvqdash.scenario.edits.features import NOISY, Groups, has_sliders, on_sliders
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.rule import METRIC_RATE
+from lvqdash.scenario.features import FeatureGroup
+from lvqdash.scenario.learner import Learner
+from lvqdash.schema.parameters import parameters_of
+from lvqdash.web.framework import controls
+from lvqdash.web.framework.screen import Importance, Screen
+from lvqdash.web.panels.phrases import counted
+
+_DECLARED = parameters_of(FeatureGroup)
+_THEIR = "Noisy features' "
+SLIDERS = {
+    "share": replace(
+        _DECLARED["share"], name=f"{_THEIR}share", slider=(0, _DECLARED["share"].slider[1]),
+        help="The share of the N features that are noisy. At 0 the clusters are round.",
+    ),
+    "variance": replace(
+        _DECLARED["variance"], name=f"{_THEIR}variance",
+        help="The factor by which the noisy features multiply the clusters' variance v.",
+    ),
+    "signal": replace(
+        _DECLARED["signal"], name=f"{_THEIR}signal",
+        help="The share of each centre's squared length that lies in the noisy features. At 0 they are irrelevant.",
+    ),
+}  # fmt: skip
+"""The declarations of a group, in the words that suit the noisy one."""
+
+
+def feature_controls() -> html.Section:
+    """Return the section of the panel with the three sliders, the slider of the metric, and the way back to round."""
+    to_round = "Puts these groups of features aside."
+    back = "Returns to the groups of features that you put aside."
+    parts: list[Any] = [
+        *(controls.slider(f"{NOISY}.{name}", parameter, understood=_THEIR) for name, parameter in SLIDERS.items()),
+        html.P(controls.text("groups"), className="facts", **controls.attributes(data_control="features")),
+        controls.button("features.round", "Make the clusters round", control="features.round", title=to_round),
+        controls.button("features.restore", "Restore the groups", control="features.restore", title=back),
+        controls.slider("metric_rate", METRIC_RATE),
+    ]
+    return html.Section([html.H2("Noisy features"), *parts], className="group features")
+
+
+def _span(values: Any) -> str:
+    low, high = map(format_number, (np.min(values), np.max(values)))
+    return low if low == high else f"{low} to {high}"
+
+
+def about_groups(groups: Groups) -> str:
+    """Return what the sliders do not say of these groups, or "" if they say all."""
+    if has_sliders(groups):
+        first = groups[0].variance
+        return "" if first == 1 else f"The other features have {_span(first)} times the variance v."
+    factors = np.concatenate([np.ravel(group.variance) for group in groups])
+    traits = [f"{_span(factors)} times the variance v"]
+    if any(isinstance(group.variance, tuple) for group in groups):
+        traits[0] += ", for each cluster apart"
+    if any(group.overlaps for group in groups):
+        traits.append("their own overlaps")
+    return f"These clusters have {counted(len(groups), 'group')} of features, with {', and '.join(traits)}."
+
+
+def about_metric(scenario: Learner, kept: Kept) -> str:
+    """Return why the metric's slider has no effect although it is above 0, or "" if there is nothing to say."""
+    rule = scenario.rule
+    if kept.metric_rate:
+        if rule.can_learn_metric:
+            return "Sato and Yamada's form learns a metric only on the playground, so ρ waits until that form is off."
+        if rule.is_balanced:
+            return (
+                "A metric needs steps that push as hard as they pull, with f_W = −f_J, so ρ waits for such a drawing."
+            )
+        *others, last = (kind.titles[0] for kind in RULES.values() if kind.is_balanced and not kind.is_own)
+        return f"{rule.title} cannot learn a metric, so ρ waits for {', '.join(others)} or {last}."
+    if scenario.metric_rate and scenario.mixture.is_round:
+        return "The clusters are round, so the metric has nothing to weigh yet. Make some of the features noisy."
+    return ""
+
+
+def show_features(scenario: Learner, kept: Kept, screen: Screen) -> None:
+    """Show the controls that apply to the scenario's groups. A rate of the metric shows even while it is put aside."""
+    groups = on_sliders(scenario, kept)
+    screen.values["metric_rate"] = scenario.metric_rate or kept.metric_rate
+    screen.say(Importance.FINDING, about_metric(scenario, kept))
+    if has_sliders(groups):
+        noisy = groups[1]
+        values = {"share": noisy.share if scenario.features else 0.0, "variance": noisy.variance}
+        screen.values |= {f"{NOISY}.{name}": values.get(name, noisy.signal_or_share) for name in SLIDERS}
+    else:
+        screen.values["features.round"] = True
+    if kept.features and not has_sliders(kept.features):
+        screen.values["features.restore"] = True
+    if scenario.features and (facts := about_groups(scenario.features)):
+        screen.values["features"], screen.texts["groups"] = True, facts

@@ -4,7 +4,7 @@ from lvqdash.prices import training
 from lvqdash.prices.estimate import FEWER_PARTS, Estimate, estimate
 from lvqdash.prices.online import curves_price, flow_price
 from lvqdash.rules.costs import Shape
-from lvqdash.scenario.data import MOST_IN_PATH, RUNS_A_FOLD, Data, OnTable, Ranking
+from lvqdash.scenario.data import MOST_IN_PATH, PLANES, RUNS_A_FOLD, Data, OnTable, Ranking
 from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics, Timed
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch, ScheduleSearch
@@ -96,10 +96,18 @@ def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
     examples = scenario.epochs * rows * (1 - scenario.dataset.test_share) if scenario.epochs else N * scenario.end
     measuring = training.rows_price(K, rows, N)
     one_run = 1000 + examples * training.row_step_price(K, N) + times * measuring
+    once, numbers = _K_MEANS_PASSES * measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K
+    if scenario.metric_rate:
+        lengths = training.matrix_rows_price(round(rows * scenario.dataset.test_share), N)
+        one_run += examples * training.matrix_step_price(scenario, K, N) + times * lengths
+        once += PLANES * training.plane_price(N)
+        measuring += lengths
+        # The first run's matrix, that of the run under way, the planes, and the tally of the relevances.
+        numbers += 2 * N**2 + PLANES * (3 * N + 2 * K) + 2 * times * N
     return Estimate(
-        1e-6 * (runs * one_run + _K_MEANS_PASSES * measuring), measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K,
+        1e-6 * (runs * one_run + once), measuring, numbers,
         "take fewer prototypes or columns", "runs", advice_on_time="lower the runs or the training time",
-        depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows", "dataset.dimension"),
+        depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows", "dataset.dimension", "metric_rate"),
     )  # fmt: skip
 
 

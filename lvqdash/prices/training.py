@@ -2,6 +2,7 @@
 
 from lvqdash.prices.online import errors_price
 from lvqdash.scenario.dimensions import spans_of
+from lvqdash.rules.rslvq import RSLVQ
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import Simulation
 
@@ -24,6 +25,22 @@ def row_step_price(K: int, N: int) -> float:
 def rows_price(K: int, rows: int, N: int) -> float:
     """Return the price of the errors on so many rows of a table, at one time."""
     return rows * K * (0.006 + 0.0001 * N)
+
+
+def matrix_step_price(learner: Learner, K: int, N: int) -> float:
+    """Return what a learned matrix adds to the price of one example. Under RSLVQ all prototypes move, and else two."""
+    moving = K if isinstance(learner.rule, RSLVQ) else 2
+    return 0.1 + (K + 2 * moving + 2) * N * (0.004 + 0.0002 * N)
+
+
+def matrix_rows_price(rows: int, N: int) -> float:
+    """Return what a learned matrix adds to the price of measuring at one time, with so many held-out rows."""
+    return 10 + 0.003 * N**2 + (rows + N) * N * (0.001 + 0.00006 * N)
+
+
+def plane_price(N: int) -> float:
+    """Return the price of a learned matrix's eigenvectors at one time."""
+    return 20 + 0.1 * N**2 + 0.0002 * N**3
 
 
 def pass_price(N: int, P: int) -> float:

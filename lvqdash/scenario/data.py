@@ -31,6 +31,8 @@ RUNS_A_FOLD = 3
 """The number of runs on each fold of a ranking's cross-validation."""
 MOST_IN_PATH = 20_000
 """The most numbers that are kept of the first run's prototypes over time, since they travel with each request."""
+PLANES = 25
+"""The most moments of the first run at which the plane of a learned matrix is kept."""
 MOST_IN_ONE_PASS = 500
 """The most points that a page draws from the clusters in order to show each once, as a single example."""
 _RATES = (0.1, 0.5, 2.0)
@@ -66,6 +68,7 @@ class Trainee(Timed):
     task: str = "dynamics"
 
     needs_theory = False
+    learns_matrix = True
 
 
 class OnTable(Timed):
@@ -235,8 +238,8 @@ class Ranking(OnTable, Task["RankingResult"]):
     """A ranking of LVQ1, LVQ 2.1, LFM, GLVQ and RSLVQ by their errors on a table.
 
     Each rule's rate and width are chosen from a small grid by cross-validation. `rule` and `eta` may be left out; a
-    rule of `steps` or a function joins the five. The table is given as for `Data`. `lvqdash.run` returns a
-    `RankingResult`:
+    rule of `steps` or a function joins the five. With a `metric_rate`, those that can learn a matrix do so. The table
+    is given as for `Data`. `lvqdash.run` returns a `RankingResult`:
 
         Ranking(dataset="wine", alpha_max=20)
     """
@@ -253,11 +256,15 @@ class Ranking(OnTable, Task["RankingResult"]):
         if not self.dataset.test_share:
             raise invalid("must be above 0 for a ranking, which tests the rules on those rows", "dataset.test_share")
 
+    def _check_metric(self) -> None:
+        """Refuse nothing, since a rule that cannot learn a metric is ranked without one."""
+
     @property
     def entrants(self) -> dict[str, list[dict[str, Any]]]:
         """Return the settings to try, by the rule's title.
 
-        Each has a `rule`, and an `eta` that grows with its softness.
+        Each has a `rule`, and an `eta` that grows with its softness. If a metric is learned, each also has its
+        `metric_rate`, which is 0 under a rule that cannot learn one.
         """
         rules = [
             RULES[name].read({} if width is None else {RULES[name].parameter_key: width})
@@ -269,5 +276,7 @@ class Ranking(OnTable, Task["RankingResult"]):
         entrants: dict[str, list[dict[str, Any]]] = {}
         for rule in rules:
             scale = rule.parameter if rule.soft and isinstance(rule.parameter, float) else 1.0
-            entrants.setdefault(rule.title, []).extend({"rule": rule.to_dict(), "eta": rate * scale} for rate in _RATES)
+            metric = {"metric_rate": self.metric_rate if rule.can_learn_metric else 0.0} if self.metric_rate else {}
+            settings = ({"rule": rule.to_dict(), "eta": rate * scale} | metric for rate in _RATES)
+            entrants.setdefault(rule.title, []).extend(settings)
         return entrants

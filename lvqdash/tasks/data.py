@@ -13,6 +13,7 @@ from lvqdash.prices.limit import training_estimate
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.simulation.matrix import metric_in
 from lvqdash.solvers.data.curves import LOSSES, Curves
 from lvqdash.solvers.data.first_run import FirstRun, Trained
 from lvqdash.solvers.data.judging import standard_error
@@ -51,7 +52,7 @@ class DataResult(TableResult, TalliedResult):
         train_error, test_error: The shares of the training rows and of the held-out rows that are misclassified, with
             the shape [time].
         distortion, test_distortion: The mean squared distance from those rows to their nearest prototypes, in the
-            coordinates in which they are trained, with the shape [time].
+            coordinates and under the metric with which they are trained, with the shape [time].
         train_quantisation_error, test_quantisation_error: The means of (min_S d_S − ξ²)/2 over those rows, with the
             shape [time].
         train_error_std, test_error_std, distortion_std, test_distortion_std, train_quantisation_error_std,
@@ -63,6 +64,10 @@ class DataResult(TableResult, TalliedResult):
         confusion: The number of rows by their true and their given class, at the end of the first run.
         roc, auc: The ROC curve of that run for two classes, as [point, (false positive rate, true positive rate)], and
             the area under it. The second class is the positive one.
+        relevances: The diagonal of the learned matrix Λ, with the shape [time, column] and the mean 1 over the
+            `columns`. It is None without a `metric_rate`. Λ acts on the coordinates that are trained on. Whitening
+            keeps one of those for each column, and takes from it what it shares with the others within the classes.
+        relevance_matrix: The first run's last Λ, with the shape [column, column].
         theory_error, theory_distortion, theory_quantisation_error: The theory's predictions for the training rows, with
             the shape [time]. They are NaN after the theory has stopped, and None where there is no theory.
         fitted: The `Dynamics` scenario of the clusters that stand for the rows, or None where there is no theory.
@@ -92,12 +97,12 @@ class DataResult(TableResult, TalliedResult):
         "train_quantisation_error_std", "test_error", "test_error_std", "test_quantisation_error",
         "test_quantisation_error_std", "test_error_uncertainty", "test_quantisation_error_uncertainty", "epochs",
         "theory_distortion", "distortion", "distortion_std", "test_distortion", "test_distortion_std",
-        "test_distortion_uncertainty", "class_error",
+        "test_distortion_uncertainty", "class_error", "relevances",
     )  # fmt: skip
     reported = (
         "stopped_at", "time_unit", "times", "label", "classes", "class_names", *series, "confusion", "roc", "auc",
         "fitted", "verdict", "elongation", "roundness", "notes", "columns", "prototypes", "prototype_labels", "dead",
-        "k_means", "k_means_distortion", "test_rows",
+        "k_means", "k_means_distortion", "test_rows", "relevance_matrix",
     )  # fmt: skip
     scenario: Data
 
@@ -146,6 +151,7 @@ class DataResult(TableResult, TalliedResult):
         self.test_distortion_uncertainty: Any = uncertainty.get("distortion")
         self.test_quantisation_error_uncertainty: Any = uncertainty.get("quantisation_error")
         self.class_error: Any = found["class_error"][0] if fit.is_labelled else None
+        self.relevances: Any = found["relevances"][0] if self.setup.has_matrix else None
 
     def _at_own_times(self, theory: DynamicsResult | None, name: str) -> Floats | None:
         """Return a quantity of the theory at the times of real training, with NaN after the theory has stopped."""
@@ -220,6 +226,12 @@ class DataResult(TableResult, TalliedResult):
         return self._in_units("path", 0)
 
     @property
+    def relevance_matrix(self) -> Floats | None:
+        """Return the first run's last Λ, in the coordinates that are trained on."""
+        matrix = self.first_run.trained.matrix if self.first_run else None
+        return None if matrix is None or matrix.last_state is None else metric_in(matrix.last_state)
+
+    @property
     def k_means(self) -> Floats | None:
         """Return the last centres of batch k-means, in the table's units."""
         return self._in_units("k_means")
@@ -270,7 +282,7 @@ class DataResult(TableResult, TalliedResult):
         if not self.ended:
             raise ScenarioError("the first run has diverged, so its prototypes predict nothing")
         fit = self.setup.fit
-        winners = self.ended.nearest(fit.coordinates(used_columns(X, fit))).winners[0]
+        winners = self.ended.winners(fit.coordinates(used_columns(X, fit)))
         labels = self.prototype_labels
         if labels is None:
             return winners

@@ -25,6 +25,7 @@ class RankedRule(Record):
         title: The rule's name as it is shown.
         rule: The rule with its parameter, as the key `rule` of a scenario takes it.
         eta: The learning rate.
+        metric_rate: The rate at which it learns a matrix. It is there only if the scenario has a `metric_rate`.
         validation_error: The error in the cross-validation on the training rows.
         test_error: The error on the held-out rows.
         uncertainty: One standard error of `test_error`, from the number of held-out rows and of runs.
@@ -83,11 +84,18 @@ class RankingResult(TableResult):
         """Return the conclusion in words, or "" while no rule has been trained."""
         if not self.table:
             return ""
-        sentences = [self._about_choice(), self._about_model]
+        sentences = [self._about_choice(), *self._about_metric(), self._about_model]
         predicted = min(self.table, key=lambda row: 1.0 if row.theory_error is None else row.theory_error)
         if predicted.theory_error is not None and predicted.behind > 0 and not predicted.within_noise:
             sentences.append(f"The theory would pick {predicted.title}, which does worse.")
         return " ".join(sentences)
+
+    def _about_metric(self) -> list[str]:
+        """Return the sentence on the rules that are ranked without the matrix that the others learn, if any."""
+        if not self.scenario.metric_rate:
+            return []
+        plain_rules = [row.title for row in self.table if not row.metric_rate]
+        return [f"{_joined(plain_rules)} cannot learn a metric; the other rules learn a matrix."]
 
     def _about_choice(self) -> str:
         """Return a sentence on whether the held-out rows bear out the choice of the cross-validation."""
@@ -124,6 +132,7 @@ def compute(scenario: Ranking, runner: Runner) -> RankingResult:
     # Under a rule with labels, these are checked now, and not inside the job.
     table, setup = prepared(scenario.as_task(Ranking, {"rule": "lvq1", "eta": 1}), runner)
     fit = setup.fit
+    why_no_theory = "it is not compared in a ranking with a learned matrix" if setup.has_matrix else setup.why_no_theory
     if not len(fit.test.xi):
         raise ScenarioError("the classes have too few rows to hold any out, so the rules cannot be tested", "dataset")
     job = TableJob(scenario, table, "Ranking the rules", partial(rank_rules, scenario=scenario, table=table))
@@ -142,7 +151,7 @@ def compute(scenario: Ranking, runner: Runner) -> RankingResult:
         row = RankedRule(setting, **found, theory_error=None, model_fits=None)
         row["within_noise"] = abs(row.behind) < 2 * row.behind_uncertainty
         own = Setup(scenario.as_task(Ranking, {"rule": setting.rule, "eta": setting.eta}), fit)
-        if not own.why_no_theory:
+        if not own.why_no_theory and not setup.has_matrix:
             theory = dynamics.compute(own.on_model(Dynamics, times=[own.timed.end]), runner)
             complete = complete and theory.complete
             if len(theory.times):
@@ -150,5 +159,5 @@ def compute(scenario: Ranking, runner: Runner) -> RankingResult:
                 compared.append((row.train_error - theory.error[-1], noise))
                 row["model_fits"] = _on_model(scenario, fit, compared[-1:]).fits
         ranked.append(row)
-    on_model = no_theory(setup.why_no_theory) if setup.why_no_theory else _on_model(scenario, fit, compared)
+    on_model = no_theory(why_no_theory) if why_no_theory else _on_model(scenario, fit, compared)
     return RankingResult(scenario, fit, ranked, settings, on_model, complete)

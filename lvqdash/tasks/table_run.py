@@ -9,7 +9,7 @@ from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.rows_start import MOST_IN_A_START
 from lvqdash.solvers.data.first_run import Trained
-from lvqdash.solvers.data.judging import Judge, Nearest
+from lvqdash.solvers.data.judging import Judge
 from lvqdash.solvers.data.setup import AnySetup
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit, Rows
@@ -60,23 +60,29 @@ class TableRun:
         self.setup, self.fit, self.trained, self._judge = setup, setup.fit, trained, Judge(setup)
         self.judged: Rows = self.fit.test if len(self.fit.test.xi) else self.fit.train
 
-    def nearest(self, xi: Floats) -> Nearest:
-        """Return the nearest of the last prototypes for each of these rows, with the shape [1, row]."""
-        return self._judge.nearest(self.trained.path[-1:], xi)
+    @property
+    def _last(self) -> Floats:
+        """Return the last state as [1, row, coordinate]. It holds a learned matrix too, unless that has diverged."""
+        matrix = self.trained.matrix
+        return self.trained.path[-1:] if matrix is None or matrix.last_state is None else matrix.last_state[None]
+
+    def winners(self, xi: Floats) -> Ints:
+        """Return the nearest of the last prototypes for each of these rows."""
+        return self._judge.winners(self._last, xi)[0]
 
     @cached_property
     def _training_winners(self) -> Ints:
-        return self.nearest(self.fit.train.xi).winners
+        return self.winners(self.fit.train.xi)
 
     @cached_property
     def given(self) -> Ints:
         """Return the index of the class that each prototype gives at the end, or −1 for none of the classes."""
-        return self._judge.classes_given(self._training_winners)[0]
+        return self._judge.classes_given(self._training_winners[None])[0]
 
     @cached_property
     def wins(self) -> Ints:
         """Return for each prototype the number of training rows to which it is the nearest at the end."""
-        return np.bincount(self._training_winners[0], minlength=self.setup.K)
+        return np.bincount(self._training_winners, minlength=self.setup.K)
 
     @property
     def dead(self) -> Flags:
@@ -93,12 +99,12 @@ class TableRun:
     def confusion(self) -> Ints:
         """Return the number of rows of each class that are given each class, as [true, given]."""
         indices = np.arange(len(self.setup.classes))
-        given = self.given[self.nearest(self.judged.xi).winners[0]]
+        given = self.given[self.winners(self.judged.xi)]
         return (indices[:, None] == self.judged.classes).astype(np.int64) @ (given[:, None] == indices)
 
     def class_distances(self, xi: Floats) -> Floats:
         """Return the squared distance to each class's nearest prototype as [class, row]. It is ∞ if there is none."""
-        d = self._judge.distances(self.trained.path[-1:], xi)[0]
+        d = self._judge.distances(self._last, xi)[0]
         return np.array(
             [d[self.given == index].min(axis=0, initial=np.inf) for index in range(len(self.setup.classes))]
         )

@@ -4,7 +4,8 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.prices.training import rows_price
+from lvqdash.prices.training import matrix_rows_price, rows_price
+from lvqdash.simulation.matrix import relevances_in
 from lvqdash.solvers.data.judging import wrong
 from lvqdash.solvers.data.trainer import Probe, TableTrainer
 from lvqdash.solvers.row_layout import RowLayout
@@ -19,26 +20,33 @@ class Curves:
     Attributes:
         layout: The numbers that are averaged at each time. Each of the `LOSSES` has its mean over the "train" and the
             "test" rows, and those of the distances their "variance" over the latter. What does not apply is NaN.
+            Under a learned matrix it ends with the columns' `relevances`.
     """
 
     def __init__(self, trainer: TableTrainer) -> None:
         self.trainer, fit = trainer, trainer.fit
         self.times: Floats = trainer.setup.timed.measured_times
         names = (f"{kind}_{loss}" for kind in ("train", "test", "variance") for loss in LOSSES)
-        self.layout = RowLayout(*names, class_error=(max(len(fit.labels), 1),))
+        shapes = {"class_error": (max(len(fit.labels), 1),)}
+        price = rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
+        if trainer.setup.has_matrix:
+            shapes["relevances"] = (fit.N,)
+            price += matrix_rows_price(len(fit.test.xi), fit.N)
+        self.layout = RowLayout(*names, **shapes)
         stops, self._places = np.unique(trainer.stops(self.times), return_inverse=True)
-        self.probe = Probe(stops, self._measured, rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N))
+        self.probe = Probe(stops, self._measured, price)
 
-    def _measured(self, w: Floats) -> Floats:
+    def _measured(self, states: Floats) -> Floats:
         """Return a row of the `layout` for each time. The classes' errors are those of the held-out rows, if any."""
         judge, fit = self.trainer.judge, self.trainer.fit
-        found = self.layout.rows(np.full(len(w) * self.layout.size, np.nan))
+        found = self.layout.rows(np.full(len(states) * self.layout.size, np.nan))
+        if self.trainer.setup.has_matrix:
+            found["relevances"] = relevances_in(states)
         for kind, rows in ("train", fit.train), ("test", fit.test):
             if not len(rows.xi):
                 continue
-            winners, distances = judge.nearest(w, rows.xi)
-            lengths = np.einsum("in,in->i", rows.xi, rows.xi)
-            by_row = {"distortion": distances, "quantisation_error": (distances - lengths) / 2}
+            winners, distances, quantisation_errors = judge.nearest(states, rows.xi, by_row=kind == "test")
+            by_row = {"distortion": distances, "quantisation_error": quantisation_errors}
             if kind == "train":
                 given = judge.classes_given(winners)
             if fit.is_labelled:

@@ -7,10 +7,12 @@ import numpy as np
 
 from lvqdash.jobs.journal import Journal, Replay
 from lvqdash.kernels import Floats, Ints
-from lvqdash.prices.training import rows_price
-from lvqdash.scenario.data import MOST_IN_PATH
-from lvqdash.simulation.k_means import MOST_ROUNDS, lloyd_round, squared_distances
+from lvqdash.prices.training import plane_price, rows_price
+from lvqdash.scenario.data import MOST_IN_PATH, PLANES
+from lvqdash.simulation.k_means import MOST_ROUNDS, lloyd_round
+from lvqdash.simulation.matrix import metric_in, omega_in
 from lvqdash.solvers.data.curves import Curves
+from lvqdash.solvers.data.learned_plane import plane_layout, planes_of
 from lvqdash.solvers.data.starts import start_of
 from lvqdash.solvers.data.trainer import Probe
 from lvqdash.solvers.row_layout import RowLayout
@@ -29,6 +31,24 @@ def frame_stops(total: int, singles: int) -> Ints:
     """Return the number of examples at each frame. After the `singles`, the numbers grow by a constant factor."""
     later = np.geomspace(singles, total, _LATER_FRAMES + 1).round() if total > singles else np.zeros(0)
     return np.union1d(np.arange(singles + 1), later).astype(np.int64)
+
+
+def _evenly(frames: Ints, count: int) -> Ints:
+    """Return up to so many of the frames, evenly spaced among them, with the first and the last."""
+    return frames[np.linspace(len(frames) - 1, 0, min(count, len(frames))).round().astype(np.int64)[::-1]]
+
+
+class TrainedMatrix(NamedTuple):
+    """The matrix of the first run. Its arrays end where the run diverges."""
+
+    last_state: Floats | None
+    """The method's state at the end, or None if the run has diverged."""
+    planes: Any
+    """A row of the `plane_layout` for each of some frames."""
+    on_planes: Ints
+    """The number of examples at each of those frames."""
+    metrics: Floats | None
+    """Λ at every frame, as [frame, axis, axis], if the fit's `view` holds all coordinates."""
 
 
 class Trained(NamedTuple):
@@ -51,6 +71,7 @@ class Trained(NamedTuple):
     """The last centres of batch k-means, as [centre, coordinate]."""
     k_means_track: Floats
     """The centres in the plane, at the start and after each round."""
+    matrix: TrainedMatrix | None
 
 
 class FirstRun:
@@ -66,8 +87,7 @@ class FirstRun:
         total = int(curves.probe.stops[-1])
         self.singles = single_count(total, self.K)
         self.frames = frame_stops(total, self.singles)
-        kept = min(max(MOST_IN_PATH // (self.K * self.fit.N), 2), len(self.frames))
-        self.on_path = self.frames[np.linspace(len(self.frames) - 1, 0, kept).round().astype(np.int64)[::-1]]
+        self.on_path = _evenly(self.frames, max(MOST_IN_PATH // (self.K * self.fit.N), 2))
         self.single_layout = RowLayout("row", "winner", "tie", moves=(self.K,))
 
     def _in_plane(self, w: Floats) -> Floats:
@@ -75,11 +95,17 @@ class FirstRun:
 
     def _single_examples(self) -> Floats:
         """Return a row of the `single_layout` for each of the first examples."""
-        history, rows = self.trainer.first_examples(self.singles), self.trainer.source(0).chosen(0, self.singles)
-        with np.errstate(all="ignore"):  # The run may have diverged.
-            d = squared_distances(self.fit.train.xi[rows], history.states[:-1, : self.K])
-        ties = np.sum(d == d.min(axis=1, keepdims=True), axis=1) > 1
-        return np.column_stack([rows, d.argmin(axis=1), ties, history.moves[1:]])
+        found, shown = [np.zeros((0, self.single_layout.size))], 0
+        for states, moves in self.trainer.first_examples(self.singles):
+            rows = self.trainer.source(0).chosen(shown, shown := shown + len(states))
+            with np.errstate(all="ignore"):  # The run may have diverged.
+                x = self.fit.train.xi[rows, None] - states[:, : self.K]
+                if self.trainer.setup.has_matrix:
+                    x = x @ omega_in(states).swapaxes(1, 2)
+                d = np.sum(x**2, axis=2)
+            ties = np.sum(d == d.min(axis=1, keepdims=True), axis=1) > 1
+            found.append(np.column_stack([rows, d.argmin(axis=1), ties, moves]))
+        return np.vstack(found)
 
     def _k_means(self, replay: Replay) -> Floats:
         """Return the last centres of batch k-means, followed by their places in the plane after each round."""
@@ -100,16 +126,41 @@ class FirstRun:
         ended = deque(replay.carried(next_round, begun, lambda carried: carried[0] == 1), 1)[0]
         return np.append(ended[1 : 1 + start.size].reshape(start.shape) + centre, ended[1 + start.size :])
 
+    def _matrix_probes(self) -> dict[str, Probe]:
+        """Return the probes whose numbers make a `TrainedMatrix`."""
+        N = self.fit.N
+        probes = {
+            "last_state": Probe(self.frames[-1:], lambda states: states),
+            "planes": Probe(_evenly(self.frames, PLANES), lambda s: planes_of(s, self.K, self.fit), plane_price(N)),
+        }
+        if N <= 2:
+            # A single coordinate gets a second one beside it, in which all points are 0.
+            axes = self.fit.view.axes
+            beside = np.eye(2) - axes @ axes.T
+            probes["metrics"] = Probe(self.frames, lambda states: axes @ metric_in(states) @ axes.T + beside)
+        return probes
+
+    def _read_matrix(self, numbers: dict[str, Floats]) -> TrainedMatrix:
+        planes = plane_layout(self.K, self.fit.N).rows(numbers["planes"])
+        return TrainedMatrix(
+            last_state=numbers["last_state"].reshape(-1, self.fit.N) if len(numbers["last_state"]) else None,
+            planes=planes,
+            on_planes=_evenly(self.frames, PLANES)[: len(planes)],
+            metrics=numbers["metrics"].reshape(-1, 2, 2) if "metrics" in numbers else None,
+        )
+
     def train(self, replay: Replay) -> None:
         """Train the run and then k-means, and report both together."""
-        probes = [self.curves.probe, Probe(self.on_path, lambda states: states[:, : self.K])]
+        probes = {"curves": self.curves.probe, "path": Probe(self.on_path, lambda states: states[:, : self.K])}
         if not self._path_has_all_frames:
-            probes.append(Probe(self.frames, self._in_plane))
-        measured, path, *track = self.trainer.follow(replay, 0, probes)
+            probes["track"] = Probe(self.frames, self._in_plane)
+        if self.trainer.setup.has_matrix:
+            probes |= self._matrix_probes()
+        measured = dict(zip(probes, self.trainer.follow(replay, 0, list(probes.values())), strict=True))
         replay.report(0.8)
         k_means, singles = replay.once(lambda: self._k_means(replay)), replay.once(self._single_examples)
-        tally = self.curves.tallied(NO_RUNS, measured)
-        replay.report(tally=tally, path=path, track=track, k_means=k_means, singles=singles)
+        tally = self.curves.tallied(NO_RUNS, measured.pop("curves"))
+        replay.report(None, tally=tally, k_means=k_means, singles=singles, **measured)
 
     @property
     def _path_has_all_frames(self) -> bool:
@@ -134,4 +185,5 @@ class FirstRun:
             singles=self.single_layout.rows(numbers["singles"])[: len(track) - 1],
             k_means=centres.reshape(K, N),
             k_means_track=rounds.reshape(-1, K, 2),
+            matrix=self._read_matrix(numbers) if self.trainer.setup.has_matrix else None,
         )

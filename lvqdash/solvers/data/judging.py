@@ -1,4 +1,8 @@
-"""Measuring prototypes on the rows of a table. The prototypes w have the shape [time, prototype, coordinate]."""
+"""Measuring prototypes on the rows of a table.
+
+The states have the shape [time, row, coordinate]. Those of a learned matrix are measured by its distance, and those
+that hold the prototypes alone by the plain one.
+"""
 
 from collections.abc import Sequence
 from itertools import permutations
@@ -8,16 +12,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
+from lvqdash.simulation.matrix import omega_in
 from lvqdash.solvers.data.setup import AnySetup
 from lvqdash.tables.fit import Fit, Rows
 
 
 class Nearest(NamedTuple):
-    """The prototype that is nearest to each row. Both arrays have the shape [time, row]."""
+    """The prototype that is nearest to each row. All arrays have the shape [time, row]."""
 
     winners: Ints
     distances: Floats
     """The squared distance to it."""
+    quantisation_errors: Floats
+    """Half of that distance less the row's squared length."""
 
 
 class Judge:
@@ -26,34 +33,64 @@ class Judge:
     def __init__(self, setup: AnySetup) -> None:
         self.setup = setup
 
-    def _in_two_terms(self, w: Floats, xi: Floats) -> tuple[Floats, Floats]:
-        """Return the squared distances as the sum of w² − 2 w·ξ, as [time, prototype, row], and of ξ², as [row].
+    def _omega(self, states: Floats) -> Floats | None:
+        return omega_in(states) if states.shape[1] > self.setup.K else None
 
-        A method with a metric of its own would apply it here.
-        """
-        w = w[:, : self.setup.K]
-        if not self.setup.fit.is_standardised:
-            # Rows that lie far from the origin would cost the sum its digits.
-            w, xi = w - self.setup.centre, xi - self.setup.centre
-        own = (-2 * w.reshape(-1, w.shape[2]) @ xi.T).reshape(*w.shape[:2], len(xi))
-        own += np.einsum("tkn,tkn->tk", w, w)[:, :, None]
-        return own, np.einsum("in,in->i", xi, xi)
+    def _centred(self, points: Floats) -> Floats:
+        """Return points as seen from the rows' mean. Rows far from the origin would cost a distance its digits."""
+        return points if self.setup.fit.is_standardised else points - self.setup.centre
 
-    def distances(self, w: Floats, xi: Floats) -> Floats:
-        """Return the squared distances as [time, prototype, row]."""
-        own, shared = self._in_two_terms(w, xi)
-        return own + shared
+    def _own_terms(self, states: Floats, xi: Floats) -> Floats:
+        """Return wᵀΛw − 2 wᵀΛξ as [time, prototype, row] for `_centred` rows, which is the distance less ξᵀΛξ."""
+        w, omega = self._centred(states[:, : self.setup.K]), self._omega(states)
+        u = w if omega is None else w @ omega.swapaxes(1, 2) @ omega
+        own: Floats = (-2 * u.reshape(-1, u.shape[2]) @ xi.T).reshape(*u.shape[:2], len(xi))
+        own += np.einsum("tkn,tkn->tk", u, w)[:, :, None]
+        return own
 
-    def nearest(self, w: Floats, xi: Floats) -> Nearest:
-        """Return the nearest prototype of each row. The first wins a tie."""
-        own, shared = self._in_two_terms(w, xi)
+    def _lengths(self, states: Floats, xi: Floats, by_row: bool = True) -> Floats:
+        """Return ξᵀΛξ in a shape that broadcasts to [time, row]. Unless asked `by_row`, it may be their mean."""
+        omega = self._omega(states)
+        if omega is None:
+            return np.einsum("in,in->i", xi, xi)[None]
+        if not by_row:
+            return np.einsum("tij,tij->t", omega @ (xi.T @ xi / len(xi)), omega)[:, None]
+        projected = (xi @ each.T for each in omega)
+        return np.array([np.einsum("in,in->i", y, y) for y in projected])
+
+    def _least(self, own: Floats) -> tuple[Ints, Floats]:
+        """Return the prototype whose `_own_terms` are the least, and those terms. The first wins a tie."""
         least, winners = own[:, 0], np.zeros(own[:, 0].shape, np.int8)
         # This is several times faster than `argmin` along a short axis.
         for S in range(1, self.setup.K):
             np.maximum(winners, (own[:, S] < least) * np.int8(S), out=winners)
             np.minimum(least, own[:, S], out=least)
-        least += shared
-        return Nearest(winners.astype(np.int64), np.maximum(least, 0, out=least))
+        return winners.astype(np.int64), least
+
+    def distances(self, states: Floats, xi: Floats) -> Floats:
+        """Return the squared distances as [time, prototype, row]."""
+        xi = self._centred(xi)
+        return self._own_terms(states, xi) + self._lengths(states, xi)[:, None]
+
+    def winners(self, states: Floats, xi: Floats) -> Ints:
+        """Return the nearest prototype of each row, as [time, row]."""
+        return self._least(self._own_terms(states, self._centred(xi)))[0]
+
+    def nearest(self, states: Floats, xi: Floats, by_row: bool = True) -> Nearest:
+        """Return the nearest prototype of each row, with its distance.
+
+        Under a matrix a row's length costs N times as much as its winner. Unless they are asked for `by_row`, the
+        distances and the quantisation errors are therefore right only in their means over the rows.
+        """
+        centred = self._centred(xi)
+        winners, distances = self._least(self._own_terms(states, centred))
+        lengths = self._lengths(states, centred, by_row)
+        distances += lengths
+        if by_row or self._omega(states) is None:
+            np.maximum(distances, 0, out=distances)
+        if centred is not xi:
+            lengths = self._lengths(states, xi, by_row)
+        return Nearest(winners, distances, (distances - lengths) / 2)
 
     def classes_given(self, winners: Ints) -> Ints:
         """Return the class that each prototype gives, as [time, prototype], from the winners of the training rows.
@@ -73,12 +110,12 @@ class Judge:
         right = won[:, np.arange(K), orders] * (orders >= 0)
         return orders[right.sum(axis=2).argmax(axis=1)]
 
-    def mistakes(self, w: Floats, sets: Sequence[Rows]) -> list[Floats]:
+    def mistakes(self, states: Floats, sets: Sequence[Rows]) -> list[Floats]:
         """Return for each set of rows a 1 where a row gets the wrong class and else a 0, as [time, row]."""
         fit = self.setup.fit
         needed = fit.train.xi[:0] if self.setup.rule.supervised else fit.train.xi
-        given = self.classes_given(self.nearest(w, needed).winners)
-        return [wrong(given, self.nearest(w, rows.xi).winners, rows) for rows in sets]
+        given = self.classes_given(self.winners(states, needed))
+        return [wrong(given, self.winners(states, rows.xi), rows) for rows in sets]
 
 
 def wrong(given: Ints, winners: Ints, rows: Rows) -> Floats:

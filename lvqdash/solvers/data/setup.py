@@ -12,6 +12,7 @@ from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.errors import Control, RuleName, ScenarioError, invalid
 from lvqdash.schema.values import Label
+from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.tables.fit import Fit
 
 AnyOnTable = TypeVar("AnyOnTable", bound=OnTable)
@@ -42,6 +43,7 @@ class Setup(Generic[AnyOnTable]):
         classes: The labels of the classes. Rows without labels have none.
         labels: The label of each prototype. Without classes, all are 0.
         has_own_model: It is true if the `model` is the scenario's own, and false if it is fitted.
+        has_matrix: It is true if a matrix is learned for the distance.
     """
 
     def __init__(self, scenario: AnyOnTable, fit: Fit) -> None:
@@ -51,6 +53,7 @@ class Setup(Generic[AnyOnTable]):
         self.K = scenario.count or len(self.classes) or 2
         self.labels = scenario.prototypes or tuple(islice(cycle(self.classes or (0,)), self.K))
         self.has_own_model = _has_own_model(scenario, fit)
+        self.has_matrix = bool(scenario.metric_rate)
         self._check_prototypes()
         self._check_start()
 
@@ -64,6 +67,9 @@ class Setup(Generic[AnyOnTable]):
         self.rule.grid(self.K)
         if scenario.weight_decay >= self.fit.N:
             raise invalid(f"must be below the number of columns, N = {self.fit.N}", "weight_decay")
+        if self.has_matrix and self.fit.N > MOST_COLUMNS:
+            problem = f"must be 0 with {self.fit.N:,} columns: a matrix is learned for at most {MOST_COLUMNS}"
+            raise invalid(f"{problem}, so leave some columns out, or learn without it", "metric_rate")
 
     def _check_labels(self) -> None:
         title, instead = self.rule.title, [RuleName("vq"), ", ", RuleName("ng"), " or ", RuleName("som")]
@@ -137,7 +143,7 @@ class Setup(Generic[AnyOnTable]):
             return "it is for prototypes that start at the origin"
         if self.scenario.priors_change or len(self.scenario.labellings) > 1:
             return "it counts true labels at the present priors, and these rows do not"
-        return ""
+        return "it does not cover a learned matrix" if self.has_matrix else ""
 
     @cached_property
     def prototype_classes(self) -> Ints:

@@ -1,7 +1,7 @@
 """Training on the rows of a table in steps that can pause, with measurements on the way."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
-from lvqdash.kernels import Floats, Ints
-from lvqdash.prices.training import row_step_price
+from lvqdash.kernels import Flags, Floats, Ints
+from lvqdash.prices.training import matrix_step_price, row_step_price
+from lvqdash.simulation.matrix import with_matrix
 from lvqdash.simulation.sources import ExampleSource
 from lvqdash.simulation.trainer import History
 from lvqdash.solvers.data.judging import Judge
@@ -44,6 +45,11 @@ class TableTrainer:
         right = np.arange(max(len(setup.classes), 1))[:, None] == setup.prototype_classes
         training = training_on_rows(setup.timed, self.fit.N, setup.timed.end, setup.variance, right)
         self._trainer = trainer_of(setup.timed, training, setup.labels, setup.classes)
+        self._example_price, self._state_size = row_step_price(self.K, self.fit.N), self.K * self.fit.N
+        if setup.has_matrix:
+            self._trainer = self._trainer._replace(method=with_matrix(setup.scenario.metric_rate))
+            self._example_price += matrix_step_price(setup.scenario, self.K, self.fit.N)
+            self._state_size += self.fit.N**2
 
     def stops(self, times: Floats) -> Ints:
         """Return the number of examples that have been shown at each of these times α."""
@@ -62,19 +68,29 @@ class TableTrainer:
         learner, xi = self.setup.learner, self.fit.train.xi
         if learner and self.setup.place == "origin" and self.fit.is_standardised:
             return farthest_coordinate(learner)
-        return _FAR * max(xi.max(), -xi.min(), np.abs(start).max(), 1e-100)
+        return _FAR * max(xi.max(), -xi.min(), np.abs(start[: self.K]).max(), 1e-100)
 
-    def first_examples(self, count: int) -> History:
-        """Return the history of the first run at its start and after each of its first examples."""
-        with self.setup.rule.faults_explained():
-            return self._trainer.train(self.source(0), self._start(0), 0, count, np.arange(count + 1))
+    def _are_sound(self, states: Floats, far: float) -> Flags:
+        """Return for each of the states whether it has not diverged. A matrix that overflows is NaN throughout."""
+        are_sound: Flags = np.all(np.abs(states[:, : self.K]) < far, axis=(1, 2))
+        return are_sound & np.isfinite(states[:, self.K :, 0]).all(axis=1)
+
+    def first_examples(self, count: int) -> Iterator[History]:
+        """Yield the first examples of the first run, some at a time, with the state before each and its moves."""
+        state, at_once = self._start(0), max(_MOST_AT_ONCE // self._state_size, 1)
+        for first in range(0, count, at_once):
+            end = min(first + at_once, count)
+            with self.setup.rule.faults_explained():
+                states, moves = self._trainer.train(self.source(0), state, first, end, np.arange(first, end + 1))
+            yield History(states[:-1], moves[1:])
 
     def follow(self, replay: Replay, run: int, probes: Sequence[Probe]) -> list[Floats]:
         """Train one run, and return what each probe measures as a flat array. They end where the prototypes diverge."""
         source, N, count = self.source(run), self.fit.N, len(probes)
         stops = reduce(np.union1d, (probe.stops for probe in probes))
-        example_price, cost = row_step_price(self.K, N), sum(probe.cost for probe in probes)
-        at_once = int(max(min(_STEP / max(cost, 1), _MOST_AT_ONCE / self.K / max(len(source.xi), N)), 1))
+        example_price, cost = self._example_price, sum(probe.cost for probe in probes)
+        held = max(self.K * len(source.xi), self._state_size)
+        at_once = int(max(min(_STEP / max(cost, 1), _MOST_AT_ONCE / held), 1))
 
         def step(carried: Floats) -> Floats:
             """Train on. `carried` is `_joined` from the counts, the state, and each probe's numbers so far."""
@@ -84,8 +100,8 @@ class TableTrainer:
             end = min(shown + int(_STEP / example_price), int(ahead[-1]))
             with self.setup.rule.faults_explained():
                 seen = self._trainer.train(source, state, shown, end, ahead[ahead <= end]).states
-            sound = seen[np.logical_and.accumulate(np.all(np.abs(seen) < far, axis=(1, 2)))]
-            has_diverged = len(sound) < len(seen) or not np.all(np.abs(state) < far)
+            sound = seen[: np.logical_and.accumulate(self._are_sound(seen, far)).sum()]
+            has_diverged = len(sound) < len(seen) or not self._are_sound(state[None], far)[0]
             replay.spend(300 + (end - shown) * example_price)
             for index, probe in enumerate(probes):
                 if len(own := sound[np.isin(ahead[: len(sound)], probe.stops)]):

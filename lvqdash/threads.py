@@ -2,9 +2,12 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 
 import scipy.linalg  # noqa: F401  (only a library that is loaded can be limited)
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 _M_ARENA_MAX = -8
 """The number by which glibc's `mallopt` knows the most heaps that a process may have."""
@@ -16,6 +19,18 @@ def use_one_thread() -> None:
     The matrices are tiny. On busy cores BLAS's threads wait for each other, and a search takes ten times as long.
     """
     threadpool_limits(1)
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """Limit the same libraries to one thread for a while, in a process that may be the user's own."""
+    with _libraries().limit(limits=1):
+        yield
 
 
 def share_one_heap() -> None:

@@ -1,10 +1,11 @@
 """The estimates of the tasks in which prototypes learn on line or on a stored set."""
 
+from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.prices import training
 from lvqdash.prices.estimate import FEWER_PARTS, Estimate, estimate
 from lvqdash.prices.online import curves_price, flow_price
 from lvqdash.rules.costs import Shape
-from lvqdash.scenario.data import MOST_IN_PATH, PLANES, RUNS_A_FOLD, Data, OnTable, Ranking
+from lvqdash.scenario.data import MOST_COLUMNS_IN_THEORY, MOST_IN_PATH, PLANES, RUNS_A_FOLD, Data, OnTable, Ranking
 from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics, Timed
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.searches import MOST_ROUNDS, RuleSearch, ScheduleSearch
@@ -14,6 +15,7 @@ from lvqdash.simulation.batch import SAMPLED, STARTS, WARM_UP
 from lvqdash.tables.built_in import built_in_table
 from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.fit import FOLDS
+from lvqdash.theory.matrix.state import packed_size
 
 _K_MEANS_PASSES = 40
 """Batch k-means usually costs as much as measuring the rows so many times."""
@@ -116,12 +118,18 @@ def _on_table(scenario: OnTable) -> Estimate:
     """The user's table is not known yet, so one of a usual size stands in for it."""
     dataset, K = scenario.dataset, scenario.count or 2
     if dataset.name is None:
-        return estimate_on_table(scenario, K, rows=2000, N=60)
-    if dataset.is_made:
-        rows = len(dataset.points or ()) or dataset.rows or DEFAULT_ROWS
-        return estimate_on_table(scenario, K, rows, scenario.dimension)
-    table = built_in_table(dataset.name)
-    return estimate_on_table(scenario, K, rows=len(table.lines), N=len(table.columns) - 1)
+        rows, N = 2000, 60
+    elif dataset.is_made:
+        rows, N = len(dataset.points or ()) or dataset.rows or DEFAULT_ROWS, scenario.dimension
+    else:
+        table = built_in_table(dataset.name)
+        rows, N = len(table.lines), len(table.columns) - 1
+    cost = estimate_on_table(scenario, K, rows, N)
+    if scenario.metric_rate and isinstance(scenario, Data) and K <= MOST_PROTOTYPES and N <= MOST_COLUMNS_IN_THEORY:
+        # The theory of the matrix takes some hundred evaluations, which multiply K³ pairs of N × N matrices.
+        seconds, numbers = 0.1 + 1.5e-8 * (K**3 + 10) * N**3, packed_size(K, N) + scenario.time_count * N
+        return cost._replace(seconds=cost.seconds + seconds, numbers_held=cost.numbers_held + numbers)
+    return cost
 
 
 @estimate.register

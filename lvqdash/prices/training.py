@@ -1,8 +1,8 @@
 """The prices of training that is carried out: on new examples, on a stored set of P, or on the rows of a table."""
 
 from lvqdash.prices.online import errors_price
-from lvqdash.scenario.dimensions import spans_of
 from lvqdash.rules.rslvq import RSLVQ
+from lvqdash.scenario.dimensions import spans_of
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.simulation import Simulation
 

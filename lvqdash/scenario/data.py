@@ -31,6 +31,8 @@ RUNS_A_FOLD = 3
 """The number of runs on each fold of a ranking's cross-validation."""
 MOST_IN_PATH = 20_000
 """The most numbers that are kept of the first run's prototypes over time, since they travel with each request."""
+MOST_COLUMNS_IN_THEORY = 100
+"""The most columns for which the theory of a learned matrix is solved."""
 PLANES = 25
 """The most moments of the first run at which the plane of a learned matrix is kept."""
 MOST_IN_ONE_PASS = 500

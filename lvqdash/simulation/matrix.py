@@ -1,7 +1,7 @@
 """Learning a matrix for the distance along with the prototypes (GMLVQ; Schneider, Biehl and Hammer 2009).
 
-The squared distance is d_S = x_Sᵀ Λ x_S, with x_S = ξ − w_S and Λ = ΩᵀΩ. The state has the shape [K + N + 1, N]. Its
-rows are the K prototypes, the N rows of Ω, and one that is filled with the metric's rate ρ.
+The squared distance is d_S = x_Sᵀ Λ x_S, with x_S = ξ − w_S and Λ = ΩᵀΩ. The state has the shape [K + N, N]. Its
+rows are the K prototypes and then those of Ω. The matrix learns at ρ = `Training.metric_rate` times the learning rate.
 """
 
 from functools import partial
@@ -22,7 +22,7 @@ _summing_kernel = partial(kernel, _nrt=False, fastmath={"reassoc", "contract"})
 
 def omega_in(states: Floats) -> Floats:
     """Return the Ω of states […, row, coordinate], with the shape […, N, N]."""
-    return states[..., -1 - states.shape[-1] : -1, :]
+    return states[..., -states.shape[-1] :, :]
 
 
 def metric_in(states: Floats) -> Floats:
@@ -84,7 +84,7 @@ def move_with_matrix(
     arguments are those of `move_prototypes`.
     """
     K, N = len(d), training.N
-    w, omega, rho = state[:K], state[K : K + N], state[K + N, 0]
+    w, omega = state[:K], state[K:]
     x, y = np.empty((K, N)), np.empty((K, N))
     stage, shrink = 0, 1.0 - training.weight_decay / N
     for count in range(len(chosen)):
@@ -95,18 +95,15 @@ def move_with_matrix(
         _measure(omega, x, y, d)
         set_moves(modulate, training, stage, elapsed, clusters[chosen[count]], d, 0.0, moves)
         if moves.any():
-            _move(w, omega, x, y, moves, rho)
+            _move(w, omega, x, y, moves, training.metric_rate)
         if training.weight_decay:
             for S in range(K):
                 for j in range(N):
                     w[S, j] *= shrink
 
 
-def with_matrix(rate: float) -> Method:
-    """Return the method that learns a matrix at ρ = `rate` times the learning rate. It starts from Ω = I."""
+def _with_unit_matrix(w: Floats) -> Floats:
+    return np.vstack([w, np.eye(w.shape[1])])
 
-    def init(w: Floats) -> Floats:
-        N = w.shape[1]
-        return np.vstack([w, np.eye(N), np.full(N, rate)])
 
-    return Method(init, move_with_matrix)
+WITH_MATRIX = Method(_with_unit_matrix, move_with_matrix)

@@ -46,7 +46,7 @@ class Training(NamedTuple):
     drift: float
     weight_decay: float
     metric_rate: float
-    """The rate ρ of the groups' relevances. It is 0 unless those are learned."""
+    """The rate ρ of the groups' relevances, or of a matrix. It is 0 unless a metric is learned."""
     normalised: bool
     """This is true for Sato and Yamada's form of GLVQ."""
     stairs: Floats

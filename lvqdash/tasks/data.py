@@ -17,6 +17,7 @@ from lvqdash.simulation.matrix import metric_in
 from lvqdash.solvers.data.curves import LOSSES, Curves
 from lvqdash.solvers.data.first_run import FirstRun, Trained
 from lvqdash.solvers.data.judging import standard_error
+from lvqdash.solvers.data.matrix_theory import MatrixTheory, matrix_theory
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.solvers.data.trainer import TableTrainer
 from lvqdash.solvers.tally import NO_RUNS
@@ -25,11 +26,13 @@ from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.in_time import TalliedResult
+from lvqdash.tasks.matrix_verdict import MATRIX_THEORY, cannot_tell_of_matrix, verdict_on_matrix
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
 from lvqdash.tasks.result import Measure, Reading
 from lvqdash.tasks.scene import Scene
 from lvqdash.tasks.table_run import TableRun
 from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, no_theory, verdict_on
+from lvqdash.threads import on_one_thread
 
 _SETTLED = 1.0
 """The α from which theory and training are compared. Before it, few examples have been seen."""
@@ -69,8 +72,12 @@ class DataResult(TableResult, TalliedResult):
             keeps one of those for each column, and takes from it what it shares with the others within the classes.
         relevance_matrix: The first run's last Λ, with the shape [column, column].
         theory_error, theory_distortion, theory_quantisation_error: The theory's predictions for the training rows, with
-            the shape [time]. They are NaN after the theory has stopped, and None where there is no theory.
-        fitted: The `Dynamics` scenario of the clusters that stand for the rows, or None where there is no theory.
+            the shape [time]. They are NaN after the theory has stopped, and None where there is no theory. That of a
+            learned matrix predicts the error alone.
+        theory_is_approximate: It is true if the theory is that of a learned matrix, and else None.
+        theory_relevances: That theory's `relevances`, with the shape [time, column].
+        fitted: The `Dynamics` scenario of the clusters that stand for the rows. It is None where there is no theory,
+            and with a learned matrix.
         theory: The `DynamicsResult` of that scenario, or None likewise.
         model_fits: It is true if the theory describes the training rows, and None if that cannot be told.
         verdict: The same judgement in sentences, or the reason why there is no theory.
@@ -97,24 +104,30 @@ class DataResult(TableResult, TalliedResult):
         "train_quantisation_error_std", "test_error", "test_error_std", "test_quantisation_error",
         "test_quantisation_error_std", "test_error_uncertainty", "test_quantisation_error_uncertainty", "epochs",
         "theory_distortion", "distortion", "distortion_std", "test_distortion", "test_distortion_std",
-        "test_distortion_uncertainty", "class_error", "relevances",
+        "test_distortion_uncertainty", "class_error", "relevances", "theory_relevances",
     )  # fmt: skip
     reported = (
         "stopped_at", "time_unit", "times", "label", "classes", "class_names", *series, "confusion", "roc", "auc",
         "fitted", "verdict", "elongation", "roundness", "notes", "columns", "prototypes", "prototype_labels", "dead",
-        "k_means", "k_means_distortion", "test_rows", "relevance_matrix",
+        "k_means", "k_means_distortion", "test_rows", "relevance_matrix", "theory_is_approximate",
     )  # fmt: skip
     scenario: Data
 
     def __init__(
         self, table: Table, curves: Curves, trained: Trained | None, tally: Floats, theory: DynamicsResult | None,
-        compared: DynamicsResult | None,
+        compared: DynamicsResult | MatrixTheory | None,
     ) -> None:  # fmt: skip
-        """`theory` is the whole curve, and `compared` the same run at the times that are measured."""
+        """`theory` is the whole curve, and `compared` the same run at the times that are measured.
+
+        With a learned matrix there is no `theory`, and `compared` is the matrix's own.
+        """
         self.setup: Setup[Data] = curves.trainer.setup
         self.scenario, self.theory, fit = self.setup.scenario, theory, self.setup.fit
         self.first_run = trained and TableRun(self.setup, trained)
         """The first run, or None while a page waits for it."""
+        self.matrix_theory = compared if isinstance(compared, MatrixTheory) else None
+        """The approximate theory of a learned matrix, if there is one."""
+        self.theory_is_approximate = True if self.matrix_theory else None
         self.fitted = theory.scenario if theory else None
         self.classes, self.class_names = self.setup.classes or None, fit.class_titles or None
         self.label, self.notes, self.test_rows = fit.choice.label, fit.notes, fit.split.test
@@ -124,7 +137,8 @@ class DataResult(TableResult, TalliedResult):
             each is None or each.complete for each in (theory, compared)
         )
         self.theory_error = self._at_own_times(compared, "error") if fit.is_labelled else None
-        self.theory_quantisation_error = self._at_own_times(compared, "quantisation_error")
+        self.theory_quantisation_error = self._at_own_times(compared, "quantisation_error") if theory else None
+        self.theory_relevances = self._at_own_times(self.matrix_theory, "relevances")
         self.model_fits, self.verdict = self._judged()
 
     def _read_errors(self, curves: Curves, tally: Floats) -> None:
@@ -153,12 +167,23 @@ class DataResult(TableResult, TalliedResult):
         self.class_error: Any = found["class_error"][0] if fit.is_labelled else None
         self.relevances: Any = found["relevances"][0] if self.setup.has_matrix else None
 
-    def _at_own_times(self, theory: DynamicsResult | None, name: str) -> Floats | None:
+    def _at_own_times(self, theory: DynamicsResult | MatrixTheory | None, name: str) -> Floats | None:
         """Return a quantity of the theory at the times of real training, with NaN after the theory has stopped."""
         if theory is None:
             return None
-        known = dict(zip(theory.times.tolist(), getattr(theory, name).tolist(), strict=True))
-        return np.array([known.get(time, np.nan) for time in self.times.tolist()])
+        values, places = getattr(theory, name), {time: index for index, time in enumerate(theory.times.tolist())}
+        padded = np.concatenate([values, np.full((1, *values.shape[1:]), np.nan)])
+        return padded[[places.get(time, -1) for time in self.times.tolist()]]
+
+    @property
+    def any_theory(self) -> DynamicsResult | MatrixTheory | None:
+        """Return whichever theory is laid over training: that of the clusters, or that of a learned matrix."""
+        return self.theory or self.matrix_theory
+
+    @property
+    def theory_name(self) -> str:
+        """Return what that theory is called, without an article."""
+        return MATRIX_THEORY if self.matrix_theory else "theory"
 
     def distortion_of(self, quantisation_error: Floats) -> Floats:
         """Return the distortion of the training rows that goes with a quantisation error E, which is 2E + ⟨ξ²⟩."""
@@ -173,23 +198,24 @@ class DataResult(TableResult, TalliedResult):
     def _judged(self) -> Verdict:
         """Compare the rule's own loss on the training rows with the theory's."""
         loss, fit = self.scenario.loss, self.setup.fit
-        if self.theory is None:
+        if self.any_theory is None:
             return no_theory(self.setup.why_no_theory)
+        judged, left_open = (verdict_on, cannot_tell) if self.theory else (verdict_on_matrix, cannot_tell_of_matrix)
         if not self.runs:
-            return Verdict(None, "The theory is drawn, and real training is still to come.")
+            return Verdict(None, f"The {self.theory_name} is drawn, and real training is still to come.")
         theory = getattr(self, f"theory_{loss}")
         compared = (self.times >= _SETTLED) & np.isfinite(theory)
         if not compared.any():
-            return cannot_tell(f"theory and training are compared from α = {_SETTLED:g} on, and do not both get so far")
+            return left_open(f"theory and training are compared from α = {_SETTLED:g} on, and do not both get so far")
         values = (getattr(self, f"train_{loss}") - theory)[compared]
         gaps = Gaps(values, getattr(self, f"train_{loss}_std")[compared] / self.runs**0.5, self.runs)
         last = self.times[compared][-1]
         if last == self.setup.timed.end:
-            return verdict_on(fit, gaps)
-        verdict = verdict_on(fit, gaps, f" until α = {last:.3g}")
+            return judged(fit, gaps)
+        verdict = judged(fit, gaps, f" until α = {last:.3g}")
         if verdict.fits:
             agreement = f"the training rows are within {gaps.largest:.3f} of the theory until α = {last:.3g}"
-            return cannot_tell(f"{agreement}, where one of the two curves ends")
+            return left_open(f"{agreement}, where one of the two curves ends")
         return verdict
 
     @property
@@ -296,6 +322,8 @@ class DataResult(TableResult, TalliedResult):
         step = self.setup.timed.fastest_rate / self.setup.fit.N
         if step > _OVERSHOOTING:
             cause = f"A step goes up to {step:.3g} times the way to its example, and overshoots; lower η."
+        elif self.setup.has_matrix and step * self.setup.fit.N > _OVERSHOOTING:
+            cause = "A learned matrix can make a step up to N times as long, so that it overshoots; lower η or ρ."
         elif self.scenario.rule.supervised:
             cause = "The rule pushes them away; try another rule, a narrower window or weight decay."
         else:
@@ -307,9 +335,14 @@ class DataResult(TableResult, TalliedResult):
         sentences = []
         if self.stopped_at is not None:
             sentences.append(self._about_divergence())
-        if self.theory and self.theory.message:
-            sentences.append(f"In the theory: {self.theory.message}")
+        if self.any_theory and self.any_theory.message:
+            sentences.append(f"In the {self.theory_name}: {self.any_theory.message}")
         return " ".join(sentences) or None
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return one row for each time. Each says so if its theory is approximate."""
+        mark = {"theory_is_approximate": True} if self.theory_is_approximate else {}
+        return [row | mark for row in super().rows()]
 
     def reading(self, measure: Measure) -> Reading:
         """Return the distortion, or else the loss on the held-out rows, or on the training rows if none are."""
@@ -317,10 +350,13 @@ class DataResult(TableResult, TalliedResult):
         return super().reading(measure._replace(loss=f"{rows}_{measure.loss}"))
 
 
-def _theories(setup: Setup[Data], runner: Runner) -> tuple[DynamicsResult | None, DynamicsResult | None]:
-    """Return the theory's whole curve, and the same run at the times that are measured."""
+def _theories(setup: Setup[Data], runner: Runner) -> tuple[DynamicsResult | None, DynamicsResult | MatrixTheory | None]:
+    """Return the theory's whole curve, and the same run at the times that are measured, as `DataResult` takes them."""
     if setup.why_no_theory:
         return None, None
+    if setup.has_matrix:
+        with on_one_thread():
+            return None, matrix_theory(setup, runner)
     theory = dynamics.compute(setup.on_model(Dynamics), runner)
     if theory.stopped_at is None or setup.scenario.times:
         return theory, theory

@@ -14,6 +14,7 @@ from lvqdash.tables.built_in import named_table
 from lvqdash.tables.fit import fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.result import Result
+from lvqdash.threads import on_one_thread
 
 
 class TableResult(Result):
@@ -59,5 +60,7 @@ class TableJob(JournalledJob):
     def __init__(
         self, scenario: OnTable, table: Table, label: str, function: Callable[[Replay], object], quick: bool = False
     ) -> None:
+        # The products of a learned matrix are just large enough for BLAS to share them out, at a loss.
+        function = on_one_thread()(function) if scenario.metric_rate else function
         super().__init__([label, scenario.to_dict(), table.digest], label, function, quick)
         self.private = scenario.dataset.name is None

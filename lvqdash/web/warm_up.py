@@ -59,6 +59,7 @@ _RULES: list[WarmUpStep] = [
     *(partial(_ask, "/playground", {"rule.name": name, "epochs": 1}) for name in RULES),
     partial(_ask, "/playground", {"source": "iris", "K": 3, "epochs": 1}),
     _learn_relevances,
+    partial(_ask, "/playground", {"source": "iris", "rule.name": "glvq", "metric_rate": 0.5, "epochs": 1}),
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
 ]

@@ -7,15 +7,18 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
-from lvqdash.scenario.data import AnyTimed, OnTable, Trainee
+from lvqdash.scenario.data import MOST_COLUMNS_IN_THEORY, AnyTimed, OnTable, Trainee
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.schema.errors import Control, RuleName, ScenarioError, invalid
 from lvqdash.schema.values import Label
 from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.tables.fit import Fit
+from lvqdash.theory.matrix.state import packed_size
 
 AnyOnTable = TypeVar("AnyOnTable", bound=OnTable)
+_MOST_HELD_BY_THEORY = 200_000
+"""The most numbers in the progress of a matrix's theory, which travels with each request of a page."""
 
 
 def model_of(scenario: OnTable, fit: Fit) -> Fields | None:
@@ -134,7 +137,10 @@ class Setup(Generic[AnyOnTable]):
 
     @cached_property
     def why_no_theory(self) -> str:
-        """Return a clause on why there is no theory, in which "it" is the theory. It is empty if there is one."""
+        """Return a clause on why there is no theory, in which "it" is the theory. It is empty if there is one.
+
+        With a matrix, the theory is the approximate one of `matrix_theory.py`, and never that of the `model`.
+        """
         if self._without_learner:
             return self._without_learner
         if not self.rule.has_theory:
@@ -143,7 +149,28 @@ class Setup(Generic[AnyOnTable]):
             return "it is for prototypes that start at the origin"
         if self.scenario.priors_change or len(self.scenario.labellings) > 1:
             return "it counts true labels at the present priors, and these rows do not"
-        return "it does not cover a learned matrix" if self.has_matrix else ""
+        return self._without_matrix_theory if self.has_matrix else ""
+
+    @property
+    def _without_matrix_theory(self) -> str:
+        """Return a clause on why a learned matrix has no theory, where the same learner without it has one."""
+        N, times = self.fit.N, self.timed.time_count
+        if self.rule.normalised:
+            return "it does not cover a learned matrix under Sato and Yamada's form"
+        if N > MOST_COLUMNS_IN_THEORY:
+            return f"it follows a learned matrix for up to {MOST_COLUMNS_IN_THEORY} columns, and there are {N:,}"
+        if self.has_own_model and len(self.scenario.clusters) > len(self.classes):
+            return "with a learned matrix it takes each class as one cluster, and here a class has several"
+        if self.fit.counts.min() < 2:
+            return "with a learned matrix it needs several training rows of each class"
+        if packed_size(self.K, N) + times * (len(self.classes) + N) > _MOST_HELD_BY_THEORY:
+            return f"it is too costly to follow a learned matrix of this size at {times:,} times"
+        return ""
+
+    @property
+    def has_cluster_theory(self) -> bool:
+        """Return whether the theory of the `model` applies, which is a `Dynamics` on its clusters."""
+        return not self.why_no_theory and not self.has_matrix
 
     @cached_property
     def prototype_classes(self) -> Ints:

@@ -11,7 +11,7 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.prices.training import matrix_step_price, row_step_price
-from lvqdash.simulation.matrix import with_matrix
+from lvqdash.simulation.matrix import WITH_MATRIX
 from lvqdash.simulation.sources import ExampleSource
 from lvqdash.simulation.trainer import History
 from lvqdash.solvers.data.judging import Judge
@@ -47,7 +47,8 @@ class TableTrainer:
         self._trainer = trainer_of(setup.timed, training, setup.labels, setup.classes)
         self._example_price, self._state_size = row_step_price(self.K, self.fit.N), self.K * self.fit.N
         if setup.has_matrix:
-            self._trainer = self._trainer._replace(method=with_matrix(setup.scenario.metric_rate))
+            training = training._replace(metric_rate=setup.scenario.metric_rate)
+            self._trainer = self._trainer._replace(method=WITH_MATRIX, training=training)
             self._example_price += matrix_step_price(setup.scenario, self.K, self.fit.N)
             self._state_size += self.fit.N**2
 
@@ -88,15 +89,16 @@ class TableTrainer:
         """Train one run, and return what each probe measures as a flat array. They end where the prototypes diverge."""
         source, N, count = self.source(run), self.fit.N, len(probes)
         stops = reduce(np.union1d, (probe.stops for probe in probes))
-        example_price, cost = self._example_price, sum(probe.cost for probe in probes)
-        held = max(self.K * len(source.xi), self._state_size)
-        at_once = int(max(min(_STEP / max(cost, 1), _MOST_AT_ONCE / held), 1))
+        are_measured = np.array([np.isin(stops, probe.stops) for probe in probes])
+        example_price, costs = self._example_price, np.array([probe.cost for probe in probes]) @ are_measured
+        at_once = max(_MOST_AT_ONCE // max(self.K * len(source.xi), self._state_size), 1)
 
         def step(carried: Floats) -> Floats:
             """Train on. `carried` is `_joined` from the counts, the state, and each probe's numbers so far."""
             (shown, passed, far), state, *measured = _parted(carried, count + 2)
             shown, passed, state = int(shown), int(passed), state.reshape(-1, N)
-            ahead = stops[passed : passed + at_once]
+            affordable = np.sum(costs[passed : passed + at_once].cumsum() <= _STEP)
+            ahead = stops[passed : passed + max(affordable, 1)]
             end = min(shown + int(_STEP / example_price), int(ahead[-1]))
             with self.setup.rule.faults_explained():
                 seen = self._trainer.train(source, state, shown, end, ahead[ahead <= end]).states
@@ -104,7 +106,7 @@ class TableTrainer:
             has_diverged = len(sound) < len(seen) or not self._are_sound(state[None], far)[0]
             replay.spend(300 + (end - shown) * example_price)
             for index, probe in enumerate(probes):
-                if len(own := sound[np.isin(ahead[: len(sound)], probe.stops)]):
+                if len(own := sound[are_measured[index, passed : passed + len(sound)]]):
                     measured[index] = np.append(measured[index], probe.measure(own))
                     replay.spend((len(own) + 3) * probe.cost)
             passed = len(stops) if has_diverged else passed + len(seen)

@@ -124,7 +124,7 @@ class Training(PageMode[Data]):
         if len(setup.classes) == 2:
             mistakes.insert(0, "roc")
         compared = ["points", "curve", *mistakes]
-        if not setup.why_no_theory:
+        if setup.has_cluster_theory:
             compared.append("plane")
         if isinstance(setup.rule, Steps):
             compared.append("editor")

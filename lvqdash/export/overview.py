@@ -12,6 +12,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data, OnTable
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.equilibrium import SET_SIZE, Branches, Landscape, Profile, StoredSet
+from lvqdash.scenario.learner import Learner
 from lvqdash.tables.table import Table
 from lvqdash.tasks import branches
 from lvqdash.tasks.branches import BranchesResult
@@ -36,6 +37,14 @@ def _pinned(pins: Mapping[int, Scenario], kind: type[Scenario], **changes: objec
     on_clusters = {n: pin for n, pin in pins.items() if not isinstance(pin, OnTable)}
     fitting = {n: pin for n, pin in on_clusters.items() if isinstance(pin, StoredSet) == issubclass(kind, StoredSet)}
     return {f"pin{n}": compute(pin.as_task(kind, changes), Runner()) for n, pin in fitting.items()}
+
+
+def _of_run(learner: Learner) -> list[str]:
+    """Return the names of a run's main figures. Groups of features add their ellipses, and any learned relevances."""
+    names = list(_OF_A_RUN)
+    if not learner.mixture.is_round:
+        names[1:1] = ["ellipses", "relevances"] if learner.learns_relevances else ["ellipses"]
+    return names
 
 
 def _of_equilibrium(scenario: StoredSet, pins: Mapping[int, Scenario]) -> dict[str, Figure]:
@@ -80,7 +89,7 @@ def main_figures(
     names: Sequence[str] = ()
     beside: Mapping[str, Result] = {}
     if isinstance(result, (DynamicsResult, SimulationResult)):
-        names, beside = _OF_A_RUN, _pinned(pins, Dynamics)
+        names, beside = _of_run(result.scenario), _pinned(pins, Dynamics)
     elif isinstance(result, BranchesResult):
         names, beside = _OF_BRANCHES, _pinned(pins, Branches, alphas=result.scenario.alphas)
     elif isinstance(result, ProfileResult):

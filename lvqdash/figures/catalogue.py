@@ -23,7 +23,7 @@ from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.online.relevances import Relevances
 from lvqdash.figures.online.roc import exact_roc
 from lvqdash.figures.online.schedules import changes_eta, outcomes_figure, schedules_figure
-from lvqdash.figures.online.single_run import RunCurve, RunPlane
+from lvqdash.figures.online.single_run import RunCurve, run_plane
 from lvqdash.figures.online.window import gap_density, penalty, window_shape
 from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.figures.points.k_means import k_means_figure
@@ -118,7 +118,7 @@ def _dynamics(result: DynamicsResult, canvas: Canvas) -> Figures:
         figures["gaps"] = lambda: gap_density(result, canvas)
     if canvas.beside.get("run"):
         figures["run_curve"] = lambda: RunCurve(result, canvas).learning_curve()
-        figures["run_plane"] = lambda: RunPlane(result, canvas).figure()
+        figures["run_plane"] = lambda: run_plane(result, canvas)
     return figures | _of_schedules({"given": result}, canvas)
 
 

@@ -128,7 +128,10 @@ def _priors(clusters: Sequence[Fields]) -> Iterator[tuple[int, str, Any]]:
 
 
 def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
-    """Return a fact for each declared parameter. One of the clusters, whose key has a `*`, gives a fact for each."""
+    """Return a fact for each declared parameter. One of the clusters, whose key has a `*`, gives a fact for each.
+
+    Those of the groups of features are left to `_feature_facts`.
+    """
     fields = scenario.to_dict()
     facts = {}
 
@@ -141,6 +144,11 @@ def _parameter_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
                 add(f"{key}{sigma}", parameter.name, symbol, value)
         elif key.startswith("features."):
             continue
+        elif key == "metric_rate":
+            if rate := fields[key]:
+                add(key, "metric's rate", parameter.symbol, rate)
+            else:
+                facts[key] = _Fact(0, "no learned metric")
         elif "*" in key:
             values = [lookup(fields, key.replace("*", str(sigma))) for sigma in range(len(scenario.clusters))]
             if key == "clusters.*.ell" and len(set(values)) == 1:
@@ -180,10 +188,10 @@ def _feature_facts(scenario: Scenario, digits: int) -> dict[str, _Fact]:
         words = f"{_counted(len(groups), 'group')} of features" if groups else "round clusters"
         return {"groups": _Fact(len(groups), words), f"features of {len(groups)}": _Fact(groups, "other features")}
     quiet, noisy = groups
-    facts = {"groups": _Fact("noisy", "noisy features")}
+    facts = {}
     for key, value in (("share", noisy.share), ("variance", noisy.variance), ("signal", noisy.signal_or_share)):
         words = equation(parameters_of(FeatureGroup)[key].symbol, value, digits=digits)
-        facts[f"{key} of noisy features"] = _Fact(value, words, f"noisy features' {key}")
+        facts[f"noisy {key}"] = _Fact(value, words, f"noisy features' {key}")
     return facts | {"variance of quiet features": _Fact(quiet.variance, "other quiet features")}
 
 
@@ -236,7 +244,8 @@ def _table_facts(scenario: OnTable, digits: int) -> dict[str, _Fact]:
     facts[f"labels of {K}"] = _Fact(scenario.prototypes, "other labels")
     if scenario.is_on_clusters:
         facts["M of clusters"] = _Fact(len(scenario.clusters), _counted(len(scenario.clusters), "cluster"))
-        facts |= _feature_facts(scenario, digits) | _cluster_facts(scenario)
+        shape = "noisy features" if scenario.features else "round clusters"
+        facts |= _cluster_facts(scenario) | {"features of clusters": _Fact(scenario.features, shape)}
     return facts
 
 

@@ -1,7 +1,5 @@
 """Clusters that are not round, in a plane in which they are seen as ellipses."""
 
-from typing import Any
-
 import numpy as np
 
 from lvqdash.figures.online.group_plane import GroupPlane
@@ -12,7 +10,7 @@ from lvqdash.figures.text import class_name, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
-from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.theory.linear import Hyperplane, has_closed_form
 
 _ANGLES = np.linspace(0, 2 * np.pi, 73)
@@ -34,10 +32,15 @@ class Ellipses(Trajectories):
     def _can_show(self, other: Learner) -> bool:
         """Return whether another run's clusters lie as these do. They may have other variances."""
         own, theirs = self.scenario.mixture, other.mixture
-        return np.array_equal(own.group_T, theirs.group_T) and np.array_equal(own.ell, theirs.ell)
+        is_alike = own.group_T.shape == theirs.group_T.shape and np.array_equal(own.ell, theirs.ell)
+        return is_alike and np.allclose(own.group_T, theirs.group_T, rtol=0, atol=1e-9)
 
-    def _sight_of(self, run: DynamicsResult) -> Sight:
-        return self.plane.sight(run.group_R, run.group_Q, run.relevances)
+    def _seen(self, group_R: Floats, group_Q: Floats, relevances: Floats | None = None) -> Sight:
+        return self.plane.sight(group_R, group_Q, relevances)
+
+    def _spreads_of(self, runs: SimulationResult) -> dict[str, Floats]:
+        """Return none, since each axis combines several overlaps, whose covariance is not measured."""
+        return {}
 
     def _in_plane(self, best: Hyperplane) -> tuple[Floats, float]:
         return self.plane.axes @ best.normal, best.threshold - float(best.normal @ self.plane.origin)
@@ -56,15 +59,17 @@ class Ellipses(Trajectories):
             self.canvas.line(x, y, name, stroke, **SILENT, **filled(colour, 0.09, "toself"))
         super()._add_data()
 
-    def _add_simulated(self, runs: Any) -> None:
-        """Add nothing: the simulation's points are in the plane of the clusters' directions."""
-
     def _axes(self) -> tuple[PlotAxis, PlotAxis]:
         titles = zip(self.plane.titles(self.theme.compact), ("narrow axis", "wide axis"), strict=True)
         first, second = (worded(*names) for names in titles)
         return plane_axes(self.theme, self.plane, self.bounds, (first, second))
 
     def figure(self) -> Figure:
+        """Draw the plane, with a note if a pin cannot be shown in it."""
+        if len(self.pinned) < len(self.canvas.pins(self.scenario)):
+            self.canvas.note(
+                "Pins with other centres<br>are left out.", 0.01, 0.99, xanchor="left", yanchor="top", align="left"
+            )
         drawn = super().figure()
         drawn["layout"]["meta"]["starts"] = []
         return drawn

@@ -109,12 +109,22 @@ class Trajectories:
         own, theirs = self.plane.mixture.T, other.mixture.T
         return own.shape == theirs.shape and np.allclose(own, theirs, rtol=0, atol=1e-9)
 
+    def _seen(self, group_R: Floats, group_Q: Floats, relevances: Floats | None = None) -> Sight:
+        """Return how a run is seen, given its R [time, group, K, M], Q [time, group, K, K] and λ [time, group]."""
+        paths = self.plane.coordinates(group_R.sum(axis=1))
+        if relevances is None:
+            return Sight(paths, None, np.einsum("tgkk->tk", group_Q))
+        weighted = self.plane.coordinates(np.einsum("tg,tgkm->tkm", relevances, group_R))
+        return Sight(paths, weighted, np.einsum("tg,tgkk->tk", relevances, group_Q))
+
     def _sight_of(self, run: DynamicsResult) -> Sight:
-        paths = self.plane.coordinates(run.R)
-        if run.relevances is None or not run.scenario.learns_relevances:
-            return Sight(paths, None, np.diagonal(run.Q, axis1=1, axis2=2))
-        weighted = self.plane.coordinates(np.einsum("tg,tgkm->tkm", run.relevances, run.group_R))
-        return Sight(paths, weighted, np.einsum("tg,tgkk->tk", run.relevances, run.group_Q))
+        return self._seen(run.group_R, run.group_Q, run.relevances if run.scenario.learns_relevances else None)
+
+    def _spreads_of(self, runs: SimulationResult) -> dict[str, Floats]:
+        """Return the runs' standard deviation [time, prototype] along each axis for which it is known, by its name."""
+        # The spread of R is the spread along an axis only if that axis is a B.
+        axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
+        return {axis: runs.R_std[:, :, sigma] for axis, sigma in zip(axes, self.plane.clusters, strict=False)}
 
     def _in_plane(self, best: Hyperplane) -> tuple[Floats, float]:
         """Return the normal and the threshold of the line in which a hyperplane cuts the plane."""
@@ -185,18 +195,16 @@ class Trajectories:
         at = np.asarray(runs.spaced(5))
         if self.paused:
             at = at[runs.times[at] <= self.time]
-        means = self.plane.coordinates(runs.R[at])
-        spreads = runs.R_std[at][:, :, list(self.plane.clusters)]
+        means, spreads = self._seen(runs.group_R, runs.group_Q).paths[at], self._spreads_of(runs)
+        paths = [now.until(self._seen(run["group_R"], run["group_Q"]).paths) for run in runs.singles]
         singles, averages = [], []
         for S, colour in enumerate(self.colours):
             name, stroke = prototype_name(S), theme.stroke(translucent(colour, 0.4), 1)
-            for run in runs.singles:
-                x, y = now.until(self.plane.coordinates(run["R"]))[:, S].T
+            for path in paths:
+                x, y = path[:, S].T
                 singles.append(self.canvas.line(x, y, f"one run of {name}", stroke, showlegend=False))
             look = {"color": translucent(colour, 0.7), "thickness": 1.1 * theme.scale, "width": 0}
-            # The spread of R is the spread along an axis only if that axis is a B.
-            axes = "xy" if abs(self.plane.cosine) < 1e-9 else "x"
-            bars = {f"error_{axis}": look | {"array": packed(spreads[:, S, i])} for i, axis in enumerate(axes)}
+            bars = {f"error_{axis}": look | {"array": packed(spread[at, S])} for axis, spread in spreads.items()}
             x, y = means[:, S].T
             marker = theme.marker(colour, 6, "circle-open", 1.3)
             averages.append(self.canvas.dots(x, y, f"simulated mean of {name}", marker, showlegend=False, **bars))

@@ -4,60 +4,79 @@ import math
 
 import numpy as np
 
-from lvqdash.figures.online.common import note_left_out
+from lvqdash.figures.keys import Margin, in_lines, key_above
+from lvqdash.figures.online.common import own_name
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.group_plane import group_names
 from lvqdash.figures.online.moment import times_beside
-from lvqdash.figures.parts import Figure, axis, blank
-from lvqdash.figures.text import format_number, symbols, worded
-from lvqdash.figures.theme import DASHES
+from lvqdash.figures.parts import RUNS, Figure, PlotAxis, axis, blank, ticks_at
+from lvqdash.figures.text import symbols, tinted, worded
+from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
-from lvqdash.theory.mixture import Mixture
 
 _TITLE = "Relevances"
 _LEAST_SHOWN = 1e-3
 """The axis ends here, since a relevance may go on falling for ever."""
+_COLOURS = (0, 2, 3, 5, 4, 1, 0, 2)
+"""The index of each group's neutral colour. That of the first pin comes late."""
 
 
-def _names(mixture: Mixture) -> list[str]:
-    """Return the name of each group's curve. Among many groups, the variance tells them apart."""
-    names, variances = group_names(mixture), mixture.variances.mean(axis=1)
-    if len(names) > 2:
-        names = [f"{index + 1}: variance {format_number(v, 2)}" for index, v in enumerate(variances)]
-    return [worded(name, f"relevance of group {index + 1}") for index, name in enumerate(names)]
-
-
-def _bounds(curves: list[Floats]) -> list[float]:
-    """Return a range around the relevances that ends at whole powers of √10, so that it rarely moves."""
-    values = np.clip(np.concatenate([np.ravel(curve) for curve in curves]), _LEAST_SHOWN, None)
-    low, high = 2 * np.log10([np.nanmin(values), np.nanmax(values)])
-    return [max(10 ** (math.floor(low - 0.1) / 2), _LEAST_SHOWN), 10 ** (math.ceil(high + 0.1) / 2)]
+def _axis(theme: Theme, curves: list[Floats]) -> PlotAxis:
+    """Return an axis with room for labels around the curves. It ends at powers of √10, so that it rarely moves."""
+    values = np.log10(np.clip(np.concatenate(curves), _LEAST_SHOWN, None))
+    room = 0.18 * max(np.ptp(values), 0.5)
+    low, high = math.floor(2 * (values.min() - room)) / 2, math.ceil(2 * (values.max() + room)) / 2
+    low = max(low, math.log10(_LEAST_SHOWN))
+    decades = 10.0 ** np.arange(math.floor(low), high + 1, 1 if high - low < 6 else 2)
+    ticks = ticks_at(np.outer(decades, [1, 3] if high - low < 2 else [1]).ravel().tolist())
+    title = worded("relevance Λ", "relevance")
+    return axis(theme, title, [10**low, 10**high], log=True, tickmode="array", **ticks)
 
 
 class Relevances(Curves):
     """This draws the relevances on a logarithmic axis, on which twice and half as relevant are equally far from 1."""
 
+    def _add_pins(self, count: int) -> None:
+        """Add the curves of the pins that have so many groups, and a note on the others."""
+        foreign = [pin for pin in self.pins if len(pin.result.scenario.mixture.groups) != count]
+        for pin in self.pins:
+            if pin in foreign:
+                continue
+            times, stroke = times_beside(pin.result, self.scenario), self.theme.pin_stroke(pin.number)
+            for g, values in enumerate(pin.result.relevances.T):
+                name = worded(symbols(pin.name), f"group {g + 1}, {symbols(pin.name)}")
+                self.canvas.line(times, values, name, stroke, legendgroup="" if g else RUNS)
+        if foreign:
+            self.canvas.note("Pins with other groups are left out.", 0.01, 0.01, xanchor="left", yanchor="bottom")
+
+    def _add_names(self, last: Floats, names: list[str], colours: list[str]) -> Margin:
+        """Name two curves at their ends, whose relevances are `last`, or add a key for more. Return the margins."""
+        theme = self.theme
+        if len(names) > 2:
+            signs = "━" * len(theme.colours.neutral) + "┈┈"
+            entries = ["group", *(f"{tinted(signs[g], colour)} {g + 1}" for g, colour in enumerate(colours))]
+            return key_above(self.canvas, in_lines(entries) if theme.compact else ["  ".join(entries)], theme.margin)
+        for g, y in enumerate(np.log10(np.maximum(last, _LEAST_SHOWN)).tolist()):
+            is_above = g == last.argmax() or last[g] < 10 * _LEAST_SHOWN
+            place = {"yref": "y", "xanchor": "right", "yanchor": "bottom" if is_above else "top"}
+            self.canvas.note(names[g], 0.99, y, font=theme.font(colours[g], 0.92), **place)
+        return theme.margin
+
     def figure(self) -> Figure:
-        """Draw a curve for each group, with the simulation's points and the pins that have as many groups."""
+        """Draw a curve for each group, with the simulation's points and the pins."""
         theme, mixture, relevances = self.theme, self.scenario.mixture, self.result.relevances
         if relevances is None or mixture.is_round:
             return blank(theme, _TITLE, "Round clusters have nothing to weigh.<br>Make some features noisy.")
-        names = _names(mixture)
-        colours = [theme.neutral(2 * g + g // 3) for g in range(len(names))]
+        names = group_names(mixture)
+        colours = [theme.neutral(index) for index in _COLOURS[: len(names)]]
+        self._add_pins(len(names))
         for g, name in enumerate(names):
-            stroke = theme.stroke(colours[g], 2.4, DASHES[g // len(theme.colours.neutral)])
-            self.canvas.line(self.result.times, relevances[:, g], name, stroke)
-        foreign = [pin for pin in self.pins if len(pin.result.scenario.mixture.groups) != len(names)]
-        for pin in (pin for pin in self.pins if pin not in foreign):
-            times, own = times_beside(pin.result, self.scenario), symbols(pin.name)
-            for g, colour in enumerate(colours):
-                name = worded(own, f"relevance of group {g + 1}, {own}")
-                stroke = theme.pin_stroke(pin.number, colour)
-                self.canvas.line(times, pin.result.relevances[:, g], name, stroke, showlegend=g == 0)
-        shown = self.canvas.values()
-        if self.simulated and self.scenario.learns_relevances:
+            stroke = theme.stroke(colours[g], 2.4, "solid" if g < len(theme.colours.neutral) else "dot")
+            # In an export's legend, the first curve stands for this run beside the pins.
+            words = worded(name if g else own_name(self.scenario, self.pins, name), f"group {g + 1}")
+            self.canvas.line(self.result.times, relevances[:, g], words, stroke, legendgroup="" if g else RUNS)
+        y = _axis(theme, self.canvas.values())
+        if self.scenario.learns_relevances:
             for g, colour in enumerate(colours):
                 self._add_measured("relevances", colour, 0, f" of group {g + 1}", (g,))
-        note_left_out(self.canvas, foreign, "it has other groups of features")
-        y = axis(theme, worded("relevance Λ", "relevance"), _bounds(shown), log=True)
-        return self._figure(_TITLE, y, legend=True, annotations=[])
+        return self._figure(_TITLE, y, margin=self._add_names(relevances[-1], names, colours))

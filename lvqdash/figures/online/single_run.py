@@ -3,6 +3,7 @@
 from typing import Any
 
 from lvqdash.figures.online.curves import Curves
+from lvqdash.figures.online.ellipses import Ellipses
 from lvqdash.figures.online.plane import Trajectories
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis
 from lvqdash.figures.text import tinted
@@ -66,3 +67,13 @@ class RunPlane(Trajectories):
                 theme.marker(self.colours[0], 8, rim=1) | {"color": self.colours},
                 theme.stroke(translucent(theme.colours.ink, 0.45), 1),
             )  # fmt: skip
+
+
+class RunEllipses(RunPlane, Ellipses):
+    """This draws the same among the ellipses of clusters that are not round."""
+
+
+def run_plane(theory: DynamicsResult, canvas: Canvas) -> Figure:
+    """Draw one run in the plane that suits the clusters' shape."""
+    kind = RunPlane if theory.scenario.mixture.is_round else RunEllipses
+    return kind(theory, canvas).figure()

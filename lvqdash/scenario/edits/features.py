@@ -23,7 +23,7 @@ Groups = Sequence[FeatureGroup]
 
 NOISY = "features.1"
 """The key of the noisy group."""
-USUAL = (FeatureGroup(share=0.5, signal=1), FeatureGroup(share=0.5, variance=4, signal=0))
+_USUAL = (FeatureGroup(share=0.5, signal=1), FeatureGroup(share=0.5, variance=4, signal=0))
 """The groups from which the first move of a slider starts."""
 _LARGEST_SHARE = 0.999
 
@@ -35,23 +35,26 @@ def has_sliders(groups: Groups) -> bool:
 
 def on_sliders(scenario: Scenario, kept: Kept) -> Groups:
     """Return the scenario's groups. For round clusters, return those that a move of a slider would start from."""
-    if scenario.features:
-        return scenario.features
-    is_plain = kept.features and has_sliders(kept.features) and isinstance(kept.features[0].variance, float)
-    return kept.features if kept.features and is_plain else USUAL
+    return scenario.features or (kept.noisy if kept.noisy and has_sliders(kept.noisy) else _USUAL)
+
+
+def put_aside(groups: Groups | None, kept: Kept) -> Kept:
+    """Return `kept` with these groups, if there are any."""
+    if not groups:
+        return kept
+    return kept.but(noisy=None if groups == _USUAL else groups) if has_sliders(groups) else kept.but(features=groups)
 
 
 def made_round(scenario: Scenario, kept: Kept) -> tuple[Fields, Kept]:
     """Return the fields without groups, and `kept` with them."""
-    groups = scenario.features or kept.features
-    return assigned(scenario.to_dict(), "features", None), kept.but(features=None if groups == USUAL else groups)
+    return with_groups(scenario.to_dict(), None), put_aside(scenario.features, kept)
 
 
 def restored(scenario: Scenario, kept: Kept) -> tuple[Fields, Kept]:
     """Return the fields with the groups that were put aside. Any that they replace are put aside in turn."""
     if not kept.features:
         raise ScenarioError("no groups of features have been put aside")
-    return with_groups(scenario.to_dict(), kept.features), kept.but(features=scenario.features)
+    return with_groups(scenario.to_dict(), kept.features), put_aside(scenario.features, kept.but(features=None))
 
 
 def with_noisy(scenario: Scenario, kept: Kept, name: str, value: Any) -> tuple[Fields, Kept]:
@@ -63,11 +66,8 @@ def with_noisy(scenario: Scenario, kept: Kept, name: str, value: Any) -> tuple[F
     if not has_sliders(groups):
         raise invalid("has no slider for these groups of features; make the clusters round first")
     if name == "share" and not number(value, 0, _LARGEST_SHARE):
-        # Groups that no slider can make anew keep their place.
-        fields, aside = made_round(scenario, kept)
-        return fields, kept if kept.features and not has_sliders(kept.features) else aside
-    fields = assigned(with_groups(scenario.to_dict(), groups), f"{NOISY}.{name}", value)
-    return fields, kept.but(features=None) if groups is kept.features else kept
+        return made_round(scenario, kept)
+    return assigned(with_groups(scenario.to_dict(), groups), f"{NOISY}.{name}", value), kept.but(noisy=None)
 
 
 def renumbered(groups: Groups, origins: Sequence[int | None]) -> tuple[FeatureGroup, ...]:

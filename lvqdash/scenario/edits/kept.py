@@ -43,7 +43,9 @@ class Kept(Model):
     metric_rate: Annotated[float, parameters_of(Learner)["metric_rate"]] = 0.0
     """The rate of the metric, while the rule cannot learn one."""
     features: Features | None = None
-    """The groups of features, while the clusters are round."""
+    """Groups of features that the sliders cannot make anew. An equilibrium keeps any groups here."""
+    noisy: Features | None = None
+    """The two groups that the sliders had made, while their share is 0."""
     prototypes: Prototypes | None = None
     """The prototypes that there were before K was lowered."""
     other_prior: Annotated[float, within(0, 1)] | None = None

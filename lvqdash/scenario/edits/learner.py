@@ -138,6 +138,8 @@ def with_data(
     changes["features"] = features.with_groups(changes, data.features or groups).get("features")
     if len(mine.labels) == K and all(fields.get(key) == value for key, value in changes.items()):
         return mine, kept
+    if not changes["features"]:
+        kept = features.put_aside(mine.features, kept)
     # The prototypes are fitted under VQ, which takes any data.
     unsupervised, kept_meanwhile = with_rule(fields, kept, "vq")
     counted, kept_meanwhile = prototypes.with_count(unsupervised, kept_meanwhile, K)

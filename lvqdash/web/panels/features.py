@@ -20,7 +20,7 @@ from lvqdash.web.panels.phrases import counted
 
 _DECLARED = parameters_of(FeatureGroup)
 _THEIR = "Noisy features' "
-SLIDERS = {
+_SLIDERS = {
     "share": replace(
         _DECLARED["share"], name=f"{_THEIR}share", slider=(0, _DECLARED["share"].slider[1]),
         help="The share of the N features that are noisy. At 0 the clusters are round.",
@@ -42,7 +42,7 @@ def feature_controls() -> html.Section:
     to_round = "Puts these groups of features aside."
     back = "Returns to the groups of features that you put aside."
     parts: list[Any] = [
-        *(controls.slider(f"{NOISY}.{name}", parameter, understood=_THEIR) for name, parameter in SLIDERS.items()),
+        *(controls.slider(f"{NOISY}.{name}", parameter, understood=_THEIR) for name, parameter in _SLIDERS.items()),
         html.P(controls.text("groups"), className="facts", **controls.attributes(data_control="features")),
         controls.button("features.round", "Make the clusters round", control="features.round", title=to_round),
         controls.button("features.restore", "Restore the groups", control="features.restore", title=back),
@@ -94,11 +94,11 @@ def show_features(scenario: Learner, kept: Kept, screen: Screen) -> None:
     screen.say(Importance.FINDING, about_metric(scenario, kept))
     if has_sliders(groups):
         noisy = groups[1]
-        values = {"share": noisy.share if scenario.features else 0.0, "variance": noisy.variance}
-        screen.values |= {f"{NOISY}.{name}": values.get(name, noisy.signal_or_share) for name in SLIDERS}
+        screen.values[f"{NOISY}.share"] = noisy.share if scenario.features else 0.0
+        screen.values |= {f"{NOISY}.variance": noisy.variance, f"{NOISY}.signal": noisy.signal_or_share}
     else:
         screen.values["features.round"] = True
-    if kept.features and not has_sliders(kept.features):
+    if kept.features:
         screen.values["features.restore"] = True
     if scenario.features and (facts := about_groups(scenario.features)):
         screen.values["features"], screen.texts["groups"] = True, facts

@@ -36,3 +36,10 @@ def simulate_controls(help_text: str, sliders: dict[str, Parameter]) -> Any:
 def refusal(error: ScenarioError) -> str:
     """Return the sentence that says why nothing is simulated."""
     return f"Not simulated: {in_words(error)}."
+
+
+def about_raised_dimension(wanted: int, used: int) -> str:
+    """Return the sentence that says why a run has more dimensions than its slider asks for, or "" if it has not."""
+    if used == wanted:
+        return ""
+    return f"N is raised from {wanted:,} to {used:,}, so that each group of features has enough dimensions."

@@ -66,5 +66,5 @@ class Features(Mode):
         if self.scenario.learns_relevances:
             headline.addition = _about_relevances(result)
         elif best is not None and self.scenario.rule.supervised:
-            headline.addition = f"The best linear gets {loss_in_words(self.scenario, best[-1])}."
+            headline.addition = f"The best linear decision gets {loss_in_words(self.scenario, best[-1])}."
         self.screen.say(Importance.HINT, _about_boundary(result))

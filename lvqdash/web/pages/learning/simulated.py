@@ -12,7 +12,7 @@ from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import format_number
 from lvqdash.prices.limit import affordable
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
-from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.simulation import Simulation, least_dimension
 from lvqdash.tasks.simulation import SimulationResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance
@@ -20,7 +20,7 @@ from lvqdash.web.pages.learner import LearnerState
 from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.curve import at_the_end, how_well, loss_in_words
 from lvqdash.web.panels.phrases import counted
-from lvqdash.web.panels.simulation import PAGE_SECONDS
+from lvqdash.web.panels.simulation import PAGE_SECONDS, about_raised_dimension
 
 _MEASURED_TIMES = 80
 
@@ -96,7 +96,8 @@ class Simulated(Mode):
         if not view.simulate or view.search or not self.theory.complete:
             return
         end = max(float(self.theory.times[-1]), TRAINING_TIME.limits[0])
-        changes = {"alpha_max": end, "N": view.N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
+        N = view.N if self.scenario.mixture.is_round else max(view.N, least_dimension(self.scenario))
+        changes = {"alpha_max": end, "N": N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
         if view.training_set:
             changes["training_set"] = view.training_set
         with self.screen.refusing("Not simulated"):
@@ -118,6 +119,7 @@ class Simulated(Mode):
         if runs.message:
             self.screen.say(Importance.WARNING, runs.message)
         elif len(runs.times):
+            self.screen.say(Importance.FINDING, about_raised_dimension(self.view.N, self.simulation.N))
             self.screen.say(Importance.FINDING, _about_stored_set(runs) if is_stored else _about_plateau(runs))
 
     @staticmethod

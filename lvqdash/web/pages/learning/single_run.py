@@ -9,9 +9,10 @@ from lvqdash.figures.text import symbols
 from lvqdash.prices.limit import affordable
 from lvqdash.prices.training import measuring_price, walkthrough_price
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dimensions import least_for_points
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link
-from lvqdash.scenario.simulation import Simulation, Walkthrough, least_dimension
+from lvqdash.scenario.simulation import MOST_DIMENSIONS, Simulation, Walkthrough, least_dimension
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import Parameter
 from lvqdash.tasks.simulation import SimulationResult
@@ -21,8 +22,9 @@ from lvqdash.web.pages.learner import shown_learner
 from lvqdash.web.pages.mode import Cards, Headline, Mode
 from lvqdash.web.panels.curve import LOG_TIME, how_well, loss_in_words
 from lvqdash.web.panels.data import plane_picker
+from lvqdash.web.panels.features import about_metric
 from lvqdash.web.panels.phrases import counted
-from lvqdash.web.panels.simulation import PAGE_SECONDS, refusal
+from lvqdash.web.panels.simulation import PAGE_SECONDS, about_raised_dimension, refusal
 
 RUN_DIMENSION = Parameter(
     "Dimension", "N", "An example has N coordinates, a step goes η/N of the way, and there are αN examples.",
@@ -41,9 +43,17 @@ def _walkthrough(scenario: Dynamics, N: int, seed: int) -> Walkthrough:
 
 
 def one_run(scenario: Dynamics, N: int, seed: int) -> Walkthrough | Simulation:
-    """Return one simulated run, or a walkthrough if N is less than a simulation needs for clusters and prototypes."""
-    if least_dimension(scenario) > N and not scenario.drift:
+    """Return one simulated run, or a walkthrough if N is less than a simulation needs for clusters and prototypes.
+
+    N is raised where a group of features would have too few dimensions for either.
+    """
+    least, has_groups = least_dimension(scenario), not scenario.mixture.is_round
+    if has_groups:
+        N = max(N, least_for_points(scenario.mixture))
+    if least > N and N <= MOST_DIMENSIONS and not scenario.drift:
         return _walkthrough(scenario, N, seed)
+    if has_groups:
+        N = max(N, least)
     changes = {"N": N, "runs": 1, "seed": seed, "points": _MEASURED_TIMES}
     run = affordable(scenario.as_task(Simulation, changes), PAGE_SECONDS)
     fewer = {"points": max(int(_MEASURED_TIMES * _MOST_WORK / measuring_price(run)) - len(run.knots), 2)}
@@ -86,6 +96,8 @@ class OneRun(Mode):
     def _replace_messages(self, run: WalkthroughResult | SimulationResult) -> None:
         """Replace the messages about other runs. The theory's warning shows if this run has none."""
         self.screen.drop_messages(below=Importance.REFUSAL)
+        self.screen.say(Importance.FINDING, about_raised_dimension(self.view.dimension, run.scenario.N))
+        self.screen.say(Importance.FINDING, about_metric(self.scenario, self.view.kept))
         self.screen.say(Importance.WARNING, self.theory.message)
         if isinstance(run, WalkthroughResult) and run.scenario.alpha_max < self.scenario.end:
             self.screen.say(Importance.WARNING, "A page shows no more examples than these, so the run ends early.")
@@ -97,7 +109,7 @@ class OneRun(Mode):
             return
         self._replace_messages(run)
         self.name_theory_in_player()
-        theory, N, loss = self.theory, self.view.dimension, self.scenario.loss
+        theory, N, loss = self.theory, run.scenario.N, self.scenario.loss
         dimensions = counted(N, "dimension")
         headline.finding, headline.addition = f"makes one run in {dimensions}", ""
         if not len(run.times):

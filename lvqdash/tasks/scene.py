@@ -73,6 +73,30 @@ class Scene:
     """It is true if the user may drag the prototypes' starts."""
     can_paint: bool
     """It is true if the points are painted ones, to which the user may add."""
+    has_matrix: bool = False
+    """It is true if a matrix is learned for the distance."""
+    metrics: Floats | None = None
+    """That matrix, with the shape [frame, axis, axis], if the plane `is_whole`."""
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedPlane:
+    """The points and the prototypes of one run in the plane of its learned matrix, at some of its frames.
+
+    The axes are the two leading eigenvectors, scaled by the roots of their eigenvalues. Before the end they are turned
+    within their plane, so that the points move smoothly.
+    """
+
+    times: Floats
+    """The time α of each moment."""
+    eigenvalues: Floats
+    """All eigenvalues from the largest on, with the shape [moment, eigenvalue]."""
+    points: Floats
+    """The rows, or some of them if they are many, with the shape [moment, point, axis]."""
+    classes: Ints
+    held_out: Flags
+    w: Floats
+    """The prototypes, with the shape [moment, prototype, axis]."""
 
 
 def half_widths_of(learner: Learner, times: Floats, N: int) -> Floats:

@@ -10,13 +10,16 @@ from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.rows_start import MOST_IN_A_START
 from lvqdash.solvers.data.first_run import Trained
 from lvqdash.solvers.data.judging import Judge
+from lvqdash.solvers.data.learned_plane import steadied
 from lvqdash.solvers.data.setup import AnySetup
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit, Rows
-from lvqdash.tasks.scene import Scene, Singles, half_widths_of, lattice_of
+from lvqdash.tasks.scene import LearnedPlane, Scene, Singles, half_widths_of, lattice_of
 
 _MOST_SHOWN, _MOST_SHOWN_OF_OWN = 1000, 400
 """The most rows in a scene. It holds fewer of a user's own table, since an export or a saved page gives them away."""
+_MOST_IN_LEARNED_PLANE = 400
+"""The most rows in the learned plane, whose places at every moment travel with a reply."""
 
 
 def _thinned(rows: Rows, share: float) -> Rows:
@@ -25,9 +28,9 @@ def _thinned(rows: Rows, share: float) -> Rows:
     return Rows(rows.xi[kept], rows.classes[kept])
 
 
-def _shown(fit: Fit, dataset: Dataset) -> tuple[Rows, Flags]:
+def _shown(fit: Fit, dataset: Dataset, most: int = _MOST_SHOWN) -> tuple[Rows, Flags]:
     """Return the rows of a scene, and which of them are held out. Of a large table, they are an even sample."""
-    most = _MOST_SHOWN_OF_OWN if dataset.is_own else _MOST_SHOWN
+    most = min(most, _MOST_SHOWN_OF_OWN) if dataset.is_own else most
     share = min(most / (len(fit.train.xi) + len(fit.test.xi)), 1)
     train, test = _thinned(fit.train, share), _thinned(fit.test, share)
     both = Rows(np.concatenate([train.xi, test.xi]), np.concatenate([train.classes, test.classes]))
@@ -129,6 +132,18 @@ class TableRun:
         return self.fit.values(start)
 
     @cached_property
+    def learned_plane(self) -> LearnedPlane:
+        """Return the run in the plane of its learned matrix, of which it must have one."""
+        matrix = self.trained.matrix
+        assert matrix
+        rows, held_out = _shown(self.fit, self.setup.scenario.dataset, _MOST_IN_LEARNED_PLANE)
+        planes = steadied(matrix.planes, rows)
+        points = rows.xi @ planes["axes"].mT
+        return LearnedPlane(
+            matrix.on_planes / self.fit.N, planes["eigenvalues"], points, rows.classes, held_out, planes["w"]
+        )
+
+    @cached_property
     def scene(self) -> Scene:
         """Return the run among its points."""
         setup, fit, trained, scenario = self.setup, self.fit, self.trained, self.setup.scenario
@@ -161,4 +176,6 @@ class TableRun:
             k_means=trained.k_means_track,
             can_drag=setup.K * fit.N <= MOST_IN_A_START and not gives_rows_away,
             can_paint=scenario.dataset.is_drawn,
+            has_matrix=setup.has_matrix,
+            metrics=trained.matrix.metrics if trained.matrix else None,
         )  # fmt: skip

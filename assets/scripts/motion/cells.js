@@ -43,14 +43,17 @@ function shapeIn(halfPlanes) {
 export class Cells {
   #square;
   #w;
+  #metric;
   #sides;
   #cells;
 
   /**
    * @param {Pair[]} w The prototypes.
    * @param {{x: number, y: number, reach: number}} square
+   * @param {number[]} metric The four entries of the matrix by which distances are measured.
    */
-  constructor(w, square) {
+  constructor(w, square, metric = [1, 0, 0, 1]) {
+    this.#metric = metric;
     this.#square = square;
     this.#w = w.map(([x, y]) => [(x - square.x) / square.reach, (y - square.y) / square.reach]);
     this.#sides = range(w.length).map((S) => range(w.length).map((T) => this.#nearer(S, T)));
@@ -66,11 +69,12 @@ export class Cells {
   #nearer(near, far, slack = 0) {
     const [x0, y0] = this.#w[near];
     const [x1, y1] = this.#w[far];
-    const length = Math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2);
+    const [x, y] = [0, 2].map((row) => this.#metric[row] * (x1 - x0) + this.#metric[row + 1] * (y1 - y0));
+    const length = Math.sqrt(x ** 2 + y ** 2);
     const holdsInATie = slack === 0 ? near <= far : slack > 0;
     if (length < TINY) return [1, 0, holdsInATie ? EVERYWHERE : NOWHERE];
-    const a = (x1 - x0) / length;
-    const b = (y1 - y0) / length;
+    const a = x / length;
+    const b = y / length;
     const offset = (a * (x0 + x1) + b * (y0 + y1)) / 2 + slack / (2 * length * this.#square.reach ** 2);
     return [a, b, clamp(offset, NOWHERE, EVERYWHERE)];
   }

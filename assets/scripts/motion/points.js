@@ -6,7 +6,7 @@
 import { numbersOf, range } from "../core/numbers.js";
 import { Cells } from "./cells.js";
 import { GAP, through } from "./outline.js";
-import { APPEARING, between, FOLLOWING, MOVING, prototypesAt, Turn, WINNING } from "./turn.js";
+import { APPEARING, between, FOLLOWING, MOVING, metricAt, prototypesAt, Turn, WINNING } from "./turn.js";
 
 /**
  * Give a trace these points. One without any holds a gap, so that it stays in the plot, which can then be sketched.
@@ -107,11 +107,13 @@ function showPrototypes(data, { prototypes, lattice, dead }, now) {
 function showCells(data, turn) {
   const { scene, index, number } = turn;
   const { labels, tints, inner, boundary, former, window: band } = scene.cells;
-  const cells = new Cells(turn.prototypes(FOLLOWING), scene.square);
+  const cells = new Cells(turn.prototypes(FOLLOWING), scene.square, turn.metric(FOLLOWING));
   for (const { trace, members } of tints) put(data[trace], cells.areas(members));
   put(data[inner], cells.edges(labels, true));
   put(data[boundary], cells.edges(labels));
-  if (turn.hasPhases) put(data[former], new Cells(prototypesAt(scene, index), scene.square).edges(labels));
+  if (turn.hasPhases) {
+    put(data[former], new Cells(prototypesAt(scene, index), scene.square, metricAt(scene, index)).edges(labels));
+  }
   if (!band) return;
   const widths = numbersOf(band.half_widths);
   const [halfWidth] = between([widths[index]], [widths[number]], turn.progress(FOLLOWING));
@@ -126,7 +128,8 @@ function showPins(data, turn) {
   for (const pin of turn.scene.pins) {
     put(data[pin.rings], turn.prototypes(MOVING, pin));
     if (pin.boundary === undefined) continue;
-    put(data[pin.boundary], new Cells(turn.prototypes(FOLLOWING, pin), turn.scene.square).edges(pin.labels));
+    const cells = new Cells(turn.prototypes(FOLLOWING, pin), turn.scene.square, turn.metric(FOLLOWING, pin));
+    put(data[pin.boundary], cells.edges(pin.labels));
   }
 }
 

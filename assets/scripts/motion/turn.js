@@ -35,6 +35,15 @@ export function prototypesAt({ times, paths }, frame) {
 }
 
 /**
+ * Return the four entries of the learned matrix at a frame, or undefined if there is none.
+ * @param {Fields} run A scene or a pin.
+ * @param {number} frame
+ */
+export function metricAt({ metrics }, frame) {
+  return metrics ? [...numbersOf(metrics).subarray(4 * frame, 4 * frame + 4)] : undefined;
+}
+
+/**
  * Return an example's sentences as a caption, in which the first two share a line.
  * @param {string[]} sentences
  */
@@ -85,14 +94,34 @@ export class Turn {
   }
 
   /**
-   * Return where the prototypes are if they move during this phase.
+   * Return the place among a run's frames of whatever moves during this phase.
    * @param {Phase} phase
    * @param {Fields} run The scene itself, or a pin. That has frames of its own, and stays at the last of them.
    */
-  prototypes(phase, run = this.scene) {
+  #position(phase, run) {
     const times = numbersOf(this.scene.times);
     const [time] = between([times[this.index]], [times[this.number]], this.progress(phase));
-    const position = positionAmong(numbersOf(run.times), time);
+    return positionAmong(numbersOf(run.times), time);
+  }
+
+  /**
+   * Return the learned matrix of a scene or a pin if it changes during this phase, or undefined if there is none.
+   * @param {Phase} phase
+   * @param {Fields} run
+   */
+  metric(phase, run = this.scene) {
+    const position = this.#position(phase, run);
+    const [before, after] = [Math.floor(position), Math.ceil(position)].map((frame) => metricAt(run, frame));
+    return before && after && between(before, after, position % 1);
+  }
+
+  /**
+   * Return where the prototypes of a scene or a pin are if they move during this phase.
+   * @param {Phase} phase
+   * @param {Fields} run
+   */
+  prototypes(phase, run = this.scene) {
+    const position = this.#position(phase, run);
     const after = prototypesAt(run, Math.ceil(position));
     return prototypesAt(run, Math.floor(position)).map((point, S) => between(point, after[S], position % 1));
   }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lvqdash.figures.data.common import (
+    blended,
     brief_names,
     judged_rows,
     named_ticks,
@@ -90,12 +91,6 @@ def _shades(counts: Floats) -> Floats:
     return np.where(np.eye(len(counts)), strengths, -strengths)
 
 
-def _blended(colour: str, share: float, theme: Theme) -> str:
-    """Return the paper's colour with a share of another. Plotly picks the ink of a cell's text from opaque ones."""
-    paper, full = (np.array(list(bytes.fromhex(each[1:]))) for each in (theme.colours.paper, colour))
-    return "#" + bytes(np.round(paper + share * (full - paper)).astype(int).tolist()).hex()
-
-
 def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
     """Draw how many rows of each class are given each class by the first run at its end."""
     theme, counts, names = canvas.theme, result.confusion, result.setup.fit.class_titles
@@ -106,9 +101,9 @@ def confusion_matrix(result: DataResult, canvas: Canvas) -> Figure:
     # On dark paper the cells stay dark enough for light figures.
     fullest = 0.58 if theme.dark else 0.92
     scale = [
-        [0, _blended(theme.neutral(1), fullest, theme)],
-        [0.5, _blended(colours.muted, 0.06, theme)],
-        [1, _blended(colours.accent, fullest, theme)],
+        [0, blended(theme.neutral(1), fullest, theme)],
+        [0.5, blended(colours.muted, 0.06, theme)],
+        [1, blended(colours.accent, fullest, theme)],
     ]
     is_small = count <= _MOST_CURVES
     cells = [[f"{number:,}" if number or is_small else "" for number in row] for row in counts.tolist()]

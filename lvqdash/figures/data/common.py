@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
 from lvqdash.figures.text import Worded, shortened, without_shared_word, worded
+from lvqdash.figures.theme import Theme
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
@@ -57,6 +60,12 @@ def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
     """Return a noun for some classes and a brief name for each, all as markup, for an axis with little room."""
     noun, rests = without_shared_word(names)
     return shortened(noun or "class"), [shortened(rest, most) for rest in rests]
+
+
+def blended(colour: str, share: float, theme: Theme) -> str:
+    """Return the paper's colour with a share of another. Plotly picks the ink of a cell's text from opaque ones."""
+    paper, full = (np.array(list(bytes.fromhex(each[1:]))) for each in (theme.colours.paper, colour))
+    return "#" + bytes(np.round(paper + share * (full - paper)).astype(int).tolist()).hex()
 
 
 def named_ticks(names: Sequence[str], places: Sequence[float] | None = None) -> PlotAxis:

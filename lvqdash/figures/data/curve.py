@@ -46,18 +46,20 @@ class _Curve:
 
     def _theory_of(self, run: DataResult) -> tuple[Floats, Floats]:
         """Return the times on the axis and the values of a run's theory."""
-        assert run.theory
-        values = run.theory.error if self.loss == "error" else run.distortion_of(run.theory.quantisation_error)
-        return run.theory.times * time_scale(run, self.result), values
+        if self.loss == "distortion":
+            assert run.theory
+            return run.theory.times * time_scale(run, self.result), run.distortion_of(run.theory.quantisation_error)
+        assert run.any_theory
+        return run.any_theory.times * time_scale(run, self.result), run.any_theory.error
 
     def _add_theory(self) -> None:
-        result, colour, words = self.result, self.theme.colours.accent, "theory"
-        if not result.theory:
+        result, colour, words = self.result, self.theme.colours.accent, self.result.theory_name
+        if not result.any_theory:
             self.remarks.append(f"No theory: {result.setup.why_no_theory}.")
             return
         if result.model_fits is False:
-            colour, words = translucent(colour, _FAINT), "theory, does not fit"
-        name = worded(words, own_name(result.scenario, self.pins, "theory"))
+            colour, words = translucent(colour, _FAINT), f"{words}, does not fit"
+        name = worded(words, own_name(result.scenario, self.pins, result.theory_name))
         self.canvas.line(*self._theory_of(result), name, self.theme.stroke(colour, 2.8))
         self.key.append(f"{words} {tinted('━', colour)}")
 
@@ -80,9 +82,12 @@ class _Curve:
         if values is None:
             self.remarks.append(f"Pin {pin.number} is left out: it has no labels.")
             return
-        if run.theory:
+        if run.theory or (run.matrix_theory and self.loss == "error"):
             pale = translucent(stroke["color"], _FAINT / 2 if run.model_fits is False else 0.45)
-            self.canvas.line(*self._theory_of(run), worded(f"{name}, theory", name), stroke | {"color": pale})
+            words = f"{name}, {run.theory_name}"
+            self.canvas.line(
+                *self._theory_of(run), worded(words, name if run.theory else words), stroke | {"color": pale}
+            )
         times = run.times * time_scale(run, self.result)
         self.canvas.line(times, values, rows_words(run.scenario, rows, f"{name}, "), stroke, legendgroup=RUNS)
 

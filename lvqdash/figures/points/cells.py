@@ -64,10 +64,12 @@ def pieces(lines: Floats) -> Floats:
 class Cells:
     """The part of a square in which each prototype is the nearest. Of prototypes on one spot, the first has the cell.
 
-    Each method returns the points of one trace, in the shape [point, axis], with a row of NaN after each piece.
+    Each method returns the points of one trace, in the shape [point, axis], with a row of NaN after each piece. Under a
+    `metric` Λ, which is 2 × 2, the squared distance is xᵀΛx, and the cells still have straight edges.
     """
 
-    def __init__(self, w: Floats, square: Square) -> None:
+    def __init__(self, w: Floats, square: Square, metric: Floats | None = None) -> None:
+        self._metric = metric
         self._middle, self._reach = np.array([square.x, square.y]), square.reach
         self._w = (w - self._middle) / square.reach
         self._all = np.arange(len(w))
@@ -78,6 +80,8 @@ class Cells:
     def _nearer(self, near: Ints, far: Ints, slack: float = 0.0) -> Floats:
         """Return the half-planes in which d_near − d_far ≤ slack, for arrays of prototypes that broadcast."""
         apart, middle = self._w[far] - self._w[near], (self._w[far] + self._w[near]) / 2
+        if self._metric is not None:
+            apart = apart @ self._metric
         length = np.hypot(apart[..., 0], apart[..., 1])
         coincide = length < _TINY
         length = np.where(coincide, 1, length)

@@ -30,6 +30,10 @@ class Place(NamedTuple):
         between: Floats = before + self.position % 1 * (after - before)
         return between
 
+    def metric(self, scene: Scene) -> Floats | None:
+        """Return the scene's learned matrix at this place, if its plane has one."""
+        return None if scene.metrics is None else self.of(scene.metrics)
+
 
 def place_of(scene: Scene, cursor: float | None) -> Place:
     """Return the place of a time, or the end for None. A single example that is under way counts as shown."""

@@ -21,6 +21,8 @@ def finished(scene: Scene) -> str:
         return "The large markers are the prototypes.<br>They learn in more dimensions than these two."
     if len(scene.lattice):
         return "Each prototype stands for the points in its cell.<br>Lines join neighbours on the map."
+    if scene.has_matrix:
+        return "The large markers are the prototypes.<br>Their cells are those of the learned distance."
     if scene.prototype_classes is None:
         return "The large markers are the prototypes.<br>Each stands for the points in its cell."
     return "The large markers are the prototypes.<br>Each gives its class to all points in its cell."
@@ -55,6 +57,9 @@ def _moving(scene: Scene, move: list[float], winner: int) -> str:
         return f"{_some(scene, moved)} move {'towards' if towards else 'away from'} it."
     if moved:
         name = "The winner" if moved == [winner] and not are_named(scene) else _some(scene, moved)
+        if scene.has_matrix:
+            # A matrix turns and stretches the step, which is then no share of the way.
+            return f"{name} moves {'towards' if towards else 'away from'} it."
         share = f"{100 * abs(move[moved[0]]):.0f}\N{NO-BREAK SPACE}%"
         how = f"{share} of the way towards it" if towards else f"away, by {share} of its distance"
         return f"{name} moves {how}."

@@ -12,7 +12,7 @@ from lvqdash.figures.parts import SILENT, Canvas, Figure, blank, filled, packed
 from lvqdash.figures.plane import prototype_dot
 from lvqdash.figures.points import looks, narration
 from lvqdash.figures.points.cells import Cells, pieces
-from lvqdash.figures.points.frames import place_of, trails_of
+from lvqdash.figures.points.frames import Place, place_of, trails_of
 from lvqdash.figures.points.sheet import NOTHING, Sheet, finite
 from lvqdash.figures.sides import name_sides
 from lvqdash.figures.text import MOST_NAMED, NOT_TRAINED, symbols, tinted
@@ -55,6 +55,12 @@ def _have_the_same_points(one: Scene, other: Scene) -> bool:
     return np.array_equal(one.points[:count], other.points[:count])
 
 
+def _frames_of(scene: Scene) -> Part:
+    """Return a run's times, with its prototypes at each, and its matrix if the plane has one."""
+    frames = {"times": packed(scene.times, "f8"), "paths": packed(finite(scene.w).ravel())}
+    return frames if scene.metrics is None else frames | {"metrics": packed(scene.metrics.ravel())}
+
+
 class _Run(Sheet):
     """This draws one moment of a run. Every moment has the same traces, of which some may be empty.
 
@@ -79,7 +85,7 @@ class _Run(Sheet):
     def _add_cells(self) -> Part:
         """Add the cells, the window, and the boundary before and after the latest example."""
         scene, theme, ink = self.scene, self.theme, self.theme.colours.ink
-        cells, labels = Cells(self.now, self.square), looks.labels_of(scene)
+        cells, labels = Cells(self.now, self.square, self.place.metric(scene)), looks.labels_of(scene)
         has_classes = scene.prototype_classes is not None
         tints = self.add_tints(cells, looks.tint_groups(theme, scene), 0.09 if has_classes else 0.07)
         part: Part = {"labels": labels.tolist(), "tints": tints}
@@ -89,7 +95,10 @@ class _Run(Sheet):
             trace = self.add_line(area, "window", {"width": 0}, **filled(theme.colours.accent, 0.12, "toself"))
             part["window"] = {"trace": trace, "of_pairs": of_pairs, "half_widths": packed(scene.half_widths)}
         part["inner"] = self.add_line(cells.edges(labels, alike=True), "edges of the cells", self.thin_edge())
-        former = NOTHING if self.place.single is None else Cells(self.w[self.place.single], self.square).edges(labels)
+        former = NOTHING
+        if self.place.single is not None:
+            before = Place(self.place.single, False, None)
+            former = Cells(before.of(self.w), self.square, before.metric(scene)).edges(labels)
         faint = theme.stroke(translucent(ink, 0.3), 1) if has_classes else self.thin_edge(0.15)
         part["former"] = self.add_line(former, "former boundary", faint)
         stroke = self.thin_edge(0.22 if len(scene.lattice) else 0.5)
@@ -103,12 +112,13 @@ class _Run(Sheet):
         # A pin that runs for longer is shown at the time at which this run ends.
         time = float(self.place.of(self.scene.times))
         w, labels = finite(scene.w), looks.labels_of(scene)
-        now, colours = place_of(scene, time).of(w), looks.colours_of(looks.marker_groups(theme, scene))
+        place = place_of(scene, time)
+        now, colours = place.of(w), looks.colours_of(looks.marker_groups(theme, scene))
         ring = theme.marker(theme.colours.ink, 9, "circle-open") | {"color": colours}
-        part = {"times": packed(scene.times, "f8"), "paths": packed(w.ravel()), "labels": labels.tolist()}
+        part = _frames_of(scene) | {"labels": labels.tolist()}
         part["rings"] = self.add_dots(now, f"{name}, prototypes", ring)
         if scene.is_whole:
-            edges = Cells(now, self.square).edges(labels)
+            edges = Cells(now, self.square, place.metric(scene)).edges(labels)
             part["boundary"] = self.add_line(edges, f"{name}, boundary", theme.pin_stroke(pin.number))
         return part
 
@@ -218,9 +228,7 @@ class _Run(Sheet):
         """Return the frames and the words of all other moments."""
         scene = self.scene
         sentences = [narration.sentences(scene, n) for n in range(len(scene.singles.winners))]
-        return {
-            "times": packed(scene.times, "f8"),
-            "paths": packed(self.w.ravel()),
+        return _frames_of(scene) | {
             "square": self.square._asdict(),
             "sentences": [[narration.BEFORE], *sentences],
             "under_way": narration.UNDER_WAY,

@@ -13,7 +13,7 @@ from lvqdash.figures.points.cells import Cells, Square
 from lvqdash.figures.points.looks import Group, are_named, short_name
 from lvqdash.figures.text import markup, tinted, without_shared_word
 from lvqdash.figures.theme import Style, class_marker, class_sign, translucent
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Flags, Floats
 from lvqdash.tasks.scene import Scene
 
 NOTHING = np.empty((0, 2))
@@ -33,9 +33,14 @@ def bounds_of(scene: Scene) -> Floats:
     """Return the ranges of both axes as [axis, end]. They hold the points and nearby starts, but ignore the run."""
     if scene.can_paint or not len(scene.points):
         return np.outer(np.abs(scene.points).max(axis=0, initial=_EASEL), [-1, 1])
-    low, high = scene.points.min(axis=0), scene.points.max(axis=0)
+    return bounds_around(scene.points, scene.w[0])
+
+
+def bounds_around(points: Floats, w: Floats) -> Floats:
+    """Return the ranges of both axes as [axis, end], which hold the points, and the prototypes if they are near."""
+    low, high = points.min(axis=0), points.max(axis=0)
     size = float((high - low).max()) or 1.0
-    shown = np.concatenate([scene.points, np.clip(scene.w[0], low - size, high + size)])
+    shown = np.concatenate([points, np.clip(w, low - size, high + size)])
     step = 2 ** math.floor(math.log2(size / 20))
     # The key stands along the lower edge.
     low, high = shown.min(axis=0) - size * np.array([0.03, 0.08]), shown.max(axis=0) + 0.03 * size
@@ -49,9 +54,9 @@ class Sheet:
     A trace with nothing to show holds one gap, since a browser can sketch a figure only while no trace comes or goes.
     """
 
-    def __init__(self, scene: Scene, canvas: Canvas) -> None:
+    def __init__(self, scene: Scene, canvas: Canvas, bounds: Floats | None = None) -> None:
         self.scene, self.canvas, self.theme = scene, canvas, canvas.theme
-        self.bounds = bounds_of(scene)
+        self.bounds = bounds_of(scene) if bounds is None else bounds
         x, y = self.bounds.mean(axis=1).tolist()
         self.square = Square(x, y, 4 * float(np.ptp(self.bounds, axis=1).max()))
 
@@ -83,10 +88,10 @@ class Sheet:
             return self.theme.colours.muted, "circle"
         return self.theme.class_colour(index), class_marker(index)
 
-    def add_points(self, count: int | None = None, held_out: bool = True) -> list[int]:
+    def add_each_kind(self, count: int | None = None, held_out: bool = True) -> list[tuple[int, Flags]]:
         """Add all points or the first `count`, and if asked those that are held out, which are hollow.
 
-        Return for each class the trace of its points that are trained on.
+        Return each trace with the points that it holds. Of each class, those that are held out come first.
         """
         scene, theme, traces = self.scene, self.theme, []
         size = float(np.interp(len(scene.points), [100, 1000], [6, 3.6] if theme.is_cramped else [7, 4.5]))
@@ -96,10 +101,17 @@ class Sheet:
             colour, symbol = self.class_look(index)
             if held_out and scene.held_out.any():
                 hollow = theme.marker(translucent(colour, opacity), size - 1, f"{symbol}-open", 0.9)
-                self.add_dots(points[(classes == index) & are_held], f"{name}, held out", hollow)
+                chosen = (classes == index) & are_held
+                traces.append((self.add_dots(points[chosen], f"{name}, held out", hollow), chosen))
             marker = theme.marker(translucent(colour, opacity if scene.class_names else 0.8 * opacity), size, symbol, 0)
-            traces.append(self.add_dots(points[(classes == index) & ~are_held], name, marker))
+            chosen = (classes == index) & ~are_held
+            traces.append((self.add_dots(points[chosen], name, marker), chosen))
         return traces
+
+    def add_points(self, count: int | None = None, held_out: bool = True) -> list[int]:
+        """Do as `add_each_kind`, and return for each class the trace of its points that are trained on."""
+        traces = [trace for trace, _ in self.add_each_kind(count, held_out)]
+        return traces[1::2] if held_out and self.scene.held_out.any() else traces
 
     def class_key(self) -> list[str]:
         """Return the key's entries for as many classes as it has room for."""

@@ -33,6 +33,7 @@ from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground import painting, table_edits
 from lvqdash.web.pages.playground.comparing import Comparing
 from lvqdash.web.pages.playground.fitted_model import FittedModel, MissingTable
+from lvqdash.web.pages.playground.learned_metric import LearnedMetric
 from lvqdash.web.pages.playground.notes import notes_on
 from lvqdash.web.pages.playground.panel import panel, show_panel
 from lvqdash.web.pages.playground.source import (
@@ -85,7 +86,8 @@ def _modes_of(state: PlaygroundState, source: Source, context: Context, screen: 
         return [Untrained(*shared, fit, error)]
     pins = _trainable_pins(state, context)
     training = Training(*shared, setup, pins, has_images=table.image is not None)
-    return [training, Comparing(*shared, setup, table), FittedModel(*shared, setup, pins)]
+    metric = [LearnedMetric(*shared, setup)] if setup.has_matrix else []
+    return [training, *metric, Comparing(*shared, setup, table), FittedModel(*shared, setup, pins)]
 
 
 def _show_tabs(key: str, name: str, titles: Mapping[str, str], chosen: str, screen: Screen) -> None:
@@ -123,6 +125,13 @@ def _with_learner(state: PlaygroundState, key: str, value: Any, context: Context
             placed = with_dragged_start(state, context).scenario
             scenario, kept = on_rows.edited(placed, state.view.kept, key, value, fit)
     return state.with_scenario(scenario, kept)
+
+
+def _with_metric_rate(state: PlaygroundState, value: Any, context: Context) -> PlaygroundState:
+    """Return the state with another rate of the metric. Switching it on opens the tab of its plots."""
+    after = _with_learner(state, "metric_rate", value, context)
+    is_switched_on = after.scenario.metric_rate and not state.scenario.metric_rate
+    return after.with_view_fields(tab="metric") if is_switched_on else after
 
 
 class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
@@ -167,6 +176,8 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         if scenario.sweep or not isinstance(scenario, (Data, Ranking)):
             return None
         view = {"beside": "ranking"} if isinstance(scenario, Ranking) else {}
+        if scenario.metric_rate:
+            view["tab"] = "metric"
         return Link(self.admit(scenario.as_task(Data)).to_dict(), view)
 
     def admit(self, scenario: Data) -> Data:
@@ -214,6 +225,8 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
             after = _with_learner(state, key, value, context)
             is_newly_drawn = isinstance(after.scenario.rule, Steps) and after.scenario.rule != state.scenario.rule
             return after.with_view_fields(beside="editor") if is_newly_drawn else after
+        if key == "metric_rate":
+            return _with_metric_rate(state, value, context)
         after = super().edit(state, key, value, context)
         if key.startswith(_CHANGE_THE_ROWS) or (key.startswith("clusters.") and key.endswith(".label")):
             return suited(after, source_of(state, context).fit, context)

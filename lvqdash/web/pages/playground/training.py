@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from lvqdash.figures.plot import Plot
 from lvqdash.kernels import Floats
 from lvqdash.prices.limit import training_estimate
@@ -51,7 +53,10 @@ def _duration(result: DataResult) -> str:
 
 def _at_the_end(result: DataResult, of_theory: Floats | None) -> float | None:
     """Return the last value of a series of the theory, if there is a theory and it gets so far."""
-    return None if of_theory is None or not result.theory or result.theory.stopped_at is not None else of_theory[-1]
+    theory = result.any_theory
+    if of_theory is None or not theory or theory.stopped_at is not None or np.isnan(of_theory[-1]):
+        return None
+    return float(of_theory[-1])
 
 
 def _tell_of_errors(result: DataResult, headline: Headline) -> None:
@@ -68,7 +73,8 @@ def _tell_of_errors(result: DataResult, headline: Headline) -> None:
     # A lesson asks for this error as a plain number.
     spread = f"{held_out:.3f}{NO_BREAK}±{NO_BREAK}{result.test_error_uncertainty[-1]:.3f}"
     headline.finding = f"gets {percent(held_out)} wrong on the rows held out ({spread})"
-    headline.addition = f"Training rows give {train}{'' if theory is None else f', the theory {percent(theory)}'}."
+    beside = "" if theory is None else f", the {result.theory_name} {percent(theory)}"
+    headline.addition = f"Training rows give {train}{beside}."
 
 
 def _tell_of_distortion(result: DataResult, headline: Headline) -> None:
@@ -157,6 +163,8 @@ class Training(PageMode[Data]):
             return "Drag the dots of your rule up and down, and its edges sideways."
         if self.setup.place == "points":
             return "Drag a ring to move the start of its prototype."
+        if self.setup.has_matrix and not self.setup.fit.view.is_whole and result.scene:
+            return "Press Play to watch the learned plane take shape."
         return "Press Play to watch the prototypes learn, at first one example at a time." if result.scene else ""
 
     def show_results(self, headline: Headline) -> None:
@@ -173,7 +181,7 @@ class Training(PageMode[Data]):
         show_frames(result.scene, screen, in_epochs=self.scenario.epochs is not None)
         screen.say(Importance.HINT, self._hint(result))
         screen.say(Importance.READING, _about_dead(result))
-        if result.theory is None:
+        if result.any_theory is None:
             # The curve says this too, so for points that are made the hint is worth more.
             screen.say(Importance.HINT, "" if self.scenario.dataset.is_made else result.verdict)
         else:

@@ -25,7 +25,13 @@ BESIDE = {
     "editor": "Your rule",
 }
 """The titles of the tabs that choose the second main plot, by that plot's name."""
-TABS = {"mistakes": "Mistakes", "prototypes": "Prototypes", "theory": "The theory", "rule": "The rule in formulas"}
+TABS = {
+    "mistakes": "Mistakes",
+    "metric": "The metric",
+    "prototypes": "Prototypes",
+    "theory": "The theory",
+    "rule": "The rule in formulas",
+}
 
 
 class Clusters(Model):

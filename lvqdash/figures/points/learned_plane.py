@@ -1,0 +1,45 @@
+"""The rows and the prototypes in the plane of a learned matrix, where the classes draw apart."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from lvqdash.figures.online.moment import Moment, frames
+from lvqdash.figures.parts import Canvas, Figure
+from lvqdash.figures.points import looks
+from lvqdash.figures.points.sheet import Sheet, bounds_around, finite
+from lvqdash.tasks.data import DataResult
+
+LEARNED_PLANE_TITLE = "The learned plane"
+_AXES = ("first eigenvector of Λ", "second eigenvector")
+_STRAY = 0.02
+"""Before the end, this share of the rows may lie beyond each end of an axis."""
+
+
+def learned_plane_figure(result: DataResult, canvas: Canvas) -> Figure:
+    """Draw the first run's learned plane at the `cursor`, and give the player its other moments."""
+    assert result.first_run
+    theme, plane = canvas.theme, result.first_run.learned_plane
+    now, w = Moment(plane.times, canvas.options.cursor), finite(plane.w)
+    scene = replace(
+        result.first_run.scene, axes=_AXES, points=now.of(plane.points), classes=plane.classes, held_out=plane.held_out
+    )
+    # The axes hold still while the run is played, so they have room for most rows at every moment.
+    usual = np.median(np.quantile(plane.points, [_STRAY, 1 - _STRAY], axis=1), axis=1)
+    sheet = Sheet(scene, canvas, bounds_around(np.concatenate([plane.points[-1], usual]), w[-1]))
+    moving = [(trace, plane.points[:, chosen]) for trace, chosen in sheet.add_each_kind()]
+    size = looks.marker_size(theme, w.shape[1])
+    for name, members, colour, symbol in looks.marker_groups(theme, scene):
+        trace = sheet.add_dots(now.of(w)[members], name, looks.outlined(theme, colour, size, symbol))
+        moving.append((trace, w[:, members]))
+    changes = [
+        (trace, key, places[..., axis]) for trace, places in moving if places.size for axis, key in enumerate("xy")
+    ]
+
+    share = plane.eigenvalues[-1, :2].sum() / plane.eigenvalues[-1].sum()
+    caption = (
+        "The rows as the learned distance sees them.<br>"
+        f"At the end, this plane has {100 * share:.0f}\N{NO-BREAK SPACE}% of its weight."
+    ).replace("rows", f"{result.scenario.dataset.row_word}s")
+    margin = sheet.add_words(caption, [*sheet.class_key(), *["○ held out"] * bool(plane.held_out.any())])
+    return sheet.figure(LEARNED_PLANE_TITLE, frames(plane.times, changes), margin)

@@ -10,6 +10,7 @@ from pydantic import Field
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
 from lvqdash.scenario.common import PROTOTYPE_COUNT, Cluster, Task
+from lvqdash.scenario.dimensions import check_points, least_for_points
 from lvqdash.scenario.dynamics import MOST_TIMES, TRAINING_TIME, Timed
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import RATE
@@ -19,7 +20,7 @@ from lvqdash.scenario.simulation import RUNS, SEED
 from lvqdash.schema.errors import Control, Key, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import Label, counted, one_of, whole
-from lvqdash.tables.dataset import Dataset
+from lvqdash.tables.dataset import MOST_DIMENSIONS, Dataset
 from lvqdash.theory.state import ETA
 
 if TYPE_CHECKING:
@@ -149,9 +150,7 @@ class OnTable(Timed):
         super()._check_data()
         if self.drift:
             raise invalid("must be 0 for points that are drawn once, and then stay", "drift")
-        spanned = self.mixture.B.shape[1]
-        if spanned > (self.dataset.dimension or spanned):
-            raise invalid(f"must be at least {spanned}, to hold these clusters", "dataset.dimension")
+        check_points(self.mixture, min(self.dimension, MOST_DIMENSIONS), "dataset.dimension", MOST_DIMENSIONS)
 
     def _check_labels(self, title: str) -> None:
         """Check nothing, since the classes are not known yet."""
@@ -167,7 +166,7 @@ class OnTable(Timed):
     @property
     def dimension(self) -> int:
         """Return the number of coordinates of generated or drawn points. It says nothing of a table."""
-        return self.dataset.dimension or (self.least_dimension if self.is_on_clusters else 2)
+        return self.dataset.dimension or (least_for_points(self.mixture) if self.is_on_clusters else 2)
 
     @property
     def count(self) -> int | None:

@@ -28,9 +28,10 @@ NOISE = Parameter(
     "Blur", "b", "How blurred the shape is, as a factor on its usual blur.",
     limits=(0, 10), slider=(0, 3), step=0.05, default=1,
 )  # fmt: skip
+MOST_DIMENSIONS = 500
 DIMENSION = Parameter(
     "Dimension", "N", "The number of coordinates of each generated point.",
-    limits=(2, 500), slider=(2, 200), default=2, whole=True,
+    limits=(2, MOST_DIMENSIONS), slider=(2, 200), default=2, whole=True,
 )  # fmt: skip
 TEST_SHARE = Parameter(
     "Held out", "h", "The share of the rows that is kept from the fit and the training, to measure the error on.",

@@ -4,7 +4,7 @@ import numpy as np
 
 from lvqdash.figures.data.common import blended, named_ticks
 from lvqdash.figures.online.moment import Moment, frames
-from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis, packed
+from lvqdash.figures.parts import Canvas, Figure, PlotAxis, Trace, axis, packed
 from lvqdash.figures.text import markup, shortened, worded
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.solvers.online.details import rounded_up
@@ -18,17 +18,18 @@ _MOST_BARS = 30
 
 
 def _column_axes(theme: Theme, columns: list[str]) -> tuple[PlotAxis, PlotAxis]:
-    """Return the axes of a matrix. Its rows carry the columns' names if those are few, and its columns their numbers."""
-    count, look = len(columns), {"showline": False, "constrain": "domain"}
+    """Return the axes of a matrix. Both carry the columns' numbers, and the vertical one their names if few."""
+    count = len(columns)
     places = range(count) if count <= _MOST_NAMED else range(9, count, 10 * (1 + count // 80))
     numbers = named_ticks([str(place + 1) for place in places], places)
     names = numbers
     if count <= _MOST_NAMED:
         most = 12 if theme.is_cramped else 18
         names = named_ticks([f"{shortened(name, most)}  {place + 1}" for place, name in enumerate(columns)])
-    font = {"tickfont": theme.font(theme.colours.muted, 0.8 if count > 6 else 0.92)}
-    x = axis(theme, "column", [-0.5, count - 0.5], tickangle=0, **numbers | look | font)
-    y = axis(theme, worded("", "other column"), [count - 0.5, -0.5], scaleanchor="x", **names | look | font)
+    font = theme.font(theme.colours.muted, 0.8 if count > 6 else 0.92)
+    look: PlotAxis = {"showline": False, "constrain": "domain", "tickfont": font}
+    x = axis(theme, "column", [-0.5, count - 0.5], tickangle=0, **numbers | look)
+    y = axis(theme, worded("", "other column"), [count - 0.5, -0.5], scaleanchor="x", **names | look)
     return x, y
 
 
@@ -38,7 +39,7 @@ def matrix_figure(result: DataResult, canvas: Canvas) -> Figure:
     assert metric is not None
     places, names, reach = np.arange(len(columns)), list(map(markup, columns)), rounded_up(float(metric.max()))
     scale = [[0, theme.neutral(1)], [0.5, blended(theme.colours.muted, 0.04, theme)], [1, theme.colours.accent]]
-    hover = {"hovertemplate": "%{z:.3~g}<extra></extra>"}
+    hover: Trace = {"hovertemplate": "%{z:.3~g}<extra></extra>"}
     if len(columns) <= _MOST_NAMED:
         pairs = [[f"{row}<br>{column}" for column in names] for row in names]
         hover = {"hovertext": pairs, "hovertemplate": "%{hovertext}<br>%{z:.3~g}<extra></extra>", "xgap": 1, "ygap": 1}

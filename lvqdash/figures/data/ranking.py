@@ -23,6 +23,8 @@ def _cells(row: RankedRule, is_first: bool) -> list[str]:
     kind = RULES.get(row.rule["name"])
     if kind and kind.declaration and (width := row.rule.get(str(kind.parameter_key))):
         setting.append(equation(kind.declaration.symbol, width))
+    if row.get("metric_rate"):
+        setting.append(equation("ρ", row.metric_rate))
     difference = format_fixed(row.behind, 3, "+")
     return [
         f"{symbols(row.title)}<br>{symbols('; '.join(setting))}",

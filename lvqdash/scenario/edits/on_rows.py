@@ -13,17 +13,23 @@ from lvqdash.rules import RULES, Rule
 from lvqdash.rules.rule import rule_name
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
+from lvqdash.scenario.dimensions import least_for_points
 from lvqdash.scenario.dynamics import TRAINING_TIME
-from lvqdash.scenario.edits import steps
+from lvqdash.scenario.edits import features, steps
 from lvqdash.scenario.edits.data import with_clusters
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import with_prior
-from lvqdash.scenario.edits.rule import with_drawing, with_rule, with_rule_setting
+from lvqdash.scenario.edits.rule import with_drawing, with_rule, with_rule_setting, with_suited_metric
 from lvqdash.scenario.keys import Fields, assigned, assigned_in_turn
 from lvqdash.scenario.rows_start import MOST_IN_A_START, MOST_ON_ROWS
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import number, whole_number
+from lvqdash.simulation.matrix import MOST_COLUMNS
+from lvqdash.tables.dataset import MOST_DIMENSIONS
 from lvqdash.tables.fit import Fit
+
+MODEL_KEYS = ("clusters", "overlaps", "features")
+"""The keys that describe Gaussian clusters."""
 
 
 def count_of(scenario: Data, fit: Fit | None) -> int:
@@ -115,27 +121,37 @@ def _with_room(fields: Fields) -> Fields:
     """Return the fields with a dimension that can hold their clusters."""
     if "dimension" not in fields["dataset"] or "clusters" not in fields:
         return fields
-    spanned = clusters_in(fields).mixture.B.shape[1]
-    return assigned(fields, "dataset.dimension", spanned) if spanned > float(fields["dataset"]["dimension"]) else fields
+    least = min(least_for_points(clusters_in(fields).mixture), MOST_DIMENSIONS)
+    return assigned(fields, "dataset.dimension", least) if least > float(fields["dataset"]["dimension"]) else fields
 
 
 def clusters_in(fields: Fields) -> Scenario:
-    """Return a scenario of nothing but the clusters in these fields."""
-    return Scenario.read({"task": "dynamics", "clusters": fields.get("clusters"), "overlaps": fields.get("overlaps")})
+    """Return a scenario of nothing but the clusters in these fields, with their groups of features."""
+    return Scenario.read({"task": "dynamics"} | {key: fields.get(key) for key in MODEL_KEYS})
 
 
-def _of_clusters(fields: Fields, kept: Kept, key: str, value: Any) -> tuple[Fields, Kept]:
-    """Return the fields and `kept` after an edit of the Gaussian clusters."""
+def _of_clusters(scenario: Data, kept: Kept, key: str, value: Any) -> tuple[Fields, Kept]:
+    """Return the fields and `kept` after an edit of the Gaussian clusters, or of their groups of features."""
+    fields = scenario.to_dict()
     if "clusters" not in fields:
         raise ScenarioError("these data are not drawn from Gaussian clusters")
     match key.split("."):
         case ["clusters", "add" | "remove"]:
-            changed, _ = with_clusters(clusters_in(fields), key, value)
-            fields = fields | {"clusters": changed["clusters"], "overlaps": changed.get("overlaps")}
-            return _with_room(with_usual_start(fields)), kept.but(typed=())
+            changed, origins = with_clusters(clusters_in(fields), key, value)
+            fields = fields | {key: changed.get(key) for key in MODEL_KEYS}
+            aside = features.renumbered(kept.features or (), origins) or None
+            return _with_room(with_usual_start(fields)), kept.but(typed=(), features=aside)
         case ["clusters", index, "p"] if index != "*":
             return with_prior(fields, kept, index, value)
-    return assigned(fields, key, value), kept
+        case ["features", "1", "share" | "variance" | "signal" as name]:
+            fields, kept = features.with_noisy(scenario, kept, name, value)
+        case ["features", "round"]:
+            fields, kept = features.made_round(scenario, kept)
+        case ["features", "restore"]:
+            fields, kept = features.restored(scenario, kept)
+        case _:
+            return assigned(fields, key, value), kept
+    return _with_room(fields), kept
 
 
 def _edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -> tuple[Fields, Kept]:
@@ -150,7 +166,7 @@ def _edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -
             return _with_learning(scenario, fields, fit), kept
         case ["rule", "rows"]:
             return _with_learning(scenario, assigned(fields, key, whole_number(value, 1, MOST_ON_ROWS)), fit), kept
-        case ["rule", *_] | ["hold"] | ["eta"]:
+        case ["rule", *_] | ["hold"] | ["eta"] | ["metric_rate"]:
             return with_rule_setting(scenario, kept, key, value, variance=1.0)
         case ["K"]:
             K = _fitting_count(whole_number(value, 1, MOST_ON_ROWS), scenario.rule, fit)
@@ -159,10 +175,10 @@ def _edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -
             fields["dataset"]["rows"] = _rows_for(scenario, number(value, *TRAINING_TIME.limits))
         case ["init", "at"]:
             fields["init"] = with_usual_start(fields)["init"]
-        case ["clusters", *_]:
-            return _of_clusters(fields, kept, key, value)
+        case ["clusters" | "features", *_]:
+            return _of_clusters(scenario, kept, key, value)
         case ["dataset", "dimension"]:
-            return _with_room(assigned(fields, key, whole_number(value, 2, 500))), kept
+            return _with_room(assigned(fields, key, whole_number(value, 2, MOST_DIMENSIONS))), kept
         case ["dataset", "labelled"] if value in (True, "true"):
             value = None
             points = fields["dataset"].get("points", [])
@@ -175,18 +191,30 @@ def _edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -
     return assigned(fields, key, value), kept
 
 
+def with_metric_if_possible(scenario: Data, kept: Kept, fit: Fit | None) -> tuple[Data, Kept]:
+    """Return the scenario and `kept`, which holds the metric's rate while the rule or the columns allow no matrix."""
+    rate = scenario.metric_rate or kept.metric_rate
+    if not rate or fit is None:
+        return scenario, kept
+    if fit.N > MOST_COLUMNS:
+        return scenario.as_task(Data, {"metric_rate": 0}), kept.but(metric_rate=rate)
+    fields, kept = with_suited_metric(scenario.to_dict(), kept)
+    return (scenario if fields["metric_rate"] == scenario.metric_rate else Data.read(fields)), kept
+
+
 def edited(scenario: Data, kept: Kept, key: str, value: Any, fit: Fit | None) -> tuple[Data, Kept]:
     """Return the scenario and `kept` after the control with this key has been given a value.
 
     If that has changed the rows, `suited` must follow.
     """
     fields, kept = _edited(scenario, kept, key, value, fit)
-    return Data.read(fields), kept
+    return with_metric_if_possible(Data.read(fields), kept, fit)
 
 
 def with_cells(scenario: Data, cells: dict[str, Any]) -> Data:
     """Return the scenario with several overlaps of its clusters set at once, as they may be valid only together."""
-    return Data.read(_with_room(assigned_in_turn(scenario.to_dict(), cells)))
+    fields = assigned_in_turn(scenario.to_dict(), cells)
+    return Data.read(_with_room(features.with_groups(fields, scenario.features)))
 
 
 def suited(scenario: Data, kept: Kept, before: Fit | None, fit: Fit) -> tuple[Data, Kept]:
@@ -214,10 +242,10 @@ def suited(scenario: Data, kept: Kept, before: Fit | None, fit: Fit) -> tuple[Da
     fitting = _fitting_count(wanted, scenario.rule, fit)
     if fitting != count_of(scenario, fit):
         scenario = Data.read(_with_count(scenario, scenario.to_dict(), fitting, fit))
-    return scenario, kept
+    return with_metric_if_possible(scenario, kept, fit)
 
 
 def on_other_clusters(scenario: Data, model: Fields) -> Data:
-    """Return the scenario on the clusters of a `model`, which has the keys `clusters` and `overlaps`."""
-    fields = scenario.to_dict() | {"overlaps": None} | model
+    """Return the scenario on the clusters of a `model`, which has some of the `MODEL_KEYS`."""
+    fields = scenario.to_dict() | dict.fromkeys(MODEL_KEYS) | model
     return Data.read(_with_room(with_usual_start(fields) if scenario.init.is_spelt_out else fields))

@@ -2,7 +2,7 @@
 
 from lvqdash.scenario.data import EPOCHS, Data
 from lvqdash.scenario.edits.fields import scaled
-from lvqdash.scenario.edits.on_rows import is_one_pass, with_usual_start
+from lvqdash.scenario.edits.on_rows import MODEL_KEYS, is_one_pass, with_usual_start
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit
@@ -40,10 +40,10 @@ def on_dataset(scenario: Data, dataset: Dataset, model: Fields, classes: int) ->
     """Return the scenario on another dataset, without what only made sense for its own.
 
     Args:
-        model: The keys `clusters` and `overlaps`, for a dataset that is drawn from those.
+        model: The `MODEL_KEYS`, for a dataset that is drawn from Gaussian clusters.
         classes: The number of classes so far. If each had one prototype, each new class gets one.
     """
-    fields = scenario.to_dict() | {"dataset": dataset.to_dict(), "clusters": None, "overlaps": None}
+    fields = scenario.to_dict() | {"dataset": dataset.to_dict()} | dict.fromkeys(MODEL_KEYS)
     keeps_points = dataset.is_drawn and all(len(point) == 2 for point in scenario.init.points)
     if not (keeps_points and scenario.dataset.is_made) or scenario.init.is_spelt_out:
         fields = with_usual_start(fields)

@@ -85,7 +85,7 @@ def notes_on_metric(before: _AnyState, after: _AnyState, key: str) -> Iterator[s
         yield f"The metric is learned again, with {equation('ρ', after.scenario.metric_rate)}."
 
 
-def _notes_on_features(before: Learner, after: Learner, key: str) -> Iterator[str]:
+def notes_on_features(before: Learner, after: Learner, key: str) -> Iterator[str]:
     """Yield what else has changed in the groups of features."""
     old, new = before.features or (), after.features or ()
     if new and not old and key in (f"{NOISY}.variance", f"{NOISY}.signal"):
@@ -144,7 +144,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         if is_adjusted(before, after, key):
             yield from _notes_on_rule(old, new, key, kept.hold)
             yield from _notes_on_prototypes(old, new, key)
-            yield from _notes_on_features(old, new, key)
+            yield from notes_on_features(old, new, key)
             yield from notes_on_metric(before, after, key)
         elif key in BEGIN_ANEW and kept.features and kept.features == old.features:
             yield "Your groups of features are put aside. Restore the groups brings them back."

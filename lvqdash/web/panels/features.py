@@ -37,8 +37,8 @@ _SLIDERS = {
 """The declarations of a group, in the words that suit the noisy one."""
 
 
-def feature_controls() -> html.Section:
-    """Return the section of the panel with the three sliders, the slider of the metric, and the way back to round."""
+def feature_controls(with_metric: bool = True) -> html.Section:
+    """Return the section of the panel with the three sliders, the way back to round, and if asked the metric."""
     to_round = "Puts these groups of features aside."
     back = "Returns to the groups of features that you put aside."
     parts: list[Any] = [
@@ -46,8 +46,9 @@ def feature_controls() -> html.Section:
         html.P(controls.text("groups"), className="facts", **controls.attributes(data_control="features")),
         controls.button("features.round", "Make the clusters round", control="features.round", title=to_round),
         controls.button("features.restore", "Restore the groups", control="features.restore", title=back),
-        controls.slider("metric_rate", METRIC_RATE),
     ]
+    if with_metric:
+        parts.append(controls.slider("metric_rate", METRIC_RATE))
     return html.Section([html.H2("Noisy features"), *parts], className="group features")
 
 
@@ -89,9 +90,14 @@ def about_metric(scenario: Learner, kept: Kept) -> str:
 
 def show_features(scenario: Learner, kept: Kept, screen: Screen) -> None:
     """Show the controls that apply to the scenario's groups. A rate of the metric shows even while it is put aside."""
-    groups = on_sliders(scenario, kept)
     screen.values["metric_rate"] = scenario.metric_rate or kept.metric_rate
     screen.say(Importance.FINDING, about_metric(scenario, kept))
+    show_groups(scenario, kept, screen)
+
+
+def show_groups(scenario: Learner, kept: Kept, screen: Screen) -> None:
+    """Show the controls of the groups alone."""
+    groups = on_sliders(scenario, kept)
     if has_sliders(groups):
         noisy = groups[1]
         screen.values[f"{NOISY}.share"] = noisy.share if scenario.features else 0.0

@@ -80,13 +80,17 @@ def prose_card(title: str, text: str) -> html.Section:
     return html.Section([html.H2(title), markdown(text)], className="card prose", tabIndex=0)
 
 
+def strength_in_formulas(rule: Rule) -> str:
+    """Return the Markdown on a rule's f, and on the cost that it descends."""
+    text = f"{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
+    return text + f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n" if rule.cost_formula else text
+
+
 def rule_in_formulas(rule: Rule, has_groups: bool = False, learns_relevances: bool = False) -> list[html.Section]:
     """Return the cards about a rule's step, and about the equations that follow from it."""
     step = _METRIC_STEP if learns_relevances else _STEP
     flow = f"{_GROUPS_FLOW}\n{_METRIC_FLOW if learns_relevances else _WITHOUT_METRIC}" if has_groups else _FLOW
-    text = f"{step}{rule.summary} {rule.notation}\n\n$$\n{rule.formula}\n$$\n\n"
-    if rule.cost_formula:
-        text += f"This is gradient descent on the cost ${rule.cost_formula}$.\n\n"
+    text = step + strength_in_formulas(rule)
     if rule.normalised:
         text += r"In Sato and Yamada's form, $v_G$ becomes $v_G\, v_\sigma / \sum p\, v$ in cluster $\sigma$."
         text += " Here $v$ is the mean variance over the features." if has_groups else ""

@@ -13,6 +13,7 @@ from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.links import Address, write_link
 from lvqdash.scenario.rows_start import MOST_ON_ROWS
 from lvqdash.schema.errors import ScenarioError
+from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import FOLDS, fit_to
@@ -83,9 +84,10 @@ class Comparing(PageMode[Data]):
 
     def _ranking(self) -> Ranking:
         """Return the ranking, or raise `ScenarioError`. It stays the same while the user tries its rules."""
-        scenario, _ = self._to_rank()
+        scenario, kept = self._to_rank()
+        metric_rate = (scenario.metric_rate or kept.metric_rate) if self.setup.fit.N <= MOST_COLUMNS else 0
         rule = scenario.rule.to_dict() if scenario.rule.is_own else "lvq1"
-        return scenario.as_task(Ranking, {"rule": rule, "eta": 0.5, "lambda_decay": 1})
+        return scenario.as_task(Ranking, {"rule": rule, "eta": 0.5, "lambda_decay": 1, "metric_rate": metric_rate})
 
     def _check_ranking(self, ranking: Ranking) -> None:
         """Raise `ScenarioError` if the ranking does not suit the rows, or is too much for a page."""

@@ -55,10 +55,12 @@ def _nearest_learner(timed: Data, model: Fields, K: int) -> Dynamics:
     """Return the learner on the model's clusters that is most like this one, among those that the theory covers."""
     classes, rule = len(clusters_in(model).classes), timed.rule
     changes: Fields = {"K": min(max(K, 2), MOST_PROTOTYPES), "init": {}}
+    if rule.normalised:
+        changes["metric_rate"] = 0
     if rule.is_map:
         changes["rule"] = {"name": "ng", "lambda": rule.to_dict()["lambda"]}
     elif rule.supervised and not 2 <= classes <= changes["K"]:
-        changes |= {"rule": "vq", "eta": timed.eta or timed.fastest_rate}
+        changes |= {"rule": "vq", "eta": timed.eta or timed.fastest_rate, "metric_rate": 0}
     return timed.on_clusters(Dynamics, model | changes)
 
 
@@ -82,6 +84,9 @@ def _offer(learner: Dynamics, given: Data, screen: Screen) -> None:
     changes = []
     if learner.rule.name != given.rule.name:
         changes.append(f"There {learner.rule.title} stands in for {given.rule.title}.")
+    if given.metric_rate:
+        instead = "each group of features has one relevance" if learner.learns_relevances else "no metric is learned"
+        changes.append(f"There is no matrix there: {instead}.")
     if learner.features:
         changes.append("Equilibrium makes the clusters round.")
     if changes:
@@ -89,8 +94,8 @@ def _offer(learner: Dynamics, given: Data, screen: Screen) -> None:
 
 
 def _learner_of(setup: Setup[Data]) -> Dynamics | None:
-    """Return the scenario's own learner on the model, if the theory covers that."""
-    return setup.on_model(Dynamics) if setup.learner and setup.rule.has_theory else None
+    """Return the scenario's own learner on the model, if the theory covers that. It does not cover a matrix."""
+    return setup.on_model(Dynamics) if setup.learner and setup.rule.has_theory and not setup.has_matrix else None
 
 
 @dataclass
@@ -134,7 +139,7 @@ class MissingTable(PageMode[Data]):
         model = self.view.model
         if not model or not self.view.table or scenario.init.at not in (None, "origin"):
             return None
-        if scenario.epochs and not model.epoch:
+        if scenario.metric_rate or (scenario.epochs and not model.epoch):
             return None
         try:
             count = {} if scenario.count else {"K": len(clusters_in(model.as_fields()).classes)}

@@ -3,14 +3,48 @@
 from dataclasses import dataclass
 from functools import partial
 
+from dash import html
+
 from lvqdash.figures.plot import Plot
+from lvqdash.rules import Rule
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Slot
 from lvqdash.web.pages.mode import Cards, PageMode
+from lvqdash.web.panels.formulas import prose_card, strength_in_formulas
 
 _PLOTS = ("learned_plane", "relevances", "matrix", "eigenvalues")
+_STEP = r"""The distance has a matrix $\Lambda = \Omega^\top \Omega$, which starts as the unit matrix. With
+$x_S = \xi - w_S$, each example $\xi$ moves every prototype $S$ by
+
+$$
+\Delta w_S = \frac{\eta}{N}\, f_S\, \Lambda x_S, \qquad d_S = x_S^\top \Lambda x_S
+$$
+
+where $\eta$ is the learning rate, $N$ the number of columns and $d_S$ the squared distance. The rule sets the strength
+$f_S$.
+
+"""
+_SATO_AND_YAMADA = r"In Sato and Yamada's form, $d_J - d_W$ is divided by $d_J + d_W$, and both are learned distances."
+_MATRIX = r"""The same example moves the matrix by
+
+$$
+\Delta \Omega = -\frac{\rho \eta}{N}\, \Omega \sum_S f_S\, x_S\, x_S^\top
+$$
+
+and $\Omega$ is then rescaled so that the diagonal of $\Lambda$ has the mean 1. That diagonal holds the columns'
+relevances. This is GMLVQ, by Schneider, Biehl and Hammer (2009).
+
+Its theory is approximate. It takes each class as a Gaussian with the mean and the covariance of its training rows, and
+neglects the fluctuations of $\Omega$.
+"""
+
+
+def matrix_in_formulas(rule: Rule) -> list[html.Section]:
+    """Return the cards about a rule's step under a learned matrix, and about the step of that matrix."""
+    step = _STEP + strength_in_formulas(rule) + (_SATO_AND_YAMADA if rule.normalised else "")
+    return [prose_card(rule.long_title(), step), prose_card("The learned matrix", _MATRIX)]
 
 
 @dataclass

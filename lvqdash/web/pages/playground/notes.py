@@ -7,7 +7,7 @@ from lvqdash.scenario.data import Data
 from lvqdash.scenario.learner import ALTERING
 from lvqdash.tables.drawn import MOST_DRAWN
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
-from lvqdash.web.pages.learner import note_on_drawing
+from lvqdash.web.pages.learner import note_on_drawing, notes_on_features, notes_on_metric
 from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.phrases import counted
 
@@ -33,6 +33,8 @@ def _on_learner(old: Data, new: Data, key: str) -> Iterator[str]:
 def _on_other_data(old: Data, new: Data) -> Iterator[str]:
     for key in (key for key in old.alterations if key not in new.alterations):
         yield f"The {ALTERING[key].name.lower()} is now 0: only Gaussian clusters have it."
+    if old.features and not new.features:
+        yield "The groups of features are put aside with their clusters: only Gaussian clusters have them."
     changes = []
     if old.count and not new.count:
         changes.append("one prototype for each class")
@@ -60,9 +62,14 @@ def notes_on(before: PlaygroundState, after: PlaygroundState, key: str) -> Itera
     if key in (*BEGIN_ANEW, "pin.open") or old is new:
         return
     yield from _on_learner(old, new, key)
+    if not (after.view.kept.metric_rate and new.rule.can_learn_metric):
+        # Otherwise the columns are too many, which the page says for as long as they are.
+        yield from notes_on_metric(before, after, key)
+    if old.is_on_clusters and new.is_on_clusters:
+        yield from notes_on_features(old, new, key)
     if key == "source":
         yield from _on_other_data(old, new)
     if key == "paint" and len(new.dataset.points or ()) == MOST_DRAWN:
         yield f"There is room for {MOST_DRAWN} points, and it is now full. Erase some to paint more."
-    if key != "dataset.dimension" and (new.dataset.dimension or 0) > (old.dataset.dimension or 0):
-        yield f"The dimension is now {new.dataset.dimension}, to hold these clusters."
+    if key != "dataset.dimension" and old.is_on_clusters and new.is_on_clusters and new.dimension > old.dimension:
+        yield f"The dimension is now {new.dimension}, to hold these clusters."

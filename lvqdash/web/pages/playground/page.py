@@ -20,7 +20,8 @@ from lvqdash.scenario.links import Link
 from lvqdash.scenario.moved import single_examples
 from lvqdash.scenario.simulation import Walkthrough
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.solvers.data.setup import Setup
+from lvqdash.solvers.data.setup import Setup, model_of
+from lvqdash.tables.fit import Fit
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.page import Edits
@@ -33,7 +34,7 @@ from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground import painting, table_edits
 from lvqdash.web.pages.playground.comparing import Comparing
 from lvqdash.web.pages.playground.fitted_model import FittedModel, MissingTable
-from lvqdash.web.pages.playground.learned_metric import LearnedMetric
+from lvqdash.web.pages.playground.learned_metric import LearnedMetric, matrix_in_formulas
 from lvqdash.web.pages.playground.notes import notes_on
 from lvqdash.web.pages.playground.panel import panel, show_panel
 from lvqdash.web.pages.playground.source import (
@@ -56,7 +57,7 @@ from lvqdash.web.panels.player import player
 
 _NEED_THE_ROWS = ("K", "rule.name", "rule.restore", "rule.rows")
 """The keys of the learner's edits that look at the classes."""
-_CHANGE_THE_ROWS = ("dataset.", "clusters.add", "clusters.remove")
+_CHANGE_THE_ROWS = ("dataset.", "clusters.add", "clusters.remove", "features.")
 """The beginnings of the keys whose edits can change the classes or the columns."""
 
 
@@ -97,20 +98,28 @@ def _show_tabs(key: str, name: str, titles: Mapping[str, str], chosen: str, scre
         screen.values[f"view.{key}"] = chosen
 
 
-def _show_cards(state: PlaygroundState, cards: Cards, context: Context, screen: Screen) -> None:
+def _formulas(scenario: Data, fit: Fit | None, has_theory: bool) -> Slot:
+    """Return the cards about the rule, and about the theory if there is one."""
+    rule = scenario.rule
+    if scenario.metric_rate:
+        return Slot([rule.title, rule.normalised, "matrix"], lambda: matrix_in_formulas(rule))
+    model = model_of(scenario, fit) if fit and has_theory else None
+    has_groups = bool(model and model.get("features"))
+    shape = [rule.title, rule.normalised, has_theory, has_groups]
+    return Slot(shape, lambda: rule_in_formulas(rule, has_groups)[: 2 if has_theory else 1])
+
+
+def _show_cards(state: PlaygroundState, fit: Fit | None, cards: Cards, context: Context, screen: Screen) -> None:
     """Fill the slots of the tabs and the cards, and draw the plots that are in view. No tab is empty."""
-    rule, view = state.scenario.rule, state.view
+    view = state.view
     second = [name for name in BESIDE if name in screen.plots] if "points" in screen.plots else []
     chosen = view.beside if view.beside in second else "curve"
     _show_tabs("beside", "Second plot", {name: BESIDE[name] for name in second}, chosen, screen)
     tabs = {name: title for name, title in TABS.items() if cards.tabs.get(name) or name == "rule"}
     tab = view.tab if view.tab in tabs else next(iter(tabs))
     _show_tabs("tab", "Further plots", tabs, tab, screen)
-    further, has_theory = cards.further(tab), "theory" in tabs
-    details = cards.slot(further)
-    if tab == "rule":
-        shape = [rule.title, rule.normalised, has_theory]
-        details = Slot(shape, lambda: rule_in_formulas(rule)[: 2 if has_theory else 1])
+    further = cards.further(tab)
+    details = _formulas(state.scenario, fit, "theory" in tabs) if tab == "rule" else cards.slot(further)
     screen.slots["main"] = cards.slot(cards.main)
     screen.slots["details"] = Slot(details.shape, lambda: controls.cards(details.build()))
     screen.figures = context.figures(screen.plots, [name for name in (*cards.main, *further) if name in screen.plots])
@@ -127,10 +136,13 @@ def _with_learner(state: PlaygroundState, key: str, value: Any, context: Context
     return state.with_scenario(scenario, kept)
 
 
-def _with_metric_rate(state: PlaygroundState, value: Any, context: Context) -> PlaygroundState:
-    """Return the state with another rate of the metric. Switching it on opens the tab of its plots."""
-    after = _with_learner(state, "metric_rate", value, context)
-    is_switched_on = after.scenario.metric_rate and not state.scenario.metric_rate
+def _with_metric(before: PlaygroundState, after: PlaygroundState, key: str, context: Context) -> PlaygroundState:
+    """Return the state `after` an edit, with a metric only where it can be learned. Switching it on opens its tab."""
+    if not after.scenario.metric_rate:
+        return after
+    fit = source_of(after, context).fit
+    after = after.with_scenario(*on_rows.with_metric_if_possible(after.scenario, after.view.kept, fit))
+    is_switched_on = key == "metric_rate" and after.scenario.metric_rate and not before.scenario.metric_rate
     return after.with_view_fields(tab="metric") if is_switched_on else after
 
 
@@ -163,7 +175,7 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         for mode in modes:
             mode.show_controls()
             mode.arrange(cards)
-        _show_cards(state, cards, context, screen)
+        _show_cards(state, source.fit, cards, context, screen)
         headline = Headline(state.scenario.rule.title)
         for mode in modes:
             mode.show_results(headline)
@@ -209,6 +221,9 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         return revision
 
     def edit(self, state: PlaygroundState, key: str, value: Any, context: Context) -> PlaygroundState:
+        return _with_metric(state, self._edited(state, key, value, context), key, context)
+
+    def _edited(self, state: PlaygroundState, key: str, value: Any, context: Context) -> PlaygroundState:
         if key == "source":
             return with_source(state, value, context)
         if key == "data":
@@ -225,8 +240,6 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
             after = _with_learner(state, key, value, context)
             is_newly_drawn = isinstance(after.scenario.rule, Steps) and after.scenario.rule != state.scenario.rule
             return after.with_view_fields(beside="editor") if is_newly_drawn else after
-        if key == "metric_rate":
-            return _with_metric_rate(state, value, context)
         after = super().edit(state, key, value, context)
         if key.startswith(_CHANGE_THE_ROWS) or (key.startswith("clusters.") and key.endswith(".label")):
             return suited(after, source_of(state, context).fit, context)

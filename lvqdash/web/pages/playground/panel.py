@@ -9,11 +9,12 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.edits.on_rows import count_of
 from lvqdash.schema.parameters import Schedule, parameters_of
+from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.shapes import SHAPES
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.screen import Places, Screen, Slot
+from lvqdash.web.framework.screen import Importance, Places, Screen, Slot
 from lvqdash.web.pages.playground.fitted_model import onward_buttons
 from lvqdash.web.pages.playground.painting import show_brushes
 from lvqdash.web.pages.playground.source import SOURCES, Source
@@ -21,6 +22,7 @@ from lvqdash.web.pages.playground.start import PLACES
 from lvqdash.web.pages.playground.table_panel import show_table
 from lvqdash.web.pages.playground.view import PlaygroundState
 from lvqdash.web.panels.data import show_data, show_fields
+from lvqdash.web.panels.features import about_metric, feature_controls, show_groups
 from lvqdash.web.panels.learner import rule_choice, rule_sliders, show_rule
 from lvqdash.web.panels.steps import show_steps
 
@@ -32,6 +34,10 @@ _PARAMETERS = _DECLARED | {
     ),
     "rule.lambda": replace(_DECLARED["rule.lambda"], slider=(0.05, 20), step=None, zero=True),
     "lambda_decay": replace(_DECLARED["lambda_decay"], name="Shrinking"),
+    "metric_rate": replace(
+        _DECLARED["metric_rate"],
+        help="How fast the distance learns a matrix (GMLVQ), as a multiple of η. At 0 all columns count alike.",
+    ),
     "K": replace(_DECLARED["K"], step=None),
     "runs": replace(_DECLARED["runs"], slider=(1, 100)),
 }  # fmt: skip
@@ -61,7 +67,7 @@ def panel(presets: html.Div, slot: Places) -> list[Any]:
         slot("grid"),
         _slider("K"),
         *rule_sliders(_PARAMETERS),
-        *map(_slider, ("epochs", "alpha_max")),
+        *map(_slider, ("metric_rate", "epochs", "alpha_max")),
         controls.select("init.at", "Start at", PLACES, "Where the prototypes are before the first example."),
         *map(_slider, ("eta_decay", "lambda_decay")),
     ]
@@ -75,6 +81,7 @@ def panel(presets: html.Div, slot: Places) -> list[Any]:
         presets,
         controls.group("Data", *data),
         controls.group("Learner", *learner),
+        feature_controls(with_metric=False),
         controls.group("Testing", *map(_slider, ("dataset.test_share", "runs", "seed")), onward_buttons()),
         controls.more("More", *further),
     ]
@@ -99,6 +106,19 @@ def _show_learner(scenario: Data, source: Source, screen: Screen) -> None:
     screen.values["init.at"] = "points" if scenario.init.points else scenario.init.at or "rows"
 
 
+def _show_metric(state: PlaygroundState, source: Source, screen: Screen) -> None:
+    """Show the rate of the metric, and while it is put aside, why. Rows without labels have no such slider."""
+    scenario, kept, fit = state.scenario, state.view.kept, source.fit
+    if fit and not fit.labels and not scenario.metric_rate:
+        return
+    screen.values["metric_rate"] = scenario.metric_rate or kept.metric_rate
+    if kept.metric_rate and not scenario.rule.can_learn_metric:
+        screen.say(Importance.FINDING, about_metric(scenario, kept))
+    elif kept.metric_rate and fit and fit.N > MOST_COLUMNS:
+        limit = f"A matrix is learned for at most {MOST_COLUMNS} columns, and there are {fit.N:,}"
+        screen.say(Importance.FINDING, f"{limit}, so ρ waits until there are fewer.")
+
+
 def show_panel(state: PlaygroundState, source: Source, context: Context, screen: Screen) -> None:
     """Fill the panel's slots, and show the values of the controls that apply to these rows."""
     scenario, dataset = state.scenario, state.scenario.dataset
@@ -111,11 +131,13 @@ def show_panel(state: PlaygroundState, source: Source, context: Context, screen:
         screen.values["dataset.noise"] = 1 if dataset.noise is None else dataset.noise
     elif scenario.is_on_clusters:
         show_data(scenario, state.view, screen)
+        show_groups(scenario, state.view.kept, screen)
         screen.values |= {"dataset.dimension": scenario.dimension, "label_noise": scenario.label_noise}
     elif dataset.is_drawn:
         show_brushes(state, context.theme, screen)
     else:
         show_table(state, source, context.in_view.get("preview", False), screen)
     _show_learner(scenario, source, screen)
+    _show_metric(state, source, screen)
     show_steps(scenario, state.view.kept, None, screen)
     screen.texts["vocabulary"] = "learning"

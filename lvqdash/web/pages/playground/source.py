@@ -3,9 +3,13 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from lvqdash.scenario.edits import on_rows, painting, sources
+from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.edits import features, on_rows, painting, sources
+from lvqdash.scenario.edits.data import likely_origins
 from lvqdash.scenario.edits.dataset import completed
-from lvqdash.scenario.links import read_link
+from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.keys import lookup
+from lvqdash.scenario.links import Link, read_link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.values import choose
 from lvqdash.solvers.data.setup import model_of
@@ -64,6 +68,10 @@ def with_dataset(state: PlaygroundState, dataset: Dataset) -> PlaygroundState:
     return replace(state, scenario=state.scenario.model_copy(update={"dataset": dataset}))
 
 
+def _model_in(scenario: Scenario) -> Clusters:
+    return Clusters(clusters=scenario.clusters, overlaps=scenario.overlaps, features=scenario.features)
+
+
 def put_aside(state: PlaygroundState) -> dict[str, Any]:
     """Return the fields of the view that hold the user's data, once the scenario's own have joined them."""
     scenario, view, dataset = state.scenario, state.view, state.scenario.dataset
@@ -71,7 +79,7 @@ def put_aside(state: PlaygroundState) -> dict[str, Any]:
     if dataset.is_own:
         aside["chosen"] = None if dataset == Dataset() else dataset
     elif scenario.is_on_clusters:
-        aside["model"] = Clusters(clusters=scenario.clusters, overlaps=scenario.overlaps)
+        aside["model"] = _model_in(scenario)
     elif dataset.points and not view.copied:
         aside["painted"] = dataset.points
     return aside
@@ -105,16 +113,30 @@ def with_source(state: PlaygroundState, value: Any, context: Context) -> Playgro
     return replace(state, scenario=sources.with_modest_steps(state.scenario, fit))
 
 
+def _model_from(link: Link, state: PlaygroundState) -> Clusters:
+    """Return the clusters of another page's link.
+
+    An equilibrium has round ones only. They get the groups of features that it has kept, or else those that they had.
+    """
+    given = on_rows.clusters_in(link.scenario)
+    if link.scenario.get("task") != "equilibrium":
+        return _model_in(given)
+    groups = Kept.read(lookup(link.view, "kept") or {}).features
+    own = _model_in(state.scenario) if state.scenario.is_on_clusters else state.view.model
+    if not groups and own and own.features and not own.epoch:
+        groups = features.renumbered(own.features, likely_origins(on_rows.clusters_in(own.as_fields()), given))
+    return _model_in(on_rows.clusters_in(features.with_groups(given.to_dict(), groups)))
+
+
 def with_clusters_of(state: PlaygroundState, link: Any, context: Context) -> PlaygroundState:
     """Return the state with the clusters of another page's link. They wait in the view, unless clusters are shown."""
-    given = on_rows.clusters_in(read_link(str(link)).scenario)
-    model = Clusters(clusters=given.clusters, overlaps=given.overlaps)
-    scenario = state.scenario
+    scenario, model = state.scenario, _model_from(read_link(str(link)), state)
     if not scenario.is_on_clusters:
         return state if scenario.dataset.is_own and state.view.table else state.with_view_fields(model=model)
-    if (scenario.clusters, scenario.overlaps) == (model.clusters, model.overlaps):
+    if _model_in(scenario) == model:
         return state
-    changed = replace(state, scenario=on_rows.on_other_clusters(scenario, model.as_fields()))
+    kept = state.view.kept if model.features else features.put_aside(scenario.features, state.view.kept)
+    changed = state.with_scenario(on_rows.on_other_clusters(scenario, model.as_fields()), kept)
     return suited(changed, source_of(state, context).fit, context)
 
 

@@ -11,7 +11,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, engine.training_set,
-        data.real_data, playground.playground, accuracy.accuracy,
+        data.real_data, playground.playground, accuracy.accuracy, accuracy.tables,
         page.start, page.repaint, page.slowest, saving.saving, requests.requests, load.load, load.crowding, load.memory,
         uploads.uploads,
     )

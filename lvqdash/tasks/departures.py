@@ -48,14 +48,25 @@ def _misshapen(fit: Fit) -> str:
     return clause and f"{clause} along a line between two means"
 
 
+def _is_fitted(fit: Fit) -> bool:
+    """Return whether the model is fitted. Generated points that are left as they are have their own clusters."""
+    return not fit.is_made or fit.is_standardised
+
+
+def about_scale(fit: Fit) -> str:
+    """Return a sentence if the fitted clusters cannot be as large or as small as the classes are, or else ""."""
+    if _is_fitted(fit) and fit.is_beyond_limits:
+        advice = "" if fit.is_standardised else "; standardise them"
+        return f"The rows' scale is beyond the limits of the model's clusters{advice}."
+    return ""
+
+
 def departure_of(fit: Fit) -> str:
     """Return a sentence on the first assumption of the model that the rows are found to break, or ""."""
-    # Generated points that are left as they are have their own clusters for a model, and not the fitted ones.
-    if not fit.is_made or fit.is_standardised:
-        if fit.is_beyond_limits:
-            return "The rows' scale is beyond the limits of the model's clusters; standardise them."
-        if clause := _not_gaussian(fit) or _misshapen(fit):
-            return f"Unlike in the model, {clause}."
+    if sentence := about_scale(fit):
+        return sentence
+    if _is_fitted(fit) and (clause := _not_gaussian(fit) or _misshapen(fit)):
+        return f"Unlike in the model, {clause}."
     if fit.N >= _FEW_COLUMNS:
         return ""
     if fit.is_made:

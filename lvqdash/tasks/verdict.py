@@ -7,7 +7,7 @@ from scipy.special import stdtrit
 
 from lvqdash.kernels import Floats
 from lvqdash.tables.fit import Fit
-from lvqdash.tasks.departures import departure_of
+from lvqdash.tasks.departures import about_scale, departure_of
 
 MOST_GAP = 0.03
 """The model fits if real training stays this near to the theory."""
@@ -78,5 +78,6 @@ def verdict_on(fit: Fit, gaps: Gaps, compared: str = "") -> Verdict:
         return Verdict(True, f"The model fits these data: the {rows} are within {size} of the theory{compared}.")
     if gaps.are_small is None:
         noise = "a single run does not show its noise" if gaps.runs < 2 else f"{gaps.runs} runs leave too much noise"
-        return cannot_tell(f"{missed}, but {noise}")
+        words = cannot_tell(f"{missed}, but {noise}").words
+        return Verdict(None, f"{words} {about_scale(fit)}".rstrip())
     return Verdict(False, f"The model does not fit these data: {missed}. {departure_of(fit)}".rstrip())

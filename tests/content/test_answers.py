@@ -55,7 +55,7 @@ def ranking():
 def ranked(place, title):
     def error(_):
         assert (ranking()[place].title, [row.within_noise for row in ranking()]) == (title, [True] * 3 + [False] * 2)
-        assert min(ranking(), key=lambda row: row.theory_error).title == "LVQ1"
+        assert max(ranking(), key=lambda row: row.theory_error).title == "LVQ1"
         return ranking()[place].test_error
 
     return error

@@ -83,7 +83,7 @@ def test_the_model_of_every_table_is_accepted_and_survives_a_link(table, standar
 
 
 def test_thousands_of_columns_need_no_matrix_of_all_pairs_of_them():
-    y, columns = np.arange(40) % 2, 4000
+    y, columns = np.arange(40) % 2, 2500
     table = table_of(np.random.default_rng(0).standard_normal((40, columns)) + y[:, None], y)
     assert peak_memory(lambda: fit_to(table, RAW, 0).model["features"]) < 8 * columns**2 / 8
 

@@ -102,11 +102,17 @@ def test_the_verdict_says_why_the_model_does_not_fit():
         (on(), (X[:24], y[:24]), "17 training rows for 20 columns"),
         (on(), (spiky, y), "fails a test for being Gaussian"),
         (on({"whiten": False}), (crossed, y), "its cluster's variance along a line between two means"),
-        (on({"standardise": False}), (1e5 * X, y), "beyond the limits of the model's clusters; standardise them"),
         (on({"name": "iris", "whiten": False}, rule="vq"), None, "for many columns, and this table has 4"),
     ]:
         result = lvqdash.run(fields, data=data)
         assert (result.model_fits, words in result.verdict) == (False, True), result.verdict
+
+
+@pytest.mark.parametrize(("factor", "is_beyond"), [(1e5, True), (1e-5, True), (30, False), (0.03, False)])
+def test_the_verdict_says_when_rows_are_too_large_or_too_small_for_the_model(factor, is_beyond):
+    X, y = gaussian(2000, 20)
+    result = lvqdash.run(on({"standardise": False}, runs=1), data=(factor * X, y))
+    assert result.verdict.endswith("beyond the limits of the model's clusters; standardise them.") == is_beyond
 
 
 def test_noisy_runs_far_from_the_theory_do_not_count_as_a_fit():

@@ -215,14 +215,6 @@ class Trajectories:
             "means": averages,
         }
 
-    def _add_other_run(
-        self, name: str, scenario: Learner, times: Floats, paths: Floats, Q: Floats,
-        strokes: Sequence[Style], marker: Style, boundary: Style,
-    ) -> None:  # fmt: skip
-        """Do as `_add_seen_run` for a run that learns no metric, given its `paths` [time, prototype, axis] and Q."""
-        seen = Sight(paths, None, np.diagonal(Q, axis1=1, axis2=2))
-        self._add_seen_run(name, scenario, times, seen, strokes, marker, boundary)
-
     def _add_seen_run(
         self, name: str, scenario: Learner, times: Floats, seen: Sight,
         strokes: Sequence[Style], marker: Style, boundary: Style, in_legend: bool = False,

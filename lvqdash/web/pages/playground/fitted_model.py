@@ -36,6 +36,7 @@ _ONLY_THE_MODEL = (
     "drop the file here to train on them."
 )
 _NO_ROWS = "This link does not carry its table. The rows stayed in their owner's browser; drop the file here."
+_MATRIX_NEEDS_ROWS = "The theory of a learned matrix needs them too."
 
 
 def onward_buttons() -> html.Div:
@@ -68,9 +69,9 @@ def _nearest_learner(timed: Data, model: Fields, K: int) -> Dynamics:
 def _addresses(learner: Dynamics) -> dict[str, Address]:
     """Return the address of a learner on each of the other pages, by the key of its button."""
     usual = next(iter(built_in().presets["equilibrium"].values())).scenario
-    made_round = learner.as_task(Dynamics, {"features": None, "metric_rate": 0})
-    at_rest, _ = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), made_round)
-    of_learner, of_equilibrium = (write_link(Link(each.brief())) for each in (learner, at_rest))
+    at_rest, kept = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), learner)
+    aside = {"kept": {"features": learner.brief()["features"]}} if kept.features else {}
+    of_learner, of_equilibrium = write_link(Link(learner.brief())), write_link(Link(at_rest.brief(), aside))
     return {
         f"fitted.{title.lower()}": Address(path, of_equilibrium if path == "/equilibrium" else of_learner)
         for path, title in _PAGES.items()
@@ -122,7 +123,7 @@ class FittedModel(PageMode[Data]):
             del plots["plane"]
         self.screen.plots |= {name: plot for name, plot in plots.items() if name not in self.screen.plots}
         if not setup.why_no_theory:
-            cards.tabs["theory"] = ["plane", "R", "Q"]
+            cards.tabs["theory"] = ["plane", "ellipses", "R", "Q"] if learner.features else ["plane", "R", "Q"]
             cards.add_tool("plane", plane_picker(learner, brief=self.context.theme.compact))
 
     def _pinned(self) -> dict[str, Dynamics]:
@@ -157,7 +158,7 @@ class MissingTable(PageMode[Data]):
         pins = {role: found for role, pin in own.items() if (found := self._on_model(pin))}
         options = self.view.options()
         self.screen.plots |= theory_plots(learner, lambda: pins, options, _SAMPLE_DIMENSION, self.scenario.seed)
-        cards.main, cards.tabs["theory"] = ["plane", "curve"], ["R", "Q"]
+        cards.main, cards.tabs["theory"] = ["ellipses" if learner.features else "plane", "curve"], ["R", "Q"]
         cards.add_tool("curve", LOG_TIME)
         self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}
         _offer(learner, self.scenario, self.screen)
@@ -168,4 +169,5 @@ class MissingTable(PageMode[Data]):
             self.screen.say(Importance.REFUSAL, _ONLY_THE_MODEL)
         else:
             headline.finding = "waits for your table"
-            self.screen.say(Importance.REFUSAL, _NO_ROWS if self.view.table else _NO_TABLE)
+            for_matrix = f" {_MATRIX_NEEDS_ROWS}" if self.scenario.metric_rate and self.view.model else ""
+            self.screen.say(Importance.REFUSAL, _NO_ROWS + for_matrix if self.view.table else _NO_TABLE)

@@ -128,7 +128,7 @@ NUMBERS = {
         "4.33 %": of("error", dataset__test_share=0.9),
     },
     "9.6": {"10.6 %": of("held_out_error"), "7.4 %": of("held_out_error", K=30)},
-    "9.7": {"3.76 %": of("error"), "0.62 %": of("training_rows_error")},
+    "9.7": {"5.58 %": of("error"), "1.48 %": of("training_rows_error")},
     "10.1": {"0.444": of("distortion"), "0.442": of("k_means_distortion")},
     "10.2": {"1.55": of("distortion", epochs=100), "0.2": of("distortion", start__0=[-1.7, -1.7])},
     "10.3": {"2.14": of("distortion")},

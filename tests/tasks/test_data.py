@@ -102,7 +102,11 @@ def test_the_verdict_says_why_the_model_does_not_fit():
         (on(), (X[:24], y[:24]), "17 training rows for 20 columns"),
         (on(), (spiky, y), "fails a test for being Gaussian"),
         (on({"whiten": False}), (crossed, y), "its cluster's variance along a line between two means"),
-        (on({"name": "iris", "classes": [1, 2], "whiten": False}, rule="vq", runs=100), None, "for many columns, and this table has 4"),
+        (
+            on({"name": "iris", "classes": [1, 2], "whiten": False}, rule="vq", runs=100),
+            None,
+            "for many columns, and this table has 4",
+        ),
     ]:
         result = lvqdash.run(fields, data=data)
         assert (result.model_fits, words in result.verdict) == (False, True), result.verdict

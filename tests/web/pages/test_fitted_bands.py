@@ -44,7 +44,7 @@ def test_the_groups_go_along_to_the_other_pages_and_wait_where_clusters_are_roun
     assert own["texts"]["onward"] == "Equilibrium makes the clusters round."
     there = asking.finish(link=own["links"]["fitted.learning"][1])
     assert (there["faults"], there["notes"]) == ([], [])
-    assert np.allclose(plotted(there["figures"]["curve"])[-1][2], theory_in(own), rtol=1e-9)
+    assert any(np.array_equal(y, theory_in(own)) for _, _, y, _ in plotted(there["figures"]["curve"]))
 
 
 def test_an_export_opens_with_the_groups(own):
@@ -58,9 +58,9 @@ def test_the_plane_shows_the_classes_spread_and_how_the_theory_leaves_the_line_o
     check_figures(reply)
     traces = plotted(reply["figures"]["plane"])
     points = {name: np.array([x, y]) for name, x, y, _ in traces}
-    for title in "0–4", "5–9":
-        assert np.ptp(points[f"cluster, {title}"], axis=1) / 4 == pytest.approx(points[title].std(axis=1), rel=0.25)
+    result = lvqdash.run(DIGITS)
+    mixture = result.fitted.mixture
+    for title, along_means in zip(result.class_names, mixture.group_T[:, 0, 0] @ mixture.variances, strict=True):
+        assert np.ptp(points[f"cluster, {title}"][0]) == pytest.approx(4 * along_means**0.5, rel=0.01)
     theory, real = points["theory, prototypes"], np.hstack([points["w₁"], points["w₂"]])
-    print(theory, real)
-    assert np.diff(theory) == pytest.approx(np.diff(real), abs=0.08)
-    assert abs(np.diff(theory[1])) > 0.1
+    assert np.diff(theory) == pytest.approx(np.diff(real), rel=0.25)

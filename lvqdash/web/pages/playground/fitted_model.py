@@ -123,7 +123,9 @@ class FittedModel(PageMode[Data]):
             del plots["plane"]
         self.screen.plots |= {name: plot for name, plot in plots.items() if name not in self.screen.plots}
         if not setup.why_no_theory:
-            cards.tabs["theory"] = ["plane", "ellipses", "R", "Q"] if learner.features else ["plane", "R", "Q"]
+            # The plane of a table outlines its clusters already.
+            shapes = ["ellipses"] if learner.features and setup.has_own_model else []
+            cards.tabs["theory"] = ["plane", *shapes, "R", "Q"]
             cards.add_tool("plane", plane_picker(learner, brief=self.context.theme.compact))
 
     def _pinned(self) -> dict[str, Dynamics]:
@@ -158,7 +160,9 @@ class MissingTable(PageMode[Data]):
         pins = {role: found for role, pin in own.items() if (found := self._on_model(pin))}
         options = self.view.options()
         self.screen.plots |= theory_plots(learner, lambda: pins, options, _SAMPLE_DIMENSION, self.scenario.seed)
-        cards.main, cards.tabs["theory"] = ["ellipses" if learner.features else "plane", "curve"], ["R", "Q"]
+        # Two centres lie on a line, across which only the plane of the ellipses shows anything.
+        plane = "ellipses" if learner.features and len(learner.clusters) == 2 else "plane"
+        cards.main, cards.tabs["theory"] = [plane, "curve"], ["R", "Q"]
         cards.add_tool("curve", LOG_TIME)
         self.screen.values |= {"K": len(learner.labels), "init.at": "origin"}
         _offer(learner, self.scenario, self.screen)

@@ -14,6 +14,7 @@ from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
+from lvqdash.scenario.edits.on_rows import MODEL_KEYS
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.links import Link, read_link, repaired, write_link
@@ -104,7 +105,7 @@ def _on_sample(learner: Dynamics, choice: _Choice) -> Data:
 
 
 def _on_table(learner: Dynamics, dataset: Dataset, choice: _Choice) -> Data:
-    changes = {"clusters": None, "overlaps": None, "features": None, "dataset": dataset.to_dict()}
+    changes = dict.fromkeys(MODEL_KEYS) | {"dataset": dataset.to_dict()}
     changes |= dict.fromkeys(learner.alterations)
     return learner.as_task(Data, changes | {"runs": choice.runs, "seed": choice.seed} | _count(learner))
 
@@ -234,7 +235,7 @@ class _Former:
             view["beside"] = "ranking"
         if self.choice.source == "own" and view.get("table"):
             fitted = self.learner.brief()
-            view["model"] = {key: fitted[key] for key in ("clusters", "overlaps", "features") if key in fitted}
+            view["model"] = {key: fitted[key] for key in MODEL_KEYS if key in fitted}
         return Moved("playground", Link(scenario.brief(), view, pins, self.faults), notes)
 
     def on_learning(self) -> Moved:

@@ -24,7 +24,7 @@ _LEARNING_CONTROLS = re.compile(
     r"|(prototypes|priors|init\.[RQ])(\..+)?|init(\.off_plane)?"
 )
 """The controls that the playground lacks."""
-_CLUSTER_CONTROLS = re.compile(r"(clusters|overlaps)\..+|label_noise|view\.cluster")
+_CLUSTER_CONTROLS = re.compile(r"(clusters|overlaps)\..+|features(\..+)?|label_noise|view\.cluster")
 """Those that it lacks while it shows a table."""
 RENAMED = {
     "walkthrough": "points",

@@ -5,8 +5,9 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator, Field
 
 from lvqdash.figures.inputs import Options
-from lvqdash.scenario.common import Cluster, Scenario
+from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data
+from lvqdash.scenario.edits.on_rows import clusters_in
 from lvqdash.scenario.features import Features
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
@@ -44,7 +45,7 @@ class Clusters(Model):
     """The α that an epoch takes, if they are fitted to the user's table."""
 
     def _check(self) -> None:
-        Scenario.read({"task": "dynamics"} | self.as_fields())
+        clusters_in(self.as_fields())
 
     def as_fields(self) -> Fields:
         """Return them as the keys of a scenario."""

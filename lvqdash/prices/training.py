@@ -56,9 +56,8 @@ def walkthrough_price(learner: Learner) -> float:
 def example_price(simulation: Simulation) -> float:
     """Return the price of training on one example of a simulation."""
     K, mixture = len(simulation.labels), simulation.mixture
-    weighing = 2 if simulation.learns_relevances else 1
     if simulation.stored:
-        return weighing * step_price(K, simulation.N)
+        return step_price(K, simulation.N) * (3 if simulation.learns_relevances else 1)
 
     def of_group(r: int) -> float:
         drifting = 0.006 * r * (K + r) * (2 * K + r) + 0.1 if simulation.drift and r else 0
@@ -71,9 +70,12 @@ def example_price(simulation: Simulation) -> float:
 
 def measuring_price(simulation: Simulation) -> float:
     """Return the price of the errors of one simulated run, at all its times."""
-    return 500 + simulation.time_count * errors_price(simulation)
+    further_groups = 0.5 * (len(simulation.mixture.groups) - 1)
+    return 500 + simulation.time_count * (errors_price(simulation) + further_groups)
 
 
 def checking_price(simulation: Simulation) -> float:
     """Return the price of the errors on a simulation's stored set at one time, or 0 if it has none."""
-    return 250 + simulation.stored * (0.1 + 0.0015 * simulation.N) if simulation.stored else 0.0
+    if not simulation.stored:
+        return 0.0
+    return 170 + 80 * len(simulation.mixture.groups) + simulation.stored * (0.1 + 0.0015 * simulation.N)

@@ -13,19 +13,25 @@ import math
 
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints, kernel, lean_kernel
+from lvqdash.kernels import Floats, Ints, inlined_kernel, kernel
 from lvqdash.simulation.relevances import update_with_relevances
 from lvqdash.simulation.training import MODULATE, Modulate, Training, call_with_kernels, moment_of, prior_at
 from lvqdash.simulation.update import update
 
 
-@lean_kernel
+@inlined_kernel
+def _column(outside: int, j: int, G: int) -> np.uint64:
+    """Return the column `outside` + jG. It has no sign, which spares the check for an index from the end."""
+    return np.uint64(outside + j * G)
+
+
+@inlined_kernel
 def _restore_triangle(w: Floats, K: int, outside: int, G: int, count: int) -> None:
     """Rotate a group's first `count` coordinates outside the signal, so that prototype k has none after its k-th."""
     for k in range(K):
-        corner = outside + k * G
+        corner = _column(outside, k, G)
         for j in range(k + 1, count):
-            column = outside + j * G
+            column = _column(outside, j, G)
             if abs(w[k, column]) > 1e-150:
                 length = math.sqrt(w[k, corner] ** 2 + w[k, column] ** 2)
                 cos, sin = w[k, corner] / length, w[k, column] / length
@@ -61,9 +67,9 @@ def _drift(
         for i in range(r):
             along = 0.0
             for j in range(K + r):
-                along += w[S, outside + j * G] * frame[i, j]
+                along += w[S, _column(outside, j, G)] * frame[i, j]
             for j in range(K + r):
-                w[S, outside + j * G] += ((cos - 1.0) * along - sin * w[S, signal + i]) * frame[i, j]
+                w[S, _column(outside, j, G)] += ((cos - 1.0) * along - sin * w[S, signal + i]) * frame[i, j]
             w[S, signal + i] = cos * w[S, signal + i] + sin * along
     _restore_triangle(w, K, outside, G, K + r)
 

@@ -256,6 +256,32 @@ def test_a_group_that_is_too_small_is_named_with_the_least_n(changes, least, wor
     assert (result.status, least_dimension(result.scenario)) == ("ok", least)
 
 
+@examples(100, derandomize=True)
+@given(
+    share=st.floats(0.05, 0.95),
+    variance=st.floats(0.1, 20),
+    signal=st.floats(0, 1),
+    rate=st.floats(0, 2),
+    eta=st.floats(0.01, 10),
+    rule=st.sampled_from([GLVQ, RSLVQ, "lfm", "lvq21"]),
+    changes=st.sampled_from([{}, {"drift": 0.5}, {"training_set": 1}, {"K": 3}]),
+)
+def test_the_least_n_gives_sound_runs_over_the_sliders_range(share, variance, signal, rate, eta, rule, changes):
+    features = [{"share": 1 - share, "signal": 1 - signal}, {"share": share, "variance": variance, "signal": signal}]
+    keys = {
+        "features": features,
+        "metric_rate": rate,
+        "eta": eta,
+        "rule": rule,
+        "times": [0, 1, 3],
+        "runs": 2,
+    } | changes
+    result = simulation(**keys, N=least_dimension(lvqdash.Simulation.read(fields(**keys, N=1000))))
+    assert np.all((result.error >= 0) & (result.error <= 1))
+    assert np.isfinite(result.group_Q).all()
+    assert result.relevances @ [1 - share, share] == approx(1)
+
+
 @examples(200)
 @given(st.lists(st.tuples(st.integers(1, 20), st.integers(1, 9)), min_size=1, max_size=8), st.integers(2, 10**9))
 def test_the_groups_sizes_sum_to_n_and_never_shrink(groups, N):

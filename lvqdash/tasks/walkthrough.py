@@ -136,10 +136,12 @@ class WalkthroughResult(Result):
         own_classes = [scenario.classes.index(label) for label in scenario.labels] if scenario.rule.supervised else None
         ties = np.sum(self.distances == self.distances.min(axis=1, keepdims=True), axis=1) > 1
         last_winners = squared_distances(self.examples, self.w[-1], self._weights[-1]).argmin(axis=1)
+        # In a plane, each of two groups has one coordinate, and `upright` leaves their order as it is.
+        metrics = self._weights * np.eye(2) if scenario.N == 2 and scenario.learns_relevances else None
         return Scene(
             rule=scenario.rule,
             axes=("first coordinate", "second coordinate"),
-            is_whole=scenario.N == 2 and not scenario.learns_relevances,
+            is_whole=scenario.N == 2,
             points=seen(self.examples),
             classes=classes,
             held_out=np.zeros(count, bool),
@@ -158,6 +160,8 @@ class WalkthroughResult(Result):
             k_means=seen(self.k_means),
             can_drag=False,
             can_paint=False,
+            has_matrix=scenario.learns_relevances,
+            metrics=metrics,
         )
 
     def rows(self) -> list[dict[str, Any]]:

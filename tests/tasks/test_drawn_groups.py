@@ -47,6 +47,16 @@ def test_the_errors_of_a_walkthrough_are_those_of_new_examples_in_the_learned_me
     assert result.quantisation_error[-1] == approx(d.min(axis=1).mean() / 2, abs=0.01)
 
 
+def test_a_scene_in_the_plane_has_the_learned_metric():
+    features = [{"share": 0.5, "signal": 0, "variance": 4}, {"share": 0.5, "signal": 1}]
+    result = walkthrough(features=features, overlaps=[[1, -1], [-1, 1]], metric_rate=0.1, eta=0.5, N=2, alpha_max=40)
+    scene = result.scene
+    apart = scene.points[:, None] - scene.w[:-1]
+    assert np.sum(apart @ scene.metrics[:-1] * apart, axis=2) == approx(result.distances)
+    assert scene.metrics[-1, 0, 0] > 2 * scene.metrics[-1, 1, 1]
+    assert "learned distance" in str(result.figure("walkthrough"))
+
+
 def test_a_walkthrough_in_too_few_dimensions_says_what_to_change():
     with pytest.raises(
         ScenarioError, match=r"N: must be at least 5: group 1 .* gets 1 of the 2 dimensions, and needs 2"

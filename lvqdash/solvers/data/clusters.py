@@ -9,14 +9,13 @@ from scipy.linalg import block_diag
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import Data, OnTable
-from lvqdash.scenario.dimensions import check_points, least_for_points
 from lvqdash.scenario.features import FeatureGroup
 from lvqdash.scenario.matrices import Matrix
 from lvqdash.simulation.coordinates import coordinate_groups, group_sizes
 from lvqdash.simulation.sources import draw_sequence
 from lvqdash.solvers.online.setup import training_of
 from lvqdash.tables.arrays import table_of_points
-from lvqdash.tables.dataset import DEFAULT_ROWS, DIMENSION
+from lvqdash.tables.dataset import DEFAULT_ROWS
 from lvqdash.tables.table import Table
 from lvqdash.theory.mixture import Mixture
 
@@ -78,13 +77,7 @@ def _table_of(draw: _Draw) -> Table:
 
 
 def table_of_clusters(scenario: OnTable) -> Table:
-    """Return the first examples of a run on the scenario's clusters as a table. They are those of a `Walkthrough`.
-
-    It raises `ScenarioError` if a group of features gets too few of the columns.
-    """
-    most = int(DIMENSION.limits[1])
-    N = scenario.dataset.dimension or min(least_for_points(scenario.mixture), most)
-    check_points(scenario.mixture, N, "dataset.dimension", most)
+    """Return the first examples of a run on the scenario's clusters as a table. They are those of a `Walkthrough`."""
     alterations = tuple((key, getattr(scenario, key)) for key in scenario.alterations)
     draw = _Draw(
         clusters=scenario.clusters,
@@ -92,7 +85,7 @@ def table_of_clusters(scenario: OnTable) -> Table:
         features=scenario.features,
         alterations=alterations,
         uses_labels=bool(alterations) and scenario.rule.supervised,
-        N=N,
+        N=scenario.dimension,
         rows=scenario.dataset.rows or DEFAULT_ROWS,
         seed=scenario.seed,
     )

@@ -64,6 +64,8 @@ class Fit:
     is_made: bool
     """The rows are generated or drawn points. A class may then have no rows, or no variance."""
     is_whitened: bool
+    has_round_clusters: bool
+    """The rows get no bands, since they are whitened, or are a shape or drawn points, for which there is no theory."""
     known_spectrum: Spectrum | None
     """The `spectrum`, if scaling the rows has needed it."""
 
@@ -137,8 +139,8 @@ class Fit:
 
     @cached_property
     def bands(self) -> Bands:
-        """Return the bands of the `spectrum`. Whitened rows have just one, so that their clusters are round."""
-        return Bands([], self.N) if self.is_whitened else bands_of(self.spectrum)
+        """Return the bands of the `spectrum`. Round clusters have just one."""
+        return Bands([], self.N) if self.has_round_clusters else bands_of(self.spectrum)
 
     @cached_property
     def variances(self) -> Floats:
@@ -318,6 +320,7 @@ def _fitted(table: Table, choice: Choice, split: Split, dataset: Dataset) -> Fit
         test=Rows(trained.units.coordinates(cells_of(choice, used, split.test)), classes[split.test]),
         is_made=table.is_made,
         is_whitened=whiten,
+        has_round_clusters=whiten or (table.is_made and dataset.name != "clusters"),
         known_spectrum=trained.spectrum,
     )
 

@@ -33,7 +33,7 @@ STEPS = {"name": "steps", "edges": [-5, 0, 5], "right": [0, 1, 1, 0], "wrong": [
 CLUSTERS = [{"p": 0.6, "label": 2}, {"p": 0.4, "label": 1}]
 RUNS = {
     "cancer": {"dataset": "breast_cancer", "epochs": None, "alpha_max": 20},
-    "raw": {"dataset": {"name": "breast_cancer", "whiten": False}, "runs": 8},
+    "raw": {"dataset": {"name": "breast_cancer", "whiten": False}, "rule": "lfm", "runs": 20},
     "iris": {"dataset": "iris"},
     "digits": {"dataset": {"name": "digits", "whiten": False}, "init": {"at": "means"}, "epochs": 0.2},
     "map": {"dataset": "digits", "rule": {"name": "som", "lambda": 1, "rows": 4}, "K": 8, "epochs": 0.1},

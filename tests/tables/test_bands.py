@@ -47,11 +47,12 @@ def test_the_bands_are_the_method_written_out(rows, columns, classes):
         np.testing.assert_allclose(group.T, B[:, own] @ B[:, own].T, atol=3e-6)
 
 
-def test_whitened_rows_and_rows_that_are_nearly_round_get_round_clusters():
+def test_whitened_rows_shapes_and_rows_that_are_nearly_round_get_round_clusters():
     y = np.arange(2000) % 2
     nearly_round = table_of(np.random.default_rng(0).standard_normal((2000, 4)) + y[:, None], y)
     assert "features" not in fit_to(nearly_round, RAW, 0).model
     assert "features" not in fit_to(built_in_table("wine"), Dataset(), 0).model
+    assert "features" not in trained({"name": "moons"}, "lvq1", runs=1).setup.model
 
 
 @st.composite

@@ -3,7 +3,7 @@
 import inspect
 import sys
 
-from benchmarks import accuracy, data, engine, load, page, playground, requests, saving, uploads
+from benchmarks import accuracy, data, engine, load, matrix, page, playground, requests, saving, uploads
 from benchmarks.timing import yardstick_seconds
 from lvqdash.threads import use_one_thread
 
@@ -11,7 +11,7 @@ SECTIONS = {
     section.__name__: section
     for section in (
         engine.dynamics, engine.equilibrium, engine.simulation, engine.studies, engine.training_set,
-        data.real_data, playground.playground, accuracy.accuracy, accuracy.tables,
+        data.real_data, matrix.matrix_theory, playground.playground, accuracy.accuracy, accuracy.tables,
         page.start, page.repaint, page.slowest, saving.saving, requests.requests, load.load, load.crowding, load.memory,
         uploads.uploads,
     )

@@ -6,7 +6,10 @@ from lvqdash.prices.online import averages_price
 from lvqdash.theory.averages.tables import RuleTable, rank_table
 from lvqdash.theory.matrix.integrate import EVALUATIONS_A_STEP
 
-_LIKELY_STEPS = 60
+_LIKELY_STEPS = 40
+_BUDGET = 4_000_000
+"""The work after which a stiff run is given up."""
+_LEAST_STEPS = 300
 
 
 class MatrixPrices(NamedTuple):
@@ -16,6 +19,11 @@ class MatrixPrices(NamedTuple):
     """The price of one evaluation of the flow, with its share of a step's arithmetic."""
     measuring: float
     """The price of the errors and the relevances at one time."""
+
+    @property
+    def budget(self) -> int:
+        """Return the number of steps that a run may take."""
+        return max(int(_BUDGET / (EVALUATIONS_A_STEP * self.evaluation)), _LEAST_STEPS)
 
     def likely(self, stages: int, times: int) -> float:
         """Return the likely price of a whole run, before it is solved."""

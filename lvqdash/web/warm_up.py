@@ -17,6 +17,8 @@ from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import fit_to
 from lvqdash.tasks.walkthrough import WalkthroughResult
 from lvqdash.theory.averages.sampled import symmetric_points
+from lvqdash.theory.matrix.flow import Gaussians, cluster_errors
+from lvqdash.theory.matrix.state import State
 from lvqdash.web.framework.callback import answer
 from lvqdash.web.framework.request import Request
 from lvqdash.web.server.cache import Cache
@@ -43,6 +45,12 @@ def _learn_relevances() -> None:
     WalkthroughResult(Walkthrough.read(fields | {"alpha_max": 1, "N": 4}))
 
 
+def _judge_under_a_matrix(K: int) -> None:
+    """Take the averages for K prototypes as the theory of a matrix does, which calls their kernel from Python."""
+    cluster = Gaussians(np.ones(1), np.zeros((1, 1)), np.ones((1, 1, 1)))
+    cluster_errors(cluster, np.ones((1, K), bool), State(np.zeros((K, 1)), np.eye(1), np.eye(K)))
+
+
 _PAGES: list[WarmUpStep] = [
     partial(_ask, "/", {}),
     partial(_ask, "/", _SHORT_SIMULATION),
@@ -62,6 +70,7 @@ _RULES: list[WarmUpStep] = [
     partial(_ask, "/playground", {"source": "iris", "rule.name": "glvq", "metric_rate": 0.5, "epochs": 1}),
     partial(_ask, "/studies", {"rule.name": "vq", "view.study": "training_set"}),
     _shake_two_prototypes,
+    *(partial(_judge_under_a_matrix, K) for K in (2, 3)),
 ]
 """The share of the second process.
 

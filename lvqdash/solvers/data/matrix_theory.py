@@ -104,10 +104,11 @@ def _table(setup: AnySetup) -> RuleTable:
 
 def problem_of(setup: AnySetup, to_columns: Floats | None = None) -> Problem:
     """Return the arrays from which the theory of a setup is solved."""
-    timed = setup.timed
+    timed, rule = setup.timed, _table(setup)
     course = replace(_learner(setup).course(timed.end), metric_rate=timed.metric_rate)
     right = np.arange(len(setup.classes))[:, None] == setup.prototype_classes
-    return Problem(gaussians_of(setup.fit), _table(setup), right, course, timed.times_until(timed.end), to_columns)
+    budget = matrix_prices(rule, setup.fit.N).budget
+    return Problem(gaussians_of(setup.fit), rule, right, course, timed.times_until(timed.end), budget, to_columns)
 
 
 def starting_state(setup: AnySetup) -> State:

@@ -21,13 +21,11 @@ from lvqdash.theory.state import ETA, LEAST_D, PARAMETER
 
 TOLERANCE = 3e-4
 """The error that one step may make in the prototypes, in their covariance and in Ω, as a share of each."""
-BUDGET = 1000
-"""The number of steps after which a run is given up, besides those that its stages and its times force."""
 EVALUATIONS_A_STEP = 3
 TIMES_A_STEP = 12
 """A step passes at most so many of the times that are measured, which bounds its work."""
 _FIRST_STEP = 1e-3
-_OUTSIDE = 100
+_OUTSIDE = 25
 """A prototype is far outside the clusters if its squared length is so many times that of an example."""
 _CRAWL = 1e-3
 """The solver crawls if its steps are shorter than this share of the time that has passed."""
@@ -46,6 +44,8 @@ class Problem:
     """Its stages give η and the rule's parameter. The priors are those of the `clusters`."""
     times: Floats
     """The ascending times that are measured, of which none lies beyond the course."""
+    budget: int
+    """The number of steps after which a run is given up, besides those that its stages and its times force."""
     to_columns: Floats | None = None
     """A matrix T [column, coordinate] by which a row x becomes the example x T. The relevances are then the diagonal
     of T Λ Tᵀ, and without it that of Λ."""
@@ -84,7 +84,7 @@ class Run:
         self._vector = position.state.vector()
         self._slope: Floats | None = None
         self._begins = [stage.begin for stage in problem.course.stages]
-        self._budget = BUDGET + 2 * len(self._begins) + len(problem.times) // TIMES_A_STEP
+        self._budget = problem.budget + 2 * len(self._begins) + len(problem.times) // TIMES_A_STEP
         self.rows: list[Floats] = []
         if not position.tried:
             self.rows += [measured(problem, position.state) for time in problem.times if time <= position.time]
@@ -115,7 +115,7 @@ class Run:
         apart = norm(state.w - state.w.mean(axis=0)) ** 2 + abs(np.trace(state.C)) + least
         sizes = np.sqrt(apart), norm(state.omega), norm(state.C) + apart / len(state.C)
         excess = float(norm([norm(each) / size for each, size in zip(error, sizes, strict=True)]))
-        return excess / self.problem.tolerance if np.isfinite([excess, *sizes]).all() else math.inf
+        return excess / self.problem.tolerance if math.isfinite(excess + sum(sizes)) else math.inf
 
     def _has_diverged(self, before: State, after: State, time: float, h: float) -> bool:
         """Return whether a step of at most the length h, which has led to this time, has left a prototype too far out.

@@ -21,11 +21,8 @@ from lvqdash.tables.fit import Fit
 from lvqdash.theory.averages.tables import RuleTable, table
 from lvqdash.theory.matrix.flow import Gaussians
 from lvqdash.theory.matrix.integrate import Position, Problem, Run
-from lvqdash.theory.matrix.state import State, packed_size
+from lvqdash.theory.matrix.state import State
 
-MOST_COLUMNS = 100
-_MOST_HELD = 200_000
-"""The most numbers in the job's progress, which travels with each request of a page."""
 _QUICK = PART / 2
 """A run that is likely to take less work than this follows a slider."""
 _GAUSSIANS: WeakKeyDictionary[Fit, Gaussians] = WeakKeyDictionary()
@@ -57,32 +54,6 @@ class MatrixTheory(NamedTuple):
         return None if self.stopped_at is None else self.status.message.format(when=f"α = {self.stopped_at:.3g}")
 
 
-def numbers_held(setup: AnySetup) -> int:
-    """Return the most numbers that the job's progress holds."""
-    N = setup.fit.N
-    return packed_size(setup.K, N) + setup.timed.time_count * (len(setup.classes) + N)
-
-
-def why_no_matrix_theory(setup: AnySetup) -> str:
-    """Return a clause on why a learned matrix has no theory, in which "it" is the theory. It is empty if it has one.
-
-    The reasons of `Setup.why_no_theory` hold here too, and come first.
-    """
-    if setup.why_no_theory:
-        return setup.why_no_theory
-    if setup.rule.normalised:
-        return "it does not cover a learned matrix under Sato and Yamada's form"
-    if setup.fit.N > MOST_COLUMNS:
-        return f"it follows a learned matrix for up to {MOST_COLUMNS} columns, and there are {setup.fit.N:,}"
-    if setup.has_own_model and len(setup.scenario.clusters) > len(setup.classes):
-        return "with a learned matrix it takes each class as one cluster, and here a class has several"
-    if setup.fit.counts.min() < 2:
-        return "with a learned matrix it needs several training rows of each class"
-    if numbers_held(setup) > _MOST_HELD:
-        return f"it is too costly to follow a learned matrix of this size at {setup.timed.time_count:,} times"
-    return ""
-
-
 def gaussians_of(fit: Fit) -> Gaussians:
     """Return a Gaussian for each class, with the share, the mean and the covariance of its training rows."""
     if fit not in _GAUSSIANS:
@@ -94,7 +65,7 @@ def gaussians_of(fit: Fit) -> Gaussians:
 
 
 def _learner(setup: AnySetup) -> Trainee:
-    assert setup.learner, "`why_no_matrix_theory` has a reason"
+    assert setup.learner, "`Setup.why_no_theory` has a reason"
     return setup.learner
 
 
@@ -186,7 +157,7 @@ class _MatrixJob(Job[_Reached]):
 
 
 def matrix_theory(setup: AnySetup, runner: Runner, to_columns: Floats | None = None) -> MatrixTheory:
-    """Return the theory of a setup for which `why_no_matrix_theory` is empty, as far as the runner allows.
+    """Return the theory of a setup whose `why_no_theory` is empty, as far as the runner allows.
 
     `to_columns` is a matrix T [column, coordinate] by which a row x in other coordinates becomes the example x T. The
     relevances are then those of x, which is the diagonal of T Λ Tᵀ. They are not rescaled.

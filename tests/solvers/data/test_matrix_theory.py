@@ -9,7 +9,7 @@ import lvqdash
 from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.runner import Idle, Runner
 from lvqdash.solvers.data import matrix_theory as module
-from lvqdash.solvers.data.matrix_theory import matrix_theory, numbers_held, starting_state, why_no_matrix_theory
+from lvqdash.solvers.data.matrix_theory import matrix_theory, starting_state
 from lvqdash.solvers.data.starts import start_of
 from lvqdash.status import Status
 from lvqdash.tables.arrays import table_of
@@ -95,10 +95,10 @@ def test_before_any_work_there_are_no_times():
 
 def test_the_largest_problem_fits_a_page():
     setup = setup_of({}, random_table(100, classes=5), rule={"name": "rslvq", "v_soft": 1})
-    assert not why_no_matrix_theory(setup)
+    assert not setup.why_no_theory
     assert not matrix_theory(setup, runner := InParts(1)).complete
     assert runner.work[0] < PART + LONGEST_STEP
-    assert len(runner.held[0]) < 11 * numbers_held(setup) < 2e6
+    assert len(runner.held[0]) < 2e6
 
 
 def test_the_relevances_can_be_those_of_other_coordinates():
@@ -140,7 +140,7 @@ def test_prototypes_that_run_away_end_the_curve():
     ],
 )
 def test_it_says_why_it_does_not_apply(dataset, table, changes, clause):
-    assert clause in why_no_matrix_theory(setup_of(dataset, table, **changes))
+    assert clause in setup_of(dataset, table, **changes).why_no_theory
 
 
 def spread(least, most):

@@ -36,7 +36,8 @@ function clustersUnder(priors, lots) {
  */
 export function moveSample({ data }, projection, clock) {
   if (!clock.isBeforeEnd) return;
-  const { size, centres, spreads, traces } = projection;
+  // If each cluster has noise of its own, the `stride` leads from one's to the next.
+  const { size, centres, spreads, traces, stride = 0 } = projection;
   const { read } = clock.moment();
   const noise = numbersOf(projection.noise);
   const axes = [0, 1].map((axis) =>
@@ -47,7 +48,7 @@ export function moveSample({ data }, projection, clock) {
 
   for (const trace of traces) Object.assign(data[trace], through([]));
   clusters.forEach((sigma, n) => {
-    const example = range(size).map((i) => centres[sigma][i] + spreads[sigma] * noise[n * size + i]);
+    const example = range(size).map((i) => centres[sigma][i] + spreads[sigma] * noise[sigma * stride + n * size + i]);
     const [x, y] = axes.map((axis) => axis.reduce((sum, component, i) => sum + component * example[i], 0));
     data[traces[sigma]].x.push(x);
     data[traces[sigma]].y.push(y);

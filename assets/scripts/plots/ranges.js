@@ -10,7 +10,8 @@ export class Ranges {
   areHeld = false;
 
   /**
-   * Take the ranges of a new layout. An axis that has another title or type starts afresh.
+   * Take the ranges of a new layout. An axis that has another title or type starts afresh, unless the figure's
+   * `meta.same_axes` says that its titles are only other words for the same axes.
    * @param {Fields} layout
    * @param {boolean} holdStill If it is true, an axis stays where it is, unless the data have left it altogether.
    */
@@ -18,7 +19,7 @@ export class Ranges {
     this.areHeld = false;
     for (const name of AXES.filter((name) => layout[name]?.range)) {
       const { type, title, range } = layout[name];
-      const meaning = `${type} ${title?.text}`;
+      const meaning = `${type} ${layout.meta?.same_axes ? "" : title?.text}`;
       const before = this.#axes.get(name);
       const now = { meaning, range, zoom: before?.meaning === meaning ? before.zoom : null };
       const middle = (range[0] + range[1]) / 2;

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.figures.online.moment import Moment, changing_priors
 from lvqdash.figures.parts import Canvas, Figure, axis, packed
-from lvqdash.figures.plane import axis_titles
+from lvqdash.figures.plane import axis_titles, covariances
 from lvqdash.figures.text import class_name, format_number, worded
 from lvqdash.figures.theme import class_marker, translucent
 from lvqdash.kernels import Floats
@@ -23,8 +23,7 @@ class SampleViews:
 
     def __init__(self, result: SampleResult, canvas: Canvas) -> None:
         self.result, self.scenario, self.canvas, self.theme = result, result.scenario, canvas, canvas.theme
-        mixture, cursor = result.scenario.mixture, canvas.options.cursor
-        self.reach = float(np.ceil(mixture.ell.max() + 2.6 * math.sqrt(mixture.v.max())))
+        self.mixture, cursor = result.scenario.mixture, canvas.options.cursor
         self.cursor = cursor if cursor is not None and cursor < result.theory.times[-1] else None
         self.classes = np.array(list(map(self.scenario.classes.index, self.scenario.cluster_labels)))
 
@@ -42,12 +41,19 @@ class SampleViews:
             "spreads": drawn.spreads.tolist(),
             "traces": self.classes.tolist(),
         }
+        if priors and not self.mixture.has_one_shape:
+            # An example that passes to another cluster takes on its shape, so each cluster needs noise of its own.
+            examples = np.array([drawn.under(sure)[1][:SHOWN_EXAMPLES] for sure in np.eye(len(drawn.centres))])
+            noise = ((examples - drawn.centres[:, None]) / drawn.spreads[:, None, None])[..., along] @ directions.T
+            projection |= {"noise": packed(noise.ravel()), "stride": noise[0].size}
         if priors:
             return projection | {"priors": priors, "lots": packed(drawn.lots[:SHOWN_EXAMPLES], "f8")}
         return projection | {"clusters": drawn.cluster[:SHOWN_EXAMPLES].tolist()}
 
-    def _view(self, title: str, directions: Floats, names: tuple[str, str], turning: Floats | None = None) -> Figure:
-        """Draw the examples along two `directions` [direction, coordinate].
+    def _view(
+        self, title: str, directions: Floats, names: tuple[str, str], variance: float, turning: Floats | None = None
+    ) -> Figure:
+        """Draw the examples along two `directions` [direction, coordinate], in which they have at most this `variance`.
 
         If there are more, `turning` [time, axis, direction] combines them into two axes that change with time.
         """
@@ -61,26 +67,30 @@ class SampleViews:
             marker = theme.marker(translucent(theme.class_colour(index), 0.65), 6, class_marker(index), rim=0)
             own = points[self.classes[clusters[:SHOWN_EXAMPLES]] == index]
             self.canvas.dots(own[:, 0], own[:, 1], class_name(label), marker)
-        x, y = (axis(theme, name, [-self.reach, self.reach], showgrid=False) for name in names)
+        reach = float(np.ceil(self.mixture.ell.max() + 2.6 * math.sqrt(variance)))
+        x, y = (axis(theme, name, [-reach, reach], showgrid=False) for name in names)
         meta = {"projection": self._projection(directions, turning)}
         return self.canvas.figure(title, x, y | {"scaleanchor": "x"}, legend=not theme.compact, meta=meta)
 
     def on_span(self) -> Figure:
         """Draw the examples in the plane of two clusters' directions."""
         plane = self.canvas.plane(self.scenario)
-        return self._view("Seen in the clusters' plane, span(B)", plane.axes, axis_titles(plane))
+        widest = float(covariances(plane).max())
+        return self._view("Seen in the clusters' plane, span(B)", plane.axes, axis_titles(plane), widest)
 
     def at_random(self) -> Figure:
         """Draw the examples along two random directions."""
         title = f"Seen along two random directions of N = {self.result.N:,}"
-        return self._view(title, self.result.drawn.random_directions, ("one direction", "another"))
+        directions, widest = self.result.drawn.random_directions, float(self.mixture.v.max())
+        return self._view(title, directions, ("one direction", "another"), widest)
 
     def on_prototypes(self) -> Figure:
         """Draw the examples in the plane of the first two prototypes, which turns as they learn."""
         title, axes = "Seen in the prototypes' plane: press play", self.result.prototype_axes
-        return self._view(
-            title, np.eye(axes.shape[2]), (worded("from prototype w₂ towards w₁", "along w₁ − w₂"), "across"), axes
-        )
+        along = worded("from prototype w₂ towards w₁", "along w₁ − w₂")
+        if self.scenario.learns_relevances:
+            along = worded("from w₂ towards w₁, weighed by relevance", "along Λ(w₁ − w₂)")
+        return self._view(title, np.eye(axes.shape[2]), (along, "across"), float(self.mixture.variances.max()), axes)
 
     def windows(self) -> Figure:
         """Draw the share of the examples in Kohonen's window and in the window δ, against the dimension."""

@@ -71,5 +71,5 @@ class Ellipses(Trajectories):
                 "Pins with other centres<br>are left out.", 0.01, 0.99, xanchor="left", yanchor="top", align="left"
             )
         drawn = super().figure()
-        drawn["layout"]["meta"]["starts"] = []
+        drawn["layout"]["meta"] |= {"starts": [], "same_axes": True}
         return drawn

@@ -103,8 +103,8 @@ def _covariances(plane: GroupPlane) -> Floats:
 
 
 def group_names(mixture: Mixture) -> list[str]:
-    """Return a name for each group of features. The second of two is the noisy one, unless its variance is less."""
+    """Return a name for each group of features. The second of two is called noisy, as its sliders are."""
     if len(mixture.groups) != 2:
         return [f"group {index + 1}" for index in range(len(mixture.groups))]
     first, second = mixture.variances.mean(axis=1)
-    return ["quiet features", "noisy features"] if second >= first else ["noisy features", "quiet features"]
+    return ["quiet features", "noisy features"] if second >= first else ["other features", "“noisy” features"]

@@ -95,7 +95,7 @@ def notes_on_features(before: Learner, after: Learner, key: str) -> Iterator[str
     if old and not new and key == "data":
         yield "The clusters are round now, as on the page that you came from."
     if key == "clusters.add" and any(group.overlaps or isinstance(group.variance, tuple) for group in new):
-        yield "In each group of features, the new cluster is like the others on average."
+        yield "In each group of features, the new cluster has the mean variance and an even part of its signal."
     pairs = zip(old, new, strict=False)
     if key.startswith("overlaps.") and any(was.overlaps != now.overlaps for was, now in pairs):
         yield "The groups of features have their own overlaps, which were changed to sum to these."

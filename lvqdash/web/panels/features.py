@@ -15,7 +15,7 @@ from lvqdash.scenario.features import FeatureGroup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
 from lvqdash.web.framework import controls
-from lvqdash.web.framework.screen import Importance, Screen
+from lvqdash.web.framework.screen import Importance, Places, Screen, Slot
 from lvqdash.web.panels.phrases import counted
 
 _DECLARED = parameters_of(FeatureGroup)
@@ -37,13 +37,14 @@ _SLIDERS = {
 """The declarations of a group, in the words that suit the noisy one."""
 
 
-def feature_controls(with_metric: bool = True) -> html.Section:
+def feature_controls(slot: Places, with_metric: bool = True) -> html.Section:
     """Return the section of the panel with the three sliders, the way back to round, and if asked the metric."""
     to_round = "Puts these groups of features aside."
     back = "Returns to the groups of features that you put aside."
     parts: list[Any] = [
         *(controls.slider(f"{NOISY}.{name}", parameter, understood=_THEIR) for name, parameter in _SLIDERS.items()),
         html.P(controls.text("groups"), className="facts", **controls.attributes(data_control="features")),
+        slot("groups"),
         controls.button("features.round", "Make the clusters round", control="features.round", title=to_round),
         controls.button("features.restore", "Restore the groups", control="features.restore", title=back),
     ]
@@ -52,23 +53,32 @@ def feature_controls(with_metric: bool = True) -> html.Section:
     return html.Section([html.H2("Noisy features"), *parts], className="group features")
 
 
-def _span(values: Any) -> str:
-    low, high = map(format_number, (np.min(values), np.max(values)))
+def _span(values: Any, digits: int = 3) -> str:
+    low, high = (format_number(end, digits) for end in (np.min(values), np.max(values)))
     return low if low == high else f"{low} to {high}"
 
 
-def about_groups(groups: Groups) -> str:
+def _about_groups(groups: Groups) -> str:
     """Return what the sliders do not say of these groups, or "" if they say all."""
     if has_sliders(groups):
         first = groups[0].variance
         return "" if first == 1 else f"The other features have {_span(first)} times the variance v."
-    factors = np.concatenate([np.ravel(group.variance) for group in groups])
-    traits = [f"{_span(factors)} times the variance v"]
-    if any(isinstance(group.variance, tuple) for group in groups):
-        traits[0] += ", for each cluster apart"
-    if any(group.overlaps for group in groups):
-        traits.append("their own overlaps")
-    return f"These clusters have {counted(len(groups), 'group')} of features, with {', and '.join(traits)}."
+    factors = _span(np.concatenate([np.ravel(group.variance) for group in groups]))
+    return f"These clusters have {counted(len(groups), 'group')} of features, with {factors} times the variance v."
+
+
+def _rows(scenario: Learner) -> list[tuple[str, list[str]]]:
+    """Return each group's number, with its share, its variance and its signal. The last two may vary by cluster."""
+    signals = np.diagonal(scenario.mixture.group_T, axis1=1, axis2=2).round(3)
+    return [
+        (str(g + 1), [format_number(group.share, 2), _span(group.variance, 2), _span(signals[g], 2)])
+        for g, group in enumerate(scenario.features or ())
+    ]
+
+
+def _table(rows: list[tuple[str, list[str]]]) -> html.Details:
+    heads = [f"{name} {parameter.symbol}" for name, parameter in _DECLARED.items()]
+    return controls.more("Each group", controls.grid("A range runs over the clusters", heads, rows, "listing"))
 
 
 def about_metric(scenario: Learner, kept: Kept) -> str:
@@ -104,7 +114,9 @@ def show_groups(scenario: Learner, kept: Kept, screen: Screen) -> None:
         screen.values |= {f"{NOISY}.variance": noisy.variance, f"{NOISY}.signal": noisy.signal_or_share}
     else:
         screen.values["features.round"] = True
+    rows = [] if has_sliders(groups) else _rows(scenario)
+    screen.slots["groups"] = Slot(rows, lambda: _table(rows) if rows else [])
     if kept.features:
         screen.values["features.restore"] = True
-    if scenario.features and (facts := about_groups(scenario.features)):
+    if scenario.features and (facts := _about_groups(scenario.features)):
         screen.values["features"], screen.texts["groups"] = True, facts

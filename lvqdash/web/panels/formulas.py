@@ -34,7 +34,11 @@ goes in the limit $\eta \to 0$. Drift $c$ and weight decay $\gamma$ add $-(c + \
 _METRIC_STEP = r"""Each example $\xi$ moves the part of every prototype $S$ that lies in the group of features $g$ by
 
 $$
-\Delta w^g_S = \frac{\eta}{N}\, f_S\, \Lambda_g\, (\xi^g - w^g_S), \qquad d_S = \sum_g \Lambda_g\, (\xi^g - w^g_S)^2
+\Delta w^g_S = \frac{\eta}{N}\, f_S\, \Lambda_g\, (\xi^g - w^g_S)
+$$
+
+$$
+d_S = \sum_g \Lambda_g\, (\xi^g - w^g_S)^2
 $$
 
 where $\eta$ is the learning rate, $N$ the dimension and $d_S$ the squared distance. The relevances $\Lambda_g$ weigh
@@ -56,9 +60,9 @@ $$
 $$
 
 $$
-\begin{aligned} \frac{dQ^g_{ST}}{d\alpha} = {} & \eta \Lambda_g \left\langle f_S\, (w^g_T \cdot \xi - Q^g_{ST}) +
-f_T\, (w^g_S \cdot \xi - Q^g_{ST}) \right\rangle \\ & + \eta^2 \Lambda_g^2\, \psi_g \sum_\sigma p_\sigma u_g v_\sigma
-\langle f_S f_T \rangle_\sigma \end{aligned}
+\begin{aligned} \frac{dQ^g_{ST}}{d\alpha} = {} & \eta \Lambda_g \left\langle f_S\, (w^g_T \cdot \xi - Q^g_{ST})
+\right\rangle \\ & + \eta \Lambda_g \left\langle f_T\, (w^g_S \cdot \xi - Q^g_{ST}) \right\rangle \\
+& + \eta^2 \Lambda_g^2\, \psi_g \sum_\sigma p_\sigma u_g v_\sigma \langle f_S f_T \rangle_\sigma \end{aligned}
 $$
 
 Here $B_\sigma$ is the direction of cluster $\sigma$ and $p_\sigma$ its prior. The group holds the share $\psi_g$ of the
@@ -69,7 +73,10 @@ _WITHOUT_METRIC = r"No metric is learned, so every relevance $\Lambda_g$ is 1."
 _METRIC_FLOW = r"""The relevances follow
 
 $$
-\frac{d \ln \Lambda_g}{d\alpha} = 2 \rho \eta \left( \frac{P_g}{\psi_g} - \sum_h \Lambda_h P_h \right), \qquad
+\frac{d \ln \Lambda_g}{d\alpha} = 2 \rho \eta \left( \frac{P_g}{\psi_g} - \sum_h \Lambda_h P_h \right)
+$$
+
+$$
 P_g = -\sum_S \left\langle f_S\, (\xi^g - w^g_S)^2 \right\rangle
 $$
 """

@@ -66,7 +66,7 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         presets,
         controls.group("Data", slot("data")),
         controls.group("Learner", *learner, slot("study-panel")),
-        feature_controls(),
+        feature_controls(slot),
         *further,
         controls.more("Drift, noise and decay", *map(_slider, _FOLDED), *_prior_controls()),
         controls.more("More", controls.group("Clusters", slot("clusters")), _start_controls(slot)),

@@ -4,12 +4,14 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 
 import lvqdash
+from lvqdash.figures.catalogue import figures_for
 from lvqdash.figures.names import pin_names
+from lvqdash.figures.parts import Canvas
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.learning.view import TABS
 from tests.properties import examples
-from tests.support import IRRELEVANT, two_clusters
+from tests.support import IRRELEVANT, UNLIKE, two_clusters
 from tests.web.asking import ask, assert_not_blank, check_figures, finish, state_of
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
@@ -152,6 +154,15 @@ def test_a_small_group_raises_the_dimension_of_the_runs(edits, plot, trace):
     check_figures(reply)
     assert "N is raised from" in reply["texts"]["remark"]
     assert trace in [each["name"] for each in reply["figures"][plot]["data"]]
+
+
+def test_examples_that_pass_to_a_cluster_of_another_shape_are_played_as_they_are_drawn():
+    clusters = [{"p": {"times": [0, 10], "values": [1, 0]}}, {"p": 1}]
+    sample = lvqdash.run(learner(clusters=clusters, features=UNLIKE).as_task(lvqdash.Sample))
+    sent = figures_for(sample, Canvas())["span"]()["layout"]["meta"]["projection"]
+    played = sent["centres"][0] + sent["spreads"][0] * sent["noise"].exact[: sent["stride"]].reshape(-1, 2)
+    drawn = sample.figure("span", cursor=0).data[0]
+    np.testing.assert_allclose(played, np.column_stack([drawn.x, drawn.y]), atol=1e-12)
 
 
 def logarithmic(low, high):

@@ -81,7 +81,7 @@ def panel(presets: html.Div, slot: Places) -> list[Any]:
         presets,
         controls.group("Data", *data),
         controls.group("Learner", *learner),
-        feature_controls(with_metric=False),
+        feature_controls(slot, with_metric=False),
         controls.group("Testing", *map(_slider, ("dataset.test_share", "runs", "seed")), onward_buttons()),
         controls.more("More", *further),
     ]
@@ -122,7 +122,7 @@ def _show_metric(state: PlaygroundState, source: Source, screen: Screen) -> None
 def show_panel(state: PlaygroundState, source: Source, context: Context, screen: Screen) -> None:
     """Fill the panel's slots, and show the values of the controls that apply to these rows."""
     scenario, dataset = state.scenario, state.scenario.dataset
-    screen.slots |= {name: Slot() for name in ("data", "clusters", "preview", "table-classes")}
+    screen.slots |= {name: Slot() for name in ("data", "clusters", "groups", "preview", "table-classes")}
     screen.values |= {"source": dataset.name or "own", "dataset.test_share": dataset.test_share}
     if dataset.name in SHAPES or scenario.is_on_clusters:
         screen.values["dataset.rows"] = dataset.rows or DEFAULT_ROWS

@@ -49,18 +49,23 @@ class Ellipses(Trajectories):
         return "Fisher's, the best linear" if has_closed_form(self.scenario.mixture) else super()._best_name()
 
     def _add_data(self) -> None:
-        """Add the examples, and around each centre the ellipse of one standard deviation."""
+        """Add the examples, and around each centre the ellipse of one standard deviation.
+
+        It is dashed and empty for a cluster that the plane need not pass through.
+        """
         scenario, theme = self.scenario, self.theme
         for sigma, (centre, spread) in enumerate(zip(self.plane.centres, spreads(self.plane), strict=True)):
             label = scenario.cluster_labels[sigma]
             colour = theme.class_colour(scenario.classes.index(label))
             x, y = (centre + _CIRCLE @ spread).T
-            name, stroke = f"cluster {sigma + 1}, {class_name(label)}", theme.stroke(translucent(colour, 0.75), 1.4)
-            self.canvas.line(x, y, name, stroke, **SILENT, **filled(colour, 0.09, "toself"))
+            is_cut = sigma in self.plane.clusters
+            stroke = theme.stroke(translucent(colour, 0.75), 1.4, "solid" if is_cut else "dash")
+            fill = filled(colour, 0.09, "toself") if is_cut else {}
+            self.canvas.line(x, y, f"cluster {sigma + 1}, {class_name(label)}", stroke, **SILENT, **fill)
         super()._add_data()
 
     def _axes(self) -> tuple[PlotAxis, PlotAxis]:
-        titles = zip(self.plane.titles(self.theme.compact), ("narrow axis", "wide axis"), strict=True)
+        titles = zip(self.plane.titles(self.theme.compact), ("first axis", "second axis"), strict=True)
         first, second = (worded(*names) for names in titles)
         return plane_axes(self.theme, self.plane, self.bounds, (first, second))
 

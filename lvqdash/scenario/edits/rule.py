@@ -74,6 +74,11 @@ def can_learn_metric(rule: Rule, task: str) -> bool:
     return rule.can_learn_metric and (not rule.normalised or (issubclass(kind, Learner) and kind.learns_matrix))
 
 
+def waiting_rate(learner: Learner, kept: Kept) -> float:
+    """Return the rate of the metric that is put aside because this learner's rule cannot use it, or else 0."""
+    return 0.0 if can_learn_metric(learner.rule, learner.task) else kept.metric_rate
+
+
 def with_suited_metric(fields: Fields, kept: Kept) -> tuple[Fields, Kept]:
     """Return the fields and `kept`. The fields hold the rate of the metric if their rule can use it, else `kept`."""
     rate = fields.get("metric_rate") or kept.metric_rate

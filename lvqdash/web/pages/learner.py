@@ -8,9 +8,11 @@ from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner
 from lvqdash.scenario.edits.features import NOISY, has_sliders
 from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.rule import waiting_rate
 from lvqdash.scenario.edits.steps import own_drawing
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Schedule
+from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
@@ -124,6 +126,14 @@ class LearnerPage(ClustersPage[Dynamics, V]):
 
     def admit(self, scenario: Dynamics) -> Dynamics:
         return shown_learner(scenario) if scenario.times or scenario.sweep else scenario
+
+    def edit(self, state: LearnerState, key: str, value: Any, context: Context) -> LearnerState:
+        """Let a pin that is opened keep its own rate of the metric, if its rule can learn one."""
+        state = super().edit(state, key, value, context)
+        if key != "pin.open":
+            return state
+        kept = state.view.kept
+        return state.with_view_fields(kept=kept.but(metric_rate=waiting_rate(state.scenario, kept)))
 
     def edit_scenario(self, state: LearnerState, key: str, value: Any) -> LearnerState:
         plane = state.view.options().plane(len(state.scenario.clusters))

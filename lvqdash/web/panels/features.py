@@ -10,7 +10,7 @@ from lvqdash.figures.text import format_number
 from lvqdash.rules import RULES
 from lvqdash.scenario.edits.features import NOISY, Groups, has_sliders, on_sliders
 from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.rule import METRIC_RATE
+from lvqdash.scenario.edits.rule import METRIC_RATE, waiting_rate
 from lvqdash.scenario.features import FeatureGroup
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import parameters_of
@@ -84,7 +84,7 @@ def _table(rows: list[tuple[str, list[str]]]) -> html.Details:
 def about_metric(scenario: Learner, kept: Kept) -> str:
     """Return why the metric's slider has no effect although it is above 0, or "" if there is nothing to say."""
     rule = scenario.rule
-    if kept.metric_rate:
+    if waiting_rate(scenario, kept):
         if rule.can_learn_metric:
             return "Sato and Yamada's form learns a metric only on the playground, so ρ waits until that form is off."
         if rule.is_balanced:
@@ -100,7 +100,7 @@ def about_metric(scenario: Learner, kept: Kept) -> str:
 
 def show_features(scenario: Learner, kept: Kept, screen: Screen) -> None:
     """Show the controls that apply to the scenario's groups. A rate of the metric shows even while it is put aside."""
-    screen.values["metric_rate"] = scenario.metric_rate or kept.metric_rate
+    screen.values["metric_rate"] = scenario.metric_rate or waiting_rate(scenario, kept)
     screen.say(Importance.FINDING, about_metric(scenario, kept))
     show_groups(scenario, kept, screen)
 

@@ -80,6 +80,11 @@ def test_the_metric_waits_for_a_rule_that_can_learn_one(away, back, words):
     assert tab.edit(*away[-1:], ("metric_rate", 0), back).scenario.metric_rate == 0
 
 
+def test_an_opened_pin_keeps_its_own_rate_of_the_metric():
+    tab = Tab().edit(RELEVANCES, ("rule.name", "lvq1"), ("pin.open", 1), ("eta", 1))
+    assert (tab.scenario.rule.name, tab.scenario.metric_rate, tab.values["metric_rate"]) == ("glvq", 0, 0)
+
+
 def test_round_clusters_leave_the_metric_nothing_to_weigh():
     reply = ask(("metric_rate", 0.5))
     assert "nothing to weigh" in reply["texts"]["remark"]

@@ -41,6 +41,8 @@ def _about_relevances(result: DynamicsResult) -> str:
 def _about_boundary(result: DynamicsResult) -> str:
     """Return a sentence on how to read the ellipses, with the angle to the best boundary where there is one."""
     reading = "An ellipse marks one standard deviation of its cluster."
+    if len(result.scenario.clusters) > 2:
+        return f"{reading} The plane cuts through two clusters, and a dashed one may lie outside it."
     planes = result.best_planes
     if result.angle is None or not planes or not result.scenario.rule.supervised or math.isinf(planes[-1].threshold):
         return reading

@@ -100,7 +100,8 @@ class Simulated(Mode):
         changes = {"alpha_max": end, "N": N, "runs": view.runs, "seed": view.seed, "points": _MEASURED_TIMES}
         if view.training_set:
             changes["training_set"] = view.training_set
-        with self.screen.refusing("Not simulated"):
+        outcome = "Not simulated" if view.N == N else f"Not simulated at N = {N:,}, the least that these groups allow"
+        with self.screen.refusing(outcome):
             self.simulation = affordable(self.scenario.as_task(Simulation, changes), PAGE_SECONDS)
             for name, stated in self.screen.plots.items():
                 self.screen.plots[name] = partial(_with_runs, stated, self.scenario, self.simulation)

@@ -24,6 +24,11 @@ _RULES = {
     "Neural Gas": {"rule": {"name": "ng", "lambda": 5}, "lambda_decay": 50},
     "A map": {"rule": {"name": "som", "lambda": 2, "rows": 4}, "lambda_decay": 10},
 }
+_WITH_A_MATRIX = {
+    "task": "data", "rule": {"name": "glvq", "v_g": 5}, "eta": 1, "metric_rate": 0.5, "alpha_max": 40, "runs": 1,
+    "init": {"at": "rows"},  # From the origin, the theory would be solved too.
+}  # fmt: skip
+_HALVES = {"name": "digits", "classes": [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]]}
 _BELOW_THE_FOLD = dict.fromkeys(["class_errors", "confusion", "roc"], False)
 
 
@@ -73,4 +78,7 @@ def playground() -> Iterator[Figure]:
     digits = _RUN | {"dataset": "digits", "K": 10, "rule": "lvq1"}
     yield in_yardsticks("Ten digit prototypes, measured at 200 times", partial(lvqdash.run, digits), 3)
     yield in_yardsticks("The same on the page: trained and answered", _request(digits), 3)
+    for name, dataset in {"ten classes": "digits", "two classes": _HALVES}.items():
+        run = partial(lvqdash.run, _WITH_A_MATRIX | {"dataset": dataset})
+        yield in_yardsticks(f"A run of 40 α with a matrix on the digits, {name}", run, 2)
     yield from _in_the_browser(_RUN | {"dataset": _POINTS} | _RULES["Neural Gas"])

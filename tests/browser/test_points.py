@@ -33,10 +33,13 @@ def test_the_browser_draws_each_moment_as_the_server_does(visit):
     in_turn = {"points": FEW.singles.points, "classes": FEW.singles.classes, "held_out": np.zeros(SINGLES, bool)}
     from_the_origin = replace(windowed, w=np.concatenate([0 * FEW.w[:1], FEW.w[1:]]), arrive_in_turn=True, **in_turn)
     a_map = replace(CROWD, lattice=np.array([[0, 1], [1, 2]]), dead=np.arange(20) < 2)
+    metrics = np.linspace(np.eye(2), [[1.6, 0.7], [0.7, 0.4]], len(FEW.times))
+    stretched = replace(windowed, has_matrix=True, metrics=metrics)
     for scene, pins, cursors in [
         (from_the_origin, [], [0, 0.5, 4]),
         (replace(windowed, rule=LVQ21()), [Pin(1, "pin", SimpleNamespace(scene=CROWD))], [0, 7.5, 100]),
         (a_map, [], [1, 200]),
+        (stretched, [Pin(1, "pin", SimpleNamespace(scene=stretched))], [0.5, 7.5, 100]),
     ]:
         end = json.dumps(drawn(scene, pins))
         for cursor in cursors:

@@ -180,7 +180,7 @@ def test_a_prototype_that_wins_no_row_is_dead():
 @pytest.mark.parametrize(
     ("dataset", "changes", "why"),
     [
-        ("moons", {}, "round clusters in many dimensions"),
+        ("moons", {}, "Gaussian clusters in many dimensions"),
         ("iris", {"K": 6}, "2 to 5 prototypes"),
         ("iris", {"init": {"at": "rows"}}, "start at the origin"),
         ("iris", {"rule": {"name": "som", "lambda": 1}}, "a map"),

@@ -52,7 +52,9 @@ export function isRuleParameter(key) {
  * @param {HTMLElement} control
  */
 export function isChiefControl(control) {
-  const amongPoints = all('[data-plot="points"]').length ? ["K", "player", "view.brush"] : [];
+  const amongPoints = all('[data-plot="points"], [data-plot="learned_plane"]').length
+    ? ["K", "player", "view.brush"]
+    : [];
   return (
     isRuleParameter(keyOf(control)) || ["eta", "alphas", "view.set.alpha", ...amongPoints].includes(keyOf(control))
   );

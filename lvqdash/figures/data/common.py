@@ -20,6 +20,11 @@ def rows_words(scenario: Data, rows: str, lead: str = "") -> Worded:
     return worded(f"{kind} {scenario.dataset.row_word}s", f"{kind} rows")
 
 
+def fitted_to(theme: Theme, words: str) -> str:
+    """Return the name of a curve for a key, which is shortened where words have little room."""
+    return words.replace("approximate", "approx.") if theme.is_cramped else words
+
+
 def judged_rows(result: DataResult) -> str:
     """Return the rows by which a run is judged, which are "test" unless none are held out."""
     return "test" if len(result.test_rows) else "train"

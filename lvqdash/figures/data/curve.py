@@ -4,7 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.figures.data.common import judged_rows, rows_words, share_range, size_range, time_scale, timed_figure
+from lvqdash.figures.data.common import (
+    fitted_to,
+    judged_rows,
+    rows_words,
+    share_range,
+    size_range,
+    time_scale,
+    timed_figure,
+)
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, deviation_bars
 from lvqdash.figures.online.common import own_name
@@ -61,7 +69,7 @@ class _Curve:
             colour, words = translucent(colour, _FAINT), f"{words}, does not fit"
         name = worded(words, own_name(result.scenario, self.pins, result.theory_name))
         self.canvas.line(*self._theory_of(result), name, self.theme.stroke(colour, 2.8))
-        self.key.append(f"{words} {tinted('━', colour)}")
+        self.key.append(f"{fitted_to(self.theme, words)} {tinted('━', colour)}")
 
     def _add_k_means(self) -> None:
         """Add the level that batch k-means reaches on the training rows."""

@@ -25,7 +25,7 @@ def _column_axes(theme: Theme, columns: list[str]) -> tuple[PlotAxis, PlotAxis]:
     names = numbers
     if count <= _MOST_NAMED:
         most = 12 if theme.is_cramped else 18
-        names = named_ticks([f"{shortened(name, most)}  {place + 1}" for place, name in enumerate(columns)])
+        names = named_ticks([f"{shortened(name, most)} · {place + 1}" for place, name in enumerate(columns)])
     font = theme.font(theme.colours.muted, 0.8 if count > 6 else 0.92)
     look: PlotAxis = {"showline": False, "constrain": "domain", "tickfont": font}
     x = axis(theme, "column", [-0.5, count - 0.5], tickangle=0, **numbers | look)

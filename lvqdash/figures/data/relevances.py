@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lvqdash.figures.data.common import blended, named_ticks
+from lvqdash.figures.data.common import blended, fitted_to, named_ticks
 from lvqdash.figures.online.moment import Moment, frames
-from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed
+from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
 from lvqdash.figures.text import markup, shortened, tinted, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
@@ -24,7 +24,7 @@ class _Relevances:
 
     Attributes:
         series: The relevances of training and of the theory, if there is one, by their names, as [time, column].
-        highest: A round number above the last of them.
+        last: All their values at the end.
     """
 
     def __init__(self, result: DataResult, canvas: Canvas) -> None:
@@ -34,7 +34,7 @@ class _Relevances:
         if result.theory_relevances is not None:
             self.series[MATRIX_THEORY] = result.theory_relevances[kept]
         self.now = Moment(self.times, canvas.options.cursor)
-        self.highest = rounded_up(max(1.5, *(np.nan_to_num(values[-1]).max() for values in self.series.values())))
+        self.last = np.nan_to_num([values[-1] for values in self.series.values()], nan=1)
 
     def as_bars(self) -> Figure:
         """Draw a bar for each of the columns that end as the most relevant, with the most relevant at the top."""
@@ -54,14 +54,16 @@ class _Relevances:
         if len(values) > 1:
             marker = theme.marker(colours.accent, 9, "diamond", 1)
             canvas.dots(self.now.of(values[1]), places, MATRIX_THEORY, marker, hovertemplate=hover, **named)
-            key.append(f"{'approx. theory' if theme.is_cramped else MATRIX_THEORY} {tinted('◆', colours.accent)}")
+            key.append(f"{fitted_to(theme, MATRIX_THEORY)} {tinted('◆', colours.accent)}")
         look = {"bgcolor": translucent(colours.paper, 0.65), "align": "right", "name": "key"}
         canvas.note("<br>".join(key), 0.99, 0.01, xanchor="right", yanchor="bottom", **look)
         ticks = named_ticks([shortened(name, 13 if theme.is_cramped else 22) for name in names])
         ticks["tickfont"] = theme.font(colours.muted, 0.8 if len(names) > 6 else 0.92)
         y = axis(theme, worded("", "column"), [-0.6, len(names) - 0.4], **ticks)
-        words = "relevance" if theme.is_cramped else "relevance (1 at the start)"
-        x = axis(theme, worded(words, "relevance"), [0, 1.04 * self.highest])
+        words = "relevance, whitened" if self.fit.is_whitened else "relevance"
+        words += "" if theme.is_cramped else " (1 at the start)"
+        # The shortest bars leave room for the key.
+        x = axis(theme, worded(words, "relevance"), [0, 1.04 * rounded_up(max(self.last.max(), 2))])
         at_start = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [at_start | {"line": theme.stroke(translucent(colours.ink, 0.5), 1, "dot")}]
         meta = frames(self.times, [(index, "x", each) for index, each in enumerate(values)]) | {"named_axes": "y"}
@@ -78,26 +80,26 @@ class _Relevances:
         """Draw an image of the pixels' relevances, and beside it the theory's."""
         canvas, theme, colours, changes = self.canvas, self.theme, self.theme.colours, []
         scale = [[0, blended(colours.accent, 0.03, theme)], [1, colours.accent]]
+        low, high = round_range([self.last], floor=0, least_span=0.2)
         bar = {"thickness": 0.6 * theme.type_size, "outlinewidth": 0, "xpad": 4, "len": 0.85, "nticks": 4}
         for place, (name, values) in enumerate(self.series.items()):
             left, pixels = place * (width + 1), self._pixels(values, height, width)
             index = canvas.add({
                 "type": "heatmap", "name": name, "x": packed(left + np.arange(width)), "y": packed(-np.arange(height)),
-                "z": packed(self.now.of(pixels)), "zmin": 0, "zmax": self.highest, "colorscale": scale, "colorbar": bar,
+                "z": packed(self.now.of(pixels)), "zmin": low, "zmax": high, "colorscale": scale, "colorbar": bar,
                 "showscale": not place and not theme.compact, "hoverongaps": False,
                 "hovertemplate": "%{fullData.name}<br>relevance: %{z:.3~g}<extra></extra>",
             })  # fmt: skip
             changes.append((index, "z", pixels))
             x, y = np.array([[0, 1, 1, 0, 0], [0, 0, 1, 1, 0]]) * [[width], [height]] - 0.5
             canvas.line(left + x, -y, f"frame, {name}", theme.stroke(translucent(colours.muted, 0.45), 1), **SILENT)
-            words = "approx. theory" if place and theme.is_cramped else name
             at = {"xref": "x", "yref": "y", "xanchor": "left", "yanchor": "bottom", "yshift": 2, "borderpad": 0}
-            canvas.note(words, left - 0.5, 0.5, name="key", **at)
+            canvas.note(fitted_to(theme, name), left - 0.5, 0.5, name="key", **at)
         hidden: PlotAxis = {"visible": False, "fixedrange": True}
         across = axis(theme, "x", [-0.8, len(changes) * (width + 1) - 1.2], **hidden)
         down = axis(theme, "y", [0.2 - height, 1.6], scaleanchor="x", **hidden)
         margin = dict.fromkeys("lrb", 4.0) | {"t": 0.6 * theme.type_size}
-        title = f"{RELEVANCES_TITLE} of the pixels"
+        title = f"{RELEVANCES_TITLE} of the {'whitened ' if self.fit.is_whitened else ''}pixels"
         return canvas.figure(title, across, down, meta=frames(self.times, changes), margin=margin)
 
 

@@ -8,12 +8,22 @@ from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import Canvas, Figure
 from lvqdash.figures.points import looks
 from lvqdash.figures.points.sheet import Sheet, bounds_around, finite
+from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 
 LEARNED_PLANE_TITLE = "The learned plane"
 _AXES = ("first eigenvector of Λ", "second eigenvector")
 _STRAY = 0.02
 """Before the end, this share of the rows may lie beyond each end of an axis."""
+
+
+def _caption(result: DataResult, eigenvalues: Floats) -> str:
+    """Return two lines on what the plane shows, and on how much of the last matrix it holds."""
+    seen = f"The {result.scenario.dataset.row_word}s as the learned distance sees them."
+    if len(eigenvalues) <= 2:
+        return f"{seen}<br>Here that is the plain distance."
+    share = eigenvalues[:2].sum() / eigenvalues.sum()
+    return f"{seen}<br>At the end, this plane has {100 * share:.0f}\N{NO-BREAK SPACE}% of its weight."
 
 
 def learned_plane_figure(result: DataResult, canvas: Canvas) -> Figure:
@@ -36,10 +46,7 @@ def learned_plane_figure(result: DataResult, canvas: Canvas) -> Figure:
         (trace, key, places[..., axis]) for trace, places in moving if places.size for axis, key in enumerate("xy")
     ]
 
-    share = plane.eigenvalues[-1, :2].sum() / plane.eigenvalues[-1].sum()
-    caption = (
-        "The rows as the learned distance sees them.<br>"
-        f"At the end, this plane has {100 * share:.0f}\N{NO-BREAK SPACE}% of its weight."
-    ).replace("rows", f"{result.scenario.dataset.row_word}s")
-    margin = sheet.add_words(caption, [*sheet.class_key(), *["○ held out"] * bool(plane.held_out.any())])
+    margin = sheet.add_words(
+        _caption(result, plane.eigenvalues[-1]), [*sheet.class_key(), *["○ held out"] * bool(plane.held_out.any())]
+    )
     return sheet.figure(LEARNED_PLANE_TITLE, frames(plane.times, changes), margin)

@@ -106,7 +106,7 @@ class Setup(Generic[AnyOnTable]):
     def _without_learner(self) -> str:
         """Return a clause on why these prototypes cannot be described on Gaussian clusters, or "" if they can."""
         if self.scenario.dataset.is_made and not self.scenario.is_on_clusters:
-            return "it needs round clusters in many dimensions"
+            return "it needs Gaussian clusters in many dimensions"
         if not self.classes and not self.has_own_model:
             return "its clusters are fitted to classes, and these rows have no labels"
         if self.rule.is_map:

@@ -9,8 +9,6 @@ from lvqdash.figures.plot import Plot
 from lvqdash.rules import Rule
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.data.setup import Setup
-from lvqdash.web.framework import controls
-from lvqdash.web.framework.screen import Slot
 from lvqdash.web.pages.mode import Cards, PageMode
 from lvqdash.web.panels.formulas import prose_card, strength_in_formulas
 
@@ -65,6 +63,5 @@ class LearnedMetric(PageMode[Data]):
             cards.tabs["prototypes"] = [*displaced, *cards.tabs.get("prototypes", [])]
             cards.main = ["learned_plane", beside]
             if not theme.compact and theme.scale == 1 and beside != "ranking":
-                cards.special["relevances"] = Slot("small", lambda: controls.plot("relevances", kind="relevances"))
-                cards.main.insert(0, "relevances")
+                cards.main = ["relevances", beside, "learned_plane"]
         cards.tabs["metric"] = [name for name in _PLOTS if name not in cards.main]

@@ -73,6 +73,9 @@ class Trainee(Timed):
     needs_theory = False
     learns_matrix = True
 
+    def _check_metric(self) -> None:
+        """Refuse nothing, since the scenario on the table has been checked, and may be a ranking."""
+
 
 class OnTable(Timed):
     """The keys of the tasks on a table. What depends on its rows is checked in `solvers/data/setup.py`."""

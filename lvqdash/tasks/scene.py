@@ -97,6 +97,8 @@ class LearnedPlane:
     held_out: Flags
     w: Floats
     """The prototypes, with the shape [moment, prototype, axis]."""
+    is_tied: bool
+    """It is true if at the end other eigenvalues tie with the second, and its axis is a wide direction among theirs."""
 
 
 def half_widths_of(learner: Learner, times: Floats, N: int) -> Floats:

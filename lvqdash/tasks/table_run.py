@@ -138,9 +138,14 @@ class TableRun:
         assert matrix
         rows, held_out = _shown(self.fit, self.setup.scenario.dataset, _MOST_IN_LEARNED_PLANE)
         planes = steadied(matrix.planes, rows)
-        points = rows.xi @ planes["axes"].mT
         return LearnedPlane(
-            matrix.on_planes / self.fit.N, planes["eigenvalues"], points, rows.classes, held_out, planes["w"]
+            times=matrix.on_planes / self.fit.N,
+            eigenvalues=planes["eigenvalues"],
+            points=rows.xi @ planes["axes"].mT,
+            classes=rows.classes,
+            held_out=held_out,
+            w=planes["w"],
+            is_tied=bool(planes["is_tied"][-1]),
         )
 
     @cached_property

@@ -73,8 +73,14 @@ def test_the_window_of_pairs_is_where_the_two_nearest_differ_and_are_nearly_as_n
 @pytest.mark.parametrize("name", ["on a line", "a crowd"])
 def test_under_a_matrix_the_cells_and_the_window_are_those_of_its_distance(name, omega):
     w, omega = LAYOUTS[name], np.array(omega)
-    cells, d, labels = Cells(w, SQUARE, omega.T @ omega), distances(PROBES @ omega.T, w @ omega.T), np.arange(len(w)) % 3
+    cells, d, labels = (
+        Cells(w, SQUARE, omega.T @ omega),
+        distances(PROBES @ omega.T, w @ omega.T),
+        np.arange(len(w)) % 3,
+    )
     found = np.array([windings(cells.areas([S])) for S in range(len(w))])
     np.testing.assert_allclose(found, d.argmin(axis=1) == np.arange(len(w))[:, None], atol=1e-6)
     rivals = np.where(labels == labels[d.argmin(axis=1), None], np.inf, d)
-    np.testing.assert_allclose(windings(cells.window(labels, 1.5)), rivals.min(axis=1) - d.min(axis=1) <= 1.5, atol=1e-6)
+    np.testing.assert_allclose(
+        windings(cells.window(labels, 1.5)), rivals.min(axis=1) - d.min(axis=1) <= 1.5, atol=1e-6
+    )

@@ -198,6 +198,14 @@ def test_the_learned_plane_ends_on_the_scaled_eigenvectors_and_never_flips():
     assert first < 0.3 < 0.6 < last
 
 
+def test_where_the_second_eigenvalue_ties_the_plane_shows_a_direction_in_which_the_rows_vary():
+    result = lvqdash.run(GLVQ | {"dataset": {"name": "breast_cancer", "whiten": False}, "init": {"at": "means"}})
+    plane, xi = result.first_run.learned_plane, result.setup.fit.train.xi
+    assert plane.is_tied
+    assert plane.eigenvalues[-1, 2] == approx(plane.eigenvalues[-1, 1], rel=0.05)
+    assert plane.points[-1, :, 1].std() > 3 * (xi @ np.linalg.eigh(result.relevance_matrix)[1][:, -2]).std()
+
+
 def wide(N):
     return np.random.default_rng(0).standard_normal((40, N)), np.arange(40) % 2
 

@@ -134,7 +134,9 @@ class _Curve:
     def _vertical_axis(self) -> PlotAxis:
         # The first instant's plunge would flatten all the rest.
         early = self._highest(0 if self.canvas.options.log_time else 0.02 * self.end)
-        highest = max(1.03 * early, _HEADROOM * self._highest(self.end / 2))
+        # Beside the plots of a matrix the curve has half the height, of which the key takes more.
+        headroom = _HEADROOM**2 if self.result.setup.has_matrix else _HEADROOM
+        highest = max(1.03 * early, headroom * self._highest(self.end / 2))
         if self.loss == "error":
             return axis(self.theme, seen_loss_title("error"), share_range(highest or 0.4))
         # One prototype on the rows' mean has this distortion. A run that diverges leaves the plot far above it.

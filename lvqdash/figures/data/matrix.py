@@ -29,7 +29,7 @@ def _column_axes(theme: Theme, columns: list[str]) -> tuple[PlotAxis, PlotAxis]:
     font = theme.font(theme.colours.muted, 0.8 if count > 6 else 0.92)
     look: PlotAxis = {"showline": False, "constrain": "domain", "tickfont": font}
     x = axis(theme, "column", [-0.5, count - 0.5], tickangle=0, **numbers | look)
-    y = axis(theme, worded("", "other column"), [count - 0.5, -0.5], scaleanchor="x", **names | look)
+    y = axis(theme, worded(" ", "other column"), [count - 0.5, -0.5], scaleanchor="x", **names | look)
     return x, y
 
 
@@ -38,7 +38,12 @@ def matrix_figure(result: DataResult, canvas: Canvas) -> Figure:
     theme, metric, columns = canvas.theme, result.relevance_matrix, result.columns
     assert metric is not None
     places, names, reach = np.arange(len(columns)), list(map(markup, columns)), rounded_up(float(metric.max()))
-    scale = [[0, theme.neutral(1)], [0.5, blended(theme.colours.muted, 0.04, theme)], [1, theme.colours.accent]]
+    negative, positive = theme.neutral(1), theme.colours.accent
+    # The entries off the diagonal are small, so the colours set in quickly.
+    scale = [
+        [0, negative], [0.42, blended(negative, 0.4, theme)], [0.5, blended(theme.colours.muted, 0.04, theme)],
+        [0.58, blended(positive, 0.4, theme)], [1, positive],
+    ]  # fmt: skip
     hover: Trace = {"hovertemplate": "%{z:.3~g}<extra></extra>"}
     if len(columns) <= _MOST_NAMED:
         pairs = [[f"{row}<br>{column}" for column in names] for row in names]

@@ -50,25 +50,23 @@ class _Relevances:
             "type": "bar", "orientation": "h", "name": _TRAINING, "x": packed(self.now.of(values[0])),
             "y": packed(places), "marker": {"color": fill, "cornerradius": 2}, "hovertemplate": hover, **named,
         })  # fmt: skip
-        key = [f"{_TRAINING} {tinted('■', fill)}"]
+        key = [f"{tinted('■', fill)} {_TRAINING}"]
         if len(values) > 1:
             marker = theme.marker(colours.accent, 9, "diamond", 1)
             canvas.dots(self.now.of(values[1]), places, MATRIX_THEORY, marker, hovertemplate=hover, **named)
-            key.append(f"{fitted_to(theme, MATRIX_THEORY)} {tinted('◆', colours.accent)}")
-        look = {"bgcolor": translucent(colours.paper, 0.65), "align": "right", "name": "key"}
-        canvas.note("<br>".join(key), 0.99, 0.01, xanchor="right", yanchor="bottom", **look)
+            key.append(f"{tinted('◆', colours.accent)} {fitted_to(theme, MATRIX_THEORY)}")
+        canvas.note("  ".join(key), 1, 1, xanchor="right", yanchor="bottom", borderpad=0, name="key")
+        margin = theme.margin | {"t": 1.3 * theme.type_size, "b": 3.3 * theme.type_size}
         ticks = named_ticks([shortened(name, 13 if theme.is_cramped else 22) for name in names])
         ticks["tickfont"] = theme.font(colours.muted, 0.8 if len(names) > 6 else 0.92)
-        y = axis(theme, worded("", "column"), [-0.6, len(names) - 0.4], **ticks)
+        y = axis(theme, worded(" ", "column"), [-0.6, len(names) - 0.4], **ticks)
         words = "relevance, whitened" if self.fit.is_whitened else "relevance"
-        words += "" if theme.is_cramped else " (1 at the start)"
-        # The shortest bars leave room for the key.
-        x = axis(theme, worded(words, "relevance"), [0, 1.04 * rounded_up(max(self.last.max(), 2))])
+        x = axis(theme, worded(words, "relevance"), [0, 1.04 * rounded_up(max(self.last.max(), 1.5))])
         at_start = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [at_start | {"line": theme.stroke(translucent(colours.ink, 0.5), 1, "dot")}]
         meta = frames(self.times, [(index, "x", each) for index, each in enumerate(values)]) | {"named_axes": "y"}
         title = RELEVANCES_TITLE + (f": top {len(shown)} of {self.fit.N} columns" if len(shown) < self.fit.N else "")
-        return canvas.figure(title, x, y, meta=meta, bargap=0.3, shapes=shapes)
+        return canvas.figure(title, x, y, meta=meta, bargap=0.3, shapes=shapes, margin=margin)
 
     def _pixels(self, values: Floats, height: int, width: int) -> Floats:
         """Return relevances [time, column] as images [time, row, pixel], with NaN for a pixel that is not used."""

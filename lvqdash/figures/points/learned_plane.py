@@ -12,9 +12,19 @@ from lvqdash.kernels import Floats
 from lvqdash.tasks.data import DataResult
 
 LEARNED_PLANE_TITLE = "The learned plane"
-_AXES = ("first eigenvector of Λ", "second eigenvector")
-_STRAY = 0.02
-"""Before the end, this share of the rows may lie beyond each end of an axis."""
+_STRAY = 0.01
+"""This share of the rows may lie beyond each end of an axis."""
+
+
+def _bounds(points: Floats, w: Floats) -> Floats:
+    """Return ranges that hold still during the run, for points [moment, point, axis] and the last prototypes.
+
+    They hold most rows at most moments, and at the end all but a few that stray far.
+    """
+    ends = np.quantile(points, [_STRAY, 1 - _STRAY], axis=1)
+    low, high = ends[:, -1]
+    room = 0.25 * (high - low).max()
+    return bounds_around(np.concatenate([points[-1].clip(low - room, high + room), np.median(ends, axis=1)]), w)
 
 
 def _caption(result: DataResult, eigenvalues: Floats) -> str:
@@ -31,12 +41,11 @@ def learned_plane_figure(result: DataResult, canvas: Canvas) -> Figure:
     assert result.first_run
     theme, plane = canvas.theme, result.first_run.learned_plane
     now, w = Moment(plane.times, canvas.options.cursor), finite(plane.w)
+    axes = "first eigenvector of Λ", "second, one of several that tie" if plane.is_tied else "second eigenvector"
     scene = replace(
-        result.first_run.scene, axes=_AXES, points=now.of(plane.points), classes=plane.classes, held_out=plane.held_out
+        result.first_run.scene, axes=axes, points=now.of(plane.points), classes=plane.classes, held_out=plane.held_out
     )
-    # The axes hold still while the run is played, so they have room for most rows at every moment.
-    usual = np.median(np.quantile(plane.points, [_STRAY, 1 - _STRAY], axis=1), axis=1)
-    sheet = Sheet(scene, canvas, bounds_around(np.concatenate([plane.points[-1], usual]), w[-1]))
+    sheet = Sheet(scene, canvas, _bounds(plane.points, w[-1]))
     moving = [(trace, plane.points[:, chosen]) for trace, chosen in sheet.add_each_kind()]
     size = looks.marker_size(theme, w.shape[1])
     for name, members, colour, symbol in looks.marker_groups(theme, scene):

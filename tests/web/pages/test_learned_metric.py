@@ -20,7 +20,7 @@ PLOTS = {"relevances", "matrix", "eigenvalues", "learned_plane"}
 
 
 def said(reply):
-    return json.dumps([reply["texts"], reply.get("notice")], ensure_ascii=False)
+    return json.dumps([reply["texts"], reply["notes"]], ensure_ascii=False)
 
 
 def test_the_slider_brings_the_matrixs_plots_and_only_the_approximate_theory():

@@ -121,7 +121,6 @@ def _markers(marker: Style, pixels: Floats, name: str) -> str:
     rim = marker.get("line", {})
     shape = _tag(
         "path",
-        id=name,
         d=_OUTLINES.get(symbol.removesuffix("-open"), _OUTLINES["circle"]),
         transform=f"scale({size:g})",
         fill="none" if symbol.endswith("-open") else colour,
@@ -129,7 +128,11 @@ def _markers(marker: Style, pixels: Floats, name: str) -> str:
         stroke_width=round(rim.get("width", 0) / size, 2),
     )
     shown = pixels[np.all((pixels > -size) & (pixels < SIZE + size), axis=1)]
-    return _tag("defs", shape) + "".join(_tag("use", href=f"#{name}", x=round(x), y=round(y)) for x, y in shown)
+    # The corners of an unseen line take a quarter of the text that an element for each point would.
+    corners = " ".join(f"{round(x)},{round(y)}" for x, y in shown)
+    at_each = {f"marker_{where}": f"url(#{name})" for where in ("start", "mid", "end")}
+    declared = _tag("marker", shape, id=name, markerUnits="userSpaceOnUse", overflow="visible")
+    return declared + _tag("polyline", points=corners, fill="none", **at_each)
 
 
 def _png(bands: Floats, colours: Floats) -> bytes:

@@ -1,9 +1,10 @@
-"""The library's runs of the built-in lessons' steps on the playground."""
+"""The library's runs of the built-in lessons' steps."""
 
 import numpy as np
 
 import lvqdash
 from lvqdash.content.loader import built_in
+from lvqdash.scenario.keys import assigned
 
 SEEDS = range(6)
 """A claim that does not name its seed must hold for all of these."""
@@ -21,6 +22,14 @@ def run_of(place, **changes):
     fields = step_at(place).scenario.to_dict()
     dataset = fields["dataset"] | changes.get("dataset", {})
     return lvqdash.run(fields | {"points": 2} | changes | {"dataset": dataset})
+
+
+def theory_of(place, **changes):
+    """Return the run of a step on the learning page after some changes. In their keys, __ is a dot."""
+    fields = step_at(place).scenario.to_dict()
+    for key, value in changes.items():
+        fields = assigned(fields, key.replace("__", "."), value)
+    return lvqdash.run(fields)
 
 
 def distances(points, prototypes):

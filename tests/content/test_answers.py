@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.stats import norm
 
 import lvqdash
 from lvqdash.content.loader import built_in
@@ -15,7 +16,7 @@ from lvqdash.rules import RULES
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.site import LESSONS
-from tests.content.runs import RARE_CLASS, run_of
+from tests.content.runs import RARE_CLASS, run_of, theory_of
 
 EXERCISES = {
     f"{name.partition('-')[0]}.{number}": exercise
@@ -44,6 +45,19 @@ def first_with_one_minimum(value):
 
 def best_of(quantity, key, *values):
     return lambda value: min(values, key=lambda each: value(quantity, {key: each}))
+
+
+def above_fisher(**changes):
+    return lambda value: of("error", **changes)(value) - of("best_linear_error", **changes)(value)
+
+
+def relevance(place, group, **changes):
+    """A group's last relevance in a step on the learning page."""
+    return lambda _: theory_of(place, **changes).relevances[-1, group]
+
+
+def weight_of_the_plane(run):
+    return np.linalg.eigvalsh(run.relevance_matrix)[-2:].sum() / np.trace(run.relevance_matrix)
 
 
 @cache
@@ -158,8 +172,61 @@ NUMBERS = {
         "17": from_run("11.6", lambda run: run.confusion[1, 0], dataset={"test_share": 0.5}),
         "106": from_run("11.6", lambda run: run.confusion[1].sum(), dataset={"test_share": 0.5}),
     },
+    "12.1": {
+        "7.86 %": of("best_linear_error"),
+        "15.1 %": of("best_linear_error", features__1__variance=16),
+        "8.40 %": of("error"),
+        "32.5 %": of("error", features__1__variance=16),
+    },
+    "12.2": {"32.4 %": of("error"), "31.5 %": of("error", eta=0.05), "15.1 %": of("best_linear_error")},
+    "12.3": {
+        "1": "μ",
+        "36.2 %": of("error"),
+        "0.164": above_fisher(features__1__signal=0.5),
+        "0": "μ",
+        "0.025": above_fisher(features__1__signal=0),
+    },
+    "12.4": {"32.0 %": of("error"), "17.2 %": of("error", rule__delta=2)},
+    "12.5": {"2": "δ", "1,000": "α", "15.6 %": of("error", alpha_max=1000)},
+    "12.6": {
+        "5": (lambda value: (2 * norm.ppf(value("best_linear_error", {"features.1.variance": 4}))) ** 2, 1e-6),
+        "13.2 %": of("best_linear_error", features__1__variance=4),
+        # Features of a huge variance are as good as thrown away.
+        "15.9 %": of("best_linear_error", features__1__variance=1e4),
+    },
+    "13.1": {
+        "24.0 %": of("best_linear_error", features__1__variance=10),
+        "24.9 %": of("error"),
+        "38.4 %": of("error", features__1__variance=10),
+    },
+    "13.2": {
+        "38.4 %": of("error"),
+        "24.9 %": of("error", metric_rate=0.2),
+        "24.0 %": of("best_linear_error"),
+        "7.7": relevance("13.2", 0, metric_rate=0.2),
+        "0.25": relevance("13.2", 1, metric_rate=0.2),
+    },
+    "13.3": {
+        "1.6": relevance("13.3", 1, features__1__variance=0.25),
+        "0.4": relevance("13.3", 0, features__1__variance=0.25),
+    },
+    "13.4": {"0.5": "ρ", "25.8 %": of("error", metric_rate=0.5)},
+    "13.5": {"73 %": from_run("13.5", weight_of_the_plane)},
+    "13.6": {
+        "8": "a digit",
+        "3": "a digit",
+        "0.93": from_run("13.6", lambda run: np.corrcoef(run.relevances[-1], run.theory_relevances[-1])[0, 1]),
+    },
+    "13.7": {
+        "13.8 %": of("held_out_error", metric_rate=0),
+        "13.2 %": from_run("13.7", lambda run: run.test_error[-1]),
+        "9.66 %": from_run("13.7", lambda run: run.theory_error[-1]),
+        "9.96 %": from_run("13.7", lambda run: run.train_error[-1]),
+    },
 }
 SOLUTIONS = {
+    "13.4": {"metric_rate": 0.5},
+    "12.5": {"alpha_max": 1000},
     "10.4": {"lambda_decay": 30},
     "8.3": {"view.set.weight_decay": 0.15},
     "7.5": {"rule.wrong.0": -0.25, "rule.wrong.1": -0.25},

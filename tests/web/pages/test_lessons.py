@@ -30,7 +30,7 @@ def test_the_lessons_follow_their_numbers_and_a_teachers_follow_ours_by_name(tmp
         (tmp_path / f"{name}.toml").write_text(lesson_file(CHOICE))
     monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
     *ours, early, late = SITE.content.load().lessons
-    assert [name.partition("-")[0] for name in ours] == [str(number) for number in range(12)]
+    assert [name.partition("-")[0] for name in ours] == [str(number) for number in range(14)]
     assert (early, late) == ("10-early", "2-late")
     assert "view.lesson=10-without-labels" in at_step("9-real-data", 7)["slots"]
 

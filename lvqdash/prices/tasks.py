@@ -100,10 +100,10 @@ def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
     one_run = 1000 + examples * training.row_step_price(K, N) + times * measuring
     once, numbers = _K_MEANS_PASSES * measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K
     if scenario.metric_rate:
-        lengths = training.matrix_rows_price(round(rows * scenario.dataset.test_share), N)
-        one_run += examples * training.matrix_step_price(scenario, K, N) + times * lengths
+        of_matrix = training.matrix_price(N)
+        one_run += examples * training.matrix_step_price(scenario, K, N) + times * of_matrix
         once += PLANES * training.plane_price(N)
-        measuring += lengths
+        measuring += of_matrix
         # The first run's matrix, that of the run under way, the planes, and the tally of the relevances.
         numbers += 2 * N**2 + PLANES * (3 * N + 2 * K) + 2 * times * N
     return Estimate(

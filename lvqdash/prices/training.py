@@ -30,12 +30,12 @@ def rows_price(K: int, rows: int, N: int) -> float:
 def matrix_step_price(learner: Learner, K: int, N: int) -> float:
     """Return what a learned matrix adds to the price of one example. Under RSLVQ all prototypes move, and else two."""
     moving = K if isinstance(learner.rule, RSLVQ) else 2
-    return 0.1 + (K + 2 * moving + 2) * N * (0.004 + 0.0002 * N)
+    return 0.1 + (K + 2 * moving + 2) * N * (0.003 + 0.00015 * N)
 
 
-def matrix_rows_price(rows: int, N: int) -> float:
-    """Return what a learned matrix adds to the price of measuring at one time, with so many held-out rows."""
-    return 10 + 0.003 * N**2 + (rows + N) * N * (0.001 + 0.00006 * N)
+def matrix_price(N: int) -> float:
+    """Return what a learned matrix adds to the price of measuring at one time."""
+    return 10 + 0.008 * N**2 + 0.00012 * N**3
 
 
 def plane_price(N: int) -> float:

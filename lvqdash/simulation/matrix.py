@@ -39,38 +39,55 @@ def relevances_in(states: Floats) -> Floats:
 
 @_summing_kernel
 def _measure(omega: Floats, x: Floats, y: Floats, d: Floats) -> None:
-    """Set y_S = Ω x_S and d_S = y_S²."""
-    for S in range(len(x)):
-        d[S] = 0.0
-        for i in range(len(omega)):
-            total = 0.0
-            for j in range(len(omega)):
-                total += omega[i, j] * x[S, j]
-            y[S, i] = total
-            d[S] += total * total
+    """Set y_S = Ω x_S and d_S = y_S².
+
+    It takes two prototypes and two rows of Ω at a time, so that each number that is read serves twice. Of an odd count,
+    the last is paired with itself.
+    """
+    K, N = x.shape
+    for S in range(0, K, 2):
+        T = min(S + 1, K - 1)
+        for i in range(0, N, 2):
+            k = min(i + 1, N - 1)
+            S_i = S_k = T_i = T_k = 0.0
+            for j in range(N):
+                S_i += omega[i, j] * x[S, j]
+                S_k += omega[k, j] * x[S, j]
+                T_i += omega[i, j] * x[T, j]
+                T_k += omega[k, j] * x[T, j]
+            y[S, i], y[S, k], y[T, i], y[T, k] = S_i, S_k, T_i, T_k
+    for S in range(K):
+        total = 0.0
+        for i in range(N):
+            total += y[S, i] * y[S, i]
+        d[S] = total
 
 
 @_summing_kernel
 def _move(w: Floats, omega: Floats, x: Floats, y: Floats, moves: Floats, rho: float) -> None:
-    """Carry out Δw_S = m_S Ωᵀ y_S and ΔΩ = −ρ Σ_S m_S y_S x_Sᵀ for the `moves` m, and rescale Ω to tr ΩᵀΩ = N."""
-    N, trace = len(omega), 0.0
-    for i in range(N):
-        for S in range(len(w)):
-            if moves[S]:
-                pull = moves[S] * y[S, i]
-                for j in range(N):
-                    w[S, j] += pull * omega[i, j]
-        for S in range(len(w)):
-            if moves[S]:
-                pull = rho * moves[S] * y[S, i]
-                for j in range(N):
-                    omega[i, j] -= pull * x[S, j]
-        for j in range(N):
-            trace += omega[i, j] * omega[i, j]
+    """Carry out Δw_S = m_S Ωᵀ y_S and then ΔΩ = −ρ Σ_S m_S y_S x_Sᵀ, for the `moves` m."""
+    K, N = w.shape
+    for S in range(K):
+        for i in range(N if moves[S] else 0):
+            pull = moves[S] * y[S, i]
+            for j in range(N):
+                w[S, j] += pull * omega[i, j]
+    for S in range(K):
+        for i in range(N if moves[S] else 0):
+            pull = rho * moves[S] * y[S, i]
+            for j in range(N):
+                omega[i, j] -= pull * x[S, j]
+
+
+@_summing_kernel
+def _rescale(entries: Floats, N: int) -> None:
+    """Scale the flat entries of Ω so that their squares sum to N. If that sum overflows, they all become NaN."""
+    trace = 0.0
+    for index in range(len(entries)):
+        trace += entries[index] * entries[index]
     scale = np.sqrt(N / trace) if trace < np.inf else np.nan
-    for i in range(N):
-        for j in range(N):
-            omega[i, j] *= scale
+    for index in range(len(entries)):
+        entries[index] *= scale
 
 
 @kernel
@@ -84,7 +101,7 @@ def move_with_matrix(
     arguments are those of `move_prototypes`.
     """
     K, N = len(d), training.N
-    w, omega = state[:K], state[K:]
+    w, omega, entries = state[:K], state[K:], state.ravel()[K * N :]
     x, y = np.empty((K, N)), np.empty((K, N))
     stage, shrink = 0, 1.0 - training.weight_decay / N
     for count in range(len(chosen)):
@@ -96,6 +113,7 @@ def move_with_matrix(
         set_moves(modulate, training, stage, elapsed, clusters[chosen[count]], d, 0.0, moves)
         if moves.any():
             _move(w, omega, x, y, moves, training.metric_rate)
+            _rescale(entries, N)
         if training.weight_decay:
             for S in range(K):
                 for j in range(N):

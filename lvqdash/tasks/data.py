@@ -61,7 +61,8 @@ class DataResult(TableResult, TalliedResult):
         train_error_std, test_error_std, distortion_std, test_distortion_std, train_quantisation_error_std,
             test_quantisation_error_std: The standard deviations of those over the runs, with the shape [time].
         test_error_uncertainty, test_distortion_uncertainty, test_quantisation_error_uncertainty: The standard errors
-            of the means, which count the held-out rows as well as the runs, with the shape [time].
+            of the means, which count the held-out rows as well as the runs, with the shape [time]. With a learned
+            matrix there is only the first.
         class_error: The share of each class that is misclassified, with the shape [time, class]. Like the next three,
             it is of the held-out rows, or of the training rows if none are held out.
         confusion: The number of rows by their true and their given class, at the end of the first run.
@@ -149,6 +150,8 @@ class DataResult(TableResult, TalliedResult):
         uncertainty = {}
         for loss in losses if len(fit.test.xi) else ():
             mean, spread = known[f"test_{loss}"] = found[f"test_{loss}"]
+            if loss != "error" and self.setup.has_matrix:
+                continue
             over_rows = mean * (1 - mean) if loss == "error" else found[f"variance_{loss}"][0]
             uncertainty[loss] = standard_error(fit, over_rows, spread**2 / max(self.runs, 1), loss != "distortion")
 

@@ -120,7 +120,7 @@ def test_the_held_out_rows_are_judged_by_the_learned_distance():
     d = distances(fit.test.xi, fit.coordinates(result.prototypes), result.relevance_matrix)
     assert result.test_error[-1] == approx(np.mean(d.argmin(axis=1) != fit.test.classes))
     assert result.test_distortion[-1] == approx(d.min(axis=1).mean())
-    assert result.test_distortion_uncertainty[-1] == approx(d.min(axis=1).std() / len(d) ** 0.5)
+    assert result.test_distortion_uncertainty is None
     assert result.auc == approx(metrics.roc_auc_score(fit.test.classes, d[:, 0] - d[:, 1]))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
-from lvqdash.prices.training import matrix_rows_price, rows_price
+from lvqdash.prices.training import matrix_price, rows_price
 from lvqdash.simulation.matrix import relevances_in
 from lvqdash.solvers.data.judging import wrong
 from lvqdash.solvers.data.trainer import Probe, TableTrainer
@@ -20,7 +20,7 @@ class Curves:
     Attributes:
         layout: The numbers that are averaged at each time. Each of the `LOSSES` has its mean over the "train" and the
             "test" rows, and those of the distances their "variance" over the latter. What does not apply is NaN.
-            Under a learned matrix it ends with the columns' `relevances`.
+            A learned matrix has no such variances, and ends with the columns' `relevances`.
     """
 
     def __init__(self, trainer: TableTrainer) -> None:
@@ -31,7 +31,7 @@ class Curves:
         price = rows_price(trainer.K, len(fit.train.xi) + len(fit.test.xi), fit.N)
         if trainer.setup.has_matrix:
             shapes["relevances"] = (fit.N,)
-            price += matrix_rows_price(len(fit.test.xi), fit.N)
+            price += matrix_price(fit.N)
         self.layout = RowLayout(*names, **shapes)
         stops, self._places = np.unique(trainer.stops(self.times), return_inverse=True)
         self.probe = Probe(stops, self._measured, price)
@@ -45,7 +45,7 @@ class Curves:
         for kind, rows in ("train", fit.train), ("test", fit.test):
             if not len(rows.xi):
                 continue
-            winners, distances, quantisation_errors = judge.nearest(states, rows.xi, by_row=kind == "test")
+            winners, distances, quantisation_errors = judge.nearest(states, rows.xi)
             by_row = {"distortion": distances, "quantisation_error": quantisation_errors}
             if kind == "train":
                 given = judge.classes_given(winners)
@@ -56,7 +56,7 @@ class Curves:
                 found["class_error"] = by_row["error"] @ members / np.where(sizes, sizes, np.nan)
             for loss, values in by_row.items():
                 found[f"{kind}_{loss}"] = values.mean(axis=1)
-                if kind == "test" and loss != "error":
+                if kind == "test" and loss != "error" and not self.trainer.setup.has_matrix:
                     found[f"variance_{loss}"] = values.var(axis=1)
         return found.view(float)
 

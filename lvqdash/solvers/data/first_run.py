@@ -91,7 +91,7 @@ class FirstRun:
         self.single_layout = RowLayout("row", "winner", "tie", moves=(self.K,))
 
     def _in_plane(self, w: Floats) -> Floats:
-        return w[..., : self.K, :] @ self.fit.view.axes.T
+        return w @ self.fit.view.axes.T
 
     def _single_examples(self) -> Floats:
         """Return a row of the `single_layout` for each of the first examples."""
@@ -151,9 +151,9 @@ class FirstRun:
 
     def train(self, replay: Replay) -> None:
         """Train the run and then k-means, and report both together."""
-        probes = {"curves": self.curves.probe, "path": Probe(self.on_path, lambda states: states[:, : self.K])}
+        probes = {"curves": self.curves.probe, "path": Probe(self.on_path, lambda w: w, rows=self.K)}
         if not self._path_has_all_frames:
-            probes["track"] = Probe(self.frames, self._in_plane)
+            probes["track"] = Probe(self.frames, self._in_plane, rows=self.K)
         if self.trainer.setup.has_matrix:
             probes |= self._matrix_probes()
         measured = dict(zip(probes, self.trainer.follow(replay, 0, list(probes.values())), strict=True))

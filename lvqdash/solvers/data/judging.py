@@ -48,15 +48,12 @@ class Judge:
         own += np.einsum("tkn,tkn->tk", u, w)[:, :, None]
         return own
 
-    def _lengths(self, states: Floats, xi: Floats, by_row: bool = True) -> Floats:
-        """Return ξᵀΛξ in a shape that broadcasts to [time, row]. Unless asked `by_row`, it may be their mean."""
+    def _lengths(self, states: Floats, xi: Floats) -> Floats:
+        """Return ξ² as [1, row]. Under a matrix, return the mean of ξᵀΛξ over the rows as [time, 1]."""
         omega = self._omega(states)
         if omega is None:
             return np.einsum("in,in->i", xi, xi)[None]
-        if not by_row:
-            return np.einsum("tij,tij->t", omega @ (xi.T @ xi / len(xi)), omega)[:, None]
-        projected = (xi @ each.T for each in omega)
-        return np.array([np.einsum("in,in->i", y, y) for y in projected])
+        return np.einsum("tij,tij->t", omega @ (xi.T @ xi / len(xi)), omega)[:, None]
 
     def _least(self, own: Floats) -> tuple[Ints, Floats]:
         """Return the prototype whose `_own_terms` are the least, and those terms. The first wins a tie."""
@@ -69,27 +66,28 @@ class Judge:
 
     def distances(self, states: Floats, xi: Floats) -> Floats:
         """Return the squared distances as [time, prototype, row]."""
-        xi = self._centred(xi)
-        return self._own_terms(states, xi) + self._lengths(states, xi)[:, None]
+        xi, omega = self._centred(xi), self._omega(states)
+        lengths = self._lengths(states, xi) if omega is None else np.sum((xi @ omega.mT) ** 2, axis=2)
+        return self._own_terms(states, xi) + lengths[:, None]
 
     def winners(self, states: Floats, xi: Floats) -> Ints:
         """Return the nearest prototype of each row, as [time, row]."""
         return self._least(self._own_terms(states, self._centred(xi)))[0]
 
-    def nearest(self, states: Floats, xi: Floats, by_row: bool = True) -> Nearest:
+    def nearest(self, states: Floats, xi: Floats) -> Nearest:
         """Return the nearest prototype of each row, with its distance.
 
-        Under a matrix a row's length costs N times as much as its winner. Unless they are asked for `by_row`, the
-        distances and the quantisation errors are therefore right only in their means over the rows.
+        Under a matrix a row's length costs N times as much as its distance from a further prototype. So the distances
+        and the quantisation errors are then right only in their means over the rows.
         """
         centred = self._centred(xi)
         winners, distances = self._least(self._own_terms(states, centred))
-        lengths = self._lengths(states, centred, by_row)
+        lengths = self._lengths(states, centred)
         distances += lengths
-        if by_row or self._omega(states) is None:
+        if self._omega(states) is None:
             np.maximum(distances, 0, out=distances)
         if centred is not xi:
-            lengths = self._lengths(states, xi, by_row)
+            lengths = self._lengths(states, xi)
         return Nearest(winners, distances, (distances - lengths) / 2)
 
     def classes_given(self, winners: Ints) -> Ints:

@@ -20,7 +20,7 @@ from lvqdash.solvers.data.starts import start_of
 from lvqdash.solvers.online.setup import farthest_coordinate, trainer_of, training_on_rows
 
 _STEP = PART / 4
-_MOST_AT_ONCE = 1_000_000
+_MOST_AT_ONCE = 500_000
 """The most distances or coordinates that one step holds in memory."""
 _FAR = 1e6
 """Prototypes have diverged if a coordinate is so many times as large as any of the rows' or of their start."""
@@ -35,6 +35,8 @@ class Probe(NamedTuple):
     """A function of the states [time, row, coordinate], which returns numbers for each time."""
     cost: float = 0.0
     """The price of measuring at one time."""
+    rows: int | None = None
+    """The number of a state's first rows that it needs, or None for all."""
 
 
 class TableTrainer:
@@ -106,7 +108,7 @@ class TableTrainer:
             has_diverged = len(sound) < len(seen) or not self._are_sound(state[None], far)[0]
             replay.spend(300 + (end - shown) * example_price)
             for index, probe in enumerate(probes):
-                if len(own := sound[are_measured[index, passed : passed + len(sound)]]):
+                if len(own := sound[are_measured[index, passed : passed + len(sound)], : probe.rows]):
                     measured[index] = np.append(measured[index], probe.measure(own))
                     replay.spend((len(own) + 3) * probe.cost)
             passed = len(stops) if has_diverged else passed + len(seen)

@@ -78,7 +78,8 @@ def playground() -> Iterator[Figure]:
     digits = _RUN | {"dataset": "digits", "K": 10, "rule": "lvq1"}
     yield in_yardsticks("Ten digit prototypes, measured at 200 times", partial(lvqdash.run, digits), 3)
     yield in_yardsticks("The same on the page: trained and answered", _request(digits), 3)
-    for name, dataset in {"ten classes": "digits", "two classes": _HALVES}.items():
-        run = partial(lvqdash.run, _WITH_A_MATRIX | {"dataset": dataset})
-        yield in_yardsticks(f"A run of 40 α with a matrix on the digits, {name}", run, 2)
+    halves, all_ten = (_WITH_A_MATRIX | {"dataset": dataset} for dataset in (_HALVES, "digits"))
+    yield in_yardsticks("A run of 40 α with a matrix on the digits, 0–4 against 5–9", partial(lvqdash.run, halves), 2)
+    yield in_yardsticks("The same with all ten classes", partial(lvqdash.run, all_ten), 2)
+    yield in_yardsticks("Ten such runs", partial(lvqdash.run, all_ten | {"runs": 10}), 20)
     yield from _in_the_browser(_RUN | {"dataset": _POINTS} | _RULES["Neural Gas"])

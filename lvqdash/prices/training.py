@@ -35,7 +35,7 @@ def matrix_step_price(learner: Learner, K: int, N: int) -> float:
 
 def matrix_price(N: int) -> float:
     """Return what a learned matrix adds to the price of measuring at one time."""
-    return 10 + 0.008 * N**2 + 0.00012 * N**3
+    return 10 + 0.008 * N**2 + 0.00003 * N**3
 
 
 def plane_price(N: int) -> float:

@@ -20,21 +20,15 @@ _summing_kernel = partial(kernel, _nrt=False, fastmath={"reassoc", "contract"})
 """This marks a lean kernel that may add in any order, which lets it add several numbers at once."""
 
 
-def omega_in(states: Floats) -> Floats:
-    """Return the Ω of states […, row, coordinate], with the shape […, N, N]."""
+def matrix_in(states: Floats) -> Floats:
+    """Return the rows that follow the prototypes in states […, row, coordinate], with the shape […, N, N]."""
     return states[..., -states.shape[-1] :, :]
 
 
-def metric_in(states: Floats) -> Floats:
-    """Return the Λ = ΩᵀΩ of states […, row, coordinate], with the shape […, N, N]."""
-    omega = omega_in(states)
-    return omega.swapaxes(-1, -2) @ omega
-
-
-def relevances_in(states: Floats) -> Floats:
-    """Return the diagonal of Λ for states […, row, coordinate], with the shape […, N]."""
-    omega = omega_in(states)
-    return np.einsum("...ij,...ij->...j", omega, omega)
+def square_matrices(states: Floats) -> None:
+    """Put Λ = ΩᵀΩ in the place of Ω in each of the states [time, row, coordinate], for measuring them."""
+    for omega in matrix_in(states):
+        omega[:] = omega.T @ omega
 
 
 @_summing_kernel

@@ -13,7 +13,7 @@ from lvqdash.prices.limit import training_estimate
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import ScenarioError
-from lvqdash.simulation.matrix import metric_in
+from lvqdash.simulation.matrix import matrix_in
 from lvqdash.solvers.data.curves import LOSSES, Curves
 from lvqdash.solvers.data.first_run import FirstRun, Trained
 from lvqdash.solvers.data.judging import standard_error
@@ -258,7 +258,7 @@ class DataResult(TableResult, TalliedResult):
     def relevance_matrix(self) -> Floats | None:
         """Return the first run's last Λ, in the coordinates that are trained on."""
         matrix = self.first_run.trained.matrix if self.first_run else None
-        return None if matrix is None or matrix.last_state is None else metric_in(matrix.last_state)
+        return None if matrix is None or matrix.last_state is None else matrix_in(matrix.last_state).copy()
 
     @property
     def k_means(self) -> Floats | None:

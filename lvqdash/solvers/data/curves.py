@@ -5,7 +5,7 @@ import numpy as np
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Floats
 from lvqdash.prices.training import matrix_price, rows_price
-from lvqdash.simulation.matrix import relevances_in
+from lvqdash.simulation.matrix import matrix_in
 from lvqdash.solvers.data.judging import wrong
 from lvqdash.solvers.data.trainer import Probe, TableTrainer
 from lvqdash.solvers.row_layout import RowLayout
@@ -41,7 +41,7 @@ class Curves:
         judge, fit = self.trainer.judge, self.trainer.fit
         found = self.layout.rows(np.full(len(states) * self.layout.size, np.nan))
         if self.trainer.setup.has_matrix:
-            found["relevances"] = relevances_in(states)
+            found["relevances"] = matrix_in(states).diagonal(axis1=1, axis2=2)
         for kind, rows in ("train", fit.train), ("test", fit.test):
             if not len(rows.xi):
                 continue

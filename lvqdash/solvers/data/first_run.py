@@ -10,7 +10,7 @@ from lvqdash.kernels import Floats, Ints
 from lvqdash.prices.training import plane_price, rows_price
 from lvqdash.scenario.data import MOST_IN_PATH, PLANES
 from lvqdash.simulation.k_means import MOST_ROUNDS, lloyd_round
-from lvqdash.simulation.matrix import metric_in, omega_in
+from lvqdash.simulation.matrix import matrix_in
 from lvqdash.solvers.data.curves import Curves
 from lvqdash.solvers.data.learned_plane import plane_layout, planes_of
 from lvqdash.solvers.data.starts import start_of
@@ -42,7 +42,7 @@ class TrainedMatrix(NamedTuple):
     """The matrix of the first run. Its arrays end where the run diverges."""
 
     last_state: Floats | None
-    """The method's state at the end, or None if the run has diverged."""
+    """The prototypes at the end, followed by the rows of Λ, or None if the run has diverged."""
     planes: Any
     """A row of the `plane_layout` for each of some frames."""
     on_planes: Ints
@@ -101,7 +101,7 @@ class FirstRun:
             with np.errstate(all="ignore"):  # The run may have diverged.
                 x = self.fit.train.xi[rows, None] - states[:, : self.K]
                 if self.trainer.setup.has_matrix:
-                    x = x @ omega_in(states).swapaxes(1, 2)
+                    x = x @ matrix_in(states).mT
                 d = np.sum(x**2, axis=2)
             ties = np.sum(d == d.min(axis=1, keepdims=True), axis=1) > 1
             found.append(np.column_stack([rows, d.argmin(axis=1), ties, moves]))
@@ -137,7 +137,7 @@ class FirstRun:
             # A single coordinate gets a second one beside it, in which all points are 0.
             axes = self.fit.view.axes
             beside = np.eye(2) - axes @ axes.T
-            probes["metrics"] = Probe(self.frames, lambda states: axes @ metric_in(states) @ axes.T + beside)
+            probes["metrics"] = Probe(self.frames, lambda states: axes @ matrix_in(states) @ axes.T + beside)
         return probes
 
     def _read_matrix(self, numbers: dict[str, Floats]) -> TrainedMatrix:

@@ -1,7 +1,7 @@
 """Measuring prototypes on the rows of a table.
 
-The states have the shape [time, row, coordinate]. Those of a learned matrix are measured by its distance, and those
-that hold the prototypes alone by the plain one.
+The states have the shape [time, row, coordinate]. Those in which a learned Λ follows the prototypes are measured by its
+distance, and those that hold the prototypes alone by the plain one.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
-from lvqdash.simulation.matrix import omega_in
+from lvqdash.simulation.matrix import matrix_in
 from lvqdash.solvers.data.setup import AnySetup
 from lvqdash.tables.fit import Fit, Rows
 
@@ -33,8 +33,8 @@ class Judge:
     def __init__(self, setup: AnySetup) -> None:
         self.setup = setup
 
-    def _omega(self, states: Floats) -> Floats | None:
-        return omega_in(states) if states.shape[1] > self.setup.K else None
+    def _metric(self, states: Floats) -> Floats | None:
+        return matrix_in(states) if states.shape[1] > self.setup.K else None
 
     def _centred(self, points: Floats) -> Floats:
         """Return points as seen from the rows' mean. Rows far from the origin would cost a distance its digits."""
@@ -42,18 +42,18 @@ class Judge:
 
     def _own_terms(self, states: Floats, xi: Floats) -> Floats:
         """Return wᵀΛw − 2 wᵀΛξ as [time, prototype, row] for `_centred` rows, which is the distance less ξᵀΛξ."""
-        w, omega = self._centred(states[:, : self.setup.K]), self._omega(states)
-        u = w if omega is None else w @ omega.swapaxes(1, 2) @ omega
+        w, metric = self._centred(states[:, : self.setup.K]), self._metric(states)
+        u = w if metric is None else w @ metric
         own: Floats = (-2 * u.reshape(-1, u.shape[2]) @ xi.T).reshape(*u.shape[:2], len(xi))
         own += np.einsum("tkn,tkn->tk", u, w)[:, :, None]
         return own
 
     def _lengths(self, states: Floats, xi: Floats) -> Floats:
         """Return ξ² as [1, row]. Under a matrix, return the mean of ξᵀΛξ over the rows as [time, 1]."""
-        omega = self._omega(states)
-        if omega is None:
+        metric = self._metric(states)
+        if metric is None:
             return np.einsum("in,in->i", xi, xi)[None]
-        return np.einsum("tij,tij->t", omega @ (xi.T @ xi / len(xi)), omega)[:, None]
+        return np.einsum("tij,ij->t", metric, xi.T @ xi / len(xi))[:, None]
 
     def _least(self, own: Floats) -> tuple[Ints, Floats]:
         """Return the prototype whose `_own_terms` are the least, and those terms. The first wins a tie."""
@@ -66,8 +66,8 @@ class Judge:
 
     def distances(self, states: Floats, xi: Floats) -> Floats:
         """Return the squared distances as [time, prototype, row]."""
-        xi, omega = self._centred(xi), self._omega(states)
-        lengths = self._lengths(states, xi) if omega is None else np.sum((xi @ omega.mT) ** 2, axis=2)
+        xi, metric = self._centred(xi), self._metric(states)
+        lengths = self._lengths(states, xi) if metric is None else np.sum(xi @ metric * xi, axis=2)
         return self._own_terms(states, xi) + lengths[:, None]
 
     def winners(self, states: Floats, xi: Floats) -> Ints:
@@ -84,7 +84,7 @@ class Judge:
         winners, distances = self._least(self._own_terms(states, centred))
         lengths = self._lengths(states, centred)
         distances += lengths
-        if self._omega(states) is None:
+        if self._metric(states) is None:
             np.maximum(distances, 0, out=distances)
         if centred is not xi:
             lengths = self._lengths(states, xi)

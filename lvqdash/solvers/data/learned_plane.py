@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.simulation.matrix import metric_in
+from lvqdash.simulation.matrix import matrix_in
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.tables.fit import Fit, Rows
 
@@ -47,7 +47,7 @@ def planes_of(states: Floats, K: int, fit: Fit) -> Floats:
     With a single coordinate, the second axis is 0.
     """
     layout, widest, rows = plane_layout(K, fit.N), fit.spectrum.axes[::-1][:_WIDEST], []
-    for w, metric in zip(states[:, :K], metric_in(states), strict=True):
+    for w, metric in zip(states[:, :K], matrix_in(states), strict=True):
         sizes, vectors = np.linalg.eigh(metric)
         sizes, vectors, axes = sizes[::-1].clip(0), vectors.T[::-1], np.zeros((2, fit.N))
         leading = _leading(sizes, vectors, widest) if fit.N > 2 else vectors

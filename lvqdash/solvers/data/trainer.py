@@ -11,7 +11,7 @@ from lvqdash.jobs.job import PART
 from lvqdash.jobs.journal import Replay
 from lvqdash.kernels import Flags, Floats, Ints
 from lvqdash.prices.training import matrix_step_price, row_step_price
-from lvqdash.simulation.matrix import WITH_MATRIX
+from lvqdash.simulation.matrix import WITH_MATRIX, square_matrices
 from lvqdash.simulation.sources import ExampleSource
 from lvqdash.simulation.trainer import History
 from lvqdash.solvers.data.judging import Judge
@@ -20,7 +20,7 @@ from lvqdash.solvers.data.starts import start_of
 from lvqdash.solvers.online.setup import farthest_coordinate, trainer_of, training_on_rows
 
 _STEP = PART / 4
-_MOST_AT_ONCE = 500_000
+_MOST_AT_ONCE = 1_000_000
 """The most distances or coordinates that one step holds in memory."""
 _FAR = 1e6
 """Prototypes have diverged if a coordinate is so many times as large as any of the rows' or of their start."""
@@ -32,7 +32,10 @@ class Probe(NamedTuple):
     stops: Ints
     """The numbers of examples after which it is measured. They rise, and none is repeated."""
     measure: Callable[[Floats], Floats]
-    """A function of the states [time, row, coordinate], which returns numbers for each time."""
+    """A function of the states [time, row, coordinate], which returns numbers for each time.
+
+    With a learned matrix, the rows of Λ follow those of the prototypes.
+    """
     cost: float = 0.0
     """The price of measuring at one time."""
     rows: int | None = None
@@ -93,7 +96,8 @@ class TableTrainer:
         stops = reduce(np.union1d, (probe.stops for probe in probes))
         are_measured = np.array([np.isin(stops, probe.stops) for probe in probes])
         example_price, costs = self._example_price, np.array([probe.cost for probe in probes]) @ are_measured
-        at_once = max(_MOST_AT_ONCE // max(self.K * len(source.xi), self._state_size), 1)
+        # A state is held in the history, and again by the probes.
+        at_once = max(_MOST_AT_ONCE // (self.K * len(source.xi) + 3 * self._state_size), 1)
 
         def step(carried: Floats) -> Floats:
             """Train on. `carried` is `_joined` from the counts, the state, and each probe's numbers so far."""
@@ -109,6 +113,8 @@ class TableTrainer:
             replay.spend(300 + (end - shown) * example_price)
             for index, probe in enumerate(probes):
                 if len(own := sound[are_measured[index, passed : passed + len(sound)], : probe.rows]):
+                    if own.shape[1] > self.K:
+                        square_matrices(own)
                     measured[index] = np.append(measured[index], probe.measure(own))
                     replay.spend((len(own) + 3) * probe.cost)
             passed = len(stops) if has_diverged else passed + len(seen)

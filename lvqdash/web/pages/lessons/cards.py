@@ -47,7 +47,7 @@ def _list(content: Content, screen: Screen) -> html.Div:
     return html.Div([
         html.Div([
             html.H2("Lessons"),
-            html.P("Each takes about ten minutes. Take 0 to 9 in order; 10 and 11 need only 0; 12 and 13 can follow 3."),
+            html.P("Each takes about ten minutes. Take 0 to 9 in order; 10 and 11 need only 0; 12 and 13 follow 3."),
         ], className="opening"),
         html.Div(cards, className="tiles"),
         html.P([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),

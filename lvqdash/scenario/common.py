@@ -207,11 +207,6 @@ class Scenario(Documented):
     def _mixture_of(self, features: tuple[FeatureGroup, ...] | None) -> Mixture:
         return _mixture(tuple((cluster.v, cluster.ell) for cluster in self.clusters), self.overlaps, features)
 
-    @property
-    def least_dimension(self) -> int:
-        """Return the fewest coordinates in which points of the clusters can be drawn, which are at least two."""
-        return max(self.mixture.B.shape[1], 2)
-
     @cached_property
     def cluster_labels(self) -> tuple[Label, ...]:
         """Return the label of each cluster, which by default is its number from 1."""

@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple
 
 from lvqdash.scenario.common import Cluster
 from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
+from lvqdash.scenario.dimensions import least_for_points
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
@@ -91,7 +92,7 @@ def single_examples(learner: Dynamics | Walkthrough, seed: int) -> Data:
 
     It raises `ScenarioError` if the learner cannot be trained on actual points.
     """
-    N = learner.least_dimension
+    N = least_for_points(learner.mixture)
     end = min(learner.alpha_max or 0.0, MOST_IN_ONE_PASS / N)
     rows = max(round(N * end), len(learner.labels))
     dataset = {"name": "clusters", "rows": rows, "test_share": 0, "dimension": N if N > 2 else None}

@@ -22,6 +22,9 @@ ETA, PARAMETER, PRIORS = 0, 1, 2
 
 LEAST_D = 1e-10
 """The least |w_S − w_T|² that a covariance sees, in units of a small squared length."""
+_LOG_FACTOR = 2.0
+"""The logarithm of the common factor of the λ when a state is packed. It keeps λ = 1 away from an entry of 0, beside
+which the solver's differences for the Jacobian are mere rounding."""
 
 
 class Parts(NamedTuple):
@@ -79,8 +82,8 @@ def pairs(K: int) -> tuple[Ints, ...]:
 def _logarithms(relevances: Floats | None, lengths: Floats) -> Floats:
     """Return the `log_relevances` that go with some `lengths`. Without relevances, all groups count alike."""
     if relevances is None:
-        return np.zeros((*lengths.shape[:-1], 1))
-    return np.log(np.maximum(relevances, 1e-300))[..., None]
+        return np.full((*lengths.shape[:-1], 1), _LOG_FACTOR)
+    return _LOG_FACTOR + np.log(np.maximum(relevances, 1e-300))[..., None]
 
 
 def pack(R: Floats, Q: Floats, relevances: Floats | None = None) -> Floats:

@@ -127,6 +127,18 @@ def _begin_change(state: Floats, change: Floats, K: int, scalars: Floats) -> Non
                 dR[S, tau] = -(scalars[DRIFT] + scalars[DECAY]) * R[S, tau]
 
 
+@inlined_kernel
+def _add_relevances(change: Floats, K: int, M: int, shares: Floats, relevances: Floats, growth: Floats) -> None:
+    """Add d ln λ_g = Σ_h φ_h λ_h (growth_g − growth_h), where a group's growth is 2ρη P/φ.
+
+    The growth of diverging prototypes is huge. Taken as differences, it leaves no noise in the λ that remains.
+    """
+    for g in range(len(growth)):
+        _, _, _, d_log = group_in_kernel(change, g, K, M)
+        for h in range(len(growth)):
+            d_log[0] += shares[h] * relevances[h] * (growth[g] - growth[h])
+
+
 @lean_kernel
 def flow(
     elapsed: float, state: Floats, change: Floats, constants: Floats, averaging: int | None, edges: Ints, values: Floats
@@ -150,10 +162,13 @@ def flow(
     scalars, shares, stretch = constants[SCALARS], constants[SHARES], constants[STRETCH:OVERLAPS]
     groups, M = int(scalars[GROUPS]), int(scalars[CLUSTERS])
     eta, parameter = _setting(constants, ETA, elapsed), _setting(constants, PARAMETER, elapsed)
-    work, relevances = array_at(scratch((3 * K + 2) * K), (3 * K + 2, K)), array_at(scratch(groups), groups)
+    work = array_at(scratch((3 * K + 2) * K), (3 * K + 2, K))
     m, A, G, N, D = work[0], work[1], work[2 : K + 2], work[K + 2 : 2 * K + 2], work[2 * K + 2 :]
+    relevances, growth = array_at(scratch(groups), groups), array_at(scratch(groups), groups)
     read_relevances(state, K, M, shares, relevances)
-    mean_v, mean_growth = 0.0, 0.0
+    for group in range(groups):
+        growth[group] = 0.0
+    mean_v = 0.0
     if scalars[NORMALISED]:
         for kind in range(kinds):
             mean_v += _setting(constants, PRIORS + kind, elapsed) * constants[VARIANCES, kind % M]
@@ -174,11 +189,9 @@ def flow(
             _add_learning(state, change, group, sigma, ell, T_sigma, rate * relevance, felt_v, noise, m, D, A, G, N)
             if scalars[METRIC_RATE]:
                 # As the f sum to 0, this cluster's part of P is −2 times the `rank_energy`.
-                growth = -4.0 * scalars[METRIC_RATE] * rate * rank_energy(felt_v, m, D, A, G)
-                group_in_kernel(change, group, K, M)[3][0] += growth / shares[group]
-                mean_growth += relevance * growth
-    for group in range(groups):
-        group_in_kernel(change, group, K, M)[3][0] -= mean_growth
+                growth[group] -= 4.0 * scalars[METRIC_RATE] * rate * rank_energy(felt_v, m, D, A, G) / shares[group]
+    if scalars[METRIC_RATE]:
+        _add_relevances(change, K, M, shares, relevances, growth)
     return _health(state, change, K, scalars)
 
 

@@ -69,6 +69,21 @@ def test_relevances_that_only_make_the_clusters_round_stay_so(rule):
     assert lvqdash.run(fields | {"times": [200, 1e5]}).relevances == approx(np.tile([4 / 1.3, 1 / 1.3], (2, 1)))
 
 
+def test_prototypes_that_run_off_are_said_to_diverge_though_a_relevance_dies_out():
+    fields = scenario(clusters=two_clusters(0.9), features=IRRELEVANT, rule="lvq21", eta=2, metric_rate=0.2)
+    result = lvqdash.run(fields | {"times": [1, 40]})
+    assert result.status == "diverged"
+    assert result.relevances[0] == approx([10, 0])
+
+
+def test_a_long_run_reaches_its_end_though_the_relevances_return_to_1():
+    features = [{"share": 0.4, "signal": 0.7}, {"share": 0.6, "signal": 0.3}]
+    fields = scenario(clusters=two_clusters(0.5), features=features, rule={"name": "rslvq", "v_soft": 1.3}, eta=5.5)
+    result = lvqdash.run(fields | {"metric_rate": 0.24, "times": [1700]})
+    assert result.status == "ok"
+    assert result.relevances[0] == approx([1, 1])
+
+
 def test_the_roc_curve_passes_through_the_errors_of_the_classes():
     result = lvqdash.run(scenario(features=UNLIKE, rule=GLVQ, eta=1, metric_rate=0.5))
     false_alarms, misses = result.class_error[-1]

@@ -97,7 +97,7 @@ def _assign(fields: Fields, key: str, value: Any) -> None:
             M = len(_clusters(fields))
             fields["overlaps"] = [[float(i == j) for j in range(M)] for i in range(M)]
         if parts[0] == "features" and len(parts) == 3 and "features" not in fields:
-            fields["features"] = [{"share": 0.5}, {"share": 0.5}]
+            raise ScenarioError(["these clusters are round; list their groups as ", Control("features"), " first"])
         if parts[0::2] in (["features", "share"], ["features", "signal"]) and len(parts) == 3 and parts[1] != "*":
             _share_out(fields["features"], parts[1], parts[2], value)
         put(fields, key, copy.deepcopy(value))

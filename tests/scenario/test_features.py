@@ -26,6 +26,7 @@ UNBALANCED = {"name": "steps", "edges": [0], "right": [0, 1], "wrong": [0, -0.5]
         ({"features": [{"share": 1, "signal": 1, "overlaps": HALF}]}, "features.0.overlaps", "give one of them"),
         ({"features": [{"share": 1, "overlaps": HALF}]}, "features", "row 1 and column 1 they give 0.5, not 1"),
         ({"features": [{"share": 1, "overlaps": [[1, 2], [2, 1]]}]}, "features.0.overlaps", "negative eigenvalue"),
+        ({"sweep": {"key": "features.1.variance", "values": [2]}}, "sweep", "list their groups as `features`"),
         ({"rule": "lvq1", "metric_rate": 0.2}, "metric_rate", "choose lvq21, lfm, glvq or rslvq"),
         ({"rule": "vq", "metric_rate": 0.2}, "metric_rate", "must be 0 under VQ"),
         ({"rule": UNBALANCED, "metric_rate": 0.2}, "metric_rate", "f_W = −f_J"),

@@ -99,16 +99,18 @@ def estimate_on_table(scenario: OnTable, K: int, rows: int, N: int) -> Estimate:
     measuring = training.rows_price(K, rows, N)
     one_run = 1000 + examples * training.row_step_price(K, N) + times * measuring
     once, numbers = _K_MEANS_PASSES * measuring, max(MOST_IN_PATH, 5 * K * N) + 500 * K
+    advice = "take fewer prototypes or columns"
     if scenario.metric_rate:
+        advice += ", or learn no metric"
         of_matrix = training.matrix_price(N)
         one_run += examples * training.matrix_step_price(scenario, K, N) + times * of_matrix
         once += PLANES * training.plane_price(N)
         measuring += of_matrix
-        # The first run's matrix, that of the run under way, the planes, and the tally of the relevances.
-        numbers += 2 * N**2 + PLANES * (3 * N + 2 * K) + 2 * times * N
+        # The first run's matrix, that of the run under way, the planes, and three tallies of the relevances.
+        numbers += 2 * N**2 + PLANES * (3 * N + 2 * K) + 6 * times * N
     return Estimate(
         1e-6 * (runs * one_run + once), measuring, numbers,
-        "take fewer prototypes or columns", "runs", advice_on_time="lower the runs or the training time",
+        advice, "runs", advice_on_time="lower the runs or the training time",
         depends_on=("K", "runs", "alpha_max", "epochs", "points", "dataset.rows", "dataset.dimension", "metric_rate"),
     )  # fmt: skip
 

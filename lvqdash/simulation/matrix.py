@@ -13,7 +13,7 @@ from lvqdash.simulation.trainer import Method
 from lvqdash.simulation.training import Modulate, Training, moment_of
 from lvqdash.simulation.update import set_moves
 
-MOST_COLUMNS = 256
+MOST_COLUMNS = 200
 """The most columns for which a matrix is learned, since its N² numbers travel with each request of a page."""
 
 _summing_kernel = partial(kernel, _nrt=False, fastmath={"reassoc", "contract"})

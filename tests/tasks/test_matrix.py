@@ -225,7 +225,7 @@ def test_a_matrix_without_a_theory_says_why_and_shows_no_other(changes, data, re
 
 
 def test_too_many_columns_are_refused_and_the_matrix_is_priced():
-    with pytest.raises(ScenarioError, match=f"257 columns: a matrix is learned for at most {MOST_COLUMNS}, so leave"):
+    with pytest.raises(ScenarioError, match=f"201 columns: a matrix is learned for at most {MOST_COLUMNS}, so leave"):
         lvqdash.run(GLVQ, data=wide(MOST_COLUMNS + 1))
     digits = GLVQ | {"dataset": "digits", "K": 10, "alpha_max": 1000}
     with_it, without = (whole_estimate(read_scenario(digits | {"metric_rate": rate})) for rate in (1, 0))

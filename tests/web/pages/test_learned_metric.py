@@ -62,7 +62,7 @@ def test_the_rate_waits_while_the_columns_are_too_many():
     waiting = ask(*few, ("init.at", "rows"), ("dataset.dimension", MOST_COLUMNS + 1), ("eta", 0.2))
     check_figures(waiting)
     assert (state_of(waiting).scenario.metric_rate, waiting["values"]["metric_rate"]) == (0, 0.3)
-    assert "at most 256 columns, and there are 257" in said(waiting)
+    assert "at most 200 columns, and there are 201" in said(waiting)
     assert state_of(ask(("dataset.dimension", 5), link=waiting["link"])).scenario.metric_rate == 0.3
 
 
@@ -101,3 +101,15 @@ def test_the_digits_relevances_are_images_in_a_reply_of_a_sane_size():
         ("training", "8,8"), ("approximate theory", "8,8"),
     ]  # fmt: skip
     assert len(json.dumps(reply["figures"])) < 250_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("columns", "K"), [(MOST_COLUMNS, 3), (100, 5)])
+def test_the_largest_matrix_and_the_largest_theory_are_done_in_parts_that_can_travel(columns, K):
+    edits = [("source", "clusters"), ("dataset.dimension", columns), ("K", K), ("runs", 3), ("epochs", 2)]
+    every = list(asking.replies(("preset", "14-wine-metric"), *edits, path=PATH))
+    check_figures(every[-1])
+    assert len(every) > 2
+    assert max(len(json.dumps(reply["work"])) for reply in every) < 2_200_000
+    assert ("approximate theory" in every[-1]["texts"]["remark"]) == (columns == 100)
+    assert every[-1]["figures"]["matrix"]["data"][0]["z"]["shape"] == f"{columns},{columns}"

@@ -326,7 +326,7 @@ class DataResult(TableResult, TalliedResult):
         if step > _OVERSHOOTING:
             cause = f"A step goes up to {step:.3g} times the way to its example, and overshoots; lower η."
         elif self.setup.has_matrix and step * self.setup.fit.N > _OVERSHOOTING:
-            cause = "A learned matrix can make a step up to N times as long, so that it overshoots; lower η or ρ."
+            cause = "The rule pushes them away, or the matrix makes steps overshoot; lower η or ρ, or try another rule."
         elif self.scenario.rule.supervised:
             cause = "The rule pushes them away; try another rule, a narrower window or weight decay."
         else:

@@ -55,7 +55,7 @@ class _Relevances:
             marker = theme.marker(colours.accent, 9, "diamond", 1)
             canvas.dots(self.now.of(values[1]), places, MATRIX_THEORY, marker, hovertemplate=hover, **named)
             key.append(f"{tinted('◆', colours.accent)} {fitted_to(theme, MATRIX_THEORY)}")
-        canvas.note("  ".join(key), 1, 1, xanchor="right", yanchor="bottom", borderpad=0, name="key")
+        canvas.note("  ".join(key), 1, 1, xanchor="right", xshift=0, yanchor="bottom", borderpad=0, name="key")
         margin = theme.margin | {"t": 1.3 * theme.type_size, "b": 3.3 * theme.type_size}
         ticks = named_ticks([shortened(name, 13 if theme.is_cramped else 22) for name in names])
         ticks["tickfont"] = theme.font(colours.muted, 0.8 if len(names) > 6 else 0.92)

@@ -113,3 +113,9 @@ def test_the_largest_matrix_and_the_largest_theory_are_done_in_parts_that_can_tr
     assert max(len(json.dumps(reply["work"])) for reply in every) < 2_200_000
     assert ("approximate theory" in every[-1]["texts"]["remark"]) == (columns == 100)
     assert every[-1]["figures"]["matrix"]["data"][0]["z"]["shape"] == f"{columns},{columns}"
+
+
+def test_each_plot_of_the_matrix_can_be_exported_as_an_image():
+    request = {"path": PATH, "link": ask(*WINE, ("init.at", "rows"))["link"]}
+    for name in PLOTS:
+        asking.assert_not_blank(asking.dialog("figure", plot=name, request=request)["figure"])

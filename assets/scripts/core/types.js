@@ -42,7 +42,7 @@
  * @property {string} time_symbol
  * @property {string} value_symbol
  * @property {boolean} log
- * @property {{singles: number, epoch: number} | null} stepping
+ * @property {{singles: number, epoch: number, is_brisk?: boolean} | null} stepping
  */
 
 /**

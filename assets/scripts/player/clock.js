@@ -1,7 +1,7 @@
 // The player's time: one cursor that all plots share, and that moves without the server.
 
 /** @typedef {{times: ArrayLike<number>, log: boolean}} Timeline The times of the run's frames, and its kind of axis. */
-/** @typedef {{singles: number, epoch: number}} Stepping `web/framework/screen.py` describes its fields. */
+/** @typedef {{singles: number, epoch: number, is_brisk?: boolean}} Stepping See `web/framework/screen.py`. */
 
 /**
  * A moment between two frames.

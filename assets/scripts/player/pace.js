@@ -18,10 +18,10 @@ const KEPT = 0.75;
  * @param {Stepping} stepping
  * @param {boolean} isSlow It is true if the single examples keep the pace of the first.
  */
-export function frameDuration(frame, steps, { singles }, isSlow) {
+export function frameDuration(frame, steps, { singles, is_brisk }, isSlow) {
   if (isSlow) return frame < singles ? EXAMPLE_MS : LONGEST_FRAME_MS;
   const shortest = Math.min(RUN_MS / steps, LONGEST_FRAME_MS);
-  return shortest + (EXAMPLE_MS - shortest) * KEPT ** frame;
+  return is_brisk ? shortest : shortest + (EXAMPLE_MS - shortest) * KEPT ** frame;
 }
 
 /**

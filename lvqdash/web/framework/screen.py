@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
 from dash import html
 
@@ -78,6 +78,8 @@ class Stepping(TypedDict):
     """The number of examples at the beginning that each have a frame of their own."""
     epoch: int
     """The number of examples in an epoch, or 0 if the run has no epochs."""
+    is_brisk: NotRequired[bool]
+    """It is true if playing does not begin slowly, since no plot in view tells of the single examples."""
 
 
 class Timeline(NamedTuple):

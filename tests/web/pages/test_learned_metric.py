@@ -31,6 +31,7 @@ def test_the_slider_brings_the_matrixs_plots_and_only_the_approximate_theory():
     assert reply["figures"].keys() == PLOTS | {"curve"}
     assert "the approximate theory" in reply["texts"]["headline"]
     assert {name for name, *_ in plotted(reply["figures"]["curve"]) if "theory" in name} == {"approximate theory"}
+    assert reply["timeline"]["stepping"]["is_brisk"]
     assert "The theory" not in reply["slots"]
     assert "There is no matrix there" in reply["texts"]["onward"]
 

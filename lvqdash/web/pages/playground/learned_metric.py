@@ -9,7 +9,7 @@ from lvqdash.figures.plot import Plot
 from lvqdash.rules import Rule
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.data.setup import Setup
-from lvqdash.web.pages.mode import Cards, PageMode
+from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.panels.formulas import prose_card, strength_in_formulas
 
 _PLOTS = ("learned_plane", "relevances", "matrix", "eigenvalues")
@@ -51,6 +51,10 @@ class LearnedMetric(PageMode[Data]):
 
     setup: Setup[Data]
 
+    @property
+    def _replaces_points(self) -> bool:
+        return not self.setup.fit.view.is_whole and self.setup.place != "points"
+
     def arrange(self, cards: Cards) -> None:
         """Put the learned plane in place of the points, unless those show the cells or have starts to drag.
 
@@ -58,10 +62,16 @@ class LearnedMetric(PageMode[Data]):
         """
         setup, theme = self.setup, self.context.theme
         self.screen.plots |= {name: partial(Plot, name, setup.scenario, {}, self.view.options()) for name in _PLOTS}
-        if not setup.fit.view.is_whole and setup.place != "points":
+        if self._replaces_points:
             *displaced, beside = cards.main
             cards.tabs["prototypes"] = [*displaced, *cards.tabs.get("prototypes", [])]
             cards.main = ["learned_plane", beside]
             if not theme.compact and theme.scale == 1 and beside != "ranking":
                 cards.main = ["relevances", beside, "learned_plane"]
         cards.tabs["metric"] = [name for name in _PLOTS if name not in cards.main]
+
+    def show_results(self, headline: Headline) -> None:
+        """Let the player set off at its full pace, unless the points are in view to show each example."""
+        timeline, only = self.screen.timeline, self.context.only
+        if timeline and timeline.stepping and ("points" not in only if only else self._replaces_points):
+            timeline.stepping["is_brisk"] = True

@@ -26,6 +26,13 @@ def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
     if key == _GRID_ROWS:
         return "grid", "rows"
     parameter = parameter_at(type(scenario), key)
+    if parameter and (entry := re.fullmatch(r"features\.(\d+)\.(\w+)", key)):
+        group = int(entry[1])
+        if group == 1 and len(scenario.features or ()) == 2:
+            return f"noisy features' {entry[2]}", parameter.symbol
+        return f"{entry[2]} of group {group + 1}", parameter.symbol + subscript(group)
+    if parameter and key == "metric_rate":
+        return "metric's rate", parameter.symbol
     index = "".join(subscript(int(number)) for number in re.findall(r"\.(\d+)\.", key))
     return (parameter.name.lower(), parameter.symbol + index) if parameter else ("", key)
 

@@ -98,7 +98,8 @@ def test_a_schedule_is_found_that_beats_the_best_constant():
 @pytest.mark.parametrize(
     "key",
     slow_but_for(
-        ["metric_rate", "rule"], ["metric_rate", "rule", "features.1.share", "features.1.variance", "features.1.signal"]
+        ["metric_rate", "rule", "features.1.variance"],
+        ["metric_rate", "rule", "features.1.share", "features.1.variance", "features.1.signal"],
     ),
 )
 def test_the_page_sweeps_the_groups_and_the_metric(key):
@@ -107,7 +108,9 @@ def test_the_page_sweeps_the_groups_and_the_metric(key):
     assert reply["values"]["view.across.key"] == key
     errors = np.concatenate([y for _, _, y, _ in plotted(reply["figures"]["sweep"])])
     assert np.ptp(errors) > 0.01
-    assert "of cluster" not in reply["texts"]["headline"]
+    headline = reply["texts"]["headline"]
+    assert ("does best" in headline) != key.startswith("features")
+    assert ("the noisy features'" in headline) == key.startswith("features")
 
 
 def test_the_study_of_a_stored_set_says_that_its_theory_is_for_round_clusters():

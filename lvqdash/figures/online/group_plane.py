@@ -90,8 +90,8 @@ class GroupPlane(Plane):
             return "narrow direction", "wide direction"
         names = group_names(self.mixture)
         if not brief:
-            ways = ["along w₁ − w₂" if turning else "along the centres" for turning in self.is_turning]
-            names = [f"{name}, {way}" for name, way in zip(names, ways, strict=True)]
+            ways = ["where w₁ and w₂ differ" if turning else "the signal" for turning in self.is_turning]
+            names = [f"{way} in the {name}" for name, way in zip(names, ways, strict=True)]
         return names[0], names[1]
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from lvqdash.figures.online.group_plane import group_names
 from lvqdash.figures.text import format_number
 from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.theory.linear import has_closed_form
 from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
 from lvqdash.web.pages.mode import Cards, Headline, Mode
@@ -68,5 +69,6 @@ class Features(Mode):
         if self.scenario.learns_relevances:
             headline.addition = _about_relevances(result)
         elif best is not None and self.scenario.rule.supervised:
-            headline.addition = f"The best linear decision gets {loss_in_words(self.scenario, best[-1])}."
+            name = "Fisher's boundary" if has_closed_form(self.scenario.mixture) else "The best linear decision"
+            headline.addition = f"{name} gets {loss_in_words(self.scenario, best[-1])}."
         self.screen.say(Importance.HINT, _about_boundary(result))

@@ -5,8 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from lvqdash.figures.sweep_axes import in_shown_units, value_words
+from lvqdash.figures.sweep_axes import in_shown_units, key_name, value_words
 from lvqdash.rules import Rule
+from lvqdash.scenario.learner import ALTERING
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.tasks.sweep import ERRORS, SweepResult
 from lvqdash.web.pages.studies.words import fitting, setting_words, span
@@ -41,14 +42,21 @@ def _when(sweep: Sweep) -> str:
 
 def _is_chosen(keys: Sequence[str]) -> bool:
     """Return whether the sweep is of one setting whose best value means something. Nobody chooses the data."""
-    return len(keys) == 1 and not keys[0].startswith("clusters") and keys[0] not in ("drift", "label_noise")
+    return len(keys) == 1 and keys[0].split(".")[0] not in ("clusters", "features", *ALTERING)
+
+
+def _varied(sweep: Sweep, key: str) -> str:
+    """Return the words for a swept key. The groups of features and the metric go by the names on their axes."""
+    if key.startswith(("features", "metric_rate")):
+        return f"the {key_name(sweep.scenario, key)[0]}"
+    return setting_words(key)
 
 
 def sweep_headline(result: SweepResult, title: str) -> str:
     """Return the sentence on a sweep of the rule with this title: its best point, or else the range of its measure."""
     sweep, keys = result.sweep, [axis.key for axis in result.axes]
     learner = "The learner" if "rule" in keys else title
-    varied = " and ".join(map(setting_words, keys))
+    varied = " and ".join(_varied(sweep, key) for key in keys)
     if not result.complete:
         training = f"{learner} is being trained for each choice of"
         return fitting(f"{training} {varied}…", f"{training} both settings…")

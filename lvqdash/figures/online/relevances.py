@@ -17,6 +17,8 @@ from lvqdash.kernels import Floats
 _TITLE = "Relevances"
 _LEAST_SHOWN = 1e-3
 """The axis ends here, since a relevance may go on falling for ever."""
+_BARS_AT_NAME = 4
+"""A curve's name reaches over so many of the simulation's last bars."""
 _COLOURS = (0, 2, 3, 5, 4, 1, 0, 2)
 """The index of each group's neutral colour. That of the first pin comes late."""
 
@@ -49,15 +51,20 @@ class Relevances(Curves):
         if foreign:
             self.canvas.note("Pins with other groups are left out.", 0.01, 0.01, xanchor="left", yanchor="bottom")
 
-    def _add_names(self, last: Floats, names: list[str], colours: list[str]) -> Margin:
-        """Name two curves at their ends, whose relevances are `last`, or add a key for more. Return the margins."""
+    def _add_names(self, ends: list[Floats], names: list[str], colours: list[str]) -> Margin:
+        """Name two curves at their ends, or add a key for more, and return the margins.
+
+        `ends` holds each curve's last value, followed by the ends of its last bars, which its name keeps clear of.
+        """
         theme = self.theme
         if len(names) > 2:
             signs = "━" * len(theme.colours.neutral) + "┈┈"
             entries = ["group", *(f"{tinted(signs[g], colour)} {g + 1}" for g, colour in enumerate(colours))]
             return key_above(self.canvas, in_lines(entries) if theme.compact else ["  ".join(entries)], theme.margin)
-        for g, y in enumerate(np.log10(np.maximum(last, _LEAST_SHOWN)).tolist()):
-            is_above = g == last.argmax() or last[g] < 10 * _LEAST_SHOWN
+        highest = np.argmax([values[0] for values in ends])
+        for g, values in enumerate(ends):
+            is_above = g == highest or values.min() < 10 * _LEAST_SHOWN
+            y = math.log10(max(values.max() if is_above else values.min(), _LEAST_SHOWN))
             place = {"yref": "y", "xanchor": "right", "yanchor": "bottom" if is_above else "top"}
             self.canvas.note(names[g], 0.99, y, font=theme.font(colours[g], 0.92), **place)
         return theme.margin
@@ -75,8 +82,10 @@ class Relevances(Curves):
             # In an export's legend, the first curve stands for this run beside the pins.
             words = worded(name if g else own_name(self.scenario, self.pins, name), f"group {g + 1}")
             self.canvas.line(self.result.times, relevances[:, g], words, stroke, legendgroup="" if g else RUNS)
-        y = _axis(theme, self.canvas.values())
-        if self.scenario.learns_relevances:
-            for g, colour in enumerate(colours):
-                self._add_measured("relevances", colour, 0, f" of group {g + 1}", (g,))
-        return self._figure(_TITLE, y, margin=self._add_names(relevances[-1], names, colours))
+        curves, ends = self.canvas.values(), []
+        for g, colour in enumerate(colours):
+            is_learned = self.scenario.learns_relevances
+            bars = self._add_measured("relevances", colour, 0, f" of group {g + 1}", (g,)) if is_learned else []
+            last_bars = np.concatenate([[], *(each[-_BARS_AT_NAME:] for each in bars)])
+            ends.append(np.append(relevances[-1, g], last_bars[last_bars > 0]))
+        return self._figure(_TITLE, _axis(theme, curves + ends), margin=self._add_names(ends, names, colours))

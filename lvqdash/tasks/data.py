@@ -26,12 +26,11 @@ from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.in_time import TalliedResult
-from lvqdash.tasks.matrix_verdict import MATRIX_THEORY, cannot_tell_of_matrix, verdict_on_matrix
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
 from lvqdash.tasks.result import Measure, Reading
 from lvqdash.tasks.scene import Scene
 from lvqdash.tasks.table_run import TableRun
-from lvqdash.tasks.verdict import Gaps, Verdict, cannot_tell, no_theory, verdict_on
+from lvqdash.tasks.verdict import MATRIX_THEORY, Gaps, Verdict, cannot_tell, no_theory, trained_on, verdict_on
 from lvqdash.threads import on_one_thread
 
 _SETTLED = 1.0
@@ -200,25 +199,25 @@ class DataResult(TableResult, TalliedResult):
 
     def _judged(self) -> Verdict:
         """Compare the rule's own loss on the training rows with the theory's."""
-        loss, fit = self.scenario.loss, self.setup.fit
+        loss, fit, has_matrix = self.scenario.loss, self.setup.fit, self.setup.has_matrix
         if self.any_theory is None:
             return no_theory(self.setup.why_no_theory)
-        judged, left_open = (verdict_on, cannot_tell) if self.theory else (verdict_on_matrix, cannot_tell_of_matrix)
         if not self.runs:
             return Verdict(None, f"The {self.theory_name} is drawn, and real training is still to come.")
         theory = getattr(self, f"theory_{loss}")
         compared = (self.times >= _SETTLED) & np.isfinite(theory)
         if not compared.any():
-            return left_open(f"theory and training are compared from α = {_SETTLED:g} on, and do not both get so far")
+            why = f"theory and training are compared from α = {_SETTLED:g} on, and do not both get so far"
+            return cannot_tell(why, has_matrix)
         values = (getattr(self, f"train_{loss}") - theory)[compared]
         gaps = Gaps(values, getattr(self, f"train_{loss}_std")[compared] / self.runs**0.5, self.runs)
         last = self.times[compared][-1]
         if last == self.setup.timed.end:
-            return judged(fit, gaps)
-        verdict = judged(fit, gaps, f" until α = {last:.3g}")
+            return verdict_on(fit, gaps, has_matrix=has_matrix)
+        verdict = verdict_on(fit, gaps, f" until α = {last:.3g}", has_matrix)
         if verdict.fits:
-            agreement = f"the training rows are within {gaps.largest:.3f} of the theory until α = {last:.3g}"
-            return left_open(f"{agreement}, where one of the two curves ends")
+            agreement = f"the {trained_on(fit)} are within {gaps.largest:.3f} of the theory until α = {last:.3g}"
+            return cannot_tell(f"{agreement}, where one of the two curves ends", has_matrix)
         return verdict
 
     @property

@@ -1,4 +1,4 @@
-"""The verdict on whether the theory of the fitted clusters describes real training on a table."""
+"""The verdict on whether a theory, of the fitted clusters or of a learned matrix, describes real training on a table."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ from lvqdash.tasks.departures import about_scale, departure_of
 
 MOST_GAP = 0.03
 """The model fits if real training stays this near to the theory."""
+MATRIX_THEORY = "approximate theory"
+"""What the theory of a learned matrix is called wherever it shows."""
+_MATRIX_ASSUMPTIONS = "It takes each class as a Gaussian, and neglects the matrix's fluctuations."
 _CONFIDENCE = 0.995
 
 
@@ -48,9 +51,14 @@ class Verdict(NamedTuple):
     words: str
 
 
-def cannot_tell(why: str) -> Verdict:
+def _subject(has_matrix: bool) -> str:
+    """Return what is judged, without an article."""
+    return f"{MATRIX_THEORY} of the matrix" if has_matrix else "model"
+
+
+def cannot_tell(why: str, has_matrix: bool = False) -> Verdict:
     """Return the verdict that leaves the question open, for the reason in the clause `why`."""
-    return Verdict(None, f"We cannot tell whether the model fits: {why}.")
+    return Verdict(None, f"We cannot tell whether the {_subject(has_matrix)} fits: {why}.")
 
 
 def no_theory(why: str) -> Verdict:
@@ -63,21 +71,24 @@ def trained_on(fit: Fit) -> str:
     return "training points" if fit.is_made else "training rows"
 
 
-def verdict_on(fit: Fit, gaps: Gaps, compared: str = "") -> Verdict:
+def verdict_on(fit: Fit, gaps: Gaps, compared: str = "", has_matrix: bool = False) -> Verdict:
     """Return the verdict on a table, judged by the measured gaps, of which there must be at least one.
 
-    `compared` says where they were measured, as in " up to α = 3".
+    `compared` says where they were measured, as in " up to α = 3". The theory of a learned matrix takes each class's
+    whole covariance, so what keeps the fitted clusters from describing the rows is not held against it.
     """
     size = f"{max(gaps.largest, 0.001):.3f}" if gaps.largest < 1000 else f"{gaps.largest:.2g}"
     rows, columns = trained_on(fit), "dimensions" if fit.is_made else "columns"
-    missed = f"the {rows} are up to {size} from the theory{compared}"
-    if len(fit.train.xi) <= fit.N:
+    subject, theory = _subject(has_matrix), "it" if has_matrix else "the theory"
+    missed = f"the {rows} are up to {size} from {theory}{compared}"
+    if len(fit.train.xi) <= fit.N and not has_matrix:
         few = f"there are only {len(fit.train.xi):,} {rows} for {fit.N:,} {columns}"
-        return Verdict(False, f"The model does not fit these data: {few}, and {missed}.")
+        return Verdict(False, f"The {subject} does not fit these data: {few}, and {missed}.")
     if gaps.are_small:
-        return Verdict(True, f"The model fits these data: the {rows} are within {size} of the theory{compared}.")
+        return Verdict(True, f"The {subject} fits these data: the {rows} are within {size} of {theory}{compared}.")
     if gaps.are_small is None:
         noise = "a single run does not show its noise" if gaps.runs < 2 else f"{gaps.runs} runs leave too much noise"
-        words = cannot_tell(f"{missed}, but {noise}").words
-        return Verdict(None, f"{words} {about_scale(fit)}".rstrip())
-    return Verdict(False, f"The model does not fit these data: {missed}. {departure_of(fit)}".rstrip())
+        undecided = cannot_tell(f"{missed}, but {noise}", has_matrix)
+        return undecided if has_matrix else Verdict(None, f"{undecided.words} {about_scale(fit)}".rstrip())
+    cause = _MATRIX_ASSUMPTIONS if has_matrix else departure_of(fit)
+    return Verdict(False, f"The {subject} does not fit these data: {missed}. {cause}".rstrip())

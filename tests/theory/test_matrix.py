@@ -87,11 +87,11 @@ def test_turning_the_clusters_turns_the_matrix():
     problem = problem_of(learner_of(GLVQ, 1, [0, 1, 10]), clusters, metric_rate=0.5)
     turned = Gaussians(clusters.priors, clusters.means @ turn, turn.T @ clusters.covariances @ turn)
     errors, relevances, last = solved(problem, start)
-    other = solved(replace(problem, clusters=turned, to_columns=turn), start._replace(w=start.w @ turn))
+    other = solved(replace(problem, clusters=turned), start._replace(w=start.w @ turn))
     assert np.ptp(relevances[-1]) > 0.5
     assert relevances.sum(axis=1) == pytest.approx(5)
     assert other[0] == pytest.approx(errors)
-    assert other[1] == pytest.approx(relevances)
+    assert other[1][-1] == pytest.approx(np.diag(turn.T @ last.state.metric @ turn))
     assert other[2].state.metric == pytest.approx(turn.T @ last.state.metric @ turn)
 
 

@@ -10,7 +10,7 @@ from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
-from lvqdash.tasks.matrix_verdict import MATRIX_THEORY
+from lvqdash.tasks.verdict import MATRIX_THEORY
 
 RELEVANCES_TITLE = "Relevances"
 _MOST_BARS, _MOST_BARS_IF_CRAMPED = 13, 8

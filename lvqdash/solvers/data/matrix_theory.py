@@ -1,6 +1,5 @@
 """The approximate theory of a learned matrix on a table, in which each class is a Gaussian with a full covariance."""
 
-import hashlib
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -39,7 +38,7 @@ class MatrixTheory(NamedTuple):
     class_error: Floats
     """The error within each class, with the shape [time, class]."""
     relevances: Floats
-    """The diagonal of Λ, or of T Λ Tᵀ for a given `to_columns`, with the shape [time, column]."""
+    """The diagonal of Λ, with the shape [time, column]."""
     metric: Floats
     """The last Λ in the coordinates that are trained on, with the shape [coordinate, coordinate]. Its trace is N."""
     status: Status
@@ -73,13 +72,13 @@ def _table(setup: AnySetup) -> RuleTable:
     return table(setup.rule, setup.labels, setup.classes)
 
 
-def problem_of(setup: AnySetup, to_columns: Floats | None = None) -> Problem:
+def problem_of(setup: AnySetup) -> Problem:
     """Return the arrays from which the theory of a setup is solved."""
     timed, rule = setup.timed, _table(setup)
     course = replace(_learner(setup).course(timed.end), metric_rate=timed.metric_rate)
     right = np.arange(len(setup.classes))[:, None] == setup.prototype_classes
     budget = matrix_prices(rule, setup.fit.N).budget
-    return Problem(gaussians_of(setup.fit), rule, right, course, timed.times_until(timed.end), budget, to_columns)
+    return Problem(gaussians_of(setup.fit), rule, right, course, timed.times_until(timed.end), budget)
 
 
 def starting_state(setup: AnySetup) -> State:
@@ -116,19 +115,17 @@ class _MatrixJob(Job[_Reached]):
 
     label = "Solving the theory of the matrix"
 
-    def __init__(self, setup: AnySetup, runner: Runner, to_columns: Floats | None) -> None:
-        self.setup, self.to_columns, scenario = setup, to_columns, setup.scenario
+    def __init__(self, setup: AnySetup, runner: Runner) -> None:
+        self.setup, scenario = setup, setup.scenario
         self.private = scenario.dataset.name is None
         own_table = runner.table.digest if self.private and runner.table else None
-        # Rounding keeps the question the same on processors whose last digits differ.
-        columns = None if to_columns is None else hashlib.sha256((to_columns.round(6) + 0.0).tobytes()).hexdigest()
-        self.question = [self.label, scenario.to_dict() | {"runs": 1}, own_table, columns]
+        self.question = [self.label, scenario.to_dict() | {"runs": 1}, own_table]
         self.prices = matrix_prices(_table(setup), setup.fit.N)
         self.quick = self.prices.likely(len(setup.timed.knots), setup.timed.time_count) < _QUICK
 
     @cached_property
     def problem(self) -> Problem:
-        return problem_of(self.setup, self.to_columns)
+        return problem_of(self.setup)
 
     def begin(self) -> _Reached:
         return _Reached()
@@ -156,15 +153,11 @@ class _MatrixJob(Job[_Reached]):
         return 1.0 if progress.done else min((progress.time / (self.setup.timed.end or 1)) ** 0.5, 0.99)
 
 
-def matrix_theory(setup: AnySetup, runner: Runner, to_columns: Floats | None = None) -> MatrixTheory:
-    """Return the theory of a setup whose `why_no_theory` is empty, as far as the runner allows.
-
-    `to_columns` is a matrix T [column, coordinate] by which a row x in other coordinates becomes the example x T. The
-    relevances are then those of x, which is the diagonal of T Λ Tᵀ. They are not rescaled.
-    """
-    progress = runner.run(_MatrixJob(setup, runner, to_columns))
+def matrix_theory(setup: AnySetup, runner: Runner) -> MatrixTheory:
+    """Return the theory of a setup whose `why_no_theory` is empty, as far as the runner allows."""
+    progress = runner.run(_MatrixJob(setup, runner))
     fit, timed, M = setup.fit, setup.timed, len(setup.classes)
-    rows = progress.rows.reshape(-1, M + (fit.N if to_columns is None else len(to_columns)))
+    rows = progress.rows.reshape(-1, M + fit.N)
     if progress.done:
         metric = progress.state.reshape(fit.N, fit.N)
     else:

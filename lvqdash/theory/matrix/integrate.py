@@ -46,9 +46,6 @@ class Problem:
     """The ascending times that are measured, of which none lies beyond the course."""
     budget: int
     """The number of steps after which a run is given up, besides those that its stages and its times force."""
-    to_columns: Floats | None = None
-    """A matrix T [column, coordinate] by which a row x becomes the example x T. The relevances are then the diagonal
-    of T Λ Tᵀ, and without it that of Λ."""
     tolerance: float = TOLERANCE
 
 
@@ -65,9 +62,9 @@ class Position(NamedTuple):
 
 
 def measured(problem: Problem, state: State) -> Floats:
-    """Return the error in each cluster, followed by the relevance of each column."""
-    omega = state.scaled_omega if problem.to_columns is None else state.scaled_omega @ problem.to_columns.T
-    return np.concatenate([cluster_errors(problem.clusters, problem.right, state), np.sum(omega**2, axis=0)])
+    """Return the error in each cluster, followed by the relevance of each column, which is the diagonal of Λ."""
+    relevances = np.sum(state.scaled_omega**2, axis=0)
+    return np.concatenate([cluster_errors(problem.clusters, problem.right, state), relevances])
 
 
 class Run:

@@ -101,23 +101,15 @@ def test_the_largest_problem_fits_a_page():
     assert len(runner.held[0]) < 2e6
 
 
-def test_the_relevances_can_be_those_of_other_coordinates():
-    setup, to_columns = setup_of("iris", times=[0, 5]), np.random.default_rng(0).normal(size=(6, 4))
-    theory = matrix_theory(setup, Runner(), to_columns)
-    assert theory.relevances[0] == pytest.approx(np.sum(to_columns**2, axis=1))
-    assert theory.relevances[1] == pytest.approx(np.diag(to_columns @ theory.metric @ to_columns.T))
-
-
 def test_a_job_is_known_by_what_its_outcome_depends_on():
-    def job(dataset, table=None, to_columns=None, **changes):
-        matrix_theory(setup_of(dataset, table, **changes), runner := InParts(0, table), to_columns)
+    def job(dataset, table=None, **changes):
+        matrix_theory(setup_of(dataset, table, **changes), runner := InParts(0, table))
         return runner.job
 
     plain, own = job("iris"), job({}, random_table(3))
     assert (plain.private, own.private) == (False, True)
     assert plain.question == job("iris", runs=3).question
     assert plain.question != job("iris", metric_rate=1).question
-    assert plain.question != job("iris", to_columns=np.ones((4, 4))).question
     assert own.question != job({}, random_table(3, seed=1)).question
 
 

@@ -41,7 +41,7 @@ def _picker(words: str, kind: str) -> html.Button:
 
 def _panel(credit: str) -> list[Any]:
     """Return the panel's controls for a table."""
-    whiten = "Rescales the rows so that each class spreads alike in all directions, as the model assumes."
+    whiten = "Rescales the rows so that each class spreads alike in all directions, like a round cluster."
     return [
         html.P(controls.text("table-summary", "plain"), className="facts"),
         html.P(f"By {credit}", className="facts plain") if credit else None,

@@ -14,10 +14,12 @@ from lvqdash.export.program import as_python
 from lvqdash.export.report import as_html
 from lvqdash.export.table import figure_as_csv
 from lvqdash.figures.catalogue import figures_for
+from lvqdash.figures.data.common import brief_columns
 from lvqdash.figures.data.images import images_across
 from lvqdash.figures.inputs import Options
 from lvqdash.figures.parts import Canvas
 from lvqdash.figures.plot import Plot
+from lvqdash.figures.text import tinted
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.variants import for_paper, without_numbers
 from lvqdash.figures.withheld import without_curves
@@ -140,6 +142,14 @@ def test_pins_are_drawn_in_the_time_of_the_run_shown_or_named_as_left_out():
     assert (held_out["x"].exact, held_out["y"].exact) == (pytest.approx(pin.epochs), pytest.approx(pin.test_error))
     assert theory["x"].exact[-1] == pytest.approx(pin.epochs[-1])
     assert "Pin 2 is left out" in words(figure)
+    key = next(note["text"] for note in figure["layout"]["annotations"] if note["name"] == "key")
+    colours = held_out["line"]["color"], theory["line"]["color"]
+    assert key.endswith(f"pinned: held-out rows {tinted('╍', colours[0])}  theory {tinted('╍', colours[1])}")
+
+
+def test_a_long_name_of_a_column_loses_its_end_unless_only_that_tells_it_from_another():
+    names = ["hue", "nonflavanoid_phenols", "concentration_1", "concentration_2"]
+    assert brief_columns(names, 14) == ["hue", "nonflavanoid…", "concentr…ion_1", "concentr…ion_2"]
 
 
 def test_the_confusion_matrix_has_the_counts_of_scikit_learn_and_can_hide_them():

@@ -7,7 +7,7 @@ import numpy as np
 
 from lvqdash.figures.online.common import played_figure, time_axis
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, axis
-from lvqdash.figures.text import Worded, shortened, without_shared_word, worded
+from lvqdash.figures.text import Worded, markup, shortened, without_shared_word, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.data import Data
 from lvqdash.solvers.online.details import rounded_up
@@ -65,6 +65,12 @@ def brief_names(names: Sequence[str], most: int = 16) -> tuple[str, list[str]]:
     """Return a noun for some classes and a brief name for each, all as markup, for an axis with little room."""
     noun, rests = without_shared_word(names)
     return shortened(noun or "class"), [shortened(rest, most) for rest in rests]
+
+
+def brief_columns(names: Sequence[str], most: int) -> list[str]:
+    """Return columns' names as markup of at most so many letters. They lose their ends, unless only those differ."""
+    cut = [name if len(name) <= most else f"{name[: most - 1].rstrip('_ ')}…" for name in names]
+    return [markup(own) if cut.count(own) == 1 else shortened(name, most) for own, name in zip(cut, names, strict=True)]
 
 
 def blended(colour: str, share: float, theme: Theme) -> str:

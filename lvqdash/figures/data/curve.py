@@ -1,5 +1,6 @@
 """The errors or the distortion of real training, beside the theory's."""
 
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,7 @@ class _Curve:
 
     Attributes:
         key: The entries of the key so far, from the last to the first.
+        pinned: For each kind of curve that the pins have, a dash in the colour of each of those.
         remarks: The phrases on what is not drawn.
     """
 
@@ -50,6 +52,7 @@ class _Curve:
         self.pins, self.scale = canvas.pins(result.scenario), time_scale(result, result)
         self.end = self.scale * result.setup.timed.end
         self.key: list[str] = []
+        self.pinned: defaultdict[str, str] = defaultdict(str)
         self.remarks: list[str] = []
 
     def _theory_of(self, run: DataResult) -> tuple[Floats, Floats]:
@@ -96,8 +99,18 @@ class _Curve:
             self.canvas.line(
                 *self._theory_of(run), worded(words, name if run.theory else words), stroke | {"color": pale}
             )
+            self.pinned[fitted_to(self.theme, run.theory_name)] += tinted("╍", pale)
         times = run.times * time_scale(run, self.result)
         self.canvas.line(times, values, rows_words(run.scenario, rows, f"{name}, "), stroke, legendgroup=RUNS)
+        self.pinned[rows_words(run.scenario, rows)] += tinted("╍", stroke["color"])
+
+    def _key_of_pins(self) -> list[str]:
+        """Return the key's lines on the pins' curves, which name the theories last."""
+        kinds = sorted(self.pinned, key=lambda kind: kind.endswith("theory"))
+        entries = [f"{kind} {self.pinned[kind]}" for kind in kinds]
+        if self.theme.is_cramped or len(entries) != 2:
+            return [f"pinned: {entry}" for entry in entries]
+        return [f"pinned: {'  '.join(entries)}"]
 
     def _add_measured(self, rows: str, colour: str) -> None:
         """Add the mean on the "train" or the "test" rows, with bars of one standard error.
@@ -146,10 +159,10 @@ class _Curve:
 
     def _add_words(self) -> None:
         """Add the key in the corner, and the remarks under it."""
-        theme = self.theme
-        self.canvas.corner_note("<br>".join(reversed(self.key)), y=0.995, align="right", name="key")
+        theme, lines = self.theme, [*reversed(self.key), *self._key_of_pins()]
+        self.canvas.corner_note("<br>".join(lines), y=0.995, align="right", name="key")
         if self.remarks:
-            below = -(1.2 * len(self.key) + 0.3) * theme.type_size
+            below = -(1.2 * len(lines) + 0.3) * theme.type_size
             font = theme.font(translucent(theme.colours.muted, 0.9), 0.82)
             look: dict[str, Any] = {"font": font, "bgcolor": translucent(theme.colours.paper, 0.65), "yshift": below}
             self.canvas.corner_note("<br>".join(self.remarks), y=0.995, align="right", **look)

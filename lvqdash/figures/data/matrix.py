@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lvqdash.figures.data.common import blended, named_ticks
+from lvqdash.figures.data.common import blended, brief_columns, named_ticks
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import Canvas, Figure, PlotAxis, Trace, axis, packed
-from lvqdash.figures.text import markup, shortened, worded
+from lvqdash.figures.text import markup, worded
 from lvqdash.figures.theme import Theme, translucent
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
@@ -24,8 +24,8 @@ def _column_axes(theme: Theme, columns: list[str]) -> tuple[PlotAxis, PlotAxis]:
     numbers = named_ticks([str(place + 1) for place in places], places)
     names = numbers
     if count <= _MOST_NAMED:
-        most = 12 if theme.is_cramped else 18
-        names = named_ticks([f"{shortened(name, most)} · {place + 1}" for place, name in enumerate(columns)])
+        brief = brief_columns(columns, 12 if theme.is_cramped else 20)
+        names = named_ticks([f"{name} · {place + 1}" for place, name in enumerate(brief)])
     font = theme.font(theme.colours.muted, 0.8 if count > 6 else 0.92)
     look: PlotAxis = {"showline": False, "constrain": "domain", "tickfont": font}
     x = axis(theme, "column", [-0.5, count - 0.5], tickangle=0, **numbers | look)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lvqdash.figures.data.common import blended, fitted_to, named_ticks
+from lvqdash.figures.data.common import blended, brief_columns, fitted_to, named_ticks
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
-from lvqdash.figures.text import markup, shortened, tinted, worded
+from lvqdash.figures.text import markup, tinted, worded
 from lvqdash.figures.theme import translucent
 from lvqdash.kernels import Floats
 from lvqdash.solvers.online.details import rounded_up
@@ -57,7 +57,8 @@ class _Relevances:
             key.append(f"{tinted('◆', colours.accent)} {fitted_to(theme, MATRIX_THEORY)}")
         canvas.note("  ".join(key), 1, 1, xanchor="right", xshift=0, yanchor="bottom", borderpad=0, name="key")
         margin = theme.margin | {"t": 1.3 * theme.type_size, "b": 3.3 * theme.type_size}
-        ticks = named_ticks([shortened(name, 13 if theme.is_cramped else 22) for name in names])
+        brief = brief_columns(self.fit.columns, 13 if theme.is_cramped else 28)
+        ticks = named_ticks([brief[index] for index in shown])
         ticks["tickfont"] = theme.font(colours.muted, 0.8 if len(names) > 6 else 0.92)
         y = axis(theme, worded(" ", "column"), [-0.6, len(names) - 0.4], **ticks)
         words = "relevance, whitened" if self.fit.is_whitened else "relevance"

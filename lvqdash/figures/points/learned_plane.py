@@ -41,7 +41,7 @@ def learned_plane_figure(result: DataResult, canvas: Canvas) -> Figure:
     assert result.first_run
     theme, plane = canvas.theme, result.first_run.learned_plane
     now, w = Moment(plane.times, canvas.options.cursor), finite(plane.w)
-    axes = "first eigenvector of Λ", "second, one of several that tie" if plane.is_tied else "second eigenvector"
+    axes = "first eigenvector of Λ", "another direction" if plane.is_tied else "second eigenvector"
     scene = replace(
         result.first_run.scene, axes=axes, points=now.of(plane.points), classes=plane.classes, held_out=plane.held_out
     )

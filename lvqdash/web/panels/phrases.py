@@ -33,6 +33,11 @@ def percent(error: float, digits: int = 3) -> str:
     return f"{significant(100 * error, digits)}{NO_BREAK}%"
 
 
+def percent_of_rows(error: float) -> str:
+    """Return a share of some rows, such as "9.11 %" or "0.08 %". A small one rests on few, so has fewer digits."""
+    return percent(error, 3 if error >= 0.01 else 2 if error >= 0.001 else 1)
+
+
 def loss_number(loss: str, value: float, digits: int = 3) -> str:
     """Return the value of the `error` as a percentage, or that of the `quantisation_error` as it is."""
     return percent(value, digits) if loss == "error" else significant(value, digits)

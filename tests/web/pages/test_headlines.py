@@ -3,7 +3,7 @@
 import pytest
 
 import lvqdash
-from lvqdash.web.panels.phrases import examples_per_dimension, percent, significant
+from lvqdash.web.panels.phrases import examples_per_dimension, percent, percent_of_rows, significant
 from tests.web.asking import ask, finish, replies, state_of
 
 EQUILIBRIUM = "/equilibrium"
@@ -35,6 +35,8 @@ def wrong(errors):
 def test_numbers_keep_their_digits_and_agree_with_their_nouns():
     shares = [plain(percent(each)) for each in (0, 1e-9, 0.04, 0.09996, 0.215, 1)]
     assert shares == ["0 %", "under 0.0001 %", "4.00 %", "10.0 %", "21.5 %", "100 %"]
+    of_rows = [plain(percent_of_rows(each)) for each in (0, 0.0008, 0.0012, 0.00864, 0.0911, 0.174)]
+    assert of_rows == ["0 %", "0.08 %", "0.12 %", "0.86 %", "9.11 %", "17.4 %"]
     times = [plain(examples_per_dimension(each)).removesuffix(" per dimension") for each in (1e-7, 1, 2.5, 1e5)]
     assert times == ["1e-07 examples", "1 example", "2.5 examples", "100,000 examples"]
     assert (significant(-0.56), percent(0.215)) == ("−0.560", "21.5\N{NO-BREAK SPACE}%")

@@ -8,7 +8,9 @@ from functools import partial
 import numpy as np
 import pytest
 
+import lvqdash
 from lvqdash.simulation.matrix import MOST_COLUMNS
+from lvqdash.web.panels.phrases import percent_of_rows
 from tests.web import asking
 from tests.web.asking import check_figures, plotted
 
@@ -29,7 +31,11 @@ def test_the_slider_brings_the_matrixs_plots_and_only_the_approximate_theory():
     reply = finish(("metric_rate", 0.5), link=before["link"])
     check_figures(reply)
     assert reply["figures"].keys() == PLOTS | {"curve"}
-    assert "the approximate theory" in reply["texts"]["headline"]
+    result = lvqdash.run(state_of(reply).scenario.brief() | {"points": 60})
+    held_out = f"{100 * result.test_error[-1]:.1f} ± {100 * result.test_error_uncertainty[-1]:.1f} %"
+    headline = reply["texts"]["headline"]
+    assert headline.replace("\xa0", " ").startswith(f"GLVQ gets {held_out} of held-out rows wrong. Training: ")
+    assert headline.endswith(f"approximate theory: {percent_of_rows(result.theory_error[-1])}.")
     assert {name for name, *_ in plotted(reply["figures"]["curve"]) if "theory" in name} == {"approximate theory"}
     assert reply["timeline"]["stepping"]["is_brisk"]
     assert "The theory" not in reply["slots"]
@@ -42,7 +48,7 @@ def test_the_bars_are_exported_by_their_columns_names():
     rows = list(csv.DictReader(io.StringIO(text)))
     assert {row["series"] for row in rows} == {"training", "approximate theory"}
     trained = {row["column"]: float(row["relevance"]) for row in rows if row["series"] == "training"}
-    assert "proline" in trained
+    assert "od280/od315_of_diluted_wines" in trained
     assert np.mean(list(trained.values())) == pytest.approx(1)
 
 

@@ -21,7 +21,7 @@ from lvqdash.web.framework.screen import Importance, Slot
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground.painting import brush_of
 from lvqdash.web.panels.curve import LOG_TIME
-from lvqdash.web.panels.phrases import NO_BREAK, counted, examples_per_dimension, percent, significant
+from lvqdash.web.panels.phrases import NO_BREAK, counted, examples_per_dimension, percent_of_rows, significant
 from lvqdash.web.panels.player import show_frames
 from lvqdash.web.panels.simulation import PAGE_SECONDS
 from lvqdash.web.panels.steps import step_buttons
@@ -61,19 +61,25 @@ def _at_the_end(result: DataResult, of_theory: Floats | None) -> float | None:
 
 def _tell_of_errors(result: DataResult, headline: Headline) -> None:
     """Let the headline state the errors on the held-out and on the training rows, and the theory's."""
-    dataset, train = result.scenario.dataset, percent(result.train_error[-1])
+    dataset, train = result.scenario.dataset, percent_of_rows(result.train_error[-1])
     theory = _at_the_end(result, result.theory_error)
     if result.test_error is None:
         headline.finding = f"gets {train} of its training {dataset.row_word}s wrong after {_duration(result)}"
         return
-    held_out = result.test_error[-1]
+    held_out, uncertainty = result.test_error[-1], result.test_error_uncertainty[-1]
     if dataset.is_made:
-        headline.finding = f"gets {percent(held_out)} wrong on the held-out points after {_duration(result)}"
+        headline.finding = f"gets {percent_of_rows(held_out)} wrong on the held-out points after {_duration(result)}"
+        return
+    if theory is not None and result.theory_is_approximate:
+        # This theory's name is long, so the rest is brief enough to keep the headline on one line.
+        share = f"{100 * held_out:.1f} ± {100 * uncertainty:.1f} %".replace(" ", NO_BREAK)
+        headline.finding = f"gets {share} of held-out rows wrong"
+        headline.addition = f"Training: {train}, {result.theory_name}: {percent_of_rows(theory)}."
         return
     # A lesson asks for this error as a plain number.
-    spread = f"{held_out:.3f}{NO_BREAK}±{NO_BREAK}{result.test_error_uncertainty[-1]:.3f}"
-    headline.finding = f"gets {percent(held_out)} wrong on the rows held out ({spread})"
-    beside = "" if theory is None else f", the {result.theory_name} {percent(theory)}"
+    spread = f"{held_out:.3f}{NO_BREAK}±{NO_BREAK}{uncertainty:.3f}"
+    headline.finding = f"gets {percent_of_rows(held_out)} wrong on the rows held out ({spread})"
+    beside = "" if theory is None else f", the theory {percent_of_rows(theory)}"
     headline.addition = f"Training rows give {train}{beside}."
 
 

@@ -16,7 +16,7 @@ from numba.core.caching import IndexDataCacheFile, UserProvidedCacheLocator
 from lvqdash import settings
 from lvqdash.version import digest_of, source_files
 
-_HOLDS_KERNELS = re.compile(rb"^ *@(kernel|[a-z_]+_kernel|intrinsic)\b", re.MULTILINE)
+_HOLDS_KERNELS = re.compile(rb"^ *@(kernel|[a-z]+_kernel|intrinsic)\b", re.MULTILINE)
 _STALE_AFTER = 7 * 24 * 3600
 """The seconds without use after which the kernels of other sources are deleted."""
 _OTHERS_KEPT = 1

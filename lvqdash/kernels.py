@@ -67,6 +67,11 @@ def inlined_kernel(function: Function) -> Function:
     return kernel(function, _nrt=False, forceinline=True)
 
 
+def summing_kernel(function: Function) -> Function:
+    """Return the function as a lean kernel that may add in any order, which lets it add several numbers at once."""
+    return kernel(function, _nrt=False, fastmath={"reassoc", "contract"})
+
+
 def view_kernel(function: Function) -> Function:
     """Return the function as a kernel that becomes part of each caller, and may return views made by `numba.carray`."""
     return kernel(function, forceinline=True)

@@ -4,20 +4,15 @@ The squared distance is d_S = x_Sᵀ Λ x_S, with x_S = ξ − w_S and Λ = Ω�
 rows are the K prototypes and then those of Ω. The matrix learns at ρ = `Training.metric_rate` times the learning rate.
 """
 
-from functools import partial
-
 import numpy as np
 
-from lvqdash.kernels import Floats, Ints, kernel
+from lvqdash.kernels import Floats, Ints, kernel, summing_kernel
 from lvqdash.simulation.trainer import Method
 from lvqdash.simulation.training import Modulate, Training, moment_of
 from lvqdash.simulation.update import set_moves
 
 MOST_COLUMNS = 200
 """The most columns for which a matrix is learned, since its N² numbers travel with each request of a page."""
-
-_summing_kernel = partial(kernel, _nrt=False, fastmath={"reassoc", "contract"})
-"""This marks a lean kernel that may add in any order, which lets it add several numbers at once."""
 
 
 def matrix_in(states: Floats) -> Floats:
@@ -31,7 +26,7 @@ def square_matrices(states: Floats) -> None:
         omega[:] = omega.T @ omega
 
 
-@_summing_kernel
+@summing_kernel
 def _measure(omega: Floats, x: Floats, y: Floats, d: Floats) -> None:
     """Set y_S = Ω x_S and d_S = y_S².
 
@@ -57,7 +52,7 @@ def _measure(omega: Floats, x: Floats, y: Floats, d: Floats) -> None:
         d[S] = total
 
 
-@_summing_kernel
+@summing_kernel
 def _move(w: Floats, omega: Floats, x: Floats, y: Floats, moves: Floats, rho: float) -> None:
     """Carry out Δw_S = m_S Ωᵀ y_S and then ΔΩ = −ρ Σ_S m_S y_S x_Sᵀ, for the `moves` m."""
     K, N = w.shape
@@ -73,7 +68,7 @@ def _move(w: Floats, omega: Floats, x: Floats, y: Floats, moves: Floats, rho: fl
                 omega[i, j] -= pull * x[S, j]
 
 
-@_summing_kernel
+@summing_kernel
 def _rescale(entries: Floats, N: int) -> None:
     """Scale the flat entries of Ω so that their squares sum to N. If that sum overflows, they all become NaN."""
     trace = 0.0

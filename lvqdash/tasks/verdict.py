@@ -1,4 +1,4 @@
-"""The verdict on whether a theory, of the fitted clusters or of a learned matrix, describes real training on a table."""
+"""The verdict on whether the theory of the fitted clusters, or of a matrix, describes real training on a table."""
 
 from typing import NamedTuple
 

@@ -38,14 +38,15 @@ class Curves:
 
     def _measured(self, states: Floats) -> Floats:
         """Return a row of the `layout` for each time. The classes' errors are those of the held-out rows, if any."""
-        judge, fit = self.trainer.judge, self.trainer.fit
+        judge, fit, has_matrix = self.trainer.judge, self.trainer.fit, self.trainer.setup.has_matrix
         found = self.layout.rows(np.full(len(states) * self.layout.size, np.nan))
-        if self.trainer.setup.has_matrix:
+        if has_matrix:
             found["relevances"] = matrix_in(states).diagonal(axis1=1, axis2=2)
         for kind, rows in ("train", fit.train), ("test", fit.test):
             if not len(rows.xi):
                 continue
-            winners, distances, quantisation_errors = judge.nearest(states, rows.xi)
+            nearest = judge.nearest_by_matrix(states, kind) if has_matrix else judge.nearest(states, rows.xi)
+            winners, distances, quantisation_errors = nearest
             by_row = {"distortion": distances, "quantisation_error": quantisation_errors}
             if kind == "train":
                 given = judge.classes_given(winners)
@@ -56,7 +57,7 @@ class Curves:
                 found["class_error"] = by_row["error"] @ members / np.where(sizes, sizes, np.nan)
             for loss, values in by_row.items():
                 found[f"{kind}_{loss}"] = values.mean(axis=1)
-                if kind == "test" and loss != "error" and not self.trainer.setup.has_matrix:
+                if kind == "test" and loss != "error" and not has_matrix:
                     found[f"variance_{loss}"] = values.var(axis=1)
         return found.view(float)
 

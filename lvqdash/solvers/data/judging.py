@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
 from lvqdash.simulation.matrix import matrix_in
+from lvqdash.simulation.nearest import set_nearest
 from lvqdash.solvers.data.setup import AnySetup
 from lvqdash.tables.fit import Fit, Rows
 
@@ -32,6 +33,8 @@ class Judge:
 
     def __init__(self, setup: AnySetup) -> None:
         self.setup = setup
+        self._moments: dict[str, Floats] = {}
+        """For a kind of rows, the flat mean of ξξᵀ as seen from their centre and from the origin, as [entry, 2]."""
 
     def _metric(self, states: Floats) -> Floats | None:
         return matrix_in(states) if states.shape[1] > self.setup.K else None
@@ -40,55 +43,57 @@ class Judge:
         """Return points as seen from the rows' mean. Rows far from the origin would cost a distance its digits."""
         return points if self.setup.fit.is_standardised else points - self.setup.centre
 
-    def _own_terms(self, states: Floats, xi: Floats) -> Floats:
-        """Return wᵀΛw − 2 wᵀΛξ as [time, prototype, row] for `_centred` rows, which is the distance less ξᵀΛξ."""
+    def _own_terms(self, states: Floats, xi: Floats) -> tuple[Floats, Floats]:
+        """Return −2 wᵀΛξ as [time, prototype, row] for `_centred` rows, and wᵀΛw as [time, prototype].
+
+        Their sum is the distance less ξᵀΛξ.
+        """
         w, metric = self._centred(states[:, : self.setup.K]), self._metric(states)
         u = w if metric is None else w @ metric
-        own: Floats = (-2 * u.reshape(-1, u.shape[2]) @ xi.T).reshape(*u.shape[:2], len(xi))
-        own += np.einsum("tkn,tkn->tk", u, w)[:, :, None]
-        return own
+        products = (-2 * u.reshape(-1, u.shape[2]) @ xi.T).reshape(*u.shape[:2], len(xi))
+        return products, np.einsum("tkn,tkn->tk", u, w, order="C")
 
-    def _lengths(self, states: Floats, xi: Floats) -> Floats:
-        """Return ξ² as [1, row]. Under a matrix, return the mean of ξᵀΛξ over the rows as [time, 1]."""
-        metric = self._metric(states)
-        if metric is None:
-            return np.einsum("in,in->i", xi, xi)[None]
-        return np.einsum("tij,ij->t", metric, xi.T @ xi / len(xi))[:, None]
-
-    def _least(self, own: Floats) -> tuple[Ints, Floats]:
-        """Return the prototype whose `_own_terms` are the least, and those terms. The first wins a tie."""
-        least, winners = own[:, 0], np.zeros(own[:, 0].shape, np.int8)
-        # This is several times faster than `argmin` along a short axis.
-        for S in range(1, self.setup.K):
-            np.maximum(winners, (own[:, S] < least) * np.int8(S), out=winners)
-            np.minimum(least, own[:, S], out=least)
-        return winners.astype(np.int64), least
+    def _least(self, states: Floats, xi: Floats) -> tuple[Ints, Floats]:
+        """Return the prototype whose `_own_terms` have the least sum, and that sum. The first wins a tie."""
+        winners, least = np.empty((len(states), len(xi)), np.int64), np.empty((len(states), len(xi)))
+        set_nearest(*self._own_terms(states, xi), winners, least)
+        return winners, least
 
     def distances(self, states: Floats, xi: Floats) -> Floats:
         """Return the squared distances as [time, prototype, row]."""
         xi, metric = self._centred(xi), self._metric(states)
-        lengths = self._lengths(states, xi) if metric is None else np.sum(xi @ metric * xi, axis=2)
-        return self._own_terms(states, xi) + lengths[:, None]
+        lengths = _squares(xi) if metric is None else np.sum(xi @ metric * xi, axis=2)
+        products, offsets = self._own_terms(states, xi)
+        return products + offsets[:, :, None] + lengths[:, None]
 
     def winners(self, states: Floats, xi: Floats) -> Ints:
         """Return the nearest prototype of each row, as [time, row]."""
-        return self._least(self._own_terms(states, self._centred(xi)))[0]
+        return self._least(states, self._centred(xi))[0]
 
     def nearest(self, states: Floats, xi: Floats) -> Nearest:
-        """Return the nearest prototype of each row, with its distance.
-
-        Under a matrix a row's length costs N times as much as its distance from a further prototype. So the distances
-        and the quantisation errors are then right only in their means over the rows.
-        """
+        """Return the nearest prototype of each row with its distance, for states that hold the prototypes alone."""
         centred = self._centred(xi)
-        winners, distances = self._least(self._own_terms(states, centred))
-        lengths = self._lengths(states, centred)
+        winners, distances = self._least(states, centred)
+        lengths = _squares(centred)
         distances += lengths
-        if self._metric(states) is None:
-            np.maximum(distances, 0, out=distances)
+        np.maximum(distances, 0, out=distances)
         if centred is not xi:
-            lengths = self._lengths(states, xi)
+            lengths = _squares(xi)
         return Nearest(winners, distances, (distances - lengths) / 2)
+
+    def nearest_by_matrix(self, states: Floats, rows: str) -> Nearest:
+        """Return the nearest prototype of each of the "train" or the "test" rows, for states that hold a matrix.
+
+        A row's length ξᵀΛξ costs N times as much as its distance from a further prototype. So the distances and the
+        quantisation errors are only their means over the rows, as [time, 1].
+        """
+        xi = getattr(self.setup.fit, rows).xi
+        winners, least = self._least(states, centred := self._centred(xi))
+        if rows not in self._moments:
+            self._moments[rows] = np.column_stack([(each.T @ each / len(xi)).ravel() for each in (centred, xi)])
+        from_centre, from_origin = np.hsplit(matrix_in(states).reshape(len(states), -1) @ self._moments[rows], 2)
+        distances = least.mean(axis=1, keepdims=True) + from_centre
+        return Nearest(winners, distances, (distances - from_origin) / 2)
 
     def classes_given(self, winners: Ints) -> Ints:
         """Return the class that each prototype gives, as [time, prototype], from the winners of the training rows.
@@ -114,6 +119,11 @@ class Judge:
         needed = fit.train.xi[:0] if self.setup.rule.supervised else fit.train.xi
         given = self.classes_given(self.winners(states, needed))
         return [wrong(given, self.winners(states, rows.xi), rows) for rows in sets]
+
+
+def _squares(xi: Floats) -> Floats:
+    """Return ξ² as [1, row]."""
+    return np.einsum("in,in->i", xi, xi)[None]
 
 
 def wrong(given: Ints, winners: Ints, rows: Rows) -> Floats:

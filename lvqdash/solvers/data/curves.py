@@ -12,6 +12,13 @@ from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.tally import runs_in, with_run
 
 LOSSES = ("error", "quantisation_error", "distortion")
+_MOST_PAIRS = 50_000
+"""The most pairs of a time and a training row that are measured at once.
+
+Larger arrays are handed back to the system after each use, and fetching them anew takes as long as all the arithmetic.
+"""
+_FEWEST_TIMES = 20
+"""A long table is still measured at so many times at once, so that it is not read anew for each."""
 
 
 class Curves:
@@ -37,7 +44,13 @@ class Curves:
         self.probe = Probe(stops, self._measured, price)
 
     def _measured(self, states: Floats) -> Floats:
-        """Return a row of the `layout` for each time. The classes' errors are those of the held-out rows, if any."""
+        """Return a row of the `layout` for each time."""
+        at_once = max(_MOST_PAIRS // len(self.trainer.fit.train.xi), _FEWEST_TIMES)
+        blocks = (states[first : first + at_once] for first in range(0, len(states), at_once))
+        return np.concatenate([self._measured_at_once(block) for block in blocks])
+
+    def _measured_at_once(self, states: Floats) -> Floats:
+        """Return the same for a few times. The classes' errors are those of the held-out rows, if any."""
         judge, fit, has_matrix = self.trainer.judge, self.trainer.fit, self.trainer.setup.has_matrix
         found = self.layout.rows(np.full(len(states) * self.layout.size, np.nan))
         if has_matrix:
@@ -52,6 +65,7 @@ class Curves:
                 given = judge.classes_given(winners)
             if fit.is_labelled:
                 by_row["error"] = wrong(given, winners, rows)
+            if fit.is_labelled and (kind == "test" or not len(fit.test.xi)):
                 members = rows.classes[:, None] == np.arange(len(fit.labels))
                 sizes = members.sum(axis=0)
                 found["class_error"] = by_row["error"] @ members / np.where(sizes, sizes, np.nan)

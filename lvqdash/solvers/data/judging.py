@@ -91,7 +91,7 @@ class Judge:
         winners, least = self._least(states, centred := self._centred(xi))
         if rows not in self._moments:
             self._moments[rows] = np.column_stack([(each.T @ each / len(xi)).ravel() for each in (centred, xi)])
-        from_centre, from_origin = np.hsplit(matrix_in(states).reshape(len(states), -1) @ self._moments[rows], 2)
+        from_centre, from_origin = (matrix_in(states).reshape(len(states), -1) @ self._moments[rows]).T[:, :, None]
         distances = least.mean(axis=1, keepdims=True) + from_centre
         return Nearest(winners, distances, (distances - from_origin) / 2)
 

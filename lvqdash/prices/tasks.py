@@ -1,5 +1,6 @@
 """The estimates of the tasks in which prototypes learn on line or on a stored set."""
 
+from lvqdash.jobs.job import LONGEST_STEP
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.prices import training
 from lvqdash.prices.estimate import FEWER_PARTS, Estimate, estimate
@@ -68,15 +69,17 @@ def _simulation(scenario: Simulation) -> Estimate:
     one_run = scenario.N * scenario.end * training.example_price(scenario) + measuring + storing
     # Its six tables are written in digits, which take twice the room.
     numbers, advice = 12 * _curve(scenario).numbers_held, FEWER_PARTS
-    if scenario.stored:
-        numbers += 2 * len(scenario.labels) * scenario.N
+    prototypes = 2 * len(scenario.labels) * scenario.N if scenario.stored else 0
+    if scenario.stored and (scenario.mixture.is_round or prototypes > numbers or 2 * drawing > LONGEST_STEP):
         advice = "lower N or the size of the stored set"
+    elif not scenario.mixture.is_round:
+        advice += ", or fewer groups of features"
     elif len(scenario.knots) > 20:
         advice += ", or a schedule that turns less often"
     examples = f"{scenario.runs * scenario.N * scenario.end:.2g}".replace("+0", "").replace("+", "")
     return Estimate(
-        1e-6 * scenario.runs * one_run, max(measuring, flow_price(scenario), 2 * drawing), numbers, advice, "runs",
-        advice_on_time=f"lower N, the runs or the training time, which make {examples} examples",
+        1e-6 * scenario.runs * one_run, max(measuring, flow_price(scenario), 2 * drawing), numbers + prototypes, advice,
+        "runs", advice_on_time=f"lower N, the runs or the training time, which make {examples} examples",
         depends_on=("K", "rule", "N", "runs", "alpha_max", "points", "training_set"),
     )  # fmt: skip
 

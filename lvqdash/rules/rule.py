@@ -21,7 +21,7 @@ RULES: dict[str, type["Rule"]] = {}
 """The class of each rule by its name, in the order of the menu."""
 _WITH_METRIC = {
     "grlvq": "GRLVQ is GLVQ with a learned relevance for each group of features",
-    "gmlvq": "GMLVQ is GLVQ with a learned matrix, in the task data",
+    "gmlvq": "GMLVQ is GLVQ with a learned matrix, on the playground or in the task data",
 }
 """What each of these names stands for. They are no rules of their own here."""
 

@@ -37,6 +37,14 @@ def assert_fits_the_screen(visitor):
         assert 0 <= box["y"] <= box["y"] + box["height"] <= size["height"]
 
 
+@pytest.mark.slow
+def test_the_stage_begins_with_the_sliders_of_noisy_features_and_of_the_metric(visit):
+    visitor = visit().type("Noisy features' share ψ", 0.5).type("Learn the metric ρ", 0.2).resize(1024, 768)
+    visitor.click("Stage").settle_after_a_frame()
+    assert sliders(visitor)[-2:] == ["Noisy features' variance u", "Learn the metric ρ"]
+    assert_fits_the_screen(visitor)
+
+
 def test_a_lecture_on_the_stage_by_mouse(visit):
     visitor = visit().resize(1280, 720).click("Stage").settle_after_a_frame()
     assert visitor.page.evaluate("document.fullscreenElement !== null")

@@ -47,15 +47,22 @@ export function isRuleParameter(key) {
   return key.startsWith("rule.") && key !== "rule.name";
 }
 
+/** The keys of the controls that are ticked at first while the page has a certain plot, by that plot's name. */
+const CHIEF_FOR_PLOT = {
+  points: ["K", "player", "view.brush"],
+  learned_plane: ["K", "player", "view.brush", "metric_rate"],
+  relevances: ["metric_rate"],
+  ellipses: ["features.1.variance"],
+};
+
 /**
  * Return whether a control is among the few that are ticked at first.
  * @param {HTMLElement} control
  */
 export function isChiefControl(control) {
-  const amongPoints = all('[data-plot="points"], [data-plot="learned_plane"]').length
-    ? ["K", "player", "view.brush"]
-    : [];
-  return (
-    isRuleParameter(keyOf(control)) || ["eta", "alphas", "view.set.alpha", ...amongPoints].includes(keyOf(control))
+  const key = keyOf(control);
+  const isOfAPlot = Object.entries(CHIEF_FOR_PLOT).some(
+    ([plot, keys]) => keys.includes(key) && all(`[data-plot="${plot}"]`).length,
   );
+  return isOfAPlot || isRuleParameter(key) || ["eta", "alphas", "view.set.alpha"].includes(key);
 }

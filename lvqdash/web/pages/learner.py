@@ -18,7 +18,7 @@ from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
 from lvqdash.web.pages.clusters import ClustersPage, V, is_adjusted
 from lvqdash.web.panels.data import show_data
-from lvqdash.web.panels.features import show_features
+from lvqdash.web.panels.features import about_metric, show_features
 from lvqdash.web.panels.learner import show_learner
 from lvqdash.web.panels.phrases import NO_BREAK, amount
 from lvqdash.web.panels.steps import OtherPage, show_steps
@@ -80,7 +80,10 @@ def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[
 
 
 def notes_on_metric(before: _AnyState, after: _AnyState, key: str) -> Iterator[str]:
-    """Yield a sentence if an edit of the rule has put the rate of the metric aside, or has brought it back."""
+    """Yield a sentence if an edit has put the rate of the metric aside, or has brought it back."""
+    if key == "metric_rate" and waiting_rate(after.scenario, after.view.kept):
+        # The line under the headline says this too, but a verdict or a warning may take its place.
+        yield about_metric(after.scenario, after.view.kept)
     if key != "metric_rate" and before.scenario.metric_rate and after.view.kept.metric_rate:
         yield "The metric is not learned for now. Its rate ρ returns with a rule that can learn one."
     if key != "metric_rate" and before.view.kept.metric_rate and after.scenario.metric_rate:

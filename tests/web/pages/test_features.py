@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, seed
@@ -7,12 +9,13 @@ import lvqdash
 from lvqdash.figures.catalogue import figures_for
 from lvqdash.figures.names import pin_names
 from lvqdash.figures.parts import Canvas
+from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.web.pages.learning.view import TABS
 from tests.properties import examples
 from tests.support import IRRELEVANT, UNLIKE, two_clusters
-from tests.web.asking import ask, assert_not_blank, check_figures, finish, state_of
+from tests.web.asking import ask, assert_not_blank, check_figures, dropped, finish, plotted, state_of
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
 SHARE, VARIANCE, SIGNAL = (f"features.1.{name}" for name in ("share", "variance", "signal"))
@@ -78,6 +81,29 @@ def test_the_metric_waits_for_a_rule_that_can_learn_one(away, back, words):
     assert tab.edit(back).scenario.metric_rate == 0.7
     assert "learned again" in tab.notes
     assert tab.edit(*away[-1:], ("metric_rate", 0), back).scenario.metric_rate == 0
+
+
+def test_a_rate_that_must_wait_is_explained_even_where_a_verdict_has_the_remark():
+    on_wine = [("preset", "12-digits-theory"), ("source", "wine"), ("runs", 1), ("alpha_max", 1)]
+    link = ask(*on_wine, path="/playground")["link"]
+    [note] = ask(("metric_rate", 0.3), link=link, path="/playground")["notes"]
+    assert note.startswith("LVQ1 cannot learn a metric, so ρ waits")
+
+
+@pytest.mark.parametrize("features", [None, [{"share": 0.5, "signal": 1}, {"share": 0.5, "variance": 4, "signal": 0}]])
+def test_a_walkthrough_in_the_plane_opens_with_its_own_metric_and_not_with_a_matrix(features):
+    run = learner(overlaps=[[1, -1], [-1, 1]], features=features, metric_rate=0.3).as_task(lvqdash.Walkthrough)
+    opened = dropped(json.dumps(run.to_dict()))
+    assert (opened["path"], opened["notes"]) == (LEARNING, [])
+    curves = {name: y for name, _, y, _ in plotted(finish(link=opened["link"])["figures"]["run_curve"])}
+    assert curves["this run"][-1] == lvqdash.run(run).error[-1]
+
+
+def test_a_stored_set_that_is_too_large_through_its_groups_is_not_blamed_on_n():
+    many = learner(features=[{"share": 0.125, "variance": g + 1} for g in range(8)], K=5)
+    stored = many.as_task(lvqdash.Simulation, {"N": 100, "training_set": 3})
+    assert "fewer groups of features" in whole_estimate(stored).advice
+    assert whole_estimate(stored.as_task(lvqdash.Simulation, {"N": 2000})).advice.startswith("lower N")
 
 
 def test_an_opened_pin_keeps_its_own_rate_of_the_metric():
@@ -150,6 +176,7 @@ def test_pins_are_named_by_their_groups_and_their_metric():
     ("edits", "plot", "trace"),
     [
         ([("view.simulate", True), ("view.N", 10), ("view.runs", 2)], "relevances", "simulated mean of group 2"),
+        ([("view.simulate", True), ("view.N", 10), ("view.training_set", 2)], "curve", "training error"),
         ([("view.main", "run")], "run_plane", "this run"),
         ([(SHARE, 0.995), ("view.main", "run")], "run_plane", "this run"),
     ],

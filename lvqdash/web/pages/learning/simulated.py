@@ -120,8 +120,9 @@ class Simulated(Mode):
         if runs.message:
             self.screen.say(Importance.WARNING, runs.message)
         elif len(runs.times):
-            self.screen.say(Importance.FINDING, about_raised_dimension(self.view.N, self.simulation.N))
-            self.screen.say(Importance.FINDING, _about_stored_set(runs) if is_stored else _about_plateau(runs))
+            raised = about_raised_dimension(self.view.N, self.simulation.N)
+            finding = _about_stored_set(runs) if is_stored else _about_plateau(runs)
+            self.screen.say(Importance.FINDING, f"{raised} {finding}".strip())
 
     @staticmethod
     def side_effects(before: LearnerState, after: LearnerState, key: str) -> Iterator[str]:

@@ -121,7 +121,10 @@ class OneRun(Mode):
 
     @staticmethod
     def link_for(scenario: Scenario) -> Link | None:
-        """Leave a walkthrough in the plane to the playground, which shows its examples."""
-        if not isinstance(scenario, Walkthrough) or scenario.N == 2:
+        """Leave a walkthrough in the plane to the playground, which shows its examples.
+
+        One with a metric stays here, since the playground would learn a matrix in place of the groups' relevances.
+        """
+        if not isinstance(scenario, Walkthrough) or (scenario.N == 2 and not scenario.metric_rate):
             return None
         return Link(shown_learner(scenario).to_dict(), {"main": "run", "dimension": scenario.N, "seed": scenario.seed})

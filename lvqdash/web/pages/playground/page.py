@@ -183,7 +183,7 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         return screen
 
     def link_for(self, scenario: Scenario) -> Link | None:
-        if isinstance(scenario, Walkthrough) and scenario.N == 2 and not scenario.sweep:
+        if isinstance(scenario, Walkthrough) and scenario.N == 2 and not (scenario.sweep or scenario.metric_rate):
             return Link(single_examples(scenario, scenario.seed).to_dict(), {"beside": "kmeans"})
         if scenario.sweep or not isinstance(scenario, (Data, Ranking)):
             return None

@@ -6,6 +6,7 @@ from dash import html
 
 from lvqdash.rules.steps import Steps
 from lvqdash.scenario.edits.kept import Kept
+from lvqdash.scenario.edits.on_rows import MODEL_KEYS
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.links import Address, Link, write_link
@@ -63,8 +64,8 @@ def _typing(count: int, other: OtherPage | None) -> html.Div:
 
 
 def _on_points(scenario: Learner) -> Address:
-    """Return the playground with a learner's rule, on points that are drawn from its clusters."""
-    fields = {key: value for key, value in scenario.brief().items() if key in ("clusters", "overlaps", "rule")}
+    """Return the playground with a learner's rule and metric, on points that are drawn from its clusters."""
+    fields = {key: value for key, value in scenario.brief().items() if key in (*MODEL_KEYS, "rule", "metric_rate")}
     eta = float(f"{_RATE_IN_A_PLANE / max(scenario.rule.strength, 1):.2g}")
     fields |= {"dataset": {"name": "clusters"}, "eta": eta, "epochs": 5, "runs": 1}
     return Address("/playground", write_link(Link({"task": "data"} | fields, {"beside": "editor"})))

@@ -106,6 +106,13 @@ def test_a_stored_set_that_is_too_large_through_its_groups_is_not_blamed_on_n():
     assert whole_estimate(stored.as_task(lvqdash.Simulation, {"N": 2000})).advice.startswith("lower N")
 
 
+def test_a_drawn_rule_takes_the_groups_and_the_metric_to_the_playground():
+    here = ask(("rule.name", "steps"), ("metric_rate", 0.3), link=TABLE_LINK)
+    path, link = here["links"]["rule.play"]
+    there = state_of({"link": link}, path).scenario
+    assert (there.features, there.metric_rate) == (FROM_A_TABLE.features, 0.3)
+
+
 def test_an_opened_pin_keeps_its_own_rate_of_the_metric():
     tab = Tab().edit(RELEVANCES, ("rule.name", "lvq1"), ("pin.open", 1), ("eta", 1))
     assert (tab.scenario.rule.name, tab.scenario.metric_rate, tab.values["metric_rate"]) == ("glvq", 0, 0)

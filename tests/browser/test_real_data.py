@@ -47,7 +47,8 @@ def test_the_digits_are_images_that_follow_the_player(visit):
     visitor.page.unroute(CALLBACK)
     visitor.page.mouse.up()
     visitor.settle().type("Training time α", 40).type("Runs n", 20)
-    assert "does not fit" in visitor.choose("Data", "Breast cancer").click("Whiten", "switch").text(".remark")
+    visitor.choose("Data", "Breast cancer").type("Learning rate η", 0.5).choose("Rule", "LFM: learning from mistakes")
+    assert "does not fit" in visitor.click("Whiten", "switch").text(".remark")
     visitor.page.go_back()
     assert "The model fits" in visitor.settle().text(".remark")
     for data in "Handwritten digits", "Wine":

@@ -108,9 +108,18 @@ def test_the_page_sweeps_the_groups_and_the_metric(key):
     assert reply["values"]["view.across.key"] == key
     errors = np.concatenate([y for _, _, y, _ in plotted(reply["figures"]["sweep"])])
     assert np.ptp(errors) > 0.01
+    assert ("cannot learn a metric are left out" in reply["texts"]["remark"]) == (key == "rule")
     headline = reply["texts"]["headline"]
     assert ("does best" in headline) != key.startswith("features")
     assert ("the noisy features'" in headline) == key.startswith("features")
+
+
+def test_the_study_of_a_stored_set_simulates_the_bands_of_a_table():
+    table = {"task": "data", "dataset": {"name": "wine", "whiten": False}, "runs": 1}
+    fitted = lvqdash.run(table | {"rule": GLVQ, "eta": 1, "alpha_max": 1}).fitted.brief()
+    reply = ask(**study("training_set", **fitted, metric_rate=0.3))
+    assert "Not" not in reply["texts"]["remark"]
+    assert reply["pending"]
 
 
 def test_the_study_of_a_stored_set_says_that_its_theory_is_for_round_clusters():

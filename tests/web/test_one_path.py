@@ -170,7 +170,12 @@ def assert_csv_gives(figure, text):
             continue
         gridded = z is not None and z.ndim == 2
         columns = (1, 2, value) if gridded else (1, 2)
-        listed = [[float(row[column] or "nan") for column in columns] for row in rows[1:] if row[line] == str(number)]
+        own = [row for row in rows[1:] if row[line] == str(number)]
+        # Along an axis of a table's columns, the file has their names in place of their places.
+        for axis, names in (figure["data"][number - 1].get("meta") or {}).get("names", {}).items():
+            for row in own:
+                row[1 + "xy".index(axis)] = str(names.index(row[1 + "xy".index(axis)]))
+        listed = [[float(row[column] or "nan") for column in columns] for row in own]
         points = np.column_stack([part.ravel() for part in ((*np.meshgrid(x, y), z) if gridded else (x, y))])
         np.testing.assert_array_equal(np.reshape(listed, (-1, len(columns))), points[np.isfinite(points[:, 0])])
 

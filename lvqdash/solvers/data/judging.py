@@ -37,7 +37,7 @@ class Judge:
         """For a kind of rows, the flat mean of ξξᵀ as seen from their centre and from the origin, as [entry, 2]."""
 
     def _metric(self, states: Floats) -> Floats | None:
-        return matrix_in(states) if states.shape[1] > self.setup.K else None
+        return matrix_in(states) if self.setup.has_matrix and states.shape[1] > self.setup.K else None
 
     def _centred(self, points: Floats) -> Floats:
         """Return points as seen from the rows' mean. Rows far from the origin would cost a distance its digits."""

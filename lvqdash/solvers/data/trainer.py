@@ -113,7 +113,7 @@ class TableTrainer:
             replay.spend(300 + (end - shown) * example_price)
             for index, probe in enumerate(probes):
                 if len(own := sound[are_measured[index, passed : passed + len(sound)], : probe.rows]):
-                    if own.shape[1] > self.K:
+                    if self.setup.has_matrix and own.shape[1] > self.K:
                         square_matrices(own)
                     measured[index] = np.append(measured[index], probe.measure(own))
                     replay.spend((len(own) + 3) * probe.cost)

@@ -173,7 +173,8 @@ def test_the_tab_opens_on_a_result_after_each_preset_and_loses_nothing(page, pre
     assert (there.scenario.clusters, there.scenario.labels) == (before.scenario.clusters, before.scenario.labels)
     assert ("stands in" in tab.notes) == (there.scenario.rule != before.scenario.rule)
     scenarios = SetScenarios(there.scenario, there.view.set)
-    assert scenarios.has_theory == (len(there.scenario.labels) == len(there.scenario.clusters) == 2)
+    is_pair = len(there.scenario.labels) == len(there.scenario.clusters) == 2
+    assert scenarios.has_theory == (is_pair and not there.scenario.features)
     assert scenarios.has_theory or scenarios.trained_on_line().stored == 300
     assert tab.edit(("view.study", "sweep")).state == before
 

@@ -116,7 +116,7 @@ def _show_metric(state: PlaygroundState, source: Source, screen: Screen) -> None
         screen.say(Importance.FINDING, about_metric(scenario, kept))
     elif kept.metric_rate and fit and fit.N > MOST_COLUMNS:
         limit = f"A matrix is learned for at most {MOST_COLUMNS} columns, and there are {fit.N:,}"
-        screen.say(Importance.FINDING, f"{limit}, so ρ waits until there are fewer.")
+        screen.say(Importance.WARNING, f"{limit}, so ρ waits until there are fewer.")
 
 
 def show_panel(state: PlaygroundState, source: Source, context: Context, screen: Screen) -> None:

@@ -30,7 +30,8 @@ SECOND_PLOTS = {True: {"decay": "Decay", "costs": "Costs"}, False: {"match": "Ax
 _USUAL_DECAY = 0.01
 _LONG_ENOUGH = 300.0
 """A training time in which a simulation overfits."""
-_MEASURED_TIMES = 200
+_MEASURED_TIMES, _MEASURED_TIMES_IN_GROUPS = 200, 80
+"""Each group of features adds to the numbers that are held of each time, so groups are measured less often."""
 _POINTS, _TRAINED, _DECAYS, _TEMPERATURES, _ALONG_A_ROW = 60, 8, 26, 49, 13
 """The numbers of sizes on the curve, of trained sizes, of decays, of temperatures, and of sizes at each temperature."""
 
@@ -162,7 +163,8 @@ class SetScenarios:
 
     def trained_on_line(self) -> Simulation:
         """Return the simulation of that learner on a set of the chosen size, which needs no theory."""
-        changes = self._runs | {"training_set": self.view.alpha, "points": _MEASURED_TIMES}
+        points = _MEASURED_TIMES if self.learner.mixture.is_round else _MEASURED_TIMES_IN_GROUPS
+        changes = self._runs | {"training_set": self.view.alpha, "points": points}
         return affordable(self.on_line.as_task(Simulation, changes), PAGE_SECONDS)
 
     def simpler(self, annealed: bool) -> Branches:

@@ -82,10 +82,14 @@ def _axis(scenario: Dynamics, view: AxisView, count: int, with_metric: bool) -> 
     return Axis(key=key, low=low, high=high, count=view.count or count)
 
 
+def _has_metric(scenario: Dynamics, view: StudiesView) -> bool:
+    """Return whether a metric is learned at any point of the sweep."""
+    return bool(scenario.metric_rate) or any(axis.key == "metric_rate" for axis in shown_axes(scenario, view).values())
+
+
 def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
     shown = shown_axes(scenario, view).values()
-    with_metric = bool(scenario.metric_rate) or any(axis.key == "metric_rate" for axis in shown)
-    return [_axis(scenario, axis, 40 if len(shown) == 1 else 24, with_metric) for axis in shown]
+    return [_axis(scenario, axis, 40 if len(shown) == 1 else 24, _has_metric(scenario, view)) for axis in shown]
 
 
 def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
@@ -186,6 +190,8 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen:
         result: SweepResult = context.result(swept)
         screen.headline = sweep_headline(result, scenario.rule.title)
         importance, remark = _remark(result)
+        if _has_metric(scenario, view) and any(axis.key == "rule" for axis in axes):
+            remark += " Rules that cannot learn a metric are left out."
         screen.say(importance, remark + _replaced_schedules(scenario, axes))
         if np.isfinite(result.values[:, -1]).any():
             screen.values["open.best"] = True

@@ -41,6 +41,8 @@ def covariances(plane: Plane) -> Floats:
 
 def spreads(plane: Plane) -> Floats:
     """Return the symmetric root of each cluster's covariance in the plane, with the shape [cluster, 2, 2]."""
+    if plane.mixture.is_round:
+        return np.sqrt(plane.mixture.v)[:, None, None] * np.eye(2)
     sizes, axes = np.linalg.eigh(covariances(plane))
     return axes * np.sqrt(np.maximum(sizes, 0))[:, None] @ axes.swapaxes(1, 2)
 

@@ -325,3 +325,11 @@ def test_no_row_of_the_users_gets_into_a_link_as_a_start():
         assert (reply["link"], "no link may hold" in reply["refused"][edit[0]]) == (on_rows["link"], True)
     grown = ask(*OWN, ("start.0", (0, 0)), ("K", 3), table=table())
     assert state_of(grown).scenario.init.points == ()
+
+
+def test_the_verdict_does_not_hide_that_a_table_is_too_wide_for_a_matrix():
+    cells = np.random.default_rng(0).standard_normal((30, 201)).round(2).tolist()
+    wide = table([[*(f"x{j}" for j in range(201)), "class"], *([*row, "ab"[i % 2]] for i, row in enumerate(cells))])
+    reply = finish(*OWN, ("rule.name", "lfm"), ("alpha_max", 2), ("metric_rate", 0.3), table=wide)
+    assert theory_in(reply).size
+    assert "at most 200 columns, and there are 201" in reply["texts"]["remark"]

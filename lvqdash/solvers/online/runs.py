@@ -173,10 +173,10 @@ class SimulatedRuns(Job[RunAverages]):
         if not len(places):
             return np.zeros(0)
         w, B = places[:, :, : self.coordinates], scenario.mixture.B
-        R = w[:, :, : B.shape[1]] @ B.T
-        last = np.column_stack([R[-1], np.linalg.norm(w[-1], axis=1)])
+        last = np.column_stack([w[-1, :, : B.shape[1]] @ B.T, np.linalg.norm(w[-1], axis=1)])
         order = self.orders[np.sum(last[self.orders] * self.target, axis=(1, 2)).argmax()]
-        times, learned, further = self.times[: len(w)], *np.hsplit(places[:, 0, self.coordinates :], [self._learned])
+        times, beyond = self.times[: len(w)], places[:, 0, self.coordinates :]
+        learned, further = beyond[:, : self._learned], beyond[:, self._learned :]
         relevances = learned if self._learned else np.ones((len(w), len(scenario.mixture.groups)))
         states, R, Q = states_of(scenario.mixture, self._training.groups[: self.coordinates], w[:, order], relevances)
         errors = scenario.errors(times, states)

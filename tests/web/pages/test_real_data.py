@@ -331,5 +331,5 @@ def test_the_verdict_does_not_hide_that_a_table_is_too_wide_for_a_matrix():
     cells = np.random.default_rng(0).standard_normal((30, 201)).round(2).tolist()
     wide = table([[*(f"x{j}" for j in range(201)), "class"], *([*row, "ab"[i % 2]] for i, row in enumerate(cells))])
     reply = finish(*OWN, ("rule.name", "lfm"), ("alpha_max", 2), ("metric_rate", 0.3), table=wide)
-    assert theory_in(reply).size
+    assert "theory, does not fit" in [name for name, *_ in plotted(reply["figures"]["curve"])]
     assert "at most 200 columns, and there are 201" in reply["texts"]["remark"]

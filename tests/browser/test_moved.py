@@ -7,7 +7,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.scenario.test_moved import ANSWERS, FILES, IDENTITIES, LINKS, OUTDATED
+from tests.scenario.test_moved import ANSWERS, FILES, IDENTITIES, LINKS
 
 
 def test_the_address_is_replaced_and_the_stage_and_the_own_table_come_along(visit):
@@ -43,8 +43,7 @@ def test_answers_stored_under_the_released_identities_show_as_answered(visit):
             page.evaluate("([key, value]) => localStorage.setItem(key, value)", stored)
 
     student.open("/lessons#view.reading=answers")
-    kept = [each for each in (*IDENTITIES["0-k-means"], *IDENTITIES["9-real-data"]) if each != OUTDATED]
-    expect(page.locator(".given.right b")).to_have_text(kept)
+    expect(page.locator(".given.right b")).to_have_text([*IDENTITIES["0-k-means"], *IDENTITIES["9-real-data"]])
     page.get_by_role("link", name="Open this state").first.click()
     assert (student.settle().text("#verdict"), student.box("Prototypes K").input_value()) == ("Right.", "3")
     expect(page.locator(".steps .done")).to_have_text(["1", "2", "3", "4", "5"])

@@ -56,6 +56,10 @@ def relevance(place, group, **changes):
     return lambda _: theory_of(place, **changes).relevances[-1, group]
 
 
+def error_if_round(run):
+    return lvqdash.run(run.fitted.to_dict() | {"features": None}).error[-1]
+
+
 def weight_of_the_plane(run):
     return np.linalg.eigvalsh(run.relevance_matrix)[-2:].sum() / np.trace(run.relevance_matrix)
 
@@ -131,7 +135,7 @@ NUMBERS = {
     "9.2": {"0.017": of("held_out_error", rule__name="lfm"), "0.061": of("held_out_error")},
     "9.3": {
         "9.11 %": of("training_rows_error"),
-        "8.85 %": of("error"),
+        "13.9 %": from_run("9.3", error_if_round, dataset={"whiten": False}),
         "19.4 %": of("error", dataset__whiten=False),
         "17.4 %": of("training_rows_error", dataset__whiten=False),
     },

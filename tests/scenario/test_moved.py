@@ -29,8 +29,6 @@ FILES = Path(__file__).parent / "released" / "moved"
 LINKS, IDENTITIES, ANSWERS = (
     json.loads((FILES / f"{name}.json").read_text("utf-8")) for name in ("links", "identities", "answers")
 )
-OUTDATED = "f15de6cb-cee2df"
-"""The question whose right answer held only while rows that are not whitened were fitted with round clusters."""
 STAYING = ["small rates", "own, put aside", "drift", "assignment left for the model"]
 PLAYED = [name for name, case in LINKS.items() if "w" in case["shown"]]
 TRAINED = [name for name, case in LINKS.items() if "held_out" in case["shown"]]
@@ -184,13 +182,7 @@ def test_the_command_saves_the_playground():
 
 @pytest.mark.parametrize("name", IDENTITIES)
 def test_the_built_in_lessons_have_all_the_questions_that_students_have_answered(name):
-    assert set(IDENTITIES[name]) - set(built_in().lessons[name].identities) == {OUTDATED} & set(IDENTITIES[name])
-
-
-def test_an_answer_to_the_outdated_question_is_not_judged():
-    reply = ask(path="/lessons", link=ANSWERS["9-real-data 3"], plots=UNDRAWN)
-    assert reply["notes"][0].startswith("The question in this link has been changed")
-    assert "guess" not in read_link(reply["link"]).view
+    assert set(IDENTITIES[name]) <= set(built_in().lessons[name].identities)
 
 
 @pytest.fixture(scope="module")
@@ -215,21 +207,17 @@ def test_a_teachers_lessons_and_preset_open_with_their_identities(content):
     assert (preset.dataset.classes, preset.runs, preset.K) == (((0, 1, 2, 3, 4), (5, 6, 7, 8, 9)), 20, None)
 
 
-HANDED_IN = [
-    ("0-k-means 1", {"K": 3}),
-    ("0-k-means 4", {"rule.name": "lvq1"}),
-    ("0-k-means 5", {"view.dimension": 50}),
-    ("9-real-data 1", {}),
-    ("9-real-data 2", {"rule.name": "lfm"}),
-    ("9-real-data 5", {"dataset.test_share": 0.9}),
-]
-
-
+@pytest.mark.parametrize("prefix", ["", "old-"])
 @pytest.mark.parametrize(
-    ("prefix", "name", "values"),
+    ("name", "values"),
     [
-        *((prefix, *case) for prefix in ("", "old-") for case in HANDED_IN),
-        ("old-", "9-real-data 3", {"dataset.whiten": False}),
+        ("0-k-means 1", {"K": 3}),
+        ("0-k-means 4", {"rule.name": "lvq1"}),
+        ("0-k-means 5", {"view.dimension": 50}),
+        ("9-real-data 1", {}),
+        ("9-real-data 2", {"rule.name": "lfm"}),
+        ("9-real-data 3", {"dataset.whiten": False}),
+        ("9-real-data 5", {"dataset.test_share": 0.9}),
     ],
 )
 def test_a_link_that_was_handed_in_keeps_its_answer_and_its_sliders(content, prefix, name, values):

@@ -16,7 +16,7 @@ from tests.support import ROOT
 
 def kernels_in(path):
     functions = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.FunctionDef))
-    marks = {"kernel", "lean_kernel", "inlined_kernel", "summing_kernel", "compact_kernel", "intrinsic"}
+    marks = {"kernel", "lean_kernel", "inlined_kernel", "view_kernel", "summing_kernel", "compact_kernel", "intrinsic"}
     return [node for node in functions if marks & set(map(ast.unparse, node.decorator_list))]
 
 

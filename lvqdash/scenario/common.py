@@ -15,7 +15,7 @@ from lvqdash.kernels import MOST_PROTOTYPES, Floats
 from lvqdash.scenario.axis import Axis
 from lvqdash.scenario.features import FeatureGroup, Features, groups_of
 from lvqdash.scenario.keys import alternatives
-from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, checked_matrix, symmetric
+from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, check_directions_exist, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
@@ -23,6 +23,8 @@ from lvqdash.schema.values import Label, choose, counted, whole, whole_number
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
+MODEL_KEYS = ("clusters", "overlaps", "features")
+"""The keys that describe Gaussian clusters."""
 PROTOTYPE_COUNT = Parameter(
     "Prototypes", "K", "How many prototypes compete for the examples.",
     limits=(2, MOST_PROTOTYPES), slider=(2, MOST_PROTOTYPES), step=1, default=2, whole=True,
@@ -158,10 +160,7 @@ class Scenario(Documented):
             T = self._mixture_of(None).T
             if np.abs(np.diag(T) - 1).max() > ROUNDING or np.abs(T).max() > 1 + ROUNDING:
                 raise invalid("must have 1 on the diagonal and −1 to 1 elsewhere: each B has length 1", "overlaps")
-            least = np.linalg.eigvalsh(T)[0]
-            if least < -ROUNDING:
-                problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
-                raise ScenarioError(problem, "overlaps")
+            check_directions_exist(T)
         if self.features:
             self._mixture_of(self.features)
 

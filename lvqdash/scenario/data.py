@@ -9,7 +9,7 @@ from pydantic import Field
 
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES
-from lvqdash.scenario.common import PROTOTYPE_COUNT, Cluster, Task
+from lvqdash.scenario.common import MODEL_KEYS, PROTOTYPE_COUNT, Cluster, Task
 from lvqdash.scenario.dimensions import check_points, least_for_points
 from lvqdash.scenario.dynamics import MOST_TIMES, TRAINING_TIME, Timed
 from lvqdash.scenario.keys import Fields
@@ -140,7 +140,7 @@ class OnTable(Timed):
         if self.is_on_clusters:
             self._check_clusters()
             return
-        for key in ("clusters", "overlaps", "features"):
+        for key in MODEL_KEYS:
             if getattr(self, key):
                 raise invalid("must be left out: the clusters are fitted to the table", key)
         for key in self.alterations:

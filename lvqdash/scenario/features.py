@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from lvqdash.kernels import MOST_GROUPS, Floats
-from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, checked_matrix, symmetric
+from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, check_directions_exist, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, Part, ScenarioError, invalid
 from lvqdash.schema.parameters import Parameter
@@ -82,10 +82,7 @@ class FeatureGroup(Documented):
             return self.signal_or_share * T
         own = checked_matrix(self.overlaps, len(T), len(T), "overlaps", "one for each pair of clusters")
         own = symmetric(own, "overlaps")
-        least = np.linalg.eigvalsh(own)[0]
-        if least < -ROUNDING:
-            problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
-            raise ScenarioError(problem, "overlaps")
+        check_directions_exist(own)
         return own
 
 

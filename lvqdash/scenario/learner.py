@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import Field, SerializeAsAny
 
 from lvqdash.kernels import Flags, Floats
-from lvqdash.rules import RULES, Rule
+from lvqdash.rules import RULES, RULES_WITH_METRIC, Rule
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.matrices import ROUNDING, Matrix, checked_matrix, symmetric
 from lvqdash.schema.documented import Documented
@@ -149,7 +149,7 @@ class Learner(Scenario):
         if rule.is_balanced and not rule.can_learn_metric:
             raise invalid("must be 0 unless each step pushes as hard as it pulls, with f_W = −f_J", "metric_rate")
         if not rule.can_learn_metric:
-            able = [RuleName(name) for name, kind in RULES.items() if kind.is_balanced and not kind.is_own]
+            able = list(map(RuleName, RULES_WITH_METRIC))
             problem = f"must be 0 under {rule.title}: a metric is learned by a rule that pushes as hard as it pulls"
             raise invalid([f"{problem}, so choose ", *joined(", ", able[:-1]), " or ", able[-1]], "metric_rate")
         if rule.normalised and not self.learns_matrix:

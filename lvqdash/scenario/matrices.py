@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from lvqdash.kernels import Floats
-from lvqdash.schema.errors import invalid
+from lvqdash.schema.errors import ScenarioError, invalid
 from lvqdash.schema.values import AnyNumber, counted
 
 MOST_CLUSTERS = 12
@@ -21,6 +21,14 @@ def checked_matrix(matrix: Matrix, rows: int, columns: int, key: str, meaning: s
     if len(matrix) != rows or any(len(row) != columns for row in matrix):
         raise invalid(f"must have {rows} rows of {columns} numbers: {meaning}", key)
     return np.array(matrix)
+
+
+def check_directions_exist(T: Floats) -> None:
+    """Raise an error for `overlaps` unless there are vectors whose dot products are T."""
+    least = np.linalg.eigvalsh(T)[0]
+    if least < -ROUNDING:
+        problem = f"no directions have these overlaps: the matrix has the negative eigenvalue {least:.2g}"
+        raise ScenarioError(problem, "overlaps")
 
 
 def symmetric(matrix: Floats, key: str) -> Floats:

@@ -9,13 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
-from lvqdash.scenario.common import Cluster
+from lvqdash.scenario.common import MODEL_KEYS, Cluster
 from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dimensions import least_for_points
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.learner import with_data
-from lvqdash.scenario.edits.on_rows import MODEL_KEYS
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.links import Link, read_link, repaired, write_link

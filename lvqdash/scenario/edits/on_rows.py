@@ -11,7 +11,7 @@ import numpy as np
 from lvqdash.kernels import Floats
 from lvqdash.rules import RULES, Rule
 from lvqdash.rules.rule import rule_name
-from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.common import MODEL_KEYS, Scenario
 from lvqdash.scenario.data import MOST_IN_ONE_PASS, Data
 from lvqdash.scenario.dimensions import least_for_points
 from lvqdash.scenario.dynamics import TRAINING_TIME
@@ -27,9 +27,6 @@ from lvqdash.schema.values import number, whole_number
 from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.tables.dataset import MOST_DIMENSIONS
 from lvqdash.tables.fit import Fit
-
-MODEL_KEYS = ("clusters", "overlaps", "features")
-"""The keys that describe Gaussian clusters."""
 
 
 def count_of(scenario: Data, fit: Fit | None) -> int:

@@ -1,8 +1,9 @@
 """Edits that put a learner on other data: a shape, Gaussian clusters, painted points or a table."""
 
+from lvqdash.scenario.common import MODEL_KEYS
 from lvqdash.scenario.data import EPOCHS, Data
 from lvqdash.scenario.edits.fields import scaled
-from lvqdash.scenario.edits.on_rows import MODEL_KEYS, is_one_pass, with_usual_start
+from lvqdash.scenario.edits.on_rows import is_one_pass, with_usual_start
 from lvqdash.scenario.keys import Fields, assigned
 from lvqdash.tables.dataset import Dataset
 from lvqdash.tables.fit import Fit

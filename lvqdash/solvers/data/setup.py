@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from lvqdash.kernels import MOST_PROTOTYPES, Floats, Ints
+from lvqdash.scenario.common import MODEL_KEYS
 from lvqdash.scenario.data import MOST_COLUMNS_IN_THEORY, AnyTimed, OnTable, Trainee
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS
@@ -27,7 +28,7 @@ def model_of(scenario: OnTable, fit: Fit) -> Fields | None:
     They are the scenario's own if the rows are drawn from those and left as they are. Otherwise they are fitted.
     """
     if _has_own_model(scenario, fit):
-        return {key: scenario.to_dict().get(key) for key in ("clusters", "overlaps", "features")}
+        return {key: scenario.to_dict().get(key) for key in MODEL_KEYS}
     if not fit.is_labelled or not 2 <= len(fit.labels) <= MOST_CLUSTERS:
         return None
     return fit.model if fit.counts.min() >= 2 else None

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 
 from lvqdash.figures.text import subscript
 from lvqdash.kernels import MOST_PROTOTYPES
-from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.common import MODEL_KEYS, Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.data import likely_origins
@@ -50,7 +50,7 @@ def _notes_on_clusters(before: Scenario, after: Scenario, key: str, typed: tuple
 
 def _from_points(data: Data, K: int) -> Fields:
     """Return a learner on the clusters that the playground draws its points from. It keeps a page's K if it can."""
-    model = {key: data.to_dict().get(key) for key in ("clusters", "overlaps", "features")}
+    model = {key: data.to_dict().get(key) for key in MODEL_KEYS}
     K = max(K, min(len(data.classes), MOST_PROTOTYPES))
     return model | {"K": K, "rule": "vq", "eta": 1, "alpha_max": data.end or data.last_knot or 1}
 

@@ -7,7 +7,7 @@ import numpy as np
 from dash import html
 
 from lvqdash.figures.text import format_number
-from lvqdash.rules import RULES
+from lvqdash.rules import RULES_WITH_METRIC
 from lvqdash.scenario.edits.features import NOISY, Groups, has_sliders, on_sliders
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.rule import METRIC_RATE, waiting_rate
@@ -91,7 +91,7 @@ def about_metric(scenario: Learner, kept: Kept) -> str:
             return (
                 "A metric needs steps that push as hard as they pull, with f_W = −f_J, so ρ waits for such a drawing."
             )
-        *others, last = (kind.titles[0] for kind in RULES.values() if kind.is_balanced and not kind.is_own)
+        *others, last = (kind.titles[0] for kind in RULES_WITH_METRIC.values())
         return f"{rule.title} cannot learn a metric, so ρ waits for {', '.join(others)} or {last}."
     if scenario.metric_rate and scenario.mixture.is_round:
         return "The clusters are round, so the metric has nothing to weigh yet. Make some of the features noisy."

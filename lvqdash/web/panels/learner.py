@@ -19,10 +19,8 @@ from lvqdash.web.panels.data import show_fields
 from lvqdash.web.panels.features import feature_controls
 
 PARAMETERS = parameters_of(Learner)
-FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio")]
+FURTHER = [key for key in PARAMETERS if "." not in key and key not in ("K", "eta", "eta_ratio", "metric_rate")]
 """The learner's parameters that have no place of their own. A new one gets its slider and its sweep from here."""
-_FOLDED = [key for key in FURTHER if key != "metric_rate"]
-"""Those of them that stand under Drift, noise and decay. The metric stands with the features that it weighs."""
 
 
 def _slider(key: str) -> html.Div:
@@ -68,7 +66,7 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         controls.group("Learner", *learner, slot("study-panel")),
         feature_controls(slot),
         *further,
-        controls.more("Drift, noise and decay", *map(_slider, _FOLDED), *_prior_controls()),
+        controls.more("Drift, noise and decay", *map(_slider, FURTHER), *_prior_controls()),
         controls.more("More", controls.group("Clusters", slot("clusters")), _start_controls(slot)),
     ]
 
@@ -128,7 +126,7 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     screen.slots["labels"] = Slot([K, classes], lambda: _labels(K, classes))
     screen.slots["start"] = Slot([K, M], lambda: _start_grids(K, M))
     screen.texts["time"] = scenario.time_symbol
-    keys = list(_FOLDED)
+    keys = list(FURTHER)
     if len(set(scenario.roles)) < K:
         keys.append("init.asymmetry")
     if scenario.init.Q is None:

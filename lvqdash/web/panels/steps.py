@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from dash import html
 
 from lvqdash.rules.steps import Steps
+from lvqdash.scenario.common import MODEL_KEYS
 from lvqdash.scenario.edits.kept import Kept
-from lvqdash.scenario.edits.on_rows import MODEL_KEYS
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.links import Address, Link, write_link

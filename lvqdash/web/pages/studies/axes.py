@@ -3,6 +3,7 @@
 from typing import Any
 
 from lvqdash.scenario.dynamics import Dynamics
+from lvqdash.scenario.edits.rule import can_learn_metric
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
@@ -25,8 +26,7 @@ def _keys_of_features(scenario: Dynamics) -> list[str]:
         is_free = len(groups) > 2 or index == 1
         offered = {"share": is_free, "variance": isinstance(group.variance, float), "signal": is_free and has_signals}
         keys += [f"features.{index}.{name}" for name, is_offered in offered.items() if is_offered]
-    can_learn = scenario.rule.can_learn_metric and not scenario.rule.normalised
-    return [*keys, "metric_rate"] if can_learn else keys
+    return [*keys, "metric_rate"] if can_learn_metric(scenario.rule, scenario.task) else keys
 
 
 def sweepable(scenario: Dynamics) -> list[str]:
@@ -41,8 +41,7 @@ def sweepable(scenario: Dynamics) -> list[str]:
     keys += [f"rule.{part}.{i}" for part in parts for i in range(len(fields.get(part, ())))]
     keys += [f"clusters.{sigma}.p" for sigma in clusters if len(clusters) > 1]
     keys += [f"clusters.{sigma}.{key}" for key in cluster_keys(scenario) for sigma in clusters]
-    further = [key for key in FURTHER if key != "metric_rate"]
-    keys += ["clusters.*.ell", *_keys_of_features(scenario), "K", "alpha_max", *further]
+    keys += ["clusters.*.ell", *_keys_of_features(scenario), "K", "alpha_max", *FURTHER]
     return [*keys, "init.asymmetry", "init.off_plane", "rule"]
 
 

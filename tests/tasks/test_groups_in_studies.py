@@ -125,3 +125,8 @@ def test_the_study_of_a_stored_set_simulates_the_bands_of_a_table():
 def test_the_study_of_a_stored_set_says_that_its_theory_is_for_round_clusters():
     reply = ask(**study("training_set"))
     assert "The theory of a stored set is for round clusters" in reply["texts"]["remark"]
+
+
+def test_the_study_of_a_stored_set_shows_the_metrics_slider_just_where_its_simulation_heeds_it():
+    assert ask(**study("training_set", metric_rate=0.2))["values"]["metric_rate"] == 0.2
+    assert "metric_rate" not in ask(**study("training_set", features=None))["values"]

@@ -32,7 +32,7 @@ from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.learner import FURTHER
 from lvqdash.web.panels.simulation import refusal
 
-_LEFT_OUT = "|".join(["alpha_max", "metric_rate", *FURTHER])
+_LEFT_OUT = "|".join(["alpha_max", *FURTHER])
 """The keys of the controls that this study does not heed."""
 _OF_ON_LINE = r"eta|hold|init(\..*)?"
 """The keys of the controls that matter only in the simulation which takes the place of the theory."""
@@ -182,6 +182,8 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     scenarios = SetScenarios(learner, view)
     shape = scenarios.bounds, scenarios.has_theory
     hidden = f"{_LEFT_OUT}|{_OF_ON_LINE}" if scenarios.has_theory else _LEFT_OUT
+    if learner.mixture.is_round:
+        hidden += "|metric_rate"
     screen.values = {key: value for key, value in screen.values.items() if not re.fullmatch(hidden, key)}
     screen.values["view.set.alpha"] = view.alpha
     screen.slots["study-form"] = Slot(["set", *shape], lambda: _form(*shape))

@@ -226,8 +226,13 @@ def quantity_named(name: str, scenario: Scenario) -> tuple[Any, ...]:
     if not isinstance(scenario, (Dynamics, Data)):
         return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
     entry = re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())
-    if isinstance(scenario, Data) and (of_class := re.fullmatch(r"class_error_(\d{1,2})", name.lower())):
-        return f"the error of class {of_class[1]}", _class_error, int(of_class[1]) - 1
+    if of_class := re.fullmatch(r"class_error_(\d{1,2})", name.lower()):
+        symbol, index = f"the error of class {of_class[1]}", int(of_class[1]) - 1
+        if isinstance(scenario, Data):
+            return symbol, _class_error, index
+        if not 0 <= index < len(scenario.classes):
+            raise ScenarioError(f"there are {len(scenario.classes)} classes, and so no {name}")
+        return symbol, _at_the_end, "class_error", index
     if not entry:
         known = _ON_POINTS if isinstance(scenario, Data) else _OF_A_RUN
         return known[choose(name, known)]

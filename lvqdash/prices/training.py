@@ -60,7 +60,7 @@ def example_price(simulation: Simulation) -> float:
         return step_price(K, simulation.N) * (3 if simulation.learns_relevances else 1)
 
     def of_group(r: int) -> float:
-        drifting = 0.006 * r * (K + r) * (2 * K + r) + 0.1 if simulation.drift and r else 0
+        drifting = 0.006 * r * (K + r) * (2 * K + r) + 0.1 if simulation.fastest_drift and r else 0
         return 0.08 + 0.012 * K * (K + r) + drifting
 
     if mixture.is_round:

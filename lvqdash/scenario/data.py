@@ -151,7 +151,7 @@ class OnTable(Timed):
         if not self.clusters:
             raise invalid("is required for points that are drawn from Gaussian clusters", "clusters")
         super()._check_data()
-        if self.drift:
+        if self.fastest_drift:
             raise invalid("must be 0 for points that are drawn once, and then stay", "drift")
         check_points(self.mixture, min(self.dimension, MOST_DIMENSIONS), "dataset.dimension", MOST_DIMENSIONS)
 

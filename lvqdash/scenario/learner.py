@@ -85,9 +85,9 @@ class Learner(Scenario):
         "labels, and rules that use no labels are not affected.",
         limits=(0, 1), slider=(0, 0.5), step=0.01, alters_data=True,
     )] = 0.0  # fmt: skip
-    drift: Annotated[float, Parameter(
+    drift: Annotated[float | Schedule, Parameter(
         "Drift", "c", "How fast the clusters' directions wander at random. What was learnt goes stale as exp(−cα).",
-        limits=(0, 1000), slider=(0.001, 3), zero=True, alters_data=True,
+        limits=(0, 1000), slider=(0.001, 3), schedule=True, zero=True, alters_data=True,
     )] = 0.0  # fmt: skip
     weight_decay: Annotated[float, Parameter(
         "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
@@ -314,7 +314,12 @@ class Learner(Scenario):
         Whatever holds only for plain clusters asks for these: a table, the theory of a stored set, the least possible
         error and δ_c. So none of them can overlook a parameter that is added later.
         """
-        return [key for key in ALTERING if getattr(self, key)]
+        return [key for key in ALTERING if any(_levels(getattr(self, key)))]
+
+    @property
+    def fastest_drift(self) -> float:
+        """Return the largest value that the drift ever has. If that is 0, there is no drift."""
+        return max(_levels(self.drift))
 
     @property
     def priors_change(self) -> bool:
@@ -324,7 +329,12 @@ class Learner(Scenario):
     @cached_property
     def knots(self) -> list[float]:
         """Return the times at which any schedule bends or jumps, in ascending order."""
-        settings = [self.eta, self.rule.parameter, *(cluster.p for cluster in self.clusters)]
+        settings = [
+            self.eta,
+            self.rule.parameter,
+            self.drift if self.fastest_drift else 0,
+            *(cluster.p for cluster in self.clusters),
+        ]
         return sorted({time for setting in settings if isinstance(setting, Schedule) for time in setting.times})
 
     @property
@@ -333,7 +343,7 @@ class Learner(Scenario):
         return max(self.knots, default=0.0)
 
     def settings(self, times: Floats, after: bool = True) -> Floats:
-        """Return a row for each time, which holds η, the rule's parameter and the M priors.
+        """Return a row for each time, which holds η, the rule's parameter, the drift and the M priors.
 
         In the limit of small rates η is 1. At a jump, `after` chooses the side.
         """
@@ -344,7 +354,7 @@ class Learner(Scenario):
             eta = _values(self.eta, times, after)
         else:
             eta = self.eta_ratio * parameter
-        return np.column_stack([eta, parameter, self.priors(times, after)])
+        return np.column_stack([eta, parameter, _values(self.drift, times, after), self.priors(times, after)])
 
     @cached_property
     def fastest_rate(self) -> float:
@@ -385,7 +395,7 @@ class Learner(Scenario):
         """Return the run from `begin` to `end` for the integrator."""
         stages, metric_rate = self.stages(end, begin), self.metric_rate if self.learns_relevances else 0.0
         normalised = bool(self.rule.normalised)
-        return Course(stages, self.sizes, self.small_eta, self.drift, self.weight_decay, metric_rate, normalised)
+        return Course(stages, self.sizes, self.small_eta, self.weight_decay, metric_rate, normalised)
 
     def stages(self, end: float, begin: float = 0.0) -> list[Stage]:
         """Return the run from `begin` to `end` in stages, within which every setting is linear.

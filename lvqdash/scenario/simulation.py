@@ -57,7 +57,7 @@ def _needs(learner: Learner) -> Ints:
     Round clusters count as a direction each.
     """
     directions = np.array([len(learner.clusters)]) if learner.mixture.is_round else spans_of(learner.mixture)
-    return len(learner.labels) + directions * (2 if learner.drift else 1) + 1
+    return len(learner.labels) + directions * (2 if learner.fastest_drift else 1) + 1
 
 
 def least_dimension(learner: Learner) -> int:
@@ -91,14 +91,14 @@ class Simulation(Timed, Task["SimulationResult"]):
     def _check(self) -> None:
         self._refuse_small_eta("a simulation")
         check_groups(self.mixture, _needs(self), self.N, "N", "to hold the clusters and the prototypes")
-        for key in ("drift", "weight_decay"):
-            if getattr(self, key) >= self.N:
+        for key, rate in (("drift", self.fastest_drift), ("weight_decay", self.weight_decay)):
+            if rate >= self.N:
                 raise invalid(f"must be below N = {self.N} in a simulation", key)
         if self.stored:
             self._check_stored()
 
     def _check_stored(self) -> None:
-        if self.drift:
+        if self.fastest_drift:
             raise invalid("must be 0 with a stored set, whose examples stay as they were drawn", "drift")
         if self.priors_change:
             raise invalid("cannot be used while the priors change: the set is stored once", "training_set")
@@ -162,7 +162,7 @@ class Walkthrough(Learner, Task["WalkthroughResult"]):
         elif spanned > self.N:
             problem = f"these {len(self.clusters)} clusters need {spanned} dimensions, and there are only {self.N}"
             raise ScenarioError(problem, "clusters")
-        if self.drift:
+        if self.fastest_drift:
             raise invalid("must be 0 to follow single examples", "drift")
         if self.weight_decay >= self.N:
             raise invalid(f"must be below N = {self.N} in a simulation", "weight_decay")

@@ -34,8 +34,8 @@ def check_ascending(values: tuple[float, ...], key: str) -> None:
 class Schedule(Documented):
     """A value that changes with time. It is linear between the given times, and constant before and after them.
 
-    It can stand in place of the learning rate, a rule's parameter or one prior. Each time with its value is called a
-    knot, and a time that is given twice makes a jump:
+    It can stand in place of the learning rate, a rule's parameter, the drift or one prior. Each time with its value is
+    called a knot, and a time that is given twice makes a jump:
 
         Schedule(times=[0, 50], values=[1.0, 0.1])  # falls from 1 to 0.1, and stays there
         Schedule(times=[20, 20], values=[0.8, 0.2])  # jumps at the time 20

@@ -15,7 +15,7 @@ import numpy as np
 
 from lvqdash.kernels import Floats, Ints, inlined_kernel, kernel
 from lvqdash.simulation.relevances import update_with_relevances
-from lvqdash.simulation.training import MODULATE, Modulate, Training, call_with_kernels, moment_of, prior_at
+from lvqdash.simulation.training import MODULATE, Modulate, Training, call_with_kernels, drift_at, moment_of, prior_at
 from lvqdash.simulation.update import update
 
 
@@ -106,11 +106,11 @@ def _train(
                 update_with_relevances(modulate, training, stage, elapsed, sigma, xi, kept, state, d, moves)
             else:
                 update(modulate, training, stage, elapsed, sigma, xi, kept, rest, state, d, moves)
-            signal = 0
+            signal, drift = 0, drift_at(training, stage, elapsed)
             for g in range(G):
                 _restore_triangle(state, K, r + g, G, K + 1)
-                if training.drift > 0.0:
-                    cos = 1.0 - training.drift / training.N
+                if drift > 0.0:
+                    cos = 1.0 - drift / training.N
                     _drift(state, K, signal, spans[g], r + g, G, training.sizes[g], cos, frame, random)
                     signal += spans[g]
         first = stops[index]

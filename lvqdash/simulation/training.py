@@ -41,9 +41,10 @@ class Training(NamedTuple):
     """The learning rate, with the shape [stage, (VALUE, SLOPE)]."""
     parameter: Floats
     """The rule's parameter, in the same shape."""
+    drift: Floats
+    """The drift c, in the same shape."""
     priors: Floats
     """The priors, with the shape [stage, (VALUE, SLOPE), cluster]."""
-    drift: float
     weight_decay: float
     metric_rate: float
     """The rate ρ of the groups' relevances, or of a matrix. It is 0 unless a metric is learned."""
@@ -70,6 +71,12 @@ def moment_of(training: Training, example: int, stage: int) -> tuple[int, float]
 def prior_at(training: Training, stage: int, elapsed: float, cluster: int) -> float:
     """Return a cluster's prior, p + elapsed · slope."""
     return training.priors[stage, VALUE, cluster] + elapsed * training.priors[stage, SLOPE, cluster]
+
+
+@inlined_kernel
+def drift_at(training: Training, stage: int, elapsed: float) -> float:
+    """Return the drift, c + elapsed · slope."""
+    return training.drift[stage, VALUE] + elapsed * training.drift[stage, SLOPE]
 
 
 def call_with_kernels(loop: Any, kernels: Sequence[Any], signatures: Callable[[], list[Any]], *arguments: Any) -> None:

@@ -29,7 +29,7 @@ from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.online.symmetry import split_clusters, split_prototypes
 from lvqdash.theory.roc import area_under
-from lvqdash.theory.state import PARAMETER, PRIORS
+from lvqdash.theory.state import DRIFT, PARAMETER
 
 _AGREEMENT = 5e-3
 _CLUSTERS_ALIKE = (
@@ -168,7 +168,7 @@ class DynamicsResult(TimedResult):
     @cached_property
     def settings(self) -> Floats:
         """Return η, the rule's parameter and the priors at each time."""
-        return self.scenario.settings(self.times)
+        return np.delete(self.scenario.settings(self.times), DRIFT, axis=1)
 
     @cached_property
     def _weights(self) -> Floats:
@@ -194,7 +194,7 @@ class DynamicsResult(TimedResult):
     @cached_property
     def class_error(self) -> Floats:
         """Return the error among the examples of each of the `classes`, as [time, class]."""
-        return self.scenario.by_class(self.settings[:, PRIORS:], self._errors.cluster_error)
+        return self.scenario.by_class(self.scenario.priors(self.times), self._errors.cluster_error)
 
     @property
     def quantisation_error(self) -> Floats:
@@ -319,7 +319,8 @@ class DynamicsResult(TimedResult):
         """Return some values of the gap, and its density at the last time, with the shape [gap, class]."""
         gaps, densities = window.gap_densities(*self.gap_moments())
         members = [[label == name for name in self.classes] for label in self.scenario.shown_labels]
-        priors = np.concatenate([chance * self.settings[-1, PRIORS:] for chance, _ in self.scenario.labellings])
+        last = self.scenario.priors(self.times[-1:])[0]
+        priors = np.concatenate([chance * last for chance, _ in self.scenario.labellings])
         return gaps, (priors * densities) @ members
 
     def gap_frames(self) -> tuple[Floats, Floats, Floats]:

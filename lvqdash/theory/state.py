@@ -17,8 +17,8 @@ from numba import carray
 
 from lvqdash.kernels import Floats, Ints, address_of, inlined_kernel, view_kernel
 
-ETA, PARAMETER, PRIORS = 0, 1, 2
-"""The columns of the settings that go with a state: η, the rule's parameter (∞ for none), then each prior."""
+ETA, PARAMETER, DRIFT, PRIORS = range(4)
+"""The columns of the settings that go with a state: η, the rule's parameter (∞ for none), the drift, each prior."""
 
 LEAST_D = 1e-10
 """The least |w_S − w_T|² that a covariance sees, in units of a small squared length."""

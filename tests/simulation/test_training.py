@@ -18,22 +18,22 @@ def plain_training(result, runs):
     """R and Q at the end of runs that keep all N coordinates."""
     given, random = result.scenario, np.random.default_rng(5)
     N, (R, Q), mixture, rule = given.N, given.start, given.mixture, given.rule
-    (K, M), (eta, parameter, *priors) = R.shape, given.settings(np.zeros(1))[0]
+    K, M = R.shape
     frame = np.tile(np.eye(N)[:M], (runs, 1, 1))
     outside = np.linalg.cholesky(Q - mixture.in_span(R))
     w = np.tile(np.column_stack([mixture.positions(R), outside, np.zeros((K, N - M - K))]), (runs, 1, 1))
     right = np.equal.outer(given.cluster_labels, given.labels)
-    for _ in range(round(given.end * N)):
+    for eta, parameter, drift, *priors in given.settings((np.arange(round(given.end * N)) + 0.5) / N):
         which, f = random.choice(M, runs, p=priors), np.zeros((runs, K))
         xi = np.einsum("rm,rmn->rn", mixture.centres[which], frame)
         xi += np.sqrt(mixture.v[which])[:, None] * random.standard_normal((runs, N))
         for d, sigma, row in zip(np.sum((xi[:, None] - w) ** 2, axis=2), which, f, strict=True):
             rule.modulate(d, right[sigma], parameter, row)
         w = (1 - given.weight_decay / N) * (w + eta / N * f[:, :, None] * (xi[:, None] - w))
-        if given.drift:
+        if drift:
             fresh = random.standard_normal((runs, N, M))
             fresh = np.linalg.qr(fresh - frame.mT @ (frame @ fresh))[0].mT * random.choice([-1, 1], (runs, M, 1))
-            frame = (cos := 1 - given.drift / N) * frame + np.sqrt(1 - cos**2) * fresh
+            frame = (cos := 1 - drift / N) * frame + np.sqrt(1 - cos**2) * fresh
     return w @ (mixture.B @ frame).mT, w @ w.mT
 
 
@@ -43,9 +43,10 @@ def plain_training(result, runs):
         {"rule": "lvq1"},
         {"rule": {"name": "lvq21", "delta": 2}, **THREE_CLUSTERS},
         {"rule": {"name": "rslvq", "v_soft": 1}, "drift": 0.3, "weight_decay": 0.1},
+        {"rule": "lvq1", "drift": {"times": [1, 1, 3, 3.5], "values": [0, 2, 0.5, 0]}},
         {"rule": {"name": "steps", "edges": [-1, 1], "right": [0.3, 1, 0], "wrong": [0, -0.4, -1]}},
     ],
-    ids=["plain", "overlapping", "drifting", "drawn"],
+    ids=["plain", "overlapping", "drifting", "drifting for a while", "drawn"],
 )
 def test_the_reduction_has_the_mean_and_spread_of_plain_training_in_ten_dimensions(changes):
     runs = 3000

@@ -186,7 +186,7 @@ class Curves:
             values.append(result.best_linear_error)
         values = self._past_the_start(values)
         class_key = None
-        if classifies and (self.scenario.drift or self.scenario.priors_change):
+        if classifies and (self.scenario.fastest_drift or self.scenario.priors_change):
             class_key = self._add_class_errors()
             values.append(result.class_error)
         if stored:

@@ -13,7 +13,7 @@ from lvqdash.simulation.relevances import WITH_RELEVANCES
 from lvqdash.simulation.trainer import PROTOTYPES_ALONE, Method, Trainer
 from lvqdash.simulation.training import Training
 from lvqdash.theory.mixture import Mixture
-from lvqdash.theory.state import ETA, PARAMETER, PRIORS, of_prototypes
+from lvqdash.theory.state import DRIFT, ETA, PARAMETER, PRIORS, of_prototypes
 
 
 def triangular(C: Floats) -> Floats:
@@ -64,8 +64,8 @@ def _training(learner: Learner, N: int, end: float, mixture: Mixture, kinds: Int
         begins=np.array([stage.begin for stage in stages]),
         eta=settings[:, :, ETA].copy(),
         parameter=settings[:, :, PARAMETER].copy(),
+        drift=settings[:, :, DRIFT].copy(),
         priors=settings[:, :, PRIORS:].copy(),
-        drift=learner.drift,
         weight_decay=learner.weight_decay,
         metric_rate=learner.metric_rate if learns_relevances else 0.0,
         normalised=bool(rule.normalised),

@@ -9,8 +9,8 @@ from lvqdash.kernels import Floats
 class Stage(NamedTuple):
     """A span of time over which every setting changes linearly.
 
-    `settings` holds their values where it begins, in the order `ETA`, `PARAMETER`, `PRIORS` of `theory/state.py`, and
-    `slopes` their changes per unit of time.
+    `settings` holds their values where it begins, in the columns that `theory/state.py` names, and `slopes` their
+    changes per unit of time.
     """
 
     begin: float
@@ -36,7 +36,6 @@ class Course:
     sizes: Sizes
     small_eta: bool = False
     """The limit η → 0: η counts as 1, and the term in η² goes."""
-    drift: float = 0.0
     weight_decay: float = 0.0
     metric_rate: float = 0.0
     normalised: bool = False

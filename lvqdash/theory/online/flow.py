@@ -14,7 +14,16 @@ from lvqdash.theory.averages.moments import averages, rank_energy
 from lvqdash.theory.averages.tables import RuleTable
 from lvqdash.theory.mixture import Mixture
 from lvqdash.theory.online.course import Course, Stage
-from lvqdash.theory.state import ETA, PARAMETER, PRIORS, group_in_kernel, read_cluster, read_group, read_relevances
+from lvqdash.theory.state import (
+    DRIFT,
+    ETA,
+    PARAMETER,
+    PRIORS,
+    group_in_kernel,
+    read_cluster,
+    read_group,
+    read_relevances,
+)
 
 HEALTHY, DIVERGED, COLLAPSED, OVERFLOWED = range(4)
 """The verdicts of `flow` on a state."""
@@ -23,7 +32,7 @@ SCALARS, SETTINGS, SLOPES, VARIANCES, SEPARATIONS, SHARES, STRETCH = range(7)
 """The rows of the constants. `Mixture.stretch` takes a row for each group from STRETCH on."""
 OVERLAPS = STRETCH + MOST_GROUPS
 """The row from which the groups' matrices T follow each other."""
-NOISY, DRIFT, DECAY, METRIC_RATE, NORMALISED, CAN_COLLAPSE, FINE, FAR, GROUPS, CLUSTERS = range(10)
+NOISY, DECAY, METRIC_RATE, NORMALISED, CAN_COLLAPSE, FINE, FAR, GROUPS, CLUSTERS = range(9)
 """The entries of the row SCALARS. NOISY is 0 in the limit η → 0, FINE and FAR are the course's `Sizes`, and the last
 two are counts."""
 
@@ -37,7 +46,7 @@ def constants_of(table: RuleTable, mixture: Mixture, course: Course, stage: Stag
     constants = np.zeros((OVERLAPS + groups * M, max(width, CLUSTERS + 1, MOST_GROUPS)))
     scalars = constants[SCALARS]
     scalars[NOISY], scalars[NORMALISED] = not course.small_eta, course.normalised
-    scalars[DRIFT], scalars[DECAY], scalars[METRIC_RATE] = course.drift, course.weight_decay, course.metric_rate
+    scalars[DECAY], scalars[METRIC_RATE] = course.weight_decay, course.metric_rate
     # RSLVQ merges prototypes harmlessly.
     scalars[CAN_COLLAPSE] = course.small_eta and table.averaging != Averaging.SOFTMAX
     scalars[FINE], scalars[FAR] = course.sizes
@@ -74,7 +83,7 @@ def _health(state: Floats, change: Floats, K: int, scalars: Floats) -> int:
 
 @lean_kernel
 def _setting(constants: Floats, column: int, elapsed: float) -> float:
-    """Return η, the rule's parameter or a prior: its value at the stage's beginning, plus elapsed · slope."""
+    """Return a setting, such as η or a prior: its value at the stage's beginning, plus elapsed · slope."""
     return constants[SETTINGS, column] + elapsed * constants[SLOPES, column]
 
 
@@ -113,7 +122,7 @@ def _add_learning(
 
 
 @inlined_kernel
-def _begin_change(state: Floats, change: Floats, K: int, scalars: Floats) -> None:
+def _begin_change(state: Floats, change: Floats, K: int, scalars: Floats, drift: float) -> None:
     """Set the change to what fades by the drift c and the weight decay γ: −(c + γ) R, −2γ Q and −2γ D."""
     M = int(scalars[CLUSTERS])
     for index in range(len(state)):
@@ -124,7 +133,7 @@ def _begin_change(state: Floats, change: Floats, K: int, scalars: Floats) -> Non
         d_log[0] = 0.0
         for S in range(K):
             for tau in range(M):
-                dR[S, tau] = -(scalars[DRIFT] + scalars[DECAY]) * R[S, tau]
+                dR[S, tau] = -(drift + scalars[DECAY]) * R[S, tau]
 
 
 @inlined_kernel
@@ -173,7 +182,7 @@ def flow(
         for kind in range(kinds):
             mean_v += _setting(constants, PRIORS + kind, elapsed) * constants[VARIANCES, kind % M]
 
-    _begin_change(state, change, K, scalars)
+    _begin_change(state, change, K, scalars, _setting(constants, DRIFT, elapsed))
     for kind in range(kinds):
         sigma = kind % M
         v, ell = constants[VARIANCES, sigma], constants[SEPARATIONS, sigma]

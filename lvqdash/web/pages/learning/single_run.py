@@ -50,7 +50,7 @@ def one_run(scenario: Dynamics, N: int, seed: int) -> Walkthrough | Simulation:
     least, has_groups = least_dimension(scenario), not scenario.mixture.is_round
     if has_groups:
         N = max(N, least_for_points(scenario.mixture))
-    if least > N and N <= MOST_DIMENSIONS and not scenario.drift:
+    if least > N and N <= MOST_DIMENSIONS and not scenario.fastest_drift:
         return _walkthrough(scenario, N, seed)
     if has_groups:
         N = max(N, least)

@@ -46,11 +46,17 @@ def runs_as_csv(runs: Mapping[str, Sequence[Mapping[str, Any]]], origin: Mapping
 
 
 def as_csv(result: Result) -> str:
-    """Return the result's rows, with its status and its scenario in the last columns."""
+    """Return the result's rows, with its status and its scenario in the last columns.
+
+    If it lists each run, their rows follow, and the column `run` tells them from the means.
+    """
+    rows = result.rows()
+    if of_runs := result.rows_of_runs():
+        rows = [{"run": "mean"} | row for row in rows] + of_runs
     facts = {"run_status": plain(result.status)}
     if isinstance(result, TableResult):
         facts["label_column"] = result.label or ""
-    return _table(result.rows(), facts | origin_of(result.scenario.filled()))
+    return _table(rows, facts | origin_of(result.scenario.filled()))
 
 
 def _words(markup: str) -> str:

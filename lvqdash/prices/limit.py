@@ -2,6 +2,7 @@
 
 from lvqdash.prices import equilibrium, tasks  # noqa: F401  (it registers estimates)
 from lvqdash.prices.estimate import Estimate, estimate
+from lvqdash.prices.listing import check_listing
 from lvqdash.scenario.common import AnyScenario, Scenario
 from lvqdash.scenario.data import OnTable
 from lvqdash.scenario.sweeps import Sweep
@@ -34,9 +35,10 @@ def check_seconds(cost: Estimate, limit: float) -> None:
 
 
 def affordable(scenario: AnyScenario, limit: float = MOST_SECONDS) -> AnyScenario:
-    """Return the scenario, unless it would take more seconds than the limit, or its sweep is invalid at a corner."""
+    """Return the scenario, unless it takes more seconds than the limit, lists too much, or has an invalid corner."""
     if scenario.sweep:
         Sweep(scenario).check_corners()
+    check_listing(scenario)
     check_seconds(whole_estimate(scenario), limit)
     return scenario
 

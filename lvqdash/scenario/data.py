@@ -16,7 +16,7 @@ from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.matrices import MOST_CLUSTERS
 from lvqdash.scenario.rows_start import MOST_ON_ROWS, RowsStart
-from lvqdash.scenario.simulation import RUNS, SEED
+from lvqdash.scenario.simulation import EACH_RUN, RUNS, SEED
 from lvqdash.schema.errors import Control, Key, invalid
 from lvqdash.schema.parameters import Parameter, Schedule
 from lvqdash.schema.values import Label, counted, one_of, whole
@@ -227,6 +227,7 @@ class Data(OnTable, Task["DataResult"]):
     points: Annotated[int, whole(2, MOST_TIMES)] | None = Field(
         default=None, description="At most this many of the theory's times up to the end are measured."
     )
+    each_run: bool = Field(default=False, description=EACH_RUN)
 
     measures = ("error", "distortion")
 

@@ -18,6 +18,8 @@ _IN_PNG = re.compile(rb"(.{4})tEXt(?=Description\0)", re.DOTALL)
 _IN_MARKUP = re.compile(r"<(?:[\w:]*metadata|template)[^<>]{0,200}>\s*(\{[^<]*)")
 _IN_TABLE = re.compile(r'(?im)([,;\t])[ "]{0,9}lvqdash_version[ "]*(?:\1|\r?$)|^[ "]{0,9}lvqdash_version[ "]*([,;\t])')
 """The cell `lvqdash_version` in the header of a CSV file, with the delimiter beside it."""
+_IN_RESULT = re.compile(r'\s*(\{\s*"scenario"\s*:.*?,\s*"lvqdash_version"\s*:\s*"[^"]*")', re.DOTALL)
+"""The beginning of a result in JSON, up to its version."""
 
 
 def checksum(scenario: Any) -> str:
@@ -66,9 +68,9 @@ def _looks_like_table(text: str) -> bool:
 
 
 def read_origin(content: bytes) -> Any:
-    """Return the origin of a PNG, an SVG, an HTML report or a CSV, and None for any other file.
+    """Return the origin of a PNG, an SVG, an HTML report a CSV or a result too long to read whole, or else None.
 
-    It stands near the file's beginning. A file of these kinds that has none raises `ScenarioError`.
+    It stands near the file's beginning. An image, a page or a table that has none raises `ScenarioError`.
     """
     if content.startswith(_PNG):
         if chunk := _IN_PNG.search(content):
@@ -80,6 +82,8 @@ def read_origin(content: bytes) -> Any:
         if found := _IN_MARKUP.search(text):
             return parse(html.unescape(found[1]))
         raise ScenarioError("this image or page carries no scenario near its beginning; those that Export saves do")
+    if len(content) > LARGEST_FILE and (found := _IN_RESULT.match(text)):
+        return parse(found[1] + "}")
     header = None if text.lstrip().startswith("{") else _IN_TABLE.search(text)
     if header:
         return _of_table(text, header)

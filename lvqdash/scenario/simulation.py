@@ -41,6 +41,12 @@ MOST_STORED = 20_000_000
 """The most numbers that a stored set may hold. It then takes 160 MB."""
 MOST_COORDINATES = 20_000
 """The most coordinates that all prototypes together may have, where these travel with each request."""
+MOST_LISTED_RUNS, MOST_LISTED_NUMBERS = 100_000, 5_000_000
+"""The most runs and the most numbers in the list `each_run`, or in all such lists of a sweep together."""
+EACH_RUN = (
+    "If true, the result's `each_run` lists every run's own curves beside their means. It may hold "
+    f"{MOST_LISTED_RUNS:,} runs and {MOST_LISTED_NUMBERS:,} numbers, with all points of a sweep together."
+)
 
 
 def check_storage(P: int, N: int, key: str, advice: str) -> None:
@@ -84,6 +90,7 @@ class Simulation(Timed, Task["SimulationResult"]):
         default=None, description=f"How many times up to `alpha_max` are measured. None stands for {GRID_POINTS}."
     )
     training_set: Annotated[float | None, STORED_SET] = None
+    each_run: bool = Field(default=False, description=EACH_RUN)
 
     measures = ("error",)
     needs_theory = False

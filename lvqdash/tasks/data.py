@@ -20,12 +20,12 @@ from lvqdash.solvers.data.judging import standard_error
 from lvqdash.solvers.data.matrix_theory import MatrixTheory, matrix_theory
 from lvqdash.solvers.data.setup import Setup
 from lvqdash.solvers.data.trainer import TableTrainer
-from lvqdash.solvers.tally import NO_RUNS
+from lvqdash.solvers.tally import NO_RUNS, mean_and_spread
 from lvqdash.tables.new_rows import used_columns
 from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.in_time import TalliedResult
+from lvqdash.tasks.in_time import RunRecord, TalliedResult, run_record
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
 from lvqdash.tasks.result import Measure, Reading
 from lvqdash.tasks.scene import Scene
@@ -39,6 +39,10 @@ _QUICK_RUNS = PART / 4
 """Further runs follow a slider at once if all of them take less work than this."""
 _OVERSHOOTING = 2.0
 """A step of more than this share of the way leaves a prototype further from the example than it was."""
+_OF_EACH_RUN = (
+    "train_error", "test_error", "distortion", "test_distortion", "train_quantisation_error", "test_quantisation_error",
+    "class_error", "relevances",
+)  # fmt: skip
 
 
 class DataResult(TableResult, TalliedResult):
@@ -97,6 +101,10 @@ class DataResult(TableResult, TalliedResult):
         test_rows: The indices of the held-out rows, from 0.
         notes: A list of sentences on what was left out of the table, filled in or guessed.
         runs: The number of runs that have been made.
+        each_run: If the scenario's `each_run` is true, a list with a record for each run, and else None. A record's
+            keys are attributes too. It has the run's own `status`, `stopped_at`, `times` and `epochs`, which go on
+            where another run has diverged, and its own errors, distortions, `class_error` and `relevances`, by the
+            names above. `rows_of_runs()` gives the list as a table.
     """
 
     series = (
@@ -109,17 +117,18 @@ class DataResult(TableResult, TalliedResult):
     reported = (
         "stopped_at", "time_unit", "times", "label", "classes", "class_names", *series, "confusion", "roc", "auc",
         "fitted", "verdict", "elongation", "roundness", "notes", "columns", "prototypes", "prototype_labels", "dead",
-        "k_means", "k_means_distortion", "test_rows", "relevance_matrix", "theory_is_approximate",
+        "k_means", "k_means_distortion", "test_rows", "relevance_matrix", "theory_is_approximate", "each_run",
     )  # fmt: skip
     scenario: Data
 
     def __init__(
-        self, table: Table, curves: Curves, trained: Trained | None, tally: Floats, theory: DynamicsResult | None,
-        compared: DynamicsResult | MatrixTheory | None,
+        self, table: Table, curves: Curves, trained: Trained | None, tally: Floats, listed: list[Floats],
+        theory: DynamicsResult | None, compared: DynamicsResult | MatrixTheory | None,
     ) -> None:  # fmt: skip
         """`theory` is the whole curve, and `compared` the same run at the times that are measured.
 
-        With a learned matrix there is no `theory`, and `compared` is the matrix's own.
+        With a learned matrix there is no `theory`, and `compared` is the matrix's own. `listed` has the flat rows
+        of each run, if the scenario asks for them.
         """
         self.setup: Setup[Data] = curves.trainer.setup
         self.scenario, self.theory, fit = self.setup.scenario, theory, self.setup.fit
@@ -133,6 +142,8 @@ class DataResult(TableResult, TalliedResult):
         self.label, self.notes, self.test_rows = fit.choice.label, fit.notes, fit.split.test
         self.columns, self.image = fit.columns, table.image
         self._read_errors(curves, tally)
+        if self.scenario.each_run:
+            self.each_run = [self._record(curves, measured) for measured in listed]
         self.complete = self.runs == self.scenario.runs and all(
             each is None or each.complete for each in (theory, compared)
         )
@@ -168,6 +179,16 @@ class DataResult(TableResult, TalliedResult):
         self.test_quantisation_error_uncertainty: Any = uncertainty.get("quantisation_error")
         self.class_error: Any = found["class_error"][0] if fit.is_labelled else None
         self.relevances: Any = found["relevances"][0] if self.setup.has_matrix else None
+
+    def _record(self, curves: Curves, measured: Floats) -> RunRecord:
+        fit, run = self.setup.fit, curves.layout.rows(measured)
+        own = {
+            name: None
+            if getattr(self, name) is None
+            else run["train_distortion" if name == "distortion" else name].copy()
+            for name in _OF_EACH_RUN
+        }
+        return run_record(curves.times, len(run), epochs=curves.times[: len(run)] * fit.N / len(fit.train.xi), **own)
 
     def _at_own_times(self, theory: DynamicsResult | MatrixTheory | None, name: str) -> Floats | None:
         """Return a quantity of the theory at the times of real training, with NaN after the theory has stopped."""
@@ -376,8 +397,11 @@ def compute(scenario: Data, runner: Runner) -> DataResult:
     trained = first.read(runner.run(TableJob(one, table, "Training", first.train, is_quick)))
     theories = _theories(setup, runner)
     tally = trained.tally if trained else NO_RUNS
+    listed = [mean_and_spread(tally)[0]] if trained else []
     if trained and scenario.runs > 1:
-        further = partial(curves.train_further, tally=tally)
+        further = partial(curves.list_further if scenario.each_run else curves.train_further, tally=tally)
         journal = runner.run(TableJob(scenario, table, "Training again", further, work < _QUICK_RUNS))
         tally = found.numbers if (found := journal.read("tally")) else tally
-    return DataResult(table, curves, trained, tally, *theories)
+        if (joined := journal.read("curves")) and (sizes := journal.read("sizes")):
+            listed += np.split(joined.numbers, sizes.numbers.cumsum()[:-1].astype(np.int64))
+    return DataResult(table, curves, trained, tally, listed, *theories)

@@ -6,7 +6,10 @@ from lvqdash.kernels import Floats
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.tally import mean_and_spread, runs_in
 from lvqdash.status import Status
-from lvqdash.tasks.result import MeanResult, Measure, Reading, Result, rows_of
+from lvqdash.tasks.result import MeanResult, Measure, Reading, Record, Result, plain, rows_of
+
+_SINGLE_VALUES = ("status", "stopped_at", "plateau_length")
+"""The keys of a `RunRecord` that are no curves."""
 
 
 class TimedResult(Result):
@@ -32,10 +35,39 @@ class TimedResult(Result):
         return Reading(self.status, tuple(map(found.get, times)))
 
 
+class RunRecord(Record):
+    """One run of the list `each_run`: its `status`, `stopped_at` and `times`, and its own curves by their usual names.
+
+    A curve is an array with those times as its first axis, or None if it does not apply.
+    """
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the run as JSON. It lacks the curves that the JSON of the means lacks."""
+        known = {name: value for name, value in self.items() if value is not None or name in _SINGLE_VALUES}
+        return {name: plain(value) for name, value in known.items() if name not in ("group_R", "group_Q")}
+
+
+def run_record(wanted: Floats, reached: int, **quantities: Any) -> RunRecord:
+    """Return the record of a run that has `reached` so many of the `wanted` times, and has diverged if not all."""
+    times, has_diverged = wanted[:reached].copy(), reached < len(wanted)
+    status, stopped_at = (Status.DIVERGED, float(times.max(initial=0))) if has_diverged else (Status.OK, None)
+    return RunRecord(status=status, stopped_at=stopped_at, times=times, **quantities)
+
+
 class TalliedResult(TimedResult, MeanResult):
     """A result whose curves are means over runs of real training, and which is laid beside its `theory`."""
 
     made_of = ("theory",)
+    each_run: Any = None
+    """A `RunRecord` for each run, if the scenario asks for them."""
+
+    def rows_of_runs(self) -> list[dict[str, Any]]:
+        table = []
+        for number, run in enumerate(self.each_run or (), 1):
+            facts = {name: plain(run[name]) for name in _SINGLE_VALUES if name in run}
+            rows = rows_of(**{self.time_unit: run.times}, **{name: run.get(name) for name in self.series})
+            table += [{"run": number} | row | facts for row in rows or [{}]]
+        return table
 
     def _read_tally(self, tally: Floats, layout: RowLayout, wanted: Floats) -> dict[str, tuple[Any, Any]]:
         """Return the mean and the standard deviation of each quantity, by its name in the layout.

@@ -6,6 +6,7 @@ from typing import Any
 from lvqdash.jobs.journal import JournalledJob, Replay
 from lvqdash.jobs.runner import Runner
 from lvqdash.prices.limit import MOST_SECONDS, check_seconds, training_estimate
+from lvqdash.prices.listing import check_listing
 from lvqdash.scenario.data import OnTable
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.solvers.data.clusters import table_of_clusters
@@ -50,6 +51,7 @@ def prepared(scenario: AnyOnTable, runner: Runner) -> tuple[Table, Setup[AnyOnTa
     table = table_for(scenario, runner)
     setup = Setup(scenario, fit_to(table, scenario.dataset, scenario.seed))
     if not runner.in_parts:
+        check_listing(scenario, setup.fit)
         check_seconds(training_estimate(scenario, setup.fit, setup.K), MOST_SECONDS)
     return table, setup
 

@@ -182,6 +182,10 @@ class Result:
         """Return the numbers as the rows of one table, as `pandas.DataFrame` takes them."""
         raise NotImplementedError
 
+    def rows_of_runs(self) -> list[dict[str, Any]]:
+        """Return the list `each_run` as such a table, whose column `run` counts from 1. Without it there is no row."""
+        return []
+
     def reading(self, measure: Measure) -> Reading:
         """Return the result reduced to one of the scenario's `measures`."""
         return Reading(self.status)

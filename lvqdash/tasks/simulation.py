@@ -9,11 +9,11 @@ from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats, Ints
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.simulation import Simulation
-from lvqdash.solvers.online.runs import RunAverages, SimulatedRuns
+from lvqdash.solvers.online.runs import SINGLES, RunAverages, SimulatedRuns
 from lvqdash.solvers.online.stored_runs import StoredRuns
 from lvqdash.tasks import dynamics
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.in_time import TalliedResult
+from lvqdash.tasks.in_time import RunRecord, TalliedResult, run_record
 from lvqdash.theory.online.integrate import Trajectory
 from lvqdash.theory.state import pack
 
@@ -68,11 +68,16 @@ class SimulationResult(TalliedResult):
             The standard deviations of those over the runs, in the same shapes.
         group_R_std, relevances_std: The same for `group_R` and `relevances`.
         runs: The number of runs that have been made.
+        each_run: If the scenario's `each_run` is true, a list with a record for each run, and else None. A record's
+            keys are attributes too. It has the run's own `status`, `stopped_at` and `times`, which go on where another
+            run has diverged, and its own value of each mean above, such as `error` and `R`. Its `plateau_length` is the
+            time at which two like prototypes part by a fifth of ℓ in some R, and by more than chance. That does not
+            depend on which times are reported, and is None if none part. `rows_of_runs()` gives the list as a table.
         theory: The `DynamicsResult` of the same settings, or None for a rule that is a function.
     """
 
     series = tuple(name + end for name in _MEASURES for end in ("", "_std"))
-    reported = ("stopped_at", "time_unit", "times", "classes", *series)
+    reported = ("stopped_at", "time_unit", "times", "classes", *series, "each_run")
     scenario: Simulation
 
     def __init__(self, job: SimulatedRuns, averages: RunAverages, theory: DynamicsResult | None) -> None:
@@ -93,6 +98,19 @@ class SimulationResult(TalliedResult):
         self.relevances, self.relevances_std = found.get("relevances", (ones, 0 * ones) if has_relevances else absent)
         self.train_error, self.train_error_std = found.get("train_error", absent)
         self.train_quantisation_error, self.train_quantisation_error_std = found.get("train_quantisation_error", absent)
+        if self.scenario.each_run:
+            self.each_run = list(map(self._record, averages.singles, averages.plateau_lengths))
+
+    def _record(self, measured: Floats, plateau_length: float | None) -> RunRecord:
+        run = self._with_groups(self._job.layout.rows(measured))
+        curves = {
+            name: None if getattr(self, name) is None else run[name].copy()
+            for name in (*_MEASURES, "group_R", "group_Q")
+        }
+        return run_record(self._job.times, len(run), plateau_length=plateau_length, **curves)
+
+    def _with_groups(self, run: Any) -> Any:
+        return _as_one_group(run) if self.scenario.mixture.is_round else run
 
     @property
     def message(self) -> str | None:
@@ -107,8 +125,8 @@ class SimulationResult(TalliedResult):
 
         It has `group_R`, `group_Q` and `relevances` for round clusters too.
         """
-        runs = [self._job.layout.rows(measured)[: len(self.times)] for measured in self._averages.singles]
-        return list(map(_as_one_group, runs)) if self.scenario.mixture.is_round else runs
+        runs = map(self._job.layout.rows, self._averages.singles[:SINGLES])
+        return [self._with_groups(run[: len(self.times)]) for run in runs]
 
     @cached_property
     def mean_run(self) -> DynamicsResult:

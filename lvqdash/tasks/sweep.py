@@ -10,6 +10,7 @@ import numpy as np
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.prices.limit import affordable
+from lvqdash.prices.listing import check_listing
 from lvqdash.rules import Rule
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
@@ -174,6 +175,9 @@ class SweepResult(Result):
             table += [lead | row for row in rows or [{}]]
         return table
 
+    def rows_of_runs(self) -> list[dict[str, Any]]:
+        return [self._axis_cells(values) | row for values, point in self.points for row in point.rows_of_runs()]
+
 
 def compute_single(scenario: Scenario, runner: Runner) -> Result:
     """Return the result of a scenario without a sweep, from the module that is named after its task."""
@@ -216,7 +220,7 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
 
 def _check_on_table(sweep: Sweep, first: OnTable, runner: Runner) -> None:
     """Refuse a sweep before any work if its table cannot be used, or if one of its `_SIZES` does not suit the table."""
-    fit_to(table_for(first, runner), first.dataset, first.seed)
+    check_listing(sweep.scenario, fit_to(table_for(first, runner), first.dataset, first.seed))
     sized = [axis.key in _SIZES for axis in sweep.axes]
     if not any(sized):
         prepared(first, runner)

@@ -75,10 +75,14 @@ class Curves:
                     found[f"variance_{loss}"] = values.var(axis=1)
         return found.view(float)
 
+    def _at_all_times(self, measured: Floats) -> Floats:
+        """Return what the `probe` has measured as a flat row for each time, of which several may share a stop."""
+        rows = measured.reshape(-1, self.layout.size)
+        return rows[self._places[self._places < len(rows)]].ravel()
+
     def tallied(self, tally: Floats, measured: Floats) -> Floats:
         """Return the tally with one more run, of which the `probe` has measured these numbers."""
-        rows = measured.reshape(-1, self.layout.size)
-        return with_run(tally, rows[self._places[self._places < len(rows)]].ravel())
+        return with_run(tally, self._at_all_times(measured))
 
     def train_further(self, replay: Replay, tally: Floats) -> None:
         """Train the runs that the tally lacks, and report the `tally` after each."""
@@ -89,3 +93,12 @@ class Curves:
 
         for later in replay.carried(with_next_run, tally, lambda tally: runs_in(tally) < runs):
             replay.report(runs_in(later) / runs, tally=later)
+
+    def list_further(self, replay: Replay, tally: Floats) -> None:
+        """Train the same runs, and at the end report the `tally`, the runs' `curves` in turn, and their `sizes`."""
+        runs, curves = self.trainer.setup.scenario.runs, []
+        for run in range(runs_in(tally), runs):
+            curves.append(self._at_all_times(*self.trainer.follow(replay, run, [self.probe])))
+            tally = with_run(tally, curves[-1])
+            replay.report((run + 1) / runs)
+        replay.report(None, tally=tally, curves=np.concatenate(curves), sizes=list(map(len, curves)))

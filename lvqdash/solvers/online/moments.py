@@ -16,9 +16,14 @@ _FINER = 16
 """The number of steps into which a zoom cuts one step."""
 
 
+def parted_gap(scenario: Timed) -> float:
+    """Return the difference in some R at which like prototypes have parted, which is a fifth of the largest ℓ."""
+    return 0.2 * float(scenario.mixture.ell.max())
+
+
 def plateau_length(replay: Replay, scenario: Timed, run: Trajectory) -> float | None:
     """Return the time at which two like prototypes first differ by a fifth of ℓ in some R, or None if none do."""
-    enough = 0.2 * float(scenario.mixture.ell.max())
+    enough = parted_gap(scenario)
 
     def excess(run: Trajectory) -> Floats:
         R = summed(run.states, len(scenario.labels), len(scenario.clusters)).R

@@ -13,10 +13,12 @@ from lvqdash.jobs.job import LONGEST_STEP, PART, Job, Packed, Progress
 from lvqdash.kernels import Floats, Ints
 from lvqdash.prices.limit import whole_estimate
 from lvqdash.prices.training import checking_price, example_price, measuring_price
-from lvqdash.scenario.simulation import Simulation
+from lvqdash.scenario.simulation import MOST_LISTED_RUNS, Simulation
 from lvqdash.simulation.reduced import train_reduced
 from lvqdash.simulation.relevances import relevances_in
 from lvqdash.simulation.training import Training
+from lvqdash.solvers.online.moments import parted_gap
+from lvqdash.solvers.online.parting import Watch, parted_at
 from lvqdash.solvers.online.setup import farthest_coordinate, method_of, starting_prototypes, states_of, training_of
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.tally import NO_RUNS, runs_in, with_run
@@ -34,6 +36,8 @@ class Run(Progress):
     """Its *place* at each time that it has passed. A place has a row for each prototype: see `SimulatedRuns`."""
     w: Packed
     """The latest prototypes, and after them any further rows of the state of its `Method`."""
+    notes: Packed = np.zeros(0)
+    """The notes of the `Watch` for the end of its plateau, if one is kept."""
 
 
 class RunAverages(Progress):
@@ -41,16 +45,19 @@ class RunAverages(Progress):
 
     tally: Packed = NO_RUNS
     """The tally of what was measured of the runs that are over."""
-    singles: Annotated[list[Packed], Field(max_length=SINGLES)] = []
-    """The same measurements of each of the first runs."""
+    singles: Annotated[list[Packed], Field(max_length=MOST_LISTED_RUNS)] = []
+    """The same measurements of each of the first runs, or of all if the scenario asks for `each_run`."""
+    plateau_lengths: Annotated[list[float | None], Field(max_length=MOST_LISTED_RUNS)] = []
+    """The length of the plateau in each of those runs, if it has been watched for and has ended."""
     under_way: Run | None = None
 
-    def add(self, measured: Floats) -> None:
-        """Count a run that is over."""
+    def add(self, measured: Floats, plateau_length: float | None, most_singles: int) -> None:
+        """Count a run that is over, and keep it as well if it is among the first `most_singles`."""
         self.tally = with_run(self.tally, measured)
         self.under_way = None
-        if len(self.singles) < SINGLES:
+        if len(self.singles) < most_singles:
             self.singles.append(measured)
+            self.plateau_lengths.append(plateau_length)
 
 
 def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]]:
@@ -71,6 +78,11 @@ def _symmetries(scenario: Simulation, orders: list[list[int]]) -> list[list[int]
     with rule.faults_explained():
         plain = strengths(orders[0])
         return [order for order in orders if np.allclose(strengths(order), plain[:, order], atol=0)]
+
+
+def _sound(w: Floats, far: float) -> int:
+    """Return the number of times before prototypes [time, prototype, coordinate] have diverged."""
+    return int(np.logical_and.accumulate(np.all(np.abs(w) < far, axis=(1, 2))).sum())
 
 
 class SimulatedRuns(Job[RunAverages]):
@@ -101,6 +113,7 @@ class SimulatedRuns(Job[RunAverages]):
         self.stops = np.round(self.times * scenario.N).astype(np.int64)
         self.block = min(2 ** int(math.log2(LONGEST_STEP / 3 / example_price(scenario))), 2**17)
         """The size of a block. Each has its own random stream, so no generator's state is carried between parts."""
+        self._most_singles = scenario.runs if scenario.each_run else SINGLES
         self.K, M = R.shape
         G = len(scenario.mixture.groups)
         self.coordinates = scenario.mixture.B.shape[1] + self.K * G
@@ -128,6 +141,14 @@ class SimulatedRuns(Job[RunAverages]):
     def _start(self) -> Run:
         return Run(w=method_of(self._training).init(starting_prototypes(self.scenario)))
 
+    @cached_property
+    def _watch(self) -> Watch | None:
+        """Return the watch for the end of a plateau, if each run is listed and can have one."""
+        scenario = self.scenario
+        if scenario.each_run and scenario.like_prototypes and parted_gap(scenario):
+            return Watch(scenario, self._training, int(self.stops[-1]))
+        return None
+
     def _places(self, path: Floats) -> Floats:
         """Return a flat path in the shape [time, prototype, column]."""
         return path.reshape(-1, self.K, self.coordinates + self._learned + len(self.further))
@@ -142,23 +163,35 @@ class SimulatedRuns(Job[RunAverages]):
         return min((run.shown // self.block + 1) * self.block, int(self.stops[-1]))
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
-        """Return the places after each number of examples in `stops`, and the state after `end`."""
+        """Return the states [stop, row, coordinate] after each number of examples in `stops`, and that after `end`."""
         random = np.random.default_rng([self.scenario.seed, number, run.shown // self.block])
         modulate = self.scenario.rule.compiled(self.scenario.labels, self.scenario.classes)
         state = run.w.reshape(-1, self.coordinates)
         seen = train_reduced(modulate, self._training, state, run.shown, np.append(stops, end), random)
-        return self._with_relevances(seen[:-1, : self.K], seen[:-1]), seen[-1]
+        return seen[:-1], seen[-1]
+
+    def _placed(self, number: int, states: Floats) -> Floats:
+        """Return the places of some states of the run with this number. They may end where it has diverged."""
+        return self._with_relevances(states[:, : self.K], states)
 
     def _block(self, number: int, run: Run) -> tuple[Run, bool]:
         """Return the run with this number after its next block, and whether it has ended or diverged."""
         end = self._block_end(run)
         stops = self.stops[len(self._places(run.path)) : np.searchsorted(self.stops, end, side="right")]
+        looks = self._watch.ahead(run.notes, run.shown, end) if self._watch else stops[:0]
+        distinct, repeats = np.unique(stops, return_counts=True)
+        both = np.union1d(distinct, looks)
         with self.scenario.rule.faults_explained():
-            seen, w = self._trained(number, run, stops, end)
-        far = farthest_coordinate(self.scenario)
-        sound = np.logical_and.accumulate(np.all(np.abs(seen[:, :, : self.coordinates]) < far, axis=(1, 2)))
-        over = end == self.stops[-1] or not (sound.all() and np.all(np.abs(w[: self.K]) < far))
-        return Run(shown=end, path=np.append(run.path, seen[sound]), w=w), over
+            states, w = self._trained(number, run, both, end)
+        seen = self._placed(number, states[both.searchsorted(distinct)])
+        seen, far = seen.repeat(repeats[: len(seen)], axis=0), farthest_coordinate(self.scenario)
+        sound, notes = _sound(seen[:, :, : self.coordinates], far), run.notes
+        if self._watch and len(looks):
+            watched = states[both.searchsorted(looks), : self.K]
+            count = _sound(watched, far)
+            notes = self._watch.noted(notes, looks[:count], watched[:count])
+        over = end == self.stops[-1] or sound < len(seen) or not np.all(np.abs(w[: self.K]) < far)
+        return Run(shown=end, path=np.append(run.path, seen[:sound]), w=w, notes=notes), over
 
     def _setting_out(self, number: int) -> float:
         """Return the work that comes before the next block of the run with this number."""
@@ -186,11 +219,11 @@ class SimulatedRuns(Job[RunAverages]):
             columns += [R, Q, relevances]
         return np.hstack([each.reshape(len(w), -1) for each in columns]).ravel()
 
-    def _whole_run(self, number: int) -> Floats:
+    def _whole_run(self, number: int) -> tuple[Floats, float | None]:
         run, over = self._start, False
         while not over:
             run, over = self._block(number, run)
-        return self._measured(run)
+        return self._measured(run), parted_at(run.notes)
 
     def begin(self) -> RunAverages:
         return RunAverages()
@@ -209,7 +242,7 @@ class SimulatedRuns(Job[RunAverages]):
             progress.under_way = run
             if over:
                 spent += per_run
-                progress.add(self._measured(run))
+                progress.add(self._measured(run), parted_at(run.notes), self._most_singles)
         return spent
 
     def finish(self, workers: Workers = ALONE) -> RunAverages:
@@ -217,8 +250,8 @@ class SimulatedRuns(Job[RunAverages]):
         if workers.executor is None:
             return super().finish(workers)
         averages = self.begin()
-        for measured in workers.map(self._whole_run, range(self.scenario.runs)):
-            averages.add(measured)
+        for measured, plateau_length in workers.map(self._whole_run, range(self.scenario.runs)):
+            averages.add(measured, plateau_length, self._most_singles)
         return averages
 
     def share_done(self, progress: RunAverages) -> float:

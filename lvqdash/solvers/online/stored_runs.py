@@ -75,9 +75,10 @@ class StoredRuns(SimulatedRuns):
         return np.column_stack([self._with_relevances(reduced, state), np.tile(errors, (self.K, 1))])
 
     def _trained(self, number: int, run: Run, stops: Ints, end: int) -> tuple[Floats, Floats]:
+        trainer, w = trainer_of(self.scenario, self._training), run.w.reshape(-1, self.scenario.N).copy()
+        return trainer.train(self._examples(number), w, run.shown, end, stops).states, w
+
+    def _placed(self, number: int, states: Floats) -> Floats:
         examples = self._examples(number)
-        w = run.w.reshape(-1, self.scenario.N).copy()
-        distinct, repeats = np.unique(stops, return_counts=True)
-        states = trainer_of(self.scenario, self._training).train(examples, w, run.shown, end, distinct).states
         places = [self._place(examples, each) for each in takewhile(lambda w: np.abs(w).max() < 1e100, states)]
-        return self._places(np.array(places)).repeat(repeats[: len(places)], axis=0), w
+        return self._places(np.array(places))

@@ -20,6 +20,7 @@ Pages = Mapping[str, ScenarioPage[Any, Any]]
 _TABLE_ENDINGS = ("csv", "tsv", "tab", "dat", "data", "arff")
 _WORKBOOK_ENDINGS = ("xlsx", "xlsm", "xls", "ods")
 _NO_SWEEP = "its sweep cannot be shown on a page, and was left out; `lvqdash run` computes it"
+_NO_LIST = "a page shows the means over the runs, so `each_run` was left out; `lvqdash run` lists them"
 _EDITED = "its scenario was edited after it was saved, so the page follows the scenario and not the saved view"
 
 
@@ -27,6 +28,8 @@ def _page_for(pages: Pages, scenario: Scenario) -> tuple[ScenarioPage[Any, Any],
     """Return the first page that can show a scenario, and its link there. A sweep that no page shows is left out."""
     for page in pages.values():
         if link := page.link_for(scenario):
+            if getattr(scenario, "each_run", False):
+                link.faults.append(_NO_LIST)
             return page, link
     if not scenario.sweep:
         raise ScenarioError(f"no page shows the task {scenario.task}; `lvqdash run` computes it")

@@ -193,7 +193,9 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
         return Link(self.admit(scenario.as_task(Data)).to_dict(), view)
 
     def admit(self, scenario: Data) -> Data:
-        """Leave out a sweep and the times, since the page chooses when it measures."""
+        """Leave out a sweep, the list of each run, and the times, since the page chooses when it measures."""
+        if scenario.each_run:
+            scenario = scenario.as_task(Data, {"each_run": False})
         if scenario.times:
             return scenario.as_task(Data, {"alpha_max": max(scenario.end, TRAINING_TIME.limits[0]), "points": None})
         return scenario.as_task(Data, {"points": None}) if scenario.sweep or scenario.points else scenario

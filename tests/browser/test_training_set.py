@@ -10,7 +10,7 @@ def test_a_rule_without_a_theory_leads_to_one_that_has_it_and_to_the_simulation(
     assert "RSLVQ" in visitor.text(".headline")
     visitor.page.go_back()
     assert visitor.settle().text(".headline").startswith("LVQ 2.1")
-    visitor.open("/studies#view.study=training_set").click("Open on the learning page →")
+    visitor.open("/studies#view.study=training_set").click("Learning")
     assert "training error" in dict(visitor.traces("curve"))
     visitor.page.go_back()
     visitor.settle().click("Use RSLVQ").type("Weight decay κ", "1e-5").type("Training set α", 2)

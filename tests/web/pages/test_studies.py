@@ -105,7 +105,7 @@ def test_any_study_of_any_learner_begins(fields, study, measure):
     assert re.fullmatch(r"[A-Z][^·=εαδηΔ]{8,120}[.…]", reply["texts"]["headline"])
     if study == "training_set":
         covered = "curve" not in reply["figures"]
-        assert (len(reply["figures"]), "stored" in reply["links"]) == (1 + covered, not covered)
+        assert (len(reply["figures"]), "stored.learning" in reply["links"]) == (1 + covered, True)
         return
     assert list(reply["figures"]) == PLOTS[study]
     if not reply["pending"] and study != "sweep" and "cannot be compared" not in reply["texts"]["headline"]:

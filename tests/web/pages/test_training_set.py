@@ -129,8 +129,8 @@ def test_training_comes_in_parts_and_gives_the_numbers_of_the_library(rule, view
 )
 def test_what_the_theory_lacks_is_named_and_can_be_simulated(asked, words):
     reply = ask(**asked)
-    assert (words in reply["texts"]["remark"], "offer.stored" in reply["values"]) == (True, True)
-    path, link = reply["links"]["stored"]
+    assert words in reply["texts"]["remark"]
+    path, link = reply["links"]["stored.learning"]
     simulated = finish(("view.runs", 2), ("view.N", 30), path=path, link=link)
     assert state_of(simulated).scenario.rule == state_of(reply, "/studies").scenario.rule
     assert simulated["texts"]["remark"].startswith("Each run reuses 90 stored examples")

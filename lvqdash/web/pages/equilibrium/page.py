@@ -10,9 +10,11 @@ from lvqdash.figures.equilibrium.branches import QUANTITY_NAMES
 from lvqdash.figures.names import equation
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits import equilibrium
 from lvqdash.scenario.edits.features import Groups
 from lvqdash.scenario.equilibrium import SET_SIZE, TRAINING_BETA, Equilibrium, Landscape, Langevin, StoredSet
+from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.simulation import DIMENSION, SEED
 from lvqdash.schema.parameters import parameters_of
@@ -24,6 +26,8 @@ from lvqdash.web.pages.equilibrium.minima_table import minima_cards
 from lvqdash.web.pages.equilibrium.plots import EquilibriumPlots, EquilibriumState
 from lvqdash.web.pages.equilibrium.summary import show_summary, transition_buttons
 from lvqdash.web.pages.equilibrium.view import HIGH, LOW, NARROWEST, PHASE_AXES, TABS, EquilibriumView
+from lvqdash.web.pages.spacing import short
+from lvqdash.web.pages.studies.stored_sets import StoredTraining, pointers, show_pointers
 from lvqdash.web.panels.data import plane_picker, show_data, show_plane
 from lvqdash.web.panels.formulas import free_energy_in_formulas
 from lvqdash.web.panels.pins import show_pins
@@ -38,6 +42,7 @@ _PLOTS_OF_TAB = {
     "phases": ["phases"],
     "theory": [],
 }
+_TIME_TO_SETTLE = 300
 _OWN_AXIS = "the page draws the phase diagram over its own range; `lvqdash run` computes the file's"
 
 _ROUND = (
@@ -57,6 +62,14 @@ def _details(state: EquilibriumState, context: Context, screen: Screen) -> Slot:
     return Slot(tab, lambda: controls.cards(controls.plot(name, *tools) for name in _PLOTS_OF_TAB[tab]))
 
 
+def _as_training(state: EquilibriumState) -> StoredTraining:
+    """Return the training of the page's prototypes on the set that its simulation stores, without the shaking."""
+    scenario, view = state.scenario, state.view
+    rule = {"name": "ng", "lambda": scenario.lam} if scenario.lam else "vq"
+    learner = scenario.as_task(Dynamics, {"rule": rule, "eta": RATE.default, "alpha_max": _TIME_TO_SETTLE})
+    return StoredTraining(learner, short(scenario.alphas[0] / view.beta, 2), view.N)
+
+
 def _show_controls(state: EquilibriumState, bounds: tuple[float, float], screen: Screen) -> None:
     """Show the panel's controls, and the slider for α̃ over the range that the plots show."""
     scenario, view = state.scenario, state.view
@@ -70,6 +83,7 @@ def _show_controls(state: EquilibriumState, bounds: tuple[float, float], screen:
     screen.show_view(view, "tab", "relief", "quantity", "against", "low", "high", "simulate")
     if view.simulate:
         screen.show_view(view, *_SIMULATION_SLIDERS)
+    show_pointers("equilibrium", _as_training(state), screen)
     screen.values |= {"lambda": scenario.lam, "alphas": scenario.alphas[0]}
     if len(scenario.labels) == 2:
         screen.values["beta"] = scenario.beta
@@ -99,6 +113,7 @@ class EquilibriumPage(ClustersPage[Equilibrium, EquilibriumView]):
                 ),
                 controls.group("Learner", *(controls.slider(key, _PARAMETERS[key]) for key in ("K", "lambda", "beta"))),
                 simulate_controls("Lay Langevin training on stored examples over the outcomes.", _SIMULATION_SLIDERS),
+                pointers(),
                 controls.more(
                     "More",
                     controls.group("Clusters", slot("plane-picker"), slot("clusters")),

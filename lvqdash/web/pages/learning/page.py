@@ -26,6 +26,7 @@ from lvqdash.web.pages.learning.single_run import RUN_DIMENSION, OneRun
 from lvqdash.web.pages.learning.theory import Theory
 from lvqdash.web.pages.learning.view import MAIN_TITLES, TABS, LearningView
 from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.pages.studies.stored_sets import pointers
 from lvqdash.web.panels.formulas import rule_in_formulas
 from lvqdash.web.panels.learner import learner_panel
 from lvqdash.web.panels.pins import show_pins
@@ -92,7 +93,7 @@ class LearningPage(LearnerPage[LearningView]):
         simulation = simulate_controls(help_text, sliders)
         tools = [player(stepping=False), offer_button(), search_button(), controls.button("pin.add", "Pin this run")]
         return controls.two_columns(
-            panel=learner_panel(presets, slot, simulation, _to_playground()),
+            panel=learner_panel(presets, slot, simulation, pointers(), _to_playground()),
             main=[slot("main")],
             under=[
                 controls.slider("view.dimension", RUN_DIMENSION),

@@ -18,6 +18,7 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance
 from lvqdash.web.pages.learner import LearnerState
 from lvqdash.web.pages.mode import Cards, Headline, Mode
+from lvqdash.web.pages.studies.stored_sets import StoredTraining, show_pointers
 from lvqdash.web.panels.curve import at_the_end, how_well, loss_in_words
 from lvqdash.web.panels.phrases import counted
 from lvqdash.web.panels.simulation import PAGE_SECONDS, about_raised_dimension
@@ -34,6 +35,8 @@ def _about_stored_set(runs: SimulationResult) -> str:
     count = runs.scenario.stored
     examples = "examples" if count > 1 else "example"
     reused = f"Each run reuses {count:,} stored {examples}; in the theory every example is new."
+    if len(runs.scenario.labellings) > 1:
+        reused += " Only the training error counts the noisy labels."
     if not runs.early_stop:
         return reused
     time, error = runs.early_stop[:2]
@@ -90,6 +93,8 @@ class Simulated(Mode):
         self.screen.show_view(self.view, "simulate")
         if self.view.simulate:
             self.screen.show_view(self.view, "N", "runs", "seed", "training_set")
+        if self.view.simulate and self.view.training_set:
+            show_pointers("learning", StoredTraining(self.scenario, self.view.training_set, self.view.N), self.screen)
 
     def arrange(self, cards: Cards) -> None:
         view = self.view

@@ -8,14 +8,10 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.loader import built_in
 from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.edits import equilibrium
-from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.on_rows import clusters_in
-from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.schema.errors import ScenarioError
@@ -24,6 +20,8 @@ from lvqdash.web.framework import controls
 from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.mode import Cards, Headline, PageMode
 from lvqdash.web.pages.playground.table_panel import missing_card
+from lvqdash.web.pages.spacing import short
+from lvqdash.web.pages.studies.stored_sets import StoredTraining, on_equilibrium, show_pointers
 from lvqdash.web.panels.curve import LOG_TIME, at_the_end
 from lvqdash.web.panels.data import plane_picker, show_plane
 from lvqdash.web.panels.theory_plots import theory_plots
@@ -68,12 +66,9 @@ def _nearest_learner(timed: Data, model: Fields, K: int) -> Dynamics:
 @lru_cache(maxsize=8)
 def _addresses(learner: Dynamics) -> dict[str, Address]:
     """Return the address of a learner on each of the other pages, by the key of its button."""
-    usual = next(iter(built_in().presets["equilibrium"].values())).scenario
-    at_rest, kept = equilibrium.with_data(usual.as_task(Equilibrium), Kept(), learner)
-    aside = {"kept": {"features": learner.brief()["features"]}} if kept.features else {}
-    of_learner, of_equilibrium = write_link(Link(learner.brief())), write_link(Link(at_rest.brief(), aside))
+    link = write_link(Link(learner.brief()))
     return {
-        f"fitted.{title.lower()}": Address(path, of_equilibrium if path == "/equilibrium" else of_learner)
+        f"fitted.{title.lower()}": on_equilibrium(learner) if path == "/equilibrium" else Address(path, link)
         for path, title in _PAGES.items()
     }
 
@@ -113,6 +108,9 @@ class FittedModel(PageMode[Data]):
             with suppress(ScenarioError):
                 onward = learner or _nearest_learner(setup.timed, setup.model, setup.K)
                 _offer(onward, self.scenario, self.screen)
+                if self.scenario.is_on_clusters:
+                    size = short(len(setup.fit.train.xi) / setup.fit.N, 3)
+                    show_pointers("playground", StoredTraining(onward, size, setup.fit.N), self.screen)
         if learner is None:
             return
         # Lessons and iframes can ask for these plots, even for those without a place.

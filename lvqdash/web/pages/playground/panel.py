@@ -21,6 +21,7 @@ from lvqdash.web.pages.playground.source import SOURCES, Source
 from lvqdash.web.pages.playground.start import PLACES
 from lvqdash.web.pages.playground.table_panel import show_table
 from lvqdash.web.pages.playground.view import PlaygroundState
+from lvqdash.web.pages.studies.stored_sets import pointers
 from lvqdash.web.panels.data import show_data, show_fields
 from lvqdash.web.panels.features import about_metric, feature_controls, show_groups
 from lvqdash.web.panels.learner import rule_choice, rule_sliders, show_rule
@@ -83,6 +84,7 @@ def panel(presets: html.Div, slot: Places) -> list[Any]:
         controls.group("Learner", *learner),
         feature_controls(slot, with_metric=False),
         controls.group("Testing", *map(_slider, ("dataset.test_share", "runs", "seed")), onward_buttons()),
+        pointers(),
         controls.more("More", *further),
     ]
 

@@ -90,7 +90,8 @@ def view_of(scenario: OnStoredSet) -> Fields | None:
     return view | {"weight_decay": None} if swept == (["weight_decay"], "error", True) else None
 
 
-def _with_first_priors(learner: Dynamics) -> Dynamics:
+def with_first_priors(learner: Dynamics) -> Dynamics:
+    """Return the learner with priors that keep their first values."""
     if not any(isinstance(cluster.p, Schedule) for cluster in learner.clusters):
         return learner
     clusters = learner.to_dict()["clusters"]
@@ -104,7 +105,7 @@ class SetScenarios:
     """
 
     def __init__(self, learner: Dynamics, view: SetView) -> None:
-        self.learner, self.view = _with_first_priors(learner), view
+        self.learner, self.view = with_first_priors(learner), view
         self.supervised = learner.rule.supervised
         self.bounds = min(view.low, view.alpha), max(view.high, view.alpha)
         usual_decay = _USUAL_DECAY if self.supervised else 0.0

@@ -13,7 +13,6 @@ from lvqdash.rules import RULES
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.learner import ALTERING, RATE
-from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.scenario.simulation import STORED_SET
 from lvqdash.scenario.training_set import SIZE
 from lvqdash.schema.errors import ScenarioError
@@ -27,6 +26,7 @@ from lvqdash.web.pages.mode import Cards
 from lvqdash.web.pages.studies.set_headline import on_line_headline, set_headline
 from lvqdash.web.pages.studies.set_view import SECOND_PLOTS, SIMULATION_SLIDERS, SLIDERS, SetScenarios
 from lvqdash.web.pages.studies.stand_in import stand_in_words
+from lvqdash.web.pages.studies.stored_sets import StoredTraining, pointers, show_pointers
 from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.learner import FURTHER
@@ -54,20 +54,18 @@ def _panel() -> list[Any]:
         *(controls.slider(f"view.set.{key}", parameter) for key, parameter in SLIDERS.items()),
         controls.switch("view.set.simulate", "Simulate", help_text),
         *(controls.slider(f"view.set.{key}", parameter) for key, parameter in SIMULATION_SLIDERS.items()),
+        pointers(),
     ]
 
 
 def _form(bounds: tuple[float, float], has_theory: bool) -> list[Any]:
     """Return the settings. Without a theory the plot's α is a time, so the size has the symbol P/N."""
 
-    def offer(key: str, value: str, text: str, help_text: str, kind: str = "") -> html.Button:
-        return controls.button(key, text, value, kind=kind, control=f"offer.{value or key}", title=help_text)
-
     def use(name: str) -> html.Button:
-        rule = RULES[name]
-        return offer("rule.name", name, f"Use {rule.titles[0]}", rule.summary, "primary" if name == _SUGGESTED else "")
+        rule, kind = RULES[name], "primary" if name == _SUGGESTED else ""
+        words = f"Use {rule.titles[0]}"
+        return controls.button("rule.name", words, name, kind=kind, control=f"offer.{name}", title=rule.summary)
 
-    simulate = "Opens the learning page, and trains this rule there on a stored set of this size."
     size = replace(SIZE, slider=bounds, symbol=SIZE.symbol if has_theory else STORED_SET.symbol)
     return [
         html.Div(controls.slider("view.set.alpha", size), className="toolbar"),
@@ -76,7 +74,6 @@ def _form(bounds: tuple[float, float], has_theory: bool) -> list[Any]:
             controls.field("view.set.high", "to", "The largest training set shown.", "Training sets to"),
             *(controls.switch(f"view.set.{key}", *words) for key, words in _SWITCHES.items()),
             *(use(name) for name in _COVERED),
-            offer("stored", "", "Open on the learning page →", simulate),
         ], className="form"),
     ]  # fmt: skip
 
@@ -120,15 +117,6 @@ def _beside(scenarios: SetScenarios) -> tuple[dict[str, Scenario], list[str]]:
     return beside, list(dict.fromkeys(faults))
 
 
-def _offer_rules(scenarios: SetScenarios, error: ScenarioError, screen: Screen) -> None:
-    """Offer the rules that have a theory if the fault lies with the rule, and the way to the learning page."""
-    if error.key == "rule":
-        screen.values |= {f"offer.{name}": True for name in _COVERED}
-    view = {"simulate": True, "training_set": scenarios.view.alpha, "log_time": True}
-    screen.values["offer.stored"] = True
-    screen.links["stored"] = Address("/", write_link(Link(scenarios.on_line.brief(), view)))
-
-
 def _simulation_alone(learner: Dynamics, scenarios: SetScenarios, why: str, context: Context, screen: Screen) -> Plot:
     """Show the simulation of a learner that the theory does not cover, and return its plot.
 
@@ -155,7 +143,8 @@ def _show_outside(
 ) -> None:
     """Show why the theory does not cover these settings, and the simulation in its place."""
     screen.values |= {f"view.set.{key}": getattr(scenarios.view, key) for key in SIMULATION_SLIDERS}
-    _offer_rules(scenarios, error, screen)
+    if error.key == "rule":
+        screen.values |= {f"offer.{name}": True for name in _COVERED}
     cause = error.within("view", "set") if error.key == "weight_decay" else error
     plot = _simulation_alone(learner, scenarios, as_sentence(in_words(cause)), context, screen)
     # A link or a lesson may name a plot of the theory.
@@ -188,6 +177,7 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     screen.values["view.set.alpha"] = view.alpha
     screen.slots["study-form"] = Slot(["set", *shape], lambda: _form(*shape))
     screen.slots["study-panel"] = Slot("set", _panel)
+    show_pointers("studies", StoredTraining(scenarios.on_line, view.alpha, view.N), screen)
     if learner.rule.has_pair_cost():
         screen.values["view.set.weight_decay"] = scenarios.decay
         if not supervised and scenarios.has_theory:

@@ -1,13 +1,15 @@
 """Each column's relevance under a learned matrix, beside the approximate theory's: as bars, or as images."""
 
+from typing import Any
+
 import numpy as np
 
 from lvqdash.figures.data.common import blended, brief_columns, fitted_to, named_ticks
 from lvqdash.figures.online.moment import Moment, frames
 from lvqdash.figures.parts import SILENT, Canvas, Figure, PlotAxis, axis, packed, round_range
-from lvqdash.figures.text import markup, tinted, worded
+from lvqdash.figures.text import markup, symbols, tinted, worded
 from lvqdash.figures.theme import translucent
-from lvqdash.kernels import Floats
+from lvqdash.kernels import Floats, Ints
 from lvqdash.solvers.online.details import rounded_up
 from lvqdash.tasks.data import DataResult
 from lvqdash.tasks.verdict import MATRIX_THEORY
@@ -36,6 +38,25 @@ class _Relevances:
         self.now = Moment(self.times, canvas.options.cursor)
         self.last = np.nan_to_num([values[-1] for values in self.series.values()], nan=1)
 
+    def _add_pins(self, shown: Ints, **look: Any) -> float:
+        """Mark each pin's last relevances of the columns `shown`, and return the largest. Note the pins on other data.
+
+        A pin that learns no matrix has the relevance 1 throughout.
+        """
+        canvas, theme, largest, foreign = self.canvas, self.theme, 0.0, []
+        for pin in canvas.pins(self.result.scenario):
+            fit, relevances = pin.result.setup.fit, pin.result.relevances
+            if (fit.columns, fit.is_whitened) != (self.fit.columns, self.fit.is_whitened):
+                foreign.append(str(pin.number))
+            elif pin.result.runs and pin.result.stopped_at is None:
+                last = np.ones(len(shown)) if relevances is None else relevances[-1, shown]
+                marker = theme.marker(theme.neutral(pin.number), 11, "line-ns-open", 2)
+                canvas.dots(last, np.arange(len(shown)), symbols(pin.name), marker, **look)
+                largest = max(largest, last.max())
+        if foreign:
+            canvas.note(f"No marks for pin {', '.join(foreign)}", 0.99, 0.01, xanchor="right", yanchor="bottom")
+        return largest
+
     def as_bars(self) -> Figure:
         """Draw a bar for each of the columns that end as the most relevant, with the most relevant at the top."""
         canvas, theme, colours = self.canvas, self.theme, self.theme.colours
@@ -55,14 +76,15 @@ class _Relevances:
             marker = theme.marker(colours.accent, 9, "diamond", 1)
             canvas.dots(self.now.of(values[1]), places, MATRIX_THEORY, marker, hovertemplate=hover, **named)
             key.append(f"{tinted('◆', colours.accent)} {fitted_to(theme, MATRIX_THEORY)}")
+        largest = max(self.last.max(), self._add_pins(shown, hovertemplate=hover, **named), 1.5)
         canvas.note("  ".join(key), 1, 1, xanchor="right", xshift=0, yanchor="bottom", borderpad=0, name="key")
         margin = theme.margin | {"t": 1.3 * theme.type_size, "b": 3.3 * theme.type_size}
-        brief = brief_columns(self.fit.columns, 13 if theme.is_cramped else 28)
+        brief = brief_columns(self.fit.columns, 13 if theme.is_cramped else 18)
         ticks = named_ticks([brief[index] for index in shown])
         ticks["tickfont"] = theme.font(colours.muted, 0.8 if len(names) > 6 else 0.92)
         y = axis(theme, worded(" ", "column"), [-0.6, len(names) - 0.4], **ticks)
         words = "relevance, whitened" if self.fit.is_whitened else "relevance"
-        x = axis(theme, worded(words, "relevance"), [0, 1.04 * rounded_up(max(self.last.max(), 1.5))])
+        x = axis(theme, worded(words, "relevance"), [0, 1.04 * rounded_up(largest)])
         at_start = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
         shapes = [at_start | {"line": theme.stroke(translucent(colours.ink, 0.5), 1, "dot")}]
         meta = frames(self.times, [(index, "x", each) for index, each in enumerate(values)]) | {"named_axes": "y"}

@@ -126,3 +126,13 @@ def test_each_plot_of_the_matrix_can_be_exported_as_an_image():
     request = {"path": PATH, "link": ask(*WINE, ("init.at", "rows"))["link"]}
     for name in PLOTS:
         asking.assert_not_blank(asking.dialog("figure", plot=name, request=request)["figure"])
+
+
+def test_the_relevances_show_each_pin_on_the_same_columns():
+    wine = [("preset", "14-wine-metric"), ("runs", 1), ("alpha_max", 5)]
+    pinned = finish(*wine, path="/playground")["figures"]["relevances"]["data"][0]
+    others = [("pin.add", ""), ("metric_rate", 0), ("pin.add", ""), ("metric_rate", 0.05)]
+    *_, learned, plain = finish(*wine, *others, path="/playground")["figures"]["relevances"]["data"]
+    by_column = [dict(zip(trace["hovertext"], trace["x"].exact, strict=True)) for trace in (pinned, learned, plain)]
+    assert by_column[1] == pytest.approx(by_column[0])
+    assert set(by_column[2].values()) == {1}

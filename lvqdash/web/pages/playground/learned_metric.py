@@ -1,5 +1,6 @@
 """The mode that shows a learned matrix: the columns' relevances, the matrix itself, and the rows in its plane."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -50,6 +51,7 @@ class LearnedMetric(PageMode[Data]):
     """The plots of the matrix. It builds on `Training`, whose plots make room for them."""
 
     setup: Setup[Data]
+    pins: Mapping[str, Setup[Data]]
 
     @property
     def _replaces_points(self) -> bool:
@@ -62,6 +64,8 @@ class LearnedMetric(PageMode[Data]):
         """
         setup, theme = self.setup, self.context.theme
         self.screen.plots |= {name: partial(Plot, name, setup.scenario, {}, self.view.options()) for name in _PLOTS}
+        pins = {role: pin.scenario for role, pin in self.pins.items()}
+        self.screen.plots["relevances"] = partial(Plot, "relevances", setup.scenario, pins, self.view.options())
         if self._replaces_points:
             *displaced, beside = cards.main
             cards.tabs["prototypes"] = [*displaced, *cards.tabs.get("prototypes", [])]

@@ -87,7 +87,7 @@ def _modes_of(state: PlaygroundState, source: Source, context: Context, screen: 
         return [Untrained(*shared, fit, error)]
     pins = _trainable_pins(state, context)
     training = Training(*shared, setup, pins, has_images=table.image is not None)
-    metric = [LearnedMetric(*shared, setup)] if setup.has_matrix else []
+    metric = [LearnedMetric(*shared, setup, pins)] if setup.has_matrix else []
     return [training, *metric, Comparing(*shared, setup, table), FittedModel(*shared, setup, pins)]
 
 

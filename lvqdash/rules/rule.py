@@ -31,8 +31,8 @@ def rule_name(value: object, key: str = "") -> str:
     if isinstance(value, str) and value in RULES:
         return value
     if title := _WITH_METRIC.get(plain_name(value) if isinstance(value, str) else ""):
-        problem = f'{title}; write the rule as {{name = "glvq", v_g = 5}}, and add metric_rate = 0.2 to the scenario'
-        raise ScenarioError(problem, key)
+        advice = [RuleName("glvq"), " with ", Key("rule.v_g"), " = 5, and set ", Key("metric_rate"), " = 0.2"]
+        raise ScenarioError([f"{title}; choose ", *advice], key)
     titles = {title: name for name, rule in RULES.items() for title in (*rule.titles, *rule.windowless_titles)}
     return choose(value, map(RuleName, RULES), titles | {"k-means": "vq"}, key)
 

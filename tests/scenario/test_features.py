@@ -31,7 +31,7 @@ UNBALANCED = {"name": "steps", "edges": [0], "right": [0, 1], "wrong": [0, -0.5]
         ({"rule": "vq", "metric_rate": 0.2}, "metric_rate", "must be 0 under VQ"),
         ({"rule": UNBALANCED, "metric_rate": 0.2}, "metric_rate", "f_W = −f_J"),
         ({"rule": {"name": "glvq", "v_g": 5, "normalised": True}, "metric_rate": 1}, "metric_rate", "the task data"),
-        ({"rule": "GMLVQ"}, "rule.name", 'name = "glvq", v_g = 5}, and add metric_rate'),
+        ({"rule": "GMLVQ"}, "rule.name", "choose glvq with rule.v_g = 5, and set metric_rate = 0.2"),
         ({"rule": {"name": "grlvq", "v_g": 5}}, "rule.name", "GRLVQ is GLVQ with a learned relevance"),
     ],
 )  # fmt: skip

@@ -19,8 +19,8 @@ _LEAST_SHOWN = 1e-3
 """The axis ends here, since a relevance may go on falling for ever."""
 _BARS_AT_NAME = 4
 """A curve's name reaches over so many of the simulation's last bars."""
-_COLOURS = (0, 2, 3, 5, 4, 1, 0, 2)
-"""The index of each group's neutral colour. That of the first pin comes late."""
+_COLOURS = (0, 2, 3, 5, 4)
+"""The indices of the groups' neutral colours, without the first pin's. Further groups repeat them, and are dotted."""
 
 
 def _axis(theme: Theme, curves: list[Floats]) -> PlotAxis:
@@ -39,7 +39,7 @@ class Relevances(Curves):
     """This draws the relevances on a logarithmic axis, on which twice and half as relevant are equally far from 1."""
 
     def _add_pins(self, count: int) -> None:
-        """Add the curves of the pins that have so many groups, and a note on the others."""
+        """Add the curves of the pins that have so many groups, and a note if another one learns relevances."""
         foreign = [pin for pin in self.pins if len(pin.result.scenario.mixture.groups) != count]
         for pin in self.pins:
             if pin in foreign:
@@ -48,7 +48,7 @@ class Relevances(Curves):
             for g, values in enumerate(pin.result.relevances.T):
                 name = worded(symbols(pin.name), f"group {g + 1}, {symbols(pin.name)}")
                 self.canvas.line(times, values, name, stroke, legendgroup="" if g else RUNS)
-        if foreign:
+        if any(pin.result.scenario.learns_relevances for pin in foreign):
             self.canvas.note("Pins with other groups are left out.", 0.01, 0.01, xanchor="left", yanchor="bottom")
 
     def _add_names(self, ends: list[Floats], names: list[str], colours: list[str]) -> Margin:
@@ -58,7 +58,7 @@ class Relevances(Curves):
         """
         theme = self.theme
         if len(names) > 2:
-            signs = "━" * len(theme.colours.neutral) + "┈┈"
+            signs = "━" * len(_COLOURS) + "┈" * len(_COLOURS)
             entries = ["group", *(f"{tinted(signs[g], colour)} {g + 1}" for g, colour in enumerate(colours))]
             return key_above(self.canvas, in_lines(entries) if theme.compact else ["  ".join(entries)], theme.margin)
         highest = np.argmax([values[0] for values in ends])
@@ -75,10 +75,10 @@ class Relevances(Curves):
         if relevances is None or mixture.is_round:
             return blank(theme, _TITLE, "Round clusters have nothing to weigh.<br>Make some features noisy.")
         names = group_names(mixture)
-        colours = [theme.neutral(index) for index in _COLOURS[: len(names)]]
+        colours = [theme.neutral(_COLOURS[g % len(_COLOURS)]) for g in range(len(names))]
         self._add_pins(len(names))
         for g, name in enumerate(names):
-            stroke = theme.stroke(colours[g], 2.4, "solid" if g < len(theme.colours.neutral) else "dot")
+            stroke = theme.stroke(colours[g], 2.4, "solid" if g < len(_COLOURS) else "dot")
             # In an export's legend, the first curve stands for this run beside the pins.
             words = worded(name if g else own_name(self.scenario, self.pins, name), f"group {g + 1}")
             self.canvas.line(self.result.times, relevances[:, g], words, stroke, legendgroup="" if g else RUNS)

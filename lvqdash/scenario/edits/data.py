@@ -4,7 +4,7 @@ from itertools import combinations
 from typing import Any
 
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.edits.features import renumbered, with_groups
+from lvqdash.scenario.edits.features import Groups, renumbered, with_groups
 from lvqdash.scenario.edits.priors import rescaled, scheduled
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.matrices import MOST_CLUSTERS
@@ -49,6 +49,14 @@ def with_clusters(scenario: Scenario, key: str, value: Any) -> tuple[Fields, Ori
         fields["overlaps"] = [[float(i == j) if i is None or j is None else T[i][j] for j in origins] for i in origins]
     fields["clusters"] = rescaled(clusters)
     return with_groups(fields, renumbered(scenario.features or (), origins)), origins
+
+
+def returning_groups(waiting: Groups | None, own: Groups | None, before: Scenario, after: Scenario) -> Groups | None:
+    """Return the groups of features for clusters that come from a page which has not made them round by choice.
+
+    They are those `waiting` on that page, or else the `own` ones that the clusters had `before` they were edited there.
+    """
+    return waiting or renumbered(own or (), likely_origins(before, after)) or None
 
 
 def likely_origins(before: Scenario, after: Scenario) -> Origins:

@@ -148,8 +148,10 @@ class Setup(Generic[AnyOnTable]):
             return "it does not cover a rule that is a function"
         if self.place != "origin":
             return "it is for prototypes that start at the origin"
-        if self.scenario.priors_change or len(self.scenario.labellings) > 1:
-            return "it counts true labels at the present priors, and these rows do not"
+        if self.scenario.priors_change:
+            return "its priors change, while these points are drawn once"
+        if len(self.scenario.labellings) > 1:
+            return "it counts true labels, while these errors count the noisy ones"
         return self._without_matrix_theory if self.has_matrix else ""
 
     @property

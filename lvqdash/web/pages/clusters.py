@@ -10,8 +10,8 @@ from lvqdash.kernels import MOST_PROTOTYPES
 from lvqdash.scenario.common import MODEL_KEYS, Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.edits.data import likely_origins
-from lvqdash.scenario.edits.features import Groups, renumbered
+from lvqdash.scenario.edits.data import returning_groups
+from lvqdash.scenario.edits.features import Groups
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.priors import scheduled, starting_priors
 from lvqdash.scenario.equilibrium import Equilibrium
@@ -79,7 +79,7 @@ class ClustersPage(ScenarioPage[S, V]):
         has kept for them, or else those that they had here.
         """
         fields, kept = link.scenario, state.view.kept
-        task, groups = fields.get("task"), self.groups_of(state)
+        task = fields.get("task")
         if task == "equilibrium":
             data: Scenario = Equilibrium.read(fields)
             theirs = Kept.read(lookup(link.view, "kept") or {}).features
@@ -89,7 +89,7 @@ class ClustersPage(ScenarioPage[S, V]):
             data, theirs = Dynamics.read(_from_points(Data.read(fields), len(state.scenario.labels))), None
         else:
             return state.with_scenario(*self.edits.with_data(state.scenario, kept, Dynamics.read(fields)))
-        groups = theirs or renumbered(groups or (), likely_origins(state.scenario, data)) or None
+        groups = returning_groups(theirs, self.groups_of(state), state.scenario, data)
         return state.with_scenario(*self.edits.with_data(state.scenario, kept, data, groups))
 
     def edit(self, state: PageState[S, V], key: str, value: Any, context: Context) -> PageState[S, V]:

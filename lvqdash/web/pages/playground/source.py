@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.edits import features, on_rows, painting, sources
-from lvqdash.scenario.edits.data import likely_origins
+from lvqdash.scenario.edits.data import returning_groups
 from lvqdash.scenario.edits.dataset import completed
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.keys import lookup
@@ -121,10 +121,10 @@ def _model_from(link: Link, state: PlaygroundState) -> Clusters:
     given = on_rows.clusters_in(link.scenario)
     if link.scenario.get("task") != "equilibrium":
         return _model_in(given)
-    groups = Kept.read(lookup(link.view, "kept") or {}).features
+    groups: features.Groups | None = Kept.read(lookup(link.view, "kept") or {}).features
     own = _model_in(state.scenario) if state.scenario.is_on_clusters else state.view.model
-    if not groups and own and own.features and not own.epoch:
-        groups = features.renumbered(own.features, likely_origins(on_rows.clusters_in(own.as_fields()), given))
+    if own and not own.epoch:
+        groups = returning_groups(groups, own.features, on_rows.clusters_in(own.as_fields()), given)
     return _model_in(on_rows.clusters_in(features.with_groups(given.to_dict(), groups)))
 
 

@@ -131,12 +131,12 @@ def test_a_plateau_ends_where_the_run_passes_a_fifth_whatever_times_are_reported
         assert at_end > 0.8
 
 
-@pytest.mark.parametrize(("K", "most"), [(2, 0), (4, 3)])
-def test_noise_alone_seldom_ends_a_plateau(K, most):
+@pytest.mark.parametrize("K", [2, 4])
+def test_noise_alone_ends_no_plateau(K):
     """The prototypes share one round cluster, so nothing sets them apart along B."""
     result = lvqdash.run(VQ | {"clusters": [{"p": 1}], "K": K, "eta": 1, "alpha_max": 30, "runs": 30})
     assert np.mean([np.ptp(run.R, axis=1).max() > 0.2 for run in result.each_run]) > 0.8
-    assert sum(run.plateau_length is not None for run in result.each_run) <= most
+    assert [run.plateau_length for run in result.each_run] == [None] * 30
 
 
 def test_a_plateau_may_be_absent_unfinished_or_over_at_the_start():

@@ -2,8 +2,8 @@
 
 As in the theory, it is the time at which two like prototypes come to differ by a fifth of ℓ in some R. But at a finite
 N, their difference w_S − w_T has an overlap with B by chance, whose size is told by its part outside span(B). So a rise
-past the fifth counts only if the difference stays beyond it until it is `CERTAIN`, or else until the run ends, having
-been `CLEAR` on the way. Chance vanishes as 1/√N, which leaves the theory's time.
+past the fifth counts only if the difference stays beyond it until it is `CERTAIN`, or else until the run ends, and is
+`CLEAR` then. Chance vanishes as 1/√N, which leaves the theory's time.
 """
 
 import math
@@ -51,8 +51,7 @@ class Watch:
     """This follows the differences in R of like prototypes, at times that do not depend on those that are reported.
 
     Its *notes* on a run are one flat array, which is empty at first. Then it holds the time of the latest look, each
-    difference at that time, the time at which each last rose past the fifth, and that at which each was last clear.
-    Once the plateau has ended, it holds the length alone.
+    difference at that time, and the time at which each last rose past the fifth. In the end it holds the length alone.
     """
 
     def __init__(self, scenario: Simulation, training: Training, last: int) -> None:
@@ -77,18 +76,17 @@ class Watch:
         variances = (outside**2 @ self._chance[: outside.shape[2]]).reshape(gaps.shape)
         times, beyond = looks[:, None] / self._N, gaps >= self._enough
         # A run's first look is at its start, and is compared with itself.
-        earlier = notes if len(notes) else np.concatenate([[0], gaps[0], 0 * gaps[0], 0 * gaps[0] - 1])
-        last_gaps, last_rose, last_clear = earlier[1:].reshape(3, -1)
+        earlier = notes if len(notes) else np.concatenate([[0], gaps[0], 0 * gaps[0]])
+        last_gaps, last_rose = earlier[1:].reshape(2, -1)
 
         before, steps = np.vstack([last_gaps, gaps[:-1]]), np.diff(times, axis=0, prepend=earlier[0])
         rising = beyond & (before < self._enough)
         crossings = times - steps * (gaps - self._enough) / np.where(rising, gaps - before, np.inf)
         rose = np.maximum.accumulate(np.where(rising, crossings, last_rose))
-        clear = np.maximum.accumulate(np.where(gaps**2 >= CLEAR**2 * variances, times, last_clear))
 
-        counting = beyond & (clear >= rose)
+        counting = beyond & (gaps**2 >= CLEAR**2 * variances)
         deciding = np.any(beyond & (gaps**2 >= CERTAIN**2 * variances), axis=1) | (looks == self._looks[-1])
         look = deciding.argmax()
         if deciding[look] and counting[look].any():
             return rose[look, counting[look]].min(keepdims=True)
-        return np.concatenate([times[-1], gaps[-1], rose[-1], clear[-1]])
+        return np.concatenate([times[-1], gaps[-1], rose[-1]])

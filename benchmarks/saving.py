@@ -13,7 +13,7 @@ _SAVED = {
     "The learning page, with η": ("http://localhost/", [], 10),
     "The same with η and δ": ("http://localhost/", ["eta", "rule.delta"], 25),
     "The equilibrium page, with α̃": ("http://localhost/equilibrium", [], 10),
-    "Lesson 2, with up to two sliders in a step": ("/lessons#v=1&view.lesson=2-windows&end", [], 25),
+    "A lesson, with up to two sliders in a step": ("/lessons#v=1&view.lesson=2-windows&end", [], 25),
 }
 
 

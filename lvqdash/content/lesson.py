@@ -1,4 +1,4 @@
-"""The schema of a lesson's file, which holds its steps and what each asks of the student."""
+"""The schema of a lesson's file, which holds its steps and what each asks of the student, and that of a course."""
 
 from functools import cached_property
 from typing import Annotated, Any
@@ -158,3 +158,20 @@ class Lesson(Model):
                 name = f"{identity}-{copy}"
             names.append(name)
         return names
+
+
+class Course(Model):
+    """Some lessons that are taken in turn."""
+
+    title: Title
+    summary: Annotated[str, text(300)]
+    lessons: tuple[str, ...]
+    """The names of its lessons' files, in the order in which they are taken."""
+
+    def number_of(self, name: str) -> int:
+        """Return the place in the course of the lesson with this name, counted from 1."""
+        return self.lessons.index(name) + 1
+
+    def after(self, name: str) -> str | None:
+        """Return the name of the lesson that follows the one with this name, or None for the last."""
+        return next(iter(self.lessons[self.number_of(name) :]), None)

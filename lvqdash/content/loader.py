@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from lvqdash import settings
 from lvqdash.content.backslashes import with_commands_kept
-from lvqdash.content.lesson import Lesson
+from lvqdash.content.lesson import Course, Lesson
 from lvqdash.content.lines import line_of
 from lvqdash.content.moved import moved_item
 from lvqdash.content.schema import PAGE_NAMES, Entry, Preset
@@ -34,15 +34,29 @@ Check = Callable[[Preset | Lesson], Iterable[ScenarioError]]
 
 @dataclass
 class Content:
-    """The presets and lessons that are on offer. Each is known by its file's name, and they stand in that order."""
+    """The presets and lessons that are on offer. Each is known by its file's name."""
 
     presets: dict[str, dict[str, Preset]]
-    """The presets of each page, by the page's name. A page's first preset is its default."""
+    """The presets of each page, by the page's name and in the order of their own. A page's first is its default."""
     lessons: dict[str, Lesson]
+    """Ours in the order of their courses, and then the lecturer's in the order of their files' names."""
+    our_courses: tuple[Course, ...] = ()
     faults: list[str] = field(default_factory=list)
     """A message for each mistake in the lecturer's files."""
     left_out: set[str] = field(default_factory=set)
     """The names of the files that cannot be used until a mistake in them is put right."""
+
+    @property
+    def courses(self) -> list[Course]:
+        """Return our courses, and a further one with the lecturer's lessons if there are any."""
+        ours = {name for course in self.our_courses for name in course.lessons}
+        others = tuple(name for name in self.lessons if name not in ours)
+        more = Course(title="More lessons", summary="Your teacher has added these.", lessons=others)
+        return [*self.our_courses, more] if others else list(self.our_courses)
+
+    def course_of(self, name: str) -> Course:
+        """Return the course that has the lesson with this name."""
+        return next(course for course in self.courses if name in course.lessons)
 
 
 def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
@@ -50,17 +64,13 @@ def _read_folder(model: type[AnyModel], folder: str) -> dict[str, AnyModel]:
     return {path.stem: model.read(tomllib.loads(path.read_text("utf-8"))) for path in paths}
 
 
-def _our_lessons() -> dict[str, Lesson]:
-    """Return the built-in lessons in the order of the numbers that begin their names, so that 10 follows 9."""
-    lessons = _read_folder(Lesson, "lessons")
-    return {name: lessons[name] for name in sorted(lessons, key=lambda name: int(name.partition("-")[0]))}
-
-
 @cache
 def built_in() -> Content:
     """Return the presets and lessons that come with lvqdash."""
     presets = {page: _read_folder(Preset, f"presets/{page}") for page in PAGE_NAMES}
-    return Content(presets, _our_lessons())
+    courses = tuple(map(Course.read, tomllib.loads((CONTENT / "courses.toml").read_text("utf-8"))["courses"]))
+    lessons = _read_folder(Lesson, "lessons")
+    return Content(presets, {name: lessons[name] for course in courses for name in course.lessons}, courses)
 
 
 @cache
@@ -151,7 +161,8 @@ class ContentLoader:
         files, faults = _lecturers_files()
         self._read = read = {file: self._read.get(file) or self.read(file.path) for file in files}
         ours = built_in()
-        content = Content({page: dict(presets) for page, presets in ours.presets.items()}, dict(ours.lessons), faults)
+        presets = {page: dict(of_page) for page, of_page in ours.presets.items()}
+        content = Content(presets, dict(ours.lessons), ours.our_courses, faults)
         for file, (item, file_faults) in read.items():
             name = name_of(file.path)
             listed: dict[str, Any] = content.presets[item.page] if isinstance(item, Preset) else content.lessons

@@ -12,9 +12,10 @@ RARE_CLASS = [{"p": 0.9, "ell": 1.2}, {"p": 0.1, "ell": 1.2}]
 
 
 def step_at(place):
-    """Return the step at a place such as "10.2", which is the second of lesson 10."""
-    lesson, step = map(int, place.split("."))
-    return list(built_in().lessons.values())[lesson].steps[step - 1]
+    """Return the step at a place such as "10.2", which is the second in the file whose name begins with 10."""
+    start, step = place.split(".")
+    (lesson,) = (lesson for name, lesson in built_in().lessons.items() if name.startswith(f"{start}-"))
+    return lesson.steps[int(step) - 1]
 
 
 def run_of(place, **changes):

@@ -47,6 +47,10 @@ def best_of(quantity, key, *values):
     return lambda value: min(values, key=lambda each: value(quantity, {key: each}))
 
 
+def at_the_best_rate(**changes):
+    return lambda value: value("limit", changes | {"eta": value("best", changes)})
+
+
 def above_fisher(**changes):
     return lambda value: of("error", **changes)(value) - of("best_linear_error", **changes)(value)
 
@@ -227,8 +231,41 @@ NUMBERS = {
         "9.66 %": from_run("13.7", lambda run: run.theory_error[-1]),
         "9.96 %": from_run("13.7", lambda run: run.train_error[-1]),
     },
+    "14.1": {"25.0 %": of("limit", drift=0.2), "17.7 %": of("limit"), "15.9 %": of("best_linear_error", drift=0.2)},
+    "14.2": {"17.7 %": of("error", alpha_max=30), "25.0 %": of("error")},
+    "14.3": {
+        "0.6": of("best"),
+        "2.5": of("best", drift=0.2),
+        "18.3 %": at_the_best_rate(),
+        "23.2 %": at_the_best_rate(drift=0.2),
+    },
+    "14.4": {
+        "40.7 %": of("error"),
+        "30.5 %": of("error", weight_decay=1),
+        "32.5 %": of("error", weight_decay=5),
+        "0": "c",
+        "1": "γ",
+        "17.7 %": of("error", drift=0),
+        "21.8 %": of("error", drift=0, weight_decay=1),
+    },
+    "14.5": {
+        "1": "the class",
+        "2": "the class",
+        "7.9 %": of("class_error_1", alpha_max=30.001),
+        "33 %": of("class_error_2", alpha_max=30.001),
+        "12.9 %": of("error", alpha_max=29.999),
+        "27.9 %": of("error", alpha_max=30.001),
+    },
+    "14.6": {
+        "18.3 %": of("class_error_2", weight_decay=0.2),
+        "7.8 %": of("class_error_2"),
+        "18.9 %": of("error", weight_decay=0.2),
+        "12.8 %": of("error"),
+    },
+    "14.7": {"5": "η", "1": "γ", "26.8 %": of("error", eta=5)},
 }
 SOLUTIONS = {
+    "14.7": {"eta": 5},
     "13.4": {"metric_rate": 0.5},
     "12.5": {"alpha_max": 1000},
     "10.4": {"lambda_decay": 30},
@@ -261,7 +298,7 @@ def values_of(shared_cache):
 
 
 def numbers_in(answer):
-    named = re.sub(r"LVQ ?\d(\.1)?|(step|[Ll]esson) \d+", "", answer)
+    named = re.sub(r"LVQ ?\d(\.1)?|step \d+|\(lesson:.*?\)", "", answer)
     return set(re.findall(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:e-\d+)?(?: %)?", named))
 
 

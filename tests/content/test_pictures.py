@@ -50,7 +50,8 @@ def test_a_later_visitor_gets_a_different_picture_for_each_lesson_and_nothing_is
     assert len(light["slots"]) < 150_000
     assert all(ElementTree.fromstring(svg).get("viewBox") and "nan " not in svg for svg in pictures(dark))
     assert pictures(dark)[::2] == pictures(light)
-    assert [LIGHT.accent in pictures(light)[4], DARK.accent in pictures(dark)[9]] == [True, True]
+    curve = list(built_in().lessons).index("4-plateaus")
+    assert [LIGHT.accent in pictures(light)[curve], DARK.accent in pictures(dark)[2 * curve + 1]] == [True, True]
 
 
 def test_the_list_stays_while_kernels_are_compiled(monkeypatch):
@@ -59,7 +60,7 @@ def test_the_list_stays_while_kernels_are_compiled(monkeypatch):
 
     monkeypatch.setattr(thumbnails, "compute", missing)
     reply = ask(path="/lessons", advance=True)
-    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (True, True, 14)
+    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (True, True, len(built_in().lessons))
 
 
 def test_a_lecturers_lesson_gets_its_first_plot_or_the_one_that_it_names_unless_that_is_long(cache, folder):

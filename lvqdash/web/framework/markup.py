@@ -4,12 +4,17 @@ import html
 import re
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 from dash.development.base_component import Component
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from lvqdash import settings
+from lvqdash.web.framework.references import address_of, is_reference
 
 _MACROS = {
     "mbox": r"\text{#1}", "hbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}", "smash": "#1", "cr": r"\\",
@@ -71,9 +76,24 @@ def _price(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _resolve_references(blocks: list[Token], prefix: str) -> list[str]:
+    """Make each link with a short address lead to its page under the `prefix`, and return the faults."""
+    faults = []
+    for token in (child for block in blocks for child in block.children or ()):
+        if not is_reference(target := unquote(str(token.attrs.get("href", "")))):
+            continue
+        if address := address_of(target):
+            token.attrs = {"data-path": address.path, "href": prefix + str(address)[1:]}
+        else:
+            token.attrs = {}
+            forms = "lesson:NAME, lesson:NAME/STEP, or preset:PAGE/NAME for a built-in preset"
+            faults.append(f"the link to {target[:60]} leads nowhere; write {forms}")
+    return faults
+
+
 @lru_cache(maxsize=512)
-def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
-    """Return Markdown as HTML, and the faults of its formulas."""
+def _typeset(source: str, prefix: str) -> tuple[str, tuple[str, ...]]:
+    """Return Markdown as HTML for a server with this URL prefix, and the faults of its formulas and links."""
     formulas = _Formulas()
 
     def formula(latex: str, options: dict[str, Any]) -> str:
@@ -82,17 +102,24 @@ def _typeset(source: str) -> tuple[str, tuple[str, ...]]:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=formula)
     parser.inline.ruler.before("math_inline", "price", _price)
-    return parser.render(source if "$" in source else unbroken(source)), tuple(formulas.faults)
+    blocks = parser.parse(source if "$" in source else unbroken(source))
+    link_faults = _resolve_references(blocks, prefix)
+    return parser.renderer.render(blocks, parser.options, {}), (*formulas.faults, *link_faults)
 
 
 def markdown(source: str) -> Markup:
     """Return Markdown with formulas as an element. Any HTML in the source stays text."""
-    return Markup("div", "markdown", _typeset(source)[0])
+    return Markup("div", "markdown", _typeset(source, settings.url_prefix())[0])
 
 
-def formula_faults(source: str) -> tuple[str, ...]:
-    """Return a sentence about each formula in some Markdown that cannot be set."""
-    return _typeset(source)[1]
+def markdown_faults(source: str) -> tuple[str, ...]:
+    """Return a sentence about each formula in some Markdown that cannot be set, and each link that leads nowhere."""
+    return _typeset(source, settings.url_prefix())[1]
+
+
+def without_references(source: str) -> str:
+    """Return the HTML of a `Markup` in which each link to one of our pages has become its plain words."""
+    return re.sub(r"<a data-path=[^>]*>(.*?)</a>", r"\1", source, flags=re.DOTALL)
 
 
 def with_formulas(text: str) -> Markup:

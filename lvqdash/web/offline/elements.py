@@ -7,6 +7,7 @@ from typing import Any
 from dash.development.base_component import Component
 
 from lvqdash.web.framework.components import attributes_of
+from lvqdash.web.framework.markup import without_references
 
 _VOID = ("input", "img", "br", "hr")
 _NAMES = {"className": "class", "htmlFor": "for", "defaultValue": "value"}
@@ -35,6 +36,7 @@ def html_of(node: Any, left_out: Callable[[Component], bool] = lambda _: False) 
         return ""
     tag, given = type(node).__name__.lower(), attributes_of(node)
     if tag == "markup":
-        return f'<{given["tag"]} class="{given["kind"]}">{given["source"]}</{given["tag"]}>'
+        # A file holds one page or lesson, so a link to another would lead nowhere.
+        return f'<{given["tag"]} class="{given["kind"]}">{without_references(given["source"])}</{given["tag"]}>'
     opening = f"<{tag}{''.join(_attribute(*pair) for pair in given.items())}>"
     return opening if tag in _VOID else f"{opening}{html_of(getattr(node, 'children', None), left_out)}</{tag}>"

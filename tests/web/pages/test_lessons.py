@@ -4,9 +4,6 @@ import pytest
 
 import lvqdash
 from lvqdash.content.loader import built_in
-from lvqdash.web.site import SITE
-from tests.content.samples import CHOICE
-from tests.content.samples import lesson as lesson_file
 from tests.web.asking import ask, at_step, check_figures, plotted, replies, state_of
 
 STEPS = [(name, step) for name, lesson in built_in().lessons.items() for step in range(1, len(lesson.steps) + 1)]
@@ -23,16 +20,6 @@ def test_a_step_shows_its_figure_and_sliders_and_keeps_its_answer_until_a_guess(
     answered = at_step(name, number, ("guess", 1))
     assert '"verdict"' in answered["slots"]
     assert step.number or answered["question"].get("right") == step.correct
-
-
-def test_the_lessons_follow_their_numbers_and_a_teachers_follow_ours_by_name(tmp_path, monkeypatch):
-    for name in ("2-late", "10-early"):
-        (tmp_path / f"{name}.toml").write_text(lesson_file(CHOICE))
-    monkeypatch.setenv("LVQDASH_CONTENT_DIR", str(tmp_path))
-    *ours, early, late = SITE.content.load().lessons
-    assert [name.partition("-")[0] for name in ours] == [str(number) for number in range(14)]
-    assert (early, late) == ("10-early", "2-late")
-    assert "view.lesson=10-without-labels" in at_step("9-real-data", 7)["slots"]
 
 
 def test_a_changed_figure_is_in_the_link_until_it_is_reset():

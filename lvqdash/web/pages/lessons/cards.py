@@ -1,4 +1,4 @@
-"""The list of lessons, with a card for each."""
+"""The list of lessons, course by course, with a card for each."""
 
 import base64
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.lesson import Lesson
+from lvqdash.content.lesson import Course, Lesson
 from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link
 from lvqdash.web.framework.context import Context
@@ -32,25 +32,36 @@ def _picture(drawn: Drawn, dark: bool) -> html.Div:
     return html.Div(images, className="picture")
 
 
-def _card(number: int, name: str, lesson: Lesson, screen: Screen) -> html.A:
+def _slot_of(name: str, content: Content) -> str:
+    """Return the name of the slot for a lesson's picture. A file's own name may hold what an element's id may not."""
+    return f"picture-{list(content.lessons).index(name)}"
+
+
+def _card(number: int, name: str, content: Content, screen: Screen) -> html.A:
+    lesson = content.lessons[name]
     done = html.Span(className="answered", **listing_questions(name, lesson))
     steps = "1 step" if len(lesson.steps) == 1 else f"{len(lesson.steps)} steps"
-    words = [html.H3(line(lesson.title)), html.P(line(lesson.summary)), html.Small([steps, done])]
+    words = [html.H4(line(lesson.title)), html.P(line(lesson.summary)), html.Small([steps, done])]
     badge = html.Span(str(number), className="number")
-    parts = [screen.slot(f"picture-{number}"), badge, html.Div(words, className="about")]
+    parts = [screen.slot(_slot_of(name, content)), badge, html.Div(words, className="about")]
     return step_anchor(parts, "card tile", name, lesson)
+
+
+def _course(course: Course, content: Content, screen: Screen) -> html.Section:
+    cards = [_card(course.number_of(name), name, content, screen) for name in course.lessons]
+    head = html.Div([html.H3(course.title), html.P(course.summary)])
+    return html.Section([head, html.Div(cards, className="tiles")], className="course")
 
 
 def _list(content: Content, screen: Screen) -> html.Div:
     faults = [html.Li(fault) for fault in content.faults]
-    cards = [_card(number, name, lesson, screen) for number, (name, lesson) in enumerate(content.lessons.items())]
     return html.Div([
         html.Div([
             html.H2("Lessons"),
-            html.P("Each takes about ten minutes. Take 0 to 9 in order; 10 and 11 need only 0; 12 and 13 follow 3."),
+            html.P("Begin with either course, and take its lessons in order. Each takes about ten minutes."),
+            html.Div([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),
         ], className="opening"),
-        html.Div(cards, className="tiles"),
-        html.P([anchor_to(title, "button", reading=key) for key, title in TEXTS.items()], className="row"),
+        html.Div([_course(course, content, screen) for course in content.courses], className="courses"),
         html.P(KEPT, className="aside"),
         html.Div([html.H3("Mistakes in the teacher's files"), html.Ul(faults)], className="faults") if faults else None,
     ], className="reading lessons")  # fmt: skip
@@ -62,8 +73,8 @@ def list_answer(pages: Mapping[str, ScenarioPage[Any, Any]], context: Context) -
     wanted = {name: picture_of(lesson, pages) for name, lesson in content.lessons.items()}
     pictures, waiting = thumbnails_of(wanted, context.runner)
     slots = {
-        f"picture-{number}": Slot([drawn.done, drawn.light, dark], partial(_picture, drawn, dark))
-        for number, drawn in enumerate(pictures.values())
+        _slot_of(name, content): Slot([drawn.done, drawn.light, dark], partial(_picture, drawn, dark))
+        for name, drawn in pictures.items()
     }
     screen = Screen(slots=slots, waiting=waiting)
     return Answer(Link(), Slot([repr(content.lessons), content.faults], lambda: _list(content, screen)), screen)

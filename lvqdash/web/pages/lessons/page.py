@@ -11,7 +11,7 @@ from lvqdash.content.lesson import Lesson
 from lvqdash.scenario.links import Link, repaired
 from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.markup import formula_faults
+from lvqdash.web.framework.markup import markdown_faults
 from lvqdash.web.framework.page import Edits, Page
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Answer, Slot
@@ -84,7 +84,7 @@ class Lessons(Page):
                 raise error.within("steps", index) from None
             step = exercise.step
             for key, words in (("text", step.words), ("question", step.question), ("answer", step.answer)):
-                yield from (ScenarioError(fault).within("steps", index, key) for fault in formula_faults(words))
+                yield from (ScenarioError(fault).within("steps", index, key) for fault in markdown_faults(words))
         if lesson.picture.changes:
             try:
                 picture_of(lesson, self.pages).plot()
@@ -93,12 +93,13 @@ class Lessons(Page):
 
     def _answer(self, place: Place, link: Link, edits: Edits, context: Context) -> Answer:
         """Answer with a text, the list of lessons, a sheet or a step, whichever the place names."""
-        listed = context.content().lessons
+        content = context.content()
+        listed = content.lessons
         lesson = listed.get(place.lesson)
         if place.reading in TEXTS:
             # The step's state waits in the link, unread, for the reader to return.
             shape = [place.reading, place.lesson, repr(listed) if place.reading == "answers" else list(listed)]
-            return Answer(link if lesson else Link(), Slot(shape, lambda: text_page(place, listed)))
+            return Answer(link if lesson else Link(), Slot(shape, lambda: text_page(place, content)))
         if not lesson:
             return list_answer(self.pages, context)
         if place.reading in ("sheet", "key"):

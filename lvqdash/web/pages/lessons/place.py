@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from dash import html
 
 from lvqdash.content.lesson import MOST_CHOICES, Bound, Lesson
+from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link, write_link
 from lvqdash.schema.model import Model
 from lvqdash.schema.values import one_of, text, whole
@@ -67,6 +68,15 @@ def step_anchor(words: Any, kind: str | None, name: str, lesson: Lesson, number:
     """
     marks = controls.attributes(data_question=question_id(name, lesson, number), **more)
     return anchor_to(words, kind, marks, lesson=name, step=number, asked=lesson.identities[number - 1])
+
+
+def place_in_course(name: str, content: Content) -> str:
+    """Return the course and the number of the lesson with this name, as in "Statistical physics, lesson 2".
+
+    A lecturer's lesson gets an empty text, since its number changes whenever a file is added before it.
+    """
+    course = content.course_of(name)
+    return f"{course.title}, lesson {course.number_of(name)}" if course in content.our_courses else ""
 
 
 def line(words: str) -> Any:

@@ -16,7 +16,7 @@ from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.screen import Answer, Slot
 from lvqdash.web.framework.stills import screen_of_stills
 from lvqdash.web.pages.lessons.exercise import Exercise
-from lvqdash.web.pages.lessons.place import Place, anchor_to, line
+from lvqdash.web.pages.lessons.place import Place, anchor_to, line, place_in_course
 from lvqdash.web.pages.lessons.question import goal_words, heading, right_words, tolerance_words
 
 
@@ -87,6 +87,7 @@ def sheet_answer(place: Place, lesson: Lesson, exercises: Sequence[Exercise], co
         ]
         return html.Div([
             html.Div(tools, className="row sheet-tools"),
+            html.P(place_in_course(place.lesson, context.content()), className="of-course"),
             html.H2([line(lesson.title), ": key" if with_key else ""]),
             html.P(line(lesson.summary), className="aside"),
             None if with_key else _blank("Name: "),

@@ -1,12 +1,12 @@
 """The page for one step of a lesson, with its text and question beside its plots and sliders."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from dash import html
 
 from lvqdash.content.lesson import Lesson, Step
+from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.moved import moved_to
 from lvqdash.scenario.moved_names import has_moved
@@ -42,33 +42,32 @@ def _dots(place: Place, lesson: Lesson) -> html.Nav:
     )
 
 
-def _onward(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
-    """Return the buttons that lead back and on. The last step leads to the next lesson."""
-    name, lesson = place.lesson, lessons[place.lesson]
-    names = list(lessons)
+def _onward(place: Place, content: Content) -> html.Div:
+    """Return the buttons that lead back and on. The last step leads to the next lesson of the course."""
+    name, lesson = place.lesson, content.lessons[place.lesson]
     if place.step < len(lesson.steps):
         onward = step_anchor("Next step", "button primary", name, lesson, place.step + 1, id="next")
-    elif following := names[names.index(name) + 1 :]:
-        onward = step_anchor("Next lesson", "button primary online", following[0], lessons[following[0]], id="next")
+    elif following := content.course_of(name).after(name):
+        onward = step_anchor("Next lesson", "button primary online", following, content.lessons[following], id="next")
     else:
         onward = anchor_to("All lessons", "button primary online", {"id": "next"})
     back = step_anchor("Back", "button", name, lesson, place.step - 1, id="back") if place.step > 1 else html.Span()
     return html.Div([back, onward], className="onward")
 
 
-def _guide(place: Place, lessons: Mapping[str, Lesson], answer: Any) -> html.Section:
+def _guide(place: Place, content: Content, answer: Any) -> html.Section:
     """Return the column beside the plots, with the step's text, its question and the slot for its `answer`."""
-    lesson = lessons[place.lesson]
+    lesson = content.lessons[place.lesson]
     step = lesson.steps[place.step - 1]
     texts = html.P([anchor_aside("Glossary", "glossary"), anchor_aside("Your answers", "answers")])
     return html.Section([
-        html.P([html.Span([anchor_to("Lessons"), " › "], className="online"), line(lesson.title)], className="aside"),
+        html.P([html.Span([anchor_to(content.course_of(place.lesson).title), " › "], className="online"), line(lesson.title)], className="aside"),
         html.Div([_dots(place, lesson), texts], className="ways"),
         html.H2(line(step.title)),
         markdown(step.words),
         question_form(step),
         html.Div(answer, role="status"),
-        _onward(place, lessons),
+        _onward(place, content),
     ], className="guide", **controls.attributes(aria_label="The lesson"))  # fmt: skip
 
 
@@ -123,7 +122,7 @@ def step_answer(exercise: Exercise, place: Place, link: Link, edits: Edits, cont
         tools = html.Div([reset, controls.button("whole", "Open with all controls", kind="quiet")], className="row")
         whole = page.frame(preset_picker(content.presets[page.name]), screen.slot)
         figure = html.Div([excerpt(whole, plots, step.sliders), tools], className="lesson-plots")
-        return html.Div([_guide(place, content.lessons, screen.slot("answer")), figure], className="lesson")
+        return html.Div([_guide(place, content, screen.slot("answer")), figure], className="lesson")
 
     return Answer(
         replace(state.link(), faults=faults) if changed else Link(),

@@ -5,11 +5,11 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.lesson import Lesson, Step
-from lvqdash.content.loader import CONTENT
+from lvqdash.content.lesson import Course, Lesson, Step
+from lvqdash.content.loader import CONTENT, Content
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import markdown
-from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line, listing_questions, question_id
+from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line, listing_questions, place_in_course, question_id
 from lvqdash.web.panels.terms import Term, terms
 
 TEXTS = {"answers": "Your answers", "glossary": "Glossary", "teachers": "For teachers"}
@@ -31,15 +31,16 @@ def _item(question: str, number: int, step: Step, lesson: Lesson) -> html.Li:
     return html.Li([*parts, html.Div(choices, hidden=True)], **marks)
 
 
-def _questions_of(name: str, lesson: Lesson) -> html.Section:
+def _questions_of(name: str, content: Content) -> html.Section:
+    lesson = content.lessons[name]
     steps = enumerate(lesson.steps, 1)
     items = [_item(question_id(name, lesson, n), n, step, lesson) for n, step in steps if step.question]
-    parts = [html.H3(line(lesson.title)), html.Ol(items)]
+    parts = [html.P(place_in_course(name, content), className="of-course"), html.H3(line(lesson.title)), html.Ol(items)]
     return html.Section(parts, className="answers", **listing_questions(name, lesson))
 
 
-def _answers(lessons: Mapping[str, Lesson]) -> list[Any]:
-    """Return the student's name, the buttons, and the questions of these lessons.
+def _answers(names: Iterable[str], content: Content) -> list[Any]:
+    """Return the student's name, the buttons, and the questions of the lessons with these names.
 
     `assets/scripts/lessons/answers.js` fills in the answers that the browser has kept.
     """
@@ -55,7 +56,7 @@ def _answers(lessons: Mapping[str, Lesson]) -> list[Any]:
     return [
         html.P(f"{KEPT} {_HOW}", className="aside sheet-tools"),
         html.Div([student, html.Div(tools, className="row sheet-tools")], className="row student"),
-        *(_questions_of(name, lesson) for name, lesson in lessons.items()),
+        *(_questions_of(name, content) for name in names),
     ]
 
 
@@ -68,26 +69,32 @@ def _glossary_section(title: str, group: Iterable[Term]) -> html.Section:
     return html.Section([html.H3(title), html.Dl([_term(term) for term in group], className="glossary")])
 
 
-def _for_teachers(lessons: Mapping[str, Lesson]) -> list[Any]:
-    sheets = [
+def _sheets(course: Course, lessons: Mapping[str, Lesson]) -> html.Div:
+    """Return the list of a course's lessons, with the links to each one's sheet and key."""
+    items = [
         html.Li([
-            line(lesson.title), ": ", anchor_to("sheet", lesson=name, reading="sheet"), ", ",
-            anchor_to("with its key", lesson=name, reading="key"),
+            line(lessons[name].title), ": ", anchor_to("sheet", lesson=name, reading="sheet"), ", ",
+            anchor_to("key", lesson=name, reading="key"),
         ])
-        for name, lesson in lessons.items()
+        for name in course.lessons
     ]  # fmt: skip
+    return html.Div([html.H4(course.title), html.Ol(items)], className="markdown")
+
+
+def _for_teachers(content: Content) -> list[Any]:
+    sheets = html.Div([_sheets(course, content.lessons) for course in content.courses], className="sheets")
     notes = markdown((CONTENT / "teachers.md").read_text("utf-8"))
-    return [html.H3("Sheets to print"), html.Div(html.Ul(sheets), className="markdown"), notes]
+    return [html.Div([html.H3("Sheets to print"), sheets], className="sheet-tools"), notes]
 
 
-def text_page(place: Place, lessons: Mapping[str, Lesson]) -> html.Div:
+def text_page(place: Place, content: Content) -> html.Div:
     """Return one of the `TEXTS`, with a way back to the step or the list that it was opened from."""
     if place.reading == "answers":
-        body = _answers({place.lesson: lessons[place.lesson]} if place.lesson else lessons)
+        body = _answers([place.lesson] if place.lesson else content.lessons, content)
     elif place.reading == "glossary":
         body = [_glossary_section(title, group) for title, group in terms().items()]
     else:
-        body = _for_teachers(lessons)
+        body = _for_teachers(content)
     back = anchor_aside("← Back to the step", "") if place.lesson else anchor_to("← All lessons")
     head = [html.P(back, className="sheet-tools"), html.H2(TEXTS[place.reading])]
-    return html.Div([*head, html.Div(body)], className="reading narrow")
+    return html.Div([*head, html.Div(body, className=f"text-{place.reading}")], className="reading narrow")

@@ -91,7 +91,7 @@ class Learner(Scenario):
     )] = 0.0  # fmt: skip
     weight_decay: Annotated[float, Parameter(
         "Weight decay", "γ", "How fast the prototypes shrink towards the origin, and so forget.",
-        limits=(0, 1000), slider=(0.001, 3), zero=True,
+        limits=(0, 1000), slider=(0.001, 10), zero=True,
     )] = 0.0  # fmt: skip
     metric_rate: Annotated[float, Parameter(
         "Learn the metric", "ρ", "How fast the distance learns which features matter, as a multiple of η. At 0 all "

@@ -22,3 +22,19 @@ def test_a_key_gives_the_ranking_its_whole_width(visit):
     card.scroll_into_view_if_needed()
     expect(card.locator("tbody tr")).to_have_count(5, timeout=60_000)
     assert card.evaluate("(card) => card.offsetWidth === card.parentElement.offsetWidth")
+
+
+def test_the_key_names_dead_prototypes_only_at_the_end(visit):
+    student = visit("/lessons#view.lesson=10-without-labels&view.step=3")
+    plot = student.page.locator("#plot-points")
+    expect(plot).to_contain_text("trail")
+    expect(plot).not_to_contain_text("dead")
+    student.page.get_by_role("slider").first.press("End")
+    expect(plot).to_contain_text("dead: wins no point")
+
+
+def test_a_plan_fits_a_phone_and_leads_to_its_steps(visit):
+    teacher = visit("/lessons#view.reading=teachers", phone=True)
+    assert teacher.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    teacher.click("a rare class", "link")
+    expect(teacher.page.locator(".guide h2")).to_have_text("A rare class")

@@ -113,6 +113,14 @@ def test_a_link_heeds_the_prefix_and_is_plain_text_in_a_saved_file(monkeypatch):
     assert '<em>This</em>, that and <a href="https://example.org">more</a>' in html_of(markdown(source))
 
 
+def test_on_paper_a_link_gives_the_lessons_number_in_its_course_or_the_presets_page():
+    source = markdown(
+        "[a](lesson:11-judging/2) [b](lesson:14-drift) [c](preset:learning/15-switch) [d](lesson:mine)"
+    ).source
+    found = re.findall(r'data-on-paper="(.*?)"', source)
+    assert found == ["lesson 3, step 2", "lesson 7", "Learning: The priors switch", ""]
+
+
 @pytest.mark.parametrize("target", ["preset:learning/none", "preset:11-drift", "lesson:2-windows/two", "lesson:"])
 def test_a_link_that_leads_nowhere_is_a_fault(target):
     (fault,) = markdown_faults(f"[Here]({target})")

@@ -60,7 +60,11 @@ def test_the_list_stays_while_kernels_are_compiled(monkeypatch):
 
     monkeypatch.setattr(thumbnails, "compute", missing)
     reply = ask(path="/lessons", advance=True)
-    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (True, True, len(built_in().lessons))
+    assert (reply["busy"], bool(reply["pending"]), reply["slots"].count("card tile")) == (
+        True,
+        True,
+        len(built_in().lessons),
+    )
 
 
 def test_a_lecturers_lesson_gets_its_first_plot_or_the_one_that_it_names_unless_that_is_long(cache, folder):

@@ -78,7 +78,7 @@ def test_every_moment_and_every_rate_has_the_same_traces_and_axes(scene):
 def test_dead_prototypes_are_marked_at_the_end_and_named_in_the_key():
     scene = replace(CROWD, dead=np.arange(20) % 7 == 3)
     np.testing.assert_array_equal(places(drawn(scene), "dead prototype"), CROWD.w[-1, 3::7])
-    assert "dead" in words(drawn(scene), "key")
+    assert ["dead" in words(drawn(scene, cursor=cursor), "key") for cursor in (0, 3, None)] == [False, False, True]
     assert not len(places(drawn(scene, cursor=3), "dead prototype"))
 
 

@@ -152,6 +152,6 @@ export function movePoints({ data, layout }, scene, clock) {
   const texts = { caption: turn.caption, aside: scene.asides[turn.number] };
   layout.annotations = layout.annotations.map((/** @type {Fields} */ note) => ({
     ...note,
-    text: texts[note.name] ?? note.text,
+    text: note.name === "key" ? note.text.replace(scene.dead_entry, "") : (texts[note.name] ?? note.text),
   }));
 }

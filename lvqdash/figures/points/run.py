@@ -212,9 +212,13 @@ class _Run(Sheet):
             key.append(f"{tinted('✖', colours.ink)} k-means")
         if has_pins:
             key.append("┅ pinned" if scene.is_whole else "◯ pinned")
-        if scene.dead.any():
-            key.append(f"{tinted('⊗', colours.ink)} dead: wins no point")
+        if scene.dead.any() and self.place.is_finished:
+            key.append(self._dead_entry())
         return key
+
+    def _dead_entry(self) -> str:
+        """Return the key's entry for dead prototypes, which like their marks waits for the end."""
+        return f"{tinted('⊗', self.theme.colours.ink)} dead: wins no point"
 
     def _caption(self) -> str:
         if self.place.is_finished:
@@ -232,6 +236,7 @@ class _Run(Sheet):
             "square": self.square._asdict(),
             "sentences": [[narration.BEFORE], *sentences],
             "under_way": narration.UNDER_WAY,
+            "dead_entry": self._dead_entry(),
             "asides": narration.asides(scene, self.w, self.bounds),
         }
 

@@ -14,7 +14,7 @@ from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from lvqdash import settings
-from lvqdash.web.framework.references import address_of, is_reference
+from lvqdash.web.framework.references import is_reference, target_of
 
 _MACROS = {
     "mbox": r"\text{#1}", "hbox": r"\text{#1}", "pmb": r"\boldsymbol{#1}", "smash": "#1", "cr": r"\\",
@@ -80,14 +80,15 @@ def _resolve_references(blocks: list[Token], prefix: str) -> list[str]:
     """Make each link with a short address lead to its page under the `prefix`, and return the faults."""
     faults = []
     for token in (child for block in blocks for child in block.children or ()):
-        if not is_reference(target := unquote(str(token.attrs.get("href", "")))):
+        if not is_reference(href := unquote(str(token.attrs.get("href", "")))):
             continue
-        if address := address_of(target):
-            token.attrs = {"data-path": address.path, "href": prefix + str(address)[1:]}
+        if target := target_of(href):
+            address, on_paper = target
+            token.attrs = {"data-path": address.path, "href": prefix + str(address)[1:], "data-on-paper": on_paper}
         else:
             token.attrs = {}
             forms = "lesson:NAME, lesson:NAME/STEP, or preset:PAGE/NAME for a built-in preset"
-            faults.append(f"the link to {target[:60]} leads nowhere; write {forms}")
+            faults.append(f"the link to {href[:60]} leads nowhere; write {forms}")
     return faults
 
 

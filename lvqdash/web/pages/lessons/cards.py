@@ -7,7 +7,7 @@ from typing import Any
 
 from dash import html
 
-from lvqdash.content.lesson import Course, Lesson
+from lvqdash.content.lesson import Course
 from lvqdash.content.loader import Content
 from lvqdash.scenario.links import Link
 from lvqdash.web.framework.context import Context

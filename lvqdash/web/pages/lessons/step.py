@@ -59,9 +59,10 @@ def _guide(place: Place, content: Content, answer: Any) -> html.Section:
     """Return the column beside the plots, with the step's text, its question and the slot for its `answer`."""
     lesson = content.lessons[place.lesson]
     step = lesson.steps[place.step - 1]
+    course = anchor_to(content.course_of(place.lesson).title)
     texts = html.P([anchor_aside("Glossary", "glossary"), anchor_aside("Your answers", "answers")])
     return html.Section([
-        html.P([html.Span([anchor_to(content.course_of(place.lesson).title), " › "], className="online"), line(lesson.title)], className="aside"),
+        html.P([html.Span([course, " › "], className="online"), line(lesson.title)], className="aside"),
         html.Div([_dots(place, lesson), texts], className="ways"),
         html.H2(line(step.title)),
         markdown(step.words),

@@ -9,7 +9,15 @@ from lvqdash.content.lesson import Course, Lesson, Step
 from lvqdash.content.loader import CONTENT, Content
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.markup import markdown
-from lvqdash.web.pages.lessons.place import Place, anchor_aside, anchor_to, line, listing_questions, place_in_course, question_id
+from lvqdash.web.pages.lessons.place import (
+    Place,
+    anchor_aside,
+    anchor_to,
+    line,
+    listing_questions,
+    place_in_course,
+    question_id,
+)
 from lvqdash.web.panels.terms import Term, terms
 
 TEXTS = {"answers": "Your answers", "glossary": "Glossary", "teachers": "For teachers"}

@@ -5,6 +5,7 @@ import pytest
 
 import lvqdash
 from tests.content.runs import step_at, theory_of
+from tests.web.asking import at_step, plotted
 
 
 def last_error(place, **changes):
@@ -48,3 +49,8 @@ def test_either_slider_keeps_up_and_both_together_gain_little():
     assert last_error("14.7", weight_decay=1) == pytest.approx(0.268, abs=5e-4)
     both = min(last_error("14.7", eta=eta, weight_decay=decay) for eta in (1, 3, 5) for decay in (0.1, 0.3, 0.5, 1))
     assert both == pytest.approx(last_error("14.7", eta=5), abs=1e-3)
+
+
+def test_the_curve_shows_the_classes_only_where_they_fare_differently():
+    names = [[name for name, *_ in plotted(at_step("14-drift", step)["figures"]["curve"])] for step in (4, 6)]
+    assert ["class 2" in each for each in names] == [False, True]

@@ -149,7 +149,9 @@ class Curves:
             _shortenable(self.canvas, "shaded: out of reach", "out of reach", 0.99, 0.005, **place)
 
     def _add_class_errors(self) -> str:
-        """Add the error of each class, and return their key."""
+        """Add the error of each class, and return their key. Classes that fare alike would only hide the whole error."""
+        if np.allclose(self.result.class_error, self.result.error[:, None], atol=1e-3):
+            return ""
         key = []
         for curve in self._class_errors():
             self.canvas.line(self.result.times, curve.values, curve.name, self.theme.stroke(curve.colour, 1.3))
@@ -197,8 +199,9 @@ class Curves:
             if classifies and result.least_error is not None:
                 self._add_least_possible(result.least_error)
             values += self._add_measured(loss, theme.colours.ink, 3)
-        if class_key:
+        if class_key is not None:
             title = worded("error on the current data ε", "tracking error ε")
+        if class_key:
             self.canvas.corner_note(class_key)
         bounds = _error_range(values) if classifies else round_range(values, least_span=0.01)
         return self._figure("Learning curve", axis(theme, title, bounds), annotations=[])

@@ -311,10 +311,15 @@ class Learner(Scenario):
     def alterations(self) -> list[str]:
         """Return the keys, such as `drift`, by which the examples differ from those of the plain clusters.
 
-        Whatever holds only for plain clusters asks for these: a table, the theory of a stored set, the least possible
-        error and δ_c. So none of them can overlook a parameter that is added later.
+        Whatever holds only for plain clusters asks for these: a table, the theory of a stored set and the least
+        possible error. So none of them can overlook a parameter that is added later.
         """
         return [key for key in ALTERING if any(_levels(getattr(self, key)))]
+
+    @property
+    def ends_plain(self) -> bool:
+        """Return whether the examples are those of the plain clusters once all schedules have ended."""
+        return not any(_levels(getattr(self, key))[-1] for key in ALTERING)
 
     @property
     def fastest_drift(self) -> float:
@@ -329,12 +334,8 @@ class Learner(Scenario):
     @cached_property
     def knots(self) -> list[float]:
         """Return the times at which any schedule bends or jumps, in ascending order."""
-        settings = [
-            self.eta,
-            self.rule.parameter,
-            self.drift if self.fastest_drift else 0,
-            *(cluster.p for cluster in self.clusters),
-        ]
+        drift = self.drift if self.fastest_drift else 0.0
+        settings = [self.eta, self.rule.parameter, drift, *(cluster.p for cluster in self.clusters)]
         return sorted({time for setting in settings if isinstance(setting, Schedule) for time in setting.times})
 
     @property

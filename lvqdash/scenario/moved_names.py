@@ -20,8 +20,8 @@ PLAYED_PLOTS = ("walkthrough", "kmeans")
 _STAND_INS = {"walkthrough": "plane", "kmeans": "curve", "prototypes": "plane", "ranking": "curve"}
 """The plots that the learning page lacks, each with the one that it shows instead."""
 _LEARNING_CONTROLS = re.compile(
-    r"view\.(main|dimension|simulate|N|training_set|search)|offer|drift|rule\.(onward|play)"
-    r"|(prototypes|priors|init\.[RQ])(\..+)?|init(\.off_plane)?"
+    r"view\.(main|dimension|simulate|N|training_set|search)|offer|rule\.(onward|play)"
+    r"|(prototypes|priors|drift|init\.[RQ])(\..+)?|init(\.off_plane)?"
 )
 """The controls that the playground lacks."""
 _CLUSTER_CONTROLS = re.compile(r"(clusters|overlaps)\..+|features(\..+)?|label_noise|view\.cluster")

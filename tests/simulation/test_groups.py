@@ -76,8 +76,11 @@ def plain_training(keys, runs):
         w = (1 - keys.get("weight_decay", 0) / N) * (w + moves * weights * x)
         omega -= rate * omega * np.sum(moves * parts, axis=1) / shares
         omega /= np.sqrt(omega**2 @ shares)[:, None]
-        for group, own in zip(groups, member.astype(bool), strict=True) if keys.get("drift") else ():
-            frame, cos = B[:, :, own] / np.sqrt(group["signal"]), 1 - keys["drift"] / N
+        drift = keys.get("drift", 0)
+        if isinstance(drift, dict):
+            drift = np.interp((shown - 0.5) / N, drift["times"], drift["values"])
+        for group, own in zip(groups, member.astype(bool), strict=True) if drift else ():
+            frame, cos = B[:, :, own] / np.sqrt(group["signal"]), 1 - drift / N
             fresh = random.standard_normal((runs, own.sum(), 2))
             fresh = np.linalg.qr(fresh - frame.mT @ (frame @ fresh))[0].mT * random.choice([-1, 1], (runs, 2, 1))
             B[:, :, own] = np.sqrt(group["signal"]) * (cos * frame + np.sqrt(1 - cos**2) * fresh)
@@ -94,8 +97,9 @@ def plain_training(keys, runs):
         {"rule": {"name": "lvq1"}},
         {"metric_rate": 0.2},
         {"rule": RSLVQ, "eta": 0.5, "metric_rate": 0.1, "drift": 0.3, "weight_decay": 0.1},
+        {"metric_rate": 0.2, "drift": {"times": [0.5, 1, 1.5, 1.5], "values": [0, 2, 2, 0]}},
     ],
-    ids=["plain", "relevances", "drifting"],
+    ids=["plain", "relevances", "drifting", "drifting for a while"],
 )
 def test_the_reduction_has_the_mean_and_spread_of_plain_training_in_twenty_dimensions(changes):
     runs = 1000

@@ -13,7 +13,7 @@ from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
 STARTS = [
     [],
-    [("priors.shape", "switch"), ("rule.delta", 2)],
+    [("priors.shape", "switch"), ("rule.delta", 2), ("drift.shape", "stop")],
     [("clusters.add", ""), ("priors.shape", "oscillation"), ("K", 4), ("prototypes.2", "2"), ("start.3", (1, -1))],
     [("rule.name", "glvq"), ("hold", True), ("rule.normalised", True), ("init.off_plane", 3), ("init.Q.0.0", 4)],
 ]
@@ -22,11 +22,12 @@ CHOICES = {
     r"K": [2, 3, 4, 5],
     r"hold|rule\.normalised": [True, False],
     r"priors\.shape": ["constant", "ramp", "switch", "oscillation"],
+    r"drift\.shape": ["constant", "ramp", "switch", "stop"],
     r"clusters\.\d\.label|prototypes\.\d": ["1", "2", "cat"],
     r"view\.(across|up)\.key": ["eta", "clusters.0.v", "drift"],
     r"view\.searched": ["parameter", "eta"],
     r"view\.own": ["none", "parameter", "eta"],
-    r"view\.\w+\.count|alpha_max|priors\.time": [3, 7, 30],
+    r"view\.\w+\.count|alpha_max|(priors|drift)\.time": [3, 7, 30],
     r"view\.(cluster|course\.times.*)|prototypes|init": [],
     r".*": [0.1, 0.25, 0.6],
 }
@@ -49,6 +50,7 @@ SAID = {
     r"prototypes\.\d": "labels are now",
     r"rule\.name": "The rule is",
     r"beta": "β = ",
+    r"drift": "The drift was 0",
     r"hold": "is not held",
     r"priors\..*": "no longer follows a schedule",
     r"init\.[RQ]\..*": "did not fit",

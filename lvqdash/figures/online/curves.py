@@ -9,6 +9,7 @@ import numpy as np
 from lvqdash.figures.inputs import Pin
 from lvqdash.figures.marks import TRAINING_COLOUR, best_linear, deviation_bars, least_possible, star
 from lvqdash.figures.online.common import note_left_out, own_name, played_figure, prototype_colours, time_axis
+from lvqdash.figures.online.events import marked_events
 from lvqdash.figures.online.moment import times_beside
 from lvqdash.figures.parts import RUNS, Canvas, Figure, PlotAxis, axis, blank, round_range
 from lvqdash.figures.text import (
@@ -62,14 +63,19 @@ class Curves:
         self.simulated: SimulationResult | None = canvas.beside.get("simulation")
         self.colours = prototype_colours(self.theme, self.scenario)
 
-    def _figure(self, title: str, y: PlotAxis, **more: Any) -> Figure:
-        """Return the figure up to the run's end. If that stops early, it goes as far as the run or a pin has come."""
+    def _figure(self, title: str, y: PlotAxis, *, with_events: bool = False, **more: Any) -> Figure:
+        """Return the figure up to the run's end. If that stops early, it goes as far as the run or a pin has come.
+
+        `with_events` marks the times at which the data change their course.
+        """
         times, end = self.result.times, self.scenario.end
         if self.result.stopped_at is not None:
             runs = [times, *(times_beside(pin.result, self.scenario) for pin in self.pins)]
             end = min(end, max(run.max(initial=0) for run in runs))
         end = end or 1.0
         x = time_axis(self.theme, self.scenario, times[times > 0].min(initial=end / 10), end, self.log_time)
+        if with_events and (lines := marked_events(self.canvas, self.scenario, x)):
+            more["shapes"] = lines
         return played_figure(self.canvas, title, x, y, **more)
 
     def _add_compared(self, attribute: str, name: str, factor: float = 1.0, without: Sequence[Pin] = ()) -> None:
@@ -136,7 +142,7 @@ class Curves:
     def _add_best_linear(self, best: Floats) -> None:
         times, end = self.result.times, self.scenario.end
         # Unless the priors change, it is known beyond the end of a run that stops early.
-        if times[-1] < end and not self.scenario.knots:
+        if times[-1] < end and not self.scenario.priors_change:
             times, best = np.append(times, end), np.append(best, best[-1])
         best_linear(self.canvas, times, best)
         place = {"yref": "y", "xanchor": "left", "yanchor": "top"}
@@ -204,7 +210,7 @@ class Curves:
         if class_key:
             self.canvas.corner_note(class_key)
         bounds = _error_range(values) if classifies else round_range(values, least_span=0.01)
-        return self._figure("Learning curve", axis(theme, title, bounds), annotations=[])
+        return self._figure("Learning curve", axis(theme, title, bounds), with_events=True, annotations=[])
 
     def overlaps(self) -> Figure:
         """Draw the overlap R of each prototype with the direction of each cluster that spans the plane."""

@@ -14,7 +14,10 @@ from lvqdash.scenario.learner import Learner
 from lvqdash.scenario.matrices import MOST_CLUSTERS, Matrix
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, parameters_of
-from lvqdash.schema.values import Label, counted, within
+from lvqdash.schema.values import Label, counted, one_of, within
+
+DRIFT_SHAPES = {"constant": "is constant", "switch": "sets in suddenly", "ramp": "builds up", "stop": "stops suddenly"}
+"""The courses of the drift that its controls make, with the words of their menu."""
 
 
 class Prototypes(Model):
@@ -52,6 +55,10 @@ class Kept(Model):
     """The value that the first prior changed to, before the priors were made constant."""
     change_time: Annotated[float, within(*TRAINING_TIME.limits)] | None = None
     """The time of that change."""
+    drift_shape: Annotated[str, one_of(*DRIFT_SHAPES)] = "constant"
+    """The course that the drift had, while it is 0."""
+    drift_time: Annotated[float, within(*TRAINING_TIME.limits)] | None = None
+    """The time at which the drift changed, while it is constant or 0."""
     typed: Annotated[tuple[ClusterIndex, ...], counted(0, MOST_CLUSTERS)] = ()
     """The clusters whose prior the user has set, the latest last."""
     beta: Annotated[float, within(0, 1e4)] | None = None

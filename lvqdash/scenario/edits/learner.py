@@ -10,6 +10,7 @@ from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
 from lvqdash.scenario.edits import features, prototypes, steps
 from lvqdash.scenario.edits.data import Origins, likely_origins, with_clusters
+from lvqdash.scenario.edits.drift_course import with_drift
 from lvqdash.scenario.edits.fields import rounded
 from lvqdash.scenario.edits.kept import Kept, Prototypes
 from lvqdash.scenario.edits.prior_course import carried_course, with_course, with_training_time
@@ -46,6 +47,10 @@ def _edited(scenario: Dynamics, kept: Kept, key: str, value: Any, plane: Sequenc
             return with_training_time(fields, number(value, *TRAINING_TIME.limits)), kept
         case ["priors", "shape" | "other" | "time" as part]:
             return with_course(fields, kept, part, value)
+        case ["drift"] if not isinstance(value, Mapping):
+            return with_drift(fields, kept, "speed", value)
+        case ["drift", "shape" | "time" as part]:
+            return with_drift(fields, kept, part, value)
         case ["prototypes", S]:
             return prototypes.with_label(fields, S, value), kept
         case ["clusters", "add" | "remove"]:

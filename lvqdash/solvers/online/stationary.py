@@ -77,7 +77,7 @@ def critical_window(learner: Learner) -> float | None:
     average. So δ_c = 4η⟨v⟩, with the clusters weighted by their density on that boundary. Here v is a cluster's mean
     variance over all features.
     """
-    is_plain = not (learner.small_eta or learner.alterations or learner.weight_decay or learner.learns_relevances)
+    is_plain = learner.ends_plain and not (learner.small_eta or learner.weight_decay or learner.learns_relevances)
     if not learner.rule.has_critical_window or len(learner.labels) > 2 or not is_plain:
         return None
     last, mixture = np.array([learner.last_knot]), learner.mixture

@@ -29,6 +29,8 @@ _NAMES = {
     "features.*.variance": "the variance u of group {} of the features",
     "features.*.signal": "the signal μ of group {} of the features",
     "features.*.overlaps": "the table of overlaps of group {} of the features",
+    "drift.shape": "the course of the drift",
+    "drift.time": "the time of the drift's change",
     "metric_rate": "the metric's rate ρ",
     "prototypes": "the row of the prototypes' labels",
     "K": "the number of prototypes K",

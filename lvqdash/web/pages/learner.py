@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from lvqdash.figures.names import equation
 from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics, Timed
 from lvqdash.scenario.edits import learner
+from lvqdash.scenario.edits.drift_course import drift_course_of
 from lvqdash.scenario.edits.features import NOISY, has_sliders
 from lvqdash.scenario.edits.kept import Kept
 from lvqdash.scenario.edits.rule import waiting_rate
@@ -79,6 +80,14 @@ def _notes_on_prototypes(before: Learner, after: Learner, key: str) -> Iterator[
         yield f"Your {lost} did not fit these clusters, and went back to the default."
 
 
+def _notes_on_drift(before: Learner, after: Learner, key: str) -> Iterator[str]:
+    """Yield what an edit of the drift has changed besides the control's own value."""
+    if key == "drift.shape" and after.fastest_drift and not before.fastest_drift:
+        yield f"The drift was 0, and now has the speed {equation('c', after.fastest_drift)}."
+    if key == "drift" and drift_course_of(before.to_dict(), Kept()) is None and isinstance(after.drift, float):
+        yield "The drift no longer follows a schedule."
+
+
 def notes_on_metric(before: _AnyState, after: _AnyState, key: str) -> Iterator[str]:
     """Yield a sentence if an edit has put the rate of the metric aside, or has brought it back."""
     if key == "metric_rate" and waiting_rate(after.scenario, after.view.kept):
@@ -117,7 +126,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
     def show_panel(self, state: LearnerState, screen: Screen) -> None:
         """Fill the slots of the panel, and show its values."""
         show_data(state.scenario, state.view, screen)
-        show_learner(state.scenario, screen)
+        show_learner(state.scenario, state.view.kept, screen)
         show_features(state.scenario, state.view.kept, screen)
         show_steps(state.scenario, state.view.kept, self.other_page, screen)
         screen.values |= {"alpha_max": state.scenario.alpha_max, "init": True}
@@ -157,6 +166,7 @@ class LearnerPage(ClustersPage[Dynamics, V]):
         if is_adjusted(before, after, key):
             yield from _notes_on_rule(old, new, key, kept.hold)
             yield from _notes_on_prototypes(old, new, key)
+            yield from _notes_on_drift(old, new, key)
             yield from notes_on_features(old, new, key)
             yield from notes_on_metric(before, after, key)
         elif key in BEGIN_ANEW and kept.features and kept.features == old.features:

@@ -9,7 +9,9 @@ from dash import html
 from lvqdash.figures.text import format_number, subscript
 from lvqdash.rules import RULES_WITH_THEORY, Rule
 from lvqdash.scenario.dynamics import TRAINING_TIME
-from lvqdash.scenario.edits.prior_course import CHANGE_TIME, OTHER_PRIOR, SHAPES, course_of
+from lvqdash.scenario.edits.drift_course import DRIFT_TIME, drift_course_of
+from lvqdash.scenario.edits.kept import DRIFT_SHAPES, Kept
+from lvqdash.scenario.edits.prior_course import OTHER_PRIOR, PRIOR_TIME, SHAPES, course_of
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import Learner
 from lvqdash.schema.parameters import Parameter, Schedule, parameters_of
@@ -60,14 +62,25 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
         *rule_sliders(PARAMETERS),
         controls.slider("alpha_max", TRAINING_TIME, rescales=True, symbol_text="time"),
     ]
+    further_keys = [key for key in FURTHER if key != "drift"]
     return [
         presets,
         controls.group("Data", slot("data")),
         controls.group("Learner", *learner, slot("study-panel")),
         feature_controls(slot),
         *further,
-        controls.more("Drift, noise and decay", *map(_slider, FURTHER), *_prior_controls()),
+        controls.more("Drift, noise and decay", *_drift_controls(), *map(_slider, further_keys), *_prior_controls()),
         controls.more("More", controls.group("Clusters", slot("clusters")), _start_controls(slot)),
+    ]
+
+
+def _drift_controls() -> list[Any]:
+    """Return the drift's slider, and the controls that let the drift set in, build up or stop."""
+    help_text = "Lets the drift begin or end during training. The slider above sets its speed c while it lasts."
+    return [
+        _slider("drift"),
+        controls.select("drift.shape", "The drift", {"": "follows a schedule"} | DRIFT_SHAPES, help_text),
+        controls.slider("drift.time", DRIFT_TIME),
     ]
 
 
@@ -77,7 +90,7 @@ def _prior_controls() -> list[Any]:
     return [
         controls.select("priors.shape", "The priors", {"": "follow a schedule"} | SHAPES, help_text),
         controls.slider("priors.other", OTHER_PRIOR, "₁′"),
-        controls.slider("priors.time", CHANGE_TIME, "′"),
+        controls.slider("priors.time", PRIOR_TIME, "′"),
     ]
 
 
@@ -118,7 +131,7 @@ def _start_grids(K: int, M: int) -> list[html.Div]:
     ]
 
 
-def show_learner(scenario: Learner, screen: Screen) -> None:
+def show_learner(scenario: Learner, kept: Kept, screen: Screen) -> None:
     """Fill the slots `labels` and `start`, and show the controls that apply to the scenario's rule and start."""
     K, M = len(scenario.labels), len(scenario.clusters)
     rule = scenario.rule
@@ -134,6 +147,7 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     fields = scenario.to_dict()
     show_fields(screen, fields, keys)
     show_rule(scenario, fields, screen)
+    _show_drift(fields, kept, screen)
     if M > 1:
         course = course_of(fields)
         screen.values["priors.shape"] = course.shape if course else ""
@@ -145,6 +159,14 @@ def show_learner(scenario: Learner, screen: Screen) -> None:
     screen.values |= {f"init.Q.{S}.{T}": Q[S, T] for S, T in combinations_with_replacement(range(K), 2)}
     if rule.supervised:
         screen.values["prototypes"] = True
+
+
+def _show_drift(fields: Fields, kept: Kept, screen: Screen) -> None:
+    """Show the course of the drift. If its controls did not make the schedule, they say only that there is one."""
+    course = drift_course_of(fields, kept)
+    screen.values["drift.shape"] = course.shape if course else ""
+    if course and course.shape != "constant":
+        screen.values |= {"drift": course.speed, "drift.time": course.time}
 
 
 def show_rule(scenario: Learner, fields: Fields, screen: Screen) -> None:

@@ -29,7 +29,7 @@ class OpenedPoint(Model):
 
 def _scheduled_values(scenario: Dynamics, time: float) -> list[str]:
     """Return the value at this time of each setting that follows a schedule, as in "η = 0.5"."""
-    settings = {"η": scenario.eta}
+    settings = {"η": scenario.eta, "c": scenario.drift}
     if scenario.rule.declaration:
         settings[scenario.rule.declaration.symbol] = scenario.rule.parameter
     return [

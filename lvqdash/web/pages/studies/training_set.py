@@ -32,7 +32,7 @@ from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.panels.learner import FURTHER
 from lvqdash.web.panels.simulation import refusal
 
-_LEFT_OUT = "|".join(["alpha_max", *FURTHER])
+_LEFT_OUT = "|".join(["alpha_max", r"drift\..*", *FURTHER])
 """The keys of the controls that this study does not heed."""
 _OF_ON_LINE = r"eta|hold|init(\..*)?"
 """The keys of the controls that matter only in the simulation which takes the place of the theory."""

@@ -9,21 +9,23 @@ import numpy as np
 
 from lvqdash.jobs.journal import Journal, JournalledJob, Outcome, Replay
 from lvqdash.jobs.runner import Runner
+from lvqdash.kernels import Floats
 from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.schema.values import Label
-from lvqdash.solvers.online.asymptotics import Limit, find_limit
+from lvqdash.solvers.online.asymptotics import find_limit, read_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
 from lvqdash.solvers.online.stepwise import errors_of, reported_run
 from lvqdash.status import Status
 from lvqdash.tasks.dynamics import DynamicsResult, unchecked_approximation
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
+from lvqdash.theory.state import relevances_of, unpack
 
 _BEHAVIOURS = {Status.OK: "stationary", Status.DIVERGED: "divergent"}
 
 
 class AsymptoticsResult(Result):
-    """The fate of a learner after endless training. Each of its quantities is one value.
+    """The fate of a learner after endless training. There are K prototypes and M clusters.
 
     Attributes:
         behaviour: "stationary" if the prototypes come to rest, "divergent" if they run off, or else the `status`, which
@@ -35,29 +37,45 @@ class AsymptoticsResult(Result):
         delta_q: The distance |w_1 − w_2| of two prototypes that come to rest, or else None.
         critical_delta: The window of LFM-W below which two prototypes move apart without end, or else None.
         critical_eta: The learning rate of VQ above which the clusters are never found, or else None.
+        R: The overlaps w·B at rest, with the shape [K, M]. It and the next three are None unless the run ends in a fixed
+            point. That may be an unstable one if the start is exactly symmetric.
+        Q: The overlaps w·w at rest, with the shape [K, K].
+        relevances: Each group's relevance λ at rest, if the features have groups.
+        growth_rates: The real parts of the eigenvalues of the equations at rest, the largest first. A small deviation
+            is a sum of modes, each of which changes as exp(rate · time). So the state is stable if all are negative.
         run: The `DynamicsResult` of the run that was followed, over all its decades.
     """
 
     reported = (
         "behaviour", "error", "uncertainty", "one_label", "quantisation_error", "delta_q", "critical_delta",
-        "critical_eta",
+        "critical_eta", "R", "Q", "relevances", "growth_rates",
     )  # fmt: skip
     made_of = ("run",)
     scenario: Asymptotics
     critical_delta: float | None = None
     critical_eta: float | None = None
+    R: Floats | None = None
+    Q: Floats | None = None
+    relevances: Floats | None = None
+    growth_rates: Floats | None = None
 
     def __init__(self, scenario: Asymptotics, journal: Journal) -> None:
         found = journal.read("limit")
         self.scenario = scenario
         self.trajectory = reported_run(journal, scenario)
         self.complete = found is not None
-        numbers, self.ending, self._reason = found or Outcome([math.nan] * 4, Status.UNDECIDED)
-        limit = Limit(*map(float, numbers))
+        numbers, self.ending, self._reason = found or Outcome(np.full(4, math.nan), Status.UNDECIDED)
+        limit, rest = read_limit(numbers, scenario)
         self.error, self.uncertainty = limit.error, limit.uncertainty
         self.quantisation_error: float | None = plain(limit.quantisation_error)
         self.delta_q: float | None = plain(limit.delta_q)
         self.status = Status.OK if self.ending in _BEHAVIOURS or not self.complete else self.ending
+        if rest:
+            K, M, mixture = len(scenario.labels), len(scenario.clusters), scenario.mixture
+            group_R, group_Q, _ = unpack(rest.state[None], K, M)
+            self.R, self.Q, self.growth_rates = group_R[0].sum(axis=0), group_Q[0].sum(axis=0), rest.growth_rates
+            if scenario.features or scenario.metric_rate:
+                self.relevances = relevances_of(rest.state, K, M, mixture.shares)
 
     @cached_property
     def one_label(self) -> Label | None:

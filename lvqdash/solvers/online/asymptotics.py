@@ -9,7 +9,7 @@ import numpy as np
 from lvqdash.jobs.journal import Outcome, Replay
 from lvqdash.kernels import Floats
 from lvqdash.scenario.learner import Learner
-from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near, scales
+from lvqdash.solvers.online.stationary import NEUTRAL, critical_window, root_near, scales, switched_off
 from lvqdash.solvers.online.stepwise import begun, errors_of, extended, report_run
 from lvqdash.solvers.online.tails import ACCURACY, limit_in_size, limit_in_time, swings
 from lvqdash.status import Status
@@ -33,6 +33,20 @@ class Limit(NamedTuple):
     delta_q: float = math.nan
 
 
+class Rest(NamedTuple):
+    """The state in which a run has come to rest, and the growth rates of small deviations from it."""
+
+    state: Floats
+    growth_rates: Floats
+
+
+def read_limit(numbers: Floats, learner: Learner) -> tuple[Limit, Rest | None]:
+    """Return the parts of the numbers that `find_limit` reports. There is a `Rest` only if a root was found."""
+    count = len(Limit._fields)
+    limit, state, growth_rates = np.split(numbers, [count, count + len(learner.start_state)])
+    return Limit(*limit.tolist()), Rest(state, growth_rates) if len(state) else None
+
+
 def _parts(learner: Learner, states: Floats) -> Sums:
     return summed(states, len(learner.labels), len(learner.clusters))
 
@@ -43,22 +57,23 @@ def _sizes(learner: Learner, run: Trajectory) -> Floats:
 
 
 def _at_rest(replay: Replay, learner: Learner, run: Trajectory, last_chance: bool) -> Outcome:
-    """Return a `Limit` if the run has come to a root and stays there, or else an outcome without numbers.
+    """Return a `Limit` and a `Rest` if the run has come to a root and stays there, or else an outcome without numbers.
 
     If this is the `last_chance`, an unstable root counts too, but leaves the limit undecided.
     """
     # Newton's method cannot tell a neutral mode from a very slow drift, but a decade of time can.
     earlier, state = run.states[np.searchsorted(run.times, run.times[-1] / 3)], run.states[-1]
     moved = np.abs(earlier - state) / scales(learner, state, shared=True)
-    root = root_near(replay, learner, state) if moved.max() < 1e-3 else None
+    root = root_near(replay, learner, state) if moved[~switched_off(learner, state)].max() < 1e-3 else None
     replay.spend(1000)
     if root is None or not (root.growth < NEUTRAL or last_chance):
         return Outcome([], Status.UNDECIDED)
     (error, reached), (quantisation, _) = learner.errors(run.times[[-1, -1]], np.array([root.state, state]))[:2]
+    rest = [*root.state, *root.growth_rates]
     if root.growth >= NEUTRAL:
-        return Outcome(Limit(error, max(error, 1 - error)), Status.UNDECIDED, _UNSTABLE)
+        return Outcome([*Limit(error, max(error, 1 - error)), *rest], Status.UNDECIDED, _UNSTABLE)
     delta_q = math.sqrt(max(_parts(learner, root.state).distances[0], 0)) if len(learner.labels) == 2 else math.nan
-    return Outcome(Limit(error, abs(error - reached) + ACCURACY, quantisation, delta_q))
+    return Outcome([*Limit(error, abs(error - reached) + ACCURACY, quantisation, delta_q), *rest])
 
 
 def _rests_out_of_reach(learner: Learner, run: Trajectory) -> bool:

@@ -13,6 +13,7 @@ from lvqdash.figures.equilibrium.listing import minima_table
 from lvqdash.figures.equilibrium.phases import phase_figure
 from lvqdash.figures.equilibrium.profile import profile_figure
 from lvqdash.figures.equilibrium.states import prototypes_figure
+from lvqdash.figures.online.at_rest import growth_rates_figure, state_table
 from lvqdash.figures.online.comparison import comparison_curves, comparison_table
 from lvqdash.figures.online.curves import Curves
 from lvqdash.figures.online.dimensions import SampleViews
@@ -55,7 +56,6 @@ from lvqdash.tasks.walkthrough import WalkthroughResult
 Figures = dict[str, Callable[[], Figure]]
 
 _ALWAYS: dict[type, dict[str, Callable[[Any, Canvas], Figure]]] = {
-    AsymptoticsResult: {"limit": long_error, "size": long_size},
     ComparisonResult: {"rivals": comparison_curves, "verdicts": comparison_table},
     EquilibriumResult: {"prototypes": prototypes_figure, "minima": minima_table},
     LandscapeResult: {"landscape": landscape_figure},
@@ -150,6 +150,14 @@ def _sample(result: SampleResult, canvas: Canvas) -> Figures:
 @figures_for.register
 def _walkthrough(result: WalkthroughResult, canvas: Canvas) -> Figures:
     return _among_points("walkthrough", result, canvas) if result.scenario.N == 2 else {}
+
+
+@figures_for.register
+def _asymptotics(result: AsymptoticsResult, canvas: Canvas) -> Figures:
+    drawings = {"limit": long_error, "size": long_size}
+    if result.R is not None:
+        drawings |= {"rest": state_table, "growth_rates": growth_rates_figure}
+    return {name: partial(draw, result, canvas) for name, draw in drawings.items()}
 
 
 @figures_for.register

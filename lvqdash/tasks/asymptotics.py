@@ -37,8 +37,8 @@ class AsymptoticsResult(Result):
         delta_q: The distance |w_1 − w_2| of two prototypes that come to rest, or else None.
         critical_delta: The window of LFM-W below which two prototypes move apart without end, or else None.
         critical_eta: The learning rate of VQ above which the clusters are never found, or else None.
-        R: The overlaps w·B at rest, with the shape [K, M]. It and the next three are None unless the run ends in a fixed
-            point. That may be an unstable one if the start is exactly symmetric.
+        R: The overlaps w·B at rest, with the shape [K, M]. It and the next three are None unless the run ends in a
+            fixed point. That may be an unstable one if the start is exactly symmetric.
         Q: The overlaps w·w at rest, with the shape [K, K].
         relevances: Each group's relevance λ at rest, if the features have groups.
         growth_rates: The real parts of the eigenvalues of the equations at rest, the largest first. A small deviation

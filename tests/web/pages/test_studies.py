@@ -82,6 +82,18 @@ def test_the_long_run_gives_three_digits_in_its_headline_and_all_below_it():
     assert abs(float(said) - error) <= float(uncertainty) < 1e-3
 
 
+def test_the_long_run_shows_the_state_at_rest_only_if_there_is_one():
+    diverging = ("preset", "05-long-run")
+    assert list(finish(diverging, **STUDY)["figures"]) == ["limit", "size"]
+    reply = finish(diverging, ("rule.name", "lvq1"), **STUDY)
+    found = lvqdash.run(state_of(reply, "/studies").scenario.as_task(lvqdash.Asymptotics))
+    _, *columns = reply["figures"]["rest"]["data"][0]["cells"]["values"]
+    shown = [[float(cell.replace("−", "-")) for cell in column] for column in columns]
+    np.testing.assert_allclose(shown, np.hstack([found.R, found.Q]), atol=5e-5)
+    np.testing.assert_array_equal(reply["figures"]["growth_rates"]["data"][-1]["y"].exact, found.growth_rates)
+    assert f"fades as exp(−{-found.growth_rates[0]:.2g} α)" in reply["texts"]["remark"]
+
+
 def test_too_large_a_sweep_is_refused_at_once():
     edits = [("K", 5), ("view.up.key", "clusters.0.v"), ("view.across.count", 100), ("view.up.count", 100)]
     reply = ask(*edits, **STUDY)
@@ -107,7 +119,8 @@ def test_any_study_of_any_learner_begins(fields, study, measure):
         covered = "curve" not in reply["figures"]
         assert (len(reply["figures"]), "stored.learning" in reply["links"]) == (1 + covered, True)
         return
-    assert list(reply["figures"]) == PLOTS[study]
+    at_rest = study == "asymptotics" and re.search("come to rest|asymmetry grows", reply["texts"]["remark"])
+    assert list(reply["figures"]) == PLOTS[study] + (["rest", "growth_rates"] if at_rest else [])
     if not reply["pending"] and study != "sweep" and "cannot be compared" not in reply["texts"]["headline"]:
         assert_not_blank(reply["figures"][PLOTS[study][-1]])
 

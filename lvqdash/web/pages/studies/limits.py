@@ -2,6 +2,7 @@
 
 import math
 
+from lvqdash.figures.online.at_rest import RATES_TITLE, STATE_TITLE
 from lvqdash.figures.plot import Plot
 from lvqdash.figures.text import format_number
 from lvqdash.scenario.dynamics import Asymptotics, Comparison, Dynamics
@@ -12,15 +13,15 @@ from lvqdash.tasks.comparison import ComparisonResult
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.screen import Importance, Screen, as_sentence
 from lvqdash.web.framework.wording import in_words
+from lvqdash.web.pages.mode import Cards
 from lvqdash.web.pages.studies.study import show_plots
 from lvqdash.web.pages.studies.view import StudiesView
 from lvqdash.web.pages.studies.words import span
 from lvqdash.web.panels.phrases import loss_number, percent, scoring
 
-_MEANINGS = {
-    Status.OK: "The prototypes come to rest, in a state that is stable.",
-    Status.DIVERGED: "The prototypes never settle, but their decision boundary does; the limit is extrapolated.",
-}
+_DIVERGES = "The prototypes never settle, but their decision boundary does; the limit is extrapolated."
+_AT_REST = {"rest": STATE_TITLE, "growth_rates": RATES_TITLE}
+"""The plots that need a state at rest, with their titles."""
 _FATES = {Status.OK: "settle", Status.DIVERGED: "diverge"}
 _NO_LIMIT = {
     Status.COLLAPSED: "{} lets two prototypes collapse into one, and the theory ends there.",
@@ -36,6 +37,8 @@ def _limit_headline(result: AsymptoticsResult) -> str:
     title, loss = result.scenario.rule.title, result.scenario.loss
     if not result.complete:
         return f"{title} is being followed into the long run…"
+    if result.status != Status.OK and result.R is not None:
+        return f"{title} stays in a state that is unstable, so its limit is undecided."
     if result.status != Status.OK:
         return _NO_LIMIT.get(result.status, _NO_LIMIT[Status.UNDECIDED]).format(title)
     fate, limit = _FATES[result.ending], getattr(result, loss)
@@ -60,8 +63,25 @@ def _in_full(result: AsymptoticsResult) -> str:
     return ""
 
 
+def _stability(result: AsymptoticsResult) -> str:
+    """Return the sentences on what becomes of a small disturbance of the state at rest, if there is such a state."""
+    rates = result.growth_rates
+    if rates is None:
+        return ""
+
+    def course(rate: float) -> str:
+        return f"exp({format_number(rate, 2)} {result.scenario.time_symbol})"
+
+    if rates[0] > 0:
+        return f"An asymmetry grows as {course(rates[0])}."
+    if rates[0] == 0:
+        return "The prototypes come to rest. Some disturbances neither grow nor fade, so where they rest can vary."
+    return f"The prototypes come to rest, and the slowest disturbance fades as {course(rates[0])}."
+
+
 def _remark(result: AsymptoticsResult) -> str:
-    remark = f"{result.message or _MEANINGS[result.ending]} {_in_full(result)}".strip()
+    reason = result.message or (_DIVERGES if result.ending == Status.DIVERGED else "")
+    remark = " ".join(filter(None, [reason, _stability(result), _in_full(result)]))
     if result.critical_delta is not None:
         remark += f" Below the critical window δ_c = {format_number(result.critical_delta, 4)} they diverge."
     if result.critical_eta is not None:
@@ -79,7 +99,11 @@ def asymptotics_study(scenario: Dynamics, view: StudiesView, context: Context, s
         if screen.remark:
             screen.say(Importance.DESCRIPTION, f"{screen.remark} {_in_full(result)}".strip())
         screen.say(Importance.WARNING if result.message else Importance.READING, _remark(result))
-    show_plots([Plot(name, learner) for name in ("limit", "size")], context, screen)
+    has_rest, main = result.R is not None, ["limit", "size"]
+    refusal = "" if has_rest else "No state at rest was found." if result.complete else "Following the run…"
+    plots = [Plot(name, learner) for name in main]
+    plots += [Plot(name, learner, title=title, refusal=refusal) for name, title in _AT_REST.items()]
+    show_plots(plots, context, screen, Cards(main=main, spare=list(_AT_REST) if has_rest else []))
 
 
 def _rules_headline(result: ComparisonResult) -> str:

@@ -90,7 +90,9 @@ class StudiesPage(LearnerPage[StudiesView]):
     def frame(self, presets: html.Div, slot: Places) -> list[Any]:
         tabs = controls.tabs("view.study", "Study", STUDIES)
         panel = learner_panel(presets, slot)
-        return controls.two_columns(panel, [slot("study-plots")], [slot("study-form")], [], above=tabs)
+        return controls.two_columns(
+            panel, [slot("study-plots")], [slot("study-form")], [slot("study-details")], above=tabs
+        )
 
     def link_for(self, scenario: Scenario) -> Link | None:
         if isinstance(scenario, OnStoredSet):
@@ -163,7 +165,7 @@ class StudiesPage(LearnerPage[StudiesView]):
             yield f"The sweep now varies {varied}."
 
     def show(self, state: StudiesState, context: Context) -> Screen:
-        screen = Screen(slots={"study-form": Slot(), "study-panel": Slot()})
+        screen = Screen(slots={"study-form": Slot(), "study-panel": Slot(), "study-details": Slot()})
         self.show_panel(state, screen)
         self.show_preset(state, context, screen)
         screen.show_view(state.view, "study")

@@ -13,16 +13,22 @@ from dash import html
 from lvqdash.figures.plot import Plot
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
-from lvqdash.web.framework.screen import Screen
+from lvqdash.web.framework.screen import Screen, Slot
 from lvqdash.web.pages.mode import Cards
 
 
 def show_plots(plots: list[Plot], context: Context, screen: Screen, cards: Cards | None = None) -> None:
-    """Put a study's plots on the screen, and draw those that have a card. Without `cards`, each has a plain one."""
+    """Put a study's plots on the screen, and draw those that have a card. Without `cards`, each is a main plot.
+
+    A study has no tabs, so its `spare` plots stand below the main ones.
+    """
     screen.plots = {plot.figure: partial(replace, plot) for plot in plots}
     cards = cards or Cards(main=list(screen.plots))
     screen.slots["study-plots"] = cards.slot(cards.main)
-    screen.figures = context.figures(screen.plots, cards.main)
+    if cards.spare:
+        below = cards.slot(cards.spare)
+        screen.slots["study-details"] = Slot(below.shape, lambda: controls.cards(below.build()))
+    screen.figures = context.figures(screen.plots, [*cards.main, *cards.spare])
 
 
 def opener(text: str, plot: str, series: str) -> html.Button:

@@ -8,6 +8,7 @@ from pytest import approx
 
 import lvqdash
 from lvqdash.scenario.simulation import least_dimension
+from lvqdash.solvers.online.stationary import critical_window
 from tests.properties import examples
 from tests.support import IRRELEVANT, scenario, two_clusters
 
@@ -84,7 +85,7 @@ def test_in_the_long_run_the_last_value_holds(drift):
 
 def test_the_critical_window_holds_once_a_drift_has_ended():
     def critical(drift):
-        return run(task="asymptotics", times=None, rule={"name": "lfm", "delta": 8}, drift=drift).critical_delta
+        return critical_window(lvqdash.Dynamics.read(scenario(rule={"name": "lfm", "delta": 8}, eta=1, drift=drift)))
 
     assert [critical(drift) for drift in (0, ENDING, ONSET)] == [approx(4), approx(4), None]
 

@@ -48,5 +48,5 @@ def marked_events(canvas: Canvas, learner: Learner, x: PlotAxis) -> list[dict[st
     for time, words in events.items():
         upright(canvas, words, position(x, time))
     stroke = canvas.theme.stroke(translucent(canvas.theme.colours.muted, 0.6), 1)
-    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line": stroke}
+    line = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": stroke}
     return [line | {"x0": time, "x1": time} for time in events]

@@ -16,7 +16,7 @@ from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, parameters_of
 from lvqdash.schema.values import Label, counted, one_of, within
 
-DRIFT_SHAPES = {"constant": "is constant", "switch": "sets in suddenly", "ramp": "builds up", "stop": "stops suddenly"}
+DRIFT_SHAPES = {"constant": "is constant", "switch": "sets in", "ramp": "builds up", "stop": "stops"}
 """The courses of the drift that its controls make, with the words of their menu."""
 
 

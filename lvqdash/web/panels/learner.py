@@ -76,7 +76,7 @@ def learner_panel(presets: html.Div, slot: Places, *further: Any) -> list[Any]:
 
 def _drift_controls() -> list[Any]:
     """Return the drift's slider, and the controls that let the drift set in, build up or stop."""
-    help_text = "Lets the drift begin or end during training. The slider above sets its speed c while it lasts."
+    help_text = "Lets the drift set in suddenly, build up steadily, or stop suddenly. c is then its full speed."
     return [
         _slider("drift"),
         controls.select("drift.shape", "The drift", {"": "follows a schedule"} | DRIFT_SHAPES, help_text),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lvqdash.figures.names import pin_names
 from tests.web.asking import ask, check_figures
 from tests.web.browsing import EQUILIBRIUM, LEARNING, STUDIES, Tab
 
@@ -80,3 +81,14 @@ def test_the_learning_curve_marks_when_the_data_change(times, values, edits, mar
     layout = reply["figures"]["curve"]["layout"]
     words = [note["text"] for note in layout["annotations"] if note.get("name") == "upright"]
     assert dict(zip((line["x0"] for line in layout.get("shapes", ())), words, strict=True)) == marks
+
+
+def test_pins_keep_their_own_course_in_a_link_and_are_named_by_it():
+    pin = ("pin.add", "")
+    tab = Tab().edit(*ONSET, pin, ("drift.shape", "constant"), pin, ("drift.shape", "stop"), pin)
+    for shape in ("ramp", "constant"):
+        pins = tab.edit(("drift.shape", shape)).edit().state.pins
+        assert [each.to_dict()["drift"] for each in pins.values()] == [
+            {"times": [20, 20], "values": [0, 0.5]}, 0.5, {"times": [20, 20], "values": [0.5, 0]},
+        ]  # fmt: skip
+    assert pin_names(pins, tab.scenario)[1] == "c switches from 0 to 0.5 at α = 20"

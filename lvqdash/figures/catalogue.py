@@ -187,6 +187,8 @@ def _sweep(result: SweepResult, canvas: Canvas) -> Figures:
     keys, first = [axis.key for axis in result.axes], result.sweep.first
     if result.sweep.measure == "phases":
         return {"phases": lambda: phase_diagram(result, canvas)} if keys == ["beta"] else {}
+    if result.sweep.measures_column:
+        return {"sweep": lambda: sweep_figure(result, canvas)}
     if keys == ["weight_decay"] and isinstance(first, TrainingSet) and first.rule.supervised:
         return {"decay": lambda: decay_figure(result, canvas)}
     figures: Figures = {"sweep": lambda: sweep_figure(result, canvas)} if result.sweep.measure else {}

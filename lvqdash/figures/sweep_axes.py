@@ -7,14 +7,19 @@ import numpy as np
 
 from lvqdash.figures.names import rule_words, step_name
 from lvqdash.figures.parts import PlotAxis, axis, round_range
-from lvqdash.figures.text import LOSSES, distortion_title, format_number, loss_title, subscript, symbols, worded
+from lvqdash.figures.quantities import LEAST, Wording, wording_of
+from lvqdash.figures.text import LOSSES, Worded, distortion_title, format_number, loss_title, markup, subscript, symbols, worded
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.rules import Rule
 from lvqdash.scenario.axis import AxisValue
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.data import OnTable
+from lvqdash.scenario.dynamics import Asymptotics
 from lvqdash.scenario.sweeps import SweepAxis
 from lvqdash.schema.parameters import parameter_at
+from lvqdash.status import Status
+from lvqdash.tasks.sweep import ERRORS, SweepResult
 
 _GRID_ROWS = "rule.rows"
 
@@ -38,7 +43,7 @@ def key_name(scenario: Scenario, key: str) -> tuple[str, str]:
 
 
 def measure_name(measure: str | None, loss: str) -> str:
-    """Return the words for what a sweep measures. `loss` is a key of `LOSSES`."""
+    """Return the words for one of a task's own `measures`. `loss` is a key of `LOSSES`."""
     name, symbol = LOSSES[loss]
     return {
         "limit": f"{name} {symbol}(∞)",
@@ -51,11 +56,36 @@ def measure_name(measure: str | None, loss: str) -> str:
     }.get(measure or "", f"{name} {symbol}")
 
 
-def measure_title(measure: str | None, loss: str, brief: bool) -> str:
-    """Return the title of the axis of what a sweep measures."""
+def measure_wording(result: SweepResult) -> Wording:
+    """Return the words for what a sweep measures, and which of its values is the best."""
+    sweep = result.sweep
+    name = sweep.loss if sweep.measure in ERRORS else str(sweep.measure)
+    solved = next((point for _, point in result.points if point.status != Status.FAILED), None)
+    return wording_of(name, sweep.first, solved)
+
+
+def best_point(values: Floats, best: str) -> int | None:
+    """Return the flat index of the `LEAST` or the `LARGEST` value, or None if there is no value or no `best`."""
+    if not best or not np.isfinite(values).any():
+        return None
+    return int(np.nanargmin(values) if best == LEAST else np.nanargmax(values))
+
+
+def measure_title(result: SweepResult, brief: bool) -> Worded:
+    """Return the title of the axis of what a sweep measures. A CSV file calls a column by its own name."""
+    measure, loss, first = result.sweep.measure, result.sweep.loss, result.sweep.first
+    if result.sweep.measures_column:
+        title = measure_wording(result).title
+        if isinstance(first, OnTable):
+            return worded(markup(title), str(measure))
+        when = " in the long run" if isinstance(first, Asymptotics) and "critical" not in title else ""
+        return worded(symbols(title + when), str(measure))
+    if isinstance(first, OnTable) and (measure, loss) == ("error", "error"):
+        rows = "held-out" if first.dataset.test_share else "training"
+        return worded(f"error on {rows} rows ε", measure_name(measure, loss))
     plain, symbol = loss_title(loss, brief=True), LOSSES[loss].symbol
     titles = {
-        None: loss_title(loss, brief),
+        "error": loss_title(loss, brief),
         "limit": "error in the long run ε(∞)" if loss == "error" else f"{plain}(∞)",
         "early_stopping": "least error over time ε" if loss == "error" else f"least {plain} over time",
         "limit_or_least": f"final error {symbol}(∞), or {symbol} if stopped early",
@@ -63,7 +93,7 @@ def measure_title(measure: str | None, loss: str, brief: bool) -> str:
         "delta_q": "distance of the prototypes Δq",
     }
     name = measure_name(measure, loss)
-    return worded(titles.get(None if measure == loss else measure, name), name)
+    return worded(titles.get(str(measure), name), name)
 
 
 def in_shown_units(measure: str | None, values: Any) -> Any:

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 from lvqdash.figures.marks import best_linear, star
 from lvqdash.figures.parts import SILENT, Canvas, Figure, axis, opens, packed, round_range
 from lvqdash.figures.sweep_axes import (
+    best_point,
     in_shown_units,
     key_name,
-    measure_name,
     measure_title,
+    measure_wording,
     places,
     sweep_axis,
     value_words,
@@ -19,7 +20,6 @@ from lvqdash.figures.sweep_axes import (
 from lvqdash.figures.text import format_number, symbols, worded
 from lvqdash.figures.theme import DASHES
 from lvqdash.kernels import Floats
-from lvqdash.scenario.data import OnTable
 from lvqdash.status import Status
 from lvqdash.tasks.sweep import SweepResult
 
@@ -50,15 +50,13 @@ class _SweepFigure:
         self.values = values.reshape(len(self.across.values), -1, len(self.sweep.times))
         self.statuses = np.full(self.values.shape[:2], Status.OK, dtype=object)
         self.statuses.flat[: len(result.readings)] = [reading.status for reading in result.readings]
-        self.name = measure_name(self.sweep.measure, self.sweep.loss)
-        self.title = measure_title(self.sweep.measure, self.sweep.loss, self.theme.compact)
-        if isinstance(self.sweep.first, OnTable) and (self.sweep.measure, self.sweep.loss) == ("error", "error"):
-            rows = "held-out" if self.sweep.first.dataset.test_share else "training"
-            self.title = worded(f"error on {rows} rows ε", self.name)
+        self.title = measure_title(result, self.theme.compact)
+        self.name, self.best = self.title.in_csv, measure_wording(result).best
 
     def _time_words(self, time: float | None) -> str:
-        """Return the words for a time in the unit of the sweep's points, or the measure's name if there is no time."""
-        return self.name if time is None else f"{self.sweep.first.time_symbol} = {format_number(time)}"
+        """Return the words for a time in the unit of the sweep's points."""
+        assert time is not None
+        return f"{self.sweep.first.time_symbol} = {format_number(time)}"
 
     def _add_signs(self, x: Floats, y: Floats, statuses: NDArray[Any], colour: str, size: float) -> None:
         """Add a sign at each point whose run did not end well."""
@@ -66,8 +64,8 @@ class _SweepFigure:
             if (chosen := statuses == status).any():
                 self.canvas.dots(x[chosen], y[chosen], status.verb, self.theme.marker(colour, size, sign, 1), **_INERT)
 
-    def _least_words(self, value: float, *at: Any) -> str:
-        return symbols(f"least: {format_number(value, 4)} at {', '.join(map(value_words, at))}")
+    def _best_words(self, value: float, *at: Any) -> str:
+        return symbols(f"{self.best}: {format_number(value, 4)} at {', '.join(map(value_words, at))}")
 
     def map(self) -> Figure:
         assert self.up
@@ -86,9 +84,9 @@ class _SweepFigure:
             "hovertemplate": "%{z:.4~g} at (%{x:.3~g}, %{y:.3~g})<extra></extra>",
         } | opens(f"0 {len(times) - 1}"))  # fmt: skip
         self._add_signs(x, y, self.statuses, "#8b93a1", 9)
-        if np.isfinite(values).any():
-            i, j = np.unravel_index(np.nanargmin(values), values.shape)
-            words = self._least_words(values[i, j], self.across.values[i], self.up.values[j])
+        if (best := best_point(values, self.best)) is not None:
+            i, j = np.unravel_index(best, values.shape)
+            words = self._best_words(values[i, j], self.across.values[i], self.up.values[j])
             star(self.canvas, x[i, j], y[i, j], words, **_INERT)
         x_axis, y_axis = (
             sweep_axis(theme, self.sweep.scenario, along, tight=True) | {"showgrid": False} for along in self.sweep.axes
@@ -96,6 +94,8 @@ class _SweepFigure:
         return self.canvas.figure("Sweep", x_axis, y_axis, legend=True)
 
     def _curve_name(self, level: int, column: int) -> str:
+        if not self.up and self.sweep.times[column] is None:
+            return self.title
         words = []
         if self.up:
             symbol = "" if self.up.key == "rule" else f"{key_name(self.sweep.scenario, self.up.key)[1]} = "
@@ -103,8 +103,6 @@ class _SweepFigure:
         if len(self.sweep.times) > 1 or not self.up:
             words.append(self._time_words(self.sweep.times[column]))
         name = symbols(", ".join(words))
-        if name == self.name:
-            return self.title
         # In a long legend only the first entry says what its symbol stands for.
         is_short = self.values[0].size <= (3 if self.theme.compact else MOST_CURVES)
         if is_short or level == column == 0:
@@ -124,19 +122,19 @@ class _SweepFigure:
         self.canvas.line(places(self.across), self.values[:, level, column], name, stroke, **look)
 
     def _add_stars(self, curves: list[Floats]) -> None:
-        """Add a star at the least value of each curve."""
+        """Add a star at the best value of each curve, if one value of the measure is better than another."""
         x = places(self.across)
         in_legend = True
         for values in curves:
-            if not np.isfinite(values).any():
+            if (at := best_point(values, self.best)) is None:
                 continue
-            at = np.nanargmin(values)
+            is_inside = self.across.key == "rule" or x.min() < x[at] < x.max()
             if len(curves) == 1:
-                words = self._least_words(values[at], self.across.values[at])
+                words = self._best_words(values[at], self.across.values[at])
                 star(self.canvas, x[at], values[at], words, **_INERT)
-            # Among several curves, a star on a flat stretch would say nothing.
-            elif np.sum(values < values[at] + 2e-6) < 4:
-                star(self.canvas, x[at], values[at], "least", showlegend=in_legend, **_INERT)
+            # Among several curves, a star on a flat stretch would say nothing, and nor would one where the range ends.
+            elif is_inside and np.sum(np.abs(values - values[at]) < 2e-6) < 4:
+                star(self.canvas, x[at], values[at], self.best, showlegend=in_legend, **_INERT)
                 in_legend = False
 
     def curves(self) -> Figure:

@@ -3,6 +3,7 @@
 There are M clusters and K prototypes. The clusters that share a label form a class.
 """
 
+import re
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from itertools import cycle, islice
@@ -19,7 +20,7 @@ from lvqdash.scenario.matrices import MOST_CLUSTERS, ROUNDING, Matrix, check_dir
 from lvqdash.schema.documented import Documented
 from lvqdash.schema.errors import Control, ScenarioError, invalid, quoted
 from lvqdash.schema.parameters import Parameter, Schedule
-from lvqdash.schema.values import Label, choose, counted, whole, whole_number
+from lvqdash.schema.values import Check, Label, choose, counted, whole, whole_number
 from lvqdash.theory.mixture import Mixture
 
 FORMAT_VERSION = 1
@@ -31,6 +32,15 @@ PROTOTYPE_COUNT = Parameter(
 )  # fmt: skip
 
 ClusterIndex = Annotated[int, whole(0, MOST_CLUSTERS - 1)]
+
+
+def _measure_name(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"[\w. -]{1,60}", value) or not value.strip():
+        raise invalid(f"must be the name of a number, such as error or class_error_2, not {quoted(value)}")
+    return value.strip()
+
+
+MeasureName = Annotated[str, Check(_measure_name, allows="the name of a number")]
 
 
 class Cluster(Documented):
@@ -109,12 +119,14 @@ class Scenario(Documented):
     sweep: Annotated[tuple[Axis, ...], counted(1, 2)] | None = Field(
         default=None, description="The keys to vary, each as a dict. With a sweep, `run` returns a SweepResult."
     )
-    measure: str | None = Field(
-        default=None, description="What a sweep reads off each point: one of the class's `measures`, if it has any."
+    measure: MeasureName | None = Field(
+        default=None,
+        description="What a sweep reads off each point: one of the class's `measures`, or any numeric column of the "
+        "result's `rows()`, such as class_error_2, or a single number of its `to_dict()`.",
     )
 
     measures: ClassVar[tuple[str, ...]] = ()
-    """The measures that a sweep of this task can take, the default first."""
+    """The measures that this task defines, the default first. `tasks/measuring.py` checks any other name."""
 
     @classmethod
     def _prepare(cls, fields: dict[str, Any]) -> dict[str, Any]:
@@ -125,11 +137,17 @@ class Scenario(Documented):
         if "measure" in fields:
             if "sweep" not in fields:
                 raise invalid("is for a sweep; give one", "measure")
-            if not cls.measures:
-                raise ScenarioError("this task has no measures", "measure")
-            aliases = {"least error over time": "early_stopping"} if "early_stopping" in cls.measures else {}
-            fields["measure"] = choose(fields["measure"], cls.measures, aliases, key="measure")
+            fields["measure"] = cls.spelt_measure(fields["measure"])
         return fields
+
+    @classmethod
+    def spelt_measure(cls, name: Any) -> Any:
+        """Return one of the `measures` in its proper spelling, and any other name as it is."""
+        aliases = {"least error over time": "early_stopping", "error": "limit"}
+        try:
+            return choose(name, cls.measures, {alias: own for alias, own in aliases.items() if own in cls.measures})
+        except ScenarioError:
+            return name
 
     @field_validator("task", mode="before")
     @classmethod

@@ -12,7 +12,7 @@ import numpy as np
 from lvqdash.rules import Rule
 from lvqdash.scenario.axis import MOST_POINTS, AxisValue, spelt
 from lvqdash.scenario.common import Scenario
-from lvqdash.scenario.dynamics import Asymptotics
+from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.scenario.keys import assigned_together
 from lvqdash.schema.errors import AtPoint, Key, Part, RuleName, ScenarioError, invalid
 from lvqdash.schema.parameters import parameter_at
@@ -22,6 +22,14 @@ Values = tuple[AxisValue, ...]
 MOST_ROWS = 2_000_000
 """The limit on the number of points, multiplied by the number of times that each reports."""
 MOST_TIMES_MEASURED = 5
+IN_THE_LONG_RUN = "asymptotics."
+"""On a page, which holds a `Dynamics`, this stands before a measure that is of the learner's `Asymptotics`."""
+
+
+def task_and_measure(name: str) -> tuple[type[Dynamics | Asymptotics], str]:
+    """Return the task and the measure that a page's name for a measure stands for."""
+    task = Asymptotics if name.startswith(IN_THE_LONG_RUN) else Dynamics
+    return task, task.spelt_measure(name.removeprefix(IN_THE_LONG_RUN))
 
 
 class SweepAxis(NamedTuple):
@@ -39,6 +47,8 @@ class Sweep:
         shape: The number of values on each axis.
         count: The number of points.
         measure: The scenario's measure, or else the task's default, if it has one.
+        measures_column: It is true if that is a number of the result, by its name, and none of the task's `measures`.
+        is_of_curve: It is true if the measure is read at the scenario's times. For a column, only the result can tell.
     """
 
     def __init__(self, scenario: Scenario) -> None:
@@ -55,6 +65,8 @@ class Sweep:
         self.shape = tuple(len(axis.values) for axis in self.axes)
         self.count = math.prod(self.shape)
         self.measure = scenario.measure or next(iter(scenario.measures), None)
+        self.measures_column = self.measure not in (None, *scenario.measures)
+        self.is_of_curve = self.measure in ("error", "delta_q", "angle")
         self._check_axes()
 
     def _check_axes(self) -> None:
@@ -97,7 +109,13 @@ class Sweep:
     @property
     def is_of_limits(self) -> bool:
         """Return whether the measure needs each point's limit after endless training."""
-        return self.measure in ("limit", "limit_or_least")
+        return self.measure in ("limit", "limit_or_least") and not self.measures_column
+
+    @property
+    def measure_on_page(self) -> str:
+        """Return the measure as a page names it: see `task_and_measure`."""
+        is_marked = self.measures_column and isinstance(self.scenario, Asymptotics)
+        return f"{IN_THE_LONG_RUN}{self.measure}" if is_marked else str(self.measure)
 
     def stopped_early(self, values: Values) -> Scenario | None:
         """Return the run that is measured in place of a limit that diverges, if the measure asks for that."""
@@ -124,7 +142,7 @@ class Sweep:
         They are the scenario's `times` if these are few, and else only its last.
         """
         end_is_swept = any(key.startswith(("alpha_max", "times")) for key in self._keys)
-        if end_is_swept or self.measure not in ("error", "delta_q", "angle"):
+        if end_is_swept or not self.is_of_curve:
             return (None,)
         times = self._fields.get("times") or [self._fields.get("alpha_max")]
         return tuple(times if len(times) <= MOST_TIMES_MEASURED else times[-1:])

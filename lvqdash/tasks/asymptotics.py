@@ -117,6 +117,8 @@ class AsymptoticsResult(Result):
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
     def reading(self, measure: Measure) -> Reading:
+        if measure.name not in ("limit", "limit_or_least"):
+            return super().reading(measure)._replace(status=self.ending)
         if self.ending == Status.UNDECIDED:
             return Reading(self.ending, (None,))
         values = (getattr(self, measure.loss),)

@@ -71,7 +71,9 @@ class BatchResult(MeanResult):
         return rows_of(alpha=self.alphas, **{name: getattr(self, name) for name in self.reported[1:]})
 
     def reading(self, measure: Measure) -> Reading:
-        """Return the loss on new examples at the last α, as a mean over the sets."""
+        """Return for `error` the loss on new examples at the last α, as a mean over the sets."""
+        if measure.name != "error":
+            return super().reading(measure)
         losses = [loss_of(self.scenario, measure.loss, row["R"], row["Q"]) for row in self._at_last_size]
         return Reading(self.status, (plain(float(np.mean(losses))),))
 

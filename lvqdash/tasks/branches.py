@@ -37,6 +37,7 @@ class BranchesResult(TransitionsResult):
     """
 
     reported = ("branches", "transitions")
+    why_not_measured = "rows for each branch"
     scenario: Branches
 
     def __init__(self, scenario: Branches, diagram: BranchDiagram, complete: bool) -> None:

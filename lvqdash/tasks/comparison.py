@@ -105,6 +105,7 @@ class ComparisonResult(Result):
     """
 
     reported = ("curves", "table", "best_linear_error")
+    why_not_measured = "rows for each rule"
     made_of = ("curves",)
     scenario: Comparison
 

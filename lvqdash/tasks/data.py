@@ -24,6 +24,7 @@ from lvqdash.solvers.tally import NO_RUNS, mean_and_spread
 from lvqdash.tables.new_rows import used_columns
 from lvqdash.tables.table import Table
 from lvqdash.tasks import dynamics
+from lvqdash.tasks.columns import Offer
 from lvqdash.tasks.dynamics import DynamicsResult
 from lvqdash.tasks.in_time import RunRecord, TalliedResult, run_record
 from lvqdash.tasks.on_table import TableJob, TableResult, prepared
@@ -367,8 +368,15 @@ class DataResult(TableResult, TalliedResult):
         mark = {"theory_is_approximate": True} if self.theory_is_approximate else {}
         return [row | mark for row in super().rows()]
 
+    def offer(self) -> Offer:
+        """Count as lacking whatever the first run has not given by its end, such as `auc` for three classes."""
+        offer = super().offer()
+        lacking = set(offer.undecided) - {"stopped_at"} if self.ended else set()
+        undecided = [name for name in offer.undecided if name not in lacking]
+        return offer._replace(undecided=undecided, lacking={*offer.lacking, *lacking})
+
     def reading(self, measure: Measure) -> Reading:
-        """Return the distortion, or else the loss on the held-out rows, or on the training rows if none are."""
+        """Return for `error` the loss on the held-out rows, or on the training rows if none are."""
         rows = "test" if len(self.test_rows) else "train"
         return super().reading(measure._replace(loss=f"{rows}_{measure.loss}"))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from lvqdash.solvers.online.roc import last_pair_area
 from lvqdash.solvers.online.stepwise import errors_of
 from lvqdash.solvers.online.trajectory import trajectory
 from lvqdash.status import Status
+from lvqdash.tasks.columns import Offer, finite
 from lvqdash.tasks.in_time import TimedResult
 from lvqdash.tasks.result import Measure, Reading, plain
 from lvqdash.theory import state
@@ -350,9 +352,23 @@ class DynamicsResult(TimedResult):
             fields["auc"] = plain(self.auc)
         return fields
 
+    def number(self, name: str, time: float | None = None) -> float | None:
+        if name == "auc":
+            return finite(self.auc) if self.stopped_at is None else None
+        return super().number(name, time)
+
+    def offer(self) -> Offer:
+        """Add `auc`, and the series that need the best linear decision, which a run without any work lacks."""
+        offer, has_two_classes = super().offer(), len(self.classes) == 2
+        exist = {
+            "angle": has_two_classes and len(self.scenario.labels) == 2,
+            "best_linear_error": has_two_classes,
+            "auc": has_two_classes and self.scenario.rule.supervised,
+        }
+        numbers = dict.fromkeys([*offer.numbers, *compress(exist, exist.values())])
+        return offer._replace(numbers=list(numbers), lacking={*offer.lacking, "auc"}.difference(numbers))
+
     def reading(self, measure: Measure) -> Reading:
-        if measure.name == "plateau_length":
-            return Reading(self.status, (self.plateau_length,))
         if measure.name in ("early_stopping", "limit_or_least"):
             found = self._numbers(*measure.details)
             time, least = (None, None) if found is None else plain(found)

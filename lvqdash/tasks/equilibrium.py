@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from lvqdash.jobs.runner import Runner
 from lvqdash.kernels import Floats
 from lvqdash.scenario.equilibrium import Equilibrium, StoredSet
@@ -13,6 +15,7 @@ from lvqdash.solvers.equilibrium.branch import Branch
 from lvqdash.solvers.equilibrium.branches import BranchTracing
 from lvqdash.solvers.equilibrium.minima import MinimaSearch
 from lvqdash.solvers.equilibrium.transitions import Transition
+from lvqdash.tasks.columns import Offer
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells
 from lvqdash.tasks.transitions import as_records
 from lvqdash.theory.equilibrium.ensemble import Ensemble
@@ -53,11 +56,13 @@ class Barrier(Record):
     height: float
 
 
-def _record(state: Configuration) -> EquilibriumState:
+def _state_names(beta: float) -> list[str]:
     names = list(EquilibriumState.__annotations__)
-    if state.ensemble.beta:
-        names += ["e_train", "e_test"]
-    return EquilibriumState({name: getattr(state, name) for name in names})
+    return [*names, "e_train", "e_test"] if beta else names
+
+
+def _record(state: Configuration) -> EquilibriumState:
+    return EquilibriumState({name: getattr(state, name) for name in _state_names(state.ensemble.beta)})
 
 
 def _state_rows(kind: str, alphas: Sequence[float], listed: Sequence[Sequence[Record]]) -> list[dict[str, Any]]:
@@ -100,6 +105,7 @@ class MinimaResult(Result):
     search for them is still under way.
     """
 
+    measured_row_words = "the lowest minimum at the last α̃"
     scenario: StoredSet
 
     def __init__(self, scenario: StoredSet, states: list[list[Configuration]], searched: bool, complete: bool) -> None:
@@ -111,9 +117,16 @@ class MinimaResult(Result):
         """Return the minima as [α̃][minimum], lowest first."""
         return [list(map(_record, states)) for states in self.states]
 
-    def reading(self, measure: Measure) -> Reading:
-        """Return the quantisation error of the lowest minimum at the last α̃."""
-        return Reading(self.status, (self.states[-1][0].quantisation_error if self.states[-1] else None,))
+    def offer(self) -> Offer:
+        """Return the names of the lowest minimum's numbers. All else that is reported is a list."""
+        return self._offer_with(self.measured_row(), self.reported)._replace(lacking=("e_train", "e_test"))
+
+    def measured_row(self) -> dict[str, Any]:
+        """Return the lowest minimum at the last α̃. If there is none, each of its numbers is None."""
+        K, M = len(self.scenario.labels), len(self.scenario.clusters)
+        shapes = {"R": (K, M), "Q": (K, K)}
+        unknown = {name: np.full(shapes.get(name, ()), np.nan) for name in _state_names(self.scenario.beta)}
+        return cells(alpha=self.alphas[-1], **next(iter(self.minima[-1]), unknown))
 
 
 class EquilibriumResult(MinimaResult):

@@ -2,11 +2,14 @@
 
 from typing import Any, ClassVar
 
+import numpy as np
+
 from lvqdash.kernels import Floats
 from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.tally import mean_and_spread, runs_in
 from lvqdash.status import Status
-from lvqdash.tasks.result import MeanResult, Measure, Reading, Record, Result, plain, rows_of
+from lvqdash.tasks.columns import Column, Offer, finite
+from lvqdash.tasks.result import MeanResult, Record, Result, cells, plain, rows_of
 
 _SINGLE_VALUES = ("status", "stopped_at", "plateau_length")
 """The keys of a `RunRecord` that are no curves."""
@@ -26,13 +29,29 @@ class TimedResult(Result):
         """Return one row for each time."""
         return rows_of(**{self.time_unit: self.times}, **{name: getattr(self, name) for name in self.series})
 
-    def reading(self, measure: Measure) -> Reading:
-        """Return a quantity at the measure's times, with None for those that the run did not reach."""
-        values = getattr(self, measure.loss if measure.name == "error" else measure.name)
-        found = {} if values is None else dict(zip(self.times.tolist(), values.tolist(), strict=True))
-        last = self.times[-1] if self.status == Status.OK else None
-        times = [last if time in (None, self.scenario.end) else time for time in measure.times]
-        return Reading(self.status, tuple(map(found.get, times)))
+    def _curve(self, quantity: str) -> Floats | None:
+        return self.times if quantity == self.time_unit else getattr(self, quantity)
+
+    def is_curve(self, name: str) -> bool:
+        return Column.named(name).quantity in (self.time_unit, *self.series)
+
+    def number(self, name: str, time: float | None = None) -> float | None:
+        """Return the number without making the rows, since some series take long."""
+        if not self.is_curve(name):
+            return finite(getattr(self, name)) if name in self.reported else None
+        quantity, entry = Column.named(name)
+        times = self.times.tolist()
+        if time is None or time == self.scenario.end:
+            time = times[-1] if times and self.status == Status.OK else None
+        if time not in times or (values := self._curve(quantity)) is None:
+            return None
+        return finite(values[times.index(time), *entry]) if entry in np.ndindex(values.shape[1:]) else None
+
+    def offer(self) -> Offer:
+        curves = {name: self._curve(name) for name in (*self.series, self.time_unit)}
+        row = cells(**{name: np.zeros(values.shape[1:]) for name, values in curves.items() if values is not None})
+        lacking = [name for name, values in curves.items() if values is None]
+        return self._offer_with(row, lacking)._replace(lacking=lacking)
 
 
 class RunRecord(Record):

@@ -69,6 +69,7 @@ class RankingResult(TableResult):
     """
 
     reported = ("label", "table", "verdict", "settings", "notes")
+    why_not_measured = "a row for each rule"
     scenario: Ranking
 
     def __init__(

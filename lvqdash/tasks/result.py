@@ -15,6 +15,7 @@ from lvqdash.solvers.equilibrium.regions import PhaseRegion
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.solvers.training_set.tracing import Stretch
 from lvqdash.status import Status
+from lvqdash.tasks.columns import LABELS, Column, Offer, finite, is_number
 from lvqdash.version import __version__
 
 
@@ -68,6 +69,17 @@ class Record(dict[str, Any]):
             raise AttributeError(name) from None
 
 
+_DETAILS_OF = {
+    "plateau_length": "plateau_length",
+    "approximation_error": "approximation_error",
+    "cost": "cost",
+    "angle": "best_planes",
+    "best_linear_error": "best_planes",
+    "auc": "roc",
+}
+"""The detail of a run that each of these numbers is read from."""
+
+
 class Measure(NamedTuple):
     """The quantity that a sweep reads off each result."""
 
@@ -79,11 +91,16 @@ class Measure(NamedTuple):
     """The times at which it is read, with None for the end of the run."""
 
     @property
+    def column(self) -> str:
+        """Return the name of the result's number that it stands for. The measure `error` is the loss."""
+        return self.loss if self.name == "error" else self.name
+
+    @property
     def details(self) -> tuple[str, ...]:
         """Return the details of a run that it is read from."""
         if self.name in ("early_stopping", "limit_or_least"):
             return (f"least {self.loss}",)
-        return {"plateau_length": ("plateau_length",), "angle": ("best_planes",)}.get(self.name, ())
+        return (_DETAILS_OF[self.name],) if self.name in _DETAILS_OF else ()
 
 
 class Reading(NamedTuple):
@@ -131,6 +148,10 @@ class Result:
     """The attributes that `to_dict` reports, where they are not None."""
     made_of: ClassVar[tuple[str, ...]] = ()
     """The attributes that hold the runs of the theory that it is made of: one run, None, or several by name."""
+    measured_row_words: ClassVar[str] = ""
+    """The words for the `measured_row`, if other rows have other columns."""
+    why_not_measured: ClassVar[str] = ""
+    """What the rows are, if none of them is the one to measure, such as "a row for each rule"."""
     lvqdash_version = __version__
     scenario: Scenario
     status = Status.OK
@@ -186,9 +207,42 @@ class Result:
         """Return the list `each_run` as such a table, whose column `run` counts from 1. Without it there is no row."""
         return []
 
+    def measured_row(self) -> dict[str, Any]:
+        """Return the row that a measure reads, which is the last one. It is empty if there is none."""
+        rows = [] if self.why_not_measured else self.rows()
+        return rows[-1] if rows else {}
+
+    def is_curve(self, name: str) -> bool:
+        """Return whether the number with this name has a value at each time."""
+        return False
+
+    def number(self, name: str, time: float | None = None) -> float | None:
+        """Return a column of the `measured_row`, or a single number of `to_dict`, or None if it has no finite value.
+
+        A curve is read at the `time`, or by default at the end of a run that gets there.
+        """
+        row = self.measured_row()
+        return finite(row[name] if name in row else getattr(self, name) if name in self.reported else None)
+
+    def offer(self) -> Offer:
+        """Return the names that `number` takes."""
+        row = self.measured_row()
+        return self._offer_with(row)._replace(is_whole=bool(row or self.why_not_measured))
+
+    def _offer_with(self, row: Mapping[str, Any], unread: Collection[str] = ()) -> Offer:
+        """Return the offer of a row, in which None stands for NaN, and of what is `reported` but not `unread`."""
+        in_row = {*unread, *(Column.named(name).quantity for name in row)}
+        beside = {name: getattr(self, name) for name in self.reported if name not in in_row}
+        numbers = [name for name, value in row.items() if value is None or is_number(value)]
+        numbers += [name for name, value in beside.items() if is_number(value)]
+        numbers = [name for name in numbers if name not in LABELS]
+        undecided = [name for name, value in beside.items() if value is None and name not in LABELS]
+        others = {"status", "message", *row, *beside}.difference(numbers, undecided)
+        return Offer(numbers, undecided, others=others)
+
     def reading(self, measure: Measure) -> Reading:
-        """Return the result reduced to one of the scenario's `measures`."""
-        return Reading(self.status)
+        """Return the result reduced to a measure. A subclass adds those of its task's `measures` that are no column."""
+        return Reading(self.status, tuple(self.number(measure.column, time) for time in measure.times))
 
     def figures(self) -> dict[str, Any]:
         """Return the main Plotly figures by name."""

@@ -59,6 +59,7 @@ class SampleResult(Result):
     """
 
     reported = ("labels", "examples", "on_random_directions", "prototype_axes", "window_shares", "groups")
+    why_not_measured = "a row for each example"
     scenario: Sample
 
     def __init__(self, scenario: Sample, theory: DynamicsResult) -> None:

@@ -4,14 +4,16 @@ from functools import partial
 from typing import Any
 
 from lvqdash.jobs.journal import JournalledJob
-from lvqdash.jobs.runner import Runner
+from lvqdash.jobs.runner import Idle, Runner
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.searches import ScheduleSearch
 from lvqdash.solvers.online.schedules import KINDS, best_schedules, scheduled
 from lvqdash.status import Status
 from lvqdash.tasks import dynamics
+from lvqdash.tasks.columns import Offer
 from lvqdash.tasks.dynamics import DynamicsResult
-from lvqdash.tasks.result import Measure, Reading, Record, Result
+from lvqdash.tasks.result import Record, Result
 
 
 class FoundRun(Record):
@@ -28,6 +30,7 @@ class SearchResult(Result):
     """The result of a search. Each of its `reported` names is a `FoundRun`, or None until the search has found it."""
 
     made_of = ("runs",)
+    measured_row_words = "the end of the best run"
     optimised: FoundRun
 
     def __init__(self, scenario: Scenario, runs: dict[str, DynamicsResult], searched: bool) -> None:
@@ -37,9 +40,12 @@ class SearchResult(Result):
             setattr(self, name, _summary(runs[name]) if name in runs else None)
         self.status = self.optimised.status if self.complete else Status.OK
 
-    def reading(self, measure: Measure) -> Reading:
-        """Return the last error of the best run found, or None if that does not reach the end."""
-        return Reading(self.status, (self.optimised[measure.loss] if self.status == Status.OK else None,))
+    def number(self, name: str, time: float | None = None) -> float | None:
+        """Return a number of the best run found, at its end."""
+        return self.runs["optimised"].number(name) if "optimised" in self.runs else None
+
+    def offer(self) -> Offer:
+        return self.runs["optimised"].offer()
 
 
 def _summary(run: DynamicsResult) -> FoundRun:
@@ -78,6 +84,17 @@ class ScheduleResult(SearchResult):
             for kind, run in self.runs.items()
             for value, row in zip(run.settings[:, column].tolist(), run.rows(), strict=True)
         ]
+
+    def number(self, name: str, time: float | None = None) -> float | None:
+        if name == self.scenario.searched_key and self.complete and self.status == Status.OK:
+            return float(self.runs["optimised"].settings[-1, self.scenario.column])
+        return super().number(name)
+
+    def offer(self) -> Offer:
+        """Add the setting that is searched. Before any run is found, one without any work tells the other names."""
+        run = self.runs.get("optimised") or dynamics.compute(self.scenario.as_task(Dynamics), Idle())
+        offer = run.offer()
+        return offer._replace(numbers=[self.scenario.searched_key, *offer.numbers], others={"schedule", *offer.others})
 
 
 def compute(scenario: ScheduleSearch, runner: Runner) -> ScheduleResult:

@@ -1,7 +1,6 @@
 """A task run at every point of one or two axes."""
 
 from functools import cached_property, partial
-from importlib import import_module
 from itertools import compress, product
 from typing import Any, NamedTuple
 
@@ -23,6 +22,7 @@ from lvqdash.tables.fit import fit_to
 from lvqdash.tables.table import Table
 from lvqdash.tasks.asymptotics import AsymptoticsResult, compute_limit
 from lvqdash.tasks.dynamics import unchecked_approximation
+from lvqdash.tasks.measuring import check_measure, compute_single, measure_of, sweep_of
 from lvqdash.tasks.on_table import prepared, table_for
 from lvqdash.tasks.readings import NUMERICAL_FAULTS, ReadingsJob, failure
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain, rule_cells
@@ -64,11 +64,6 @@ class Point(NamedTuple):
         return {"values": plain(self.values), "result": self.result.to_dict()}
 
 
-def measure_of(sweep: Sweep) -> Measure:
-    """Return the quantity that a sweep reads off each point."""
-    return Measure(sweep.measure or "", sweep.loss, sweep.times)
-
-
 class SweepResult(Result):
     """The results of a task at every point of one or two axes.
 
@@ -100,7 +95,10 @@ class SweepResult(Result):
     @property
     def message(self) -> str | None:
         of_theory = (point for point, _ in self.sweep.groups(["K"]) if getattr(point, "needs_theory", False))
-        return next(filter(None, map(unchecked_approximation, of_theory)), None)
+        sentences = [next(filter(None, map(unchecked_approximation, of_theory)), None)]
+        if self.sweep.measures_column and self.complete and not np.isfinite(self.values).any():
+            sentences.append(f"No point of this sweep has a value of {self.sweep.measure}.")
+        return " ".join(filter(None, sentences)) or None
 
     @cached_property
     def readings(self) -> list[Reading]:
@@ -179,11 +177,6 @@ class SweepResult(Result):
         return [self._axis_cells(values) | row for values, point in self.points for row in point.rows_of_runs()]
 
 
-def compute_single(scenario: Scenario, runner: Runner) -> Result:
-    """Return the result of a scenario without a sweep, from the module that is named after its task."""
-    return import_module(f"lvqdash.tasks.{scenario.task}").compute(scenario, runner)
-
-
 def _or_stopped_early(result: Result, run: Scenario | None, runner: Runner) -> Result:
     """Return the result, or in place of a limit that diverges, the finite `run` if that has a lower error somewhere."""
     if not run or not isinstance(result, AsymptoticsResult) or result.ending != Status.DIVERGED:
@@ -206,9 +199,10 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
     measure = measure_of(sweep)
 
     def read(index: int, runner: Runner) -> Reading:
-        point = sweep.computed(sweep.values(index))
+        point: Any = sweep.computed(sweep.values(index))
         runner.spend(100 * len(point.clusters) + 5 * len(getattr(point, "knots", ())))
-        result = compute_limit(point, runner) if isinstance(point, Asymptotics) else compute_single(point, runner)
+        is_limit = isinstance(point, Asymptotics) and sweep.is_of_limits
+        result = compute_limit(point, runner) if is_limit else compute_single(point, runner)
         result = result.detailed(measure.details, runner)
         return _or_stopped_early(result, sweep.stopped_early(sweep.values(index)), runner).reading(measure)
 
@@ -218,8 +212,21 @@ def _in_parts(sweep: Sweep, runner: Runner) -> SweepResult:
     return SweepResult(sweep, [], runner.run(job).done)
 
 
-def _check_on_table(sweep: Sweep, first: OnTable, runner: Runner) -> None:
+def _whole(sweep: Sweep, runner: Runner) -> SweepResult:
+    """Return the result of every point. One that the check of the measure has solved is not solved again."""
+    solve = partial(_whole_result, table=runner.table)
+    solved: dict[Scenario, Result] = {}
+    check_measure(sweep, lambda point: solved.setdefault(point, solve((point, None))), runner.table)
+    values = list(map(sweep.values, range(sweep.count)))
+    points = [(sweep.computed(each), sweep.stopped_early(each)) for each in values]
+    known = [solved.get(point) if solved else None for point, _ in points]
+    rest = iter(list(runner.workers.map(solve, list(compress(points, (result is None for result in known))))))
+    return SweepResult(sweep, list(map(Point, values, (result or next(rest) for result in known))))
+
+
+def _check_on_table(sweep: Sweep, runner: Runner) -> None:
     """Refuse a sweep before any work if its table cannot be used, or if one of its `_SIZES` does not suit the table."""
+    first: Any = sweep.first
     check_listing(sweep.scenario, fit_to(table_for(first, runner), first.dataset, first.seed))
     sized = [axis.key in _SIZES for axis in sweep.axes]
     if not any(sized):
@@ -243,12 +250,8 @@ def compute(scenario: Scenario, runner: Runner) -> Result:
         affordable(scenario)
     if not scenario.sweep:
         return compute_single(scenario, runner)
-    sweep = Sweep(scenario)
     if runner.in_parts:
-        return _in_parts(sweep, runner)
-    if isinstance(sweep.first, OnTable):
-        _check_on_table(sweep, sweep.first, runner)
-    values = list(map(sweep.values, range(sweep.count)))
-    points = [(sweep.computed(each), sweep.stopped_early(each)) for each in values]
-    results = runner.workers.map(partial(_whole_result, table=runner.table), points)
-    return SweepResult(sweep, list(map(Point, values, list(results))))
+        return _in_parts(sweep_of(scenario, runner.table), runner)
+    if isinstance(scenario, OnTable):
+        _check_on_table(Sweep(scenario), runner)
+    return _whole(sweep_of(scenario, runner.table), runner)

@@ -16,6 +16,7 @@ from lvqdash.solvers.row_layout import RowLayout
 from lvqdash.solvers.training_set.batch import measured_layout
 from lvqdash.solvers.training_set.continuation import Solver
 from lvqdash.solvers.training_set.tracing import Kind, Stretch, Tracing
+from lvqdash.tasks.columns import Offer
 from lvqdash.tasks.result import Measure, Reading, Record, Result, cells, plain, rows_of
 from lvqdash.theory.online.least_error import least_error
 from lvqdash.theory.training_set.state import Phase, on_new_data
@@ -185,10 +186,16 @@ class TrainingSetResult(Result):
             rows.append(lead | cells(best_linear_error=self.best_linear_error) | numbers)
         return rows
 
+    def offer(self) -> Offer:
+        """Leave out the two columns of text, which are None where there is no state."""
+        return self._offer_with(self.measured_row() | {"phase": "", "exact": False})
+
     def reading(self, measure: Measure) -> Reading:
-        """Return the stretches, and also the loss at the last α unless the measure is `phases`."""
+        """Return the stretches for the measure `phases`, and with them the loss at the last α for `error`."""
         if measure.name == "phases":
             return Reading(self.status, stretches=tuple(self.stretches))
+        if measure.name != "error":
+            return super().reading(measure)
         value = loss_of(self.scenario, measure.loss, self.R[-1], self.Q[-1]) if self.has_state[-1] else None
         return Reading(self.status, (value,), stretches=tuple(self.stretches))
 

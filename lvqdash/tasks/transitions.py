@@ -39,6 +39,7 @@ class TransitionsResult(Result):
     """
 
     reported: ClassVar[tuple[str, ...]] = ("transitions",)
+    why_not_measured = "a row for each transition"
     scenario: OverRange
 
     def __init__(

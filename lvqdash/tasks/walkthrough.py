@@ -164,6 +164,10 @@ class WalkthroughResult(Result):
             metrics=metrics,
         )
 
+    def number(self, name: str, time: float | None = None) -> float | None:
+        """Return a number after the last example. A run that has diverged has only its `stopped_at`."""
+        return super().number(name) if self.stopped_at is None or name == "stopped_at" else None
+
     def rows(self) -> list[dict[str, Any]]:
         """Return a row for the start, and then one for each example with the state after it."""
         causes = [

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from lvqdash.scenario.dynamics import TRAINING_TIME, Dynamics
+from lvqdash.figures.sweep_axes import best_point, measure_wording
+from lvqdash.scenario.dynamics import TRAINING_TIME, Asymptotics, Dynamics
 from lvqdash.scenario.links import Link
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tasks.comparison import ComparisonResult
@@ -27,8 +28,8 @@ def _clicked(asked: DialogRequest, result: SweepResult) -> tuple[int, int]:
     without a column means the sweep's best point.
     """
     sweep = result.sweep
-    if asked.column is None and np.isfinite(result.values[:, -1]).any():
-        return int(np.nanargmin(result.values[:, -1])), len(sweep.times) - 1
+    if asked.column is None and (best := best_point(result.values[:, -1], measure_wording(result).best)) is not None:
+        return best, len(sweep.times) - 1
     level, _, time = asked.series.partition(" ")
     shape = sweep.shape[0], sweep.count // sweep.shape[0], len(sweep.times)
     try:
@@ -43,12 +44,14 @@ def _link_in_sweep(asked: DialogRequest, result: SweepResult) -> Link:
     sweep = result.sweep
     index, column = _clicked(asked, result)
     point, time = sweep.point(sweep.values(index)), sweep.times[column]
+    if isinstance(point, Asymptotics):
+        point = point.as_task(Dynamics, {"alpha_max": TRAINING_TIME.default})
     if not isinstance(point, Dynamics):
         raise ScenarioError(_GONE)
     if index < len(result.readings) and (least := result.readings[index].time) is not None:
         time = float(f"{least:.6g}")
     end = max(point.end if time is None else time, TRAINING_TIME.limits[0])
-    opened = {"measure": sweep.measure}
+    opened = {"measure": sweep.measure_on_page}
     if sweep.measure == "limit_or_least":
         opened["measure"] = "limit" if time is None else "early_stopping"
     if sweep.loss != point.loss:

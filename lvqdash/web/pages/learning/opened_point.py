@@ -4,9 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
+from lvqdash.figures.quantities import wording_of
 from lvqdash.figures.sweep_axes import in_shown_units, measure_name
 from lvqdash.figures.text import LOSSES, format_number
+from lvqdash.scenario.common import MeasureName
 from lvqdash.scenario.dynamics import TRAINING_TIME, Asymptotics, Dynamics
+from lvqdash.scenario.sweeps import task_and_measure
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
 from lvqdash.schema.values import one_of
@@ -20,7 +23,7 @@ from lvqdash.web.pages.mode import Headline, Mode
 class OpenedPoint(Model):
     """The point of a study at which the page was opened."""
 
-    measure: Annotated[str, one_of(*Dynamics.measures)]
+    measure: MeasureName
     loss: Annotated[str, one_of(*LOSSES)] | None = None
     """None stands for the rule's own loss."""
     time: Time | None = None
@@ -43,19 +46,21 @@ def _about_point(point: OpenedPoint, scenario: Dynamics, context: Context) -> st
     """Return a sentence with the clicked number, which is computed again for the run that is shown."""
     loss = point.loss or scenario.loss
     time = scenario.end if point.time is None else point.time
-    measure = Measure(point.measure, loss)
+    task, name = task_and_measure(point.measure)
+    measure, is_limit = Measure(name, loss), task is Asymptotics or name == "limit"
     # An early stop is sought on the run's own times, which a list of `times` would replace.
     run = scenario.as_task(Dynamics, {"alpha_max": max(time, TRAINING_TIME.limits[0])})
-    result = context.result(scenario.as_task(Asymptotics) if point.measure == "limit" else run, measure.details)
+    result = context.result(scenario.as_task(Asymptotics) if is_limit else run, measure.details)
     value = result.reading(measure).values[0] if result.complete else None
-    number = "" if value is None else f" = {format_number(in_shown_units(point.measure, value), 4)}"
-    words = measure_name(point.measure, loss) + number
+    number = "" if value is None else f" = {format_number(in_shown_units(name, value), 4)}"
+    words = (measure_name(name, loss) if name in task.measures else wording_of(name, scenario).title) + number
     when = f"{scenario.time_symbol} = {format_number(time, 4)}"
-    if point.measure == "limit":
-        return f"You opened a limit of endless training: {words}. This run stops at {when}, so its error can differ."
+    if is_limit:
+        own = "its error" if name == "limit" else "it"
+        return f"You opened a limit of endless training: {words}. This run stops at {when}, so {own} can differ."
     if value is None:
         return ""
-    at = "" if point.measure == "plateau_length" else f" at {when}"
+    at = "" if name in ("plateau_length", "stopped_at", "approximation_error") else f" at {when}"
     return f"The point that you opened: {', '.join([words, *_scheduled_values(scenario, time)])}{at}."
 
 

@@ -12,10 +12,10 @@ from lvqdash.scenario.dynamics import TRAINING_TIME, Asymptotics, Comparison, Dy
 from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Link
 from lvqdash.scenario.searches import ScheduleSearch
-from lvqdash.scenario.sweeps import Sweep
 from lvqdash.scenario.training_set import OnStoredSet
 from lvqdash.schema.parameters import parameter_at
 from lvqdash.schema.values import number
+from lvqdash.tasks.measuring import sweep_of
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.scenario_page import BEGIN_ANEW
@@ -106,7 +106,7 @@ class StudiesPage(LearnerPage[StudiesView]):
         learner = shown_learner(scenario)
         view = _VIEW_OF_TASK.get(scenario.task)
         if scenario.sweep:
-            view = view_of_sweep(Sweep(scenario), learner) if isinstance(scenario, (Dynamics, Asymptotics)) else None
+            view = view_of_sweep(sweep_of(scenario), learner) if isinstance(scenario, (Dynamics, Asymptotics)) else None
         elif isinstance(scenario, ScheduleSearch):
             view = {"study": "schedule", "low": scenario.bounds[0], "high": scenario.bounds[1]}
             if scenario.of_eta:

@@ -7,18 +7,22 @@ import numpy as np
 from dash import html
 
 from lvqdash.figures.plot import Plot
-from lvqdash.figures.sweep_axes import key_name
+from lvqdash.figures.sweep_axes import best_point, key_name, measure_wording
 from lvqdash.figures.sweeps import MOST_CURVES
 from lvqdash.prices.limit import affordable
 from lvqdash.rules import RULES_WITH_THEORY, Rule
 from lvqdash.scenario.axis import Axis
+from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.edits.priors import scheduled
 from lvqdash.scenario.edits.steps import drawing_of, reach_of
 from lvqdash.scenario.keys import Fields, lookup
-from lvqdash.scenario.sweeps import Sweep
+from lvqdash.scenario.sweeps import Sweep, task_and_measure
 from lvqdash.schema.parameters import Parameter, parameter_at
 from lvqdash.status import Status
+from lvqdash.tasks.columns import Column
+from lvqdash.tasks.dynamics import DynamicsResult
+from lvqdash.tasks.measuring import check_measure
 from lvqdash.tasks.sweep import SweepResult
 from lvqdash.web.framework import controls
 from lvqdash.web.framework.context import Context
@@ -26,9 +30,10 @@ from lvqdash.web.framework.limits import PAGE_WORK
 from lvqdash.web.framework.screen import Importance, Screen, Slot
 from lvqdash.web.pages.spacing import short
 from lvqdash.web.pages.studies.axes import shown_axes, sweepable
+from lvqdash.web.pages.studies.measures import Menu, measure_menu
 from lvqdash.web.pages.studies.study import opener, show_plots
 from lvqdash.web.pages.studies.sweep_headline import sweep_headline
-from lvqdash.web.pages.studies.view import MEASURES, MOST_VALUES, AxisView, StudiesView
+from lvqdash.web.pages.studies.view import MOST_VALUES, AxisView, StudiesView
 from lvqdash.web.pages.studies.words import setting_words
 
 _NEEDS = {
@@ -94,7 +99,7 @@ def _axes(scenario: Dynamics, view: StudiesView) -> list[Axis]:
 
 def view_of_sweep(sweep: Sweep, learner: Dynamics) -> Fields | None:
     """Return the view in which this study shows a sweep, or None if it cannot."""
-    view: Fields = {"measure": sweep.measure, "at": [time for time in sweep.times if time is not None]}
+    view: Fields = {"measure": sweep.measure_on_page, "at": [time for time in sweep.times if time is not None]}
     for name, given, (key, values) in zip(("across", "up"), sweep.scenario.sweep or (), sweep.axes, strict=False):
         key = "init.asymmetry" if key == "asymmetry" else key
         if key not in sweepable(learner) or None in values or len(values) > MOST_VALUES:
@@ -110,7 +115,7 @@ def _option(scenario: Dynamics, key: str) -> str:
     return f"{name} {symbol}".replace("_", " ") if name else setting_words(key).removeprefix("the ")
 
 
-def _form(scenario: Dynamics) -> list[html.Div]:
+def _form(scenario: Dynamics, measures: Menu) -> list[html.Div]:
     options = {key: _option(scenario, key) for key in sweepable(scenario)}
 
     def axis_row(name: str, title: str, choices: dict[str, str], help_text: str) -> list[Any]:
@@ -126,7 +131,7 @@ def _form(scenario: Dynamics) -> list[html.Div]:
         axis_row("across", "Vary", options, "The parameter along the horizontal axis."),
         axis_row("up", "And", {"none": "nothing else"} | options, second),
         [
-            controls.select("view.measure", "Measure", MEASURES, "What is measured in each run."),
+            controls.select("view.measure", "Measure", measures.first, "What is measured in each run.", measures.groups),
             controls.field(
                 "view.at", "times", "Up to five times, with spaces between them. Empty is the training time."
             ),
@@ -164,28 +169,40 @@ def _remark(result: SweepResult) -> tuple[Importance, str]:
     if failed:
         return Importance.WARNING, f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
     if result.complete and not np.isfinite(result.values).any():
-        return Importance.WARNING, _NEEDS.get(str(result.sweep.measure), "No run got that far.")
+        is_of_outcome = result.sweep.measures_column and not result.sweep.is_of_curve
+        usual = f"No run has a value of the {measure_wording(result).title}." if is_of_outcome else "No run got that far."
+        return Importance.WARNING, _NEEDS.get(str(result.sweep.measure), usual)
     hint = "Click a point to open it on the learning page."
     message = result.message
     return (Importance.WARNING, f"{message} {hint}") if message else (Importance.HINT, hint)
+
+
+def _swept(scenario: Dynamics, view: StudiesView, axes: list[Axis], screen: Screen) -> Scenario:
+    """Return the scenario of the sweep. If its measure is read at the user's times, show their box."""
+    task, measure = task_and_measure(view.measure)
+    changes: Fields = {"sweep": axes, "measure": measure}
+    is_curve = task is Dynamics and Column.named(measure).quantity in DynamicsResult.series
+    if is_curve and all(axis.key != "alpha_max" for axis in axes):
+        changes["times"] = [scenario.end]
+        if measure not in ("delta_q", "angle"):
+            chosen = sorted(set(view.at))
+            changes["times"] = chosen or [scenario.end]
+            screen.values["view.at"] = " ".join(f"{time:g}" for time in chosen)
+    return scenario.as_task(task, changes)
 
 
 def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
     """Show the study of one measure against one or two parameters."""
     axes = _axes(scenario, view)
     screen.values |= axis_values(scenario, view) | {"view.measure": view.measure}
-    changes: Fields = {"sweep": axes, "measure": view.measure}
-    if view.measure in ("error", "delta_q", "angle") and all(axis.key != "alpha_max" for axis in axes):
-        changes["times"] = [scenario.end]
-        if view.measure == "error":
-            chosen = sorted(set(view.at))
-            changes["times"] = chosen or [scenario.end]
-            screen.values["view.at"] = " ".join(f"{time:g}" for time in chosen)
-    swept = scenario.as_task(Dynamics, changes)
+    swept = _swept(scenario, view, axes, screen)
     screen.headline = f"{scenario.rule.title} cannot be swept with these settings."
     plot = Plot("sweep", scenario, title="Sweep", refusal="Not computed: the line above says why.")
     with screen.refusing("Not computed"):
-        plot = Plot("sweep", affordable(swept, PAGE_WORK))
+        # If only the measure is refused, the plot keeps its sweep, in which the check of a lesson finds the fault.
+        plot = replace(plot, scenario=affordable(swept, PAGE_WORK))
+        check_measure(Sweep(swept), context.result)
+        plot = Plot("sweep", swept)
     if not plot.refusal:
         result: SweepResult = context.result(swept)
         screen.headline = sweep_headline(result, scenario.rule.title)
@@ -193,7 +210,8 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen:
         if _has_metric(scenario, view) and any(axis.key == "rule" for axis in axes):
             remark += " Rules that cannot learn a metric are left out."
         screen.say(importance, remark + _replaced_schedules(scenario, axes))
-        if np.isfinite(result.values[:, -1]).any():
+        if best_point(result.values[:, -1], measure_wording(result).best) is not None:
             screen.values["open.best"] = True
-    screen.slots["study-form"] = Slot(["sweep", sweepable(scenario)], lambda: _form(scenario))
+    measures = measure_menu(scenario, view.measure)
+    screen.slots["study-form"] = Slot(["sweep", sweepable(scenario), *measures], lambda: _form(scenario, measures))
     show_plots([plot], context, screen)

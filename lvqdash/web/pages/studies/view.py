@@ -6,6 +6,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, SerializeAsAny
 
 from lvqdash.rules import Rule
+from lvqdash.scenario.common import MeasureName
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.schema.errors import Form, Key, ScenarioError, quoted
 from lvqdash.schema.model import Model
 from lvqdash.schema.parameters import Schedule, Time
@@ -19,15 +21,6 @@ STUDIES = {
     "rules": "Rules side by side",
     "schedule": "Schedules",
     "training_set": "Training set",
-}
-MEASURES = {
-    "error": "error at set times",
-    "early_stopping": "least error over time",
-    "limit": "long-run error",
-    "limit_or_least": "limit or early stop",
-    "delta_q": "final distance Δq",
-    "angle": "final angle φ",
-    "plateau_length": "length of the plateau",
 }
 MOST_VALUES = 100
 """The most values along one axis of a sweep."""
@@ -92,9 +85,10 @@ class StudiesView(DataView):
     study: Annotated[str, one_of(*STUDIES)] = "sweep"
     across: AxisView = AxisView()
     up: AxisView = AxisView()
-    measure: Annotated[str, one_of(*MEASURES)] = "error"
+    measure: Annotated[MeasureName, BeforeValidator(Dynamics.spelt_measure)] = "error"
+    """What the sweep measures, as `task_and_measure` reads it."""
     at: Annotated[tuple[Time, ...], counted(0, 5), BeforeValidator(_typed_list)] = ()
-    """The times at which a sweep reads the error."""
+    """The times at which a sweep reads the error, or another curve."""
     low: Number | None = None
     high: Number | None = None
     """The values of the best schedule are sought between `low` and `high`."""

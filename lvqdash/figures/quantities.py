@@ -90,7 +90,7 @@ def _worded(quantity: str, entry: tuple[int, ...], scenario: Scenario, result: o
         for ending, words in _DERIVED.items():
             if quantity.endswith(ending):
                 plain = _worded(quantity.removesuffix(ending), entry, scenario, result)
-                return Wording(words.format(plain.name), plain.symbol, is_share=plain.is_share)
+                return Wording(words.format(plain.title), is_share=plain.is_share)
         if quantity.startswith("theory_"):
             plain = _worded(quantity.removeprefix("theory_"), entry, scenario, result)
             return plain._replace(name=f"theory’s {plain.name}")

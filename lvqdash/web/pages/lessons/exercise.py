@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -13,7 +13,10 @@ from lvqdash.content.lesson import Number, Step
 from lvqdash.figures.theme import Theme
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Timed
+from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion
+from lvqdash.tasks.columns import Column
+from lvqdash.tasks.measuring import check_measure
 from lvqdash.web.framework.components import attributes_of, settable_controls, within
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
@@ -22,7 +25,7 @@ from lvqdash.web.framework.revision import Revision
 from lvqdash.web.framework.scenario_page import ScenarioPage
 from lvqdash.web.framework.screen import Screen
 from lvqdash.web.framework.state import PageState
-from lvqdash.web.pages.lessons.quantities import QuantitySource, QuantityValue, quantity_named
+from lvqdash.web.pages.lessons.quantities import QuantitySource, QuantityValue
 from lvqdash.web.server.cache import Cache
 
 AnyState = PageState[Any, Any]
@@ -74,19 +77,34 @@ class Exercise:
         """Return the screen of a state with the step's plots stated, but without drawing any."""
         return self.page.show(state, context.undrawn(self.step.plots))
 
+    def _source(self, state: AnyState, context: Context) -> QuantitySource:
+        return QuantitySource(state.scenario, cache(lambda: self.undrawn(state, context).plots), context)
+
     def value(self, name: str, state: AnyState, context: Context) -> QuantityValue:
         """Return the value in this state of the quantity with this name, which `quantities.py` defines."""
-        return QuantitySource(state.scenario, lambda: self.undrawn(state, context).plots, context).value(name)
+        return self._source(state, context).value(name)
 
-    def right_value(self, asked: Number, context: Context) -> QuantityValue:
-        """Return the answer to a question for a number, after making the edits that it asks of the student."""
+    def _as_asked(self, asked: Number, context: Context) -> AnyState:
+        """Return the state after the edits that a question for a number asks of the student."""
         revision = self.revised(self.first, asked.edits, context)
         for key, problem in revision.refused.items():
             raise ScenarioError(problem, f"with.{key}")
+        return revision.state
+
+    def right_value(self, asked: Number, context: Context) -> QuantityValue:
+        """Return the answer to a question for a number."""
+        return self.value(asked.of, self._as_asked(asked, context), context)
+
+    def _check_number(self, asked: Number, context: Context) -> None:
+        """Raise `ScenarioError` if a question for a number has no answer."""
+        source = self._source(self._as_asked(asked, context), context)
         try:
-            return self.value(asked.of, revision.state, context)
+            source.check(asked.of)
         except ScenarioError as error:
-            raise ScenarioError(error.problem, "of") from None
+            raise error.within("of") from None
+        right = source.value(asked.of)
+        if right.complete and right.number is None:
+            raise ScenarioError("these settings give no such number", "of")
 
     def _other_settings(self, screen: Screen) -> Iterator[tuple[str, Any]]:
         """Yield edits that take each of the step's controls to its ends, or through its options."""
@@ -102,14 +120,32 @@ class Exercise:
                 values = (attributes_of(option)["value"] for option in options)
                 yield from ((key, value) for value in values if value)
 
-    def _may_have_value(self, name: str, screen: Screen) -> bool:
-        """Return False if the quantity is known to have no value, at the start or at any of the other settings."""
+    def _reachable(self, screen: Screen) -> Iterator[QuantitySource]:
+        """Yield the state at the start, and that at each of the other settings."""
         for edits in chain([[]], ([edit] for edit in self._other_settings(screen))):
             context = quick_context()
-            value = self.value(name, self.revised(self.first, edits, context).state, context)
+            yield self._source(self.revised(self.first, edits, context).state, context)
+
+    def _check_goal(self, name: str, screen: Screen) -> Iterator[ScenarioError]:
+        """Raise `ScenarioError` if no setting has a quantity of this name, and yield one if none gives it a value."""
+        unknown, is_known = [], False
+        for source in self._reachable(screen):
+            try:
+                source.check(name)
+            except ScenarioError as error:
+                unknown.append(error.within("goal.of"))
+                continue
+            is_known, value = True, source.value(name)
             if value.number is not None or not value.complete:
-                return True
-        return False
+                return
+        if is_known:
+            problem = f"{quoted(name)} has no value with these settings, nor at the ends of the sliders"
+            yield ScenarioError(problem, "goal.of")
+        elif isinstance(self.first.scenario, Data) and Column.named(name).entry:
+            # A student can still paint a further class.
+            yield unknown[0]
+        else:
+            raise unknown[0]
 
     def check(self) -> Iterator[ScenarioError]:
         """Raise a `ScenarioError` if the step cannot be shown, and yield the faults that keep it from being solved."""
@@ -124,18 +160,19 @@ class Exercise:
         ):
             for name in set(wanted) - set(known):
                 raise ScenarioError(f"this step has no {quoted(name)}; {suggestion(name, known)}", key)
-        try:
-            if step.goal:
-                quantity_named(step.goal.of, step.scenario)
-            right = self.right_value(step.number, context) if step.number else None
-        except ScenarioError as error:
-            raise error.within("goal.of" if step.goal else "number") from None
-        if right and right.complete and right.number is None:
-            raise ScenarioError("these settings give no such number", "number.of")
+        if "sweep" in screen.plots and (swept := screen.plots["sweep"]().scenario).sweep:
+            try:
+                check_measure(Sweep(swept), context.result)
+            except ScenarioError as error:
+                raise error.within("view") from None
+        if step.number:
+            try:
+                self._check_number(step.number, context)
+            except ScenarioError as error:
+                raise error.within("number") from None
         for key in to_set:
             if key not in step.sliders:
                 problem = f"the student is to set {quoted(key)}, but has no slider for it; add it to `sliders`"
                 yield ScenarioError(problem, f"number.with.{key}")
-        if step.goal and not self._may_have_value(step.goal.of, screen):
-            problem = f"{quoted(step.goal.of)} has no value with these settings, nor at the ends of the sliders"
-            yield ScenarioError(problem, "goal.of")
+        if step.goal:
+            yield from self._check_goal(step.goal.of, screen)

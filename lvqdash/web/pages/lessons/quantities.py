@@ -1,21 +1,28 @@
-"""The numbers that a step can ask for. Each is read from a result of the step's page."""
+"""The numbers that a step can ask for. Each is read from a result of the step's page.
+
+A name is one that is defined here, or that of any number of a result, as a sweep measures it. It is looked for in the
+step's own scenario, and then in the others that its page draws. A task's name before it, as in `simulation.error`,
+chooses among those.
+"""
 
 import math
 import re
-from collections.abc import Callable, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from lvqdash.figures.plot import USUAL_DETAILS
-from lvqdash.figures.text import subscript
+from lvqdash.figures.quantities import LEAST, Wording, wording_of
+from lvqdash.figures.sweep_axes import measure_wording
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Asymptotics, Dynamics
-from lvqdash.scenario.training_set import TrainingSet
-from lvqdash.schema.errors import ScenarioError
+from lvqdash.schema.errors import ScenarioError, quoted
 from lvqdash.schema.values import choose
-from lvqdash.tables.dataset import MOST_CLASSES
+from lvqdash.tasks.columns import Offer, finite, not_offered
 from lvqdash.tasks.data import DataResult
+from lvqdash.tasks.measuring import blank_result
 from lvqdash.tasks.result import Measure
 from lvqdash.web.framework.context import Context, Plots
 
@@ -23,10 +30,18 @@ from lvqdash.web.framework.context import Context, Plots
 class QuantityValue(NamedTuple):
     """The value of a quantity that a question asks about."""
 
-    symbol: str
+    wording: Wording
     number: float | None
     """It is None if there is no such number, or while its work is not `complete`."""
     complete: bool
+
+
+class _Defined(NamedTuple):
+    """A quantity that is no column of a result under its own name."""
+
+    wording: Wording | None
+    """None stands for the words of the column of the same name."""
+    read: Callable[["QuantitySource"], float | None]
 
 
 @dataclass
@@ -48,197 +63,182 @@ class QuantitySource:
     def scenario_of(self, plot: str) -> Scenario | None:
         """Return the scenario that the plot with this name draws, or None if this state has no such plot."""
         stated = self.plots().get(plot)
-        return stated().scenario if stated else None
+        drawn = stated() if stated else None
+        return drawn.scenario if drawn and not drawn.refusal else None
+
+    @property
+    def theory(self) -> Dynamics | None:
+        """Return the learner's theory. On the playground it is that of the fitted model, if there is one."""
+        scenario = self.scenario_of("R") if isinstance(self.scenario, Data) else self.scenario
+        return scenario if isinstance(scenario, Dynamics) else None
+
+    def _drawn(self) -> Iterator[Scenario | None]:
+        """Yield the step's own scenario, and then whatever else its page draws, without the pins."""
+        if isinstance(self.scenario, Data):
+            yield self.scenario_of("curve")
+            yield self.theory
+            return
+        yield self.scenario
+        for plot in (stated() for stated in self.plots().values()):
+            if not plot.refusal:
+                yield plot.scenario
+                yield from (beside for role, beside in plot.beside.items() if not role.startswith("pin"))
+
+    def _scenarios(self, task: str) -> Iterator[Scenario]:
+        """Yield the first scenario of each task that is drawn, or of this `task` alone. Every theory has a long run."""
+        if task in ("dynamics", "asymptotics"):
+            if theory := self.theory:
+                yield theory if task == "dynamics" else theory.as_task(Asymptotics)
+            return
+        seen = set()
+        for scenario in self._drawn():
+            if scenario and not scenario.sweep and scenario.task not in seen and task in ("", scenario.task):
+                seen.add(scenario.task)
+                yield scenario
+
+    def _offers(self, task: str) -> Iterator[tuple[Scenario, Offer]]:
+        """Yield those scenarios with the names of their numbers. One that cannot tell them yet must be named."""
+        for scenario in self._scenarios(task):
+            with suppress(ScenarioError):
+                offer = blank_result(scenario, self.context.runner.table).offer()
+                if offer.is_whole or task:
+                    yield scenario, offer
+
+    def column(self, name: str) -> QuantityValue:
+        """Return the number of a result with this name, which may begin with a task's. An angle is in degrees."""
+        task, _, column = name.rpartition(".")
+        having = self._scenarios(task) if task else (each for each, offer in self._offers("") if offer.may_have(column))
+        if (scenario := next(having, None)) is None:
+            return QuantityValue(wording_of(column, self.scenario), None, self.complete)
+        details = () if isinstance(scenario, Data) else Measure(column, scenario.loss).details
+        result = self.result(scenario, tuple(dict.fromkeys(USUAL_DETAILS + details)))
+        number, wording = result.number(column) if self.complete else None, wording_of(column, scenario, result)
+        if column == "angle":
+            number, wording = number and math.degrees(number), wording._replace(symbol="φ in degrees")
+        return QuantityValue(wording, number, self.complete)
+
+    @property
+    def _defined(self) -> dict[str, _Defined]:
+        if isinstance(self.scenario, Data):
+            return _ON_POINTS
+        return _OF_A_RUN if isinstance(self.scenario, Dynamics) else _OF_AN_EQUILIBRIUM
+
+    def _spelt(self, name: str) -> str:
+        """Return a name as it is written here. Some may be typed in any letter case."""
+        if re.fullmatch(r"[rq](_\d+){2}", name, re.IGNORECASE):
+            return name.upper()
+        with suppress(ScenarioError):
+            return choose(name, self._defined)
+        return name.lower() if name.lower().startswith("class_error") else name
 
     def value(self, name: str) -> QuantityValue:
-        """Return the value of the quantity with this name. On the playground, the theory's are of the fitted model."""
-        symbol, read, *arguments = quantity_named(name, self.scenario)
-        if isinstance(self.scenario, Data) and read not in (_on_table, _of_first_run, _class_error):
-            model = self.scenario_of("R")
-            return replace(self, scenario=model).value(name) if model else QuantityValue(symbol, None, True)
-        number = read(self, *arguments)
-        if self.complete and number is not None and math.isfinite(number):
-            return QuantityValue(symbol, float(number) + 0.0, self.complete)  # −0 becomes 0
-        return QuantityValue(symbol, None, self.complete)
+        """Return the value of the quantity with this name. It has no number if this state has no such quantity."""
+        name = self._spelt(name)
+        if defined := self._defined.get(name):
+            wording, number = defined.wording, defined.read(self)
+        else:
+            wording, number, _ = self.column(name)
+        number = finite(number) if self.complete else None
+        number = None if number is None else number + 0.0  # −0 becomes 0
+        return QuantityValue(wording or wording_of(name, self.scenario), number, self.complete)
+
+    def check(self, name: str) -> None:
+        """Raise `ScenarioError`, with the nearest names, if this state cannot have a quantity of this name."""
+        name = self._spelt(name)
+        if name in self._defined:
+            return
+        task, _, column = name.rpartition(".")
+        offers = []
+        for scenario, offer in self._offers(task):
+            if offer.may_have(column) and column not in offer.numbers:
+                # Only work can tell, and it may be quick.
+                result = self.context.result(scenario)
+                offer = result.offer() if result.complete else offer
+            if offer.may_have(column):
+                return
+            offers.append(offer)
+        if isinstance(self.scenario, Data) and not offers:
+            # The points are still to be painted.
+            offers = [Offer(undecided=[*DataResult.reported, "R", "Q"])]
+            if offers[0].may_have(column):
+                return
+        if not offers:
+            tasks = ", ".join(scenario.task for scenario in self._scenarios(""))
+            raise ScenarioError(f"this step draws no task {quoted(task)}; it draws: {tasks}")
+        raise not_offered(column, offers, () if task else self._defined)
 
 
-def _at_the_end(source: QuantitySource, name: str, *index: int) -> float | None:
-    """Return the last value of a run's series, or its entry at `index`. A run that stopped early has none."""
-    run = source.result(source.scenario)
-    series = getattr(run, name)
-    return None if series is None or run.stopped_at is not None else series[-1][index]
+def _column(name: str, wording: Wording | None = None) -> _Defined:
+    """Return the quantity that is read as the column with this name."""
+    return _Defined(wording, lambda source: source.column(name).number)
 
 
-def _angle(source: QuantitySource) -> float | None:
-    radians = _at_the_end(source, "angle")
-    return None if radians is None else math.degrees(radians)
-
-
-def _area(source: QuantitySource) -> float | None:
-    """Return the area under the ROC curve at the end. A run that stopped early has none."""
-    run = source.result(source.scenario, ("roc",))
-    return run.auc if run.stopped_at is None else None
-
-
-def _measured(source: QuantitySource, name: str, task: type[Scenario] | None = None) -> float | None:
-    """Return the measure with this name as a sweep would read it, from the run or from another `task` on it."""
-    scenario = source.scenario.as_task(task) if task else source.scenario
-    measure = Measure(name, scenario.loss)
+def _measured(source: QuantitySource, name: str) -> float | None:
+    """Return a measure of the theory as a sweep would read it."""
+    if (theory := source.theory) is None:
+        return None
+    measure = Measure(name, theory.loss)
+    scenario = theory.as_task(Asymptotics) if name == "limit" else theory
     return source.result(scenario, measure.details).reading(measure).values[0]
 
 
-def _critical(source: QuantitySource, name: str) -> float | None:
-    return getattr(source.result(source.scenario.as_task(Asymptotics)), name)
-
-
 def _best(source: QuantitySource) -> float | None:
-    """Return the value of the swept parameter at which the measure is least, if the sweep has one axis."""
+    """Return the value of the swept parameter at which the measure is best, if the sweep has one axis.
+
+    For each of the task's own measures, that is where it is least.
+    """
     swept = source.scenario_of("sweep")
     if swept is None or len(swept.sweep or ()) != 1:
         return None
     result = source.result(swept)
-    points = zip(result.values[:, -1], result.axes[0].values, strict=True)
+    best = measure_wording(result).best if result.sweep.measures_column else LEAST
+    points = zip(result.values[:, -1] * (1 if best == LEAST else -1), result.axes[0].values, strict=True)
     found = [(value, at) for value, at in points if math.isfinite(value) and isinstance(at, (int, float))]
-    return min(found)[1] if found else None
+    return min(found)[1] if found and best else None
 
 
-def _on_training_set(source: QuantitySource, name: str) -> float | None:
-    """Return the value of a series for a stored training set of the chosen size."""
-    scenario = source.scenario_of("costs")
-    series = getattr(source.result(scenario), name) if isinstance(scenario, TrainingSet) else None
-    return None if series is None else series[-1]
+def _dead(source: QuantitySource) -> float | None:
+    """Return the number of dead prototypes at the end of the first run on a table."""
+    scenario = source.scenario_of("curve")
+    dead = source.result(scenario).dead if isinstance(scenario, Data) else None
+    return None if dead is None else len(dead)
 
 
-def _trained(source: QuantitySource) -> DataResult | None:
-    """Return the training on a table, if there is any and it has reached its end."""
-    stated = source.plots().get("curve")
-    plot = stated() if stated else None
-    if plot is None or plot.refusal or not isinstance(plot.scenario, Data):
-        return None
-    result: DataResult = source.result(plot.scenario)
-    return result if len(result.times) and result.stopped_at is None else None
+def _transition(wording: Wording, name: str, *kinds: str) -> _Defined:
+    """Return the quantity that is a number of the first phase transition of one of these `kinds`."""
+
+    def read(source: QuantitySource) -> float | None:
+        transitions = source.result(source.plots()["branches"]().scenario).transitions
+        return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
+
+    return _Defined(wording, read)
 
 
-def _on_table(source: QuantitySource, name: str) -> float | None:
-    """Return the last value of a series of the training on a table, unless that stopped early."""
-    series = getattr(_trained(source), name, None)
-    return None if series is None else series[-1]
-
-
-def _of_first_run(source: QuantitySource, name: str) -> float | None:
-    """Return a number of the first run on a table. Of a list, it is the length."""
-    value = getattr(_trained(source), name, None)
-    return len(value) if isinstance(value, Sized) else value
-
-
-def _class_error(source: QuantitySource, index: int) -> float | None:
-    """Return the last error of the class with this index on a table, if there is such a class."""
-    errors = getattr(_trained(source), "class_error", None)
-    return None if errors is None or not 0 <= index < errors.shape[1] else errors[-1, index]
-
-
-def _minima(source: QuantitySource) -> list[Any]:
-    """Return the minima of the free energy, the lowest first."""
-    return source.result(source.scenario).minima[0]
-
-
-def _of_lowest(source: QuantitySource, name: str) -> float | None:
-    return next((minimum[name] for minimum in _minima(source)), None)
-
-
-def _of_first(source: QuantitySource, name: str, *kinds: str) -> float | None:
-    """Return a number of the first phase transition that is of one of these `kinds`."""
-    transitions = source.result(source.plots()["branches"]().scenario).transitions
-    return next((transition.get(name) for transition in transitions if transition.kind in kinds), None)
-
-
-# Each quantity has a symbol, the function that reads it, and any further arguments of that function.
+_OF_THE_THEORY = (
+    "error", "quantisation_error", "best_linear_error", "least_error", "delta_q", "auc", "plateau_length",
+)  # fmt: skip
 _OF_A_RUN = {
-    "error": ("ε", _at_the_end, "error"),
-    "quantisation_error": ("E", _at_the_end, "quantisation_error"),
-    "best_linear_error": ("the best linear error", _at_the_end, "best_linear_error"),
-    "least_error": ("the least possible error", _at_the_end, "least_error"),
-    "delta_q": ("Δq", _at_the_end, "delta_q"),
-    "angle": ("φ in degrees", _angle),
-    "auc": ("the area under the ROC curve", _area),
-    "plateau_length": ("the plateau's length", _measured, "plateau_length"),
-    "early_stopping": ("the least error", _measured, "early_stopping"),
-    "limit": ("the error's limit", _measured, "limit", Asymptotics),
-    "critical_delta": ("δ_c", _critical, "critical_delta"),
-    "critical_eta": ("η_c", _critical, "critical_eta"),
-    "best": ("the best value", _best),
-    "test_error": ("the test error", _on_training_set, "error"),
-    "train_error": ("the training error", _on_training_set, "train_error"),
-    "held_out_error": ("the held-out error", _on_table, "test_error"),
-    "training_rows_error": ("the error on the training rows", _on_table, "train_error"),
-    "e_test": ("the test cost", _on_training_set, "e_test"),
-    "e_train": ("the training cost", _on_training_set, "e_train"),
-    "match": ("the axis match", _on_training_set, "match"),
+    **{name: _column(f"dynamics.{name}") for name in _OF_THE_THEORY},
+    "angle": _column("dynamics.angle", Wording("angle", "φ in degrees")),
+    "early_stopping": _Defined(Wording("least error"), lambda source: _measured(source, "early_stopping")),
+    "limit": _Defined(Wording("error's limit"), lambda source: _measured(source, "limit")),
+    **{name: _column(f"asymptotics.{name}") for name in ("critical_delta", "critical_eta")},
+    "best": _Defined(Wording("best value"), _best),
+    "test_error": _column("training_set.error", Wording("test error", is_share=True)),
+    **{name: _column(name) for name in ("train_error", "e_test", "e_train", "match")},
+    "held_out_error": _column("data.test_error", Wording("held-out error", is_share=True)),
+    "training_rows_error": _column("data.train_error", Wording("error on the training rows", is_share=True)),
 }
+"""The names that every step with a learner knows, even where they have no value."""
 _ON_POINTS = _OF_A_RUN | {
-    "distortion": ("the distortion", _on_table, "distortion"),
-    "k_means_distortion": ("the distortion of k-means", _of_first_run, "k_means_distortion"),
-    "dead": ("the number of dead prototypes", _of_first_run, "dead"),
-    "auc": ("the area under the ROC curve", _of_first_run, "auc"),
+    **{name: _column(f"data.{name}") for name in ("test_error", "distortion", "k_means_distortion", "auc")},
+    "dead": _Defined(Wording("number of dead prototypes"), _dead),
 }
 _OF_AN_EQUILIBRIUM = {
-    "quantisation_error": ("E", _of_lowest, "quantisation_error"),
-    "specialisation": ("Δ", _of_lowest, "specialisation"),
-    "minima": ("the number of valleys", lambda source: len(_minima(source))),
-    "alpha_c": ("α̃_c", _of_first, "alpha_c", "continuous", "first_order"),
-    "alpha_s": ("α̃_s", _of_first, "alpha_s", "first_order"),
-    "alpha_d": ("α̃_d", _of_first, "alpha_d", "first_order"),
-    "appears": ("the α̃ of the first valley", _of_first, "alpha_c", "appears"),
+    **{name: _column(f"equilibrium.{name}") for name in ("quantisation_error", "specialisation")},
+    "minima": _Defined(Wording("number of valleys"), lambda source: len(source.result(source.scenario).minima[0])),
+    "alpha_c": _transition(Wording("transition", "α̃_c"), "alpha_c", "continuous", "first_order"),
+    "alpha_s": _transition(Wording("spinodal", "α̃_s"), "alpha_s", "first_order"),
+    "alpha_d": _transition(Wording("spinodal", "α̃_d"), "alpha_d", "first_order"),
+    "appears": _transition(Wording("α̃ of the first valley"), "alpha_c", "appears"),
 }
-
-
-_MEANINGS = {
-    "error": "the error",
-    "quantisation_error": "the quantisation error",
-    "delta_q": "the distance",
-    "angle": "the angle",
-    "critical_delta": "the critical window",
-    "critical_eta": "the critical rate",
-    "specialisation": "the specialisation",
-    "alpha_c": "the transition",
-    "alpha_s": "the spinodal",
-    "alpha_d": "the spinodal",
-}
-"""The words that stand before a quantity's symbol in a sentence."""
-SHARES = (
-    "error", "best_linear_error", "least_error", "test_error", "train_error", "held_out_error", "training_rows_error",
-    *(f"class_error_{number}" for number in range(1, MOST_CLASSES + 1)),
-)  # fmt: skip
-"""The quantities that are shares of the examples, which a headline gives in per cent."""
-
-
-def quantity_words(name: str, value: QuantityValue) -> str:
-    """Return what a sentence calls the quantity with this name, such as "the error ε"."""
-    return f"{_MEANINGS[name]} {value.symbol}" if name in _MEANINGS else value.symbol
-
-
-def quantity_named(name: str, scenario: Scenario) -> tuple[Any, ...]:
-    """Return a quantity in the form of the rows above, or raise `ScenarioError` if this kind of scenario lacks it.
-
-    A run also has the entries of its order parameters, with names such as R_1_2. One on a table has the error of
-    each class, such as class_error_2.
-    """
-    if not isinstance(scenario, (Dynamics, Data)):
-        return _OF_AN_EQUILIBRIUM[choose(name, _OF_AN_EQUILIBRIUM)]
-    entry = re.fullmatch(r"([RQ])_(\d+)_(\d+)", name.upper())
-    if of_class := re.fullmatch(r"class_error_(\d{1,2})", name.lower()):
-        symbol, index = f"the error of class {of_class[1]}", int(of_class[1]) - 1
-        if isinstance(scenario, Data):
-            return symbol, _class_error, index
-        if not 0 <= index < len(scenario.classes):
-            raise ScenarioError(f"there are {len(scenario.classes)} classes, and so no {name}")
-        return symbol, _at_the_end, "class_error", index
-    if not entry:
-        known = _ON_POINTS if isinstance(scenario, Data) else _OF_A_RUN
-        return known[choose(name, known)]
-    matrix, row, column = entry[1], int(entry[2]) - 1, int(entry[3]) - 1
-    K = len(scenario.labels)
-    columns = K if matrix == "Q" else len(scenario.clusters)
-    if isinstance(scenario, Dynamics) and not (0 <= row < K and 0 <= column < columns):
-        raise ScenarioError(f"{matrix} has the entries {matrix}_1_1 to {matrix}_{K}_{columns}, and no {name}")
-    return matrix + subscript(row, column), _at_the_end, matrix, row, column

@@ -16,7 +16,7 @@ from lvqdash.web.framework.markup import markdown
 from lvqdash.web.framework.screen import Question
 from lvqdash.web.pages.lessons.exercise import AnyState, Exercise
 from lvqdash.web.pages.lessons.place import line
-from lvqdash.web.pages.lessons.quantities import SHARES, QuantityValue, quantity_words
+from lvqdash.web.pages.lessons.quantities import QuantityValue
 from lvqdash.web.panels.phrases import percent
 
 _UNKNOWN = "cannot be computed with these settings"
@@ -50,13 +50,13 @@ def right_words(asked: Number, right: QuantityValue) -> str:
 
 def _progress_words(goal: Goal, value: QuantityValue) -> str:
     """Return the sentences on where the student stands, with enough digits to tell the value from the bounds."""
-    subject = quantity_words(goal.of, value)
+    subject = f"the {value.wording.title}"
     if value.number is None:
         return f"Now {subject} {'has no value' if value.complete else 'is being computed'}."
     number = value.number
     digits = next((n for n in range(4, 12) if float(f"{number:.{n}g}") not in (goal.above, goal.below)), 4)
     written = format_number(number, digits)
-    if goal.of in SHARES:
+    if value.wording.is_share:
         written += f", or {percent(number, digits)}"
     return f"Now {subject} is {written}. The goal: {goal_words(goal)}."
 
@@ -108,7 +108,8 @@ def asked_by(
     if step.goal:
         value = exercise.value(step.goal.of, state, context)
         reached = value.number is not None and step.goal.is_met_by(value.number)
-        shown = "no value" if value.number is None else f"{value.symbol} = {format_number(value.number, 5)}"
+        symbol = value.wording.symbol or f"the {value.wording.name}"
+        shown = "no value" if value.number is None else f"{symbol} = {format_number(value.number, 5)}"
         question = Question(id=name, kind="goal", settled=value.complete, reached=reached, value=shown)
         return question, {"goal": _progress_words(step.goal, value)}
     if step.number and answered:

@@ -8,7 +8,17 @@ import numpy as np
 from lvqdash.figures.names import rule_words, step_name
 from lvqdash.figures.parts import PlotAxis, axis, round_range
 from lvqdash.figures.quantities import LEAST, Wording, wording_of
-from lvqdash.figures.text import LOSSES, Worded, distortion_title, format_number, loss_title, markup, subscript, symbols, worded
+from lvqdash.figures.text import (
+    LOSSES,
+    Worded,
+    distortion_title,
+    format_number,
+    loss_title,
+    markup,
+    subscript,
+    symbols,
+    worded,
+)
 from lvqdash.figures.theme import Theme
 from lvqdash.kernels import Floats
 from lvqdash.rules import Rule

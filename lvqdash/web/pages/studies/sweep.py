@@ -131,7 +131,9 @@ def _form(scenario: Dynamics, measures: Menu) -> list[html.Div]:
         axis_row("across", "Vary", options, "The parameter along the horizontal axis."),
         axis_row("up", "And", {"none": "nothing else"} | options, second),
         [
-            controls.select("view.measure", "Measure", measures.first, "What is measured in each run.", measures.groups),
+            controls.select(
+                "view.measure", "Measure", measures.first, "What is measured in each run.", measures.groups
+            ),
             controls.field(
                 "view.at", "times", "Up to five times, with spaces between them. Empty is the training time."
             ),
@@ -170,7 +172,9 @@ def _remark(result: SweepResult) -> tuple[Importance, str]:
         return Importance.WARNING, f"{len(failed)} of {result.sweep.count} points failed. {failed[0]}."
     if result.complete and not np.isfinite(result.values).any():
         is_of_outcome = result.sweep.measures_column and not result.sweep.is_of_curve
-        usual = f"No run has a value of the {measure_wording(result).title}." if is_of_outcome else "No run got that far."
+        usual = (
+            f"No run has a value of the {measure_wording(result).title}." if is_of_outcome else "No run got that far."
+        )
         return Importance.WARNING, _NEEDS.get(str(result.sweep.measure), usual)
     hint = "Click a point to open it on the learning page."
     message = result.message

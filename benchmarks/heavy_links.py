@@ -8,11 +8,12 @@ import numpy as np
 
 from lvqdash.rules import RULES_WITH_THEORY
 from lvqdash.rules.steps import Steps
+from lvqdash.scenario.dynamics import Dynamics
 from lvqdash.scenario.links import Address, Link, write_link
 from lvqdash.web.pages.equilibrium.view import PHASE_AXES
 from lvqdash.web.pages.equilibrium.view import TABS as EQUILIBRIUM_TABS
 from lvqdash.web.pages.learning.page import TABS as LEARNING_TABS
-from lvqdash.web.pages.studies.view import MEASURES, STUDIES
+from lvqdash.web.pages.studies.view import STUDIES
 
 Fields = dict[str, Any]
 
@@ -110,5 +111,9 @@ def drawn(count: int) -> Iterator[Address]:
         rule |= {kind.parameter_key: number((0.1, 3), (1e-3, 1e3))} if kind.parameter_key else {}
         times = {"eta": one_of([0, *[number((0.01, 10), (1e-4, 1e3))] * 4]), "alpha_max": number((1, 1e4), (1e-6, 1e9))}
         view |= {"tab": one_of(LEARNING_TABS)}
-        view = view if path == "/" else {"study": one_of(STUDIES), "measure": one_of(MEASURES)}
+        view = (
+            view
+            if path == "/"
+            else {"study": one_of(STUDIES), "measure": one_of((*Dynamics.measures, "class_error_2", "auc", "cost"))}
+        )
         yield _address(path, _learner(M, K, rule, clusters=data, **times), pins, **view)

@@ -6,10 +6,10 @@ A quantity that is not listed here is called by its name, with spaces for the un
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from lvqdash.figures.online.group_plane import group_names
 from lvqdash.figures.text import subscript
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import OnTable
-from lvqdash.scenario.edits.features import has_sliders
 from lvqdash.tasks.columns import Column
 
 LEAST, LARGEST = "least", "largest"
@@ -81,8 +81,7 @@ def _entry_name(quantity: str, index: int, scenario: Scenario, result: object) -
         return str(_nth(getattr(result, "class_names", None), index, f"class {index + 1}"))
     if isinstance(scenario, OnTable):
         return str(_nth(getattr(result, "columns", None), index, f"column {index + 1}"))
-    kinds = ("the quiet features", "the noisy features") if has_sliders(scenario.features or ()) else ()
-    return str(_nth(kinds, index, f"group {index + 1}"))
+    return str(_nth(group_names(scenario.mixture), index, f"group {index + 1}"))
 
 
 def _worded(quantity: str, entry: tuple[int, ...], scenario: Scenario, result: object) -> Wording:

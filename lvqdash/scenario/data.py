@@ -220,7 +220,7 @@ class Data(OnTable, Task["DataResult"]):
         Data(dataset="ring", rule=Rule(name="ng", lam=5), K=20, eta=1, epochs=20, eta_decay=10, lambda_decay=50)
 
     For a table of your own, call `lvqdash.run(scenario, data=(X, y))`, or give X alone or the path of a file as `data`.
-    A sweep can measure the `error` on the held-out rows, or the `distortion`.
+    A sweep can measure the `error` on the held-out rows, or the `distortion`, or any number of the result, by its name.
     """
 
     task: str = "data"

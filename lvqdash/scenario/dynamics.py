@@ -102,7 +102,7 @@ class Dynamics(Timed, Task["DynamicsResult"]):
     A sweep repeats the run for several values of one or two keys, as in `sweep={"key": "eta", "values": [0.1, 1]}`. It
     can measure the `error` at the end, the least error over time (`early_stopping`), the error after endless training
     (`limit`), the limit or else, for a run that diverges, the least error if that is lower (`limit_or_least`), or the
-    result's `delta_q`, `angle` or `plateau_length`.
+    result's `delta_q`, `angle` or `plateau_length`, or any other number of it, such as `class_error_2`.
     """
 
     task: str = "dynamics"
@@ -147,7 +147,7 @@ class Asymptotics(Learner, Task["AsymptoticsResult"]):
 
         Asymptotics(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5)
 
-    A sweep can measure the `limit` of the error.
+    A sweep can measure the `limit` of the error, or any number of the result, by its name.
     """
 
     task: str = "asymptotics"

@@ -95,7 +95,7 @@ class Equilibrium(StoredSet, Task["EquilibriumResult"]):
 
         Equilibrium(clusters=[Cluster(p=0.8), Cluster(p=0.2)], K=3, alphas=[2, 6, 12])
 
-    A sweep can measure the quantisation `error` or the `transitions`.
+    A sweep can measure the quantisation `error` or the `transitions`, or any number of the result, by its name.
     """
 
     task: str = "equilibrium"
@@ -122,7 +122,7 @@ class Landscape(AtOneSize, Task["LandscapeResult"]):
 
         Landscape(clusters=[Cluster(p=0.8), Cluster(p=0.2)], alphas=[4])
 
-    A sweep can measure the quantisation `error`.
+    A sweep can measure the quantisation `error`, or any number of the result, by its name.
     """
 
     task: str = "landscape"
@@ -145,7 +145,7 @@ class Profile(AtOneSize, Task["ProfileResult"]):
 
         Profile(clusters=[Cluster(p=0.8), Cluster(p=0.2)], alphas=[4])
 
-    A sweep can measure the quantisation `error`.
+    A sweep can measure the quantisation `error`, or any number of the result, by its name.
     """
 
     task: str = "profile"

@@ -43,7 +43,7 @@ class ScheduleSearch(Learner, Task["ScheduleResult"]):
 
         ScheduleSearch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq21", eta=0.5, alpha_max=10, bounds=[0.1, 20])
 
-    A sweep can measure the `error`.
+    A sweep can measure the `error`, or any number of the result, by its name.
     """
 
     task: str = "schedule"
@@ -114,7 +114,7 @@ class RuleSearch(Learner, Task["RuleSearchResult"]):
         start = Rule(name="steps", edges=[-4, 0, 4], right=[0, 1, 1, 0], wrong=[0, -1, -1, 0])
         RuleSearch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=start, eta=0.5, alpha_max=10)
 
-    A sweep can measure the `error`.
+    A sweep can measure the `error`, or any number of the result, by its name.
     """
 
     task: str = "rule_search"

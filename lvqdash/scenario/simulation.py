@@ -79,7 +79,7 @@ class Simulation(Timed, Task["SimulationResult"]):
 
         Simulation(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="lvq1", eta=0.5, alpha_max=10, N=200, runs=10)
 
-    A sweep can measure the `error`.
+    A sweep can measure the `error`, or any number of the result, by its name.
     """
 
     task: str = "simulation"

@@ -155,7 +155,7 @@ class TrainingSet(OnStoredSet, Task["TrainingSetResult"]):
         rule = Rule(name="rslvq", v_soft=1)
         TrainingSet(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule=rule, weight_decay=0.01, alphas=[1, 3, 10])
 
-    A sweep can measure the `error` at the last α, or the `phases`.
+    A sweep can measure the `error` at the last α, or the `phases`, or any number of the result, by its name.
     """
 
     task: str = "training_set"
@@ -171,7 +171,7 @@ class Batch(OnStoredSet, Task["BatchResult"]):
 
         Batch(clusters=[Cluster(p=0.7), Cluster(p=0.3)], rule="vq", alphas=[1, 3], N=50)
 
-    A sweep can measure the `error` at the last α.
+    A sweep can measure the `error` at the last α, or any number of the result, by its name.
     """
 
     task: str = "batch"

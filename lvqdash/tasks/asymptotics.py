@@ -17,6 +17,7 @@ from lvqdash.solvers.online.asymptotics import find_limit, read_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
 from lvqdash.solvers.online.stepwise import errors_of, reported_run
 from lvqdash.status import Status
+from lvqdash.tasks.columns import Offer
 from lvqdash.tasks.dynamics import DynamicsResult, unchecked_approximation
 from lvqdash.tasks.result import Measure, Reading, Result, cells, plain
 from lvqdash.theory.state import relevances_of, unpack
@@ -115,6 +116,13 @@ class AsymptoticsResult(Result):
     def rows(self) -> list[dict[str, Any]]:
         """Return a single row."""
         return [cells(**{name: getattr(self, name) for name in self.reported})]
+
+    def offer(self) -> Offer:
+        """Count as lacking the critical values that the rule cannot have."""
+        offer, rule = super().offer(), self.scenario.rule
+        possible = {"critical_delta": rule.has_critical_window, "critical_eta": rule.has_critical_rate}
+        lacking = [name for name, is_possible in possible.items() if not is_possible]
+        return offer._replace(undecided=[name for name in offer.undecided if name not in lacking], lacking=lacking)
 
     def reading(self, measure: Measure) -> Reading:
         if measure.name not in ("limit", "limit_or_least"):

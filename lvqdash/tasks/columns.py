@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from lvqdash.schema.errors import ScenarioError, quoted, suggestion_parts
 
-LABELS = ("label", "labels", "one_label")
-"""The quantities that name classes. They are text even where the classes have numbers for names."""
+NO_NUMBERS = ("label", "labels", "one_label", "each_run")
+"""The quantities that are never measured, even where they are None, or where a class has a number for its name."""
 _MOST_LISTED = 20
 
 
@@ -72,13 +72,15 @@ def not_offered(name: str, offers: Sequence[Offer], named: Iterable[str] = (), w
     entries = max((offer.entries(quantity) for offer in offers), key=len, default=[])
     if len(entries) > 1:
         return ScenarioError(f"{quantity} has the entries {entries[0]} to {entries[-1]}, and no {name}")
+    meant = ""
     if any(name in offer.others for offer in offers):
         problem = "is not a single number"
     elif any(quantity in offer.lacking for offer in offers):
         problem = "is not reported with these settings"
     else:
+        meant = name
         problem = f"is not known in {where}, which is the only row that is measured" if where else "is not known"
     known = dict.fromkeys([*named, *(each for offer in offers for each in (*offer.numbers, *offer.undecided))])
     # The list is cut short, so the first entry of every quantity comes before the further ones.
     listed = sorted(known, key=lambda each: any(Column.named(each).entry))
-    return ScenarioError([f"{quoted(name)} {problem}; ", *suggestion_parts(name, listed, _MOST_LISTED)])
+    return ScenarioError([f"{quoted(name)} {problem}; ", *suggestion_parts(meant, listed, _MOST_LISTED)])

@@ -15,7 +15,7 @@ from lvqdash.solvers.equilibrium.regions import PhaseRegion
 from lvqdash.solvers.equilibrium.transitions import Transition
 from lvqdash.solvers.training_set.tracing import Stretch
 from lvqdash.status import Status
-from lvqdash.tasks.columns import LABELS, Column, Offer, finite, is_number
+from lvqdash.tasks.columns import NO_NUMBERS, Column, Offer, finite, is_number
 from lvqdash.version import __version__
 
 
@@ -235,8 +235,8 @@ class Result:
         beside = {name: getattr(self, name) for name in self.reported if name not in in_row}
         numbers = [name for name, value in row.items() if value is None or is_number(value)]
         numbers += [name for name, value in beside.items() if is_number(value)]
-        numbers = [name for name in numbers if name not in LABELS]
-        undecided = [name for name, value in beside.items() if value is None and name not in LABELS]
+        numbers = [name for name in numbers if name not in NO_NUMBERS]
+        undecided = [name for name, value in beside.items() if value is None and name not in NO_NUMBERS]
         others = {"status", "message", *row, *beside}.difference(numbers, undecided)
         return Offer(numbers, undecided, others=others)
 

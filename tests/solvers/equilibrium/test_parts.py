@@ -8,7 +8,7 @@ from lvqdash.jobs.job import LONGEST_STEP, PART
 from lvqdash.jobs.runner import Runner
 from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario import read_scenario
-from lvqdash.tasks.sweep import compute_single
+from lvqdash.tasks.measuring import compute_single
 from tests.support import two_clusters
 
 DISTANT = [{"p": 0.8}, {"p": 0.2, "ell": 100}]

@@ -17,6 +17,8 @@ LEARNER = scenario(rule="lvq1", eta=0.5, times=None)
 RUN = LEARNER | {"times": [1, 4]}
 STORED = {"clusters": [{"p": 0.7, "ell": 2}, {"p": 0.3, "ell": 2}]}
 SOFT = {"name": "rslvq", "v_soft": 1}
+ON_SET = STORED | {"rule": SOFT, "weight_decay": 0.1}
+SEARCH = LEARNER | {"task": "schedule", "key": "eta", "bounds": [0.5, 1], "alpha_max": 1}
 IRIS = {"task": "data", "dataset": "iris", "rule": "lvq1", "eta": 0.1, "epochs": 1, "runs": 2}
 slow = pytest.mark.slow
 
@@ -36,12 +38,12 @@ def lowest_minimum(rows):
         (RUN | {"task": "simulation", "N": 20, "runs": 2}, None),
         (LEARNER | {"task": "asymptotics"}, None),
         (LEARNER | {"task": "walkthrough", "N": 3, "alpha_max": 2}, None),
-        (IRIS, None),
+        pytest.param(IRIS, None, marks=slow),
         pytest.param(STORED | {"task": "equilibrium", "alphas": [20, 30]}, lowest_minimum, marks=slow),
         pytest.param(STORED | {"task": "langevin", "alphas": [5]}, None, marks=slow),
-        pytest.param(STORED | {"task": "training_set", "rule": SOFT, "weight_decay": 0.1, "alphas": [2, 5]}, None, marks=slow),
-        pytest.param(STORED | {"task": "batch", "rule": SOFT, "weight_decay": 0.1, "alphas": [2], "N": 20, "runs": 2}, None, marks=slow),
-        pytest.param(LEARNER | {"task": "schedule", "key": "eta", "bounds": [0.5, 1], "alpha_max": 1}, None, marks=slow),
+        pytest.param(ON_SET | {"task": "training_set", "alphas": [2, 5]}, None, marks=slow),
+        pytest.param(ON_SET | {"task": "batch", "alphas": [2], "N": 20, "runs": 2}, None, marks=slow),
+        pytest.param(SEARCH, None, marks=slow),
     ],
     ids=lambda given: given.get("task", "dynamics") if isinstance(given, dict) else "",
 )  # fmt: skip
@@ -126,7 +128,7 @@ def test_the_figure_words_the_measure_and_stars_only_what_is_best():
 
 
 def test_among_several_curves_no_star_stands_where_the_range_ends():
-    rates = {"key": "eta", "values": [0.01, 0.3, 1, 3]}
-    result = swept(LEARNER | {"times": [0.01, 20]}, "error", rates)
-    assert result.measured.argmin(axis=0).tolist() == [3, 1]
+    rates = {"key": "eta", "values": [0.01, 0.3, 1]}
+    result = swept(LEARNER | {"times": [0.5, 100]}, "error", rates)
+    assert result.measured.argmin(axis=0).tolist() == [2, 1]
     assert stars(result.figure("sweep")) == [("least", 0.3)]

@@ -8,7 +8,6 @@ import lvqdash
 from lvqdash.figures.theme import Theme
 from lvqdash.jobs.runner import Runner
 from lvqdash.scenario import read_scenario
-from lvqdash.scenario.links import write_link
 from lvqdash.web.framework.context import Context
 from lvqdash.web.framework.jobs import RequestRunner
 from lvqdash.web.pages.lessons.exercise import Exercise
@@ -23,7 +22,9 @@ RATES = {"key": "eta", "values": [0.5, 1]}
 
 
 def opened(fields):
-    return finish(path="/studies", link=write_link(PAGES["/studies"].link_for(read_scenario(fields))))
+    page = PAGES["/studies"]
+    path, link = page.address(page.read(page.link_for(read_scenario(fields))))
+    return finish(path=path, link=link)
 
 
 @pytest.mark.parametrize(

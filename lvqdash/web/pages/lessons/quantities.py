@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 from lvqdash.figures.plot import USUAL_DETAILS
 from lvqdash.figures.quantities import LEAST, Wording, wording_of
-from lvqdash.figures.sweep_axes import measure_wording
 from lvqdash.scenario.common import Scenario
 from lvqdash.scenario.data import Data
 from lvqdash.scenario.dynamics import Asymptotics, Dynamics
@@ -190,11 +189,13 @@ def _best(source: QuantitySource) -> float | None:
     swept = source.scenario_of("sweep")
     if swept is None or len(swept.sweep or ()) != 1:
         return None
+    best = LEAST if swept.measure in swept.measures else wording_of(str(swept.measure), swept).best
+    if not best:
+        return None
     result = source.result(swept)
-    best = measure_wording(result).best if result.sweep.measures_column else LEAST
     points = zip(result.values[:, -1] * (1 if best == LEAST else -1), result.axes[0].values, strict=True)
     found = [(value, at) for value, at in points if math.isfinite(value) and isinstance(at, (int, float))]
-    return min(found)[1] if found and best else None
+    return min(found)[1] if found else None
 
 
 def _dead(source: QuantitySource) -> float | None:

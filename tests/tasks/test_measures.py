@@ -97,6 +97,7 @@ def test_a_point_that_lacks_the_number_has_none():
         (RUN | {"task": "comparison"}, "error", "has rows for each rule, so no single row is the one to measure", 0),
         (STORED | {"task": "transitions", "alphas": [1, 9]}, "alpha_c", "allowed: transitions", 0),
         (STORED | {"task": "equilibrium", "alphas": [1, 9]}, "alpha_c", "in the lowest minimum at the last α̃", 0),
+        (LEARNER | {"task": "asymptotics"}, "R_3_1", "R has the entries R_1_1 to R_2_2", 1),
         (IRIS, "class_error_4", "class_error_1 to class_error_3", 0),
         (IRIS, "auc", "is not reported with these settings", 1),
     ],
@@ -128,7 +129,7 @@ def test_the_figure_words_the_measure_and_stars_only_what_is_best():
 
 
 def test_among_several_curves_no_star_stands_where_the_range_ends():
-    rates = {"key": "eta", "values": [0.01, 0.3, 1]}
-    result = swept(LEARNER | {"times": [0.5, 100]}, "error", rates)
+    rates = {"key": "eta", "values": [0.001, 0.1, 1]}
+    result = swept(LEARNER | {"times": [3, 100]}, "error", rates)
     assert result.measured.argmin(axis=0).tolist() == [2, 1]
-    assert stars(result.figure("sweep")) == [("least", 0.3)]
+    assert stars(result.figure("sweep")) == [("least", 0.1)]

@@ -14,7 +14,7 @@ from lvqdash.web.pages.lessons.exercise import Exercise
 from lvqdash.web.server.cache import Cache
 from lvqdash.web.site import PAGES, SITE
 from tests.content.samples import lesson, step
-from tests.web.asking import finish, plotted
+from tests.web.asking import plotted, replies
 
 LEARNER = {"clusters": [{"p": 0.5}, {"p": 0.5}], "rule": "lvq1", "eta": 1}
 RUN = LEARNER | {"alpha_max": 5}
@@ -24,7 +24,8 @@ RATES = {"key": "eta", "values": [0.5, 1]}
 def opened(fields):
     page = PAGES["/studies"]
     path, link = page.address(page.read(page.link_for(read_scenario(fields))))
-    return finish(path=path, link=link)
+    first, *later = replies(path=path, link=link)
+    return [first, *later][-1] | {"slots": first["slots"]}
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def opened(fields):
         (LEARNER | {"times": [1, 5], "measure": "class_error_2"}, "of class 2 wrong after the", "error on class 2"),
         (RUN | {"measure": "auc"}, "does best with the learning rate at", "area under the ROC curve"),
         (RUN | {"measure": "Q_2_1"}, "ends with the overlap Q₂₁ at", "overlap Q"),
-        (LEARNER | {"task": "asymptotics", "measure": "delta_q"}, "apart in the long run", "long-run distance"),
+        (LEARNER | {"task": "asymptotics", "measure": "R_1_2"}, "in the long run, depending", "long-run overlap"),
     ],
 )
 def test_the_study_opens_a_sweep_of_any_number(fields, headline, option):
@@ -83,8 +84,8 @@ SWEPT = "page = 'studies'\nview.across = { key = 'eta', values = [0.01, 1, 9] }\
         (asking("error_std", SIMULATED), lambda drawn: lvqdash.run(drawn.beside["simulation"]).error_std[-1]),
         (asking("error", SIMULATED), lambda drawn: lvqdash.run(RUN).error[-1]),
         (asking("simulation.error", SIMULATED), lambda drawn: lvqdash.run(drawn.beside["simulation"]).error[-1]),
-        (asking("uncertainty", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).uncertainty),
-        (asking("asymptotics.delta_q", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).delta_q),
+        (asking("growth_rates_1", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).growth_rates[0]),
+        (asking("asymptotics.R_1_2", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).R[0, 1]),
         (asking("best", f"{SWEPT}'auc'", "sweep"), lambda drawn: 1),
     ],
     ids=range(8),

@@ -101,6 +101,8 @@ def _worded(quantity: str, entry: tuple[int, ...], scenario: Scenario, result: o
         name = name.format(_entry_name(quantity, entry[0], scenario, result))
     elif quantity == "Q" and len(set(entry)) == 1:
         name = "squared length"
+    elif (quantity, entry) == ("growth_rates", (0,)):
+        name = "largest growth rate"
     elif not wording.symbol:
         name = f"{name} {', '.join(str(index + 1) for index in entry)}"
     return wording._replace(name=name, symbol=wording.symbol and wording.symbol + subscript(*entry))

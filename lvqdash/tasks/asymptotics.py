@@ -118,9 +118,12 @@ class AsymptoticsResult(Result):
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
     def offer(self) -> Offer:
-        """Count as lacking the critical values that the rule cannot have."""
-        offer, rule = super().offer(), self.scenario.rule
+        """Count R and Q even of a run that finds no rest, and as lacking what these settings cannot have."""
+        scenario, rule = self.scenario, self.scenario.rule
+        K, M = len(scenario.labels), len(scenario.clusters)
+        offer = self._offer_with(self.measured_row() | cells(R=np.zeros((K, M)), Q=np.zeros((K, K))))
         possible = {"critical_delta": rule.has_critical_window, "critical_eta": rule.has_critical_rate}
+        possible["relevances"] = bool(scenario.features or scenario.metric_rate)
         lacking = [name for name, is_possible in possible.items() if not is_possible]
         return offer._replace(undecided=[name for name in offer.undecided if name not in lacking], lacking=lacking)
 

@@ -80,5 +80,7 @@ def check_measure(sweep: Sweep, solve: Callable[[Scenario], Result], table: Tabl
         solved = solve(_widest_point(sweep))
         offer = solved.offer() if solved.complete else Offer(is_whole=False)
         others_may = Column.named(name).quantity in offer.lacking and len(sweep.groups(["K"])) > 1
+        # A learned metric adds entries to the state, and so to the growth rates.
+        others_may |= offer.knows(Column.named(name).quantity) and any(key == "metric_rate" for key, _ in sweep.axes)
         if not offer.may_have(name) and not others_may:
             raise _refusal(sweep, blank, [offer])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lvqdash.figures.quantities import wording_of
 from lvqdash.scenario.dynamics import Dynamics
-from lvqdash.scenario.sweeps import task_and_measure
+from lvqdash.scenario.sweeps import IN_THE_LONG_RUN, task_and_measure
 from lvqdash.tasks.measuring import blank_result
 
 Options = dict[str, str]
@@ -27,6 +27,7 @@ _OF_THE_PROTOTYPES = {
     "delta_q": "final distance Δq",
     "angle": "final angle φ",
     "plateau_length": "length of the plateau",
+    f"{IN_THE_LONG_RUN}growth_rates_1": "growth rate at rest",
 }
 _MOST_OVERLAPS = 7
 """The menu lists R and Q only if they have no more entries than two prototypes on two clusters have."""

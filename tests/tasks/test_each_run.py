@@ -152,7 +152,7 @@ def test_a_plateau_may_be_absent_unfinished_or_over_at_the_start():
     [
         ({"asymmetry": 0.03, "alpha_max": 2}, 100_000, 0.03),
         ({"asymmetry": 0.1, "alpha_max": 8, "clusters": [{"p": 1}], "eta": 1}, 30_000, 0.05),
-        pytest.param({"asymmetry": 0.006, "alpha_max": 12}, 1_000_000, 0.15, marks=pytest.mark.slow),
+        pytest.param({"asymmetry": 0.006, "alpha_max": 12}, 1_000_000, 0.05, marks=pytest.mark.slow),
     ],
 )
 def test_in_many_dimensions_a_plateau_is_as_long_as_in_the_theory(keys, N, within):

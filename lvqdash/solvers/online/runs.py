@@ -180,7 +180,7 @@ class SimulatedRuns(Job[RunAverages]):
         stops = self.stops[len(self._places(run.path)) : np.searchsorted(self.stops, end, side="right")]
         looks = self._watch.ahead(run.notes, run.shown, end) if self._watch else stops[:0]
         distinct, repeats = np.unique(stops, return_counts=True)
-        both = np.union1d(distinct, looks)
+        both = np.union1d(distinct, looks) if len(looks) else distinct
         with self.scenario.rule.faults_explained():
             states, w = self._trained(number, run, both, end)
         seen = self._placed(number, states[both.searchsorted(distinct)])

@@ -23,7 +23,7 @@ from lvqdash.schema.values import Label
 from lvqdash.theory.averages.tables import RuleTable, is_sampled, table
 from lvqdash.theory.observables import Errors, errors
 from lvqdash.theory.online.course import Course, Sizes, Stage
-from lvqdash.theory.state import PRIORS, pack, summed
+from lvqdash.theory.state import DRIFT, ETA, PARAMETER, PRIORS, pack, summed
 
 RATE = Parameter(
     "Learning rate", "η", "The size of a step: large is quick but noisy. 0 is the limit of small steps, in α̃ = ηα.",
@@ -355,7 +355,10 @@ class Learner(Scenario):
             eta = _values(self.eta, times, after)
         else:
             eta = self.eta_ratio * parameter
-        return np.column_stack([eta, parameter, _values(self.drift, times, after), self.priors(times, after)])
+        settings = np.empty((len(times), PRIORS + len(self.clusters)))
+        settings[:, ETA], settings[:, PARAMETER] = eta, parameter
+        settings[:, DRIFT], settings[:, PRIORS:] = _values(self.drift, times, after), self.priors(times, after)
+        return settings
 
     @cached_property
     def fastest_rate(self) -> float:

@@ -97,7 +97,9 @@ def plain_training(keys, runs):
         {"rule": {"name": "lvq1"}},
         {"metric_rate": 0.2},
         {"rule": RSLVQ, "eta": 0.5, "metric_rate": 0.1, "drift": 0.3, "weight_decay": 0.1},
-        {"metric_rate": 0.2, "drift": {"times": [0.5, 1, 1.5, 1.5], "values": [0, 2, 2, 0]}},
+        pytest.param(
+            {"metric_rate": 0.2, "drift": {"times": [0.5, 1, 1.5, 1.5], "values": [0, 2, 2, 0]}}, marks=pytest.mark.slow
+        ),
     ],
     ids=["plain", "relevances", "drifting", "drifting for a while"],
 )

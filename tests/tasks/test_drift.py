@@ -53,7 +53,7 @@ def test_a_jump_joins_two_runs_under_constant_drifts(name, drift):
         np.testing.assert_allclose(getattr(whole, quantity), joined, atol=1e-6)
 
 
-@pytest.mark.parametrize("name", ["plain", "label noise", "relevances"])
+@pytest.mark.parametrize("name", ["plain", "label noise", pytest.param("relevances", marks=pytest.mark.slow)])
 def test_a_simulation_keeps_its_numbers_until_the_drift_sets_in_and_then_follows_the_theory(name):
     def simulated(drift):
         return run(**LEARNERS[name], task="simulation", drift=drift, N=1000, runs=12)

@@ -155,7 +155,7 @@ class Curves:
             _shortenable(self.canvas, "shaded: out of reach", "out of reach", 0.99, 0.005, **place)
 
     def _add_class_errors(self) -> str:
-        """Add the error of each class, and return their key. Classes that fare alike would only hide the whole error."""
+        """Add the error of each class, and return their key. Classes that fare alike would hide the whole error."""
         if np.allclose(self.result.class_error, self.result.error[:, None], atol=1e-3):
             return ""
         key = []

@@ -21,15 +21,19 @@ from lvqdash.tasks.result import Result
 _STYLE = f"""
 body {{ font: 15px/1.5 {FONT}; color: #1c2330; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }}
 main {{ display: grid; grid-template-columns: repeat(auto-fit, minmax(min(30rem, 100%), 1fr)); gap: 1.5rem }}
+main:has(.wide) {{ grid-template-columns: minmax(0, 1fr) }}
 pre {{ background: #f4f5f9; padding: 1rem; white-space: pre-wrap; overflow-wrap: anywhere }}
 """
 
 
 def _plot(figure: Figure, name: str) -> str:
     config = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"format": "svg"}}
-    return plotly.io.to_html(
+    plot = plotly.io.to_html(
         figure, config, include_plotlyjs=False, full_html=False, validate=False, default_height="460px", div_id=name
     )
+    # Plotly cuts off the cells of a table that is too narrow.
+    is_table = any(trace["type"] == "table" for trace in figure["data"])
+    return f'<div class="wide">{plot}</div>' if is_table else str(plot)
 
 
 def _listing(scenario: Scenario) -> str:

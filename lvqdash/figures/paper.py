@@ -76,21 +76,30 @@ def _fit_table(table: Trace, room: float, size: float) -> float:
     return float(header["height"] + cells["height"] * len(cells["values"][0]))
 
 
-def _fit_legend(figure: Figure, room: float, size: float) -> float:
-    """Wrap the entries of the legend, and return its height.
+def _in_legend(figure: Figure) -> list[Trace]:
+    keyed = [trace for trace in figure["data"] if trace.get("showlegend", trace["type"] == "scatter")]
+    return [trace for trace in keyed if trace.get("visible", True) and figure["layout"]["showlegend"]]
+
+
+def legend_height(figure: Figure, room: float, size: float) -> float:
+    """Return the height that the legend takes in a `room` of this width.
 
     Plotly sets entries that do not fit in one row in columns as wide as the widest.
     """
-    keyed = [trace for trace in figure["data"] if trace.get("showlegend", trace["type"] == "scatter")]
-    keyed = [trace for trace in keyed if trace.get("visible", True)]
-    if not (figure["layout"]["showlegend"] and keyed):
+    keyed = _in_legend(figure)
+    if not keyed:
         return 0.0
-    for trace in keyed:
-        trace["name"] = wrapped(trace["name"], room - _LEGEND_SIGN, size)
     widths = [text_width(trace["name"], size) + _LEGEND_SIGN for trace in keyed]
     across = len(keyed) if sum(widths) < room else max(math.floor(room / max(widths)), 1)
     rows = (keyed[start : start + across] for start in range(0, len(keyed), across))
     return 10 + sum(max(_LINE * size * max(_line_count(trace["name"]) for trace in row), 16) + 3 for row in rows)
+
+
+def _fit_legend(figure: Figure, room: float, size: float) -> float:
+    """Wrap the entries of the legend, and return its height."""
+    for trace in _in_legend(figure):
+        trace["name"] = wrapped(trace["name"], room - _LEGEND_SIGN, size)
+    return legend_height(figure, room, size)
 
 
 def _turned_ticks(axis: PlotAxis, room: float, size: float) -> float:

@@ -3,13 +3,15 @@
 import re
 from typing import Any
 
-from lvqdash.figures.paper import fit_to_width
+from lvqdash.figures.paper import fit_to_width, legend_height
 from lvqdash.figures.parts import RUNS, SILENT, Figure, Packed, Trace, blank
 from lvqdash.figures.text import symbols
 from lvqdash.figures.theme import Theme
 from lvqdash.figures.withheld import without_scale
 
 _PRINT_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
+_LEAST_ROOM = 440
+"""The width in pixels that a legend is sure to have in a report or a notebook."""
 
 
 def _with_legend(figure: Figure) -> Figure:
@@ -41,7 +43,7 @@ def stand_alone(figure: Figure) -> Figure:
     layout, size = figure["layout"], figure["layout"]["font"]["size"]
     title = symbols(layout["meta"]["title"])
     layout["title"] = {"text": title, "x": 0.01, "y": 0.985, "yanchor": "top", "font": {"size": 1.15 * size}}
-    top = layout["margin"]["t"] + size * (5.4 if layout["showlegend"] else 2.4)
+    top = layout["margin"]["t"] + 2.4 * size + legend_height(figure, _LEAST_ROOM, size)
     layout["margin"] = layout["margin"] | {"t": top}
     return figure
 

@@ -171,3 +171,16 @@ def test_an_iframe_of_six_plots_has_the_height_that_it_needs(visit):
         visitor.page.locator("iframe").evaluate("(frame, width) => (frame.width = width)", width)
         visitor.page.frames[1].wait_for_function(f"() => innerWidth === {width} && probe.isAtRest()")
         assert visitor.page.frames[1].evaluate("document.documentElement.scrollHeight === innerHeight"), width
+
+
+@pytest.mark.slow
+def test_a_main_plot_that_a_projector_has_no_room_for_is_enlarged_and_printed_alone(visit):
+    visitor = visit("/playground#task=data&dataset.name=wine&rule.name=glvq&rule.v_g=5&eta=1&metric_rate=0.5&epochs=2")
+    page = visitor.page
+    page.locator("[data-plot=relevances] .enlarge").click()
+    visitor.settle_after_a_frame()
+    assert page.locator(".card:visible").evaluate_all("(all) => all.map((card) => card.dataset.plot)") == ["relevances"]
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    assert (page.locator(".printed:visible").count(), page.locator(".panel").is_visible()) == (1, False)
+    page.emulate_media(media="screen")

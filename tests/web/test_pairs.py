@@ -25,7 +25,7 @@ PLACES = {
     ),
     "playground": (
         "/playground",
-        [("source", "clusters"), ("rule.name", "glvq"), ("dataset.dimension", 8), ("epochs", 2)],
+        [("source", "clusters"), ("rule.name", "glvq"), ("K", 2), ("init.at", "origin"), ("dataset.dimension", 20)],
         PIN | SHARED,
     ),
     "sweep": ("/studies", [*LEARNER, ("view.across.count", 3)], SHARED | DRIFT),

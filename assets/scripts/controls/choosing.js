@@ -44,7 +44,7 @@ export function nameOf(control) {
 
 /** @param {string} key */
 export function isRuleParameter(key) {
-  return key.startsWith("rule.") && key !== "rule.name";
+  return key.startsWith("rule.") && !["rule.name", "rule.normalised"].includes(key);
 }
 
 /** The keys of the controls that are ticked at first while the page has a certain plot, by that plot's name. */

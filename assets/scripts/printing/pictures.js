@@ -27,8 +27,8 @@ let unfolded = [];
 function forPaper(plot, figure) {
   const { font, shapes = [], xaxis } = figure.layout;
   const row = /** @type {HTMLElement} */ (plot.card.parentElement);
-  const cards = all(plot.card.dataset.stage ? ":scope > .card[data-stage]" : ":scope > .card", row);
-  const isLone = cards.length < 2 || row.querySelector(".worded");
+  const isAloneOnStage = plot.card.closest(".staged.alone");
+  const isLone = isAloneOnStage || !row.querySelector(":scope > .card + .card") || row.querySelector(".worded");
   const height = isLone && figure.layout.yaxis?.scaleanchor ? SIZE.plane : SIZE.height;
   const size = { width: font.size * (isLone ? SIZE.lone : SIZE.width), height: font.size * height };
   const shown = compose({ ...figure, layout: { ...figure.layout, ...size } }, plot);

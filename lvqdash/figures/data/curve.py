@@ -110,7 +110,8 @@ class _Curve:
         entries = [f"{kind} {self.pinned[kind]}" for kind in kinds]
         if self.theme.is_cramped or len(entries) != 2:
             return [f"pinned: {entry}" for entry in entries]
-        return [f"pinned: {'  '.join(entries)}"]
+        # The theory's full name stands just above.
+        return [f"pinned: {entries[0]}  {entries[1].removeprefix('approximate ')}"]
 
     def _add_measured(self, rows: str, colour: str) -> None:
         """Add the mean on the "train" or the "test" rows, with bars of one standard error.

@@ -38,10 +38,10 @@ class _Relevances:
         self.now = Moment(self.times, canvas.options.cursor)
         self.last = np.nan_to_num([values[-1] for values in self.series.values()], nan=1)
 
-    def _add_pins(self, shown: Ints, **look: Any) -> float:
-        """Mark each pin's last relevances of the columns `shown`, and return the largest. Note the pins on other data.
+    def _add_pins(self, shown: Ints, key: list[str], **look: Any) -> float:
+        """Mark each pin's last relevances of the columns `shown`, add it to the `key`, and return the largest.
 
-        A pin that learns no matrix has the relevance 1 throughout.
+        A pin that learns no matrix has the relevance 1 throughout. One on other columns gets only a note.
         """
         canvas, theme, largest, foreign = self.canvas, self.theme, 0.0, []
         for pin in canvas.pins(self.result.scenario):
@@ -52,6 +52,7 @@ class _Relevances:
                 last = np.ones(len(shown)) if relevances is None else relevances[-1, shown]
                 marker = theme.marker(theme.neutral(pin.number), 11, "line-ns-open", 2)
                 canvas.dots(last, np.arange(len(shown)), symbols(pin.name), marker, **look)
+                key.append(f"{tinted('┃', theme.neutral(pin.number))} {symbols(pin.name)}")
                 largest = max(largest, last.max())
         if foreign:
             canvas.note(f"No marks for pin {', '.join(foreign)}", 0.99, 0.01, xanchor="right", yanchor="bottom")
@@ -76,7 +77,7 @@ class _Relevances:
             marker = theme.marker(colours.accent, 9, "diamond", 1)
             canvas.dots(self.now.of(values[1]), places, MATRIX_THEORY, marker, hovertemplate=hover, **named)
             key.append(f"{tinted('◆', colours.accent)} {fitted_to(theme, MATRIX_THEORY)}")
-        largest = max(self.last.max(), self._add_pins(shown, hovertemplate=hover, **named), 1.5)
+        largest = max(self.last.max(), self._add_pins(shown, key, hovertemplate=hover, **named), 1.5)
         canvas.note("  ".join(key), 1, 1, xanchor="right", xshift=0, yanchor="bottom", borderpad=0, name="key")
         margin = theme.margin | {"t": 1.3 * theme.type_size, "b": 3.3 * theme.type_size}
         brief = brief_columns(self.fit.columns, 13 if theme.is_cramped else 18)

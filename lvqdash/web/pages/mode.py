@@ -31,6 +31,8 @@ class Cards:
     """The plots that move to the first tab if they have no place among the main ones."""
     instead: dict[str, str] = field(default_factory=dict)
     """For each plot of a tab that may be among the main ones, the plot that the tab then shows in its place."""
+    reserve: list[str] = field(default_factory=list)
+    """The main plots that a projector has no room for. They keep an unseen card, since the stage may name them."""
     special: dict[str, Slot] = field(default_factory=dict)
     """The cards that hold more than their plot."""
 

@@ -42,6 +42,11 @@ def test_the_learner_goes_along_as_far_as_each_place_can_take_it():
     assert (study.view.set.rule_aside, study.view.set.weight_decay) == (mine.rule, 0.02)
     assert (points.rule, points.eta, points.label_noise, points.dimension) == (mine.rule, 0.5, 0.1, 40)
     assert "stored.equilibrium" not in reply["values"]
+    path, link = reply["links"]["stored.studies"]
+    there = ask(("drift", 0.1), path=path, link=link)
+    assert "The label noise and the drift are left out here" in there["texts"]["remark"]
+    back = followed(there, "learning").scenario
+    assert (back.label_noise, back.drift, back.weight_decay) == (0.1, 0, pytest.approx(0.02 * back.eta))
 
 
 def test_nothing_points_where_no_set_is_stored():

@@ -70,7 +70,9 @@ class LearnedMetric(PageMode[Data]):
             *displaced, beside = cards.main
             cards.tabs["prototypes"] = [*displaced, *cards.tabs.get("prototypes", [])]
             cards.main = ["learned_plane", beside]
-            if not theme.compact and theme.scale == 1 and beside != "ranking":
+            if theme.scale > 1:
+                cards.reserve.append("relevances")
+            elif not theme.compact and beside != "ranking":
                 cards.main = ["relevances", beside, "learned_plane"]
         cards.tabs["metric"] = [name for name in _PLOTS if name not in cards.main]
 

@@ -122,7 +122,10 @@ def _show_cards(state: PlaygroundState, fit: Fit | None, cards: Cards, context: 
     details = _formulas(state.scenario, fit, "theory" in tabs) if tab == "rule" else cards.slot(further)
     screen.slots["main"] = cards.slot(cards.main)
     screen.slots["details"] = Slot(details.shape, lambda: controls.cards(details.build()))
-    screen.figures = context.figures(screen.plots, [name for name in (*cards.main, *further) if name in screen.plots])
+    reserve = [name for name in cards.reserve if name not in further]
+    screen.slots["reserve"] = cards.slot(reserve)
+    drawn = [name for name in (*cards.main, *further, *reserve) if name in screen.plots]
+    screen.figures = context.figures(screen.plots, drawn)
 
 
 def _with_learner(state: PlaygroundState, key: str, value: Any, context: Context) -> PlaygroundState:
@@ -160,7 +163,7 @@ class PlaygroundPage(ClustersPage[Data, PlaygroundView]):
             panel=panel(presets, slot),
             main=[slot("main")],
             under=[html.Div(tools, className="toolbar"), slot("pins")],
-            details=[slot("tab"), slot("details")],
+            details=[slot("tab"), slot("details"), slot("reserve")],
             above=html.Div(slot("beside"), className="main-tabs", **marks),
         )
         return [*columns, table_dialog(slot)]

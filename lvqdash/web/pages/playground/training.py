@@ -159,6 +159,8 @@ class Training(PageMode[Data]):
             cards.main.insert(0, "prototypes")
             if theme.compact or theme.scale > 1 or self.view.beside == "ranking":
                 cards.tabs["prototypes"] = [cards.main.pop(1)]
+            if theme.scale > 1:
+                cards.reserve.append("points")
         elif self.setup.fit.N > 2 or not self.scenario.dataset.is_made:
             cards.tabs["prototypes"] = ["prototypes"]
 

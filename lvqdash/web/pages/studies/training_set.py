@@ -89,9 +89,11 @@ def _caveats(result: TrainingSetResult) -> str:
 
 
 def _left_out(learner: Dynamics) -> list[str]:
-    """Return a sentence for each setting that alters the data, since this study is of the plain clusters."""
-    names = (ALTERING[key].name.lower() for key in learner.alterations)
-    sentences = [f"The {name} is left out here: this study is of the plain clusters." for name in names]
+    """Return sentences on the settings that alter the data, since this study is of the plain clusters."""
+    names, sentences = [ALTERING[key].name.lower() for key in learner.alterations], []
+    if names:
+        verb = "is" if len(names) == 1 else "are"
+        sentences.append(f"The {' and the '.join(names)} {verb} left out here: this study is of the plain clusters.")
     if learner.priors_change:
         sentences.append("The priors keep their first values here, since the set is stored once.")
     return sentences
@@ -177,7 +179,8 @@ def training_set_study(learner: Dynamics, whole_view: StudiesView, context: Cont
     screen.values["view.set.alpha"] = view.alpha
     screen.slots["study-form"] = Slot(["set", *shape], lambda: _form(*shape))
     screen.slots["study-panel"] = Slot("set", _panel)
-    show_pointers("studies", StoredTraining(scenarios.on_line, view.alpha, view.N), screen)
+    onward = scenarios.on_line.as_task(Dynamics, {"label_noise": learner.label_noise})
+    show_pointers("studies", StoredTraining(onward, view.alpha, view.N), screen)
     if learner.rule.has_pair_cost():
         screen.values["view.set.weight_decay"] = scenarios.decay
         if not supervised and scenarios.has_theory:

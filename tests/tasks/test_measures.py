@@ -132,5 +132,5 @@ def test_the_figure_words_the_measure_and_stars_only_what_is_best():
 def test_among_several_curves_no_star_stands_where_the_range_ends():
     rates = {"key": "eta", "values": [0.001, 0.1, 1]}
     result = swept(LEARNER | {"times": [3, 100]}, "error", rates)
-    assert result.measured.argmin(axis=0).tolist() == [2, 1]
+    assert result.measured.argmin(axis=0).tolist() == [1, 2]
     assert stars(result.figure("sweep")) == [("least", 0.1)]

@@ -60,7 +60,7 @@ _WORDINGS = {
     "critical_eta": Wording("critical rate", "η_c"),
     "uncertainty": Wording("uncertainty of the error"),
     "approximation_error": Wording("error of the approximation"),
-    "stopped_at": Wording("time of the run’s stop"),
+    "stopped_at": Wording("time of stopping"),
     "f": Wording("free energy", "f"),
     "specialisation": Wording("specialisation", "Δ"),
     "frozen": Wording("frozen share"),

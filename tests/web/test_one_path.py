@@ -74,8 +74,9 @@ OTHERS = {
     "rules": ("/studies", [("view.up.key", "rule"), ("view.across.key", "clusters.0.p"), *SHORT]),
     **{
         measure: ("/studies", [("view.measure", measure), *SHORT])
-        for measure in ("early_stopping", "limit_or_least", "delta_q", "angle")
+        for measure in ("early_stopping", "limit_or_least", "delta_q", "angle", "class_error_2")
     },
+    "at rest": ("/studies", [("rule.name", "lvq1"), ("view.measure", "asymptotics.R_1_2"), *SHORT]),
     "a pin that equals the run": ("/", [("pin.add", "")]),
     "own window beside the best rate": (
         "/studies",

@@ -9,7 +9,8 @@ const written = new WeakMap();
  * @param {string} text
  */
 export function splitAtSubscripts(text) {
-  return text.replace(/((?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)/gu, "$1\0$2\0").split("\0");
+  // The name of a column, such as R_1_2, stays as it is typed.
+  return text.replace(/((?:^|[^\p{L}\p{N}])\p{L})_([\p{L}\p{N}⊥]+)(?![\p{L}\p{N}⊥]|_\d)/gu, "$1\0$2\0").split("\0");
 }
 
 /**

@@ -1,6 +1,7 @@
 """Any number of a result, as the measure of the study "Sweep" and as what homework asks for."""
 
 import math
+import re
 
 import pytest
 
@@ -33,7 +34,7 @@ def opened(fields):
     [
         (LEARNER | {"times": [1, 5], "measure": "class_error_2"}, "of class 2 wrong after the", "error on class 2"),
         (RUN | {"measure": "auc"}, "does best with the learning rate at", "area under the ROC curve"),
-        (RUN | {"measure": "Q_2_1"}, "ends with the overlap Q₂₁ at", "overlap Q"),
+        (RUN | {"measure": "Q_2_1"}, "ends with its overlap Q₂₁ between", "overlap Q"),
         (LEARNER | {"task": "asymptotics", "measure": "R_1_2"}, "in the long run, depending", "long-run overlap"),
     ],
 )
@@ -73,6 +74,11 @@ def asking(name, lines="", plot="curve"):
 
 SIMULATED = "view = { simulate = true, N = 20, runs = 3 }"
 LONG_RUN = "page = 'studies'\nview.study = 'asymptotics'"
+ON_POINTS = "page = 'playground'\nscenario.task = 'data'\nscenario.dataset = 'clusters'\nscenario.runs = 2"
+IN_A_SET = asking("frozen", "page = 'studies'\nview.study = 'training_set'", "costs")
+IN_A_SET = IN_A_SET.replace("'lvq1'", "'vq'").replace("['eta']", "[]")
+IN_EQUILIBRIUM = asking("f", "page = 'equilibrium'\nscenario.task = 'equilibrium'\nscenario.alphas = [9]", "prototypes")
+IN_EQUILIBRIUM = re.sub(r"sliders = .*|scenario\.(rule|eta|alpha_max) .*", "", IN_EQUILIBRIUM)
 SWEPT = "page = 'studies'\nview.across = { key = 'eta', values = [0.01, 1, 9] }\nview.measure = "
 
 
@@ -87,8 +93,11 @@ SWEPT = "page = 'studies'\nview.across = { key = 'eta', values = [0.01, 1, 9] }\
         (asking("growth_rates_1", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).growth_rates[0]),
         (asking("asymptotics.R_1_2", LONG_RUN, "limit"), lambda drawn: lvqdash.run(drawn.scenario).R[0, 1]),
         (asking("best", f"{SWEPT}'auc'", "sweep"), lambda drawn: 1),
+        pytest.param(IN_A_SET, lambda drawn: lvqdash.run(drawn.scenario).frozen[-1], marks=pytest.mark.slow),
+        (asking("test_error_std", ON_POINTS), lambda drawn: lvqdash.run(drawn.scenario).test_error_std[-1]),
+        pytest.param(IN_EQUILIBRIUM, lambda drawn: lvqdash.run(drawn.scenario).minima[0][0].f, marks=pytest.mark.slow),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_homework_asks_for_any_number_of_its_page(week, text, expected):
     content = week(text)

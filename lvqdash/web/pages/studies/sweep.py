@@ -18,6 +18,7 @@ from lvqdash.scenario.edits.priors import scheduled
 from lvqdash.scenario.edits.steps import drawing_of, reach_of
 from lvqdash.scenario.keys import Fields, lookup
 from lvqdash.scenario.sweeps import Sweep, task_and_measure
+from lvqdash.schema.errors import Guess, ScenarioError
 from lvqdash.schema.parameters import Parameter, parameter_at
 from lvqdash.status import Status
 from lvqdash.tasks.columns import Column
@@ -195,6 +196,17 @@ def _swept(scenario: Dynamics, view: StudiesView, axes: list[Axis], screen: Scre
     return scenario.as_task(task, changes)
 
 
+def _check_measure(swept: Scenario, context: Context) -> None:
+    """Refuse a measure that no point can have. The menu takes the place of the library's list of all names."""
+    try:
+        check_measure(Sweep(swept), context.result)
+    except ScenarioError as error:
+        problem = str(error.parts[0]).removesuffix("; ")
+        guesses = [part for part in error.parts if isinstance(part, Guess)]
+        advice = f"{guesses[0]} Or choose" if guesses else "choose"
+        raise ScenarioError(f"{problem}; {advice} a measure from the menu") from None
+
+
 def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen: Screen) -> None:
     """Show the study of one measure against one or two parameters."""
     axes = _axes(scenario, view)
@@ -205,7 +217,7 @@ def sweep_study(scenario: Dynamics, view: StudiesView, context: Context, screen:
     with screen.refusing("Not computed"):
         # If only the measure is refused, the plot keeps its sweep, in which the check of a lesson finds the fault.
         plot = replace(plot, scenario=affordable(swept, PAGE_WORK))
-        check_measure(Sweep(swept), context.result)
+        _check_measure(swept, context)
         plot = Plot("sweep", swept)
     if not plot.refusal:
         result: SweepResult = context.result(swept)

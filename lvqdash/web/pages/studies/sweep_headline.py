@@ -39,7 +39,8 @@ def _outcome(result: SweepResult, low: float, high: float) -> str:
         return _OUTCOMES[sweep.measure].format(numbers)
     if Column.named(str(sweep.measure)).quantity == "class_error":
         return f"gets {numbers} of {wording.name.removeprefix('error on ')} wrong"
-    return f"ends with the {wording.title} at {numbers}"
+    first, _, last = numbers.partition(" to ")
+    return f"ends with its {wording.title} " + (f"between {first} and {last}" if last else f"at {first}")
 
 
 def _when(sweep: Sweep) -> str:

@@ -358,8 +358,9 @@ class DynamicsResult(TimedResult):
         return super().number(name, time)
 
     def offer(self) -> Offer:
-        """Add `auc`, and the series that need the best linear decision, which a run without any work lacks."""
-        offer, has_two_classes = super().offer(), len(self.classes) == 2
+        """Return the names without working on any detail. Those that only a detail gives follow from the scenario."""
+        undetailed = DynamicsResult(self.scenario, self._whole, self.complete, dict.fromkeys(DETAILS))
+        offer, has_two_classes = TimedResult.offer(undetailed), len(self.classes) == 2
         exist = {
             "angle": has_two_classes and len(self.scenario.labels) == 2,
             "best_linear_error": has_two_classes,

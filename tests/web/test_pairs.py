@@ -14,7 +14,7 @@ SHARED = {
     "groups": [("features.1.share", 0.5)],
     "metric": [("metric_rate", 0.3)],
 }
-DRIFT = {"drift": [("drift", 0.2)]}
+DRIFT = {"drift": [("drift", 0.2), ("drift.shape", "switch")]}
 PIN = {"pin": [("pin.add", ""), ("clusters.0.v", 0.8)]}
 LEARNER = [("rule.name", "glvq"), ("eta", 0.5), ("alpha_max", 10)]
 PLACES = {
@@ -28,8 +28,8 @@ PLACES = {
         [("source", "clusters"), ("rule.name", "glvq"), ("K", 2), ("init.at", "origin"), ("dataset.dimension", 20)],
         PIN | SHARED,
     ),
-    "sweep": ("/studies", [*LEARNER, ("view.across.count", 3)], SHARED | DRIFT),
-    "long run": ("/studies", [*LEARNER, ("view.study", "asymptotics")], SHARED | DRIFT),
+    "sweep": ("/studies", [*LEARNER, ("view.across.count", 3), ("view.measure", "class_error_2")], SHARED | DRIFT),
+    "long run": ("/studies", [*LEARNER, ("weight_decay", 0.05), ("view.study", "asymptotics")], SHARED | DRIFT),
     "training set": (
         "/studies",
         [*LEARNER, ("view.set.N", 30), ("view.set.runs", 2), ("view.study", "training_set")],

@@ -16,7 +16,7 @@ from lvqdash.scenario.equilibrium import Equilibrium
 from lvqdash.scenario.keys import Fields
 from lvqdash.scenario.learner import RATE
 from lvqdash.scenario.links import Address, Link, write_link
-from lvqdash.scenario.simulation import DIMENSION, least_dimension
+from lvqdash.scenario.simulation import DIMENSION, STORED_SET, least_dimension
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.simulation.matrix import MOST_COLUMNS
 from lvqdash.web.framework import controls
@@ -62,7 +62,7 @@ def _storable(learner: Dynamics) -> Dynamics:
 def _on_learning(training: StoredTraining) -> Address:
     learner = _storable(training.learner)
     N = max(training.N, int(DIMENSION.slider[0]), least_dimension(learner))
-    view = {"simulate": True, "N": N, "training_set": training.size, "log_time": True}
+    view = {"simulate": True, "N": N, "training_set": STORED_SET.check(training.size), "log_time": True}
     return Address("/", write_link(Link(learner.brief(), view)))
 
 

@@ -43,7 +43,7 @@ class _Relevances:
 
         A pin that learns no matrix has the relevance 1 throughout. One on other columns gets only a note.
         """
-        canvas, theme, largest, foreign = self.canvas, self.theme, 0.0, []
+        canvas, theme, largest, signs, foreign = self.canvas, self.theme, 0.0, "", []
         for pin in canvas.pins(self.result.scenario):
             fit, relevances = pin.result.setup.fit, pin.result.relevances
             if (fit.columns, fit.is_whitened) != (self.fit.columns, self.fit.is_whitened):
@@ -52,8 +52,10 @@ class _Relevances:
                 last = np.ones(len(shown)) if relevances is None else relevances[-1, shown]
                 marker = theme.marker(theme.neutral(pin.number), 11, "line-ns-open", 2)
                 canvas.dots(last, np.arange(len(shown)), symbols(pin.name), marker, **look)
-                key.append(f"{tinted('┃', theme.neutral(pin.number))} {symbols(pin.name)}")
+                signs += tinted("┃", theme.neutral(pin.number))
                 largest = max(largest, last.max())
+        if signs:
+            key.append(f"{signs} pinned")
         if foreign:
             canvas.note(f"No marks for pin {', '.join(foreign)}", 0.99, 0.01, xanchor="right", yanchor="bottom")
         return largest

@@ -117,7 +117,7 @@ def export_form() -> html.Dialog:
     file = html.Label(
         ["Open a table, a scenario file or an export, or drop one on any page: ", Input(type="file", id="open-file")]
     )
-    cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the paper that the gallery names."
+    cite = f"Each export carries its scenario. Cite lvqdash {__version__} and the papers that its README lists."
     citing = html.P(cite, id="export-cite", className="aside")
     nothing = html.P("There is nothing to export here. Open a lesson, or a page with plots.", id="export-nothing")
     opener = html.Div([html.P(file), held_tables()], className="opener")

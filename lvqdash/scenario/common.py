@@ -142,12 +142,14 @@ class Scenario(Documented):
 
     @classmethod
     def spelt_measure(cls, name: Any) -> Any:
-        """Return one of the `measures` in its proper spelling, and any other name as it is."""
+        """Return one of the `measures` in its proper spelling, or a column's name in lower case but for R and Q."""
         aliases = {"least error over time": "early_stopping", "error": "limit"}
         try:
             return choose(name, cls.measures, {alias: own for alias, own in aliases.items() if own in cls.measures})
         except ScenarioError:
-            return name
+            if not isinstance(name, str):
+                return name
+            return re.sub(r"\b[rq](?![a-z])", lambda letter: letter[0].upper(), name.lower())
 
     @field_validator("task", mode="before")
     @classmethod

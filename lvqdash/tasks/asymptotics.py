@@ -118,14 +118,16 @@ class AsymptoticsResult(Result):
         return [cells(**{name: getattr(self, name) for name in self.reported})]
 
     def offer(self) -> Offer:
-        """Count R and Q even of a run that finds no rest, and as lacking what these settings cannot have."""
+        """Count the state at rest even of a run that finds none, and as lacking what these settings cannot have."""
         scenario, rule = self.scenario, self.scenario.rule
         K, M = len(scenario.labels), len(scenario.clusters)
         offer = self._offer_with(self.measured_row() | cells(R=np.zeros((K, M)), Q=np.zeros((K, K))))
         possible = {"critical_delta": rule.has_critical_window, "critical_eta": rule.has_critical_rate}
         possible["relevances"] = bool(scenario.features or scenario.metric_rate)
         lacking = [name for name, is_possible in possible.items() if not is_possible]
-        return offer._replace(undecided=[name for name in offer.undecided if name not in lacking], lacking=lacking)
+        undecided = [name for name in offer.undecided if name not in lacking]
+        firsts = [f"{name}_1" for name in ("relevances", "growth_rates") if name in undecided]
+        return offer._replace(numbers=[*offer.numbers, *firsts], undecided=undecided, lacking=lacking)
 
     def reading(self, measure: Measure) -> Reading:
         if measure.name not in ("limit", "limit_or_least"):

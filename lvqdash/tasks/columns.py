@@ -50,6 +50,11 @@ class Offer(NamedTuple):
     is_whole: bool = True
     """It is false if the result has no row yet, so that any name may still turn up."""
 
+    @property
+    def names(self) -> list[str]:
+        """Return the names to suggest. An undecided quantity with entries is named by those."""
+        return [*self.numbers, *(quantity for quantity in self.undecided if not self.entries(quantity))]
+
     def may_have(self, name: str) -> bool:
         """Return whether the result has a number of this name, or it is too early to tell."""
         return name in self.numbers or not self.is_whole or Column.named(name).quantity in self.undecided
@@ -68,7 +73,8 @@ def not_offered(name: str, offers: Sequence[Offer], named: Iterable[str] = (), w
 
     `named` are the names that are allowed besides, and `where` says which row is read, if that needs saying.
     """
-    quantity = Column.named(name).quantity
+    # Keys count from 0 and take dots, so class_error_0 and class_error.1 are likely slips.
+    quantity = re.sub(r"([_.][0-9]+)+$", "", name)
     entries = max((offer.entries(quantity) for offer in offers), key=len, default=[])
     if len(entries) > 1:
         return ScenarioError(f"{quantity} has the entries {entries[0]} to {entries[-1]}, and no {name}")
@@ -80,7 +86,7 @@ def not_offered(name: str, offers: Sequence[Offer], named: Iterable[str] = (), w
     else:
         meant = name
         problem = f"is not known in {where}, which is the only row that is measured" if where else "is not known"
-    known = dict.fromkeys([*named, *(each for offer in offers for each in (*offer.numbers, *offer.undecided))])
+    known = dict.fromkeys([*named, *(each for offer in offers for each in offer.names)])
     # The list is cut short, so the first entry of every quantity comes before the further ones.
     listed = sorted(known, key=lambda each: any(Column.named(each).entry))
     return ScenarioError([f"{quoted(name)} {problem}; ", *suggestion_parts(meant, listed, _MOST_LISTED)])

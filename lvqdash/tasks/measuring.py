@@ -6,6 +6,7 @@ from importlib import import_module
 
 from lvqdash.jobs.runner import Idle, Runner
 from lvqdash.scenario.common import Scenario
+from lvqdash.scenario.simulation import Simulation
 from lvqdash.scenario.sweeps import Sweep
 from lvqdash.schema.errors import ScenarioError
 from lvqdash.tables.table import Table
@@ -47,6 +48,9 @@ def _offers(sweep: Sweep, table: Table | None) -> Iterator[Offer]:
 
 def _refusal(sweep: Sweep, result: Result, offers: list[Offer]) -> ScenarioError:
     name = measure_of(sweep).column
+    if name == "plateau_length" and isinstance(sweep.scenario, Simulation):
+        problem = "a simulation has a plateau_length only for each run; set each_run, and leave out the measure"
+        return ScenarioError(problem, "measure")
     return not_offered(name, offers, sweep.scenario.measures, result.measured_row_words).within("measure")
 
 

@@ -68,6 +68,11 @@ def test_a_curve_is_read_at_the_times_and_a_single_number_once_also_in_parts(mea
     np.testing.assert_allclose(sweep.compute(read_scenario(fields), runner).measured, own, rtol=1e-6)
 
 
+@pytest.mark.parametrize("name", ["auc", "class_error_2", "R_1_2", "Q_1_1", "delta_q", "quantisation_error"])
+def test_letter_case_does_not_matter(name):
+    assert swept(RUN, name.swapcase()).rows() == swept(RUN, name).rows()
+
+
 def test_a_point_that_lacks_the_number_has_none():
     def known(fields, measure, axis):
         return np.isfinite(swept(fields, measure, axis).measured[:, -1]).tolist()
@@ -87,6 +92,10 @@ def test_a_point_that_lacks_the_number_has_none():
         (RUN, "clas_error_2", "is not known; did you mean 'class_error_2'", 0),
         (RUN, "class_error_3", "class_error has the entries class_error_1 to class_error_2, and no class_error_3", 0),
         (RUN, "class_error", "class_error has the entries", 0),
+        (RUN, "class_error_0", "class_error has the entries class_error_1 to class_error_2, and no class_error_0", 0),
+        (RUN, "R.0.1", "R has the entries R_1_1 to R_2_2", 0),
+        (RUN | {"task": "simulation"}, "plateau_length", "only for each run; set each_run", 0),
+        (LEARNER | {"task": "asymptotics"}, "growth_rate", "did you mean 'growth_rates_1'", 0),
         (RUN, "error_std", "is not known; did you mean 'error'", 0),
         (RUN, "relevances_1", "is not reported with these settings; allowed: error", 0),
         (RUN, "time_unit", "is not a single number", 0),

@@ -257,8 +257,10 @@ NUMBERS = {
         "27.9 %": of("error", alpha_max=30.001),
     },
     "14.6": {
-        "18.3 %": of("class_error_2", weight_decay=0.2),
+        "21.4 %": of("class_error_1", weight_decay=0.2),
+        "33 %": of("class_error_1"),
         "7.8 %": of("class_error_2"),
+        "18.3 %": of("class_error_2", weight_decay=0.2),
         "18.9 %": of("error", weight_decay=0.2),
         "12.8 %": of("error"),
     },

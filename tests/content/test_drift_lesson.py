@@ -44,6 +44,13 @@ def test_forgetting_nearly_removes_the_jump_by_treating_the_classes_alike():
     assert np.ptp(forgetful.class_error[-1]) < 0.15 * np.ptp(plain.class_error[-1])
 
 
+def test_the_curve_to_be_read_lies_clear_of_the_others():
+    run = theory_of("14.6", weight_decay=0.2)
+    asked = run.rows()[-1][step_at("14.6").number.of]
+    others = [error for error in (run.error[-1], *run.class_error[-1]) if error != asked]
+    assert asked - max(others) > 0.02
+
+
 def test_either_slider_keeps_up_and_both_together_gain_little():
     assert last_error("14.7") > 0.43
     assert last_error("14.7", weight_decay=1) == pytest.approx(0.268, abs=5e-4)

@@ -53,6 +53,9 @@ def test_answers_are_judged_kept_and_handed_in(visit, server):
     visitor.open("/lessons").page.reload()
     assert "2 of 5 answered" in visitor.settle().page.get_by_role("link", name="Mistakes and soft rules").inner_text()
     visitor.click("Your answers", "link").box("Name").fill('=Ada "L"')
+    # A choice is set in the same type as a typed number.
+    looks = "(all) => all.map((b) => getComputedStyle(b.firstElementChild ?? b)).map((s) => s.color + s.fontSize)"
+    assert len(set(visitor.page.locator(".given > b").evaluate_all(looks))) == 1
     rows = [row for row in csv.DictReader(io.StringIO(visitor.download("Download").decode("utf-8-sig"))) if row["link"]]
     assert [(row["name"], row["step"], row["answer"], row["verdict"], row["first_answer"]) for row in rows] == [
         ('\'=Ada "L"', "1", "No, the curve hardly changes", "right", "Yes, as it did for LVQ1"),

@@ -119,6 +119,15 @@ def test_the_focus_outlives_a_control_that_goes(visit):
 
 
 @pytest.mark.slow
+def test_the_narrowest_phones_offer_the_stage_beside_the_name(visit):
+    visitor = visit(phone=True)
+    for width in (360, 320):
+        visitor.resize(width, 640)
+        name, stage = (visitor.page.locator(each).bounding_box() for each in ("header h1", "#stage-enter"))
+        assert stage["y"] < name["y"] + name["height"] / 2 < stage["y"] + stage["height"]
+
+
+@pytest.mark.slow
 def test_a_lesson_on_a_phone_has_legible_notes_and_shows_its_slider_with_the_answer(visit):
     visitor = visit("/lessons#v=1&view.lesson=1-order-parameters&view.step=2&end", phone=True)
     assert [fault for fault in visitor.page.locator("#plot-curve").evaluate(FAULTS) if " meets " in fault] == []

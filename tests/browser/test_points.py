@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from lvqdash.figures.inputs import Pin
 from lvqdash.rules.lvq21 import LVQ21
+from tests.browser.test_devices import is_uncovered
 from tests.figures.scenes import SINGLES
 from tests.figures.test_points import CROWD, FEW, drawn, words
 
@@ -162,6 +163,15 @@ def test_a_finger_paints_and_does_not_scroll(visit):
     visitor.swipe(x, y, 0, top - y)
     assert np.ptp(painted(visitor)[:, 1]) == pytest.approx(4, abs=1)
     assert visitor.page.evaluate("scrollY") == 0
+
+
+@pytest.mark.slow
+def test_a_small_phone_shows_the_brushes_wherever_it_shows_the_points(visit):
+    visitor = visit(_EASEL, phone=True).resize(360, 640)
+    for scrolled in (0, 700):
+        visitor.page.evaluate(f"scrollTo(0, {scrolled})")
+        assert is_uncovered(visitor.page.get_by_role("radio", name="Eraser"))
+        assert is_uncovered(visitor.page.locator(".easel"))
 
 
 def test_many_painted_points_have_brushes_on_the_stage_and_say_why_they_have_no_qr_code(visit):

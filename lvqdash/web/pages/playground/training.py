@@ -166,7 +166,7 @@ class Training(PageMode[Data]):
 
     def _hint(self, result: DataResult) -> str:
         if self.scenario.dataset.is_drawn:
-            return "Click or drag on the points' plot to paint with the chosen brush."
+            return "Choose a brush, and paint among the points."
         if self.view.beside == "editor":
             return "Drag the dots of your rule up and down, and its edges sideways."
         if self.setup.place == "points":

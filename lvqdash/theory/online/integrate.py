@@ -24,6 +24,9 @@ BUDGET_PER_STAGE = 100
 """The evaluations that each further stage adds to the budget, since the solver starts afresh there."""
 _STATUS = {DIVERGED: Status.DIVERGED, COLLAPSED: Status.COLLAPSED, OVERFLOWED: Status.DIVERGED}
 
+# A failure of the solver is read from its report and becomes the result's status.
+warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
+
 
 class Trajectory(NamedTuple):
     """A run of the theory, as its states at ascending times."""
@@ -153,9 +156,6 @@ def integrate(
         budget: The most evaluations of the flow, by default `budget_for` the course's stages.
         flow: A stand-in for the compiled flow, such as one that can pause.
     """
-    # A failure of the solver is read from its report and becomes the run's status. The filter is set for each run, to
-    # come before any that the caller has set since; `catch_warnings` would not be safe among threads.
-    warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
     budget, flow = budget or budget_for(len(course.stages)), flow or typed_flow(table.branch)
     run = _Run(table, mixture, course, start, roles, budget, flow)
     status, stopped_at = Status.OK, None

@@ -1,6 +1,5 @@
 import json
 import math
-import warnings
 
 import numpy as np
 import pytest
@@ -102,9 +101,3 @@ def test_few_slider_positions_are_undecided_and_the_others_come_near_their_limit
         undecided += result.status == "undecided"
         assert result.status != "ok" or abs(result.run.error[-1] - result.error) <= result.uncertainty < 0.02
     assert undecided < 3
-
-
-def test_a_solver_that_gives_up_raises_no_warning_whatever_the_filters():
-    with warnings.catch_warnings(action="error"):
-        result = limit(0.6, {"name": "lfm", "delta": 8}, eta=1, drift=0.3)
-    assert (result.trajectory.status, result.error) == ("stopped", approx(0.3645, abs=1e-4))

@@ -107,6 +107,9 @@ def simulation() -> Iterator[Figure]:
     yield Figure("Cost of an example at N = 10⁶, over that at 100", ratio(runs(10**6, 2e6), runs(100, 2e6)), "×", 1.3)
     own = partial(lvqdash.run, scenario(task="simulation", rule=_lvq21, N=100, runs=1, times=[2e4]))
     yield Figure("Cost of an example under a Python function, over LVQ 2.1's", ratio(own, runs(100, 2e6)), "×", 2.5)
+    plateau = scenario(task="simulation", rule="vq", eta=0.5, times=None, alpha_max=100)
+    listed, plain = (partial(lvqdash.run, plateau | {"each_run": each_run}) for each_run in (True, False))
+    yield Figure("Cost of twenty runs of VQ with `each_run`, over that without", ratio(listed, plain), "×")
     growth = _resident(10**6, 1e8) / _resident(100, 2e5)
     yield Figure("Peak resident memory at 10⁴ times the N and 500 times the examples", growth, "×", 1.01)
 

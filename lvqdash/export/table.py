@@ -52,7 +52,9 @@ def as_csv(result: Result) -> str:
     """
     rows = result.rows()
     if of_runs := result.rows_of_runs():
-        rows = [{"run": "mean"} | row for row in rows] + of_runs
+        # A sweep's measure has a `time`, which belongs in one column with the runs' `alpha`.
+        means = [{"alpha" if key == "time" else key: value for key, value in row.items()} for row in rows]
+        rows = [{"run": "mean"} | row for row in means] + of_runs
     facts = {"run_status": plain(result.status)}
     if isinstance(result, TableResult):
         facts["label_column"] = result.label or ""

@@ -224,3 +224,13 @@ def test_a_saved_result_opens_however_long_its_list_is():
     content = as_json(lvqdash.run(VQ | {"alpha_max": 10, "runs": 30})).encode()
     assert len(content) > 1_200_000
     assert state_of(dropped(content[:1_000_001])).view.runs == 30
+
+
+def test_a_csv_file_has_a_measure_and_its_runs_at_the_same_times():
+    swept = {"times": [1, 2], "runs": 2, "sweep": {"key": "eta", "values": [1]}, "measure": "R_1_1"}
+    rows = list(csv.DictReader(io.StringIO(as_csv(lvqdash.run(VQ | swept)))))
+    assert [(row["run"], float(row["alpha"])) for row in rows] == [
+        (run, t) for run in ("mean", "1", "2") for t in (1, 2)
+    ]
+    measured, *runs = np.reshape([float(row["R_1_1"]) for row in rows], (3, 2))
+    assert measured == approx(np.mean(runs, axis=0))

@@ -1,4 +1,6 @@
-"""On the equilibrium page no label lies across a curve or another label."""
+"""No label lies across a curve or another label."""
+
+import pytest
 
 from tests.browser.labels import FAULTS
 
@@ -8,6 +10,16 @@ def assert_clear(visitor, name, *wanted):
     assert plot.evaluate(FAULTS) == []
     shown = "".join(plot.locator(".annotation").all_text_contents()).replace(" ", "")
     assert [words for words in wanted if words.replace(" ", "") not in shown] == []
+
+
+@pytest.mark.slow
+def test_a_remark_stays_under_a_key_that_a_phone_has_wrapped(visit):
+    visitor = visit("/playground", phone=True).click("Pin this run").type("Prototypes K", 6).settle_after_a_frame()
+    notes = visitor.page.locator("#plot-curve .annotation-text")
+    key, remark = (notes.filter(has_text=words) for words in ("pinned", "No theory"))
+    assert key.locator(".line").count() > 3
+    above = key.bounding_box()
+    assert above["y"] + above["height"] <= remark.bounding_box()["y"] + 1
 
 
 def test_labels_keep_clear_during_a_drag_on_a_phone_and_on_paper(visit, browser):

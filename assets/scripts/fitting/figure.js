@@ -9,6 +9,8 @@ const ROOMY = { width: 24, height: 17 };
 const SMALLEST_PX = 14;
 const SMALLEST_KEY_PX = 11;
 const LEGEND_SYMBOL_PX = 50;
+/** The height of a line of a note, in units of its type's size. */
+const LINE = 1.3;
 
 /**
  * Return a copy of a part of a figure, with each size of type multiplied. Arrays of numbers are not copied.
@@ -72,10 +74,18 @@ function shortenNotes({ layout }) {
   layout.annotations = notes.map((note) => ({ ...note, text: shortOf(note) ?? note.text }));
 }
 
+/** @param {Fields} note */
+function lineCount(note) {
+  return note.text.split("<br>").length;
+}
+
 /** @param {Figure} figure */
 function wrapNotes({ layout }) {
   const room = layout.width - layout.margin.l - layout.margin.r;
-  layout.annotations &&= layout.annotations.map((/** @type {Fields} */ note) => {
+  /** @type {Fields[]} */
+  const notes = layout.annotations;
+  if (!notes) return;
+  const wrapped = notes.map((note) => {
     // A label at a point keeps its shape, and above the axes there is no room for more lines.
     if (note.xref !== "paper" || note.y >= 1) return note;
     const align = note.align ?? (["left", "right"].includes(note.xanchor) ? note.xanchor : "center");
@@ -86,6 +96,14 @@ function wrapNotes({ layout }) {
       if (size < font.size && size >= SMALLEST_KEY_PX) return { ...note, align, font: { ...font, size } };
     }
     return { ...note, align, text: wrap(note.text ?? "", room, measureIn(font)) };
+  });
+  // A note that hangs under a key, from the same corner, makes way for the lines that the key has gained.
+  layout.annotations = wrapped.map((note, index) => {
+    const place = notes.findIndex((key) => key.name === "key" && key.x === note.x && key.y === note.y);
+    if (place < 0 || place === index || note.yanchor !== "top") return note;
+    const gained = lineCount(wrapped[place]) - lineCount(notes[place]);
+    const { size } = { ...layout.font, ...wrapped[place].font };
+    return { ...note, yshift: (note.yshift ?? 0) - LINE * size * gained };
   });
 }
 

@@ -138,7 +138,7 @@ def test_the_introduction_is_for_those_who_come_to_a_bare_address(visit):
     expect(page.locator(".lesson")).to_be_visible()
     expect(intro).to_be_hidden()
     page.go_back()
-    expect(intro.locator("p:visible")).to_contain_text("These lessons")
+    expect(intro.locator("p:visible")).to_contain_text("In each lesson")
 
     visitor.click("Hide the introduction")
     assert height() == ""

@@ -150,5 +150,5 @@ def test_the_introduction_is_for_those_who_come_to_a_bare_address(visit):
     page.goto("about:blank")
     expect(visitor.open("/lessons#v=1&end").page.locator(".intro")).to_be_hidden()
     page.evaluate("document.body.append(Object.assign(document.createElement('iframe'), { src: '/lessons' }))")
-    expect(page.frame_locator("iframe").locator(".tiles")).to_be_visible(timeout=60_000)
+    expect(page.frame_locator("iframe").locator(".tiles").first).to_be_visible(timeout=60_000)
     expect(page.frame_locator("iframe").locator(".intro")).to_be_hidden()

@@ -5,7 +5,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 from lvqdash.scenario.common import Scenario, Task
-from lvqdash.schema.errors import ScenarioError, quoted
+from lvqdash.schema.errors import Form, ScenarioError, quoted
 from lvqdash.schema.values import choose
 
 
@@ -17,8 +17,15 @@ def read_scenario(fields: object) -> Scenario:
     if not isinstance(fields, Mapping):
         raise ScenarioError(f"a scenario must be a table of keys, such as clusters and rule, not {quoted(fields)}")
     task = next((value for key, value in fields.items() if str(key).strip().lower() == "task"), None)
-    model = TASKS[choose("dynamics" if task is None else task, TASKS, key="task")]
-    return model.read(fields)
+    task = choose("dynamics" if task is None else task, TASKS, key="task")
+    try:
+        return TASKS[task].read(fields)
+    except ScenarioError as error:
+        owners = [name for name, model in TASKS.items() if error.key.lower() in map(str.lower, model.known_keys())]
+        if error.form != Form.UNKNOWN_KEY or not owners or task in owners:
+            raise
+        problem = f"unknown key for the task {task}; leave it out, or set `task` to one that takes it: "
+        raise ScenarioError(problem + ", ".join(owners), error.key, error.form) from None
 
 
 # The modules are imported last, since some of them use `read_scenario`.

@@ -14,6 +14,7 @@ FAULTS = [
     ({"clusters": None}, "clusters: is required"),
     ({"etta": 1}, "etta: unknown key; did you mean 'eta'?"),
     ({"rule": {"name": "lvq21", "detla": 1}}, "rule.detla: unknown key; did you mean 'delta'?"),
+    ({"each_run": True}, "each_run: unknown key for the task dynamics; leave it out, or set `task` to one that takes"),
     ({"delta": 1}, "delta: belongs inside `rule`"),
     ({"lambda": 1}, "lambda: belongs inside `rule`"),
     ({"rule": {"name": "lvq3"}}, "rule.name: 'lvq3' is not known"),

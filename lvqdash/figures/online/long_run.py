@@ -26,10 +26,10 @@ def long_error(limit: AsymptoticsResult, canvas: Canvas) -> Figure:
     canvas.line(
         run.times, getattr(run, loss), worded(f"error {symbol}", symbol), theme.stroke(theme.colours.accent, 2.6)
     )
+    add_best_linear_error(canvas, run)
     if limit.complete and limit.status == Status.OK and (value := getattr(limit, loss)) is not None:
         last, stroke = float(run.times[-1]) or 1.0, theme.stroke(translucent(theme.class_colour(1), 0.8), 1.5, "dash")
-        canvas.line([last * 1e-15, last], [value, value], worded(f"its limit {symbol}(∞)", f"{symbol}(∞)"), stroke)
-    add_best_linear_error(canvas, run)
+        canvas.line([last * 1e-15, last], [value, value], worded(f"limit of the error {symbol}(∞)", f"{symbol}(∞)"), stroke)
     return _figure(canvas, "The error in the long run", run, errors_axis(canvas, limit.scenario))
 
 

@@ -29,6 +29,7 @@ class Recording:
 
     def drag(self, slider: Locator, *stops: float, steps: int = 14) -> None:
         """Through these fractions of the slider's length."""
+        slider.scroll_into_view_if_needed()
         area, mouse = slider.bounding_box(), self.visitor.page.mouse
         shares = np.interp(np.linspace(0, 1, steps * (len(stops) - 1)), np.linspace(0, 1, len(stops)), stops)
         for index, share in enumerate(shares):
@@ -50,7 +51,7 @@ class Recording:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server, sync_playwright() as playwright:
-        visitor = Visitor(launch(playwright), server.url).open("/playground").resize(1200, 700)
+        visitor = Visitor(launch(playwright), server.url).open("/playground").resize(1280, 790)
         recording = Recording(visitor)
         visitor.page.locator(".intro button").click()
         recording.drag(visitor.settle().page.locator("#scrub"), 0, 0.5, 1, steps=8)

@@ -54,7 +54,7 @@ _WORDINGS = {
     "delta_q": Wording("distance", "Δq"),
     "R": Wording("overlap", "R"),
     "Q": Wording("overlap", "Q"),
-    "relevances": Wording("relevance of {}", "λ"),
+    "relevances": Wording("relevance of {}", "Λ"),
     "growth_rates": Wording("growth rate"),
     "critical_delta": Wording("critical window", "δ_c"),
     "critical_eta": Wording("critical rate", "η_c"),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lvqdash.figures.online.group_plane import group_names
 from lvqdash.figures.parts import SILENT, Canvas, Figure, axis, table_figure, ticks_at
 from lvqdash.figures.text import format_fixed, prototype_name, subscript, worded
 from lvqdash.figures.theme import translucent
@@ -27,8 +28,8 @@ def state_table(limit: AsymptoticsResult, canvas: Canvas) -> Figure:
     ]
     rows += [_row(f"with prototype {T + 1},", f"Q = w·{prototype_name(T)}", values) for T, values in enumerate(limit.Q)]
     if limit.relevances is not None and limit.scenario.learns_relevances:
-        for group, relevance in enumerate(limit.relevances):
-            rows.append(_row(f"relevance of group {group + 1},", f"Λ{subscript(group)}", np.full(K, relevance)))
+        for group, name in enumerate(group_names(limit.scenario.mixture)):
+            rows.append(_row(f"relevance of {name},", f"Λ{subscript(group)}", np.full(K, limit.relevances[group])))
     heads = ["overlap", *map(prototype_name, range(K))]
     return table_figure(canvas, STATE_TITLE, heads, rows, [2.6, *[1.0] * K])
 

@@ -29,7 +29,8 @@ def long_error(limit: AsymptoticsResult, canvas: Canvas) -> Figure:
     add_best_linear_error(canvas, run)
     if limit.complete and limit.status == Status.OK and (value := getattr(limit, loss)) is not None:
         last, stroke = float(run.times[-1]) or 1.0, theme.stroke(translucent(theme.class_colour(1), 0.8), 1.5, "dash")
-        canvas.line([last * 1e-15, last], [value, value], worded(f"limit of the error {symbol}(∞)", f"{symbol}(∞)"), stroke)
+        name = worded(f"limit of the error {symbol}(∞)", f"{symbol}(∞)")
+        canvas.line([last * 1e-15, last], [value, value], name, stroke)
     return _figure(canvas, "The error in the long run", run, errors_axis(canvas, limit.scenario))
 
 

@@ -68,7 +68,7 @@ def _looks_like_table(text: str) -> bool:
 
 
 def read_origin(content: bytes) -> Any:
-    """Return the origin of a PNG, an SVG, an HTML report a CSV or a result too long to read whole, or else None.
+    """Return the origin of a PNG, an SVG, an HTML report, a CSV or a result too long to read whole, or else None.
 
     It stands near the file's beginning. An image, a page or a table that has none raises `ScenarioError`.
     """

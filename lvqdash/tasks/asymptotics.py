@@ -13,7 +13,7 @@ from lvqdash.kernels import Floats
 from lvqdash.prices.limit import whole_estimate
 from lvqdash.scenario.dynamics import Asymptotics, Dynamics
 from lvqdash.schema.values import Label
-from lvqdash.solvers.online.asymptotics import find_limit, read_limit
+from lvqdash.solvers.online.asymptotics import Limit, find_limit, read_limit
 from lvqdash.solvers.online.stationary import critical_rate, critical_window
 from lvqdash.solvers.online.stepwise import errors_of, reported_run
 from lvqdash.status import Status
@@ -65,7 +65,7 @@ class AsymptoticsResult(Result):
         self.scenario = scenario
         self.trajectory = reported_run(journal, scenario)
         self.complete = found is not None
-        numbers, self.ending, self._reason = found or Outcome(np.full(4, math.nan), Status.UNDECIDED)
+        numbers, self.ending, self._reason = found or Outcome(np.array(Limit(math.nan, math.nan)), Status.UNDECIDED)
         limit, rest = read_limit(numbers, scenario)
         self.error, self.uncertainty = limit.error, limit.uncertainty
         self.quantisation_error: float | None = plain(limit.quantisation_error)

@@ -183,12 +183,10 @@ class DataResult(TableResult, TalliedResult):
 
     def _record(self, curves: Curves, measured: Floats) -> RunRecord:
         fit, run = self.setup.fit, curves.layout.rows(measured)
-        own = {
-            name: None
-            if getattr(self, name) is None
-            else run["train_distortion" if name == "distortion" else name].copy()
-            for name in _OF_EACH_RUN
-        }
+        own: dict[str, Floats | None] = dict.fromkeys(_OF_EACH_RUN)
+        for name in _OF_EACH_RUN:
+            if getattr(self, name) is not None:
+                own[name] = run["train_distortion" if name == "distortion" else name].copy()
         return run_record(curves.times, len(run), epochs=curves.times[: len(run)] * fit.N / len(fit.train.xi), **own)
 
     def _at_own_times(self, theory: DynamicsResult | MatrixTheory | None, name: str) -> Floats | None:

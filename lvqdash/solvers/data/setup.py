@@ -28,7 +28,8 @@ def model_of(scenario: OnTable, fit: Fit) -> Fields | None:
     They are the scenario's own if the rows are drawn from those and left as they are. Otherwise they are fitted.
     """
     if _has_own_model(scenario, fit):
-        return {key: scenario.to_dict().get(key) for key in MODEL_KEYS}
+        fields = scenario.to_dict()
+        return {key: fields.get(key) for key in MODEL_KEYS}
     if not fit.is_labelled or not 2 <= len(fit.labels) <= MOST_CLUSTERS:
         return None
     return fit.model if fit.counts.min() >= 2 else None

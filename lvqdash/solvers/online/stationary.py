@@ -35,15 +35,20 @@ class Root(NamedTuple):
     """Those of the flow's Jacobian there, per unit of time."""
 
     @property
+    def fastest(self) -> float:
+        """Return the largest magnitude among the eigenvalues."""
+        return float(np.abs(self.eigenvalues).max())
+
+    @property
     def growth_rates(self) -> Floats:
         """Return the real parts of the eigenvalues, the largest first. Those of neutral modes are exactly 0."""
         rates = np.sort(self.eigenvalues.real)[::-1]
-        return np.where(np.abs(rates) < NEUTRAL * np.abs(self.eigenvalues).max(), 0.0, rates)
+        return np.where(np.abs(rates) < NEUTRAL * self.fastest, 0.0, rates)
 
     @property
     def growth(self) -> float:
-        """Return the largest growth rate, relative to the largest magnitude among the eigenvalues."""
-        return float(self.eigenvalues.real.max() / (np.abs(self.eigenvalues).max() + 1e-300))
+        """Return the largest growth rate, relative to the `fastest`."""
+        return float(self.eigenvalues.real.max() / (self.fastest + 1e-300))
 
 
 def scales(learner: Learner, state: Floats, shared: bool = False) -> Floats:

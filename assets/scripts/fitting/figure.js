@@ -1,7 +1,7 @@
 // Fitting a figure's type, legend and notes to its plot, whose size the server does not know.
 // Each step gives the figure, its layout or its traces new keys, and changes nothing that lies deeper.
 /** @import { Fields, Figure } from "../core/types.js" */
-import { measureIn, widthOf, wrap } from "./words.js";
+import { LINE_HEIGHT, measureIn, widthOf, wrap } from "./words.js";
 
 /** The room that a plot needs, in units of the type's size. */
 const ROOMY = { width: 24, height: 17 };
@@ -9,8 +9,6 @@ const ROOMY = { width: 24, height: 17 };
 const SMALLEST_PX = 14;
 const SMALLEST_KEY_PX = 11;
 const LEGEND_SYMBOL_PX = 50;
-/** The height of a line of a note, in units of its type's size. */
-const LINE = 1.3;
 
 /**
  * Return a copy of a part of a figure, with each size of type multiplied. Arrays of numbers are not copied.
@@ -103,7 +101,7 @@ function wrapNotes({ layout }) {
     if (place < 0 || place === index || note.yanchor !== "top") return note;
     const gained = lineCount(wrapped[place]) - lineCount(notes[place]);
     const { size } = { ...layout.font, ...wrapped[place].font };
-    return { ...note, yshift: (note.yshift ?? 0) - LINE * size * gained };
+    return { ...note, yshift: (note.yshift ?? 0) - LINE_HEIGHT * size * gained };
   });
 }
 

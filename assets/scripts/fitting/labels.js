@@ -8,9 +8,8 @@
 import { axesOf, changeNotes, drawnCurves, noteAreas } from "../plots/plotly.js";
 import { Area, steps } from "./area.js";
 import { KINDS, spotsPointingAt } from "./label-kinds.js";
-import { measureIn, widthOf, wrap } from "./words.js";
+import { LINE_HEIGHT, measureIn, widthOf, wrap } from "./words.js";
 
-const LINE_HEIGHT = 1.3;
 const SMALLEST_PX = 8;
 
 /**

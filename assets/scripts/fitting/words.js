@@ -3,6 +3,9 @@
 /** @typedef {{size: number, family?: string, weight?: number}} Font */
 /** @typedef {(line: string) => number} Measure It returns the width of one line. */
 
+/** The height of a line of text, in units of its type's size. */
+export const LINE_HEIGHT = 1.3;
+
 /** @type {CanvasRenderingContext2D | undefined} */
 let context;
 
